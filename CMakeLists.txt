@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22)
+project(whorl VERSION 0.1.0 LANGUAGES C)
+
+option(WHORL_CUDA "Build the CUDA kernels if nvcc is found" ON)
+option(WHORL_TESTS "Build the unit tests" OFF)
+option(WHORL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WHORL_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Library.cmake)
+include(cmake/Cuda.cmake)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
+if(cli_sources)
+    add_executable(whorl-cli ${cli_sources})
+    target_link_libraries(whorl-cli PRIVATE whorl PkgConfig::JANSSON OpenMP::OpenMP_C)
+    set_target_properties(whorl-cli PROPERTIES OUTPUT_NAME whorl)
+endif()
+
+# Benchmarks and tests may reach inside the library; the programs above may not.
+add_library(whorl-internals INTERFACE)
+target_include_directories(whorl-internals INTERFACE src)
+target_link_libraries(whorl-internals INTERFACE whorl ${whorl_dependencies})
+
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+foreach(source IN LISTS bench_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(bench-${name} ${source})
+    target_link_libraries(bench-${name} PRIVATE whorl-internals)
+endforeach()
+
+if(WHORL_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,19 @@
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
+
+# Fusing a multiply with an add changes its rounding, and so would let scores vary by compiler.
+set(c_flags -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+    -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2)
+if(WHORL_WERROR)
+    list(APPEND c_flags -Werror)
+endif()
+if(WHORL_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
+    list(APPEND c_flags ${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+    add_link_options(${sanitizers})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>")

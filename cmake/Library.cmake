@@ -1,0 +1,28 @@
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
+
+set(whorl_dependencies
+    OpenMP::OpenMP_C JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB SQLite::SQLite3 OpenSSL::Crypto
+    PkgConfig::JANSSON PkgConfig::KISSFFT m)
+
+# A file's suffix names the instructions it may use. They are chosen at run time.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS src/*_avx2.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mpopcnt")
+else()
+    list(REMOVE_ITEM sources ${avx2_sources})
+endif()
+
+add_library(whorl STATIC ${sources})
+target_include_directories(whorl PUBLIC include PRIVATE src)
+target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(whorl PRIVATE ${whorl_dependencies})

@@ -1,0 +1,36 @@
+/* Adaptive enhancement of a print's ridges. */
+#ifndef WHORL_ENHANCE_H
+#define WHORL_ENHANCE_H
+
+#include "whorl/common.h"
+#include "whorl/image.h"
+
+WHORL_BEGIN
+
+/* Shows each intermediate result to `show`, if set, under a fixed name. The picture is only
+ * valid during the call. */
+typedef struct whorl_stage_hook {
+    void (*show)(void *user, const char *stage, const whorl_image *picture);
+    void *user;
+} whorl_stage_hook;
+
+typedef struct whorl_enhance_options {
+    int step;    /* pixels between local analyses; 1 analyses every pixel */
+    bool latent; /* the image is a scene mark */
+    int threads; /* 0 uses every core */
+    whorl_stage_hook stages;
+} whorl_enhance_options;
+
+typedef struct whorl_enhance_info {
+    double period;     /* the dominant distance between ridges, in the image's pixels */
+    double foreground; /* the share of the image that holds ridges */
+} whorl_enhance_info;
+
+/* Dark ridges on white, of the same size as `image`. `info` may be NULL.
+ * WHORL_ERR_POOR if the image is too small or has no ridges. */
+whorl_status whorl_enhance(const whorl_image *image, const whorl_enhance_options *options,
+                           whorl_image **enhanced, whorl_enhance_info *info, whorl_error *error);
+
+WHORL_END
+
+#endif

@@ -1,0 +1,32 @@
+/* From a print to its template. */
+#ifndef WHORL_EXTRACT_H
+#define WHORL_EXTRACT_H
+
+#include "whorl/common.h"
+#include "whorl/enhance.h"
+#include "whorl/image.h"
+#include "whorl/template.h"
+
+WHORL_BEGIN
+
+typedef struct whorl_extract_options {
+    int step;    /* as in whorl_enhance_options */
+    bool latent; /* the image is a scene mark */
+    int threads; /* 0 uses every core; the template does not depend on it */
+    whorl_stage_hook stages;
+} whorl_extract_options;
+
+/* WHORL_ERR_POOR if the image is too small or yields fewer than WHORL_MIN_MINUTIAE. */
+whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options *options,
+                           whorl_template **result, whorl_error *error);
+
+/* Imports the print's minutiae if it has any, and otherwise extracts from its image. */
+whorl_status whorl_extract_print(const whorl_print *print, const whorl_extract_options *options,
+                                 whorl_template **result, whorl_error *error);
+
+/* Rises whenever the same image would give another template. */
+int whorl_extractor_version(void);
+
+WHORL_END
+
+#endif

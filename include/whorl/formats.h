@@ -1,0 +1,56 @@
+/* Reading and writing outside files. Reading goes by content, never by name. */
+#ifndef WHORL_FORMATS_H
+#define WHORL_FORMATS_H
+
+#include "whorl/common.h"
+#include "whorl/image.h"
+#include "whorl/template.h"
+
+WHORL_BEGIN
+
+typedef struct whorl_read_options {
+    double ppi; /* overrides what the file says */
+} whorl_read_options;
+
+/* The prints that one file holds; at least one. */
+typedef struct whorl_input whorl_input;
+
+whorl_status whorl_read_file(const char *path, const whorl_read_options *options,
+                             whorl_input **input, whorl_error *error);
+whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
+                              whorl_input **input, whorl_error *error);
+void whorl_input_free(whorl_input *input);
+
+/* "png", "jpeg", "xyt", ... */
+const char *whorl_input_format(const whorl_input *input);
+size_t whorl_input_count(const whorl_input *input);
+const whorl_print *whorl_input_print(const whorl_input *input, size_t number);
+
+/* The writers take the format by name or, if `format` is NULL, from the path's extension.
+ * The file appears whole or not at all. */
+whorl_status whorl_write_image(const whorl_image *image, const char *path, const char *format,
+                               whorl_error *error);
+whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, const char *format,
+                                  whorl_error *error);
+whorl_status whorl_write_template(const whorl_template *features, const char *path,
+                                  const char *format, whorl_error *error);
+
+/* The files that some paths stand for: folders are read recursively, in name order. A path that
+ * cannot be read stays in the list, so that opening it reports the cause in its turn. */
+typedef struct whorl_file_list whorl_file_list;
+
+typedef struct whorl_file {
+    const char *path;
+    const char *name;     /* the file name without its extension */
+    const char *relative; /* the path below the folder given, without its extension */
+} whorl_file;
+
+whorl_status whorl_list_files(const char *const *paths, size_t path_count, whorl_file_list **list,
+                              whorl_error *error);
+void whorl_file_list_free(whorl_file_list *list);
+size_t whorl_file_list_count(const whorl_file_list *list);
+const whorl_file *whorl_file_list_at(const whorl_file_list *list, size_t number);
+
+WHORL_END
+
+#endif

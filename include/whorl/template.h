@@ -1,0 +1,81 @@
+/* Templates: what is kept of a print for comparing it. */
+#ifndef WHORL_TEMPLATE_H
+#define WHORL_TEMPLATE_H
+
+#include "whorl/common.h"
+#include "whorl/image.h"
+
+WHORL_BEGIN
+
+/* Room for a whole hand. More is refused, never cut short. */
+#define WHORL_MAX_MINUTIAE 16000
+/* Fewer cannot be told from chance. */
+#define WHORL_MIN_MINUTIAE 4
+
+typedef enum whorl_minutia_type {
+    WHORL_MINUTIA_UNKNOWN = 0,
+    WHORL_MINUTIA_ENDING,
+    WHORL_MINUTIA_BIFURCATION,
+} whorl_minutia_type;
+
+/* In the pixels of the print's own image. */
+typedef struct whorl_minutia {
+    double x, y;
+    double angle; /* degrees; back along an ending's ridge, or between a fork's branches */
+    whorl_minutia_type type;
+    int quality; /* 1 to 100, or 0 if not given */
+} whorl_minutia;
+
+/* One impression as it arrives: an image, minutiae, or both. It owns nothing. */
+typedef struct whorl_print {
+    const whorl_image *image;      /* or NULL */
+    const whorl_minutia *minutiae; /* or NULL */
+    size_t minutia_count;
+    int width, height;
+    double ppi_x, ppi_y;
+    bool ppi_assumed; /* neither caller nor file gave a believable one, so it is WHORL_PPI */
+    int position;     /* ANSI/NIST-ITL finger position; 0 is unknown */
+    int impression;   /* ANSI/NIST-ITL impression type */
+} whorl_print;
+
+#define WHORL_POSITION_UNKNOWN 0
+#define WHORL_POSITION_MAX 99
+#define WHORL_IMPRESSION_UNKNOWN 29
+
+typedef enum whorl_origin {
+    WHORL_ORIGIN_EXTRACTED = 0, /* the only kind that re-extraction replaces */
+    WHORL_ORIGIN_IMPORTED,
+    WHORL_ORIGIN_MARKED, /* by an examiner */
+    WHORL_ORIGIN_SYNTHETIC,
+} whorl_origin;
+
+typedef struct whorl_template whorl_template;
+
+typedef struct whorl_template_info {
+    whorl_origin origin;
+    int extractor_version; /* 0 unless extracted */
+    int width, height;     /* of the source image, in its own pixels */
+    double ppi_x, ppi_y;
+    size_t minutia_count;
+    bool has_maps; /* ridge flow, period and quality */
+} whorl_template_info;
+
+/* A template of the print's minutiae alone. */
+whorl_status whorl_template_import(const whorl_print *print, whorl_template **result,
+                                   whorl_error *error);
+void whorl_template_free(whorl_template *features);
+
+whorl_template_info whorl_template_describe(const whorl_template *features);
+
+/* Minutia `number`, which must be below the count, in the source image's pixels. */
+whorl_minutia whorl_template_minutia(const whorl_template *features, size_t number);
+
+/* To and from the versioned, byte-order-independent form in which templates are stored. */
+whorl_status whorl_template_encode(const whorl_template *features, whorl_bytes *bytes,
+                                   whorl_error *error);
+whorl_status whorl_template_decode(const void *data, size_t size, whorl_template **result,
+                                   whorl_error *error);
+
+WHORL_END
+
+#endif

@@ -1,0 +1,30 @@
+/* Whorl: fingerprint enhancement, extraction, comparison and search.
+ *
+ * These rules hold for every header:
+ *  - A call that can fail returns a whorl_status and, if `error` is not NULL, explains there.
+ *    It then leaves its output handles NULL.
+ *  - A handle returned through `**` belongs to the caller, who ends it with the matching
+ *    `_free` or `_close`; those accept NULL. A returned `const *` is borrowed from its handle.
+ *  - Options may be NULL, and a zeroed field means its default.
+ *  - The library never prints, never exits and has no mutable globals. A `const` handle may be
+ *    used from many threads at once.
+ *  - Coordinates start at the top left, and angles grow counter-clockwise on screen. */
+#ifndef WHORL_WHORL_H
+#define WHORL_WHORL_H
+
+#include "whorl/common.h"
+#include "whorl/enhance.h"
+#include "whorl/eval.h"
+#include "whorl/extract.h"
+#include "whorl/formats.h"
+#include "whorl/gallery.h"
+#include "whorl/image.h"
+#include "whorl/index.h"
+#include "whorl/ingest.h"
+#include "whorl/match.h"
+#include "whorl/report.h"
+#include "whorl/search.h"
+#include "whorl/synth.h"
+#include "whorl/template.h"
+
+#endif

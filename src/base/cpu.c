@@ -1,0 +1,25 @@
+#include "base/cpu.h"
+
+#include <omp.h>
+
+enum {
+    MAX_THREADS = 1024
+};
+
+unsigned wh_cpu_features(void)
+{
+    unsigned features = WH_CPU_PLAIN;
+#if WH_X86
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("popcnt"))
+        features |= WH_CPU_AVX2;
+#endif
+    return features;
+}
+
+int wh_thread_count(int requested)
+{
+    if (requested <= 0)
+        return omp_get_max_threads();
+    return requested < MAX_THREADS ? requested : MAX_THREADS;
+}

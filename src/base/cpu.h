@@ -1,0 +1,22 @@
+/* What this processor offers. */
+#ifndef WH_BASE_CPU_H
+#define WH_BASE_CPU_H
+
+#if defined(__x86_64__)
+#define WH_X86 1
+#else
+#define WH_X86 0
+#endif
+
+/* Kernel tables are filled for a set of these; the empty set gives the plain C versions. */
+enum {
+    WH_CPU_PLAIN = 0,
+    WH_CPU_AVX2 = 1 << 0, /* with FMA and POPCNT */
+};
+
+unsigned wh_cpu_features(void);
+
+/* How many threads to start when the caller asked for `requested`, 0 meaning every core. */
+int wh_thread_count(int requested);
+
+#endif

@@ -1,0 +1,41 @@
+/* Filling in a whorl_error. Each call returns the status, for use in a return statement. */
+#ifndef WH_BASE_ERROR_H
+#define WH_BASE_ERROR_H
+
+#include "whorl/common.h"
+
+#define WH_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+WHORL_BEGIN
+
+WH_PRINTF(3) void wh_describe(whorl_error *error, whorl_status status, const char *format, ...);
+
+/* A macro, so that compilers and analysers can see which status comes back. */
+#define wh_fail(error, status, ...) (wh_describe(error, status, __VA_ARGS__), (status))
+
+static inline whorl_status wh_fail_memory(whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_MEMORY, "out of memory");
+}
+
+/* "PATH: cannot VERB: cause", from errno. */
+whorl_status wh_fail_system(whorl_error *error, const char *path, const char *verb);
+
+/* Puts "PATH: " before the message of a failure, and leaves success alone. */
+whorl_status wh_blame(whorl_error *error, whorl_status status, const char *path);
+
+/* Tells the caller how far the work is; WHORL_ERR_CANCELLED if the answer is to stop. */
+whorl_status wh_report(const whorl_progress *progress, uint64_t done, uint64_t total,
+                       whorl_error *error);
+
+WHORL_END
+
+/* Returns early on failure. Only for functions that hold nothing to release. */
+#define WH_TRY(call)                                                                               \
+    do {                                                                                           \
+        const whorl_status tried = (call);                                                         \
+        if (tried != WHORL_OK)                                                                     \
+            return tried;                                                                          \
+    } while (0)
+
+#endif

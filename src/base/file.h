@@ -1,0 +1,27 @@
+/* Whole files: read, replaced atomically, or mapped. Errors name the path. */
+#ifndef WH_BASE_FILE_H
+#define WH_BASE_FILE_H
+
+#include "whorl/common.h"
+
+/* Reads a file, or a pipe, of at most `limit` bytes. */
+whorl_status wh_file_read(const char *path, size_t limit, whorl_bytes *bytes, whorl_error *error);
+
+typedef enum wh_file_care {
+    WH_FILE_ORDINARY, /* the user's usual permissions */
+    WH_FILE_EVIDENCE, /* readable by its owner only, and on the disk before the call returns */
+} wh_file_care;
+
+typedef struct wh_span {
+    const void *data;
+    size_t size;
+} wh_span;
+
+/* Writes the parts, in order, so that `path` is never seen half written. */
+whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_count,
+                           wh_file_care care, whorl_error *error);
+
+whorl_status wh_file_map(const char *path, wh_span *mapping, whorl_error *error);
+void wh_file_unmap(wh_span *mapping);
+
+#endif

@@ -1,0 +1,70 @@
+/* Bounded parsing. A read past the end yields zeros and sets `overrun`, so that a parser may
+ * read a whole header and check once. */
+#ifndef WH_BASE_READER_H
+#define WH_BASE_READER_H
+
+#include "whorl/common.h"
+
+typedef struct wh_reader {
+    const uint8_t *data;
+    size_t size;
+    size_t position;
+    bool overrun;
+} wh_reader;
+
+static inline wh_reader wh_reader_on(const void *data, size_t size)
+{
+    return (wh_reader){.data = data, .size = size};
+}
+
+static inline size_t wh_reader_left(const wh_reader *reader)
+{
+    return reader->size - reader->position;
+}
+
+/* The next `count` bytes, or NULL if there are fewer. */
+static inline const uint8_t *wh_read_bytes(wh_reader *reader, size_t count)
+{
+    if (count > wh_reader_left(reader)) {
+        reader->position = reader->size;
+        reader->overrun = true;
+        return NULL;
+    }
+    reader->position += count;
+    return reader->data + reader->position - count;
+}
+
+/* A reader of just the next `count` bytes. */
+static inline wh_reader wh_read_part(wh_reader *reader, size_t count)
+{
+    const uint8_t *bytes = wh_read_bytes(reader, count);
+    return bytes ? wh_reader_on(bytes, count) : (wh_reader){.overrun = true};
+}
+
+static inline void wh_reader_seek(wh_reader *reader, size_t position)
+{
+    reader->position = 0;
+    wh_read_bytes(reader, position);
+}
+
+/* An unsigned integer of one to four bytes, most significant first. */
+static inline uint32_t wh_read_be(wh_reader *reader, size_t width)
+{
+    const uint8_t *bytes = wh_read_bytes(reader, width);
+    uint32_t value = 0;
+    for (size_t i = 0; bytes && i < width; i++)
+        value = value << 8 | bytes[i];
+    return value;
+}
+
+/* The same, least significant first. */
+static inline uint32_t wh_read_le(wh_reader *reader, size_t width)
+{
+    const uint8_t *bytes = wh_read_bytes(reader, width);
+    uint32_t value = 0;
+    for (size_t i = 0; bytes && i < width; i++)
+        value |= (uint32_t)bytes[i] << (8 * i);
+    return value;
+}
+
+#endif

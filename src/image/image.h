@@ -1,0 +1,23 @@
+/* The inside of a grey image. */
+#ifndef WH_IMAGE_IMAGE_H
+#define WH_IMAGE_IMAGE_H
+
+#include "whorl/image.h"
+
+struct whorl_image {
+    int width, height;
+    double ppi_x, ppi_y;
+    uint8_t pixels[];
+};
+
+/* A black image at WHORL_PPI. A size past the limits is refused before anything is allocated. */
+whorl_status wh_image_new(int64_t width, int64_t height, whorl_image **image, whorl_error *error);
+
+whorl_status wh_check_ppi(double ppi, whorl_error *error);
+
+static inline size_t wh_image_area(const whorl_image *image)
+{
+    return (size_t)image->width * (size_t)image->height;
+}
+
+#endif

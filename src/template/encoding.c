@@ -1,0 +1,132 @@
+/* The stored form of a template; docs/template-format.md gives the layout. */
+#include <string.h>
+#include <zlib.h>
+
+#include "base/reader.h"
+#include "base/writer.h"
+#include "template/template.h"
+
+static const char MAGIC[4] = {'W', 'H', 'T', 'P'};
+
+enum {
+    FORMAT_VERSION = 1,
+    PPI_STEPS = 1000,
+    CHECKSUM_SIZE = 4,
+    MAX_MAP_SIDE = WH_MAX_COORDINATE / WH_MAP_CELL + 1,
+    TYPE_SHIFT = 14, /* the type rides in the spare bits above x */
+};
+
+static uint32_t checksum(const uint8_t *data, size_t size)
+{
+    return (uint32_t)crc32_z(0, data, size);
+}
+
+static size_t map_size(const whorl_template *features)
+{
+    return (size_t)features->map_columns * (size_t)features->map_rows * sizeof(wh_map_cell);
+}
+
+whorl_status whorl_template_encode(const whorl_template *features, whorl_bytes *bytes,
+                                   whorl_error *error)
+{
+    wh_writer out = {0};
+    wh_write_bytes(&out, MAGIC, sizeof MAGIC);
+    wh_write_be(&out, FORMAT_VERSION, 1);
+    wh_write_be(&out, (uint32_t)features->minutia_count, 2);
+    wh_write_be(&out, (uint32_t)features->map_columns, 2);
+    wh_write_be(&out, (uint32_t)features->map_rows, 2);
+    wh_write_be(&out, features->origin, 1);
+    wh_write_be(&out, (uint32_t)features->extractor_version, 2);
+    wh_write_be(&out, (uint32_t)features->source_width, 3);
+    wh_write_be(&out, (uint32_t)features->source_height, 3);
+    wh_write_be(&out, (uint32_t)lround(features->source_ppi_x * PPI_STEPS), 3);
+    wh_write_be(&out, (uint32_t)lround(features->source_ppi_y * PPI_STEPS), 3);
+    for (int i = 0; i < features->minutia_count; i++) {
+        const wh_minutia *minutia = &features->minutiae[i];
+        wh_write_be(
+            &out, (uint32_t)(minutia->type << TYPE_SHIFT | minutia->x) << 16 | (uint16_t)minutia->y,
+            4);
+        wh_write_be(&out, (uint32_t)(minutia->angle << 8 | minutia->quality), 2);
+    }
+    wh_write_bytes(&out, features->map, map_size(features));
+    wh_write_be(&out, checksum(out.data, out.size), CHECKSUM_SIZE);
+    return wh_writer_finish(&out, bytes, error);
+}
+
+static bool decode_ppi(wh_reader *in, double *ppi)
+{
+    *ppi = (double)wh_read_be(in, 3) / PPI_STEPS;
+    return *ppi >= WHORL_MIN_PPI && *ppi <= WHORL_MAX_PPI;
+}
+
+static bool decode_minutia(wh_reader *in, wh_minutia *minutia)
+{
+    const uint32_t type_and_x = wh_read_be(in, 2);
+    const uint32_t y = wh_read_be(in, 2);
+    minutia->type = (uint8_t)(type_and_x >> TYPE_SHIFT);
+    minutia->x = (int16_t)(type_and_x & WH_MAX_COORDINATE);
+    minutia->y = (int16_t)(y & WH_MAX_COORDINATE);
+    minutia->angle = (uint8_t)wh_read_be(in, 1);
+    minutia->quality = (uint8_t)wh_read_be(in, 1);
+    return minutia->type <= WHORL_MINUTIA_BIFURCATION && y <= WH_MAX_COORDINATE &&
+           minutia->quality <= WH_MAX_QUALITY;
+}
+
+/* Everything after the sizes. */
+static bool decode_content(wh_reader *in, whorl_template *features)
+{
+    const uint32_t origin = wh_read_be(in, 1);
+    if (origin > WHORL_ORIGIN_SYNTHETIC)
+        return false;
+    features->origin = (whorl_origin)origin;
+    features->extractor_version = (int)wh_read_be(in, 2);
+    features->source_width = (int)wh_read_be(in, 3);
+    features->source_height = (int)wh_read_be(in, 3);
+    if (!decode_ppi(in, &features->source_ppi_x) || !decode_ppi(in, &features->source_ppi_y))
+        return false;
+    for (int i = 0; i < features->minutia_count; i++)
+        if (!decode_minutia(in, &features->minutiae[i]))
+            return false;
+    const uint8_t *map = wh_read_bytes(in, map_size(features));
+    if (map && features->map)
+        memcpy(features->map, map, map_size(features));
+    return !in->overrun && wh_reader_left(in) == 0;
+}
+
+static whorl_status fail_damaged(whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_DAMAGED, "the template is cut short or damaged");
+}
+
+whorl_status whorl_template_decode(const void *data, size_t size, whorl_template **result,
+                                   whorl_error *error)
+{
+    *result = NULL;
+    if (size < sizeof MAGIC || memcmp(data, MAGIC, sizeof MAGIC) != 0)
+        return wh_fail(error, WHORL_ERR_FORMAT, "not a Whorl template");
+
+    wh_reader whole = wh_reader_on(data, size);
+    wh_reader in = wh_read_part(&whole, size - CHECKSUM_SIZE);
+    if (wh_read_be(&whole, CHECKSUM_SIZE) != checksum(in.data, in.size))
+        return fail_damaged(error);
+    wh_reader_seek(&in, sizeof MAGIC);
+    const uint32_t version = wh_read_be(&in, 1);
+    if (version > FORMAT_VERSION)
+        return wh_fail(error, WHORL_ERR_VERSION,
+                       "the template has format %u, and this Whorl reads up to %d; upgrade it",
+                       version, FORMAT_VERSION);
+
+    const uint32_t minutia_count = wh_read_be(&in, 2);
+    const int columns = (int)wh_read_be(&in, 2);
+    const int rows = (int)wh_read_be(&in, 2);
+    if (in.overrun || version == 0 || columns > MAX_MAP_SIDE || rows > MAX_MAP_SIDE)
+        return fail_damaged(error);
+    whorl_template *features;
+    WH_TRY(wh_template_new(minutia_count, columns, rows, &features, error));
+    if (!decode_content(&in, features)) {
+        whorl_template_free(features);
+        return fail_damaged(error);
+    }
+    *result = features;
+    return WHORL_OK;
+}

@@ -1,0 +1,141 @@
+#include "template/template.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "image/image.h"
+
+whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows,
+                             whorl_template **result, whorl_error *error)
+{
+    *result = NULL;
+    if (minutia_count < WHORL_MIN_MINUTIAE)
+        return wh_fail(error, WHORL_ERR_POOR, "only %zu minutiae; a comparison needs at least %d",
+                       minutia_count, WHORL_MIN_MINUTIAE);
+    if (minutia_count > WHORL_MAX_MINUTIAE)
+        return wh_fail(error, WHORL_ERR_LIMIT, "%zu minutiae; the limit is %d", minutia_count,
+                       WHORL_MAX_MINUTIAE);
+
+    const size_t cells = (size_t)map_columns * (size_t)map_rows;
+    whorl_template *features = calloc(1, sizeof *features + minutia_count * sizeof(wh_minutia) +
+                                             cells * sizeof(wh_map_cell));
+    if (!features)
+        return wh_fail_memory(error);
+    features->source_ppi_x = features->source_ppi_y = WHORL_PPI;
+    features->minutia_count = (int)minutia_count;
+    features->minutiae = (wh_minutia *)(features + 1);
+    if (cells) {
+        features->map_columns = map_columns;
+        features->map_rows = map_rows;
+        features->map = (wh_map_cell *)(features->minutiae + minutia_count);
+    }
+    *result = features;
+    return WHORL_OK;
+}
+
+whorl_status wh_template_copy(const whorl_template *features, whorl_template **copy,
+                              whorl_error *error)
+{
+    const size_t count = (size_t)features->minutia_count;
+    WH_TRY(wh_template_new(count, features->map_columns, features->map_rows, copy, error));
+    whorl_template header = *features;
+    header.minutiae = memcpy((*copy)->minutiae, features->minutiae, count * sizeof(wh_minutia));
+    header.map = (*copy)->map;
+    if (header.map)
+        memcpy(header.map, features->map,
+               (size_t)header.map_columns * (size_t)header.map_rows * sizeof(wh_map_cell));
+    **copy = header;
+    return WHORL_OK;
+}
+
+void whorl_template_free(whorl_template *features)
+{
+    free(features);
+}
+
+/* What a direction in degrees becomes when the two axes are scaled unequally. */
+static double stretch_direction(double degrees, double scale_x, double scale_y)
+{
+    if (scale_x == scale_y)
+        return fmod(degrees, 360);
+    const double radians = degrees * M_PI / 180;
+    return atan2(sin(radians) * scale_y, cos(radians) * scale_x) * 180 / M_PI;
+}
+
+static whorl_status import_minutia(const whorl_print *print, size_t number, wh_minutia *minutia,
+                                   whorl_error *error)
+{
+    const whorl_minutia *given = &print->minutiae[number];
+    const double scale_x = WHORL_PPI / print->ppi_x;
+    const double scale_y = WHORL_PPI / print->ppi_y;
+    const double x = round(given->x * scale_x);
+    const double y = round(given->y * scale_y);
+    if (!(x >= 0 && x <= WH_MAX_COORDINATE && y >= 0 && y <= WH_MAX_COORDINATE))
+        return wh_fail(error, WHORL_ERR_LIMIT,
+                       "minutia %zu lies at (%g, %g); the limits are 0 to %d at %d ppi", number + 1,
+                       given->x, given->y, WH_MAX_COORDINATE, WHORL_PPI);
+    if (!isfinite(given->angle) || (unsigned)given->type > WHORL_MINUTIA_BIFURCATION)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "minutia %zu has no valid angle or type",
+                       number + 1);
+    *minutia = (wh_minutia){
+        .x = (int16_t)x,
+        .y = (int16_t)y,
+        .angle = (uint8_t)lround(stretch_direction(given->angle, scale_x, scale_y) * WH_TURN / 360),
+        .type = (uint8_t)given->type,
+        .quality = (uint8_t)wh_clamp(given->quality, 0, WH_MAX_QUALITY),
+    };
+    return WHORL_OK;
+}
+
+whorl_status whorl_template_import(const whorl_print *print, whorl_template **result,
+                                   whorl_error *error)
+{
+    *result = NULL;
+    WH_TRY(wh_check_ppi(print->ppi_x, error));
+    WH_TRY(wh_check_ppi(print->ppi_y, error));
+    whorl_template *features;
+    WH_TRY(wh_template_new(print->minutiae ? print->minutia_count : 0, 0, 0, &features, error));
+    features->origin = WHORL_ORIGIN_IMPORTED;
+    features->source_width = wh_max(print->width, 0);
+    features->source_height = wh_max(print->height, 0);
+    features->source_ppi_x = print->ppi_x;
+    features->source_ppi_y = print->ppi_y;
+    for (size_t i = 0; i < print->minutia_count; i++) {
+        const whorl_status status = import_minutia(print, i, &features->minutiae[i], error);
+        if (status != WHORL_OK) {
+            whorl_template_free(features);
+            return status;
+        }
+    }
+    *result = features;
+    return WHORL_OK;
+}
+
+whorl_template_info whorl_template_describe(const whorl_template *features)
+{
+    return (whorl_template_info){
+        .origin = features->origin,
+        .extractor_version = features->extractor_version,
+        .width = features->source_width,
+        .height = features->source_height,
+        .ppi_x = features->source_ppi_x,
+        .ppi_y = features->source_ppi_y,
+        .minutia_count = (size_t)features->minutia_count,
+        .has_maps = features->map != NULL,
+    };
+}
+
+whorl_minutia whorl_template_minutia(const whorl_template *features, size_t number)
+{
+    const wh_minutia *minutia = &features->minutiae[number];
+    const double scale_x = features->source_ppi_x / WHORL_PPI;
+    const double scale_y = features->source_ppi_y / WHORL_PPI;
+    const double angle = stretch_direction(minutia->angle * 360.0 / WH_TURN, scale_x, scale_y);
+    return (whorl_minutia){
+        .x = minutia->x * scale_x,
+        .y = minutia->y * scale_y,
+        .angle = angle < 0 ? angle + 360 : angle,
+        .type = (whorl_minutia_type)minutia->type,
+        .quality = minutia->quality,
+    };
+}

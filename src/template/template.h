@@ -1,0 +1,58 @@
+/* The inside of a template. Everything is at WHORL_PPI. */
+#ifndef WH_TEMPLATE_TEMPLATE_H
+#define WH_TEMPLATE_TEMPLATE_H
+
+#include "template/angle.h"
+#include "whorl/template.h"
+
+enum {
+    WH_MAX_COORDINATE = 16383,
+    WH_MAP_CELL = 8,     /* pixels to a side of a map cell */
+    WH_PERIOD_STEPS = 8, /* steps to a pixel of ridge period */
+    WH_MAX_QUALITY = 100,
+};
+
+typedef struct wh_minutia {
+    int16_t x, y;
+    uint8_t angle;
+    uint8_t type;    /* whorl_minutia_type */
+    uint8_t quality; /* how likely it is real, 1 to 100; 0 if not given */
+} wh_minutia;
+
+/* Cell (column, row) covers the pixels from (column, row) * WH_MAP_CELL onward. */
+typedef struct wh_map_cell {
+    uint8_t flow;    /* twice the ridges' direction, as an angle: they have no forward end */
+    uint8_t period;  /* in 1 / WH_PERIOD_STEPS pixels */
+    uint8_t quality; /* how clear the ridges are, 1 to 100; 0 for background */
+} wh_map_cell;
+
+struct whorl_template {
+    whorl_origin origin;
+    int extractor_version;
+    int source_width, source_height;
+    double source_ppi_x, source_ppi_y;
+
+    int minutia_count;
+    wh_minutia *minutiae;
+
+    int map_columns, map_rows; /* 0 in a template of minutiae alone */
+    wh_map_cell *map;
+};
+
+/* A zeroed template of these sizes, at WHORL_PPI. Too few or too many minutiae are refused. */
+whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows,
+                             whorl_template **result, whorl_error *error);
+whorl_status wh_template_copy(const whorl_template *features, whorl_template **copy,
+                              whorl_error *error);
+
+/* The cell under a point, or NULL outside the map. */
+static inline const wh_map_cell *wh_template_cell(const whorl_template *features, int x, int y)
+{
+    const int column = x / WH_MAP_CELL;
+    const int row = y / WH_MAP_CELL;
+    if (x < 0 || y < 0 || column >= features->map_columns || row >= features->map_rows)
+        return NULL;
+    return &features->map[row * features->map_columns + column];
+}
+
+#endif

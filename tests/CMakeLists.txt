@@ -1,0 +1,16 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test-support STATIC ${support_sources})
+target_include_directories(test-support PUBLIC .)
+target_compile_definitions(test-support PRIVATE DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+target_link_libraries(test-support PUBLIC whorl-internals PkgConfig::CMOCKA)
+
+# tests/match/test_spline.c becomes the program and the test match-spline.
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source IN LISTS test_sources)
+    string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1-\\2" name ${source})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test-support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()

@@ -1,0 +1,34 @@
+/* What every unit test includes. */
+#ifndef WH_SUPPORT_SUPPORT_H
+#define WH_SUPPORT_SUPPORT_H
+
+/* cmocka.h relies on these four. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <limits.h>
+
+#include "whorl/whorl.h"
+
+typedef struct test_path {
+    char text[PATH_MAX];
+} test_path;
+
+test_path path_join(const char *folder, const char *name);
+
+/* A file of the real data, which lies in $WHORL_DATA or ../shared/data. Without it the calling
+ * test is skipped, so ask before allocating anything. */
+test_path real_data(const char *name);
+
+/* Set-up and tear-down that give a test an empty folder, whose path is `*state`. */
+int make_scratch(void **state);
+int remove_scratch(void **state);
+#define scratch_test(function)                                                                     \
+    cmocka_unit_test_setup_teardown(function, make_scratch, remove_scratch)
+
+#define assert_ok(call) assert_string_equal(whorl_status_code(call), "ok")
+
+#endif
