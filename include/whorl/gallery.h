@@ -22,6 +22,134 @@ whorl_status whorl_gallery_open(const char *path, whorl_gallery_mode mode, whorl
                                 whorl_error *error);
 void whorl_gallery_close(whorl_gallery *gallery);
 
+/* Ids, collections and metadata are UTF-8 without control characters; these limits are in bytes. */
+#define WHORL_MAX_NAME 255
+#define WHORL_MAX_VALUE 4096
+#define WHORL_DEFAULT_COLLECTION "known"
+
+typedef struct whorl_metadata {
+    const char *key;
+    const char *value;
+} whorl_metadata;
+
+typedef struct whorl_record_print {
+    const whorl_template *features;
+    int position;
+    int impression;
+    size_t source_print; /* which print of the source file it was made from */
+} whorl_record_print;
+
+/* The file that a record was made from. Without one, leave it zeroed. */
+typedef struct whorl_record_source {
+    const void *data;
+    size_t size;
+    const char *name; /* or NULL */
+    double ppi;       /* as in whorl_read_options */
+} whorl_record_source;
+
+/* One encounter with a person, such as a ten-print card. It owns nothing. */
+typedef struct whorl_record {
+    const char *id;
+    const char *collection;         /* NULL keeps the person's, or gives a new one the default */
+    const whorl_metadata *metadata; /* sets these keys of the person, and leaves the others */
+    size_t metadata_count;
+    const whorl_record_print *prints; /* at least one */
+    size_t print_count;
+    whorl_record_source source;
+} whorl_record;
+
+/* What to do with a record whose id is taken by a different one. */
+typedef enum whorl_if_taken {
+    WHORL_TAKEN_REFUSE = 0,
+    WHORL_TAKEN_REPLACE, /* erase the person's other records */
+    WHORL_TAKEN_ADD,     /* keep it as another record of that person */
+} whorl_if_taken;
+
+typedef struct whorl_add_options {
+    whorl_if_taken if_taken;
+    bool no_images; /* note the source files' checksums, but do not keep the files */
+} whorl_add_options;
+
+typedef enum whorl_outcome {
+    WHORL_OUTCOME_ENROLLED = 0,
+    WHORL_OUTCOME_REPLACED,
+    WHORL_OUTCOME_ALREADY_THERE, /* the same file or, without a file, the same templates */
+    WHORL_OUTCOME_SKIPPED,
+} whorl_outcome;
+
+/* Adds the records, in order, in one transaction: after a failure none is stored. Calls of ten
+ * thousand are the fastest. A refused record is WHORL_OUTCOME_SKIPPED in `outcomes`, which has
+ * `count` places; if `outcomes` is NULL it fails the call with WHORL_ERR_CONFLICT instead. */
+whorl_status whorl_gallery_add(whorl_gallery *gallery, const whorl_record *records, size_t count,
+                               const whorl_add_options *options, whorl_outcome *outcomes,
+                               whorl_error *error);
+
+#define WHORL_ALL_RECORDS 0
+
+typedef struct whorl_removal {
+    uint64_t records, prints;
+    bool person; /* no record was left, so the person went too */
+} whorl_removal;
+
+/* Erases one record of a person, or all: templates, source files and index entries. */
+whorl_status whorl_gallery_remove(whorl_gallery *gallery, const char *id, int64_t record,
+                                  whorl_removal *removal, whorl_error *error);
+
+typedef struct whorl_stored_print {
+    int64_t number, record; /* neither is ever used again */
+    int position;
+    int impression;
+    whorl_origin origin;
+    int extractor_version;
+    size_t minutia_count;
+    double ppi;
+    const char *enrolled;    /* UTC, as 2031-05-17T09:30:00Z */
+    const char *source_name; /* these two are empty without a source file */
+    const char *source_sha256;
+    bool source_kept;
+} whorl_stored_print;
+
+typedef struct whorl_person {
+    const char *id;
+    const char *collection;
+    const whorl_metadata *metadata; /* in key order */
+    size_t metadata_count;
+    const whorl_stored_print *prints; /* oldest first */
+    size_t print_count;
+    size_t record_count;
+} whorl_person;
+
+typedef struct whorl_listing {
+    const char *id;         /* only this person, or NULL */
+    const char *collection; /* only this collection, or NULL */
+    /* The person is valid during the call, and the gallery is not locked. False ends the list. */
+    bool (*visit)(void *user, const whorl_person *person);
+    void *user;
+} whorl_listing;
+
+/* Visits people in the order of their ids' bytes, in constant memory. */
+whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_listing *listing,
+                                whorl_error *error);
+
+typedef enum whorl_index_state {
+    WHORL_INDEX_MISSING = 0,
+    WHORL_INDEX_STALE,  /* unusable: the next search rebuilds it */
+    WHORL_INDEX_BEHIND, /* usable: each search adds the newer prints in memory */
+    WHORL_INDEX_CURRENT,
+} whorl_index_state;
+
+typedef struct whorl_gallery_info {
+    int schema_version;
+    uint64_t people, records, prints;
+    uint64_t outdated_prints; /* made by an older extractor than this one */
+    uint64_t source_files;
+    uint64_t database_bytes, source_bytes, index_bytes;
+    whorl_index_state index_state;
+} whorl_gallery_info;
+
+whorl_status whorl_gallery_describe(whorl_gallery *gallery, whorl_gallery_info *info,
+                                    whorl_error *error);
+
 /* The index of every print now enrolled, brought up to date if need be. Its keys are the
  * prints' numbers, and it stays valid after the gallery is closed. `progress` may be NULL. */
 whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,

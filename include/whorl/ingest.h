@@ -3,9 +3,48 @@
 #define WHORL_INGEST_H
 
 #include "whorl/common.h"
+#include "whorl/formats.h"
 #include "whorl/gallery.h"
 
 WHORL_BEGIN
+
+typedef enum whorl_id_from {
+    WHORL_ID_FROM_NAME = 0, /* whorl_file.name */
+    WHORL_ID_FROM_PATH,     /* whorl_file.relative */
+} whorl_id_from;
+
+/* What became of one file. It is reported only once it is on the disk. */
+typedef struct whorl_ingested {
+    const char *path;
+    const char *id;
+    whorl_outcome outcome;
+    const whorl_error *error; /* why it was skipped, or NULL */
+    size_t print_count;
+    bool ppi_assumed;
+} whorl_ingested;
+
+typedef struct whorl_ingest_options {
+    const char *id; /* if set, every file is a record of this one person */
+    whorl_id_from id_from;
+    const char *collection; /* these three as in whorl_record */
+    const whorl_metadata *metadata;
+    size_t metadata_count;
+    const int *position; /* if set, these two override what the files say */
+    const int *impression;
+    whorl_read_options read;
+    whorl_add_options add;
+    int threads;             /* 0 uses every core */
+    whorl_progress progress; /* counts files */
+    /* If set, hears of each file in the list's order, on the calling thread. */
+    void (*report)(void *user, const whorl_ingested *file);
+    void *user;
+} whorl_ingest_options;
+
+/* Enrols each file as one record in the gallery at `path`, which is created when there is a first
+ * record to store. A file that is there already is not extracted again, and one that is skipped
+ * does not fail the call. What was reported stays stored after a failure or a cancellation. */
+whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
+                          const whorl_ingest_options *options, whorl_error *error);
 
 WHORL_END
 
