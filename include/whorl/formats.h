@@ -8,8 +8,11 @@
 
 WHORL_BEGIN
 
+#define WHORL_MAX_FILE_MB 1024
+#define WHORL_MAX_PRINTS_PER_FILE 1000
+
 typedef struct whorl_read_options {
-    double ppi; /* overrides what the file says */
+    double ppi; /* overrides what the file says, unless 0 */
 } whorl_read_options;
 
 /* The prints that one file holds; at least one. */
@@ -35,8 +38,13 @@ whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, co
 whorl_status whorl_write_template(const whorl_template *features, const char *path,
                                   const char *format, whorl_error *error);
 
+/* Whether the writers above know this format name, or this path's extension. */
+bool whorl_is_image_format(const char *name_or_path);
+bool whorl_is_template_format(const char *name_or_path);
+
 /* The files that some paths stand for: folders are read recursively, in name order. A path that
- * cannot be read stays in the list, so that opening it reports the cause in its turn. */
+ * cannot be read stays in the list, so that opening it reports the cause in its turn. Inside
+ * folders, hidden files, system litter such as Thumbs.db, pipes and devices are passed over. */
 typedef struct whorl_file_list whorl_file_list;
 
 typedef struct whorl_file {

@@ -26,6 +26,8 @@ typedef struct whorl_minutia {
     int quality; /* 1 to 100, or 0 if not given */
 } whorl_minutia;
 
+typedef struct whorl_template whorl_template;
+
 /* One impression as it arrives: an image, minutiae, or both. It owns nothing. */
 typedef struct whorl_print {
     const whorl_image *image;      /* or NULL */
@@ -36,6 +38,8 @@ typedef struct whorl_print {
     bool ppi_assumed; /* neither caller nor file gave a believable one, so it is WHORL_PPI */
     int position;     /* ANSI/NIST-ITL finger position; 0 is unknown */
     int impression;   /* ANSI/NIST-ITL impression type */
+
+    const whorl_template *features; /* the whole template, if the file was one; or NULL */
 } whorl_print;
 
 #define WHORL_POSITION_UNKNOWN 0
@@ -49,8 +53,6 @@ typedef enum whorl_origin {
     WHORL_ORIGIN_SYNTHETIC,
 } whorl_origin;
 
-typedef struct whorl_template whorl_template;
-
 typedef struct whorl_template_info {
     whorl_origin origin;
     int extractor_version; /* 0 unless extracted */
@@ -60,7 +62,7 @@ typedef struct whorl_template_info {
     bool has_maps; /* ridge flow, period and quality */
 } whorl_template_info;
 
-/* A template of the print's minutiae alone. */
+/* A copy of the print's template if it has one, otherwise a template of its minutiae alone. */
 whorl_status whorl_template_import(const whorl_print *print, whorl_template **result,
                                    whorl_error *error);
 void whorl_template_free(whorl_template *features);

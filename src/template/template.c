@@ -91,6 +91,8 @@ whorl_status whorl_template_import(const whorl_print *print, whorl_template **re
                                    whorl_error *error)
 {
     *result = NULL;
+    if (print->features)
+        return wh_template_copy(print->features, result, error);
     WH_TRY(wh_check_ppi(print->ppi_x, error));
     WH_TRY(wh_check_ppi(print->ppi_y, error));
     whorl_template *features;

@@ -1,0 +1,45 @@
+/* What a file format provides. To add one, define its wh_format in a file of its own, declare it
+ * below and list it in format.c. */
+#ifndef WH_FORMATS_FORMAT_H
+#define WH_FORMATS_FORMAT_H
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/writer.h"
+#include "whorl/formats.h"
+
+enum {
+    WH_MAX_ALIASES = 3
+};
+
+typedef struct wh_format {
+    const char *name;                    /* also its usual extension */
+    const char *aliases[WH_MAX_ALIASES]; /* its other extensions */
+    bool (*recognises)(wh_span file);
+    /* Adds at least one print to `input`, or fails. */
+    whorl_status (*read)(wh_span file, whorl_input *input, whorl_error *error);
+    /* Either may be NULL. */
+    whorl_status (*write_image)(const whorl_image *image, wh_writer *out, whorl_error *error);
+    whorl_status (*write_minutiae)(const whorl_print *print, wh_writer *out, whorl_error *error);
+} wh_format;
+
+extern const wh_format wh_format_png;
+
+typedef enum wh_format_use {
+    WH_READ,
+    WH_WRITE_IMAGE,
+    WH_WRITE_MINUTIAE,
+} wh_format_use;
+
+whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_error *error);
+
+/* By a format's name or a path's extension, in either case. */
+whorl_status wh_format_named(const char *name_or_path, wh_format_use use, const wh_format **format,
+                             whorl_error *error);
+
+/* For a string literal, which may hold zero bytes. */
+#define WH_STARTS_WITH(file, magic)                                                                \
+    ((file).size >= sizeof(magic) - 1 && memcmp((file).data, magic, sizeof(magic) - 1) == 0)
+
+#endif

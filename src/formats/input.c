@@ -1,0 +1,169 @@
+#include "formats/input.h"
+
+#include <stdlib.h>
+
+#include "formats/resolution.h"
+
+static const size_t MAX_FILE_SIZE = (size_t)WHORL_MAX_FILE_MB << 20;
+
+/* A few megabytes of compressed pages must not be able to take all memory. */
+static const size_t MAX_PIXELS = (size_t)4 * WHORL_IMAGE_MAX_SIDE * WHORL_IMAGE_MAX_SIDE;
+
+struct whorl_input {
+    const wh_format *format;
+    double given_ppi;
+    size_t pixels;
+    size_t count;
+    whorl_print *prints;
+};
+
+static void release(const whorl_print *print)
+{
+    whorl_image_free((whorl_image *)print->image);
+    free((void *)print->minutiae);
+    whorl_template_free((whorl_template *)print->features);
+}
+
+static void settle_resolution(whorl_print *print, double given_ppi)
+{
+    if (given_ppi != 0) {
+        /* A template's maps hold only at the scale at which they were made. */
+        if (print->ppi_x != given_ppi || print->ppi_y != given_ppi) {
+            whorl_template_free((whorl_template *)print->features);
+            print->features = NULL;
+        }
+        print->ppi_x = print->ppi_y = given_ppi;
+    } else if (!wh_ppi_believable(print->ppi_x) || !wh_ppi_believable(print->ppi_y)) {
+        print->ppi_x = print->ppi_y = WHORL_PPI;
+        print->ppi_assumed = true;
+    }
+    whorl_image *image = (whorl_image *)print->image;
+    if (image) {
+        image->ppi_x = print->ppi_x;
+        image->ppi_y = print->ppi_y;
+    }
+}
+
+static whorl_status make_room(whorl_input *input, const whorl_print *print, whorl_error *error)
+{
+    input->pixels += print->image ? wh_image_area(print->image) : 0;
+    if (input->count == WHORL_MAX_PRINTS_PER_FILE || input->pixels > MAX_PIXELS)
+        return wh_fail(error, WHORL_ERR_LIMIT,
+                       "more than the limit of %d prints or %zu million pixels in one file",
+                       WHORL_MAX_PRINTS_PER_FILE, MAX_PIXELS / 1000000);
+    whorl_print *prints = realloc(input->prints, (input->count + 1) * sizeof *prints);
+    if (!prints)
+        return wh_fail_memory(error);
+    input->prints = prints;
+    return WHORL_OK;
+}
+
+whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error)
+{
+    const whorl_status status = make_room(input, &print, error);
+    if (status != WHORL_OK) {
+        release(&print);
+        return status;
+    }
+    settle_resolution(&print, input->given_ppi);
+    input->prints[input->count++] = print;
+    return WHORL_OK;
+}
+
+whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_status decoded,
+                                whorl_error *error)
+{
+    if (decoded != WHORL_OK) {
+        whorl_image_free(image);
+        return decoded;
+    }
+    const whorl_print print = {
+        .image = image,
+        .width = image->width,
+        .height = image->height,
+        .ppi_x = image->ppi_x,
+        .ppi_y = image->ppi_y,
+        .impression = WHORL_IMPRESSION_UNKNOWN,
+    };
+    return wh_input_add(input, print, error);
+}
+
+whorl_status wh_print_of_template(const whorl_template *features, whorl_print *print,
+                                  whorl_error *error)
+{
+    const whorl_template_info info = whorl_template_describe(features);
+    whorl_minutia *minutiae = malloc(info.minutia_count * sizeof *minutiae);
+    if (!minutiae)
+        return wh_fail_memory(error);
+    for (size_t i = 0; i < info.minutia_count; i++)
+        minutiae[i] = whorl_template_minutia(features, i);
+    *print = (whorl_print){
+        .minutiae = minutiae,
+        .minutia_count = info.minutia_count,
+        .width = info.width,
+        .height = info.height,
+        .ppi_x = info.ppi_x,
+        .ppi_y = info.ppi_y,
+        .impression = WHORL_IMPRESSION_UNKNOWN,
+        .features = features,
+    };
+    return WHORL_OK;
+}
+
+whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
+                              whorl_input **input, whorl_error *error)
+{
+    *input = NULL;
+    const wh_span file = {data, size};
+    whorl_input empty = {.given_ppi = options ? options->ppi : 0};
+    if (empty.given_ppi != 0)
+        WH_TRY(wh_check_ppi(empty.given_ppi, error));
+    WH_TRY(wh_format_of_content(file, &empty.format, error));
+
+    whorl_input *found = malloc(sizeof *found);
+    if (!found)
+        return wh_fail_memory(error);
+    *found = empty;
+    const whorl_status status = found->format->read(file, found, error);
+    if (status == WHORL_OK)
+        *input = found;
+    else
+        whorl_input_free(found);
+    return status;
+}
+
+whorl_status whorl_read_file(const char *path, const whorl_read_options *options,
+                             whorl_input **input, whorl_error *error)
+{
+    *input = NULL;
+    whorl_bytes file;
+    WH_TRY(wh_file_read(path, MAX_FILE_SIZE, &file, error));
+    const whorl_status status = whorl_read_bytes(file.data, file.size, options, input, error);
+    whorl_bytes_free(&file);
+    return wh_blame(error, status, path);
+}
+
+void whorl_input_free(whorl_input *input)
+{
+    if (!input)
+        return;
+    for (size_t i = 0; i < input->count; i++)
+        release(&input->prints[i]);
+    free(input->prints);
+    free(input);
+}
+
+const char *whorl_input_format(const whorl_input *input)
+{
+    return input->format->name;
+}
+
+size_t whorl_input_count(const whorl_input *input)
+{
+    return input->count;
+}
+
+const whorl_print *whorl_input_print(const whorl_input *input, size_t number)
+{
+    return number < input->count ? &input->prints[number] : NULL;
+}

@@ -1,0 +1,20 @@
+/* How a format's reader hands over what it finds. */
+#ifndef WH_FORMATS_INPUT_H
+#define WH_FORMATS_INPUT_H
+
+#include "formats/format.h"
+#include "image/image.h"
+
+/* Takes over the print's image, minutiae and template, even on failure. The resolution is the one
+ * that the file states, or 0. */
+whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error);
+
+/* Likewise takes over an image whose decoding ended in `decoded`, and passes a failure on. */
+whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_status decoded,
+                                whorl_error *error);
+
+/* The print that a template stands for. It borrows `features`; free its minutiae. */
+whorl_status wh_print_of_template(const whorl_template *features, whorl_print *print,
+                                  whorl_error *error);
+
+#endif

@@ -1,0 +1,158 @@
+/* PNG, through libpng, which reports failure by a long jump. */
+#include <math.h>
+#include <png.h>
+#include <stdlib.h>
+
+#include "base/reader.h"
+#include "formats/exif.h"
+#include "formats/input.h"
+#include "formats/png_encode.h"
+#include "formats/resolution.h"
+#include "image/grey.h"
+
+typedef struct png_decoder {
+    png_structp png;
+    png_infop info;
+    wh_reader in;
+    uint8_t *row;
+    whorl_image *image;
+} png_decoder;
+
+static void on_error(png_structp png, const char *message)
+{
+    wh_describe(png_get_error_ptr(png), WHORL_ERR_DAMAGED, "damaged PNG: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, const char *message)
+{
+    (void)png, (void)message;
+}
+
+static void take_bytes(png_structp png, png_bytep data, size_t size)
+{
+    const uint8_t *bytes = wh_read_bytes(png_get_io_ptr(png), size);
+    if (!bytes)
+        png_error(png, "the file is cut short");
+    memcpy(data, bytes, size);
+}
+
+static void give_bytes(png_structp png, png_bytep data, size_t size)
+{
+    wh_write_bytes(png_get_io_ptr(png), data, size);
+}
+
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
+/* Reads every `step_y`th row of every `step_x`th column. Placing the passes of an interlaced
+ * file here saves holding the whole image in colour. */
+static void read_pass(const png_decoder *decoder, int left, int top, int step_x, int step_y)
+{
+    whorl_image *image = decoder->image;
+    const int channels = png_get_channels(decoder->png, decoder->info);
+    for (int y = top; y < image->height && left < image->width; y += step_y) {
+        png_read_row(decoder->png, decoder->row, NULL);
+        const uint8_t *pixel = decoder->row;
+        for (int x = left; x < image->width; x += step_x, pixel += channels)
+            image->pixels[y * image->width + x] = wh_flatten(pixel, channels);
+    }
+}
+
+static whorl_status apply_metadata(png_decoder *decoder, whorl_error *error)
+{
+    wh_state_resolution(decoder->image, png_get_x_pixels_per_meter(decoder->png, decoder->info),
+                        png_get_y_pixels_per_meter(decoder->png, decoder->info), WH_METRE);
+    png_uint_32 size;
+    png_bytep exif;
+    if (!png_get_eXIf_1(decoder->png, decoder->info, &size, &exif))
+        return WHORL_OK;
+    return wh_exif_apply((wh_span){exif, size}, &decoder->image, error);
+}
+
+static whorl_status decode(png_decoder *decoder, whorl_error *error)
+{
+    png_structp png = decoder->png;
+    png_infop info = decoder->info;
+    if (setjmp(png_jmpbuf(png)))
+        return WHORL_ERR_DAMAGED;
+    png_set_read_fn(png, &decoder->in, take_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours are checked below */
+    png_read_info(png, info);
+    WH_TRY(wh_image_new(png_get_image_width(png, info), png_get_image_height(png, info),
+                        &decoder->image, error));
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_read_update_info(png, info);
+    decoder->row = malloc(png_get_rowbytes(png, info));
+    if (!decoder->row)
+        return wh_fail_memory(error);
+
+    if (png_get_interlace_type(png, info) == PNG_INTERLACE_NONE)
+        read_pass(decoder, 0, 0, 1, 1);
+    else
+        for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
+            read_pass(decoder, PNG_PASS_START_COL(pass), PNG_PASS_START_ROW(pass),
+                      PNG_PASS_COL_OFFSET(pass), PNG_PASS_ROW_OFFSET(pass));
+    png_read_end(png, info);
+    return apply_metadata(decoder, error);
+}
+
+static whorl_status read_png(wh_span file, whorl_input *input, whorl_error *error)
+{
+    png_decoder decoder = {.in = wh_reader_on(file.data, file.size)};
+    decoder.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    decoder.info = png_create_info_struct(decoder.png);
+    const whorl_status status = decoder.info ? decode(&decoder, error) : wh_fail_memory(error);
+    png_destroy_read_struct(&decoder.png, &decoder.info, NULL);
+    free(decoder.row);
+    return wh_input_add_image(input, decoder.image, status, error);
+}
+
+static bool encode(png_structp png, png_infop info, const wh_raster *raster, wh_writer *out)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_write_fn(png, out, give_bytes, flush_nothing);
+    png_set_IHDR(png, info, (png_uint_32)raster->width, (png_uint_32)raster->height, 8,
+                 raster->channels == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (raster->ppi_x > 0)
+        png_set_pHYs(png, info, (png_uint_32)lround(raster->ppi_x * WH_METRE),
+                     (png_uint_32)lround(raster->ppi_y * WH_METRE), PNG_RESOLUTION_METER);
+    png_write_info(png, info);
+    for (ptrdiff_t y = 0; y < raster->height; y++)
+        png_write_row(png, raster->pixels + y * raster->width * raster->channels);
+    png_write_end(png, info);
+    return true;
+}
+
+whorl_status wh_png_encode(const wh_raster *raster, wh_writer *out, whorl_error *error)
+{
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    const bool encoded = info && encode(png, info, raster, out);
+    png_destroy_write_struct(&png, &info);
+    return encoded ? WHORL_OK : wh_fail_memory(error);
+}
+
+static whorl_status write_png(const whorl_image *image, wh_writer *out, whorl_error *error)
+{
+    const wh_raster raster = {image->pixels, image->width, image->height, 1,
+                              image->ppi_x,  image->ppi_y};
+    return wh_png_encode(&raster, out, error);
+}
+
+static bool is_png(wh_span file)
+{
+    return WH_STARTS_WITH(file, "\x89PNG");
+}
+
+const wh_format wh_format_png = {
+    .name = "png",
+    .recognises = is_png,
+    .read = read_png,
+    .write_image = write_png,
+};

@@ -1,0 +1,67 @@
+#include "formats/text.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "formats/format.h"
+
+#define UTF8_MARK "\xEF\xBB\xBF"
+
+/* Fills at most `room` bytes of `text`, and counts them in `*length`. False unless the whole file
+ * was valid and fitted. */
+static bool to_utf8(wh_span file, char *text, size_t room, size_t *length)
+{
+    char *in = (char *)file.data;
+    *length = 0;
+    if (!WH_STARTS_WITH(file, "\xFF\xFE") && !WH_STARTS_WITH(file, "\xFE\xFF")) {
+        const size_t mark = WH_STARTS_WITH(file, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+        *length = wh_min_size(file.size - mark, room);
+        if (*length)
+            memcpy(text, in + mark, *length);
+        return *length == file.size - mark;
+    }
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return false;
+    char *out = text;
+    iconv(converter, &in, &file.size, &out, &room);
+    iconv_close(converter);
+    *length = (size_t)(out - text);
+    return file.size == 0;
+}
+
+whorl_status wh_text_decode(wh_span file, char **text, whorl_error *error)
+{
+    const size_t room = file.size + file.size / 2; /* two bytes of UTF-16 make at most three */
+    *text = malloc(room + 1);
+    if (!*text)
+        return wh_fail_memory(error);
+    size_t length;
+    const bool whole = to_utf8(file, *text, room, &length);
+    (*text)[length] = '\0';
+    if (whole && strlen(*text) == length)
+        return WHORL_OK;
+    free(*text);
+    *text = NULL;
+    return whole ? wh_fail(error, WHORL_ERR_FORMAT, "not plain text; save it as UTF-8")
+                 : wh_fail(error, WHORL_ERR_DAMAGED, "the UTF-16 text is cut short or damaged");
+}
+
+void wh_text_preview(wh_span file, char preview[WH_PREVIEW_SIZE])
+{
+    size_t length;
+    to_utf8(file, preview, WH_PREVIEW_SIZE - 1, &length);
+    preview[memchr(preview, 0, length) ? 0 : length] = '\0';
+}
+
+char *wh_text_line(char **rest)
+{
+    char *line = *rest;
+    if (*line == '\0')
+        return NULL;
+    char *end = line + strcspn(line, "\r\n");
+    *rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    return line;
+}

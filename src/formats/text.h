@@ -1,0 +1,21 @@
+/* Text as people save it. */
+#ifndef WH_FORMATS_TEXT_H
+#define WH_FORMATS_TEXT_H
+
+#include "base/file.h"
+
+/* The file as a C string, to be freed: without its byte-order mark, and in UTF-8 if that mark
+ * said UTF-16. Other bytes pass unchanged. A file that holds zeros is WHORL_ERR_FORMAT. */
+whorl_status wh_text_decode(wh_span file, char **text, whorl_error *error);
+
+enum {
+    WH_PREVIEW_SIZE = 1024
+};
+
+/* The start of the same string, for recognising a format; empty if the file is not text. */
+void wh_text_preview(wh_span file, char preview[WH_PREVIEW_SIZE]);
+
+/* Cuts the next line, ended by LF, CRLF or CR, off `*rest`. NULL when none is left. */
+char *wh_text_line(char **rest);
+
+#endif
