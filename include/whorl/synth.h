@@ -18,6 +18,24 @@ whorl_status whorl_synth_template(uint64_t seed, uint64_t finger, int minutiae,
 whorl_status whorl_synth_markup(uint64_t seed, uint64_t finger, int minutiae, int kept,
                                 whorl_template **result, whorl_error *error);
 
+/* A finger grown as ridges, at WHORL_PPI. It is not the finger of whorl_synth_template, whose
+ * minutiae are placed directly. Any number of threads may take pictures of it. */
+typedef struct whorl_synth_finger whorl_synth_finger;
+
+whorl_status whorl_synth_finger_create(uint64_t seed, uint64_t finger, whorl_synth_finger **result,
+                                       whorl_error *error);
+void whorl_synth_finger_free(whorl_synth_finger *finger);
+
+typedef enum whorl_synth_view {
+    WHORL_SYNTH_MASTER,     /* clean and undistorted: dark, smooth ridges on pure white */
+    WHORL_SYNTH_IMPRESSION, /* as a sensor sees it: moved, stretched, unevenly pressed, noisy */
+    WHORL_SYNTH_MARK,       /* as left at a scene: partial, turned, faint, on clutter */
+} whorl_synth_view;
+
+/* Each `number` gives another impression or mark; there is only one master. */
+whorl_status whorl_synth_image(const whorl_synth_finger *finger, whorl_synth_view view,
+                               uint32_t number, whorl_image **image, whorl_error *error);
+
 WHORL_END
 
 #endif

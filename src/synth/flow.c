@@ -43,7 +43,7 @@ static void place_singular_points(wh_finger_flow *flow, wh_random *random)
     case WH_PATTERN_RIGHT_LOOP:
         flow->core_count = 1;
         flow->deltas[0] =
-            place_near(random, core, (wh_xy){0.2f * side, -0.85f}, (wh_xy){0.7f * side, -0.3f});
+            place_near(random, core, (wh_xy){0.25f * side, -0.95f}, (wh_xy){0.75f * side, -0.35f});
         break;
     case WH_PATTERN_WHORL:
         flow->core_count = 2;
@@ -59,7 +59,7 @@ wh_finger_flow wh_finger_flow_random(wh_random *random)
     wh_finger_flow flow = {.pattern = random_pattern(random)};
     place_singular_points(&flow, random);
     /* Each core already bends the ridges above it. */
-    const float dome[] = {2.6f, 0.9f, 0.35f};
+    const float dome[] = {2.6f, 1.55f, 0.7f};
     flow.dome = dome[flow.core_count] * wh_random_between(random, 0.7f, 1.3f);
     flow.dome_width = wh_random_between(random, 0.5f, 0.9f);
     for (size_t i = 0; i < WH_COUNT(flow.quirks); i++)
