@@ -1,0 +1,37 @@
+/* What a command is. Each has a file of its own, and a line here and in commands.c. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "console.h"
+#include "failure.h"
+#include "flags.h"
+#include "output.h"
+#include "whorl/whorl.h"
+
+enum {
+    MAX_COMMAND_FLAGS = 24
+};
+
+typedef struct command {
+    const char *name;        /* one word, or a group and a word: "gallery list" */
+    const char *operands;    /* "GALLERY [ID] PATH...", which also sets how many are accepted */
+    const char *summary;     /* a phrase for the list of commands */
+    const char *description; /* lines of at most 80 columns, each ending in a newline */
+    const char *examples;    /* likewise */
+    flag required[MAX_COMMAND_FLAGS];
+    flag optional[MAX_COMMAND_FLAGS];
+
+    /* A failure is shown by the caller and gives exit status 1, or 2 for WHORL_ERR_ARGUMENT.
+     * After WHORL_OK the exit status follows from the inputs that `out` was told about. */
+    whorl_status (*run)(const arguments *args, output *out, whorl_error *error);
+} command;
+
+/* In the order of the help; ends with NULL. */
+extern const command *const commands[];
+
+bool command_accepts(const command *chosen, flag which);
+
+/* The second word of the command's name if the first is `group`, and otherwise NULL. */
+const char *command_within(const command *chosen, const char *group);
+
+#endif

@@ -1,0 +1,24 @@
+#include "command.h"
+
+#include <string.h>
+
+/* clang-format off */
+const command *const commands[] = {
+    NULL,
+};
+/* clang-format on */
+
+bool command_accepts(const command *chosen, flag which)
+{
+    for (int i = 0; i < MAX_COMMAND_FLAGS; i++)
+        if (chosen->required[i] == which || chosen->optional[i] == which)
+            return true;
+    return which == FLAG_HELP || which == FLAG_VERSION;
+}
+
+const char *command_within(const command *chosen, const char *group)
+{
+    const size_t length = strlen(group);
+    const bool within = strncmp(chosen->name, group, length) == 0 && chosen->name[length] == ' ';
+    return within ? chosen->name + length + 1 : NULL;
+}

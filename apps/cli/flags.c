@@ -1,0 +1,85 @@
+#include "flags.h"
+
+#include <limits.h>
+
+#define SWITCH(field) NULL, VALUE_SWITCH, offsetof(arguments, field)
+#define VALUE(placeholder, kind, field) placeholder, VALUE_##kind, offsetof(arguments, field)
+#define QUOTE(text) #text
+#define TEXT_OF(constant) QUOTE(constant)
+
+const flag_spec flag_specs[FLAG_END] = {
+    [FLAG_HELP] = {"--help", SWITCH(help), .help = "Show this help", .alias = "-h"},
+    [FLAG_VERSION] = {"--version", SWITCH(version), .help = "Show the version"},
+    [FLAG_FORMAT] = {"--format", VALUE("table|csv|json", CHOICE, format),
+                     .help = "How results are written", .fallback = "table"},
+    [FLAG_DEVICE] = {"--device", VALUE("auto|cpu|cuda|opencl", CHOICE, device),
+                     .help = "Where the work is done", .fallback = "auto"},
+    [FLAG_THREADS] = {"--threads", VALUE("N", INT, threads),
+                      .help = "Threads to use (default: one per core)", .min = 1, .max = 1024},
+    [FLAG_PPI] = {"--ppi", VALUE("N", REAL, ppi),
+                  .help = "The inputs' resolution, whatever the files say", .min = WHORL_MIN_PPI,
+                  .max = WHORL_MAX_PPI},
+
+    [FLAG_OUTPUT] = {"--output", VALUE("OUT", TEXT, output), .help = "The file to write",
+                     .alias = "-o"},
+    [FLAG_TO] = {"--to", VALUE("FORMAT", TEXT, to),
+                 .help = "The format to write (default: by OUT's extension)"},
+    [FLAG_STEP] = {"--step", VALUE("N", INT, step),
+                   .help = "Pixels between local analyses; 1 is every pixel", .min = 1, .max = 32},
+    [FLAG_LATENT] = {"--latent", SWITCH(latent), .help = "The image is a scene mark"},
+    [FLAG_OVERLAY] = {"--overlay", VALUE("PNG", TEXT, overlay),
+                      .help = "Draw the minutiae over the print"},
+    [FLAG_STAGES] = {"--stages", VALUE("DIR", TEXT, stages),
+                     .help = "Write a picture of each stage into DIR"},
+
+    [FLAG_TOP] = {"--top", VALUE("N", INT, top), .help = "Candidates per probe", .min = 1,
+                  .max = INT_MAX, .fallback = TEXT_OF(WHORL_DEFAULT_TOP)},
+    [FLAG_ROTATION] = {"--rotation", VALUE("DEG", REAL, rotation),
+                       .help = "Allow only plus or minus DEG (default: any turn)", .max = 180},
+    [FLAG_EXHAUSTIVE] = {"--exhaustive", SWITCH(exhaustive),
+                         .help = "Score every print, not just a short list"},
+    [FLAG_GPU_MEMORY] = {"--gpu-memory", VALUE("MB", INT, gpu_memory),
+                         .help = "The most memory to take on the card", .min = 1, .max = INT_MAX},
+    [FLAG_FMR] = {"--fmr", VALUE("RATE", REAL, fmr), .help = "The false-match rate to decide at",
+                  .min = 1e-30, .max = 1, .fallback = "1e-4"},
+    [FLAG_PICTURE] = {"--picture", VALUE("PATH", TEXT, picture),
+                      .help = "Draw the paired minutiae side by side, as PNG"},
+
+    [FLAG_ID] = {"--id", VALUE("ID", TEXT, id), .help = "The id, in place of the file's name"},
+    [FLAG_ID_FROM] = {"--id-from", VALUE("path", TEXT, id_from),
+                      .help = "Take ids from the path below the folder given"},
+    [FLAG_COLLECTION] = {"--collection", VALUE("NAME", TEXT, collection),
+                         .help = "The collection, such as known or elimination"},
+    [FLAG_POSITION] = {"--position", VALUE("N[,N...]", INT_LIST, positions),
+                       .help = "Finger position: 1 right thumb to 10 left little",
+                       .max = WHORL_POSITION_MAX},
+    [FLAG_IMPRESSION] = {"--impression", VALUE("N", INT, impression),
+                         .help = "ANSI/NIST-ITL impression type: 0 plain, 1 rolled", .max = 99},
+    [FLAG_META] = {"--meta", VALUE("KEY=VALUE", TEXT_LIST, meta),
+                   .help = "A fact about the person; may be repeated"},
+    [FLAG_REPLACE] = {"--replace", SWITCH(replace),
+                      .help = "If the id is taken, replace that person's records"},
+    [FLAG_ADD] = {"--add", SWITCH(add), .help = "If the id is taken, add a record to that person"},
+    [FLAG_NO_IMAGES] = {"--no-images", SWITCH(no_images),
+                        .help = "Keep templates only, not the source files"},
+    [FLAG_RECORD] = {"--record", VALUE("N", UINT64, record), .help = "Only this record", .min = 1,
+                     .max = 1e15},
+
+    [FLAG_COUNT] = {"--count", VALUE("N", UINT64, count), .help = "How many prints to make",
+                    .min = 1, .max = 1e9},
+    [FLAG_MINUTIAE] = {"--minutiae", VALUE("N", INT, minutiae), .help = "Minutiae per print",
+                       .min = WHORL_MIN_MINUTIAE, .max = WHORL_MAX_MINUTIAE, .fallback = "100"},
+    [FLAG_SEED] = {"--seed", VALUE("S", UINT64, seed),
+                   .help = "The same seed gives the same prints", .max = 1e15, .fallback = "1"},
+    [FLAG_FINGERS] = {"--fingers", VALUE("N", INT, fingers), .help = "How many fingers to make",
+                      .min = 1, .max = 1e6},
+    [FLAG_IMPRESSIONS] = {"--impressions", VALUE("N", INT, impressions),
+                          .help = "Impressions per finger", .min = 1, .max = 100},
+    [FLAG_MASTERS] = {"--masters", SWITCH(masters),
+                      .help = "Also write each finger's flawless ridges"},
+
+    [FLAG_TRUTH] = {"--truth", VALUE("CSV", TEXT, truth),
+                    .help = "The right answers: columns probe,mate"},
+    [FLAG_PLOT] = {"--plot", VALUE("SVG", TEXT, plot), .help = "Draw the curve"},
+    [FLAG_SCORES] = {"--scores", VALUE("CSV", TEXT, scores), .help = "Write every score"},
+};

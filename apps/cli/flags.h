@@ -1,0 +1,140 @@
+/* Every flag of every command, so that a flag means the same wherever it is accepted. */
+#ifndef CLI_FLAGS_H
+#define CLI_FLAGS_H
+
+#include "whorl/whorl.h"
+
+typedef enum flag {
+    FLAG_NONE = 0,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_FORMAT,
+    FLAG_DEVICE,
+    FLAG_THREADS,
+    FLAG_PPI,
+
+    FLAG_OUTPUT,
+    FLAG_TO,
+    FLAG_STEP,
+    FLAG_LATENT,
+    FLAG_OVERLAY,
+    FLAG_STAGES,
+
+    FLAG_TOP,
+    FLAG_ROTATION,
+    FLAG_EXHAUSTIVE,
+    FLAG_GPU_MEMORY,
+    FLAG_FMR,
+    FLAG_PICTURE,
+
+    FLAG_ID,
+    FLAG_ID_FROM,
+    FLAG_COLLECTION,
+    FLAG_POSITION,
+    FLAG_IMPRESSION,
+    FLAG_META,
+    FLAG_REPLACE,
+    FLAG_ADD,
+    FLAG_NO_IMAGES,
+    FLAG_RECORD,
+
+    FLAG_COUNT,
+    FLAG_MINUTIAE,
+    FLAG_SEED,
+    FLAG_FINGERS,
+    FLAG_IMPRESSIONS,
+    FLAG_MASTERS,
+
+    FLAG_TRUTH,
+    FLAG_PLOT,
+    FLAG_SCORES,
+    FLAG_END,
+} flag;
+
+typedef enum output_format {
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_JSON,
+} output_format;
+
+/* A choice of --device that is understood, but that no command can use. */
+#define DEVICE_OPENCL ((whorl_device)(WHORL_DEVICE_CUDA + 1))
+
+enum {
+    MAX_LIST_ITEMS = 128
+};
+
+typedef struct int_list {
+    int items[MAX_LIST_ITEMS];
+    size_t count;
+} int_list;
+
+typedef struct text_list {
+    const char *items[MAX_LIST_ITEMS];
+    size_t count;
+} text_list;
+
+/* A checked command line. A flag that was not given has its default, or else is zero. */
+typedef struct arguments {
+    const char *const *operands; /* without the command's own name */
+    size_t operand_count;
+    bool given[FLAG_END];
+
+    bool help, version;
+    output_format format;
+    whorl_device device;
+    int threads;
+    double ppi;
+
+    const char *output, *to, *overlay, *stages;
+    int step;
+    bool latent;
+
+    int top, gpu_memory;
+    double rotation, fmr;
+    bool exhaustive;
+    const char *picture;
+
+    const char *id, *id_from, *collection;
+    int_list positions;
+    int impression;
+    text_list meta;
+    bool replace, add, no_images;
+    uint64_t record;
+
+    uint64_t count, seed;
+    int minutiae, fingers, impressions;
+    bool masters;
+
+    const char *truth, *plot, *scores;
+} arguments;
+
+typedef enum value_kind {
+    VALUE_SWITCH,    /* bool */
+    VALUE_TEXT,      /* const char *, never empty */
+    VALUE_CHOICE,    /* an enum, numbered as in the placeholder "first|second" */
+    VALUE_INT,       /* int */
+    VALUE_UINT64,    /* uint64_t */
+    VALUE_REAL,      /* double */
+    VALUE_INT_LIST,  /* int_list, from commas or from repeating the flag */
+    VALUE_TEXT_LIST, /* text_list, from repeating the flag */
+} value_kind;
+
+typedef struct flag_spec {
+    const char *name;
+    const char *placeholder;
+    value_kind kind;
+    size_t offset; /* of the value in `arguments` */
+    const char *help;
+    double min, max;
+    const char *fallback; /* the default, as a user would write it */
+    const char *alias;
+} flag_spec;
+
+extern const flag_spec flag_specs[FLAG_END];
+
+/* Checks `text`, which is NULL for a switch, and stores it as the flag's value. */
+whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args,
+                        whorl_error *error);
+
+#endif

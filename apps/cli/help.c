@@ -1,0 +1,75 @@
+#include "help.h"
+
+enum {
+    NAME_COLUMN = 20,
+    HELP_COLUMN = 27,
+};
+
+static const char introduction[] =
+    "Whorl finds whose finger left a print, and shows the evidence.\n\n";
+
+static const char closing[] =
+    "\nExamples:\n"
+    "  whorl enroll city.whorl prints/\n"
+    "  whorl search city.whorl mark.png --latent --picture best.png\n"
+    "  whorl verify first.png second.png\n"
+    "\nA PATH is a file, or a folder read recursively in name order.\n"
+    "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs skipped.\n";
+
+void help_overview(FILE *stream, const char *group)
+{
+    if (group)
+        fprintf(stream, "Usage: whorl %s COMMAND ...\n", group);
+    else
+        fprintf(stream, "%sUsage: whorl COMMAND ...\n       whorl --version\n", introduction);
+    fputs("\nCommands:\n", stream);
+    for (const command *const *each = commands; *each; each++)
+        if (!group || command_within(*each, group))
+            fprintf(stream, "  %-*s%s\n", NAME_COLUMN, (*each)->name, (*each)->summary);
+    fprintf(stream, "%s\nAdd --help to a command for its options.\n", group ? "" : closing);
+}
+
+void help_usage(FILE *stream, const command *chosen)
+{
+    fprintf(stream, "Usage: whorl %s %s", chosen->name, chosen->operands);
+    for (const flag *which = chosen->required; *which; which++) {
+        const flag_spec *spec = &flag_specs[*which];
+        fprintf(stream, " %s %s", spec->alias ? spec->alias : spec->name, spec->placeholder);
+    }
+    fputs(chosen->optional[0] ? " [OPTION...]\n" : "\n", stream);
+}
+
+static void show_flags(FILE *stream, const flag *flags)
+{
+    for (; *flags; flags++) {
+        const flag_spec *spec = &flag_specs[*flags];
+        int used =
+            fprintf(stream, "  %s%s%s %s", spec->alias ? spec->alias : "", spec->alias ? ", " : "",
+                    spec->name, spec->placeholder ? spec->placeholder : "");
+        if (used >= HELP_COLUMN) {
+            fputc('\n', stream);
+            used = 0;
+        }
+        fprintf(stream, "%*s%s", HELP_COLUMN - used, "", spec->help);
+        if (spec->fallback)
+            fprintf(stream, " (default: %s)", spec->fallback);
+        fputc('\n', stream);
+    }
+}
+
+static void show_indented(FILE *stream, const char *lines)
+{
+    for (const char *at = lines; *at; at++)
+        fprintf(stream, "%s%c", at == lines || at[-1] == '\n' ? "  " : "", *at);
+}
+
+void help_command(FILE *stream, const command *chosen)
+{
+    help_usage(stream, chosen);
+    fprintf(stream, "\n%s\nOptions:\n", chosen->description);
+    show_flags(stream, chosen->required);
+    show_flags(stream, chosen->optional);
+    show_flags(stream, (const flag[]){FLAG_HELP, FLAG_NONE});
+    fputs("\nExamples:\n", stream);
+    show_indented(stream, chosen->examples);
+}

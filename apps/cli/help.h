@@ -1,0 +1,15 @@
+/* The help pages, made from the tables of commands and flags. */
+#ifndef CLI_HELP_H
+#define CLI_HELP_H
+
+#include <stdio.h>
+
+#include "command.h"
+
+/* The commands of `group`, or all of them if it is NULL. */
+void help_overview(FILE *stream, const char *group);
+
+void help_command(FILE *stream, const command *chosen);
+void help_usage(FILE *stream, const command *chosen);
+
+#endif

@@ -1,0 +1,68 @@
+#include "help.h"
+#include "parse.h"
+
+/* Only the search has CUDA kernels, and it is the commands that search that can cap the card. */
+static whorl_status check_device(const invocation *call, whorl_error *error)
+{
+    const whorl_device device = call->args.device;
+    if (device == DEVICE_OPENCL)
+        return fail(error, WHORL_ERR_DEVICE,
+                    "%s cannot run on OpenCL; use --device auto, cpu or cuda", call->chosen->name);
+    if (device != WHORL_DEVICE_CUDA)
+        return WHORL_OK;
+    if (!command_accepts(call->chosen, FLAG_GPU_MEMORY))
+        console_say("%s has no CUDA path, and runs on the CPU", call->chosen->name);
+    return WHORL_OK;
+}
+
+static whorl_status run(const invocation *call, output *out, whorl_error *error)
+{
+    if (call->args.version) {
+        printf("whorl %s\n", whorl_version());
+    } else if (call->args.help && call->chosen) {
+        help_command(stdout, call->chosen);
+    } else if (call->args.help) {
+        help_overview(stdout, call->group);
+    } else {
+        TRY(check_device(call, error));
+        return call->chosen->run(&call->args, out, error);
+    }
+    return WHORL_OK;
+}
+
+static void show_right_usage(const invocation *call)
+{
+    if (call->chosen) {
+        help_usage(stderr, call->chosen);
+        fprintf(stderr, "See 'whorl %s --help'.\n", call->chosen->name);
+    } else if (call->group) {
+        help_overview(stderr, call->group);
+    } else {
+        fputs("See 'whorl --help' for the commands.\n", stderr);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        help_overview(stderr, NULL);
+        return EXIT_USAGE;
+    }
+    invocation call;
+    whorl_error error = {0};
+    whorl_status status = parse_command_line(argv + 1, argc - 1, &call, &error);
+
+    const bool prose = call.args.help || call.args.version;
+    output *out = output_open(prose ? FORMAT_TABLE : call.args.format,
+                              call.chosen ? call.chosen->name : NULL);
+    if (!out) {
+        console_say("out of memory");
+        return EXIT_FAILED;
+    }
+    if (status == WHORL_OK)
+        status = run(&call, out, &error);
+    const exit_status result = output_close(out, status == WHORL_OK ? NULL : &error);
+    if (result == EXIT_USAGE)
+        show_right_usage(&call);
+    return (int)result;
+}
