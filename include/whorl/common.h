@@ -59,6 +59,9 @@ typedef enum whorl_device {
     WHORL_DEVICE_CUDA, /* fails without a usable card; never falls back */
 } whorl_device;
 
+/* WHORL_ERR_DEVICE, with the reason, if `device` cannot be used on this machine. */
+whorl_status whorl_device_check(whorl_device device, whorl_error *error);
+
 /* Memory handed to the caller. */
 typedef struct whorl_bytes {
     uint8_t *data;

@@ -1,0 +1,28 @@
+/* Finding the CUDA card. */
+#ifndef WH_BASE_CUDA_H
+#define WH_BASE_CUDA_H
+
+#include "base/error.h"
+
+WHORL_BEGIN
+
+#define WH_DEVICE_NAME_SIZE 256
+
+/* Names the first visible card, or says why there is none. */
+whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error);
+
+WHORL_END
+
+#ifdef __CUDACC__
+static inline whorl_status wh_cuda_status(cudaError_t result, whorl_error *error)
+{
+    if (result == cudaSuccess)
+        return WHORL_OK;
+    cudaGetLastError(); /* reported here, so it must not fail the next launch too */
+    return wh_fail(error, WHORL_ERR_DEVICE, "CUDA: %s", cudaGetErrorString(result));
+}
+
+#define WH_CUDA_TRY(call) WH_TRY(wh_cuda_status(call, error))
+#endif
+
+#endif

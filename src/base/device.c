@@ -1,0 +1,22 @@
+#include "base/cuda.h"
+
+#ifndef WHORL_HAS_CUDA
+whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
+{
+    name[0] = '\0';
+    return wh_fail(error, WHORL_ERR_DEVICE, "no CUDA device: this Whorl was built without CUDA");
+}
+#endif
+
+whorl_status whorl_device_check(whorl_device device, whorl_error *error)
+{
+    char name[WH_DEVICE_NAME_SIZE];
+    switch (device) {
+    case WHORL_DEVICE_AUTO:
+    case WHORL_DEVICE_CPU:
+        return WHORL_OK;
+    case WHORL_DEVICE_CUDA:
+        return wh_cuda_find(name, error);
+    }
+    return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no device number %d", (int)device);
+}
