@@ -14,6 +14,10 @@ typedef struct whorl_stage_hook {
     void *user;
 } whorl_stage_hook;
 
+/* In pixels at WHORL_PPI. A step of 0 means the default. */
+#define WHORL_DEFAULT_STEP 8
+#define WHORL_MAX_STEP 32
+
 typedef struct whorl_enhance_options {
     int step;    /* pixels between local analyses; 1 analyses every pixel */
     bool latent; /* the image is a scene mark */

@@ -1,0 +1,107 @@
+#include "enhance/adaptive.h"
+
+#include <stdlib.h>
+
+#include "base/cpu.h"
+#include "enhance/clarity.h"
+#include "enhance/contrast.h"
+#include "enhance/filter.h"
+#include "enhance/local.h"
+#include "enhance/period.h"
+#include "enhance/pictures.h"
+#include "enhance/segment.h"
+#include "enhance/smooth.h"
+#include "enhance/smqt.h"
+#include "image/resample.h"
+
+enum {
+    MIN_SIDE = 64
+}; /* pixels at WHORL_PPI: about seven ridges */
+static const float FAINT_RESPONSE = 0.1f;
+
+/* One run's settings, and what it must free however it ends. */
+typedef struct run {
+    whorl_enhance_options options;
+    whorl_image *resampled;
+    whorl_image *quantised;
+    wh_plane detail;
+    wh_wave *waves;
+} run;
+
+static whorl_status analyse(run *work, const whorl_image *image, wh_ridges *ridges,
+                            whorl_error *error)
+{
+    const whorl_enhance_options *options = &work->options;
+    const whorl_stage_hook *hook = &options->stages;
+    WH_TRY(wh_smqt(image, &work->quantised, error));
+    wh_show(hook, "1-smqt", work->quantised);
+    WH_TRY(wh_global_period(work->quantised, &ridges->typical_period, error));
+    WH_TRY(wh_mask_flat(image, options->latent, ridges, error));
+    WH_TRY(wh_ridge_detail(work->quantised, ridges->typical_period, &work->detail, error));
+    WH_TRY(wh_local_waves(&work->detail, ridges, options->threads, &work->waves, error));
+    WH_TRY(wh_smooth_waves(work->waves, options->threads, ridges, error));
+    WH_TRY(wh_show_flow(hook, "2-flow", ridges, image, error));
+    WH_TRY(wh_show_grid(hook, "3-period", ridges, &ridges->period, WH_MAX_PERIOD, error));
+    WH_TRY(wh_segment(ridges, options->latent, error));
+    return wh_show_grid(hook, "4-mask", ridges, &ridges->mask, 1, error);
+}
+
+static whorl_status filter(const run *work, wh_ridges *ridges, whorl_error *error)
+{
+    const whorl_stage_hook *hook = &work->options.stages;
+    const int threads = work->options.threads;
+    WH_TRY(wh_filter(&work->detail, WH_KERNEL_MATCHED, threads, ridges, error));
+    WH_TRY(wh_show_response(hook, "5-matched", ridges, error));
+    WH_TRY(wh_filter(&ridges->response, WH_KERNEL_LONG, threads, ridges, error));
+    WH_TRY(wh_measure_clarity(&work->detail, ridges, error));
+    WH_TRY(wh_level(&ridges->response, ridges->typical_period, FAINT_RESPONSE, error));
+    WH_TRY(wh_show_response(hook, "6-ridges", ridges, error));
+    return wh_show_grid(hook, "7-clarity", ridges, &ridges->clarity, 1, error);
+}
+
+static whorl_status settle_options(whorl_enhance_options *options, whorl_error *error)
+{
+    if (options->step < 0 || options->step > WHORL_MAX_STEP)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "a step of %d is outside 1 to %d", options->step,
+                       WHORL_MAX_STEP);
+    if (options->step == 0)
+        options->step = WHORL_DEFAULT_STEP;
+    options->threads = wh_thread_count(options->threads);
+    return WHORL_OK;
+}
+
+static whorl_status find_ridges(run *work, const whorl_image *image, wh_ridges *ridges,
+                                whorl_error *error)
+{
+    WH_TRY(settle_options(&work->options, error));
+    const int width = (int)lround(image->width * WHORL_PPI / image->ppi_x);
+    const int height = (int)lround(image->height * WHORL_PPI / image->ppi_y);
+    if (width < MIN_SIDE || height < MIN_SIDE)
+        return wh_fail(error, WHORL_ERR_POOR,
+                       "the image is too small: %d x %d at %g ppi, where a print needs %.0f x %.0f",
+                       image->width, image->height, image->ppi_x,
+                       ceil(MIN_SIDE * image->ppi_x / WHORL_PPI),
+                       ceil(MIN_SIDE * image->ppi_y / WHORL_PPI));
+    if (width != image->width || height != image->height) {
+        WH_TRY(wh_image_resample(image, width, height, &work->resampled, error));
+        image = work->resampled;
+    }
+    WH_TRY(wh_ridges_new(width, height, work->options.step, ridges, error));
+    WH_TRY(analyse(work, image, ridges, error));
+    return filter(work, ridges, error);
+}
+
+whorl_status wh_adaptive_ridges(const whorl_image *image, const whorl_enhance_options *options,
+                                wh_ridges *ridges, whorl_error *error)
+{
+    *ridges = (wh_ridges){0};
+    run work = {0};
+    if (options)
+        work.options = *options;
+    const whorl_status status = find_ridges(&work, image, ridges, error);
+    whorl_image_free(work.resampled);
+    whorl_image_free(work.quantised);
+    wh_plane_free(&work.detail);
+    free(work.waves);
+    return status;
+}

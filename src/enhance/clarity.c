@@ -1,0 +1,52 @@
+#include "enhance/clarity.h"
+
+static const float RADIUS = 0.8f; /* periods */
+/* Any filter's output resembles its input, so even noise correlates a little. */
+static const float NOISE_CORRELATION = 0.35f;
+static const float CLEAN_CORRELATION = 0.9f;
+
+/* The local mean of a * b, on the grid. */
+static whorl_status mean_product(const wh_ridges *ridges, const wh_plane *a, const wh_plane *b,
+                                 wh_plane *mean, whorl_error *error)
+{
+    const int step = ridges->step;
+    WH_TRY(wh_plane_new(ridges->mask.width, ridges->mask.height, mean, error));
+    for (int y = 0; y < a->height; y++) {
+        const float *a_row = wh_plane_row(a, y);
+        const float *b_row = wh_plane_row(b, y);
+        const float *mask = wh_plane_row(&ridges->mask, y / step);
+        float *sums = wh_plane_row(mean, y / step);
+        for (int column = 0; column < mean->width; column++) {
+            const int end = mask[column] > 0 ? wh_min((column + 1) * step, a->width) : 0;
+            float sum = 0;
+            for (int x = column * step; x < end; x++)
+                sum += a_row[x] * b_row[x];
+            sums[column] += sum;
+        }
+    }
+    return wh_plane_blur(mean, wh_cells(ridges, RADIUS), error);
+}
+
+whorl_status wh_measure_clarity(const wh_plane *detail, wh_ridges *ridges, whorl_error *error)
+{
+    const wh_plane *response = &ridges->response;
+    wh_plane shared = {0};
+    wh_plane of_detail = {0};
+    wh_plane of_response = {0};
+    whorl_status status = mean_product(ridges, detail, response, &shared, error);
+    if (status == WHORL_OK)
+        status = mean_product(ridges, detail, detail, &of_detail, error);
+    if (status == WHORL_OK)
+        status = mean_product(ridges, response, response, &of_response, error);
+    for (size_t i = 0; status == WHORL_OK && i < wh_plane_area(&shared); i++) {
+        const float powers = of_detail.values[i] * of_response.values[i];
+        const float correlation = powers > 0 ? shared.values[i] / sqrtf(powers) : 0;
+        const float clarity =
+            (correlation - NOISE_CORRELATION) / (CLEAN_CORRELATION - NOISE_CORRELATION);
+        ridges->clarity.values[i] = wh_clampf(clarity, 0, 1) * ridges->mask.values[i];
+    }
+    wh_plane_free(&shared);
+    wh_plane_free(&of_detail);
+    wh_plane_free(&of_response);
+    return status;
+}

@@ -1,0 +1,12 @@
+/* Local analysis: the dominant wave around each cell of the grid. */
+#ifndef WH_ENHANCE_LOCAL_H
+#define WH_ENHANCE_LOCAL_H
+
+#include "enhance/ridges.h"
+#include "enhance/spectrum.h"
+
+/* One wave per cell, for the caller to free; those off the mask have quality 0. */
+whorl_status wh_local_waves(const wh_plane *detail, const wh_ridges *ridges, int threads,
+                            wh_wave **waves, whorl_error *error);
+
+#endif

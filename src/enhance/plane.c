@@ -1,0 +1,90 @@
+#include "enhance/plane.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+whorl_status wh_plane_new(int width, int height, wh_plane *plane, whorl_error *error)
+{
+    *plane = (wh_plane){width, height, calloc((size_t)width * (size_t)height, sizeof(float))};
+    return plane->values ? WHORL_OK : wh_fail_memory(error);
+}
+
+whorl_status wh_plane_copy(const wh_plane *source, wh_plane *plane, whorl_error *error)
+{
+    WH_TRY(wh_plane_new(source->width, source->height, plane, error));
+    memcpy(plane->values, source->values, wh_plane_area(source) * sizeof(float));
+    return WHORL_OK;
+}
+
+whorl_status wh_plane_from_image(const whorl_image *image, wh_plane *plane, whorl_error *error)
+{
+    WH_TRY(wh_plane_new(image->width, image->height, plane, error));
+    const size_t area = wh_plane_area(plane);
+    for (size_t i = 0; i < area; i++)
+        plane->values[i] = image->pixels[i];
+    return WHORL_OK;
+}
+
+void wh_plane_free(wh_plane *plane)
+{
+    free(plane->values);
+    plane->values = NULL;
+}
+
+/* The blur runs down a strip of this many lines at once, which keeps it in vectors and in cache. */
+enum {
+    LANES = 16
+};
+
+typedef struct strip_row {
+    float lane[LANES];
+} strip_row;
+
+/* A running mean. Its sums are doubles because they would drift over a long line. */
+static void box_mean(const strip_row *in, strip_row *out, int length, int radius)
+{
+    double sums[LANES] = {0};
+    const double scale = 1.0 / (2 * radius + 1);
+    for (int i = -radius; i <= radius; i++)
+        for (int lane = 0; lane < LANES; lane++)
+            sums[lane] += in[wh_clamp(i, 0, length - 1)].lane[lane];
+    for (int i = 0; i < length; i++) {
+        const float *entering = in[wh_min(i + radius + 1, length - 1)].lane;
+        const float *leaving = in[wh_max(i - radius, 0)].lane;
+#pragma omp simd
+        for (int lane = 0; lane < LANES; lane++) {
+            out[i].lane[lane] = (float)(sums[lane] * scale);
+            sums[lane] += entering[lane] - leaving[lane];
+        }
+    }
+}
+
+/* Blurs `count` lines that start `across` apart, each of `length` values `along` apart. */
+static inline void blur_lines(float *values, int count, size_t across, int length, size_t along,
+                              int radius, strip_row *strip)
+{
+    for (int first = 0; first < count; first += LANES) {
+        const size_t lanes = (size_t)wh_min(LANES, count - first);
+        float *start = values + (size_t)first * across;
+        for (size_t i = 0; i < (size_t)length; i++)
+            for (size_t lane = 0; lane < lanes; lane++)
+                strip[i].lane[lane] = start[i * along + lane * across];
+        box_mean(strip, strip + length, length, radius);
+        box_mean(strip + length, strip, length, radius);
+        for (size_t i = 0; i < (size_t)length; i++)
+            for (size_t lane = 0; lane < lanes; lane++)
+                start[i * along + lane * across] = strip[i].lane[lane];
+    }
+}
+
+whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error)
+{
+    strip_row *strip = calloc(2 * (size_t)wh_max(plane->width, plane->height), sizeof *strip);
+    if (!strip)
+        return wh_fail_memory(error);
+    const size_t stride = (size_t)plane->width;
+    blur_lines(plane->values, plane->width, 1, plane->height, stride, radius, strip);
+    blur_lines(plane->values, plane->height, stride, plane->width, 1, radius, strip);
+    free(strip);
+    return WHORL_OK;
+}

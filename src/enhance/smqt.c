@@ -1,0 +1,70 @@
+#include "enhance/smqt.h"
+
+#include "base/error.h"
+
+enum {
+    GREYS = 256
+};
+
+/* The mean, rounded down, of the greys from `first` to before `end`. */
+static int mean_grey(const uint64_t *histogram, int first, int end)
+{
+    uint64_t count = 0;
+    uint64_t sum = 0;
+    for (int grey = first; grey < end; grey++) {
+        count += histogram[grey];
+        sum += histogram[grey] * (uint64_t)grey;
+    }
+    return count ? (int)(sum / count) : end;
+}
+
+/* Greys that share a code so far are a run; those above the run's mean gain `bit`. */
+static void split_runs(const uint64_t *histogram, uint8_t *codes, int bit)
+{
+    for (int first = 0, end = 0; first < GREYS; first = end) {
+        while (end < GREYS && codes[end] == codes[first])
+            end++;
+        for (int grey = mean_grey(histogram, first, end) + 1; grey < end; grey++)
+            codes[grey] |= (uint8_t)bit;
+    }
+}
+
+whorl_status wh_smqt(const whorl_image *image, whorl_image **result, whorl_error *error)
+{
+    WH_TRY(wh_image_new(image->width, image->height, result, error));
+    const size_t area = wh_image_area(image);
+    uint64_t histogram[GREYS] = {0};
+    for (size_t i = 0; i < area; i++)
+        histogram[image->pixels[i]]++;
+    uint8_t codes[GREYS] = {0};
+    for (int bit = GREYS / 2; bit > 0; bit /= 2)
+        split_runs(histogram, codes, bit);
+    for (size_t i = 0; i < area; i++)
+        (*result)->pixels[i] = codes[image->pixels[i]];
+    return WHORL_OK;
+}
+
+void wh_smqt_two_levels(const float *values, int count, float *result)
+{
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int i = 0; i < count; i++)
+        sum += values[i];
+    const float mean = sum / (float)count;
+
+    float upper_sum = 0;
+    int upper_count = 0;
+#pragma omp simd reduction(+ : upper_sum, upper_count)
+    for (int i = 0; i < count; i++) {
+        const int upper = values[i] > mean;
+        upper_sum += values[i] * (float)upper;
+        upper_count += upper;
+    }
+    const float upper_mean = upper_count ? upper_sum / (float)upper_count : mean;
+    const float lower_mean =
+        upper_count < count ? (sum - upper_sum) / (float)(count - upper_count) : mean;
+
+    for (int i = 0; i < count; i++)
+        result[i] =
+            (float)((values[i] > lower_mean) + (values[i] > mean) + (values[i] > upper_mean));
+}

@@ -1,0 +1,179 @@
+#include "enhance/spectrum.h"
+
+#include <string.h>
+
+#include "enhance/smqt.h"
+
+enum {
+    TOP_BIN = WH_BINS - 1
+};
+
+static const float TYPICAL_BIN = 3.7f; /* where the global period falls */
+static const int LOWEST_BIN = 2;
+static const float MAIN_LOBE = 1.8f; /* radius of a Hamming window's peak, in cycles per window */
+static const float TINY_POWER = 1e-6f;
+
+/* Bin (u, v) of the half plane u >= 0 is at [TOP_BIN + v][u]. */
+typedef struct spectrum {
+    float power[2 * TOP_BIN + 1][WH_BINS];
+} spectrum;
+
+typedef struct peak {
+    int u, v;
+    float power;
+} peak;
+
+void wh_window_init(wh_window *window, float period, float periods)
+{
+    const int radius = (int)(periods * period / 2);
+    *window = (wh_window){.side = 2 * radius + 1, .bin_frequency = 1 / (TYPICAL_BIN * period)};
+    for (int i = 0; i < window->side; i++) {
+        const float offset = (float)(i - radius);
+        const float hamming = 0.54f + 0.46f * cosf(WH_PI * offset / (float)radius);
+        for (int bin = 0; bin < WH_BINS; bin++) {
+            const float phase = 2 * WH_PI * window->bin_frequency * (float)bin * offset;
+            window->basis[i][bin] = hamming * cosf(phase);
+            window->basis[i][WH_BINS + bin] = hamming * sinf(phase);
+            window->gain[bin] += window->basis[i][bin];
+        }
+        for (int base = 0; base < WH_BASES; base++)
+            window->transposed[base][i] = window->basis[i][base];
+    }
+}
+
+static void cut_patch(const wh_plane *detail, int left, int top, int side, float *patch)
+{
+    const bool inside = left >= 0 && left + side <= detail->width;
+    for (int y = 0; y < side; y++, patch += side) {
+        const float *row = wh_plane_row(detail, wh_clamp(top + y, 0, detail->height - 1));
+        if (top + y < 0 || top + y >= detail->height)
+            memset(patch, 0, (size_t)side * sizeof *patch);
+        else if (inside)
+            memcpy(patch, row + left, (size_t)side * sizeof *patch);
+        else
+            for (int x = 0; x < side; x++)
+                patch[x] = left + x >= 0 && left + x < detail->width ? row[left + x] : 0;
+    }
+}
+
+/* One row of a matrix product whose right side has WH_BASES columns. */
+static void multiply_row(const float *row, const float *matrix, int count, float *result)
+{
+    float sums[WH_BASES] = {0};
+    for (int i = 0; i < count; i++, matrix += WH_BASES)
+#pragma omp simd
+        for (int base = 0; base < WH_BASES; base++)
+            sums[base] += row[i] * matrix[base];
+    memcpy(result, sums, sizeof sums);
+}
+
+/* The power spectrum of the patch less its window-weighted mean. */
+static void transform(const wh_window *window, const float *patch, spectrum *result)
+{
+    float rows[WH_WINDOW_MAX_SIDE * WH_BASES];
+    float both[WH_BASES][WH_BASES];
+    for (ptrdiff_t y = 0; y < window->side; y++)
+        multiply_row(patch + y * window->side, (const float *)window->basis, window->side,
+                     rows + y * WH_BASES);
+    for (int base = 0; base < WH_BASES; base++)
+        multiply_row(window->transposed[base], rows, window->side, both[base]);
+
+    const float mean = both[0][0] / wh_square(window->gain[0]);
+    for (int v = 0; v < WH_BINS; v++) {
+        for (int u = 0; u < WH_BINS; u++) {
+            const float cos_cos = both[v][u] - mean * window->gain[v] * window->gain[u];
+            const float cos_sin = both[v][WH_BINS + u];
+            const float sin_cos = both[WH_BINS + v][u];
+            const float sin_sin = both[WH_BINS + v][WH_BINS + u];
+            result->power[TOP_BIN + v][u] =
+                wh_square(cos_cos - sin_sin) + wh_square(cos_sin + sin_cos);
+            result->power[TOP_BIN - v][u] =
+                wh_square(cos_cos + sin_sin) + wh_square(cos_sin - sin_cos);
+        }
+    }
+}
+
+static float power_at(const spectrum *bins, int u, int v)
+{
+    return u < 0 ? bins->power[TOP_BIN - v][-u] : bins->power[TOP_BIN + v][u];
+}
+
+static bool in_band(int u, int v)
+{
+    const int squared = u * u + v * v;
+    return squared >= LOWEST_BIN * LOWEST_BIN && squared < TOP_BIN * TOP_BIN;
+}
+
+static bool is_summit(const spectrum *bins, int u, int v)
+{
+    const float power = power_at(bins, u, v);
+    return power >= power_at(bins, u - 1, v) && power >= power_at(bins, u + 1, v) &&
+           power >= power_at(bins, u, v - 1) && power >= power_at(bins, u, v + 1);
+}
+
+static peak highest_peak(const spectrum *bins)
+{
+    peak best = {.power = TINY_POWER};
+    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++)
+        for (int u = 0; u < TOP_BIN; u++)
+            if (power_at(bins, u, v) > best.power && in_band(u, v) && is_summit(bins, u, v))
+                best = (peak){u, v, power_at(bins, u, v)};
+    return best;
+}
+
+/* The most power outside the peak's own lobe. It need not be a summit: the spectrum of a lone
+ * line or edge is one long crest, and should count against itself. */
+static float rival_power(const spectrum *bins, float peak_u, float peak_v, float lobe)
+{
+    float best = 0;
+    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++) {
+        for (int u = 0; u < TOP_BIN; u++) {
+            if (power_at(bins, u, v) <= best || !in_band(u, v))
+                continue;
+            const float direct = wh_square((float)u - peak_u) + wh_square((float)v - peak_v);
+            const float mirrored = wh_square((float)u + peak_u) + wh_square((float)v + peak_v);
+            if (wh_minf(direct, mirrored) > lobe * lobe)
+                best = power_at(bins, u, v);
+        }
+    }
+    return best;
+}
+
+/* Fits a Gaussian to the peak and its neighbours along one axis. Returns the offset of its top,
+ * and multiplies `power` by how much higher that is. */
+static float interpolate(const spectrum *bins, peak top, int du, int dv, float *power)
+{
+    const float before = logf(power_at(bins, top.u - du, top.v - dv) / top.power + TINY_POWER);
+    const float after = logf(power_at(bins, top.u + du, top.v + dv) / top.power + TINY_POWER);
+    if (before + after > -TINY_POWER)
+        return 0;
+    const float offset = wh_clampf((before - after) / (2 * (before + after)), -0.5f, 0.5f);
+    *power *= expf((after - before) * offset / 4);
+    return offset;
+}
+
+wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x, int y)
+{
+    float patch[WH_WINDOW_MAX_SIDE * WH_WINDOW_MAX_SIDE];
+    const int side = window->side;
+    cut_patch(detail, x - side / 2, y - side / 2, side, patch);
+    wh_smqt_two_levels(patch, side * side, patch);
+    spectrum bins;
+    transform(window, patch, &bins);
+
+    const peak top = highest_peak(&bins);
+    if (!in_band(top.u, top.v))
+        return (wh_wave){0};
+    float power = top.power;
+    const float u = (float)top.u + interpolate(&bins, top, 1, 0, &power);
+    const float v = (float)top.v + interpolate(&bins, top, 0, 1, &power);
+    const float rival = rival_power(&bins, u, v, MAIN_LOBE / ((float)side * window->bin_frequency));
+    const float square_wave_peak = 3 / WH_PI * wh_square(window->gain[0]);
+    const float squared = u * u + v * v;
+    return (wh_wave){
+        .flow_cos = (v * v - u * u) / squared,
+        .flow_sin = 2 * u * v / squared,
+        .period = 1 / (sqrtf(squared) * window->bin_frequency),
+        .quality = sqrtf(power) / square_wave_peak + wh_maxf(0, 1 - sqrtf(rival / power)),
+    };
+}

@@ -1,0 +1,52 @@
+#include "whorl/extract.h"
+
+#include "enhance/adaptive.h"
+#include "extract/features.h"
+#include "template/template.h"
+
+enum {
+    EXTRACTOR_VERSION = 1
+};
+
+int whorl_extractor_version(void)
+{
+    return EXTRACTOR_VERSION;
+}
+
+static void record_source(const whorl_image *image, whorl_template *features)
+{
+    features->origin = WHORL_ORIGIN_EXTRACTED;
+    features->extractor_version = EXTRACTOR_VERSION;
+    features->source_width = image->width;
+    features->source_height = image->height;
+    features->source_ppi_x = image->ppi_x;
+    features->source_ppi_y = image->ppi_y;
+}
+
+whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options *options,
+                           whorl_template **result, whorl_error *error)
+{
+    *result = NULL;
+    whorl_enhance_options settings = {0};
+    if (options)
+        settings = (whorl_enhance_options){.step = options->step,
+                                           .latent = options->latent,
+                                           .threads = options->threads,
+                                           .stages = options->stages};
+    wh_ridges ridges;
+    whorl_status status = wh_adaptive_ridges(image, &settings, &ridges, error);
+    if (status == WHORL_OK)
+        status = wh_template_from_ridges(&ridges, &settings.stages, result, error);
+    if (status == WHORL_OK)
+        record_source(image, *result);
+    wh_ridges_free(&ridges);
+    return status;
+}
+
+whorl_status whorl_extract_print(const whorl_print *print, const whorl_extract_options *options,
+                                 whorl_template **result, whorl_error *error)
+{
+    if (print->image && !(print->minutiae && print->minutia_count))
+        return whorl_extract(print->image, options, result, error);
+    return whorl_template_import(print, result, error);
+}

@@ -1,0 +1,117 @@
+#include "extract/features.h"
+
+#include <stdlib.h>
+
+#include "enhance/pictures.h"
+#include "extract/sift.h"
+#include "template/template.h"
+
+enum {
+    MARK_RADIUS = 3,
+    MARK_TAIL = 12
+};
+
+static whorl_status show_skeleton(const whorl_stage_hook *hook, const wh_skeleton *skeleton,
+                                  whorl_error *error)
+{
+    if (!hook->show || skeleton->polarity != WH_RIDGES)
+        return WHORL_OK;
+    whorl_image *picture;
+    WH_TRY(wh_image_new(skeleton->width, skeleton->height, &picture, error));
+    for (size_t i = 0; i < wh_image_area(picture); i++)
+        picture->pixels[i] = skeleton->set[i] ? 0 : UINT8_MAX;
+    wh_show(hook, "8-skeleton", picture);
+    whorl_image_free(picture);
+    return WHORL_OK;
+}
+
+static whorl_status show_minutiae(const whorl_stage_hook *hook, const wh_ridges *ridges,
+                                  const wh_candidates *minutiae, whorl_error *error)
+{
+    if (!hook->show)
+        return WHORL_OK;
+    whorl_image *picture;
+    WH_TRY(wh_ridge_picture(ridges, &picture, error));
+    wh_picture_fade(picture);
+    for (size_t i = 0; i < minutiae->count; i++) {
+        const wh_candidate *tip = &minutiae->items[i];
+        wh_picture_stroke(picture, tip->x, tip->y, tip->direction, MARK_TAIL);
+        for (int spoke = 0; spoke < WH_TURN; spoke += WH_TURN / 32)
+            wh_picture_stroke(picture, tip->x, tip->y, wh_angle_radians(spoke), MARK_RADIUS);
+    }
+    wh_show(hook, "9-minutiae", picture);
+    whorl_image_free(picture);
+    return WHORL_OK;
+}
+
+static whorl_status add_tips(const wh_ridges *ridges, wh_polarity polarity,
+                             const whorl_stage_hook *hook, wh_candidates *tips, whorl_error *error)
+{
+    wh_skeleton skeleton;
+    whorl_status status = wh_skeleton_find(&ridges->response, polarity, &skeleton, error);
+    if (status == WHORL_OK)
+        status = show_skeleton(hook, &skeleton, error);
+    if (status == WHORL_OK)
+        status = wh_find_candidates(ridges, &skeleton, tips, error);
+    wh_skeleton_free(&skeleton);
+    return status;
+}
+
+static uint8_t stored_quality(float share)
+{
+    return (uint8_t)wh_clamp(wh_round(share * WH_MAX_QUALITY), 1, WH_MAX_QUALITY);
+}
+
+static wh_minutia stored_minutia(const wh_candidate *tip)
+{
+    return (wh_minutia){
+        .x = (int16_t)wh_round(tip->x),
+        .y = (int16_t)wh_round(tip->y),
+        .angle = wh_angle_from_radians(tip->direction),
+        .type = (uint8_t)tip->type,
+        .quality = stored_quality(tip->quality),
+    };
+}
+
+static wh_map_cell stored_cell(const wh_ridges *ridges, int column, int row)
+{
+    const float x = ((float)column + 0.5f) * WH_MAP_CELL;
+    const float y = ((float)row + 0.5f) * WH_MAP_CELL;
+    if (!wh_on_print(ridges, (int)x, (int)y))
+        return (wh_map_cell){0};
+    const float period = wh_grid_sample(ridges, &ridges->period, x, y);
+    return (wh_map_cell){
+        .flow = wh_angle_from_radians(2 * wh_flow_at(ridges, x, y)),
+        .period = (uint8_t)wh_min(wh_round(period * WH_PERIOD_STEPS), UINT8_MAX),
+        .quality = stored_quality(wh_grid_sample(ridges, &ridges->clarity, x, y)),
+    };
+}
+
+static whorl_status build(const wh_ridges *ridges, const whorl_stage_hook *hook,
+                          wh_candidates *tips, whorl_template **result, whorl_error *error)
+{
+    WH_TRY(add_tips(ridges, WH_RIDGES, hook, tips, error));
+    WH_TRY(add_tips(ridges, WH_VALLEYS, hook, tips, error));
+    wh_sift_candidates(ridges, tips);
+    WH_TRY(show_minutiae(hook, ridges, tips, error));
+
+    const int columns = (ridges->response.width + WH_MAP_CELL - 1) / WH_MAP_CELL;
+    const int rows = (ridges->response.height + WH_MAP_CELL - 1) / WH_MAP_CELL;
+    WH_TRY(wh_template_new(tips->count, columns, rows, result, error));
+    for (size_t i = 0; i < tips->count; i++)
+        (*result)->minutiae[i] = stored_minutia(&tips->items[i]);
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++)
+            (*result)->map[row * columns + column] = stored_cell(ridges, column, row);
+    return WHORL_OK;
+}
+
+whorl_status wh_template_from_ridges(const wh_ridges *ridges, const whorl_stage_hook *hook,
+                                     whorl_template **result, whorl_error *error)
+{
+    *result = NULL;
+    wh_candidates tips = {0};
+    const whorl_status status = build(ridges, hook, &tips, result, error);
+    free(tips.items);
+    return status;
+}

@@ -1,0 +1,123 @@
+#include "extract/sift.h"
+
+#include <stdlib.h>
+
+/* Lengths are in periods. */
+static const float SAME_POINT = 0.6f;
+static const float FLAW_LENGTH = 1.5f; /* along the ridges */
+static const float FLAW_WIDTH = 0.8f;
+static const float OPPOSITE_COSINE = -0.7f;
+static const float CROWD_RADIUS = 2.5f;
+static const float CROWD_PENALTY = 0.12f; /* for each neighbour */
+static const float NEAR_EDGE = 2.2f;
+static const float NEAR_EDGE_FACTOR = 0.75f;
+static const float SURE_LENGTH = 1.5f;
+static const float MIN_QUALITY = 0.15f;
+
+/* Candidates are sorted into square buckets, so that neighbours are found in linear time. */
+enum {
+    BUCKET = 64,
+    BUCKETS_PER_ROW = WHORL_IMAGE_MAX_SIDE / BUCKET + 2
+};
+
+typedef void pair_rule(wh_candidate *a, wh_candidate *b, float distance);
+
+static int bucket_of(const wh_candidate *candidate)
+{
+    return (int)candidate->y / BUCKET * BUCKETS_PER_ROW + (int)candidate->x / BUCKET;
+}
+
+static int by_bucket(const void *left, const void *right)
+{
+    const wh_candidate *a = left;
+    const wh_candidate *b = right;
+    if (bucket_of(a) != bucket_of(b))
+        return WH_ORDER(bucket_of(a), bucket_of(b));
+    if (a->y != b->y)
+        return WH_ORDER(a->y, b->y);
+    return a->x != b->x ? WH_ORDER(a->x, b->x) : WH_ORDER(a->type, b->type);
+}
+
+/* Applies the rule to candidate `number` and each from `first` up to the end of `last_bucket`. */
+static void pair_with(wh_candidates *list, size_t number, size_t first, int last_bucket,
+                      pair_rule *rule)
+{
+    wh_candidate *a = &list->items[number];
+    for (size_t i = first; i < list->count && bucket_of(&list->items[i]) <= last_bucket; i++) {
+        wh_candidate *b = &list->items[i];
+        const float distance = sqrtf(wh_square(b->x - a->x) + wh_square(b->y - a->y));
+        rule(a, b, 2 * distance / (a->period + b->period));
+    }
+}
+
+/* Applies the rule once to every pair in the same or touching buckets. */
+static void for_near_pairs(wh_candidates *list, pair_rule *rule)
+{
+    size_t below = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const int bucket = bucket_of(&list->items[i]);
+        while (below < list->count && bucket_of(&list->items[below]) < bucket + BUCKETS_PER_ROW - 1)
+            below++;
+        pair_with(list, i, i + 1, bucket + 1, rule);
+        pair_with(list, i, below, bucket + BUCKETS_PER_ROW + 1, rule);
+    }
+}
+
+/* Halfway between an ending and a fork, both the ridge and the valley have a tip. */
+static void merge_twins(wh_candidate *a, wh_candidate *b, float distance)
+{
+    if (distance < SAME_POINT && cosf(a->direction - b->direction) > 0)
+        (a->length < b->length ? a : b)->quality = 0;
+}
+
+/* Opposed tips close together cancel: the sides of a gap in a ridge, of a bridge across a valley,
+ * or the ends of an island or a hole. The count of ridges is the same before and after them. */
+static void cancel_flaws(wh_candidate *a, wh_candidate *b, float distance)
+{
+    if (distance > FLAW_LENGTH || cosf(a->direction - b->direction) > OPPOSITE_COSINE)
+        return;
+    const float across = (b->x - a->x) * (sinf(a->direction) - sinf(b->direction)) +
+                         (b->y - a->y) * (cosf(a->direction) - cosf(b->direction));
+    if (fabsf(across) < FLAW_WIDTH * (a->period + b->period))
+        a->quality = b->quality = 0;
+}
+
+/* Noise breeds tips in clusters. */
+static void doubt_crowds(wh_candidate *a, wh_candidate *b, float distance)
+{
+    if (distance < CROWD_RADIUS) {
+        a->quality *= 1 - CROWD_PENALTY;
+        b->quality *= 1 - CROWD_PENALTY;
+    }
+}
+
+static float own_quality(const wh_ridges *ridges, const wh_candidate *tip)
+{
+    const float clarity = wh_grid_sample(ridges, &ridges->clarity, tip->x, tip->y);
+    const bool inland = wh_is_inland(ridges, tip->x, tip->y, NEAR_EDGE * tip->period);
+    return clarity * tip->agreement * wh_minf(1, tip->length / SURE_LENGTH) *
+           (inland ? 1 : NEAR_EDGE_FACTOR);
+}
+
+static void drop_false(wh_candidates *list)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].quality >= MIN_QUALITY)
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+void wh_sift_candidates(const wh_ridges *ridges, wh_candidates *candidates)
+{
+    if (candidates->count == 0)
+        return;
+    qsort(candidates->items, candidates->count, sizeof *candidates->items, by_bucket);
+    for_near_pairs(candidates, merge_twins);
+    drop_false(candidates);
+    for_near_pairs(candidates, doubt_crowds);
+    for_near_pairs(candidates, cancel_flaws);
+    for (size_t i = 0; i < candidates->count; i++)
+        candidates->items[i].quality *= own_quality(ridges, &candidates->items[i]);
+    drop_false(candidates);
+}
