@@ -25,6 +25,13 @@ typedef struct wh_format {
 } wh_format;
 
 extern const wh_format wh_format_png;
+extern const wh_format wh_format_jpeg;
+extern const wh_format wh_format_tiff;
+extern const wh_format wh_format_bmp;
+extern const wh_format wh_format_pnm;
+extern const wh_format wh_format_wht;
+extern const wh_format wh_format_json;
+extern const wh_format wh_format_xyt;
 
 typedef enum wh_format_use {
     WH_READ,

@@ -1,5 +1,6 @@
 #include "formats/output.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "formats/input.h"
@@ -27,6 +28,17 @@ whorl_status whorl_write_image(const whorl_image *image, const char *path, const
     return wh_save(&out, status, path, error);
 }
 
+static whorl_status check_minutiae(const whorl_print *print, whorl_error *error)
+{
+    if (!print->minutiae || print->minutia_count == 0)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "there are no minutiae to write");
+    for (size_t i = 0; i < print->minutia_count; i++)
+        if (!isfinite(print->minutiae[i].x + print->minutiae[i].y + print->minutiae[i].angle))
+            return wh_fail(error, WHORL_ERR_ARGUMENT, "minutia %zu is not finite", i + 1);
+    WH_TRY(wh_check_ppi(print->ppi_x, error));
+    return wh_check_ppi(print->ppi_y, error);
+}
+
 whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, const char *format,
                                   whorl_error *error)
 {
@@ -34,8 +46,8 @@ whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, co
     wh_writer out = {0};
     whorl_status status =
         wh_format_named(format ? format : path, WH_WRITE_MINUTIAE, &chosen, error);
-    if (status == WHORL_OK && (!print->minutiae || print->minutia_count == 0))
-        status = wh_fail(error, WHORL_ERR_ARGUMENT, "there are no minutiae to write");
+    if (status == WHORL_OK)
+        status = check_minutiae(print, error);
     if (status == WHORL_OK)
         status = chosen->write_minutiae(print, &out, error);
     return wh_save(&out, status, path, error);

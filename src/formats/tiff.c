@@ -1,0 +1,196 @@
+/* TIFF, through libtiff's conversion of every layout to premultiplied colour. A page is a print. */
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "formats/input.h"
+#include "formats/resolution.h"
+#include "formats/tiff_stream.h"
+#include "image/grey.h"
+#include "image/orient.h"
+
+enum {
+    ROWS_PER_STRIP = 64
+};
+
+static whorl_status fail_damaged(const wh_tiff_stream *stream, whorl_error *error)
+{
+    const char *cause = stream->complaint[0] ? stream->complaint : "its structure is broken";
+    return wh_fail(error, WHORL_ERR_DAMAGED, "damaged TIFF: %s",
+                   stream->cut_short ? "the file is cut short" : cause);
+}
+
+static unsigned sample_at(const TIFFRGBAImage *page, const uint8_t *samples, size_t number)
+{
+    if (page->bitspersample == 8)
+        return samples[number];
+    uint16_t wide;
+    memcpy(&wide, samples + number * sizeof wide, sizeof wide);
+    return (wide * WH_WHITE + UINT16_MAX / 2U) / UINT16_MAX;
+}
+
+/* Stands in for libtiff's routines for grey, which mishandle alpha and 16-bit tiles. */
+static void put_grey(TIFFRGBAImage *page, uint32_t *out, uint32_t left, uint32_t top,
+                     uint32_t width, uint32_t height, int32_t skip_in, int32_t skip_out,
+                     unsigned char *samples) /* NOLINT(readability-non-const-parameter) */
+{
+    (void)left, (void)top;
+    const unsigned flip = page->photometric == PHOTOMETRIC_MINISWHITE ? WH_WHITE : 0;
+    const bool has_alpha = page->alpha && page->samplesperpixel > 1;
+    for (int64_t y = 0; y < height; y++) {
+        for (int64_t x = 0; x < width; x++) {
+            const size_t at = (size_t)(y * ((int64_t)width + skip_in) + x) * page->samplesperpixel;
+            const unsigned alpha = has_alpha ? sample_at(page, samples, at + 1) : WH_WHITE;
+            unsigned grey = sample_at(page, samples, at) ^ flip;
+            if (page->alpha == EXTRASAMPLE_UNASSALPHA)
+                grey = wh_share(grey, alpha);
+            out[y * ((int64_t)width + skip_out) + x] = alpha << 24 | grey * 0x010101;
+        }
+    }
+}
+
+static uint8_t flatten(uint32_t pixel)
+{
+    const int grey = wh_grey(TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel));
+    return (uint8_t)wh_min(grey + WH_WHITE - (int)TIFFGetA(pixel), WH_WHITE);
+}
+
+/* A strip or a row of tiles at a time, so that the page is not held whole in colour. */
+static whorl_status read_bands(TIFFRGBAImage *page, wh_tiff_stream *stream, whorl_image *image,
+                               whorl_error *error)
+{
+    uint32_t stored_rows = 1;
+    TIFFGetFieldDefaulted(page->tif,
+                          TIFFIsTiled(page->tif) ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP,
+                          &stored_rows);
+    const int band_rows = wh_max((int)wh_min_size(stored_rows, page->height), 1);
+    uint32_t *band = calloc((size_t)band_rows * page->width, sizeof *band);
+    if (!band)
+        return wh_fail_memory(error);
+    bool sound = true;
+    stream->complaint[0] = '\0';
+    for (int top = 0; sound && top < image->height; top += band_rows) {
+        const int rows = wh_min(band_rows, image->height - top);
+        page->row_offset = top;
+        sound = TIFFRGBAImageGet(page, band, page->width, (uint32_t)rows) && !stream->complaint[0];
+        for (int i = 0; sound && i < rows * image->width; i++)
+            image->pixels[top * image->width + i] = flatten(band[i]);
+    }
+    free(band);
+    return sound && !stream->cut_short ? WHORL_OK : fail_damaged(stream, error);
+}
+
+static whorl_status read_pixels(TIFF *tiff, wh_tiff_stream *stream, whorl_image *image,
+                                whorl_error *error)
+{
+    TIFFRGBAImage page;
+    char cause[WH_TIFF_MESSAGE_SIZE];
+    if (stream->cut_short)
+        return fail_damaged(stream, error);
+    if (!TIFFRGBAImageBegin(&page, tiff, 1, cause))
+        return wh_fail(error, WHORL_ERR_FORMAT, "this kind of TIFF is not supported: %s", cause);
+    page.req_orientation = page.orientation = ORIENTATION_TOPLEFT; /* it is turned later */
+    if (page.photometric <= PHOTOMETRIC_MINISBLACK && page.isContig && page.bitspersample >= 8)
+        page.put.contig = put_grey;
+    const whorl_status status = read_bands(&page, stream, image, error);
+    TIFFRGBAImageEnd(&page);
+    return status;
+}
+
+static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, whorl_image **image,
+                                whorl_error *error)
+{
+    uint32_t width = 0;
+    uint32_t height = 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+    WH_TRY(wh_image_new(width, height, image, error));
+    WH_TRY(read_pixels(tiff, stream, *image, error));
+
+    float x = 0;
+    float y = 0;
+    uint16_t unit = RESUNIT_INCH;
+    uint16_t orientation = ORIENTATION_TOPLEFT;
+    TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
+    TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
+    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
+    TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
+    wh_state_resolution(*image, x, y, wh_tiff_unit(unit));
+    return wh_image_orient(image, orientation, error);
+}
+
+static bool is_thumbnail_or_mask(TIFF *tiff)
+{
+    uint32_t kind = 0;
+    TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind);
+    return kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
+}
+
+static whorl_status read_pages(TIFF *tiff, wh_tiff_stream *stream, whorl_input *input,
+                               whorl_error *error)
+{
+    for (;;) {
+        if (!is_thumbnail_or_mask(tiff)) {
+            whorl_image *image;
+            const whorl_status status = decode_page(tiff, stream, &image, error);
+            WH_TRY(wh_input_add_image(input, image, status, error));
+        }
+        if (TIFFLastDirectory(tiff))
+            break;
+        if (!TIFFReadDirectory(tiff))
+            return fail_damaged(stream, error);
+    }
+    if (whorl_input_count(input) == 0)
+        return wh_fail(error, WHORL_ERR_FORMAT, "only a thumbnail can be read from this TIFF");
+    return WHORL_OK;
+}
+
+static whorl_status read_tiff(wh_span file, whorl_input *input, whorl_error *error)
+{
+    wh_tiff_stream stream = {.in = file};
+    TIFF *tiff = wh_tiff_open(&stream);
+    if (!tiff)
+        return fail_damaged(&stream, error);
+    const whorl_status status = read_pages(tiff, &stream, input, error);
+    TIFFClose(tiff);
+    return status;
+}
+
+static whorl_status write_tiff(const whorl_image *image, wh_writer *out, whorl_error *error)
+{
+    wh_tiff_stream stream = {.out = out};
+    TIFF *tiff = wh_tiff_open(&stream);
+    if (!tiff)
+        return wh_fail_memory(error);
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, image->width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, image->height);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
+    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, ROWS_PER_STRIP);
+    TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, image->ppi_x);
+    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, image->ppi_y);
+    bool written = true;
+    for (ptrdiff_t y = 0; written && y < image->height; y++) {
+        void *row = (void *)(image->pixels + y * image->width); /* LZW leaves it unchanged */
+        written = TIFFWriteScanline(tiff, row, (uint32_t)y, 0) > 0;
+    }
+    written = written && TIFFFlush(tiff);
+    TIFFClose(tiff);
+    return written ? WHORL_OK
+                   : wh_fail(error, WHORL_ERR_IO, "cannot write TIFF: %s", stream.complaint);
+}
+
+static bool is_tiff(wh_span file)
+{
+    return WH_STARTS_WITH(file, "II*\0") || WH_STARTS_WITH(file, "MM\0*") ||
+           WH_STARTS_WITH(file, "II+\0") || WH_STARTS_WITH(file, "MM\0+");
+}
+
+const wh_format wh_format_tiff = {
+    .name = "tiff",
+    .aliases = {"tif"},
+    .recognises = is_tiff,
+    .read = read_tiff,
+    .write_image = write_tiff,
+};
