@@ -26,6 +26,8 @@ typedef struct command {
     whorl_status (*run)(const arguments *args, output *out, whorl_error *error);
 } command;
 
+extern const command synth_images_command;
+
 /* In the order of the help; ends with NULL. */
 extern const command *const commands[];
 

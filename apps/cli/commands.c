@@ -4,6 +4,7 @@
 
 /* clang-format off */
 const command *const commands[] = {
+    &synth_images_command,
     NULL,
 };
 /* clang-format on */
