@@ -31,6 +31,13 @@ extern const command synth_images_command;
 /* In the order of the help; ends with NULL. */
 extern const command *const commands[];
 
+extern const command search_command;
+extern const command verify_command;
+extern const command extract_command;
+extern const command enhance_command;
+extern const command convert_command;
+extern const command inspect_command;
+
 bool command_accepts(const command *chosen, flag which);
 
 /* The second word of the command's name if the first is `group`, and otherwise NULL. */

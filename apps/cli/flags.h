@@ -15,6 +15,7 @@ typedef enum flag {
 
     FLAG_OUTPUT,
     FLAG_TO,
+    FLAG_PRINT,
     FLAG_STEP,
     FLAG_LATENT,
     FLAG_OVERLAY,
@@ -87,7 +88,7 @@ typedef struct arguments {
     double ppi;
 
     const char *output, *to, *overlay, *stages;
-    int step;
+    int print, step;
     bool latent;
 
     int top, gpu_memory;

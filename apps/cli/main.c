@@ -10,6 +10,7 @@ static whorl_status check_device(const invocation *call, whorl_error *error)
                     "%s cannot run on OpenCL; use --device auto, cpu or cuda", call->chosen->name);
     if (device != WHORL_DEVICE_CUDA)
         return WHORL_OK;
+    TRY(whorl_device_check(device, error));
     if (!command_accepts(call->chosen, FLAG_GPU_MEMORY))
         console_say("%s has no CUDA path, and runs on the CPU", call->chosen->name);
     return WHORL_OK;

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "suggest.h"
-
 static flag find_flag(const char *name)
 {
     for (flag which = FLAG_NONE + 1; which < FLAG_END; which++) {
@@ -15,38 +13,43 @@ static flag find_flag(const char *name)
     return FLAG_NONE;
 }
 
-static whorl_status fail_unknown_flag(const char *name, whorl_error *error)
+static whorl_status fail_unknown_flag(const invocation *call, whorl_error *error)
 {
-    suggestion best = {.typed = name};
+    suggestion best = {.typed = call->unknown_flag};
     for (flag which = FLAG_NONE + 1; which < FLAG_END; which++)
-        suggestion_offer(&best, flag_specs[which].name, strlen(flag_specs[which].name));
-    return fail_usage(error, "unknown option '%s'%s", name, best.hint);
+        if (!call->chosen || command_accepts(call->chosen, which))
+            suggestion_offer(&best, flag_specs[which].name, strlen(flag_specs[which].name));
+    return fail_usage(error, "unknown option '%s'%s", best.typed, best.hint);
 }
 
 /* Takes "--name", "--name=value" or "--name value" from words[*next] on. */
-static whorl_status take_flag(char **words, int count, int *next, arguments *args,
+static whorl_status take_flag(char **words, int count, int *next, invocation *call,
                               whorl_error *error)
 {
     const char *word = words[(*next)++];
     const char *equals = strchr(word, '=');
-    char name[2 * MAX_WORD];
+    char name[sizeof call->unknown_flag];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
     const flag which = find_flag(name);
-    if (which == FLAG_NONE)
-        return fail_unknown_flag(name, error);
+    if (which == FLAG_NONE) {
+        if (!call->unknown_flag[0])
+            memcpy(call->unknown_flag, name, sizeof name);
+        return WHORL_OK;
+    }
 
     const flag_spec *spec = &flag_specs[which];
     const char *value = equals ? equals + 1 : NULL;
     if (!value && spec->kind != VALUE_SWITCH && *next < count &&
         strncmp(words[*next], "--", 2) != 0)
         value = words[(*next)++];
-    args->given[which] = true;
-    return flag_store(spec, value, args, error);
+    call->args.given[which] = true;
+    return flag_store(spec, value, &call->args, error);
 }
 
 /* Reads on after a mistake, so that the command and its --format are known when reporting it. */
-static whorl_status take_words(char **words, int count, arguments *args, whorl_error *error)
+static whorl_status take_words(char **words, int count, invocation *call, whorl_error *error)
 {
+    arguments *args = &call->args;
     whorl_status status = WHORL_OK;
     bool flags_ended = false;
     args->operands = (const char *const *)words;
@@ -58,9 +61,9 @@ static whorl_status take_words(char **words, int count, arguments *args, whorl_e
             flags_ended = true;
             next++;
         } else if (status == WHORL_OK) {
-            status = take_flag(words, count, &next, args, error);
+            status = take_flag(words, count, &next, call, error);
         } else {
-            take_flag(words, count, &next, args, &(whorl_error){0});
+            take_flag(words, count, &next, call, &(whorl_error){0});
         }
     }
     return status;
@@ -147,8 +150,10 @@ whorl_status parse_command_line(char **words, int count, invocation *call, whorl
 {
     *call = (invocation){0};
     arguments *args = &call->args;
-    const whorl_status taken = take_words(words, count, args, error);
+    const whorl_status taken = take_words(words, count, call, error);
     const whorl_status found = find_command(call, taken == WHORL_OK ? error : &(whorl_error){0});
+    if (call->unknown_flag[0])
+        return fail_unknown_flag(call, error);
     TRY(taken);
     TRY(found);
     if (args->help || args->version)

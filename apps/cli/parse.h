@@ -3,11 +3,13 @@
 #define CLI_PARSE_H
 
 #include "command.h"
+#include "suggest.h"
 
 typedef struct invocation {
     const command *chosen; /* or NULL */
     const char *group;     /* or NULL; "gallery" in "whorl gallery ..." */
     arguments args;
+    char unknown_flag[2 * MAX_WORD]; /* the first one, or empty */
 } invocation;
 
 /* Success means a command to run, or a wish for help or the version. Even on failure `call`

@@ -1,0 +1,63 @@
+# A short front for CMake. Each target first installs whatever it lacks.
+#
+#   make            build/whorl
+#   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
+#   make test       unit and end-to-end tests, plain and under the sanitizers
+#   make lint       formatting and static analysis
+#   make accuracy   error rates on the real prints in DATA
+#   make bench      the speed of searching
+#   make clean
+
+DATA ?= $(or $(WHORL_DATA),../shared/data)
+WERROR ?= OFF
+JOBS ?= $(shell nproc)
+
+export CMAKE_GENERATOR ?= Ninja
+export CUDACXX ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
+export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
+
+CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR)
+BUILD = cmake --build build -j $(JOBS)
+SOURCES = $(shell find include src apps tests bench -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+
+.PHONY: all demo test lint accuracy bench clean
+.NOTPARALLEL:
+
+all:
+	@scripts/install-missing build
+	$(CONFIGURE) -B build
+	$(BUILD) --target whorl-cli
+
+demo: all
+	@scripts/demo
+
+test:
+	@scripts/install-missing build test python venv
+	$(CONFIGURE) -B build -DWHORL_TESTS=ON
+	$(BUILD)
+	scripts/unit-tests build $(JOBS)
+	WHORL=build/whorl .venv/bin/pytest
+	$(CONFIGURE) -B build-asan -DWHORL_TESTS=ON -DWHORL_SANITIZE=ON
+	cmake --build build-asan -j $(JOBS)
+	scripts/unit-tests build-asan $(JOBS)
+	WHORL=build-asan/whorl .venv/bin/pytest -m sanitized
+
+lint:
+	@scripts/install-missing build test lint python venv
+	$(CONFIGURE) -B build -DWHORL_TESTS=ON
+	@echo clang-format; clang-format-14 --dry-run --Werror $(SOURCES)
+	@echo clang-tidy; scripts/tidy $(JOBS) $(filter %.c,$(SOURCES))
+	.venv/bin/ruff format --check .
+	.venv/bin/ruff check .
+	.venv/bin/mypy
+
+accuracy: all
+	@scripts/install-missing python
+	python3 bench/accuracy.py --whorl build/whorl --data "$(DATA)"
+
+bench: all
+	$(BUILD) --target bench-search
+	build/bench-search
+
+clean:
+	rm -rf build build-asan .mypy_cache .pytest_cache .ruff_cache

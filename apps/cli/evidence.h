@@ -1,0 +1,21 @@
+/* Minutiae and their pairs as JSON, in their own images' pixels. NULL if out of memory. */
+#ifndef CLI_EVIDENCE_H
+#define CLI_EVIDENCE_H
+
+#include <jansson.h>
+
+#include "whorl/whorl.h"
+
+/* A whole number stays whole, as it is in most files. */
+json_t *measure_to_json(double value);
+
+json_t *minutia_to_json(whorl_minutia minutia);
+
+/* [{"probe": minutia, "print": minutia}, ...] */
+json_t *pairs_to_json(const whorl_match *match, const whorl_template *probe_features,
+                      const whorl_template *print_features);
+
+/* Appends `item`, which is taken over. On failure the array is freed. */
+json_t *append_or_free(json_t *array, json_t *item);
+
+#endif

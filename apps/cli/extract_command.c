@@ -1,0 +1,60 @@
+#include "command.h"
+#include "paths.h"
+#include "source.h"
+#include "stages.h"
+
+static const column columns[] = {
+    {.name = "output", .kind = COLUMN_TEXT},
+    {.name = "minutiae", .kind = COLUMN_INTEGER},
+};
+
+static whorl_status write_overlay(const source *in, const arguments *args, whorl_error *error)
+{
+    if (is_same_file(args->overlay, args->output))
+        return fail_usage(error, "%s: cannot be both the template and the overlay", args->overlay);
+    return whorl_draw_overlay(in->print->image, in->features, args->overlay, error);
+}
+
+static whorl_status extract(source *in, const arguments *args, output *out, whorl_error *error)
+{
+    stage_writer stages;
+    const whorl_extract_options options = {
+        .step = args->step,
+        .latent = args->latent,
+        .threads = args->threads,
+        .stages = stages_begin(&stages, args),
+    };
+    TRY(source_extract(in, &options, error));
+    TRY(whorl_write_template(in->features, args->output, args->to, error));
+    if (args->overlay)
+        TRY(write_overlay(in, args, error));
+    TRY(stages_end(&stages, error));
+
+    const size_t minutiae = whorl_template_describe(in->features).minutia_count;
+    if (!is_standard_output(args->output))
+        output_record(out, columns, COUNT_OF(columns),
+                      (cell[]){{.text = args->output}, {.integer = (int64_t)minutiae}});
+    return WHORL_OK;
+}
+
+static whorl_status run(const arguments *args, output *out, whorl_error *error)
+{
+    TRY(check_output(args, args->output, whorl_is_template_format, TEMPLATE_FORMATS, error));
+    TRY(check_not_input(args->overlay, args->operands[0], error));
+    return with_source(extract, args, out, error);
+}
+
+const command extract_command = {
+    .name = "extract",
+    .operands = "IN",
+    .summary = "Find a print's minutiae and save them as a template",
+    .description =
+        "Finds the minutiae of the print IN and writes them to OUT, in IN's own pixels.\n"
+        "A print without usable ridges is refused; --stages then shows how far it got.\n",
+    .examples = "whorl extract thumb.png -o thumb.json --overlay minutiae.png\n"
+                "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n",
+    .required = {FLAG_OUTPUT},
+    .optional = {FLAG_TO, FLAG_LATENT, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, FLAG_PPI,
+                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .run = run,
+};

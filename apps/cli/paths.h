@@ -1,0 +1,22 @@
+/* The files that commands write, and keeping them off the files that they read. */
+#ifndef CLI_PATHS_H
+#define CLI_PATHS_H
+
+#include "whorl/common.h"
+
+/* The same for every name of one file, links included; empty if there is no such file. */
+typedef struct file_identity {
+    char text[40];
+} file_identity;
+
+file_identity identify_file(const char *path);
+bool is_same_file(const char *a, const char *b);
+bool is_standard_output(const char *path);
+
+/* Refuses an output, which may be NULL, that is the input under any name. */
+whorl_status check_not_input(const char *output_path, const char *input_path, whorl_error *error);
+
+/* Makes the folder and any missing above it. One that is there already is fine. */
+whorl_status make_folders(const char *path, whorl_error *error);
+
+#endif

@@ -1,0 +1,24 @@
+/* A gallery made ready for the searches that a command line asks for. */
+#ifndef CLI_SEARCHING_H
+#define CLI_SEARCHING_H
+
+#include "flags.h"
+
+typedef struct searching {
+    const arguments *args;
+    whorl_gallery *gallery;
+    whorl_index *index;
+    whorl_searcher *searcher;
+} searching;
+
+/* Opens the first operand, following --device and --gpu-memory. An empty gallery is an error.
+ * Call searching_close even after a failure. */
+whorl_status searching_open(searching *ready, const arguments *args, whorl_error *error);
+void searching_close(searching *ready);
+
+/* Follows --top, --rotation, --exhaustive, --collection, --position and --threads. */
+whorl_status searching_find(const searching *ready, const whorl_template *features,
+                            whorl_progress progress, whorl_candidates **candidates,
+                            whorl_error *error);
+
+#endif

@@ -1,0 +1,54 @@
+#include "source.h"
+
+#include "console.h"
+#include "paths.h"
+
+whorl_status source_open(source *opened, const char *path, const arguments *args,
+                         whorl_error *error)
+{
+    *opened = (source){.path = path};
+    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = args->ppi}, &opened->input, error));
+    const size_t count = whorl_input_count(opened->input);
+    const size_t number = count == 1 ? 1 : (size_t)args->print;
+    if (number == 0 || number > count)
+        return fail_usage(error, "%s: holds %zu prints; choose one with --print", path, count);
+    opened->print = whorl_input_print(opened->input, number - 1);
+    if (opened->print->ppi_assumed)
+        console_note_assumed_ppi(path);
+    return WHORL_OK;
+}
+
+whorl_status source_extract(source *opened, const whorl_extract_options *options,
+                            whorl_error *error)
+{
+    return blame(error, whorl_extract_print(opened->print, options, &opened->features, error),
+                 opened->path);
+}
+
+void source_close(source *opened)
+{
+    whorl_template_free(opened->features);
+    whorl_input_free(opened->input);
+}
+
+whorl_status with_source(source_work *work, const arguments *args, output *out, whorl_error *error)
+{
+    source in;
+    whorl_status status = source_open(&in, args->operands[0], args, error);
+    if (status == WHORL_OK)
+        status = work(&in, args, out, error);
+    if (status == WHORL_OK)
+        output_done(out, in.path);
+    source_close(&in);
+    return status;
+}
+
+whorl_status check_output(const arguments *args, const char *path, bool (*known)(const char *),
+                          const char *wanted, whorl_error *error)
+{
+    if (args->to && !known(args->to))
+        return fail_usage(error, "--to takes %s, not '%s'", wanted, args->to);
+    if (!args->to && !known(path))
+        return fail_usage(error, "%s: the extension, or --to, must name %s", path, wanted);
+    return check_not_input(path, args->operands[0], error);
+}

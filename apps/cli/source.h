@@ -1,0 +1,34 @@
+/* The one print that a command such as `extract` works on, and the form in which it is saved. */
+#ifndef CLI_SOURCE_H
+#define CLI_SOURCE_H
+
+#include "output.h"
+
+typedef struct source {
+    const char *path;
+    whorl_input *input;
+    const whorl_print *print;
+    whorl_template *features; /* after source_extract */
+} source;
+
+/* Follows --ppi and --print. Call source_close even after a failure. */
+whorl_status source_open(source *opened, const char *path, const arguments *args,
+                         whorl_error *error);
+whorl_status source_extract(source *opened, const whorl_extract_options *options,
+                            whorl_error *error);
+void source_close(source *opened);
+
+/* Opens the first operand for `work`, and reports it as done if that succeeds. */
+typedef whorl_status source_work(source *in, const arguments *args, output *out,
+                                 whorl_error *error);
+whorl_status with_source(source_work *work, const arguments *args, output *out, whorl_error *error);
+
+/* Refuses, before any work is done, an output that is the input or whose format, from --to or its
+ * extension, is not `known`. `wanted` describes those that are. */
+whorl_status check_output(const arguments *args, const char *path, bool (*known)(const char *),
+                          const char *wanted, whorl_error *error);
+
+#define IMAGE_FORMATS "an image format, such as png, tiff or pgm"
+#define TEMPLATE_FORMATS "a template format, such as json or xyt"
+
+#endif

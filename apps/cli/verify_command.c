@@ -1,0 +1,89 @@
+#include "command.h"
+#include "evidence.h"
+#include "paths.h"
+#include "probes.h"
+#include "source.h"
+
+static const column columns[] = {
+    {.name = "score", .kind = COLUMN_FIXED, .decimals = 2},
+    {.name = "fmr", .kind = COLUMN_RATE},
+    {.name = "decision", .kind = COLUMN_TEXT},
+    {.name = "pairs", .kind = COLUMN_INTEGER},
+    {.name = "rotation", .kind = COLUMN_FIXED},
+    {.name = "paired_minutiae", .kind = COLUMN_JSON},
+};
+
+static whorl_status load(source *in, const char *path, bool latent, const arguments *args,
+                         whorl_error *error)
+{
+    TRY(check_not_input(args->picture, path, error));
+    TRY(source_open(in, path, args, error));
+    return source_extract(in, &(whorl_extract_options){.latent = latent, .threads = args->threads},
+                          error);
+}
+
+static whorl_status report(const source *a, const source *b, const whorl_match *match,
+                           const arguments *args, output *out, whorl_error *error)
+{
+    json_t *pairs = pairs_to_json(match, a->features, b->features);
+    if (!pairs)
+        return fail_memory(error);
+    const cell record[] = {
+        {.real = match->score},
+        {.real = match->fmr},
+        {.text = match->fmr <= args->fmr ? "match" : "no-match"},
+        {.integer = (int64_t)match->pair_count},
+        {.real = match->rotation},
+        {.json = pairs},
+    };
+    output_record(out, columns, COUNT_OF(columns), record);
+    output_done(out, a->path);
+    output_done(out, b->path);
+    if (!args->picture)
+        return WHORL_OK;
+    return whorl_draw_match((whorl_pictured_print){a->print->image, a->features},
+                            (whorl_pictured_print){b->print->image, b->features}, match,
+                            args->picture, error);
+}
+
+static whorl_status compare(const source *a, const source *b, const arguments *args, output *out,
+                            whorl_error *error)
+{
+    whorl_probe *prepared;
+    TRY(probe_prepare(a->features, args, &prepared, error));
+    whorl_match *match;
+    whorl_status status = whorl_compare(prepared, b->features, &match, error);
+    if (status == WHORL_OK)
+        status = report(a, b, match, args, out, error);
+    whorl_match_free(match);
+    whorl_probe_free(prepared);
+    return status;
+}
+
+static whorl_status run(const arguments *args, output *out, whorl_error *error)
+{
+    source a = {0}, b = {0};
+    whorl_status status = load(&a, args->operands[0], args->latent, args, error);
+    if (status == WHORL_OK)
+        status = load(&b, args->operands[1], false, args, error);
+    if (status == WHORL_OK)
+        status = compare(&a, &b, args, out, error);
+    source_close(&a);
+    source_close(&b);
+    return status;
+}
+
+const command verify_command = {
+    .name = "verify",
+    .operands = "A B",
+    .summary = "Decide whether two prints are of one finger",
+    .description =
+        "Compares two images or templates. The decision is 'match' if an unrelated print\n"
+        "would score as high no more often than --fmr, and otherwise 'no-match'; either\n"
+        "way the exit status is 0. --latent applies to A.\n",
+    .examples = "whorl verify monday.png friday.png\n"
+                "whorl verify mark.png suspect.png --latent --fmr 1e-6 --picture pairs.png\n",
+    .optional = {FLAG_FMR, FLAG_LATENT, FLAG_ROTATION, FLAG_PICTURE, FLAG_PRINT, FLAG_PPI,
+                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .run = run,
+};
