@@ -22,7 +22,7 @@ whorl_status whorl_gallery_open(const char *path, whorl_gallery_mode mode, whorl
                                 whorl_error *error);
 void whorl_gallery_close(whorl_gallery *gallery);
 
-/* Ids, collections and metadata are UTF-8 without control characters; these limits are in bytes. */
+/* Ids, collections and metadata hold no control characters. These limits are in bytes. */
 #define WHORL_MAX_NAME 255
 #define WHORL_MAX_VALUE 4096
 #define WHORL_DEFAULT_COLLECTION "known"

@@ -1,0 +1,48 @@
+#include "base/durable.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+static const char UNFINISHED_FILES[] = ".whorl-*.tmp";
+
+static whorl_status sync_and_close(DIR *folder, const char *path, whorl_status status,
+                                   whorl_error *error)
+{
+    if (status == WHORL_OK && fsync(dirfd(folder)) != 0 && errno != EINVAL)
+        status = wh_fail_system(error, path, "write");
+    closedir(folder);
+    return status;
+}
+
+whorl_status wh_folder_create_private(const char *path, whorl_error *error)
+{
+    if (mkdir(path, S_IRWXU) != 0)
+        return errno == EEXIST ? WHORL_OK : wh_fail_system(error, path, "create");
+    char above[PATH_MAX];
+    snprintf(above, sizeof above, "%s/..", path);
+    DIR *parent = opendir(above); /* one that may be written but not read cannot be synced */
+    return parent ? sync_and_close(parent, path, WHORL_OK, error) : WHORL_OK;
+}
+
+whorl_status wh_folder_erase(const char *path, const char *name, whorl_error *error)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return errno == ENOENT ? WHORL_OK : wh_fail_system(error, path, "open");
+    whorl_status status = WHORL_OK;
+    for (const struct dirent *entry; status == WHORL_OK && (entry = readdir(folder));) {
+        const bool doomed =
+            strcmp(entry->d_name, name) == 0 || fnmatch(UNFINISHED_FILES, entry->d_name, 0) == 0;
+        if (doomed && unlinkat(dirfd(folder), entry->d_name, 0) != 0 && errno != ENOENT)
+            status = wh_fail_system(error, path, "delete a file");
+    }
+    return sync_and_close(folder, path, status, error);
+}

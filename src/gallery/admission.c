@@ -1,0 +1,171 @@
+#include "gallery/admission.h"
+
+#include <string.h>
+
+enum {
+    MAX_IMPRESSION = 99
+};
+
+static const char TAKEN[] = "is taken by a different record; use --add to keep both for that "
+                            "person, --replace to keep only this one, or another id";
+static const char OTHER_SETTINGS[] = "has this file already, with another resolution, position or "
+                                     "impression; use --replace to enrol it afresh";
+static const char OTHER_COLLECTION[] = "is in another collection; use --replace to move it";
+
+/* C0, DEL, and C1 as UTF-8 spells it. */
+static bool has_control_character(const char *text)
+{
+    for (const uint8_t *at = (const uint8_t *)text; *at; at++)
+        if (*at < 0x20 || *at == 0x7F || (at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0x9F))
+            return true;
+    return false;
+}
+
+static whorl_status check_text(const char *what, const char *text, size_t limit, whorl_error *error)
+{
+    if (!text)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "%s is missing", what);
+    if (strlen(text) > limit)
+        return wh_fail(error, WHORL_ERR_LIMIT, "%s has %zu bytes; the limit is %zu", what,
+                       strlen(text), limit);
+    if (has_control_character(text))
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "%s holds a control character", what);
+    return WHORL_OK;
+}
+
+static whorl_status check_name(const char *what, const char *name, whorl_error *error)
+{
+    WH_TRY(check_text(what, name, WHORL_MAX_NAME, error));
+    return *name ? WHORL_OK : wh_fail(error, WHORL_ERR_ARGUMENT, "%s is empty", what);
+}
+
+whorl_status wh_check_id(const char *id, whorl_error *error)
+{
+    return check_name("the id", id, error);
+}
+
+whorl_status wh_check_finger(int position, int impression, whorl_error *error)
+{
+    if (position < 0 || position > WHORL_POSITION_MAX)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "position %d is outside 0 to %d", position,
+                       WHORL_POSITION_MAX);
+    if (impression < 0 || impression > MAX_IMPRESSION)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "impression type %d is outside 0 to %d",
+                       impression, MAX_IMPRESSION);
+    return WHORL_OK;
+}
+
+whorl_status wh_check_details(const whorl_record *record, whorl_error *error)
+{
+    if (record->collection)
+        WH_TRY(check_name("the collection", record->collection, error));
+    for (size_t i = 0; i < record->metadata_count; i++) {
+        WH_TRY(check_name("a metadata key", record->metadata[i].key, error));
+        WH_TRY(check_text("a metadata value", record->metadata[i].value, WHORL_MAX_VALUE, error));
+    }
+    return WHORL_OK;
+}
+
+static bool is_sibling(const wh_digest *digest, const wh_submit_options *options)
+{
+    for (size_t i = 0; i < options->sibling_count; i++)
+        if (memcmp(digest, &options->siblings[i], sizeof *digest) == 0)
+            return true;
+    return false;
+}
+
+static wh_value optional(const int *integer)
+{
+    return integer ? wh_integer(*integer) : wh_null();
+}
+
+/* Finds the person's record of the same source. False if it was made with other settings. */
+static bool find_record(wh_database *database, wh_submission *submission, wh_standing *standing)
+{
+    const double ppi = submission->record.source.ppi;
+    sqlite3_stmt *same =
+        wh_query(database,
+                 "SELECT record, count(*), total(position != ?3 OR impression != ?4"
+                 " OR (abs(ppi - ?5) > 0.01 AND source_ppi IS NOT ?5))"
+                 " FROM records JOIN prints ON record = records.number"
+                 " WHERE person = ?1 AND sha256 = ?2 GROUP BY record",
+                 wh_integer(standing->person), wh_digest_value(&submission->digest),
+                 optional(submission->position), optional(submission->impression),
+                 ppi > 0 ? wh_real(ppi) : wh_null());
+    if (!wh_next_row(database, same))
+        return true;
+    if (sqlite3_column_int64(same, 2) > 0)
+        return false;
+    standing->record = sqlite3_column_int64(same, 0);
+    submission->print_count = (size_t)sqlite3_column_int64(same, 1);
+    return true;
+}
+
+/* The first of the person's records after `after` that the submission cannot live beside, or 0. */
+static int64_t next_rival(wh_database *database, const wh_submission *submission,
+                          const wh_standing *standing, const wh_submit_options *options,
+                          int64_t after)
+{
+    sqlite3_stmt *others =
+        wh_query(database,
+                 "SELECT number, sha256 FROM records"
+                 " WHERE person = ? AND number != ? AND number > ? ORDER BY number",
+                 wh_integer(standing->person), wh_integer(standing->record), wh_integer(after));
+    while (wh_next_row(database, others)) {
+        wh_digest digest;
+        wh_column_bytes(others, 1, &digest, sizeof digest);
+        if (memcmp(&digest, &submission->digest, sizeof digest) == 0 ||
+            !is_sibling(&digest, options))
+            return sqlite3_column_int64(others, 0);
+    }
+    return 0;
+}
+
+/* What stands in the way, unless the submission may replace it. */
+static const char *find_obstacle(wh_database *database, wh_submission *submission,
+                                 wh_standing *standing, const wh_submit_options *options)
+{
+    const whorl_if_taken if_taken = options->add.if_taken;
+    if (!find_record(database, submission, standing))
+        return OTHER_SETTINGS;
+    const bool wants_id_alone =
+        if_taken == WHORL_TAKEN_REPLACE || (if_taken == WHORL_TAKEN_REFUSE && !standing->record);
+    if (wants_id_alone && next_rival(database, submission, standing, options, 0))
+        return TAKEN;
+    return standing->moves ? OTHER_COLLECTION : NULL;
+}
+
+wh_standing wh_admit(wh_database *database, wh_submission *submission,
+                     const wh_submit_options *options)
+{
+    wh_standing standing = {0};
+    submission->refusal = NULL;
+    sqlite3_stmt *person =
+        wh_query(database, "SELECT number, collection != ?2 FROM people WHERE id = ?1",
+                 wh_text(submission->record.id), wh_text(submission->record.collection));
+    if (wh_next_row(database, person)) {
+        standing.person = sqlite3_column_int64(person, 0);
+        standing.moves = sqlite3_column_int(person, 1);
+        submission->refusal = find_obstacle(database, submission, &standing, options);
+    }
+
+    if (!submission->refusal)
+        submission->outcome =
+            standing.record ? WHORL_OUTCOME_ALREADY_THERE : WHORL_OUTCOME_ENROLLED;
+    else if (options->add.if_taken == WHORL_TAKEN_REPLACE)
+        submission->outcome = WHORL_OUTCOME_REPLACED;
+    else
+        submission->outcome = WHORL_OUTCOME_SKIPPED;
+    submission->stored = standing.record != 0;
+    return standing;
+}
+
+void wh_make_way(wh_database *database, const wh_submission *submission,
+                 const wh_standing *standing, const wh_submit_options *options)
+{
+    for (int64_t rival = 0; (rival = next_rival(database, submission, standing, options, rival));)
+        wh_run(database, "DELETE FROM records WHERE number = ?", wh_integer(rival));
+    if (standing->moves)
+        wh_run(database, "UPDATE people SET collection = ? WHERE number = ?",
+               wh_text(submission->record.collection), wh_integer(standing->person));
+}

@@ -1,0 +1,28 @@
+/* The rules for letting a record in. */
+#ifndef WH_GALLERY_ADMISSION_H
+#define WH_GALLERY_ADMISSION_H
+
+#include "gallery/submit.h"
+
+whorl_status wh_check_id(const char *id, whorl_error *error);
+whorl_status wh_check_finger(int position, int impression, whorl_error *error);
+
+/* The collection and metadata. */
+whorl_status wh_check_details(const whorl_record *record, whorl_error *error);
+
+/* The rows that a submission meets; 0 where there is none. */
+typedef struct wh_standing {
+    int64_t person;
+    int64_t record; /* the very same record */
+    bool moves;     /* the person is in another collection */
+} wh_standing;
+
+/* Sets the submission's outcome. Inside a transaction. */
+wh_standing wh_admit(wh_database *database, wh_submission *submission,
+                     const wh_submit_options *options);
+
+/* Deletes the records that a replacing submission pushes out. */
+void wh_make_way(wh_database *database, const wh_submission *submission,
+                 const wh_standing *standing, const wh_submit_options *options);
+
+#endif

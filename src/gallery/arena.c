@@ -1,0 +1,52 @@
+#include "gallery/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BLOCK_UNITS = 2048
+};
+
+typedef struct wh_arena_block {
+    struct wh_arena_block *older;
+    size_t free_units;
+    max_align_t units[];
+} block;
+
+void *wh_arena_take(wh_arena *arena, size_t size)
+{
+    const size_t units = (size + sizeof(max_align_t) - 1) / sizeof(max_align_t);
+    if (!arena->newest || arena->newest->free_units < units) {
+        const size_t capacity = units > BLOCK_UNITS ? units : BLOCK_UNITS;
+        block *fresh = malloc(sizeof *fresh + capacity * sizeof(max_align_t));
+        if (!fresh) {
+            arena->failed = true;
+            return NULL;
+        }
+        fresh->older = arena->newest;
+        fresh->free_units = capacity;
+        arena->newest = fresh;
+    }
+    arena->newest->free_units -= units;
+    return arena->newest->units + arena->newest->free_units;
+}
+
+void wh_arena_clear(wh_arena *arena)
+{
+    while (arena->newest) {
+        block *older = arena->newest->older;
+        free(arena->newest);
+        arena->newest = older;
+    }
+}
+
+const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column)
+{
+    const size_t size = (size_t)sqlite3_column_bytes(rows, column);
+    char *copy = wh_arena_take(arena, size + 1);
+    if (copy) {
+        wh_column_bytes(rows, column, copy, size);
+        copy[size] = '\0';
+    }
+    return copy;
+}

@@ -1,0 +1,19 @@
+/* Copies of rows that outlive their transaction, and are released together. */
+#ifndef WH_GALLERY_ARENA_H
+#define WH_GALLERY_ARENA_H
+
+#include "gallery/database.h"
+
+/* It starts zeroed. Running out of memory gives NULL and is remembered in `failed`. */
+typedef struct wh_arena {
+    struct wh_arena_block *newest;
+    bool failed;
+} wh_arena;
+
+void *wh_arena_take(wh_arena *arena, size_t size);
+void wh_arena_clear(wh_arena *arena);
+
+/* A column's bytes, with a zero after them. */
+const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column);
+
+#endif

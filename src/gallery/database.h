@@ -1,0 +1,85 @@
+/* SQLite behind a few calls. The first failure is remembered, makes every later query return no
+ * rows, and is reported once, by wh_database_end. */
+#ifndef WH_GALLERY_DATABASE_H
+#define WH_GALLERY_DATABASE_H
+
+#include <sqlite3.h>
+
+#include "base/error.h"
+#include "base/numeric.h"
+
+typedef struct wh_database wh_database;
+
+/* The file must exist. */
+whorl_status wh_database_open(const char *path, bool writable, wh_database **database,
+                              whorl_error *error);
+void wh_database_close(wh_database *database);
+
+/* Every query lies between a beginning and its end. */
+void wh_database_begin_read(wh_database *database);
+void wh_database_begin_write(wh_database *database);
+
+/* Commits if `status`, the outcome of the caller's own work, and every query succeeded. */
+whorl_status wh_database_end(wh_database *database, whorl_status status, whorl_error *error);
+
+bool wh_database_healthy(const wh_database *database);
+
+/* A parameter. Text and blobs are borrowed, and are SQL's NULL if the pointer is. */
+typedef struct wh_value {
+    int type;
+    int64_t integer;
+    double real;
+    const void *data;
+    size_t size;
+} wh_value;
+
+static inline wh_value wh_null(void)
+{
+    return (wh_value){.type = SQLITE_NULL};
+}
+
+static inline wh_value wh_integer(int64_t integer)
+{
+    return (wh_value){.type = SQLITE_INTEGER, .integer = integer};
+}
+
+static inline wh_value wh_real(double real)
+{
+    return (wh_value){.type = SQLITE_FLOAT, .real = real};
+}
+
+static inline wh_value wh_text(const char *text)
+{
+    return (wh_value){.type = SQLITE_TEXT, .data = text};
+}
+
+static inline wh_value wh_blob(const void *data, size_t size)
+{
+    return (wh_value){.type = SQLITE_BLOB, .data = data, .size = size};
+}
+
+/* Starts a query. It is compiled once and found again by address, so `sql` must be a literal. */
+sqlite3_stmt *wh_query_values(wh_database *database, const char *sql, const wh_value *values,
+                              size_t count);
+#define wh_query(database, sql, ...)                                                               \
+    wh_query_values(database, sql, (const wh_value[]){__VA_ARGS__},                                \
+                    WH_COUNT(((const wh_value[]){__VA_ARGS__})))
+
+bool wh_next_row(wh_database *database, sqlite3_stmt *rows);
+
+/* Runs a statement with parameters, and returns no rows. */
+#define wh_run(database, ...) (void)wh_next_row(database, wh_query(database, __VA_ARGS__))
+
+/* Runs statements without parameters. */
+void wh_run_script(wh_database *database, const char *sql);
+
+/* The first column of the first row, or 0. */
+int64_t wh_first_integer(wh_database *database, sqlite3_stmt *rows);
+int64_t wh_ask_integer(wh_database *database, const char *sql);
+
+int64_t wh_last_inserted(wh_database *database);
+
+/* Copies a blob that should have `size` bytes; any other gives zeros. */
+void wh_column_bytes(sqlite3_stmt *rows, int column, void *bytes, size_t size);
+
+#endif

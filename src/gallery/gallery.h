@@ -1,0 +1,45 @@
+/* The inside of a gallery, shared by the files of this folder. */
+#ifndef WH_GALLERY_GALLERY_H
+#define WH_GALLERY_GALLERY_H
+
+#include <limits.h>
+
+#include "gallery/database.h"
+#include "whorl/gallery.h"
+
+#define WH_DATABASE_FILE "gallery.sqlite"
+#define WH_INDEX_FILE "index"
+
+enum {
+    WH_SCHEMA_VERSION = 1,
+    WH_MAX_FOLDER = PATH_MAX - 128, /* leaves room for the longest name inside */
+};
+
+struct whorl_gallery {
+    char folder[WH_MAX_FOLDER];
+    wh_database *database;
+    bool writable;
+};
+
+typedef struct wh_path {
+    char text[PATH_MAX];
+} wh_path;
+
+wh_path wh_gallery_path(const whorl_gallery *gallery, const char *name);
+
+/* Accepts a database of this schema, and gives a blank one its tables if `create` is set. */
+whorl_status wh_schema_prepare(whorl_gallery *gallery, bool create, whorl_error *error);
+
+/* Deletes the files that committed removals, or failed additions, have left without an owner.
+ * Every change ends with this, and so finishes the work of one that was killed. */
+whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error);
+
+/* Outside a transaction. */
+whorl_status wh_gallery_index_state(whorl_gallery *gallery, whorl_index_state *state,
+                                    whorl_error *error);
+
+/* Decodes the stored template of print `number`; safe on any thread. */
+whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, const void *data,
+                               size_t size, whorl_template **result, whorl_error *error);
+
+#endif

@@ -1,0 +1,111 @@
+/* Listing people a page at a time, so that a slow visitor never holds up a writer. */
+#include <stdio.h>
+
+#include "gallery/arena.h"
+#include "gallery/gallery.h"
+
+enum {
+    PAGE_PEOPLE = 256
+};
+
+typedef struct page {
+    wh_arena arena;
+    whorl_person people[PAGE_PEOPLE];
+    size_t count;
+} page;
+
+static void read_metadata(wh_database *database, int64_t number, wh_arena *arena,
+                          whorl_person *person)
+{
+    whorl_metadata *pairs = wh_arena_take(arena, person->metadata_count * sizeof *pairs);
+    person->metadata = pairs;
+    sqlite3_stmt *rows =
+        wh_query(database, "SELECT key, value FROM metadata WHERE person = ? ORDER BY key",
+                 wh_integer(number));
+    for (size_t i = 0; pairs && i < person->metadata_count && wh_next_row(database, rows); i++) {
+        pairs[i].key = wh_arena_column(arena, rows, 0);
+        pairs[i].value = wh_arena_column(arena, rows, 1);
+    }
+}
+
+static void read_prints(wh_database *database, int64_t number, wh_arena *arena,
+                        whorl_person *person)
+{
+    whorl_stored_print *prints = wh_arena_take(arena, person->print_count * sizeof *prints);
+    person->prints = prints;
+    sqlite3_stmt *rows = wh_query(
+        database,
+        "SELECT prints.number, record, position, impression, origin, extractor_version, minutiae,"
+        " ppi, enrolled, source_name, iif(source_size IS NULL, '', lower(hex(sha256))), source_kept"
+        " FROM records JOIN prints ON record = records.number"
+        " WHERE person = ? ORDER BY records.number, prints.number",
+        wh_integer(number));
+    for (size_t i = 0; prints && i < person->print_count && wh_next_row(database, rows); i++) {
+        prints[i] = (whorl_stored_print){
+            .number = sqlite3_column_int64(rows, 0),
+            .record = sqlite3_column_int64(rows, 1),
+            .position = sqlite3_column_int(rows, 2),
+            .impression = sqlite3_column_int(rows, 3),
+            .origin = (whorl_origin)sqlite3_column_int(rows, 4),
+            .extractor_version = sqlite3_column_int(rows, 5),
+            .minutia_count = (size_t)sqlite3_column_int(rows, 6),
+            .ppi = sqlite3_column_double(rows, 7),
+            .enrolled = wh_arena_column(arena, rows, 8),
+            .source_name = wh_arena_column(arena, rows, 9),
+            .source_sha256 = wh_arena_column(arena, rows, 10),
+            .source_kept = sqlite3_column_int(rows, 11),
+        };
+        person->record_count += i == 0 || prints[i].record != prints[i - 1].record;
+    }
+}
+
+#define SELECT_PEOPLE                                                                              \
+    "SELECT number, id, collection, (SELECT count(*) FROM metadata WHERE person = people.number)," \
+    " (SELECT count(*) FROM records JOIN prints ON record = records.number"                        \
+    " WHERE person = people.number) FROM people WHERE (?2 IS NULL OR collection = ?2)"
+
+static whorl_status read_page(wh_database *database, const whorl_listing *listing,
+                              const char *after, page *read, whorl_error *error)
+{
+    wh_database_begin_read(database);
+    sqlite3_stmt *rows = wh_query(
+        database,
+        listing->id ? SELECT_PEOPLE " AND id = ?1" : SELECT_PEOPLE " AND id > ?1 ORDER BY id",
+        wh_text(listing->id ? listing->id : after), wh_text(listing->collection));
+    for (read->count = 0; read->count < PAGE_PEOPLE && wh_next_row(database, rows); read->count++) {
+        whorl_person *person = &read->people[read->count];
+        *person = (whorl_person){
+            .id = wh_arena_column(&read->arena, rows, 1),
+            .collection = wh_arena_column(&read->arena, rows, 2),
+            .metadata_count = (size_t)sqlite3_column_int64(rows, 3),
+            .print_count = (size_t)sqlite3_column_int64(rows, 4),
+        };
+        read_metadata(database, sqlite3_column_int64(rows, 0), &read->arena, person);
+        read_prints(database, sqlite3_column_int64(rows, 0), &read->arena, person);
+    }
+    return wh_database_end(database, read->arena.failed ? wh_fail_memory(error) : WHORL_OK, error);
+}
+
+/* False if there is no need for another page. */
+static bool visit_page(const page *read, const whorl_listing *listing)
+{
+    for (size_t i = 0; i < read->count; i++)
+        if (!listing->visit(listing->user, &read->people[i]))
+            return false;
+    return read->count == PAGE_PEOPLE;
+}
+
+whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_listing *listing,
+                                whorl_error *error)
+{
+    char after[WHORL_MAX_NAME + 1] = "";
+    page read = {0};
+    whorl_status status = WHORL_OK;
+    for (bool more = true; more; wh_arena_clear(&read.arena)) {
+        status = read_page(gallery->database, listing, after, &read, error);
+        more = status == WHORL_OK && visit_page(&read, listing);
+        if (more)
+            snprintf(after, sizeof after, "%s", read.people[PAGE_PEOPLE - 1].id);
+    }
+    return status;
+}

@@ -1,0 +1,116 @@
+/* Fetching one print's template or image. */
+#include <inttypes.h>
+
+#include "gallery/sources.h"
+#include "image/image.h"
+
+static whorl_status fail_no_print(const whorl_gallery *gallery, int64_t print, whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no print %" PRId64, gallery->folder, print);
+}
+
+static whorl_status fail_no_image(const whorl_gallery *gallery, int64_t print, whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no image was kept of print %" PRId64,
+                   gallery->folder, print);
+}
+
+whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, const void *data,
+                               size_t size, whorl_template **result, whorl_error *error)
+{
+    whorl_error cause;
+    if (whorl_template_decode(data, size, result, &cause) == WHORL_OK)
+        return WHORL_OK;
+    const whorl_status status = cause.status == WHORL_ERR_FORMAT ? WHORL_ERR_DAMAGED : cause.status;
+    return wh_fail(error, status, "%s: print %" PRId64 ": %s", gallery->folder, number,
+                   cause.message);
+}
+
+static whorl_status read_template(const whorl_gallery *gallery, int64_t print,
+                                  whorl_template **result, whorl_error *error)
+{
+    sqlite3_stmt *row = wh_query(gallery->database, "SELECT template FROM prints WHERE number = ?",
+                                 wh_integer(print));
+    if (!wh_next_row(gallery->database, row))
+        return fail_no_print(gallery, print, error);
+    const void *data = sqlite3_column_blob(row, 0);
+    return wh_gallery_decode(gallery, print, data, (size_t)sqlite3_column_bytes(row, 0), result,
+                             error);
+}
+
+whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl_template **result,
+                                    whorl_error *error)
+{
+    *result = NULL;
+    wh_database_begin_read(gallery->database);
+    const whorl_status status =
+        wh_database_end(gallery->database, read_template(gallery, print, result, error), error);
+    if (status != WHORL_OK) {
+        whorl_template_free(*result);
+        *result = NULL;
+    }
+    return status;
+}
+
+/* Where a print came from. */
+typedef struct provenance {
+    wh_digest digest;
+    whorl_read_options read;
+    size_t source_print;
+} provenance;
+
+static whorl_status find_source(const whorl_gallery *gallery, int64_t print, provenance *source,
+                                whorl_error *error)
+{
+    sqlite3_stmt *row = wh_query(gallery->database,
+                                 "SELECT source_kept, sha256, source_ppi, source_print"
+                                 " FROM prints JOIN records ON record = records.number"
+                                 " WHERE prints.number = ?",
+                                 wh_integer(print));
+    if (!wh_next_row(gallery->database, row))
+        return fail_no_print(gallery, print, error);
+    if (!sqlite3_column_int(row, 0))
+        return fail_no_image(gallery, print, error);
+    wh_column_bytes(row, 1, &source->digest, sizeof source->digest);
+    source->read.ppi = sqlite3_column_double(row, 2);
+    source->source_print = (size_t)sqlite3_column_int64(row, 3);
+    return WHORL_OK;
+}
+
+static whorl_status read_source(const whorl_gallery *gallery, const provenance *source,
+                                whorl_input **input, whorl_error *error)
+{
+    whorl_bytes bytes;
+    WH_TRY(wh_source_load(gallery, &source->digest, &bytes, error));
+    const whorl_status status =
+        whorl_read_bytes(bytes.data, bytes.size, &source->read, input, error);
+    whorl_bytes_free(&bytes);
+    return wh_blame(error, status, gallery->folder);
+}
+
+static whorl_status copy_image(const whorl_image *original, whorl_image **copy, whorl_error *error)
+{
+    WH_TRY(whorl_image_create(original->pixels, original->width, original->height,
+                              (size_t)original->width, original->ppi_x, copy, error));
+    (*copy)->ppi_y = original->ppi_y;
+    return WHORL_OK;
+}
+
+whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
+                                 whorl_error *error)
+{
+    *image = NULL;
+    provenance source = {0};
+    wh_database_begin_read(gallery->database);
+    WH_TRY(wh_database_end(gallery->database, find_source(gallery, print, &source, error), error));
+
+    whorl_input *input;
+    WH_TRY(read_source(gallery, &source, &input, error));
+    const whorl_image *original = source.source_print < whorl_input_count(input)
+                                      ? whorl_input_print(input, source.source_print)->image
+                                      : NULL;
+    const whorl_status status =
+        original ? copy_image(original, image, error) : fail_no_image(gallery, print, error);
+    whorl_input_free(input);
+    return status;
+}

@@ -1,0 +1,164 @@
+/* The tables. SQLite keeps the comments, so a gallery explains itself to any SQL shell. */
+#include "gallery/gallery.h"
+
+#define APPLICATION_ID 0x5748524C /* "WHRL" */
+#define SPELL(token) #token
+#define TEXT_OF(macro) SPELL(macro)
+#define NOW "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
+
+static const char GALLERY[] = "PRAGMA application_id = " TEXT_OF(
+    APPLICATION_ID) ";"
+                    "PRAGMA user_version = 1;"
+                    "CREATE TABLE gallery (\n"
+                    "  identity BLOB NOT NULL, -- random; ties derived files to this gallery\n"
+                    "  created TEXT NOT NULL DEFAULT " NOW ",\n"
+                    "  generation INTEGER NOT NULL DEFAULT 0, -- rises with any change but an "
+                    "addition\n"
+                    "  swept_generation INTEGER NOT NULL DEFAULT 0 -- no index file is older than "
+                    "this\n"
+                    ") STRICT;"
+                    "INSERT INTO gallery (identity) VALUES (randomblob(16));"
+                    "CREATE TABLE loose_sources (\n"
+                    "  sha256 BLOB PRIMARY KEY -- a source file to delete, unless a record or "
+                    "latent keeps it\n"
+                    ") STRICT, WITHOUT ROWID;";
+
+static const char PEOPLE[] =
+    "CREATE TABLE people (\n"
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  id TEXT NOT NULL UNIQUE,\n"
+    "  collection TEXT NOT NULL\n"
+    ") STRICT;"
+    "CREATE TABLE metadata (\n"
+    "  person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,\n"
+    "  key TEXT NOT NULL,\n"
+    "  value TEXT NOT NULL,\n"
+    "  PRIMARY KEY (person, key)\n"
+    ") STRICT, WITHOUT ROWID;"
+    "CREATE TABLE records (\n"
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,\n"
+    "  enrolled TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  sha256 BLOB NOT NULL, -- of the source file or, without one, of the prints\n"
+    "  source_name TEXT,\n"
+    "  source_size INTEGER, -- NULL without a source file\n"
+    "  source_kept INTEGER NOT NULL DEFAULT 0,\n"
+    "  source_ppi REAL -- the resolution given in place of the file's own\n"
+    ") STRICT;"
+    "CREATE INDEX records_by_person ON records (person);"
+    "CREATE INDEX records_by_source ON records (sha256, source_size) WHERE source_kept;"
+    "CREATE TABLE prints (\n"
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  record INTEGER NOT NULL REFERENCES records ON DELETE CASCADE,\n"
+    "  source_print INTEGER NOT NULL, -- its place in the source file, from 0\n"
+    "  position INTEGER NOT NULL, -- these two are ANSI/NIST-ITL codes\n"
+    "  impression INTEGER NOT NULL,\n"
+    "  ppi REAL NOT NULL,\n"
+    "  origin INTEGER NOT NULL, -- 0 extracted, 1 imported, 2 marked by hand, 3 synthetic\n"
+    "  extractor_version INTEGER NOT NULL,\n"
+    "  minutiae INTEGER NOT NULL,\n"
+    "  template BLOB NOT NULL\n"
+    ") STRICT;"
+    "CREATE INDEX prints_by_record ON prints (record);"
+    "CREATE INDEX prints_by_extractor ON prints (extractor_version) WHERE origin = 0;";
+
+static const char CASES[] =
+    "CREATE TABLE cases (\n"
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  id TEXT NOT NULL UNIQUE,\n"
+    "  opened TEXT NOT NULL DEFAULT " NOW "\n"
+    ") STRICT;"
+    "CREATE TABLE latents (\n"
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  case_number INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE,\n"
+    "  exhibit TEXT NOT NULL,\n"
+    "  name TEXT NOT NULL, -- tells apart the marks on one exhibit\n"
+    "  added TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  solved TEXT, -- when; NULL while unsolved\n"
+    "  person INTEGER REFERENCES people ON DELETE SET NULL,\n"
+    "  sha256 BLOB NOT NULL, -- the source columns are those of records and prints\n"
+    "  source_name TEXT,\n"
+    "  source_size INTEGER,\n"
+    "  source_kept INTEGER NOT NULL DEFAULT 0,\n"
+    "  source_ppi REAL,\n"
+    "  source_print INTEGER NOT NULL,\n"
+    "  UNIQUE (case_number, exhibit, name)\n"
+    ") STRICT;"
+    "CREATE INDEX latents_by_person ON latents (person);"
+    "CREATE INDEX latents_by_source ON latents (sha256, source_size) WHERE source_kept;"
+    "CREATE TABLE markups (\n"
+    "  latent INTEGER NOT NULL REFERENCES latents ON DELETE CASCADE,\n"
+    "  revision INTEGER NOT NULL, -- from 1; the highest is the one searched\n"
+    "  saved TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  author TEXT,\n"
+    "  origin INTEGER NOT NULL,\n"
+    "  extractor_version INTEGER NOT NULL,\n"
+    "  annotations TEXT, -- JSON: what a template does not hold, such as the region\n"
+    "  template BLOB NOT NULL,\n"
+    "  PRIMARY KEY (latent, revision)\n"
+    ") STRICT;";
+
+/* In the database itself, so that no change can forget the index or a source file. */
+static const char BOOKKEEPING[] =
+    "CREATE VIEW kept_sources AS\n"
+    "  SELECT sha256, source_size FROM records WHERE source_kept UNION ALL\n"
+    "  SELECT sha256, source_size FROM latents WHERE source_kept;"
+    "CREATE TRIGGER print_removed AFTER DELETE ON prints\n"
+    "  BEGIN UPDATE gallery SET generation = generation + 1; END;"
+    "CREATE TRIGGER print_changed AFTER UPDATE ON prints\n"
+    "  BEGIN UPDATE gallery SET generation = generation + 1; END;"
+    "CREATE TRIGGER person_changed AFTER UPDATE ON people\n"
+    "  BEGIN UPDATE gallery SET generation = generation + 1; END;"
+    "CREATE TRIGGER record_removed AFTER DELETE ON records WHEN old.source_kept\n"
+    "  BEGIN INSERT OR IGNORE INTO loose_sources VALUES (old.sha256); END;"
+    "CREATE TRIGGER latent_removed AFTER DELETE ON latents WHEN old.source_kept\n"
+    "  BEGIN INSERT OR IGNORE INTO loose_sources VALUES (old.sha256); END;";
+
+static bool is_blank(wh_database *database)
+{
+    return wh_ask_integer(database, "PRAGMA schema_version") == 0;
+}
+
+static whorl_status check_version(const whorl_gallery *gallery, whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    if (is_blank(database))
+        return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no such gallery", gallery->folder);
+    const int64_t version = wh_ask_integer(database, "PRAGMA user_version");
+    if (wh_ask_integer(database, "PRAGMA application_id") != APPLICATION_ID || version < 1)
+        return wh_fail(error, WHORL_ERR_FORMAT, "%s: not a gallery: another program made its %s",
+                       gallery->folder, WH_DATABASE_FILE);
+    if (version > WH_SCHEMA_VERSION)
+        return wh_fail(
+            error, WHORL_ERR_VERSION,
+            "%s: the gallery has schema %d, and this Whorl reads up to %d; upgrade Whorl",
+            gallery->folder, (int)version, WH_SCHEMA_VERSION);
+    return WHORL_OK;
+}
+
+static whorl_status create_tables(wh_database *database, whorl_error *error)
+{
+    wh_database_begin_write(database);
+    if (is_blank(database)) { /* another writer may have come first */
+        wh_run_script(database, GALLERY);
+        wh_run_script(database, PEOPLE);
+        wh_run_script(database, CASES);
+        wh_run_script(database, BOOKKEEPING);
+    }
+    return wh_database_end(database, WHORL_OK, error);
+}
+
+static whorl_status check_schema(const whorl_gallery *gallery, whorl_error *error)
+{
+    wh_database_begin_read(gallery->database);
+    return wh_database_end(gallery->database, check_version(gallery, error), error);
+}
+
+whorl_status wh_schema_prepare(whorl_gallery *gallery, bool create, whorl_error *error)
+{
+    const whorl_status status = check_schema(gallery, error);
+    if (status != WHORL_ERR_NOT_FOUND || !create)
+        return status;
+    WH_TRY(create_tables(gallery->database, error));
+    return check_schema(gallery, error);
+}

@@ -1,0 +1,163 @@
+#include "gallery/submit.h"
+
+#include "base/cpu.h"
+#include "gallery/admission.h"
+
+whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_CONFLICT, "the id '%s' %s", submission->record.id,
+                   submission->refusal);
+}
+
+whorl_status wh_gallery_foresee(whorl_gallery *gallery, wh_submission *const *submissions,
+                                size_t count, const wh_submit_options *options, whorl_error *error)
+{
+    wh_database_begin_read(gallery->database);
+    for (size_t i = 0; i < count; i++)
+        wh_admit(gallery->database, submissions[i], options);
+    return wh_database_end(gallery->database, WHORL_OK, error);
+}
+
+static int64_t insert_person(wh_database *database, const whorl_record *record)
+{
+    wh_run(database, "INSERT INTO people (id, collection) VALUES (?, ?)", wh_text(record->id),
+           wh_text(record->collection ? record->collection : WHORL_DEFAULT_COLLECTION));
+    return wh_last_inserted(database);
+}
+
+static void set_metadata(wh_database *database, int64_t person, const whorl_record *record)
+{
+    for (size_t i = 0; i < record->metadata_count; i++)
+        wh_run(database,
+               "INSERT INTO metadata VALUES (?1, ?2, ?3)"
+               " ON CONFLICT DO UPDATE SET value = ?3 WHERE value != ?3",
+               wh_integer(person), wh_text(record->metadata[i].key),
+               wh_text(record->metadata[i].value));
+}
+
+static whorl_status insert_print(wh_database *database, int64_t record,
+                                 const whorl_record_print *print, whorl_error *error)
+{
+    whorl_bytes encoded;
+    WH_TRY(whorl_template_encode(print->features, &encoded, error));
+    const whorl_template_info about = whorl_template_describe(print->features);
+    wh_run(database,
+           "INSERT INTO prints (record, source_print, position, impression, ppi, origin,"
+           " extractor_version, minutiae, template) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           wh_integer(record), wh_integer((int64_t)print->source_print),
+           wh_integer(print->position), wh_integer(print->impression), wh_real(about.ppi_x),
+           wh_integer(about.origin), wh_integer(about.extractor_version),
+           wh_integer((int64_t)about.minutia_count), wh_blob(encoded.data, encoded.size));
+    whorl_bytes_free(&encoded);
+    return WHORL_OK;
+}
+
+static whorl_status insert_record(wh_database *database, wh_submission *submission,
+                                  wh_standing *standing, whorl_error *error)
+{
+    const whorl_record *record = &submission->record;
+    const whorl_record_source *source = &record->source;
+    wh_run(database,
+           "INSERT INTO records (person, sha256, source_name, source_size, source_ppi)"
+           " VALUES (?, ?, ?, ?, ?)",
+           wh_integer(standing->person), wh_digest_value(&submission->digest),
+           wh_text(source->name), source->data ? wh_integer((int64_t)source->size) : wh_null(),
+           source->ppi > 0 ? wh_real(source->ppi) : wh_null());
+    standing->record = wh_last_inserted(database);
+    for (size_t i = 0; i < record->print_count; i++)
+        WH_TRY(insert_print(database, standing->record, &record->prints[i], error));
+    submission->print_count = record->print_count;
+    return WHORL_OK;
+}
+
+static bool keeps_source(const wh_submission *submission, const wh_submit_options *options)
+{
+    return submission->record.source.data && !options->add.no_images &&
+           submission->outcome != WHORL_OUTCOME_SKIPPED;
+}
+
+static whorl_status store_rows(wh_database *database, wh_submission *submission,
+                               wh_standing standing, const wh_submit_options *options,
+                               whorl_error *error)
+{
+    if (submission->outcome == WHORL_OUTCOME_SKIPPED)
+        return options->all_or_none ? wh_fail_refused(submission, error) : WHORL_OK;
+    if (submission->outcome == WHORL_OUTCOME_REPLACED)
+        wh_make_way(database, submission, &standing, options);
+    if (!standing.person)
+        standing.person = insert_person(database, &submission->record);
+    set_metadata(database, standing.person, &submission->record);
+    if (!standing.record)
+        WH_TRY(insert_record(database, submission, &standing, error));
+    if (keeps_source(submission, options))
+        wh_run(database, "UPDATE records SET source_kept = 1 WHERE number = ? AND NOT source_kept",
+               wh_integer(standing.record));
+    return WHORL_OK;
+}
+
+/* In parallel, because each file waits for the disk. */
+static whorl_status store_sources(const whorl_gallery *gallery, wh_submission *const *submissions,
+                                  size_t count, const wh_submit_options *options,
+                                  whorl_error *error)
+{
+    whorl_status status = WHORL_OK;
+#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(options->threads))
+    for (size_t i = 0; i < count; i++) {
+        const wh_submission *submission = submissions[i];
+        whorl_error cause;
+        if (keeps_source(submission, options) &&
+            wh_source_store(gallery, &submission->digest, &submission->record.source, &cause)) {
+#pragma omp critical(wh_gallery_failure)
+            status = wh_fail(error, cause.status, "%s", cause.message);
+        }
+    }
+    return status;
+}
+
+static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const *submissions,
+                              size_t count, const wh_submit_options *options, size_t *done,
+                              whorl_error *error)
+{
+    for (*done = 0; *done < count; ++*done) {
+        wh_submission *submission = submissions[*done];
+        const wh_standing standing = wh_admit(gallery->database, submission, options);
+        if (wh_submission_needs_prints(submission))
+            break;
+        WH_TRY(store_rows(gallery->database, submission, standing, options, error));
+    }
+    /* A failed query may have given up the lock that files are written under. */
+    if (!wh_database_healthy(gallery->database))
+        return WHORL_ERR_IO;
+    return store_sources(gallery, submissions, *done, options, error);
+}
+
+/* Files are noted before they are written, so that the next sweep finds those of a killed run. */
+static whorl_status announce_sources(wh_database *database, wh_submission *const *submissions,
+                                     size_t count, const wh_submit_options *options,
+                                     whorl_error *error)
+{
+    wh_database_begin_write(database);
+    for (size_t i = 0; i < count; i++)
+        if (keeps_source(submissions[i], options))
+            wh_run(database,
+                   "INSERT OR IGNORE INTO loose_sources SELECT ?1"
+                   " WHERE NOT EXISTS (SELECT 1 FROM kept_sources WHERE sha256 = ?1)",
+                   wh_digest_value(&submissions[i]->digest));
+    return wh_database_end(database, WHORL_OK, error);
+}
+
+whorl_status wh_gallery_submit(whorl_gallery *gallery, wh_submission *const *submissions,
+                               size_t count, const wh_submit_options *options, size_t *done,
+                               whorl_error *error)
+{
+    *done = 0;
+    WH_TRY(announce_sources(gallery->database, submissions, count, options, error));
+    wh_database_begin_write(gallery->database);
+    whorl_status status = store_all(gallery, submissions, count, options, done, error);
+    status = wh_database_end(gallery->database, status, error);
+    if (status == WHORL_OK)
+        return wh_gallery_sweep(gallery, error);
+    *done = 0;
+    wh_gallery_sweep(gallery, NULL);
+    return status;
+}

@@ -1,0 +1,45 @@
+/* Adding records in two steps, so that only those the gallery wants need their prints made. */
+#ifndef WH_GALLERY_SUBMIT_H
+#define WH_GALLERY_SUBMIT_H
+
+#include "gallery/sources.h"
+
+typedef struct wh_submission {
+    whorl_record record; /* it may lack its prints */
+    wh_digest digest;
+    const int *position; /* if set, a stored record is the same only with these two */
+    const int *impression;
+
+    whorl_outcome outcome;
+    const char *refusal; /* why it is skipped, as the end of a sentence about the id */
+    bool stored;         /* the gallery has this very record */
+    size_t print_count;  /* of the stored record */
+} wh_submission;
+
+typedef struct wh_submit_options {
+    whorl_add_options add;
+    bool all_or_none; /* a refusal fails the call */
+    int threads;
+    const wh_digest *siblings; /* records that neither take an id nor are replaced */
+    size_t sibling_count;
+} wh_submit_options;
+
+static inline bool wh_submission_needs_prints(const wh_submission *submission)
+{
+    return submission->record.print_count == 0 && !submission->stored &&
+           submission->outcome != WHORL_OUTCOME_SKIPPED;
+}
+
+/* Sets the outcome that each would have if it came alone. */
+whorl_status wh_gallery_foresee(whorl_gallery *gallery, wh_submission *const *submissions,
+                                size_t count, const wh_submit_options *options, whorl_error *error);
+
+/* Stores them in one transaction, stopping before the first that turns out to need prints.
+ * `done` is how many were settled. */
+whorl_status wh_gallery_submit(whorl_gallery *gallery, wh_submission *const *submissions,
+                               size_t count, const wh_submit_options *options, size_t *done,
+                               whorl_error *error);
+
+whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error);
+
+#endif
