@@ -4,16 +4,13 @@
 
 /* clang-format off */
 const command *const commands[] = {
-<<<<<<< HEAD
     &synth_images_command,
-=======
     &search_command,
     &verify_command,
     &extract_command,
     &enhance_command,
     &convert_command,
     &inspect_command,
->>>>>>> 96e6b6a (Add the search, verify, extract, enhance, convert and inspect commands)
     NULL,
 };
 /* clang-format on */
