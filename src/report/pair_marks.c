@@ -1,0 +1,128 @@
+#include "report/pair_marks.h"
+
+#include <stdio.h>
+
+#include "image/lettering.h"
+
+enum {
+    MAX_BADGES = 200, /* more would hide the print */
+    BADGE_DIRECTIONS = 16,
+};
+
+/* In canvas pixels. */
+static const float PAIRED_RADIUS = 6.5f;
+static const float UNPAIRED_RADIUS = 4.5f;
+static const float BADGE_RADIUS = 10.5f;
+static const float BADGE_DISTANCE = 18;
+static const float BADGE_EDGE = 1.3f;
+static const float DIGIT_HEIGHT = 9.5f;
+static const float THREE_DIGIT_HEIGHT = 7;
+
+static const wh_colour UNPAIRED = {70, 90, 120, 0.55f};
+
+/* Dark enough to carry white digits. */
+static const wh_colour PAIR_COLOURS[] = {
+    {220, 38, 38, 1},  {29, 99, 230, 1}, {14, 140, 70, 1},  {222, 104, 0, 1},
+    {140, 58, 220, 1}, {0, 138, 165, 1}, {208, 36, 140, 1},
+};
+
+/* A badge keeps the same offset from its minutia on both sides, for the eye to find it there. */
+typedef struct badge_plan {
+    int count;
+    wh_spot marks[WH_SIDES][MAX_BADGES];
+    wh_spot ticks[WH_SIDES][MAX_BADGES];
+    wh_spot offsets[MAX_BADGES];
+} badge_plan;
+
+static wh_colour colour_of(size_t pair)
+{
+    return PAIR_COLOURS[pair % WH_COUNT(PAIR_COLOURS)];
+}
+
+static wh_spot moved(wh_spot spot, wh_spot offset)
+{
+    return (wh_spot){spot.x + offset.x, spot.y + offset.y};
+}
+
+static float overlap(wh_spot badge, wh_spot other, float radius)
+{
+    const float distance = sqrtf(wh_square(badge.x - other.x) + wh_square(badge.y - other.y));
+    return wh_square(wh_maxf(BADGE_RADIUS + BADGE_EDGE + radius - distance, 0));
+}
+
+/* How much a badge would hide of the marks, and of the badges placed before it. */
+static float crowding(const badge_plan *plan, int pair, wh_spot offset)
+{
+    float sum = 0;
+    for (int side = 0; side < WH_SIDES; side++) {
+        const wh_spot badge = moved(plan->marks[side][pair], offset);
+        for (int i = 0; i < plan->count; i++) {
+            sum += overlap(badge, plan->ticks[side][i], PAIRED_RADIUS);
+            if (i != pair) /* with a gap, so that it is plain whose badge this is */
+                sum += overlap(badge, plan->marks[side][i], 2 * PAIRED_RADIUS);
+            if (i < pair)
+                sum += overlap(badge, moved(plan->marks[side][i], plan->offsets[i]), BADGE_RADIUS);
+        }
+    }
+    return sum;
+}
+
+static void place_badge(badge_plan *plan, int pair, float direction)
+{
+    float least = INFINITY;
+    for (int i = 0; i < BADGE_DIRECTIONS; i++) {
+        const float radians = direction + WH_PI + 2 * WH_PI * (float)i / BADGE_DIRECTIONS;
+        const wh_spot offset = wh_step_from((wh_spot){0}, radians, BADGE_DISTANCE);
+        const float cost = crowding(plan, pair, offset);
+        if (cost < least) {
+            least = cost;
+            plan->offsets[pair] = offset;
+        }
+    }
+}
+
+static void plan_badges(const wh_view views[WH_SIDES], const whorl_match *match, badge_plan *plan)
+{
+    plan->count = (int)wh_min_size(match->pair_count, MAX_BADGES);
+    for (enum wh_side side = 0; side < WH_SIDES; side++) {
+        for (int i = 0; i < plan->count; i++) {
+            const int number = wh_paired_minutia(match, (size_t)i, side);
+            plan->marks[side][i] = wh_view_minutia(&views[side], number);
+            plan->ticks[side][i] = wh_step_from(
+                plan->marks[side][i], wh_view_direction(&views[side], number), 2 * PAIRED_RADIUS);
+        }
+    }
+    for (int i = 0; i < plan->count; i++)
+        place_badge(plan, i, wh_view_direction(&views[WH_PRINT_SIDE], match->pairs[i].print));
+}
+
+static void draw_badge(const wh_canvas *canvas, wh_spot centre, int pair)
+{
+    char number[16];
+    const float height =
+        snprintf(number, sizeof number, "%d", pair + 1) < 3 ? DIGIT_HEIGHT : THREE_DIGIT_HEIGHT;
+    wh_canvas_line(canvas, centre, centre, 2 * (BADGE_RADIUS + BADGE_EDGE), WH_PAPER);
+    wh_canvas_line(canvas, centre, centre, 2 * BADGE_RADIUS, colour_of((size_t)pair));
+    centre.x -= wh_text_width(number, height) / 2;
+    wh_canvas_text(canvas, centre, number, height, WH_PAPER);
+}
+
+void wh_draw_pair_marks(const wh_view views[WH_SIDES], const whorl_match *match)
+{
+    badge_plan plan = {0};
+    plan_badges(views, match, &plan);
+    for (enum wh_side side = 0; side < WH_SIDES; side++) {
+        const wh_view *view = &views[side];
+        bool paired[WHORL_MAX_MINUTIAE] = {0};
+        for (size_t i = 0; i < match->pair_count; i++)
+            paired[wh_paired_minutia(match, i, side)] = true;
+        for (int i = 0; i < view->print.features->minutia_count; i++)
+            if (!paired[i])
+                wh_view_draw_minutia(view, i, UNPAIRED_RADIUS, UNPAIRED);
+        for (size_t i = 0; i < match->pair_count; i++)
+            wh_view_draw_minutia(view, wh_paired_minutia(match, i, side), PAIRED_RADIUS,
+                                 colour_of(i));
+        for (int i = 0; i < plan.count; i++)
+            draw_badge(&view->canvas, moved(plan.marks[side][i], plan.offsets[i]), i);
+    }
+}
