@@ -11,8 +11,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/Compiler.cmake)
-include(cmake/Library.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Library.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
 if(cli_sources)

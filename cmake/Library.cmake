@@ -22,7 +22,7 @@ else()
     list(REMOVE_ITEM sources ${avx2_sources})
 endif()
 
-add_library(whorl STATIC ${sources})
+add_library(whorl STATIC ${sources} ${cuda_sources})
 target_include_directories(whorl PUBLIC include PRIVATE src)
 target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whorl PRIVATE ${whorl_dependencies})
