@@ -1,0 +1,95 @@
+#include "match/matcher.h"
+
+#include "base/error.h"
+#include "match/score.h"
+
+/* An alignment is itself an estimate, so it may pass the caller's limit by this much. */
+static const int ROTATION_SLACK = WH_TURN / 64;
+
+typedef struct comparison {
+    wh_shape print;
+    wh_pairing best, trial;
+    int score;
+} comparison;
+
+static bool within_rotation(const wh_pairing *pairing)
+{
+    return fabsf(pairing->rotation) <=
+           wh_angle_radians(pairing->probe->max_rotation + ROTATION_SLACK);
+}
+
+/* False if out of memory. */
+static bool compare(comparison *work, const whorl_probe *probe, const whorl_template *print)
+{
+    *work = (comparison){0};
+    if (!wh_shape_init(&work->print, print) || !wh_pairing_init(&work->best, probe, &work->print) ||
+        !wh_pairing_init(&work->trial, probe, &work->print))
+        return false;
+
+    wh_local_pairs local;
+    wh_seed seeds[WH_MAX_SEEDS];
+    wh_find_local_pairs(probe, &work->print, &local);
+    const int seed_count = wh_find_seeds(&probe->shape, &work->print, &local, seeds);
+    for (int i = 0; i < seed_count; i++) {
+        wh_pairing_grow(&work->trial, &seeds[i]);
+        const int score = within_rotation(&work->trial) ? wh_score_pairing(&work->trial) : 0;
+        if (score > work->score) {
+            const wh_pairing beaten = work->best;
+            work->best = work->trial;
+            work->trial = beaten;
+            work->score = score;
+        }
+    }
+    return true;
+}
+
+static void release(comparison *work)
+{
+    wh_pairing_release(&work->best);
+    wh_pairing_release(&work->trial);
+    wh_shape_release(&work->print);
+}
+
+static whorl_match *describe(const comparison *work)
+{
+    const wh_pairing *best = &work->best;
+    whorl_match *match = malloc(sizeof *match + (size_t)best->pair_count * sizeof(whorl_pair));
+    if (!match)
+        return NULL;
+    whorl_pair *pairs = (whorl_pair *)(match + 1);
+    *match = (whorl_match){
+        .score = (double)work->score / WH_SCORE_STEPS,
+        .fmr = wh_false_match_rate(work->score),
+        .rotation = best->rotation * 180 / M_PI,
+        .pairs = pairs,
+    };
+    for (int i = 0; match->pair_count < (size_t)best->pair_count; i++)
+        if (best->probe_partner[i] != WH_UNPAIRED)
+            pairs[match->pair_count++] =
+                (whorl_pair){(uint16_t)i, (uint16_t)best->probe_partner[i]};
+    return match;
+}
+
+whorl_status wh_match_score(const whorl_probe *probe, const whorl_template *print, int *score,
+                            whorl_error *error)
+{
+    comparison work;
+    const bool done = compare(&work, probe, print);
+    *score = work.score;
+    release(&work);
+    return done ? WHORL_OK : wh_fail_memory(error);
+}
+
+whorl_status whorl_compare(const whorl_probe *probe, const whorl_template *print,
+                           whorl_match **match, whorl_error *error)
+{
+    comparison work;
+    *match = compare(&work, probe, print) ? describe(&work) : NULL;
+    release(&work);
+    return *match ? WHORL_OK : wh_fail_memory(error);
+}
+
+void whorl_match_free(whorl_match *match)
+{
+    free(match);
+}

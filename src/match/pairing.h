@@ -1,0 +1,40 @@
+/* Growing a seed into all the pairs that one bent alignment explains. */
+#ifndef WH_MATCH_PAIRING_H
+#define WH_MATCH_PAIRING_H
+
+#include "match/cluster.h"
+
+enum {
+    WH_UNPAIRED = -1,
+    WH_MAX_OPTIONS = 3,
+};
+
+/* The print's minutiae that one of the probe's might still pair with. */
+typedef struct wh_options {
+    int count;
+    int partner[WH_MAX_OPTIONS];
+    float merit[WH_MAX_OPTIONS]; /* the log odds of the pair, but for its distance */
+} wh_options;
+
+typedef struct wh_pairing {
+    const whorl_probe *probe;
+    const wh_shape *print;
+    wh_spline spline;
+    int *probe_partner, *print_partner; /* by minutia, or WH_UNPAIRED */
+    wh_options *options;
+    int pair_count;
+    float log_odds; /* summed over the pairs: one finger against chance */
+    float rotation; /* radians */
+} wh_pairing;
+
+/* False if out of memory. Release the pairing in either case. */
+bool wh_pairing_init(wh_pairing *pairing, const whorl_probe *probe, const wh_shape *print);
+void wh_pairing_release(wh_pairing *pairing);
+
+/* Replaces what the pairing held. */
+void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed);
+
+/* The direction of one of the probe's minutiae, once bent onto the print. */
+uint8_t wh_pairing_direction(const wh_pairing *pairing, int number);
+
+#endif

@@ -1,0 +1,29 @@
+/* A template with what the matcher derives from it. It borrows the template. */
+#ifndef WH_MATCH_SHAPE_H
+#define WH_MATCH_SHAPE_H
+
+#include "match/cylinder.h"
+
+typedef struct wh_shape {
+    const whorl_template *features;
+    const wh_minutia *minutiae;
+    int count;
+    wh_sites sites;
+    wh_outline outline;
+    wh_cylinder *cylinders;
+    /* From 0 to 1. A minutia in a crowd is often noise, and easily paired by chance. */
+    float *isolation;
+} wh_shape;
+
+/* False if out of memory. Release the shape in either case. */
+bool wh_shape_init(wh_shape *shape, const whorl_template *features);
+void wh_shape_release(wh_shape *shape);
+
+/* How far a minutia is believed, from 0 to 1. */
+static inline float wh_confidence(const wh_minutia *minutia)
+{
+    const float unstated = 0.7f;
+    return minutia->quality ? (float)minutia->quality / WH_MAX_QUALITY : unstated;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* A smoothing thin-plate spline from the probe to the print, grown one knot at a time.
+ *
+ * It is solved as a Gaussian process whose covariance is the thin-plate kernel. That gives the same
+ * map as the usual linear system, and also how unsure the map is at each point: the tolerance for
+ * the next pair, tight among the knots and wide beyond them. */
+#ifndef WH_MATCH_SPLINE_H
+#define WH_MATCH_SPLINE_H
+
+#include "match/frame.h"
+
+enum {
+    WH_MAX_KNOTS = 64,
+    WH_SPLINE_CORNERS = 3,
+};
+
+/* The points of the probe that a spline moves, with the terms that depend on them alone. */
+typedef struct wh_spline_points {
+    int count;
+    wh_point centre;
+    float *x, *y; /* from the centre, in the kernel's unit */
+    float *share[WH_SPLINE_CORNERS];
+    float *pull[WH_SPLINE_CORNERS];
+    float *variance;
+} wh_spline_points;
+
+/* Both return false if out of memory, and are released in either case. */
+bool wh_spline_points_init(wh_spline_points *points, const wh_point *positions, int count);
+void wh_spline_points_release(wh_spline_points *points);
+
+/* A turn and a shift: what has some coordinates in `from` goes to the same ones in `to`. */
+typedef struct wh_rigid {
+    wh_frame from, to;
+} wh_rigid;
+
+typedef struct wh_spline {
+    const wh_spline_points *points;
+    float *x, *y;    /* where each point lands in the print */
+    float *variance; /* of either coordinate, in square pixels */
+    float *factors;  /* a row per knot of the covariance's Cholesky factor */
+    int knot_count;
+} wh_spline;
+
+bool wh_spline_init(wh_spline *spline, const wh_spline_points *points);
+void wh_spline_release(wh_spline *spline);
+
+/* Drops every knot. */
+void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid);
+
+/* Learns that `point` lands on `target`, give or take `noise` square pixels. Knots past
+ * WH_MAX_KNOTS would add little, and are ignored. */
+void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise);
+
+static inline wh_point wh_spline_at(const wh_spline *spline, int point)
+{
+    return (wh_point){spline->x[point], spline->y[point]};
+}
+
+#endif
