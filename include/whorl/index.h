@@ -7,6 +7,8 @@
 
 WHORL_BEGIN
 
+#define WHORL_INDEX_MAX_PRINTS 2000000000
+
 typedef struct whorl_index whorl_index;
 
 typedef struct whorl_index_entry {

@@ -1,16 +1,18 @@
-/* The stored form of a template; docs/template-format.md gives the layout. */
+#include "template/encoding.h"
+
 #include <string.h>
 #include <zlib.h>
 
 #include "base/reader.h"
 #include "base/writer.h"
-#include "template/template.h"
 
 static const char MAGIC[4] = {'W', 'H', 'T', 'P'};
 
 enum {
     FORMAT_VERSION = 1,
     PPI_STEPS = 1000,
+    HEADER_SIZE = 26,
+    MINUTIA_SIZE = 6,
     CHECKSUM_SIZE = 4,
     MAX_MAP_SIDE = WH_MAX_COORDINATE / WH_MAP_CELL + 1,
     TYPE_SHIFT = 14, /* the type rides in the spare bits above x */
@@ -24,6 +26,12 @@ static uint32_t checksum(const uint8_t *data, size_t size)
 static size_t map_size(const whorl_template *features)
 {
     return (size_t)features->map_columns * (size_t)features->map_rows * sizeof(wh_map_cell);
+}
+
+size_t wh_template_encoded_size(const whorl_template *features)
+{
+    return HEADER_SIZE + (size_t)features->minutia_count * MINUTIA_SIZE + map_size(features) +
+           CHECKSUM_SIZE;
 }
 
 whorl_status whorl_template_encode(const whorl_template *features, whorl_bytes *bytes,

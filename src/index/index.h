@@ -1,0 +1,25 @@
+/* The inside of an index: segments, whose prints are numbered straight through. */
+#ifndef WH_INDEX_INDEX_H
+#define WH_INDEX_INDEX_H
+
+#include "index/segment.h"
+
+struct whorl_index {
+    wh_segment *segments;
+    size_t *starts; /* the number of each segment's first print */
+    size_t segment_count, capacity;
+    size_t print_count;
+    wh_span mapping;     /* the file that the index was loaded from, if any */
+    size_t mapped_count; /* the leading segments that lie in it */
+};
+
+/* False if out of memory. */
+bool wh_index_append(whorl_index *index, const wh_segment *segment);
+
+/* The segment that holds a print. */
+size_t wh_index_segment_of(const whorl_index *index, size_t number);
+
+whorl_status wh_index_print(const whorl_index *index, size_t number, wh_indexed_print *print,
+                            whorl_error *error);
+
+#endif

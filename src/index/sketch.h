@@ -1,0 +1,41 @@
+/* What the first stage of a search knows of a print, at twenty bytes a minutia.
+ *
+ * A minutia's sketch is a sparse cylinder: the cell that each of its nearest neighbours falls in.
+ * The probe holds the dense side, a weight for every cell, so comparing is a sum of look-ups. */
+#ifndef WH_INDEX_SKETCH_H
+#define WH_INDEX_SKETCH_H
+
+#include <stdint.h>
+
+#include "whorl/common.h"
+
+enum {
+    WH_SKETCH_NEIGHBOURS = 8,
+    WH_SKETCH_RADIUS = 92,
+    WH_SKETCH_SPOTS = 127,                                      /* places in the disc */
+    WH_SKETCH_DIRECTIONS = 12,                                  /* relative to the minutia's own */
+    WH_SKETCH_NO_CELL = WH_SKETCH_SPOTS * WH_SKETCH_DIRECTIONS, /* for a lack of neighbours */
+    WH_SKETCH_CELLS = WH_SKETCH_NO_CELL + 1,
+    /* Cell numbers are stored times this, as byte offsets into the probe's table. */
+    WH_SKETCH_STRIDE = 32,
+
+    /* A place is x, y and angle in one word, from the top bits down. */
+    WH_PLACE_X_SHIFT = 20,
+    WH_PLACE_Y_SHIFT = 8,
+    WH_PLACE_MASK = 0xFFF,
+    WH_PLACE_UNIT = 4, /* pixels */
+};
+
+typedef struct wh_sketch {
+    uint16_t cells[WH_SKETCH_NEIGHBOURS];
+} wh_sketch;
+
+/* The sketches of consecutive prints. Print i has minutiae first[i] to first[i + 1], top down. */
+typedef struct wh_sketches {
+    size_t print_count;
+    const uint64_t *first;
+    const uint32_t *places;
+    const wh_sketch *sketches;
+} wh_sketches;
+
+#endif

@@ -1,0 +1,14 @@
+/* Making sketches, and the layout of their cells. */
+#ifndef WH_INDEX_SKETCHER_H
+#define WH_INDEX_SKETCHER_H
+
+#include "index/sketch.h"
+#include "match/frame.h"
+
+/* Fills a place and a sketch for each minutia. False if out of memory. */
+bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch *sketches);
+
+/* The middle of a spot, in a minutia's frame. Cell = spot * WH_SKETCH_DIRECTIONS + direction. */
+wh_point wh_sketch_spot_centre(int spot);
+
+#endif

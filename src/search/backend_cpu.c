@@ -1,0 +1,72 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cpu.h"
+#include "base/numeric.h"
+#include "search/backend.h"
+
+enum {
+    /* Few enough prints to stay in the cache from one panel to the next. */
+    TASK_PRINTS = 128
+};
+
+typedef struct task {
+    wh_sketches prints;
+    size_t first_score;
+} task;
+
+typedef struct cpu_state {
+    wh_screen_kernels kernels;
+    size_t task_count;
+    task tasks[];
+} cpu_state;
+
+static whorl_status screen_on_cpu(const void *state, const wh_panel *panels, int panel_count,
+                                  int threads, uint16_t *scores, whorl_error *error)
+{
+    (void)error;
+    const cpu_state *cpu = state;
+#pragma omp parallel for schedule(guided) num_threads(wh_thread_count(threads))
+    for (size_t i = 0; i < cpu->task_count; i++) {
+        const task *work = &cpu->tasks[i];
+        memset(scores + work->first_score, 0, work->prints.print_count * sizeof *scores);
+        for (int panel = 0; panel < panel_count; panel++)
+            wh_screen_prints(cpu->kernels, &panels[panel], &work->prints,
+                             scores + work->first_score);
+    }
+    return WHORL_OK;
+}
+
+whorl_status wh_backend_open_cpu(const wh_sketches *parts, size_t part_count, unsigned cpu_features,
+                                 wh_backend *backend, whorl_error *error)
+{
+    size_t task_count = 0;
+    for (size_t i = 0; i < part_count; i++)
+        task_count += (parts[i].print_count + TASK_PRINTS - 1) / TASK_PRINTS;
+    cpu_state *cpu = malloc(sizeof *cpu + task_count * sizeof(task));
+    if (!cpu)
+        return wh_fail_memory(error);
+    *cpu = (cpu_state){wh_screen_kernels_for(cpu_features), task_count};
+
+    task *next = cpu->tasks;
+    size_t first_score = 0;
+    for (const wh_sketches *part = parts; part < parts + part_count; part++) {
+        for (size_t from = 0; from < part->print_count; from += TASK_PRINTS, next++) {
+            *next = (task){*part, first_score};
+            next->prints.first += from;
+            next->prints.print_count = wh_min_size(TASK_PRINTS, part->print_count - from);
+            first_score += next->prints.print_count;
+        }
+    }
+    *backend = (wh_backend){"cpu", cpu, screen_on_cpu, free};
+    return WHORL_OK;
+}
+
+#ifndef WHORL_HAS_CUDA
+whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory_limit,
+                                  wh_backend *backend, whorl_error *error)
+{
+    (void)parts, (void)part_count, (void)memory_limit;
+    return wh_cuda_find(backend->name, error);
+}
+#endif

@@ -1,0 +1,16 @@
+/* A probe's side of the screen. */
+#ifndef WH_SEARCH_PANELS_H
+#define WH_SEARCH_PANELS_H
+
+#include "match/probe.h"
+#include "search/screen.h"
+
+typedef struct wh_panels {
+    wh_panel *panels;
+    int count;
+} wh_panels;
+
+/* False if out of memory. The caller frees `panels`. */
+bool wh_panels_init(wh_panels *panels, const whorl_probe *probe);
+
+#endif

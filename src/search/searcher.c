@@ -1,0 +1,71 @@
+#include "search/searcher.h"
+
+#include "base/cpu.h"
+#include "search/panels.h"
+
+enum {
+    /* With fewer prints, the CPU has finished several searches before the card has started. */
+    MIN_PRINTS_FOR_GPU = 500000
+};
+
+static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_options *options,
+                                 whorl_searcher *searcher, whorl_error *error)
+{
+    const size_t count = searcher->index->segment_count;
+    WH_TRY(whorl_device_check(options->device, error));
+    if (options->device == WHORL_DEVICE_CUDA)
+        return wh_backend_open_cuda(parts, count, options->gpu_memory, &searcher->backend, error);
+    if (options->device == WHORL_DEVICE_AUTO &&
+        searcher->index->print_count >= MIN_PRINTS_FOR_GPU &&
+        wh_backend_open_cuda(parts, count, options->gpu_memory, &searcher->backend, NULL) ==
+            WHORL_OK)
+        return WHORL_OK;
+    return wh_backend_open_cpu(parts, count, wh_cpu_features(), &searcher->backend, error);
+}
+
+whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searcher_options *options,
+                                   whorl_searcher **searcher, whorl_error *error)
+{
+    *searcher = calloc(1, sizeof **searcher);
+    wh_sketches *parts = calloc(index->segment_count + 1, sizeof *parts);
+    whorl_status status = *searcher && parts ? WHORL_OK : wh_fail_memory(error);
+    if (status == WHORL_OK) {
+        for (size_t i = 0; i < index->segment_count; i++)
+            parts[i] = index->segments[i].sketches;
+        (*searcher)->index = index;
+        status =
+            open_backend(parts, options ? options : &(whorl_searcher_options){0}, *searcher, error);
+    }
+    free(parts);
+    if (status != WHORL_OK) {
+        free(*searcher);
+        *searcher = NULL;
+    }
+    return status;
+}
+
+void whorl_searcher_free(whorl_searcher *searcher)
+{
+    if (!searcher)
+        return;
+    searcher->backend.close(searcher->backend.state);
+    free(searcher);
+}
+
+const char *whorl_searcher_device_name(const whorl_searcher *searcher)
+{
+    return searcher->backend.name;
+}
+
+whorl_status wh_searcher_screen(const whorl_searcher *searcher, const whorl_probe *probe,
+                                int threads, uint16_t *scores, whorl_error *error)
+{
+    const wh_backend *backend = &searcher->backend;
+    wh_panels panels;
+    const whorl_status status =
+        wh_panels_init(&panels, probe)
+            ? backend->screen(backend->state, panels.panels, panels.count, threads, scores, error)
+            : wh_fail_memory(error);
+    free(panels.panels);
+    return status;
+}

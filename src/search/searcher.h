@@ -1,0 +1,18 @@
+/* The inside of a searcher. */
+#ifndef WH_SEARCH_SEARCHER_H
+#define WH_SEARCH_SEARCHER_H
+
+#include "index/index.h"
+#include "search/backend.h"
+#include "whorl/search.h"
+
+struct whorl_searcher {
+    const whorl_index *index;
+    wh_backend backend;
+};
+
+/* Fills `scores` with the first stage's score of every print. */
+whorl_status wh_searcher_screen(const whorl_searcher *searcher, const whorl_probe *probe,
+                                int threads, uint16_t *scores, whorl_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* The prints that a search gives to the full matcher. */
+#ifndef WH_SEARCH_SHORTLIST_H
+#define WH_SEARCH_SHORTLIST_H
+
+#include "search/searcher.h"
+
+typedef struct wh_contender {
+    wh_indexed_print print;
+    size_t number; /* in the index */
+    int score;
+} wh_contender;
+
+typedef struct wh_shortlist {
+    wh_contender *contenders; /* the caller frees them, after a failure too */
+    size_t count;
+} wh_shortlist;
+
+/* The prints that pass the filters: all of them if the search is exhaustive or they are few, and
+ * otherwise those that screen best. */
+whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_probe *probe,
+                               const whorl_search_options *options, wh_shortlist *list,
+                               whorl_error *error);
+
+/* For qsort: the higher score first, then by id, position and key. */
+int wh_compare_contenders(const void *first, const void *second);
+
+#endif
