@@ -1,0 +1,84 @@
+#include "support/support.h"
+
+#include "image/image.h"
+#include "synth/finger.h"
+#include "template/template.h"
+
+static int grow_finger(void **state)
+{
+    whorl_error error;
+    return whorl_synth_finger_create(3, 1, (whorl_synth_finger **)state, &error) != WHORL_OK;
+}
+
+static int free_finger(void **state)
+{
+    whorl_synth_finger_free(*state);
+    return 0;
+}
+
+static whorl_image *picture_of(void **state, whorl_synth_view view, uint32_t number)
+{
+    whorl_error error;
+    whorl_image *image;
+    assert_ok(whorl_synth_image(*state, view, number, &image, &error));
+    return image;
+}
+
+static void the_master_is_white_exactly_outside_the_finger(void **state)
+{
+    whorl_image *master = picture_of(state, WHORL_SYNTH_MASTER, 0);
+    int inside = 0;
+    int dark = 0;
+    for (int y = 0; y < master->height; y++) {
+        for (int x = 0; x < master->width; x++) {
+            const uint8_t grey = master->pixels[y * master->width + x];
+            const float outline =
+                wh_finger_outline(wh_finger_place(*state, (wh_xy){(float)x, (float)y}));
+            assert_int_equal(grey == UINT8_MAX, outline > 1);
+            inside += outline <= 1;
+            dark += grey < 128;
+        }
+    }
+    assert_in_range(100 * dark / inside, 47, 53);
+    whorl_image_free(master);
+}
+
+static void the_master_has_natural_ridges_and_minutiae(void **state)
+{
+    whorl_error error;
+    whorl_image *master = picture_of(state, WHORL_SYNTH_MASTER, 0);
+    whorl_template *features;
+    assert_ok(whorl_extract(master, &(whorl_extract_options){0}, &features, &error));
+    int cells = 0;
+    int periods = 0;
+    for (int i = 0; i < features->map_columns * features->map_rows; i++) {
+        cells += features->map[i].quality > 0;
+        periods += features->map[i].quality > 0 ? features->map[i].period : 0;
+    }
+    assert_in_range(periods, 7.5 * WH_PERIOD_STEPS * cells, 11 * WH_PERIOD_STEPS * cells);
+    assert_in_range(cells * WH_MAP_CELL * WH_MAP_CELL / features->minutia_count, 1500, 3200);
+    whorl_template_free(features);
+    whorl_image_free(master);
+}
+
+static void a_touch_depends_on_its_number_alone(void **state)
+{
+    for (whorl_synth_view view = WHORL_SYNTH_IMPRESSION; view <= WHORL_SYNTH_MARK; view++) {
+        whorl_image *made[] = {picture_of(state, view, 0), picture_of(state, view, 1),
+                               picture_of(state, view, 0)};
+        assert_memory_not_equal(made[0]->pixels, made[1]->pixels, wh_image_area(made[0]));
+        assert_memory_equal(made[0]->pixels, made[2]->pixels, wh_image_area(made[0]));
+        for (size_t i = 0; i < WH_COUNT(made); i++)
+            whorl_image_free(made[i]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_master_is_white_exactly_outside_the_finger),
+        cmocka_unit_test(the_master_has_natural_ridges_and_minutiae),
+        cmocka_unit_test(a_touch_depends_on_its_number_alone),
+    };
+    return cmocka_run_group_tests(tests, grow_finger, free_finger);
+}
