@@ -37,6 +37,9 @@ extern const command extract_command;
 extern const command enhance_command;
 extern const command convert_command;
 extern const command inspect_command;
+extern const command synth_gallery_command;
+extern const command eval_identify_command;
+extern const command eval_verify_command;
 
 bool command_accepts(const command *chosen, flag which);
 

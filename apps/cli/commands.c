@@ -11,6 +11,9 @@ const command *const commands[] = {
     &enhance_command,
     &convert_command,
     &inspect_command,
+    &synth_gallery_command,
+    &eval_identify_command,
+    &eval_verify_command,
     NULL,
 };
 /* clang-format on */

@@ -45,11 +45,16 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
     return fail_usage(error, "--id names one probe, but there are %zu files", count);
 }
 
+whorl_probe_options probe_options(const arguments *args)
+{
+    return (whorl_probe_options){.limit_rotation = args->given[FLAG_ROTATION],
+                                 .rotation = args->rotation};
+}
+
 whorl_status probe_prepare(const whorl_template *features, const arguments *args,
                            whorl_probe **prepared, whorl_error *error)
 {
-    const whorl_probe_options options = {.limit_rotation = args->given[FLAG_ROTATION],
-                                         .rotation = args->rotation};
+    const whorl_probe_options options = probe_options(args);
     return whorl_probe_create(features, &options, prepared, error);
 }
 

@@ -28,6 +28,9 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
 whorl_status probes_visit(const whorl_file_list *files, const char *label, probe_visitor visitor,
                           const arguments *args, output *out, whorl_error *error);
 
+/* What --rotation asks for. */
+whorl_probe_options probe_options(const arguments *args);
+
 /* Makes a template ready for comparing, following --rotation. */
 whorl_status probe_prepare(const whorl_template *features, const arguments *args,
                            whorl_probe **prepared, whorl_error *error);

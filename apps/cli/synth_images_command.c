@@ -1,11 +1,9 @@
-#include <errno.h>
 #include <limits.h>
 #include <omp.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include "command.h"
+#include "paths.h"
 #include "sheet.h"
 
 enum {
@@ -55,14 +53,14 @@ static whorl_status check_length(int length, const char *root, whorl_error *erro
                              : fail(error, WHORL_ERR_LIMIT, "%s: the path is too long", root);
 }
 
-/* Creates the folders that lead to a file. */
-static whorl_status make_way(char *path, whorl_error *error)
+static whorl_status make_layout(const arguments *args, whorl_error *error)
 {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST)
-            return fail(error, WHORL_ERR_IO, "%s: cannot create: %s", path, strerror(errno));
-        *slash = '/';
+    const char *root = args->operands[0];
+    for (int i = 0; i < picture_count(args); i++) {
+        char path[PATH_MAX];
+        const char *folder = picture_of(args, 1, i).folder;
+        TRY(check_length(snprintf(path, sizeof path, "%s/%s", root, folder), root, error));
+        TRY(make_folders(path, error));
     }
     return WHORL_OK;
 }
@@ -73,7 +71,6 @@ static whorl_status write_picture(const char *root, const whorl_synth_finger *fi
     char path[PATH_MAX];
     TRY(check_length(snprintf(path, sizeof path, "%s/%s/%s.png", root, chosen.folder, chosen.name),
                      root, error));
-    TRY(make_way(path, error));
     whorl_image *image;
     TRY(whorl_synth_image(finger, chosen.view, chosen.number, &image, error));
     const whorl_status status = whorl_write_image(image, path, NULL, error);
@@ -138,6 +135,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     };
     if (!*args->operands[0])
         return fail_usage(error, "DIR is empty; name a folder");
+    TRY(make_layout(args, error));
     TRY(write_fingers(args, error));
     TRY(write_truth(args, error));
     output_record(out, columns, COUNT_OF(columns),
