@@ -20,10 +20,10 @@ static whorl_status run(const invocation *call, output *out, whorl_error *error)
 {
     if (call->args.version) {
         printf("whorl %s\n", whorl_version());
-    } else if (call->args.help && call->chosen) {
-        help_command(stdout, call->chosen);
-    } else if (call->args.help) {
+    } else if (!call->chosen) {
         help_overview(stdout, call->group);
+    } else if (call->args.help) {
+        help_command(stdout, call->chosen);
     } else {
         TRY(check_device(call, error));
         return call->chosen->run(&call->args, out, error);

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 SYNTHETIC_FINGERS = 4
@@ -81,3 +82,42 @@ def enrolled(whorl, synthetic, tmp_path_factory):
     gallery = tmp_path_factory.mktemp("enrolled") / "set.whorl"
     whorl("enroll", gallery, synthetic / "gallery")
     return gallery
+
+
+@pytest.fixture(scope="session")
+def mates(synthetic):
+    """The synthetic set's truth: each probe's or mark's name gives its mate's id."""
+    with open(synthetic / "truth.csv", newline="") as truth:
+        return {row["probe"]: row["mate"] for row in csv.DictReader(truth)}
+
+
+@pytest.fixture(scope="session")
+def probes(synthetic):
+    """The synthetic set's second impressions, in name order."""
+    return sorted((synthetic / "probes").iterdir())
+
+
+@pytest.fixture(scope="session")
+def marked(whorl, probes, tmp_path_factory):
+    """The first probe's minutiae as an .xyt file, which is quick to search."""
+    path = tmp_path_factory.mktemp("marked") / f"{probes[0].stem}.xyt"
+    whorl("extract", probes[0], "-o", path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def unusable(probes, tmp_path_factory):
+    """Paths that give no template, each with the code of its error."""
+    folder = tmp_path_factory.mktemp("unusable")
+    whole = probes[0].read_bytes()
+    (folder / "truncated.png").write_bytes(whole[: len(whole) // 2])
+    (folder / "letter.png").write_text("Dear examiner,\n")
+    Image.new("L", (400, 400), 255).save(folder / "blank.png", dpi=(500, 500))
+    Image.open(probes[0]).crop((150, 150, 158, 158)).save(folder / "tiny.png", dpi=(500, 500))
+    return {
+        folder / "missing.png": "not_found",
+        folder / "truncated.png": "damaged",
+        folder / "letter.png": "unknown_format",
+        folder / "blank.png": "poor_print",
+        folder / "tiny.png": "poor_print",
+    }
