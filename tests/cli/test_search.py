@@ -59,7 +59,7 @@ def test_threads_do_not_change_results(search, synthetic):
 
 def test_cuda_gives_the_same_candidates_as_the_cpu(search, synthetic):
     on_card = search(synthetic / "probes", "--device", "cuda", status=None)
-    if on_card.status == 1 and re.search("no (usable )?CUDA|without CUDA", on_card.err):
+    if on_card.status == 1 and "no CUDA device" in on_card.err:
         pytest.skip(on_card.err.strip())
     assert on_card.out == search(synthetic / "probes", "--device", "cpu").out
 
