@@ -36,7 +36,7 @@ static whorl_status analyse(run *work, const whorl_image *image, wh_ridges *ridg
     WH_TRY(wh_smqt(image, &work->quantised, error));
     wh_show(hook, "1-smqt", work->quantised);
     WH_TRY(wh_global_period(work->quantised, &ridges->typical_period, error));
-    WH_TRY(wh_mask_flat(image, options->latent, ridges, error));
+    WH_TRY(wh_mask_by_contrast(image, options->latent, ridges, error));
     WH_TRY(wh_ridge_detail(work->quantised, ridges->typical_period, &work->detail, error));
     WH_TRY(wh_local_waves(&work->detail, ridges, options->threads, &work->waves, error));
     WH_TRY(wh_smooth_waves(work->waves, options->threads, ridges, error));

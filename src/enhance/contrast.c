@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static const float BACKGROUND_RADIUS = 0.5f; /* periods */
+static const float BACKGROUND_RADIUS = 0.6f; /* periods */
 static const float AMPLITUDE_RADIUS = 0.6f;  /* periods */
 static const float FAINT_GREYS = 4;
 
@@ -14,8 +14,11 @@ static const float CONTRAST_RADIUS = 0.5f; /* periods */
 static const float FLAT_GREYS = 1;
 /* Also flat: below this share of the contrast where the image is busy. A mark may be far fainter
  * than what it lies on. */
-static const float FLAT_SHARE = 0.12f;
+static const float FLAT_SHARE = 0.2f;
 static const float FLAT_SHARE_LATENT = 0.04f;
+/* Lines, edges and lettering are narrow, and stand out from the contrast around them. */
+static const float STROKE_RADIUS = 2.5f; /* periods */
+static const float STROKE_RATIO = 2.5f;
 
 static void measure_contrast(const whorl_image *image, int step, wh_plane *contrast)
 {
@@ -47,20 +50,27 @@ static float busy_contrast(const wh_plane *contrast)
     return sum > 0 ? (float)(squares / sum) : 0;
 }
 
-whorl_status wh_mask_flat(const whorl_image *image, bool latent, wh_ridges *ridges,
-                          whorl_error *error)
+whorl_status wh_mask_by_contrast(const whorl_image *image, bool latent, wh_ridges *ridges,
+                                 whorl_error *error)
 {
     wh_plane *mask = &ridges->mask;
     measure_contrast(image, ridges->step, mask);
     const int radius = (int)(CONTRAST_RADIUS * ridges->typical_period) / ridges->step;
     WH_TRY(wh_plane_blur(mask, radius, error));
-    const float busy = busy_contrast(mask);
-    if (busy < FLAT_GREYS)
+    if (busy_contrast(mask) < FLAT_GREYS)
         return wh_fail(error, WHORL_ERR_POOR, "no ridges: the image is blank or has no detail");
-    const float flat = wh_maxf(FLAT_GREYS, busy * (latent ? FLAT_SHARE_LATENT : FLAT_SHARE));
-    for (size_t i = 0; i < wh_plane_area(mask); i++)
-        mask->values[i] = mask->values[i] >= flat ? 1 : 0;
-    return WHORL_OK;
+
+    wh_plane broad;
+    WH_TRY(wh_plane_copy(mask, &broad, error));
+    const whorl_status status = wh_plane_open(&broad, wh_cells(ridges, STROKE_RADIUS), error);
+    const float share = latent ? FLAT_SHARE_LATENT : FLAT_SHARE;
+    const float flat = wh_maxf(FLAT_GREYS, busy_contrast(&broad) * share);
+    for (size_t i = 0; i < wh_plane_area(mask); i++) {
+        const float contrast = mask->values[i];
+        mask->values[i] = contrast >= flat && contrast <= STROKE_RATIO * broad.values[i] ? 1 : 0;
+    }
+    wh_plane_free(&broad);
+    return status;
 }
 
 whorl_status wh_level(wh_plane *waves, float period, float faint, whorl_error *error)

@@ -4,10 +4,10 @@
 
 #include "enhance/ridges.h"
 
-/* Sets the mask to the cells that are not flat, which alone are worth analysing.
- * WHORL_ERR_POOR if there are none. */
-whorl_status wh_mask_flat(const whorl_image *image, bool latent, wh_ridges *ridges,
-                          whorl_error *error);
+/* Sets the mask to the cells worth analysing: those that are neither flat nor on a lone stroke.
+ * WHORL_ERR_POOR if the whole image is flat. */
+whorl_status wh_mask_by_contrast(const whorl_image *image, bool latent, wh_ridges *ridges,
+                                 whorl_error *error);
 
 /* How much darker each pixel is than its surroundings, levelled as by wh_level. */
 whorl_status wh_ridge_detail(const whorl_image *image, float period, wh_plane *detail,

@@ -6,8 +6,8 @@
 enum {
     BLOCK = 4, /* pixels to a side that share a kernel */
     DIRECTIONS = 32,
-    PERIOD_STEPS = 4, /* each way from the typical period */
-    PERIODS = 2 * PERIOD_STEPS + 1,
+    PERIODS = 10,
+    TYPICAL = 4, /* the number of the typical period among them */
 };
 static const float PERIOD_RATIO = 1.11f;
 
@@ -37,7 +37,7 @@ typedef struct bank {
 
 static float bank_period(float typical, int number)
 {
-    return typical * powf(PERIOD_RATIO, (float)(number - PERIOD_STEPS));
+    return typical * powf(PERIOD_RATIO, (float)(number - TYPICAL));
 }
 
 static int kernel_radius(wh_kernel_shape shape, float period, float cosine, float sine)
@@ -124,7 +124,7 @@ static const kernel *choose_kernel(const bank *filters, const wh_ridges *ridges,
     const float x = (float)left + (BLOCK - 1) / 2.0f;
     const float y = (float)top + (BLOCK - 1) / 2.0f;
     const float ratio = wh_grid_sample(ridges, &ridges->period, x, y) / ridges->typical_period;
-    const int period = wh_round(logf(ratio) / logf(PERIOD_RATIO)) + PERIOD_STEPS;
+    const int period = wh_round(logf(ratio) / logf(PERIOD_RATIO)) + TYPICAL;
     const int direction = wh_round(wh_flow_at(ridges, x, y) / WH_PI * DIRECTIONS) + DIRECTIONS;
     return &filters->kernels[wh_clamp(period, 0, PERIODS - 1)][direction % DIRECTIONS];
 }

@@ -15,6 +15,9 @@ enum {
     RINGS = LAST_RING + SMOOTHING + 2,
 };
 
+static const float USUAL_PERIOD = 9.5f;
+static const float PERIOD_SPREAD = 0.45f; /* standard deviation of its logarithm */
+
 typedef struct analysis {
     kiss_fftr_cfg across;
     kiss_fft_cfg down;
@@ -93,19 +96,22 @@ static void add_spectrum(analysis *work)
     }
 }
 
-static double smoothed(const double *rings, int ring)
+/* The smoothed histogram. Edges and smudges have power that falls with frequency, which the factor
+ * `ring` levels; the bell keeps lettering and halftone from outvoting a faint print. */
+static double score(const double *rings, int ring)
 {
     double sum = 0;
     for (int i = -SMOOTHING; i <= SMOOTHING; i++)
         sum += rings[ring + i];
-    return sum * ring;
+    const float oddness = logf(TILE / (USUAL_PERIOD * (float)ring)) / PERIOD_SPREAD;
+    return sum * ring * expf(-wh_square(oddness) / 2);
 }
 
 static float peak_period(const double *rings)
 {
     int best = FIRST_RING;
     for (int ring = FIRST_RING; ring <= LAST_RING; ring++)
-        if (smoothed(rings, ring) > smoothed(rings, best))
+        if (score(rings, ring) > score(rings, best))
             best = ring;
     return (float)TILE / (float)best;
 }

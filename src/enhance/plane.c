@@ -88,3 +88,28 @@ whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error)
     free(strip);
     return WHORL_OK;
 }
+
+/* The least (sign 1) or greatest (sign -1) value within `radius` steps of (dx, dy). */
+static void extreme_along(const wh_plane *in, wh_plane *out, int dx, int dy, int radius, float sign)
+{
+    for (int y = 0; y < in->height; y++) {
+        for (int x = 0; x < in->width; x++) {
+            float least = INFINITY;
+            for (int i = -radius; i <= radius; i++)
+                least = wh_minf(least, sign * wh_plane_at(in, x + i * dx, y + i * dy));
+            wh_plane_row(out, y)[x] = sign * least;
+        }
+    }
+}
+
+whorl_status wh_plane_open(wh_plane *plane, int radius, whorl_error *error)
+{
+    wh_plane half;
+    WH_TRY(wh_plane_new(plane->width, plane->height, &half, error));
+    extreme_along(plane, &half, 1, 0, radius, 1);
+    extreme_along(&half, plane, 0, 1, radius, 1);
+    extreme_along(plane, &half, 1, 0, radius, -1);
+    extreme_along(&half, plane, 0, 1, radius, -1);
+    wh_plane_free(&half);
+    return WHORL_OK;
+}

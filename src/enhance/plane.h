@@ -20,6 +20,9 @@ void wh_plane_free(wh_plane *plane);
 /* A tent-shaped mean reaching 2 * radius each way, at a cost that does not depend on it. */
 whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error);
 
+/* Lowers every peak too narrow to hold a square reaching `radius` each way. */
+whorl_status wh_plane_open(wh_plane *plane, int radius, whorl_error *error);
+
 static inline size_t wh_plane_area(const wh_plane *plane)
 {
     return (size_t)plane->width * (size_t)plane->height;

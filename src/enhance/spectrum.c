@@ -5,10 +5,11 @@
 #include "enhance/smqt.h"
 
 enum {
-    TOP_BIN = WH_BINS - 1
+    TOP_BIN = WH_BINS - 1,
+    VECTOR = 4, /* loops cut to this width keep their sums in registers */
 };
 
-static const float TYPICAL_BIN = 3.7f; /* where the global period falls */
+static const float TYPICAL_BIN = 4.1f; /* where the global period falls */
 static const int LOWEST_BIN = 2;
 static const float MAIN_LOBE = 1.8f; /* radius of a Hamming window's peak, in cycles per window */
 static const float TINY_POWER = 1e-6f;
@@ -61,9 +62,10 @@ static void multiply_row(const float *row, const float *matrix, int count, float
 {
     float sums[WH_BASES] = {0};
     for (int i = 0; i < count; i++, matrix += WH_BASES)
+        for (int first = 0; first < WH_BASES; first += VECTOR)
 #pragma omp simd
-        for (int base = 0; base < WH_BASES; base++)
-            sums[base] += row[i] * matrix[base];
+            for (int lane = 0; lane < VECTOR; lane++)
+                sums[first + lane] += row[i] * matrix[first + lane];
     memcpy(result, sums, sizeof sums);
 }
 
@@ -121,21 +123,24 @@ static peak highest_peak(const spectrum *bins)
     return best;
 }
 
-/* The most power outside the peak's own lobe. It need not be a summit: the spectrum of a lone
- * line or edge is one long crest, and should count against itself. */
+static bool in_lobe(int u, int v, float centre_u, float centre_v, float lobe)
+{
+    const float direct = wh_square((float)u - centre_u) + wh_square((float)v - centre_v);
+    const float mirrored = wh_square((float)u + centre_u) + wh_square((float)v + centre_v);
+    return wh_minf(direct, mirrored) <= lobe * lobe;
+}
+
+/* The most power outside the lobes of the peak and of its overtone, which unequal ridges and
+ * valleys give it. A rival need not be a summit: the spectrum of an edge is one long crest. */
 static float rival_power(const spectrum *bins, float peak_u, float peak_v, float lobe)
 {
     float best = 0;
-    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++) {
-        for (int u = 0; u < TOP_BIN; u++) {
-            if (power_at(bins, u, v) <= best || !in_band(u, v))
-                continue;
-            const float direct = wh_square((float)u - peak_u) + wh_square((float)v - peak_v);
-            const float mirrored = wh_square((float)u + peak_u) + wh_square((float)v + peak_v);
-            if (wh_minf(direct, mirrored) > lobe * lobe)
+    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++)
+        for (int u = 0; u < TOP_BIN; u++)
+            if (power_at(bins, u, v) > best && in_band(u, v) &&
+                !in_lobe(u, v, peak_u, peak_v, lobe) &&
+                !in_lobe(u, v, 2 * peak_u, 2 * peak_v, lobe))
                 best = power_at(bins, u, v);
-        }
-    }
     return best;
 }
 

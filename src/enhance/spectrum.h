@@ -26,7 +26,7 @@ typedef struct wh_wave {
     float quality; /* Q: 0 without a peak, 2 for a pure wave */
 } wh_wave;
 
-/* A window `periods` wide, at most 5, that sees waves from about 0.6 to 1.8 times `period`. */
+/* A window `periods` wide, at most 5, that sees waves from about 0.6 to 2 times `period`. */
 void wh_window_init(wh_window *window, float period, float periods);
 
 wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x, int y);
