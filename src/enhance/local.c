@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-static const float WINDOW_PERIODS = 3.3f;  /* k */
 static const float WINDOW_CHANGE = 0.3f;   /* eta */
 static const float REEXAMINE_BELOW = 1.0f; /* Q_T */
 
@@ -33,9 +32,9 @@ whorl_status wh_local_waves(const wh_plane *detail, const wh_ridges *ridges, int
     if (!found)
         return wh_fail_memory(error);
     windows sizes;
-    wh_window_init(&sizes.usual, ridges->typical_period, WINDOW_PERIODS);
-    wh_window_init(&sizes.larger, ridges->typical_period, WINDOW_PERIODS * (1 + WINDOW_CHANGE));
-    wh_window_init(&sizes.smaller, ridges->typical_period, WINDOW_PERIODS * (1 - WINDOW_CHANGE));
+    wh_window_init(&sizes.usual, ridges->typical_period, WH_WINDOW_PERIODS);
+    wh_window_init(&sizes.larger, ridges->typical_period, WH_WINDOW_PERIODS * (1 + WINDOW_CHANGE));
+    wh_window_init(&sizes.smaller, ridges->typical_period, WH_WINDOW_PERIODS * (1 - WINDOW_CHANGE));
 
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
     for (int row = 0; row < mask->height; row++)

@@ -5,6 +5,8 @@
 #include "enhance/ridges.h"
 #include "enhance/spectrum.h"
 
+#define WH_WINDOW_PERIODS 3.3f /* k: the side of the first window tried */
+
 /* One wave per cell, for the caller to free; those off the mask have quality 0. */
 whorl_status wh_local_waves(const wh_plane *detail, const wh_ridges *ridges, int threads,
                             wh_wave **waves, whorl_error *error);

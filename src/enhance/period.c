@@ -1,6 +1,7 @@
 #include "enhance/period.h"
 
 #include <kiss_fftr.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/numeric.h"
@@ -102,7 +103,7 @@ static double score(const double *rings, int ring)
 {
     double sum = 0;
     for (int i = -SMOOTHING; i <= SMOOTHING; i++)
-        sum += rings[ring + i];
+        sum += rings[ring + i] * (SMOOTHING + 1 - abs(i));
     const float oddness = logf(TILE / (USUAL_PERIOD * (float)ring)) / PERIOD_SPREAD;
     return sum * ring * expf(-wh_square(oddness) / 2);
 }
