@@ -31,12 +31,16 @@ extern const command synth_images_command;
 /* In the order of the help; ends with NULL. */
 extern const command *const commands[];
 
+extern const command enroll_command;
 extern const command search_command;
 extern const command verify_command;
 extern const command extract_command;
 extern const command enhance_command;
 extern const command convert_command;
 extern const command inspect_command;
+extern const command gallery_list_command;
+extern const command gallery_info_command;
+extern const command gallery_remove_command;
 extern const command synth_gallery_command;
 extern const command eval_identify_command;
 extern const command eval_verify_command;

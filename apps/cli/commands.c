@@ -5,12 +5,16 @@
 /* clang-format off */
 const command *const commands[] = {
     &synth_images_command,
+    &enroll_command,
     &search_command,
     &verify_command,
     &extract_command,
     &enhance_command,
     &convert_command,
     &inspect_command,
+    &gallery_list_command,
+    &gallery_info_command,
+    &gallery_remove_command,
     &synth_gallery_command,
     &eval_identify_command,
     &eval_verify_command,

@@ -65,6 +65,7 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_ADD] = {"--add", SWITCH(add), .help = "If the id is taken, add a record to that person"},
     [FLAG_NO_IMAGES] = {"--no-images", SWITCH(no_images),
                         .help = "Keep templates only, not the source files"},
+    [FLAG_PEOPLE] = {"--people", SWITCH(people), .help = "A row per person, not per print"},
     [FLAG_RECORD] = {"--record", VALUE("N", UINT64, record), .help = "Only this record", .min = 1,
                      .max = 1e15},
 

@@ -38,6 +38,7 @@ typedef enum flag {
     FLAG_ADD,
     FLAG_NO_IMAGES,
     FLAG_RECORD,
+    FLAG_PEOPLE,
 
     FLAG_COUNT,
     FLAG_MINUTIAE,
@@ -100,7 +101,7 @@ typedef struct arguments {
     int_list positions;
     int impression;
     text_list meta;
-    bool replace, add, no_images;
+    bool replace, add, no_images, people;
     uint64_t record;
 
     uint64_t count, seed;

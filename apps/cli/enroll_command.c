@@ -1,0 +1,209 @@
+#include <signal.h>
+#include <string.h>
+
+#include "command.h"
+
+static const char *const OUTCOME_NAMES[] = {
+    [WHORL_OUTCOME_ENROLLED] = "enrolled",
+    [WHORL_OUTCOME_REPLACED] = "replaced",
+    [WHORL_OUTCOME_ALREADY_THERE] = "already_there",
+    [WHORL_OUTCOME_SKIPPED] = "skipped",
+};
+
+static const column FILE_COLUMNS[] = {
+    {.name = "path"},    {.name = "id"},
+    {.name = "outcome"}, {.name = "prints", .kind = COLUMN_INTEGER},
+    {.name = "error"},
+};
+
+typedef struct tally {
+    output *out;
+    bool row_per_file;
+    int64_t files[COUNT_OF(OUTCOME_NAMES)];
+} tally;
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+/* The first signal ends the run in good order; a second one ends the program. */
+static void catch_interrupts(void)
+{
+    const struct sigaction action = {.sa_handler = note_interrupt,
+                                     .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static bool show_progress(void *label, uint64_t done, uint64_t total)
+{
+    console_show_progress(label, done, total);
+    return !interrupted;
+}
+
+static void report_file(void *user, const whorl_ingested *file)
+{
+    tally *counts = user;
+    counts->files[file->outcome]++;
+    if (file->ppi_assumed)
+        console_note_assumed_ppi(file->path);
+    if (file->error)
+        output_skipped(counts->out, file->path, file->error);
+    else
+        output_done(counts->out, file->path);
+    if (!counts->row_per_file)
+        return;
+    output_row(counts->out,
+               (cell[]){
+                   {.text = file->path},
+                   {.text = file->id},
+                   {.text = OUTCOME_NAMES[file->outcome]},
+                   {.integer = (int64_t)file->print_count},
+                   {.text = file->error ? whorl_status_code(file->error->status) : NULL},
+               });
+    output_flush(counts->out);
+}
+
+static void show_totals(const tally *counts)
+{
+    column columns[COUNT_OF(OUTCOME_NAMES)];
+    cell cells[COUNT_OF(OUTCOME_NAMES)];
+    for (size_t i = 0; i < COUNT_OF(OUTCOME_NAMES); i++) {
+        columns[i] = (column){.name = OUTCOME_NAMES[i], .kind = COLUMN_INTEGER};
+        cells[i].integer = counts->files[i];
+    }
+    output_record(counts->out, columns, COUNT_OF(columns), cells);
+}
+
+static whorl_status check_flags(const arguments *args, whorl_error *error)
+{
+    if (args->replace && args->add)
+        return fail_usage(error, "give --replace or --add, not both");
+    if (args->id && args->id_from)
+        return fail_usage(error, "give --id or --id-from, not both");
+    if (args->id_from && strcmp(args->id_from, "path") != 0)
+        return fail_usage(error, "--id-from takes 'path', not '%s'", args->id_from);
+    if (args->positions.count > 1)
+        return fail_usage(error, "enroll takes one --position, which applies to every print");
+    return WHORL_OK;
+}
+
+typedef struct facts {
+    whorl_metadata pairs[MAX_LIST_ITEMS];
+    char keys[MAX_LIST_ITEMS][WHORL_MAX_NAME + 1];
+} facts;
+
+static whorl_status split_facts(const text_list *given, facts *split, whorl_error *error)
+{
+    for (size_t i = 0; i < given->count; i++) {
+        const char *text = given->items[i];
+        const size_t length = strcspn(text, "=");
+        if (!text[length] || length > WHORL_MAX_NAME)
+            return fail_usage(error, "--meta takes KEY=VALUE, the key up to %d bytes, not '%s'",
+                              WHORL_MAX_NAME, text);
+        memcpy(split->keys[i], text, length);
+        split->keys[i][length] = '\0';
+        split->pairs[i] = (whorl_metadata){split->keys[i], text + length + 1};
+    }
+    return WHORL_OK;
+}
+
+static whorl_ingest_options choose_options(const arguments *args, const facts *split, tally *counts)
+{
+    whorl_ingest_options options = {
+        .id = args->id,
+        .id_from = args->id_from ? WHORL_ID_FROM_PATH : WHORL_ID_FROM_NAME,
+        .collection = args->collection,
+        .metadata = split->pairs,
+        .metadata_count = args->meta.count,
+        .position = args->positions.count ? args->positions.items : NULL,
+        .impression = args->given[FLAG_IMPRESSION] ? &args->impression : NULL,
+        .read.ppi = args->ppi,
+        .add.no_images = args->no_images,
+        .threads = args->threads,
+        .progress = {show_progress, "enrolling"},
+        .report = report_file,
+        .user = counts,
+    };
+    if (args->replace || args->add)
+        options.add.if_taken = args->replace ? WHORL_TAKEN_REPLACE : WHORL_TAKEN_ADD;
+    return options;
+}
+
+static whorl_status enrol_files(const arguments *args, tally *counts, whorl_error *error)
+{
+    facts split;
+    TRY(split_facts(&args->meta, &split, error));
+    const whorl_ingest_options options = choose_options(args, &split, counts);
+    whorl_file_list *files;
+    TRY(whorl_list_files(args->operands + 1, args->operand_count - 1, &files, error));
+
+    if (counts->row_per_file)
+        output_columns(counts->out, FILE_COLUMNS, COUNT_OF(FILE_COLUMNS));
+    catch_interrupts();
+    const whorl_status status = whorl_ingest(args->operands[0], files, &options, error);
+    whorl_file_list_free(files);
+    if (status == WHORL_ERR_CANCELLED)
+        return fail(error, status,
+                    "interrupted; what was stored is kept, and the same command "
+                    "enrols the rest");
+    return status;
+}
+
+/* So that the first search is quick. The prints are safe whether or not it works. */
+static void refresh_index(const char *path, int threads)
+{
+    const whorl_progress progress = {show_progress, "indexing"};
+    whorl_gallery *gallery;
+    whorl_index *index = NULL;
+    whorl_error error;
+    if (whorl_gallery_open(path, WHORL_GALLERY_WRITE, &gallery, &error) != WHORL_OK ||
+        whorl_gallery_index(gallery, threads, &progress, &index, &error) != WHORL_OK)
+        console_say("the prints are stored, but indexing is left to the next search: %s",
+                    error.message);
+    whorl_index_free(index);
+    whorl_gallery_close(gallery);
+}
+
+static whorl_status run(const arguments *args, output *out, whorl_error *error)
+{
+    TRY(check_flags(args, error));
+    tally counts = {.out = out, .row_per_file = args->format != FORMAT_TABLE};
+    const whorl_status status = enrol_files(args, &counts, error);
+    const int64_t stored = counts.files[WHORL_OUTCOME_ENROLLED] +
+                           counts.files[WHORL_OUTCOME_REPLACED] +
+                           counts.files[WHORL_OUTCOME_ALREADY_THERE];
+    if (status == WHORL_OK && stored > 0)
+        refresh_index(args->operands[0], args->threads);
+
+    const bool had_files = stored + counts.files[WHORL_OUTCOME_SKIPPED] > 0;
+    if (had_files && args->format != FORMAT_CSV)
+        show_totals(&counts);
+    if (status == WHORL_OK && !had_files)
+        return fail(error, WHORL_ERR_NOT_FOUND, "%s: no files to enrol", args->operands[1]);
+    return status;
+}
+
+const command enroll_command = {
+    .name = "enroll",
+    .operands = "GALLERY PATH...",
+    .summary = "Add prints to a gallery, creating it if need be",
+    .description =
+        "Each file becomes one record of a person, whose id is the file's name without\n"
+        "its extension. With --id, all the files are records of that one person.\n"
+        "\n"
+        "Files that are there already are passed over, so an interrupted run can simply\n"
+        "be repeated. A different file under an id that is taken is refused unless\n"
+        "--add or --replace says what is meant.\n",
+    .examples = "whorl enroll city.whorl cards/\n"
+                "whorl enroll city.whorl thumb.png --id P-1042 --position 1 --meta name=Doe\n"
+                "whorl enroll city.whorl staff/ --collection elimination --id-from path\n",
+    .optional = {FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META,
+                 FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, FLAG_PPI, FLAG_THREADS, FLAG_DEVICE,
+                 FLAG_FORMAT},
+    .run = run,
+};
