@@ -3,15 +3,17 @@
 #include "console.h"
 #include "paths.h"
 
-whorl_status source_open(source *opened, const char *path, const arguments *args,
+whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error)
 {
     *opened = (source){.path = path};
     TRY(whorl_read_file(path, &(whorl_read_options){.ppi = args->ppi}, &opened->input, error));
     const size_t count = whorl_input_count(opened->input);
-    const size_t number = count == 1 ? 1 : (size_t)args->print;
-    if (number == 0 || number > count)
+    if (count > 1 && !args->print)
         return fail_usage(error, "%s: holds %zu prints; choose one with --print", path, count);
+    const size_t number = args->print && (count > 1 || !one_of_two) ? (size_t)args->print : 1;
+    if (number > count)
+        return fail_usage(error, "%s: has no print %zu, only %zu", path, number, count);
     opened->print = whorl_input_print(opened->input, number - 1);
     if (opened->print->ppi_assumed)
         console_note_assumed_ppi(path);
@@ -34,7 +36,7 @@ void source_close(source *opened)
 whorl_status with_source(source_work *work, const arguments *args, output *out, whorl_error *error)
 {
     source in;
-    whorl_status status = source_open(&in, args->operands[0], args, error);
+    whorl_status status = source_open(&in, args->operands[0], false, args, error);
     if (status == WHORL_OK)
         status = work(&in, args, out, error);
     if (status == WHORL_OK)

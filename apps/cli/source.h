@@ -11,8 +11,9 @@ typedef struct source {
     whorl_template *features; /* after source_extract */
 } source;
 
-/* Follows --ppi and --print. Call source_close even after a failure. */
-whorl_status source_open(source *opened, const char *path, const arguments *args,
+/* Follows --ppi and --print, which for `one_of_two` files may be meant for the other.
+ * Call source_close even after a failure. */
+whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error);
 whorl_status source_extract(source *opened, const whorl_extract_options *options,
                             whorl_error *error);

@@ -17,7 +17,7 @@ static whorl_status load(source *in, const char *path, bool latent, const argume
                          whorl_error *error)
 {
     TRY(check_not_input(args->picture, path, error));
-    TRY(source_open(in, path, args, error));
+    TRY(source_open(in, path, true, args, error));
     return source_extract(in, &(whorl_extract_options){.latent = latent, .threads = args->threads},
                           error);
 }

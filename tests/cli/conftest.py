@@ -93,7 +93,7 @@ def mates(synthetic):
 
 @pytest.fixture(scope="session")
 def probes(synthetic):
-    """The synthetic set's second impressions, in name order."""
+    """The synthetic set's later impressions, in name order."""
     return sorted((synthetic / "probes").iterdir())
 
 

@@ -94,6 +94,7 @@ def test_one_of_several_prints_must_be_chosen(whorl, probes, tmp_path):
     assert [row["print"] for row in whorl("inspect", card, "--format", "csv").rows] == ["1", "2"]
     assert "holds 2 prints" in whorl("convert", card, out, status=2).err
     whorl("convert", card, out, "--print", 3, status=2)
+    whorl("convert", probes[0], out, "--print", 2, status=2)
     whorl("convert", card, out, "--print", 2)
     assert np.array_equal(Image.open(out), second)
 

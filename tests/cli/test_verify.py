@@ -13,14 +13,14 @@ def mate(synthetic, probes, mates):
 
 def test_mates_match_and_strangers_do_not(whorl, probes, mate):
     (same,) = whorl("verify", probes[0], mate, "--format", "csv").rows
-    (other,) = whorl("verify", probes[1], mate, "--format", "csv").rows
+    (other,) = whorl("verify", probes[-1], mate, "--format", "csv").rows
     assert (same["decision"], other["decision"]) == ("match", "no-match")
     assert float(same["fmr"]) <= 1e-4 < float(other["fmr"])
     assert float(same["score"]) > float(other["score"])
 
 
 def test_the_rate_sets_the_decision(whorl, probes, mate):
-    report = whorl("verify", probes[1], mate, "--fmr", 1, "--format", "json").json
+    report = whorl("verify", probes[-1], mate, "--fmr", 1, "--format", "json").json
     assert report["decision"] == "match"
 
 
