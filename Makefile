@@ -28,6 +28,9 @@ all:
 	$(CONFIGURE) -B build
 	$(BUILD) --target whorl-cli
 
+# Unexpanded, since a path may hold a dollar sign.
+override export PRINTS := $(value PRINTS)
+override export LATENT := $(value LATENT)
 demo: all
 	@scripts/demo
 

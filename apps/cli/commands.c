@@ -4,7 +4,6 @@
 
 /* clang-format off */
 const command *const commands[] = {
-    &synth_images_command,
     &enroll_command,
     &search_command,
     &verify_command,
@@ -16,6 +15,7 @@ const command *const commands[] = {
     &gallery_info_command,
     &gallery_remove_command,
     &synth_gallery_command,
+    &synth_images_command,
     &eval_identify_command,
     &eval_verify_command,
     NULL,
