@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import random
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -121,3 +122,17 @@ def unusable(probes, tmp_path_factory):
         folder / "blank.png": "poor_print",
         folder / "tiny.png": "poor_print",
     }
+
+
+@pytest.fixture
+def write_print(tmp_path):
+    """Writes an .xyt file of minutiae that depend on the seed alone: write_print("a/b.xyt", 7)"""
+
+    def write(name, seed):
+        pick = random.Random(seed).randrange
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(f"{pick(300)} {pick(300)} {pick(360)} 80\n" for _ in range(30)))
+        return path
+
+    return write

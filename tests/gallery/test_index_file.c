@@ -1,0 +1,130 @@
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/galleries.h"
+
+/* How many prints an update had to read from the database. */
+static bool note_total(void *total, uint64_t done, uint64_t count)
+{
+    (void)done;
+    *(uint64_t *)total = count;
+    return true;
+}
+
+static void assert_indexes(whorl_gallery *gallery, size_t prints, uint64_t read_afresh)
+{
+    uint64_t total = 0;
+    whorl_index *index;
+    assert_ok(whorl_gallery_index(gallery, 2, &(whorl_progress){note_total, &total}, &index, NULL));
+    assert_int_equal(whorl_index_count(index), prints);
+    assert_int_equal(total, read_afresh);
+    whorl_index_free(index);
+}
+
+static void only_newer_prints_are_read(void **state)
+{
+    whorl_gallery *gallery = scratch_gallery(*state);
+    assert_indexes(gallery, 0, 0);
+    add_crowd(gallery, 0, 4200); /* more than a batch */
+    assert_indexes(gallery, 4200, 4200);
+    assert_indexes(gallery, 4200, 0);
+
+    add_crowd(gallery, 4200, 2);
+    assert_indexes(gallery, 4202, 2);
+    assert_int_equal(gallery_info(gallery).index_state, WHORL_INDEX_BEHIND);
+    add_crowd(gallery, 4202, 98);
+    assert_indexes(gallery, 4300, 100);
+    assert_int_equal(gallery_info(gallery).index_state, WHORL_INDEX_CURRENT);
+    whorl_gallery_close(gallery);
+}
+
+static whorl_gallery *indexed_gallery(const char *folder)
+{
+    whorl_gallery *gallery = scratch_gallery(folder);
+    add_crowd(gallery, 0, 5);
+    assert_indexes(gallery, 5, 5);
+    return gallery;
+}
+
+static void an_index_that_does_not_fit_is_rebuilt(void **state)
+{
+    static const char *const changes[] = {
+        "UPDATE gallery SET identity = randomblob(16)",
+        "UPDATE people SET collection = 'elimination'",
+        "UPDATE prints SET position = 3",
+        "UPDATE records SET sha256 = randomblob(32)",
+    };
+    whorl_gallery *gallery = indexed_gallery(*state);
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        tamper_with_gallery(*state, changes[i]);
+        assert_int_equal(gallery_info(gallery).index_state, WHORL_INDEX_STALE);
+        assert_indexes(gallery, 5, 5);
+    }
+    const test_path file = path_join(*state, "gallery/index");
+    assert_int_equal(truncate(file.text, (off_t)gallery_info(gallery).index_bytes / 2), 0);
+    assert_indexes(gallery, 5, 5);
+    assert_indexes(gallery, 5, 0);
+    whorl_gallery_close(gallery);
+}
+
+static bool remove_once(void *writer, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    whorl_removal removal;
+    whorl_gallery_remove(writer, "p00001", WHORL_ALL_RECORDS, &removal, NULL);
+    return true;
+}
+
+static void a_removal_during_the_build_is_honoured(void **state)
+{
+    whorl_gallery *gallery = scratch_gallery(*state);
+    whorl_gallery *writer = scratch_gallery(*state);
+    add_crowd(gallery, 0, 5);
+    whorl_index *index;
+    assert_ok(
+        whorl_gallery_index(gallery, 1, &(whorl_progress){remove_once, writer}, &index, NULL));
+    assert_int_equal(whorl_index_count(index), 4);
+    whorl_index_free(index);
+    whorl_gallery_close(writer);
+    whorl_gallery_close(gallery);
+}
+
+static void a_reader_does_without_the_file(void **state)
+{
+    whorl_gallery *gallery = scratch_gallery(*state);
+    add_crowd(gallery, 0, 5);
+    assert_int_equal(mkdir(path_join(*state, "gallery/index").text, S_IRWXU), 0);
+    whorl_index *index;
+    assert_int_equal(whorl_gallery_index(gallery, 1, NULL, &index, NULL), WHORL_ERR_IO);
+    whorl_gallery_close(gallery);
+
+    assert_ok(
+        whorl_gallery_open(path_join(*state, "gallery").text, WHORL_GALLERY_READ, &gallery, NULL));
+    assert_indexes(gallery, 5, 5);
+    whorl_gallery_close(gallery);
+}
+
+static void a_damaged_template_is_named(void **state)
+{
+    whorl_gallery *gallery = indexed_gallery(*state);
+    tamper_with_gallery(*state,
+                        "UPDATE prints SET template = substr(template, 1, 40) WHERE number > 2");
+    whorl_index *index;
+    whorl_error error;
+    assert_int_equal(whorl_gallery_index(gallery, 2, NULL, &index, &error), WHORL_ERR_DAMAGED);
+    assert_non_null(strstr(error.message, "print 3:"));
+    whorl_gallery_close(gallery);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(only_newer_prints_are_read),
+        scratch_test(an_index_that_does_not_fit_is_rebuilt),
+        scratch_test(a_removal_during_the_build_is_honoured),
+        scratch_test(a_reader_does_without_the_file),
+        scratch_test(a_damaged_template_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
