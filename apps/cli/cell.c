@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "text.h"
@@ -21,6 +22,9 @@ static number_text format_number(const column *field, cell value)
         snprintf(text.digits, sizeof text.digits, "%.*f", field->decimals, value.real);
     else if (isfinite(value.real))
         snprintf(text.digits, sizeof text.digits, "%.3g", value.real);
+    /* A small negative number rounds to "-0". */
+    if (text.digits[0] == '-' && strtod(text.digits, NULL) == 0)
+        memmove(text.digits, text.digits + 1, strlen(text.digits));
     return text;
 }
 
