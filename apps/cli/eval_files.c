@@ -53,9 +53,11 @@ whorl_status eval_list_files(const arguments *args, size_t first, eval_selection
         TRY(check_outputs(args, args->truth, error));
     whorl_file_list *all;
     TRY(probes_list(args, first, &all, error));
-    whorl_status status = select_files(all, selection, out, files, error);
+    whorl_status status = WHORL_OK;
+    for (size_t i = 0; status == WHORL_OK && i < whorl_file_list_count(all); i++)
+        status = check_outputs(args, whorl_file_list_at(all, i)->path, error);
+    if (status == WHORL_OK)
+        status = select_files(all, selection, out, files, error);
     whorl_file_list_free(all);
-    for (size_t i = 0; status == WHORL_OK && i < whorl_file_list_count(*files); i++)
-        status = check_outputs(args, whorl_file_list_at(*files, i)->path, error);
     return status;
 }
