@@ -39,7 +39,7 @@ static void the_master_is_white_exactly_outside_the_finger(void **state)
             dark += grey < 128;
         }
     }
-    assert_in_range(100 * dark / inside, 47, 53);
+    assert_in_range(100 * dark, 47 * inside, 53 * inside);
     whorl_image_free(master);
 }
 
@@ -68,7 +68,7 @@ static void a_touch_depends_on_its_number_alone(void **state)
                                picture_of(state, view, 0)};
         assert_memory_not_equal(made[0]->pixels, made[1]->pixels, wh_image_area(made[0]));
         assert_memory_equal(made[0]->pixels, made[2]->pixels, wh_image_area(made[0]));
-        for (size_t i = 0; i < WH_COUNT(made); i++)
+        for (size_t i = 0; i < 3; i++)
             whorl_image_free(made[i]);
     }
 }

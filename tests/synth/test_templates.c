@@ -54,7 +54,7 @@ static void a_finger_depends_on_its_arguments_alone(void **state)
     assert_memory_equal(made[0]->minutiae, made[1]->minutiae, size);
     assert_memory_not_equal(made[0]->minutiae, made[2]->minutiae, size);
     assert_memory_not_equal(made[0]->minutiae, made[3]->minutiae, size);
-    for (size_t i = 0; i < WH_COUNT(made); i++)
+    for (size_t i = 0; i < 4; i++)
         whorl_template_free(made[i]);
 }
 
