@@ -3,12 +3,10 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "base/numeric.h"
-
 /* Tried in this order, so those without a signature come last. */
 static const wh_format *const FORMATS[] = {
-    &wh_format_png, &wh_format_jpeg, &wh_format_tiff, &wh_format_bmp,
-    &wh_format_pnm, &wh_format_wht,  &wh_format_json, &wh_format_xyt,
+    &wh_format_png, &wh_format_jpeg, &wh_format_tiff, &wh_format_bmp, &wh_format_pnm,
+    &wh_format_wht, &wh_format_json, &wh_format_xyt,  NULL,
 };
 
 typedef struct name_list {
@@ -25,7 +23,7 @@ static bool serves(const wh_format *format, wh_format_use use)
 static name_list names_for(wh_format_use use)
 {
     name_list names = {""};
-    for (size_t i = 0; i < WH_COUNT(FORMATS); i++) {
+    for (size_t i = 0; FORMATS[i]; i++) {
         const size_t length = strlen(names.text);
         if (serves(FORMATS[i], use))
             snprintf(names.text + length, sizeof names.text - length, "%s%s", length ? ", " : "",
@@ -46,7 +44,7 @@ whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_
 {
     if (file.size == 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "the file is empty");
-    for (size_t i = 0; i < WH_COUNT(FORMATS); i++) {
+    for (size_t i = 0; FORMATS[i]; i++) {
         *format = FORMATS[i];
         if ((*format)->recognises(file))
             return WHORL_OK;
@@ -59,7 +57,7 @@ whorl_status wh_format_named(const char *name_or_path, wh_format_use use, const 
                              whorl_error *error)
 {
     const char *dot = strrchr(name_or_path, '.');
-    for (size_t i = 0; i < WH_COUNT(FORMATS); i++) {
+    for (size_t i = 0; FORMATS[i]; i++) {
         *format = FORMATS[i];
         if (serves(*format, use) && is_called(*format, dot ? dot + 1 : name_or_path))
             return WHORL_OK;

@@ -1,6 +1,7 @@
 /* Minutiae as JSON; docs/formats.md gives the layout. */
 #include <jansson.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/numeric.h"
 #include "formats/input.h"
@@ -51,7 +52,7 @@ static int whole_field(object_reader *in, const char *key, int high, int otherwi
 
 static bool is_text(const json_t *field, const char *text)
 {
-    return json_is_string(field) && strcmp(json_string_value(field), text) == 0;
+    return json_is_string(field) && strcasecmp(json_string_value(field), text) == 0;
 }
 
 static whorl_minutia_type type_field(object_reader *in)

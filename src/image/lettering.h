@@ -1,4 +1,5 @@
-/* Digits, capitals and ". - +" in a stroke font, so that pictures need no font file. */
+/* A stroke font, so that pictures need no font file: digits, capitals, ". - +", and a degree sign
+ * written "*". */
 #ifndef WH_IMAGE_LETTERING_H
 #define WH_IMAGE_LETTERING_H
 

@@ -7,7 +7,7 @@
 
 /* In canvas pixels. */
 enum {
-    MIN_PANEL_WIDTH = 520,
+    MIN_PANEL_WIDTH = 560,
     MAX_PANEL_SIDE = 1000,
     GUTTER = 20,
     HEADLINE_BAND = 68,
@@ -110,11 +110,12 @@ static caption caption_of(const wh_view *view, enum wh_side side)
 {
     caption line;
     const int length =
-        snprintf(line.text, sizeof line.text, "%s    %d MINUTIAE",
-                 side == WH_PROBE_SIDE ? "PROBE" : "PRINT", view->print.features->minutia_count);
+        snprintf(line.text, sizeof line.text, "%s    %d MINUTIAE%s",
+                 side == WH_PROBE_SIDE ? "PROBE" : "PRINT", view->print.features->minutia_count,
+                 view->print.image ? "" : "    NO IMAGE");
     const int degrees = wh_round(view->turn * 180 / WH_PI);
     if (degrees)
-        snprintf(line.text + length, sizeof line.text - (size_t)length, "    TURNED %d DEG %s",
+        snprintf(line.text + length, sizeof line.text - (size_t)length, "    TURNED %d* %s",
                  abs(degrees), degrees > 0 ? "LEFT" : "RIGHT");
     return line;
 }

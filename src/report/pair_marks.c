@@ -17,7 +17,9 @@ static const float BADGE_DISTANCE = 18;
 static const float BADGE_EDGE = 1.3f;
 static const float DIGIT_HEIGHT = 9.5f;
 static const float THREE_DIGIT_HEIGHT = 7;
+static const float LINK_PEN = 1.3f;
 
+static const wh_colour LINK = {29, 99, 230, 0.55f};
 static const wh_colour UNPAIRED = {70, 90, 120, 0.55f};
 
 /* Dark enough to carry white digits. */
@@ -96,6 +98,27 @@ static void plan_badges(const wh_view views[WH_SIDES], const whorl_match *match,
         place_badge(plan, i, wh_view_direction(&views[WH_PRINT_SIDE], match->pairs[i].print));
 }
 
+/* As in a Gabriel graph: no third mark lies in the circle that has these two as its diameter. */
+static bool are_neighbours(const wh_spot *marks, int count, int a, int b)
+{
+    for (int i = 0; i < count; i++) {
+        const float along_x = (marks[a].x - marks[i].x) * (marks[b].x - marks[i].x);
+        const float along_y = (marks[a].y - marks[i].y) * (marks[b].y - marks[i].y);
+        if (along_x + along_y < 0)
+            return false;
+    }
+    return true;
+}
+
+/* The same web on both sides shows at a glance how well the two patterns agree. */
+static void draw_links(const wh_canvas *canvas, const badge_plan *plan, enum wh_side side)
+{
+    for (int a = 0; a < plan->count; a++)
+        for (int b = 0; b < a; b++)
+            if (are_neighbours(plan->marks[WH_PRINT_SIDE], plan->count, a, b))
+                wh_canvas_line(canvas, plan->marks[side][a], plan->marks[side][b], LINK_PEN, LINK);
+}
+
 static void draw_badge(const wh_canvas *canvas, wh_spot centre, int pair)
 {
     char number[16];
@@ -113,6 +136,7 @@ void wh_draw_pair_marks(const wh_view views[WH_SIDES], const whorl_match *match)
     plan_badges(views, match, &plan);
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
         const wh_view *view = &views[side];
+        draw_links(&view->canvas, &plan, side);
         bool paired[WHORL_MAX_MINUTIAE] = {0};
         for (size_t i = 0; i < match->pair_count; i++)
             paired[wh_paired_minutia(match, i, side)] = true;

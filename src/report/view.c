@@ -5,6 +5,11 @@
 #include "image/grey.h"
 #include "image/resample.h"
 
+enum {
+    OUTLIERS_ONE_IN = 200,
+    MIN_GREY_RANGE = 48,
+};
+
 static const wh_colour INK = {28, 32, 40, 0.8f};
 static const wh_colour FLOW = {190, 196, 206, 1};
 static const float FLOW_DASH = 0.36f * WH_MAP_CELL; /* to either side of a cell's centre */
@@ -14,6 +19,11 @@ static const float TICK_END = 3;
 static const float MARK_PEN = 0.4f;
 static const float MARK_EDGE = 0.85f;
 static const float EDGE_OPACITY = 0.85f;
+
+typedef struct toned_image {
+    const whorl_image *image;
+    float darkness[WH_WHITE + 1];
+} toned_image;
 
 wh_spot wh_step_from(wh_spot from, float radians, float length)
 {
@@ -57,14 +67,33 @@ wh_spot wh_image_extent(whorl_pictured_print print)
     };
 }
 
-static float darkness_at(const whorl_image *image, int x, int y)
+/* Spreads the image's greys over the whole range, so that a dim mark shows its ridges. */
+static void measure_tones(toned_image *toned)
 {
-    if (x < 0 || y < 0 || x >= image->width || y >= image->height)
-        return 0;
-    return 1 - (float)image->pixels[y * image->width + x] / WH_WHITE;
+    const size_t area = wh_image_area(toned->image);
+    size_t counts[WH_WHITE + 1] = {0};
+    for (size_t i = 0; i < area; i++)
+        counts[toned->image->pixels[i]]++;
+    int dark = 0;
+    int light = WH_WHITE;
+    for (size_t seen = 0; (seen += counts[dark]) <= area / OUTLIERS_ONE_IN;)
+        dark++;
+    for (size_t seen = 0; (seen += counts[light]) <= area / OUTLIERS_ONE_IN;)
+        light--;
+    const float range = (float)wh_max(light - dark, MIN_GREY_RANGE);
+    for (int grey = 0; grey <= WH_WHITE; grey++)
+        toned->darkness[grey] = wh_clampf((float)(light - grey) / range, 0, 1);
 }
 
-static float darkness_between(const whorl_image *image, float x, float y)
+static float darkness_at(const toned_image *toned, int x, int y)
+{
+    const whorl_image *image = toned->image;
+    if (x < 0 || y < 0 || x >= image->width || y >= image->height)
+        return 0;
+    return toned->darkness[image->pixels[y * image->width + x]];
+}
+
+static float darkness_between(const toned_image *toned, float x, float y)
 {
     const int left = (int)floorf(x);
     const int top = (int)floorf(y);
@@ -72,12 +101,14 @@ static float darkness_between(const whorl_image *image, float x, float y)
     for (int row = top; row <= top + 1; row++)
         for (int column = left; column <= left + 1; column++)
             sum += (1 - fabsf(x - (float)column)) * (1 - fabsf(y - (float)row)) *
-                   darkness_at(image, column, row);
+                   darkness_at(toned, column, row);
     return sum;
 }
 
 static void paint_image(const wh_view *view, const whorl_image *image, wh_spot extent)
 {
+    toned_image toned = {.image = image};
+    measure_tones(&toned);
     const float cosine = cosf(view->turn) / view->scale;
     const float sine = -sinf(view->turn) / view->scale;
     for (int y = 0; y < view->canvas.height; y++) {
@@ -85,7 +116,7 @@ static void paint_image(const wh_view *view, const whorl_image *image, wh_spot e
             const wh_spot spot =
                 transform((wh_spot){(float)x, (float)y}, view->target, view->anchor, cosine, sine);
             const float darkness =
-                darkness_between(image, (spot.x + 0.5f) * (float)image->width / extent.x - 0.5f,
+                darkness_between(&toned, (spot.x + 0.5f) * (float)image->width / extent.x - 0.5f,
                                  (spot.y + 0.5f) * (float)image->height / extent.y - 0.5f);
             wh_canvas_blend(&view->canvas, x, y, INK, darkness);
         }

@@ -27,7 +27,7 @@ float wh_view_direction(const wh_view *view, int number);
 /* The size of the print's image at WHORL_PPI. There must be one. */
 wh_spot wh_image_extent(whorl_pictured_print print);
 
-/* The image, paled so that colours stand out; without one, the ridge flow if that is known. */
+/* The image, in greys against which colours stand out; without one, the ridge flow if known. */
 whorl_status wh_view_draw_ground(const wh_view *view, whorl_error *error);
 
 /* A ring with a tick in the minutia's direction, edged with white to part it from the ridges. */
