@@ -6,7 +6,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 
 # Fusing a multiply with an add changes its rounding, and so would let scores vary by compiler.
-set(c_flags -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+set(c_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition
     -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2)
 if(WHORL_WERROR)
     list(APPEND c_flags -Werror)

@@ -7,8 +7,12 @@ static const float CELL = 2 * 70.0f / WH_CYLINDER_SIDE;
 static const float OUTLINE_MARGIN = 15;
 /* A neighbour sets the cells within an ellipsoid of these radii: the level set of the published
  * Gaussians, which spares summing and thresholding them. */
-static const float SPREAD_PIXELS = 15;
+static const float SPREAD_PIXELS = 17;
 static const float SPREAD_ANGLE = 0.19f * WH_TURN;
+enum {
+    SPREAD_ROWS = 4, /* the most that those radii reach */
+    SPREAD_SECTIONS = 2,
+};
 
 static float cell_centre(int cell)
 {
@@ -17,15 +21,12 @@ static float cell_centre(int cell)
 
 static float cells_before(float position)
 {
-    return wh_clampf((position + RADIUS) / CELL + 0.5f, 0, WH_CYLINDER_SIDE);
+    return wh_clampf(position * (1 / CELL) + (WH_CYLINDER_SIDE + 1) / 2.0f, 0, WH_CYLINDER_SIDE);
 }
 
-/* The cells of a row whose centres lie between two positions. */
-static uint16_t run_of_cells(float from, float to)
+static uint16_t run_of_cells(int from, int to)
 {
-    const unsigned below_from = (1U << (int)cells_before(from)) - 1;
-    const unsigned below_to = (1U << (int)cells_before(to)) - 1;
-    return (uint16_t)(below_to & ~below_from);
+    return (uint16_t)(((1U << to) - 1) & ~((1U << from) - 1));
 }
 
 static void mark_valid_cells(const wh_outline *local, wh_cylinder_disc *valid)
@@ -50,17 +51,31 @@ static void mark_valid_cells(const wh_outline *local, wh_cylinder_disc *valid)
         }
     }
     for (int row = 0; row < WH_CYLINDER_SIDE; row++)
-        valid->rows[row] = run_of_cells(from[row], to[row]);
+        valid->rows[row] = run_of_cells((int)cells_before(from[row]), (int)cells_before(to[row]));
 }
 
-static void mark_ball(wh_point centre, float radius_squared, wh_cylinder_disc *section)
+static void mark_neighbour(wh_point at, int turn, wh_cylinder *cylinder)
 {
-    const float radius = sqrtf(radius_squared);
-    const int end = (int)cells_before(centre.y + radius);
-    for (int row = (int)cells_before(centre.y - radius); row < end; row++) {
-        const float half =
-            sqrtf(wh_maxf(radius_squared - wh_square(cell_centre(row) - centre.y), 0));
-        section->rows[row] |= run_of_cells(centre.x - half, centre.x + half);
+    /* A fixed number of rows, some perhaps empty, spares the branches. */
+    const int first_row =
+        wh_min((int)cells_before(at.y - SPREAD_PIXELS), WH_CYLINDER_SIDE - SPREAD_ROWS);
+    const int first_section = turn * WH_CYLINDER_SECTIONS / WH_TURN;
+    for (int section = first_section; section < first_section + SPREAD_SECTIONS; section++) {
+        const float off =
+            ((float)turn - (float)section * WH_TURN / WH_CYLINDER_SECTIONS) / SPREAD_ANGLE;
+        const float radius_squared = wh_square(SPREAD_PIXELS) * (1 - off * off);
+        int from[SPREAD_ROWS];
+        int to[SPREAD_ROWS];
+#pragma omp simd
+        for (int i = 0; i < SPREAD_ROWS; i++) {
+            const float half =
+                sqrtf(wh_maxf(radius_squared - wh_square(cell_centre(first_row + i) - at.y), 0));
+            from[i] = (int)cells_before(at.x - half);
+            to[i] = (int)cells_before(at.x + half);
+        }
+        uint16_t *rows = cylinder->sections[section % WH_CYLINDER_SECTIONS].rows + first_row;
+        for (int i = 0; i < SPREAD_ROWS; i++)
+            rows[i] |= run_of_cells(from[i], to[i]);
     }
 }
 
@@ -75,14 +90,8 @@ void wh_cylinder_build(const whorl_template *features, int number, const wh_outl
 
     for (int i = 0; i < neighbour_count; i++) {
         const wh_minutia *neighbour = &features->minutiae[neighbours[i].number];
-        const wh_point at = wh_frame_enter(&frame, wh_position(neighbour));
-        for (int section = 0; section < WH_CYLINDER_SECTIONS; section++) {
-            const int heading = centre->angle + section * WH_TURN / WH_CYLINDER_SECTIONS;
-            const float off = (float)wh_angle_gap(heading, neighbour->angle) / SPREAD_ANGLE;
-            if (off < 1)
-                mark_ball(at, wh_square(SPREAD_PIXELS) * (1 - off * off),
-                          &cylinder->sections[section]);
-        }
+        mark_neighbour(wh_frame_enter(&frame, wh_position(neighbour)),
+                       (uint8_t)(neighbour->angle - centre->angle), cylinder);
     }
     for (int section = 0; section < WH_CYLINDER_SECTIONS; section++)
         for (int word = 0; word < WH_CYLINDER_WORDS; word++)

@@ -10,7 +10,7 @@ enum {
     WH_CYLINDER_SIDE = 16,
     WH_CYLINDER_SECTIONS = 5,
     WH_CYLINDER_WORDS = WH_CYLINDER_SIDE * WH_CYLINDER_SIDE / 64,
-    WH_CYLINDER_REACH = 85, /* the farthest neighbour that can set a bit, in pixels */
+    WH_CYLINDER_REACH = 87, /* the farthest neighbour that can set a bit, in pixels */
 };
 
 typedef union wh_cylinder_disc {

@@ -1,5 +1,7 @@
 #include "match/neighbours.h"
 
+#include <string.h>
+
 static int compare_sites(const void *first, const void *second)
 {
     const wh_site *a = first;
@@ -36,23 +38,35 @@ static int first_site_below(const wh_sites *sites, float y)
     return low;
 }
 
+/* Leaves the nearest of `count` neighbours in order, and returns how many that is. */
+static int keep_nearest(wh_neighbour *list, int count)
+{
+    for (int i = 1; i < count; i++) {
+        const wh_neighbour moving = list[i];
+        int slot = i;
+        for (; slot > 0 && list[slot - 1].distance_squared > moving.distance_squared; slot--)
+            list[slot] = list[slot - 1];
+        list[slot] = moving;
+    }
+    return wh_min(count, WH_MAX_NEIGHBOURS);
+}
+
 int wh_sites_near(const wh_sites *sites, wh_point centre, float radius, int except,
                   wh_neighbour found[WH_MAX_NEIGHBOURS])
 {
+    wh_neighbour list[2 * WH_MAX_NEIGHBOURS];
     int count = 0;
-    for (int i = first_site_below(sites, centre.y - radius); i < sites->count; i++) {
-        const wh_site *site = &sites->sites[i];
-        if ((float)site->y > centre.y + radius)
-            break;
+    const wh_site *end = sites->sites + sites->count;
+    for (const wh_site *site = sites->sites + first_site_below(sites, centre.y - radius);
+         site < end && (float)site->y <= centre.y + radius; site++) {
+        /* Written always and counted if near: a branch here would be a coin toss. */
         const float distance = wh_distance_squared((wh_point){site->x, site->y}, centre);
-        if (distance > radius * radius || site->number == except)
-            continue;
-        if (count == WH_MAX_NEIGHBOURS && distance >= found[count - 1].distance_squared)
-            continue;
-        int slot = count < WH_MAX_NEIGHBOURS ? count++ : count - 1;
-        for (; slot > 0 && found[slot - 1].distance_squared > distance; slot--)
-            found[slot] = found[slot - 1];
-        found[slot] = (wh_neighbour){site->number, distance};
+        list[count] = (wh_neighbour){site->number, distance};
+        count += (distance <= radius * radius) & (site->number != except);
+        if (count == (int)WH_COUNT(list))
+            count = keep_nearest(list, count);
     }
+    count = keep_nearest(list, count);
+    memcpy(found, list, (size_t)count * sizeof *list);
     return count;
 }

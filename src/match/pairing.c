@@ -1,13 +1,13 @@
 #include "match/pairing.h"
 
 /* How two sightings of one minutia differ. */
-static const float POSITION_VARIANCE = 10;             /* square pixels */
+static const float POSITION_VARIANCE = 14;             /* square pixels */
 static const float DIRECTION_SPREAD = WH_TURN / 40.0f; /* of a heavy-tailed law */
 static const int MAX_TURN = WH_TURN / 8;
 
 /* The log odds of a pair that fits perfectly where the spline is sure, and what adds to them. */
-static const float PERFECT_FIT = 2.6f;
-static const float PER_SIMILARITY = 3;
+static const float PERFECT_FIT = 3.4f;
+static const float PER_SIMILARITY = 8;
 static const float PER_ISOLATION = 0.4f;
 static const float PER_CONFIDENCE = 0.6f;
 static const float OTHER_TYPE = -0.4f;
@@ -92,7 +92,7 @@ static float pair_merit(const wh_pairing *pairing, whorl_pair pair, int turn)
            PER_ISOLATION *
                (probe->isolation[pair.probe] + pairing->print->isolation[pair.print] - 2) +
            PER_CONFIDENCE * (wh_confidence(a) + wh_confidence(b) - 2) +
-           (a->type && b->type && a->type != b->type ? OTHER_TYPE : 0);
+           (wh_types_differ(a, b) ? OTHER_TYPE : 0);
 }
 
 /* The log density of a minutia at that distance from where the spline expects it, relative to a

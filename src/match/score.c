@@ -1,7 +1,7 @@
 #include "match/score.h"
 
 /* A minutia without a partner counts against a match where the other print could have shown it. */
-static const float PER_MISS = 0.5f;
+static const float PER_MISS = 0.4f;
 static const float OUTLINE_RAMP = 20; /* pixels inside the outline until it counts in full */
 
 /* Below this many points of evidence the score bends towards zero without reaching it. */

@@ -19,6 +19,11 @@ typedef struct wh_shape {
 bool wh_shape_init(wh_shape *shape, const whorl_template *features);
 void wh_shape_release(wh_shape *shape);
 
+static inline bool wh_types_differ(const wh_minutia *a, const wh_minutia *b)
+{
+    return a->type && b->type && a->type != b->type;
+}
+
 /* How far a minutia is believed, from 0 to 1. */
 static inline float wh_confidence(const wh_minutia *minutia)
 {
