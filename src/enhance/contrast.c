@@ -14,11 +14,12 @@ static const float CONTRAST_RADIUS = 0.5f; /* periods */
 static const float FLAT_GREYS = 1;
 /* Also flat: below this share of the contrast where the image is busy. A mark may be far fainter
  * than what it lies on. */
-static const float FLAT_SHARE = 0.2f;
+static const float FLAT_SHARE = 0.15f;
 static const float FLAT_SHARE_LATENT = 0.04f;
 /* Lines, edges and lettering are narrow, and stand out from the contrast around them. */
-static const float STROKE_RADIUS = 2.5f; /* periods */
-static const float STROKE_RATIO = 2.5f;
+static const float STROKE_RADIUS = 3; /* periods */
+static const float STROKE_RATIO = 4;
+static const float PATCHINESS_RADIUS = 1; /* periods: a wet print shows its valleys in pieces */
 
 static void measure_contrast(const whorl_image *image, int step, wh_plane *contrast)
 {
@@ -62,7 +63,9 @@ whorl_status wh_mask_by_contrast(const whorl_image *image, bool latent, wh_ridge
 
     wh_plane broad;
     WH_TRY(wh_plane_copy(mask, &broad, error));
-    const whorl_status status = wh_plane_open(&broad, wh_cells(ridges, STROKE_RADIUS), error);
+    whorl_status status = wh_plane_blur(&broad, wh_cells(ridges, PATCHINESS_RADIUS), error);
+    if (status == WHORL_OK)
+        status = wh_plane_open(&broad, wh_cells(ridges, STROKE_RADIUS), error);
     const float share = latent ? FLAT_SHARE_LATENT : FLAT_SHARE;
     const float flat = wh_maxf(FLAT_GREYS, busy_contrast(&broad) * share);
     for (size_t i = 0; i < wh_plane_area(mask); i++) {

@@ -4,8 +4,8 @@
 
 /* Lengths are in periods and areas in square periods. */
 static const float CLARITY_RADIUS = 1;
-static const float WEAK_CLARITY = 0.14f; /* enough to belong to a print */
-static const float SURE_CLARITY = 0.25f; /* a print has some area of this */
+static const float WEAK_CLARITY = 0.1f; /* enough to belong to a print */
+static const float SURE_CLARITY = 0.22f; /* a print has some area of this */
 static const float MIN_SURE_AREA = 10;
 static const float MIN_AREA = 40;
 static const float MAX_HOLE_AREA = 60;
