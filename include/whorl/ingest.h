@@ -8,6 +8,9 @@
 
 WHORL_BEGIN
 
+/* The most files that one run takes under a single id. */
+#define WHORL_MAX_FILES_PER_ID 1000
+
 typedef enum whorl_id_from {
     WHORL_ID_FROM_NAME = 0, /* whorl_file.name */
     WHORL_ID_FROM_PATH,     /* whorl_file.relative */

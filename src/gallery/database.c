@@ -49,7 +49,7 @@ static void describe_failure(wh_database *database, int code)
         wh_describe(failure, WHORL_ERR_DAMAGED, "the gallery is damaged: %s", cause);
         break;
     default:
-        wh_describe(failure, WHORL_ERR_IO, "%s", cause);
+        wh_describe(failure, WHORL_ERR_IO, "cannot read or write: %s", cause);
     }
     wh_blame(failure, failure->status, database->path);
 }

@@ -1,27 +1,25 @@
 /* The tables. SQLite keeps the comments, so a gallery explains itself to any SQL shell. */
+#include <stdio.h>
+
 #include "gallery/gallery.h"
 
-#define APPLICATION_ID 0x5748524C /* "WHRL" */
-#define SPELL(token) #token
-#define TEXT_OF(macro) SPELL(macro)
+enum {
+    APPLICATION_ID = 0x5748524C
+}; /* "WHRL" */
+
 #define NOW "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
 
-static const char GALLERY[] = "PRAGMA application_id = " TEXT_OF(
-    APPLICATION_ID) ";"
-                    "PRAGMA user_version = 1;"
-                    "CREATE TABLE gallery (\n"
-                    "  identity BLOB NOT NULL, -- random; ties derived files to this gallery\n"
-                    "  created TEXT NOT NULL DEFAULT " NOW ",\n"
-                    "  generation INTEGER NOT NULL DEFAULT 0, -- rises with any change but an "
-                    "addition\n"
-                    "  swept_generation INTEGER NOT NULL DEFAULT 0 -- no index file is older than "
-                    "this\n"
-                    ") STRICT;"
-                    "INSERT INTO gallery (identity) VALUES (randomblob(16));"
-                    "CREATE TABLE loose_sources (\n"
-                    "  sha256 BLOB PRIMARY KEY -- a source file to delete, unless a record or "
-                    "latent keeps it\n"
-                    ") STRICT, WITHOUT ROWID;";
+static const char GALLERY[] =
+    "CREATE TABLE gallery (\n"
+    "  identity BLOB NOT NULL, -- random; ties derived files to this gallery\n"
+    "  created TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  generation INTEGER NOT NULL DEFAULT 0, -- rises with any change but an addition\n"
+    "  swept_generation INTEGER NOT NULL DEFAULT 0 -- no index file is older than this\n"
+    ") STRICT;"
+    "INSERT INTO gallery (identity) VALUES (randomblob(16));"
+    "CREATE TABLE loose_sources (\n"
+    "  sha256 BLOB PRIMARY KEY -- a source file to delete, unless a record or latent keeps it\n"
+    ") STRICT, WITHOUT ROWID;";
 
 static const char PEOPLE[] =
     "CREATE TABLE people (\n"
@@ -138,8 +136,12 @@ static whorl_status check_version(const whorl_gallery *gallery, whorl_error *err
 
 static whorl_status create_tables(wh_database *database, whorl_error *error)
 {
+    char labels[128];
+    snprintf(labels, sizeof labels, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+             APPLICATION_ID, WH_SCHEMA_VERSION);
     wh_database_begin_write(database);
     if (is_blank(database)) { /* another writer may have come first */
+        wh_run_script(database, labels);
         wh_run_script(database, GALLERY);
         wh_run_script(database, PEOPLE);
         wh_run_script(database, CASES);

@@ -53,6 +53,9 @@ static whorl_status find_siblings(ingestion *run, whorl_error *error)
     const size_t count = whorl_file_list_count(run->files);
     if (!run->options->id || count < 2)
         return WHORL_OK;
+    if (count > WHORL_MAX_FILES_PER_ID)
+        return wh_fail(error, WHORL_ERR_LIMIT, "%zu files for the one id '%s'; the limit is %d",
+                       count, run->options->id, WHORL_MAX_FILES_PER_ID);
     run->submit.siblings = run->siblings = calloc(count, sizeof *run->siblings);
     if (!run->siblings)
         return wh_fail_memory(error);

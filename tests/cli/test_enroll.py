@@ -103,6 +103,12 @@ def test_ids_from_a_flag_or_the_path(enroll, listed, write_print, tmp_path):
     assert listed("id") == [("1",), ("a/1",), ("ann",), ("ann",), ("b/1",)]
 
 
+def test_the_files_of_one_id_are_limited(whorl, write_print, gallery):
+    files = [write_print("ann.xyt", 1)] * 1000
+    whorl("enroll", gallery, *files, "--id", "ann")
+    assert "limit" in whorl("enroll", gallery, *files, files[0], "--id", "ann", status=1).err
+
+
 def test_images_left_out_can_be_supplied_later(enroll, listed, write_print, gallery):
     file = write_print("ann.xyt", 1)
     enroll(file, "--no-images")
