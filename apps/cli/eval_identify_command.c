@@ -5,6 +5,7 @@
 #include "command.h"
 #include "eval_files.h"
 #include "evidence.h"
+#include "presence.h"
 #include "probes.h"
 #include "searching.h"
 #include "sheet.h"
@@ -86,6 +87,14 @@ static whorl_status note_rank(identification *test, const probe *searched, size_
     return test->details ? WHORL_OK : fail_memory(error);
 }
 
+/* Only decides on a warning, so a failure to look is no reason to stop. */
+static bool may_be_enrolled(void *gallery, const char *id)
+{
+    whorl_error ignored;
+    bool present;
+    return check_presence(gallery, id, &present, &ignored) != WHORL_OK || present;
+}
+
 static whorl_status try_probe(void *user, const probe *searched, whorl_error *error)
 {
     identification *test = user;
@@ -98,6 +107,9 @@ static whorl_status try_probe(void *user, const probe *searched, whorl_error *er
         whorl_candidates_free(candidates);
         TRY(status);
     }
+    const whorl_id_test enrolled = {may_be_enrolled, test->ready.gallery};
+    if (rank == 0 && !whorl_truth_any_mate(test->truth, searched->name, enrolled))
+        console_say("%s: no mate of it is enrolled, so it is a miss", searched->file->path);
     return note_rank(test, searched, rank, error);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "command.h"
+#include "presence.h"
 
 enum {
     BATCH_SIZE = 10000,
@@ -31,12 +32,6 @@ static void name_finger(const population *people, uint64_t finger, char id[ID_SI
     snprintf(id, ID_SIZE, "synth-%" PRIu64 "-%" PRIu64, people->args->seed, finger);
 }
 
-static bool note_presence(void *present, const whorl_person *person)
-{
-    *(bool *)present = person != NULL;
-    return false;
-}
-
 /* Earlier runs numbered their fingers from 1 without gaps, so bisection finds where they stopped.
  */
 static whorl_status find_next_finger(population *people, whorl_error *error)
@@ -45,11 +40,8 @@ static whorl_status find_next_finger(population *people, whorl_error *error)
     for (uint64_t step = UINT64_C(1) << 40; step > 0; step /= 2) {
         char id[ID_SIZE];
         name_finger(people, last + step, id);
-        bool present = false;
-        const whorl_listing listing = {.id = id, .visit = note_presence, .user = &present};
-        const whorl_status status = whorl_gallery_list(people->gallery, &listing, error);
-        if (status != WHORL_OK && status != WHORL_ERR_NOT_FOUND)
-            return status;
+        bool present;
+        TRY(check_presence(people->gallery, id, &present, error));
         last += present ? step : 0;
     }
     people->next = last + 1;

@@ -18,6 +18,14 @@ void whorl_truth_free(whorl_truth *truth);
 bool whorl_truth_has_mate(const whorl_truth *truth, const char *probe);
 bool whorl_truth_is_mate(const whorl_truth *truth, const char *probe, const char *id);
 
+typedef struct whorl_id_test {
+    bool (*accepts)(void *user, const char *id); /* NULL accepts all */
+    void *user;
+} whorl_id_test;
+
+/* Tries each id that the probe's mates could stand for, until one is accepted. */
+bool whorl_truth_any_mate(const whorl_truth *truth, const char *probe, whorl_id_test test);
+
 /* One comparison whose right answer is known. */
 typedef struct whorl_trial {
     double score;

@@ -12,6 +12,7 @@
 enum {
     MAX_FILE_SIZE = 256 << 20,
     MAX_HEADER_SIZE = 4096,
+    MAX_ID_SIZE = 4096,
 };
 
 static const char separators[] = ",;\t|";
@@ -234,33 +235,47 @@ static size_t first_row_from(const whorl_truth *truth, slice name)
     return low;
 }
 
-/* A bare 'cards/7' may be an id of its own; with an extension it is a file, enrolled as '7'. */
-static bool stands_for(const char *mate, const char *id)
+static bool offer(whorl_id_test test, slice id)
 {
-    const slice stem = without_extension(mate);
-    if (strcmp(mate, id) == 0 || compare_slices(stem, whole(id)) == 0)
-        return true;
-    return mate[stem.length] != '\0' &&
-           compare_slices(without_extension(without_folder(mate)), whole(id)) == 0;
+    char text[MAX_ID_SIZE];
+    if (id.length >= sizeof text)
+        return false;
+    memcpy(text, id.start, id.length);
+    text[id.length] = '\0';
+    return test.accepts(test.user, text);
 }
 
-/* Any mate will do if `id` is NULL. */
-static bool find_mate(const whorl_truth *truth, const char *probe, const char *id)
+/* A bare 'cards/7' is an id; with an extension it may also be a file, enrolled as '7'. */
+static bool offer_ids(whorl_id_test test, const char *mate)
+{
+    if (test.accepts(test.user, mate))
+        return true;
+    const slice stem = without_extension(mate);
+    return mate[stem.length] != '\0' &&
+           (offer(test, stem) || offer(test, without_extension(without_folder(mate))));
+}
+
+bool whorl_truth_any_mate(const whorl_truth *truth, const char *probe, whorl_id_test test)
 {
     const slice name = without_extension(probe);
     for (size_t i = first_row_from(truth, name);
          i < truth->count && compare_slices(truth->rows[i].name, name) == 0; i++)
-        if (!id || stands_for(truth->rows[i].mate, id))
+        if (!test.accepts || offer_ids(test, truth->rows[i].mate))
             return true;
     return false;
 }
 
 bool whorl_truth_has_mate(const whorl_truth *truth, const char *probe)
 {
-    return find_mate(truth, probe, NULL);
+    return whorl_truth_any_mate(truth, probe, (whorl_id_test){0});
+}
+
+static bool is_same_id(void *wanted, const char *id)
+{
+    return strcmp(wanted, id) == 0;
 }
 
 bool whorl_truth_is_mate(const whorl_truth *truth, const char *probe, const char *id)
 {
-    return find_mate(truth, probe, id);
+    return whorl_truth_any_mate(truth, probe, (whorl_id_test){is_same_id, (void *)id});
 }

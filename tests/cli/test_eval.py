@@ -50,6 +50,14 @@ def test_ties_and_refusals_are_misses(identify):
     assert "broken.xyt" in result.err
 
 
+def test_a_mate_that_is_not_enrolled_is_named(identify, tmp_path):
+    (tmp_path / "truth.csv").write_text("probe,mate\nclear,Ann\neither,known/cy.xyt\n")
+    result = identify("--format", "csv")
+    assert result.rows[0]["percent"] == "50.00"
+    assert result.err.count("no mate of it is enrolled") == 1
+    assert "clear.xyt: no mate of it" in result.err
+
+
 def test_a_tie_just_past_the_list_is_seen(identify):
     rows = identify("--top", 1, "--format", "csv").rows
     assert rows == [{"rank": "1", "found": "2", "of": "4", "percent": "50.00"}]
