@@ -1,0 +1,61 @@
+#include "support/templates.h"
+
+#include "match/frame.h"
+#include "support/support.h"
+
+enum {
+    SEED = 7,
+    FAR_INTO_THE_PAGE = 8000,
+};
+
+whorl_template *synthetic_print(uint64_t finger, int minutiae)
+{
+    whorl_template *features;
+    assert_ok(whorl_synth_template(SEED, finger, minutiae, &features, NULL));
+    return features;
+}
+
+whorl_template *synthetic_markup(uint64_t finger, int minutiae, int kept)
+{
+    whorl_template *features;
+    assert_ok(whorl_synth_markup(SEED, finger, minutiae, kept, &features, NULL));
+    return features;
+}
+
+whorl_template *random_template(wh_random *random, int count, int side)
+{
+    whorl_template *features;
+    assert_ok(wh_template_new((size_t)count, 0, 0, &features, NULL));
+    for (wh_minutia *minutia = features->minutiae; minutia < features->minutiae + count;
+         minutia++) {
+        minutia->x = (int16_t)wh_random_below(random, side);
+        minutia->y = (int16_t)wh_random_below(random, side);
+        minutia->angle = (uint8_t)wh_random_below(random, WH_TURN);
+        minutia->type = (uint8_t)wh_random_below(random, WHORL_MINUTIA_BIFURCATION + 1);
+        minutia->quality = (uint8_t)wh_random_below(random, WH_MAX_QUALITY + 1);
+    }
+    return features;
+}
+
+whorl_template *turned_template(const whorl_template *features, int count, int angle)
+{
+    const wh_frame frame =
+        wh_frame_at((wh_point){FAR_INTO_THE_PAGE, FAR_INTO_THE_PAGE}, wh_angle_radians(angle));
+    whorl_template *turned;
+    assert_ok(wh_template_new((size_t)count, 0, 0, &turned, NULL));
+    for (int i = 0; i < count; i++) {
+        const wh_point at = wh_frame_leave(&frame, wh_position(&features->minutiae[i]));
+        turned->minutiae[i] = features->minutiae[i];
+        turned->minutiae[i].x = (int16_t)wh_round(at.x);
+        turned->minutiae[i].y = (int16_t)wh_round(at.y);
+        turned->minutiae[i].angle += angle;
+    }
+    return turned;
+}
+
+whorl_probe *probe_of(const whorl_template *features)
+{
+    whorl_probe *probe;
+    assert_ok(whorl_probe_create(features, NULL, &probe, NULL));
+    return probe;
+}
