@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-static const float BACKGROUND_RADIUS = 0.6f; /* periods */
-static const float AMPLITUDE_RADIUS = 0.6f;  /* periods */
+static const float BACKGROUND_RADIUS = 0.5f; /* periods */
+static const float AMPLITUDE_RADIUS = 0.45f;  /* periods */
 static const float FAINT_GREYS = 4;
 
 /* Contrast is the mean difference in grey between pixels SLOPE_SPAN apart. */

@@ -12,8 +12,8 @@ enum {
 static const float PERIOD_RATIO = 1.11f;
 
 static const float MATCHED_TAPER = 0.25f; /* C */
-static const float LONG_ACROSS = 0.35f;   /* standard deviations, in periods */
-static const float LONG_ALONG = 0.55f;
+static const float LONG_ACROSS = 0.28f;   /* standard deviations, in periods */
+static const float LONG_ALONG = 0.42f;
 static const float LONG_REACH = 2; /* standard deviations */
 
 /* Kernels are symmetric about their centre, so a tap stands for two pixels. */

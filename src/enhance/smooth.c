@@ -12,7 +12,7 @@ static const float BEST_QUALITY = 2;
 
 /* Where the waves are unsure, the flow of the wider surroundings takes over. */
 static const float CONTEXT_RADIUS = 2.5f; /* periods */
-static const float CONTEXT_WEIGHT = 0.5f;
+static const float CONTEXT_WEIGHT = 0.1f;
 static const float PERIOD_RADIUS = 1.5f; /* periods */
 static const float TYPICAL_PERIOD_WEIGHT = 0.002f;
 

@@ -5,10 +5,10 @@
 /* Lengths are in periods. */
 static const float TRACE_LENGTH = 2;
 static const float MIN_LENGTH = 0.7f; /* a shorter line is a spur, an island or a pore */
-static const float EDGE_MARGIN = 1.1f;
+static const float EDGE_MARGIN = 0.9f;
 static const float MAX_TIP_ADVANCE = 0.6f;
 static const float FLOW_LOOKBACK = 0.5f;
-static const float TRACE_SHARE = 0.3f; /* of the direction; the flow gives the rest */
+static const float TRACE_SHARE = 0.15f; /* of the direction; the flow gives the rest */
 
 static const float TIP_STEP = 0.5f; /* pixels */
 enum {

@@ -4,7 +4,7 @@
 
 /* Lengths are in periods. */
 static const float SAME_POINT = 0.6f;
-static const float FLAW_LENGTH = 1.5f; /* along the ridges */
+static const float FLAW_LENGTH = 1.2f; /* along the ridges */
 static const float FLAW_WIDTH = 0.8f;
 static const float OPPOSITE_COSINE = -0.7f;
 static const float CROWD_RADIUS = 2.5f;
