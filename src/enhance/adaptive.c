@@ -19,6 +19,9 @@ enum {
 }; /* pixels at WHORL_PPI: about seven ridges */
 static const float FAINT_RESPONSE = 0.1f;
 
+/* In a mark, a longer global period is more likely the clutter's than the skin's. */
+static const float MAX_LATENT_PERIOD = 10;
+
 /* One run's settings, and what it must free however it ends. */
 typedef struct run {
     whorl_enhance_options options;
@@ -36,6 +39,8 @@ static whorl_status analyse(run *work, const whorl_image *image, wh_ridges *ridg
     WH_TRY(wh_smqt(image, &work->quantised, error));
     wh_show(hook, "1-smqt", work->quantised);
     WH_TRY(wh_global_period(work->quantised, &ridges->typical_period, error));
+    if (options->latent)
+        ridges->typical_period = wh_minf(ridges->typical_period, MAX_LATENT_PERIOD);
     WH_TRY(wh_mask_by_contrast(image, options->latent, ridges, error));
     WH_TRY(wh_ridge_detail(work->quantised, ridges->typical_period, &work->detail, error));
     WH_TRY(wh_local_waves(&work->detail, ridges, options->threads, &work->waves, error));

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static const float BACKGROUND_RADIUS = 0.5f; /* periods */
-static const float AMPLITUDE_RADIUS = 0.45f;  /* periods */
+static const float AMPLITUDE_RADIUS = 0.45f; /* periods */
 static const float FAINT_GREYS = 4;
 
 /* Contrast is the mean difference in grey between pixels SLOPE_SPAN apart. */

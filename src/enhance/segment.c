@@ -4,22 +4,31 @@
 
 /* Lengths are in periods and areas in square periods. */
 static const float CLARITY_RADIUS = 1;
-static const float WEAK_CLARITY = 0.1f; /* enough to belong to a print */
-static const float SURE_CLARITY = 0.22f; /* a print has some area of this */
-static const float MIN_SURE_AREA = 10;
+static const float MIN_CLARITY = 0.1f;
+static const float OUTLINE_RADIUS = 1.5f;
 static const float MIN_AREA = 40;
 static const float MAX_HOLE_AREA = 60;
-static const float OUTLINE_RADIUS = 1.5f;
-static const float LATENT_TOLERANCE = 0.85f;
 static const float RULED_STRAIGHTNESS = 0.998f; /* directions within about two degrees */
+
+/* Somewhere a print is sure: its flow holds over several ridges, at about the typical period.
+ * Noise and text lack the first; the edges in a photograph, the second. */
+static const float STEADY_RADIUS = 1.8f;
+static const float SURE_STEADINESS = 0.2f;
+static const float SURE_STRETCH = 1.25f; /* local period over typical period */
+static const float MIN_SURE_AREA = 10;
+
+/* Under a mark lies clutter, whose waves are long: clarity fades to nothing between these. */
+static const float LATENT_SURE_STEADINESS = 0.17f;
+static const float LATENT_SURE_STRETCH = 1.4f;
+static const float LATENT_MAX_STRETCH = 1.7f;
 
 typedef struct segmenter {
     wh_ridges *ridges;
-    wh_plane clarity;
-    int *region; /* the cells of the region in hand */
+    wh_plane clarity, flow_cos, flow_sin; /* blurred */
+    int *region;                          /* the cells of the region in hand */
     bool *seen;
     float cell_area;
-    float tolerance;
+    bool latent;
 } segmenter;
 
 /* Collects the cells connected to `start` that are on its side of the mask. */
@@ -62,11 +71,24 @@ static bool is_ruled(const segmenter *work, int count)
     return hypot(cosines, sines) > RULED_STRAIGHTNESS * lengths;
 }
 
+static float stretch(const wh_ridges *ridges, size_t cell)
+{
+    return ridges->period.values[cell] / ridges->typical_period;
+}
+
+static bool is_sure(const segmenter *work, size_t cell)
+{
+    const float steadiness =
+        sqrtf(hypotf(work->flow_cos.values[cell], work->flow_sin.values[cell]));
+    return steadiness >= (work->latent ? LATENT_SURE_STEADINESS : SURE_STEADINESS) &&
+           stretch(work->ridges, cell) <= (work->latent ? LATENT_SURE_STRETCH : SURE_STRETCH);
+}
+
 static bool is_print(const segmenter *work, int count)
 {
     int sure = 0;
     for (int i = 0; i < count; i++)
-        sure += work->clarity.values[work->region[i]] >= SURE_CLARITY * work->tolerance;
+        sure += is_sure(work, (size_t)work->region[i]);
     return (float)count * work->cell_area >= MIN_AREA &&
            (float)sure * work->cell_area >= MIN_SURE_AREA;
 }
@@ -106,18 +128,42 @@ static whorl_status judge_regions(segmenter *work, whorl_error *error)
                              : "no part of the image has the pattern of a fingerprint");
 }
 
+static float credit(const segmenter *work, size_t cell)
+{
+    if (!work->latent)
+        return 1;
+    const float room = LATENT_MAX_STRETCH - stretch(work->ridges, cell);
+    return wh_clampf(room / (LATENT_MAX_STRETCH - LATENT_SURE_STRETCH), 0, 1);
+}
+
 /* A majority vote rounds the outline, and takes away strips such as lines and edges. */
 static whorl_status outline(segmenter *work, whorl_error *error)
 {
     wh_plane *mask = &work->ridges->mask;
-    WH_TRY(wh_plane_blur(&work->clarity, wh_cells(work->ridges, CLARITY_RADIUS), error));
     for (size_t i = 0; i < wh_plane_area(mask); i++)
-        if (work->clarity.values[i] < WEAK_CLARITY * work->tolerance)
+        if (work->clarity.values[i] * credit(work, i) < MIN_CLARITY)
             mask->values[i] = 0;
     WH_TRY(wh_plane_blur(mask, wh_cells(work->ridges, OUTLINE_RADIUS), error));
     for (size_t i = 0; i < wh_plane_area(mask); i++)
         mask->values[i] = mask->values[i] > 0.5f ? 1 : 0;
     return WHORL_OK;
+}
+
+static whorl_status blurred(const wh_plane *source, int radius, wh_plane *result,
+                            whorl_error *error)
+{
+    WH_TRY(wh_plane_copy(source, result, error));
+    return wh_plane_blur(result, radius, error);
+}
+
+static whorl_status segment(segmenter *work, whorl_error *error)
+{
+    const wh_ridges *ridges = work->ridges;
+    WH_TRY(blurred(&ridges->clarity, wh_cells(ridges, CLARITY_RADIUS), &work->clarity, error));
+    WH_TRY(blurred(&ridges->flow_cos, wh_cells(ridges, STEADY_RADIUS), &work->flow_cos, error));
+    WH_TRY(blurred(&ridges->flow_sin, wh_cells(ridges, STEADY_RADIUS), &work->flow_sin, error));
+    WH_TRY(outline(work, error));
+    return judge_regions(work, error);
 }
 
 whorl_status wh_segment(wh_ridges *ridges, bool latent, whorl_error *error)
@@ -128,16 +174,13 @@ whorl_status wh_segment(wh_ridges *ridges, bool latent, whorl_error *error)
         .region = malloc(cells * sizeof *work.region),
         .seen = calloc(cells, sizeof *work.seen),
         .cell_area = wh_square((float)ridges->step / ridges->typical_period),
-        .tolerance = latent ? LATENT_TOLERANCE : 1,
+        .latent = latent,
     };
-    whorl_status status = work.region && work.seen
-                              ? wh_plane_copy(&ridges->clarity, &work.clarity, error)
-                              : wh_fail_memory(error);
-    if (status == WHORL_OK)
-        status = outline(&work, error);
-    if (status == WHORL_OK)
-        status = judge_regions(&work, error);
+    const whorl_status status =
+        work.region && work.seen ? segment(&work, error) : wh_fail_memory(error);
     wh_plane_free(&work.clarity);
+    wh_plane_free(&work.flow_cos);
+    wh_plane_free(&work.flow_sin);
     free(work.region);
     free(work.seen);
     return status;

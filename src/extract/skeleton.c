@@ -72,20 +72,38 @@ static void thin(wh_skeleton *skeleton)
     }
 }
 
+/* Where a ridge and a valley cross at a corner, both would count as connected and neither would
+ * show a tip. So the weaker of the two is cut there. */
+static void cut_crossing(const wh_plane *response, wh_skeleton *skeleton, int pixel, int sideways)
+{
+    const int beside = pixel + sideways;
+    const int below = pixel + skeleton->width;
+    const int diagonal = below + sideways;
+    if (!skeleton->set[diagonal] || skeleton->set[beside] || skeleton->set[below])
+        return;
+    const float *values = response->values;
+    const float sum = values[pixel] + values[diagonal] + values[beside] + values[below];
+    if (sum * (float)skeleton->polarity <= 0)
+        skeleton->set[pixel] = 0;
+}
+
 static void binarise(const wh_plane *response, wh_skeleton *skeleton)
 {
+    const int width = response->width;
+    const int height = response->height;
     const float sign = (float)skeleton->polarity;
-    int count = 0;
-    for (int y = 1; y < response->height - 1; y++) {
-        for (int x = 1; x < response->width - 1; x++) {
-            const int pixel = y * response->width + x;
-            const bool set = response->values[pixel] * sign > 0;
-            skeleton->set[pixel] = set;
-            skeleton->pixels[count] = pixel;
-            count += set;
-        }
+    uint8_t *set = skeleton->set;
+    for (int y = 1; y < height - 1; y++)
+        for (int x = 1; x < width - 1; x++)
+            set[y * width + x] = response->values[y * width + x] * sign > 0;
+    for (int pixel = 0; pixel < width * height; pixel++) {
+        if (!set[pixel])
+            continue;
+        cut_crossing(response, skeleton, pixel, -1);
+        cut_crossing(response, skeleton, pixel, 1);
+        if (set[pixel])
+            skeleton->pixels[skeleton->count++] = pixel;
     }
-    skeleton->count = count;
 }
 
 whorl_status wh_skeleton_find(const wh_plane *response, wh_polarity polarity, wh_skeleton *skeleton,

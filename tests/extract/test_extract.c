@@ -160,6 +160,19 @@ static whorl_image *ramp(int side, float slope, float noise)
     return image;
 }
 
+/* Blotches about as wide as ridges, as of stone or paper. */
+static whorl_image *mottle(int radius)
+{
+    whorl_image *image = ramp(300, 0, 40);
+    wh_plane plane;
+    assert_ok(wh_plane_from_image(image, &plane, NULL));
+    assert_ok(wh_plane_blur(&plane, radius, NULL));
+    for (size_t i = 0; i < wh_image_area(image); i++)
+        image->pixels[i] = (uint8_t)wh_clampf(100 + 8 * (plane.values[i] - 100), 0, UINT8_MAX);
+    wh_plane_free(&plane);
+    return image;
+}
+
 static void images_without_a_print_are_refused_with_the_cause(void **state)
 {
     (void)state;
@@ -168,6 +181,7 @@ static void images_without_a_print_are_refused_with_the_cause(void **state)
     assert_refused(ramp(200, 0, 0), "blank");
     assert_refused(ramp(200, 0.5f, 0), "no ridges");
     assert_refused(ramp(300, 0, 40), "pattern of a fingerprint");
+    assert_refused(mottle(3), "pattern of a fingerprint");
     ridge_drawing drawing = straight_ridges(200, 9, 0.4f);
     drawing.noise = 0.5f;
     assert_refused(draw_ridges(&drawing, WHORL_PPI), "straight lines");

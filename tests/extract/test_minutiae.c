@@ -23,6 +23,24 @@ static void a_bar_thins_to_its_centre_line(void **state)
     wh_plane_free(&plane);
 }
 
+static void only_the_stronger_passes_a_corner_crossing(void **state)
+{
+    (void)state;
+    wh_plane plane;
+    assert_ok(wh_plane_new(4, 4, &plane, NULL));
+    plane.values[5] = plane.values[10] = 1;
+    plane.values[6] = plane.values[9] = -2;
+    wh_skeleton ridge;
+    wh_skeleton valley;
+    assert_ok(wh_skeleton_find(&plane, WH_RIDGES, &ridge, NULL));
+    assert_ok(wh_skeleton_find(&plane, WH_VALLEYS, &valley, NULL));
+    assert_int_equal(ridge.count, 1);
+    assert_int_equal(valley.count, 2);
+    wh_skeleton_free(&ridge);
+    wh_skeleton_free(&valley);
+    wh_plane_free(&plane);
+}
+
 /* The type of the one minutia that lies at a planted one and points its way. */
 static whorl_minutia_type find_planted(const whorl_template *features, const ridge_drawing *drawing,
                                        size_t number)
@@ -132,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bar_thins_to_its_centre_line),
+        cmocka_unit_test(only_the_stronger_passes_a_corner_crossing),
         cmocka_unit_test(minutiae_stay_put_as_endings_turn_into_forks),
         cmocka_unit_test(an_ending_points_back_along_its_ridge),
         cmocka_unit_test(gaps_bridges_pores_and_spurs_are_not_minutiae),
