@@ -48,7 +48,7 @@ static int keep_nearest(wh_neighbour *list, int count)
             list[slot] = list[slot - 1];
         list[slot] = moving;
     }
-    return wh_min(count, WH_MAX_NEIGHBOURS);
+    return count < WH_MAX_NEIGHBOURS ? count : WH_MAX_NEIGHBOURS;
 }
 
 int wh_sites_near(const wh_sites *sites, wh_point centre, float radius, int except,
