@@ -10,6 +10,9 @@ WHORL_BEGIN
 typedef struct whorl_probe_options {
     bool limit_rotation; /* otherwise the probe may be turned by any angle */
     double rotation;     /* the limit: degrees either way, 0 to 180 */
+    double orientation;  /* degrees by which the image shows the finger turned from upright; the
+                            limit is counted from there */
+    bool mirrored;       /* the image is reversed left to right, as some lifts are */
 } whorl_probe_options;
 
 /* A template made ready for many comparisons. It keeps its own copy. */
@@ -30,6 +33,7 @@ typedef struct whorl_match {
     double rotation; /* degrees by which the probe must turn to lie on the print */
     size_t pair_count;
     const whorl_pair *pairs;
+    bool mirrored; /* the probe is flipped left to right before it is turned */
 } whorl_match;
 
 whorl_status whorl_compare(const whorl_probe *probe, const whorl_template *print,

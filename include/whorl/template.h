@@ -60,6 +60,7 @@ typedef struct whorl_template_info {
     double ppi_x, ppi_y;
     size_t minutia_count;
     bool has_maps; /* ridge flow, period and quality */
+    int quality;   /* 0 to 100: how well the print can be expected to match */
 } whorl_template_info;
 
 /* A copy of the print's template if it has one, otherwise a template of its minutiae alone. */

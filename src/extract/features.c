@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "enhance/pictures.h"
+#include "extract/map.h"
 #include "extract/sift.h"
-#include "template/template.h"
 
 enum {
     MARK_RADIUS = 3,
@@ -57,11 +57,6 @@ static whorl_status add_tips(const wh_ridges *ridges, wh_polarity polarity,
     return status;
 }
 
-static uint8_t stored_quality(float share)
-{
-    return (uint8_t)wh_clamp(wh_round(share * WH_MAX_QUALITY), 1, WH_MAX_QUALITY);
-}
-
 static wh_minutia stored_minutia(const wh_candidate *tip)
 {
     return (wh_minutia){
@@ -69,21 +64,7 @@ static wh_minutia stored_minutia(const wh_candidate *tip)
         .y = (int16_t)wh_round(tip->y),
         .angle = wh_angle_from_radians(tip->direction),
         .type = (uint8_t)tip->type,
-        .quality = stored_quality(tip->quality),
-    };
-}
-
-static wh_map_cell stored_cell(const wh_ridges *ridges, int column, int row)
-{
-    const float x = ((float)column + 0.5f) * WH_MAP_CELL;
-    const float y = ((float)row + 0.5f) * WH_MAP_CELL;
-    if (!wh_on_print(ridges, (int)x, (int)y))
-        return (wh_map_cell){0};
-    const float period = wh_grid_sample(ridges, &ridges->period, x, y);
-    return (wh_map_cell){
-        .flow = wh_angle_from_radians(2 * wh_flow_at(ridges, x, y)),
-        .period = (uint8_t)wh_min(wh_round(period * WH_PERIOD_STEPS), UINT8_MAX),
-        .quality = stored_quality(wh_grid_sample(ridges, &ridges->clarity, x, y)),
+        .quality = wh_stored_quality(tip->quality),
     };
 }
 
@@ -100,9 +81,7 @@ static whorl_status build(const wh_ridges *ridges, const whorl_stage_hook *hook,
     WH_TRY(wh_template_new(tips->count, columns, rows, result, error));
     for (size_t i = 0; i < tips->count; i++)
         (*result)->minutiae[i] = stored_minutia(&tips->items[i]);
-    for (int row = 0; row < rows; row++)
-        for (int column = 0; column < columns; column++)
-            (*result)->map[row * columns + column] = stored_cell(ridges, column, row);
+    wh_fill_map(ridges, *result);
     return WHORL_OK;
 }
 

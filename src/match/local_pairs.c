@@ -21,7 +21,7 @@ static void offer(wh_local_pair *list, int *count, int capacity, wh_local_pair c
 static int find_partners(const whorl_probe *probe, int number, const wh_shape *print, int wanted,
                          wh_local_pair *partners)
 {
-    const int angle = probe->shape.minutiae[number].angle;
+    const int angle = wh_probe_heading(probe, number);
     const int max_turn = wh_probe_max_turn(probe);
     int count = 0;
     for (int first = 0; first < print->count; first += BATCH) {

@@ -14,8 +14,9 @@ typedef struct comparison {
 
 static bool within_rotation(const wh_pairing *pairing)
 {
-    return fabsf(pairing->rotation) <=
-           wh_angle_radians(pairing->probe->max_rotation + ROTATION_SLACK);
+    const whorl_probe *probe = pairing->probe;
+    return wh_angle_gap(probe->expected_rotation, wh_angle_from_radians(pairing->rotation)) <=
+           probe->max_rotation + ROTATION_SLACK;
 }
 
 /* False if out of memory. */
@@ -62,6 +63,7 @@ static whorl_match *describe(const comparison *work)
         .fmr = wh_false_match_rate(work->score),
         .rotation = best->rotation * 180 / M_PI,
         .pairs = pairs,
+        .mirrored = best->probe->mirrored,
     };
     for (int i = 0; match->pair_count < (size_t)best->pair_count; i++)
         if (best->probe_partner[i] != WH_UNPAIRED)

@@ -48,13 +48,13 @@ static int keep_nearest(wh_neighbour *list, int count)
             list[slot] = list[slot - 1];
         list[slot] = moving;
     }
-    return count < WH_MAX_NEIGHBOURS ? count : WH_MAX_NEIGHBOURS;
+    return wh_min(count, WH_MAX_NEIGHBOURS);
 }
 
 int wh_sites_near(const wh_sites *sites, wh_point centre, float radius, int except,
                   wh_neighbour found[WH_MAX_NEIGHBOURS])
 {
-    wh_neighbour list[2 * WH_MAX_NEIGHBOURS];
+    wh_neighbour list[2 * WH_MAX_NEIGHBOURS] = {0};
     int count = 0;
     const wh_site *end = sites->sites + sites->count;
     for (const wh_site *site = sites->sites + first_site_below(sites, centre.y - radius);

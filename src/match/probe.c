@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
+#include "template/mirror.h"
 
 /* Long enough to be moved by the spline's trend rather than by one knot. */
 static const float DIRECTION_STEP = 16;
@@ -22,22 +23,35 @@ static bool lay_out_points(whorl_probe *probe)
     return done;
 }
 
+static bool prepare(whorl_probe *probe, const whorl_template *features,
+                    const whorl_probe_options *options)
+{
+    const double turned = fmod(options->orientation, 360) * WH_TURN / 360;
+    probe->mirrored = options->mirrored;
+    probe->expected_rotation = (uint8_t)lround(options->mirrored ? turned : -turned);
+    probe->max_rotation =
+        options->limit_rotation ? (int)ceil(options->rotation * WH_TURN / 360) : WH_HALF_TURN;
+    probe->kernels = wh_cylinder_kernels_for(wh_cpu_features());
+    if (wh_template_copy(features, &probe->features, NULL) != WHORL_OK)
+        return false;
+    if (options->mirrored)
+        wh_template_mirror(probe->features);
+    return wh_shape_init(&probe->shape, probe->features) && lay_out_points(probe);
+}
+
 whorl_status whorl_probe_create(const whorl_template *features, const whorl_probe_options *options,
                                 whorl_probe **probe, whorl_error *error)
 {
     *probe = NULL;
-    const double rotation = options && options->limit_rotation ? options->rotation : 180;
-    if (!(rotation >= 0 && rotation <= 180))
+    const whorl_probe_options settings = options ? *options : (whorl_probe_options){0};
+    if (settings.limit_rotation && !(settings.rotation >= 0 && settings.rotation <= 180))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "a rotation of %g is outside 0 to 180 degrees",
-                       rotation);
+                       settings.rotation);
+    if (!isfinite(settings.orientation))
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "the orientation is not a number");
 
     whorl_probe *made = calloc(1, sizeof *made);
-    if (!made)
-        return wh_fail_memory(error);
-    made->max_rotation = (int)ceil(rotation * WH_TURN / 360);
-    made->kernels = wh_cylinder_kernels_for(wh_cpu_features());
-    if (wh_template_copy(features, &made->features, error) != WHORL_OK ||
-        !wh_shape_init(&made->shape, made->features) || !lay_out_points(made)) {
+    if (!made || !prepare(made, features, &settings)) {
         whorl_probe_free(made);
         return wh_fail_memory(error);
     }

@@ -11,11 +11,19 @@ struct whorl_probe {
     wh_shape shape;
     /* Point i is minutia i, and point count + i a short step along its direction. */
     wh_spline_points points;
-    int max_rotation; /* in angle steps, either way */
+    bool mirrored;
+    uint8_t expected_rotation;
+    int max_rotation; /* in angle steps, either way from that */
     wh_cylinder_kernels kernels;
 };
 
-/* The most that the directions of two paired minutiae may differ. */
+/* The direction that a minutia's partner is expected to have. */
+static inline uint8_t wh_probe_heading(const whorl_probe *probe, int number)
+{
+    return (uint8_t)(probe->shape.minutiae[number].angle + probe->expected_rotation);
+}
+
+/* The most that the partner may differ from that. */
 static inline int wh_probe_max_turn(const whorl_probe *probe)
 {
     const int direction_error = WH_TURN / 16;

@@ -3,6 +3,7 @@
 #define WH_MATCH_SHAPE_H
 
 #include "match/cylinder.h"
+#include "template/quality.h"
 
 typedef struct wh_shape {
     const whorl_template *features;
@@ -22,13 +23,6 @@ void wh_shape_release(wh_shape *shape);
 static inline bool wh_types_differ(const wh_minutia *a, const wh_minutia *b)
 {
     return a->type && b->type && a->type != b->type;
-}
-
-/* How far a minutia is believed, from 0 to 1. */
-static inline float wh_confidence(const wh_minutia *minutia)
-{
-    const float unstated = 0.7f;
-    return minutia->quality ? (float)minutia->quality / WH_MAX_QUALITY : unstated;
 }
 
 #endif

@@ -105,7 +105,7 @@ static void fill_panel(const whorl_probe *probe, const member *members, int coun
     for (int anchor = 0; anchor < count; anchor++) {
         const wh_minutia *minutia = &minutiae[members[anchor].number];
         const wh_frame frame = wh_frame_of(minutia);
-        geometry->angles[anchor] = minutia->angle;
+        geometry->angles[anchor] = wh_probe_heading(probe, members[anchor].number);
         weigh_lane(&probe->shape, members[anchor].number, anchor, panel);
         for (int lane = 0; lane < count; lane++)
             view_lane(wh_frame_enter(&frame, wh_position(&minutiae[members[lane].number])), lane,

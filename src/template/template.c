@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "image/image.h"
+#include "template/quality.h"
 
 whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows,
                              whorl_template **result, whorl_error *error)
@@ -124,6 +125,7 @@ whorl_template_info whorl_template_describe(const whorl_template *features)
         .ppi_y = features->source_ppi_y,
         .minutia_count = (size_t)features->minutia_count,
         .has_maps = features->map != NULL,
+        .quality = wh_template_quality(features),
     };
 }
 

@@ -19,11 +19,14 @@ typedef struct wh_minutia {
     uint8_t quality; /* how likely it is real, 1 to 100; 0 if not given */
 } wh_minutia;
 
-/* Cell (column, row) covers the pixels from (column, row) * WH_MAP_CELL onward. */
+/* Cell (column, row) covers the pixels from (column, row) * WH_MAP_CELL onward, and describes the
+ * ridges there as a wave: cos(phase + 2 pi d / period) is 1 on a crest, where d is the distance
+ * from the cell's centre to the right of the direction flow / 2. */
 typedef struct wh_map_cell {
     uint8_t flow;    /* twice the ridges' direction, as an angle: they have no forward end */
     uint8_t period;  /* in 1 / WH_PERIOD_STEPS pixels */
     uint8_t quality; /* how clear the ridges are, 1 to 100; 0 for background */
+    uint8_t phase;   /* as an angle */
 } wh_map_cell;
 
 struct whorl_template {
@@ -44,6 +47,12 @@ whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows
                              whorl_template **result, whorl_error *error);
 whorl_status wh_template_copy(const whorl_template *features, whorl_template **copy,
                               whorl_error *error);
+
+/* The pixel at the centre of a cell, along either axis. */
+static inline int wh_map_centre(int cell)
+{
+    return cell * WH_MAP_CELL + WH_MAP_CELL / 2;
+}
 
 /* The cell under a point, or NULL outside the map. */
 static inline const wh_map_cell *wh_template_cell(const whorl_template *features, int x, int y)

@@ -130,7 +130,7 @@ static whorl_template *mapped_template(void)
     features->source_ppi_x = features->source_ppi_y = 1000;
     for (int16_t i = 0; i < 5; i++)
         features->minutiae[i] = (wh_minutia){i, 9, 64, WHORL_MINUTIA_BIFURCATION, 70};
-    features->map[4] = (wh_map_cell){1, 2, 3};
+    features->map[4] = (wh_map_cell){1, 2, 3, 4};
     return features;
 }
 

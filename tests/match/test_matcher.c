@@ -14,8 +14,8 @@ static whorl_match compare(const whorl_template *features, const whorl_probe_opt
     assert_ok(whorl_compare(probe, print, &match, NULL));
     for (size_t i = 0; same_numbers && i < match->pair_count; i++)
         *same_numbers += match->pairs[i].probe == match->pairs[i].print;
-    const whorl_match summary = {match->score, match->fmr, match->rotation, match->pair_count,
-                                 NULL};
+    whorl_match summary = *match;
+    summary.pairs = NULL;
     whorl_match_free(match);
     whorl_probe_free(probe);
     return summary;

@@ -69,7 +69,8 @@ static void encodes_random_templates_without_loss(void **state)
         memcpy(features->minutiae, scattered->minutiae, (size_t)count * sizeof(wh_minutia));
         const int cells = features->map_columns * features->map_rows;
         for (int i = 0; i < cells; i++)
-            features->map[i] = (wh_map_cell){(uint8_t)(i * 37), (uint8_t)round, (uint8_t)i};
+            features->map[i] =
+                (wh_map_cell){(uint8_t)(i * 37), (uint8_t)round, (uint8_t)i, (uint8_t)(i * 5)};
 
         whorl_bytes bytes;
         whorl_template *decoded;

@@ -1,0 +1,16 @@
+/* The ridges as a template keeps them: a wave for each cell. */
+#ifndef WH_EXTRACT_MAP_H
+#define WH_EXTRACT_MAP_H
+
+#include "enhance/ridges.h"
+#include "template/template.h"
+
+void wh_fill_map(const wh_ridges *ridges, whorl_template *features);
+
+/* From a share of 0 to 1. Never 0, which means background or not given. */
+static inline uint8_t wh_stored_quality(float share)
+{
+    return (uint8_t)wh_clamp(wh_round(share * WH_MAX_QUALITY), 1, WH_MAX_QUALITY);
+}
+
+#endif

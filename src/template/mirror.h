@@ -1,0 +1,10 @@
+/* Reversing a template left to right. */
+#ifndef WH_TEMPLATE_MIRROR_H
+#define WH_TEMPLATE_MIRROR_H
+
+#include "template/template.h"
+
+/* The minutiae keep their numbers. */
+void wh_template_mirror(whorl_template *features);
+
+#endif

@@ -1,0 +1,13 @@
+#include "template/quality.h"
+
+/* A print is as good as the number of its minutiae that can be trusted, with diminishing returns:
+ * this many give a quality of 63. */
+static const float AMPLE_MINUTIAE = 15;
+
+int wh_template_quality(const whorl_template *features)
+{
+    float trusted = 0;
+    for (int i = 0; i < features->minutia_count; i++)
+        trusted += wh_square(wh_confidence(&features->minutiae[i]));
+    return wh_round(WH_MAX_QUALITY * (1 - expf(-trusted / AMPLE_MINUTIAE)));
+}
