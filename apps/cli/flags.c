@@ -45,6 +45,9 @@ const flag_spec flag_specs[FLAG_END] = {
                          .help = "The most memory to take on the card", .min = 1, .max = INT_MAX},
     [FLAG_FMR] = {"--fmr", VALUE("RATE", REAL, fmr), .help = "The false-match rate to decide at",
                   .min = 1e-30, .max = 1, .fallback = "1e-4"},
+    [FLAG_FPIR] = {"--fpir", VALUE("RATE", REAL, fpir),
+                   .help = "The rate of false hits per search to decide at", .min = 1e-30, .max = 1,
+                   .fallback = "0.01"},
     [FLAG_PICTURE] = {"--picture", VALUE("PATH", TEXT, picture),
                       .help = "Draw the paired minutiae side by side, as PNG"},
 

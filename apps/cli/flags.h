@@ -26,6 +26,7 @@ typedef enum flag {
     FLAG_EXHAUSTIVE,
     FLAG_GPU_MEMORY,
     FLAG_FMR,
+    FLAG_FPIR,
     FLAG_PICTURE,
 
     FLAG_ID,
@@ -93,7 +94,7 @@ typedef struct arguments {
     bool latent;
 
     int top, gpu_memory;
-    double rotation, fmr;
+    double rotation, fmr, fpir;
     bool exhaustive;
     const char *picture;
 

@@ -41,6 +41,7 @@ typedef struct whorl_candidate {
     int position;
     int64_t key;
     whorl_match match;
+    double fpir; /* the chance that some stranger among the prints searched scores as high */
 } whorl_candidate;
 
 /* Best first, ties by id. The list does not depend on the device or the number of threads. */

@@ -42,11 +42,3 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
     wh_ridges_free(&ridges);
     return status;
 }
-
-whorl_status whorl_extract_print(const whorl_print *print, const whorl_extract_options *options,
-                                 whorl_template **result, whorl_error *error)
-{
-    if (print->image && !(print->minutiae && print->minutia_count))
-        return whorl_extract(print->image, options, result, error);
-    return whorl_template_import(print, result, error);
-}

@@ -96,8 +96,10 @@ static whorl_status explain(const whorl_probe *probe, const wh_contender *conten
     owned->id = strdup(contender->print.id);
     if (!owned->id)
         return wh_fail_memory(error);
-    owned->candidate = (whorl_candidate){owned->id, contender->print.position, contender->print.key,
-                                         *owned->match};
+    owned->candidate = (whorl_candidate){.id = owned->id,
+                                         .position = contender->print.position,
+                                         .key = contender->print.key,
+                                         .match = *owned->match};
     return WHORL_OK;
 }
 
@@ -109,8 +111,11 @@ static whorl_status report_best(const whorl_probe *probe, const wh_shortlist *li
     if (!*candidates)
         return wh_fail_memory(error);
     (*candidates)->count = count;
-    for (size_t i = 0; i < count; i++)
-        WH_TRY(explain(probe, &list->contenders[i], &(*candidates)->list[i], error));
+    for (size_t i = 0; i < count; i++) {
+        owned_candidate *owned = &(*candidates)->list[i];
+        WH_TRY(explain(probe, &list->contenders[i], owned, error));
+        owned->candidate.fpir = -expm1((double)list->searched * log1p(-owned->match->fmr));
+    }
     return WHORL_OK;
 }
 

@@ -48,15 +48,18 @@ static bool passes_filters(const wh_indexed_print *print, const whorl_search_opt
 }
 
 static whorl_status apply_filters(const whorl_index *index, const whorl_search_options *options,
-                                  uint16_t *scores, whorl_error *error)
+                                  uint16_t *scores, size_t *passed, whorl_error *error)
 {
+    *passed = index->print_count;
     if (!options->collection && options->position_count == 0)
         return WHORL_OK;
     for (size_t i = 0; i < index->print_count; i++) {
         wh_indexed_print print;
         WH_TRY(wh_index_print(index, i, &print, error));
-        if (!passes_filters(&print, options))
+        if (!passes_filters(&print, options)) {
             scores[i] = FILTERED_OUT;
+            --*passed;
+        }
     }
     return WHORL_OK;
 }
@@ -107,7 +110,7 @@ whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_probe
     if (status == WHORL_OK && length < index->print_count)
         status = wh_searcher_screen(searcher, probe, options->threads, scores, error);
     if (status == WHORL_OK)
-        status = apply_filters(index, options, scores, error);
+        status = apply_filters(index, options, scores, &list->searched, error);
     if (status == WHORL_OK)
         status = take_best(index, scores, length, list, error);
     free(scores);

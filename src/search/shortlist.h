@@ -13,6 +13,7 @@ typedef struct wh_contender {
 typedef struct wh_shortlist {
     wh_contender *contenders; /* the caller frees them, after a failure too */
     size_t count;
+    size_t searched; /* how many prints passed the filters */
 } wh_shortlist;
 
 /* The prints that pass the filters: all of them if the search is exhaustive or they are few, and
