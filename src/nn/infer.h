@@ -1,0 +1,20 @@
+/* A network's answer for an image of any size. */
+#ifndef WH_NN_INFER_H
+#define WH_NN_INFER_H
+
+#include "nn/network.h"
+#include "nn/tensor.h"
+
+/* An input with a longer side goes in tiles, whose margins are seen but not kept. */
+enum {
+    WH_TILE_SIDE = 1280,
+    WH_TILE_MARGIN = 128,
+};
+
+/* The input is mirrored at its right and bottom up to the network's granule, and the outputs cover
+ * just the input. The caller zeroes each output but for `channels`, the number of leading ones to
+ * keep, and frees it even after a failure. Only WHORL_DEVICE_CUDA uses the card. */
+whorl_status wh_infer(const wh_network *network, const wh_tensor *input, whorl_device device,
+                      int threads, wh_tensor outputs[WH_OUTPUTS], whorl_error *error);
+
+#endif
