@@ -18,6 +18,8 @@ static whorl_status enhance(source *in, const arguments *args, output *out, whor
         .step = args->step,
         .latent = args->latent,
         .threads = args->threads,
+        .front_end = chosen_front_end(args),
+        .device = args->device,
         .stages = stages_begin(&stages, args),
     };
     whorl_image *enhanced;
@@ -51,7 +53,7 @@ const command enhance_command = {
     .examples = "whorl enhance faint.png -o clear.png\n"
                 "whorl enhance mark.png -o clear.png --latent --step 1\n",
     .required = {FLAG_OUTPUT},
-    .optional = {FLAG_TO, FLAG_LATENT, FLAG_STEP, FLAG_STAGES, FLAG_PRINT, FLAG_PPI, FLAG_DEVICE,
-                 FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_LATENT, FLAG_STEP, FLAG_STAGES, FLAG_PRINT, FLAG_PPI, FLAG_FAST,
+                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

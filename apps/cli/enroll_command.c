@@ -116,6 +116,8 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
 {
     whorl_ingest_options options = {
         .id = args->id,
+        .front_end = chosen_front_end(args),
+        .device = args->device,
         .id_from = args->id_from ? WHORL_ID_FROM_PATH : WHORL_ID_FROM_NAME,
         .collection = args->collection,
         .metadata = split->pairs,
@@ -203,7 +205,7 @@ const command enroll_command = {
                 "whorl enroll city.whorl thumb.png --id P-1042 --position 1 --meta name=Doe\n"
                 "whorl enroll city.whorl staff/ --collection elimination --id-from path\n",
     .optional = {FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META,
-                 FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, FLAG_PPI, FLAG_THREADS, FLAG_DEVICE,
-                 FLAG_FORMAT},
+                 FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, FLAG_PPI, FLAG_FAST, FLAG_THREADS,
+                 FLAG_DEVICE, FLAG_FORMAT},
     .run = run,
 };

@@ -204,6 +204,7 @@ const command eval_verify_command = {
                    "scores lowest in all its pairs.\n",
     .examples = "whorl eval verify prints/\n"
                 "whorl eval verify prints/ --plot det.svg --scores scores.csv\n",
-    .optional = {FLAG_PLOT, FLAG_SCORES, FLAG_ROTATION, FLAG_PPI, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_PLOT, FLAG_SCORES, FLAG_ROTATION, FLAG_PPI, FLAG_FAST, FLAG_THREADS,
+                 FLAG_FORMAT},
     .run = run,
 };

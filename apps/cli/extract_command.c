@@ -22,6 +22,8 @@ static whorl_status extract(source *in, const arguments *args, output *out, whor
         .step = args->step,
         .latent = args->latent,
         .threads = args->threads,
+        .front_end = chosen_front_end(args),
+        .device = args->device,
         .stages = stages_begin(&stages, args),
     };
     TRY(source_extract(in, &options, error));
@@ -55,6 +57,6 @@ const command extract_command = {
                 "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n",
     .required = {FLAG_OUTPUT},
     .optional = {FLAG_TO, FLAG_LATENT, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, FLAG_PPI,
-                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+                 FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

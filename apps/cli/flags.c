@@ -29,6 +29,8 @@ const flag_spec flag_specs[FLAG_END] = {
                     .max = WHORL_MAX_PRINTS_PER_FILE},
     [FLAG_STEP] = {"--step", VALUE("N", INT, step),
                    .help = "Pixels between local analyses; 1 is every pixel", .min = 1, .max = 32},
+    [FLAG_FAST] = {"--fast", SWITCH(fast),
+                   .help = "Find ridges without the network: less accurate"},
     [FLAG_LATENT] = {"--latent", SWITCH(latent), .help = "The image is a scene mark"},
     [FLAG_OVERLAY] = {"--overlay", VALUE("PNG", TEXT, overlay),
                       .help = "Draw the minutiae over the print"},

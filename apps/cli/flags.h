@@ -17,6 +17,7 @@ typedef enum flag {
     FLAG_TO,
     FLAG_PRINT,
     FLAG_STEP,
+    FLAG_FAST,
     FLAG_LATENT,
     FLAG_OVERLAY,
     FLAG_STAGES,
@@ -91,6 +92,7 @@ typedef struct arguments {
 
     const char *output, *to, *overlay, *stages;
     int print, step;
+    bool fast;
     bool latent;
 
     int top, gpu_memory;
@@ -135,6 +137,11 @@ typedef struct flag_spec {
 } flag_spec;
 
 extern const flag_spec flag_specs[FLAG_END];
+
+static inline whorl_front_end chosen_front_end(const arguments *args)
+{
+    return args->fast ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_DEFAULT;
+}
 
 /* Checks `text`, which is NULL for a switch, and stores it as the flag's value. */
 whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args,

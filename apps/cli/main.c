@@ -1,19 +1,13 @@
 #include "help.h"
 #include "parse.h"
 
-/* Only the search has CUDA kernels, and it is the commands that search that can cap the card. */
 static whorl_status check_device(const invocation *call, whorl_error *error)
 {
     const whorl_device device = call->args.device;
     if (device == DEVICE_OPENCL)
         return fail(error, WHORL_ERR_DEVICE,
                     "%s cannot run on OpenCL; use --device auto, cpu or cuda", call->chosen->name);
-    if (device != WHORL_DEVICE_CUDA)
-        return WHORL_OK;
-    TRY(whorl_device_check(device, error));
-    if (!command_accepts(call->chosen, FLAG_GPU_MEMORY))
-        console_say("%s has no CUDA path, and runs on the CPU", call->chosen->name);
-    return WHORL_OK;
+    return whorl_device_check(device, error);
 }
 
 static whorl_status run(const invocation *call, output *out, whorl_error *error)

@@ -81,7 +81,10 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
         return blame(error, fail_memory(error), path);
     loaded->print_count = count;
 
-    const whorl_extract_options options = {.latent = args->latent, .threads = threads};
+    const whorl_extract_options options = {.latent = args->latent,
+                                           .threads = threads,
+                                           .front_end = chosen_front_end(args),
+                                           .device = args->device};
     for (size_t i = 0; i < count; i++)
         extract_print(loaded, i, &options);
     if (!args->picture) {

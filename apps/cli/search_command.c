@@ -130,7 +130,7 @@ const command search_command = {
                 "whorl search city.whorl probes/ --top 5 --format csv > candidates.csv\n"
                 "whorl search city.whorl marked.xyt --position 2,7 --rotation 45\n",
     .optional = {FLAG_LATENT, FLAG_TOP, FLAG_ROTATION, FLAG_EXHAUSTIVE, FLAG_COLLECTION,
-                 FLAG_POSITION, FLAG_PICTURE, FLAG_ID, FLAG_ID_FROM, FLAG_PPI, FLAG_DEVICE,
-                 FLAG_GPU_MEMORY, FLAG_THREADS, FLAG_FORMAT},
+                 FLAG_POSITION, FLAG_PICTURE, FLAG_ID, FLAG_ID_FROM, FLAG_PPI, FLAG_FAST,
+                 FLAG_DEVICE, FLAG_GPU_MEMORY, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -18,7 +18,11 @@ static whorl_status load(source *in, const char *path, bool latent, const argume
 {
     TRY(check_not_input(args->picture, path, error));
     TRY(source_open(in, path, true, args, error));
-    return source_extract(in, &(whorl_extract_options){.latent = latent, .threads = args->threads},
+    return source_extract(in,
+                          &(whorl_extract_options){.latent = latent,
+                                                   .threads = args->threads,
+                                                   .front_end = chosen_front_end(args),
+                                                   .device = args->device},
                           error);
 }
 
@@ -84,6 +88,6 @@ const command verify_command = {
     .examples = "whorl verify monday.png friday.png\n"
                 "whorl verify mark.png suspect.png --latent --fmr 1e-6 --picture pairs.png\n",
     .optional = {FLAG_FMR, FLAG_LATENT, FLAG_ROTATION, FLAG_PICTURE, FLAG_PRINT, FLAG_PPI,
-                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+                 FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

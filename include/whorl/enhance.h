@@ -1,4 +1,4 @@
-/* Adaptive enhancement of a print's ridges. */
+/* Enhancement of a print's ridges. */
 #ifndef WHORL_ENHANCE_H
 #define WHORL_ENHANCE_H
 
@@ -18,11 +18,21 @@ typedef struct whorl_stage_hook {
 #define WHORL_DEFAULT_STEP 8
 #define WHORL_MAX_STEP 32
 
+/* What finds the ridges. By default whorl_extract uses the learned front end, and whorl_enhance
+ * does for a scene mark; but giving a step chooses the adaptive one, which alone has steps. */
+typedef enum whorl_front_end {
+    WHORL_FRONT_END_DEFAULT = 0,
+    WHORL_FRONT_END_ADAPTIVE, /* local spectra and matched filters: fast, on the CPU */
+    WHORL_FRONT_END_LEARNED,  /* a small network: slower, and far better on poor prints */
+} whorl_front_end;
+
 typedef struct whorl_enhance_options {
     int step;    /* pixels between local analyses; 1 analyses every pixel */
     bool latent; /* the image is a scene mark */
     int threads; /* 0 uses every core */
     whorl_stage_hook stages;
+    whorl_front_end front_end;
+    whorl_device device; /* for the network; only WHORL_DEVICE_CUDA uses the card */
 } whorl_enhance_options;
 
 typedef struct whorl_enhance_info {

@@ -3,6 +3,7 @@
 #define WHORL_INGEST_H
 
 #include "whorl/common.h"
+#include "whorl/enhance.h"
 #include "whorl/formats.h"
 #include "whorl/gallery.h"
 
@@ -36,6 +37,8 @@ typedef struct whorl_ingest_options {
     const int *impression;
     whorl_read_options read;
     whorl_add_options add;
+    whorl_front_end front_end; /* these two as in whorl_extract_options */
+    whorl_device device;
     int threads;             /* 0 uses every core */
     whorl_progress progress; /* counts files */
     /* If set, hears of each file in the list's order, on the calling thread. */

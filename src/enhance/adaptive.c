@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/cpu.h"
 #include "enhance/clarity.h"
 #include "enhance/contrast.h"
 #include "enhance/filter.h"
@@ -12,11 +11,7 @@
 #include "enhance/segment.h"
 #include "enhance/smooth.h"
 #include "enhance/smqt.h"
-#include "image/resample.h"
 
-enum {
-    MIN_SIDE = 64
-}; /* pixels at WHORL_PPI: about seven ridges */
 static const float FAINT_RESPONSE = 0.1f;
 
 /* In a mark, a longer global period is more likely the clutter's than the skin's. */
@@ -25,7 +20,6 @@ static const float MAX_LATENT_PERIOD = 10;
 /* One run's settings, and what it must free however it ends. */
 typedef struct run {
     whorl_enhance_options options;
-    whorl_image *resampled;
     whorl_image *quantised;
     wh_plane detail;
     wh_wave *waves;
@@ -64,34 +58,11 @@ static whorl_status filter(const run *work, wh_ridges *ridges, whorl_error *erro
     return wh_show_grid(hook, "7-clarity", ridges, &ridges->clarity, 1, error);
 }
 
-static whorl_status settle_options(whorl_enhance_options *options, whorl_error *error)
-{
-    if (options->step < 0 || options->step > WHORL_MAX_STEP)
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "a step of %d is outside 1 to %d", options->step,
-                       WHORL_MAX_STEP);
-    if (options->step == 0)
-        options->step = WHORL_DEFAULT_STEP;
-    options->threads = wh_thread_count(options->threads);
-    return WHORL_OK;
-}
-
 static whorl_status find_ridges(run *work, const whorl_image *image, wh_ridges *ridges,
                                 whorl_error *error)
 {
-    WH_TRY(settle_options(&work->options, error));
-    const int width = (int)lround(image->width * WHORL_PPI / image->ppi_x);
-    const int height = (int)lround(image->height * WHORL_PPI / image->ppi_y);
-    if (width < MIN_SIDE || height < MIN_SIDE)
-        return wh_fail(error, WHORL_ERR_POOR,
-                       "the image is too small: %d x %d at %g ppi, where a print needs %.0f x %.0f",
-                       image->width, image->height, image->ppi_x,
-                       ceil(MIN_SIDE * image->ppi_x / WHORL_PPI),
-                       ceil(MIN_SIDE * image->ppi_y / WHORL_PPI));
-    if (width != image->width || height != image->height) {
-        WH_TRY(wh_image_resample(image, width, height, &work->resampled, error));
-        image = work->resampled;
-    }
-    WH_TRY(wh_ridges_new(width, height, work->options.step, ridges, error));
+    const int step = work->options.step ? work->options.step : WHORL_DEFAULT_STEP;
+    WH_TRY(wh_ridges_new(image->width, image->height, step, ridges, error));
     WH_TRY(analyse(work, image, ridges, error));
     return filter(work, ridges, error);
 }
@@ -99,12 +70,8 @@ static whorl_status find_ridges(run *work, const whorl_image *image, wh_ridges *
 whorl_status wh_adaptive_ridges(const whorl_image *image, const whorl_enhance_options *options,
                                 wh_ridges *ridges, whorl_error *error)
 {
-    *ridges = (wh_ridges){0};
-    run work = {0};
-    if (options)
-        work.options = *options;
+    run work = {.options = *options};
     const whorl_status status = find_ridges(&work, image, ridges, error);
-    whorl_image_free(work.resampled);
     whorl_image_free(work.quantised);
     wh_plane_free(&work.detail);
     free(work.waves);

@@ -5,8 +5,7 @@
 #include "enhance/ridges.h"
 #include "whorl/enhance.h"
 
-/* The ridges of an image of any resolution. `options` may be NULL. After a failure, too, the
- * caller frees `ridges`. */
+/* As wh_find_ridges, for an image at WHORL_PPI and options that it has checked. */
 whorl_status wh_adaptive_ridges(const whorl_image *image, const whorl_enhance_options *options,
                                 wh_ridges *ridges, whorl_error *error);
 

@@ -1,6 +1,6 @@
 #include "whorl/enhance.h"
 
-#include "enhance/adaptive.h"
+#include "enhance/front_end.h"
 #include "enhance/pictures.h"
 #include "image/resample.h"
 
@@ -32,7 +32,10 @@ whorl_status whorl_enhance(const whorl_image *image, const whorl_enhance_options
 {
     *enhanced = NULL;
     wh_ridges ridges;
-    whorl_status status = wh_adaptive_ridges(image, options, &ridges, error);
+    whorl_enhance_options settings = options ? *options : (whorl_enhance_options){0};
+    if (settings.front_end == WHORL_FRONT_END_DEFAULT && !settings.latent)
+        settings.front_end = WHORL_FRONT_END_ADAPTIVE;
+    whorl_status status = wh_find_ridges(image, &settings, &ridges, error);
     if (status == WHORL_OK)
         status = draw_like(image, &ridges, enhanced, error);
     if (status == WHORL_OK && info)

@@ -69,10 +69,11 @@ whorl_status wh_show_grid(const whorl_stage_hook *hook, const char *stage, const
         return WHORL_OK;
     whorl_image *picture;
     WH_TRY(wh_image_new(ridges->response.width, ridges->response.height, &picture, error));
+    const int step = plane == &ridges->heat ? WH_HEAT_STEP : ridges->step;
     uint8_t *pixel = picture->pixels;
     for (int y = 0; y < picture->height; y++)
         for (int x = 0; x < picture->width; x++)
-            *pixel++ = grey(wh_plane_at(plane, x / ridges->step, y / ridges->step) / white);
+            *pixel++ = grey(wh_plane_at(plane, x / step, y / step) / white);
     wh_show(hook, stage, picture);
     whorl_image_free(picture);
     return WHORL_OK;

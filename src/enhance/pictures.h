@@ -18,7 +18,7 @@ void wh_show(const whorl_stage_hook *hook, const char *stage, const whorl_image 
 whorl_status wh_show_response(const whorl_stage_hook *hook, const char *stage,
                               const wh_ridges *ridges, whorl_error *error);
 
-/* One of the grid's planes, from black at 0 to white at `white`. */
+/* One of the grid's planes, or the heat, from black at 0 to white at `white`. */
 whorl_status wh_show_grid(const whorl_stage_hook *hook, const char *stage, const wh_ridges *ridges,
                           const wh_plane *plane, float white, whorl_error *error);
 

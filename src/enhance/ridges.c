@@ -21,4 +21,7 @@ void wh_ridges_free(wh_ridges *ridges)
     wh_plane_free(&ridges->period);
     wh_plane_free(&ridges->clarity);
     wh_plane_free(&ridges->mask);
+    wh_plane_free(&ridges->heat);
+    wh_plane_free(&ridges->heat_cos);
+    wh_plane_free(&ridges->heat_sin);
 }

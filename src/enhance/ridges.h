@@ -4,6 +4,10 @@
 
 #include "enhance/plane.h"
 
+enum {
+    WH_HEAT_STEP = 2
+};
+
 typedef struct wh_ridges {
     /* Per pixel: near 1 on a ridge's crest, near -1 in a valley, 0 outside the mask. */
     wh_plane response;
@@ -15,9 +19,13 @@ typedef struct wh_ridges {
     wh_plane period;             /* in pixels */
     wh_plane clarity;            /* 0 to 1: how well the image bears the response out */
     wh_plane mask;               /* 1 on the print, 0 off it */
+
+    /* Empty unless the front end judges minutiae. Their cells are WH_HEAT_STEP pixels wide. */
+    wh_plane heat;               /* 0 to 1, peaking on each minutia */
+    wh_plane heat_cos, heat_sin; /* of that minutia's direction; shorter when unsure */
 } wh_ridges;
 
-/* All planes zeroed. After a failure, too, the caller frees it. */
+/* All planes zeroed, and no heat. After a failure, too, the caller frees it. */
 whorl_status wh_ridges_new(int width, int height, int step, wh_ridges *ridges, whorl_error *error);
 void wh_ridges_free(wh_ridges *ridges);
 

@@ -1,6 +1,6 @@
 #include "whorl/extract.h"
 
-#include "enhance/adaptive.h"
+#include "enhance/front_end.h"
 #include "extract/features.h"
 #include "template/template.h"
 
@@ -32,9 +32,11 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
         settings = (whorl_enhance_options){.step = options->step,
                                            .latent = options->latent,
                                            .threads = options->threads,
-                                           .stages = options->stages};
+                                           .stages = options->stages,
+                                           .front_end = options->front_end,
+                                           .device = options->device};
     wh_ridges ridges;
-    whorl_status status = wh_adaptive_ridges(image, &settings, &ridges, error);
+    whorl_status status = wh_find_ridges(image, &settings, &ridges, error);
     if (status == WHORL_OK)
         status = wh_template_from_ridges(&ridges, &settings.stages, result, error);
     if (status == WHORL_OK)

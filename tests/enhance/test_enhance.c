@@ -79,7 +79,7 @@ static void paper_lines_and_punch_holes_stay_out_of_the_mask(void **state)
         }
     }
     wh_ridges ridges;
-    assert_ok(wh_adaptive_ridges(card, NULL, &ridges, NULL));
+    assert_ok(wh_adaptive_ridges(card, &(whorl_enhance_options){.threads = 1}, &ridges, NULL));
     for (int y = 0; y < card->height; y += 5) {
         for (int x = 0; x < card->width; x += 5) {
             if (wh_max(x, y) < 200)

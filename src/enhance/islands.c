@@ -1,0 +1,127 @@
+#include "enhance/islands.h"
+
+#include <stdlib.h>
+
+static const float MAX_HOLE_AREA = 60;          /* square periods */
+static const float RULED_STRAIGHTNESS = 0.998f; /* directions within about two degrees */
+
+typedef struct survey {
+    wh_ridges *ridges;
+    const wh_plane *sure;
+    wh_island_rule rule;
+    int *region; /* the cells of the island or hole in hand */
+    bool *seen;
+    float cell_area;
+} survey;
+
+whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *error)
+{
+    wh_plane *mask = &ridges->mask;
+    WH_TRY(wh_plane_blur(mask, wh_cells(ridges, radius), error));
+    for (size_t i = 0; i < wh_plane_area(mask); i++)
+        mask->values[i] = mask->values[i] > 0.5f ? 1 : 0;
+    return WHORL_OK;
+}
+
+/* Collects the cells connected to `start` that are on its side of the mask. */
+static int flood(survey *work, int start, bool *touches_edge)
+{
+    const wh_plane *mask = &work->ridges->mask;
+    static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    int count = 0;
+    work->region[count++] = start;
+    work->seen[start] = true;
+    for (int next = 0; next < count; next++) {
+        for (size_t i = 0; i < WH_COUNT(steps); i++) {
+            const int x = work->region[next] % mask->width + steps[i][0];
+            const int y = work->region[next] / mask->width + steps[i][1];
+            const int cell = y * mask->width + x;
+            if (x < 0 || y < 0 || x >= mask->width || y >= mask->height) {
+                *touches_edge = true;
+            } else if (!work->seen[cell] && mask->values[cell] == mask->values[start]) {
+                work->seen[cell] = true;
+                work->region[count++] = cell;
+            }
+        }
+    }
+    return count;
+}
+
+/* Rulers, bar codes and hatching are straighter than any skin. */
+static bool is_ruled(const survey *work, int count)
+{
+    double cosines = 0;
+    double sines = 0;
+    double lengths = 0;
+    for (int i = 0; i < count; i++) {
+        const float cosine = work->ridges->flow_cos.values[work->region[i]];
+        const float sine = work->ridges->flow_sin.values[work->region[i]];
+        cosines += cosine;
+        sines += sine;
+        lengths += sqrtf(cosine * cosine + sine * sine);
+    }
+    return hypot(cosines, sines) > RULED_STRAIGHTNESS * lengths;
+}
+
+static bool is_print(const survey *work, int count)
+{
+    float sure = 0;
+    for (int i = 0; i < count; i++)
+        sure += work->sure->values[work->region[i]];
+    return (float)count * work->cell_area >= work->rule.min_area &&
+           sure * work->cell_area >= work->rule.min_sure_area;
+}
+
+static void paint(survey *work, int count, float value)
+{
+    for (int i = 0; i < count; i++)
+        work->ridges->mask.values[work->region[i]] = value;
+}
+
+static whorl_status judge_regions(survey *work, whorl_error *error)
+{
+    const wh_plane *mask = &work->ridges->mask;
+    bool any_print = false;
+    bool any_ruled = false;
+    for (int cell = 0; cell < (int)wh_plane_area(mask); cell++) {
+        if (work->seen[cell])
+            continue;
+        bool touches_edge = false;
+        const int count = flood(work, cell, &touches_edge);
+        if (mask->values[cell] == 0) {
+            if (!touches_edge && (float)count * work->cell_area <= MAX_HOLE_AREA)
+                paint(work, count, 1);
+        } else if (!is_print(work, count)) {
+            paint(work, count, 0);
+        } else if (is_ruled(work, count)) {
+            paint(work, count, 0);
+            any_ruled = true;
+        } else {
+            any_print = true;
+        }
+    }
+    if (any_print)
+        return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_POOR, "no ridges: %s",
+                   any_ruled ? "the only pattern in the image is of straight lines"
+                             : "no part of the image has the pattern of a fingerprint");
+}
+
+whorl_status wh_keep_prints(wh_ridges *ridges, const wh_plane *sure, wh_island_rule rule,
+                            whorl_error *error)
+{
+    const size_t cells = wh_plane_area(&ridges->mask);
+    survey work = {
+        .ridges = ridges,
+        .sure = sure,
+        .rule = rule,
+        .region = malloc(cells * sizeof *work.region),
+        .seen = calloc(cells, sizeof *work.seen),
+        .cell_area = wh_square((float)ridges->step / ridges->typical_period),
+    };
+    const whorl_status status =
+        work.region && work.seen ? judge_regions(&work, error) : wh_fail_memory(error);
+    free(work.region);
+    free(work.seen);
+    return status;
+}

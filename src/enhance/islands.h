@@ -1,0 +1,21 @@
+/* Cleaning a mask, and judging its connected parts. */
+#ifndef WH_ENHANCE_ISLANDS_H
+#define WH_ENHANCE_ISLANDS_H
+
+#include "enhance/ridges.h"
+
+/* A majority vote within `radius` periods rounds the outline, and takes away strips such as lines
+ * and edges. */
+whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *error);
+
+/* In square periods. */
+typedef struct wh_island_rule {
+    float min_area, min_sure_area;
+} wh_island_rule;
+
+/* Fills small holes, and drops islands that are small, straight, or have too few cells where
+ * `sure` is 1. WHORL_ERR_POOR if none is left. */
+whorl_status wh_keep_prints(wh_ridges *ridges, const wh_plane *sure, wh_island_rule rule,
+                            whorl_error *error);
+
+#endif

@@ -1,0 +1,102 @@
+#include "enhance/learned.h"
+
+#include "enhance/answer.h"
+#include "enhance/contrast.h"
+#include "enhance/islands.h"
+#include "enhance/period.h"
+#include "enhance/pictures.h"
+
+_Static_assert((int)WH_FINE_STEP == (int)WH_HEAT_STEP, "the heat is kept as it comes");
+
+static const float MIN_PRESENCE = 0.5f;
+static const float MIN_CLARITY = 0.3f;
+static const float SURE_CLARITY = 0.6f;
+static const float OUTLINE_RADIUS = 0.5f; /* periods */
+static const wh_island_rule ISLAND_RULE = {.min_area = 30, .min_sure_area = 10};
+static const float FAINT_RESPONSE = 0.1f;
+
+static whorl_status take_channel(const wh_tensor *tensor, int channel, wh_plane *plane,
+                                 whorl_error *error)
+{
+    WH_TRY(wh_plane_new(tensor->width, tensor->height, plane, error));
+    const size_t area = wh_plane_area(plane);
+    for (size_t i = 0; i < area; i++)
+        plane->values[i] = tensor->values[i * (size_t)tensor->channels + (size_t)channel];
+    return WHORL_OK;
+}
+
+/* The mask starts as the cells where the ridges are both there and known. */
+static void take_grid(const wh_tensor *coarse, wh_ridges *ridges)
+{
+    double periods = 0;
+    double weights = 0;
+    for (size_t i = 0; i < wh_plane_area(&ridges->mask); i++) {
+        const float *cell = coarse->values + i * WH_COARSE_CHANNELS;
+        const float period = WH_USUAL_PERIOD * expf(cell[WH_LOG_PERIOD]);
+        ridges->flow_cos.values[i] = cell[WH_FLOW_COS];
+        ridges->flow_sin.values[i] = cell[WH_FLOW_SIN];
+        ridges->period.values[i] = wh_clampf(period, WH_MIN_PERIOD, WH_MAX_PERIOD);
+        ridges->clarity.values[i] = cell[WH_CLARITY];
+        if (cell[WH_PRESENCE] >= MIN_PRESENCE && cell[WH_CLARITY] >= MIN_CLARITY) {
+            ridges->mask.values[i] = 1;
+            periods += cell[WH_CLARITY] * ridges->period.values[i];
+            weights += cell[WH_CLARITY];
+        }
+    }
+    ridges->typical_period = weights > 0 ? (float)(periods / weights) : WH_USUAL_PERIOD;
+}
+
+static whorl_status clean_mask(wh_ridges *ridges, whorl_error *error)
+{
+    WH_TRY(wh_round_outline(ridges, OUTLINE_RADIUS, error));
+    wh_plane sure;
+    WH_TRY(wh_plane_new(ridges->mask.width, ridges->mask.height, &sure, error));
+    for (size_t i = 0; i < wh_plane_area(&sure); i++)
+        sure.values[i] = ridges->clarity.values[i] >= SURE_CLARITY;
+    const whorl_status status = wh_keep_prints(ridges, &sure, ISLAND_RULE, error);
+    wh_plane_free(&sure);
+    return status;
+}
+
+static whorl_status take_response(const wh_tensor *fine, wh_ridges *ridges, whorl_error *error)
+{
+    wh_plane *response = &ridges->response;
+    for (int y = 0; y < response->height; y++) {
+        for (int x = 0; x < response->width; x++) {
+            const float *cell = wh_tensor_at(fine, x / WH_FINE_STEP, y / WH_FINE_STEP);
+            const int channel = WH_RESPONSE + y % WH_FINE_STEP * WH_FINE_STEP + x % WH_FINE_STEP;
+            wh_plane_row(response, y)[x] = wh_on_print(ridges, x, y) ? cell[channel] : 0;
+        }
+    }
+    return wh_level(response, ridges->typical_period, FAINT_RESPONSE, error);
+}
+
+static whorl_status interpret(const wh_answer *answer, const whorl_image *image,
+                              const whorl_stage_hook *hook, wh_ridges *ridges, whorl_error *error)
+{
+    WH_TRY(wh_ridges_new(image->width, image->height, WH_COARSE_STEP, ridges, error));
+    take_grid(&answer->coarse, ridges);
+    WH_TRY(wh_show_grid(hook, "clarity", ridges, &ridges->clarity, 1, error));
+    WH_TRY(wh_show_flow(hook, "flow", ridges, image, error));
+    WH_TRY(wh_show_grid(hook, "period", ridges, &ridges->period, WH_MAX_PERIOD, error));
+    WH_TRY(clean_mask(ridges, error));
+    WH_TRY(wh_show_grid(hook, "mask", ridges, &ridges->mask, 1, error));
+    WH_TRY(take_response(&answer->fine, ridges, error));
+    WH_TRY(wh_show_response(hook, "ridges", ridges, error));
+    WH_TRY(take_channel(&answer->fine, WH_HEAT, &ridges->heat, error));
+    WH_TRY(take_channel(&answer->fine, WH_HEAT_COS, &ridges->heat_cos, error));
+    WH_TRY(take_channel(&answer->fine, WH_HEAT_SIN, &ridges->heat_sin, error));
+    return wh_show_grid(hook, "heat", ridges, &ridges->heat, 1, error);
+}
+
+whorl_status wh_learned_ridges(const wh_network *network, const whorl_image *image,
+                               const whorl_enhance_options *options, wh_ridges *ridges,
+                               whorl_error *error)
+{
+    wh_answer answer;
+    whorl_status status = wh_ask_network(network, image, options, &answer, error);
+    if (status == WHORL_OK)
+        status = interpret(&answer, image, &options->stages, ridges, error);
+    wh_answer_free(&answer);
+    return status;
+}

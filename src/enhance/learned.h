@@ -1,0 +1,14 @@
+/* The learned front end: a network finds the ridges, their flow and their minutiae. */
+#ifndef WH_ENHANCE_LEARNED_H
+#define WH_ENHANCE_LEARNED_H
+
+#include "enhance/ridges.h"
+#include "nn/network.h"
+#include "whorl/enhance.h"
+
+/* As wh_find_ridges, for an image at WHORL_PPI and options that it has checked. */
+whorl_status wh_learned_ridges(const wh_network *network, const whorl_image *image,
+                               const whorl_enhance_options *options, wh_ridges *ridges,
+                               whorl_error *error);
+
+#endif
