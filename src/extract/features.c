@@ -76,8 +76,9 @@ static whorl_status build(const wh_ridges *ridges, const whorl_stage_hook *hook,
     wh_sift_candidates(ridges, tips);
     WH_TRY(show_minutiae(hook, ridges, tips, error));
 
-    const int columns = (ridges->response.width + WH_MAP_CELL - 1) / WH_MAP_CELL;
-    const int rows = (ridges->response.height + WH_MAP_CELL - 1) / WH_MAP_CELL;
+    int columns;
+    int rows;
+    wh_map_size(ridges, &columns, &rows);
     WH_TRY(wh_template_new(tips->count, columns, rows, result, error));
     for (size_t i = 0; i < tips->count; i++)
         (*result)->minutiae[i] = stored_minutia(&tips->items[i]);

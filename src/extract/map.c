@@ -52,6 +52,19 @@ static wh_map_cell cell_at(const wh_ridges *ridges, int x, int y)
     return cell;
 }
 
+void wh_map_size(const wh_ridges *ridges, int *columns, int *rows)
+{
+    *columns = *rows = 0;
+    for (int row = 0; wh_map_centre(row) < ridges->response.height; row++) {
+        for (int column = 0; wh_map_centre(column) < ridges->response.width; column++) {
+            if (wh_on_print(ridges, wh_map_centre(column), wh_map_centre(row))) {
+                *columns = wh_max(*columns, column + 1);
+                *rows = row + 1;
+            }
+        }
+    }
+}
+
 void wh_fill_map(const wh_ridges *ridges, whorl_template *features)
 {
     wh_map_cell *cell = features->map;

@@ -5,6 +5,9 @@
 #include "enhance/ridges.h"
 #include "template/template.h"
 
+/* Up to the last column and the last row that hold any of the print. */
+void wh_map_size(const wh_ridges *ridges, int *columns, int *rows);
+
 void wh_fill_map(const wh_ridges *ridges, whorl_template *features);
 
 /* From a share of 0 to 1. Never 0, which means background or not given. */
