@@ -89,3 +89,10 @@ bool cells_add_to_json(json_t *object, const column *columns, size_t count, cons
             return false;
     return true;
 }
+
+void cells_release(const column *columns, size_t count, const cell *cells)
+{
+    for (size_t i = 0; i < count; i++)
+        if (columns[i].kind == COLUMN_JSON)
+            json_decref(cells[i].json);
+}

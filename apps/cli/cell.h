@@ -15,4 +15,7 @@ bool cells_write_csv(FILE *stream, const column *columns, size_t count, const ce
 /* Sets a field of `object` for each column. False if out of memory. */
 bool cells_add_to_json(json_t *object, const column *columns, size_t count, const cell *cells);
 
+/* Lets go of the JSON that the cells hold. */
+void cells_release(const column *columns, size_t count, const cell *cells);
+
 #endif

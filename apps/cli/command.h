@@ -9,7 +9,7 @@
 #include "whorl/whorl.h"
 
 enum {
-    MAX_COMMAND_FLAGS = 24
+    MAX_COMMAND_FLAGS = 32
 };
 
 typedef struct command {

@@ -1,7 +1,9 @@
+#include <math.h>
 #include <signal.h>
 #include <string.h>
 
 #include "command.h"
+#include "exhibit.h"
 
 static const char *const OUTCOME_NAMES[] = {
     [WHORL_OUTCOME_ENROLLED] = "enrolled",
@@ -13,13 +15,15 @@ static const char *const OUTCOME_NAMES[] = {
 static const column FILE_COLUMNS[] = {
     {.name = "path"},    {.name = "id"},
     {.name = "outcome"}, {.name = "prints", .kind = COLUMN_INTEGER},
-    {.name = "error"},
+    {.name = "error"},   {.name = "quality", .kind = COLUMN_FIXED},
 };
 
 typedef struct tally {
+    const arguments *args;
     output *out;
     bool row_per_file;
     int64_t files[COUNT_OF(OUTCOME_NAMES)];
+    int64_t rated, quality_sum;
 } tally;
 
 static volatile sig_atomic_t interrupted;
@@ -49,8 +53,11 @@ static void report_file(void *user, const whorl_ingested *file)
 {
     tally *counts = user;
     counts->files[file->outcome]++;
-    if (file->ppi_assumed)
-        console_note_assumed_ppi(file->path);
+    note_resolution(file->path, file->ppi_assumed, &file->resolution, counts->args);
+    if (file->quality >= 0) {
+        counts->rated++;
+        counts->quality_sum += file->quality;
+    }
     if (file->error)
         output_skipped(counts->out, file->path, file->error);
     else
@@ -64,14 +71,17 @@ static void report_file(void *user, const whorl_ingested *file)
                    {.text = OUTCOME_NAMES[file->outcome]},
                    {.integer = (int64_t)file->print_count},
                    {.text = file->error ? whorl_status_code(file->error->status) : NULL},
+                   {.real = file->quality >= 0 ? (double)file->quality : NAN},
                });
     output_flush(counts->out);
 }
 
 static void show_totals(const tally *counts)
 {
-    column columns[COUNT_OF(OUTCOME_NAMES)];
-    cell cells[COUNT_OF(OUTCOME_NAMES)];
+    column columns[] = {[COUNT_OF(OUTCOME_NAMES)] = {.name = "mean_quality", .kind = COLUMN_FIXED}};
+    cell cells[COUNT_OF(columns)];
+    cells[COUNT_OF(OUTCOME_NAMES)].real =
+        counts->rated ? (double)counts->quality_sum / (double)counts->rated : NAN;
     for (size_t i = 0; i < COUNT_OF(OUTCOME_NAMES); i++) {
         columns[i] = (column){.name = OUTCOME_NAMES[i], .kind = COLUMN_INTEGER};
         cells[i].integer = counts->files[i];
@@ -83,10 +93,6 @@ static whorl_status check_flags(const arguments *args, whorl_error *error)
 {
     if (args->replace && args->add)
         return fail_usage(error, "give --replace or --add, not both");
-    if (args->id && args->id_from)
-        return fail_usage(error, "give --id or --id-from, not both");
-    if (args->id_from && strcmp(args->id_from, "path") != 0)
-        return fail_usage(error, "--id-from takes 'path', not '%s'", args->id_from);
     if (args->positions.count > 1)
         return fail_usage(error, "enroll takes one --position, which applies to every print");
     return WHORL_OK;
@@ -118,13 +124,14 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
         .id = args->id,
         .front_end = chosen_front_end(args),
         .device = args->device,
-        .id_from = args->id_from ? WHORL_ID_FROM_PATH : WHORL_ID_FROM_NAME,
+        .id_from = args->id_from,
         .collection = args->collection,
         .metadata = split->pairs,
         .metadata_count = args->meta.count,
         .position = args->positions.count ? args->positions.items : NULL,
         .impression = args->given[FLAG_IMPRESSION] ? &args->impression : NULL,
-        .read.ppi = args->ppi,
+        .read.ppi = given_ppi(args),
+        .auto_ppi = wants_auto_ppi(args),
         .add.no_images = args->no_images,
         .threads = args->threads,
         .progress = {show_progress, "enrolling"},
@@ -174,7 +181,7 @@ static void refresh_index(const char *path, int threads)
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_flags(args, error));
-    tally counts = {.out = out, .row_per_file = args->format != FORMAT_TABLE};
+    tally counts = {.args = args, .out = out, .row_per_file = args->format != FORMAT_TABLE};
     const whorl_status status = enrol_files(args, &counts, error);
     const int64_t stored = counts.files[WHORL_OUTCOME_ENROLLED] +
                            counts.files[WHORL_OUTCOME_REPLACED] +

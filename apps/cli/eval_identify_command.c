@@ -183,8 +183,8 @@ const command eval_identify_command = {
     .examples = "whorl eval identify city.whorl probes/ --truth truth.csv\n"
                 "whorl eval identify city.whorl marks/ --latent --truth truth.csv --plot cmc.svg\n",
     .required = {FLAG_TRUTH},
-    .optional = {FLAG_LATENT, FLAG_PLOT, FLAG_SCORES, FLAG_TOP, FLAG_ROTATION, FLAG_EXHAUSTIVE,
-                 FLAG_COLLECTION, FLAG_POSITION, FLAG_PPI, FLAG_FAST, FLAG_DEVICE, FLAG_GPU_MEMORY,
-                 FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_LATENT, FLAG_PLOT, FLAG_SCORES, FLAG_TOP, FLAG_ROI, FLAG_LIGHT_RIDGES,
+                 POSE_FLAGS, FLAG_EXHAUSTIVE, FLAG_COLLECTION, FLAG_POSITION, FLAG_PPI, FLAG_FAST,
+                 FLAG_DEVICE, FLAG_GPU_MEMORY, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

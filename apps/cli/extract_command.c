@@ -6,6 +6,7 @@
 static const column columns[] = {
     {.name = "output", .kind = COLUMN_TEXT},
     {.name = "minutiae", .kind = COLUMN_INTEGER},
+    {.name = "quality", .kind = COLUMN_INTEGER},
 };
 
 static whorl_status write_overlay(const source *in, const arguments *args, whorl_error *error)
@@ -32,10 +33,12 @@ static whorl_status extract(source *in, const arguments *args, output *out, whor
         TRY(write_overlay(in, args, error));
     TRY(stages_end(&stages, error));
 
-    const size_t minutiae = whorl_template_describe(in->features).minutia_count;
+    const whorl_template_info about = whorl_template_describe(in->features);
     if (!is_standard_output(args->output))
         output_record(out, columns, COUNT_OF(columns),
-                      (cell[]){{.text = args->output}, {.integer = (int64_t)minutiae}});
+                      (cell[]){{.text = args->output},
+                               {.integer = (int64_t)about.minutia_count},
+                               {.integer = about.quality}});
     return WHORL_OK;
 }
 
@@ -43,6 +46,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_output(args, args->output, whorl_is_template_format, TEMPLATE_FORMATS, error));
     TRY(check_not_input(args->overlay, args->operands[0], error));
+    TRY(check_not_markup(args->overlay, args, error));
     return with_source(extract, args, out, error);
 }
 
@@ -56,7 +60,7 @@ const command extract_command = {
     .examples = "whorl extract thumb.png -o thumb.json --overlay minutiae.png\n"
                 "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n",
     .required = {FLAG_OUTPUT},
-    .optional = {FLAG_TO, FLAG_LATENT, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, FLAG_PPI,
-                 FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_LATENT, IMAGE_FLAGS, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP,
+                 FLAG_PRINT, FLAG_PPI, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -5,7 +5,8 @@
 #include "failure.h"
 #include "flags.h"
 
-_Static_assert(sizeof(output_format) == sizeof(int) && sizeof(whorl_device) == sizeof(int),
+_Static_assert(sizeof(output_format) == sizeof(int) && sizeof(whorl_device) == sizeof(int) &&
+                   sizeof(mirroring) == sizeof(int) && sizeof(whorl_id_from) == sizeof(int),
                "choices are stored as int");
 
 /* Whole numbers pass through a double too, which holds every one within the flags' ranges. */
@@ -26,8 +27,9 @@ static whorl_status parse_number(const flag_spec *spec, const char *text, size_t
 static whorl_status store_number(const flag_spec *spec, const char *text, void *field,
                                  whorl_error *error)
 {
-    double value;
-    TRY(parse_number(spec, text, strlen(text), &value, error));
+    double value = AUTOMATIC;
+    if (strcmp(text, "auto") != 0 || !strstr(spec->placeholder, "|auto"))
+        TRY(parse_number(spec, text, strlen(text), &value, error));
     if (spec->kind == VALUE_INT)
         *(int *)field = (int)value;
     else if (spec->kind == VALUE_UINT64)
@@ -82,6 +84,26 @@ static whorl_status append_text(const flag_spec *spec, const char *text, text_li
     return WHORL_OK;
 }
 
+static whorl_status store_polygon(const flag_spec *spec, const char *text, polygon *shape,
+                                  whorl_error *error)
+{
+    int_list list = {0};
+    TRY(append_ints(spec, text, &list, error));
+    const int *numbers = list.items;
+    if (list.count < 4 || list.count % 2)
+        return fail_usage(
+            error, "%s takes a box, X,Y,W,H, or three or more corners, X,Y,X,Y,X,Y...", spec->name);
+    if (list.count == 4) {
+        const int left = numbers[0], right = left + numbers[2];
+        const int top = numbers[1], bottom = top + numbers[3];
+        list = (int_list){{left, top, right, top, right, bottom, left, bottom}, 8};
+    }
+    shape->count = list.count / 2;
+    for (size_t i = 0; i < shape->count; i++)
+        shape->corners[i] = (whorl_point){numbers[2 * i], numbers[2 * i + 1]};
+    return WHORL_OK;
+}
+
 whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args,
                         whorl_error *error)
 {
@@ -103,6 +125,8 @@ whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args
         return append_ints(spec, text, field, error);
     case VALUE_TEXT_LIST:
         return append_text(spec, text, field, error);
+    case VALUE_POLYGON:
+        return store_polygon(spec, text, field, error);
     default:
         return store_number(spec, text, field, error);
     }

@@ -22,6 +22,14 @@ typedef enum flag {
     FLAG_OVERLAY,
     FLAG_STAGES,
 
+    FLAG_ROI,
+    FLAG_LIGHT_RIDGES,
+    FLAG_MARKUP,
+    FLAG_ORIENTATION,
+    FLAG_MIRRORED,
+    FLAG_TOGETHER,
+    FLAG_PROBE_POSITIONS,
+
     FLAG_TOP,
     FLAG_ROTATION,
     FLAG_EXHAUSTIVE,
@@ -55,6 +63,16 @@ typedef enum flag {
     FLAG_END,
 } flag;
 
+/* What an examiner can say of an image, and of how it lies on the prints it is compared with. */
+#define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP
+#define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
+
+typedef enum mirroring {
+    MIRRORED_NO,
+    MIRRORED_YES,
+    MIRRORED_MAYBE,
+} mirroring;
+
 typedef enum output_format {
     FORMAT_TABLE,
     FORMAT_CSV,
@@ -78,6 +96,14 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
+typedef struct polygon {
+    whorl_point corners[MAX_LIST_ITEMS / 2];
+    size_t count;
+} polygon;
+
+/* The value of a number's flag that was given as "auto". */
+#define AUTOMATIC (-1)
+
 /* A checked command line. A flag that was not given has its default, or else is zero. */
 typedef struct arguments {
     const char *const *operands; /* without the command's own name */
@@ -88,19 +114,27 @@ typedef struct arguments {
     output_format format;
     whorl_device device;
     int threads;
-    double ppi;
+    double ppi; /* see given_ppi */
 
     const char *output, *to, *overlay, *stages;
     int print, step;
     bool fast;
     bool latent;
 
+    polygon roi;
+    bool light_ridges, together;
+    const char *markup;
+    double orientation;
+    mirroring mirrored;
+    int_list probe_positions;
+
     int top, gpu_memory;
     double rotation, fmr, fpir;
     bool exhaustive;
     const char *picture;
 
-    const char *id, *id_from, *collection;
+    const char *id, *collection;
+    whorl_id_from id_from;
     int_list positions;
     int impression;
     text_list meta;
@@ -120,9 +154,10 @@ typedef enum value_kind {
     VALUE_CHOICE,    /* an enum, numbered as in the placeholder "first|second" */
     VALUE_INT,       /* int */
     VALUE_UINT64,    /* uint64_t */
-    VALUE_REAL,      /* double */
+    VALUE_REAL,      /* double; AUTOMATIC if the placeholder offers "|auto" */
     VALUE_INT_LIST,  /* int_list, from commas or from repeating the flag */
     VALUE_TEXT_LIST, /* text_list, from repeating the flag */
+    VALUE_POLYGON,   /* polygon, from a box or from its corners */
 } value_kind;
 
 typedef struct flag_spec {
@@ -141,6 +176,17 @@ extern const flag_spec flag_specs[FLAG_END];
 static inline whorl_front_end chosen_front_end(const arguments *args)
 {
     return args->fast ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_DEFAULT;
+}
+
+static inline bool wants_auto_ppi(const arguments *args)
+{
+    return args->ppi == AUTOMATIC;
+}
+
+/* For whorl_read_options. */
+static inline double given_ppi(const arguments *args)
+{
+    return wants_auto_ppi(args) ? 0 : args->ppi;
 }
 
 /* Checks `text`, which is NULL for a switch, and stores it as the flag's value. */

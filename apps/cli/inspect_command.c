@@ -53,6 +53,8 @@ static void show_json(const whorl_input *input, output *out)
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     const char *path = args->operands[0];
+    if (wants_auto_ppi(args))
+        return fail_usage(error, "inspect shows what a file states, so --ppi cannot be auto");
     whorl_input *input;
     TRY(whorl_read_file(path, &(whorl_read_options){.ppi = args->ppi}, &input, error));
     for (size_t i = 0; i < whorl_input_count(input); i++)

@@ -43,13 +43,6 @@ static void write_json(output *out, FILE *stream, const char *before, json_t *va
     json_decref(value);
 }
 
-static void release_cells(const column *columns, size_t count, const cell *cells)
-{
-    for (size_t i = 0; i < count; i++)
-        if (columns[i].kind == COLUMN_JSON)
-            json_decref(cells[i].json);
-}
-
 output *output_open(output_format format, const char *command_name)
 {
     output *out = calloc(1, sizeof *out);
@@ -97,7 +90,7 @@ void output_row(output *out, const cell *cells)
     else
         write_json_row(out, cells);
     out->row_count++;
-    release_cells(out->rows.columns, out->rows.column_count, cells);
+    cells_release(out->rows.columns, out->rows.column_count, cells);
 }
 
 bool output_flush(output *out)
@@ -119,7 +112,7 @@ void output_record(output *out, const column *columns, size_t count, const cell 
                          cells_write_csv(stdout, columns, count, cells));
     else
         require(out, cells_add_to_json(out->fields, columns, count, cells));
-    release_cells(columns, count, cells);
+    cells_release(columns, count, cells);
 }
 
 void output_field(output *out, const char *name, json_t *value)

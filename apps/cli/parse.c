@@ -139,6 +139,8 @@ static whorl_status complete_flags(const command *chosen, arguments *args, whorl
         if (!args->given[which] && spec->fallback)
             TRY(flag_store(spec, spec->fallback, args, error));
     }
+    if (args->id && args->given[FLAG_ID_FROM])
+        return fail_usage(error, "give --id or --id-from, not both");
     for (const flag *which = chosen->required; *which; which++)
         if (!args->given[*which])
             return fail_usage(error, "%s needs %s %s", chosen->name, flag_specs[*which].name,

@@ -2,17 +2,20 @@
 
 #include <omp.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "console.h"
+#include "exhibit.h"
 
 enum {
     /* Enough to even out slow and quick files, and few enough for results to appear steadily. */
-    BATCH_FILES_PER_THREAD = 4
+    BATCH_FILES_PER_THREAD = 4,
+    ORIENTED_ROTATION = 30, /* degrees by which an examiner may misjudge which way is up */
 };
 
 typedef struct loaded_print {
     whorl_template *features;
+    bool ppi_assumed;
+    whorl_resolution resolution;
     whorl_error failure;
 } loaded_print;
 
@@ -21,50 +24,74 @@ typedef struct loaded_file {
     whorl_input *input; /* kept only for pictures, since images are large */
     loaded_print *prints;
     size_t print_count;
-    bool ppi_assumed;
     whorl_error failure;
 } loaded_file;
+
+static whorl_status check_count(const arguments *args, size_t first, size_t count,
+                                whorl_error *error)
+{
+    if (count == 0)
+        return fail(error, WHORL_ERR_NOT_FOUND, "%s: holds no files", args->operands[first]);
+    if (count > 1 && args->id && !args->together)
+        return fail_usage(error, "--id names one probe, but there are %zu files", count);
+    if (count > 1 && args->markup)
+        return fail_usage(error, "--markup belongs to one image, but there are %zu files", count);
+    return check_not_markup(args->picture, args, error);
+}
 
 whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **files,
                          whorl_error *error)
 {
-    *files = NULL;
-    if (args->id_from && strcmp(args->id_from, "path") != 0)
-        return fail_usage(error, "--id-from takes path, not '%s'", args->id_from);
-    if (args->id && args->id_from)
-        return fail_usage(error, "--id and --id-from cannot be used together");
     TRY(whorl_list_files(args->operands + first, args->operand_count - first, files, error));
-
-    const size_t count = whorl_file_list_count(*files);
-    if (count == 1 || (count > 1 && !args->id))
-        return WHORL_OK;
-    whorl_file_list_free(*files);
-    *files = NULL;
-    if (count == 0)
-        return fail(error, WHORL_ERR_NOT_FOUND, "%s: holds no files", args->operands[first]);
-    return fail_usage(error, "--id names one probe, but there are %zu files", count);
+    const whorl_status status = check_count(args, first, whorl_file_list_count(*files), error);
+    if (status != WHORL_OK) {
+        whorl_file_list_free(*files);
+        *files = NULL;
+    }
+    return status;
 }
 
 whorl_probe_options probe_options(const arguments *args)
 {
-    return (whorl_probe_options){.limit_rotation = args->given[FLAG_ROTATION],
-                                 .rotation = args->rotation};
+    return (whorl_probe_options){
+        .limit_rotation = args->given[FLAG_ROTATION] || args->given[FLAG_ORIENTATION],
+        .rotation = args->given[FLAG_ROTATION] ? args->rotation : ORIENTED_ROTATION,
+        .orientation = args->orientation,
+        .mirrored = args->mirrored == MIRRORED_YES,
+    };
 }
 
-whorl_status probe_prepare(const whorl_template *features, const arguments *args,
-                           whorl_probe **prepared, whorl_error *error)
+whorl_status query_prepare(const whorl_template *features, const arguments *args,
+                           whorl_query *query, whorl_error *error)
 {
-    const whorl_probe_options options = probe_options(args);
-    return whorl_probe_create(features, &options, prepared, error);
+    whorl_probe_options options = probe_options(args);
+    whorl_probe *as_given, *reversed = NULL;
+    whorl_status status = whorl_probe_create(features, &options, &as_given, error);
+    options.mirrored = true;
+    if (status == WHORL_OK && args->mirrored == MIRRORED_MAYBE)
+        status = whorl_probe_create(features, &options, &reversed, error);
+    *query = (whorl_query){.probe = as_given, .reversed = reversed};
+    return status;
 }
 
-static void extract_print(loaded_file *loaded, size_t number, const whorl_extract_options *options)
+void query_release(whorl_query *query)
 {
-    const whorl_print *print = whorl_input_print(loaded->input, number);
+    whorl_probe_free((whorl_probe *)query->probe);
+    whorl_probe_free((whorl_probe *)query->reversed);
+}
+
+static void extract_print(loaded_file *loaded, size_t number, const arguments *args,
+                          const whorl_extract_options *options)
+{
     loaded_print *result = &loaded->prints[number];
     whorl_error *failure = &result->failure;
-    loaded->ppi_assumed |= print->ppi_assumed;
-    const whorl_status status = whorl_extract_print(print, options, &result->features, failure);
+    exhibit examined;
+    whorl_status status = exhibit_open(&examined, loaded->input, number, args, failure);
+    if (status == WHORL_OK)
+        status = whorl_extract_print(&examined.print, options, &result->features, failure);
+    result->ppi_assumed = examined.print.ppi_assumed;
+    result->resolution = examined.resolution;
+    exhibit_close(&examined);
     if (status != WHORL_OK && loaded->print_count > 1)
         describe(failure, status, "print %zu: %s", number + 1, failure->message);
     blame(failure, status, loaded->file->path);
@@ -74,7 +101,8 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
                               whorl_error *error)
 {
     const char *path = loaded->file->path;
-    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = args->ppi}, &loaded->input, error));
+    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = given_ppi(args)}, &loaded->input,
+                        error));
     const size_t count = whorl_input_count(loaded->input);
     loaded->prints = calloc(count, sizeof *loaded->prints);
     if (!loaded->prints)
@@ -86,7 +114,7 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
                                            .front_end = chosen_front_end(args),
                                            .device = args->device};
     for (size_t i = 0; i < count; i++)
-        extract_print(loaded, i, &options);
+        extract_print(loaded, i, args, &options);
     if (!args->picture) {
         whorl_input_free(loaded->input);
         loaded->input = NULL;
@@ -114,9 +142,9 @@ static void load_batch(loaded_file *batch, size_t count, const arguments *args, 
 
 static const char *probe_name(const whorl_file *file, const arguments *args)
 {
-    if (args->id)
+    if (args->id && !args->together)
         return args->id;
-    return args->id_from ? file->relative : file->name;
+    return args->id_from == WHORL_ID_FROM_PATH ? file->relative : file->name;
 }
 
 static whorl_status visit_file(const loaded_file *loaded, probe_visitor visitor,
@@ -128,9 +156,8 @@ static whorl_status visit_file(const loaded_file *loaded, probe_visitor visitor,
         output_skipped(out, path, &loaded->failure);
         return visitor.visit(visitor.user, &each, error);
     }
-    if (loaded->ppi_assumed)
-        console_note_assumed_ppi(path);
     for (size_t i = 0; i < loaded->print_count; i++) {
+        note_resolution(path, loaded->prints[i].ppi_assumed, &loaded->prints[i].resolution, args);
         each.number = i + 1;
         each.features = loaded->prints[i].features;
         each.image = loaded->input ? whorl_input_print(loaded->input, i)->image : NULL;

@@ -23,16 +23,18 @@ typedef struct probe_visitor {
 whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **files,
                          whorl_error *error);
 
-/* Visits each print of each file, following --ppi, --latent and --threads. Shows progress under
- * `label`, and tells `out` each one's outcome. */
+/* Visits each print of each file, following the exhibit's flags, --ppi, --latent and --threads.
+ * Shows progress under `label`, and tells `out` each one's outcome. */
 whorl_status probes_visit(const whorl_file_list *files, const char *label, probe_visitor visitor,
                           const arguments *args, output *out, whorl_error *error);
 
-/* What --rotation asks for. */
+/* What --orientation, --rotation and --mirrored yes ask for. */
 whorl_probe_options probe_options(const arguments *args);
 
-/* Makes a template ready for comparing, following --rotation. */
-whorl_status probe_prepare(const whorl_template *features, const arguments *args,
-                           whorl_probe **prepared, whorl_error *error);
+/* Makes a template ready for comparing, following those and --mirrored maybe. Call query_release
+ * even after a failure. */
+whorl_status query_prepare(const whorl_template *features, const arguments *args,
+                           whorl_query *query, whorl_error *error);
+void query_release(whorl_query *query);
 
 #endif

@@ -27,12 +27,9 @@ void searching_close(searching *ready)
     whorl_gallery_close(ready->gallery);
 }
 
-whorl_status searching_find(const searching *ready, const whorl_template *features,
-                            whorl_progress progress, whorl_candidates **candidates,
-                            whorl_error *error)
+whorl_search_options search_options(const arguments *args, whorl_progress progress)
 {
-    const arguments *args = ready->args;
-    const whorl_search_options options = {
+    return (whorl_search_options){
         .top = (size_t)args->top,
         .exhaustive = args->exhaustive,
         .threads = args->threads,
@@ -41,11 +38,18 @@ whorl_status searching_find(const searching *ready, const whorl_template *featur
         .position_count = args->positions.count,
         .progress = progress,
     };
+}
+
+whorl_status searching_find(const searching *ready, const whorl_template *features,
+                            whorl_progress progress, whorl_candidates **candidates,
+                            whorl_error *error)
+{
     *candidates = NULL;
-    whorl_probe *prepared;
-    TRY(probe_prepare(features, args, &prepared, error));
-    const whorl_status status =
-        whorl_search(ready->searcher, prepared, &options, candidates, error);
-    whorl_probe_free(prepared);
+    const whorl_search_options options = search_options(ready->args, progress);
+    whorl_query query;
+    whorl_status status = query_prepare(features, ready->args, &query, error);
+    if (status == WHORL_OK)
+        status = whorl_search_query(ready->searcher, &query, &options, candidates, error);
+    query_release(&query);
     return status;
 }

@@ -16,7 +16,10 @@ typedef struct searching {
 whorl_status searching_open(searching *ready, const arguments *args, whorl_error *error);
 void searching_close(searching *ready);
 
-/* Follows --top, --rotation, --exhaustive, --collection, --position and --threads. */
+/* What --top, --exhaustive, --collection, --position and --threads ask for. */
+whorl_search_options search_options(const arguments *args, whorl_progress progress);
+
+/* Follows those, and the flags of query_prepare. */
 whorl_status searching_find(const searching *ready, const whorl_template *features,
                             whorl_progress progress, whorl_candidates **candidates,
                             whorl_error *error);

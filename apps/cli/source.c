@@ -1,22 +1,24 @@
 #include "source.h"
 
-#include "console.h"
+#include "failure.h"
 #include "paths.h"
 
 whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error)
 {
     *opened = (source){.path = path};
-    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = args->ppi}, &opened->input, error));
+    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = given_ppi(args)}, &opened->input,
+                        error));
     const size_t count = whorl_input_count(opened->input);
     if (count > 1 && !args->print)
         return fail_usage(error, "%s: holds %zu prints; choose one with --print", path, count);
     const size_t number = args->print && (count > 1 || !one_of_two) ? (size_t)args->print : 1;
     if (number > count)
         return fail_usage(error, "%s: has no print %zu, only %zu", path, number, count);
-    opened->print = whorl_input_print(opened->input, number - 1);
-    if (opened->print->ppi_assumed)
-        console_note_assumed_ppi(path);
+    TRY(blame(error, exhibit_open(&opened->examined, opened->input, number - 1, args, error),
+              path));
+    opened->print = &opened->examined.print;
+    note_resolution(path, opened->print->ppi_assumed, &opened->examined.resolution, args);
     return WHORL_OK;
 }
 
@@ -30,6 +32,7 @@ whorl_status source_extract(source *opened, const whorl_extract_options *options
 void source_close(source *opened)
 {
     whorl_template_free(opened->features);
+    exhibit_close(&opened->examined);
     whorl_input_free(opened->input);
 }
 
@@ -52,5 +55,6 @@ whorl_status check_output(const arguments *args, const char *path, bool (*known)
         return fail_usage(error, "--to takes %s, not '%s'", wanted, args->to);
     if (!args->to && !known(path))
         return fail_usage(error, "%s: the extension, or --to, must name %s", path, wanted);
+    TRY(check_not_markup(path, args, error));
     return check_not_input(path, args->operands[0], error);
 }

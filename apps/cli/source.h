@@ -2,17 +2,19 @@
 #ifndef CLI_SOURCE_H
 #define CLI_SOURCE_H
 
+#include "exhibit.h"
 #include "output.h"
 
 typedef struct source {
     const char *path;
     whorl_input *input;
-    const whorl_print *print;
+    exhibit examined;
+    const whorl_print *print; /* the exhibit's */
     whorl_template *features; /* after source_extract */
 } source;
 
-/* Follows --ppi and --print, which for `one_of_two` files may be meant for the other.
- * Call source_close even after a failure. */
+/* Follows the exhibit's flags, --ppi and --print, which for `one_of_two` files may be meant for the
+ * other. Call source_close even after a failure. */
 whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error);
 whorl_status source_extract(source *opened, const whorl_extract_options *options,

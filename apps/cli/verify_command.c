@@ -10,16 +10,19 @@ static const column columns[] = {
     {.name = "decision", .kind = COLUMN_TEXT},
     {.name = "pairs", .kind = COLUMN_INTEGER},
     {.name = "rotation", .kind = COLUMN_FIXED},
+    {.name = "mirrored", .kind = COLUMN_TEXT},
+    {.name = "quality_a", .kind = COLUMN_INTEGER},
+    {.name = "quality_b", .kind = COLUMN_INTEGER},
     {.name = "paired_minutiae", .kind = COLUMN_JSON},
 };
 
-static whorl_status load(source *in, const char *path, bool latent, const arguments *args,
-                         whorl_error *error)
+static whorl_status load(source *in, const char *path, const arguments *args, whorl_error *error)
 {
     TRY(check_not_input(args->picture, path, error));
+    TRY(check_not_markup(args->picture, args, error));
     TRY(source_open(in, path, true, args, error));
     return source_extract(in,
-                          &(whorl_extract_options){.latent = latent,
+                          &(whorl_extract_options){.latent = args->latent,
                                                    .threads = args->threads,
                                                    .front_end = chosen_front_end(args),
                                                    .device = args->device},
@@ -38,6 +41,9 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
         {.text = match->fmr <= args->fmr ? "match" : "no-match"},
         {.integer = (int64_t)match->pair_count},
         {.real = match->rotation},
+        {.text = match->mirrored ? "yes" : "no"},
+        {.integer = whorl_template_describe(a->features).quality},
+        {.integer = whorl_template_describe(b->features).quality},
         {.json = pairs},
     };
     output_record(out, columns, COUNT_OF(columns), record);
@@ -53,23 +59,29 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
 static whorl_status compare(const source *a, const source *b, const arguments *args, output *out,
                             whorl_error *error)
 {
-    whorl_probe *prepared;
-    TRY(probe_prepare(a->features, args, &prepared, error));
-    whorl_match *match;
-    whorl_status status = whorl_compare(prepared, b->features, &match, error);
+    whorl_query query;
+    whorl_match *match = NULL;
+    whorl_status status = query_prepare(a->features, args, &query, error);
+    if (status == WHORL_OK)
+        status = whorl_compare_query(&query, b->features, &match, error);
     if (status == WHORL_OK)
         status = report(a, b, match, args, out, error);
     whorl_match_free(match);
-    whorl_probe_free(prepared);
+    query_release(&query);
     return status;
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
+    arguments plain = *args; /* what is said of the mark does not hold for the print */
+    plain.latent = plain.light_ridges = false;
+    plain.roi.count = 0;
+    plain.markup = NULL;
+
     source a = {0}, b = {0};
-    whorl_status status = load(&a, args->operands[0], args->latent, args, error);
+    whorl_status status = load(&a, args->operands[0], args, error);
     if (status == WHORL_OK)
-        status = load(&b, args->operands[1], false, args, error);
+        status = load(&b, args->operands[1], &plain, error);
     if (status == WHORL_OK)
         status = compare(&a, &b, args, out, error);
     source_close(&a);
@@ -84,10 +96,10 @@ const command verify_command = {
     .description =
         "Compares two images or templates. The decision is 'match' if an unrelated print\n"
         "would score as high no more often than --fmr, and otherwise 'no-match'; either\n"
-        "way the exit status is 0. --latent applies to A.\n",
+        "way the exit status is 0. The options from --latent to --mirrored describe A.\n",
     .examples = "whorl verify monday.png friday.png\n"
                 "whorl verify mark.png suspect.png --latent --fmr 1e-6 --picture pairs.png\n",
-    .optional = {FLAG_FMR, FLAG_LATENT, FLAG_ROTATION, FLAG_PICTURE, FLAG_PRINT, FLAG_PPI,
+    .optional = {FLAG_FMR, FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_PICTURE, FLAG_PRINT, FLAG_PPI,
                  FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -13,6 +13,8 @@ WHORL_BEGIN
 
 typedef struct whorl_read_options {
     double ppi; /* overrides what the file says, unless 0 */
+    /* If set, the file holds minutiae marked on this image, and they come back in its pixels. */
+    const whorl_image *marked_on;
 } whorl_read_options;
 
 /* The prints that one file holds; at least one. */
@@ -28,6 +30,9 @@ void whorl_input_free(whorl_input *input);
 const char *whorl_input_format(const whorl_input *input);
 size_t whorl_input_count(const whorl_input *input);
 const whorl_print *whorl_input_print(const whorl_input *input, size_t number);
+
+/* Gives one print, and its image, another resolution, as whorl_read_options.ppi would have. */
+whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error);
 
 /* The writers take the format by name or, if `format` is NULL, from the path's extension.
  * The file appears whole or not at all. */

@@ -6,6 +6,7 @@
 #include "whorl/enhance.h"
 #include "whorl/formats.h"
 #include "whorl/gallery.h"
+#include "whorl/resolution.h"
 
 WHORL_BEGIN
 
@@ -25,6 +26,8 @@ typedef struct whorl_ingested {
     const whorl_error *error; /* why it was skipped, or NULL */
     size_t print_count;
     bool ppi_assumed;
+    int quality;                 /* of its poorest print; -1 if it was skipped or there already */
+    whorl_resolution resolution; /* of a print whose spacing contradicts it, or else the first */
 } whorl_ingested;
 
 typedef struct whorl_ingest_options {
@@ -36,6 +39,7 @@ typedef struct whorl_ingest_options {
     const int *position; /* if set, these two override what the files say */
     const int *impression;
     whorl_read_options read;
+    bool auto_ppi; /* read each file at the resolution that its first print's ridges suggest */
     whorl_add_options add;
     whorl_front_end front_end; /* these two as in whorl_extract_options */
     whorl_device device;

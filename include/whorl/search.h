@@ -1,4 +1,4 @@
-/* One probe against an index. */
+/* One probe, or several of one person, against an index. */
 #ifndef WHORL_SEARCH_H
 #define WHORL_SEARCH_H
 
@@ -53,6 +53,46 @@ whorl_status whorl_search(const whorl_searcher *searcher, const whorl_probe *pro
 void whorl_candidates_free(whorl_candidates *candidates);
 size_t whorl_candidates_count(const whorl_candidates *candidates);
 const whorl_candidate *whorl_candidates_at(const whorl_candidates *candidates, size_t number);
+
+/* A probe with what else is known, or doubted, about it. It owns nothing. */
+typedef struct whorl_query {
+    const whorl_probe *probe;
+    /* If the lift may be reversed: the same template, prepared as `mirrored`. Each print then gets
+     * the better of two comparisons, with a score and rate that allow for the second try. */
+    const whorl_probe *reversed;
+    int position; /* unless unknown, it stands in for the search's `positions` */
+} whorl_query;
+
+/* whorl_compare and whorl_search for a query. */
+whorl_status whorl_compare_query(const whorl_query *query, const whorl_template *print,
+                                 whorl_match **match, whorl_error *error);
+whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_query *query,
+                                const whorl_search_options *options, whorl_candidates **candidates,
+                                whorl_error *error);
+
+#define WHORL_MAX_TOGETHER 40
+
+/* A person, judged by several probes at once. */
+typedef struct whorl_fused {
+    const char *id;
+    double score; /* -10 log10(fmr), in whole hundredths */
+    double fmr;   /* the chance that one stranger, with as many prints, does as well */
+    double fpir;  /* the chance that some stranger among the people searched does */
+    /* For each query, this person's best print; NULL if none has a position that fits. */
+    const whorl_candidate *best[WHORL_MAX_TOGETHER];
+} whorl_fused;
+
+/* Best first, ties by id, whatever the device, the threads or the order of the queries. */
+typedef struct whorl_fused_list whorl_fused_list;
+
+/* Searches for the one person who left all of these prints. They may be of any fingers; those that
+ * match one another show the same skin, and count as one piece of evidence. */
+whorl_status whorl_search_together(const whorl_searcher *searcher, const whorl_query *queries,
+                                   size_t query_count, const whorl_search_options *options,
+                                   whorl_fused_list **people, whorl_error *error);
+void whorl_fused_list_free(whorl_fused_list *people);
+size_t whorl_fused_list_count(const whorl_fused_list *people);
+const whorl_fused *whorl_fused_list_at(const whorl_fused_list *people, size_t number);
 
 WHORL_END
 

@@ -26,6 +26,16 @@ typedef struct whorl_minutia {
     int quality; /* 1 to 100, or 0 if not given */
 } whorl_minutia;
 
+typedef struct whorl_point {
+    double x, y;
+} whorl_point;
+
+/* A polygon in an image's own pixels, whose corners lie on the image or its edge. */
+typedef struct whorl_region {
+    const whorl_point *corners;
+    size_t corner_count; /* at least 3, or 0 for the whole image */
+} whorl_region;
+
 typedef struct whorl_template whorl_template;
 
 /* One impression as it arrives: an image, minutiae, or both. It owns nothing. */
@@ -38,6 +48,9 @@ typedef struct whorl_print {
     bool ppi_assumed; /* neither caller nor file gave a believable one, so it is WHORL_PPI */
     int position;     /* ANSI/NIST-ITL finger position; 0 is unknown */
     int impression;   /* ANSI/NIST-ITL impression type */
+
+    whorl_region region; /* where on the image the examiner sees this print */
+    bool light_ridges;   /* the ridges are lighter than the valleys */
 
     const whorl_template *features; /* the whole template, if the file was one; or NULL */
 } whorl_print;

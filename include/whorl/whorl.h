@@ -23,6 +23,7 @@
 #include "whorl/ingest.h"
 #include "whorl/match.h"
 #include "whorl/report.h"
+#include "whorl/resolution.h"
 #include "whorl/search.h"
 #include "whorl/synth.h"
 #include "whorl/template.h"

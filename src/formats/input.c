@@ -12,6 +12,7 @@ static const size_t MAX_PIXELS = (size_t)4 * WHORL_IMAGE_MAX_SIDE * WHORL_IMAGE_
 struct whorl_input {
     const wh_format *format;
     double given_ppi;
+    const whorl_image *marked_on; /* only while reading */
     size_t pixels;
     size_t count;
     whorl_print *prints;
@@ -58,9 +59,29 @@ static whorl_status make_room(whorl_input *input, const whorl_print *print, whor
     return WHORL_OK;
 }
 
+const whorl_image *wh_input_marked_on(const whorl_input *input)
+{
+    return input->marked_on;
+}
+
+static whorl_status check_markup(const whorl_print *print, const whorl_image *image,
+                                 whorl_error *error)
+{
+    if (print->minutia_count == 0)
+        return wh_fail(error, WHORL_ERR_FORMAT, "it holds no minutiae");
+    if (print->width && print->height &&
+        (print->width != image->width || print->height != image->height))
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "it was marked on an image of %d x %d, and this one is %d x %d",
+                       print->width, print->height, image->width, image->height);
+    return WHORL_OK;
+}
+
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error)
 {
-    const whorl_status status = make_room(input, &print, error);
+    whorl_status status = make_room(input, &print, error);
+    if (status == WHORL_OK && input->marked_on)
+        status = check_markup(&print, input->marked_on, error);
     if (status != WHORL_OK) {
         release(&print);
         return status;
@@ -115,7 +136,8 @@ whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_op
 {
     *input = NULL;
     const wh_span file = {data, size};
-    whorl_input empty = {.given_ppi = options ? options->ppi : 0};
+    whorl_input empty = {.given_ppi = options ? options->ppi : 0,
+                         .marked_on = options ? options->marked_on : NULL};
     if (empty.given_ppi != 0)
         WH_TRY(wh_check_ppi(empty.given_ppi, error));
     WH_TRY(wh_format_of_content(file, &empty.format, error));
@@ -166,4 +188,14 @@ size_t whorl_input_count(const whorl_input *input)
 const whorl_print *whorl_input_print(const whorl_input *input, size_t number)
 {
     return number < input->count ? &input->prints[number] : NULL;
+}
+
+whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error)
+{
+    if (number >= input->count)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no print %zu", number + 1);
+    WH_TRY(wh_check_ppi(ppi, error));
+    settle_resolution(&input->prints[number], ppi);
+    input->prints[number].ppi_assumed = false;
+    return WHORL_OK;
 }

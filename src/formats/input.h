@@ -9,7 +9,11 @@
  * that the file states, or 0. */
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error);
 
-/* Likewise takes over an image whose decoding ended in `decoded`, and passes a failure on. */
+/* As in whorl_read_options. */
+const whorl_image *wh_input_marked_on(const whorl_input *input);
+
+/* Like wh_input_add, takes over an image whose decoding ended in `decoded`, and passes a failure
+ * on. */
 whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_status decoded,
                                 whorl_error *error);
 

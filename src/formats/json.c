@@ -182,6 +182,10 @@ static whorl_status write_json(const whorl_print *print, wh_writer *out, whorl_e
                              VERSION, "width", print->width, "height", print->height, "ppi_x",
                              print->ppi_x, "ppi_y", print->ppi_y, "position", print->position,
                              "impression", print->impression, "minutiae", pack_minutiae(print));
+    if (root && print->features &&
+        json_object_set_new(root, "quality",
+                            json_integer(whorl_template_describe(print->features).quality)) != 0)
+        json_decrefp(&root);
     const size_t style = JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS);
     const bool written = root && json_dump_callback(root, append, out, style) == 0;
     json_decref(root);

@@ -156,6 +156,30 @@ static whorl_print place_on_page(whorl_minutia *minutiae, size_t count)
     };
 }
 
+/* Programs that ignore resolution write the image's own pixels, which shows when the minutiae would
+ * not fit on it at 500 ppi. */
+static whorl_print place_on_image(whorl_minutia *minutiae, size_t count, const whorl_image *image)
+{
+    whorl_point scale = {image->ppi_x / WHORL_PPI, image->ppi_y / WHORL_PPI};
+    for (size_t i = 0; i < count; i++)
+        if ((minutiae[i].x - 1) * scale.x > image->width ||
+            (minutiae[i].y - 1) * scale.y > image->height)
+            scale = (whorl_point){fmin(scale.x, 1), fmin(scale.y, 1)};
+    for (size_t i = 0; i < count; i++) {
+        minutiae[i].x *= scale.x;
+        minutiae[i].y = image->height - minutiae[i].y * scale.y;
+    }
+    return (whorl_print){
+        .minutiae = minutiae,
+        .minutia_count = count,
+        .width = image->width,
+        .height = image->height,
+        .ppi_x = image->ppi_x,
+        .ppi_y = image->ppi_y,
+        .impression = WHORL_IMPRESSION_UNKNOWN,
+    };
+}
+
 static whorl_status read_xyt(wh_span file, whorl_input *input, whorl_error *error)
 {
     char *text;
@@ -166,8 +190,12 @@ static whorl_status read_xyt(wh_span file, whorl_input *input, whorl_error *erro
     };
     const whorl_status status = table.minutiae ? parse(text, &table, error) : wh_fail_memory(error);
     free(text);
+    const whorl_image *image = wh_input_marked_on(input);
     if (status == WHORL_OK)
-        return wh_input_add(input, place_on_page(table.minutiae, table.count), error);
+        return wh_input_add(input,
+                            image ? place_on_image(table.minutiae, table.count, image)
+                                  : place_on_page(table.minutiae, table.count),
+                            error);
     free(table.minutiae);
     return status;
 }

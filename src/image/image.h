@@ -20,4 +20,10 @@ static inline size_t wh_image_area(const whorl_image *image)
     return (size_t)image->width * (size_t)image->height;
 }
 
+/* Whether a point lies on the image or its edge. */
+static inline bool wh_image_holds(const whorl_image *image, double x, double y)
+{
+    return x >= 0 && y >= 0 && x <= image->width && y <= image->height;
+}
+
 #endif

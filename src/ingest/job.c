@@ -23,6 +23,19 @@ static whorl_status read_content(wh_job *job, whorl_error *error)
     return wh_digest_of(job->content.data, job->content.size, &job->submission.digest, error);
 }
 
+/* Before the gallery judges the file, since it is another record at another resolution. A file that
+ * cannot be decoded is left for extraction to report. */
+static void choose_resolution(wh_job *job, const whorl_ingest_options *options)
+{
+    whorl_input *input;
+    if (whorl_read_bytes(job->content.data, job->content.size, &options->read, &input, NULL) ==
+            WHORL_OK &&
+        whorl_check_resolution(whorl_input_print(input, 0), &job->resolution, NULL) == WHORL_OK &&
+        job->resolution.spacing == WHORL_SPACING_CONTRADICTS)
+        job->submission.record.source.ppi = job->resolution.ppi;
+    whorl_input_free(input);
+}
+
 void wh_job_read(wh_job *job, const whorl_ingest_options *options)
 {
     job->submission = (wh_submission){
@@ -42,6 +55,17 @@ void wh_job_read(wh_job *job, const whorl_ingest_options *options)
         .name = slash ? slash + 1 : job->file->path,
         .ppi = options->read.ppi,
     };
+    if (options->auto_ppi && wh_job_alive(job))
+        choose_resolution(job, options);
+}
+
+static whorl_status check_resolution(wh_job *job, const whorl_print *print, whorl_error *error)
+{
+    whorl_resolution measured;
+    WH_TRY(whorl_check_resolution(print, &measured, error));
+    if (job->print_count == 1 || measured.spacing == WHORL_SPACING_CONTRADICTS)
+        job->resolution = measured;
+    return WHORL_OK;
 }
 
 static whorl_status extract_print(wh_job *job, const whorl_print *print,
@@ -62,7 +86,7 @@ static whorl_status extract_print(wh_job *job, const whorl_print *print,
     };
     job->print_count++;
     job->ppi_assumed |= print->ppi_assumed;
-    return WHORL_OK;
+    return options->auto_ppi ? WHORL_OK : check_resolution(job, print, error);
 }
 
 static whorl_status extract_prints(wh_job *job, const whorl_input *input,
@@ -89,12 +113,23 @@ void wh_job_extract(wh_job *job, const whorl_ingest_options *options)
 {
     whorl_error *error = &job->failure;
     whorl_input *input = NULL;
+    const whorl_read_options read = {.ppi = job->submission.record.source.ppi};
     whorl_status status =
-        whorl_read_bytes(job->content.data, job->content.size, &options->read, &input, error);
+        whorl_read_bytes(job->content.data, job->content.size, &read, &input, error);
     if (status == WHORL_OK)
         status = extract_prints(job, input, options, error);
     whorl_input_free(input);
     error->status = wh_blame(error, status, job->file->path);
+}
+
+static int poorest_quality(const wh_job *job)
+{
+    int poorest = -1;
+    for (size_t i = 0; i < job->print_count; i++) {
+        const int quality = whorl_template_describe(job->prints[i].features).quality;
+        poorest = i == 0 || quality < poorest ? quality : poorest;
+    }
+    return poorest;
 }
 
 void wh_job_report(wh_job *job, const whorl_ingest_options *options)
@@ -103,11 +138,13 @@ void wh_job_report(wh_job *job, const whorl_ingest_options *options)
     if (wh_job_alive(job) && submission->outcome == WHORL_OUTCOME_SKIPPED)
         wh_blame(&job->failure, wh_fail_refused(submission, &job->failure), job->file->path);
 
-    whorl_ingested result = {.path = job->file->path, .id = submission->record.id};
+    whorl_ingested result = {.path = job->file->path, .id = submission->record.id, .quality = -1};
     if (wh_job_alive(job)) {
         result.outcome = submission->outcome;
         result.print_count = submission->print_count;
         result.ppi_assumed = job->ppi_assumed;
+        result.quality = poorest_quality(job);
+        result.resolution = job->resolution;
     } else {
         result.outcome = WHORL_OUTCOME_SKIPPED;
         result.error = &job->failure;

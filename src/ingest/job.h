@@ -11,6 +11,7 @@ typedef struct wh_job {
     whorl_record_print *prints;
     size_t print_count;
     bool ppi_assumed;
+    whorl_resolution resolution;
     wh_submission submission;
     whorl_error failure; /* its status is WHORL_OK while the job is alive */
 } wh_job;

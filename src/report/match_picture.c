@@ -110,9 +110,9 @@ static caption caption_of(const wh_view *view, enum wh_side side)
 {
     caption line;
     const int length =
-        snprintf(line.text, sizeof line.text, "%s    %d MINUTIAE%s",
+        snprintf(line.text, sizeof line.text, "%s    %d MINUTIAE%s%s",
                  side == WH_PROBE_SIDE ? "PROBE" : "PRINT", view->print.features->minutia_count,
-                 view->print.image ? "" : "    NO IMAGE");
+                 view->print.image ? "" : "    NO IMAGE", view->mirrored ? "    MIRRORED" : "");
     const int degrees = wh_round(view->turn * 180 / WH_PI);
     if (degrees)
         snprintf(line.text + length, sizeof line.text - (size_t)length, "    TURNED %d* %s",
@@ -151,7 +151,10 @@ whorl_status whorl_draw_match(whorl_pictured_print probe, whorl_pictured_print p
     if (!belongs_to(match, probe.features, print.features))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "the match is not one of these two templates");
     wh_view views[WH_SIDES] = {
-        {.print = probe, .scale = 1, .turn = (float)remainder(match->rotation, 360) * WH_PI / 180},
+        {.print = probe,
+         .scale = 1,
+         .turn = (float)remainder(match->rotation, 360) * WH_PI / 180,
+         .mirrored = match->mirrored},
         {.print = print, .scale = 1},
     };
     const panel_size panel = frame(views, match);

@@ -37,9 +37,19 @@ static wh_spot transform(wh_spot spot, wh_spot from, wh_spot to, float cosine, f
     return (wh_spot){to.x + cosine * dx + sine * dy, to.y - sine * dx + cosine * dy};
 }
 
+static wh_spot flip(const wh_view *view, wh_spot spot)
+{
+    return view->mirrored ? (wh_spot){2 * view->anchor.x - spot.x, spot.y} : spot;
+}
+
+static float place_direction(const wh_view *view, float radians)
+{
+    return (view->mirrored ? WH_PI - radians : radians) + view->turn;
+}
+
 wh_spot wh_view_place(const wh_view *view, wh_spot spot)
 {
-    return transform(spot, view->anchor, view->target, view->scale * cosf(view->turn),
+    return transform(flip(view, spot), view->anchor, view->target, view->scale * cosf(view->turn),
                      view->scale * sinf(view->turn));
 }
 
@@ -51,7 +61,7 @@ wh_spot wh_view_minutia(const wh_view *view, int number)
 
 float wh_view_direction(const wh_view *view, int number)
 {
-    return wh_angle_radians(view->print.features->minutiae[number].angle) + view->turn;
+    return place_direction(view, wh_angle_radians(view->print.features->minutiae[number].angle));
 }
 
 /* An image read again may have lost the resolution given at extraction; its template has not. */
@@ -113,8 +123,8 @@ static void paint_image(const wh_view *view, const whorl_image *image, wh_spot e
     const float sine = -sinf(view->turn) / view->scale;
     for (int y = 0; y < view->canvas.height; y++) {
         for (int x = 0; x < view->canvas.width; x++) {
-            const wh_spot spot =
-                transform((wh_spot){(float)x, (float)y}, view->target, view->anchor, cosine, sine);
+            const wh_spot spot = flip(view, transform((wh_spot){(float)x, (float)y}, view->target,
+                                                      view->anchor, cosine, sine));
             const float darkness =
                 darkness_between(&toned, (spot.x + 0.5f) * (float)image->width / extent.x - 0.5f,
                                  (spot.y + 0.5f) * (float)image->height / extent.y - 0.5f);
@@ -148,7 +158,7 @@ static void draw_flow(const wh_view *view)
             if (cell->quality == 0)
                 continue;
             const wh_spot centre = wh_view_place(view, (wh_spot){(float)x, (float)y});
-            const float direction = wh_angle_radians(cell->flow) / 2 + view->turn;
+            const float direction = place_direction(view, wh_angle_radians(cell->flow) / 2);
             wh_canvas_line(&view->canvas, wh_step_from(centre, direction, -dash),
                            wh_step_from(centre, direction, dash), view->scale, FLOW);
         }

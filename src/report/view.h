@@ -15,6 +15,7 @@ typedef struct wh_view {
     wh_spot target; /* ...and where on the canvas it lands */
     float scale;    /* canvas pixels to a template pixel */
     float turn;     /* radians, counter-clockwise on screen */
+    bool mirrored;  /* flipped left to right about the anchor, before it is turned */
 } wh_view;
 
 wh_spot wh_step_from(wh_spot from, float radians, float length);

@@ -37,26 +37,31 @@ static size_t list_length(size_t print_count, const whorl_search_options *option
     return options->exhaustive || length >= (double)print_count ? print_count : (size_t)length;
 }
 
-static bool passes_filters(const wh_indexed_print *print, const whorl_search_options *options)
+bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
+                       const whorl_search_options *options)
 {
-    bool position_fits = options->position_count == 0 || print->position == WHORL_POSITION_UNKNOWN;
-    for (size_t i = 0; i < options->position_count; i++)
-        position_fits |= print->position == options->positions[i] ||
-                         options->positions[i] == WHORL_POSITION_UNKNOWN;
+    const bool own = query->position != WHORL_POSITION_UNKNOWN;
+    const int *positions = own ? &query->position : options->positions;
+    const size_t count = own ? 1 : options->position_count;
+    bool position_fits = count == 0 || print->position == WHORL_POSITION_UNKNOWN;
+    for (size_t i = 0; i < count; i++)
+        position_fits |= print->position == positions[i] || positions[i] == WHORL_POSITION_UNKNOWN;
     return position_fits &&
            (!options->collection || strcmp(print->collection, options->collection) == 0);
 }
 
-static whorl_status apply_filters(const whorl_index *index, const whorl_search_options *options,
-                                  uint16_t *scores, size_t *passed, whorl_error *error)
+static whorl_status apply_filters(const whorl_index *index, const whorl_query *query,
+                                  const whorl_search_options *options, uint16_t *scores,
+                                  size_t *passed, whorl_error *error)
 {
     *passed = index->print_count;
-    if (!options->collection && options->position_count == 0)
+    if (!options->collection && options->position_count == 0 &&
+        query->position == WHORL_POSITION_UNKNOWN)
         return WHORL_OK;
     for (size_t i = 0; i < index->print_count; i++) {
         wh_indexed_print print;
         WH_TRY(wh_index_print(index, i, &print, error));
-        if (!passes_filters(&print, options)) {
+        if (!wh_passes_filters(&print, query, options)) {
             scores[i] = FILTERED_OUT;
             --*passed;
         }
@@ -98,7 +103,26 @@ static whorl_status take_best(const whorl_index *index, const uint16_t *scores, 
     return WHORL_OK;
 }
 
-whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_probe *probe,
+/* A print screens as well as it does the better way round. */
+static whorl_status screen(const whorl_searcher *searcher, const whorl_query *query, int threads,
+                           uint16_t *scores, whorl_error *error)
+{
+    WH_TRY(wh_searcher_screen(searcher, query->probe, threads, scores, error));
+    if (!query->reversed)
+        return WHORL_OK;
+    const size_t count = searcher->index->print_count;
+    uint16_t *reversed = calloc(count + 1, sizeof *reversed);
+    if (!reversed)
+        return wh_fail_memory(error);
+    const whorl_status status =
+        wh_searcher_screen(searcher, query->reversed, threads, reversed, error);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = (uint16_t)wh_max(scores[i], reversed[i]);
+    free(reversed);
+    return status;
+}
+
+whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query *query,
                                const whorl_search_options *options, wh_shortlist *list,
                                whorl_error *error)
 {
@@ -108,9 +132,9 @@ whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_probe
     uint16_t *scores = calloc(index->print_count + 1, sizeof *scores);
     whorl_status status = scores ? WHORL_OK : wh_fail_memory(error);
     if (status == WHORL_OK && length < index->print_count)
-        status = wh_searcher_screen(searcher, probe, options->threads, scores, error);
+        status = screen(searcher, query, options->threads, scores, error);
     if (status == WHORL_OK)
-        status = apply_filters(index, options, scores, &list->searched, error);
+        status = apply_filters(index, query, options, scores, &list->searched, error);
     if (status == WHORL_OK)
         status = take_best(index, scores, length, list, error);
     free(scores);

@@ -16,9 +16,12 @@ typedef struct wh_shortlist {
     size_t searched; /* how many prints passed the filters */
 } wh_shortlist;
 
+bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
+                       const whorl_search_options *options);
+
 /* The prints that pass the filters: all of them if the search is exhaustive or they are few, and
  * otherwise those that screen best. */
-whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_probe *probe,
+whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query *query,
                                const whorl_search_options *options, wh_shortlist *list,
                                whorl_error *error);
 

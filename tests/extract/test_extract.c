@@ -222,7 +222,7 @@ static void given_minutiae_come_before_the_image(void **state)
         print.minutia_count = count;
         whorl_template *features;
         assert_ok(whorl_extract_print(&print, NULL, &features, NULL));
-        assert_int_equal(features->origin, count ? WHORL_ORIGIN_IMPORTED : WHORL_ORIGIN_EXTRACTED);
+        assert_int_equal(features->origin, count ? WHORL_ORIGIN_MARKED : WHORL_ORIGIN_EXTRACTED);
         whorl_template_free(features);
     }
     whorl_image_free(image);

@@ -61,7 +61,8 @@ static void rounded_densities_mean_round_resolutions(void **state)
 static void assert_resolution(wh_span file, double given, double ppi, bool assumed)
 {
     whorl_input *input;
-    assert_ok(whorl_read_bytes(file.data, file.size, &(whorl_read_options){given}, &input, NULL));
+    assert_ok(
+        whorl_read_bytes(file.data, file.size, &(whorl_read_options){.ppi = given}, &input, NULL));
     const whorl_print *print = whorl_input_print(input, 0);
     assert_true(print->ppi_x == ppi && print->ppi_y == ppi && print->image->ppi_x == ppi);
     assert_int_equal(print->ppi_assumed, assumed);
@@ -78,8 +79,9 @@ static void the_caller_outranks_the_file_which_outranks_the_default(void **state
     assert_resolution(LITERAL("P2\n# ppi 9600\n1 1 9 0"), 0, 500, true);
     assert_resolution(LITERAL("P2 1 1 9 0"), 0, 500, true);
     whorl_input *input;
-    assert_int_equal(whorl_read_bytes("P2 1 1 9 0", 10, &(whorl_read_options){5}, &input, NULL),
-                     WHORL_ERR_ARGUMENT);
+    assert_int_equal(
+        whorl_read_bytes("P2 1 1 9 0", 10, &(whorl_read_options){.ppi = 5}, &input, NULL),
+        WHORL_ERR_ARGUMENT);
 }
 
 /* A file of 16 x 8 pixels, the left half black, with no believable resolution. */

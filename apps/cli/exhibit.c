@@ -1,0 +1,67 @@
+#include "exhibit.h"
+
+#include "console.h"
+#include "paths.h"
+
+static whorl_status add_markup(exhibit *opened, const char *path, whorl_error *error)
+{
+    whorl_print *print = &opened->print;
+    if (!print->image)
+        return fail_usage(error, "--markup needs an image, and there is none");
+    TRY(whorl_read_file(path, &(whorl_read_options){.marked_on = print->image}, &opened->markup,
+                        error));
+    const whorl_print *marked = whorl_input_print(opened->markup, 0);
+    print->minutiae = marked->minutiae;
+    print->minutia_count = marked->minutia_count;
+    return WHORL_OK;
+}
+
+static whorl_print describe_print(const whorl_input *input, size_t number, const arguments *args)
+{
+    whorl_print print = *whorl_input_print(input, number);
+    if (args->roi.count)
+        print.region = (whorl_region){args->roi.corners, args->roi.count};
+    print.light_ridges |= args->light_ridges;
+    return print;
+}
+
+whorl_status exhibit_open(exhibit *opened, whorl_input *input, size_t number, const arguments *args,
+                          whorl_error *error)
+{
+    *opened = (exhibit){.print = describe_print(input, number, args)};
+    TRY(whorl_check_resolution(&opened->print, &opened->resolution, error));
+    if (wants_auto_ppi(args) && opened->resolution.spacing == WHORL_SPACING_CONTRADICTS) {
+        TRY(whorl_input_set_ppi(input, number, opened->resolution.ppi, error));
+        opened->print = describe_print(input, number, args);
+    }
+    return args->markup ? add_markup(opened, args->markup, error) : WHORL_OK;
+}
+
+void exhibit_close(exhibit *opened)
+{
+    whorl_input_free(opened->markup);
+    opened->markup = NULL;
+}
+
+whorl_status check_not_markup(const char *output_path, const arguments *args, whorl_error *error)
+{
+    return args->markup ? check_not_input(output_path, args->markup, error) : WHORL_OK;
+}
+
+void note_resolution(const char *path, bool assumed, const whorl_resolution *resolution,
+                     const arguments *args)
+{
+    if (wants_auto_ppi(args) && resolution->spacing == WHORL_SPACING_UNCLEAR)
+        console_say("%s: too few clear ridges to tell the resolution; keeping %g ppi", path,
+                    resolution->ppi);
+    else if (wants_auto_ppi(args) && resolution->spacing != WHORL_SPACING_UNMEASURED)
+        console_say("%s: ridges lie %.1f pixels apart; using %g ppi", path, resolution->period,
+                    resolution->ppi);
+    else if (resolution->spacing == WHORL_SPACING_CONTRADICTS)
+        console_say("%s: ridges lie %.1f pixels apart, which suggests %g ppi, not the %g %s; give "
+                    "--ppi N or --ppi auto",
+                    path, resolution->period, resolution->ppi, resolution->stated_ppi,
+                    assumed ? "assumed" : "stated");
+    else if (assumed)
+        console_note_assumed_ppi(path);
+}

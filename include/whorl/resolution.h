@@ -1,0 +1,33 @@
+/* Judging an image's resolution by how far apart its ridges lie. */
+#ifndef WHORL_RESOLUTION_H
+#define WHORL_RESOLUTION_H
+
+#include "whorl/common.h"
+#include "whorl/template.h"
+
+WHORL_BEGIN
+
+typedef enum whorl_spacing {
+    WHORL_SPACING_UNMEASURED = 0, /* there is no image */
+    WHORL_SPACING_UNCLEAR,        /* too few clear ridges to tell */
+    WHORL_SPACING_AGREES,
+    WHORL_SPACING_CONTRADICTS, /* no adult's finger has such ridges at the stated resolution */
+} whorl_spacing;
+
+typedef struct whorl_resolution {
+    whorl_spacing spacing;
+    double period; /* the image's pixels from ridge to ridge; 0 unless it agrees or contradicts */
+    double stated_ppi;
+    /* The stated one, unless that is contradicted. Then it is 500 or 1000 if either fits, and
+     * otherwise an estimate from about 250 to 2400, which fingers' differences limit to 15%. */
+    double ppi;
+} whorl_resolution;
+
+/* Looks only within the print's region. Quick for a clear print whose resolution is right. To adopt
+ * the answer, see whorl_input_set_ppi. */
+whorl_status whorl_check_resolution(const whorl_print *print, whorl_resolution *resolution,
+                                    whorl_error *error);
+
+WHORL_END
+
+#endif

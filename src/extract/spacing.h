@@ -1,0 +1,22 @@
+/* How far apart a print's ridges lie, whatever its resolution. */
+#ifndef WH_EXTRACT_SPACING_H
+#define WH_EXTRACT_SPACING_H
+
+#include "extract/region.h"
+
+/* Periods in the image's pixels. */
+typedef struct wh_band {
+    float shortest, longest;
+} wh_band;
+
+typedef struct wh_spacing {
+    float period; /* 0 if no ridges were seen */
+    float share;  /* of the region that clearly shows ridges of about that period */
+    float ridges; /* that part's area, in square periods */
+} wh_spacing;
+
+/* The best supported period within a band, from at most `samples` windows at each scale. */
+whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region, wh_band band,
+                                int samples, wh_spacing *spacing, whorl_error *error);
+
+#endif
