@@ -1,0 +1,132 @@
+"""The ridge network, and its export in the format that src/nn reads (see docs/extraction.md)."""
+
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+FORMAT_VERSION = 1
+NO_TENSOR = 0xFFFF
+INPUT_CHANNELS = 2
+HEAD_CHANNELS = 16  # inference works on sixteen at a time
+LEVEL_RADIUS = 8
+LEVEL_FLOOR = 0.02
+LEVEL_LIMIT = 4
+
+# For each halving of the image: channels, and residual blocks on the way down and up.
+LEVELS = [(32, 0, 0), (64, 1, 1), (96, 1, 1), (128, 1, 0), (128, 1, 0)]
+
+
+def tent_blur(images: Tensor) -> Tensor:
+    """As wh_plane_blur."""
+    side = 2 * LEVEL_RADIUS + 1
+    for _ in range(2):
+        padded = functional.pad(images, (LEVEL_RADIUS,) * 4, mode="replicate")
+        images = functional.avg_pool2d(functional.avg_pool2d(padded, (1, side), 1), (side, 1), 1)
+    return images
+
+
+def network_input(grey: Tensor) -> Tensor:
+    """The image, and the image with its local mean and contrast levelled."""
+    signed = 2 * grey - 1
+    detail = signed - tent_blur(signed)
+    levelled = detail / (tent_blur(detail * detail).sqrt() + LEVEL_FLOOR)
+    return torch.cat([signed, levelled.clamp(-LEVEL_LIMIT, LEVEL_LIMIT)], 1)
+
+
+@dataclass(frozen=True)
+class Wiring:
+    source: int
+    added: int
+    is_head: bool
+    relu: bool
+
+
+class RidgeNet(nn.Module):
+    """A U-Net as a flat list of layers. Layer i makes tensor i + 1; tensor 0 is the input."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.wiring: list[Wiring] = []
+        self.convolutions = nn.ModuleList()
+        self.norms = nn.ModuleList()
+        self.channels = [INPUT_CHANNELS]
+
+        skips: list[int] = []
+        for channels, blocks, _ in LEVELS:
+            if skips:
+                tensor = self.layer(skips[-1], channels, stride=2)
+            else:
+                tensor = self.layer(self.layer(0, channels, kernel=5, stride=2), channels)
+            skips.append(self.blocks(tensor, blocks))
+        rising = [skips.pop()]
+        for channels, _, blocks in reversed(LEVELS[:-1]):
+            narrowed = self.layer(rising[-1], channels, kernel=1, relu=False)
+            joined = self.layer(skips.pop(), channels, added=narrowed)
+            rising.append(self.blocks(joined, blocks) if blocks else self.layer(joined, channels))
+        self.layer(rising[-2], HEAD_CHANNELS, kernel=1, relu=False, is_head=True)
+        self.layer(rising[-1], HEAD_CHANNELS, relu=False, is_head=True)
+
+    def layer(
+        self,
+        source: int,
+        channels: int,
+        kernel: int = 3,
+        stride: int = 1,
+        added: int = NO_TENSOR,
+        relu: bool = True,
+        is_head: bool = False,
+    ) -> int:
+        self.wiring.append(Wiring(source, added, is_head, relu))
+        self.convolutions.append(
+            nn.Conv2d(self.channels[source], channels, kernel, stride, kernel // 2, bias=is_head)
+        )
+        self.norms.append(nn.Identity() if is_head else nn.BatchNorm2d(channels, momentum=0.02))
+        self.channels.append(channels)
+        return len(self.wiring)
+
+    def blocks(self, tensor: int, count: int) -> int:
+        for _ in range(count):
+            channels = self.channels[tensor]
+            tensor = self.layer(self.layer(tensor, channels), channels, added=tensor)
+        return tensor
+
+    def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        tensors = [planes]
+        for wiring, convolution, norm in zip(
+            self.wiring, self.convolutions, self.norms, strict=True
+        ):
+            made = norm(convolution(tensors[wiring.source]))
+            if wiring.added != NO_TENSOR:
+                added = tensors[wiring.added]
+                if added.shape != made.shape:
+                    with torch.autocast(planes.device.type, enabled=False):
+                        added = functional.interpolate(added, scale_factor=2)
+                made = made + added
+            tensors.append(made.relu_() if wiring.relu else made)
+        return tensors[-2], tensors[-1]
+
+
+def half_floats(values: Tensor) -> bytes:
+    return values.detach().cpu().numpy().astype("<f2").tobytes()
+
+
+def export(net: RidgeNet, path: Path) -> None:
+    """Folds each normalisation into its convolution."""
+    parts = [b"WHNN", struct.pack("<3I", FORMAT_VERSION, INPUT_CHANNELS, len(net.wiring))]
+    for wiring, convolution, norm in zip(net.wiring, net.convolutions, net.norms, strict=True):
+        assert isinstance(convolution, nn.Conv2d)
+        if isinstance(norm, nn.BatchNorm2d):
+            convolution = nn.utils.fuse_conv_bn_eval(convolution.eval(), norm.eval())
+        assert convolution.bias is not None
+        made, taken, kernel, _ = convolution.weight.shape
+        shape = (kernel, convolution.stride[0], taken, made)
+        parts.append(struct.pack("<8H", *shape, wiring.source, wiring.added, wiring.relu, 0))
+        parts += [
+            half_floats(convolution.weight.permute(2, 3, 1, 0)),
+            half_floats(convolution.bias),
+        ]
+    path.write_bytes(b"".join(parts))
