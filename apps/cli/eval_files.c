@@ -12,7 +12,41 @@
 static whorl_status check_outputs(const arguments *args, const char *input, whorl_error *error)
 {
     TRY(check_not_input(args->plot, input, error));
+    TRY(check_not_input(args->curve, input, error));
     return check_not_input(args->scores, input, error);
+}
+
+static bool is_one_output(const char *a, const char *b)
+{
+    return a && b && (strcmp(a, b) == 0 || is_same_file(a, b));
+}
+
+/* The others say how to extract and compare, which a score file has settled. */
+static bool applies_to_score_files(flag which)
+{
+    static const flag flags[] = {
+        FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER, FLAG_TRUTH,   FLAG_TOP,   FLAG_FPIR, FLAG_SEED,
+        FLAG_PLOT,        FLAG_CURVE,           FLAG_THREADS, FLAG_FORMAT};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i] == which)
+            return true;
+    return false;
+}
+
+whorl_status eval_check_flags(const arguments *args, whorl_error *error)
+{
+    if (args->lower_is_better && !args->from_scores)
+        return fail_usage(error, "--lower-is-better needs --from-scores");
+    for (flag which = FLAG_NONE + 1; args->from_scores && which < FLAG_END; which++)
+        if (args->given[which] && !applies_to_score_files(which))
+            return fail_usage(error, "%s does not apply with --from-scores",
+                              flag_specs[which].name);
+    if (is_one_output(args->plot, args->curve) || is_one_output(args->plot, args->scores) ||
+        is_one_output(args->curve, args->scores))
+        return fail_usage(error, "--plot, --curve and --scores each need a file of their own");
+    if (args->truth)
+        TRY(check_outputs(args, args->truth, error));
+    return args->from_scores ? check_outputs(args, args->from_scores, error) : WHORL_OK;
 }
 
 static void leave_out(output *out, const char *path, const char *complaint)
@@ -49,8 +83,6 @@ static whorl_status select_files(const whorl_file_list *all, eval_selection sele
 whorl_status eval_list_files(const arguments *args, size_t first, eval_selection selection,
                              output *out, whorl_file_list **files, whorl_error *error)
 {
-    if (args->truth)
-        TRY(check_outputs(args, args->truth, error));
     whorl_file_list *all;
     TRY(probes_list(args, first, &all, error));
     whorl_status status = WHORL_OK;

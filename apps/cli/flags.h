@@ -60,6 +60,9 @@ typedef enum flag {
     FLAG_TRUTH,
     FLAG_PLOT,
     FLAG_SCORES,
+    FLAG_CURVE,
+    FLAG_FROM_SCORES,
+    FLAG_LOWER_IS_BETTER,
     FLAG_END,
 } flag;
 
@@ -145,7 +148,8 @@ typedef struct arguments {
     int minutiae, fingers, impressions;
     bool masters;
 
-    const char *truth, *plot, *scores;
+    const char *truth, *plot, *scores, *curve, *from_scores;
+    bool lower_is_better;
 } arguments;
 
 typedef enum value_kind {

@@ -117,10 +117,11 @@ static whorl_status find_command(invocation *call, whorl_error *error)
 
 static whorl_status check_operands(const command *chosen, const arguments *args, whorl_error *error)
 {
+    const bool all_left_out = args->operand_count == 0 && chosen->operands[0] == '[';
     size_t named = 0;
     for (const char *word = chosen->operands; *word; named++) {
         const size_t length = strcspn(word, " ");
-        if (named >= args->operand_count && word[0] != '[')
+        if (named >= args->operand_count && word[0] != '[' && !all_left_out)
             return fail_usage(error, "%s needs %s", chosen->name, chosen->operands);
         word += length + (word[length] == ' ');
     }

@@ -14,7 +14,7 @@ typedef struct whorl_truth whorl_truth;
 whorl_status whorl_truth_read(const char *path, whorl_truth **truth, whorl_error *error);
 void whorl_truth_free(whorl_truth *truth);
 
-/* `probe` is a file name without its extension. */
+/* `probe` is a file's name; its folder and extension do not count. */
 bool whorl_truth_has_mate(const whorl_truth *truth, const char *probe);
 bool whorl_truth_is_mate(const whorl_truth *truth, const char *probe, const char *id);
 
@@ -26,6 +26,45 @@ typedef struct whorl_id_test {
 /* Tries each id that the probe's mates could stand for, until one is accepted. */
 bool whorl_truth_any_mate(const whorl_truth *truth, const char *probe, whorl_id_test test);
 
+/* Each probe once, as the file writes it, and then NULL. `*cursor` starts at 0. */
+const char *whorl_truth_next_probe(const whorl_truth *truth, size_t *cursor);
+
+/* The cursor at which that call gives `probe`, which must have a mate. */
+size_t whorl_truth_place(const whorl_truth *truth, const char *probe);
+
+/* Any matcher's results: a table with the columns `probe`, `id` and `score`, as a spreadsheet
+ * saves it. `whorl eval identify` adds `search`, `position`, `hit` and `mate_enrolled`. */
+typedef struct whorl_score {
+    const char *probe, *id; /* a print's path is cut down to its name; the id may be empty */
+    double score;           /* higher is better; minus infinity where the comparison failed */
+    uint32_t line;
+    uint32_t search; /* tells apart searches for probes of one name; 0 if not given */
+    uint32_t position;
+    bool hit;
+    bool mate_enrolled; /* true if not given */
+} whorl_score;
+
+typedef struct whorl_scores {
+    size_t count;
+    const whorl_score *rows; /* by search, then probe, then falling score */
+    bool has_hits;
+    bool lists_searches; /* each search has its number and a row, even one that failed */
+} whorl_scores;
+
+/* Distances, for which `lower_is_better`, are negated. A repeated row counts once; a pair with
+ * two different scores is an error. */
+whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_scores **scores,
+                               whorl_error *error);
+void whorl_scores_free(whorl_scores *scores);
+
+/* A 95% confidence interval. */
+typedef struct whorl_interval {
+    double low, high;
+} whorl_interval;
+
+/* Wilson's interval for a rate of `events` in `count` independent tries. */
+whorl_interval whorl_wilson(size_t events, size_t count);
+
 /* One comparison whose right answer is known. */
 typedef struct whorl_trial {
     double score;
@@ -36,16 +75,28 @@ typedef struct whorl_trial {
  * there is none, or if the list was `cut_short` in the middle of that tie. */
 size_t whorl_mate_rank(const whorl_trial *candidates, size_t count, bool cut_short);
 
-/* The cumulative match characteristic: rates[i] becomes the share of the probes whose rank is
+/* What one search says, both as it was and as it would have been with its mates left out. */
+typedef struct whorl_search_result {
+    size_t rank;        /* as from whorl_mate_rank */
+    double mate_score;  /* minus infinity unless the rank is 1 */
+    double rival_score; /* of the best non-mate; minus infinity if there is none */
+    size_t rival;       /* its place among the candidates; their count if it is not among them */
+    bool mate_enrolled; /* true, unless the caller knows better */
+} whorl_search_result;
+
+whorl_search_result whorl_judge_search(const whorl_trial *candidates, size_t count, bool cut_short);
+
+/* The cumulative match characteristic: rates[i] becomes the share of the searches whose rank is
  * from 1 to i + 1. Rank 0 is a miss. */
-void whorl_cmc(const size_t *ranks, size_t probe_count, double *rates, size_t rate_count);
+void whorl_cmc(const whorl_search_result *searches, size_t count, double *rates, size_t rate_count);
 
 /* Scores the count * (count - 1) / 2 pairs (1, 0), (2, 0), (2, 1), (3, 0)... into `trials`, the
  * earlier print being the probe. A NULL print was refused, and its pairs score minus infinity.
- * `threads` is 0 for every core; `progress` may be NULL. */
+ * `fmrs` takes the estimated false-match rates, NAN for such pairs. It and `progress` may be NULL;
+ * `threads` is 0 for every core. */
 whorl_status whorl_score_pairs(const whorl_template *const *prints, size_t count,
                                const whorl_probe_options *options, int threads,
-                               const whorl_progress *progress, whorl_trial *trials,
+                               const whorl_progress *progress, whorl_trial *trials, double *fmrs,
                                whorl_error *error);
 
 /* The errors made by accepting scores of at least `threshold`. */
@@ -67,6 +118,24 @@ typedef struct whorl_det {
 whorl_status whorl_det_create(whorl_trial *trials, size_t count, whorl_det **det,
                               whorl_error *error);
 void whorl_det_free(whorl_det *det);
+
+/* The point of least FNMR whose FMR is at most `fmr`. It never accepts a failure. */
+whorl_det_point whorl_det_at(const whorl_det *det, double fmr);
+
+typedef struct whorl_det_intervals {
+    whorl_interval eer, fmr100, fmr1000, zero_fmr;
+} whorl_det_intervals;
+
+/* Intervals from drawing the fingers again, with replacement, since pairs that share a finger are
+ * not independent. Print i is of finger `fingers[i]`, which is below `count`; `trials` are all the
+ * pairs in the order of whorl_score_pairs, and must be of both kinds. */
+whorl_status whorl_det_bootstrap(const whorl_trial *trials, const uint32_t *fingers, size_t count,
+                                 uint64_t seed, whorl_det_intervals *intervals, whorl_error *error);
+
+/* Open-set identification: `fmr` is here the FPIR, over all the searches with their mates left out,
+ * and `fnmr` the FNIR, over those whose mate is enrolled, of which there must be one. */
+whorl_status whorl_open_set_create(const whorl_search_result *searches, size_t count,
+                                   whorl_det **det, whorl_error *error);
 
 /* The two curves, as SVG. */
 whorl_status whorl_plot_cmc(const double *rates, size_t rate_count, size_t probe_count,

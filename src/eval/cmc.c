@@ -15,17 +15,17 @@ size_t whorl_mate_rank(const whorl_trial *candidates, size_t count, bool cut_sho
     return cut_short && next == count ? 0 : rank;
 }
 
-void whorl_cmc(const size_t *ranks, size_t probe_count, double *rates, size_t rate_count)
+void whorl_cmc(const whorl_search_result *searches, size_t count, double *rates, size_t rate_count)
 {
     for (size_t i = 0; i < rate_count; i++)
         rates[i] = 0;
-    for (size_t i = 0; i < probe_count; i++)
-        if (ranks[i] >= 1 && ranks[i] <= rate_count)
-            rates[ranks[i] - 1]++;
+    for (size_t i = 0; i < count; i++)
+        if (searches[i].rank >= 1 && searches[i].rank <= rate_count)
+            rates[searches[i].rank - 1]++;
 
     double found = 0;
-    for (size_t i = 0; i < rate_count && probe_count > 0; i++) {
+    for (size_t i = 0; i < rate_count && count > 0; i++) {
         found += rates[i];
-        rates[i] = found / (double)probe_count;
+        rates[i] = found / (double)count;
     }
 }

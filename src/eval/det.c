@@ -1,8 +1,9 @@
+#include "eval/det.h"
+
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/numeric.h"
-#include "whorl/eval.h"
 
 static int by_falling_score(const void *a, const void *b)
 {
@@ -41,12 +42,21 @@ static double equal_error_rate(const whorl_det_point *above)
     return above->fmr + (below->fmr - above->fmr) * before / (before + after);
 }
 
-/* `fmr` is below 1, where the curve ends. */
-static double least_fnmr(const whorl_det_point *point, double fmr)
+whorl_det_point whorl_det_at(const whorl_det *det, double fmr)
 {
-    while (point[1].fmr <= fmr)
+    const whorl_det_point *point = det->points;
+    const whorl_det_point *last = det->points + det->point_count - 1;
+    while (point < last && point[1].fmr <= fmr && point[1].threshold > -INFINITY)
         point++;
-    return point->fnmr;
+    return *point;
+}
+
+void wh_det_summarise(whorl_det *det)
+{
+    det->eer = equal_error_rate(det->points);
+    det->fmr100 = whorl_det_at(det, WH_LOOSEST_FMR).fnmr;
+    det->fmr1000 = whorl_det_at(det, 0.001).fnmr;
+    det->zero_fmr = whorl_det_at(det, 0).fnmr;
 }
 
 whorl_status whorl_det_create(whorl_trial *trials, size_t count, whorl_det **det,
@@ -75,13 +85,10 @@ whorl_status whorl_det_create(whorl_trial *trials, size_t count, whorl_det **det
     **det = (whorl_det){
         .mated = mated,
         .unmated = count - mated,
-        .eer = equal_error_rate(points),
-        .fmr100 = least_fnmr(points, 0.01),
-        .fmr1000 = least_fnmr(points, 0.001),
-        .zero_fmr = least_fnmr(points, 0),
         .point_count = point_count,
         .points = points,
     };
+    wh_det_summarise(*det);
     return WHORL_OK;
 }
 

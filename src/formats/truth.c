@@ -1,26 +1,28 @@
 /* The table that says which probes and enrolled ids are mates. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/numeric.h"
 #include "base/writer.h"
-#include "formats/csv.h"
-#include "formats/text.h"
+#include "formats/table.h"
 #include "whorl/eval.h"
 
 enum {
-    MAX_FILE_SIZE = 256 << 20,
-    MAX_HEADER_SIZE = 4096,
-    MAX_ID_SIZE = 4096,
+    MAX_ID_SIZE = 4096
 };
 
-static const char separators[] = ",;\t|";
+enum column {
+    PROBE,
+    MATE,
+    COLUMNS,
+};
 
-/* Only these are dropped from a name, since an id may have a dot of its own. */
-static const char *const extensions[] = {
-    ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm",  ".wsq",  ".jp2",
-    ".xyt", ".iso", ".ansi", ".an2", ".eft",  ".lff", ".nist", ".json",
+static const wh_table_form form = {
+    .names = {[PROBE] = "probe", [MATE] = "mate"},
+    .required = COLUMNS,
+    .max_size = 256 << 20,
+    .header = "probe,mate",
+    .remedy = "give each mate a row of its own",
 };
 
 /* Part of a cell. */
@@ -41,31 +43,14 @@ struct whorl_truth {
     size_t count;
 };
 
-typedef struct layout {
-    int probe, mate; /* column numbers, from 1 */
-    bool repeats;    /* two columns have one of those names */
-} layout;
-
-static slice whole(const char *text)
-{
-    return (slice){text, strlen(text)};
-}
-
 static slice without_extension(const char *text)
 {
-    const char *dot = strrchr(text, '.');
-    for (size_t i = 0; dot && i < WH_COUNT(extensions); i++)
-        if (strcasecmp(dot, extensions[i]) == 0)
-            return (slice){text, (size_t)(dot - text)};
-    return whole(text);
+    return (slice){text, wh_length_without_extension(text)};
 }
 
-static const char *without_folder(const char *text)
+static slice bare_name(const char *text)
 {
-    const char *start = text + strlen(text);
-    while (start > text && start[-1] != '/' && start[-1] != '\\')
-        start--;
-    return start;
+    return without_extension(text + wh_length_of_folder(text));
 }
 
 static int compare_slices(slice a, slice b)
@@ -82,70 +67,13 @@ static int by_name_and_line(const void *left, const void *right)
     return order ? order : WH_ORDER(a->line, b->line);
 }
 
-static bool is_header(const char *line, char separator, layout *columns)
+static whorl_status read_rows(wh_table *table, wh_writer *rows, whorl_error *error)
 {
-    char copy[MAX_HEADER_SIZE];
-    const size_t size = strlen(line) + 1;
-    if (size > sizeof copy)
-        return false;
-    wh_csv csv = {.rest = memcpy(copy, line, size), .separator = separator};
-    *columns = (layout){0};
-    for (int number = 1; !csv.row_ended; number++) {
-        const char *title = wh_csv_field(&csv);
-        const bool is_probe = strcasecmp(title, "probe") == 0;
-        if (is_probe || strcasecmp(title, "mate") == 0) {
-            int *column = is_probe ? &columns->probe : &columns->mate;
-            columns->repeats |= *column != 0;
-            *column = number;
-        }
-    }
-    return columns->probe && columns->mate;
-}
-
-/* Passes over any titles, and the header itself. */
-static whorl_status find_header(wh_csv *csv, layout *columns, whorl_error *error)
-{
-    for (const char *line; (line = wh_text_line(&csv->rest));) {
-        csv->line++;
-        for (const char *separator = separators; *separator; separator++) {
-            if (!is_header(line, *separator, columns))
-                continue;
-            if (columns->repeats)
-                return wh_fail(
-                    error, WHORL_ERR_FORMAT,
-                    "line %zu: a column name occurs twice; give each mate a row of its own",
-                    csv->line - 1);
-            csv->separator = *separator;
-            return WHORL_OK;
-        }
-    }
-    return wh_fail(error, WHORL_ERR_FORMAT,
-                   "no line names the columns; start the table with 'probe,mate'");
-}
-
-static row read_row(wh_csv *csv, const layout *columns)
-{
-    row read = {.probe = "", .mate = "", .line = csv->line};
-    int number = 0;
-    do {
-        const char *field = wh_csv_field(csv);
-        if (++number == columns->probe)
-            read.probe = field;
-        else if (number == columns->mate)
-            read.mate = field;
-    } while (!csv->row_ended);
-    read.name = without_extension(without_folder(read.probe));
-    return read;
-}
-
-static whorl_status read_rows(wh_csv *csv, const layout *columns, wh_writer *rows,
-                              whorl_error *error)
-{
-    while (*csv->rest) {
-        const row read = read_row(csv, columns);
-        if (csv->unclosed)
-            return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: a quote is never closed",
-                           read.line);
+    while (wh_table_has_more(table)) {
+        wh_table_row next;
+        WH_TRY(wh_table_next(table, &next, error));
+        const row read = {next.cells[PROBE], next.cells[MATE], bare_name(next.cells[PROBE]),
+                          next.line};
         if (*read.mate && !*read.probe)
             return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: the mate '%s' has no probe",
                            read.line, read.mate);
@@ -176,15 +104,10 @@ static whorl_status check_namesakes(const whorl_truth *truth, whorl_error *error
     return WHORL_OK;
 }
 
-static whorl_status parse(wh_span file, whorl_truth *truth, whorl_error *error)
+static whorl_status parse(wh_table *table, whorl_truth *truth, whorl_error *error)
 {
-    WH_TRY(wh_text_decode(file, &truth->text, error));
-    wh_csv csv = {.rest = truth->text, .line = 1};
-    layout columns;
-    WH_TRY(find_header(&csv, &columns, error));
-
     wh_writer rows = {0};
-    const whorl_status status = read_rows(&csv, &columns, &rows, error);
+    const whorl_status status = read_rows(table, &rows, error);
     if (status != WHORL_OK) {
         wh_writer_discard(&rows);
         return status;
@@ -200,17 +123,19 @@ static whorl_status parse(wh_span file, whorl_truth *truth, whorl_error *error)
 whorl_status whorl_truth_read(const char *path, whorl_truth **truth, whorl_error *error)
 {
     *truth = NULL;
-    whorl_bytes file;
-    WH_TRY(wh_file_read(path, MAX_FILE_SIZE, &file, error));
     whorl_truth *read = calloc(1, sizeof *read);
-    const whorl_status status =
-        read ? parse((wh_span){file.data, file.size}, read, error) : wh_fail_memory(error);
-    whorl_bytes_free(&file);
+    if (!read)
+        return wh_fail_memory(error);
+    wh_table table;
+    whorl_status status = wh_table_open(path, &form, &table, error);
+    read->text = table.text;
+    if (status == WHORL_OK)
+        status = wh_blame(error, parse(&table, read, error), path);
     if (status == WHORL_OK)
         *truth = read;
     else
         whorl_truth_free(read);
-    return wh_blame(error, status, path);
+    return status;
 }
 
 void whorl_truth_free(whorl_truth *truth)
@@ -235,6 +160,21 @@ static size_t first_row_from(const whorl_truth *truth, slice name)
     return low;
 }
 
+const char *whorl_truth_next_probe(const whorl_truth *truth, size_t *cursor)
+{
+    if (*cursor >= truth->count)
+        return NULL;
+    const row *first = &truth->rows[*cursor];
+    while (*cursor < truth->count && compare_slices(truth->rows[*cursor].name, first->name) == 0)
+        ++*cursor;
+    return first->probe;
+}
+
+size_t whorl_truth_place(const whorl_truth *truth, const char *probe)
+{
+    return first_row_from(truth, bare_name(probe));
+}
+
 static bool offer(whorl_id_test test, slice id)
 {
     char text[MAX_ID_SIZE];
@@ -251,13 +191,12 @@ static bool offer_ids(whorl_id_test test, const char *mate)
     if (test.accepts(test.user, mate))
         return true;
     const slice stem = without_extension(mate);
-    return mate[stem.length] != '\0' &&
-           (offer(test, stem) || offer(test, without_extension(without_folder(mate))));
+    return mate[stem.length] != '\0' && (offer(test, stem) || offer(test, bare_name(mate)));
 }
 
 bool whorl_truth_any_mate(const whorl_truth *truth, const char *probe, whorl_id_test test)
 {
-    const slice name = without_extension(probe);
+    const slice name = bare_name(probe);
     for (size_t i = first_row_from(truth, name);
          i < truth->count && compare_slices(truth->rows[i].name, name) == 0; i++)
         if (!test.accepts || offer_ids(test, truth->rows[i].mate))

@@ -58,9 +58,27 @@ def test_a_mate_that_is_not_enrolled_is_named(identify, tmp_path):
     assert "clear.xyt: no mate of it" in result.err
 
 
+def test_such_a_probe_can_only_give_a_false_hit(identify, tmp_path):
+    (tmp_path / "truth.csv").write_text("probe,mate\nclear,nobody\neither,cy\nbroken,ann\n")
+    decision = identify("--fpir", 1e-6, "--format", "json").json["decision"]
+    assert (decision["missed"]["count"], decision["missed"]["of"]) == (1, 2)
+    assert (decision["false_hits"]["count"], decision["false_hits"]["of"]) == (1, 3)
+
+
+@pytest.mark.parametrize("top", [1, 20])
+def test_our_searches_read_back_to_the_same_figures(whorl, identify, tmp_path, top):
+    truth, scores = tmp_path / "truth.csv", tmp_path / "scores.csv"
+    truth.write_text(truth.read_text() + "stray,nobody\nunsearched,ann\n")
+    flags = ("--top", top, "--fpir", 0.4, "--format", "json")
+    live = identify("--scores", scores, *flags).json
+    read = whorl("eval", "identify", "--from-scores", scores, "--truth", truth, *flags).json
+    for name in ("results", "open_set", "decision"):
+        assert read[name] == live[name]
+
+
 def test_a_tie_just_past_the_list_is_seen(identify):
     rows = identify("--top", 1, "--format", "csv").rows
-    assert rows == [{"rank": "1", "found": "2", "of": "4", "percent": "50.00"}]
+    assert [list(row.values()) for row in rows] == [["1", "2", "4", "50.00", "15.00", "85.00"]]
 
 
 def test_identify_writes_its_scores_and_curve(identify, tmp_path):
@@ -73,7 +91,7 @@ def test_identify_writes_its_scores_and_curve(identify, tmp_path):
     assert len(points) == 4
 
 
-@pytest.mark.parametrize("flag", ["--scores", "--plot"])
+@pytest.mark.parametrize("flag", ["--scores", "--plot", "--curve"])
 @pytest.mark.parametrize("name", ["truth.csv", "probes/clear.xyt", "probes/stray.xyt"])
 def test_inputs_are_never_overwritten(identify, tmp_path, flag, name):
     before = (tmp_path / name).read_bytes()
@@ -81,9 +99,13 @@ def test_inputs_are_never_overwritten(identify, tmp_path, flag, name):
     assert (tmp_path / name).read_bytes() == before
 
 
-def test_synthetic_marks_find_their_mates(whorl, synthetic, enrolled):
-    flags = ("--latent", "--truth", synthetic / "truth.csv", "--format", "csv")
-    assert whorl("eval", "identify", enrolled, synthetic / "marks", *flags).rows[0]["found"] == "4"
+def test_a_synthetic_mark_finds_its_mate(whorl, synthetic, enrolled, tmp_path):
+    mark, scores = min((synthetic / "marks").iterdir()), tmp_path / "scores.csv"
+    flags = ("--latent", "--truth", synthetic / "truth.csv", "--scores", scores, "--format", "csv")
+    assert whorl("eval", "identify", enrolled, mark, *flags).rows[0]["found"] == "1"
+    best, *_, worst = read_csv(scores)
+    assert float(best["fmr"]) < float(worst["fmr"])
+    assert 0 < int(best["probe_quality"]) <= 100
 
 
 def test_a_refused_file_scores_lowest(whorl, tmp_path):
@@ -96,13 +118,18 @@ def test_a_refused_file_scores_lowest(whorl, tmp_path):
     assert {name: result.json[name] for name in expected} == expected
     assert "notes.xyt: not named FINGER_IMPRESSION" in result.err
     assert [row["mated"] for row in read_csv(scores)] == list("100001")
-    assert [row["print"] for row in read_csv(scores) if not row["score"]] == ["a_y_2"] * 3
+    assert [row["id"] for row in read_csv(scores) if not row["score"]] == ["a_y_2"] * 3
     assert "EER 50.00%" in read_plot(plot)[0]
 
+    read = whorl("eval", "verify", "--from-scores", scores, "--format", "json").json
+    assert read | {"inputs": None} == result.json | {"inputs": None}
 
-def test_synthetic_impressions_are_told_apart(whorl, synthetic):
-    result = whorl("eval", "verify", synthetic / "probes", "--format", "json").json
-    assert (result["mated_pairs"], result["eer_percent"]) == (4, 0)
+
+def test_synthetic_impressions_are_told_apart(whorl, probes, tmp_path):
+    for probe in probes[:3]:
+        (tmp_path / probe.name).symlink_to(probe)
+    result = whorl("eval", "verify", tmp_path, "--format", "json").json
+    assert (result["mated_pairs"], result["unmated_pairs"], result["eer_percent"]) == (1, 2, 0)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +137,7 @@ def test_synthetic_impressions_are_told_apart(whorl, synthetic):
     [
         ({"a_1": 1, "a_2": 1}, "needs at least two fingers"),
         ({"a_1": 1, "b_1": 2}, "two impressions"),
-        ({"a_1": None, "a_2": None, "b_1": None}, "no usable print"),
+        ({"a_1": None, "a_2": None, "b_1": None}, "no usable pair"),
         ({"notes": 1}, "no file is left"),
     ],
 )

@@ -48,19 +48,8 @@ def test_images_are_laid_out_with_their_truth(whorl, tmp_path):
 
 @pytest.mark.parametrize(("seed", "same"), [(1, True), (2, False)])
 def test_images_depend_on_the_seed_alone(whorl, synthetic, tmp_path, seed, same):
-    whorl(
-        "synth",
-        "images",
-        tmp_path,
-        "--fingers",
-        1,
-        "--impressions",
-        1,
-        "--seed",
-        seed,
-        "--threads",
-        1,
-    )
+    flags = ("--fingers", 1, "--impressions", 1, "--seed", seed, "--threads", 1)
+    whorl("synth", "images", tmp_path, *flags)
     usual = pictures(synthetic)
     assert [usual[name] == made for name, made in pictures(tmp_path).items()] == [same, same]
 

@@ -43,7 +43,10 @@ static void the_cmc_accumulates_ranks_over_all_probes(void **state)
     const size_t ranks[] = {1, 3, 0, 1, 9, 4, 1, 1};
     const double expected[] = {0.5, 0.5, 0.625, 0.75};
     double rates[] = {7, 7, 7, 7};
-    whorl_cmc(ranks, WH_COUNT(ranks), rates, WH_COUNT(rates));
+    whorl_search_result searches[WH_COUNT(ranks)];
+    for (size_t i = 0; i < WH_COUNT(ranks); i++)
+        searches[i] = (whorl_search_result){.rank = ranks[i]};
+    whorl_cmc(searches, WH_COUNT(ranks), rates, WH_COUNT(rates));
     assert_memory_equal(rates, expected, sizeof expected);
 }
 
@@ -105,6 +108,39 @@ static void unusable_trials_are_refused(void **state)
                      WHORL_ERR_ARGUMENT);
 }
 
+static void a_search_has_a_rival_even_when_its_mate_wins(void **state)
+{
+    (void)state;
+    whorl_search_result found = whorl_judge_search(TRIALS({9, true}, {8, true}, {5, false}), false);
+    assert_true(found.mate_score == 9 && found.rival_score == 5 && found.rival == 2);
+    found = whorl_judge_search(TRIALS({9, true}, {9, false}), false);
+    assert_true(found.mate_score == -INFINITY && found.rival_score == 9);
+    assert_true(whorl_judge_search(TRIALS({9, true}, {8, true}), true).rival_score == 8);
+    assert_true(whorl_judge_search(TRIALS({9, true}), false).rival_score == -INFINITY);
+}
+
+/* Five rivals, of 7, 6, 2, 1 and none; four enrolled mates, of 9, 6, 3 and a failure. */
+static void the_fnir_counts_ties_and_failures_at_any_fpir(void **state)
+{
+    (void)state;
+    const whorl_search_result searches[] = {
+        {.mate_score = 9, .rival_score = 6, .mate_enrolled = true},
+        {.mate_score = 6, .rival_score = 2, .mate_enrolled = true},
+        {.mate_score = 3, .rival_score = 1, .mate_enrolled = true},
+        {.mate_score = -INFINITY, .rival_score = -INFINITY, .mate_enrolled = true},
+        {.mate_score = -INFINITY, .rival_score = 7},
+    };
+    whorl_error error;
+    whorl_det *det;
+    assert_ok(whorl_open_set_create(searches, WH_COUNT(searches), &det, &error));
+    assert_near(whorl_det_at(det, 0.01).fnmr, 0.75);
+    assert_near(whorl_det_at(det, 0.2).fnmr, 0.75);
+    assert_near(whorl_det_at(det, 0.4).fnmr, 0.25);
+    assert_near(whorl_det_at(det, 0.4).threshold, 3);
+    assert_near(whorl_det_at(det, 1).fnmr, 0.25);
+    whorl_det_free(det);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +152,8 @@ int main(void)
         cmocka_unit_test(operating_points_allow_exactly_their_false_matches),
         cmocka_unit_test(normal_scores_give_the_textbook_eer),
         cmocka_unit_test(unusable_trials_are_refused),
+        cmocka_unit_test(a_search_has_a_rival_even_when_its_mate_wins),
+        cmocka_unit_test(the_fnir_counts_ties_and_failures_at_any_fpir),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ static whorl_status score(void **state, int threads, const whorl_progress *progr
 {
     whorl_error error;
     return whorl_score_pairs((const whorl_template *const *)*state, PRINTS,
-                             &(whorl_probe_options){0}, threads, progress, trials, &error);
+                             &(whorl_probe_options){0}, threads, progress, trials, NULL, &error);
 }
 
 static void pairs_come_in_order_on_any_number_of_threads(void **state)

@@ -1,0 +1,142 @@
+"""Run Whorl on the real prints. Each image is extracted once; all else comes from its scores."""
+
+import csv
+import json
+import subprocess
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+FIRST_HELD_OUT_PERSON = 21  # the people before may be trained on
+GRADES = ("good", "bad", "ugly")
+WHOLE_GALLERY = 1000  # ranks
+LATENT_RANKS = 100  # few enough to leave the short list at its usual length
+DONE, PARTLY_DONE = 0, 3
+
+Report = dict[str, Any]
+Score = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Impostor:
+    fmr: float
+    probe_minutiae: int
+
+
+@dataclass(frozen=True)
+class Probe:
+    quality: int  # 0 if it was refused
+    found: bool  # at rank 1
+
+
+@dataclass
+class PairSet:
+    report: Report
+    impostors: list[Impostor]
+
+
+@dataclass
+class SearchSet:
+    reports: dict[str, Report]  # by group of probes: "marks", "marks, held out, good", ...
+    impostors: list[Impostor]  # both prints being of held-out people
+    probes: list[Probe]  # of held-out people
+
+
+def read_table(path: Path) -> list[Score]:
+    with path.open(newline="") as table:
+        return list(csv.DictReader(table))
+
+
+def is_held_out(print_id: str) -> bool:
+    """Enrolled prints are named like a021_07: a letter, the person, the finger."""
+    return int(print_id[1:4]) >= FIRST_HELD_OUT_PERSON
+
+
+def impostors_among(scores: Iterable[Score]) -> list[Impostor]:
+    unmated = (row for row in scores if row["mated"] == "0" and row["fmr"])
+    return [Impostor(float(row["fmr"]), int(row["probe_minutiae"])) for row in unmated]
+
+
+def probe_groups(name: str, everyone: set[str], held_out: set[str]) -> dict[str, set[str]]:
+    groups = {}
+    for label, probes in ((name, everyone), (f"{name}, held out", held_out)):
+        groups[label] = probes
+        for grade in GRADES if name == "marks" else ():
+            groups[f"{label}, {grade}"] = {probe for probe in probes if probe.startswith(grade)}
+    return groups
+
+
+@dataclass
+class Bench:
+    program: Path
+    data: Path
+    scratch: Path
+    device: str
+    extraction: list[str]  # flags for every command that extracts
+
+    @property
+    def gallery(self) -> Path:
+        return self.scratch / "gallery"
+
+    def run(self, *arguments: str | int | Path) -> Report:
+        command = [str(each) for each in (self.program, *arguments, "--format", "json")]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode not in (DONE, PARTLY_DONE):
+            sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+        report: Report = json.loads(done.stdout)
+        for skipped in (each for each in report["inputs"] if "error" in each):
+            print(skipped["error"]["message"], file=sys.stderr)
+        return report
+
+    def enrol(self, *prints: Path) -> None:
+        self.run("enroll", self.gallery, *prints, *self.extraction)
+
+    def identify(self, probes: Path, truth: Path, *flags: str | int | Path) -> Report:
+        options = ("--truth", truth, "--device", self.device, *self.extraction, *flags)
+        return self.run("eval", "identify", self.gallery, probes, *options)
+
+    def pair_set(self, name: str) -> PairSet:
+        scores = self.scratch / f"{name}.csv"
+        prints = self.data / "verify" / name
+        report = self.run("eval", "verify", prints, "--scores", scores, *self.extraction)
+        return PairSet(report, impostors_among(read_table(scores)))
+
+    def judge(self, scores: list[Score], probes: set[str], truth: Path) -> Report:
+        """The figures of some of a set's probes, still against the whole gallery."""
+        part = self.scratch / "part.csv"
+        with part.open("w", newline="") as table:
+            writer = csv.DictWriter(table, list(scores[0]))
+            writer.writeheader()
+            writer.writerows(row for row in scores if row["probe"] in probes)
+        return self.run("eval", "identify", "--from-scores", part, "--truth", truth)
+
+    def search_set(self, name: str) -> SearchSet:
+        truth, path = self.data / name / "truth.csv", self.scratch / f"{name}.csv"
+        flags = ("--top", str(WHOLE_GALLERY), *(["--latent"] if name == "marks" else []))
+        self.identify(self.data / name / "probes", truth, "--scores", path, *flags)
+        scores = read_table(path)
+
+        mates = {row["probe"]: row["mate"] for row in read_table(truth)}
+        held_out = {probe for probe, mate in mates.items() if is_held_out(mate)}
+        groups = probe_groups(name, set(mates), held_out)
+        reports = {label: self.judge(scores, probes, truth) for label, probes in groups.items()}
+
+        quality = {row["probe"]: int(row["probe_quality"] or 0) for row in scores}
+        ranked = reports[f"{name}, held out"]["probes"]
+        unseen = (r for r in scores if r["probe"] in held_out and r["id"] and is_held_out(r["id"]))
+        probes = [Probe(quality[each["probe"]], each["rank"] == 1) for each in ranked]
+        return SearchSet(reports, impostors_among(unseen), probes)
+
+    def latent_rank(self, synthetic: int) -> int | None:
+        """Adds to the gallery, so it must come after the sets measured without those prints."""
+        self.enrol(self.data / "latent/rolled.png")
+        if synthetic:
+            self.run("synth", "gallery", self.gallery, "--count", synthetic)
+        truth = self.scratch / "latent.csv"
+        truth.write_text("probe,mate\nlatent,rolled\n")
+        probe = self.data / "latent/latent.png"
+        report = self.identify(probe, truth, "--latent", "--top", LATENT_RANKS)
+        rank: int | None = report["probes"][0]["rank"]
+        return rank
