@@ -76,7 +76,7 @@ def wear(dice: Dice, ink: Tensor, creases: Tensor, severity: Tensor) -> Tensor:
 def contact(dice: Dice, severity: Tensor) -> Tensor:
     """How firmly each part of the finger touched: a patch with a rough edge and weak spots."""
     x, y = dice.any_axes()
-    radius = dice.scale_between(65, 190) + 400 * dice.chance(0.8 - severity)
+    radius = dice.scale_between(70, 210) + 400 * dice.chance(0.8 - severity)
     squash = dice.scale_between(1, 1.35)
     distance = torch.hypot(
         (x - dice.between(-45, 45)) * squash, (y - dice.between(-45, 45)) / squash
@@ -141,6 +141,17 @@ def surface(dice: Dice, severity: Tensor) -> Tensor:
     return dice.between(0.5, 1) * (1 + shading + (mottle + texture) * (0.08 + severity))
 
 
+def dust(dice: Dice, ink: Tensor, severity: Tensor) -> Tensor:
+    """Powder clings to the surface too: as specks, brush streaks, and clots where the finger was."""
+    x, y = dice.any_axes()
+    streaks = sample(dice.mixed_noise(2, 5), x / dice.scale_between(1, 7), y * 0.8, "reflection")
+    grains = torch.lerp(dice.mixed_noise(2, 3.5, 6), 1.2 * streaks, dice.between(0, 0.8))
+    density = dice.between(-2.6, -0.9) + dice.between(0.2, 1) * dice.mixed_noise(20, 60, 120)
+    density = density + dice.between(0, 4) * blur(ink, 7)
+    powder = torch.sigmoid((grains * dice.between(0.5, 1) + density) * dice.scale_between(1.5, 5))
+    return 1 - (1 - ink) * (1 - powder * dice.chance(0.5 * severity) * dice.between(0.4, 1))
+
+
 def add_clutter(dice: Dice, image: Tensor, sheets: Tensor, severity: Tensor) -> Tensor:
     patchy = 1 - dice.between(0, 0.5) ** 2 * 2 * ramp(dice.mixed_noise(2, 30), -1, 2)
     for _ in range(CLUTTER_LAYERS):
@@ -178,6 +189,7 @@ def stage(dice: Dice, stock: Stock, finger: Touch, severity: Tensor, light: Tens
     """The picture of a touch, from 0 for black to 1. Where `light` is 1, ridges are bright."""
     contrast = dice.between(0.45, 1) * (1 - severity * dice.between(0.2, 0.85))
     contrast = torch.lerp(contrast, dice.between(0.1, 0.4), dice.chance(0.1) * (1 - severity))
-    image = surface(dice, severity) * (1 - contrast * finger.ink)
+    contrast = torch.lerp(contrast, dice.between(0.8, 1), dice.chance(0.12))
+    image = surface(dice, severity) * (1 - contrast * dust(dice, finger.ink, severity))
     image = torch.lerp(image, 1.1 - image, light)
     return photograph(dice, add_clutter(dice, image, stock.sheets, severity), severity)

@@ -16,7 +16,7 @@ WEIGHTS = {
     "period": 0.6,
     "mask": 0.15,
     "clarity": 0.3,
-    "light": 0.02,
+    "light": 0.15,
     "heat": 6.0,
     "direction": 3.0,
 }

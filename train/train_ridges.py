@@ -14,18 +14,18 @@ from ridge_net import RidgeNet, export, network_input
 from stock import Stock, gather_stock
 from torch import Tensor
 
-CROP = 256
+CROP = 352
 REAL_SHARE = 0.55
 ORDINARY_SHARE = 0.2  # of images that are prints rather than marks
 EMPTY_SHARE = 0.05
 LIGHT_SHARE = 0.08
 SHEETS = 1600
 
-RATE = 3e-3
+RATE = 2e-3
 DECAY = 0.05
 MOMENTUM = 0.95
 WARM_UP = 0.02  # shares of the time
-COOL_DOWN = 0.7
+COOL_DOWN = 0.8
 WARM_STEPS = 3  # before the step is recorded as a CUDA graph
 REPORT_STEPS = 1000
 
@@ -139,7 +139,7 @@ def main() -> None:
     parser.add_argument("--more", type=Path, nargs="*", default=[], help="further real prints")
     parser.add_argument("--synthetic", type=int, default=1000, help="how many fingers to grow")
     parser.add_argument("--seconds", type=float, default=500)
-    parser.add_argument("--batch", type=int, default=48)
+    parser.add_argument("--batch", type=int, default=26)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--resume", type=Path, help="a checkpoint to start from")
     parser.add_argument(
