@@ -19,7 +19,7 @@ typedef struct whorl_resolution {
     double period; /* the image's pixels from ridge to ridge; 0 unless it agrees or contradicts */
     double stated_ppi;
     /* The stated one, unless that is contradicted. Then it is 500 or 1000 if either fits, and
-     * otherwise an estimate from about 250 to 2400, which fingers' differences limit to 15%. */
+     * otherwise an estimate from about 250 to 2400, which may be 15% out since fingers differ. */
     double ppi;
 } whorl_resolution;
 

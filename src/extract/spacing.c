@@ -16,6 +16,7 @@ static const float SHORTEST_PERIOD = 3; /* where the first bin starts */
 static const float WORKING_PERIOD = 6;  /* an image with longer waves is shrunk to this */
 static const float WINDOW_PERIODS = 5;
 static const float MIN_STEP_PERIODS = 1.5f;
+static const float MAX_PIXELS = 2e7f; /* after shrinking; more would be larger than a hand */
 static const float CLEAR_WAVE = 1.0f; /* wh_wave.quality */
 
 typedef struct ballot {
@@ -89,9 +90,10 @@ static whorl_status poll_scale(ballot *poll, int first_bin, whorl_error *error)
 {
     const whorl_image *image = poll->cutting->image;
     const float period = period_of((float)first_bin + BINS_PER_SCALE / 2.0f);
-    if (WINDOW_PERIODS * period > (float)wh_min(image->width, image->height))
-        return WHORL_OK;
     const float shrink = wh_maxf(period / WORKING_PERIOD, 1);
+    if (WINDOW_PERIODS * period > (float)wh_min(image->width, image->height) ||
+        (float)wh_image_area(image) > MAX_PIXELS * wh_square(shrink))
+        return WHORL_OK;
     wh_plane detail = {0};
     const whorl_status status = find_detail(image, shrink, period / shrink, &detail, error);
     if (status == WHORL_OK)
