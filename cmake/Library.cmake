@@ -26,3 +26,11 @@ add_library(whorl STATIC ${sources} ${cuda_sources})
 target_include_directories(whorl PUBLIC include PRIVATE src)
 target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whorl PRIVATE ${whorl_dependencies})
+
+# The assembler includes the weights. Their digest tells the build, and any compiler cache, when
+# they change.
+set(weights ${PROJECT_SOURCE_DIR}/src/enhance/ridge_net.whnn)
+file(SHA256 ${weights} digest)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights})
+set_source_files_properties(src/enhance/weights.c PROPERTIES
+    COMPILE_DEFINITIONS "WH_RIDGE_NET_PATH=\"${weights}\";WH_RIDGE_NET_DIGEST=${digest}")

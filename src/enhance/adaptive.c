@@ -31,7 +31,7 @@ static whorl_status analyse(run *work, const whorl_image *image, wh_ridges *ridg
     const whorl_enhance_options *options = &work->options;
     const whorl_stage_hook *hook = &options->stages;
     WH_TRY(wh_smqt(image, &work->quantised, error));
-    wh_show(hook, "1-smqt", work->quantised);
+    wh_show(hook, "smqt", work->quantised);
     WH_TRY(wh_global_period(work->quantised, &ridges->typical_period, error));
     if (options->latent)
         ridges->typical_period = wh_minf(ridges->typical_period, MAX_LATENT_PERIOD);
@@ -39,10 +39,10 @@ static whorl_status analyse(run *work, const whorl_image *image, wh_ridges *ridg
     WH_TRY(wh_ridge_detail(work->quantised, ridges->typical_period, &work->detail, error));
     WH_TRY(wh_local_waves(&work->detail, ridges, options->threads, &work->waves, error));
     WH_TRY(wh_smooth_waves(work->waves, options->threads, ridges, error));
-    WH_TRY(wh_show_flow(hook, "2-flow", ridges, image, error));
-    WH_TRY(wh_show_grid(hook, "3-period", ridges, &ridges->period, WH_MAX_PERIOD, error));
+    WH_TRY(wh_show_flow(hook, "flow", ridges, image, error));
+    WH_TRY(wh_show_grid(hook, "period", ridges, &ridges->period, WH_MAX_PERIOD, error));
     WH_TRY(wh_segment(ridges, options->latent, error));
-    return wh_show_grid(hook, "4-mask", ridges, &ridges->mask, 1, error);
+    return wh_show_grid(hook, "mask", ridges, &ridges->mask, 1, error);
 }
 
 static whorl_status filter(const run *work, wh_ridges *ridges, whorl_error *error)
@@ -50,12 +50,12 @@ static whorl_status filter(const run *work, wh_ridges *ridges, whorl_error *erro
     const whorl_stage_hook *hook = &work->options.stages;
     const int threads = work->options.threads;
     WH_TRY(wh_filter(&work->detail, WH_KERNEL_MATCHED, threads, ridges, error));
-    WH_TRY(wh_show_response(hook, "5-matched", ridges, error));
+    WH_TRY(wh_show_response(hook, "matched", ridges, error));
     WH_TRY(wh_filter(&ridges->response, WH_KERNEL_LONG, threads, ridges, error));
     WH_TRY(wh_measure_clarity(&work->detail, ridges, error));
     WH_TRY(wh_level(&ridges->response, ridges->typical_period, FAINT_RESPONSE, error));
-    WH_TRY(wh_show_response(hook, "6-ridges", ridges, error));
-    return wh_show_grid(hook, "7-clarity", ridges, &ridges->clarity, 1, error);
+    WH_TRY(wh_show_response(hook, "ridges", ridges, error));
+    return wh_show_grid(hook, "clarity", ridges, &ridges->clarity, 1, error);
 }
 
 static whorl_status find_ridges(run *work, const whorl_image *image, wh_ridges *ridges,

@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "enhance/adaptive.h"
+#include "enhance/learned.h"
 #include "image/resample.h"
 
 enum {
@@ -16,8 +17,10 @@ static whorl_status settle_options(whorl_enhance_options *options, whorl_error *
     if ((unsigned)options->front_end > WHORL_FRONT_END_LEARNED)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no front end number %d",
                        (int)options->front_end);
-    if (options->front_end == WHORL_FRONT_END_LEARNED)
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "this Whorl has no weights for the network");
+    if (options->front_end == WHORL_FRONT_END_DEFAULT)
+        options->front_end = options->step ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_LEARNED;
+    if (options->front_end == WHORL_FRONT_END_LEARNED && options->step)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "only the adaptive front end takes a step");
     options->threads = wh_thread_count(options->threads);
     return WHORL_OK;
 }
@@ -39,6 +42,23 @@ static whorl_status settle_size(const whorl_image *image, whorl_image **resample
     return wh_image_resample(image, width, height, resampled, error);
 }
 
+static whorl_status check_not_blank(const whorl_image *image, whorl_error *error)
+{
+    for (size_t i = 1; i < wh_image_area(image); i++)
+        if (image->pixels[i] != image->pixels[0])
+            return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_POOR, "no ridges: the image is blank");
+}
+
+static whorl_status run_front_end(const whorl_image *image, const whorl_enhance_options *options,
+                                  wh_ridges *ridges, whorl_error *error)
+{
+    WH_TRY(check_not_blank(image, error));
+    if (options->front_end == WHORL_FRONT_END_LEARNED)
+        return wh_learned_ridges(image, options, ridges, error);
+    return wh_adaptive_ridges(image, options, ridges, error);
+}
+
 whorl_status wh_find_ridges(const whorl_image *image, const whorl_enhance_options *options,
                             wh_ridges *ridges, whorl_error *error)
 {
@@ -47,9 +67,8 @@ whorl_status wh_find_ridges(const whorl_image *image, const whorl_enhance_option
     whorl_image *resampled = NULL;
     WH_TRY(settle_options(&settled, error));
     WH_TRY(settle_size(image, &resampled, error));
-    if (resampled)
-        image = resampled;
-    const whorl_status status = wh_adaptive_ridges(image, &settled, ridges, error);
+    const whorl_status status =
+        run_front_end(resampled ? resampled : image, &settled, ridges, error);
     whorl_image_free(resampled);
     return status;
 }

@@ -3,8 +3,10 @@
 #include "enhance/answer.h"
 #include "enhance/contrast.h"
 #include "enhance/islands.h"
+#include "enhance/looks.h"
 #include "enhance/period.h"
 #include "enhance/pictures.h"
+#include "enhance/weights.h"
 
 _Static_assert((int)WH_FINE_STEP == (int)WH_HEAT_STEP, "the heat is kept as it comes");
 
@@ -89,12 +91,15 @@ static whorl_status interpret(const wh_answer *answer, const whorl_image *image,
     return wh_show_grid(hook, "heat", ridges, &ridges->heat, 1, error);
 }
 
-whorl_status wh_learned_ridges(const wh_network *network, const whorl_image *image,
-                               const whorl_enhance_options *options, wh_ridges *ridges,
-                               whorl_error *error)
+whorl_status wh_learned_ridges(const whorl_image *image, const whorl_enhance_options *options,
+                               wh_ridges *ridges, whorl_error *error)
 {
+    wh_network network;
+    WH_TRY(wh_ridge_network(&network, error));
     wh_answer answer;
-    whorl_status status = wh_ask_network(network, image, options, &answer, error);
+    whorl_status status = options->latent
+                              ? wh_study_mark(&network, image, options, &answer, error)
+                              : wh_ask_network(&network, image, options, &answer, error);
     if (status == WHORL_OK)
         status = interpret(&answer, image, &options->stages, ridges, error);
     wh_answer_free(&answer);

@@ -3,12 +3,10 @@
 #define WH_ENHANCE_LEARNED_H
 
 #include "enhance/ridges.h"
-#include "nn/network.h"
 #include "whorl/enhance.h"
 
 /* As wh_find_ridges, for an image at WHORL_PPI and options that it has checked. */
-whorl_status wh_learned_ridges(const wh_network *network, const whorl_image *image,
-                               const whorl_enhance_options *options, wh_ridges *ridges,
-                               whorl_error *error);
+whorl_status wh_learned_ridges(const whorl_image *image, const whorl_enhance_options *options,
+                               wh_ridges *ridges, whorl_error *error);
 
 #endif

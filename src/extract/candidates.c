@@ -106,7 +106,7 @@ static bool examine_tip(const wh_ridges *ridges, const wh_skeleton *skeleton, in
     return wh_is_inland(ridges, tip->x, tip->y, EDGE_MARGIN * tip->period);
 }
 
-static whorl_status append(wh_candidates *list, const wh_candidate *tip, whorl_error *error)
+whorl_status wh_add_candidate(wh_candidates *list, const wh_candidate *tip, whorl_error *error)
 {
     if (list->count == list->capacity) {
         const size_t capacity = list->capacity ? 2 * list->capacity : FIRST_CAPACITY;
@@ -128,7 +128,7 @@ whorl_status wh_find_candidates(const wh_ridges *ridges, const wh_skeleton *skel
         wh_candidate tip;
         if (wh_skeleton_branches(skeleton, pixel) == 1 &&
             examine_tip(ridges, skeleton, pixel, &tip))
-            WH_TRY(append(candidates, &tip, error));
+            WH_TRY(wh_add_candidate(candidates, &tip, error));
     }
     return WHORL_OK;
 }

@@ -20,6 +20,8 @@ typedef struct wh_candidates {
     size_t count, capacity;
 } wh_candidates;
 
+whorl_status wh_add_candidate(wh_candidates *list, const wh_candidate *tip, whorl_error *error);
+
 /* Appends the skeleton's tips, except those of spurs and specks and those at the print's edge. */
 whorl_status wh_find_candidates(const wh_ridges *ridges, const wh_skeleton *skeleton,
                                 wh_candidates *candidates, whorl_error *error);

@@ -4,6 +4,7 @@
 
 #include "enhance/pictures.h"
 #include "extract/map.h"
+#include "extract/peaks.h"
 #include "extract/sift.h"
 
 enum {
@@ -20,7 +21,7 @@ static whorl_status show_skeleton(const whorl_stage_hook *hook, const wh_skeleto
     WH_TRY(wh_image_new(skeleton->width, skeleton->height, &picture, error));
     for (size_t i = 0; i < wh_image_area(picture); i++)
         picture->pixels[i] = skeleton->set[i] ? 0 : UINT8_MAX;
-    wh_show(hook, "8-skeleton", picture);
+    wh_show(hook, "skeleton", picture);
     whorl_image_free(picture);
     return WHORL_OK;
 }
@@ -39,7 +40,7 @@ static whorl_status show_minutiae(const whorl_stage_hook *hook, const wh_ridges 
         for (int spoke = 0; spoke < WH_TURN; spoke += WH_TURN / 32)
             wh_picture_stroke(picture, tip->x, tip->y, wh_angle_radians(spoke), MARK_RADIUS);
     }
-    wh_show(hook, "9-minutiae", picture);
+    wh_show(hook, "minutiae", picture);
     whorl_image_free(picture);
     return WHORL_OK;
 }
@@ -57,6 +58,17 @@ static whorl_status add_tips(const wh_ridges *ridges, wh_polarity polarity,
     return status;
 }
 
+static whorl_status find_minutiae(const wh_ridges *ridges, const whorl_stage_hook *hook,
+                                  wh_candidates *minutiae, whorl_error *error)
+{
+    if (ridges->heat.values)
+        return wh_find_peaks(ridges, minutiae, error);
+    WH_TRY(add_tips(ridges, WH_RIDGES, hook, minutiae, error));
+    WH_TRY(add_tips(ridges, WH_VALLEYS, hook, minutiae, error));
+    wh_sift_candidates(ridges, minutiae);
+    return WHORL_OK;
+}
+
 static wh_minutia stored_minutia(const wh_candidate *tip)
 {
     return (wh_minutia){
@@ -71,9 +83,7 @@ static wh_minutia stored_minutia(const wh_candidate *tip)
 static whorl_status build(const wh_ridges *ridges, const whorl_stage_hook *hook,
                           wh_candidates *tips, whorl_template **result, whorl_error *error)
 {
-    WH_TRY(add_tips(ridges, WH_RIDGES, hook, tips, error));
-    WH_TRY(add_tips(ridges, WH_VALLEYS, hook, tips, error));
-    wh_sift_candidates(ridges, tips);
+    WH_TRY(find_minutiae(ridges, hook, tips, error));
     WH_TRY(show_minutiae(hook, ridges, tips, error));
 
     int columns;

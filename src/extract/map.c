@@ -54,15 +54,18 @@ static wh_map_cell cell_at(const wh_ridges *ridges, int x, int y)
 
 void wh_map_size(const wh_ridges *ridges, int *columns, int *rows)
 {
-    *columns = *rows = 0;
-    for (int row = 0; wh_map_centre(row) < ridges->response.height; row++) {
-        for (int column = 0; wh_map_centre(column) < ridges->response.width; column++) {
-            if (wh_on_print(ridges, wh_map_centre(column), wh_map_centre(row))) {
-                *columns = wh_max(*columns, column + 1);
-                *rows = row + 1;
+    int width = 0;
+    int height = 0;
+    for (int row = 0; row < ridges->mask.height; row++) {
+        for (int column = 0; column < ridges->mask.width; column++) {
+            if (wh_plane_row(&ridges->mask, row)[column] > 0) {
+                width = wh_max(width, (column + 1) * ridges->step);
+                height = (row + 1) * ridges->step;
             }
         }
     }
+    *columns = (wh_min(width, ridges->response.width) + WH_MAP_CELL - 1) / WH_MAP_CELL;
+    *rows = (wh_min(height, ridges->response.height) + WH_MAP_CELL - 1) / WH_MAP_CELL;
 }
 
 void wh_fill_map(const wh_ridges *ridges, whorl_template *features)

@@ -10,9 +10,29 @@ enum {
     NAMES_SIZE = 200
 };
 
-static whorl_template *extract(const whorl_image *image, int threads)
+/* Every test runs once for each front end. */
+static whorl_front_end front_end(void **state)
 {
-    const whorl_extract_options options = {.threads = threads};
+    return *(const whorl_front_end *)*state;
+}
+
+static int with_adaptive(void **state)
+{
+    static whorl_front_end chosen = WHORL_FRONT_END_ADAPTIVE;
+    *state = &chosen;
+    return 0;
+}
+
+static int with_learned(void **state)
+{
+    static whorl_front_end chosen = WHORL_FRONT_END_LEARNED;
+    *state = &chosen;
+    return 0;
+}
+
+static whorl_template *extract(void **state, const whorl_image *image, int threads)
+{
+    const whorl_extract_options options = {.threads = threads, .front_end = front_end(state)};
     whorl_template *features;
     assert_ok(whorl_extract(image, &options, &features, NULL));
     return features;
@@ -38,12 +58,11 @@ static bool has_minutia(const whorl_template *features, float x, float y, int an
 
 static void planted_minutiae_are_found_at_any_resolution(void **state)
 {
-    (void)state;
     const ridge_drawing drawing = planted_print();
     static const double resolutions[] = {500, 1000, 569};
     for (size_t i = 0; i < WH_COUNT(resolutions); i++) {
         whorl_image *image = noisy_print(resolutions[i]);
-        whorl_template *features = extract(image, 1);
+        whorl_template *features = extract(state, image, 1);
         assert_int_equal(features->minutia_count, drawing.minutia_count);
         for (size_t j = 0; j < drawing.minutia_count; j++)
             assert_true(has_minutia(features, drawing.minutiae[j].x, drawing.minutiae[j].y,
@@ -59,10 +78,9 @@ static void planted_minutiae_are_found_at_any_resolution(void **state)
 
 static void the_map_holds_flow_period_and_quality(void **state)
 {
-    (void)state;
     const ridge_drawing drawing = planted_print();
     whorl_image *image = draw_ridges(&drawing, WHORL_PPI);
-    whorl_template *features = extract(image, 1);
+    whorl_template *features = extract(state, image, 1);
     const wh_map_cell *cell = wh_template_cell(features, 228, 156);
     const uint8_t flow = wh_angle_from_radians(2 * drawn_flow(&drawing, 228, 156));
     assert_in_range(wh_angle_gap(cell->flow, flow), 0, 5);
@@ -74,11 +92,10 @@ static void the_map_holds_flow_period_and_quality(void **state)
 
 static void threads_do_not_change_the_template(void **state)
 {
-    (void)state;
     whorl_image *image = noisy_print(WHORL_PPI);
     whorl_bytes encoded[2];
     for (int i = 0; i < 2; i++) {
-        whorl_template *features = extract(image, 1 + 2 * i);
+        whorl_template *features = extract(state, image, 1 + 2 * i);
         assert_ok(whorl_template_encode(features, &encoded[i], NULL));
         whorl_template_free(features);
     }
@@ -91,7 +108,6 @@ static void threads_do_not_change_the_template(void **state)
 
 static void turning_a_real_print_turns_its_minutiae(void **state)
 {
-    (void)state;
     const test_path path = real_data("verify/fvc2002-db1/101_1.png");
     whorl_input *input;
     assert_ok(whorl_read_file(path.text, NULL, &input, NULL));
@@ -103,8 +119,8 @@ static void turning_a_real_print_turns_its_minutiae(void **state)
             turned->pixels[(image->width - 1 - x) * turned->width + y] =
                 image->pixels[y * image->width + x];
 
-    whorl_template *before = extract(image, 1);
-    whorl_template *after = extract(turned, 1);
+    whorl_template *before = extract(state, image, 1);
+    whorl_template *after = extract(state, turned, 1);
     int kept = 0;
     for (int i = 0; i < before->minutia_count; i++) {
         const wh_minutia *minutia = &before->minutiae[i];
@@ -121,23 +137,23 @@ static void turning_a_real_print_turns_its_minutiae(void **state)
 
 static void very_poor_real_prints_are_accepted(void **state)
 {
-    (void)state;
     static const char *const names[] = {"gallery/a021_02.png", "gallery/a037_04.png",
                                         "verify/fvc2002-db3/105_4.png"};
     for (size_t i = 0; i < WH_COUNT(names); i++) {
         const test_path path = real_data(names[i]);
         whorl_input *input;
         assert_ok(whorl_read_file(path.text, NULL, &input, NULL));
-        whorl_template_free(extract(whorl_input_print(input, 0)->image, 1));
+        whorl_template_free(extract(state, whorl_input_print(input, 0)->image, 1));
         whorl_input_free(input);
     }
 }
 
 /* Frees the image. */
-static void assert_refused(whorl_image *image, const char *cause)
+static void assert_refused(void **state, whorl_image *image, const char *cause)
 {
     for (int latent = 0; latent < 2; latent++) {
-        const whorl_extract_options options = {.latent = latent, .threads = 1};
+        const whorl_extract_options options = {
+            .latent = latent, .threads = 1, .front_end = front_end(state)};
         whorl_template *features;
         whorl_error error;
         assert_int_equal(whorl_extract(image, &options, &features, &error), WHORL_ERR_POOR);
@@ -175,19 +191,18 @@ static whorl_image *mottle(int radius)
 
 static void images_without_a_print_are_refused_with_the_cause(void **state)
 {
-    (void)state;
-    assert_refused(ramp(1, 0, 0), "too small");
-    assert_refused(ramp(63, 0, 30), "too small");
-    assert_refused(ramp(200, 0, 0), "blank");
-    assert_refused(ramp(200, 0.5f, 0), "no ridges");
-    assert_refused(ramp(300, 0, 40), "pattern of a fingerprint");
-    assert_refused(mottle(3), "pattern of a fingerprint");
+    assert_refused(state, ramp(1, 0, 0), "too small");
+    assert_refused(state, ramp(63, 0, 30), "too small");
+    assert_refused(state, ramp(200, 0, 0), "blank");
+    assert_refused(state, ramp(200, 0.5f, 0), "no ridges");
+    assert_refused(state, ramp(300, 0, 40), "pattern of a fingerprint");
+    assert_refused(state, mottle(3), "pattern of a fingerprint");
     ridge_drawing drawing = straight_ridges(200, 9, 0.4f);
     drawing.noise = 0.5f;
-    assert_refused(draw_ridges(&drawing, WHORL_PPI), "straight lines");
+    assert_refused(state, draw_ridges(&drawing, WHORL_PPI), "straight lines");
     drawing = planted_print();
     drawing.minutia_count = 2;
-    assert_refused(draw_ridges(&drawing, WHORL_PPI), "only 2 minutiae");
+    assert_refused(state, draw_ridges(&drawing, WHORL_PPI), "only 2 minutiae");
 }
 
 static void note_stage(void *user, const char *stage, const whorl_image *picture)
@@ -200,14 +215,16 @@ static void note_stage(void *user, const char *stage, const whorl_image *picture
 
 static void stages_are_shown_in_order(void **state)
 {
-    (void)state;
     whorl_image *image = noisy_print(WHORL_PPI);
     char names[NAMES_SIZE] = "";
-    const whorl_extract_options options = {.stages = {note_stage, names}};
+    const whorl_extract_options options = {.stages = {note_stage, names},
+                                           .front_end = front_end(state)};
     whorl_template *features;
     assert_ok(whorl_extract(image, &options, &features, NULL));
-    assert_string_equal(names, "1-smqt 2-flow 3-period 4-mask 5-matched 6-ridges 7-clarity "
-                               "8-skeleton 9-minutiae ");
+    assert_string_equal(names,
+                        options.front_end == WHORL_FRONT_END_LEARNED
+                            ? "clarity flow period mask ridges heat minutiae "
+                            : "smqt flow period mask matched ridges clarity skeleton minutiae ");
     whorl_template_free(features);
     whorl_image_free(image);
 }
@@ -240,5 +257,6 @@ int main(void)
         cmocka_unit_test(stages_are_shown_in_order),
         cmocka_unit_test(given_minutiae_come_before_the_image),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests_name("adaptive", tests, with_adaptive, NULL) +
+           cmocka_run_group_tests_name("learned", tests, with_learned, NULL);
 }

@@ -48,7 +48,8 @@ static void the_master_has_natural_ridges_and_minutiae(void **state)
     whorl_error error;
     whorl_image *master = picture_of(state, WHORL_SYNTH_MASTER, 0);
     whorl_template *features;
-    assert_ok(whorl_extract(master, &(whorl_extract_options){0}, &features, &error));
+    const whorl_extract_options options = {.front_end = WHORL_FRONT_END_ADAPTIVE};
+    assert_ok(whorl_extract(master, &options, &features, &error));
     int cells = 0;
     int periods = 0;
     for (int i = 0; i < features->map_columns * features->map_rows; i++) {

@@ -1,0 +1,115 @@
+/* Times extraction from synthetic images, by each front end on one core and with the network on
+ * the GPU.
+ *
+ * Usage: bench-extract
+ * Exits with 1 if the GPU gives another template than the CPU. */
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "image/image.h"
+#include "whorl/whorl.h"
+
+enum {
+    SEED = 1,
+    RUNS = 7
+};
+
+static void must(whorl_status status, const whorl_error *error)
+{
+    if (status != WHORL_OK) {
+        fprintf(stderr, "bench-extract: %s\n", error->message);
+        exit(1);
+    }
+}
+
+/* Copies of an impression, side by side, so that ridges fill most of any size. */
+static whorl_image *synthetic_image(int width, int height)
+{
+    whorl_error error;
+    whorl_synth_finger *finger;
+    whorl_image *print;
+    whorl_image *image;
+    must(whorl_synth_finger_create(SEED, 0, &finger, &error), &error);
+    must(whorl_synth_image(finger, WHORL_SYNTH_IMPRESSION, 0, &print, &error), &error);
+    must(wh_image_new(width, height, &image, &error), &error);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            image->pixels[y * width + x] =
+                print->pixels[y % print->height * print->width + x % print->width];
+    whorl_image_free(print);
+    whorl_synth_finger_free(finger);
+    return image;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    return WH_ORDER(*(const double *)left, *(const double *)right);
+}
+
+/* Prints the median time, and returns the encoded template. */
+static whorl_bytes measure(const whorl_image *image, whorl_extract_options options)
+{
+    whorl_error error;
+    whorl_template *features = NULL;
+    double seconds[RUNS];
+    for (int run = 0; run < RUNS; run++) {
+        whorl_template_free(features);
+        const double start = omp_get_wtime();
+        must(whorl_extract(image, &options, &features, &error), &error);
+        seconds[run] = omp_get_wtime() - start;
+    }
+    qsort(seconds, RUNS, sizeof *seconds, by_value);
+    printf("%4d x %-4d %-6s %-9s %-7s %8.1f\n", image->width, image->height,
+           options.latent ? "mark" : "print",
+           options.front_end == WHORL_FRONT_END_LEARNED ? "learned" : "adaptive",
+           options.device == WHORL_DEVICE_CUDA ? "cuda" : "1 core", 1000 * seconds[RUNS / 2]);
+    whorl_bytes encoded;
+    must(whorl_template_encode(features, &encoded, &error), &error);
+    whorl_template_free(features);
+    return encoded;
+}
+
+static bool measure_all_ways(const whorl_image *image, bool latent, bool has_card)
+{
+    whorl_extract_options options = {
+        .latent = latent, .threads = 1, .front_end = WHORL_FRONT_END_ADAPTIVE};
+    whorl_bytes on_cpu = measure(image, options);
+    whorl_bytes_free(&on_cpu);
+    options.front_end = WHORL_FRONT_END_LEARNED;
+    on_cpu = measure(image, options);
+    bool same = true;
+    if (has_card) {
+        options.device = WHORL_DEVICE_CUDA;
+        whorl_bytes on_card = measure(image, options);
+        same = on_card.size == on_cpu.size && memcmp(on_card.data, on_cpu.data, on_cpu.size) == 0;
+        whorl_bytes_free(&on_card);
+    }
+    whorl_bytes_free(&on_cpu);
+    return same;
+}
+
+int main(void)
+{
+    static const struct {
+        int width, height;
+        bool latent;
+    } cases[] = {{388, 374, false}, {800, 768, false}, {800, 768, true}};
+
+    whorl_error error;
+    const bool has_card = whorl_device_check(WHORL_DEVICE_CUDA, &error) == WHORL_OK;
+    if (!has_card)
+        printf("%s\n", error.message);
+    printf("%-11s %-6s %-9s %-7s %8s\n", "size", "kind", "front end", "device", "ms");
+    bool same = true;
+    for (size_t i = 0; i < WH_COUNT(cases); i++) {
+        whorl_image *image = synthetic_image(cases[i].width, cases[i].height);
+        same &= measure_all_ways(image, cases[i].latent, has_card);
+        whorl_image_free(image);
+    }
+    if (!same)
+        fprintf(stderr, "bench-extract: the GPU and the CPU disagree\n");
+    return !same;
+}
