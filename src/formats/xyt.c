@@ -7,6 +7,7 @@
 #include "formats/input.h"
 #include "formats/row.h"
 #include "formats/text.h"
+#include "template/angle.h"
 #include "template/template.h"
 
 enum column {
@@ -213,11 +214,9 @@ static whorl_status write_xyt(const whorl_print *print, wh_writer *out, whorl_er
     const double scale_y = WHORL_PPI / print->ppi_y;
     for (size_t i = 0; i < print->minutia_count; i++) {
         const whorl_minutia *minutia = &print->minutiae[i];
-        const double radians = minutia->angle * M_PI / 180;
-        const long angle =
-            lround(atan2(sin(radians) * scale_y, cos(radians) * scale_x) * 180 / M_PI);
+        const long angle = lround(wh_stretch_direction(minutia->angle, scale_x, scale_y));
         wh_write_text(out, "%ld %ld %ld", lround(minutia->x * scale_x),
-                      lround((height - minutia->y) * scale_y), (angle + 180) % 360);
+                      lround((height - minutia->y) * scale_y), (angle + 360 + 180) % 360);
         if (has_quality)
             wh_write_text(out, " %d", minutia->quality);
         wh_write_text(out, "\n");

@@ -41,4 +41,13 @@ static inline int wh_angle_gap(int a, int b)
     return abs(wh_angle_turn(a, b));
 }
 
+/* What a direction in degrees becomes when the two axes are scaled unequally. */
+static inline double wh_stretch_direction(double degrees, double scale_x, double scale_y)
+{
+    if (scale_x == scale_y)
+        return fmod(degrees, 360);
+    const double radians = degrees * M_PI / 180;
+    return atan2(sin(radians) * scale_y, cos(radians) * scale_x) * 180 / M_PI;
+}
+
 #endif

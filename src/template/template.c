@@ -54,15 +54,6 @@ void whorl_template_free(whorl_template *features)
     free(features);
 }
 
-/* What a direction in degrees becomes when the two axes are scaled unequally. */
-static double stretch_direction(double degrees, double scale_x, double scale_y)
-{
-    if (scale_x == scale_y)
-        return fmod(degrees, 360);
-    const double radians = degrees * M_PI / 180;
-    return atan2(sin(radians) * scale_y, cos(radians) * scale_x) * 180 / M_PI;
-}
-
 static whorl_status import_minutia(const whorl_print *print, size_t number, wh_minutia *minutia,
                                    whorl_error *error)
 {
@@ -81,7 +72,8 @@ static whorl_status import_minutia(const whorl_print *print, size_t number, wh_m
     *minutia = (wh_minutia){
         .x = (int16_t)x,
         .y = (int16_t)y,
-        .angle = (uint8_t)lround(stretch_direction(given->angle, scale_x, scale_y) * WH_TURN / 360),
+        .angle =
+            (uint8_t)lround(wh_stretch_direction(given->angle, scale_x, scale_y) * WH_TURN / 360),
         .type = (uint8_t)given->type,
         .quality = (uint8_t)wh_clamp(given->quality, 0, WH_MAX_QUALITY),
     };
@@ -134,7 +126,7 @@ whorl_minutia whorl_template_minutia(const whorl_template *features, size_t numb
     const wh_minutia *minutia = &features->minutiae[number];
     const double scale_x = features->source_ppi_x / WHORL_PPI;
     const double scale_y = features->source_ppi_y / WHORL_PPI;
-    const double angle = stretch_direction(minutia->angle * 360.0 / WH_TURN, scale_x, scale_y);
+    const double angle = wh_stretch_direction(minutia->angle * 360.0 / WH_TURN, scale_x, scale_y);
     return (whorl_minutia){
         .x = minutia->x * scale_x,
         .y = minutia->y * scale_y,
