@@ -2,10 +2,12 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,4 +47,27 @@ whorl_status wh_folder_erase(const char *path, const char *name, whorl_error *er
             status = wh_fail_system(error, path, "delete a file");
     }
     return sync_and_close(folder, path, status, error);
+}
+
+/* A writer locks its file before the first byte, so an empty one may not be locked yet. */
+static void delete_if_abandoned(int folder, const char *name)
+{
+    const int file = openat(folder, name, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0)
+        return;
+    struct stat about;
+    if (fstat(file, &about) == 0 && about.st_size > 0 && flock(file, LOCK_EX | LOCK_NB) == 0)
+        unlinkat(folder, name, 0);
+    close(file);
+}
+
+void wh_folder_tidy(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (fnmatch(UNFINISHED_FILES, entry->d_name, 0) == 0)
+            delete_if_abandoned(dirfd(folder), entry->d_name);
+    closedir(folder);
 }

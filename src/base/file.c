@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -137,12 +138,17 @@ whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_c
     const int file = create_temporary(path, evidence ? 0600 : 0666, temporary);
     if (file < 0)
         return wh_fail_system(error, path, "write");
+    /* The lock keeps wh_folder_tidy away; the second descriptor holds it until after the rename. */
+    flock(file, LOCK_EX | LOCK_NB);
+    const int lock = fcntl(file, F_DUPFD_CLOEXEC, 0);
     bool written = write_all(file, parts, part_count) && (!evidence || fsync(file) == 0);
     written = close(file) == 0 && written;
-    if (written && rename(temporary, path) == 0 && (!evidence || sync_folder_of(path)))
-        return WHORL_OK;
-    const whorl_status status = wh_fail_system(error, path, "write");
-    unlink(temporary);
+    written = written && rename(temporary, path) == 0 && (!evidence || sync_folder_of(path));
+    const whorl_status status = written ? WHORL_OK : wh_fail_system(error, path, "write");
+    if (!written)
+        unlink(temporary);
+    if (lock >= 0)
+        close(lock);
     return status;
 }
 

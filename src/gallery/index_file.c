@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/durable.h"
 #include "gallery/indexing.h"
 #include "gallery/sources.h"
 
@@ -119,6 +120,7 @@ whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
                                  whorl_error *error)
 {
     *index = NULL;
+    wh_folder_tidy(gallery->folder);
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         bool settled = false;
         const whorl_status status = catch_up(gallery, threads, progress, index, &settled, error);

@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -117,9 +119,26 @@ static void a_damaged_template_is_named(void **state)
     whorl_gallery_close(gallery);
 }
 
+static void a_killed_save_is_cleared_and_a_running_one_is_not(void **state)
+{
+    whorl_gallery *gallery = indexed_gallery(*state);
+    const test_path unfinished = path_join(*state, "gallery/.whorl-1-0.tmp");
+    const int saver = open(unfinished.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    assert_int_equal(flock(saver, LOCK_EX), 0);
+    assert_int_equal(write(saver, "half", 4), 4);
+    assert_indexes(gallery, 5, 0);
+    assert_int_equal(access(unfinished.text, F_OK), 0);
+
+    close(saver);
+    assert_indexes(gallery, 5, 0);
+    assert_int_equal(access(unfinished.text, F_OK), -1);
+    whorl_gallery_close(gallery);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_test(a_killed_save_is_cleared_and_a_running_one_is_not),
         scratch_test(only_newer_prints_are_read),
         scratch_test(an_index_that_does_not_fit_is_rebuilt),
         scratch_test(a_removal_during_the_build_is_honoured),
