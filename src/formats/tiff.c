@@ -125,19 +125,31 @@ static bool is_thumbnail_or_mask(TIFF *tiff)
     return kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
 }
 
+/* A file of one page needs no page number. */
+static whorl_status blame_page(whorl_error *error, whorl_status status, size_t page, bool is_last)
+{
+    char place[sizeof "page 18446744073709551615"];
+    snprintf(place, sizeof place, "page %zu", page);
+    return page == 1 && is_last ? status : wh_blame(error, status, place);
+}
+
 static whorl_status read_pages(TIFF *tiff, wh_tiff_stream *stream, whorl_input *input,
                                whorl_error *error)
 {
     for (;;) {
+        const size_t page = whorl_input_count(input) + 1;
+        const bool is_last = TIFFLastDirectory(tiff);
         if (!is_thumbnail_or_mask(tiff)) {
             whorl_image *image;
             const whorl_status status = decode_page(tiff, stream, &image, error);
-            WH_TRY(wh_input_add_image(input, image, status, error));
+            WH_TRY(
+                blame_page(error, wh_input_add_image(input, image, status, error), page, is_last));
         }
-        if (TIFFLastDirectory(tiff))
+        if (is_last)
             break;
         if (!TIFFReadDirectory(tiff))
-            return fail_damaged(stream, error);
+            return blame_page(error, fail_damaged(stream, error), whorl_input_count(input) + 1,
+                              false);
     }
     if (whorl_input_count(input) == 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "only a thumbnail can be read from this TIFF");

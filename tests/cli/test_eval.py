@@ -66,6 +66,7 @@ def test_such_a_probe_can_only_give_a_false_hit(identify, tmp_path):
 
 
 @pytest.mark.parametrize("top", [1, 20])
+@pytest.mark.sanitized
 def test_our_searches_read_back_to_the_same_figures(whorl, identify, tmp_path, top):
     truth, scores = tmp_path / "truth.csv", tmp_path / "scores.csv"
     truth.write_text(truth.read_text() + "stray,nobody\nunsearched,ann\n")
@@ -81,6 +82,7 @@ def test_a_tie_just_past_the_list_is_seen(identify):
     assert [list(row.values()) for row in rows] == [["1", "2", "4", "50.00", "15.00", "85.00"]]
 
 
+@pytest.mark.sanitized
 def test_identify_writes_its_scores_and_curve(identify, tmp_path):
     identify("--scores", tmp_path / "scores.csv", "--plot", tmp_path / "cmc.svg")
     tied = [row for row in read_csv(tmp_path / "scores.csv") if row["probe"] == "tied"]
@@ -108,6 +110,7 @@ def test_a_synthetic_mark_finds_its_mate(whorl, synthetic, enrolled, tmp_path):
     assert 0 < int(best["probe_quality"]) <= 100
 
 
+@pytest.mark.sanitized
 def test_a_refused_file_scores_lowest(whorl, tmp_path):
     folder = write_prints(tmp_path / "set", a_x_1=1, a_x_2=1, a_y_1=2, a_y_2=None, notes=3)
     scores, plot = tmp_path / "scores.csv", tmp_path / "det.svg"

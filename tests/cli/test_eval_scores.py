@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.sanitized
+
 # p1 wins with 9 over 6; p2 wins with 5 over 2; p3 ties; p4's mate has no score; p5 is absent.
 SEARCHES = [
     ("p1", "a", 9),

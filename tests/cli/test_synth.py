@@ -22,6 +22,7 @@ def test_another_run_goes_on_from_the_last_number(whorl, tmp_path):
     assert ids(whorl, gallery) == [*(f"synth-1-{n}" for n in range(1, 6)), "synth-9-1"]
 
 
+@pytest.mark.sanitized
 def test_the_full_count_is_added_after_a_removal(whorl, tmp_path):
     gallery = tmp_path / "made.whorl"
     whorl("synth", "gallery", gallery, "--count", 6)
@@ -30,6 +31,7 @@ def test_the_full_count_is_added_after_a_removal(whorl, tmp_path):
     assert len(ids(whorl, gallery)) == 8
 
 
+@pytest.mark.sanitized
 def test_images_are_laid_out_with_their_truth(whorl, tmp_path):
     folder = tmp_path / "new" / "set"
     whorl("synth", "images", folder, "--fingers", 1, "--impressions", 2, "--masters")
