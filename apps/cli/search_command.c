@@ -64,13 +64,13 @@ const command search_command = {
     .description =
         "Lists the likeliest sources of each image or template, best first: one candidate\n"
         "per person and finger. 'fmr' is the chance that one unrelated print scores as\n"
-        "high, and 'fpir' that any of those searched does; it is a 'hit' if that is within\n"
-        "--fpir. 'pairs' counts the paired minutiae, which JSON lists. --picture draws the\n"
-        "best candidate, into a .png file for one probe and otherwise into a folder.\n",
+        "high, and 'fpir' that any of those searched does; within --fpir it is a 'hit'.\n"
+        "'pairs' counts the paired minutiae, which JSON lists. --picture draws the best\n"
+        "candidate, into a .png file for one probe and otherwise into a folder.\n",
     .examples = "whorl search city.whorl mark.png --latent --picture best.png\n"
                 "whorl search city.whorl probes/ --top 5 --format csv > candidates.csv\n"
                 "whorl search city.whorl marked.xyt --position 2,7 --rotation 45\n"
-                "whorl search city.whorl lift.png --latent --roi 210,80,300,340 --mirrored maybe\n"
+                "whorl search city.whorl lift.png --roi 210,80,300,340 --mirrored maybe\n"
                 "whorl search city.whorl glass/ --latent --together\n",
     .optional = {FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_TOGETHER, FLAG_PROBE_POSITIONS,
                  FLAG_TOP, FLAG_FPIR, FLAG_EXHAUSTIVE, FLAG_COLLECTION, FLAG_POSITION, FLAG_PICTURE,

@@ -113,7 +113,7 @@ static whorl_status extract_examined(const whorl_print *print, const whorl_extra
     WH_TRY(wh_cut_region(print, &work->cutting, error));
     whorl_error cause;
     const whorl_status status = whorl_extract(work->cutting.image, options, &work->found, &cause);
-    if (status != WHORL_OK && !(status == WHORL_ERR_POOR && work->marked))
+    if (!work->found && !(status == WHORL_ERR_POOR && work->marked))
         return wh_fail(error, status, "%s", cause.message);
     return assemble(print, work, result, error);
 }

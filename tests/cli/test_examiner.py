@@ -69,7 +69,8 @@ def test_the_picture_shows_a_mirrored_lift_the_right_way_round(verify, save, mat
         left, right = np.hsplit(drawn, 2)
         return 1 - np.corrcoef(left.ravel(), right.ravel())[0, 1]
 
-    assert panels_differ(save(ImageOps.mirror(Image.open(mate))), "--mirrored", "yes") < 0.4
+    lift = save(ImageOps.mirror(Image.open(mate)))
+    assert panels_differ(lift, "--mirrored", "yes") < panels_differ(lift) / 2
 
 
 def test_light_ridges_give_the_original_result(verify, save, picture, probes):

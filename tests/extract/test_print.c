@@ -156,6 +156,7 @@ static void ridge_spacing_gives_the_resolution(void **state)
                  {250, 500, 250}, {300, 500, 300}, {2400, 500, 2400}};
     ridge_drawing drawing = planted_print();
     drawing.period = 9.3f;
+    drawing.side = 144;
     for (size_t i = 0; i < WH_COUNT(cases); i++) {
         whorl_image *image = draw_ridges(&drawing, cases[i].actual);
         image->ppi_x = image->ppi_y = cases[i].stated;
