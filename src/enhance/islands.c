@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-static const float MAX_HOLE_AREA = 60;          /* square periods */
-static const float RULED_STRAIGHTNESS = 0.998f; /* directions within about two degrees */
+static const float MAX_HOLE_AREA = 60; /* square periods */
 
 typedef struct survey {
     wh_ridges *ridges;
@@ -60,7 +59,7 @@ static bool is_ruled(const survey *work, int count)
         sines += sine;
         lengths += sqrtf(cosine * cosine + sine * sine);
     }
-    return hypot(cosines, sines) > RULED_STRAIGHTNESS * lengths;
+    return hypot(cosines, sines) > work->rule.max_straightness * lengths;
 }
 
 static bool is_print(const survey *work, int count)

@@ -8,9 +8,10 @@
  * and edges. */
 whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *error);
 
-/* In square periods. */
 typedef struct wh_island_rule {
-    float min_area, min_sure_area;
+    float min_area, min_sure_area; /* in square periods */
+    float
+        max_straightness; /* length of the mean doubled direction; 0.998 is a spread of 2 degrees */
 } wh_island_rule;
 
 /* Fills small holes, and drops islands that are small, straight, or have too few cells where

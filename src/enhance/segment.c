@@ -12,7 +12,8 @@ static const float OUTLINE_RADIUS = 1.5f;
 static const float STEADY_RADIUS = 1.8f;
 static const float SURE_STEADINESS = 0.2f;
 static const float SURE_STRETCH = 1.25f; /* local period over typical period */
-static const wh_island_rule ISLAND_RULE = {.min_area = 40, .min_sure_area = 10};
+static const wh_island_rule ISLAND_RULE = {
+    .min_area = 40, .min_sure_area = 10, .max_straightness = 0.998f};
 
 /* Under a mark lies clutter, whose waves are long: clarity fades to nothing between these. */
 static const float LATENT_SURE_STEADINESS = 0.17f;

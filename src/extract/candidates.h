@@ -5,6 +5,12 @@
 #include "extract/skeleton.h"
 #include "whorl/template.h"
 
+typedef enum wh_witness {
+    WH_BY_SKELETON,
+    WH_BY_HEAT,
+    WH_BY_BOTH,
+} wh_witness;
+
 typedef struct wh_candidate {
     float x, y;
     float direction; /* radians, back along the ridge or valley */
@@ -12,6 +18,7 @@ typedef struct wh_candidate {
     float length;    /* in periods, of the line behind the tip, as far as it was followed */
     float agreement; /* cosine between that line and the flow */
     whorl_minutia_type type;
+    wh_witness witness;
     float quality; /* 0 to 1; 0 marks a false one */
 } wh_candidate;
 

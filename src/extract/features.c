@@ -61,11 +61,13 @@ static whorl_status add_tips(const wh_ridges *ridges, wh_polarity polarity,
 static whorl_status find_minutiae(const wh_ridges *ridges, const whorl_stage_hook *hook,
                                   wh_candidates *minutiae, whorl_error *error)
 {
-    if (ridges->heat.values)
-        return wh_find_peaks(ridges, minutiae, error);
     WH_TRY(add_tips(ridges, WH_RIDGES, hook, minutiae, error));
     WH_TRY(add_tips(ridges, WH_VALLEYS, hook, minutiae, error));
     wh_sift_candidates(ridges, minutiae);
+    if (ridges->heat.values) {
+        WH_TRY(wh_find_peaks(ridges, minutiae, error));
+        wh_fuse_candidates(minutiae);
+    }
     return WHORL_OK;
 }
 

@@ -3,7 +3,9 @@
 enum {
     PEAK_RADIUS = 2 /* cells */
 };
-static const float MIN_HEAT = 0.2f;
+static const float MIN_HEAT = 0.1f;
+static const float FLOW_SHARE = 0.5f;    /* of the direction; the heat's own gives the rest */
+static const float EDGE_MARGIN = 0.5f;   /* periods */
 static const float TYPE_LOOKBACK = 0.5f; /* periods */
 
 /* Of equal cells, the first wins. */
@@ -41,6 +43,7 @@ static wh_candidate describe_peak(const wh_ridges *ridges, int column, int row)
                     wh_plane_at(heat, column, row + 1)),
         .direction = atan2f(wh_plane_at(&ridges->heat_sin, column, row),
                             wh_plane_at(&ridges->heat_cos, column, row)),
+        .witness = WH_BY_HEAT,
         .quality = own,
     };
     peak.period = wh_grid_sample(ridges, &ridges->period, peak.x, peak.y);
@@ -49,6 +52,7 @@ static wh_candidate describe_peak(const wh_ridges *ridges, int column, int row)
     const float y = peak.y - back * sinf(peak.direction);
     const bool on_ridge = wh_plane_sample(&ridges->response, x, y) > 0;
     peak.type = on_ridge ? WHORL_MINUTIA_ENDING : WHORL_MINUTIA_BIFURCATION;
+    peak.direction += FLOW_SHARE * remainderf(wh_flow_at(ridges, x, y) - peak.direction, WH_PI);
     return peak;
 }
 
@@ -59,7 +63,7 @@ whorl_status wh_find_peaks(const wh_ridges *ridges, wh_candidates *peaks, whorl_
             if (!is_peak(&ridges->heat, column, row))
                 continue;
             const wh_candidate peak = describe_peak(ridges, column, row);
-            if (wh_on_print(ridges, wh_round(peak.x), wh_round(peak.y)))
+            if (wh_is_inland(ridges, peak.x, peak.y, EDGE_MARGIN * peak.period))
                 WH_TRY(wh_add_candidate(peaks, &peak, error));
         }
     }

@@ -14,6 +14,12 @@ static const float NEAR_EDGE_FACTOR = 0.75f;
 static const float SURE_LENGTH = 1.5f;
 static const float MIN_QUALITY = 0.15f;
 
+/* The heat is right more often, but fades where a minutia's place along the ridge is unsure. */
+static const float SAME_MINUTIA = 0.8f;
+static const float HEAT_WEIGHT = 0.7f;
+static const float SKELETON_WEIGHT = 0.5f;
+static const float MIN_FUSED_QUALITY = 0.08f;
+
 /* Candidates are sorted into square buckets, so that neighbours are found in linear time. */
 enum {
     BUCKET = 64,
@@ -35,7 +41,15 @@ static int by_bucket(const void *left, const void *right)
         return WH_ORDER(bucket_of(a), bucket_of(b));
     if (a->y != b->y)
         return WH_ORDER(a->y, b->y);
-    return a->x != b->x ? WH_ORDER(a->x, b->x) : WH_ORDER(a->type, b->type);
+    if (a->x != b->x)
+        return WH_ORDER(a->x, b->x);
+    return a->type != b->type ? WH_ORDER(a->type, b->type) : WH_ORDER(a->witness, b->witness);
+}
+
+static void sort_by_bucket(wh_candidates *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, by_bucket);
 }
 
 /* Applies the rule to candidate `number` and each from `first` up to the end of `last_bucket`. */
@@ -99,25 +113,48 @@ static float own_quality(const wh_ridges *ridges, const wh_candidate *tip)
            (inland ? 1 : NEAR_EDGE_FACTOR);
 }
 
-static void drop_false(wh_candidates *list)
+static void drop_below(wh_candidates *list, float least)
 {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].quality >= MIN_QUALITY)
+        if (list->items[i].quality >= least)
             list->items[kept++] = list->items[i];
     list->count = kept;
 }
 
 void wh_sift_candidates(const wh_ridges *ridges, wh_candidates *candidates)
 {
-    if (candidates->count == 0)
-        return;
-    qsort(candidates->items, candidates->count, sizeof *candidates->items, by_bucket);
+    sort_by_bucket(candidates);
     for_near_pairs(candidates, merge_twins);
-    drop_false(candidates);
+    drop_below(candidates, MIN_QUALITY);
     for_near_pairs(candidates, doubt_crowds);
     for_near_pairs(candidates, cancel_flaws);
     for (size_t i = 0; i < candidates->count; i++)
         candidates->items[i].quality *= own_quality(ridges, &candidates->items[i]);
-    drop_false(candidates);
+    drop_below(candidates, MIN_QUALITY);
+}
+
+/* The peak keeps its place and direction. The skeleton knows better which kind it is. */
+static void join_witnesses(wh_candidate *a, wh_candidate *b, float distance)
+{
+    wh_candidate *peak = a->witness == WH_BY_HEAT ? a : b;
+    wh_candidate *tip = peak == a ? b : a;
+    if (peak->witness != WH_BY_HEAT || tip->witness != WH_BY_SKELETON || distance > SAME_MINUTIA ||
+        cosf(a->direction - b->direction) <= 0)
+        return;
+    peak->quality = wh_minf(peak->quality + tip->quality, 1);
+    peak->type = tip->type;
+    peak->witness = tip->witness = WH_BY_BOTH;
+    tip->quality = 0;
+}
+
+void wh_fuse_candidates(wh_candidates *candidates)
+{
+    for (size_t i = 0; i < candidates->count; i++) {
+        wh_candidate *candidate = &candidates->items[i];
+        candidate->quality *= candidate->witness == WH_BY_HEAT ? HEAT_WEIGHT : SKELETON_WEIGHT;
+    }
+    sort_by_bucket(candidates);
+    for_near_pairs(candidates, join_witnesses);
+    drop_below(candidates, MIN_FUSED_QUALITY);
 }

@@ -7,4 +7,7 @@
 /* Drops the false candidates, and gives the rest a quality. Their order changes. */
 void wh_sift_candidates(const wh_ridges *ridges, wh_candidates *candidates);
 
+/* Joins sifted tips and the heat's peaks that mark the same minutia, and weighs the witnesses. */
+void wh_fuse_candidates(wh_candidates *candidates);
+
 #endif

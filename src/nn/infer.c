@@ -42,11 +42,6 @@ static span span_from(int kept_start, int length, int granule)
                   .kept_end = wh_min(kept_end, length)};
 }
 
-static int mirrored(int position, int length)
-{
-    return position < length ? position : wh_max(2 * (length - 1) - position, 0);
-}
-
 static whorl_status cut_tile(inference *work, span across, span down, whorl_error *error)
 {
     const wh_tensor *input = work->input;
@@ -55,14 +50,10 @@ static whorl_status cut_tile(inference *work, span across, span down, whorl_erro
     WH_TRY(wh_tensor_allocate(tile, error));
     const size_t pixel_bytes = (size_t)input->channels * sizeof(float);
     const int within = wh_min(across.end, input->width) - across.start;
-    for (int y = 0; y < tile->height; y++) {
-        const int row = mirrored(down.start + y, input->height);
-        memcpy(wh_tensor_at(tile, 0, y), wh_tensor_at(input, across.start, row),
+    memset(tile->values, 0, wh_tensor_size(tile) * sizeof(float));
+    for (int y = down.start; y < wh_min(down.end, input->height); y++)
+        memcpy(wh_tensor_at(tile, 0, y - down.start), wh_tensor_at(input, across.start, y),
                (size_t)within * pixel_bytes);
-        for (int x = within; x < tile->width; x++)
-            memcpy(wh_tensor_at(tile, x, y),
-                   wh_tensor_at(input, mirrored(across.start + x, input->width), row), pixel_bytes);
-    }
     return WHORL_OK;
 }
 

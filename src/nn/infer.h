@@ -11,7 +11,7 @@ enum {
     WH_TILE_MARGIN = 128,
 };
 
-/* The input is mirrored at its right and bottom up to the network's granule, and the outputs cover
+/* The input gets zeros at its right and bottom up to the network's granule, and the outputs cover
  * just the input. The caller zeroes each output but for `channels`, the number of leading ones to
  * keep, and frees it even after a failure. Only WHORL_DEVICE_CUDA uses the card. */
 whorl_status wh_infer(const wh_network *network, const wh_tensor *input, whorl_device device,

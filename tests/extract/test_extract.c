@@ -223,7 +223,7 @@ static void stages_are_shown_in_order(void **state)
     assert_ok(whorl_extract(image, &options, &features, NULL));
     assert_string_equal(names,
                         options.front_end == WHORL_FRONT_END_LEARNED
-                            ? "clarity flow period mask ridges heat minutiae "
+                            ? "clarity flow period mask ridges heat skeleton minutiae "
                             : "smqt flow period mask matched ridges clarity skeleton minutiae ");
     whorl_template_free(features);
     whorl_image_free(image);

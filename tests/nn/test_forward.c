@@ -188,8 +188,8 @@ static void check_tiles(int width, int height)
     t.tensors[0] = random_tensor((width + 3) / 4 * 4, (height + 3) / 4 * 4, 1, &random);
     for (int y = 0; y < t.tensors[0].height; y++)
         for (int x = 0; x < t.tensors[0].width; x++)
-            *wh_tensor_at(&t.tensors[0], x, y) = *wh_tensor_at(
-                &input, width - 1 - abs(width - 1 - x), height - 1 - abs(height - 1 - y));
+            *wh_tensor_at(&t.tensors[0], x, y) =
+                x < width && y < height ? *wh_tensor_at(&input, x, y) : 0;
     define_tensors(&t);
 
     wh_tensor outputs[WH_OUTPUTS] = {{.channels = KEPT}, {.channels = KEPT}};
@@ -207,7 +207,7 @@ static void check_tiles(int width, int height)
     end_trial(&t);
 }
 
-static void tiles_of_a_mirrored_input_join_without_seams(void **state)
+static void tiles_of_a_padded_input_join_without_seams(void **state)
 {
     (void)state;
     check_tiles(9, 7);
@@ -235,7 +235,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_and_vector_kernels_give_the_defined_bits),
         cmocka_unit_test(the_card_gives_the_same_bits_from_many_threads),
-        cmocka_unit_test(tiles_of_a_mirrored_input_join_without_seams),
+        cmocka_unit_test(tiles_of_a_padded_input_join_without_seams),
         cmocka_unit_test(a_chain_needs_room_for_two_tensors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
