@@ -5,7 +5,7 @@
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA
-#   make bench      the speed of searching
+#   make bench      the speed of extracting and searching
 #   make clean
 
 DATA ?= $(or $(WHORL_DATA),../shared/data)
@@ -59,7 +59,8 @@ accuracy: all
 	python3 bench/accuracy.py --whorl build/whorl --data "$(DATA)"
 
 bench: all
-	$(BUILD) --target bench-search
+	$(BUILD) --target bench-extract bench-search
+	build/bench-extract
 	build/bench-search
 
 clean:

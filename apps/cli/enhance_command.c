@@ -49,9 +49,10 @@ const command enhance_command = {
     .summary = "Make a print's ridges clear",
     .description =
         "Writes the print IN as dark ridges on white, at the same size. Reports the\n"
-        "distance between ridges in pixels, and the share of the image that has ridges.\n",
-    .examples = "whorl enhance faint.png -o clear.png\n"
-                "whorl enhance mark.png -o clear.png --latent --step 1\n",
+        "distance between ridges in pixels, and the share of the image that has ridges.\n"
+        "With --latent a small network finds them, unless --fast or --step is given.\n",
+    .examples = "whorl enhance faint.png -o clear.png --step 1\n"
+                "whorl enhance mark.png -o clear.png --latent\n",
     .required = {FLAG_OUTPUT},
     .optional = {FLAG_TO, FLAG_LATENT, FLAG_STEP, FLAG_STAGES, FLAG_PRINT, FLAG_PPI, FLAG_FAST,
                  FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},

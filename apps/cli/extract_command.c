@@ -56,6 +56,7 @@ const command extract_command = {
     .summary = "Find a print's minutiae and save them as a template",
     .description =
         "Finds the minutiae of the print IN and writes them to OUT, in IN's own pixels.\n"
+        "A small network finds the ridges, unless --fast or --step is given.\n"
         "A print without usable ridges is refused; --stages then shows how far it got.\n",
     .examples = "whorl extract thumb.png -o thumb.json --overlay minutiae.png\n"
                 "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n",

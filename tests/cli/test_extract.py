@@ -28,6 +28,46 @@ def test_extract_writes_template_overlay_and_stages(whorl, probes, tmp_path):
     assert len(list((tmp_path / "new/stages").glob("[0-9][0-9]-*.png"))) > 3
 
 
+@pytest.mark.parametrize(
+    ("line", "learned"),
+    [
+        ("extract -o t.xyt", True),
+        ("extract -o t.xyt --fast", False),
+        ("extract -o t.xyt --step 8", False),
+        ("enhance -o e.png", False),
+        ("enhance -o e.png --latent", True),
+        ("enhance -o e.png --latent --fast", False),
+    ],
+)
+def test_flags_choose_the_front_end(whorl, probes, tmp_path, line, learned):
+    whorl(*line.split(), probes[0], "--stages", ".", cwd=tmp_path)
+    shown = {path.stem[3:] for path in tmp_path.glob("[0-9][0-9]-*.png")}
+    assert shown & {"heat", "smqt"} == {"heat" if learned else "smqt"}
+
+
+def test_fast_reaches_enroll_search_and_verify(whorl, probes, tmp_path):
+    fast, gallery = tmp_path / "fast.wht", tmp_path / "g.whorl"
+    whorl("extract", probes[0], "-o", fast, "--fast")
+    whorl("enroll", gallery, probes[0], "--fast")
+
+    def score(*line):
+        return whorl(*line, "--format", "csv").rows[0]["score"]
+
+    itself = score("verify", fast, fast)
+    assert score("verify", probes[0], fast, "--fast") == itself
+    assert score("search", gallery, probes[0], "--fast") == itself
+    assert score("verify", probes[0], fast) != itself
+
+
+def test_cuda_gives_the_same_template_as_the_cpu(whorl, probes, tmp_path):
+    line = ["extract", probes[0], "--latent", "-o"]
+    on_card = whorl(*line, tmp_path / "card.wht", "--device", "cuda", status=None)
+    if on_card.status == 1 and "no CUDA device" in on_card.err:
+        pytest.skip(on_card.err.strip())
+    whorl(*line, tmp_path / "cpu.wht")
+    assert (tmp_path / "card.wht").read_bytes() == (tmp_path / "cpu.wht").read_bytes()
+
+
 def test_a_template_on_standard_output_stands_alone(whorl, probes, marked):
     assert whorl("extract", probes[0], "-o", "/dev/stdout", "--to", "xyt").out == marked.read_text()
 

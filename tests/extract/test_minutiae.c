@@ -1,4 +1,7 @@
+#include <string.h>
+
 #include "extract/features.h"
+#include "extract/peaks.h"
 #include "extract/sift.h"
 #include "support/drawn_ridges.h"
 #include "support/support.h"
@@ -146,6 +149,86 @@ static void quality_follows_clarity(void **state)
     wh_ridges_free(&ridges);
 }
 
+/* As the network is trained to draw a minutia that points left. */
+static void add_heat(wh_ridges *ridges, float x, float y, float height)
+{
+    const int side = ridges->response.width / WH_HEAT_STEP;
+    if (!ridges->heat.values) {
+        assert_ok(wh_plane_new(side, side, &ridges->heat, NULL));
+        assert_ok(wh_plane_new(side, side, &ridges->heat_cos, NULL));
+        assert_ok(wh_plane_new(side, side, &ridges->heat_sin, NULL));
+        fill_box(&ridges->heat_cos, 0, 0, side, side, -1);
+    }
+    for (int row = 0; row < side; row++) {
+        for (int column = 0; column < side; column++) {
+            const float distance = hypotf(2 * (float)column + 0.5f - x, 2 * (float)row + 0.5f - y);
+            wh_plane_row(&ridges->heat, row)[column] += height * expf(-wh_square(distance / 3) / 2);
+        }
+    }
+}
+
+static void peaks_are_placed_between_cells_and_typed_by_the_response(void **state)
+{
+    (void)state;
+    wh_ridges ridges = bars();
+    add_heat(&ridges, 99.5f, 51.5f, 0.9f); /* equally on four cells of a ridge */
+    add_heat(&ridges, 61.1f, 127, 0.5f);   /* in a valley */
+    add_heat(&ridges, 150, 150, 0.02f);    /* too faint */
+    add_heat(&ridges, 1, 170, 1);          /* at the edge */
+    wh_candidates peaks = {0};
+    assert_ok(wh_find_peaks(&ridges, &peaks, NULL));
+    assert_int_equal(peaks.count, 2);
+    assert_float_equal(hypotf(peaks.items[0].x - 99.5f, peaks.items[0].y - 51.5f), 0, 0.1);
+    assert_float_equal(hypotf(peaks.items[1].x - 61.1f, peaks.items[1].y - 127), 0, 0.1);
+    assert_int_equal(peaks.items[0].type, WHORL_MINUTIA_ENDING);
+    assert_int_equal(peaks.items[1].type, WHORL_MINUTIA_BIFURCATION);
+    assert_float_equal(cosf(peaks.items[0].direction), -1, 0.01);
+    assert_float_equal(peaks.items[1].quality, 0.5, 0.03);
+    free(peaks.items);
+    wh_ridges_free(&ridges);
+}
+
+static void two_witnesses_make_one_surer_minutia(void **state)
+{
+    (void)state;
+    wh_ridges ridges = bars();
+    fill_box(&ridges.response, 100, 30, 100, 5, -1);
+    fill_box(&ridges.response, 100, 100, 100, 5, -1);
+    add_heat(&ridges, 103, 102, 0.7f);
+    add_heat(&ridges, 100, 172, 0.7f);
+    whorl_template *features;
+    whorl_error error;
+    assert_int_equal(wh_template_from_ridges(&ridges, &NO_HOOK, &features, &error), WHORL_ERR_POOR);
+    assert_non_null(strstr(error.message, "only 3 minutiae"));
+
+    wh_candidates found = sifted_tips(&ridges);
+    assert_ok(wh_find_peaks(&ridges, &found, NULL));
+    wh_fuse_candidates(&found);
+    assert_int_equal(found.count, 3);
+    const wh_candidate *tip = &found.items[0];
+    const wh_candidate *both = &found.items[1];
+    const wh_candidate *peak = &found.items[2];
+    assert_float_equal(both->x, 103, 0.1);
+    assert_true(both->quality > 1.3f * wh_maxf(tip->quality, peak->quality));
+    free(found.items);
+    wh_ridges_free(&ridges);
+}
+
+static void the_map_ends_with_the_print(void **state)
+{
+    (void)state;
+    const ridge_drawing drawing = planted_print();
+    wh_ridges ridges = ideal_ridges(&drawing);
+    fill_box(&ridges.mask, 28, 0, 4, 32, 0);
+    fill_box(&ridges.mask, 0, 22, 32, 10, 0);
+    whorl_template *features;
+    assert_ok(wh_template_from_ridges(&ridges, &NO_HOOK, &features, NULL));
+    assert_int_equal(features->map_columns, 28);
+    assert_int_equal(features->map_rows, 22);
+    whorl_template_free(features);
+    wh_ridges_free(&ridges);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +238,9 @@ int main(void)
         cmocka_unit_test(an_ending_points_back_along_its_ridge),
         cmocka_unit_test(gaps_bridges_pores_and_spurs_are_not_minutiae),
         cmocka_unit_test(quality_follows_clarity),
+        cmocka_unit_test(peaks_are_placed_between_cells_and_typed_by_the_response),
+        cmocka_unit_test(two_witnesses_make_one_surer_minutia),
+        cmocka_unit_test(the_map_ends_with_the_print),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
