@@ -21,16 +21,17 @@ if(cli_sources)
     set_target_properties(whorl-cli PROPERTIES OUTPUT_NAME whorl)
 endif()
 
-# Benchmarks and tests may reach inside the library; the programs above may not.
+# Benchmarks, training tools and tests may reach inside the library; the programs above may not.
 add_library(whorl-internals INTERFACE)
 target_include_directories(whorl-internals INTERFACE src)
 target_link_libraries(whorl-internals INTERFACE whorl ${whorl_dependencies})
 
-file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
-foreach(source IN LISTS bench_sources)
-    get_filename_component(name ${source} NAME_WE)
-    add_executable(bench-${name} ${source})
-    target_link_libraries(bench-${name} PRIVATE whorl-internals)
+# bench/search.c becomes the program bench-search.
+file(GLOB tool_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} bench/*.c train/*.c)
+foreach(source IN LISTS tool_sources)
+    string(REGEX REPLACE "(.*)/(.*)\\.c" "\\1-\\2" name ${source})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE whorl-internals)
 endforeach()
 
 if(WHORL_TESTS)

@@ -18,7 +18,7 @@ export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
 
 CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR)
 BUILD = cmake --build build -j $(JOBS)
-SOURCES = $(shell find include src apps tests bench -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all demo test lint accuracy bench clean
 .NOTPARALLEL:

@@ -14,7 +14,7 @@ from stock import gather_stock
 SIDE = 352
 SHEETS = 300
 SEED = 77
-SEVERITY = (0.45, 1.0)
+SEVERITY = (0.2, 0.95)
 SECOND_IMPRESSION = str.maketrans("ab", "ba")
 
 

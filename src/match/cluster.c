@@ -9,7 +9,7 @@ static const float ACROSS_GROWTH = 0.16f;
 static const float MAX_TURN = WH_TURN / 12.0f;
 
 static const float OTHER_TYPE_WEIGHT = 0.85f; /* pressure turns endings into forks */
-static const float SIMILARITY_WEIGHT = 4;
+static const float SIMILARITY_WEIGHT = 10;
 
 enum {
     MIN_MERGED_SIZE = 3,
@@ -65,7 +65,7 @@ static void tabulate(const wh_shape *probe, const wh_shape *print, const wh_loca
         table->print_y[i] = b->y;
         table->turn[i] = wh_angle_turn(a->angle, b->angle);
         table->weight[i] = (1 + probe->isolation[pair.probe] * print->isolation[pair.print]) / 2 *
-                           (1 + SIMILARITY_WEIGHT * local->pairs[i].similarity) *
+                           (1 + SIMILARITY_WEIGHT * wh_maxf(local->pairs[i].similarity, 0)) *
                            (wh_types_differ(a, b) ? OTHER_TYPE_WEIGHT : 1);
         table->rivals[i] = only(i);
         for (int j = 0; j < i; j++) {
@@ -155,19 +155,20 @@ static pair_set merge_from(const cluster *start, const cluster *clusters, const 
     return merged;
 }
 
-int wh_find_seeds(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
-                  wh_seed seeds[WH_MAX_SEEDS])
+int wh_find_seeds(const whorl_probe *probe, const wh_shape *print, wh_seed seeds[WH_MAX_SEEDS])
 {
+    wh_local_pairs local;
+    wh_find_local_pairs(probe, print, &local);
     pair_table table;
     cluster clusters[WH_MAX_LOCAL_PAIRS];
-    tabulate(probe, print, local, &table);
-    for (int i = 0; i < local->count; i++)
+    tabulate(&probe->shape, print, &local, &table);
+    for (int i = 0; i < local.count; i++)
         clusters[i] = gather_cluster(&table, i);
-    qsort(clusters, (size_t)local->count, sizeof *clusters, compare_clusters);
+    qsort(clusters, (size_t)local.count, sizeof *clusters, compare_clusters);
 
     int count = 0;
     pair_set spent = 0;
-    for (int i = 0; i < local->count && count < WH_MAX_SEEDS; i++)
+    for (int i = 0; i < local.count && count < WH_MAX_SEEDS; i++)
         if (!(spent & only(clusters[i].anchor)))
             spent |= merge_from(&clusters[i], clusters, &table, &seeds[count++]);
     return count;

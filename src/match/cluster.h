@@ -17,7 +17,6 @@ typedef struct wh_seed {
 } wh_seed;
 
 /* Returns how many rival seeds there are, the heaviest first. */
-int wh_find_seeds(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
-                  wh_seed seeds[WH_MAX_SEEDS]);
+int wh_find_seeds(const whorl_probe *probe, const wh_shape *print, wh_seed seeds[WH_MAX_SEEDS]);
 
 #endif

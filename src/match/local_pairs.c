@@ -1,5 +1,7 @@
 #include "match/local_pairs.h"
 
+static const float FLOW_WEIGHT = 0.8f; /* beside the cylinders' 1 */
+
 enum {
     BATCH = 128,
     /* A small probe has few pairs to lose, so each of its minutiae may name more partners. */
@@ -18,6 +20,21 @@ static void offer(wh_local_pair *list, int *count, int capacity, wh_local_pair c
     list[slot] = candidate;
 }
 
+/* Of one of the probe's minutiae with `count` of the print's, from number `first`. */
+static void rate_pairs(const whorl_probe *probe, int number, const wh_shape *print, int first,
+                       int count, float *similarities)
+{
+    wh_cylinder_overlap overlaps[BATCH];
+    probe->kernels.overlap(&probe->shape.cylinders[number], print->cylinders + first, count,
+                           overlaps);
+    for (int i = 0; i < count; i++)
+        similarities[i] = wh_cylinder_similarity(overlaps[i]);
+    if (probe->shape.rings && print->rings)
+        for (int i = 0; i < count; i++)
+            similarities[i] += FLOW_WEIGHT * wh_flow_rings_similarity(&probe->shape.rings[number],
+                                                                      &print->rings[first + i]);
+}
+
 static int find_partners(const whorl_probe *probe, int number, const wh_shape *print, int wanted,
                          wh_local_pair *partners)
 {
@@ -26,12 +43,8 @@ static int find_partners(const whorl_probe *probe, int number, const wh_shape *p
     int count = 0;
     for (int first = 0; first < print->count; first += BATCH) {
         const int size = wh_min(BATCH, print->count - first);
-        wh_cylinder_overlap overlaps[BATCH];
         float similarities[BATCH];
-        probe->kernels.overlap(&probe->shape.cylinders[number], print->cylinders + first, size,
-                               overlaps);
-        for (int i = 0; i < size; i++)
-            similarities[i] = wh_cylinder_similarity(overlaps[i]);
+        rate_pairs(probe, number, print, first, size, similarities);
         for (int i = 0; i < size; i++)
             if (wh_angle_gap(angle, print->minutiae[first + i].angle) <= max_turn)
                 offer(partners, &count, wanted,
@@ -55,8 +68,7 @@ void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print, wh_loc
 
 float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print, whorl_pair pair)
 {
-    wh_cylinder_overlap overlap;
-    probe->kernels.overlap(&probe->shape.cylinders[pair.probe], &print->cylinders[pair.print], 1,
-                           &overlap);
-    return wh_cylinder_similarity(overlap);
+    float similarity;
+    rate_pairs(probe, pair.probe, print, pair.print, 1, &similarity);
+    return similarity;
 }

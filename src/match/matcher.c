@@ -9,6 +9,7 @@ static const int ROTATION_SLACK = WH_TURN / 64;
 typedef struct comparison {
     wh_shape print;
     wh_pairing best, trial;
+    wh_alignments tried;
     int score;
 } comparison;
 
@@ -27,20 +28,27 @@ static bool compare(comparison *work, const whorl_probe *probe, const whorl_temp
         !wh_pairing_init(&work->trial, probe, &work->print))
         return false;
 
-    wh_local_pairs local;
     wh_seed seeds[WH_MAX_SEEDS];
-    wh_find_local_pairs(probe, &work->print, &local);
-    const int seed_count = wh_find_seeds(&probe->shape, &work->print, &local, seeds);
+    const int seed_count = wh_find_seeds(probe, &work->print, seeds);
+    const wh_score_model *model = wh_score_model_for(probe->features, print);
+    float best_weight = -INFINITY;
     for (int i = 0; i < seed_count; i++) {
         wh_pairing_grow(&work->trial, &seeds[i]);
-        const int score = within_rotation(&work->trial) ? wh_score_pairing(&work->trial) : 0;
-        if (score > work->score) {
+        if (!within_rotation(&work->trial))
+            continue;
+        wh_evidence *evidence = &work->tried.evidence[work->tried.count++];
+        if (!wh_gather_evidence(&work->trial, evidence))
+            return false;
+        const float weight = wh_weigh_evidence(model, evidence);
+        if (weight > best_weight) {
             const wh_pairing beaten = work->best;
             work->best = work->trial;
             work->trial = beaten;
-            work->score = score;
+            best_weight = weight;
         }
     }
+    work->score =
+        wh_calibrate(model, best_weight, wh_print_size(probe->features), wh_print_size(print));
     return true;
 }
 
@@ -78,6 +86,16 @@ whorl_status wh_match_score(const whorl_probe *probe, const whorl_template *prin
     comparison work;
     const bool done = compare(&work, probe, print);
     *score = work.score;
+    release(&work);
+    return done ? WHORL_OK : wh_fail_memory(error);
+}
+
+whorl_status wh_match_alignments(const whorl_probe *probe, const whorl_template *print,
+                                 wh_alignments *alignments, whorl_error *error)
+{
+    comparison work;
+    const bool done = compare(&work, probe, print);
+    *alignments = work.tried;
     release(&work);
     return done ? WHORL_OK : wh_fail_memory(error);
 }

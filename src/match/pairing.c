@@ -1,15 +1,15 @@
 #include "match/pairing.h"
 
 /* How two sightings of one minutia differ. */
-static const float POSITION_VARIANCE = 14;             /* square pixels */
-static const float DIRECTION_SPREAD = WH_TURN / 40.0f; /* of a heavy-tailed law */
+static const float POSITION_VARIANCE = 10;             /* square pixels */
+static const float DIRECTION_SPREAD = WH_TURN / 48.0f; /* of a heavy-tailed law */
 static const int MAX_TURN = WH_TURN / 8;
 
 /* The log odds of a pair that fits perfectly where the spline is sure, and what adds to them. */
-static const float PERFECT_FIT = 3.4f;
-static const float PER_SIMILARITY = 8;
+static const float PERFECT_FIT = 3.6f;
+static const float PER_SIMILARITY = 4;
 static const float PER_ISOLATION = 0.4f;
-static const float PER_CONFIDENCE = 0.6f;
+static const float PER_CONFIDENCE = 1;
 static const float OTHER_TYPE = -0.4f;
 
 /* A seed's first pairs meet a spline that is still unsure, so they can only earn little. */

@@ -4,22 +4,20 @@
 #include "base/error.h"
 #include "template/mirror.h"
 
-/* Long enough to be moved by the spline's trend rather than by one knot. */
-static const float DIRECTION_STEP = 16;
-
 static bool lay_out_points(whorl_probe *probe)
 {
     const int count = probe->shape.count;
-    wh_point *points = malloc(2 * (size_t)count * sizeof *points);
-    if (!points)
+    wh_frame *frames = malloc((size_t)count * sizeof *frames);
+    if (!frames)
         return false;
+    wh_point centre = {0};
     for (int i = 0; i < count; i++) {
-        const wh_frame frame = wh_frame_of(&probe->shape.minutiae[i]);
-        points[i] = frame.origin;
-        points[count + i] = wh_frame_leave(&frame, (wh_point){DIRECTION_STEP, 0});
+        frames[i] = wh_frame_of(&probe->shape.minutiae[i]);
+        centre.x += frames[i].origin.x / (float)count;
+        centre.y += frames[i].origin.y / (float)count;
     }
-    const bool done = wh_spline_points_init(&probe->points, points, 2 * count);
-    free(points);
+    const bool done = wh_spline_points_init(&probe->points, frames, count, centre);
+    free(frames);
     return done;
 }
 
@@ -36,7 +34,8 @@ static bool prepare(whorl_probe *probe, const whorl_template *features,
         return false;
     if (options->mirrored)
         wh_template_mirror(probe->features);
-    return wh_shape_init(&probe->shape, probe->features) && lay_out_points(probe);
+    return wh_shape_init(&probe->shape, probe->features) && lay_out_points(probe) &&
+           wh_lattice_init(&probe->lattice, probe->features, probe->points.centre);
 }
 
 whorl_status whorl_probe_create(const whorl_template *features, const whorl_probe_options *options,
@@ -63,6 +62,7 @@ void whorl_probe_free(whorl_probe *probe)
 {
     if (!probe)
         return;
+    wh_lattice_release(&probe->lattice);
     wh_spline_points_release(&probe->points);
     wh_shape_release(&probe->shape);
     whorl_template_free(probe->features);

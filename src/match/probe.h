@@ -2,15 +2,15 @@
 #ifndef WH_MATCH_PROBE_H
 #define WH_MATCH_PROBE_H
 
+#include "match/lattice.h"
 #include "match/shape.h"
-#include "match/spline.h"
 #include "whorl/match.h"
 
 struct whorl_probe {
     whorl_template *features;
     wh_shape shape;
-    /* Point i is minutia i, and point count + i a short step along its direction. */
-    wh_spline_points points;
+    wh_spline_points points; /* of the minutiae */
+    wh_lattice lattice;
     bool mirrored;
     uint8_t expected_rotation;
     int max_rotation; /* in angle steps, either way from that */

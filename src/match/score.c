@@ -1,73 +1,53 @@
 #include "match/score.h"
 
-/* A minutia without a partner counts against a match where the other print could have shown it. */
-static const float PER_MISS = 0.4f;
-static const float OUTLINE_RAMP = 20; /* pixels inside the outline until it counts in full */
+#include "match/fitted.h"
 
-/* Below this many points of evidence the score bends towards zero without reaching it. */
-static const float SOFT_FLOOR = 3;
+/* The sizes that the tail was fitted on. Beyond them it keeps its shape, and moves only because a
+ * print of twice the size offers twice the chances. */
+static const float MIN_FITTED_SIZE = 0.7f;
+static const float MAX_FITTED_SIZE = 4;
 
-/* The tail of unrelated prints' scores is close to exponential. */
-static const double CHANCE_SCORE = 8;
-static const double POINTS_PER_DECADE = 5;
+static const float STEPS_PER_NAT = 10 * WH_SCORE_STEPS / (float)M_LN10;
+static const float LINEAR_FROM = 20; /* nats; there log(1 + exp x) is x */
+
+/* Far below anything that could be measured. */
 static const double MIN_FMR = 1e-15;
 
-/* How surely `shape` would have a minutia at `point`, had the finger one there. */
-static float visibility(const wh_shape *shape, wh_point point)
+const wh_score_model *wh_score_model_for(const whorl_template *probe, const whorl_template *print)
 {
-    const float inside = wh_clampf(wh_outline_depth(&shape->outline, point) / OUTLINE_RAMP, 0, 1);
-    if (inside == 0 || !shape->features->map)
-        return inside;
-    const wh_map_cell *cell = wh_template_cell(shape->features, (int)point.x, (int)point.y);
-    return cell ? inside * (float)cell->quality / WH_MAX_QUALITY : 0;
+    return &WH_FITTED_MODELS[2 * (probe->map != NULL) + (print->map != NULL)];
 }
 
-/* The spline has no inverse, but near a paired minutia it is almost rigid. */
-static wh_point back_to_probe(const wh_pairing *pairing, const wh_frame *turned, wh_point point)
+float wh_weigh_evidence(const wh_score_model *model, const wh_evidence *evidence)
 {
-    int nearest = 0;
-    float nearest_distance = INFINITY;
-    for (int i = 0; i < pairing->probe->shape.count; i++) {
-        const float distance = wh_distance_squared(wh_spline_at(&pairing->spline, i), point);
-        if (distance < nearest_distance) {
-            nearest_distance = distance;
-            nearest = i;
-        }
-    }
-    wh_frame frame = *turned;
-    frame.origin = wh_spline_at(&pairing->spline, nearest);
-    const wh_point offset = wh_frame_enter(&frame, point);
-    const wh_point origin = wh_position(&pairing->probe->shape.minutiae[nearest]);
-    return (wh_point){origin.x + offset.x, origin.y + offset.y};
+    float weight = 0;
+    for (int clue = 0; clue < WH_CLUES; clue++)
+        weight += model->weights[clue] * evidence->amounts[clue];
+    return weight;
 }
 
-static float count_misses(const wh_pairing *pairing)
+float wh_print_size(const whorl_template *features)
 {
-    const wh_shape *probe = &pairing->probe->shape;
-    const wh_shape *print = pairing->print;
-    const wh_frame turned = wh_frame_at((wh_point){0}, pairing->rotation);
-    float misses = 0;
-    for (int i = 0; i < probe->count; i++)
-        if (pairing->probe_partner[i] == WH_UNPAIRED)
-            misses += wh_confidence(&probe->minutiae[i]) *
-                      visibility(print, wh_spline_at(&pairing->spline, i));
-    for (int i = 0; i < print->count; i++)
-        if (pairing->print_partner[i] == WH_UNPAIRED)
-            misses += wh_confidence(&print->minutiae[i]) *
-                      visibility(probe,
-                                 back_to_probe(pairing, &turned, wh_position(&print->minutiae[i])));
-    return misses;
+    return log1pf(wh_trusted_minutiae(features));
 }
 
-int wh_score_pairing(const wh_pairing *pairing)
+static float at_sizes(wh_by_size line, float probe_size, float print_size)
 {
-    const float evidence = pairing->log_odds - PER_MISS * count_misses(pairing);
-    const float points = (evidence + hypotf(evidence, SOFT_FLOOR)) / 2;
-    return wh_round(points * WH_SCORE_STEPS);
+    return line.base + line.per_probe * wh_clampf(probe_size, MIN_FITTED_SIZE, MAX_FITTED_SIZE) +
+           line.per_print * wh_clampf(print_size, MIN_FITTED_SIZE, MAX_FITTED_SIZE);
+}
+
+int wh_calibrate(const wh_score_model *model, float weight, float probe_size, float print_size)
+{
+    const float middle = at_sizes(model->middle, probe_size, print_size);
+    const float scale = expf(at_sizes(model->log_scale, probe_size, print_size));
+    const float extra_chances = wh_maxf(wh_maxf(probe_size, print_size) - MAX_FITTED_SIZE, 0);
+    const float log_odds = (weight - middle) / scale - extra_chances;
+    const float nats = log_odds > LINEAR_FROM ? log_odds : log1pf(expf(log_odds));
+    return (int)ceilf(nats * STEPS_PER_NAT);
 }
 
 double wh_false_match_rate(int score)
 {
-    const double decades = ((double)score / WH_SCORE_STEPS - CHANCE_SCORE) / POINTS_PER_DECADE;
-    return fmax(1 / (1 + pow(10, decades)), MIN_FMR);
+    return fmax(exp(-score / (double)STEPS_PER_NAT), MIN_FMR);
 }

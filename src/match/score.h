@@ -1,14 +1,35 @@
-/* From a pairing to a score, and from a score to its false-match rate. */
+/* From evidence to a score. A score is -10 log10 of the estimated false-match rate, so that
+ * comparisons of every kind and size can be ranked together. */
 #ifndef WH_MATCH_SCORE_H
 #define WH_MATCH_SCORE_H
 
-#include "match/pairing.h"
+#include "match/evidence.h"
 
 enum {
-    WH_SCORE_STEPS = 100 /* to one point of the score that users see */
+    WH_SCORE_STEPS = 100, /* to one point of the score that users see */
+    WH_SCORE_MODELS = 4,  /* for either print with or without a map */
 };
 
-int wh_score_pairing(const wh_pairing *pairing);
+/* A constant, and what a unit of either print's size adds to it. */
+typedef struct wh_by_size {
+    float base, per_probe, per_print;
+} wh_by_size;
+
+typedef struct wh_score_model {
+    float weights[WH_CLUES];
+    /* Strangers' weights of evidence have a logistic tail: here is its middle and its log scale. */
+    wh_by_size middle, log_scale;
+} wh_score_model;
+
+const wh_score_model *wh_score_model_for(const whorl_template *probe, const whorl_template *print);
+
+float wh_weigh_evidence(const wh_score_model *model, const wh_evidence *evidence);
+
+/* On a logarithmic scale. */
+float wh_print_size(const whorl_template *features);
+
+int wh_calibrate(const wh_score_model *model, float weight, float probe_size, float print_size);
+
 double wh_false_match_rate(int score);
 
 #endif

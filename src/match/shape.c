@@ -24,9 +24,11 @@ bool wh_shape_init(wh_shape *shape, const whorl_template *features)
         .count = features->minutia_count,
         .outline = wh_outline_of(features),
         .cylinders = malloc(count * sizeof(wh_cylinder)),
+        .rings = features->map ? malloc(count * sizeof(wh_flow_rings)) : NULL,
         .isolation = malloc(count * sizeof(float)),
     };
-    if (!shape->cylinders || !shape->isolation || !wh_sites_init(&shape->sites, features))
+    if (!shape->cylinders || !shape->isolation || (features->map && !shape->rings) ||
+        !wh_sites_init(&shape->sites, features))
         return false;
 
     for (int i = 0; i < shape->count; i++) {
@@ -36,6 +38,8 @@ bool wh_shape_init(wh_shape *shape, const whorl_template *features)
         wh_cylinder_build(features, i, &shape->outline, near, near_count, &shape->cylinders[i]);
         shape->isolation[i] = isolation_among(near, near_count);
     }
+    if (shape->rings)
+        wh_flow_rings_build(features, shape->rings);
     return true;
 }
 
@@ -43,6 +47,7 @@ void wh_shape_release(wh_shape *shape)
 {
     wh_sites_release(&shape->sites);
     free(shape->cylinders);
+    free(shape->rings);
     free(shape->isolation);
     *shape = (wh_shape){0};
 }

@@ -3,6 +3,7 @@
 #define WH_MATCH_SHAPE_H
 
 #include "match/cylinder.h"
+#include "match/flow_rings.h"
 #include "template/quality.h"
 
 typedef struct wh_shape {
@@ -12,6 +13,7 @@ typedef struct wh_shape {
     wh_sites sites;
     wh_outline outline;
     wh_cylinder *cylinders;
+    wh_flow_rings *rings; /* NULL without a map */
     /* From 0 to 1. A minutia in a crowd is often noise, and easily paired by chance. */
     float *isolation;
 } wh_shape;

@@ -4,6 +4,9 @@
 
 static const float UNIT = 100; /* pixels to the kernel's unit of length */
 
+/* Long enough to be moved by the spline's trend rather than by one knot. */
+static const float DIRECTION_STEP = 16;
+
 /* What is expected of skin before any knot is known, as variances in square pixels. */
 static const float SHIFT_VARIANCE = 100;
 static const float STRETCH_VARIANCE = 20; /* one unit from the centre */
@@ -35,14 +38,15 @@ static inline float thin_plate(float distance_squared)
     return distance_squared * (half_log + (float)exponent * (float)(M_LN2 / 2));
 }
 
-static inline float covariance(const wh_spline_points *points, int a, int b)
+static inline float covariance(const wh_spline_points *points, int a,
+                               const wh_spline_points *others, int b)
 {
     const wh_point at_a = {points->x[a], points->y[a]};
-    const wh_point at_b = {points->x[b], points->y[b]};
+    const wh_point at_b = {others->x[b], others->y[b]};
     float bending = thin_plate(wh_distance_squared(at_a, at_b));
     for (int corner = 0; corner < WH_SPLINE_CORNERS; corner++)
-        bending -= points->share[corner][a] * points->pull[corner][b] +
-                   points->share[corner][b] * points->pull[corner][a];
+        bending -= points->share[corner][a] * others->pull[corner][b] +
+                   others->share[corner][b] * points->pull[corner][a];
     return SHIFT_VARIANCE + STRETCH_VARIANCE * (at_a.x * at_b.x + at_a.y * at_b.y) +
            BENDING_VARIANCE * bending;
 }
@@ -60,13 +64,15 @@ static void place_point(wh_spline_points *points, int i, wh_point position)
         points->pull[corner][i] = thin_plate(wh_distance_squared(at, CORNERS[corner])) -
                                   (1 - share) * between_corners / 2;
     }
-    points->variance[i] = covariance(points, i, i);
+    points->variance[i] = covariance(points, i, points, i);
 }
 
-bool wh_spline_points_init(wh_spline_points *points, const wh_point *positions, int count)
+bool wh_spline_points_init(wh_spline_points *points, const wh_frame *frames, int frame_count,
+                           wh_point centre)
 {
-    *points = (wh_spline_points){.count = count};
-    points->x = malloc(POINT_ARRAYS * (size_t)count * sizeof(float));
+    const int count = 2 * frame_count;
+    *points = (wh_spline_points){.count = count, .centre = centre};
+    points->x = malloc((POINT_ARRAYS * (size_t)count + 1) * sizeof(float));
     if (!points->x)
         return false;
     points->y = points->x + count;
@@ -76,12 +82,11 @@ bool wh_spline_points_init(wh_spline_points *points, const wh_point *positions, 
         points->share[corner] = next += count;
         points->pull[corner] = next += count;
     }
-    for (int i = 0; i < count; i++) {
-        points->centre.x += positions[i].x / (float)count;
-        points->centre.y += positions[i].y / (float)count;
+    for (int i = 0; i < frame_count; i++) {
+        place_point(points, i, frames[i].origin);
+        place_point(points, frame_count + i,
+                    wh_frame_leave(&frames[i], (wh_point){DIRECTION_STEP, 0}));
     }
-    for (int i = 0; i < count; i++)
-        place_point(points, i, positions[i]);
     return true;
 }
 
@@ -109,18 +114,24 @@ void wh_spline_release(wh_spline *spline)
     *spline = (wh_spline){0};
 }
 
-void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid)
+static void move_rigidly(const wh_rigid *rigid, const wh_spline_points *points, float *x, float *y)
 {
-    const wh_spline_points *points = spline->points;
     for (int i = 0; i < points->count; i++) {
         const wh_point position = {points->centre.x + points->x[i] * UNIT,
                                    points->centre.y + points->y[i] * UNIT};
         const wh_point landed = wh_frame_leave(&rigid->to, wh_frame_enter(&rigid->from, position));
-        spline->x[i] = landed.x;
-        spline->y[i] = landed.y;
-        spline->variance[i] = points->variance[i];
+        x[i] = landed.x;
+        y[i] = landed.y;
     }
+}
+
+void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid)
+{
+    spline->rigid = *rigid;
     spline->knot_count = 0;
+    move_rigidly(rigid, spline->points, spline->x, spline->y);
+    memcpy(spline->variance, spline->points->variance,
+           (size_t)spline->points->count * sizeof(float));
 }
 
 void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise)
@@ -132,7 +143,7 @@ void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise)
     float *restrict factor = spline->factors + (ptrdiff_t)spline->knot_count++ * count;
 #pragma omp simd
     for (int i = 0; i < count; i++)
-        factor[i] = covariance(&points, i, point);
+        factor[i] = covariance(&points, i, &points, point);
     for (const float *earlier = spline->factors; earlier < factor; earlier += count) {
         const float explained = earlier[point];
 #pragma omp simd
@@ -143,11 +154,39 @@ void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise)
     const float scale = 1 / sqrtf(spline->variance[point] + noise);
     const float surprise_x = (target.x - spline->x[point]) * scale;
     const float surprise_y = (target.y - spline->y[point]) * scale;
+    spline->knots[spline->knot_count - 1] = (wh_knot){point, scale, {surprise_x, surprise_y}};
 #pragma omp simd
     for (int i = 0; i < count; i++) {
         factor[i] *= scale;
         spline->x[i] += factor[i] * surprise_x;
         spline->y[i] += factor[i] * surprise_y;
         spline->variance[i] = wh_maxf(spline->variance[i] - factor[i] * factor[i], 0);
+    }
+}
+
+void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x, float *y)
+{
+    const wh_spline_points from = *spline->points;
+    const wh_spline_points to = *others;
+    move_rigidly(&spline->rigid, others, x, y);
+
+    /* Substituting backwards through the factor gives each knot's weight. */
+    wh_point weights[WH_MAX_KNOTS];
+    for (int k = spline->knot_count - 1; k >= 0; k--) {
+        const wh_knot *knot = &spline->knots[k];
+        wh_point weight = knot->surprise;
+        for (int later = k + 1; later < spline->knot_count; later++) {
+            const float shared =
+                spline->factors[(ptrdiff_t)k * from.count + spline->knots[later].point];
+            weight.x -= shared * weights[later].x;
+            weight.y -= shared * weights[later].y;
+        }
+        weight = weights[k] = (wh_point){weight.x * knot->scale, weight.y * knot->scale};
+#pragma omp simd
+        for (int i = 0; i < to.count; i++) {
+            const float influence = covariance(&to, i, &from, knot->point);
+            x[i] += influence * weight.x;
+            y[i] += influence * weight.y;
+        }
     }
 }

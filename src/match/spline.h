@@ -23,8 +23,10 @@ typedef struct wh_spline_points {
     float *variance;
 } wh_spline_points;
 
-/* Both return false if out of memory, and are released in either case. */
-bool wh_spline_points_init(wh_spline_points *points, const wh_point *positions, int count);
+/* Point i is the origin of frame i, and point frame_count + i a short step along it, which shows
+ * how the spline turns it. False if out of memory; release the points in either case. */
+bool wh_spline_points_init(wh_spline_points *points, const wh_frame *frames, int frame_count,
+                           wh_point centre);
 void wh_spline_points_release(wh_spline_points *points);
 
 /* A turn and a shift: what has some coordinates in `from` goes to the same ones in `to`. */
@@ -32,7 +34,15 @@ typedef struct wh_rigid {
     wh_frame from, to;
 } wh_rigid;
 
+typedef struct wh_knot {
+    int point;
+    float scale;       /* one over the deviation that was expected there */
+    wh_point surprise; /* how far the target lay from the expectation, in those deviations */
+} wh_knot;
+
 typedef struct wh_spline {
+    wh_rigid rigid;
+    wh_knot knots[WH_MAX_KNOTS];
     const wh_spline_points *points;
     float *x, *y;    /* where each point lands in the print */
     float *variance; /* of either coordinate, in square pixels */
@@ -49,6 +59,9 @@ void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid);
 /* Learns that `point` lands on `target`, give or take `noise` square pixels. Knots past
  * WH_MAX_KNOTS would add little, and are ignored. */
 void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise);
+
+/* Where other points, laid out around the same centre, land. */
+void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x, float *y);
 
 static inline wh_point wh_spline_at(const wh_spline *spline, int point)
 {

@@ -4,10 +4,15 @@
  * this many give a quality of 63. */
 static const float AMPLE_MINUTIAE = 15;
 
-int wh_template_quality(const whorl_template *features)
+float wh_trusted_minutiae(const whorl_template *features)
 {
     float trusted = 0;
     for (int i = 0; i < features->minutia_count; i++)
         trusted += wh_square(wh_confidence(&features->minutiae[i]));
-    return wh_round(WH_MAX_QUALITY * (1 - expf(-trusted / AMPLE_MINUTIAE)));
+    return trusted;
+}
+
+int wh_template_quality(const whorl_template *features)
+{
+    return wh_round(WH_MAX_QUALITY * (1 - expf(-wh_trusted_minutiae(features) / AMPLE_MINUTIAE)));
 }

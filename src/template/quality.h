@@ -11,6 +11,9 @@ static inline float wh_confidence(const wh_minutia *minutia)
     return minutia->quality ? (float)minutia->quality / WH_MAX_QUALITY : unstated;
 }
 
+/* The number of minutiae, the doubtful ones counted in part. */
+float wh_trusted_minutiae(const whorl_template *features);
+
 /* From 0 to 100. */
 int wh_template_quality(const whorl_template *features);
 

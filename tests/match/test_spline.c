@@ -21,9 +21,12 @@ static void learns_a_bend_and_knows_where_it_is_unsure(void **state)
     for (int i = 0; i < POINTS; i++)
         positions[i] =
             (wh_point){wh_random_between(&random, 0, 300), wh_random_between(&random, 0, 300)};
+    wh_frame frames[POINTS + 1];
+    for (int i = 0; i <= POINTS; i++)
+        frames[i] = wh_frame_at(positions[i], 0);
     wh_spline_points points;
     wh_spline spline;
-    assert_true(wh_spline_points_init(&points, positions, POINTS + 1));
+    assert_true(wh_spline_points_init(&points, frames, POINTS + 1, (wh_point){150, 150}));
     assert_true(wh_spline_init(&spline, &points));
     const wh_frame still = wh_frame_at((wh_point){0}, 0);
     wh_spline_restart(&spline, &(wh_rigid){still, still});
@@ -35,6 +38,12 @@ static void learns_a_bend_and_knows_where_it_is_unsure(void **state)
         assert_true(wh_distance_squared(wh_spline_at(&spline, i), bend(positions[i])) < 1);
         assert_true(spline.variance[i] * 20 < spline.variance[POINTS]);
     }
+
+    float x[2 * (POINTS + 1)];
+    float y[2 * (POINTS + 1)];
+    wh_spline_carry(&spline, &points, x, y);
+    for (int i = 0; i < POINTS; i++)
+        assert_true(wh_distance_squared(wh_spline_at(&spline, i), (wh_point){x[i], y[i]}) < 0.01f);
     wh_spline_release(&spline);
     wh_spline_points_release(&points);
 }
