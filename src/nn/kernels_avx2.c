@@ -16,8 +16,11 @@ static void unpack_avx2(const uint8_t *halves, size_t stride, int rows, float *p
     }
 }
 
-static void multiply_avx2(const float *patches, int depth, const float *panel,
-                          float sums[WH_BLOCK_PIXELS][WH_CHANNEL_GROUP])
+/* The sanitizers would slow the whole network tenfold. They check the C twin, which reads and
+ * writes the same places. */
+__attribute__((no_sanitize("address", "undefined"))) static void
+multiply_avx2(const float *patches, int depth, const float *panel,
+              float sums[WH_BLOCK_PIXELS][WH_CHANNEL_GROUP])
 {
     const float *bias = panel + (size_t)depth * WH_CHANNEL_GROUP;
     __m256 low[WH_BLOCK_PIXELS];

@@ -20,10 +20,11 @@ whorl_bytes network_file(int channels, const wh_layer *layers, size_t count, wh_
     wh_write_le(&writer, (uint32_t)channels, 4);
     wh_write_le(&writer, (uint32_t)count, 4);
     for (const wh_layer *layer = layers; layer < layers + count; layer++) {
-        const int fields[] = {layer->kernel, layer->stride, layer->inputs, layer->outputs,
-                              layer->source, layer->added,  layer->relu,   0};
-        for (size_t i = 0; i < WH_COUNT(fields); i++)
-            wh_write_le(&writer, (uint32_t)fields[i], 2);
+        wh_write_le(&writer, (uint32_t)(layer->kernel | layer->stride << 16), 4);
+        wh_write_le(&writer, (uint32_t)(layer->inputs | layer->outputs << 16), 4);
+        wh_write_le(&writer, (uint32_t)layer->source, 2);
+        wh_write_le(&writer, (uint32_t)layer->added, 2);
+        wh_write_le(&writer, layer->relu, 4);
         for (int i = 0; i < (wh_layer_depth(layer) + 1) * layer->outputs; i++)
             wh_write_le(&writer, random_half(wh_layer_depth(layer), random), 2);
     }
