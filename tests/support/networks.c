@@ -39,7 +39,7 @@ whorl_bytes random_network_file(wh_random *random)
         MOST_LAYERS = 8,
         MOST_SHRINK = 8
     };
-    wh_layer layers[MOST_LAYERS];
+    wh_layer layers[MOST_LAYERS] = {0};
     wh_tensor_kind kinds[MOST_LAYERS + 1] = {{1 + wh_random_below(random, 5), 1}};
     const int count = WH_OUTPUTS + wh_random_below(random, MOST_LAYERS - WH_OUTPUTS + 1);
     for (int i = 0; i < count; i++) {
