@@ -126,7 +126,7 @@ def crowd(dice: Dice, first: Touch, second: Touch, severity: Tensor) -> Touch:
 
 
 def surface(dice: Dice, severity: Tensor) -> Tensor:
-    """The brightness of what was touched: mottled, and perhaps grained, woven or screened."""
+    """The brightness of what was touched: mottled, perhaps grained, screened or pictured."""
     x, y = dice.any_axes()
     mottle = dice.mixed_noise(2, 5, 12, 30, 90) * dice.between(0, 0.16)
     grain = sample(dice.mixed_noise(2, 4, 9), x / dice.scale_between(3, 25), y * 0.7, "reflection")
@@ -137,12 +137,19 @@ def surface(dice: Dice, severity: Tensor) -> Tensor:
     )
     texture = grain * dice.chance(0.2) * dice.between(0, 0.16)
     texture = texture + screen * dice.chance(0.13) * dice.between(0, 0.16)
+    shapes = torch.tanh(dice.mixed_noise(18, 45, 110) * dice.scale_between(1, 25))
+    folds = torch.cos(
+        x * math.tau / dice.scale_between(19, 60) + dice.between(0, 5) * dice.noise(90)
+    )
+    texture = texture + dice.between(0, 0.4) * (
+        shapes * dice.chance(0.15) + folds * dice.chance(0.05)
+    )
     shading = dice.noise(200) * dice.between(0, 0.1)
     return dice.between(0.5, 1) * (1 + shading + (mottle + texture) * (0.08 + severity))
 
 
 def dust(dice: Dice, ink: Tensor, severity: Tensor) -> Tensor:
-    """Powder clings to the surface too: as specks, brush streaks, and clots where the finger was."""
+    """Powder clings to the surface too: as specks, streaks, and clots where the finger was."""
     x, y = dice.any_axes()
     streaks = sample(dice.mixed_noise(2, 5), x / dice.scale_between(1, 7), y * 0.8, "reflection")
     grains = torch.lerp(dice.mixed_noise(2, 3.5, 6), 1.2 * streaks, dice.between(0, 0.8))

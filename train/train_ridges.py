@@ -17,7 +17,7 @@ from torch import Tensor
 CROP = 352
 REAL_SHARE = 0.55
 ORDINARY_SHARE = 0.2  # of images that are prints rather than marks
-EMPTY_SHARE = 0.05
+EMPTY_SHARE = 0.07
 LIGHT_SHARE = 0.08
 SHEETS = 1600
 
