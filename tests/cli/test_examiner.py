@@ -173,7 +173,8 @@ def test_enroll_warns_of_a_resolution_and_auto_replaces_it(whorl, save, picture,
 
 
 def test_real_prints_do_not_contradict_their_resolution(whorl, data, tmp_path):
-    extremes = [data / "inked/probes/b003_08.png", data / "verify/fvc2004-db3/104_2.png"]
+    finest = [data / f"verify/fvc2004-db3/{name}.png" for name in ("102_1", "104_2", "104_4")]
+    extremes = [data / "inked/probes/b003_08.png", *finest]
     result = whorl("enroll", tmp_path / "g.whorl", *extremes, data / "latent", "--fast")
     assert "suggests" not in result.err
 

@@ -18,6 +18,13 @@ static const whorl_minutia MARKED[] = {{.x = 10, .y = 20},
                                        {.x = 70, .y = 70},
                                        {.x = 630, .y = 630}};
 
+static void paste(const whorl_image *print, whorl_image *page, size_t left, size_t top)
+{
+    const size_t side = (size_t)print->width;
+    for (size_t y = 0; y < side; y++)
+        memcpy(page->pixels + (top + y) * PAGE + left, print->pixels + y * side, side);
+}
+
 /* The planted print twice on a grey page: at the top left, and at (LEFT, TOP). */
 static whorl_image *two_prints(void)
 {
@@ -26,10 +33,8 @@ static whorl_image *two_prints(void)
     whorl_image *page;
     assert_ok(wh_image_new(PAGE, PAGE, &page, NULL));
     memset(page->pixels, 128, wh_image_area(page));
-    for (size_t y = 0; y < SIDE; y++) {
-        memcpy(page->pixels + y * PAGE, print->pixels + y * SIDE, SIDE);
-        memcpy(page->pixels + (y + TOP) * PAGE + LEFT, print->pixels + y * SIDE, SIDE);
-    }
+    paste(print, page, 0, 0);
+    paste(print, page, LEFT, TOP);
     whorl_image_free(print);
     return page;
 }
@@ -175,10 +180,31 @@ static void ridge_spacing_gives_the_resolution(void **state)
     }
 }
 
+static void a_ruled_page_does_not_set_the_resolution(void **state)
+{
+    (void)state;
+    const ridge_drawing lines = straight_ridges(PAGE, 26, 0.3f);
+    whorl_image *page = draw_ridges(&lines, WHORL_PPI);
+    whorl_resolution found;
+    assert_ok(whorl_check_resolution(&(whorl_print){.image = page}, &found, NULL));
+    assert_int_equal(found.spacing, WHORL_SPACING_UNCLEAR);
+
+    ridge_drawing drawing = planted_print();
+    drawing.side = 176;
+    whorl_image *mark = draw_ridges(&drawing, WHORL_PPI);
+    paste(mark, page, LEFT, TOP);
+    assert_ok(whorl_check_resolution(&(whorl_print){.image = page}, &found, NULL));
+    assert_int_equal(found.spacing, WHORL_SPACING_AGREES);
+    assert_float_equal(found.period, drawing.period, 0.4);
+    whorl_image_free(mark);
+    whorl_image_free(page);
+}
+
 static void a_refusal_names_a_wrong_resolution(void **state)
 {
     (void)state;
-    const ridge_drawing drawing = straight_ridges(SIDE, 9, 1);
+    ridge_drawing drawing = planted_print();
+    drawing.minutia_count = 0;
     whorl_image *image = draw_ridges(&drawing, 2 * WHORL_PPI);
     image->ppi_x = image->ppi_y = WHORL_PPI;
     whorl_template *features;
@@ -200,6 +226,7 @@ int main(void)
         cmocka_unit_test(marked_minutiae_get_the_images_maps_if_it_has_ridges),
         cmocka_unit_test(what_lies_off_the_image_is_refused),
         cmocka_unit_test(ridge_spacing_gives_the_resolution),
+        cmocka_unit_test(a_ruled_page_does_not_set_the_resolution),
         cmocka_unit_test(a_refusal_names_a_wrong_resolution),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
