@@ -18,6 +18,9 @@ typedef struct whorl_stage_hook {
 #define WHORL_DEFAULT_STEP 8
 #define WHORL_MAX_STEP 32
 
+/* The largest image or region to enhance or extract, at WHORL_PPI: 40 cm square. */
+#define WHORL_MAX_MEGAPIXELS 64
+
 /* What finds the ridges. By default whorl_extract uses the learned front end, and whorl_enhance
  * does for a scene mark; but giving a step chooses the adaptive one, which alone has steps. */
 typedef enum whorl_front_end {

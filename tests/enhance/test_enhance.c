@@ -107,6 +107,20 @@ static void an_impossible_step_is_refused(void **state)
     whorl_image_free(image);
 }
 
+static void the_limit_of_size_counts_pixels_at_500_ppi(void **state)
+{
+    (void)state;
+    enum {
+        SIDE = 1601
+    }; /* 8005 once resampled */
+    whorl_image *image, *enhanced;
+    assert_ok(wh_image_new(SIDE, SIDE, &image, NULL));
+    assert_int_equal(whorl_enhance(image, NULL, &enhanced, NULL, NULL), WHORL_ERR_POOR);
+    image->ppi_x = image->ppi_y = WHORL_MIN_PPI;
+    assert_int_equal(whorl_enhance(image, NULL, &enhanced, NULL, NULL), WHORL_ERR_LIMIT);
+    whorl_image_free(image);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +128,7 @@ int main(void)
         cmocka_unit_test(noisy_ridges_are_restored_at_any_step_and_resolution),
         cmocka_unit_test(paper_lines_and_punch_holes_stay_out_of_the_mask),
         cmocka_unit_test(an_impossible_step_is_refused),
+        cmocka_unit_test(the_limit_of_size_counts_pixels_at_500_ppi),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
