@@ -11,7 +11,7 @@ whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows
 {
     *result = NULL;
     if (minutia_count < WHORL_MIN_MINUTIAE)
-        return wh_fail(error, WHORL_ERR_POOR, "only %zu minutiae; a comparison needs at least %d",
+        return wh_fail(error, WHORL_ERR_POOR, "too few minutiae: %zu, where a comparison needs %d",
                        minutia_count, WHORL_MIN_MINUTIAE);
     if (minutia_count > WHORL_MAX_MINUTIAE)
         return wh_fail(error, WHORL_ERR_LIMIT, "%zu minutiae; the limit is %d", minutia_count,

@@ -202,7 +202,7 @@ static void images_without_a_print_are_refused_with_the_cause(void **state)
     assert_refused(state, draw_ridges(&drawing, WHORL_PPI), "straight lines");
     drawing = planted_print();
     drawing.minutia_count = 2;
-    assert_refused(state, draw_ridges(&drawing, WHORL_PPI), "only 2 minutiae");
+    assert_refused(state, draw_ridges(&drawing, WHORL_PPI), "too few minutiae: 2,");
 }
 
 static void note_stage(void *user, const char *stage, const whorl_image *picture)

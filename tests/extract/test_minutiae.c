@@ -199,7 +199,7 @@ static void two_witnesses_make_one_surer_minutia(void **state)
     whorl_template *features;
     whorl_error error;
     assert_int_equal(wh_template_from_ridges(&ridges, &NO_HOOK, &features, &error), WHORL_ERR_POOR);
-    assert_non_null(strstr(error.message, "only 3 minutiae"));
+    assert_non_null(strstr(error.message, "too few minutiae: 3,"));
 
     wh_candidates found = sifted_tips(&ridges);
     assert_ok(wh_find_peaks(&ridges, &found, NULL));
