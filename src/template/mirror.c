@@ -17,7 +17,7 @@ void wh_template_mirror(whorl_template *features)
         minutia->x = (int16_t)wh_clamp(width - minutia->x, 0, WH_MAX_COORDINATE);
         minutia->angle = (uint8_t)(WH_HALF_TURN - minutia->angle);
     }
-    for (int row = 0; row < features->map_rows; row++) {
+    for (int row = 0; features->map && row < features->map_rows; row++) {
         wh_map_cell *left = features->map + row * columns;
         for (wh_map_cell *right = left + columns - 1; left <= right; left++, right--) {
             const wh_map_cell was_left = *left;
