@@ -19,14 +19,8 @@ static whorl_status write_overlay(const source *in, const arguments *args, whorl
 static whorl_status extract(source *in, const arguments *args, output *out, whorl_error *error)
 {
     stage_writer stages;
-    const whorl_extract_options options = {
-        .step = args->step,
-        .latent = args->latent,
-        .threads = args->threads,
-        .front_end = chosen_front_end(args),
-        .device = args->device,
-        .stages = stages_begin(&stages, args),
-    };
+    whorl_extract_options options = extract_options(args);
+    options.stages = stages_begin(&stages, args);
     TRY(source_extract(in, &options, error));
     TRY(whorl_write_template(in->features, args->output, args->to, error));
     if (args->overlay)

@@ -182,6 +182,15 @@ static inline whorl_front_end chosen_front_end(const arguments *args)
     return args->fast ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_DEFAULT;
 }
 
+static inline whorl_extract_options extract_options(const arguments *args)
+{
+    return (whorl_extract_options){.step = args->step,
+                                   .latent = args->latent,
+                                   .threads = args->threads,
+                                   .front_end = chosen_front_end(args),
+                                   .device = args->device};
+}
+
 static inline bool wants_auto_ppi(const arguments *args)
 {
     return args->ppi == AUTOMATIC;

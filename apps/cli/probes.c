@@ -109,10 +109,8 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
         return blame(error, fail_memory(error), path);
     loaded->print_count = count;
 
-    const whorl_extract_options options = {.latent = args->latent,
-                                           .threads = threads,
-                                           .front_end = chosen_front_end(args),
-                                           .device = args->device};
+    whorl_extract_options options = extract_options(args);
+    options.threads = threads;
     for (size_t i = 0; i < count; i++)
         extract_print(loaded, i, args, &options);
     if (!args->picture) {

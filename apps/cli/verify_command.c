@@ -21,12 +21,8 @@ static whorl_status load(source *in, const char *path, const arguments *args, wh
     TRY(check_not_input(args->picture, path, error));
     TRY(check_not_markup(args->picture, args, error));
     TRY(source_open(in, path, true, args, error));
-    return source_extract(in,
-                          &(whorl_extract_options){.latent = args->latent,
-                                                   .threads = args->threads,
-                                                   .front_end = chosen_front_end(args),
-                                                   .device = args->device},
-                          error);
+    const whorl_extract_options options = extract_options(args);
+    return source_extract(in, &options, error);
 }
 
 static whorl_status report(const source *a, const source *b, const whorl_match *match,
