@@ -11,5 +11,8 @@ if(WHORL_CUDA AND NOT WHORL_SANITIZE)
         enable_language(CUDA)
         add_compile_definitions(WHORL_HAS_CUDA)
         file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/*.cu)
+        # Named outright, since a plain C project that adds this one would not link them.
+        find_package(CUDAToolkit REQUIRED)
+        set(cuda_libraries CUDA::cudart_static stdc++)
     endif()
 endif()

@@ -25,7 +25,7 @@ endif()
 add_library(whorl STATIC ${sources} ${cuda_sources})
 target_include_directories(whorl PUBLIC include PRIVATE src)
 target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(whorl PRIVATE ${whorl_dependencies})
+target_link_libraries(whorl PRIVATE ${whorl_dependencies} ${cuda_libraries})
 
 # The assembler includes the weights. Their digest tells the build, and any compiler cache, when
 # they change.
