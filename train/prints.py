@@ -43,7 +43,7 @@ def training_prints(folder: Path) -> list[Path]:
 
 
 def read_grey(path: Path) -> Plane:
-    return np.asarray(Image.open(path).convert("L"), np.float32) / 255
+    return np.asarray(np.asarray(Image.open(path).convert("L")) / 255, np.float32)
 
 
 def draw_minutiae(minutiae: list[dict[str, float]], shape: tuple[int, ...], exact: bool) -> Plane:
@@ -70,7 +70,7 @@ def label(whorl: Path, image: Path, synthetic: bool) -> Plane | None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         template = folder / "template.json"
-        command = [whorl, "extract", image, "-o", template, "--stages", folder]
+        command: list[str | Path] = [whorl, "extract", image, "-o", template, "--stages", folder]
         done = subprocess.run([*command, "--step", "4", "--threads", "1"], capture_output=True)
         if done.returncode != 0:
             return None

@@ -30,7 +30,15 @@ class Tools:
         """None if the print is refused."""
         made = self.cache / f"{source.stem}.wht"
         if not made.exists():
-            command = [self.build / "whorl", "extract", source, "-o", made, "--threads", "1"]
+            command: list[str | Path] = [
+                self.build / "whorl",
+                "extract",
+                source,
+                "-o",
+                made,
+                "--threads",
+                "1",
+            ]
             subprocess.run([*command, *(["--latent"] if latent else [])], capture_output=True)
         return made if made.exists() else None
 

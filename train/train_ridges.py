@@ -114,7 +114,7 @@ def train(net: RidgeNet, stock: Stock, dice: Dice, seconds: float) -> None:
 
 def recorded(step: Callable[[], None]) -> Callable[[], None]:
     """A step is thousands of small kernels, which a graph launches far faster than Python."""
-    warming = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+    warming = torch.cuda.Stream()
     warming.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(warming):
         for _ in range(WARM_STEPS):
@@ -157,7 +157,7 @@ def main() -> None:
     net = RidgeNet()
     if options.resume:
         net.load_state_dict(torch.load(options.resume, map_location="cpu"))
-    net.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.to(device, memory_format=torch.channels_last)
     train(net, stock.to(device), Dice(options.batch, CROP, device), options.seconds)
     torch.save(net.state_dict(), options.output.with_suffix(".pt"))
     export(net, options.output)
