@@ -3,27 +3,14 @@
  *
  * Usage: bench-extract
  * Exits with 1 if the GPU gives another template than the CPU. */
-#include <omp.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "image/image.h"
-#include "whorl/whorl.h"
+#include "workload.h"
 
 enum {
-    SEED = 1,
     RUNS = 7
 };
-
-static void must(whorl_status status, const whorl_error *error)
-{
-    if (status != WHORL_OK) {
-        fprintf(stderr, "bench-extract: %s\n", error->message);
-        exit(1);
-    }
-}
 
 /* Copies of an impression, side by side, so that ridges fill most of any size. */
 static whorl_image *synthetic_image(int width, int height)
@@ -32,7 +19,7 @@ static whorl_image *synthetic_image(int width, int height)
     whorl_synth_finger *finger;
     whorl_image *print;
     whorl_image *image;
-    must(whorl_synth_finger_create(SEED, 0, &finger, &error), &error);
+    must(whorl_synth_finger_create(WORKLOAD_SEED, 0, &finger, &error), &error);
     must(whorl_synth_image(finger, WHORL_SYNTH_IMPRESSION, 0, &print, &error), &error);
     must(wh_image_new(width, height, &image, &error), &error);
     for (int y = 0; y < height; y++)
@@ -42,11 +29,6 @@ static whorl_image *synthetic_image(int width, int height)
     whorl_image_free(print);
     whorl_synth_finger_free(finger);
     return image;
-}
-
-static int by_value(const void *left, const void *right)
-{
-    return WH_ORDER(*(const double *)left, *(const double *)right);
 }
 
 /* Prints the median time, and returns the encoded template. */
@@ -61,11 +43,10 @@ static whorl_bytes measure(const whorl_image *image, whorl_extract_options optio
         must(whorl_extract(image, &options, &features, &error), &error);
         seconds[run] = omp_get_wtime() - start;
     }
-    qsort(seconds, RUNS, sizeof *seconds, by_value);
     printf("%4d x %-4d %-6s %-9s %-7s %8.1f\n", image->width, image->height,
            options.latent ? "mark" : "print",
            options.front_end == WHORL_FRONT_END_LEARNED ? "learned" : "adaptive",
-           options.device == WHORL_DEVICE_CUDA ? "cuda" : "1 core", 1000 * seconds[RUNS / 2]);
+           options.device == WHORL_DEVICE_CUDA ? "cuda" : "1 core", 1000 * median(seconds, RUNS));
     whorl_bytes encoded;
     must(whorl_template_encode(features, &encoded, &error), &error);
     whorl_template_free(features);

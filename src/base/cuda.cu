@@ -14,3 +14,9 @@ whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
     snprintf(name, WH_DEVICE_NAME_SIZE, "%s", card.name);
     return WHORL_OK;
 }
+
+whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
+{
+    size_t total = 0;
+    return wh_cuda_status(cudaMemGetInfo(bytes, &total), error);
+}

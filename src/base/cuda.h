@@ -11,6 +11,9 @@ WHORL_BEGIN
 /* Names the first visible card, or says why there is none. */
 whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error);
 
+/* How many bytes of that card are free. */
+whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error);
+
 WHORL_END
 
 #ifdef __CUDACC__

@@ -6,6 +6,12 @@ whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
     name[0] = '\0';
     return wh_fail(error, WHORL_ERR_DEVICE, "no CUDA device: this Whorl was built without CUDA");
 }
+
+whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
+{
+    *bytes = 0;
+    return whorl_device_check(WHORL_DEVICE_CUDA, error);
+}
 #endif
 
 whorl_status whorl_device_check(whorl_device device, whorl_error *error)

@@ -20,7 +20,7 @@ typedef struct wh_backend {
  * backend. */
 whorl_status wh_backend_open_cpu(const wh_sketches *parts, size_t part_count, unsigned cpu_features,
                                  wh_backend *backend, whorl_error *error);
-whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory_limit,
+whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,
                                   wh_backend *backend, whorl_error *error);
 
 WHORL_END

@@ -114,7 +114,7 @@ void close_card(void *state)
 
 } // namespace
 
-whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory_limit,
+whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,
                                   wh_backend *backend, whorl_error *error)
 {
     WH_TRY(wh_cuda_find(backend->name, error));
@@ -125,7 +125,7 @@ whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, s
         card->print_count += parts[i].print_count;
         card->minutia_count += parts[i].first[parts[i].print_count];
     }
-    whorl_status status = allocate(card, memory_limit, error);
+    whorl_status status = allocate(card, memory, error);
     if (status == WHORL_OK)
         status = upload(card, parts, part_count, error);
     if (status != WHORL_OK) {

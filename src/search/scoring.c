@@ -64,9 +64,11 @@ static whorl_status score_row(const wh_contender *contender, const whorl_query *
     return status;
 }
 
-whorl_status wh_score_list(const wh_shortlist *list, const whorl_query *queries, size_t query_count,
+whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *list,
+                           const whorl_query *queries, size_t query_count,
                            const whorl_search_options *options, int **scores, whorl_error *error)
 {
+    (void)searcher;
     int *rows = *scores = calloc(list->count * query_count + 1, sizeof **scores);
     if (!rows)
         return wh_fail_memory(error);

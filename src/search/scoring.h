@@ -10,7 +10,8 @@ enum {
 
 /* Allocates, for the caller to free after a failure too, a row for each contender that holds its
  * score against each query, or WH_NOT_COMPARED where the position does not fit. */
-whorl_status wh_score_list(const wh_shortlist *list, const whorl_query *queries, size_t query_count,
+whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *list,
+                           const whorl_query *queries, size_t query_count,
                            const whorl_search_options *options, int **scores, whorl_error *error);
 
 /* The public part comes first, and points into what the rest owns. */

@@ -62,7 +62,7 @@ whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_quer
     int *scores = NULL;
     whorl_status status = wh_draw_shortlist(searcher, query, &settings, &list, error);
     if (status == WHORL_OK)
-        status = wh_score_list(&list, query, 1, &settings, &scores, error);
+        status = wh_score_list(searcher, &list, query, 1, &settings, &scores, error);
     if (status == WHORL_OK) {
         rank_fingers(&list, scores);
         status = report_best(query, &list, settings.top, candidates, error);

@@ -1,12 +1,34 @@
 #include "search/searcher.h"
 
 #include "base/cpu.h"
+#include "base/numeric.h"
 #include "search/panels.h"
 
 enum {
     /* With fewer prints, the CPU has finished several searches before the card has started. */
-    MIN_PRINTS_FOR_GPU = 500000
+    MIN_PRINTS_FOR_GPU = 500000,
+
+    MAX_SCORER_MEMORY = 1 << 30,
+    /* The driver needs some of the card itself, for kernels and their stacks. */
+    DRIVER_MEMORY = 1 << 30,
 };
+
+/* The matcher gets up to half of the memory, and the screen the rest. */
+static whorl_status open_card(const wh_sketches *parts, size_t cap, whorl_searcher *searcher,
+                              whorl_error *error)
+{
+    size_t memory;
+    WH_TRY(wh_cuda_free_memory(&memory, error));
+    memory -= wh_min_size(DRIVER_MEMORY, memory / 2);
+    if (cap)
+        memory = wh_min_size(memory, cap);
+    const size_t for_scorer = wh_min_size(MAX_SCORER_MEMORY, memory / 2);
+    WH_TRY(wh_backend_open_cuda(parts, searcher->index->segment_count, memory - for_scorer,
+                                &searcher->backend, error));
+    searcher->on_gpu = true;
+    searcher->scorer_memory = for_scorer;
+    return WHORL_OK;
+}
 
 static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_options *options,
                                  whorl_searcher *searcher, whorl_error *error)
@@ -14,11 +36,10 @@ static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_
     const size_t count = searcher->index->segment_count;
     WH_TRY(whorl_device_check(options->device, error));
     if (options->device == WHORL_DEVICE_CUDA)
-        return wh_backend_open_cuda(parts, count, options->gpu_memory, &searcher->backend, error);
+        return open_card(parts, options->gpu_memory, searcher, error);
     if (options->device == WHORL_DEVICE_AUTO &&
         searcher->index->print_count >= MIN_PRINTS_FOR_GPU &&
-        wh_backend_open_cuda(parts, count, options->gpu_memory, &searcher->backend, NULL) ==
-            WHORL_OK)
+        open_card(parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
         return WHORL_OK;
     return wh_backend_open_cpu(parts, count, wh_cpu_features(), &searcher->backend, error);
 }

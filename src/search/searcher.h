@@ -9,6 +9,8 @@
 struct whorl_searcher {
     const whorl_index *index;
     wh_backend backend;
+    bool on_gpu;
+    size_t scorer_memory; /* the bytes of the card that the screen leaves to the full matcher */
 };
 
 /* Fills `scores` with the first stage's score of every print. */

@@ -173,8 +173,8 @@ static whorl_status search(const whorl_searcher *searcher, fusion *work,
     WH_TRY(group_by_skin(work, error));
     WH_TRY(wh_gather_people(searcher, work->queries, work->query_count, options, &work->gathered,
                             error));
-    WH_TRY(wh_score_list(&work->gathered.prints, work->queries, work->query_count, options,
-                         &work->scores, error));
+    WH_TRY(wh_score_list(searcher, &work->gathered.prints, work->queries, work->query_count,
+                         options, &work->scores, error));
     WH_TRY(rank_people(work, error));
     return report_best(work, options->top, people, error);
 }
