@@ -4,54 +4,104 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/dual.h"
 
 #define WH_PI 3.14159265358979323846f
 #define WH_COUNT(array) (sizeof(array) / sizeof *(array))
 
-static inline int wh_min(int a, int b)
+WH_INLINE int wh_min(int a, int b)
 {
     return a < b ? a : b;
 }
 
-static inline int wh_max(int a, int b)
+WH_INLINE int wh_max(int a, int b)
 {
     return a > b ? a : b;
 }
 
-static inline int wh_clamp(int value, int low, int high)
+WH_INLINE int wh_clamp(int value, int low, int high)
 {
     return wh_min(wh_max(value, low), high);
 }
 
-static inline size_t wh_min_size(size_t a, size_t b)
+WH_INLINE size_t wh_min_size(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
 
 /* Unlike fminf and fmaxf, these two become a single instruction. */
-static inline float wh_minf(float a, float b)
+WH_INLINE float wh_minf(float a, float b)
 {
     return a < b ? a : b;
 }
 
-static inline float wh_maxf(float a, float b)
+WH_INLINE float wh_maxf(float a, float b)
 {
     return a > b ? a : b;
 }
 
-static inline float wh_clampf(float value, float low, float high)
+WH_INLINE float wh_clampf(float value, float low, float high)
 {
     return wh_minf(wh_maxf(value, low), high);
 }
 
-static inline float wh_square(float value)
+WH_INLINE float wh_square(float value)
 {
     return value * value;
 }
 
-static inline int wh_round(float value)
+WH_INLINE int wh_round(float value)
 {
     return (int)lrintf(value);
+}
+
+/* For positive floats, these order as the floats do. */
+WH_INLINE uint32_t wh_float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+WH_INLINE float wh_bits_float(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* The natural logarithm to five places, the same on every device and fit for vector code. */
+WH_INLINE float wh_log(float value)
+{
+    const int32_t root_half = 0x3F3504F3;
+    const int mantissa_bits = 23;
+    const int32_t bits = (int32_t)wh_float_bits(value);
+    const int32_t exponent = (bits - root_half) >> mantissa_bits;
+    const float mantissa = wh_bits_float((uint32_t)(bits - exponent * (1 << mantissa_bits)));
+    const float t = (mantissa - 1) / (mantissa + 1);
+    return t * (2 + t * t * (2 / 3.0f + t * t * (2 / 5.0f))) + (float)exponent * (float)M_LN2;
+}
+
+WH_INLINE int wh_count_bits(uint64_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __popcll(bits);
+#else
+    return __builtin_popcountll(bits);
+#endif
+}
+
+/* The place of the lowest set bit, of which there must be one. */
+WH_INLINE int wh_lowest_bit(uint64_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __ffsll((long long)bits) - 1;
+#else
+    return __builtin_ctzll(bits);
+#endif
 }
 
 /* Negative, zero or positive, as qsort wants. */

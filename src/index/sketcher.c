@@ -53,7 +53,7 @@ bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch
     if (!wh_sites_init(&sites, features))
         return false;
     for (int i = 0; i < sites.count; i++) {
-        const int number = sites.sites[i].number;
+        const int number = wh_site_number(sites.sites[i]);
         const wh_minutia *minutia = &features->minutiae[number];
         places[i] = (uint32_t)(minutia->x / WH_PLACE_UNIT) << WH_PLACE_X_SHIFT |
                     (uint32_t)(minutia->y / WH_PLACE_UNIT) << WH_PLACE_Y_SHIFT | minutia->angle;

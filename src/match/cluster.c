@@ -1,62 +1,96 @@
 #include "match/cluster.h"
 
+#include <assert.h>
+
+#include "base/team.h"
+
 /* How far a pair may stray from its anchor's alignment. Across the line that joins them it gets
  * more room with distance, since an error in the anchor's direction moves it that way. */
 static const float ALONG_PIXELS = 12;
 static const float ALONG_GROWTH = 0.06f;
 static const float ACROSS_PIXELS = 12;
 static const float ACROSS_GROWTH = 0.16f;
-static const float MAX_TURN = WH_TURN / 12.0f;
+static const float MAX_CLUSTER_TURN = WH_TURN / 12.0f;
 
 static const float OTHER_TYPE_WEIGHT = 0.85f; /* pressure turns endings into forks */
 static const float SIMILARITY_WEIGHT = 10;
 
 enum {
     MIN_MERGED_SIZE = 3,
+    WORD = 32,
 };
+
+/* 1 << i, from a table because older vector units cannot shift each lane differently. */
+#define FOUR_BITS(i) 1U << (i), 2U << (i), 4U << (i), 8U << (i)
+static WH_DUAL const uint32_t SINGLE_BITS[WORD] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                   FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                   FOUR_BITS(24), FOUR_BITS(28)};
 
 /* A set of local pairs, by their places in the list. */
 __extension__ typedef unsigned __int128 pair_set;
-_Static_assert(WH_MAX_LOCAL_PAIRS <= 8 * sizeof(pair_set), "a bit for every local pair");
+static_assert(WH_MAX_LOCAL_PAIRS <= 8 * sizeof(pair_set), "a bit for every local pair");
 
-/* The local pairs field by field, so that an anchor is tried on them all in vector code. */
-typedef struct pair_table {
-    const wh_local_pairs *local;
+typedef struct cluster {
+    pair_set members;
+    int size;
+} cluster;
+
+struct wh_clusters {
+    /* The local pairs field by field, so that an anchor is tried on them all in vector code. */
     float probe_x[WH_MAX_LOCAL_PAIRS], probe_y[WH_MAX_LOCAL_PAIRS];
     float print_x[WH_MAX_LOCAL_PAIRS], print_y[WH_MAX_LOCAL_PAIRS];
     int turn[WH_MAX_LOCAL_PAIRS];
     float weight[WH_MAX_LOCAL_PAIRS];
-    pair_set rivals[WH_MAX_LOCAL_PAIRS]; /* the pairs that use either minutia, itself included */
-} pair_table;
+    whorl_pair pair[WH_MAX_LOCAL_PAIRS];
 
-typedef struct cluster {
-    pair_set members;
-    int anchor, size;
-    float weight;
-} cluster;
+    cluster around[WH_MAX_LOCAL_PAIRS];                            /* by anchor */
+    uint64_t order[WH_MAX_LOCAL_PAIRS], spare[WH_MAX_LOCAL_PAIRS]; /* the heaviest anchor first */
+    whorl_pair seeds[WH_MAX_SEEDS][WH_MAX_LOCAL_PAIRS];
+};
 
-static pair_set only(int place)
+/* Where a pair's minutia lies from the anchor's in the probe, and how far the print departs. */
+typedef struct departure {
+    wh_point offset, error;
+    float turn;
+} departure;
+
+WH_DUAL wh_clusters *wh_clusters_lay_out(wh_room *room)
+{
+    return WH_TAKE(room, wh_clusters, 1);
+}
+
+WH_LOCAL pair_set only(int place)
 {
     return (pair_set)1 << place;
 }
 
-static bool has_several(pair_set set)
+WH_LOCAL bool has_several(pair_set set)
 {
     return (set & (set - 1)) != 0;
 }
 
-static int first_of(pair_set set)
+WH_LOCAL int first_of(pair_set set)
 {
-    return (uint64_t)set ? __builtin_ctzll((uint64_t)set)
-                         : 64 + __builtin_ctzll((uint64_t)(set >> 64));
+    return (uint64_t)set ? wh_lowest_bit((uint64_t)set) : 64 + wh_lowest_bit((uint64_t)(set >> 64));
 }
 
-static void tabulate(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
-                     pair_table *table)
+/* Whether a pair of the set uses either minutia of the one at `place`. */
+WH_LOCAL bool has_rival(const wh_clusters *table, pair_set set, int place)
 {
-    table->local = local;
-    for (int i = 0; i < local->count; i++) {
-        const whorl_pair pair = local->pairs[i].pair;
+    const whorl_pair pair = table->pair[place];
+    for (; set; set &= set - 1) {
+        const whorl_pair other = table->pair[first_of(set)];
+        if (other.probe == pair.probe || other.print == pair.print)
+            return true;
+    }
+    return false;
+}
+
+WH_LOCAL void tabulate(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
+                       wh_clusters *table)
+{
+    WH_TEAM_FOR (i, local->count) {
+        const whorl_pair pair = table->pair[i] = wh_local_pair(local, i);
         const wh_minutia *a = &probe->minutiae[pair.probe];
         const wh_minutia *b = &print->minutiae[pair.print];
         table->probe_x[i] = a->x;
@@ -65,111 +99,135 @@ static void tabulate(const wh_shape *probe, const wh_shape *print, const wh_loca
         table->print_y[i] = b->y;
         table->turn[i] = wh_angle_turn(a->angle, b->angle);
         table->weight[i] = (1 + probe->isolation[pair.probe] * print->isolation[pair.print]) / 2 *
-                           (1 + SIMILARITY_WEIGHT * wh_maxf(local->pairs[i].similarity, 0)) *
+                           (1 + SIMILARITY_WEIGHT * wh_maxf(wh_local_similarity(local, i), 0)) *
                            (wh_types_differ(a, b) ? OTHER_TYPE_WEIGHT : 1);
-        table->rivals[i] = only(i);
-        for (int j = 0; j < i; j++) {
-            if (local->pairs[j].pair.probe == pair.probe ||
-                local->pairs[j].pair.print == pair.print) {
-                table->rivals[i] |= only(j);
-                table->rivals[j] |= only(i);
-            }
-        }
     }
+    wh_team_sync();
 }
 
-/* For each pair, from 1 if the anchor's alignment explains it exactly, down to 0. */
-static void rate_agreement(const pair_table *table, int anchor, float *agreement)
+typedef struct anchoring {
+    wh_point in_probe;
+    wh_frame in_print;
+    int turn;
+} anchoring;
+
+WH_LOCAL departure depart(const wh_clusters *table, const anchoring *anchor, int place)
 {
-    const wh_frame in_print =
-        wh_frame_at((wh_point){table->print_x[anchor], table->print_y[anchor]},
-                    wh_angle_radians(table->turn[anchor]));
-#pragma omp simd
-    for (int i = 0; i < table->local->count; i++) {
-        const float x = table->probe_x[i] - table->probe_x[anchor];
-        const float y = table->probe_y[i] - table->probe_y[anchor];
-        const float dx = table->print_x[i] - in_print.origin.x;
-        const float dy = table->print_y[i] - in_print.origin.y;
-        const float error_x = dx * in_print.cos - dy * in_print.sin - x;
-        const float error_y = dx * in_print.sin + dy * in_print.cos - y;
-        const float length = sqrtf(x * x + y * y + 1);
-        const float along =
-            (error_x * x + error_y * y) / (length * (ALONG_PIXELS + ALONG_GROWTH * length));
-        const float across =
-            (error_y * x - error_x * y) / (length * (ACROSS_PIXELS + ACROSS_GROWTH * length));
-        const float turn = (float)wh_angle_turn(table->turn[anchor], table->turn[i]) / MAX_TURN;
-        agreement[i] =
-            wh_maxf(1 - along * along - across * across, 0) * wh_maxf(1 - turn * turn, 0);
+    const wh_point offset = {table->probe_x[place] - anchor->in_probe.x,
+                             table->probe_y[place] - anchor->in_probe.y};
+    const wh_point found =
+        wh_frame_enter(&anchor->in_print, (wh_point){table->print_x[place], table->print_y[place]});
+    const float turn =
+        (float)wh_angle_turn(anchor->turn, table->turn[place]) * (1 / MAX_CLUSTER_TURN);
+    return (departure){offset, {found.x - offset.x, found.y - offset.y}, turn};
+}
+
+WH_LOCAL float length_squared(wh_point vector)
+{
+    return vector.x * vector.x + vector.y * vector.y;
+}
+
+/* A quick test that every pair which agrees will pass. */
+WH_LOCAL bool might_agree(departure pair)
+{
+    const float room =
+        2 * (wh_square(ACROSS_PIXELS) + wh_square(ACROSS_GROWTH) * length_squared(pair.offset));
+    return (length_squared(pair.error) < room) & (wh_square(pair.turn) < 1);
+}
+
+/* From 1 if the anchor's alignment explains the pair exactly, down to 0 or less. */
+WH_LOCAL float agreement(departure pair)
+{
+    const float length = sqrtf(length_squared(pair.offset) + 1);
+    const float along = (pair.error.x * pair.offset.x + pair.error.y * pair.offset.y) /
+                        (length * (ALONG_PIXELS + ALONG_GROWTH * length));
+    const float across = (pair.error.y * pair.offset.x - pair.error.x * pair.offset.y) /
+                         (length * (ACROSS_PIXELS + ACROSS_GROWTH * length));
+    return (1 - along * along - across * across) * (1 - wh_square(pair.turn));
+}
+
+WH_LOCAL pair_set near_agreement(const wh_clusters *table, int count, const anchoring *anchor)
+{
+    pair_set near = 0;
+    for (int first = 0; first < count; first += WORD) {
+        const int size = wh_min(WORD, count - first);
+        uint32_t bits = 0;
+        for (int i = 0; i < size; i++)
+            bits |= SINGLE_BITS[i] & -(uint32_t)might_agree(depart(table, anchor, first + i));
+        near |= (pair_set)bits << first;
     }
+    return near;
 }
 
 /* The list is in order of similarity, so the likelier of two rivals gets in. */
-static cluster gather_cluster(const pair_table *table, int anchor)
+WH_LOCAL void gather_cluster(wh_clusters *table, int count, int place)
 {
-    float agreement[WH_MAX_LOCAL_PAIRS];
-    rate_agreement(table, anchor, agreement);
-    cluster gathered = {only(anchor), anchor, 1, table->weight[anchor]};
-    for (int i = 0; i < table->local->count; i++) {
-        if (agreement[i] > 0 && !(gathered.members & table->rivals[i])) {
-            gathered.members |= only(i);
+    const wh_point in_print = {table->print_x[place], table->print_y[place]};
+    const anchoring anchor = {{table->probe_x[place], table->probe_y[place]},
+                              wh_frame_at(in_print, table->turn[place]),
+                              table->turn[place]};
+    cluster gathered = {only(place), 1};
+    float weight = table->weight[place];
+    for (pair_set near = near_agreement(table, count, &anchor) & ~only(place); near;
+         near &= near - 1) {
+        const int other = first_of(near);
+        const float agreed = agreement(depart(table, &anchor, other));
+        if (agreed > 0 && !has_rival(table, gathered.members, other)) {
+            gathered.members |= only(other);
             gathered.size++;
-            gathered.weight += agreement[i] * table->weight[i];
+            weight += agreed * table->weight[other];
         }
     }
-    return gathered;
-}
-
-static int compare_clusters(const void *first, const void *second)
-{
-    const cluster *a = first;
-    const cluster *b = second;
-    return a->weight != b->weight ? WH_ORDER(b->weight, a->weight) : a->anchor - b->anchor;
+    table->around[place] = gathered;
+    table->order[place] = (uint64_t)~wh_float_bits(weight) << 32 | (uint64_t)place;
 }
 
 /* Adds to the seed those of `joining` that reuse none of its minutiae. */
-static pair_set join(pair_set merged, pair_set joining, const pair_table *table, wh_seed *seed)
+WH_LOCAL pair_set join(pair_set merged, pair_set joining, const wh_clusters *table, wh_seed *seed)
 {
-    for (; joining; joining &= joining - 1) {
+    for (joining &= ~merged; joining; joining &= joining - 1) {
         const int place = first_of(joining);
-        if (!(merged & table->rivals[place])) {
+        if (!has_rival(table, merged, place)) {
             merged |= only(place);
-            seed->pairs[seed->count++] = table->local->pairs[place].pair;
+            seed->pairs[seed->count++] = table->pair[place];
         }
     }
     return merged;
 }
 
-static pair_set merge_from(const cluster *start, const cluster *clusters, const pair_table *table,
-                           wh_seed *seed)
+WH_LOCAL pair_set merge_from(int start, const wh_clusters *table, int count, wh_seed *seed)
 {
-    seed->count = 0;
-    pair_set merged = join(0, only(start->anchor), table, seed);
-    merged = join(merged, start->members, table, seed);
+    pair_set merged = join(0, only(start), table, seed);
+    merged = join(merged, table->around[start].members, table, seed);
     for (pair_set before = 0; merged != before;) {
         before = merged;
-        for (const cluster *next = clusters; next < clusters + table->local->count; next++)
-            if (merged & only(next->anchor) && next->size >= MIN_MERGED_SIZE &&
-                has_several(merged & next->members))
-                merged = join(merged, next->members & ~merged, table, seed);
+        for (int i = 0; i < count; i++) {
+            const int anchor = (uint16_t)table->order[i];
+            const cluster *next = &table->around[anchor];
+            if (has_several(merged & next->members) && next->size >= MIN_MERGED_SIZE &&
+                merged & only(anchor))
+                merged = join(merged, next->members, table, seed);
+        }
     }
     return merged;
 }
 
-int wh_find_seeds(const whorl_probe *probe, const wh_shape *print, wh_seed seeds[WH_MAX_SEEDS])
+WH_DUAL int wh_find_seeds(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
+                          wh_clusters *clusters, wh_seed seeds[WH_MAX_SEEDS])
 {
-    wh_local_pairs local;
-    wh_find_local_pairs(probe, print, &local);
-    pair_table table;
-    cluster clusters[WH_MAX_LOCAL_PAIRS];
-    tabulate(&probe->shape, print, &local, &table);
-    for (int i = 0; i < local.count; i++)
-        clusters[i] = gather_cluster(&table, i);
-    qsort(clusters, (size_t)local.count, sizeof *clusters, compare_clusters);
+    tabulate(probe, print, local, clusters);
+    WH_TEAM_FOR (i, local->count)
+        gather_cluster(clusters, local->count, i);
+    wh_team_sort(clusters->order, clusters->spare, local->count);
 
     int count = 0;
     pair_set spent = 0;
-    for (int i = 0; i < local.count && count < WH_MAX_SEEDS; i++)
-        if (!(spent & only(clusters[i].anchor)))
-            spent |= merge_from(&clusters[i], clusters, &table, &seeds[count++]);
+    for (int i = 0; i < local->count && count < WH_MAX_SEEDS; i++) {
+        const int anchor = (uint16_t)clusters->order[i];
+        if (spent & only(anchor))
+            continue;
+        seeds[count] = (wh_seed){clusters->seeds[count], 0};
+        spent |= merge_from(anchor, clusters, local->count, &seeds[count++]);
+    }
     return count;
 }

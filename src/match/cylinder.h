@@ -3,7 +3,8 @@
 #ifndef WH_MATCH_CYLINDER_H
 #define WH_MATCH_CYLINDER_H
 
-#include "match/neighbours.h"
+#include <stdalign.h>
+
 #include "match/outline.h"
 
 enum {
@@ -13,12 +14,11 @@ enum {
     WH_CYLINDER_REACH = 87, /* the farthest neighbour that can set a bit, in pixels */
 };
 
-typedef union wh_cylinder_disc {
-    uint16_t rows[WH_CYLINDER_SIDE];
-    uint64_t words[WH_CYLINDER_WORDS];
+/* Row by row, from the low bits up. */
+typedef struct wh_cylinder_disc {
+    alignas(16) uint64_t words[WH_CYLINDER_WORDS];
 } wh_cylinder_disc;
 
-/* Bits are set in valid cells only. */
 typedef struct wh_cylinder {
     wh_cylinder_disc valid;
     wh_cylinder_disc sections[WH_CYLINDER_SECTIONS];
@@ -26,29 +26,33 @@ typedef struct wh_cylinder {
 
 /* Bits counted over the cells that are valid in both cylinders. */
 typedef struct wh_cylinder_overlap {
-    uint16_t cells, first, second, both;
+    uint16_t first, second, both, unused;
 } wh_cylinder_overlap;
 
+/* Compares one cylinder with others[numbers[0]] and so on. */
+typedef void wh_overlap_kernel(const wh_cylinder *first, const wh_cylinder *others,
+                               const uint16_t *numbers, int count, wh_cylinder_overlap *overlaps);
+WH_DUAL wh_overlap_kernel wh_cylinder_overlap_c;
+wh_overlap_kernel wh_cylinder_overlap_avx2;
+
 typedef struct wh_cylinder_kernels {
-    /* One cylinder against each of `count` others. */
-    void (*overlap)(const wh_cylinder *first, const wh_cylinder *others, int count,
-                    wh_cylinder_overlap *overlaps);
+    wh_overlap_kernel *overlap;
 } wh_cylinder_kernels;
 
 wh_cylinder_kernels wh_cylinder_kernels_for(unsigned cpu_features);
-void wh_cylinder_overlap_avx2(const wh_cylinder *first, const wh_cylinder *others, int count,
-                              wh_cylinder_overlap *overlaps);
 
-void wh_cylinder_build(const whorl_template *features, int number, const wh_outline *outline,
-                       const wh_neighbour *neighbours, int neighbour_count, wh_cylinder *cylinder);
+/* `neighbours` are the numbers of the minutiae within WH_CYLINDER_REACH. */
+WH_DUAL void wh_cylinder_build(const wh_minutia *minutiae, int number, const wh_outline *outline,
+                               const uint16_t *neighbours, int neighbour_count,
+                               wh_cylinder *cylinder);
 
 /* From 0 to 1. */
-static inline float wh_cylinder_similarity(wh_cylinder_overlap overlap)
+WH_INLINE float wh_cylinder_similarity(wh_cylinder_overlap overlap)
 {
     /* Added to the norms, so that agreeing on a few bits counts for less than on many. */
     const float doubt = 4;
     const float differing = (float)(overlap.first + overlap.second - 2 * overlap.both);
-    const float norms = sqrtf(overlap.first) + sqrtf(overlap.second);
+    const float norms = sqrtf((float)overlap.first) + sqrtf((float)overlap.second);
     return (norms - sqrtf(differing)) / (norms + doubt);
 }
 

@@ -3,6 +3,7 @@
 #ifndef WH_MATCH_EVIDENCE_H
 #define WH_MATCH_EVIDENCE_H
 
+#include "base/team.h"
 #include "match/pairing.h"
 
 typedef enum wh_clue {
@@ -34,7 +35,20 @@ typedef struct wh_evidence {
     float amounts[WH_CLUES];
 } wh_evidence;
 
-/* False if out of memory. */
-bool wh_gather_evidence(const wh_pairing *pairing, wh_evidence *evidence);
+/* Amounts are tallied in fixed point, so that a team can add them up in any order. */
+#define WH_TALLY_STEPS 512.0f
+
+WH_INLINE int wh_tally_steps(float amount)
+{
+    return wh_round(amount * WH_TALLY_STEPS);
+}
+
+WH_LOCAL float wh_tally_total(int steps)
+{
+    return (float)wh_team_sum(steps) / WH_TALLY_STEPS;
+}
+
+/* Fills in the clues that the minutiae give. */
+WH_DUAL void wh_weigh_minutiae(const wh_pairing *pairing, wh_evidence *evidence);
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef WH_MATCH_FLOW_RINGS_H
 #define WH_MATCH_FLOW_RINGS_H
 
+#include <stdalign.h>
+
 #include "template/template.h"
 
 enum {
@@ -10,14 +12,14 @@ enum {
 };
 
 typedef struct wh_flow_rings {
-    uint8_t flow[WH_RING_SAMPLES];    /* doubled, as in the map */
-    uint8_t quality[WH_RING_SAMPLES]; /* 0 off the print */
+    alignas(16) uint8_t flow[WH_RING_SAMPLES]; /* doubled, as in the map */
+    uint8_t quality[WH_RING_SAMPLES];          /* 0 off the print */
 } wh_flow_rings;
 
-/* For every minutia of a template that has a map. */
-void wh_flow_rings_build(const whorl_template *features, wh_flow_rings *rings);
+/* The template must have a map. */
+WH_DUAL void wh_flow_rings_build(const whorl_template *features, int number, wh_flow_rings *rings);
 
 /* From -1 to 1: positive if the flow agrees better than usual, and near 0 if little is shared. */
-float wh_flow_rings_similarity(const wh_flow_rings *a, const wh_flow_rings *b);
+WH_DUAL float wh_flow_rings_similarity(const wh_flow_rings *a, const wh_flow_rings *b);
 
 #endif

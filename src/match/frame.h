@@ -14,34 +14,40 @@ typedef struct wh_frame {
     float cos, sin;
 } wh_frame;
 
-static inline wh_point wh_position(const wh_minutia *minutia)
+WH_INLINE wh_point wh_position(const wh_minutia *minutia)
 {
-    return (wh_point){minutia->x, minutia->y};
+    return (wh_point){(float)minutia->x, (float)minutia->y};
 }
 
-static inline float wh_distance_squared(wh_point a, wh_point b)
+/* A wild alignment can throw a point beyond the range of an int, where devices disagree. */
+WH_INLINE int wh_pixel(float coordinate)
+{
+    return wh_round(wh_clampf(coordinate, -1, 2 * WH_MAX_COORDINATE));
+}
+
+WH_INLINE float wh_distance_squared(wh_point a, wh_point b)
 {
     return wh_square(a.x - b.x) + wh_square(a.y - b.y);
 }
 
-static inline wh_frame wh_frame_at(wh_point origin, float radians)
+WH_INLINE wh_frame wh_frame_at(wh_point origin, int angle)
 {
-    return (wh_frame){origin, cosf(radians), sinf(radians)};
+    return (wh_frame){origin, wh_angle_cos(angle), wh_angle_sin(angle)};
 }
 
-static inline wh_frame wh_frame_of(const wh_minutia *minutia)
+WH_INLINE wh_frame wh_frame_of(const wh_minutia *minutia)
 {
-    return wh_frame_at(wh_position(minutia), wh_angle_radians(minutia->angle));
+    return wh_frame_at(wh_position(minutia), minutia->angle);
 }
 
-static inline wh_point wh_frame_enter(const wh_frame *frame, wh_point point)
+WH_INLINE wh_point wh_frame_enter(const wh_frame *frame, wh_point point)
 {
     const float dx = point.x - frame->origin.x;
     const float dy = point.y - frame->origin.y;
     return (wh_point){dx * frame->cos - dy * frame->sin, dx * frame->sin + dy * frame->cos};
 }
 
-static inline wh_point wh_frame_leave(const wh_frame *frame, wh_point local)
+WH_INLINE wh_point wh_frame_leave(const wh_frame *frame, wh_point local)
 {
     return (wh_point){frame->origin.x + local.x * frame->cos + local.y * frame->sin,
                       frame->origin.y - local.x * frame->sin + local.y * frame->cos};

@@ -6,57 +6,55 @@ enum {
 };
 static const int REACHES[WH_REACHES] = {1, 3}; /* strides */
 
-/* `numbers` holds the sample, if any, at each point of the lattice. */
-static void take_samples(wh_lattice *lattice, const whorl_template *features, int columns, int rows,
-                         int *numbers, wh_frame *frames)
+static int strides(int cells)
 {
-    for (int row = 0; row < rows; row++) {
-        for (int column = 0; column < columns; column++, numbers++) {
-            const wh_map_cell cell = features->map[(row * features->map_columns + column) * STRIDE];
-            *numbers = cell.quality >= MIN_QUALITY && cell.period ? lattice->count++ : WH_NO_SAMPLE;
-            if (*numbers == WH_NO_SAMPLE)
-                continue;
-            wh_sample *sample = &lattice->samples[*numbers];
-            sample->cell = cell;
-            for (int i = 0; i < WH_REACHES; i++) {
-                sample->links[2 * i] = column >= REACHES[i] ? numbers[-REACHES[i]] : WH_NO_SAMPLE;
-                sample->links[2 * i + 1] =
-                    row >= REACHES[i] ? numbers[-REACHES[i] * columns] : WH_NO_SAMPLE;
-            }
-            const wh_point centre = {(float)wh_map_centre(column * STRIDE),
-                                     (float)wh_map_centre(row * STRIDE)};
-            frames[*numbers] = wh_frame_at(centre, wh_angle_radians(cell.flow) / 2);
+    return (cells + STRIDE - 1) / STRIDE;
+}
+
+/* NULL where the ridges are too unclear to compare. */
+static const wh_map_cell *usable_cell(const whorl_template *features, int column, int row)
+{
+    const wh_map_cell *cell = &features->map[(row * features->map_columns + column) * STRIDE];
+    return cell->quality >= MIN_QUALITY && cell->period ? cell : NULL;
+}
+
+void wh_lattice_lay_out(wh_lattice *lattice, const whorl_template *features, wh_room *room)
+{
+    lattice->count = 0;
+    for (int row = 0; row < strides(features->map_rows); row++)
+        for (int column = 0; column < strides(features->map_columns); column++)
+            lattice->count += usable_cell(features, column, row) != NULL;
+    lattice->samples = WH_TAKE(room, wh_sample, lattice->count);
+    wh_spline_points_lay_out(&lattice->points, lattice->count, room);
+}
+
+bool wh_lattice_fill(wh_lattice *lattice, const whorl_template *features, wh_point centre)
+{
+    const int columns = strides(features->map_columns);
+    const int rows = strides(features->map_rows);
+    int *numbers = calloc((size_t)columns * (size_t)rows + 1, sizeof *numbers);
+    if (!numbers)
+        return false;
+    lattice->points.centre = centre;
+    for (int at = 0, count = 0; at < columns * rows; at++) {
+        const int column = at % columns;
+        const int row = at / columns;
+        const wh_map_cell *cell = usable_cell(features, column, row);
+        numbers[at] = cell ? count++ : WH_NO_SAMPLE;
+        if (!cell)
+            continue;
+        wh_sample *sample = &lattice->samples[numbers[at]];
+        sample->cell = *cell;
+        for (int i = 0; i < WH_REACHES; i++) {
+            sample->links[2 * i] = column >= REACHES[i] ? numbers[at - REACHES[i]] : WH_NO_SAMPLE;
+            sample->links[2 * i + 1] =
+                row >= REACHES[i] ? numbers[at - REACHES[i] * columns] : WH_NO_SAMPLE;
         }
+        const wh_point pixel = {(float)wh_map_centre(column * STRIDE),
+                                (float)wh_map_centre(row * STRIDE)};
+        const wh_frame frame = wh_frame_at(pixel, cell->flow / 2);
+        wh_spline_points_place(&lattice->points, numbers[at], &frame);
     }
-}
-
-bool wh_lattice_init(wh_lattice *lattice, const whorl_template *features, wh_point centre)
-{
-    *lattice = (wh_lattice){0};
-    if (!features->map)
-        return true;
-    for (int angle = 0; angle < WH_TURN; angle++)
-        lattice->cosines[angle] = cosf(wh_angle_radians(angle));
-
-    const int columns = (features->map_columns + STRIDE - 1) / STRIDE;
-    const int rows = (features->map_rows + STRIDE - 1) / STRIDE;
-    const size_t most = (size_t)columns * (size_t)rows;
-    int *numbers = calloc(most, sizeof *numbers);
-    wh_frame *frames = calloc(most, sizeof *frames);
-    lattice->samples = calloc(most, sizeof *lattice->samples);
-    bool done = numbers && frames && lattice->samples;
-    if (done) {
-        take_samples(lattice, features, columns, rows, numbers, frames);
-        done = wh_spline_points_init(&lattice->points, frames, lattice->count, centre);
-    }
-    free(frames);
     free(numbers);
-    return done;
-}
-
-void wh_lattice_release(wh_lattice *lattice)
-{
-    wh_spline_points_release(&lattice->points);
-    free(lattice->samples);
-    lattice->samples = NULL;
+    return true;
 }

@@ -20,11 +20,11 @@ typedef struct wh_lattice {
     wh_sample *samples;
     int count;               /* 0 without a map */
     wh_spline_points points; /* the samples' centres, facing along the ridges */
-    float cosines[WH_TURN];
 } wh_lattice;
 
-/* False if out of memory. Release the lattice in either case. */
-bool wh_lattice_init(wh_lattice *lattice, const whorl_template *features, wh_point centre);
-void wh_lattice_release(wh_lattice *lattice);
+void wh_lattice_lay_out(wh_lattice *lattice, const whorl_template *features, wh_room *room);
+
+/* False if out of memory. */
+bool wh_lattice_fill(wh_lattice *lattice, const whorl_template *features, wh_point centre);
 
 #endif

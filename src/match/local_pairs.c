@@ -1,74 +1,101 @@
 #include "match/local_pairs.h"
 
+#include "base/team.h"
+#include "match/keys.h"
+
 static const float FLOW_WEIGHT = 0.8f; /* beside the cylinders' 1 */
 
 enum {
-    BATCH = 128,
+    BATCH = WH_TEAM_SIZE == 1 ? 64 : 1, /* a lone thread fills its vectors instead */
     /* A small probe has few pairs to lose, so each of its minutiae may name more partners. */
     MIN_PARTNERS = 3,
     MAX_PARTNERS = 16,
 };
 
-/* Keeps `list` as the best `capacity` pairs offered so far; of equals, the earlier. */
-static void offer(wh_local_pair *list, int *count, int capacity, wh_local_pair candidate)
+/* A key's rank is this less the similarity, which is positive and puts the most alike first. */
+static const float ABOVE_ANY_SIMILARITY = 2;
+static const uint32_t NO_PARTNER = UINT32_MAX;
+
+WH_DUAL void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *probe, wh_room *room)
 {
-    if (*count == capacity && candidate.similarity <= list[capacity - 1].similarity)
-        return;
-    int slot = *count < capacity ? (*count)++ : capacity - 1;
-    for (; slot > 0 && list[slot - 1].similarity < candidate.similarity; slot--)
-        list[slot] = list[slot - 1];
-    list[slot] = candidate;
+    const int count = probe->shape.count;
+    local->partners = wh_clamp(WH_MAX_LOCAL_PAIRS / count + 1, MIN_PARTNERS, MAX_PARTNERS);
+    local->keys = WH_TAKE(room, uint64_t, count * local->partners);
+    local->spare = WH_TAKE(room, uint64_t, count * local->partners);
 }
 
-/* Of one of the probe's minutiae with `count` of the print's, from number `first`. */
-static void rate_pairs(const whorl_probe *probe, int number, const wh_shape *print, int first,
-                       int count, float *similarities)
+WH_DUAL whorl_pair wh_local_pair(const wh_local_pairs *local, int place)
+{
+    return wh_key_pair(local->keys[place]);
+}
+
+WH_DUAL float wh_local_similarity(const wh_local_pairs *local, int place)
+{
+    return ABOVE_ANY_SIMILARITY - wh_bits_float(wh_key_rank(local->keys[place]));
+}
+
+/* Of one of the probe's minutiae, whose cylinder is given, with some of the print's. */
+WH_LOCAL void rate_pairs(const whorl_probe *probe, int number, const wh_cylinder *cylinder,
+                         const wh_shape *print, const uint16_t *partners, int count,
+                         float *similarities)
 {
     wh_cylinder_overlap overlaps[BATCH];
-    probe->kernels.overlap(&probe->shape.cylinders[number], print->cylinders + first, count,
-                           overlaps);
+#ifdef __CUDACC__
+    wh_cylinder_overlap_c(cylinder, print->cylinders, partners, count, overlaps);
+#else
+    probe->kernels.overlap(cylinder, print->cylinders, partners, count, overlaps);
+#endif
     for (int i = 0; i < count; i++)
         similarities[i] = wh_cylinder_similarity(overlaps[i]);
     if (probe->shape.rings && print->rings)
         for (int i = 0; i < count; i++)
             similarities[i] += FLOW_WEIGHT * wh_flow_rings_similarity(&probe->shape.rings[number],
-                                                                      &print->rings[first + i]);
+                                                                      &print->rings[partners[i]]);
 }
 
-static int find_partners(const whorl_probe *probe, int number, const wh_shape *print, int wanted,
-                         wh_local_pair *partners)
+/* Returns how many of the `wanted` keys name a partner. */
+WH_LOCAL int find_partners(const whorl_probe *probe, int number, const wh_shape *print, int wanted,
+                           uint64_t *keys)
 {
-    const int angle = wh_probe_heading(probe, number);
+    for (int i = 0; i < wanted; i++)
+        keys[i] = wh_pair_key(NO_PARTNER, number, i);
+    const wh_cylinder cylinder = probe->shape.cylinders[number];
+    const int heading = wh_probe_heading(probe, number);
     const int max_turn = wh_probe_max_turn(probe);
-    int count = 0;
-    for (int first = 0; first < print->count; first += BATCH) {
-        const int size = wh_min(BATCH, print->count - first);
+    int found = 0;
+    for (int next = 0; next < print->count;) {
+        uint16_t partners[BATCH];
+        int count = 0;
+        for (; next < print->count && count < BATCH; next++) {
+            partners[count] = (uint16_t)next;
+            count += wh_angle_gap(heading, print->minutiae[next].angle) <= max_turn;
+        }
         float similarities[BATCH];
-        rate_pairs(probe, number, print, first, size, similarities);
-        for (int i = 0; i < size; i++)
-            if (wh_angle_gap(angle, print->minutiae[first + i].angle) <= max_turn)
-                offer(partners, &count, wanted,
-                      (wh_local_pair){{(uint16_t)number, (uint16_t)(first + i)}, similarities[i]});
-    }
-    return count;
-}
-
-void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print, wh_local_pairs *local)
-{
-    const int wanted =
-        wh_clamp(WH_MAX_LOCAL_PAIRS / probe->shape.count + 1, MIN_PARTNERS, MAX_PARTNERS);
-    local->count = 0;
-    for (int number = 0; number < probe->shape.count; number++) {
-        wh_local_pair partners[MAX_PARTNERS];
-        const int count = find_partners(probe, number, print, wanted, partners);
+        rate_pairs(probe, number, &cylinder, print, partners, count, similarities);
         for (int i = 0; i < count; i++)
-            offer(local->pairs, &local->count, WH_MAX_LOCAL_PAIRS, partners[i]);
+            wh_keep_least(keys, wanted,
+                          wh_pair_key(wh_float_bits(ABOVE_ANY_SIMILARITY - similarities[i]), number,
+                                      partners[i]));
+        found += count;
     }
+    return wh_min(found, wanted);
 }
 
-float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print, whorl_pair pair)
+WH_DUAL void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
+                                 wh_local_pairs *local)
+{
+    int found = 0;
+    WH_TEAM_FOR (number, probe->shape.count)
+        found += find_partners(probe, number, print, local->partners,
+                               local->keys + number * local->partners);
+    wh_team_sort(local->keys, local->spare, probe->shape.count * local->partners);
+    local->count = wh_min(wh_team_sum(found), WH_MAX_LOCAL_PAIRS);
+}
+
+WH_DUAL float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print, whorl_pair pair)
 {
     float similarity;
-    rate_pairs(probe, pair.probe, print, pair.print, 1, &similarity);
+    rate_pairs(probe, pair.probe, &probe->shape.cylinders[pair.probe], print, &pair.print, 1,
+               &similarity);
     return similarity;
 }

@@ -8,20 +8,21 @@ enum {
     WH_MAX_LOCAL_PAIRS = 128
 };
 
-typedef struct wh_local_pair {
-    whorl_pair pair;
-    float similarity;
-} wh_local_pair;
-
 /* The most alike first. A minutia may appear a few times. */
 typedef struct wh_local_pairs {
-    wh_local_pair pairs[WH_MAX_LOCAL_PAIRS];
+    uint64_t *keys, *spare;
+    int partners; /* how many each of the probe's minutiae may name */
     int count;
 } wh_local_pairs;
 
-void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print, wh_local_pairs *local);
+WH_DUAL void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *probe, wh_room *room);
+WH_DUAL void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
+                                 wh_local_pairs *local);
+
+WH_DUAL whorl_pair wh_local_pair(const wh_local_pairs *local, int place);
+WH_DUAL float wh_local_similarity(const wh_local_pairs *local, int place);
 
 /* The similarity of any one pair. */
-float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print, whorl_pair pair);
+WH_DUAL float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print, whorl_pair pair);
 
 #endif

@@ -2,40 +2,21 @@
 
 #include <string.h>
 
-static int compare_sites(const void *first, const void *second)
-{
-    const wh_site *a = first;
-    const wh_site *b = second;
-    return a->y != b->y ? a->y - b->y : a->number - b->number;
-}
-
 bool wh_sites_init(wh_sites *sites, const whorl_template *features)
 {
-    sites->count = features->minutia_count;
-    sites->sites = malloc((size_t)sites->count * sizeof(wh_site));
-    if (!sites->sites)
-        return false;
-    for (int i = 0; i < sites->count; i++)
-        sites->sites[i] = (wh_site){features->minutiae[i].x, features->minutiae[i].y, (uint16_t)i};
-    qsort(sites->sites, (size_t)sites->count, sizeof(wh_site), compare_sites);
-    return true;
+    wh_room room = {0};
+    wh_sites_lay_out(sites, features->minutia_count, &room);
+    room.next = (uintptr_t)malloc(room.next);
+    wh_sites_lay_out(sites, features->minutia_count, &room);
+    if (sites->sites)
+        wh_sites_fill(sites, features->minutiae);
+    return sites->sites != NULL;
 }
 
 void wh_sites_release(wh_sites *sites)
 {
     free(sites->sites);
     sites->sites = NULL;
-}
-
-static int first_site_below(const wh_sites *sites, float y)
-{
-    int low = 0;
-    for (int length = sites->count; length > 1;) {
-        const int half = length / 2;
-        low += (float)sites->sites[low + half - 1].y < y ? half : 0;
-        length -= half;
-    }
-    return low;
 }
 
 /* Leaves the nearest of `count` neighbours in order, and returns how many that is. */
@@ -56,13 +37,12 @@ int wh_sites_near(const wh_sites *sites, wh_point centre, float radius, int exce
 {
     wh_neighbour list[2 * WH_MAX_NEIGHBOURS] = {0};
     int count = 0;
-    const wh_site *end = sites->sites + sites->count;
-    for (const wh_site *site = sites->sites + first_site_below(sites, centre.y - radius);
-         site < end && (float)site->y <= centre.y + radius; site++) {
+    const wh_band band = wh_sites_band(sites, centre.y, radius);
+    for (const wh_site *site = band.first; site < band.end; site++) {
         /* Written always and counted if near: a branch here would be a coin toss. */
-        const float distance = wh_distance_squared((wh_point){site->x, site->y}, centre);
-        list[count] = (wh_neighbour){site->number, distance};
-        count += (distance <= radius * radius) & (site->number != except);
+        const float distance = wh_distance_squared(wh_site_position(*site), centre);
+        list[count] = (wh_neighbour){wh_site_number(*site), distance};
+        count += (distance <= radius * radius) & (wh_site_number(*site) != except);
         if (count == (int)WH_COUNT(list))
             count = keep_nearest(list, count);
     }

@@ -2,23 +2,12 @@
 #ifndef WH_MATCH_NEIGHBOURS_H
 #define WH_MATCH_NEIGHBOURS_H
 
-#include "match/frame.h"
+#include "match/sites.h"
 
 enum {
     /* Real ridges leave no room for this many within any radius in use; the farthest give way. */
     WH_MAX_NEIGHBOURS = 48
 };
-
-typedef struct wh_site {
-    int16_t x, y;
-    uint16_t number;
-} wh_site;
-
-/* The minutiae from top to bottom. */
-typedef struct wh_sites {
-    wh_site *sites;
-    int count;
-} wh_sites;
 
 typedef struct wh_neighbour {
     int number;

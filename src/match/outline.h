@@ -15,12 +15,9 @@ typedef struct wh_outline {
     float reach[WH_OUTLINE_SIDES];
 } wh_outline;
 
-wh_outline wh_outline_of(const whorl_template *features);
-
-/* The same outline, seen from `frame`. */
-wh_outline wh_outline_enter(const wh_outline *outline, const wh_frame *frame);
+WH_DUAL wh_outline wh_outline_of(const whorl_template *features);
 
 /* How far inside a point lies; negative outside. */
-float wh_outline_depth(const wh_outline *outline, wh_point point);
+WH_DUAL float wh_outline_depth(const wh_outline *outline, wh_point point);
 
 #endif

@@ -1,9 +1,12 @@
 #include "match/pairing.h"
 
+#include "base/team.h"
+#include "match/keys.h"
+
 /* How two sightings of one minutia differ. */
 static const float POSITION_VARIANCE = 10;             /* square pixels */
 static const float DIRECTION_SPREAD = WH_TURN / 48.0f; /* of a heavy-tailed law */
-static const int MAX_TURN = WH_TURN / 8;
+static const int MAX_PAIR_TURN = WH_TURN / 8;
 
 /* The log odds of a pair that fits perfectly where the spline is sure, and what adds to them. */
 static const float PERFECT_FIT = 3.6f;
@@ -23,29 +26,18 @@ enum {
     ROUNDS = 2,
 };
 
-bool wh_pairing_init(wh_pairing *pairing, const whorl_probe *probe, const wh_shape *print)
+WH_DUAL void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
+                                const wh_shape *print, wh_room *room)
 {
-    *pairing = (wh_pairing){
-        .probe = probe,
-        .print = print,
-        .probe_partner = malloc((size_t)probe->shape.count * sizeof(int)),
-        .print_partner = malloc((size_t)print->count * sizeof(int)),
-        .options = malloc((size_t)probe->shape.count * sizeof(wh_options)),
-    };
-    return pairing->probe_partner && pairing->print_partner && pairing->options &&
-           wh_spline_init(&pairing->spline, &probe->points);
+    pairing->probe = probe;
+    pairing->print = print;
+    pairing->probe_partner = WH_TAKE(room, int, probe->shape.count);
+    pairing->print_partner = WH_TAKE(room, int, print->count);
+    pairing->options = WH_TAKE(room, wh_options, probe->shape.count);
+    wh_spline_lay_out(&pairing->spline, &probe->points, room);
 }
 
-void wh_pairing_release(wh_pairing *pairing)
-{
-    wh_spline_release(&pairing->spline);
-    free(pairing->probe_partner);
-    free(pairing->print_partner);
-    free(pairing->options);
-    *pairing = (wh_pairing){0};
-}
-
-uint8_t wh_pairing_direction(const wh_pairing *pairing, int number)
+WH_DUAL uint8_t wh_pairing_direction(const wh_pairing *pairing, int number)
 {
     const wh_point tail = wh_spline_at(&pairing->spline, number);
     const wh_point tip = wh_spline_at(&pairing->spline, pairing->probe->shape.count + number);
@@ -53,17 +45,18 @@ uint8_t wh_pairing_direction(const wh_pairing *pairing, int number)
 }
 
 /* Least squares over positions and directions, so that a single pair is enough. */
-static wh_rigid fit_rigid(wh_pairing *pairing, const whorl_pair *pairs, int count)
+WH_LOCAL wh_rigid fit_rigid(const wh_pairing *pairing, const whorl_pair *pairs, int count)
 {
     const wh_minutia *probe = pairing->probe->shape.minutiae;
     const wh_minutia *print = pairing->print->minutiae;
-    wh_point from = {0};
-    wh_point to = {0};
+    wh_point from = {0, 0};
+    wh_point to = {0, 0};
+    const float share = 1 / (float)count;
     for (int i = 0; i < count; i++) {
-        from.x += (float)probe[pairs[i].probe].x / (float)count;
-        from.y += (float)probe[pairs[i].probe].y / (float)count;
-        to.x += (float)print[pairs[i].print].x / (float)count;
-        to.y += (float)print[pairs[i].print].y / (float)count;
+        from.x += (float)probe[pairs[i].probe].x * share;
+        from.y += (float)probe[pairs[i].probe].y * share;
+        to.x += (float)print[pairs[i].print].x * share;
+        to.y += (float)print[pairs[i].print].y * share;
     }
     const float lever = POSITION_VARIANCE / wh_square(DIRECTION_SPREAD * wh_angle_radians(1));
     float cosine = 0;
@@ -73,21 +66,22 @@ static wh_rigid fit_rigid(wh_pairing *pairing, const whorl_pair *pairs, int coun
         const wh_minutia *b = &print[pairs[i].print];
         const wh_point u = {(float)a->x - from.x, (float)a->y - from.y};
         const wh_point v = {(float)b->x - to.x, (float)b->y - to.y};
-        const float turn = wh_angle_radians(b->angle - a->angle);
-        cosine += u.x * v.x + u.y * v.y + lever * cosf(turn);
-        sine += u.y * v.x - u.x * v.y + lever * sinf(turn);
+        const int turn = b->angle - a->angle;
+        cosine += u.x * v.x + u.y * v.y + lever * wh_angle_cos(turn);
+        sine += u.y * v.x - u.x * v.y + lever * wh_angle_sin(turn);
     }
-    pairing->rotation = atan2f(sine, cosine);
-    return (wh_rigid){wh_frame_at(from, 0), wh_frame_at(to, pairing->rotation)};
+    const float length = sqrtf(cosine * cosine + sine * sine);
+    const wh_frame turned = {to, length > 0 ? cosine / length : 1, length > 0 ? sine / length : 0};
+    return (wh_rigid){{from, 1, 0}, turned};
 }
 
 /* What speaks for a pair whose directions are `turn` apart, leaving its distance aside. */
-static float pair_merit(const wh_pairing *pairing, whorl_pair pair, int turn)
+WH_LOCAL float pair_merit(const wh_pairing *pairing, whorl_pair pair, int turn)
 {
     const wh_shape *probe = &pairing->probe->shape;
     const wh_minutia *a = &probe->minutiae[pair.probe];
     const wh_minutia *b = &pairing->print->minutiae[pair.print];
-    return PERFECT_FIT - 2 * logf(1 + wh_square((float)turn / DIRECTION_SPREAD) / 3) +
+    return PERFECT_FIT - 2 * wh_log(1 + wh_square((float)turn / DIRECTION_SPREAD) / 3) +
            PER_SIMILARITY * wh_pair_similarity(pairing->probe, pairing->print, pair) +
            PER_ISOLATION *
                (probe->isolation[pair.probe] + pairing->print->isolation[pair.print] - 2) +
@@ -97,16 +91,17 @@ static float pair_merit(const wh_pairing *pairing, whorl_pair pair, int turn)
 
 /* The log density of a minutia at that distance from where the spline expects it, relative to a
  * perfect fit. */
-static float position_odds(const wh_pairing *pairing, int number, int partner)
+WH_LOCAL float position_odds(const wh_pairing *pairing, int number, int partner)
 {
     const float variance = pairing->spline.variance[number] + POSITION_VARIANCE;
     const float distance = wh_distance_squared(wh_spline_at(&pairing->spline, number),
                                                wh_position(&pairing->print->minutiae[partner]));
-    return -distance / (2 * variance) - logf(variance / POSITION_VARIANCE);
+    return -distance / (2 * variance) - wh_log(variance / POSITION_VARIANCE);
 }
 
-static void add_pair(wh_pairing *pairing, int number, int partner, float log_odds)
+WH_LOCAL void add_pair(wh_pairing *pairing, int number, int partner, float log_odds)
 {
+    wh_team_sync();
     pairing->probe_partner[number] = partner;
     pairing->print_partner[partner] = number;
     pairing->options[number].count = 0;
@@ -114,9 +109,10 @@ static void add_pair(wh_pairing *pairing, int number, int partner, float log_odd
     pairing->log_odds += log_odds;
     wh_spline_pin(&pairing->spline, number, wh_position(&pairing->print->minutiae[partner]),
                   POSITION_VARIANCE);
+    wh_team_sync();
 }
 
-static void plant_seed(wh_pairing *pairing, const wh_seed *seed)
+WH_LOCAL void plant_seed(wh_pairing *pairing, const wh_seed *seed)
 {
     for (int i = 0; i < seed->count; i++) {
         const whorl_pair pair = seed->pairs[i];
@@ -129,59 +125,67 @@ static void plant_seed(wh_pairing *pairing, const wh_seed *seed)
     }
 }
 
-static void list_options(wh_pairing *pairing, int number)
+/* The nearest few that are free and point the right way. */
+WH_LOCAL void list_options(wh_pairing *pairing, int number)
 {
     const wh_spline *spline = &pairing->spline;
+    const wh_shape *print = pairing->print;
+    const wh_point expected = wh_spline_at(spline, number);
+    const int direction = wh_pairing_direction(pairing, number);
     const float radius = wh_minf(
         SEARCH_DEVIATIONS * sqrtf(spline->variance[number] + POSITION_VARIANCE), MAX_SEARCH_RADIUS);
-    wh_neighbour near[WH_MAX_NEIGHBOURS];
-    const int near_count = wh_sites_near(&pairing->print->sites, wh_spline_at(spline, number),
-                                         radius, WH_UNPAIRED, near);
-    const int direction = near_count ? wh_pairing_direction(pairing, number) : 0;
-    wh_options *options = &pairing->options[number];
-    options->count = 0;
-    for (int i = 0; i < near_count && options->count < WH_MAX_OPTIONS; i++) {
-        const int partner = near[i].number;
-        const int turn = wh_angle_gap(direction, pairing->print->minutiae[partner].angle);
-        if (turn > MAX_TURN || pairing->print_partner[partner] != WH_UNPAIRED)
+    uint64_t nearest[WH_MAX_OPTIONS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    const wh_band band = wh_sites_band(&print->sites, expected.y, radius);
+    for (const wh_site *site = band.first; site < band.end; site++) {
+        const float distance = wh_distance_squared(wh_site_position(*site), expected);
+        const int partner = wh_site_number(*site);
+        if (distance > radius * radius || pairing->print_partner[partner] != WH_UNPAIRED ||
+            wh_angle_gap(direction, print->minutiae[partner].angle) > MAX_PAIR_TURN)
             continue;
-        options->partner[options->count] = partner;
-        options->merit[options->count++] =
-            pair_merit(pairing, (whorl_pair){(uint16_t)number, (uint16_t)partner}, turn);
+        wh_keep_least(nearest, WH_MAX_OPTIONS,
+                      (uint64_t)wh_float_bits(distance) << 32 | (uint64_t)partner);
     }
+
+    wh_options *options = &pairing->options[number];
+    int count = 0;
+    for (; count < WH_MAX_OPTIONS && nearest[count] != UINT64_MAX; count++) {
+        const whorl_pair pair = {(uint16_t)number, (uint16_t)nearest[count]};
+        options->partner[count] = pair.print;
+        options->merit[count] =
+            pair_merit(pairing, pair, wh_angle_gap(direction, print->minutiae[pair.print].angle));
+    }
+    options->count = count;
 }
 
 /* False once no pair is likelier than chance. */
-static bool add_likeliest_pair(wh_pairing *pairing)
+WH_LOCAL bool add_likeliest_pair(wh_pairing *pairing)
 {
-    float best_odds = 0;
-    int best_number = WH_UNPAIRED;
-    int best_partner = WH_UNPAIRED;
-    for (int number = 0; number < pairing->probe->shape.count; number++) {
+    uint64_t best = 0; /* the odds, above the pair */
+    WH_TEAM_FOR (number, pairing->probe->shape.count) {
         const wh_options *options = &pairing->options[number];
         for (int i = 0; i < options->count; i++) {
             const int partner = options->partner[i];
-            if (options->merit[i] <= best_odds || pairing->print_partner[partner] != WH_UNPAIRED)
+            if (pairing->print_partner[partner] != WH_UNPAIRED)
                 continue;
             const float log_odds = options->merit[i] + position_odds(pairing, number, partner);
-            if (log_odds > best_odds) {
-                best_odds = log_odds;
-                best_number = number;
-                best_partner = partner;
-            }
+            const uint64_t key = wh_pair_key(wh_float_bits(log_odds), number, partner);
+            best = log_odds > 0 && key > best ? key : best;
         }
     }
-    if (best_number != WH_UNPAIRED)
-        add_pair(pairing, best_number, best_partner, best_odds);
-    return best_number != WH_UNPAIRED;
+    best = wh_team_max(best);
+    if (best)
+        add_pair(pairing, wh_key_pair(best).probe, wh_key_pair(best).print,
+                 wh_bits_float(wh_key_rank(best)));
+    return best != 0;
 }
 
-void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
+WH_DUAL void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
 {
     const int probe_count = pairing->probe->shape.count;
-    for (int i = 0; i < probe_count; i++)
+    wh_team_sync();
+    WH_TEAM_FOR (i, probe_count)
         pairing->probe_partner[i] = WH_UNPAIRED;
-    for (int i = 0; i < pairing->print->count; i++)
+    WH_TEAM_FOR (i, pairing->print->count)
         pairing->print_partner[i] = WH_UNPAIRED;
     pairing->pair_count = 0;
     pairing->log_odds = 0;
@@ -191,7 +195,7 @@ void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
     plant_seed(pairing, seed);
     for (int round = 0, known = 0; round < ROUNDS && pairing->pair_count > known; round++) {
         known = pairing->pair_count;
-        for (int i = 0; i < probe_count; i++)
+        WH_TEAM_FOR (i, probe_count)
             if (pairing->probe_partner[i] == WH_UNPAIRED)
                 list_options(pairing, i);
         while (add_likeliest_pair(pairing))

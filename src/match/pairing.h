@@ -24,17 +24,21 @@ typedef struct wh_pairing {
     wh_options *options;
     int pair_count;
     float log_odds; /* summed over the pairs: one finger against chance */
-    float rotation; /* radians */
 } wh_pairing;
 
-/* False if out of memory. Release the pairing in either case. */
-bool wh_pairing_init(wh_pairing *pairing, const whorl_probe *probe, const wh_shape *print);
-void wh_pairing_release(wh_pairing *pairing);
+WH_DUAL void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
+                                const wh_shape *print, wh_room *room);
 
 /* Replaces what the pairing held. */
-void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed);
+WH_DUAL void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed);
+
+/* How far the probe is turned, before it is bent. */
+WH_INLINE uint8_t wh_pairing_rotation(const wh_pairing *pairing)
+{
+    return wh_angle_of(pairing->spline.rigid.to.cos, -pairing->spline.rigid.to.sin);
+}
 
 /* The direction of one of the probe's minutiae, once bent onto the print. */
-uint8_t wh_pairing_direction(const wh_pairing *pairing, int number);
+WH_DUAL uint8_t wh_pairing_direction(const wh_pairing *pairing, int number);
 
 #endif

@@ -4,21 +4,59 @@
 #include "base/error.h"
 #include "template/mirror.h"
 
-static bool lay_out_points(whorl_probe *probe)
+/* Returns the address after the last array. */
+static uintptr_t lay_out(whorl_probe *probe, uintptr_t address)
 {
-    const int count = probe->shape.count;
-    wh_frame *frames = malloc((size_t)count * sizeof *frames);
-    if (!frames)
-        return false;
-    wh_point centre = {0};
-    for (int i = 0; i < count; i++) {
-        frames[i] = wh_frame_of(&probe->shape.minutiae[i]);
-        centre.x += frames[i].origin.x / (float)count;
-        centre.y += frames[i].origin.y / (float)count;
+    const whorl_template *features = probe->features;
+    wh_room room = {address};
+    whorl_template placed = *features;
+    placed.minutiae = WH_TAKE(&room, wh_minutia, features->minutia_count);
+    if (features->map)
+        placed.map = WH_TAKE(&room, wh_map_cell, features->map_columns * features->map_rows);
+    wh_shape_lay_out(&probe->shape, &placed, &room);
+    wh_spline_points_lay_out(&probe->points, features->minutia_count, &room);
+    wh_lattice_lay_out(&probe->lattice, features, &room);
+    return room.next;
+}
+
+whorl_probe wh_probe_moved(const whorl_probe *probe, uintptr_t address)
+{
+    whorl_probe moved = *probe;
+    lay_out(&moved, address);
+    moved.features = NULL;
+    return moved;
+}
+
+static void place_minutiae(whorl_probe *probe)
+{
+    const wh_shape *shape = &probe->shape;
+    for (int i = 0; i < shape->count; i++) {
+        probe->points.centre.x += (float)shape->minutiae[i].x / (float)shape->count;
+        probe->points.centre.y += (float)shape->minutiae[i].y / (float)shape->count;
     }
-    const bool done = wh_spline_points_init(&probe->points, frames, count, centre);
-    free(frames);
-    return done;
+    for (int i = 0; i < shape->count; i++) {
+        const wh_frame frame = wh_frame_of(&shape->minutiae[i]);
+        wh_spline_points_place(&probe->points, i, &frame);
+    }
+}
+
+static bool derive_arrays(whorl_probe *probe)
+{
+    const whorl_template *features = probe->features;
+    probe->arrays.size = lay_out(probe, 0);
+    probe->arrays.data = calloc(1, probe->arrays.size);
+    if (!probe->arrays.data)
+        return false;
+    lay_out(probe, (uintptr_t)probe->arrays.data);
+    const whorl_template *placed = &probe->shape.features;
+    memcpy(placed->minutiae, features->minutiae,
+           (size_t)features->minutia_count * sizeof(wh_minutia));
+    if (features->map)
+        memcpy(placed->map, features->map,
+               (size_t)features->map_columns * (size_t)features->map_rows * sizeof(wh_map_cell));
+    wh_shape_fill(&probe->shape);
+    place_minutiae(probe);
+    return wh_lattice_fill(&probe->lattice, features, probe->points.centre);
 }
 
 static bool prepare(whorl_probe *probe, const whorl_template *features,
@@ -34,8 +72,7 @@ static bool prepare(whorl_probe *probe, const whorl_template *features,
         return false;
     if (options->mirrored)
         wh_template_mirror(probe->features);
-    return wh_shape_init(&probe->shape, probe->features) && lay_out_points(probe) &&
-           wh_lattice_init(&probe->lattice, probe->features, probe->points.centre);
+    return derive_arrays(probe);
 }
 
 whorl_status whorl_probe_create(const whorl_template *features, const whorl_probe_options *options,
@@ -62,9 +99,7 @@ void whorl_probe_free(whorl_probe *probe)
 {
     if (!probe)
         return;
-    wh_lattice_release(&probe->lattice);
-    wh_spline_points_release(&probe->points);
-    wh_shape_release(&probe->shape);
+    free((void *)probe->arrays.data);
     whorl_template_free(probe->features);
     free(probe);
 }

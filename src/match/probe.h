@@ -2,12 +2,14 @@
 #ifndef WH_MATCH_PROBE_H
 #define WH_MATCH_PROBE_H
 
+#include "base/file.h"
 #include "match/lattice.h"
 #include "match/shape.h"
 #include "whorl/match.h"
 
 struct whorl_probe {
-    whorl_template *features;
+    whorl_template *features; /* NULL in a copy for the GPU */
+    wh_span arrays;           /* the block that the rest points into */
     wh_shape shape;
     wh_spline_points points; /* of the minutiae */
     wh_lattice lattice;
@@ -17,14 +19,21 @@ struct whorl_probe {
     wh_cylinder_kernels kernels;
 };
 
+WHORL_BEGIN
+
+/* The probe as it would be if its arrays were copied to `address`. */
+whorl_probe wh_probe_moved(const whorl_probe *probe, uintptr_t address);
+
+WHORL_END
+
 /* The direction that a minutia's partner is expected to have. */
-static inline uint8_t wh_probe_heading(const whorl_probe *probe, int number)
+WH_INLINE uint8_t wh_probe_heading(const whorl_probe *probe, int number)
 {
     return (uint8_t)(probe->shape.minutiae[number].angle + probe->expected_rotation);
 }
 
 /* The most that the partner may differ from that. */
-static inline int wh_probe_max_turn(const whorl_probe *probe)
+WH_INLINE int wh_probe_max_turn(const whorl_probe *probe)
 {
     const int direction_error = WH_TURN / 16;
     return wh_min(probe->max_rotation + direction_error, WH_HALF_TURN);

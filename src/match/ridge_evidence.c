@@ -6,52 +6,60 @@ static const float PERIOD_SPREAD = 0.08f;
 /* Ridges that are exactly out of step hint at a mate whose tones are reversed. */
 static const float REVERSED_SHARE = 0.5f;
 
-/* One sample of the probe against the print's cell under it. */
-typedef struct reading {
-    float weight;
-    float flow_sine;
-    float period_gap; /* relative */
-    uint8_t phase_gap;
-} reading;
+typedef struct ridge_tally {
+    int area, flow_fit, flow_clash, period_fit, in_step;
+    int coherence[WH_REACHES];
+} ridge_tally;
 
-static float bell(float value, float spread)
+WH_DUAL void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice, wh_room *room)
 {
-    return 1 / (1 + wh_square(value / spread));
+    work->x = WH_TAKE(room, float, lattice->points.count);
+    work->y = WH_TAKE(room, float, lattice->points.count);
+    work->readings = WH_TAKE(room, wh_reading, lattice->count);
 }
 
-static reading read_sample(const wh_pairing *pairing, const float *landed_x, const float *landed_y,
-                           int number)
+WH_LOCAL float bell(float value, float spread)
+{
+    return spread * spread / (spread * spread + value * value);
+}
+
+WH_LOCAL wh_reading read_sample(const wh_pairing *pairing, const wh_ridge_work *work, int number,
+                                ridge_tally *tally)
 {
     const wh_lattice *lattice = &pairing->probe->lattice;
     const wh_map_cell own = lattice->samples[number].cell;
-    const wh_point at = {landed_x[number], landed_y[number]};
-    const int x = wh_round(at.x);
-    const int y = wh_round(at.y);
-    const wh_map_cell *other = wh_template_cell(pairing->print->features, x, y);
+    const wh_point at = {work->x[number], work->y[number]};
+    const int x = wh_pixel(at.x);
+    const int y = wh_pixel(at.y);
+    const wh_map_cell *other = wh_template_cell(&pairing->print->features, x, y);
     if (!other || !other->quality || !other->period)
-        return (reading){0};
+        return (wh_reading){0, 0};
 
-    const wh_frame ridge = {
-        .origin = {(float)wh_map_centre(x / WH_MAP_CELL), (float)wh_map_centre(y / WH_MAP_CELL)},
-        .cos = lattice->cosines[other->flow / 2],
-        .sin = lattice->cosines[(uint8_t)(other->flow / 2 - WH_QUARTER_TURN)],
-    };
+    const wh_point centre = {(float)wh_map_centre(x / WH_MAP_CELL),
+                             (float)wh_map_centre(y / WH_MAP_CELL)};
+    const wh_frame ridge = wh_frame_at(centre, other->flow / 2);
     const wh_point tail = wh_frame_enter(&ridge, at);
     const wh_point tip = wh_frame_enter(
-        &ridge, (wh_point){landed_x[lattice->count + number], landed_y[lattice->count + number]});
+        &ridge, (wh_point){work->x[lattice->count + number], work->y[lattice->count + number]});
+    const float flow_sine = (tip.y - tail.y) / sqrtf(wh_distance_squared(tail, tip) + 1);
+    const float period_gap =
+        2 * (float)(own.period - other->period) / (float)(own.period + other->period);
     const int phase =
         other->phase + wh_round(tail.y * (WH_TURN * WH_PERIOD_STEPS) / (float)other->period);
-    return (reading){
-        .weight =
-            wh_square((float)(own.quality * other->quality) / (WH_MAX_QUALITY * WH_MAX_QUALITY)),
-        .flow_sine = (tip.y - tail.y) / sqrtf(wh_distance_squared(tail, tip) + 1),
-        .period_gap = 2 * (float)(own.period - other->period) / (float)(own.period + other->period),
-        .phase_gap = (uint8_t)((tip.x > tail.x ? phase : -phase) - own.phase),
-    };
+    const int phase_gap = (tip.x > tail.x ? phase : -phase) - own.phase;
+
+    const float weight = wh_square((float)(own.quality * other->quality) *
+                                   (1.0f / (WH_MAX_QUALITY * WH_MAX_QUALITY)));
+    tally->area += wh_tally_steps(weight);
+    tally->flow_fit += wh_tally_steps(weight * bell(flow_sine, FLOW_FIT_SINE));
+    tally->flow_clash += wh_tally_steps(weight * (1 - bell(flow_sine, FLOW_CLASH_SINE)));
+    tally->period_fit += wh_tally_steps(weight * bell(period_gap, PERIOD_SPREAD));
+    tally->in_step += wh_tally_steps(weight * wh_angle_cos(phase_gap));
+    return (wh_reading){weight, phase_gap};
 }
 
-static void weigh_links(const wh_lattice *lattice, const reading *readings, int number,
-                        float *evidence)
+WH_LOCAL void weigh_links(const wh_lattice *lattice, const wh_reading *readings, int number,
+                          ridge_tally *tally)
 {
     const wh_sample *sample = &lattice->samples[number];
     for (int i = 0; i < WH_LINKS; i++) {
@@ -62,37 +70,37 @@ static void weigh_links(const wh_lattice *lattice, const reading *readings, int 
         const bool opposed =
             abs(sample->cell.flow - lattice->samples[linked].cell.flow) > WH_HALF_TURN;
         const int gap = opposed ? -readings[linked].phase_gap : readings[linked].phase_gap;
-        evidence[WH_NEAR_COHERENCE + i / 2] +=
-            wh_minf(readings[number].weight, readings[linked].weight) *
-            lattice->cosines[(uint8_t)(readings[number].phase_gap - gap)];
+        tally->coherence[i / 2] +=
+            wh_tally_steps(wh_minf(readings[number].weight, readings[linked].weight) *
+                           wh_angle_cos(readings[number].phase_gap - gap));
     }
 }
 
-bool wh_weigh_ridges(const wh_pairing *pairing, float evidence[WH_CLUES])
+WH_DUAL void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
+                             wh_evidence *evidence)
 {
     const wh_lattice *lattice = &pairing->probe->lattice;
-    const size_t points = (size_t)lattice->points.count;
-    if (points == 0)
-        return true;
-    float *landed_x = malloc(2 * points * sizeof(float) + (size_t)lattice->count * sizeof(reading));
-    if (!landed_x)
-        return false;
-    float *landed_y = landed_x + points;
-    reading *readings = (reading *)(landed_y + points);
-    wh_spline_carry(&pairing->spline, &lattice->points, landed_x, landed_y);
-    float in_step = 0;
-    for (int i = 0; i < lattice->count; i++) {
-        const reading found = readings[i] = read_sample(pairing, landed_x, landed_y, i);
-        if (found.weight == 0)
-            continue;
-        evidence[WH_SHARED_AREA] += found.weight;
-        evidence[WH_FLOW_FIT] += found.weight * bell(found.flow_sine, FLOW_FIT_SINE);
-        evidence[WH_FLOW_CLASH] += found.weight * (1 - bell(found.flow_sine, FLOW_CLASH_SINE));
-        evidence[WH_PERIOD_FIT] += found.weight * bell(found.period_gap, PERIOD_SPREAD);
-        in_step += found.weight * lattice->cosines[found.phase_gap];
-        weigh_links(lattice, readings, i, evidence);
-    }
-    evidence[WH_PHASE_FIT] = wh_maxf(in_step, -REVERSED_SHARE * in_step);
-    free(landed_x);
-    return true;
+    float *amounts = evidence->amounts;
+    for (int clue = WH_SHARED_AREA; clue < WH_CLUES; clue++)
+        amounts[clue] = 0;
+    if (lattice->count == 0 || !pairing->print->features.map)
+        return;
+
+    ridge_tally tally = {0, 0, 0, 0, 0, {0, 0}};
+    wh_spline_carry(&pairing->spline, &lattice->points, work->x, work->y);
+    WH_TEAM_FOR (i, lattice->count)
+        work->readings[i] = read_sample(pairing, work, i, &tally);
+    wh_team_sync();
+    WH_TEAM_FOR (i, lattice->count)
+        if (work->readings[i].weight > 0)
+            weigh_links(lattice, work->readings, i, &tally);
+
+    const float in_step = wh_tally_total(tally.in_step);
+    amounts[WH_SHARED_AREA] = wh_tally_total(tally.area);
+    amounts[WH_FLOW_FIT] = wh_tally_total(tally.flow_fit);
+    amounts[WH_FLOW_CLASH] = wh_tally_total(tally.flow_clash);
+    amounts[WH_PERIOD_FIT] = wh_tally_total(tally.period_fit);
+    amounts[WH_PHASE_FIT] = wh_maxf(in_step, -REVERSED_SHARE * in_step);
+    amounts[WH_NEAR_COHERENCE] = wh_tally_total(tally.coherence[0]);
+    amounts[WH_FAR_COHERENCE] = wh_tally_total(tally.coherence[1]);
 }

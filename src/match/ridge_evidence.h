@@ -4,7 +4,21 @@
 
 #include "match/evidence.h"
 
-/* Fills in the clues that need both maps. False if out of memory. */
-bool wh_weigh_ridges(const wh_pairing *pairing, float evidence[WH_CLUES]);
+/* One sample of the probe against the print's cell under it. */
+typedef struct wh_reading {
+    float weight;
+    int phase_gap;
+} wh_reading;
+
+typedef struct wh_ridge_work {
+    float *x, *y; /* where the lattice lands */
+    wh_reading *readings;
+} wh_ridge_work;
+
+WH_DUAL void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice, wh_room *room);
+
+/* Fills in the clues that need both maps; without them they are 0. */
+WH_DUAL void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
+                             wh_evidence *evidence);
 
 #endif

@@ -13,17 +13,9 @@ static const float LINEAR_FROM = 20; /* nats; there log(1 + exp x) is x */
 /* Far below anything that could be measured. */
 static const double MIN_FMR = 1e-15;
 
-const wh_score_model *wh_score_model_for(const whorl_template *probe, const whorl_template *print)
+const wh_score_model *wh_score_model_for(bool probe_has_map, bool print_has_map)
 {
-    return &WH_FITTED_MODELS[2 * (probe->map != NULL) + (print->map != NULL)];
-}
-
-float wh_weigh_evidence(const wh_score_model *model, const wh_evidence *evidence)
-{
-    float weight = 0;
-    for (int clue = 0; clue < WH_CLUES; clue++)
-        weight += model->weights[clue] * evidence->amounts[clue];
-    return weight;
+    return &WH_FITTED_MODELS[2 * probe_has_map + print_has_map];
 }
 
 float wh_print_size(const whorl_template *features)

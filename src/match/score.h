@@ -21,15 +21,18 @@ typedef struct wh_score_model {
     wh_by_size middle, log_scale;
 } wh_score_model;
 
-const wh_score_model *wh_score_model_for(const whorl_template *probe, const whorl_template *print);
+WHORL_BEGIN
 
-float wh_weigh_evidence(const wh_score_model *model, const wh_evidence *evidence);
+const wh_score_model *wh_score_model_for(bool probe_has_map, bool print_has_map);
 
 /* On a logarithmic scale. */
 float wh_print_size(const whorl_template *features);
 
+/* The score of a weight of evidence. */
 int wh_calibrate(const wh_score_model *model, float weight, float probe_size, float print_size);
 
 double wh_false_match_rate(int score);
+
+WHORL_END
 
 #endif

@@ -1,5 +1,7 @@
 #include "match/shape.h"
 
+#include "base/team.h"
+
 /* ALFI's minutia quality: the mean distance to the nearest few, between these two lengths. */
 enum {
     NEAREST = 3
@@ -7,47 +9,57 @@ enum {
 static const float CROWDED = 18;
 static const float ISOLATED = 42;
 
-static float isolation_among(const wh_neighbour *neighbours, int count)
+enum {
+    /* Real ridges leave no room for this many within a cylinder's reach. */
+    MAX_NEIGHBOURS = 64
+};
+
+WH_DUAL void wh_shape_lay_out(wh_shape *shape, const whorl_template *features, wh_room *room)
 {
-    float sum = 0;
-    for (int i = 0; i < NEAREST; i++)
-        sum += i < count ? sqrtf(neighbours[i].distance_squared) : WH_CYLINDER_REACH;
-    return wh_clampf((sum / NEAREST - CROWDED) / (ISOLATED - CROWDED), 0, 1);
+    shape->features = *features;
+    shape->minutiae = features->minutiae;
+    shape->count = features->minutia_count;
+    wh_sites_lay_out(&shape->sites, shape->count, room);
+    shape->cylinders = WH_TAKE(room, wh_cylinder, shape->count);
+    shape->rings = features->map ? WH_TAKE(room, wh_flow_rings, shape->count) : NULL;
+    shape->isolation = WH_TAKE(room, float, shape->count);
 }
 
-bool wh_shape_init(wh_shape *shape, const whorl_template *features)
+WH_LOCAL void describe_minutia(const wh_shape *shape, int number)
 {
-    const size_t count = (size_t)features->minutia_count;
-    *shape = (wh_shape){
-        .features = features,
-        .minutiae = features->minutiae,
-        .count = features->minutia_count,
-        .outline = wh_outline_of(features),
-        .cylinders = malloc(count * sizeof(wh_cylinder)),
-        .rings = features->map ? malloc(count * sizeof(wh_flow_rings)) : NULL,
-        .isolation = malloc(count * sizeof(float)),
-    };
-    if (!shape->cylinders || !shape->isolation || (features->map && !shape->rings) ||
-        !wh_sites_init(&shape->sites, features))
-        return false;
-
-    for (int i = 0; i < shape->count; i++) {
-        wh_neighbour near[WH_MAX_NEIGHBOURS];
-        const int near_count = wh_sites_near(&shape->sites, wh_position(&shape->minutiae[i]),
-                                             WH_CYLINDER_REACH, i, near);
-        wh_cylinder_build(features, i, &shape->outline, near, near_count, &shape->cylinders[i]);
-        shape->isolation[i] = isolation_among(near, near_count);
+    const wh_point centre = wh_position(&shape->minutiae[number]);
+    const float reach = wh_square(WH_CYLINDER_REACH);
+    const wh_band band = wh_sites_band(&shape->sites, centre.y, WH_CYLINDER_REACH);
+    uint16_t neighbours[MAX_NEIGHBOURS];
+    int count = 0;
+    float nearest[NEAREST] = {reach, reach, reach};
+    for (const wh_site *site = band.first; site < band.end && count < MAX_NEIGHBOURS; site++) {
+        /* Written always and counted if near: a branch here would be a coin toss. */
+        float distance = wh_distance_squared(wh_site_position(*site), centre);
+        distance = wh_site_number(*site) == number ? reach : distance;
+        neighbours[count] = (uint16_t)wh_site_number(*site);
+        count += distance < reach;
+        for (int i = 0; i < NEAREST; i++) {
+            const float farther = wh_maxf(nearest[i], distance);
+            nearest[i] = wh_minf(nearest[i], distance);
+            distance = farther;
+        }
     }
+    wh_cylinder_build(shape->minutiae, number, &shape->outline, neighbours, count,
+                      &shape->cylinders[number]);
+
+    const float mean = (sqrtf(nearest[0]) + sqrtf(nearest[1]) + sqrtf(nearest[2])) / NEAREST;
+    shape->isolation[number] = wh_clampf((mean - CROWDED) / (ISOLATED - CROWDED), 0, 1);
     if (shape->rings)
-        wh_flow_rings_build(features, shape->rings);
-    return true;
+        wh_flow_rings_build(&shape->features, number, &shape->rings[number]);
 }
 
-void wh_shape_release(wh_shape *shape)
+WH_DUAL void wh_shape_fill(wh_shape *shape)
 {
-    wh_sites_release(&shape->sites);
-    free(shape->cylinders);
-    free(shape->rings);
-    free(shape->isolation);
-    *shape = (wh_shape){0};
+    shape->outline = wh_outline_of(&shape->features);
+    wh_sites_fill(&shape->sites, shape->minutiae);
+    /* From the top down, so that the members of a team scan much the same band. */
+    WH_TEAM_FOR (i, shape->count)
+        describe_minutia(shape, wh_site_number(shape->sites.sites[i]));
+    wh_team_sync();
 }

@@ -1,13 +1,14 @@
-/* A template with what the matcher derives from it. It borrows the template. */
+/* A template with what the matcher derives from it. It borrows the template's arrays. */
 #ifndef WH_MATCH_SHAPE_H
 #define WH_MATCH_SHAPE_H
 
 #include "match/cylinder.h"
 #include "match/flow_rings.h"
+#include "match/sites.h"
 #include "template/quality.h"
 
 typedef struct wh_shape {
-    const whorl_template *features;
+    whorl_template features;
     const wh_minutia *minutiae;
     int count;
     wh_sites sites;
@@ -18,11 +19,10 @@ typedef struct wh_shape {
     float *isolation;
 } wh_shape;
 
-/* False if out of memory. Release the shape in either case. */
-bool wh_shape_init(wh_shape *shape, const whorl_template *features);
-void wh_shape_release(wh_shape *shape);
+WH_DUAL void wh_shape_lay_out(wh_shape *shape, const whorl_template *features, wh_room *room);
+WH_DUAL void wh_shape_fill(wh_shape *shape);
 
-static inline bool wh_types_differ(const wh_minutia *a, const wh_minutia *b)
+WH_INLINE bool wh_types_differ(const wh_minutia *a, const wh_minutia *b)
 {
     return a->type && b->type && a->type != b->type;
 }

@@ -1,6 +1,6 @@
 #include "match/spline.h"
 
-#include <string.h>
+#include "base/team.h"
 
 static const float UNIT = 100; /* pixels to the kernel's unit of length */
 
@@ -14,32 +14,17 @@ static const float BENDING_VARIANCE = 5;
 
 /* The thin-plate kernel is a covariance only once the affine part is taken out, which is done by
  * holding it still at the corners of this triangle. */
-static const wh_point CORNERS[WH_SPLINE_CORNERS] = {
+static WH_DUAL const wh_point CORNERS[WH_SPLINE_CORNERS] = {
     {1, 0}, {-0.5f, 0.8660254f}, {-0.5f, -0.8660254f}};
 
-enum {
-    POINT_ARRAYS = 3 + 2 * WH_SPLINE_CORNERS,
-    SPLINE_ARRAYS = 3 + WH_MAX_KNOTS,
-};
-
-/* r^2 ln r. The logarithm is written out so that loops over it become vector code. */
-static inline float thin_plate(float distance_squared)
+/* r^2 ln r */
+WH_LOCAL float thin_plate(float distance_squared)
 {
-    const int32_t root_half = 0x3F3504F3;
-    const int mantissa_bits = 23;
-    int32_t bits;
-    memcpy(&bits, &distance_squared, sizeof bits);
-    const int32_t exponent = (bits - root_half) >> mantissa_bits;
-    bits -= exponent * (1 << mantissa_bits);
-    float mantissa;
-    memcpy(&mantissa, &bits, sizeof mantissa);
-    const float t = (mantissa - 1) / (mantissa + 1);
-    const float half_log = t * (1 + t * t * (1 / 3.0f + t * t * (1 / 5.0f)));
-    return distance_squared * (half_log + (float)exponent * (float)(M_LN2 / 2));
+    return distance_squared * wh_log(distance_squared) / 2;
 }
 
-static inline float covariance(const wh_spline_points *points, int a,
-                               const wh_spline_points *others, int b)
+WH_LOCAL float covariance(const wh_spline_points *points, int a, const wh_spline_points *others,
+                          int b)
 {
     const wh_point at_a = {points->x[a], points->y[a]};
     const wh_point at_b = {others->x[b], others->y[b]};
@@ -51,7 +36,7 @@ static inline float covariance(const wh_spline_points *points, int a,
            BENDING_VARIANCE * bending;
 }
 
-static void place_point(wh_spline_points *points, int i, wh_point position)
+WH_LOCAL void place_point(wh_spline_points *points, int i, wh_point position)
 {
     const wh_point at = {(position.x - points->centre.x) / UNIT,
                          (position.y - points->centre.y) / UNIT};
@@ -67,56 +52,39 @@ static void place_point(wh_spline_points *points, int i, wh_point position)
     points->variance[i] = covariance(points, i, points, i);
 }
 
-bool wh_spline_points_init(wh_spline_points *points, const wh_frame *frames, int frame_count,
-                           wh_point centre)
+WH_DUAL void wh_spline_points_lay_out(wh_spline_points *points, int frame_count, wh_room *room)
 {
-    const int count = 2 * frame_count;
-    *points = (wh_spline_points){.count = count, .centre = centre};
-    points->x = malloc((POINT_ARRAYS * (size_t)count + 1) * sizeof(float));
-    if (!points->x)
-        return false;
-    points->y = points->x + count;
-    points->variance = points->y + count;
-    float *next = points->variance;
+    const int count = points->count = 2 * frame_count;
+    points->x = WH_TAKE(room, float, count);
+    points->y = WH_TAKE(room, float, count);
+    points->variance = WH_TAKE(room, float, count);
     for (int corner = 0; corner < WH_SPLINE_CORNERS; corner++) {
-        points->share[corner] = next += count;
-        points->pull[corner] = next += count;
+        points->share[corner] = WH_TAKE(room, float, count);
+        points->pull[corner] = WH_TAKE(room, float, count);
     }
-    for (int i = 0; i < frame_count; i++) {
-        place_point(points, i, frames[i].origin);
-        place_point(points, frame_count + i,
-                    wh_frame_leave(&frames[i], (wh_point){DIRECTION_STEP, 0}));
-    }
-    return true;
 }
 
-void wh_spline_points_release(wh_spline_points *points)
+WH_DUAL void wh_spline_points_place(wh_spline_points *points, int number, const wh_frame *frame)
 {
-    free(points->x);
-    *points = (wh_spline_points){0};
+    place_point(points, number, frame->origin);
+    place_point(points, points->count / 2 + number,
+                wh_frame_leave(frame, (wh_point){DIRECTION_STEP, 0}));
 }
 
-bool wh_spline_init(wh_spline *spline, const wh_spline_points *points)
+WH_DUAL void wh_spline_lay_out(wh_spline *spline, const wh_spline_points *points, wh_room *room)
 {
-    *spline = (wh_spline){.points = points};
-    spline->x = malloc(SPLINE_ARRAYS * (size_t)points->count * sizeof(float));
-    if (!spline->x)
-        return false;
-    spline->y = spline->x + points->count;
-    spline->variance = spline->y + points->count;
-    spline->factors = spline->variance + points->count;
-    return true;
+    spline->points = points;
+    spline->knots = WH_TAKE(room, wh_knot, WH_MAX_KNOTS);
+    spline->x = WH_TAKE(room, float, points->count);
+    spline->y = WH_TAKE(room, float, points->count);
+    spline->variance = WH_TAKE(room, float, points->count);
+    spline->factors = WH_TAKE(room, float, wh_min(points->count / 2, WH_MAX_KNOTS) * points->count);
 }
 
-void wh_spline_release(wh_spline *spline)
+WH_LOCAL void move_rigidly(const wh_rigid *rigid, const wh_spline_points *points, float *x,
+                           float *y)
 {
-    free(spline->x);
-    *spline = (wh_spline){0};
-}
-
-static void move_rigidly(const wh_rigid *rigid, const wh_spline_points *points, float *x, float *y)
-{
-    for (int i = 0; i < points->count; i++) {
+    WH_TEAM_FOR (i, points->count) {
         const wh_point position = {points->centre.x + points->x[i] * UNIT,
                                    points->centre.y + points->y[i] * UNIT};
         const wh_point landed = wh_frame_leave(&rigid->to, wh_frame_enter(&rigid->from, position));
@@ -125,46 +93,51 @@ static void move_rigidly(const wh_rigid *rigid, const wh_spline_points *points, 
     }
 }
 
-void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid)
+WH_DUAL void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid)
 {
     spline->rigid = *rigid;
     spline->knot_count = 0;
+    wh_team_sync();
     move_rigidly(rigid, spline->points, spline->x, spline->y);
-    memcpy(spline->variance, spline->points->variance,
-           (size_t)spline->points->count * sizeof(float));
+    WH_TEAM_FOR (i, spline->points->count)
+        spline->variance[i] = spline->points->variance[i];
+    wh_team_sync();
 }
 
-void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise)
+WH_DUAL void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise)
 {
     if (spline->knot_count == WH_MAX_KNOTS)
         return;
     const wh_spline_points points = *spline->points;
     const int count = points.count;
-    float *restrict factor = spline->factors + (ptrdiff_t)spline->knot_count++ * count;
-#pragma omp simd
-    for (int i = 0; i < count; i++)
+    float *factor = spline->factors + (ptrdiff_t)spline->knot_count * count;
+    WH_VECTOR_LOOP
+    WH_TEAM_FOR (i, count)
         factor[i] = covariance(&points, i, &points, point);
     for (const float *earlier = spline->factors; earlier < factor; earlier += count) {
         const float explained = earlier[point];
-#pragma omp simd
-        for (int i = 0; i < count; i++)
+        WH_VECTOR_LOOP
+        WH_TEAM_FOR (i, count)
             factor[i] -= earlier[i] * explained;
     }
 
     const float scale = 1 / sqrtf(spline->variance[point] + noise);
-    const float surprise_x = (target.x - spline->x[point]) * scale;
-    const float surprise_y = (target.y - spline->y[point]) * scale;
-    spline->knots[spline->knot_count - 1] = (wh_knot){point, scale, {surprise_x, surprise_y}};
-#pragma omp simd
-    for (int i = 0; i < count; i++) {
+    const wh_point surprise = {(target.x - spline->x[point]) * scale,
+                               (target.y - spline->y[point]) * scale};
+    wh_team_sync();
+    spline->knots[spline->knot_count++] = (wh_knot){point, scale, surprise};
+    WH_VECTOR_LOOP
+    WH_TEAM_FOR (i, count) {
         factor[i] *= scale;
-        spline->x[i] += factor[i] * surprise_x;
-        spline->y[i] += factor[i] * surprise_y;
+        spline->x[i] += factor[i] * surprise.x;
+        spline->y[i] += factor[i] * surprise.y;
         spline->variance[i] = wh_maxf(spline->variance[i] - factor[i] * factor[i], 0);
     }
+    wh_team_sync();
 }
 
-void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x, float *y)
+WH_DUAL void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x,
+                             float *y)
 {
     const wh_spline_points from = *spline->points;
     const wh_spline_points to = *others;
@@ -182,11 +155,12 @@ void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, fl
             weight.y -= shared * weights[later].y;
         }
         weight = weights[k] = (wh_point){weight.x * knot->scale, weight.y * knot->scale};
-#pragma omp simd
-        for (int i = 0; i < to.count; i++) {
+        WH_VECTOR_LOOP
+        WH_TEAM_FOR (i, to.count) {
             const float influence = covariance(&to, i, &from, knot->point);
             x[i] += influence * weight.x;
             y[i] += influence * weight.y;
         }
     }
+    wh_team_sync();
 }

@@ -6,6 +6,7 @@
 #ifndef WH_MATCH_SPLINE_H
 #define WH_MATCH_SPLINE_H
 
+#include "base/room.h"
 #include "match/frame.h"
 
 enum {
@@ -23,11 +24,11 @@ typedef struct wh_spline_points {
     float *variance;
 } wh_spline_points;
 
-/* Point i is the origin of frame i, and point frame_count + i a short step along it, which shows
- * how the spline turns it. False if out of memory; release the points in either case. */
-bool wh_spline_points_init(wh_spline_points *points, const wh_frame *frames, int frame_count,
-                           wh_point centre);
-void wh_spline_points_release(wh_spline_points *points);
+WH_DUAL void wh_spline_points_lay_out(wh_spline_points *points, int frame_count, wh_room *room);
+
+/* Once `centre` is set. Point `number` becomes the frame's origin, and point frame_count + number a
+ * short step along it, which shows how the spline turns it. */
+WH_DUAL void wh_spline_points_place(wh_spline_points *points, int number, const wh_frame *frame);
 
 /* A turn and a shift: what has some coordinates in `from` goes to the same ones in `to`. */
 typedef struct wh_rigid {
@@ -42,7 +43,7 @@ typedef struct wh_knot {
 
 typedef struct wh_spline {
     wh_rigid rigid;
-    wh_knot knots[WH_MAX_KNOTS];
+    wh_knot *knots;
     const wh_spline_points *points;
     float *x, *y;    /* where each point lands in the print */
     float *variance; /* of either coordinate, in square pixels */
@@ -50,20 +51,20 @@ typedef struct wh_spline {
     int knot_count;
 } wh_spline;
 
-bool wh_spline_init(wh_spline *spline, const wh_spline_points *points);
-void wh_spline_release(wh_spline *spline);
+WH_DUAL void wh_spline_lay_out(wh_spline *spline, const wh_spline_points *points, wh_room *room);
 
 /* Drops every knot. */
-void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid);
+WH_DUAL void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid);
 
-/* Learns that `point` lands on `target`, give or take `noise` square pixels. Knots past
- * WH_MAX_KNOTS would add little, and are ignored. */
-void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise);
+/* Learns that `point` lands on `target`, give or take `noise` square pixels. Only a frame's origin
+ * can be a knot, once. Knots past WH_MAX_KNOTS would add little, and are ignored. */
+WH_DUAL void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise);
 
 /* Where other points, laid out around the same centre, land. */
-void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x, float *y);
+WH_DUAL void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x,
+                             float *y);
 
-static inline wh_point wh_spline_at(const wh_spline *spline, int point)
+WH_INLINE wh_point wh_spline_at(const wh_spline *spline, int point)
 {
     return (wh_point){spline->x[point], spline->y[point]};
 }

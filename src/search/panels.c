@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "index/sketcher.h"
+#include "match/neighbours.h"
 
 /* A cell's weight is the log odds that a mate, rather than a stranger, has a neighbour there. */
 static const float STEPS_PER_NAT = 7;

@@ -5,7 +5,7 @@
 #include "template/template.h"
 
 /* How far a minutia is believed, from 0 to 1. */
-static inline float wh_confidence(const wh_minutia *minutia)
+WH_INLINE float wh_confidence(const wh_minutia *minutia)
 {
     const float unstated = 0.7f;
     return minutia->quality ? (float)minutia->quality / WH_MAX_QUALITY : unstated;

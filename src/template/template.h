@@ -49,13 +49,13 @@ whorl_status wh_template_copy(const whorl_template *features, whorl_template **c
                               whorl_error *error);
 
 /* The pixel at the centre of a cell, along either axis. */
-static inline int wh_map_centre(int cell)
+WH_INLINE int wh_map_centre(int cell)
 {
     return cell * WH_MAP_CELL + WH_MAP_CELL / 2;
 }
 
 /* The cell under a point, or NULL outside the map. */
-static inline const wh_map_cell *wh_template_cell(const whorl_template *features, int x, int y)
+WH_INLINE const wh_map_cell *wh_template_cell(const whorl_template *features, int x, int y)
 {
     const int column = x / WH_MAP_CELL;
     const int row = y / WH_MAP_CELL;

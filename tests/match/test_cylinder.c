@@ -1,7 +1,8 @@
 #include "support/support.h"
 
 #include "base/cpu.h"
-#include "match/shape.h"
+#include "match/neighbours.h"
+#include "match/probe.h"
 #include "support/templates.h"
 
 static void avx2_counts_as_plain_c_does(void **state)
@@ -17,11 +18,16 @@ static void avx2_counts_as_plain_c_does(void **state)
     for (size_t i = 0; i < sizeof cylinders; i++)
         ((uint8_t *)cylinders)[i] =
             i < sizeof *cylinders ? UINT8_MAX : (uint8_t)wh_random_bits(&random);
+    uint16_t numbers[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        numbers[i] = (uint16_t)(i * 7 % COUNT);
     for (int i = 0; i < COUNT; i += 10) {
         wh_cylinder_overlap plain[COUNT];
         wh_cylinder_overlap fast[COUNT];
-        wh_cylinder_kernels_for(WH_CPU_PLAIN).overlap(&cylinders[i], cylinders, COUNT, plain);
-        wh_cylinder_kernels_for(WH_CPU_AVX2).overlap(&cylinders[i], cylinders, COUNT, fast);
+        wh_cylinder_kernels_for(WH_CPU_PLAIN)
+            .overlap(&cylinders[i], cylinders, numbers, COUNT, plain);
+        wh_cylinder_kernels_for(WH_CPU_AVX2)
+            .overlap(&cylinders[i], cylinders, numbers, COUNT, fast);
         assert_memory_equal(plain, fast, sizeof plain);
     }
 }
@@ -35,14 +41,15 @@ static void marks_a_neighbour_and_masks_what_the_print_does_not_cover(void **sta
     features->minutiae[1] = (wh_minutia){.x = 339, .y = 304};
     features->minutiae[2] = (wh_minutia){.x = 500, .y = 100};
     features->minutiae[3] = (wh_minutia){.x = 500, .y = 500};
-    wh_shape shape;
-    assert_true(wh_shape_init(&shape, features));
-    const wh_cylinder *cylinder = &shape.cylinders[0];
-    assert_int_equal(cylinder->valid.rows[8], 0xFFC0); /* ahead, and a margin behind */
-    assert_int_equal(cylinder->sections[0].rows[8], 7 << 11);
-    for (int row = 0; row < WH_CYLINDER_SIDE; row++)
-        assert_int_equal(cylinder->sections[2].rows[row], 0);
-    wh_shape_release(&shape);
+    whorl_probe *probe = probe_of(features);
+    const wh_cylinder *cylinder = &probe->shape.cylinders[0];
+    const int middle = WH_CYLINDER_WORDS / 2; /* the word that starts with row 8 */
+    assert_int_equal((uint16_t)cylinder->valid.words[middle],
+                     0xFFC0); /* ahead, and a margin behind */
+    assert_int_equal((uint16_t)cylinder->sections[0].words[middle], 7 << 11);
+    for (int word = 0; word < WH_CYLINDER_WORDS; word++)
+        assert_int_equal(cylinder->sections[2].words[word], 0);
+    whorl_probe_free(probe);
     whorl_template_free(features);
 }
 

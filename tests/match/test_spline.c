@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include <stdalign.h>
+
 #include "base/random.h"
 #include "match/spline.h"
 
@@ -21,13 +23,14 @@ static void learns_a_bend_and_knows_where_it_is_unsure(void **state)
     for (int i = 0; i < POINTS; i++)
         positions[i] =
             (wh_point){wh_random_between(&random, 0, 300), wh_random_between(&random, 0, 300)};
-    wh_frame frames[POINTS + 1];
-    for (int i = 0; i <= POINTS; i++)
-        frames[i] = wh_frame_at(positions[i], 0);
-    wh_spline_points points;
+    static alignas(WH_ROOM_ALIGNMENT) uint8_t block[1 << 16];
+    wh_room room = {(uintptr_t)block};
+    wh_spline_points points = {.centre = {150, 150}};
     wh_spline spline;
-    assert_true(wh_spline_points_init(&points, frames, POINTS + 1, (wh_point){150, 150}));
-    assert_true(wh_spline_init(&spline, &points));
+    wh_spline_points_lay_out(&points, POINTS + 1, &room);
+    wh_spline_lay_out(&spline, &points, &room);
+    for (int i = 0; i <= POINTS; i++)
+        wh_spline_points_place(&points, i, &(wh_frame){positions[i], 1, 0});
     const wh_frame still = wh_frame_at((wh_point){0}, 0);
     wh_spline_restart(&spline, &(wh_rigid){still, still});
     assert_float_equal(spline.x[5], positions[5].x, 0.01);
@@ -44,8 +47,6 @@ static void learns_a_bend_and_knows_where_it_is_unsure(void **state)
     wh_spline_carry(&spline, &points, x, y);
     for (int i = 0; i < POINTS; i++)
         assert_true(wh_distance_squared(wh_spline_at(&spline, i), (wh_point){x[i], y[i]}) < 0.01f);
-    wh_spline_release(&spline);
-    wh_spline_points_release(&points);
 }
 
 int main(void)

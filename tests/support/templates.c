@@ -39,8 +39,7 @@ whorl_template *random_template(wh_random *random, int count, int side)
 
 whorl_template *turned_template(const whorl_template *features, int count, int angle)
 {
-    const wh_frame frame =
-        wh_frame_at((wh_point){FAR_INTO_THE_PAGE, FAR_INTO_THE_PAGE}, wh_angle_radians(angle));
+    const wh_frame frame = wh_frame_at((wh_point){FAR_INTO_THE_PAGE, FAR_INTO_THE_PAGE}, angle);
     whorl_template *turned;
     assert_ok(wh_template_new((size_t)count, 0, 0, &turned, NULL));
     for (int i = 0; i < count; i++) {

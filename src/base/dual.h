@@ -1,0 +1,17 @@
+/* Marks for C that is also compiled for the GPU. Such code keeps to what C and C++ share,
+ * allocates nothing, and takes only square roots from libm, whose other results vary. */
+#ifndef WH_BASE_DUAL_H
+#define WH_BASE_DUAL_H
+
+#ifdef __CUDACC__
+#define WH_DUAL __device__
+#define WH_INLINE static inline __host__ __device__
+#else
+#define WH_DUAL
+#define WH_INLINE static inline
+#endif
+
+/* WH_DUAL marks a function, WH_INLINE one in a header, and WH_LOCAL one private to its file. */
+#define WH_LOCAL static inline WH_DUAL
+
+#endif

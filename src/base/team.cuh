@@ -1,0 +1,55 @@
+/* The team of team.h as a warp. */
+#ifndef WH_BASE_TEAM_CUH
+#define WH_BASE_TEAM_CUH
+
+#define WH_TEAM_SIZE 32
+#define WH_TEAM_MEMBER ((int)threadIdx.x % WH_TEAM_SIZE)
+#define WH_VECTOR_LOOP
+
+WH_LOCAL void wh_team_sync()
+{
+    __syncwarp();
+}
+
+template <typename Value, typename Combine>
+WH_LOCAL Value wh_team_fold(Value value, Combine combine)
+{
+    for (int distance = 1; distance < WH_TEAM_SIZE; distance *= 2)
+        value = combine(value, __shfl_xor_sync(~0U, value, distance));
+    return value;
+}
+
+WH_LOCAL int wh_team_sum(int value)
+{
+    return wh_team_fold(value, [](int a, int b) { return a + b; });
+}
+
+WH_LOCAL uint64_t wh_team_max(uint64_t value)
+{
+    return wh_team_fold(value, [](uint64_t a, uint64_t b) { return a > b ? a : b; });
+}
+
+WH_LOCAL float wh_team_maxf(float value)
+{
+    return wh_team_fold(value, [](float a, float b) { return a > b ? a : b; });
+}
+
+/* Each key counts those that come before it, which suits the few hundred that a warp is given. */
+WH_LOCAL void wh_team_sort(uint64_t *keys, uint64_t *spare, int count)
+{
+    wh_team_sync();
+    for (int i = WH_TEAM_MEMBER; i < count; i += WH_TEAM_SIZE)
+        spare[i] = keys[i];
+    wh_team_sync();
+    for (int i = WH_TEAM_MEMBER; i < count; i += WH_TEAM_SIZE) {
+        const uint64_t key = spare[i];
+        int place = 0;
+#pragma unroll 8
+        for (int other = 0; other < count; other++)
+            place += spare[other] < key;
+        keys[place] = key;
+    }
+    wh_team_sync();
+}
+
+#endif

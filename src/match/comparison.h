@@ -1,0 +1,33 @@
+/* One probe against one print, from cylinders to the weight of the best alignment. This and all
+ * that it calls is written for a team, and is the same code on the CPU and on the GPU. */
+#ifndef WH_MATCH_COMPARISON_H
+#define WH_MATCH_COMPARISON_H
+
+#include "match/ridge_evidence.h"
+
+typedef struct wh_comparison {
+    const whorl_probe *probe;
+    wh_shape print;
+    wh_local_pairs local;
+    wh_clusters *clusters;
+    wh_pairing pairing;
+    wh_ridge_work ridges;
+
+    wh_seed seeds[WH_MAX_SEEDS];
+    int best_seed; /* negative if no alignment keeps to the rotation limit */
+    float weight;
+} wh_comparison;
+
+typedef struct wh_alignments {
+    wh_evidence evidence[WH_MAX_SEEDS];
+    int count;
+} wh_alignments;
+
+WH_DUAL void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *probe,
+                                   const whorl_template *print, wh_room *room);
+
+/* `tried`, unless NULL, gets the evidence for every alignment. */
+WH_DUAL void wh_comparison_run(wh_comparison *work, const float weights[WH_CLUES],
+                               wh_alignments *tried);
+
+#endif
