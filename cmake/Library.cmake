@@ -16,10 +16,13 @@ set(whorl_dependencies
 # A file's suffix names the instructions it may use. They are chosen at run time.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS src/*_avx2.c)
+file(GLOB_RECURSE avx512_sources CONFIGURE_DEPENDS src/*_avx512.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mf16c;-mpopcnt")
+    set_source_files_properties(${avx512_sources} PROPERTIES
+        COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl")
 else()
-    list(REMOVE_ITEM sources ${avx2_sources})
+    list(REMOVE_ITEM sources ${avx2_sources} ${avx512_sources})
 endif()
 
 add_library(whorl STATIC ${sources} ${cuda_sources})

@@ -13,6 +13,9 @@ unsigned wh_cpu_features(void)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
         __builtin_cpu_supports("popcnt"))
         features |= WH_CPU_AVX2;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl"))
+        features |= WH_CPU_AVX512;
 #endif
     return features;
 }

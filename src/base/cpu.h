@@ -11,7 +11,8 @@
 /* Kernel tables are filled for a set of these; the empty set gives the plain C versions. */
 enum {
     WH_CPU_PLAIN = 0,
-    WH_CPU_AVX2 = 1 << 0, /* with FMA, POPCNT and F16C, which no processor with AVX2 lacks */
+    WH_CPU_AVX2 = 1 << 0,   /* with FMA, POPCNT and F16C, which no processor with AVX2 lacks */
+    WH_CPU_AVX512 = 1 << 1, /* F, BW and VL */
 };
 
 unsigned wh_cpu_features(void);

@@ -2,24 +2,24 @@
 
 #include <string.h>
 
-#include "index/sketcher.h"
-#include "match/neighbours.h"
+#include "search/panels_weights.h"
 
-/* A cell's weight is the log odds that a mate, rather than a stranger, has a neighbour there. */
-static const float STEPS_PER_NAT = 7;
-static const float UNEXPLAINED_ODDS = 0.4f; /* where the probe has no neighbour */
-static const float PEAK_ODDS = 20;          /* right on one, close to the centre */
-static const float SPREAD_PIXELS = 5;
-static const float SPREAD_GROWTH = 0.05f;
-static const float SPREAD_ANGLE = WH_TURN / 20.0f;
-static const float OUTLINE_RAMP = 16; /* pixels over which the probe's knowledge fades */
-static const float MAX_DEVIATIONS = 3.5f;
+/* A few minutiae too many are left out, rather than given a panel of their own. */
+static const int SPARE_MINUTIAE = 8;
+/* A panel prefers minutiae that are sure and, beyond this distance, near its middle. */
+static const float COMPACT_PIXELS = 100;
+static const float CONFIDENCE_POWER = 2;
 
 /* The pixels of error that cost one vote, by direction and distance from the anchor. */
 static const float ALONG_PIXELS = 1.01f;
-static const float ALONG_GROWTH = 0.004f;
+static const float ALONG_GROWTH = 0.0039f;
 static const float ACROSS_PIXELS = 1.01f;
-static const float ACROSS_GROWTH = 0.014f;
+static const float ACROSS_GROWTH = 0.017f;
+
+/* The votes that a stranger gains by chance when its minutiae grow e-fold, for the root of each
+ * lane. Prints smaller than the least are allowed no more than it. */
+static const float CHANCE_VOTES = 1.6f;
+static const int LEAST_PRINT = 16;
 
 typedef struct member {
     int number;
@@ -31,48 +31,6 @@ static int compare_members(const void *first, const void *second)
     const member *a = first;
     const member *b = second;
     return a->order != b->order ? WH_ORDER(a->order, b->order) : a->number - b->number;
-}
-
-static void weigh_lane(const wh_shape *shape, int number, int lane, wh_panel *panel)
-{
-    const wh_minutia *centre = &shape->minutiae[number];
-    const wh_frame frame = wh_frame_of(centre);
-    wh_neighbour near[WH_MAX_NEIGHBOURS];
-    const int near_count =
-        wh_sites_near(&shape->sites, frame.origin, WH_SKETCH_RADIUS + OUTLINE_RAMP, number, near);
-    float by_direction[WH_MAX_NEIGHBOURS][WH_SKETCH_DIRECTIONS];
-    for (int i = 0; i < near_count; i++) {
-        for (int direction = 0; direction < WH_SKETCH_DIRECTIONS; direction++) {
-            const int heading = centre->angle + direction * WH_TURN / WH_SKETCH_DIRECTIONS;
-            const float off = (float)wh_angle_gap(heading, shape->minutiae[near[i].number].angle);
-            by_direction[i][direction] = expf(-wh_square(off / SPREAD_ANGLE) / 2);
-        }
-    }
-
-    for (int spot = 0; spot < WH_SKETCH_SPOTS; spot++) {
-        const wh_point at = wh_frame_leave(&frame, wh_sketch_spot_centre(spot));
-        const float known =
-            wh_clampf(0.5f + wh_outline_depth(&shape->outline, at) / OUTLINE_RAMP, 0, 1);
-        float odds[WH_SKETCH_DIRECTIONS];
-        for (int direction = 0; direction < WH_SKETCH_DIRECTIONS; direction++)
-            odds[direction] = 1 - known * (1 - UNEXPLAINED_ODDS);
-        for (int i = 0; i < near_count; i++) {
-            const float spread = SPREAD_PIXELS + SPREAD_GROWTH * sqrtf(near[i].distance_squared);
-            const float off =
-                wh_distance_squared(at, wh_position(&shape->minutiae[near[i].number])) /
-                wh_square(spread);
-            if (off > wh_square(MAX_DEVIATIONS))
-                continue;
-            const float peak = PEAK_ODDS * SPREAD_PIXELS / spread * expf(-off / 2);
-            for (int direction = 0; direction < WH_SKETCH_DIRECTIONS; direction++)
-                odds[direction] += peak * by_direction[i][direction];
-        }
-        for (int direction = 0; direction < WH_SKETCH_DIRECTIONS; direction++)
-            panel->weights[spot * WH_SKETCH_DIRECTIONS + direction][lane] = (uint8_t)wh_clamp(
-                WH_NEUTRAL_WEIGHT + wh_round(STEPS_PER_NAT * logf(odds[direction])), 0,
-                WH_MAX_WEIGHT);
-    }
-    panel->weights[WH_SKETCH_NO_CELL][lane] = WH_NEUTRAL_WEIGHT;
 }
 
 static int16_t fraction(float value)
@@ -103,15 +61,21 @@ static void fill_panel(const whorl_probe *probe, const member *members, int coun
         geometry->cosines[angle] = fraction(cosf(wh_angle_radians(angle)));
         geometry->sines[angle] = fraction(sinf(wh_angle_radians(angle)));
     }
+    for (int size = 0; size <= WH_WINDOW; size++)
+        geometry->allowances[size] =
+            (uint16_t)wh_round(CHANCE_VOTES * sqrtf((float)count) *
+                               logf(WH_WINDOW / wh_maxf((float)size, (float)LEAST_PRINT)));
+    int numbers[WH_LANES];
     for (int anchor = 0; anchor < count; anchor++) {
         const wh_minutia *minutia = &minutiae[members[anchor].number];
         const wh_frame frame = wh_frame_of(minutia);
         geometry->angles[anchor] = wh_probe_heading(probe, members[anchor].number);
-        weigh_lane(&probe->shape, members[anchor].number, anchor, panel);
+        numbers[anchor] = members[anchor].number;
         for (int lane = 0; lane < count; lane++)
             view_lane(wh_frame_enter(&frame, wh_position(&minutiae[members[lane].number])), lane,
                       &geometry->views[anchor]);
     }
+    wh_weigh_lanes(&probe->shape, numbers, count, panel);
     /* No pair can agree with an anchor in an unused lane. */
     for (int anchor = count; anchor < WH_LANES; anchor++)
         for (int lane = 0; lane < WH_LANES; lane++)
@@ -135,11 +99,52 @@ static void sort_lengthwise(const wh_minutia *minutiae, member *members, int cou
     qsort(members, (size_t)count, sizeof *members, compare_members);
 }
 
+/* Lists every minutia, those that best suit a panel at `middle` first. */
+static void sort_around(const wh_shape *shape, wh_point middle, member *members)
+{
+    for (int i = 0; i < shape->count; i++) {
+        const wh_minutia *minutia = &shape->minutiae[i];
+        const float remoteness =
+            wh_square(COMPACT_PIXELS) + wh_distance_squared(wh_position(minutia), middle);
+        members[i] = (member){i, remoteness / powf(wh_confidence(minutia), CONFIDENCE_POWER)};
+    }
+    qsort(members, (size_t)shape->count, sizeof *members, compare_members);
+}
+
+static wh_point middle_of(const wh_minutia *minutiae, const member *members, int count)
+{
+    wh_point sum = {0};
+    float total = 0;
+    for (int i = 0; i < count; i++) {
+        const wh_minutia *minutia = &minutiae[members[i].number];
+        const float weight = wh_square(wh_confidence(minutia));
+        sum = (wh_point){sum.x + weight * (float)minutia->x, sum.y + weight * (float)minutia->y};
+        total += weight;
+    }
+    return (wh_point){sum.x / total, sum.y / total};
+}
+
+/* Each panel's share is cut off one end of what is left, so that it is compact enough to be rigid.
+ */
+static void place_panels(const whorl_probe *probe, member *members, int count, wh_point *middles)
+{
+    const wh_shape *shape = &probe->shape;
+    sort_around(shape, probe->points.centre, members);
+    int left = wh_min(shape->count, count * WH_LANES);
+    for (int i = 0; i < count; i++) {
+        const int taken = left / (count - i);
+        sort_lengthwise(shape->minutiae, members, left);
+        middles[i] = middle_of(shape->minutiae, members, taken);
+        members += taken;
+        left -= taken;
+    }
+}
+
 bool wh_panels_init(wh_panels *panels, const whorl_probe *probe)
 {
     const wh_shape *shape = &probe->shape;
-    int count = wh_min(shape->count, WH_MAX_PANELS * WH_LANES);
-    panels->count = (count + WH_LANES - 1) / WH_LANES;
+    panels->count =
+        wh_clamp((shape->count - SPARE_MINUTIAE + WH_LANES - 1) / WH_LANES, 1, WH_MAX_PANELS);
     panels->panels = aligned_alloc(_Alignof(wh_panel), (size_t)panels->count * sizeof(wh_panel));
     member *members = malloc((size_t)shape->count * sizeof *members);
     if (!panels->panels || !members) {
@@ -148,21 +153,12 @@ bool wh_panels_init(wh_panels *panels, const whorl_probe *probe)
     }
     memset(panels->panels, 0, (size_t)panels->count * sizeof(wh_panel));
 
-    /* Of too many minutiae, the central and clear ones are screened. */
-    for (int i = 0; i < shape->count; i++)
-        members[i] = (member){
-            i, wh_distance_squared(wh_position(&shape->minutiae[i]), probe->points.centre) /
-                   wh_square(wh_confidence(&shape->minutiae[i]))};
-    qsort(members, (size_t)shape->count, sizeof *members, compare_members);
-
-    /* Each panel is cut off one end of what is left, so that it is compact enough to be rigid. */
-    member *rest = members;
+    /* Lanes cost the same full or empty, so panels overlap to fill them. */
+    wh_point middles[WH_MAX_PANELS];
+    place_panels(probe, members, panels->count, middles);
     for (int i = 0; i < panels->count; i++) {
-        const int taken = count / (panels->count - i);
-        sort_lengthwise(shape->minutiae, rest, count);
-        fill_panel(probe, rest, taken, &panels->panels[i]);
-        rest += taken;
-        count -= taken;
+        sort_around(shape, middles[i], members);
+        fill_panel(probe, members, wh_min(shape->count, WH_LANES), &panels->panels[i]);
     }
     free(members);
     return true;

@@ -102,6 +102,8 @@ wh_screen_kernels wh_screen_kernels_for(unsigned cpu_features)
 #if WH_X86
     if (cpu_features & WH_CPU_AVX2)
         kernels.window = wh_screen_window_avx2;
+    if (cpu_features & WH_CPU_AVX512)
+        kernels.window = wh_screen_window_avx512;
 #endif
     (void)cpu_features;
     return kernels;
@@ -114,12 +116,13 @@ void wh_screen_prints(wh_screen_kernels kernels, const wh_panel *panel, const wh
         const size_t end = prints->first[print + 1];
         int score = 0;
         for (size_t start = prints->first[print];; start += WH_WINDOW_STEP) {
-            score = wh_max(score,
-                           kernels.window(panel, prints->places + start, prints->sketches + start,
-                                          (int)wh_min_size(end - start, WH_WINDOW)));
+            const int count = (int)wh_min_size(end - start, WH_WINDOW);
+            const int votes =
+                kernels.window(panel, prints->places + start, prints->sketches + start, count);
+            score = wh_max(score, votes + panel->geometry.allowances[count]);
             if (end - start <= WH_WINDOW)
                 break;
         }
-        scores[print] += score;
+        scores[print] += wh_min(score, WH_MAX_PANEL_SCORE);
     }
 }

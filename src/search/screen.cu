@@ -157,7 +157,7 @@ __device__ int screen_window(const shared_panel &panel, const uint32_t *places,
         score = max(score, warp_sum(max(vote(panel.geometry, anchor, origin, lane, best),
                                         vote(panel.geometry, anchor, origin, lane, second))));
     }
-    return score;
+    return score + panel.geometry.allowances[count];
 }
 
 __device__ void copy_together(void *to, const void *from, size_t size)
@@ -188,7 +188,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 2)
             start += WH_WINDOW_STEP;
         }
         if (lane == 0)
-            scores[print] += score;
+            scores[print] += min(score, int(WH_MAX_PANEL_SCORE));
     }
 }
 

@@ -21,7 +21,6 @@ enum {
     WH_WINDOW = 1 << WH_KEY_SHIFT,
     WH_WINDOW_STEP = WH_WINDOW / 2,
 
-    WH_NEUTRAL_WEIGHT = 8, /* of a cell about which the probe knows nothing */
     WH_MAX_WEIGHT = 255 / WH_SKETCH_NEIGHBOURS,
 
     WH_ANCHORS = 8,
@@ -29,6 +28,7 @@ enum {
     WH_VOTE_SHIFT = 2,
     WH_TURN_COST_SHIFT = 1,
     WH_FRACTION_BITS = 15,
+    WH_MAX_PANEL_SCORE = WH_LANES * (UINT8_MAX >> WH_VOTE_SHIFT),
 };
 
 /* Where each lane's minutia should lie, seen from one anchor. The error along the line between
@@ -44,6 +44,8 @@ typedef struct wh_panel_geometry {
     int16_t cosines[256], sines[256]; /* by angle */
     uint8_t angles[WH_LANES];
     int32_t max_turn;
+    /* Added to a window's votes, by its count of minutiae: a small print wins fewer by chance. */
+    uint16_t allowances[WH_WINDOW + 1];
 } wh_panel_geometry;
 
 typedef struct wh_panel {
@@ -56,7 +58,7 @@ typedef struct wh_panel {
 WHORL_BEGIN
 
 typedef struct wh_screen_kernels {
-    /* The score of `count` consecutive minutiae, WH_WINDOW at most. */
+    /* The votes for `count` consecutive minutiae, WH_WINDOW at most. */
     int (*window)(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
                   int count);
 } wh_screen_kernels;
@@ -64,6 +66,8 @@ typedef struct wh_screen_kernels {
 wh_screen_kernels wh_screen_kernels_for(unsigned cpu_features);
 int wh_screen_window_avx2(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
                           int count);
+int wh_screen_window_avx512(const wh_panel *panel, const uint32_t *places,
+                            const wh_sketch *sketches, int count);
 
 /* Adds the panel's score of each print to its place in `scores`. */
 void wh_screen_prints(wh_screen_kernels kernels, const wh_panel *panel, const wh_sketches *prints,

@@ -41,7 +41,7 @@ static whorl_index *varied_index(wh_random *random, wh_sketches parts[SEGMENTS])
     return index;
 }
 
-static void compare_with_plain_c(whorl_device device)
+static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
 {
     wh_random random = {1};
     wh_sketches parts[SEGMENTS];
@@ -51,7 +51,7 @@ static void compare_with_plain_c(whorl_device device)
     assert_ok(wh_backend_open_cpu(parts, SEGMENTS, WH_CPU_PLAIN, &plain, NULL));
     assert_ok(device == WHORL_DEVICE_CUDA
                   ? wh_backend_open_cuda(parts, SEGMENTS, 0, &fast, NULL)
-                  : wh_backend_open_cpu(parts, SEGMENTS, WH_CPU_AVX2, &fast, NULL));
+                  : wh_backend_open_cpu(parts, SEGMENTS, cpu_features, &fast, NULL));
     for (int i = 0; i < PROBES; i++) {
         whorl_template *features = varied_template(&random, i);
         const whorl_probe_options options = {.limit_rotation = i % 2, .rotation = 14 * i};
@@ -79,7 +79,15 @@ static void avx2_scores_as_plain_c_does(void **state)
     (void)state;
     if (!(wh_cpu_features() & WH_CPU_AVX2))
         skip();
-    compare_with_plain_c(WHORL_DEVICE_CPU);
+    compare_with_plain_c(WHORL_DEVICE_CPU, WH_CPU_AVX2);
+}
+
+static void avx512_scores_as_plain_c_does(void **state)
+{
+    (void)state;
+    if (!(wh_cpu_features() & WH_CPU_AVX512))
+        skip();
+    compare_with_plain_c(WHORL_DEVICE_CPU, WH_CPU_AVX512);
 }
 
 static void cuda_scores_as_plain_c_does(void **state)
@@ -87,13 +95,14 @@ static void cuda_scores_as_plain_c_does(void **state)
     (void)state;
     if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
         skip();
-    compare_with_plain_c(WHORL_DEVICE_CUDA);
+    compare_with_plain_c(WHORL_DEVICE_CUDA, WH_CPU_PLAIN);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(avx2_scores_as_plain_c_does),
+        cmocka_unit_test(avx512_scores_as_plain_c_does),
         cmocka_unit_test(cuda_scores_as_plain_c_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,11 @@
+/* What one minutia of a probe expects to find around its partner. */
+#ifndef WH_SEARCH_PANELS_WEIGHTS_H
+#define WH_SEARCH_PANELS_WEIGHTS_H
+
+#include "match/shape.h"
+#include "search/screen.h"
+
+/* Fills the first `count` lanes of the panel's weights, for the minutiae with these numbers. */
+void wh_weigh_lanes(const wh_shape *shape, const int *numbers, int count, wh_panel *panel);
+
+#endif
