@@ -10,7 +10,8 @@ WHORL_BEGIN
 
 typedef struct whorl_searcher_options {
     whorl_device device;
-    size_t gpu_memory; /* the most bytes to take on the card; 0 for whatever is free */
+    /* The most bytes to take on the card; 0 for whatever is free. What does not fit is streamed. */
+    size_t gpu_memory;
 } whorl_searcher_options;
 
 /* An index made ready on a device. The index must outlive it, and not grow meanwhile. */
@@ -25,6 +26,15 @@ const char *whorl_searcher_device_name(const whorl_searcher *searcher);
 
 #define WHORL_DEFAULT_TOP 20
 
+typedef enum whorl_search_stage {
+    WHORL_STAGE_PANELS, /* turning the probe into the screen's tables */
+    WHORL_STAGE_SCREEN, /* a rough score for every print */
+    WHORL_STAGE_CUT,    /* filtering, and drawing the short list */
+    WHORL_STAGE_MATCH,  /* the full matcher */
+    WHORL_STAGE_REPORT, /* ranking, and pairing the best candidates' minutiae */
+    WHORL_STAGE_COUNT
+} whorl_search_stage;
+
 typedef struct whorl_search_options {
     size_t top;             /* the most candidates to return */
     bool exhaustive;        /* give every print to the full matcher, not just a short list */
@@ -33,6 +43,7 @@ typedef struct whorl_search_options {
     const int *positions;   /* only these finger positions, and prints of unknown position */
     size_t position_count;
     whorl_progress progress;
+    double *stage_seconds; /* if set, each of the WHORL_STAGE_COUNT stages adds its time here */
 } whorl_search_options;
 
 /* The best print of one person and finger position. */
@@ -69,6 +80,12 @@ whorl_status whorl_compare_query(const whorl_query *query, const whorl_template 
 whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_query *query,
                                 const whorl_search_options *options, whorl_candidates **candidates,
                                 whorl_error *error);
+
+/* Fills `lists` as one search for each query would, but sooner. Progress counts queries. After a
+ * failure every list is NULL. */
+whorl_status whorl_search_batch(const whorl_searcher *searcher, const whorl_query *queries,
+                                size_t count, const whorl_search_options *options,
+                                whorl_candidates **lists, whorl_error *error);
 
 #define WHORL_MAX_TOGETHER 40
 

@@ -18,6 +18,13 @@ static inline whorl_status wh_fail_memory(whorl_error *error)
     return wh_fail(error, WHORL_ERR_MEMORY, "out of memory");
 }
 
+/* The outcome that another thread left in `cause`. */
+static inline whorl_status wh_pass_on(const whorl_error *cause, whorl_error *error)
+{
+    return cause->status == WHORL_OK ? WHORL_OK
+                                     : wh_fail(error, cause->status, "%s", cause->message);
+}
+
 /* "PATH: cannot VERB: cause", from errno. */
 whorl_status wh_fail_system(whorl_error *error, const char *path, const char *verb);
 

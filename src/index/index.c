@@ -80,11 +80,16 @@ size_t wh_index_segment_of(const whorl_index *index, size_t number)
     return low;
 }
 
+whorl_status wh_fail_damaged_index(whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_DAMAGED, "the index is damaged; delete its file");
+}
+
 whorl_status wh_index_print(const whorl_index *index, size_t number, wh_indexed_print *print,
                             whorl_error *error)
 {
     const size_t segment = wh_index_segment_of(index, number);
     if (!wh_segment_print(&index->segments[segment], number - index->starts[segment], print))
-        return wh_fail(error, WHORL_ERR_DAMAGED, "the index is damaged; delete its file");
+        return wh_fail_damaged_index(error);
     return WHORL_OK;
 }

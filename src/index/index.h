@@ -19,6 +19,8 @@ bool wh_index_append(whorl_index *index, const wh_segment *segment);
 /* The segment that holds a print. */
 size_t wh_index_segment_of(const whorl_index *index, size_t number);
 
+whorl_status wh_fail_damaged_index(whorl_error *error);
+
 whorl_status wh_index_print(const whorl_index *index, size_t number, wh_indexed_print *print,
                             whorl_error *error);
 

@@ -7,7 +7,7 @@
 
 enum {
     /* Few enough prints to stay in the cache from one panel to the next. */
-    TASK_PRINTS = 128
+    TASK_PRINTS = 256
 };
 
 typedef struct task {
@@ -21,18 +21,20 @@ typedef struct cpu_state {
     task tasks[];
 } cpu_state;
 
-static whorl_status screen_on_cpu(const void *state, const wh_panel *panels, int panel_count,
-                                  int threads, uint16_t *scores, whorl_error *error)
+static whorl_status screen_on_cpu(const void *state, const wh_screening *screenings, size_t count,
+                                  int threads, whorl_error *error)
 {
     (void)error;
     const cpu_state *cpu = state;
-#pragma omp parallel for schedule(guided) num_threads(wh_thread_count(threads))
+#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(threads))
     for (size_t i = 0; i < cpu->task_count; i++) {
         const task *work = &cpu->tasks[i];
-        memset(scores + work->first_score, 0, work->prints.print_count * sizeof *scores);
-        for (int panel = 0; panel < panel_count; panel++)
-            wh_screen_prints(cpu->kernels, &panels[panel], &work->prints,
-                             scores + work->first_score);
+        for (const wh_screening *each = screenings; each < screenings + count; each++) {
+            uint16_t *scores = each->scores + work->first_score;
+            memset(scores, 0, work->prints.print_count * sizeof *scores);
+            for (int panel = 0; panel < each->panel_count; panel++)
+                wh_screen_prints(cpu->kernels, &each->panels[panel], &work->prints, scores);
+        }
     }
     return WHORL_OK;
 }
@@ -58,7 +60,12 @@ whorl_status wh_backend_open_cpu(const wh_sketches *parts, size_t part_count, un
             first_score += next->prints.print_count;
         }
     }
-    *backend = (wh_backend){"cpu", cpu, screen_on_cpu, free};
+    *backend = (wh_backend){.name = "cpu",
+                            .state = cpu,
+                            .screen = screen_on_cpu,
+                            .close = free,
+                            .allocate = malloc,
+                            .release = free};
     return WHORL_OK;
 }
 

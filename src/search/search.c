@@ -1,56 +1,16 @@
-/* A search: draw a short list, score it with the full matcher, and report each finger's best. */
-#include <stdlib.h>
-#include <string.h>
+/* Searching for queries one by one, side by side on the cores, or as a pipeline with the card. */
+#include <pthread.h>
 
-#include "base/error.h"
+#include "base/cpu.h"
 #include "base/numeric.h"
-#include "search/scoring.h"
+#include "search/ranking.h"
+#include "search/screening.h"
 
-struct whorl_candidates {
-    size_t count;
-    wh_owned_candidate list[];
+enum {
+    /* Up to here one search is too short to keep every core busy. */
+    MAX_PRINTS_SIDE_BY_SIDE = 100000,
+    QUERIES_PER_THREAD = 4, /* between two reports of progress */
 };
-
-static int compare_fingers(const wh_contender *a, const wh_contender *b)
-{
-    const int by_id = strcmp(a->print.id, b->print.id);
-    return by_id != 0 ? by_id : a->print.position - b->print.position;
-}
-
-static int compare_within_fingers(const void *first, const void *second)
-{
-    const int by_finger = compare_fingers(first, second);
-    return by_finger != 0 ? by_finger : wh_compare_contenders(first, second);
-}
-
-/* Leaves the best print of each person and position, in order of score. */
-static void rank_fingers(wh_shortlist *list, const int *scores)
-{
-    wh_contender *contenders = list->contenders;
-    for (size_t i = 0; i < list->count; i++)
-        contenders[i].score = scores[i];
-    qsort(contenders, list->count, sizeof *contenders, compare_within_fingers);
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (kept == 0 || compare_fingers(&contenders[kept - 1], &contenders[i]) != 0)
-            contenders[kept++] = contenders[i];
-    list->count = kept;
-    qsort(contenders, kept, sizeof *contenders, wh_compare_contenders);
-}
-
-static whorl_status report_best(const whorl_query *query, const wh_shortlist *list, size_t top,
-                                whorl_candidates **candidates, whorl_error *error)
-{
-    const size_t count = wh_min_size(top ? top : WHORL_DEFAULT_TOP, list->count);
-    *candidates = calloc(1, sizeof **candidates + count * sizeof(wh_owned_candidate));
-    if (!*candidates)
-        return wh_fail_memory(error);
-    (*candidates)->count = count;
-    for (size_t i = 0; i < count; i++)
-        WH_TRY(wh_explain(query, &list->contenders[i], list->searched, &(*candidates)->list[i],
-                          error));
-    return WHORL_OK;
-}
 
 whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_query *query,
                                 const whorl_search_options *options, whorl_candidates **candidates,
@@ -58,21 +18,11 @@ whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_quer
 {
     *candidates = NULL;
     const whorl_search_options settings = options ? *options : (whorl_search_options){0};
-    wh_shortlist list;
-    int *scores = NULL;
-    whorl_status status = wh_draw_shortlist(searcher, query, &settings, &list, error);
+    uint16_t *screened;
+    whorl_status status = wh_screen_queries(searcher, query, 1, &settings, &screened, error);
     if (status == WHORL_OK)
-        status = wh_score_list(searcher, &list, query, 1, &settings, &scores, error);
-    if (status == WHORL_OK) {
-        rank_fingers(&list, scores);
-        status = report_best(query, &list, settings.top, candidates, error);
-    }
-    free(scores);
-    free(list.contenders);
-    if (status != WHORL_OK) {
-        whorl_candidates_free(*candidates);
-        *candidates = NULL;
-    }
+        status = wh_rank_screened(searcher, query, screened, &settings, candidates, error);
+    wh_searcher_return_scores(searcher, screened);
     return status;
 }
 
@@ -83,19 +33,134 @@ whorl_status whorl_search(const whorl_searcher *searcher, const whorl_probe *pro
     return whorl_search_query(searcher, &(whorl_query){.probe = probe}, options, candidates, error);
 }
 
-void whorl_candidates_free(whorl_candidates *candidates)
+typedef struct batch {
+    const whorl_searcher *searcher;
+    const whorl_query *queries;
+    size_t count;
+    whorl_search_options options; /* for each search, so without the progress */
+    whorl_progress progress;
+    whorl_candidates **lists;
+} batch;
+
+static whorl_status search_side_by_side(const batch *work, size_t from, size_t to,
+                                        whorl_error *error)
 {
-    for (size_t i = 0; candidates && i < candidates->count; i++)
-        wh_candidate_release(&candidates->list[i]);
-    free(candidates);
+    whorl_search_options alone = work->options;
+    alone.threads = 1;
+    whorl_error failure = {WHORL_OK, ""};
+#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(work->options.threads))
+    for (size_t i = from; i < to; i++) {
+        whorl_error cause;
+        if (whorl_search_query(work->searcher, &work->queries[i], &alone, &work->lists[i],
+                               &cause) != WHORL_OK) {
+#pragma omp critical
+            failure = cause;
+        }
+    }
+    return wh_pass_on(&failure, error);
 }
 
-size_t whorl_candidates_count(const whorl_candidates *candidates)
+static whorl_status search_on_cpu(const batch *work, whorl_error *error)
 {
-    return candidates->count;
+    const int cores = wh_thread_count(work->options.threads);
+    const bool small = work->searcher->index->print_count <= MAX_PRINTS_SIDE_BY_SIDE;
+    for (size_t from = 0, to; from < work->count; from = to) {
+        const bool side_by_side = small && work->count - from >= (size_t)cores;
+        to = wh_min_size(from + (side_by_side ? (size_t)cores * QUERIES_PER_THREAD : 1),
+                         work->count);
+        if (side_by_side)
+            WH_TRY(search_side_by_side(work, from, to, error));
+        else
+            WH_TRY(whorl_search_query(work->searcher, &work->queries[from], &work->options,
+                                      &work->lists[from], error));
+        WH_TRY(wh_report(&work->progress, to, work->count, error));
+    }
+    return WHORL_OK;
 }
 
-const whorl_candidate *whorl_candidates_at(const whorl_candidates *candidates, size_t number)
+/* Queries that are screened in one pass. */
+typedef struct group {
+    const batch *work;
+    size_t from, count;
+    uint16_t *scores[WH_MAX_SCREENED];
+    whorl_error outcome;
+} group;
+
+/* Only streaming gains from a shared pass; otherwise the pipeline is best kept short. */
+static group group_at(const batch *work, size_t from)
 {
-    return number < candidates->count ? &candidates->list[number].candidate : NULL;
+    const size_t most = work->searcher->backend.streamed_bytes ? WH_MAX_SCREENED : 1;
+    return (group){.work = work, .from = from, .count = wh_min_size(most, work->count - from)};
+}
+
+static void *screen_group(void *argument)
+{
+    group *next = argument;
+    const batch *work = next->work;
+    if (next->count > 0)
+        next->outcome.status =
+            wh_screen_queries(work->searcher, work->queries + next->from, next->count,
+                              &work->options, next->scores, &next->outcome);
+    return NULL;
+}
+
+static whorl_status rank_group(const group *screened, whorl_error *error)
+{
+    const batch *work = screened->work;
+    WH_TRY(wh_pass_on(&screened->outcome, error));
+    for (size_t i = 0; i < screened->count; i++) {
+        const size_t number = screened->from + i;
+        WH_TRY(wh_rank_screened(work->searcher, &work->queries[number], screened->scores[i],
+                                &work->options, &work->lists[number], error));
+        WH_TRY(wh_report(&work->progress, number + 1, work->count, error));
+    }
+    return WHORL_OK;
+}
+
+static void release_group(const group *used)
+{
+    for (size_t i = 0; i < used->count; i++)
+        wh_searcher_return_scores(used->work->searcher, used->scores[i]);
+}
+
+/* A second thread has the card screen the next group while this one ranks the last. */
+static whorl_status search_on_card(const batch *work, whorl_error *error)
+{
+    whorl_status status = WHORL_OK;
+    group current = group_at(work, 0);
+    screen_group(&current);
+    while (current.count > 0 && status == WHORL_OK) {
+        group next = group_at(work, current.from + current.count);
+        pthread_t helper;
+        const bool overlapped = pthread_create(&helper, NULL, screen_group, &next) == 0;
+        status = rank_group(&current, error);
+        release_group(&current);
+        if (overlapped)
+            pthread_join(helper, NULL);
+        else
+            screen_group(&next);
+        current = next;
+    }
+    release_group(&current);
+    return status;
+}
+
+whorl_status whorl_search_batch(const whorl_searcher *searcher, const whorl_query *queries,
+                                size_t count, const whorl_search_options *options,
+                                whorl_candidates **lists, whorl_error *error)
+{
+    batch work = {.searcher = searcher, .queries = queries, .count = count, .lists = lists};
+    if (options)
+        work.options = *options;
+    work.progress = work.options.progress;
+    work.options.progress = (whorl_progress){0};
+    for (size_t i = 0; i < count; i++)
+        lists[i] = NULL;
+    const whorl_status status =
+        searcher->on_gpu ? search_on_card(&work, error) : search_on_cpu(&work, error);
+    for (size_t i = 0; i < count && status != WHORL_OK; i++) {
+        whorl_candidates_free(lists[i]);
+        lists[i] = NULL;
+    }
+    return status;
 }

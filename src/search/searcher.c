@@ -1,8 +1,10 @@
 #include "search/searcher.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "search/panels.h"
 
 enum {
     /* With fewer prints, the CPU has finished several searches before the card has started. */
@@ -11,6 +13,12 @@ enum {
     MAX_SCORER_MEMORY = 1 << 30,
     /* The driver needs some of the card itself, for kernels and their stacks. */
     DRIVER_MEMORY = 1 << 30,
+
+    MAX_SPARE_SCORES = 64,
+};
+
+struct wh_spare_scores {
+    _Atomic(uint16_t *) slots[MAX_SPARE_SCORES];
 };
 
 /* The matcher gets up to half of the memory, and the screen the rest. */
@@ -49,16 +57,19 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
 {
     *searcher = calloc(1, sizeof **searcher);
     wh_sketches *parts = calloc(index->segment_count + 1, sizeof *parts);
-    whorl_status status = *searcher && parts ? WHORL_OK : wh_fail_memory(error);
+    struct wh_spare_scores *spare = calloc(1, sizeof *spare);
+    whorl_status status = *searcher && parts && spare ? WHORL_OK : wh_fail_memory(error);
     if (status == WHORL_OK) {
         for (size_t i = 0; i < index->segment_count; i++)
             parts[i] = index->segments[i].sketches;
         (*searcher)->index = index;
+        (*searcher)->spare = spare;
         status =
             open_backend(parts, options ? options : &(whorl_searcher_options){0}, *searcher, error);
     }
     free(parts);
     if (status != WHORL_OK) {
+        free(spare);
         free(*searcher);
         *searcher = NULL;
     }
@@ -69,6 +80,10 @@ void whorl_searcher_free(whorl_searcher *searcher)
 {
     if (!searcher)
         return;
+    for (size_t i = 0; i < MAX_SPARE_SCORES; i++)
+        if (searcher->spare->slots[i])
+            searcher->backend.release(searcher->spare->slots[i]);
+    free(searcher->spare);
     searcher->backend.close(searcher->backend.state);
     free(searcher);
 }
@@ -78,15 +93,20 @@ const char *whorl_searcher_device_name(const whorl_searcher *searcher)
     return searcher->backend.name;
 }
 
-whorl_status wh_searcher_screen(const whorl_searcher *searcher, const whorl_probe *probe,
-                                int threads, uint16_t *scores, whorl_error *error)
+uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher)
 {
-    const wh_backend *backend = &searcher->backend;
-    wh_panels panels;
-    const whorl_status status =
-        wh_panels_init(&panels, probe)
-            ? backend->screen(backend->state, panels.panels, panels.count, threads, scores, error)
-            : wh_fail_memory(error);
-    free(panels.panels);
-    return status;
+    for (size_t i = 0; i < MAX_SPARE_SCORES; i++) {
+        uint16_t *scores = atomic_exchange(&searcher->spare->slots[i], NULL);
+        if (scores)
+            return scores;
+    }
+    return searcher->backend.allocate((searcher->index->print_count + 1) * sizeof(uint16_t));
+}
+
+void wh_searcher_return_scores(const whorl_searcher *searcher, uint16_t *scores)
+{
+    for (size_t i = 0; i < MAX_SPARE_SCORES && scores; i++)
+        scores = atomic_exchange(&searcher->spare->slots[i], scores);
+    if (scores)
+        searcher->backend.release(scores);
 }

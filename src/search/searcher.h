@@ -11,7 +11,13 @@ struct whorl_searcher {
     wh_backend backend;
     bool on_gpu;
     size_t scorer_memory; /* the bytes of the card that the screen leaves to the full matcher */
+    struct wh_spare_scores *spare;
 };
+
+/* Room for a score of every print, kept from search to search since fresh memory is slow. NULL if
+ * out of memory; returning NULL does nothing. */
+uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher);
+void wh_searcher_return_scores(const whorl_searcher *searcher, uint16_t *scores);
 
 /* Fills `scores` with the first stage's score of every print. */
 whorl_status wh_searcher_screen(const whorl_searcher *searcher, const whorl_probe *probe,

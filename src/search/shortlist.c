@@ -3,16 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/numeric.h"
+#include "search/screening.h"
 
 enum {
-    /* The list grows with the root of the gallery: a mate's rank does too, for most probes. */
     MIN_LENGTH = 1000,
-    LENGTH_PER_ROOT = 2,
+    LENGTH_PER_THOUSAND = 3,
     LENGTH_PER_CANDIDATE = 8,
 
+    BLOCK_PRINTS = 4096, /* a thread takes this many at a time */
+
     FILTERED_OUT = UINT16_MAX,
-    SCORE_LEVELS = WH_MAX_PANELS * WH_LANES * (UINT8_MAX >> WH_VOTE_SHIFT) + 1,
+    SCORE_LEVELS = WH_MAX_PANELS * WH_MAX_PANEL_SCORE + 1,
 };
 
 int wh_compare_contenders(const void *first, const void *second)
@@ -30,11 +33,11 @@ int wh_compare_contenders(const void *first, const void *second)
                                         : WH_ORDER(a->number, b->number);
 }
 
-static size_t list_length(size_t print_count, const whorl_search_options *options)
+size_t wh_shortlist_length(size_t searched, const whorl_search_options *options)
 {
-    const double length = fmax(fmax(MIN_LENGTH, LENGTH_PER_ROOT * sqrt((double)print_count)),
+    const double length = fmax(fmax(MIN_LENGTH, (double)searched * LENGTH_PER_THOUSAND / 1000),
                                LENGTH_PER_CANDIDATE * (double)options->top);
-    return options->exhaustive || length >= (double)print_count ? print_count : (size_t)length;
+    return options->exhaustive || length >= (double)searched ? searched : (size_t)length;
 }
 
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
@@ -50,75 +53,151 @@ bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
            (!options->collection || strcmp(print->collection, options->collection) == 0);
 }
 
-static whorl_status apply_filters(const whorl_index *index, const whorl_query *query,
-                                  const whorl_search_options *options, uint16_t *scores,
-                                  size_t *passed, whorl_error *error)
+/* One query's scores, which the threads share out in blocks. */
+typedef struct scoreboard {
+    const whorl_index *index;
+    uint16_t *scores;
+    size_t block_count;
+    int threads;
+} scoreboard;
+
+static size_t block_end(const scoreboard *board, size_t block)
 {
-    *passed = index->print_count;
+    return wh_min_size((block + 1) * BLOCK_PRINTS, board->index->print_count);
+}
+
+/* False if the index is damaged. Names lie far apart in memory, so they are read only if need be.
+ */
+static bool filter_block(const scoreboard *board, size_t block, const whorl_query *query,
+                         const whorl_search_options *options)
+{
+    const whorl_index *index = board->index;
+    size_t at = wh_index_segment_of(index, block * BLOCK_PRINTS);
+    for (size_t i = block * BLOCK_PRINTS, end = block_end(board, block); i < end; i++) {
+        while (at + 1 < index->segment_count && index->starts[at + 1] <= i)
+            at++;
+        const wh_segment *segment = &index->segments[at];
+        wh_indexed_print print = {.position = segment->entries[i - index->starts[at]].position};
+        if (options->collection && !wh_segment_print(segment, i - index->starts[at], &print))
+            return false;
+        if (!wh_passes_filters(&print, query, options))
+            board->scores[i] = FILTERED_OUT;
+    }
+    return true;
+}
+
+static whorl_status apply_filters(const scoreboard *board, const whorl_query *query,
+                                  const whorl_search_options *options, whorl_error *error)
+{
     if (!options->collection && options->position_count == 0 &&
         query->position == WHORL_POSITION_UNKNOWN)
         return WHORL_OK;
-    for (size_t i = 0; i < index->print_count; i++) {
-        wh_indexed_print print;
-        WH_TRY(wh_index_print(index, i, &print, error));
-        if (!wh_passes_filters(&print, query, options)) {
-            scores[i] = FILTERED_OUT;
-            --*passed;
-        }
-    }
-    return WHORL_OK;
+    bool sound = true;
+#pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)
+    for (size_t block = 0; block < board->block_count; block++)
+        sound = sound && filter_block(board, block, query, options);
+    return sound ? WHORL_OK : wh_fail_damaged_index(error);
 }
 
-/* The highest score that `length` prints reach, and how many do. */
-static int find_cut(const uint16_t *scores, size_t print_count, size_t length, size_t *reaching)
+/* The highest score that a list's worth of prints reach. */
+static int find_cut(const scoreboard *board, const whorl_search_options *options, size_t *searched)
 {
     uint32_t histogram[SCORE_LEVELS + 1] = {0};
-    for (size_t i = 0; i < print_count; i++)
+    const uint16_t *scores = board->scores;
+    const size_t count = board->index->print_count;
+#pragma omp parallel for reduction(+ : histogram) num_threads(board->threads)
+    for (size_t i = 0; i < count; i++)
         histogram[wh_min(scores[i], SCORE_LEVELS)]++;
+    *searched = count - histogram[SCORE_LEVELS];
+    const size_t length = wh_shortlist_length(*searched, options);
     int cut = SCORE_LEVELS;
-    for (*reaching = 0; cut > 0 && *reaching < length;)
-        *reaching += histogram[--cut];
+    for (size_t reaching = 0; cut > 0 && reaching < length;)
+        reaching += histogram[--cut];
     return cut;
 }
 
-static whorl_status take_best(const whorl_index *index, const uint16_t *scores, size_t length,
-                              wh_shortlist *list, whorl_error *error)
+/* Numbers of prints that beat the cut, and that just reach it. */
+typedef struct tally {
+    size_t above, level;
+} tally;
+
+/* Gives each block the tally of those before it, and returns the total. */
+static tally tally_blocks(const scoreboard *board, int cut, tally *before)
 {
-    size_t reaching;
-    const int cut = find_cut(scores, index->print_count, length, &reaching);
-    list->contenders = calloc(reaching + 1, sizeof(wh_contender));
-    if (!list->contenders)
-        return wh_fail_memory(error);
-    for (size_t i = 0; i < index->print_count; i++) {
+#pragma omp parallel for num_threads(board->threads)
+    for (size_t block = 0; block < board->block_count; block++) {
+        uint16_t above = 0, level = 0;
+        for (size_t i = block * BLOCK_PRINTS, end = block_end(board, block); i < end; i++) {
+            above += (board->scores[i] > cut) & (board->scores[i] < SCORE_LEVELS);
+            level += board->scores[i] == cut;
+        }
+        before[block] = (tally){above, level};
+    }
+    tally total = {0};
+    for (size_t block = 0; block < board->block_count; block++) {
+        const tally own = before[block];
+        before[block] = total;
+        total = (tally){total.above + own.above, total.level + own.level};
+    }
+    return total;
+}
+
+/* False if the index is damaged. */
+static bool gather_block(const scoreboard *board, size_t block, int cut, wh_contender *above,
+                         wh_contender *level)
+{
+    const uint16_t *scores = board->scores;
+    for (size_t i = block * BLOCK_PRINTS, end = block_end(board, block); i < end; i++) {
         if (scores[i] < cut || scores[i] >= SCORE_LEVELS)
             continue;
-        wh_contender *contender = &list->contenders[list->count++];
+        wh_contender *contender = scores[i] > cut ? above++ : level++;
         *contender = (wh_contender){.number = i, .score = scores[i]};
-        WH_TRY(wh_index_print(index, i, &contender->print, error));
+        if (wh_index_print(board->index, i, &contender->print, NULL) != WHORL_OK)
+            return false;
     }
-    if (list->count > length) {
-        qsort(list->contenders, list->count, sizeof(wh_contender), wh_compare_contenders);
-        list->count = length;
-    }
+    return true;
+}
+
+/* Only the prints that tie at the cut are sorted, so that the order of enrolment decides nothing.
+ */
+static whorl_status take_best(const scoreboard *board, const whorl_search_options *options,
+                              tally *before, wh_shortlist *list, whorl_error *error)
+{
+    const int cut = find_cut(board, options, &list->searched);
+    const tally total = tally_blocks(board, cut, before);
+    list->contenders = malloc((total.above + total.level + 1) * sizeof(wh_contender));
+    if (!list->contenders)
+        return wh_fail_memory(error);
+    wh_contender *ties = list->contenders + total.above;
+    bool sound = true;
+#pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)
+    for (size_t block = 0; block < board->block_count; block++)
+        sound = sound && gather_block(board, block, cut, list->contenders + before[block].above,
+                                      ties + before[block].level);
+    if (!sound)
+        return wh_fail_damaged_index(error);
+    list->count = wh_shortlist_length(list->searched, options);
+    if (total.above + total.level > list->count)
+        qsort(ties, total.level, sizeof *ties, wh_compare_contenders);
     return WHORL_OK;
 }
 
-/* A print screens as well as it does the better way round. */
-static whorl_status screen(const whorl_searcher *searcher, const whorl_query *query, int threads,
-                           uint16_t *scores, whorl_error *error)
+whorl_status wh_cut_shortlist(const whorl_index *index, const whorl_query *query, uint16_t *scores,
+                              const whorl_search_options *options, wh_shortlist *list,
+                              whorl_error *error)
 {
-    WH_TRY(wh_searcher_screen(searcher, query->probe, threads, scores, error));
-    if (!query->reversed)
-        return WHORL_OK;
-    const size_t count = searcher->index->print_count;
-    uint16_t *reversed = calloc(count + 1, sizeof *reversed);
-    if (!reversed)
-        return wh_fail_memory(error);
-    const whorl_status status =
-        wh_searcher_screen(searcher, query->reversed, threads, reversed, error);
-    for (size_t i = 0; i < count; i++)
-        scores[i] = (uint16_t)wh_max(scores[i], reversed[i]);
-    free(reversed);
+    *list = (wh_shortlist){0};
+    uint16_t *zeros = scores ? NULL : calloc(index->print_count + 1, sizeof *zeros);
+    const size_t block_count = (index->print_count + BLOCK_PRINTS - 1) / BLOCK_PRINTS;
+    const scoreboard board = {index, scores ? scores : zeros, block_count,
+                              block_count > 1 ? wh_thread_count(options->threads) : 1};
+    tally *before = calloc(block_count + 1, sizeof *before);
+    whorl_status status = board.scores && before ? apply_filters(&board, query, options, error)
+                                                 : wh_fail_memory(error);
+    if (status == WHORL_OK)
+        status = take_best(&board, options, before, list, error);
+    free(before);
+    free(zeros);
     return status;
 }
 
@@ -126,17 +205,11 @@ whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query
                                const whorl_search_options *options, wh_shortlist *list,
                                whorl_error *error)
 {
-    const whorl_index *index = searcher->index;
-    const size_t length = list_length(index->print_count, options);
     *list = (wh_shortlist){0};
-    uint16_t *scores = calloc(index->print_count + 1, sizeof *scores);
-    whorl_status status = scores ? WHORL_OK : wh_fail_memory(error);
-    if (status == WHORL_OK && length < index->print_count)
-        status = screen(searcher, query, options->threads, scores, error);
+    uint16_t *scores;
+    whorl_status status = wh_screen_queries(searcher, query, 1, options, &scores, error);
     if (status == WHORL_OK)
-        status = apply_filters(index, query, options, scores, &list->searched, error);
-    if (status == WHORL_OK)
-        status = take_best(index, scores, length, list, error);
-    free(scores);
+        status = wh_cut_shortlist(searcher->index, query, scores, options, list, error);
+    wh_searcher_return_scores(searcher, scores);
     return status;
 }

@@ -50,7 +50,7 @@ static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
     wh_backend fast;
     assert_ok(wh_backend_open_cpu(parts, SEGMENTS, WH_CPU_PLAIN, &plain, NULL));
     assert_ok(device == WHORL_DEVICE_CUDA
-                  ? wh_backend_open_cuda(parts, SEGMENTS, 0, &fast, NULL)
+                  ? wh_backend_open_cuda(parts, SEGMENTS, 1 << 30, &fast, NULL)
                   : wh_backend_open_cpu(parts, SEGMENTS, cpu_features, &fast, NULL));
     for (int i = 0; i < PROBES; i++) {
         whorl_template *features = varied_template(&random, i);
@@ -61,8 +61,10 @@ static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
         assert_true(wh_panels_init(&panels, probe));
         uint16_t expected[PRINTS];
         uint16_t found[PRINTS];
-        assert_ok(plain.screen(plain.state, panels.panels, panels.count, 0, expected, NULL));
-        assert_ok(fast.screen(fast.state, panels.panels, panels.count, 0, found, NULL));
+        assert_ok(plain.screen(plain.state, &(wh_screening){panels.panels, panels.count, expected},
+                               1, 0, NULL));
+        assert_ok(fast.screen(fast.state, &(wh_screening){panels.panels, panels.count, found}, 1, 0,
+                              NULL));
         assert_memory_equal(expected, found, sizeof expected);
         assert_true(expected[i] > 0);
         free(panels.panels);

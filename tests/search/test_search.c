@@ -9,6 +9,7 @@ enum {
     PRINTS = 2500, /* enough for a short list to be drawn */
     MINUTIAE = 30,
     MATE = 1234,
+    MAX_BATCH = 19, /* more than one pass over the index takes */
 };
 
 typedef struct fixture {
@@ -50,14 +51,9 @@ static void release(fixture *used)
     whorl_index_free(used->index);
 }
 
-/* The candidates as text: "id/position#key " each. */
-static test_path search(const fixture *on, whorl_device device, whorl_search_options options)
+/* Turns the candidates into text: "id/position#key " each. */
+static test_path spell(whorl_candidates *candidates)
 {
-    whorl_searcher *searcher;
-    whorl_candidates *candidates;
-    assert_ok(whorl_searcher_create(on->index, &(whorl_searcher_options){.device = device},
-                                    &searcher, NULL));
-    assert_ok(whorl_search(searcher, on->probe, &options, &candidates, NULL));
     test_path list = {""};
     for (size_t i = 0; i < whorl_candidates_count(candidates); i++) {
         const whorl_candidate *candidate = whorl_candidates_at(candidates, i);
@@ -66,8 +62,18 @@ static test_path search(const fixture *on, whorl_device device, whorl_search_opt
                  candidate->position, (int)candidate->key);
     }
     whorl_candidates_free(candidates);
-    whorl_searcher_free(searcher);
     return list;
+}
+
+static test_path search(const fixture *on, whorl_device device, whorl_search_options options)
+{
+    whorl_searcher *searcher;
+    whorl_candidates *candidates;
+    assert_ok(whorl_searcher_create(on->index, &(whorl_searcher_options){.device = device},
+                                    &searcher, NULL));
+    assert_ok(whorl_search(searcher, on->probe, &options, &candidates, NULL));
+    whorl_searcher_free(searcher);
+    return spell(candidates);
 }
 
 static void lists_each_finger_once_and_breaks_ties_by_id(void **state)
@@ -124,6 +130,72 @@ static void does_not_depend_on_the_device(void **state)
     compare_with_one_thread(WHORL_DEVICE_CUDA);
 }
 
+/* A list with room for everyone is sorted whole. */
+static void a_short_top_begins_a_full_ranking(void **state)
+{
+    (void)state;
+    fixture on = make_fixture(PRINTS);
+    const test_path all = search(&on, WHORL_DEVICE_CPU, (whorl_search_options){.top = PRINTS});
+    for (size_t top = 1; top < 100; top *= 7) {
+        const test_path some =
+            search(&on, WHORL_DEVICE_CPU, (whorl_search_options){.top = top, .exhaustive = true});
+        assert_true(strlen(some.text) > top);
+        assert_memory_equal(some.text, all.text, strlen(some.text));
+    }
+    release(&on);
+}
+
+/* Two batches at once, against the CPU's searches one by one. */
+static void compare_batches(whorl_searcher_options device, size_t count)
+{
+    fixture on = make_fixture(333);
+    whorl_searcher *cpu, *searcher;
+    assert_ok(whorl_searcher_create(on.index, &(whorl_searcher_options){.device = WHORL_DEVICE_CPU},
+                                    &cpu, NULL));
+    assert_ok(whorl_searcher_create(on.index, &device, &searcher, NULL));
+    whorl_query queries[MAX_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        whorl_template *markup = synthetic_markup(MATE + 10 + i, MINUTIAE, 18);
+        queries[i] =
+            (whorl_query){probe_of(markup), i == 1 ? on.probe : NULL, i % 2 ? (int)i % 10 : 0};
+        whorl_template_free(markup);
+    }
+    const whorl_search_options options = {.top = 5, .threads = 2};
+    whorl_candidates *lists[2][MAX_BATCH];
+    whorl_status outcomes[2];
+#pragma omp parallel for num_threads(2)
+    for (int run = 0; run < 2; run++)
+        outcomes[run] = whorl_search_batch(searcher, queries, count, &options, lists[run], NULL);
+    assert_ok(outcomes[0]);
+    assert_ok(outcomes[1]);
+    for (size_t i = 0; i < count; i++) {
+        whorl_candidates *alone;
+        assert_ok(whorl_search_query(cpu, &queries[i], &options, &alone, NULL));
+        const test_path expected = spell(alone);
+        assert_string_equal(spell(lists[0][i]).text, expected.text);
+        assert_string_equal(spell(lists[1][i]).text, expected.text);
+        whorl_probe_free((whorl_probe *)queries[i].probe);
+    }
+    whorl_searcher_free(searcher);
+    whorl_searcher_free(cpu);
+    release(&on);
+}
+
+static void a_batch_gives_the_lists_of_single_searches(void **state)
+{
+    (void)state;
+    compare_batches((whorl_searcher_options){.device = WHORL_DEVICE_CPU}, 3);
+}
+
+static void so_does_a_batch_on_the_card_resident_or_streamed(void **state)
+{
+    (void)state;
+    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
+        skip();
+    compare_batches((whorl_searcher_options){WHORL_DEVICE_CUDA, 0}, 5);
+    compare_batches((whorl_searcher_options){WHORL_DEVICE_CUDA, 3 << 20}, MAX_BATCH);
+}
+
 static bool refuse_to_go_on(void *user, uint64_t done, uint64_t total)
 {
     (void)user, (void)done, (void)total;
@@ -144,6 +216,10 @@ static void can_be_cancelled_and_never_leaves_cuda_silently(void **state)
     assert_int_equal(whorl_search(searcher, on.probe, &options, &candidates, NULL),
                      WHORL_ERR_CANCELLED);
     assert_null(candidates);
+    assert_int_equal(whorl_search_batch(searcher, &(whorl_query){.probe = on.probe}, 1, &options,
+                                        &candidates, NULL),
+                     WHORL_ERR_CANCELLED);
+    assert_null(candidates);
     whorl_searcher_free(searcher);
     release(&on);
 }
@@ -155,6 +231,9 @@ int main(void)
         cmocka_unit_test(filters_before_it_cuts),
         cmocka_unit_test(does_not_depend_on_threads_or_batches),
         cmocka_unit_test(does_not_depend_on_the_device),
+        cmocka_unit_test(a_short_top_begins_a_full_ranking),
+        cmocka_unit_test(a_batch_gives_the_lists_of_single_searches),
+        cmocka_unit_test(so_does_a_batch_on_the_card_resident_or_streamed),
         cmocka_unit_test(can_be_cancelled_and_never_leaves_cuda_silently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

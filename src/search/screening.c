@@ -1,0 +1,87 @@
+#include "search/screening.h"
+
+#include <stdlib.h>
+
+#include "base/cpu.h"
+#include "base/numeric.h"
+#include "search/panels.h"
+#include "search/shortlist.h"
+#include "search/stopwatch.h"
+
+enum {
+    MAX_PROBES = 2 * WH_MAX_SCREENED, /* each query may be tried both ways round */
+    MIN_PRINTS_FOR_THREADS = 1 << 16,
+};
+
+static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_probe *const *probes,
+                                  wh_screening *screenings, size_t count,
+                                  const whorl_search_options *options, whorl_error *error)
+{
+    wh_stopwatch watch = wh_stopwatch_start(options);
+    bool built = true;
+#pragma omp parallel for reduction(&& : built) num_threads(wh_thread_count(options->threads)) if (count > 1)
+    for (size_t i = 0; i < count; i++) {
+        wh_panels panels;
+        built = wh_panels_init(&panels, probes[i]) && screenings[i].scores && built;
+        screenings[i].panels = panels.panels;
+        screenings[i].panel_count = panels.count;
+    }
+    wh_stopwatch_lap(&watch, WHORL_STAGE_PANELS);
+    const wh_backend *backend = &searcher->backend;
+    const whorl_status status =
+        built ? backend->screen(backend->state, screenings, count, options->threads, error)
+              : wh_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        free((void *)screenings[i].panels);
+    wh_stopwatch_lap(&watch, WHORL_STAGE_SCREEN);
+    return status;
+}
+
+whorl_status wh_searcher_screen(const whorl_searcher *searcher, const whorl_probe *probe,
+                                int threads, uint16_t *scores, whorl_error *error)
+{
+    return screen_probes(searcher, &probe, &(wh_screening){.scores = scores}, 1,
+                         &(whorl_search_options){.threads = threads}, error);
+}
+
+static void keep_greater(uint16_t *scores, const uint16_t *others, size_t count, int threads)
+{
+#pragma omp parallel for num_threads(wh_thread_count(threads)) if (count > MIN_PRINTS_FOR_THREADS)
+    for (size_t i = 0; i < count; i++)
+        scores[i] = (uint16_t)wh_max(scores[i], others[i]);
+}
+
+whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query *queries,
+                               size_t count, const whorl_search_options *options, uint16_t **scores,
+                               whorl_error *error)
+{
+    const size_t print_count = searcher->index->print_count;
+    const bool needed = wh_shortlist_length(print_count, options) < print_count;
+    for (size_t i = 0; i < count; i++)
+        scores[i] = needed ? wh_searcher_borrow_scores(searcher) : NULL;
+    if (!needed)
+        return WHORL_OK;
+
+    const whorl_probe *probes[MAX_PROBES] = {0};
+    wh_screening screenings[MAX_PROBES] = {0};
+    uint16_t *reversed[WH_MAX_SCREENED] = {0};
+    size_t probe_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        probes[probe_count] = queries[i].probe;
+        screenings[probe_count++].scores = scores[i];
+        if (queries[i].reversed) {
+            probes[probe_count] = queries[i].reversed;
+            screenings[probe_count++].scores = reversed[i] = wh_searcher_borrow_scores(searcher);
+        }
+    }
+    const whorl_status status =
+        screen_probes(searcher, probes, screenings, probe_count, options, error);
+
+    /* A print screens as well as it does the better way round. */
+    for (size_t i = 0; i < count; i++) {
+        if (status == WHORL_OK && reversed[i])
+            keep_greater(scores[i], reversed[i], print_count, options->threads);
+        wh_searcher_return_scores(searcher, reversed[i]);
+    }
+    return status;
+}
