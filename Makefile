@@ -6,6 +6,7 @@
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA
 #   make bench      the speed of extracting and searching
+#   make bench-gpu  the same for searching ten million prints on the GPU
 #   make clean
 
 DATA ?= $(or $(WHORL_DATA),../shared/data)
@@ -20,7 +21,7 @@ CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR)
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all demo test lint accuracy bench clean
+.PHONY: all demo test lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -61,7 +62,11 @@ accuracy: all
 bench: all
 	$(BUILD) --target bench-extract bench-search
 	build/bench-extract
-	build/bench-search
+	build/bench-search cpu
+
+bench-gpu: all
+	$(BUILD) --target bench-search
+	build/bench-search gpu
 
 clean:
 	rm -rf build build-asan .mypy_cache .pytest_cache .ruff_cache

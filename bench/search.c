@@ -1,209 +1,276 @@
-/* Times searches of a synthetic gallery, from prepared probe to final list, on one core, on all
- * cores and on the GPU, beside the plain C matcher given every print.
+/* Times searches of a growing synthetic gallery, from prepared probe to final list, and sets each
+ * stage beside the measured ceiling of the hardware.
  *
- * Usage: bench-search [PRINTS [PROBES]]
- * Exits with 1 if any two of those runs disagree about a candidate. */
-#include <omp.h>
-#include <stdio.h>
-#include <stdlib.h>
+ * Usage: bench-search cpu|gpu [PRINTS]
+ * Exits with 1 if any two ways of searching disagree about a candidate. */
+#include <string.h>
+#include <sys/resource.h>
 
 #include "base/cpu.h"
-#include "match/matcher.h"
-#include "search/searcher.h"
-#include "whorl/whorl.h"
+#include "ceilings.h"
+#include "search/shortlist.h"
+#include "workload.h"
 
 enum {
-    DEFAULT_PRINTS = 1000000,
-    DEFAULT_PROBES = 15,
-    MAX_PROBES = 1000,
-    PRINT_MINUTIAE = 100,
-    PROBE_MINUTIAE = 25,
-    SEED = 1,
-    BATCH = 32768,
-    ID_SIZE = 24,
-    BASELINE_PRINTS = 2000, /* its time per print does not depend on how many there are */
+    CPU_PRINTS = 1000000,
+    GPU_PRINTS = 10000000,
+    MIN_PRINTS = 10000,
+    SMALLEST_STEP = 100000,
+    GROWTH = 10,
+    PROBES = 32,
+    FEW_PROBES = 5,  /* where a search is slow */
+    CAP_DIVISOR = 4, /* streaming is timed with this fraction of the memory that it wants */
+    BANDWIDTH_RUNS = 3,
 };
 
-typedef struct workload {
-    size_t print_count;
-    int probe_count;
+static const double GIGA = 1e9;
+static const char *const STAGES[WHORL_STAGE_COUNT] = {"panels", "screen", "cut", "match", "report"};
+
+typedef struct bench {
+    whorl_device device;
+    card_ceilings card;
     whorl_index *index;
-    whorl_probe *probes[MAX_PROBES];
-    whorl_candidates *first_lists[MAX_PROBES];
-    double baseline_rate;
-} workload;
+    whorl_query queries[PROBES];     /* the mate of each has its number as key */
+    whorl_candidates *lists[PROBES]; /* the first found at this size */
+    bool differed;
+} bench;
 
-static void must(whorl_status status, const whorl_error *error)
+/* In seconds a search: the median of the whole, and the mean of each stage. */
+typedef struct timing {
+    double search, stages[WHORL_STAGE_COUNT];
+} timing;
+
+static void check_list(bench *b, size_t number, whorl_candidates *list)
 {
-    if (status != WHORL_OK) {
-        fprintf(stderr, "bench-search: %s\n", error->message);
-        exit(1);
+    if (!b->lists[number]) {
+        b->lists[number] = list;
+        return;
+    }
+    if (!same_lists(b->lists[number], list)) {
+        printf("  THE LIST OF PROBE %zu DIFFERS\n", number);
+        b->differed = true;
+    }
+    whorl_candidates_free(list);
+}
+
+static void forget_lists(bench *b)
+{
+    for (size_t i = 0; i < PROBES; i++) {
+        whorl_candidates_free(b->lists[i]);
+        b->lists[i] = NULL;
     }
 }
 
-static int64_t mate_of(const workload *work, int probe)
+/* After one search that is not counted, since it sets up buffers and threads. */
+static timing time_searches(bench *b, const whorl_searcher *searcher, size_t count, int threads)
 {
-    return (int64_t)(work->print_count * (size_t)probe / (size_t)work->probe_count);
-}
-
-static void add_batch(whorl_index *index, size_t first, size_t count)
-{
-    static whorl_index_entry entries[BATCH];
-    static char ids[BATCH][ID_SIZE];
-#pragma omp parallel for
-    for (size_t i = 0; i < count; i++) {
+    timing mean = {0};
+    double seconds[PROBES + 1];
+    for (size_t run = 0; run <= count; run++) {
         whorl_error error;
-        whorl_template *features;
-        must(whorl_synth_template(SEED, first + i, PRINT_MINUTIAE, &features, &error), &error);
-        snprintf(ids[i], ID_SIZE, "%zu", first + i);
-        entries[i] =
-            (whorl_index_entry){.id = ids[i], .key = (int64_t)(first + i), .features = features};
-    }
-    whorl_error error;
-    must(whorl_index_add(index, entries, count, 0, &error), &error);
-    for (size_t i = 0; i < count; i++)
-        whorl_template_free((whorl_template *)entries[i].features);
-}
-
-static void prepare(workload *work)
-{
-    whorl_error error;
-    must(whorl_index_create(&work->index, &error), &error);
-    for (size_t first = 0; first < work->print_count; first += BATCH)
-        add_batch(work->index, first, wh_min_size(BATCH, work->print_count - first));
-    for (int i = 0; i < work->probe_count; i++) {
-        whorl_template *markup;
-        must(whorl_synth_markup(SEED, (uint64_t)mate_of(work, i), PRINT_MINUTIAE, PROBE_MINUTIAE,
-                                &markup, &error),
-             &error);
-        must(whorl_probe_create(markup, NULL, &work->probes[i], &error), &error);
-        whorl_template_free(markup);
-    }
-}
-
-static double plain_matcher_rate(const workload *work)
-{
-    double seconds = 0;
-    for (int i = 0; i < BASELINE_PRINTS; i++) {
-        whorl_probe plain = *work->probes[i % work->probe_count];
-        plain.kernels = wh_cylinder_kernels_for(WH_CPU_PLAIN);
-        whorl_error error;
-        whorl_template *features;
-        int score;
-        must(whorl_synth_template(SEED, (uint64_t)i, PRINT_MINUTIAE, &features, &error), &error);
-        const double start = omp_get_wtime();
-        must(wh_match_score(&plain, features, &score, &error), &error);
-        seconds += omp_get_wtime() - start;
-        whorl_template_free(features);
-    }
-    return BASELINE_PRINTS / seconds;
-}
-
-static bool same_lists(const whorl_candidates *a, const whorl_candidates *b)
-{
-    bool same = whorl_candidates_count(a) == whorl_candidates_count(b);
-    for (size_t i = 0; same && i < whorl_candidates_count(a); i++)
-        same = whorl_candidates_at(a, i)->key == whorl_candidates_at(b, i)->key &&
-               whorl_candidates_at(a, i)->match.score == whorl_candidates_at(b, i)->match.score;
-    return same;
-}
-
-static int compare_times(const void *a, const void *b)
-{
-    return WH_ORDER(*(const double *)a, *(const double *)b);
-}
-
-static double median(double *times, int count)
-{
-    qsort(times, (size_t)count, sizeof *times, compare_times);
-    return times[count / 2];
-}
-
-static double time_screen(const workload *work, const whorl_searcher *searcher, int threads)
-{
-    whorl_error error = {WHORL_ERR_MEMORY, "out of memory"};
-    uint16_t *scores = malloc(work->print_count * sizeof *scores);
-    must(scores ? WHORL_OK : error.status, &error);
-    double times[3];
-    for (int i = 0; i < (int)WH_COUNT(times); i++) {
-        const double start = omp_get_wtime();
-        must(wh_searcher_screen(searcher, work->probes[i % work->probe_count], threads, scores,
-                                &error),
-             &error);
-        times[i] = omp_get_wtime() - start;
-    }
-    free(scores);
-    return median(times, WH_COUNT(times));
-}
-
-/* Prints one row. False if a list differs from the first run's. */
-static bool run(workload *work, whorl_device device, int threads)
-{
-    whorl_error error;
-    whorl_searcher *searcher;
-    must(whorl_searcher_create(work->index, &(whorl_searcher_options){.device = device}, &searcher,
-                               &error),
-         &error);
-    const double screen_time = time_screen(work, searcher, threads);
-    double times[MAX_PROBES];
-    int found = 0;
-    bool same = true;
-    for (int i = 0; i < work->probe_count; i++) {
         whorl_candidates *list;
+        const whorl_search_options options = {.threads = threads,
+                                              .stage_seconds = run ? mean.stages : NULL};
         const double start = omp_get_wtime();
-        must(whorl_search(searcher, work->probes[i], &(whorl_search_options){.threads = threads},
-                          &list, &error),
+        must(whorl_search_query(searcher, &b->queries[run % count], &options, &list, &error),
              &error);
-        times[i] = omp_get_wtime() - start;
-        found += whorl_candidates_at(list, 0)->key == mate_of(work, i);
-        if (work->first_lists[i]) {
-            same &= same_lists(work->first_lists[i], list);
-            whorl_candidates_free(list);
-        } else {
-            work->first_lists[i] = list;
-        }
+        seconds[run] = omp_get_wtime() - start;
+        check_list(b, run % count, list);
     }
-    const double time = median(times, work->probe_count);
-    const double rate = (double)work->print_count / time;
-    printf("%-26s %7d %9.1f %9.1f %12.0f %9.0f %7d %s\n", whorl_searcher_device_name(searcher),
-           threads, time * 1e3, screen_time * 1e3, rate, rate / work->baseline_rate, found,
-           same ? "same" : "DIFFERENT");
-    fflush(stdout);
+    mean.search = median(seconds + 1, count);
+    for (int stage = 0; stage < WHORL_STAGE_COUNT; stage++)
+        mean.stages[stage] /= (double)count;
+    return mean;
+}
+
+static void print_rate(const bench *b, const char *name, double seconds)
+{
+    printf("  %-22s %9.2f ms a probe %9.2f million prints/s\n", name, 1e3 * seconds,
+           (double)b->index->print_count / seconds / 1e6);
+}
+
+static void time_batch(bench *b, const whorl_searcher *searcher)
+{
+    whorl_error error;
+    whorl_candidates *lists[PROBES];
+    const double start = omp_get_wtime();
+    must(whorl_search_batch(searcher, b->queries, PROBES, NULL, lists, &error), &error);
+    print_rate(b, "as one batch", (omp_get_wtime() - start) / PROBES);
+    for (size_t i = 0; i < PROBES; i++)
+        check_list(b, i, lists[i]);
+}
+
+/* What the screen must read. */
+static double screened_bytes(const whorl_index *index)
+{
+    return (double)index->print_count *
+           (sizeof(uint64_t) + WORKLOAD_PRINT_MINUTIAE * (sizeof(wh_sketch) + sizeof(uint32_t)));
+}
+
+/* The best rate at which the threads can do nothing but read the index's sketches. */
+static double host_bandwidth(const whorl_index *index, int threads)
+{
+    const double bytes = (double)index->print_count * WORKLOAD_PRINT_MINUTIAE * sizeof(wh_sketch);
+    double best = 0;
+    for (int run = 0; run < BANDWIDTH_RUNS; run++) {
+        unsigned bits = 0;
+        const double start = omp_get_wtime();
+#pragma omp parallel num_threads(threads) reduction(| : bits)
+        for (size_t k = 0; k < index->segment_count; k++) {
+            const wh_sketches *part = &index->segments[k].sketches;
+            const uint16_t *cells = (const uint16_t *)part->sketches;
+            const size_t count = part->first[part->print_count] * WH_SKETCH_NEIGHBOURS;
+            uint16_t own = 0;
+#pragma omp for nowait
+            for (size_t i = 0; i < count; i++)
+                own |= cells[i];
+            bits |= own;
+        }
+        best = fmax(best, bits ? bytes / (omp_get_wtime() - start) : 0);
+    }
+    return best;
+}
+
+static void print_share(const char *name, double rate, double ceiling, const char *of)
+{
+    printf("  %-22s %9.1f GB/s, %.0f%% of %s, %.1f GB/s\n", name, rate / GIGA, 100 * rate / ceiling,
+           of, ceiling / GIGA);
+}
+
+static void print_stages(const bench *b, const timing *times)
+{
+    double total = 0;
+    for (int stage = 0; stage < WHORL_STAGE_COUNT; stage++)
+        total += times->stages[stage];
+    for (int stage = 0; stage < WHORL_STAGE_COUNT; stage++)
+        printf("    %-20s %9.2f ms %5.1f%%\n", STAGES[stage], 1e3 * times->stages[stage],
+               100 * times->stages[stage] / total);
+    const size_t listed = wh_shortlist_length(b->index->print_count, &(whorl_search_options){0});
+    printf("  %-22s %9zu prints, %.0f a second\n", "the matcher scores", listed,
+           (double)listed / times->stages[WHORL_STAGE_MATCH]);
+}
+
+/* Returns the bytes that the screen took on the card. */
+static size_t time_size(bench *b)
+{
+    const double start = omp_get_wtime();
+    whorl_searcher *searcher = must_open(b->index, b->device, 0);
+    printf("  %-22s %9.2f s on %s\n", "ready in", omp_get_wtime() - start,
+           whorl_searcher_device_name(searcher));
+    const timing times = time_searches(b, searcher, PROBES, 0);
+    print_rate(b, "one at a time", times.search);
+    print_stages(b, &times);
+    print_share("the screen reads", screened_bytes(b->index) / times.stages[WHORL_STAGE_SCREEN],
+                searcher->on_gpu ? b->card.read : host_bandwidth(b->index, wh_thread_count(0)),
+                "the memory's bandwidth");
+    time_batch(b, searcher);
+
+    int found = 0;
+    for (int i = 0; i < PROBES; i++)
+        found += whorl_candidates_at(b->lists[i], 0)->key == i;
+    printf("  %-22s %9d of %d\n", "mates at rank 1", found, PROBES);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    const double prints = (double)b->index->print_count;
+    printf("  %-22s %9.0f bytes a print, at the peak\n", "host memory",
+           1024 * (double)usage.ru_maxrss / prints);
+    const size_t device_bytes = searcher->backend.device_bytes;
+    if (searcher->on_gpu)
+        printf("  %-22s %9.0f bytes a print, and at most %zu MB for the matcher\n", "device memory",
+               (double)device_bytes / prints, searcher->scorer_memory >> 20);
     whorl_searcher_free(searcher);
-    return same;
+    return device_bytes;
+}
+
+static void time_streaming(bench *b, size_t cap)
+{
+    printf("\nStreamed, with a cap of %zu MB\n", cap >> 20);
+    const double start = omp_get_wtime();
+    whorl_searcher *searcher = must_open(b->index, WHORL_DEVICE_CUDA, cap);
+    const double streamed = (double)searcher->backend.streamed_bytes;
+    printf("  %-22s %9.2f s; each pass copies %.2f GB, %.2f of them staged\n", "ready in",
+           omp_get_wtime() - start, streamed / GIGA, (double)searcher->backend.staged_bytes / GIGA);
+    const timing times = time_searches(b, searcher, FEW_PROBES, 0);
+    print_rate(b, "one at a time", times.search);
+    print_stages(b, &times);
+    print_share("a whole search copies", streamed / times.search, b->card.copy,
+                "the pinned copy rate");
+    time_batch(b, searcher);
+    whorl_searcher_free(searcher);
+}
+
+/* From `fewest` threads, doubling, to every core. */
+static void time_threads(bench *b, int fewest)
+{
+    printf("\n%7s %10s %9s %12s %12s\n", "threads", "search ms", "speed-up", "screen GB/s",
+           "memory GB/s");
+    whorl_searcher *searcher = must_open(b->index, WHORL_DEVICE_CPU, 0);
+    const int cores = wh_thread_count(0);
+    double slowest = 0;
+    for (int threads = fewest, last = 0; last < cores;
+         last = threads, threads = wh_min(2 * threads, cores)) {
+        const timing times = time_searches(b, searcher, FEW_PROBES, threads);
+        slowest = last ? slowest : times.search;
+        printf("%7d %10.1f %9.1f %12.1f %12.1f\n", threads, 1e3 * times.search,
+               slowest / times.search,
+               screened_bytes(b->index) / times.stages[WHORL_STAGE_SCREEN] / GIGA,
+               host_bandwidth(b->index, threads) / GIGA);
+    }
+    whorl_searcher_free(searcher);
+}
+
+/* Times a tenth, a hundredth and so on along the way. Returns as time_size does. */
+static size_t grow_to(bench *b, size_t prints)
+{
+    if (prints / GROWTH >= SMALLEST_STEP)
+        grow_to(b, prints / GROWTH);
+    forget_lists(b);
+    const size_t first = b->index->print_count;
+    const double start = omp_get_wtime();
+    add_synthetic_prints(b->index, first, prints - first, WORKLOAD_PRINT_MINUTIAE);
+    printf("\n%zu prints; the last %zu were made and indexed in %.1f s\n", prints, prints - first,
+           omp_get_wtime() - start);
+    return time_size(b);
+}
+
+static void prepare(bench *b)
+{
+    whorl_error error;
+    must(whorl_device_check(b->device, &error), &error);
+#ifdef WHORL_HAS_CUDA
+    if (b->device == WHORL_DEVICE_CUDA)
+        must(measure_card(&b->card, &error), &error);
+#endif
+    must(whorl_index_create(&b->index, &error), &error);
+    for (size_t i = 0; i < PROBES; i++)
+        b->queries[i].probe =
+            synthetic_probe(i, WORKLOAD_PRINT_MINUTIAE, WORKLOAD_PROBE_MINUTIAE, NULL);
+    printf(
+        "%d synthetic probes of %d minutiae at any rotation, synthetic prints of %d, %d threads\n",
+        PROBES, WORKLOAD_PROBE_MINUTIAE, WORKLOAD_PRINT_MINUTIAE, wh_thread_count(0));
 }
 
 int main(int argc, char **argv)
 {
-    static workload work;
-    const long prints = argc > 1 ? strtol(argv[1], NULL, 10) : DEFAULT_PRINTS;
-    const long probes = argc > 2 ? strtol(argv[2], NULL, 10) : DEFAULT_PROBES;
-    if (argc > 3 || prints < 1 || probes < 1 || probes > MAX_PROBES) {
-        fprintf(stderr, "usage: bench-search [PRINTS [PROBES]], with at most %d probes\n",
-                MAX_PROBES);
+    const bool gpu = argc > 1 && strcmp(argv[1], "gpu") == 0;
+    const long prints = argc > 2 ? strtol(argv[2], NULL, 10) : gpu ? GPU_PRINTS : CPU_PRINTS;
+    if (argc < 2 || argc > 3 || (!gpu && strcmp(argv[1], "cpu") != 0) || prints < MIN_PRINTS) {
+        fprintf(stderr, "usage: bench-search cpu|gpu [PRINTS], with at least %d prints\n",
+                MIN_PRINTS);
         return 2;
     }
-    work.print_count = (size_t)prints;
-    work.probe_count = (int)probes;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    bench b = {.device = gpu ? WHORL_DEVICE_CUDA : WHORL_DEVICE_CPU};
+    prepare(&b);
+    const size_t device_bytes = grow_to(&b, (size_t)prints);
+    time_threads(&b, gpu ? wh_thread_count(0) : 1);
+    if (gpu)
+        time_streaming(&b, device_bytes / CAP_DIVISOR);
+    printf("\n%s\n", b.differed ? "SOME LISTS DIFFER" : "Every way gave the same lists.");
 
-    const double start = omp_get_wtime();
-    prepare(&work);
-    printf("%ld synthetic prints of %d minutiae, made and indexed in %.1f s\n", prints,
-           PRINT_MINUTIAE, omp_get_wtime() - start);
-    printf("%ld synthetic probes of %d minutiae at any rotation; times are medians\n", probes,
-           PROBE_MINUTIAE);
-    work.baseline_rate = plain_matcher_rate(&work);
-    printf("baseline: the plain C matcher on one core, %.0f prints/s\n\n", work.baseline_rate);
-
-    printf("%-26s %7s %9s %9s %12s %9s %7s %s\n", "device", "threads", "search ms", "screen ms",
-           "prints/s", "x plain", "rank 1", "lists");
-    const int cores = wh_thread_count(0);
-    bool same = run(&work, WHORL_DEVICE_CPU, 1);
-    same &= run(&work, WHORL_DEVICE_CPU, cores);
-    whorl_error error;
-    if (whorl_device_check(WHORL_DEVICE_CUDA, &error) == WHORL_OK)
-        same &= run(&work, WHORL_DEVICE_CUDA, cores);
-    else
-        printf("GPU skipped: %s\n", error.message);
-    return same ? 0 : 1;
+    forget_lists(&b);
+    for (size_t i = 0; i < PROBES; i++)
+        whorl_probe_free((whorl_probe *)b.queries[i].probe);
+    whorl_index_free(b.index);
+    return b.differed;
 }

@@ -108,8 +108,7 @@ static whorl_status try_probe(void *user, const probe *searched, whorl_error *er
     search_test *test = user;
     whorl_candidates *candidates = NULL;
     if (searched->features)
-        TRY(searching_find(&test->ready, searched->features, (whorl_progress){0}, &candidates,
-                           error));
+        TRY(searching_find(&test->ready, searched, (whorl_progress){0}, &candidates, error));
     const whorl_status status = tally_search(test, searched, candidates, error);
     whorl_candidates_free(candidates);
     return status;

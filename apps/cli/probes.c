@@ -145,8 +145,30 @@ static const char *probe_name(const whorl_file *file, const arguments *args)
     return args->id_from == WHORL_ID_FROM_PATH ? file->relative : file->name;
 }
 
-static whorl_status visit_file(const loaded_file *loaded, probe_visitor visitor,
-                               const arguments *args, output *out, whorl_error *error)
+typedef struct template_queue {
+    const whorl_template **templates;
+    size_t next, count;
+} template_queue;
+
+static whorl_status queue_templates(const loaded_file *batch, size_t count, template_queue *queue,
+                                    whorl_error *error)
+{
+    size_t most = 1;
+    for (size_t i = 0; i < count; i++)
+        most += batch[i].print_count;
+    *queue = (template_queue){.templates = calloc(most, sizeof(whorl_template *))};
+    if (!queue->templates)
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < batch[i].print_count; k++)
+            if (batch[i].prints[k].features)
+                queue->templates[queue->count++] = batch[i].prints[k].features;
+    return WHORL_OK;
+}
+
+static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
+                               probe_visitor visitor, const arguments *args, output *out,
+                               whorl_error *error)
 {
     const char *path = loaded->file->path;
     probe each = {.file = loaded->file, .name = probe_name(loaded->file, args), .number = 1};
@@ -159,6 +181,9 @@ static whorl_status visit_file(const loaded_file *loaded, probe_visitor visitor,
         each.number = i + 1;
         each.features = loaded->prints[i].features;
         each.image = loaded->input ? whorl_input_print(loaded->input, i)->image : NULL;
+        each.waiting = queue->templates + queue->next;
+        each.waiting_count = queue->count - queue->next;
+        queue->next += each.features != NULL;
         TRY(visitor.visit(visitor.user, &each, error));
         if (each.features)
             output_done(out, path);
@@ -185,12 +210,15 @@ whorl_status probes_visit(const whorl_file_list *files, const char *label, probe
         for (size_t i = 0; i < count; i++)
             batch[i] = (loaded_file){.file = whorl_file_list_at(files, next + i)};
         load_batch(batch, count, args, threads);
+        template_queue queue;
+        status = queue_templates(batch, count, &queue, error);
         for (size_t i = 0; i < count; i++) {
             if (status == WHORL_OK)
-                status = visit_file(&batch[i], visitor, args, out, error);
+                status = visit_file(&batch[i], &queue, visitor, args, out, error);
             unload_file(&batch[i]);
             console_show_progress(label, ++next, total);
         }
+        free(queue.templates);
     }
     free(batch);
     return status;

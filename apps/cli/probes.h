@@ -11,6 +11,9 @@ typedef struct probe {
     size_t number;                  /* of the print within its file, from 1 */
     const whorl_template *features; /* NULL if it was refused, which has been reported */
     const whorl_image *image;       /* NULL unless there is one and --picture needs it */
+    /* The templates that are loaded and still to be visited, from this one on. */
+    const whorl_template *const *waiting;
+    size_t waiting_count;
 } probe;
 
 /* A failure ends the whole run. */

@@ -18,7 +18,7 @@ static whorl_status search_probe(void *user, const probe *searched, whorl_error 
     /* Among several probes the bar counts those, not the prints that each has been through. */
     const bool alone = whorl_file_list_count(search->files) == 1;
     whorl_candidates *candidates;
-    TRY(searching_find(&search->ready, searched->features,
+    TRY(searching_find(&search->ready, searched,
                        alone ? console_progress("Comparing") : (whorl_progress){0}, &candidates,
                        error));
     const size_t count = whorl_candidates_count(candidates);

@@ -1,7 +1,6 @@
 #include "searching.h"
 
 #include "console.h"
-#include "probes.h"
 
 #define MEGABYTE ((size_t)1 << 20)
 
@@ -22,6 +21,8 @@ whorl_status searching_open(searching *ready, const arguments *args, whorl_error
 
 void searching_close(searching *ready)
 {
+    while (ready->ahead_taken < ready->ahead_count)
+        whorl_candidates_free(ready->ahead[ready->ahead_taken++]);
     whorl_searcher_free(ready->searcher);
     whorl_index_free(ready->index);
     whorl_gallery_close(ready->gallery);
@@ -40,16 +41,35 @@ whorl_search_options search_options(const arguments *args, whorl_progress progre
     };
 }
 
-whorl_status searching_find(const searching *ready, const whorl_template *features,
-                            whorl_progress progress, whorl_candidates **candidates,
-                            whorl_error *error)
+/* Exhaustive searches gain nothing from a batch, and would hold back its results for long. */
+static whorl_status search_ahead(searching *ready, const probe *searched, whorl_progress progress,
+                                 whorl_error *error)
+{
+    const size_t most = ready->args->exhaustive ? 1 : MAX_SEARCHED_AHEAD;
+    whorl_query queries[MAX_SEARCHED_AHEAD] = {0};
+    size_t count = 0;
+    whorl_status status = WHORL_OK;
+    for (; count < most && count < searched->waiting_count && status == WHORL_OK; count++)
+        status = query_prepare(searched->waiting[count], ready->args, &queries[count], error);
+    const whorl_search_options options = search_options(ready->args, progress);
+    if (status == WHORL_OK)
+        status = count == 1
+                     ? whorl_search_query(ready->searcher, queries, &options, ready->ahead, error)
+                     : whorl_search_batch(ready->searcher, queries, count, &options, ready->ahead,
+                                          error);
+    for (size_t i = 0; i < count; i++)
+        query_release(&queries[i]);
+    ready->ahead_taken = 0;
+    ready->ahead_count = status == WHORL_OK ? count : 0;
+    return status;
+}
+
+whorl_status searching_find(searching *ready, const probe *searched, whorl_progress progress,
+                            whorl_candidates **candidates, whorl_error *error)
 {
     *candidates = NULL;
-    const whorl_search_options options = search_options(ready->args, progress);
-    whorl_query query;
-    whorl_status status = query_prepare(features, ready->args, &query, error);
-    if (status == WHORL_OK)
-        status = whorl_search_query(ready->searcher, &query, &options, candidates, error);
-    query_release(&query);
-    return status;
+    if (ready->ahead_taken == ready->ahead_count)
+        TRY(search_ahead(ready, searched, progress, error));
+    *candidates = ready->ahead[ready->ahead_taken++];
+    return WHORL_OK;
 }

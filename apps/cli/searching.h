@@ -2,13 +2,19 @@
 #ifndef CLI_SEARCHING_H
 #define CLI_SEARCHING_H
 
-#include "flags.h"
+#include "probes.h"
+
+enum {
+    MAX_SEARCHED_AHEAD = 64
+};
 
 typedef struct searching {
     const arguments *args;
     whorl_gallery *gallery;
     whorl_index *index;
     whorl_searcher *searcher;
+    whorl_candidates *ahead[MAX_SEARCHED_AHEAD]; /* the lists of the next probes */
+    size_t ahead_taken, ahead_count;
 } searching;
 
 /* Opens the first operand, following --device and --gpu-memory. An empty gallery is an error.
@@ -19,9 +25,9 @@ void searching_close(searching *ready);
 /* What --top, --exhaustive, --collection, --position and --threads ask for. */
 whorl_search_options search_options(const arguments *args, whorl_progress progress);
 
-/* Follows those, and the flags of query_prepare. */
-whorl_status searching_find(const searching *ready, const whorl_template *features,
-                            whorl_progress progress, whorl_candidates **candidates,
-                            whorl_error *error);
+/* Follows those, and the flags of query_prepare. It searches for the waiting probes too, as that is
+ * quicker, so it must be called for every probe that has features, in order. */
+whorl_status searching_find(searching *ready, const probe *searched, whorl_progress progress,
+                            whorl_candidates **candidates, whorl_error *error);
 
 #endif
