@@ -1,7 +1,10 @@
 /* What one core does: each screen kernel, the whole search, and the plain C matcher given every
- * print, beside the core's popcount rate. Prints and probes are synthetic.
+ * print, beside the core's popcount rate. Prints and probes are synthetic. Times are the
+ * processor time used, so that other programs disturb them less.
  *
  * Usage: bench-core [PRINTS] */
+#include <time.h>
+
 #include "base/cpu.h"
 #include "match/matcher.h"
 #include "search/panels.h"
@@ -11,7 +14,7 @@
 enum {
     DEFAULT_PRINTS = 400000,
     PROBES = 7,
-    SLOW_PRINTS = 2000, /* for plain C, whose time per print does not depend on how many */
+    SLOW_PRINTS = 1000, /* for plain C, whose time per print does not depend on how many */
     CYLINDER_WORDS = 4, /* of a 256-bit cylinder */
     POPCOUNT_WORDS = 512,
     POPCOUNT_ROUNDS = 100000,
@@ -29,6 +32,11 @@ typedef struct workload {
     whorl_probe *probes[PROBES];
 } workload;
 
+static double processor_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 /* 64-bit words a second, from the nearest cache, by the scalar instruction. */
 #if WH_X86
 __attribute__((target("popcnt")))
@@ -38,14 +46,14 @@ popcount_rate(void)
 {
     static volatile uint64_t words[POPCOUNT_WORDS];
     uint64_t sums[POPCOUNT_CHAINS] = {0};
-    const double start = omp_get_wtime();
+    const double start = processor_seconds();
     for (uint64_t round = 0; round < POPCOUNT_ROUNDS; round++)
         for (int i = 0; i < POPCOUNT_WORDS; i += POPCOUNT_CHAINS)
             for (int chain = 0; chain < POPCOUNT_CHAINS; chain++)
                 sums[chain] += (uint64_t)__builtin_popcountll(words[i + chain] ^ round);
     for (int chain = 0; chain < POPCOUNT_CHAINS; chain++)
         words[chain] = sums[chain];
-    return (double)POPCOUNT_ROUNDS * POPCOUNT_WORDS / (omp_get_wtime() - start);
+    return (double)POPCOUNT_ROUNDS * POPCOUNT_WORDS / (processor_seconds() - start);
 }
 
 static size_t mate_of(const workload *work, int probe)
@@ -64,7 +72,7 @@ static double screen_rate(const workload *work, unsigned cpu_features)
         must(wh_panels_init(&panels, work->probes[i]) ? WHORL_OK : WHORL_ERR_MEMORY,
              &(whorl_error){WHORL_ERR_MEMORY, "out of memory"});
         size_t screened = 0;
-        const double start = omp_get_wtime();
+        const double start = processor_seconds();
         for (size_t segment = 0; segment < segments; segment++) {
             wh_sketches prints = work->index->segments[segment].sketches;
             if (!cpu_features)
@@ -73,7 +81,7 @@ static double screen_rate(const workload *work, unsigned cpu_features)
                 wh_screen_prints(kernels, &panels.panels[panel], &prints, scores + screened);
             screened += prints.print_count;
         }
-        rates[i] = (double)screened / (omp_get_wtime() - start);
+        rates[i] = (double)screened / (processor_seconds() - start);
         free(panels.panels);
     }
     free(scores);
@@ -87,11 +95,11 @@ static double search_rate(const workload *work, int *found)
     for (int i = 0; i < PROBES; i++) {
         whorl_error error;
         whorl_candidates *list;
-        const double start = omp_get_wtime();
+        const double start = processor_seconds();
         must(whorl_search(searcher, work->probes[i], &(whorl_search_options){.threads = 1}, &list,
                           &error),
              &error);
-        rates[i] = (double)work->print_count / (omp_get_wtime() - start);
+        rates[i] = (double)work->print_count / (processor_seconds() - start);
         *found += whorl_candidates_at(list, 0)->key == (int64_t)mate_of(work, i);
         whorl_candidates_free(list);
     }
@@ -108,9 +116,9 @@ static double plain_matcher_rate(const workload *work)
         whorl_template *features = synthetic_print(i, work->shape.print_minutiae);
         whorl_error error;
         int score;
-        const double start = omp_get_wtime();
+        const double start = processor_seconds();
         must(wh_match_score(&plain, features, &score, &error), &error);
-        seconds += omp_get_wtime() - start;
+        seconds += processor_seconds() - start;
         whorl_template_free(features);
     }
     return SLOW_PRINTS / seconds;

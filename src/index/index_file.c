@@ -8,7 +8,7 @@
 /* Raise the version with any change to segments or sketches; old files are then rebuilt. */
 #define MAGIC "WHORLIDX"
 enum {
-    LAYOUT_VERSION = 2,
+    LAYOUT_VERSION = 3,
     HEADER_SIZE = 128, /* keeps the segments aligned */
 };
 

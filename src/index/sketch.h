@@ -1,6 +1,6 @@
 /* What the first stage of a search knows of a print, at twenty bytes a minutia.
  *
- * A minutia's sketch is a sparse cylinder: the cell that each of its nearest neighbours falls in.
+ * A minutia's sketch is a sparse cylinder: the cell that each of its best neighbours falls in.
  * The probe holds the dense side, a weight for every cell, so comparing is a sum of look-ups. */
 #ifndef WH_INDEX_SKETCH_H
 #define WH_INDEX_SKETCH_H
@@ -11,8 +11,8 @@
 
 enum {
     WH_SKETCH_NEIGHBOURS = 8,
-    WH_SKETCH_RADIUS = 92,
-    WH_SKETCH_SPOTS = 127,                                      /* places in the disc */
+    WH_SKETCH_RADIUS = 126,
+    WH_SKETCH_SPOTS = 139,                                      /* places in the disc */
     WH_SKETCH_DIRECTIONS = 12,                                  /* relative to the minutia's own */
     WH_SKETCH_NO_CELL = WH_SKETCH_SPOTS * WH_SKETCH_DIRECTIONS, /* for a lack of neighbours */
     WH_SKETCH_CELLS = WH_SKETCH_NO_CELL + 1,

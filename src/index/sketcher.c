@@ -3,14 +3,15 @@
 #include "template/quality.h"
 
 enum {
-    NUMBER_BITS = 14,    /* a key for sorting ends in the minutia's number */
-    MAX_CONTENDERS = 64, /* real ridges leave no room for more neighbours */
-    BLOCK = 8,           /* keys ranked at once */
+    NUMBER_BITS = 14, /* a key for sorting ends in the minutia's number */
+    NUMBER_MASK = (1 << NUMBER_BITS) - 1,
+    MAX_CONTENDERS = 128, /* real ridges leave no room for more neighbours */
+    BLOCK = 8,            /* keys ranked at once */
 };
 _Static_assert(WHORL_MAX_MINUTIAE <= 1 << NUMBER_BITS, "a key has room for any number");
 
 /* A wholly doubtful neighbour gives way to a sure one that is this much farther, in quadrature. */
-static const float DOUBT_PIXELS = 135;
+static const float DOUBT_PIXELS = 155;
 
 /* Rings of spots that widen outward, as the error in a neighbour's position does. */
 typedef struct ring {
@@ -19,13 +20,13 @@ typedef struct ring {
 } ring;
 
 static const ring RINGS[] = {
-    {0, 14, 0, 6},
-    {14, 26, 6, 11},
-    {26, 38, 17, 15},
-    {38, 50, 32, 19},
-    {50, 63, 51, 23},
-    {63, 77, 74, 26},
-    {77, WH_SKETCH_RADIUS, 100, 27},
+    {0, 18, 0, 5},
+    {18, 32, 5, 11},
+    {32, 46, 16, 17},
+    {46, 62, 33, 21},
+    {62, 80, 54, 25},
+    {80, 101, 79, 29},
+    {101, WH_SKETCH_RADIUS, 108, 31},
 };
 static const ring *const LAST_RING = &RINGS[WH_COUNT(RINGS) - 1];
 
@@ -105,7 +106,7 @@ static int pick_neighbours(const field *all, int from, int to, wh_point centre,
                 ranks[i] += keys[other] < keys[first + i];
         }
         for (int i = 0; i < BLOCK; i++)
-            by_rank[ranks[i]] = keys[first + i] & ((1 << NUMBER_BITS) - 1);
+            by_rank[ranks[i]] = keys[first + i] & NUMBER_MASK;
     }
     for (int k = 0; k < WH_SKETCH_NEIGHBOURS; k++)
         picked[k] = k < count ? by_rank[k] : 0;
@@ -143,7 +144,7 @@ static void gather_top_down(const whorl_template *features, field *all)
         order[i] = features->minutiae[i].y << NUMBER_BITS | i;
     qsort(order, (size_t)all->count, sizeof *order, compare_keys);
     for (int i = 0; i < all->count; i++) {
-        const wh_minutia *minutia = &features->minutiae[order[i] & ((1 << NUMBER_BITS) - 1)];
+        const wh_minutia *minutia = &features->minutiae[order[i] & NUMBER_MASK];
         all->minutiae[i] = minutia;
         all->x[i] = minutia->x;
         all->y[i] = minutia->y;

@@ -16,9 +16,9 @@ static const float ALONG_GROWTH = 0.0039f;
 static const float ACROSS_PIXELS = 1.01f;
 static const float ACROSS_GROWTH = 0.017f;
 
-/* The votes that a stranger gains by chance when its minutiae grow e-fold, for the root of each
- * lane. Prints smaller than the least are allowed no more than it. */
-static const float CHANCE_VOTES = 1.6f;
+/* With e times the minutiae, a stranger gains this many votes times the root of the lanes in use.
+ * Prints smaller than the least are allowed no more than it. */
+static const float CHANCE_VOTES = 1.4f;
 static const int LEAST_PRINT = 16;
 
 typedef struct member {

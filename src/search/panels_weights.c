@@ -6,24 +6,24 @@
 
 enum {
     DIRECTIONS = WH_SKETCH_DIRECTIONS,
-    MAX_NEAR = 64, /* real ridges leave no room for more */
+    MAX_NEAR = 128, /* real ridges leave no room for more */
 };
 
-static const float STEPS_PER_NAT = 6.8f;
-static const float EVEN_WEIGHT = 8;
-static const float ABSENT_WEIGHT = 9.6f; /* of a neighbour that the print lacks */
+static const float STEPS_PER_NAT = 5.6f;
+static const float EVEN_WEIGHT = 5.9f;
+static const float ABSENT_WEIGHT = 8; /* of a neighbour that the print lacks */
 static const float DOUBT_DISCOUNT =
     0.2f; /* of all weights, if the lane's own minutia is doubtful */
 
 /* Where the probe has no neighbour. */
-static const float UNEXPLAINED_ODDS = 0.4f;
-static const float OUTLINE_RAMP = 22;  /* pixels over which the probe's knowledge fades */
+static const float UNEXPLAINED_ODDS = 0.18f;
+static const float OUTLINE_RAMP = 31;  /* pixels over which the probe's knowledge fades */
 static const float CLEAR_QUALITY = 97; /* of a map cell that is wholly believed */
 
 /* Around one of its neighbours. */
-static const float PEAK_ODDS = 54;
-static const float PEAK_CONFIDENCE_POWER = 0.83f;
-static const float PEAK_RARITY_POWER = 0.7f;
+static const float PEAK_ODDS = 70;
+static const float PEAK_CONFIDENCE_POWER = 0.75f;
+static const float PEAK_RARITY_POWER = 0.72f;
 static const float SPREAD_PIXELS = 5;
 static const float SPREAD_GROWTH = 0.042f;
 static const float SPREAD_ANGLE = 15;

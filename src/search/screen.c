@@ -3,6 +3,9 @@
 #include "base/cpu.h"
 #include "template/angle.h"
 
+_Static_assert((size_t)WH_SKETCH_CELLS *WH_LANES + sizeof(wh_panel_geometry) <= 1 << 16,
+               "a panel must fit the shared memory of older cards");
+
 /* The two greatest keys of a lane. */
 typedef struct partners {
     int best, second;

@@ -3,7 +3,8 @@
  *
  * A panel is up to 32 neighbouring minutiae of the probe, one to a lane. Each lane finds the two
  * minutiae of the print whose sketches suit it best. The best pairs then anchor rigid alignments,
- * and the score is the most votes that an alignment gets from the other lanes. */
+ * and the score is the most votes that an alignment gets from the other lanes, plus an
+ * allowance for the print's size. */
 #ifndef WH_SEARCH_SCREEN_H
 #define WH_SEARCH_SCREEN_H
 
