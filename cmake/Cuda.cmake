@@ -10,6 +10,8 @@ if(WHORL_CUDA AND NOT WHORL_SANITIZE)
         set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
         enable_language(CUDA)
         add_compile_definitions(WHORL_HAS_CUDA)
+        # As in C, a multiply must not be fused with an add.
+        add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>")
         file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/*.cu)
         # Named outright, since a plain C project that adds this one would not link them.
         find_package(CUDAToolkit REQUIRED)

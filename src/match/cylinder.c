@@ -24,7 +24,7 @@ WH_LOCAL float cells_before(float position)
     return wh_clampf(position * (1 / CELL) + (WH_CYLINDER_SIDE + 1) / 2.0f, 0, WH_CYLINDER_SIDE);
 }
 
-static uint16_t run_of_cells(int from, int to)
+WH_LOCAL uint16_t run_of_cells(int from, int to)
 {
     return (uint16_t)(((1U << to) - 1) & ~((1U << from) - 1));
 }

@@ -6,23 +6,12 @@
 #include "match/matcher.h"
 #include "match/score.h"
 #include "search/chance.h"
+#include "search/pipeline.h"
 
 enum {
     PRINTS_PER_REPORT = 8192,
     WAYS_ROUND = 2,
 };
-
-static whorl_status score_query(const whorl_query *query, const whorl_template *print, int *score,
-                                whorl_error *error)
-{
-    WH_TRY(wh_match_score(query->probe, print, score, error));
-    if (!query->reversed)
-        return WHORL_OK;
-    int reversed;
-    WH_TRY(wh_match_score(query->reversed, print, &reversed, error));
-    *score = wh_score_best_of(wh_max(*score, reversed), WAYS_ROUND);
-    return WHORL_OK;
-}
 
 whorl_status whorl_compare_query(const whorl_query *query, const whorl_template *print,
                                  whorl_match **match, whorl_error *error)
@@ -49,18 +38,76 @@ static whorl_status decode(const wh_contender *contender, whorl_template **featu
                     "the index");
 }
 
-static whorl_status score_row(const wh_contender *contender, const whorl_query *queries,
-                              size_t query_count, const whorl_search_options *options, int *row,
-                              whorl_error *error)
+static whorl_status score_one(const wh_pass *pass, size_t number, whorl_error *error)
 {
     whorl_template *features;
-    whorl_status status = decode(contender, &features, error);
-    for (size_t i = 0; i < query_count && status == WHORL_OK; i++) {
-        row[i] = WH_NOT_COMPARED;
-        if (wh_passes_filters(&contender->print, &queries[i], options))
-            status = score_query(&queries[i], features, &row[i], error);
-    }
+    WH_TRY(decode(&pass->list->contenders[number], &features, error));
+    const whorl_status status =
+        wh_match_score(pass->probe, features, &pass->scores[number * pass->stride], error);
     whorl_template_free(features);
+    return status;
+}
+
+static whorl_status score_on_host(const wh_pass *pass, whorl_error *error)
+{
+    for (size_t from = 0, to; from < pass->list->count; from = to) {
+        to = wh_min_size(from + PRINTS_PER_REPORT, pass->list->count);
+        while (from < to && pass->scores[from * pass->stride] != WH_WANTED)
+            from++;
+        whorl_error failure = {WHORL_OK, ""};
+#pragma omp parallel for schedule(dynamic) if (from < to)                                          \
+    num_threads(wh_thread_count(pass->threads))
+        for (size_t i = from; i < to; i++) {
+            whorl_error cause;
+            if (pass->scores[i * pass->stride] == WH_WANTED &&
+                score_one(pass, i, &cause) != WHORL_OK) {
+#pragma omp critical
+                failure = cause;
+            }
+        }
+        if (failure.status != WHORL_OK)
+            return wh_fail(error, failure.status, "%s", failure.message);
+        if (from < to)
+            WH_TRY(wh_report(pass->progress, to, pass->list->count, error));
+    }
+    return WHORL_OK;
+}
+
+/* The card and the host give the same scores, so they may share the work in any way. */
+static whorl_status score_pass(const whorl_searcher *searcher, const whorl_query *query,
+                               const whorl_search_options *options, const wh_pass *pass,
+                               whorl_error *error)
+{
+#pragma omp parallel for if (pass->list->count > PRINTS_PER_REPORT)                                \
+    num_threads(wh_thread_count(pass->threads))
+    for (size_t i = 0; i < pass->list->count; i++)
+        pass->scores[i * pass->stride] =
+            wh_passes_filters(&pass->list->contenders[i].print, query, options) ? WH_WANTED
+                                                                                : WH_NOT_COMPARED;
+    WH_TRY(wh_score_on_card(searcher->matcher, pass, error));
+    return score_on_host(pass, error);
+}
+
+static whorl_status score_query(const whorl_searcher *searcher, const whorl_query *query,
+                                const whorl_search_options *options, const wh_pass *pass,
+                                whorl_error *error)
+{
+    WH_TRY(score_pass(searcher, query, options, pass, error));
+    if (!query->reversed)
+        return WHORL_OK;
+    wh_pass other = *pass;
+    other.probe = query->reversed;
+    other.stride = 1;
+    other.scores = calloc(pass->list->count + 1, sizeof *other.scores);
+    if (!other.scores)
+        return wh_fail_memory(error);
+    const whorl_status status = score_pass(searcher, query, options, &other, error);
+    for (size_t i = 0; i < pass->list->count && status == WHORL_OK; i++) {
+        int *score = &pass->scores[i * pass->stride];
+        if (*score != WH_NOT_COMPARED)
+            *score = wh_score_best_of(wh_max(*score, other.scores[i]), WAYS_ROUND);
+    }
+    free(other.scores);
     return status;
 }
 
@@ -68,25 +115,13 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
                            const whorl_query *queries, size_t query_count,
                            const whorl_search_options *options, int **scores, whorl_error *error)
 {
-    (void)searcher;
-    int *rows = *scores = calloc(list->count * query_count + 1, sizeof **scores);
-    if (!rows)
+    *scores = calloc((list->count + 1) * query_count, sizeof **scores);
+    if (!*scores)
         return wh_fail_memory(error);
-    for (size_t from = 0; from < list->count; from += PRINTS_PER_REPORT) {
-        const size_t to = wh_min_size(from + PRINTS_PER_REPORT, list->count);
-        whorl_error failure = {WHORL_OK, ""};
-#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(options->threads))
-        for (size_t i = from; i < to; i++) {
-            whorl_error cause;
-            if (score_row(&list->contenders[i], queries, query_count, options,
-                          rows + i * query_count, &cause) != WHORL_OK) {
-#pragma omp critical
-                failure = cause;
-            }
-        }
-        if (failure.status != WHORL_OK)
-            return wh_fail(error, failure.status, "%s", failure.message);
-        WH_TRY(wh_report(&options->progress, to, list->count, error));
+    for (size_t i = 0; i < query_count; i++) {
+        const wh_pass pass = {queries[i].probe,   list, *scores + i, query_count, options->threads,
+                              &options->progress, false};
+        WH_TRY(score_query(searcher, &queries[i], options, &pass, error));
     }
     return WHORL_OK;
 }

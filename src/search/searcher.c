@@ -31,11 +31,15 @@ static whorl_status open_card(const wh_sketches *parts, size_t cap, whorl_search
     if (cap)
         memory = wh_min_size(memory, cap);
     const size_t for_scorer = wh_min_size(MAX_SCORER_MEMORY, memory / 2);
-    WH_TRY(wh_backend_open_cuda(parts, searcher->index->segment_count, memory - for_scorer,
-                                &searcher->backend, error));
-    searcher->on_gpu = true;
-    searcher->scorer_memory = for_scorer;
-    return WHORL_OK;
+    WH_TRY(wh_card_open(for_scorer, &searcher->matcher, error));
+    const whorl_status status = wh_backend_open_cuda(
+        parts, searcher->index->segment_count, memory - for_scorer, &searcher->backend, error);
+    searcher->on_gpu = status == WHORL_OK;
+    if (!searcher->on_gpu) {
+        wh_card_close(searcher->matcher);
+        searcher->matcher = NULL;
+    }
+    return status;
 }
 
 static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_options *options,
@@ -84,6 +88,7 @@ void whorl_searcher_free(whorl_searcher *searcher)
         if (searcher->spare->slots[i])
             searcher->backend.release(searcher->spare->slots[i]);
     free(searcher->spare);
+    wh_card_close(searcher->matcher);
     searcher->backend.close(searcher->backend.state);
     free(searcher);
 }

@@ -3,6 +3,7 @@
 #define WH_SEARCH_SEARCHER_H
 
 #include "index/index.h"
+#include "match/card.h"
 #include "search/backend.h"
 #include "whorl/search.h"
 
@@ -10,8 +11,8 @@ struct whorl_searcher {
     const whorl_index *index;
     wh_backend backend;
     bool on_gpu;
-    size_t scorer_memory; /* the bytes of the card that the screen leaves to the full matcher */
     struct wh_spare_scores *spare;
+    wh_card *matcher; /* NULL if the host does all the matching */
 };
 
 /* Room for a score of every print, kept from search to search since fresh memory is slow. NULL if

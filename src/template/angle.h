@@ -62,7 +62,7 @@ WH_INLINE int wh_angle_gap(int a, int b)
 }
 
 /* What a direction in degrees becomes when the two axes are scaled unequally. */
-WH_INLINE double wh_stretch_direction(double degrees, double scale_x, double scale_y)
+static inline double wh_stretch_direction(double degrees, double scale_x, double scale_y)
 {
     if (scale_x == scale_y)
         return fmod(degrees, 360);

@@ -34,6 +34,11 @@ size_t wh_template_encoded_size(const whorl_template *features)
            CHECKSUM_SIZE;
 }
 
+size_t wh_template_arrays_bound(size_t encoded_size)
+{
+    return encoded_size * sizeof(wh_minutia) / MINUTIA_SIZE;
+}
+
 whorl_status whorl_template_encode(const whorl_template *features, whorl_bytes *bytes,
                                    whorl_error *error)
 {

@@ -1,0 +1,28 @@
+/* Scoring a list on the card, in ALFI's pipeline: while the card matches one batch, the host's
+ * threads turn the last one's evidence into scores and unpack the next. */
+#ifndef WH_SEARCH_PIPELINE_H
+#define WH_SEARCH_PIPELINE_H
+
+#include "match/card.h"
+#include "search/shortlist.h"
+
+enum {
+    WH_WANTED = -2 /* a score still to be found */
+};
+
+/* One probe against a list. Contender i's score is scores[i * stride]. */
+typedef struct wh_pass {
+    const whorl_probe *probe;
+    const wh_shortlist *list;
+    int *scores;
+    size_t stride;
+    int threads;
+    const whorl_progress *progress;
+    bool in_step; /* wait for each batch before starting the next: the benchmark's baseline */
+} wh_pass;
+
+/* Replaces WH_WANTED with the score wherever the card can. What it cannot take, such as palms and
+ * damaged templates, stays wanted. So does everything if `card` is NULL. */
+whorl_status wh_score_on_card(wh_card *card, const wh_pass *pass, whorl_error *error);
+
+#endif

@@ -1,0 +1,118 @@
+/* The matcher on the card against the same matcher on the host. */
+#include "support/support.h"
+
+#include "match/matcher.h"
+#include "search/pipeline.h"
+#include "support/templates.h"
+
+enum {
+    KINDS = 60,
+    PROBES = 8,
+    MEGABYTE = 1 << 20,
+};
+
+/* The same minutiae over made-up ridges. */
+static whorl_template *with_map(wh_random *random, whorl_template *bare)
+{
+    whorl_template *mapped;
+    assert_ok(wh_template_new((size_t)bare->minutia_count, 20 + wh_random_below(random, 50), 61,
+                              &mapped, NULL));
+    memcpy(mapped->minutiae, bare->minutiae, (size_t)bare->minutia_count * sizeof(wh_minutia));
+    for (int i = 0; i < mapped->map_columns * mapped->map_rows; i++)
+        mapped->map[i] = (wh_map_cell){(uint8_t)(i / 9), (uint8_t)(60 + i % 30),
+                                       (uint8_t)wh_random_below(random, WH_MAX_QUALITY + 1),
+                                       (uint8_t)wh_random_bits(random)};
+    whorl_template_free(bare);
+    return mapped;
+}
+
+/* Likely and senseless ones, with and without maps, up to one that the card leaves alone. */
+static whorl_template *varied_template(wh_random *random, int number)
+{
+    static const int counts[] = {25, 100, 4, 33, 64, 160, 7};
+    static const int sides[] = {2, 100, 600, WH_MAX_COORDINATE};
+    const int count =
+        number == KINDS - 1 ? WH_CARD_MAX_MINUTIAE + 1 : counts[number % WH_COUNT(counts)];
+    whorl_template *features = number % 5 == 3
+                                   ? random_template(random, count, sides[number % WH_COUNT(sides)])
+                                   : synthetic_print((uint64_t)number % 3, count);
+    return number % 2 ? with_map(random, features) : features;
+}
+
+static void compare_scores(wh_card *card, const whorl_probe *probe, whorl_template **prints,
+                           const wh_shortlist *list)
+{
+    int *scores = calloc(list->count, sizeof *scores);
+    assert_non_null(scores);
+    for (size_t i = 0; i < list->count; i++)
+        scores[i] = i % 11 == 10 ? -1 : WH_WANTED;
+    assert_ok(wh_score_on_card(
+        card, &(wh_pass){.probe = probe, .list = list, .scores = scores, .stride = 1}, NULL));
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        int expected = WH_WANTED;
+        if (prints[kind]->minutia_count <= WH_CARD_MAX_MINUTIAE)
+            assert_ok(wh_match_score(probe, prints[kind], &expected, NULL));
+        for (size_t i = kind; i < list->count; i += KINDS)
+            assert_int_equal(scores[i], i % 11 == 10 ? -1 : expected);
+    }
+    free(scores);
+}
+
+static void compare_on_card(size_t memory, size_t print_count)
+{
+    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
+        skip();
+    wh_random random = {5};
+    whorl_template *prints[KINDS];
+    whorl_bytes encoded[KINDS];
+    for (int i = 0; i < KINDS; i++) {
+        prints[i] = varied_template(&random, i);
+        assert_ok(whorl_template_encode(prints[i], &encoded[i], NULL));
+    }
+    wh_shortlist list = {.contenders = calloc(print_count, sizeof(wh_contender)),
+                         .count = print_count};
+    assert_non_null(list.contenders);
+    for (size_t i = 0; i < print_count; i++)
+        list.contenders[i].print.encoded =
+            (wh_span){encoded[i % KINDS].data, encoded[i % KINDS].size};
+
+    wh_card *card;
+    assert_ok(wh_card_open(memory, &card, NULL));
+    for (int i = 0; i < PROBES; i++) {
+        whorl_probe *probe;
+        const whorl_probe_options options = {
+            .limit_rotation = i % 3 == 2, .rotation = 45, .mirrored = i == 7};
+        assert_ok(whorl_probe_create(prints[i], &options, &probe, NULL));
+        compare_scores(card, probe, prints, &list);
+        whorl_probe_free(probe);
+    }
+    wh_card_close(card);
+    free(list.contenders);
+    for (int i = 0; i < KINDS; i++) {
+        whorl_bytes_free(&encoded[i]);
+        whorl_template_free(prints[i]);
+    }
+}
+
+static void scores_as_the_host_does_in_little_memory(void **state)
+{
+    (void)state;
+    compare_on_card((size_t)8 * MEGABYTE, 5 * KINDS);
+}
+
+static void scores_as_the_host_does_over_many_batches(void **state)
+{
+    (void)state;
+    compare_on_card((size_t)256 * MEGABYTE, 2 * WH_CARD_BATCH);
+}
+
+/* A pattern may pick the tests, since the second is too long for a race checker. */
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scores_as_the_host_does_in_little_memory),
+        cmocka_unit_test(scores_as_the_host_does_over_many_batches),
+    };
+    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
