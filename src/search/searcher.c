@@ -35,6 +35,7 @@ static whorl_status open_card(const wh_sketches *parts, size_t cap, whorl_search
     const whorl_status status = wh_backend_open_cuda(
         parts, searcher->index->segment_count, memory - for_scorer, &searcher->backend, error);
     searcher->on_gpu = status == WHORL_OK;
+    searcher->scorer_memory = searcher->on_gpu ? for_scorer : 0;
     if (!searcher->on_gpu) {
         wh_card_close(searcher->matcher);
         searcher->matcher = NULL;

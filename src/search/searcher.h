@@ -12,7 +12,8 @@ struct whorl_searcher {
     wh_backend backend;
     bool on_gpu;
     struct wh_spare_scores *spare;
-    wh_card *matcher; /* NULL if the host does all the matching */
+    size_t scorer_memory; /* the bytes of the card that the screen leaves to the full matcher */
+    wh_card *matcher;     /* NULL if the host does all the matching */
 };
 
 /* Room for a score of every print, kept from search to search since fresh memory is slow. NULL if
