@@ -160,7 +160,7 @@ bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch
     gather_top_down(features, all);
     for (int i = 0, from = 0, to = 0; i < all->count; i++) {
         const wh_minutia *minutia = all->minutiae[i];
-        while (all->y[from] < all->y[i] - WH_SKETCH_RADIUS)
+        while (from < i && all->y[from] < all->y[i] - WH_SKETCH_RADIUS)
             from++;
         while (to < all->count && all->y[to] <= all->y[i] + WH_SKETCH_RADIUS)
             to++;
