@@ -82,14 +82,18 @@ whorl_status allocate(wh_card &card, const wh_sketches *parts, size_t memory, wh
 }
 
 /* Locks a part's minutiae where they lie, so that the card can fetch them itself. A mapped file
- * can only be locked for reading. What the system refuses, or another searcher has locked, goes
- * through the stages instead. */
+ * can only be locked for reading, which not every system offers. What is refused, or another
+ * searcher has locked, goes through the stages instead. */
 void *pin(const wh_sketches &part)
 {
     const size_t count = part.first[part.print_count];
     void *start = const_cast<wh_sketch *>(part.sketches);
     const size_t size = uintptr_t(part.places + count) - uintptr_t(start);
-    for (const unsigned flags : {cudaHostRegisterDefault, cudaHostRegisterReadOnly})
+    cudaPointerAttributes known = {};
+    if (wh_cuda_status(cudaPointerGetAttributes(&known, start), nullptr) == WHORL_OK &&
+        known.type == cudaMemoryTypeHost)
+        return nullptr;
+    for (const unsigned flags : {cudaHostRegisterReadOnly, cudaHostRegisterDefault})
         if (wh_cuda_status(cudaHostRegister(start, size, flags), nullptr) == WHORL_OK)
             return start;
     return nullptr;
