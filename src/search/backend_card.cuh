@@ -8,9 +8,9 @@
 #include "search/backend.h"
 #include "search/backend_chunks.h"
 
-constexpr size_t WH_CARD_LANES = 2;
+constexpr size_t WH_GPU_LANES = 2;
 
-struct wh_card_lane {
+struct wh_gpu_lane {
     cudaStream_t stream;
     cudaEvent_t idle;
     uint8_t *stage;   /* pinned on the host, for what cannot be copied from where it lies */
@@ -18,7 +18,7 @@ struct wh_card_lane {
     uint16_t *scores; /* on the card, of one chunk */
 };
 
-struct wh_card {
+struct wh_gpu_index {
     wh_chunks plan;
     size_t resident_count; /* the leading chunks, which lie end to end in `resident` */
     uint8_t *memory;       /* one allocation, which the other device pointers point into */
@@ -26,13 +26,13 @@ struct wh_card {
     uint8_t *resident;
     wh_panel *panels;
     int panel_capacity;
-    wh_card_lane lanes[WH_CARD_LANES];
+    wh_gpu_lane lanes[WH_GPU_LANES];
     void **pinned; /* by part: the start of its registered memory, or NULL */
     size_t part_count;
     mutable std::mutex turn; /* one pass fills the card, so searches may as well queue */
 };
 
-inline bool wh_card_is_pinned(const wh_card &card, const wh_chunk &chunk)
+inline bool wh_gpu_index_is_pinned(const wh_gpu_index &card, const wh_chunk &chunk)
 {
     for (size_t i = 0; i < chunk.piece_count; i++)
         if (!card.pinned[chunk.pieces[i].part])
@@ -41,10 +41,10 @@ inline bool wh_card_is_pinned(const wh_card &card, const wh_chunk &chunk)
 }
 
 /* Copies the resident chunks to the card. */
-whorl_status wh_card_upload(const wh_card &card, whorl_error *error);
+whorl_status wh_gpu_index_upload(const wh_gpu_index &card, whorl_error *error);
 
 /* wh_backend's `screen`. */
-whorl_status wh_card_screen(const void *state, const wh_screening *screenings, size_t count,
-                            int threads, whorl_error *error);
+whorl_status wh_gpu_index_screen(const void *state, const wh_screening *screenings, size_t count,
+                                 int threads, whorl_error *error);
 
 #endif

@@ -16,7 +16,7 @@ constexpr size_t SHARE = 5;
 constexpr size_t MAX_PANEL_CAPACITY = 32 * WH_MAX_PANELS;
 
 /* Points the arrays into `memory`, and returns how much of it they take. */
-size_t lay_out(wh_card &card)
+size_t lay_out(wh_gpu_index &card)
 {
     size_t size = 0;
     const auto place = [&](auto *&array, size_t count) {
@@ -27,7 +27,7 @@ size_t lay_out(wh_card &card)
     for (size_t i = 0; i < card.resident_count; i++)
         resident_size += wh_chunk_lay_out(&card.plan.chunks[i]).size;
     place(card.resident, resident_size);
-    for (wh_card_lane &lane : card.lanes) {
+    for (wh_gpu_lane &lane : card.lanes) {
         place(lane.buffer, card.resident_count < card.plan.count ? card.plan.max_size : 0);
         place(lane.scores, card.plan.max_prints);
     }
@@ -36,7 +36,8 @@ size_t lay_out(wh_card &card)
 }
 
 /* Keeps as many chunks resident as `memory` allows. */
-whorl_status share_out(wh_card &card, const wh_sketches *parts, size_t memory, whorl_error *error)
+whorl_status share_out(wh_gpu_index &card, const wh_sketches *parts, size_t memory,
+                       whorl_error *error)
 {
     wh_chunks_free(&card.plan);
     if (!wh_chunks_plan(parts, card.part_count, std::min(MAX_CHUNK_SIZE, memory / SHARE),
@@ -64,7 +65,8 @@ whorl_status share_out(wh_card &card, const wh_sketches *parts, size_t memory, w
 }
 
 /* Another program may take memory at any moment, so a refusal is met by asking for less. */
-whorl_status allocate(wh_card &card, const wh_sketches *parts, size_t memory, whorl_error *error)
+whorl_status allocate(wh_gpu_index &card, const wh_sketches *parts, size_t memory,
+                      whorl_error *error)
 {
     for (;; memory = card.memory_size / 2) {
         WH_TRY(share_out(card, parts, memory, error));
@@ -99,28 +101,29 @@ void *pin(const wh_sketches &part)
     return nullptr;
 }
 
-void release_stages(wh_card &card)
+void release_stages(wh_gpu_index &card)
 {
-    for (wh_card_lane &lane : card.lanes) {
+    for (wh_gpu_lane &lane : card.lanes) {
         if (lane.stage)
             cudaFreeHost(lane.stage);
         lane.stage = nullptr;
     }
 }
 
-whorl_status prepare(wh_card &card, const wh_sketches *parts, size_t memory, whorl_error *error)
+whorl_status prepare(wh_gpu_index &card, const wh_sketches *parts, size_t memory,
+                     whorl_error *error)
 {
     card.pinned = static_cast<void **>(calloc(card.part_count + 1, sizeof *card.pinned));
     if (!card.pinned)
         return wh_fail_memory(error);
     WH_TRY(allocate(card, parts, memory, error));
-    for (wh_card_lane &lane : card.lanes) {
+    for (wh_gpu_lane &lane : card.lanes) {
         WH_CUDA_TRY(cudaStreamCreateWithFlags(&lane.stream, cudaStreamNonBlocking));
         WH_CUDA_TRY(
             cudaEventCreateWithFlags(&lane.idle, cudaEventBlockingSync | cudaEventDisableTiming));
         WH_CUDA_TRY(cudaMallocHost(&lane.stage, card.plan.max_size + 1));
     }
-    WH_TRY(wh_card_upload(card, error));
+    WH_TRY(wh_gpu_index_upload(card, error));
     if (card.resident_count == card.plan.count)
         release_stages(card);
     else
@@ -132,9 +135,9 @@ whorl_status prepare(wh_card &card, const wh_sketches *parts, size_t memory, who
 
 void close_card(void *state)
 {
-    auto *card = static_cast<wh_card *>(state);
+    auto *card = static_cast<wh_gpu_index *>(state);
     release_stages(*card);
-    for (const wh_card_lane &lane : card->lanes) {
+    for (const wh_gpu_lane &lane : card->lanes) {
         if (lane.idle)
             cudaEventDestroy(lane.idle);
         if (lane.stream)
@@ -161,14 +164,14 @@ void release_pinned(void *memory)
     wh_cuda_status(cudaFreeHost(memory), nullptr);
 }
 
-void describe(const wh_card &card, wh_backend *backend)
+void describe(const wh_gpu_index &card, wh_backend *backend)
 {
     backend->device_bytes = card.memory_size;
     for (size_t i = card.resident_count; i < card.plan.count; i++) {
         const wh_chunk &chunk = card.plan.chunks[i];
         const size_t size = wh_chunk_lay_out(&chunk).size;
         backend->streamed_bytes += size;
-        backend->staged_bytes += wh_card_is_pinned(card, chunk) ? 0 : size;
+        backend->staged_bytes += wh_gpu_index_is_pinned(card, chunk) ? 0 : size;
     }
 }
 
@@ -179,7 +182,7 @@ whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, s
 {
     *backend = {};
     WH_TRY(wh_cuda_find(backend->name, error));
-    auto *card = new (std::nothrow) wh_card();
+    auto *card = new (std::nothrow) wh_gpu_index();
     if (!card)
         return wh_fail_memory(error);
     card->part_count = part_count;
@@ -190,7 +193,7 @@ whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, s
     }
     describe(*card, backend);
     backend->state = card;
-    backend->screen = wh_card_screen;
+    backend->screen = wh_gpu_index_screen;
     backend->close = close_card;
     backend->allocate = allocate_pinned;
     backend->release = release_pinned;
