@@ -60,13 +60,15 @@ accuracy: all
 	python3 bench/accuracy.py --whorl build/whorl --data "$(DATA)"
 
 bench: all
-	$(BUILD) --target bench-extract bench-search
+	$(BUILD) --target bench-extract bench-core bench-search
 	build/bench-extract
+	build/bench-core
 	build/bench-search cpu
 
 bench-gpu: all
-	$(BUILD) --target bench-search
+	$(BUILD) --target bench-search bench-exhaustive
 	build/bench-search gpu
+	build/bench-exhaustive
 
 clean:
 	rm -rf build build-asan .mypy_cache .pytest_cache .ruff_cache
