@@ -1,6 +1,5 @@
 #include "search/searcher.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/cpu.h"
@@ -18,7 +17,7 @@ enum {
 };
 
 struct wh_spare_scores {
-    _Atomic(uint16_t *) slots[MAX_SPARE_SCORES];
+    uint16_t *slots[MAX_SPARE_SCORES]; /* changed atomically */
 };
 
 /* The matcher gets up to half of the memory, and the screen the rest. */
@@ -102,7 +101,7 @@ const char *whorl_searcher_device_name(const whorl_searcher *searcher)
 uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher)
 {
     for (size_t i = 0; i < MAX_SPARE_SCORES; i++) {
-        uint16_t *scores = atomic_exchange(&searcher->spare->slots[i], NULL);
+        uint16_t *scores = __atomic_exchange_n(&searcher->spare->slots[i], NULL, __ATOMIC_ACQ_REL);
         if (scores)
             return scores;
     }
@@ -112,7 +111,7 @@ uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher)
 void wh_searcher_return_scores(const whorl_searcher *searcher, uint16_t *scores)
 {
     for (size_t i = 0; i < MAX_SPARE_SCORES && scores; i++)
-        scores = atomic_exchange(&searcher->spare->slots[i], scores);
+        scores = __atomic_exchange_n(&searcher->spare->slots[i], scores, __ATOMIC_ACQ_REL);
     if (scores)
         searcher->backend.release(scores);
 }
