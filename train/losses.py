@@ -16,7 +16,6 @@ WEIGHTS = {
     "period": 0.6,
     "mask": 0.15,
     "clarity": 0.3,
-    "light": 0.15,
     "heat": 6.0,
     "direction": 3.0,
 }
@@ -64,7 +63,6 @@ def losses(maps: Tensor, fine: Tensor, finger: Touch, light: Tensor) -> dict[str
         "period": (maps[:, 2:3] - period).abs() * on_print,
         "mask": surprise(maps[:, 3:4], present) * (trust + present).clamp(max=1),
         "clarity": surprise(maps[:, 4:5], local_correlation(found.detach(), ridges)) * trust,
-        "light": surprise(maps[:, 5:6], light.expand_as(present)) * on_print,
         "heat": surprise(fine[:, 4:5], heat) * fine_trust,
         "direction": (fine[:, 5:7] - direction).square() * heat * fine_trust,
     }

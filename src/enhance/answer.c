@@ -70,7 +70,6 @@ whorl_status wh_ask_network(const wh_network *network, const whorl_image *image,
     WH_TRY(status);
     logits_to_chances(&answer->coarse, WH_PRESENCE);
     logits_to_chances(&answer->coarse, WH_CLARITY);
-    logits_to_chances(&answer->coarse, WH_LIGHT);
     logits_to_chances(&answer->fine, WH_HEAT);
     return WHORL_OK;
 }

@@ -18,7 +18,6 @@ enum {
     WH_LOG_PERIOD, /* relative to WH_USUAL_PERIOD */
     WH_PRESENCE,   /* the chance that ridges were left here */
     WH_CLARITY,    /* the expected correlation of the response with those ridges */
-    WH_LIGHT,      /* the chance that they are lighter than the valleys */
     WH_COARSE_CHANNELS,
 };
 #define WH_USUAL_PERIOD 9

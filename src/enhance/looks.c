@@ -2,14 +2,10 @@
 
 #include <string.h>
 
-#include "base/numeric.h"
 #include "image/orient.h"
 
-static const float SURELY_LIGHT = 0.5f;
-
 enum {
-    AS_IT_IS = 1, /* orientations, as wh_image_orient numbers them */
-    TRANSPOSED = 5,
+    TRANSPOSED = 5 /* as wh_image_orient numbers orientations */
 };
 
 /* Where a channel of the transposed image's answer belongs in the image's own. */
@@ -21,7 +17,7 @@ typedef struct counterpart {
 static const counterpart COARSE_COUNTERPARTS[WH_COARSE_CHANNELS] = {
     [WH_FLOW_COS] = {WH_FLOW_COS, -1},    [WH_FLOW_SIN] = {WH_FLOW_SIN, 1},
     [WH_LOG_PERIOD] = {WH_LOG_PERIOD, 1}, [WH_PRESENCE] = {WH_PRESENCE, 1},
-    [WH_CLARITY] = {WH_CLARITY, 1},       [WH_LIGHT] = {WH_LIGHT, 1},
+    [WH_CLARITY] = {WH_CLARITY, 1},
 };
 
 static const counterpart FINE_COUNTERPARTS[WH_FINE_CHANNELS] = {
@@ -34,37 +30,18 @@ static const counterpart FINE_COUNTERPARTS[WH_FINE_CHANNELS] = {
     [WH_HEAT_SIN] = {WH_HEAT_COS, -1},
 };
 
-typedef struct study {
-    const wh_network *network;
-    const whorl_image *image;
-    const whorl_enhance_options *options;
-    bool light;
-} study;
-
-static whorl_status look(const study *work, unsigned orientation, wh_answer *answer,
-                         whorl_error *error)
+static whorl_status look_transposed(const wh_network *network, const whorl_image *image,
+                                    const whorl_enhance_options *options, wh_answer *answer,
+                                    whorl_error *error)
 {
-    const whorl_image *image = work->image;
     whorl_image *view;
     WH_TRY(wh_image_new(image->width, image->height, &view, error));
-    for (size_t i = 0; i < wh_image_area(image); i++)
-        view->pixels[i] = work->light ? UINT8_MAX - image->pixels[i] : image->pixels[i];
-    whorl_status status = wh_image_orient(&view, orientation, error);
+    memcpy(view->pixels, image->pixels, wh_image_area(image));
+    whorl_status status = wh_image_orient(&view, TRANSPOSED, error);
     if (status == WHORL_OK)
-        status = wh_ask_network(work->network, view, work->options, answer, error);
+        status = wh_ask_network(network, view, options, answer, error);
     whorl_image_free(view);
     return status;
-}
-
-/* Each cell votes as strongly as it holds clear ridges. */
-static bool has_light_ridges(const wh_tensor *coarse)
-{
-    double votes = 0;
-    for (size_t i = 0; i < wh_tensor_size(coarse); i += WH_COARSE_CHANNELS) {
-        const float *cell = coarse->values + i;
-        votes += wh_square(cell[WH_PRESENCE] * cell[WH_CLARITY]) * (cell[WH_LIGHT] - SURELY_LIGHT);
-    }
-    return votes > 0;
 }
 
 static void average_with_transposed(wh_tensor *own, const wh_tensor *transposed,
@@ -84,15 +61,9 @@ whorl_status wh_study_mark(const wh_network *network, const whorl_image *image,
                            const whorl_enhance_options *options, wh_answer *answer,
                            whorl_error *error)
 {
-    study work = {.network = network, .image = image, .options = options};
     WH_TRY(wh_ask_network(network, image, options, answer, error));
-    if (has_light_ridges(&answer->coarse)) {
-        work.light = true;
-        wh_answer_free(answer);
-        WH_TRY(look(&work, AS_IT_IS, answer, error));
-    }
     wh_answer second = {0};
-    const whorl_status status = look(&work, TRANSPOSED, &second, error);
+    const whorl_status status = look_transposed(network, image, options, &second, error);
     if (status == WHORL_OK) {
         average_with_transposed(&answer->coarse, &second.coarse, COARSE_COUNTERPARTS);
         average_with_transposed(&answer->fine, &second.fine, FINE_COUNTERPARTS);
