@@ -6,12 +6,15 @@
 #ifdef __CUDACC__
 #define WH_DUAL __device__
 #define WH_INLINE static inline __host__ __device__
+#define WH_ONE_COPY static __device__ __noinline__
 #else
 #define WH_DUAL
 #define WH_INLINE static inline
+#define WH_ONE_COPY static inline
 #endif
 
-/* WH_DUAL marks a function, WH_INLINE one in a header, and WH_LOCAL one private to its file. */
+/* WH_DUAL marks a function, WH_INLINE one in a header, and WH_LOCAL one private to its file.
+ * WH_ONE_COPY is a large private one, kept out of line for the GPU's small instruction cache. */
 #define WH_LOCAL static inline WH_DUAL
 
 #endif

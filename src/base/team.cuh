@@ -5,11 +5,28 @@
 #define WH_TEAM_SIZE 32
 #define WH_TEAM_MEMBER ((int)threadIdx.x % WH_TEAM_SIZE)
 #define WH_VECTOR_LOOP
+/* Unrolled loops of a turn or two would only crowd the instruction cache. */
+#define WH_ROLLED_LOOP _Pragma("unroll 1")
 
 WH_LOCAL void wh_team_sync()
 {
     __syncwarp();
 }
+
+#if __CUDA_ARCH__ >= 800
+
+WH_LOCAL int wh_team_sum(int value)
+{
+    return __reduce_add_sync(~0U, value);
+}
+
+WH_LOCAL uint64_t wh_team_max(uint64_t value)
+{
+    const uint32_t high = __reduce_max_sync(~0U, (uint32_t)(value >> 32));
+    return (uint64_t)high << 32 | __reduce_max_sync(~0U, value >> 32 == high ? (uint32_t)value : 0);
+}
+
+#else
 
 template <typename Value, typename Combine>
 WH_LOCAL Value wh_team_fold(Value value, Combine combine)
@@ -29,9 +46,11 @@ WH_LOCAL uint64_t wh_team_max(uint64_t value)
     return wh_team_fold(value, [](uint64_t a, uint64_t b) { return a > b ? a : b; });
 }
 
-WH_LOCAL float wh_team_maxf(float value)
+#endif
+
+WH_LOCAL int wh_team_first(bool holds)
 {
-    return wh_team_fold(value, [](float a, float b) { return a > b ? a : b; });
+    return __clz(__brev(__ballot_sync(~0U, holds)));
 }
 
 /* Each key counts those that come before it, which suits the few hundred that a warp is given. */

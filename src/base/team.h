@@ -7,6 +7,7 @@
 #ifndef WH_BASE_TEAM_H
 #define WH_BASE_TEAM_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/dual.h"
@@ -18,6 +19,7 @@
 #define WH_TEAM_SIZE 1
 #define WH_TEAM_MEMBER 0
 #define WH_VECTOR_LOOP _Pragma("omp simd")
+#define WH_ROLLED_LOOP
 
 static inline void wh_team_sync(void)
 {
@@ -33,9 +35,10 @@ static inline uint64_t wh_team_max(uint64_t value)
     return value;
 }
 
-static inline float wh_team_maxf(float value)
+/* The first member for which it holds, or WH_TEAM_SIZE. */
+static inline int wh_team_first(bool holds)
 {
-    return value;
+    return !holds;
 }
 
 /* Into rising order; no two may be equal. `spare` has room for as many keys. It syncs before and
@@ -45,6 +48,7 @@ void wh_team_sort(uint64_t *keys, uint64_t *spare, int count);
 #endif
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name. */
-#define WH_TEAM_FOR(i, count) for (int i = WH_TEAM_MEMBER; i < (count); i += WH_TEAM_SIZE)
+#define WH_TEAM_FOR(i, count)                                                                      \
+    WH_ROLLED_LOOP for (int i = WH_TEAM_MEMBER; i < (count); i += WH_TEAM_SIZE)
 
 #endif

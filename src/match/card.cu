@@ -21,7 +21,6 @@ struct slot_state {
     wh_card_batch pinned;
     uint8_t *batch, *scratch;
     float *weights;
-    int *next_print;
     cudaStream_t stream;
 };
 
@@ -33,7 +32,6 @@ struct wh_card {
     uint8_t *probe_arrays;
     size_t scratch_size; /* of each slot */
     slot_state slots[WH_CARD_SLOTS];
-    int warps;
 
     /* Of the probe in hand. */
     const whorl_probe *probe;
@@ -45,7 +43,6 @@ namespace
 
 whorl_status allocate(wh_card *card, size_t memory, whorl_error *error)
 {
-    WH_CUDA_TRY(wh_count_warps(&card->warps));
     WH_CUDA_TRY(cudaMalloc(&card->memory, memory));
     wh_room room = {reinterpret_cast<uintptr_t>(card->memory)};
     card->probe_arrays = WH_TAKE(&room, uint8_t, MAX_PROBE_BYTES);
@@ -53,7 +50,6 @@ whorl_status allocate(wh_card *card, size_t memory, whorl_error *error)
         slot.pinned.capacity = std::min(MAX_BATCH_BYTES, memory / 8);
         slot.batch = WH_TAKE(&room, uint8_t, slot.pinned.capacity);
         slot.weights = WH_TAKE(&room, float, WH_CARD_BATCH);
-        slot.next_print = WH_TAKE(&room, int, 1);
         WH_CUDA_TRY(cudaMallocHost(&slot.pinned.bytes, slot.pinned.capacity));
         WH_CUDA_TRY(cudaMallocHost(&slot.pinned.weights, WH_CARD_BATCH * sizeof(float)));
         WH_CUDA_TRY(cudaStreamCreateWithFlags(&slot.stream, cudaStreamNonBlocking));
@@ -147,17 +143,14 @@ whorl_status wh_card_submit(wh_card *card, int slot, int print_count, size_t siz
     wh_warp_job &job = card->job;
     job.batch = own.batch;
     job.print_count = print_count;
-    job.next_print = own.next_print;
     job.weights = own.weights;
     job.scratch = own.scratch;
+    job.scratch_size = card->scratch_size;
     job.room = wh_match_room(card->probe, most_minutiae(own.pinned, print_count));
-    const int warps =
-        std::min<size_t>(std::min(card->warps, print_count), card->scratch_size / job.room);
 
     WH_CUDA_TRY(
         cudaMemcpyAsync(own.batch, own.pinned.bytes, size, cudaMemcpyHostToDevice, own.stream));
-    WH_CUDA_TRY(cudaMemsetAsync(own.next_print, 0, sizeof(int), own.stream));
-    WH_CUDA_TRY(wh_launch_warps(job, warps, own.stream));
+    WH_CUDA_TRY(wh_launch_warps(job, own.stream));
     return wh_cuda_status(cudaMemcpyAsync(own.pinned.weights, own.weights,
                                           print_count * sizeof(float), cudaMemcpyDeviceToHost,
                                           own.stream),

@@ -45,7 +45,6 @@ struct wh_clusters {
 
     cluster around[WH_MAX_LOCAL_PAIRS];                            /* by anchor */
     uint64_t order[WH_MAX_LOCAL_PAIRS], spare[WH_MAX_LOCAL_PAIRS]; /* the heaviest anchor first */
-    whorl_pair seeds[WH_MAX_SEEDS][WH_MAX_LOCAL_PAIRS];
 };
 
 /* Where a pair's minutia lies from the anchor's in the probe, and how far the print departs. */
@@ -59,9 +58,11 @@ WH_DUAL wh_clusters *wh_clusters_lay_out(wh_room *room)
     return WH_TAKE(room, wh_clusters, 1);
 }
 
+/* Not as one 128-bit shift, whose complement nvcc 13.0 gets wrong. */
 WH_LOCAL pair_set only(int place)
 {
-    return (pair_set)1 << place;
+    const uint64_t bit = (uint64_t)1 << (place & 63);
+    return place < 64 ? bit : (pair_set)bit << 64;
 }
 
 WH_LOCAL bool has_several(pair_set set)
@@ -89,7 +90,7 @@ WH_LOCAL bool has_rival(const wh_clusters *table, pair_set set, int place)
 WH_LOCAL void tabulate(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
                        wh_clusters *table)
 {
-    WH_TEAM_FOR (i, local->count) {
+    WH_TEAM_FOR (i, *local->count) {
         const whorl_pair pair = table->pair[i] = wh_local_pair(local, i);
         const wh_minutia *a = &probe->minutiae[pair.probe];
         const wh_minutia *b = &print->minutiae[pair.print];
@@ -182,52 +183,80 @@ WH_LOCAL void gather_cluster(wh_clusters *table, int count, int place)
     table->order[place] = (uint64_t)~wh_float_bits(weight) << 32 | (uint64_t)place;
 }
 
-/* Adds to the seed those of `joining` that reuse none of its minutiae. */
-WH_LOCAL pair_set join(pair_set merged, pair_set joining, const wh_clusters *table, wh_seed *seed)
+/* A seed while it is merged. */
+typedef struct merger {
+    pair_set members;
+    whorl_pair *pairs;
+    int count;
+} merger;
+
+/* Adds those of `joining` that reuse none of the seed's minutiae. */
+WH_LOCAL void join(merger *seed, pair_set joining, const wh_clusters *table)
 {
-    for (joining &= ~merged; joining; joining &= joining - 1) {
+    for (joining &= ~seed->members; joining; joining &= joining - 1) {
         const int place = first_of(joining);
-        if (!has_rival(table, merged, place)) {
-            merged |= only(place);
+        if (!has_rival(table, seed->members, place)) {
+            seed->members |= only(place);
             seed->pairs[seed->count++] = table->pair[place];
         }
     }
-    return merged;
+}
+
+WH_LOCAL int anchor_at(const wh_clusters *table, int rank)
+{
+    return (uint16_t)table->order[rank];
+}
+
+WH_LOCAL bool extends(const wh_clusters *table, int anchor, pair_set merged)
+{
+    const cluster *next = &table->around[anchor];
+    return merged & only(anchor) && next->size >= MIN_MERGED_SIZE &&
+           has_several(merged & next->members) && next->members & ~merged;
+}
+
+/* The rank of the next cluster that overlaps the merged ones and has more; `count` or above if
+ * there is none. */
+WH_LOCAL int next_extension(const wh_clusters *table, int count, pair_set merged, int from)
+{
+    for (; from < count; from += WH_TEAM_SIZE) {
+        const int rank = from + WH_TEAM_MEMBER;
+        const int finder =
+            wh_team_first(rank < count && extends(table, anchor_at(table, rank), merged));
+        if (finder < WH_TEAM_SIZE)
+            return from + finder;
+    }
+    return from;
 }
 
 WH_LOCAL pair_set merge_from(int start, const wh_clusters *table, int count, wh_seed *seed)
 {
-    pair_set merged = join(0, only(start), table, seed);
-    merged = join(merged, table->around[start].members, table, seed);
-    for (pair_set before = 0; merged != before;) {
-        before = merged;
-        for (int i = 0; i < count; i++) {
-            const int anchor = (uint16_t)table->order[i];
-            const cluster *next = &table->around[anchor];
-            if (has_several(merged & next->members) && next->size >= MIN_MERGED_SIZE &&
-                merged & only(anchor))
-                merged = join(merged, next->members, table, seed);
-        }
+    seed->pairs[0] = table->pair[start];
+    merger merged = {only(start), seed->pairs, 1};
+    join(&merged, table->around[start].members, table);
+    for (int before = 0; merged.count > before;) {
+        before = merged.count;
+        for (int rank = 0; (rank = next_extension(table, count, merged.members, rank)) < count;
+             rank++)
+            join(&merged, table->around[anchor_at(table, rank)].members, table);
     }
-    return merged;
+    seed->count = merged.count;
+    return merged.members;
 }
 
-WH_DUAL int wh_find_seeds(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
-                          wh_clusters *clusters, wh_seed seeds[WH_MAX_SEEDS])
+WH_DUAL void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
+                           const wh_local_pairs *local, wh_clusters *clusters, wh_seeds *seeds)
 {
+    const int count = *local->count;
     tabulate(probe, print, local, clusters);
-    WH_TEAM_FOR (i, local->count)
-        gather_cluster(clusters, local->count, i);
-    wh_team_sort(clusters->order, clusters->spare, local->count);
+    WH_TEAM_FOR (i, count)
+        gather_cluster(clusters, count, i);
+    wh_team_sort(clusters->order, clusters->spare, count);
 
-    int count = 0;
+    int found = 0;
     pair_set spent = 0;
-    for (int i = 0; i < local->count && count < WH_MAX_SEEDS; i++) {
-        const int anchor = (uint16_t)clusters->order[i];
-        if (spent & only(anchor))
-            continue;
-        seeds[count] = (wh_seed){clusters->seeds[count], 0};
-        spent |= merge_from(anchor, clusters, local->count, &seeds[count++]);
-    }
-    return count;
+    for (int rank = 0; rank < count && found < WH_MAX_SEEDS; rank++)
+        if (!(spent & only(anchor_at(clusters, rank))))
+            spent |= merge_from(anchor_at(clusters, rank), clusters, count, &seeds->list[found++]);
+    seeds->count = found;
+    wh_team_sync();
 }

@@ -12,16 +12,21 @@ enum {
 
 /* A merged cluster: one-to-one pairs, the most trusted first. */
 typedef struct wh_seed {
-    whorl_pair *pairs;
+    whorl_pair pairs[WH_MAX_LOCAL_PAIRS];
     int count;
 } wh_seed;
+
+/* Rivals, the heaviest first. */
+typedef struct wh_seeds {
+    wh_seed list[WH_MAX_SEEDS];
+    int count;
+} wh_seeds;
 
 typedef struct wh_clusters wh_clusters;
 
 WH_DUAL wh_clusters *wh_clusters_lay_out(wh_room *room);
 
-/* Returns how many rival seeds there are, the heaviest first. Their pairs lie in `clusters`. */
-WH_DUAL int wh_find_seeds(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
-                          wh_clusters *clusters, wh_seed seeds[WH_MAX_SEEDS]);
+WH_DUAL void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
+                           const wh_local_pairs *local, wh_clusters *clusters, wh_seeds *seeds);
 
 #endif

@@ -9,6 +9,7 @@ WH_DUAL void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *probe
     work->probe = probe;
     wh_local_pairs_lay_out(&work->local, probe, room);
     work->clusters = wh_clusters_lay_out(room);
+    work->seeds = WH_TAKE(room, wh_seeds, 1);
     wh_shape_lay_out(&work->print, print, room);
     wh_pairing_lay_out(&work->pairing, probe, &work->print, room);
     wh_ridge_work_lay_out(&work->ridges, &probe->lattice, room);
@@ -29,18 +30,13 @@ WH_LOCAL float weigh(const float weights[WH_CLUES], const wh_evidence *evidence)
     return weight;
 }
 
-WH_DUAL void wh_comparison_run(wh_comparison *work, const float weights[WH_CLUES],
-                               wh_alignments *tried)
+WH_LOCAL void try_alignments(wh_comparison *work, const float weights[WH_CLUES],
+                             wh_alignments *tried)
 {
-    wh_shape_fill(&work->print);
-    wh_find_local_pairs(work->probe, &work->print, &work->local);
-    const int seed_count =
-        wh_find_seeds(&work->probe->shape, &work->print, &work->local, work->clusters, work->seeds);
-
     work->best_seed = -1;
     work->weight = -INFINITY;
-    for (int i = 0; i < seed_count; i++) {
-        wh_pairing_grow(&work->pairing, &work->seeds[i]);
+    for (int i = 0; i < work->seeds->count; i++) {
+        wh_pairing_grow(&work->pairing, &work->seeds->list[i]);
         if (!within_rotation(&work->pairing))
             continue;
         wh_evidence evidence;
@@ -54,4 +50,17 @@ WH_DUAL void wh_comparison_run(wh_comparison *work, const float weights[WH_CLUES
             work->best_seed = i;
         }
     }
+}
+
+WH_DUAL void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
+                                const float weights[WH_CLUES], wh_alignments *tried)
+{
+    if (stage == WH_STAGE_SHAPE)
+        wh_shape_fill(&work->print);
+    else if (stage == WH_STAGE_LOCAL_PAIRS)
+        wh_find_local_pairs(work->probe, &work->print, &work->local);
+    else if (stage == WH_STAGE_CLUSTERS)
+        wh_find_seeds(&work->probe->shape, &work->print, &work->local, work->clusters, work->seeds);
+    else
+        try_alignments(work, weights, tried);
 }

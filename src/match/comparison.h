@@ -10,10 +10,10 @@ typedef struct wh_comparison {
     wh_shape print;
     wh_local_pairs local;
     wh_clusters *clusters;
+    wh_seeds *seeds;
     wh_pairing pairing;
     wh_ridge_work ridges;
 
-    wh_seed seeds[WH_MAX_SEEDS];
     int best_seed; /* negative if no alignment keeps to the rotation limit */
     float weight;
 } wh_comparison;
@@ -26,8 +26,17 @@ typedef struct wh_alignments {
 WH_DUAL void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *probe,
                                    const whorl_template *print, wh_room *room);
 
+/* The stages hand everything on through the room, so each may run on a `work` laid out anew. */
+typedef enum wh_comparison_stage {
+    WH_STAGE_SHAPE,
+    WH_STAGE_LOCAL_PAIRS,
+    WH_STAGE_CLUSTERS,
+    WH_STAGE_ALIGNMENTS,
+    WH_COMPARISON_STAGES,
+} wh_comparison_stage;
+
 /* `tried`, unless NULL, gets the evidence for every alignment. */
-WH_DUAL void wh_comparison_run(wh_comparison *work, const float weights[WH_CLUES],
-                               wh_alignments *tried);
+WH_DUAL void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
+                                const float weights[WH_CLUES], wh_alignments *tried);
 
 #endif

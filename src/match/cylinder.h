@@ -26,7 +26,8 @@ typedef struct wh_cylinder {
 
 /* Bits counted over the cells that are valid in both cylinders. */
 typedef struct wh_cylinder_overlap {
-    uint16_t first, second, both, unused;
+    alignas(8) uint16_t first;
+    uint16_t second, both, unused;
 } wh_cylinder_overlap;
 
 /* Compares one cylinder with others[numbers[0]] and so on. */

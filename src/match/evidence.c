@@ -30,7 +30,7 @@ WH_LOCAL void add_stray(const wh_shape *other, wh_point at, int direction, float
                         strays *sum)
 {
     const float weight = confidence * confidence;
-    const float depth = wh_outline_depth(&other->outline, at);
+    const float depth = wh_outline_depth(other->outline, at);
     sum->outside += wh_tally_steps(weight * wh_clampf(-depth * (1 / FAR_OUTSIDE), 0, 1));
     const float inside = wh_clampf(0.5f + depth * (1 / OUTLINE_RAMP), 0, 1);
     if (!other->features.map) {
@@ -49,7 +49,7 @@ WH_LOCAL void add_stray(const wh_shape *other, wh_point at, int direction, float
 WH_LOCAL void weigh_strays(const wh_pairing *pairing, float *amounts)
 {
     const wh_shape *probe = &pairing->probe->shape;
-    const wh_shape *print = pairing->print;
+    const wh_shape *print = &pairing->print;
     strays of_probe = {0, 0, 0};
     WH_TEAM_FOR (i, probe->count)
         if (pairing->probe_partner[i] == WH_UNPAIRED)
@@ -83,12 +83,12 @@ WH_LOCAL void weigh_pairs(const wh_pairing *pairing, float *amounts)
         if (partner == WH_UNPAIRED)
             continue;
         const wh_minutia *a = &probe->minutiae[i];
-        const wh_minutia *b = &pairing->print->minutiae[partner];
+        const wh_minutia *b = &pairing->print.minutiae[partner];
         const int confidence = wh_tally_steps(wh_confidence(a) * wh_confidence(b));
         sure += confidence;
         clashing += wh_types_differ(a, b) ? confidence : 0;
-        isolated += wh_tally_steps(probe->isolation[i] * pairing->print->isolation[partner]);
-        similar += wh_tally_steps(wh_pair_similarity(pairing->probe, pairing->print,
+        isolated += wh_tally_steps(probe->isolation[i] * pairing->print.isolation[partner]);
+        similar += wh_tally_steps(wh_pair_similarity(pairing->probe, &pairing->print,
                                                      (whorl_pair){(uint16_t)i, (uint16_t)partner}));
     }
     amounts[WH_PAIR_ODDS] = pairing->log_odds;

@@ -3,10 +3,13 @@
 #include "base/team.h"
 #include "match/keys.h"
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#include "match/cylinder_tiles.cuh"
+#endif
+
 static const float FLOW_WEIGHT = 0.8f; /* beside the cylinders' 1 */
 
 enum {
-    BATCH = WH_TEAM_SIZE == 1 ? 64 : 1, /* a lone thread fills its vectors instead */
     /* A small probe has few pairs to lose, so each of its minutiae may name more partners. */
     MIN_PARTNERS = 3,
     MAX_PARTNERS = 16,
@@ -22,6 +25,7 @@ WH_DUAL void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *pr
     local->partners = wh_clamp(WH_MAX_LOCAL_PAIRS / count + 1, MIN_PARTNERS, MAX_PARTNERS);
     local->keys = WH_TAKE(room, uint64_t, count * local->partners);
     local->spare = WH_TAKE(room, uint64_t, count * local->partners);
+    local->count = WH_TAKE(room, int, 1);
 }
 
 WH_DUAL whorl_pair wh_local_pair(const wh_local_pairs *local, int place)
@@ -34,35 +38,86 @@ WH_DUAL float wh_local_similarity(const wh_local_pairs *local, int place)
     return ABOVE_ANY_SIMILARITY - wh_bits_float(wh_key_rank(local->keys[place]));
 }
 
-/* Of one of the probe's minutiae, whose cylinder is given, with some of the print's. */
-WH_LOCAL void rate_pairs(const whorl_probe *probe, int number, const wh_cylinder *cylinder,
-                         const wh_shape *print, const uint16_t *partners, int count,
-                         float *similarities)
+WH_LOCAL const wh_flow_rings *rings_of(const wh_shape *shape, int number)
 {
-    wh_cylinder_overlap overlaps[BATCH];
-#ifdef __CUDACC__
-    wh_cylinder_overlap_c(cylinder, print->cylinders, partners, count, overlaps);
-#else
-    probe->kernels.overlap(cylinder, print->cylinders, partners, count, overlaps);
-#endif
-    for (int i = 0; i < count; i++)
-        similarities[i] = wh_cylinder_similarity(overlaps[i]);
-    if (probe->shape.rings && print->rings)
-        for (int i = 0; i < count; i++)
-            similarities[i] += FLOW_WEIGHT * wh_flow_rings_similarity(&probe->shape.rings[number],
-                                                                      &print->rings[partners[i]]);
+    return shape->rings ? &shape->rings[number] : NULL;
 }
 
-/* Returns how many of the `wanted` keys name a partner. */
-WH_LOCAL int find_partners(const whorl_probe *probe, int number, const wh_shape *print, int wanted,
-                           uint64_t *keys)
+WH_LOCAL float rate(wh_cylinder_overlap overlap, const wh_flow_rings *a, const wh_flow_rings *b)
 {
-    for (int i = 0; i < wanted; i++)
-        keys[i] = wh_pair_key(NO_PARTNER, number, i);
+    const float similarity = wh_cylinder_similarity(overlap);
+    return a && b ? similarity + FLOW_WEIGHT * wh_flow_rings_similarity(a, b) : similarity;
+}
+
+WH_LOCAL uint64_t key_of(const whorl_probe *probe, const wh_shape *print, int number, int partner,
+                         wh_cylinder_overlap overlap)
+{
+    const float similarity =
+        rate(overlap, rings_of(&probe->shape, number), rings_of(print, partner));
+    return wh_pair_key(wh_float_bits(ABOVE_ANY_SIMILARITY - similarity), number, partner);
+}
+
+WH_LOCAL void count_overlaps(wh_overlap_kernel *on_host, const wh_cylinder *first,
+                             const wh_cylinder *others, const uint16_t *numbers, int count,
+                             wh_cylinder_overlap *overlaps)
+{
+#ifdef __CUDACC__
+    wh_cylinder_overlap_c(first, others, numbers, count, overlaps);
+#else
+    on_host(first, others, numbers, count, overlaps);
+#endif
+}
+
+/* In offer_partners each member takes a minutia from `first_number` on, and keeps the best of the
+ * partners that face its way in its `keys`. It returns how many there were. */
+#ifdef WH_MATCH_CYLINDER_TILES_CUH
+
+/* The warp counts the bits of a whole tile of pairs at once; then each member rates its own row. */
+WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int first_number,
+                            int wanted, uint64_t *keys)
+{
+    const int number = first_number + WH_TEAM_MEMBER;
+    const bool taking_part = number < probe->shape.count;
+    const int heading = wh_probe_heading(probe, taking_part ? number : 0);
+    const int max_turn = taking_part ? wh_probe_max_turn(probe) : -1;
+    const wh_cylinder_tiles tiles(probe->shape.cylinders + first_number,
+                                  probe->shape.count - first_number);
+    uint64_t worst = UINT64_MAX;
+    int offered = 0;
+    for (int first = 0; first < print->count; first += WH_TILE_COLUMNS) {
+        const int columns = wh_min(WH_TILE_COLUMNS, print->count - first);
+        const wh_cylinder_overlap *row = tiles.overlap(print->cylinders + first, columns);
+        uint32_t facing = 0;
+        for (int i = 0; i < columns; i++)
+            facing |= (wh_angle_gap(heading, print->minutiae[first + i].angle) <= max_turn) << i;
+        for (offered += wh_count_bits(facing); facing; facing &= facing - 1) {
+            const int column = wh_lowest_bit(facing);
+            const uint64_t key = key_of(probe, print, number, first + column, row[column]);
+            if (key < worst) {
+                wh_keep_least(keys, wanted, key);
+                worst = keys[wanted - 1];
+            }
+        }
+    }
+    return offered;
+}
+
+#else
+
+enum {
+    BATCH = WH_TEAM_SIZE == 1 ? 64 : 1 /* a lone thread fills its vectors instead */
+};
+
+WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int first_number,
+                            int wanted, uint64_t *keys)
+{
+    const int number = first_number + WH_TEAM_MEMBER;
+    if (number >= probe->shape.count)
+        return 0;
     const wh_cylinder cylinder = probe->shape.cylinders[number];
     const int heading = wh_probe_heading(probe, number);
     const int max_turn = wh_probe_max_turn(probe);
-    int found = 0;
+    int offered = 0;
     for (int next = 0; next < print->count;) {
         uint16_t partners[BATCH];
         int count = 0;
@@ -70,32 +125,49 @@ WH_LOCAL int find_partners(const whorl_probe *probe, int number, const wh_shape 
             partners[count] = (uint16_t)next;
             count += wh_angle_gap(heading, print->minutiae[next].angle) <= max_turn;
         }
-        float similarities[BATCH];
-        rate_pairs(probe, number, &cylinder, print, partners, count, similarities);
+        wh_cylinder_overlap overlaps[BATCH];
+        count_overlaps(probe->kernels.overlap, &cylinder, print->cylinders, partners, count,
+                       overlaps);
+        uint64_t offers[BATCH];
         for (int i = 0; i < count; i++)
-            wh_keep_least(keys, wanted,
-                          wh_pair_key(wh_float_bits(ABOVE_ANY_SIMILARITY - similarities[i]), number,
-                                      partners[i]));
-        found += count;
+            offers[i] = key_of(probe, print, number, partners[i], overlaps[i]);
+        for (int i = 0; i < count; i++)
+            wh_keep_least(keys, wanted, offers[i]);
+        offered += count;
     }
-    return wh_min(found, wanted);
+    return offered;
 }
 
+#endif
+
 WH_DUAL void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
-                                 wh_local_pairs *local)
+                                 const wh_local_pairs *local)
 {
+    const int count = probe->shape.count;
+    const int wanted = local->partners;
+    WH_TEAM_FOR (number, count)
+        for (int i = 0; i < wanted; i++)
+            local->keys[number * wanted + i] = wh_pair_key(NO_PARTNER, number, i);
     int found = 0;
-    WH_TEAM_FOR (number, probe->shape.count)
-        found += find_partners(probe, number, print, local->partners,
-                               local->keys + number * local->partners);
-    wh_team_sort(local->keys, local->spare, probe->shape.count * local->partners);
-    local->count = wh_min(wh_team_sum(found), WH_MAX_LOCAL_PAIRS);
+    for (int first = 0; first < count; first += WH_TEAM_SIZE)
+        found += wh_min(wanted, offer_partners(probe, print, first, wanted,
+                                               local->keys + (first + WH_TEAM_MEMBER) * wanted));
+    *local->count = wh_min(wh_team_sum(found), WH_MAX_LOCAL_PAIRS);
+    wh_team_sort(local->keys, local->spare, count * wanted);
+}
+
+WH_ONE_COPY float rate_one(wh_overlap_kernel *on_host, const wh_cylinder *a, const wh_cylinder *b,
+                           const wh_flow_rings *rings_a, const wh_flow_rings *rings_b)
+{
+    const uint16_t only = 0;
+    wh_cylinder_overlap overlap;
+    count_overlaps(on_host, a, b, &only, 1, &overlap);
+    return rate(overlap, rings_a, rings_b);
 }
 
 WH_DUAL float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print, whorl_pair pair)
 {
-    float similarity;
-    rate_pairs(probe, pair.probe, &probe->shape.cylinders[pair.probe], print, &pair.print, 1,
-               &similarity);
-    return similarity;
+    return rate_one(probe->kernels.overlap, &probe->shape.cylinders[pair.probe],
+                    &print->cylinders[pair.print], rings_of(&probe->shape, pair.probe),
+                    rings_of(print, pair.print));
 }

@@ -12,12 +12,12 @@ enum {
 typedef struct wh_local_pairs {
     uint64_t *keys, *spare;
     int partners; /* how many each of the probe's minutiae may name */
-    int count;
+    int *count;
 } wh_local_pairs;
 
 WH_DUAL void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *probe, wh_room *room);
 WH_DUAL void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
-                                 wh_local_pairs *local);
+                                 const wh_local_pairs *local);
 
 WH_DUAL whorl_pair wh_local_pair(const wh_local_pairs *local, int place);
 WH_DUAL float wh_local_similarity(const wh_local_pairs *local, int place);

@@ -22,7 +22,8 @@ static void *compare(wh_comparison *work, const whorl_probe *probe, const whorl_
         return NULL;
     const wh_score_model *model = wh_score_model_for(probe->features->map, print->map);
     wh_comparison_lay_out(work, probe, print, &(wh_room){(uintptr_t)block});
-    wh_comparison_run(work, model->weights, tried);
+    for (int stage = 0; stage < WH_COMPARISON_STAGES; stage++)
+        wh_comparison_step(work, stage, model->weights, tried);
     *score =
         wh_calibrate(model, work->weight, wh_print_size(probe->features), wh_print_size(print));
     return block;
@@ -68,7 +69,7 @@ static whorl_match *describe(wh_comparison *work, int score)
         return match;
 
     wh_pairing *best = &work->pairing;
-    wh_pairing_grow(best, &work->seeds[work->best_seed]);
+    wh_pairing_grow(best, &work->seeds->list[work->best_seed]);
     match->rotation = atan2f(best->spline.rigid.to.sin, best->spline.rigid.to.cos) * 180 / M_PI;
     for (int i = 0; i < work->probe->shape.count; i++)
         if (best->probe_partner[i] != WH_UNPAIRED)

@@ -2,23 +2,21 @@
 
 #include "base/team.h"
 
-WH_DUAL wh_outline wh_outline_of(const whorl_template *features)
+WH_DUAL void wh_outline_fill(wh_outline *outline, const whorl_template *features)
 {
-    wh_outline outline;
-    for (int side = 0; side < WH_OUTLINE_SIDES; side++) {
-        outline.normal_x[side] = wh_angle_cos(side * WH_TURN / WH_OUTLINE_SIDES);
-        outline.normal_y[side] = wh_angle_sin(side * WH_TURN / WH_OUTLINE_SIDES);
-        outline.reach[side] = -INFINITY;
+    WH_TEAM_FOR (side, WH_OUTLINE_SIDES) {
+        const wh_point normal = {wh_angle_cos(side * WH_TURN / WH_OUTLINE_SIDES),
+                                 wh_angle_sin(side * WH_TURN / WH_OUTLINE_SIDES)};
+        float reach = -INFINITY;
+        for (int i = 0; i < features->minutia_count; i++) {
+            const wh_point at = wh_position(&features->minutiae[i]);
+            reach = wh_maxf(reach, normal.x * at.x + normal.y * at.y);
+        }
+        outline->normal_x[side] = normal.x;
+        outline->normal_y[side] = normal.y;
+        outline->reach[side] = reach;
     }
-    WH_TEAM_FOR (i, features->minutia_count) {
-        const wh_point at = wh_position(&features->minutiae[i]);
-        for (int side = 0; side < WH_OUTLINE_SIDES; side++)
-            outline.reach[side] = wh_maxf(outline.reach[side], outline.normal_x[side] * at.x +
-                                                                   outline.normal_y[side] * at.y);
-    }
-    for (int side = 0; side < WH_OUTLINE_SIDES; side++)
-        outline.reach[side] = wh_team_maxf(outline.reach[side]);
-    return outline;
+    wh_team_sync();
 }
 
 WH_DUAL float wh_outline_depth(const wh_outline *outline, wh_point point)

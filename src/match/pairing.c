@@ -30,10 +30,11 @@ WH_DUAL void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
                                 const wh_shape *print, wh_room *room)
 {
     pairing->probe = probe;
-    pairing->print = print;
+    pairing->print = *print;
     pairing->probe_partner = WH_TAKE(room, int, probe->shape.count);
     pairing->print_partner = WH_TAKE(room, int, print->count);
     pairing->options = WH_TAKE(room, wh_options, probe->shape.count);
+    pairing->seed_similarities = WH_TAKE(room, float, WH_MAX_LOCAL_PAIRS);
     wh_spline_lay_out(&pairing->spline, &probe->points, room);
 }
 
@@ -48,7 +49,7 @@ WH_DUAL uint8_t wh_pairing_direction(const wh_pairing *pairing, int number)
 WH_LOCAL wh_rigid fit_rigid(const wh_pairing *pairing, const whorl_pair *pairs, int count)
 {
     const wh_minutia *probe = pairing->probe->shape.minutiae;
-    const wh_minutia *print = pairing->print->minutiae;
+    const wh_minutia *print = pairing->print.minutiae;
     wh_point from = {0, 0};
     wh_point to = {0, 0};
     const float share = 1 / (float)count;
@@ -76,15 +77,15 @@ WH_LOCAL wh_rigid fit_rigid(const wh_pairing *pairing, const whorl_pair *pairs, 
 }
 
 /* What speaks for a pair whose directions are `turn` apart, leaving its distance aside. */
-WH_LOCAL float pair_merit(const wh_pairing *pairing, whorl_pair pair, int turn)
+WH_LOCAL float pair_merit(const wh_pairing *pairing, whorl_pair pair, float similarity, int turn)
 {
     const wh_shape *probe = &pairing->probe->shape;
     const wh_minutia *a = &probe->minutiae[pair.probe];
-    const wh_minutia *b = &pairing->print->minutiae[pair.print];
+    const wh_minutia *b = &pairing->print.minutiae[pair.print];
     return PERFECT_FIT - 2 * wh_log(1 + wh_square((float)turn / DIRECTION_SPREAD) / 3) +
-           PER_SIMILARITY * wh_pair_similarity(pairing->probe, pairing->print, pair) +
+           PER_SIMILARITY * similarity +
            PER_ISOLATION *
-               (probe->isolation[pair.probe] + pairing->print->isolation[pair.print] - 2) +
+               (probe->isolation[pair.probe] + pairing->print.isolation[pair.print] - 2) +
            PER_CONFIDENCE * (wh_confidence(a) + wh_confidence(b) - 2) +
            (wh_types_differ(a, b) ? OTHER_TYPE : 0);
 }
@@ -95,7 +96,7 @@ WH_LOCAL float position_odds(const wh_pairing *pairing, int number, int partner)
 {
     const float variance = pairing->spline.variance[number] + POSITION_VARIANCE;
     const float distance = wh_distance_squared(wh_spline_at(&pairing->spline, number),
-                                               wh_position(&pairing->print->minutiae[partner]));
+                                               wh_position(&pairing->print.minutiae[partner]));
     return -distance / (2 * variance) - wh_log(variance / POSITION_VARIANCE);
 }
 
@@ -107,19 +108,23 @@ WH_LOCAL void add_pair(wh_pairing *pairing, int number, int partner, float log_o
     pairing->options[number].count = 0;
     pairing->pair_count++;
     pairing->log_odds += log_odds;
-    wh_spline_pin(&pairing->spline, number, wh_position(&pairing->print->minutiae[partner]),
+    wh_spline_pin(&pairing->spline, number, wh_position(&pairing->print.minutiae[partner]),
                   POSITION_VARIANCE);
     wh_team_sync();
 }
 
 WH_LOCAL void plant_seed(wh_pairing *pairing, const wh_seed *seed)
 {
+    WH_TEAM_FOR (i, seed->count)
+        pairing->seed_similarities[i] =
+            wh_pair_similarity(pairing->probe, &pairing->print, seed->pairs[i]);
+    wh_team_sync();
     for (int i = 0; i < seed->count; i++) {
         const whorl_pair pair = seed->pairs[i];
         const int turn = wh_angle_gap(wh_pairing_direction(pairing, pair.probe),
-                                      pairing->print->minutiae[pair.print].angle);
-        const float log_odds =
-            pair_merit(pairing, pair, turn) + position_odds(pairing, pair.probe, pair.print);
+                                      pairing->print.minutiae[pair.print].angle);
+        const float log_odds = pair_merit(pairing, pair, pairing->seed_similarities[i], turn) +
+                               position_odds(pairing, pair.probe, pair.print);
         if (i == 0 || log_odds > MIN_SEED_ODDS)
             add_pair(pairing, pair.probe, pair.print, log_odds);
     }
@@ -129,7 +134,7 @@ WH_LOCAL void plant_seed(wh_pairing *pairing, const wh_seed *seed)
 WH_LOCAL void list_options(wh_pairing *pairing, int number)
 {
     const wh_spline *spline = &pairing->spline;
-    const wh_shape *print = pairing->print;
+    const wh_shape *print = &pairing->print;
     const wh_point expected = wh_spline_at(spline, number);
     const int direction = wh_pairing_direction(pairing, number);
     const float radius = wh_minf(
@@ -148,11 +153,13 @@ WH_LOCAL void list_options(wh_pairing *pairing, int number)
 
     wh_options *options = &pairing->options[number];
     int count = 0;
+    WH_ROLLED_LOOP
     for (; count < WH_MAX_OPTIONS && nearest[count] != UINT64_MAX; count++) {
         const whorl_pair pair = {(uint16_t)number, (uint16_t)nearest[count]};
         options->partner[count] = pair.print;
         options->merit[count] =
-            pair_merit(pairing, pair, wh_angle_gap(direction, print->minutiae[pair.print].angle));
+            pair_merit(pairing, pair, wh_pair_similarity(pairing->probe, &pairing->print, pair),
+                       wh_angle_gap(direction, print->minutiae[pair.print].angle));
     }
     options->count = count;
 }
@@ -185,7 +192,7 @@ WH_DUAL void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
     wh_team_sync();
     WH_TEAM_FOR (i, probe_count)
         pairing->probe_partner[i] = WH_UNPAIRED;
-    WH_TEAM_FOR (i, pairing->print->count)
+    WH_TEAM_FOR (i, pairing->print.count)
         pairing->print_partner[i] = WH_UNPAIRED;
     pairing->pair_count = 0;
     pairing->log_odds = 0;

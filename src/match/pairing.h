@@ -18,10 +18,11 @@ typedef struct wh_options {
 
 typedef struct wh_pairing {
     const whorl_probe *probe;
-    const wh_shape *print;
+    wh_shape print;
     wh_spline spline;
     int *probe_partner, *print_partner; /* by minutia, or WH_UNPAIRED */
     wh_options *options;
+    float *seed_similarities;
     int pair_count;
     float log_odds; /* summed over the pairs: one finger against chance */
 } wh_pairing;

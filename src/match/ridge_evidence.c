@@ -31,7 +31,7 @@ WH_LOCAL wh_reading read_sample(const wh_pairing *pairing, const wh_ridge_work *
     const wh_point at = {work->x[number], work->y[number]};
     const int x = wh_pixel(at.x);
     const int y = wh_pixel(at.y);
-    const wh_map_cell *other = wh_template_cell(&pairing->print->features, x, y);
+    const wh_map_cell *other = wh_template_cell(&pairing->print.features, x, y);
     if (!other || !other->quality || !other->period)
         return (wh_reading){0, 0};
 
@@ -83,7 +83,7 @@ WH_DUAL void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *wor
     float *amounts = evidence->amounts;
     for (int clue = WH_SHARED_AREA; clue < WH_CLUES; clue++)
         amounts[clue] = 0;
-    if (lattice->count == 0 || !pairing->print->features.map)
+    if (lattice->count == 0 || !pairing->print.features.map)
         return;
 
     ridge_tally tally = {0, 0, 0, 0, 0, {0, 0}};

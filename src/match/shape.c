@@ -20,6 +20,7 @@ WH_DUAL void wh_shape_lay_out(wh_shape *shape, const whorl_template *features, w
     shape->minutiae = features->minutiae;
     shape->count = features->minutia_count;
     wh_sites_lay_out(&shape->sites, shape->count, room);
+    shape->outline = WH_TAKE(room, wh_outline, 1);
     shape->cylinders = WH_TAKE(room, wh_cylinder, shape->count);
     shape->rings = features->map ? WH_TAKE(room, wh_flow_rings, shape->count) : NULL;
     shape->isolation = WH_TAKE(room, float, shape->count);
@@ -45,7 +46,7 @@ WH_LOCAL void describe_minutia(const wh_shape *shape, int number)
             distance = farther;
         }
     }
-    wh_cylinder_build(shape->minutiae, number, &shape->outline, neighbours, count,
+    wh_cylinder_build(shape->minutiae, number, shape->outline, neighbours, count,
                       &shape->cylinders[number]);
 
     const float mean = (sqrtf(nearest[0]) + sqrtf(nearest[1]) + sqrtf(nearest[2])) / NEAREST;
@@ -56,7 +57,7 @@ WH_LOCAL void describe_minutia(const wh_shape *shape, int number)
 
 WH_DUAL void wh_shape_fill(wh_shape *shape)
 {
-    shape->outline = wh_outline_of(&shape->features);
+    wh_outline_fill(shape->outline, &shape->features);
     wh_sites_fill(&shape->sites, shape->minutiae);
     /* From the top down, so that the members of a team scan much the same band. */
     WH_TEAM_FOR (i, shape->count)

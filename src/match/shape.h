@@ -12,7 +12,7 @@ typedef struct wh_shape {
     const wh_minutia *minutiae;
     int count;
     wh_sites sites;
-    wh_outline outline;
+    wh_outline *outline;
     wh_cylinder *cylinders;
     wh_flow_rings *rings; /* NULL without a map */
     /* From 0 to 1. A minutia in a crowd is often noise, and easily paired by chance. */

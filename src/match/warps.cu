@@ -1,5 +1,7 @@
 #include "match/warps.cuh"
 
+#include <algorithm>
+
 /* The matcher itself, compiled again for the device. */
 #include "match/cluster.c"
 #include "match/comparison.c"
@@ -17,57 +19,48 @@
 namespace
 {
 
-constexpr int BLOCK_WARPS = 4;
-constexpr int BLOCK_THREADS = BLOCK_WARPS * WH_TEAM_SIZE;
-constexpr int BLOCKS_PER_PROCESSOR = 4;
+/* How many warps of each stage a processor should hold, which limits their registers. */
+constexpr int RESIDENT_WARPS[WH_COMPARISON_STAGES] = {32, 20, 32, 32};
 
-/* Prints differ in cost, so each warp takes the next as it comes free. */
-__device__ int take_print(int *next_print)
+/* Prints differ in cost, so each is a block of its own, which frees its place when it is done. One
+ * kernel for all the stages would spend half its time waiting for instructions. */
+template <wh_comparison_stage STAGE>
+__global__ void __launch_bounds__(WH_TEAM_SIZE, RESIDENT_WARPS[STAGE])
+    match_prints(const __grid_constant__ wh_warp_job job, int first)
 {
-    wh_team_sync();
-    return __shfl_sync(~0U, WH_TEAM_MEMBER == 0 ? atomicAdd(next_print, 1) : 0, 0);
-}
-
-__global__ void __launch_bounds__(BLOCK_THREADS, BLOCKS_PER_PROCESSOR)
-    match_prints(const __grid_constant__ wh_warp_job job, int warps)
-{
-    const int warp = blockIdx.x * BLOCK_WARPS + threadIdx.x / WH_TEAM_SIZE;
-    if (warp >= warps)
+    const int number = first + blockIdx.x;
+    const wh_card_print entry = reinterpret_cast<const wh_card_print *>(job.batch)[number];
+    if (entry.minutia_count == 0)
         return;
-    for (int number; (number = take_print(job.next_print)) < job.print_count;) {
-        const wh_card_print entry = reinterpret_cast<const wh_card_print *>(job.batch)[number];
-        if (entry.minutia_count == 0)
-            continue;
-        whorl_template print = {};
-        print.minutia_count = entry.minutia_count;
-        print.minutiae = (wh_minutia *)(job.batch + entry.offset);
-        print.map_columns = entry.map_columns;
-        print.map_rows = entry.map_rows;
-        print.map =
-            entry.map_columns ? (wh_map_cell *)(print.minutiae + entry.minutia_count) : nullptr;
+    whorl_template print = {};
+    print.minutia_count = entry.minutia_count;
+    print.minutiae = (wh_minutia *)(job.batch + entry.offset);
+    print.map_columns = entry.map_columns;
+    print.map_rows = entry.map_rows;
+    print.map = entry.map_columns ? (wh_map_cell *)(print.minutiae + entry.minutia_count) : nullptr;
 
-        wh_room room = {reinterpret_cast<uintptr_t>(job.scratch + warp * job.room)};
-        wh_comparison work;
-        wh_comparison_lay_out(&work, &job.probe, &print, &room);
-        wh_comparison_run(&work, job.clue_weights[print.map != nullptr], nullptr);
-        if (WH_TEAM_MEMBER == 0)
-            job.weights[number] = work.weight;
-    }
+    wh_room room = {reinterpret_cast<uintptr_t>(job.scratch + blockIdx.x * job.room)};
+    wh_comparison work;
+    wh_comparison_lay_out(&work, &job.probe, &print, &room);
+    wh_comparison_step(&work, STAGE, job.clue_weights[print.map != nullptr], nullptr);
+    if (STAGE == WH_STAGE_ALIGNMENTS && WH_TEAM_MEMBER == 0)
+        job.weights[number] = work.weight;
 }
 
 } // namespace
 
-cudaError_t wh_count_warps(int *warps)
+cudaError_t wh_launch_warps(const wh_warp_job &job, cudaStream_t stream)
 {
-    int processors = 0;
-    const cudaError_t result =
-        cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
-    *warps = processors * BLOCKS_PER_PROCESSOR * BLOCK_WARPS;
-    return result;
-}
-
-cudaError_t wh_launch_warps(const wh_warp_job &job, int warps, cudaStream_t stream)
-{
-    match_prints<<<(warps + BLOCK_WARPS - 1) / BLOCK_WARPS, BLOCK_THREADS, 0, stream>>>(job, warps);
+    const auto stages = {match_prints<WH_STAGE_SHAPE>, match_prints<WH_STAGE_LOCAL_PAIRS>,
+                         match_prints<WH_STAGE_CLUSTERS>, match_prints<WH_STAGE_ALIGNMENTS>};
+    /* As many prints at a time as the scratch has room for, in equal parts. */
+    const int most = std::min<size_t>(job.scratch_size / job.room, WH_CARD_BATCH);
+    for (int first = 0; first < job.print_count;) {
+        const int left = job.print_count - first;
+        const int count = left / ((left + most - 1) / most);
+        for (const auto stage : stages)
+            stage<<<count, WH_TEAM_SIZE, 0, stream>>>(job, first);
+        first += count;
+    }
     return cudaGetLastError();
 }

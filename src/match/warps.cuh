@@ -1,4 +1,4 @@
-/* The full matcher as a CUDA kernel, one warp to a print. */
+/* The full matcher as CUDA kernels: one for each stage, with a warp to a print. */
 #ifndef WH_MATCH_WARPS_CUH
 #define WH_MATCH_WARPS_CUH
 
@@ -10,15 +10,12 @@ struct wh_warp_job {
     float clue_weights[2][WH_CLUES]; /* for a print without a map, and with one */
     const uint8_t *batch;
     int print_count;
-    int *next_print; /* zero at the start */
     float *weights;
     uint8_t *scratch;
-    size_t room; /* the bytes of it that each warp has */
+    size_t scratch_size;
+    size_t room; /* the bytes of it that a print needs */
 };
 
-/* How many warps the card can run at once. */
-cudaError_t wh_count_warps(int *warps);
-
-cudaError_t wh_launch_warps(const wh_warp_job &job, int warps, cudaStream_t stream);
+cudaError_t wh_launch_warps(const wh_warp_job &job, cudaStream_t stream);
 
 #endif

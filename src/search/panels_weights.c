@@ -142,7 +142,7 @@ static uint8_t guess_flow(const surroundings *around, wh_point at)
 static knowledge know_spot(const wh_shape *shape, const surroundings *around, wh_point at)
 {
     const float inside =
-        wh_clampf(0.5f + wh_outline_depth(&shape->outline, at) / OUTLINE_RAMP, 0, 1);
+        wh_clampf(0.5f + wh_outline_depth(shape->outline, at) / OUTLINE_RAMP, 0, 1);
     if (!shape->features.map)
         return (knowledge){inside, GUESS_TRUST * inside, guess_flow(around, at)};
     const wh_map_cell *cell = wh_template_cell(&shape->features, (int)at.x, (int)at.y);
