@@ -30,6 +30,7 @@ typedef struct workload {
     size_t print_count;
     whorl_index *index;
     whorl_probe *probes[PROBES];
+    whorl_probe *unmated[PROBES];
 } workload;
 
 static double processor_seconds(void)
@@ -88,7 +89,7 @@ static double screen_rate(const workload *work, unsigned cpu_features)
     return median(rates, PROBES);
 }
 
-static double search_rate(const workload *work, int *found)
+static double search_rate(const workload *work, whorl_probe *const probes[PROBES], int *found)
 {
     whorl_searcher *searcher = must_open(work->index, WHORL_DEVICE_CPU, 0);
     double rates[PROBES];
@@ -96,9 +97,9 @@ static double search_rate(const workload *work, int *found)
         whorl_error error;
         whorl_candidates *list;
         const double start = processor_seconds();
-        must(whorl_search(searcher, work->probes[i], &(whorl_search_options){.threads = 1}, &list,
-                          &error),
-             &error);
+        must(
+            whorl_search(searcher, probes[i], &(whorl_search_options){.threads = 1}, &list, &error),
+            &error);
         rates[i] = (double)work->print_count / (processor_seconds() - start);
         *found += whorl_candidates_at(list, 0)->key == (int64_t)mate_of(work, i);
         whorl_candidates_free(list);
@@ -143,9 +144,12 @@ static void measure(shape sizes, size_t print_count, double popcounts)
     workload work = {.shape = sizes,
                      .print_count = print_count,
                      .index = synthetic_index(print_count, sizes.print_minutiae)};
-    for (int i = 0; i < PROBES; i++)
+    for (int i = 0; i < PROBES; i++) {
         work.probes[i] =
             synthetic_probe(mate_of(&work, i), sizes.print_minutiae, sizes.probe_minutiae, NULL);
+        work.unmated[i] = synthetic_probe(print_count + (size_t)i, sizes.print_minutiae,
+                                          sizes.probe_minutiae, NULL);
+    }
     const double ceiling =
         popcounts / (CYLINDER_WORDS * sizes.probe_minutiae * sizes.print_minutiae);
     const double plain = plain_matcher_rate(&work);
@@ -161,11 +165,14 @@ static void measure(shape sizes, size_t print_count, double popcounts)
             print_row(kernels[i].name, screen_rate(&work, kernels[i].features), plain, ceiling);
     }
     int found = 0;
-    print_row("whole search", search_rate(&work, &found), plain, ceiling);
+    print_row("whole search", search_rate(&work, work.probes, &found), plain, ceiling);
+    print_row("whole search, no mate", search_rate(&work, work.unmated, &(int){0}), plain, ceiling);
     printf("mates ranked first: %d of %d\n", found, PROBES);
 
-    for (int i = 0; i < PROBES; i++)
+    for (int i = 0; i < PROBES; i++) {
         whorl_probe_free(work.probes[i]);
+        whorl_probe_free(work.unmated[i]);
+    }
     whorl_index_free(work.index);
 }
 

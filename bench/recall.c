@@ -1,7 +1,11 @@
 /* What the short list loses, with a real gallery hidden among synthetic prints.
  *
  * A PROBES folder holds templates, minutiae or images. Images are extracted as scene marks if the
- * set is given as --marks. A gallery file's name is its id in the TRUTH files. */
+ * set is given as --marks. A gallery file's name is its id in the TRUTH files.
+ *
+ * A sampled probe is spared its exhaustive search in two cases. If 20 listed prints beat the mate,
+ * they would there too. If the mate leads by a score beyond strangers' reach, the exhaustive search
+ * is credited with rank 1, which cannot flatter the default one. */
 #include <string.h>
 
 #include "match/matcher.h"
@@ -17,6 +21,8 @@ enum {
     TOP = 20,
     STRANGERS = 200, /* of each kind, whose scores are sampled for each probe */
 };
+
+static const double BEYOND_REACH_FPIR = 1e-6;
 
 typedef struct folder {
     whorl_file_list *files;
@@ -48,6 +54,8 @@ typedef struct samples {
 typedef struct results {
     tally search, unlisted_back, screen_among_real, sampled_search, exhaustive;
     samples real, synthetic;
+    size_t exhaustive_runs, credited;
+    double search_seconds, exhaustive_seconds;
 } results;
 
 typedef struct trial {
@@ -193,10 +201,24 @@ static void study_screen(const bench *b, const trial *t, results *r)
     free(scores);
 }
 
+static size_t exhaustive_rank(const bench *b, const trial *t, results *r)
+{
+    const double start = omp_get_wtime();
+    whorl_candidates *list = search(b, t, true);
+    r->exhaustive_seconds += omp_get_wtime() - start;
+    r->exhaustive_runs++;
+    const size_t rank = mate_rank(t, list);
+    whorl_candidates_free(list);
+    return rank;
+}
+
 static void run_trial(const bench *b, const trial *t, bool exhaustive_too, results *r)
 {
+    const double start = omp_get_wtime();
     whorl_candidates *list = search(b, t, false);
+    r->search_seconds += omp_get_wtime() - start;
     const size_t rank = mate_rank(t, list);
+    const bool beyond_reach = rank == 1 && whorl_candidates_at(list, 0)->fpir < BEYOND_REACH_FPIR;
     size_t best_rank = rank;
     for (size_t i = 0; i < b->real_count; i++)
         if (is_mate(t, b->ids[i]))
@@ -206,10 +228,10 @@ static void run_trial(const bench *b, const trial *t, bool exhaustive_too, resul
     count_rank(&r->unlisted_back, best_rank);
     study_screen(b, t, r);
     if (exhaustive_too) {
-        list = search(b, t, true);
+        const bool known = beyond_reach || best_rank > TOP;
+        r->credited += beyond_reach;
         count_rank(&r->sampled_search, rank);
-        count_rank(&r->exhaustive, mate_rank(t, list));
-        whorl_candidates_free(list);
+        count_rank(&r->exhaustive, known ? best_rank : exhaustive_rank(b, t, r));
     }
 }
 
@@ -239,6 +261,10 @@ static void report(results *r, size_t probes, size_t sampled)
     print_tally("default search, sampled probes", r->sampled_search, sampled);
     print_tally("exhaustive search, sampled probes", r->exhaustive, sampled);
     print_tally("screen alone, among real prints", r->screen_among_real, probes);
+    printf("  default searches took %.1f s\n", r->search_seconds);
+    if (sampled > 0)
+        printf("  %zu exhaustive searches took %.1f s; %zu more were credited with rank 1\n",
+               r->exhaustive_runs, r->exhaustive_seconds, r->credited);
     printf("  %-40s %7s %7s %7s %7s\n", "impostor scores", "50%", "90%", "99%", "99.9%");
     print_quantiles("screen, real", r->real.screen, r->real.count);
     print_quantiles("screen, synthetic", r->synthetic.screen, r->synthetic.count);

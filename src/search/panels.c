@@ -140,11 +140,15 @@ static void place_panels(const whorl_probe *probe, member *members, int count, w
     }
 }
 
+int wh_panel_count(int probe_minutiae)
+{
+    return wh_clamp((probe_minutiae - SPARE_MINUTIAE + WH_LANES - 1) / WH_LANES, 1, WH_MAX_PANELS);
+}
+
 bool wh_panels_init(wh_panels *panels, const whorl_probe *probe)
 {
     const wh_shape *shape = &probe->shape;
-    panels->count =
-        wh_clamp((shape->count - SPARE_MINUTIAE + WH_LANES - 1) / WH_LANES, 1, WH_MAX_PANELS);
+    panels->count = wh_panel_count(shape->count);
     panels->panels = aligned_alloc(_Alignof(wh_panel), (size_t)panels->count * sizeof(wh_panel));
     member *members = malloc((size_t)shape->count * sizeof *members);
     if (!panels->panels || !members) {

@@ -10,6 +10,8 @@ typedef struct wh_panels {
     int count;
 } wh_panels;
 
+int wh_panel_count(int probe_minutiae);
+
 /* False if out of memory. The caller frees `panels`. */
 bool wh_panels_init(wh_panels *panels, const whorl_probe *probe);
 

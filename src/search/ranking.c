@@ -87,24 +87,77 @@ static whorl_status report(const whorl_query *query, const wh_shortlist *list, i
     return wh_pass_on(&failure, error);
 }
 
+/* One search, and what it must free however it ends. */
+typedef struct ranking {
+    const whorl_searcher *searcher;
+    const whorl_query *query;
+    const whorl_search_options *options;
+    wh_shortlist first, further;
+    int *first_scores, *further_scores;
+} ranking;
+
+static bool first_is_decisive(const ranking *work)
+{
+    int best = 0;
+    for (size_t i = 0; i < work->first.count; i++)
+        best = wh_max(best, work->first_scores[i]);
+    return wh_is_decisive(best, work->first.searched);
+}
+
+static whorl_status score_rounds(ranking *work, uint16_t *screened, whorl_error *error)
+{
+    const whorl_index *index = work->searcher->index;
+    const whorl_search_options *options = work->options;
+    wh_stopwatch watch = wh_stopwatch_start(options);
+    WH_TRY(wh_cut_shortlist(index, work->query, screened, options, &work->first, error));
+    wh_stopwatch_lap(&watch, WHORL_STAGE_CUT);
+    WH_TRY(wh_score_list(work->searcher, &work->first, work->query, 1, options, &work->first_scores,
+                         error));
+    wh_stopwatch_lap(&watch, WHORL_STAGE_MATCH);
+
+    const size_t count = wh_depth_for(work->query->probe, work->first.searched, options).further;
+    if (count == 0 || first_is_decisive(work))
+        return WHORL_OK;
+    WH_TRY(wh_cut_further(index, &work->first, screened, count, options->threads, &work->further,
+                          error));
+    wh_stopwatch_lap(&watch, WHORL_STAGE_CUT);
+    WH_TRY(wh_score_list(work->searcher, &work->further, work->query, 1, options,
+                         &work->further_scores, error));
+    wh_stopwatch_lap(&watch, WHORL_STAGE_MATCH);
+    return WHORL_OK;
+}
+
+/* Leaves the leaders of both rounds on the first list. If there was a second round, that list was
+ * drawn several times as long as `top`, so it has room. */
+static void rank_rounds(ranking *work)
+{
+    const size_t top = work->options->top ? work->options->top : WHORL_DEFAULT_TOP;
+    wh_shortlist *first = &work->first;
+    wh_shortlist *further = &work->further;
+    rank_fingers(first, work->first_scores, top);
+    if (further->count == 0)
+        return;
+    rank_fingers(further, work->further_scores, top);
+    memcpy(first->contenders + first->count, further->contenders,
+           further->count * sizeof(wh_contender));
+    first->count = keep_best_fingers(first->contenders, first->count + further->count, top);
+}
+
 whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query *query,
                               uint16_t *screened, const whorl_search_options *options,
                               whorl_candidates **candidates, whorl_error *error)
 {
+    ranking work = {.searcher = searcher, .query = query, .options = options};
+    whorl_status status = score_rounds(&work, screened, error);
     wh_stopwatch watch = wh_stopwatch_start(options);
-    wh_shortlist list;
-    int *scores = NULL;
-    whorl_status status = wh_cut_shortlist(searcher->index, query, screened, options, &list, error);
-    wh_stopwatch_lap(&watch, WHORL_STAGE_CUT);
-    if (status == WHORL_OK)
-        status = wh_score_list(searcher, &list, query, 1, options, &scores, error);
-    wh_stopwatch_lap(&watch, WHORL_STAGE_MATCH);
     if (status == WHORL_OK) {
-        rank_fingers(&list, scores, options->top ? options->top : WHORL_DEFAULT_TOP);
-        status = report(query, &list, options->threads, candidates, error);
+        rank_rounds(&work);
+        status = report(query, &work.first, options->threads, candidates, error);
     }
-    free(scores);
-    free(list.contenders);
+    free(work.first_scores);
+    free(work.further_scores);
+    free(work.first.contenders);
+    free(work.further.contenders);
     wh_stopwatch_lap(&watch, WHORL_STAGE_REPORT);
     return status;
 }

@@ -4,8 +4,8 @@
 
 #include "search/searcher.h"
 
-/* Cuts a short list, scores it with the full matcher, and reports each finger's best. `screened`
- * is as for wh_cut_shortlist. */
+/* Cuts a short list and scores it with the full matcher, goes further if that settles nothing, and
+ * reports each finger's best. `screened` is as for wh_cut_shortlist. */
 whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query *query,
                               uint16_t *screened, const whorl_search_options *options,
                               whorl_candidates **candidates, whorl_error *error);

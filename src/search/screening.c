@@ -4,8 +4,8 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
+#include "search/depth.h"
 #include "search/panels.h"
-#include "search/shortlist.h"
 #include "search/stopwatch.h"
 
 enum {
@@ -56,7 +56,9 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
                                whorl_error *error)
 {
     const size_t print_count = searcher->index->print_count;
-    const bool needed = wh_shortlist_length(print_count, options) < print_count;
+    bool needed = false;
+    for (size_t i = 0; i < count; i++)
+        needed |= wh_depth_for(queries[i].probe, print_count, options).first < print_count;
     for (size_t i = 0; i < count; i++)
         scores[i] = needed ? wh_searcher_borrow_scores(searcher) : NULL;
     if (!needed)

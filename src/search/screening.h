@@ -9,7 +9,7 @@ enum {
 };
 
 /* Gives each query its scores, to be handed to wh_searcher_return_scores even after a failure.
- * They are NULL if the short list would hold every print anyway. */
+ * They are NULL if each short list would hold every print anyway. */
 whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query *queries,
                                size_t count, const whorl_search_options *options, uint16_t **scores,
                                whorl_error *error);

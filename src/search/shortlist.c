@@ -8,10 +8,6 @@
 #include "search/screening.h"
 
 enum {
-    MIN_LENGTH = 1000,
-    LENGTH_PER_THOUSAND = 3,
-    LENGTH_PER_CANDIDATE = 8,
-
     BLOCK_PRINTS = 4096, /* a thread takes this many at a time */
 
     FILTERED_OUT = UINT16_MAX,
@@ -31,13 +27,6 @@ int wh_compare_contenders(const void *first, const void *second)
         return a->print.position - b->print.position;
     return a->print.key != b->print.key ? WH_ORDER(a->print.key, b->print.key)
                                         : WH_ORDER(a->number, b->number);
-}
-
-size_t wh_shortlist_length(size_t searched, const whorl_search_options *options)
-{
-    const double length = fmax(fmax(MIN_LENGTH, (double)searched * LENGTH_PER_THOUSAND / 1000),
-                               LENGTH_PER_CANDIDATE * (double)options->top);
-    return options->exhaustive || length >= (double)searched ? searched : (size_t)length;
 }
 
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
@@ -60,6 +49,12 @@ typedef struct scoreboard {
     size_t block_count;
     int threads;
 } scoreboard;
+
+static scoreboard board_of(const whorl_index *index, uint16_t *scores, int threads)
+{
+    const size_t block_count = (index->print_count + BLOCK_PRINTS - 1) / BLOCK_PRINTS;
+    return (scoreboard){index, scores, block_count, block_count > 1 ? wh_thread_count(threads) : 1};
+}
 
 static size_t block_end(const scoreboard *board, size_t block)
 {
@@ -99,20 +94,30 @@ static whorl_status apply_filters(const scoreboard *board, const whorl_query *qu
     return sound ? WHORL_OK : wh_fail_damaged_index(error);
 }
 
-/* The highest score that a list's worth of prints reach. */
-static int find_cut(const scoreboard *board, const whorl_search_options *options, size_t *searched)
+/* Prints by score. Those filtered out come last. */
+typedef struct histogram {
+    uint32_t counts[SCORE_LEVELS + 1];
+} histogram;
+
+static histogram count_scores(const scoreboard *board)
 {
-    uint32_t histogram[SCORE_LEVELS + 1] = {0};
+    uint32_t counts[SCORE_LEVELS + 1] = {0};
     const uint16_t *scores = board->scores;
     const size_t count = board->index->print_count;
-#pragma omp parallel for reduction(+ : histogram) num_threads(board->threads)
+#pragma omp parallel for reduction(+ : counts) num_threads(board->threads)
     for (size_t i = 0; i < count; i++)
-        histogram[wh_min(scores[i], SCORE_LEVELS)]++;
-    *searched = count - histogram[SCORE_LEVELS];
-    const size_t length = wh_shortlist_length(*searched, options);
+        counts[wh_min(scores[i], SCORE_LEVELS)]++;
+    histogram found;
+    memcpy(found.counts, counts, sizeof counts);
+    return found;
+}
+
+/* The highest score that `length` prints reach. */
+static int find_cut(const histogram *scores, size_t length)
+{
     int cut = SCORE_LEVELS;
     for (size_t reaching = 0; cut > 0 && reaching < length;)
-        reaching += histogram[--cut];
+        reaching += scores->counts[--cut];
     return cut;
 }
 
@@ -160,23 +165,29 @@ static bool gather_block(const scoreboard *board, size_t block, int cut, wh_cont
 
 /* Only the prints that tie at the cut are sorted, so that the order of enrolment decides nothing.
  */
-static whorl_status take_best(const scoreboard *board, const whorl_search_options *options,
-                              tally *before, wh_shortlist *list, whorl_error *error)
+static whorl_status take_best(const scoreboard *board, const histogram *scores, size_t length,
+                              wh_shortlist *list, whorl_error *error)
 {
-    const int cut = find_cut(board, options, &list->searched);
+    tally *before = calloc(board->block_count + 1, sizeof *before);
+    if (!before)
+        return wh_fail_memory(error);
+    const int cut = find_cut(scores, length);
     const tally total = tally_blocks(board, cut, before);
     list->contenders = malloc((total.above + total.level + 1) * sizeof(wh_contender));
-    if (!list->contenders)
+    if (!list->contenders) {
+        free(before);
         return wh_fail_memory(error);
+    }
     wh_contender *ties = list->contenders + total.above;
     bool sound = true;
 #pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)
     for (size_t block = 0; block < board->block_count; block++)
         sound = sound && gather_block(board, block, cut, list->contenders + before[block].above,
                                       ties + before[block].level);
+    free(before);
     if (!sound)
         return wh_fail_damaged_index(error);
-    list->count = wh_shortlist_length(list->searched, options);
+    list->count = length;
     if (total.above + total.level > list->count)
         qsort(ties, total.level, sizeof *ties, wh_compare_contenders);
     return WHORL_OK;
@@ -188,17 +199,29 @@ whorl_status wh_cut_shortlist(const whorl_index *index, const whorl_query *query
 {
     *list = (wh_shortlist){0};
     uint16_t *zeros = scores ? NULL : calloc(index->print_count + 1, sizeof *zeros);
-    const size_t block_count = (index->print_count + BLOCK_PRINTS - 1) / BLOCK_PRINTS;
-    const scoreboard board = {index, scores ? scores : zeros, block_count,
-                              block_count > 1 ? wh_thread_count(options->threads) : 1};
-    tally *before = calloc(block_count + 1, sizeof *before);
-    whorl_status status = board.scores && before ? apply_filters(&board, query, options, error)
-                                                 : wh_fail_memory(error);
-    if (status == WHORL_OK)
-        status = take_best(&board, options, before, list, error);
-    free(before);
+    const scoreboard board = board_of(index, scores ? scores : zeros, options->threads);
+    if (!board.scores)
+        return wh_fail_memory(error);
+    whorl_status status = apply_filters(&board, query, options, error);
+    if (status == WHORL_OK) {
+        const histogram found = count_scores(&board);
+        list->searched = index->print_count - found.counts[SCORE_LEVELS];
+        status = take_best(&board, &found,
+                           wh_depth_for(query->probe, list->searched, options).first, list, error);
+    }
     free(zeros);
     return status;
+}
+
+whorl_status wh_cut_further(const whorl_index *index, const wh_shortlist *first, uint16_t *scores,
+                            size_t count, int threads, wh_shortlist *list, whorl_error *error)
+{
+    *list = (wh_shortlist){.searched = first->searched};
+    for (size_t i = 0; i < first->count; i++)
+        scores[first->contenders[i].number] = FILTERED_OUT;
+    const scoreboard board = board_of(index, scores, threads);
+    const histogram found = count_scores(&board);
+    return take_best(&board, &found, count, list, error);
 }
 
 whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query *query,

@@ -2,6 +2,7 @@
 #ifndef WH_SEARCH_SHORTLIST_H
 #define WH_SEARCH_SHORTLIST_H
 
+#include "search/depth.h"
 #include "search/searcher.h"
 
 typedef struct wh_contender {
@@ -19,15 +20,16 @@ typedef struct wh_shortlist {
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
                        const whorl_search_options *options);
 
-/* How many of `searched` prints go on the list: all of them if the search is exhaustive or they
- * are few. */
-size_t wh_shortlist_length(size_t searched, const whorl_search_options *options);
-
 /* Of the prints that pass the filters, those that screened best. `scores` come from
  * wh_screen_queries, and are spoiled. */
 whorl_status wh_cut_shortlist(const whorl_index *index, const whorl_query *query, uint16_t *scores,
                               const whorl_search_options *options, wh_shortlist *list,
                               whorl_error *error);
+
+/* The `count` prints that screened best after those of `first`, which was cut from these `scores`
+ * and has lost no contender since. There must be that many. */
+whorl_status wh_cut_further(const whorl_index *index, const wh_shortlist *first, uint16_t *scores,
+                            size_t count, int threads, wh_shortlist *list, whorl_error *error);
 
 /* Screens, then cuts. */
 whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query *query,

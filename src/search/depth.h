@@ -1,0 +1,21 @@
+/* How far down the screen's ranking the full matcher goes. That depends only on the probe, the
+ * number of prints searched and the best score, so any split of the gallery gets the same answer.
+ */
+#ifndef WH_SEARCH_DEPTH_H
+#define WH_SEARCH_DEPTH_H
+
+#include "whorl/search.h"
+
+typedef struct wh_depth {
+    size_t first;   /* the prints on the short list */
+    size_t further; /* those next in line, which are scored unless the list is decisive */
+} wh_depth;
+
+/* The first are all of `searched` if the search is exhaustive or they are few. */
+wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
+                      const whorl_search_options *options);
+
+/* Whether a stranger among `searched` prints is unlikely to reach this score of the matcher. */
+bool wh_is_decisive(int score, size_t searched);
+
+#endif

@@ -1,0 +1,218 @@
+#include "support/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "match/score.h"
+#include "search/ranking.h"
+#include "search/shortlist.h"
+#include "support/templates.h"
+
+enum {
+    PRINTS = 12000,
+    MINUTIAE = 20,
+    KEPT = 16,
+    SURE = 90,
+    DOUBTFUL = 25,
+    MATE = 0,
+    TWIN = 1, /* the mate again */
+    TIED = 7, /* prints to a screen score */
+};
+
+static const whorl_search_options DEFAULTS = {0};
+
+static wh_depth depth_for(int minutiae, int quality, size_t searched,
+                          const whorl_search_options *options)
+{
+    whorl_template *features = synthetic_print(0, minutiae);
+    for (int i = 0; i < minutiae; i++)
+        features->minutiae[i].quality = (uint8_t)quality;
+    whorl_probe *probe = probe_of(features);
+    const wh_depth depth = wh_depth_for(probe, searched, options);
+    whorl_probe_free(probe);
+    whorl_template_free(features);
+    return depth;
+}
+
+static size_t whole_depth(int minutiae, int quality, size_t searched)
+{
+    const wh_depth depth = depth_for(minutiae, quality, searched, &DEFAULTS);
+    return depth.first + depth.further;
+}
+
+static void stays_within_the_gallery_and_has_room_for_the_top(void **state)
+{
+    (void)state;
+    wh_random random = wh_random_stream(1, 0);
+    for (int i = 0; i < 1000; i++) {
+        const size_t searched = wh_random_bits(&random) % (2U << i % 26);
+        const whorl_search_options options = {.top = wh_random_bits(&random) % (2U << i % 15)};
+        const wh_depth depth = depth_for(4 + i % 61, i % 100, searched, &options);
+        assert_true(depth.first <= searched && depth.further <= searched - depth.first);
+        assert_true(depth.first == searched ||
+                    depth.first >= 2 * (options.top ? options.top : WHORL_DEFAULT_TOP));
+    }
+    assert_int_equal(depth_for(20, SURE, PRINTS, &(whorl_search_options){.top = SIZE_MAX}).first,
+                     PRINTS);
+    assert_int_equal(depth_for(20, SURE, PRINTS, &(whorl_search_options){.exhaustive = true}).first,
+                     PRINTS);
+}
+
+/* The stated speeds rest on these. */
+static void keeps_to_its_budgets(void **state)
+{
+    (void)state;
+    assert_true(whole_depth(25, DOUBTFUL, 10000000) <= 80000);
+    assert_true(whole_depth(34, DOUBTFUL, 50000) <= 250);
+    for (int minutiae = 4; minutiae < 50; minutiae++)
+        assert_int_equal(whole_depth(minutiae, SURE, 10000000),
+                         10 * whole_depth(minutiae, SURE, 1000000));
+}
+
+static void small_or_cluttered_probes_go_deeper(void **state)
+{
+    (void)state;
+    const size_t rich = whole_depth(60, SURE, 1000000);
+    assert_true(whole_depth(15, SURE, 1000000) > 10 * rich);
+    assert_true(whole_depth(60, DOUBTFUL, 1000000) > 10 * rich);
+}
+
+static void more_prints_need_a_higher_score(void **state)
+{
+    (void)state;
+    assert_true(wh_is_decisive(70 * WH_SCORE_STEPS, 10000));
+    assert_false(wh_is_decisive(70 * WH_SCORE_STEPS, 1000000));
+}
+
+typedef struct fixture {
+    whorl_index *index;
+    whorl_searcher *searcher;
+    whorl_probe *probe;
+    wh_depth depth;
+} fixture;
+
+/* Ids sort as the numbers do. */
+static int set_up(void **state)
+{
+    static fixture made;
+    static whorl_index_entry entries[PRINTS];
+    static char ids[PRINTS][8];
+    for (int i = 0; i < PRINTS; i++) {
+        snprintf(ids[i], sizeof ids[i], "%05d", i);
+        entries[i] = (whorl_index_entry){ids[i], "", 1 + i % 2, i,
+                                         synthetic_print(i == TWIN ? MATE : (uint64_t)i, MINUTIAE)};
+    }
+    assert_ok(whorl_index_create(&made.index, NULL));
+    assert_ok(whorl_index_add(made.index, entries, PRINTS, 0, NULL));
+    for (int i = 0; i < PRINTS; i++)
+        whorl_template_free((whorl_template *)entries[i].features);
+    assert_ok(whorl_searcher_create(
+        made.index, &(whorl_searcher_options){.device = WHORL_DEVICE_CPU}, &made.searcher, NULL));
+    whorl_template *features = synthetic_print(MATE, MINUTIAE);
+    made.probe = probe_of(features);
+    whorl_template_free(features);
+    made.depth = wh_depth_for(made.probe, PRINTS, &DEFAULTS);
+    assert_true(made.depth.further > 0);
+    *state = &made;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    fixture *used = *state;
+    whorl_probe_free(used->probe);
+    whorl_searcher_free(used->searcher);
+    whorl_index_free(used->index);
+    return 0;
+}
+
+/* A screen that ranks the prints by number. */
+static void screen_in_order(uint16_t *scores)
+{
+    for (int i = 0; i < PRINTS; i++)
+        scores[i] = (uint16_t)((PRINTS - i) / TIED);
+}
+
+static void the_second_round_takes_up_where_the_first_ended(void **state)
+{
+    const fixture *on = *state;
+    static uint16_t scores[PRINTS];
+    screen_in_order(scores);
+    const size_t count = 333;
+    wh_shortlist first, further;
+    assert_ok(wh_cut_shortlist(on->index, &(whorl_query){.probe = on->probe, .position = 1}, scores,
+                               &DEFAULTS, &first, NULL));
+    assert_ok(wh_cut_further(on->index, &first, scores, count, 2, &further, NULL));
+    assert_int_equal(further.count, count);
+    assert_int_equal(further.searched, PRINTS / 2);
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(further.contenders[i].number, 2 * (first.count + i));
+    free(first.contenders);
+    free(further.contenders);
+}
+
+/* How many of the mate's two prints lead the candidates, if they screen as well as these others. */
+static int mates_found(const fixture *on, size_t mate_like, size_t twin_like)
+{
+    static uint16_t scores[PRINTS];
+    screen_in_order(scores);
+    scores[MATE] = scores[mate_like];
+    scores[TWIN] = scores[twin_like];
+    whorl_candidates *list;
+    assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = on->probe}, scores, &DEFAULTS,
+                               &list, NULL));
+    assert_int_equal(whorl_candidates_count(list), WHORL_DEFAULT_TOP);
+    for (size_t i = 1; i < WHORL_DEFAULT_TOP; i++)
+        assert_true(whorl_candidates_at(list, i - 1)->match.score >=
+                    whorl_candidates_at(list, i)->match.score);
+    const int found =
+        (whorl_candidates_at(list, 0)->key <= TWIN) + (whorl_candidates_at(list, 1)->key <= TWIN);
+    whorl_candidates_free(list);
+    return found;
+}
+
+static void goes_further_only_without_a_decisive_candidate(void **state)
+{
+    const fixture *on = *state;
+    const size_t next = on->depth.first + on->depth.further / 2;
+    assert_int_equal(mates_found(on, next, next), 2);
+    assert_int_equal(mates_found(on, MATE, next), 1);
+    assert_int_equal(mates_found(on, PRINTS - 1, PRINTS - 1), 0);
+}
+
+static void two_rounds_rank_as_one_long_list(void **state)
+{
+    const fixture *on = *state;
+    static uint16_t scores[PRINTS];
+    whorl_template *stranger = synthetic_markup(PRINTS, MINUTIAE, KEPT);
+    whorl_probe *probe = probe_of(stranger);
+    const size_t long_top = (on->depth.first + on->depth.further) / 8;
+    const size_t tops[] = {long_top / 2, long_top};
+    whorl_candidates *lists[2];
+    for (int i = 0; i < 2; i++) {
+        screen_in_order(scores);
+        assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = probe}, scores,
+                                   &(whorl_search_options){.top = tops[i]}, &lists[i], NULL));
+    }
+    for (size_t i = 0; i < tops[0]; i++)
+        assert_int_equal(whorl_candidates_at(lists[0], i)->key,
+                         whorl_candidates_at(lists[1], i)->key);
+    whorl_candidates_free(lists[0]);
+    whorl_candidates_free(lists[1]);
+    whorl_probe_free(probe);
+    whorl_template_free(stranger);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stays_within_the_gallery_and_has_room_for_the_top),
+        cmocka_unit_test(keeps_to_its_budgets),
+        cmocka_unit_test(small_or_cluttered_probes_go_deeper),
+        cmocka_unit_test(more_prints_need_a_higher_score),
+        cmocka_unit_test(the_second_round_takes_up_where_the_first_ended),
+        cmocka_unit_test(goes_further_only_without_a_decisive_candidate),
+        cmocka_unit_test(two_rounds_rank_as_one_long_list),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
