@@ -2,107 +2,77 @@
 
 #include <stdlib.h>
 
-enum {
-    PATTERNS = 1 << WH_NEIGHBOURS,
-    MOST_ROUNDS = 12, /* of thinning: a blot that needs more is no ridge */
-};
+#include "extract/thinning.h"
 
-/* Bit i says whether neighbour i is set. */
-static inline unsigned pattern_at(const wh_skeleton *skeleton, int pixel)
+/* Sixty-four bytes of 0 or 1 as bits. */
+static uint64_t pack(const uint8_t *flags)
 {
-    unsigned pattern = 0;
-    for (int i = 0; i < WH_NEIGHBOURS; i++)
-        pattern |= (unsigned)skeleton->set[pixel + skeleton->around[i]] << i;
-    return pattern;
-}
-
-static int neighbour(unsigned pattern, int number)
-{
-    return (int)(pattern >> (number % WH_NEIGHBOURS) & 1);
-}
-
-/* The rule of Guo and Hall (1989), which peels opposite sides in alternate passes. */
-static bool is_removable(unsigned pattern, int side)
-{
-    int groups = 0;
-    int pairs = 0;
-    int shifted_pairs = 0;
-    for (int i = 0; i < WH_NEIGHBOURS; i += 2) {
-        const int following = neighbour(pattern, i + 1) | neighbour(pattern, i + 2);
-        groups += !neighbour(pattern, i) && following;
-        pairs += neighbour(pattern, i) | neighbour(pattern, i + 1);
-        shifted_pairs += following;
+    const uint64_t gather_in_top_byte = 0x0102040810204080;
+    uint64_t word = 0;
+    for (int first = 0; first < WH_WORD_BITS; first += 8) {
+        uint64_t bytes = 0;
+        for (int i = 0; i < 8; i++)
+            bytes |= (uint64_t)flags[first + i] << 8 * i;
+        word |= (bytes * gather_in_top_byte >> 56) << first;
     }
-    const int thickness = wh_min(pairs, shifted_pairs);
-    const int first = side * WH_NEIGHBOURS / 2;
-    const bool sheltered = neighbour(pattern, first) &&
-                           (neighbour(pattern, first + 1) || neighbour(pattern, first + 2) ||
-                            !neighbour(pattern, first + 7));
-    return groups == 1 && thickness >= 2 && thickness <= 3 && !sheltered;
+    return word;
 }
 
-/* Returns how many pixels went. All are judged before any goes; the doomed are negated. */
-static int peel(wh_skeleton *skeleton, const bool *removable)
+static void binarise(const wh_plane *response, float sign, const wh_bitmap *bitmap)
 {
-    const int count = skeleton->count;
-    int *pixels = skeleton->pixels;
-    for (int i = 0; i < count; i++)
-        pixels[i] *= 1 - 2 * removable[pattern_at(skeleton, pixels[i])];
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-        const int pixel = pixels[i];
-        skeleton->set[abs(pixel)] = pixel > 0;
-        pixels[kept] = pixel;
-        kept += pixel > 0;
+    for (int y = 1; y < response->height - 1; y++) {
+        for (int word = 0; word < bitmap->stride; word++) {
+            const float *values = wh_plane_row(response, y) + (ptrdiff_t)word * WH_WORD_BITS;
+            const int count = wh_min(WH_WORD_BITS, response->width - 1 - word * WH_WORD_BITS);
+            uint8_t flags[WH_WORD_BITS] = {0};
+            for (int i = word == 0; i < count; i++)
+                flags[i] = values[i] * sign > 0;
+            bitmap->words[y * bitmap->stride + word] = pack(flags);
+        }
     }
-    skeleton->count = kept;
-    return count - kept;
 }
 
-static void thin(wh_skeleton *skeleton)
+/* Those of a word's crossings, one pixel down and `sideways`, that the other polarity wins. */
+static uint64_t weaker(const float *values, ptrdiff_t width, float sign, uint64_t crossings,
+                       int sideways)
 {
-    bool removable[2][PATTERNS];
-    for (int side = 0; side < 2; side++)
-        for (unsigned pattern = 0; pattern < PATTERNS; pattern++)
-            removable[side][pattern] = is_removable(pattern, side);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        const int removed = peel(skeleton, removable[0]);
-        if (removed + peel(skeleton, removable[1]) == 0)
-            break;
+    uint64_t lost = 0;
+    for (; crossings; crossings &= crossings - 1) {
+        const int bit = wh_lowest_bit(crossings);
+        const float *at = values + bit;
+        const float sum = at[0] + at[width + sideways] + at[sideways] + at[width];
+        lost |= (uint64_t)(sum * sign <= 0) << bit;
     }
+    return lost;
 }
 
 /* Where a ridge and a valley cross at a corner, both would count as connected and neither would
  * show a tip. So the weaker of the two is cut there. */
-static void cut_crossing(const wh_plane *response, wh_skeleton *skeleton, int pixel, int sideways)
+static void cut_crossings(const wh_plane *response, float sign, const wh_bitmap *bitmap)
 {
-    const int beside = pixel + sideways;
-    const int below = pixel + skeleton->width;
-    const int diagonal = below + sideways;
-    if (!skeleton->set[diagonal] || skeleton->set[beside] || skeleton->set[below])
-        return;
-    const float *values = response->values;
-    const float sum = values[pixel] + values[diagonal] + values[beside] + values[below];
-    if (sum * (float)skeleton->polarity <= 0)
-        skeleton->set[pixel] = 0;
+    for (int y = 1; y < response->height - 1; y++) {
+        for (int word = 0; word < bitmap->stride; word++) {
+            const float *values = wh_plane_row(response, y) + (ptrdiff_t)word * WH_WORD_BITS;
+            uint64_t *here = &bitmap->words[y * bitmap->stride + word];
+            const uint64_t *below = here + bitmap->stride;
+            const uint64_t west = *here & ~*below & ~wh_bits_west(here) & wh_bits_west(below);
+            const uint64_t east = *here & ~*below & ~wh_bits_east(here) & wh_bits_east(below);
+            *here &= ~(weaker(values, response->width, sign, west, -1) |
+                       weaker(values, response->width, sign, east, 1));
+        }
+    }
 }
 
-static void binarise(const wh_plane *response, wh_skeleton *skeleton)
+static void list_pixels(const wh_bitmap *bitmap, wh_skeleton *skeleton)
 {
-    const int width = response->width;
-    const int height = response->height;
-    const float sign = (float)skeleton->polarity;
-    uint8_t *set = skeleton->set;
-    for (int y = 1; y < height - 1; y++)
-        for (int x = 1; x < width - 1; x++)
-            set[y * width + x] = response->values[y * width + x] * sign > 0;
-    for (int pixel = 0; pixel < width * height; pixel++) {
-        if (!set[pixel])
-            continue;
-        cut_crossing(response, skeleton, pixel, -1);
-        cut_crossing(response, skeleton, pixel, 1);
-        if (set[pixel])
-            skeleton->pixels[skeleton->count++] = pixel;
+    for (int y = 0; y < bitmap->height; y++) {
+        for (int word = 0; word < bitmap->stride; word++) {
+            for (uint64_t bits = bitmap->words[y * bitmap->stride + word]; bits; bits &= bits - 1) {
+                const int pixel = y * skeleton->width + word * WH_WORD_BITS + wh_lowest_bit(bits);
+                skeleton->set[pixel] = 1;
+                skeleton->pixels[skeleton->count++] = pixel;
+            }
+        }
     }
 }
 
@@ -118,11 +88,19 @@ whorl_status wh_skeleton_find(const wh_plane *response, wh_polarity polarity, wh
         .pixels = malloc(wh_plane_area(response) * sizeof *skeleton->pixels),
         .around = {1, 1 - width, -width, -1 - width, -1, width - 1, width, width + 1},
     };
-    if (!skeleton->set || !skeleton->pixels)
-        return wh_fail_memory(error);
-    binarise(response, skeleton);
-    thin(skeleton);
-    return WHORL_OK;
+    const ptrdiff_t stride = (width + WH_WORD_BITS - 1) / WH_WORD_BITS;
+    const size_t size = (size_t)stride * (size_t)response->height + 1; /* with a spare word */
+    uint64_t *words = calloc(2 * size + 1, sizeof *words);
+    const bool ready = words && skeleton->set && skeleton->pixels;
+    if (ready) {
+        const wh_bitmap bitmap = {words + 1, stride, response->height};
+        binarise(response, (float)polarity, &bitmap);
+        cut_crossings(response, (float)polarity, &bitmap);
+        wh_thin(&bitmap, &(wh_bitmap){bitmap.words + size, stride, response->height});
+        list_pixels(&bitmap, skeleton);
+    }
+    free(words);
+    return ready ? WHORL_OK : wh_fail_memory(error);
 }
 
 void wh_skeleton_free(wh_skeleton *skeleton)
@@ -134,9 +112,9 @@ void wh_skeleton_free(wh_skeleton *skeleton)
 
 int wh_skeleton_branches(const wh_skeleton *skeleton, int pixel)
 {
-    const unsigned pattern = pattern_at(skeleton, pixel);
+    const uint8_t *set = skeleton->set + pixel;
     int branches = 0;
     for (int i = 0; i < WH_NEIGHBOURS; i++)
-        branches += neighbour(pattern, i + 1) & ~neighbour(pattern, i);
+        branches += set[skeleton->around[(i + 1) % WH_NEIGHBOURS]] & ~set[skeleton->around[i]];
     return branches;
 }
