@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "enhance/adaptive_dual.h"
 #include "enhance/clarity.h"
 #include "enhance/contrast.h"
 #include "enhance/filter.h"
@@ -11,11 +12,6 @@
 #include "enhance/segment.h"
 #include "enhance/smooth.h"
 #include "enhance/smqt.h"
-
-static const float FAINT_RESPONSE = 0.1f;
-
-/* In a mark, a longer global period is more likely the clutter's than the skin's. */
-static const float MAX_LATENT_PERIOD = 10;
 
 /* One run's settings, and what it must free however it ends. */
 typedef struct run {

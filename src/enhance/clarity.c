@@ -1,9 +1,6 @@
 #include "enhance/clarity.h"
 
-static const float RADIUS = 0.8f; /* periods */
-/* Any filter's output resembles its input, so even noise correlates a little. */
-static const float NOISE_CORRELATION = 0.35f;
-static const float CLEAN_CORRELATION = 0.9f;
+#include "enhance/clarity_dual.h"
 
 /* The local mean of a * b, on the grid. */
 static whorl_status mean_product(const wh_ridges *ridges, const wh_plane *a, const wh_plane *b,
@@ -38,13 +35,10 @@ whorl_status wh_measure_clarity(const wh_plane *detail, wh_ridges *ridges, whorl
         status = mean_product(ridges, detail, detail, &of_detail, error);
     if (status == WHORL_OK)
         status = mean_product(ridges, response, response, &of_response, error);
-    for (size_t i = 0; status == WHORL_OK && i < wh_plane_area(&shared); i++) {
-        const float powers = of_detail.values[i] * of_response.values[i];
-        const float correlation = powers > 0 ? shared.values[i] / sqrtf(powers) : 0;
-        const float clarity =
-            (correlation - NOISE_CORRELATION) / (CLEAN_CORRELATION - NOISE_CORRELATION);
-        ridges->clarity.values[i] = wh_clampf(clarity, 0, 1) * ridges->mask.values[i];
-    }
+    for (size_t i = 0; status == WHORL_OK && i < wh_plane_area(&shared); i++)
+        ridges->clarity.values[i] =
+            clarity_of(shared.values[i], of_detail.values[i], of_response.values[i]) *
+            ridges->mask.values[i];
     wh_plane_free(&shared);
     wh_plane_free(&of_detail);
     wh_plane_free(&of_response);

@@ -2,24 +2,7 @@
 
 #include <stdlib.h>
 
-static const float BACKGROUND_RADIUS = 0.5f; /* periods */
-static const float AMPLITUDE_RADIUS = 0.45f; /* periods */
-static const float FAINT_GREYS = 4;
-
-/* Contrast is the mean difference in grey between pixels SLOPE_SPAN apart. */
-enum {
-    SLOPE_SPAN = 3
-};
-static const float CONTRAST_RADIUS = 0.5f; /* periods */
-static const float FLAT_GREYS = 1;
-/* Also flat: below this share of the contrast where the image is busy. A mark may be far fainter
- * than what it lies on. */
-static const float FLAT_SHARE = 0.15f;
-static const float FLAT_SHARE_LATENT = 0.04f;
-/* Lines, edges and lettering are narrow, and stand out from the contrast around them. */
-static const float STROKE_RADIUS = 3; /* periods */
-static const float STROKE_RATIO = 4;
-static const float PATCHINESS_RADIUS = 1; /* periods: a wet print shows its valleys in pieces */
+#include "enhance/contrast_dual.h"
 
 static void measure_contrast(const whorl_image *image, int step, wh_plane *contrast)
 {
@@ -59,19 +42,16 @@ whorl_status wh_mask_by_contrast(const whorl_image *image, bool latent, wh_ridge
     const int radius = (int)(CONTRAST_RADIUS * ridges->typical_period) / ridges->step;
     WH_TRY(wh_plane_blur(mask, radius, error));
     if (busy_contrast(mask) < FLAT_GREYS)
-        return wh_fail(error, WHORL_ERR_POOR, "no ridges: the image is blank or has no detail");
+        return wh_fail_flat(error);
 
     wh_plane broad;
     WH_TRY(wh_plane_copy(mask, &broad, error));
     whorl_status status = wh_plane_blur(&broad, wh_cells(ridges, PATCHINESS_RADIUS), error);
     if (status == WHORL_OK)
         status = wh_plane_open(&broad, wh_cells(ridges, STROKE_RADIUS), error);
-    const float share = latent ? FLAT_SHARE_LATENT : FLAT_SHARE;
-    const float flat = wh_maxf(FLAT_GREYS, busy_contrast(&broad) * share);
-    for (size_t i = 0; i < wh_plane_area(mask); i++) {
-        const float contrast = mask->values[i];
-        mask->values[i] = contrast >= flat && contrast <= STROKE_RATIO * broad.values[i] ? 1 : 0;
-    }
+    const float flat = flat_contrast(busy_contrast(&broad), latent);
+    for (size_t i = 0; i < wh_plane_area(mask); i++)
+        mask->values[i] = worth_analysing(mask->values[i], broad.values[i], flat);
     wh_plane_free(&broad);
     return status;
 }
@@ -82,10 +62,10 @@ whorl_status wh_level(wh_plane *waves, float period, float faint, whorl_error *e
     WH_TRY(wh_plane_new(waves->width, waves->height, &power, error));
     const size_t area = wh_plane_area(waves);
     for (size_t i = 0; i < area; i++)
-        power.values[i] = 2 * wh_square(waves->values[i]);
+        power.values[i] = wave_power(waves->values[i]);
     const whorl_status status = wh_plane_blur(&power, wh_round(AMPLITUDE_RADIUS * period), error);
     for (size_t i = 0; i < area; i++)
-        waves->values[i] /= sqrtf(fabsf(power.values[i]) + faint * faint);
+        waves->values[i] = levelled(waves->values[i], power.values[i], faint);
     wh_plane_free(&power);
     return status;
 }

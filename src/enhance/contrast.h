@@ -16,4 +16,9 @@ whorl_status wh_ridge_detail(const whorl_image *image, float period, wh_plane *d
 /* Scales waves to an amplitude near 1 everywhere, except those weaker than `faint`. */
 whorl_status wh_level(wh_plane *waves, float period, float faint, whorl_error *error);
 
+static inline whorl_status wh_fail_flat(whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_POOR, "no ridges: the image is blank or has no detail");
+}
+
 #endif

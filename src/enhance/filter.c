@@ -3,18 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BLOCK = 4, /* pixels to a side that share a kernel */
-    DIRECTIONS = 32,
-    PERIODS = 10,
-    TYPICAL = 4, /* the number of the typical period among them */
-};
-static const float PERIOD_RATIO = 1.11f;
-
-static const float MATCHED_TAPER = 0.25f; /* C */
-static const float LONG_ACROSS = 0.28f;   /* standard deviations, in periods */
-static const float LONG_ALONG = 0.42f;
-static const float LONG_REACH = 2; /* standard deviations */
+#include "enhance/filter_dual.h"
 
 /* Kernels are symmetric about their centre, so a tap stands for two pixels. */
 typedef struct tap {
@@ -35,31 +24,6 @@ typedef struct bank {
     kernel kernels[PERIODS][DIRECTIONS];
 } bank;
 
-static float bank_period(float typical, int number)
-{
-    return typical * powf(PERIOD_RATIO, (float)(number - TYPICAL));
-}
-
-static int kernel_radius(wh_kernel_shape shape, float period, float cosine, float sine)
-{
-    if (shape == WH_KERNEL_MATCHED)
-        return wh_round(period / (2 * wh_maxf(fabsf(cosine), fabsf(sine))));
-    return (int)(LONG_REACH * LONG_ALONG * period);
-}
-
-/* What multiplies the wave at an offset given in periods; 0 leaves the tap out. */
-static float envelope(wh_kernel_shape shape, float along, float across)
-{
-    if (shape == WH_KERNEL_MATCHED)
-        return wh_maxf(0, cosf(2 * WH_PI * MATCHED_TAPER * along));
-    const float squared = wh_square(along / LONG_ALONG) + wh_square(across / LONG_ACROSS);
-    return squared > LONG_REACH * LONG_REACH ? 0 : expf(-squared / 2);
-}
-
-typedef struct kernel_sums {
-    float envelope, wave, squared_wave; /* the last two weighted by the envelope */
-} kernel_sums;
-
 /* Writes the taps of one half plane, and returns their count. `envelopes` is scratch. */
 static int make_kernel(const bank *filters, float period, float direction, tap *taps,
                        float *envelopes)
@@ -71,23 +35,18 @@ static int make_kernel(const bank *filters, float period, float direction, tap *
     int count = 0;
     for (int y = 0; y <= radius; y++) {
         for (int x = y ? -radius : 0; x <= radius; x++) {
-            const float along = ((float)x * cosine - (float)y * sine) / period;
-            const float across = ((float)x * sine + (float)y * cosine) / period;
-            const float weight = envelope(filters->shape, along, across) * (x || y ? 1 : 0.5f);
+            float across;
+            const float weight = tap_envelope(filters->shape, period, cosine, sine, x, y, &across);
             if (weight <= 0)
                 continue;
             const float wave = cosf(2 * WH_PI * across);
-            sums.envelope += weight;
-            sums.wave += weight * wave;
-            sums.squared_wave += weight * wave * wave;
+            add_tap(&sums, weight, wave);
             envelopes[count] = weight;
             taps[count++] = (tap){y * filters->padded.width + x, wave};
         }
     }
-    const float mean = sums.wave / sums.envelope;
-    const float gain = 2 * (sums.squared_wave - mean * sums.wave);
     for (int i = 0; i < count; i++)
-        taps[i].weight = (taps[i].weight - mean) * envelopes[i] / gain;
+        taps[i].weight = tap_weight(&sums, envelopes[i], taps[i].weight);
     return count;
 }
 
@@ -121,12 +80,8 @@ static whorl_status pad(const wh_plane *source, bank *filters, whorl_error *erro
 
 static const kernel *choose_kernel(const bank *filters, const wh_ridges *ridges, int left, int top)
 {
-    const float x = (float)left + (BLOCK - 1) / 2.0f;
-    const float y = (float)top + (BLOCK - 1) / 2.0f;
-    const float ratio = wh_grid_sample(ridges, &ridges->period, x, y) / ridges->typical_period;
-    const int period = wh_round(logf(ratio) / logf(PERIOD_RATIO)) + TYPICAL;
-    const int direction = wh_round(wh_flow_at(ridges, x, y) / WH_PI * DIRECTIONS) + DIRECTIONS;
-    return &filters->kernels[wh_clamp(period, 0, PERIODS - 1)][direction % DIRECTIONS];
+    const kernel_choice choice = kernel_for(ridges, left, top);
+    return &filters->kernels[choice.period][choice.direction];
 }
 
 static void convolve(const kernel *chosen, const float *corner, ptrdiff_t stride,

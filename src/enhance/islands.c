@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static const float MAX_HOLE_AREA = 60; /* square periods */
+#include "enhance/islands_dual.h"
 
 typedef struct survey {
     wh_ridges *ridges;
@@ -18,7 +18,7 @@ whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *erro
     wh_plane *mask = &ridges->mask;
     WH_TRY(wh_plane_blur(mask, wh_cells(ridges, radius), error));
     for (size_t i = 0; i < wh_plane_area(mask); i++)
-        mask->values[i] = mask->values[i] > 0.5f ? 1 : 0;
+        mask->values[i] = mask->values[i] > MAJORITY ? 1 : 0;
     return WHORL_OK;
 }
 
@@ -59,7 +59,7 @@ static bool is_ruled(const survey *work, int count)
         sines += sine;
         lengths += sqrtf(cosine * cosine + sine * sine);
     }
-    return hypot(cosines, sines) > work->rule.max_straightness * lengths;
+    return is_straight(work->rule, cosines, sines, lengths);
 }
 
 static bool is_print(const survey *work, int count)
@@ -67,8 +67,7 @@ static bool is_print(const survey *work, int count)
     float sure = 0;
     for (int i = 0; i < count; i++)
         sure += work->sure->values[work->region[i]];
-    return (float)count * work->cell_area >= work->rule.min_area &&
-           sure * work->cell_area >= work->rule.min_sure_area;
+    return is_large_enough(work->rule, (float)count * work->cell_area, sure * work->cell_area);
 }
 
 static void paint(survey *work, int count, float value)
@@ -88,7 +87,7 @@ static whorl_status judge_regions(survey *work, whorl_error *error)
         bool touches_edge = false;
         const int count = flood(work, cell, &touches_edge);
         if (mask->values[cell] == 0) {
-            if (!touches_edge && (float)count * work->cell_area <= MAX_HOLE_AREA)
+            if (is_small_hole((float)count * work->cell_area, touches_edge))
                 paint(work, count, 1);
         } else if (!is_print(work, count)) {
             paint(work, count, 0);
@@ -99,11 +98,7 @@ static whorl_status judge_regions(survey *work, whorl_error *error)
             any_print = true;
         }
     }
-    if (any_print)
-        return WHORL_OK;
-    return wh_fail(error, WHORL_ERR_POOR, "no ridges: %s",
-                   any_ruled ? "the only pattern in the image is of straight lines"
-                             : "no part of the image has the pattern of a fingerprint");
+    return any_print ? WHORL_OK : wh_fail_no_print(any_ruled, error);
 }
 
 whorl_status wh_keep_prints(wh_ridges *ridges, const wh_plane *sure, wh_island_rule rule,
@@ -116,7 +111,7 @@ whorl_status wh_keep_prints(wh_ridges *ridges, const wh_plane *sure, wh_island_r
         .rule = rule,
         .region = malloc(cells * sizeof *work.region),
         .seen = calloc(cells, sizeof *work.seen),
-        .cell_area = wh_square((float)ridges->step / ridges->typical_period),
+        .cell_area = cell_area(ridges),
     };
     const whorl_status status =
         work.region && work.seen ? judge_regions(&work, error) : wh_fail_memory(error);

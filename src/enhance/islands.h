@@ -19,4 +19,11 @@ typedef struct wh_island_rule {
 whorl_status wh_keep_prints(wh_ridges *ridges, const wh_plane *sure, wh_island_rule rule,
                             whorl_error *error);
 
+static inline whorl_status wh_fail_no_print(bool any_ruled, whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_POOR, "no ridges: %s",
+                   any_ruled ? "the only pattern in the image is of straight lines"
+                             : "no part of the image has the pattern of a fingerprint");
+}
+
 #endif

@@ -2,17 +2,11 @@
 
 #include <stdlib.h>
 
-static const float WINDOW_CHANGE = 0.3f;   /* eta */
-static const float REEXAMINE_BELOW = 1.0f; /* Q_T */
+#include "enhance/local_dual.h"
 
 typedef struct windows {
     wh_window usual, larger, smaller;
 } windows;
-
-static wh_wave better(wh_wave a, wh_wave b)
-{
-    return b.quality > a.quality ? b : a;
-}
 
 /* A larger window sees through noise, and a smaller one follows tight curves. */
 static wh_wave examine(const windows *sizes, const wh_plane *detail, int x, int y)

@@ -5,19 +5,7 @@
 
 #include "base/error.h"
 #include "base/numeric.h"
-
-/* The spectra of tiles are summed, so that time is linear in the area and memory is fixed.
- * Ring r holds the waves of period TILE / r. */
-enum {
-    TILE = 256,
-    SMOOTHING = 2, /* rings each way */
-    FIRST_RING = TILE / WH_MAX_PERIOD + 1,
-    LAST_RING = TILE / WH_MIN_PERIOD,
-    RINGS = LAST_RING + SMOOTHING + 2,
-};
-
-static const float USUAL_PERIOD = 9.5f;
-static const float PERIOD_SPREAD = 0.45f; /* standard deviation of its logarithm */
+#include "enhance/period_dual.h"
 
 typedef struct analysis {
     kiss_fftr_cfg across;
@@ -26,21 +14,6 @@ typedef struct analysis {
     kiss_fft_cpx columns[RINGS][TILE];
     double rings[RINGS];
 } analysis;
-
-static inline uint8_t least(uint8_t a, uint8_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint8_t most(uint8_t a, uint8_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline uint8_t middle(uint8_t a, uint8_t b, uint8_t c)
-{
-    return most(least(a, b), least(most(a, b), c));
-}
 
 /* The 3 x 3 medians of `count` pixels, from the three rows that start above left of the first. */
 static void median_row(const uint8_t *top, size_t stride, int count, float *out)
@@ -95,32 +68,6 @@ static void add_spectrum(analysis *work)
                 work->rings[ring] += bin.r * bin.r + bin.i * bin.i;
         }
     }
-}
-
-/* The smoothed histogram. Edges and smudges have power that falls with frequency, which the factor
- * `ring` levels; the bell keeps lettering and halftone from outvoting a faint print. */
-static double score(const double *rings, int ring)
-{
-    double sum = 0;
-    for (int i = -SMOOTHING; i <= SMOOTHING; i++)
-        sum += rings[ring + i] * (SMOOTHING + 1 - abs(i));
-    const float oddness = logf(TILE / (USUAL_PERIOD * (float)ring)) / PERIOD_SPREAD;
-    return sum * ring * expf(-wh_square(oddness) / 2);
-}
-
-static float peak_period(const double *rings)
-{
-    int best = FIRST_RING;
-    for (int ring = FIRST_RING; ring <= LAST_RING; ring++)
-        if (score(rings, ring) > score(rings, best))
-            best = ring;
-    return (float)TILE / (float)best;
-}
-
-/* Where part `number` starts when `length` is cut into `count` nearly equal ones. */
-static int cut(int length, int number, int count)
-{
-    return length * number / count;
 }
 
 static void add_tiles(analysis *work, const whorl_image *image)

@@ -2,29 +2,19 @@
 
 #include <string.h>
 
+#include "enhance/pictures_dual.h"
+
 enum {
-    WHITE = 255,
     FLOW_SPACING = 12,
     FLOW_STROKE = 9
 };
-static const float RESPONSE_GAIN = 1.5f; /* saturates the crests, and keeps the edges soft */
-
-static uint8_t grey(float share)
-{
-    return (uint8_t)wh_round(wh_clampf(share, 0, 1) * WHITE);
-}
-
 whorl_status wh_ridge_picture(const wh_ridges *ridges, whorl_image **picture, whorl_error *error)
 {
     const wh_plane *response = &ridges->response;
     WH_TRY(wh_image_new(response->width, response->height, picture, error));
     uint8_t *pixel = (*picture)->pixels;
-    for (int y = 0; y < response->height; y++) {
-        for (int x = 0; x < response->width; x++) {
-            const float value = wh_plane_row(response, y)[x];
-            *pixel++ = value == 0 ? WHITE : grey((1 - RESPONSE_GAIN * value) / 2);
-        }
-    }
+    for (size_t i = 0; i < wh_plane_area(response); i++)
+        pixel[i] = ridge_grey(response->values[i]);
     return WHORL_OK;
 }
 

@@ -23,24 +23,24 @@ whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error);
 /* Lowers every peak too narrow to hold a square reaching `radius` each way. */
 whorl_status wh_plane_open(wh_plane *plane, int radius, whorl_error *error);
 
-static inline size_t wh_plane_area(const wh_plane *plane)
+WH_INLINE size_t wh_plane_area(const wh_plane *plane)
 {
     return (size_t)plane->width * (size_t)plane->height;
 }
 
-static inline float *wh_plane_row(const wh_plane *plane, int y)
+WH_INLINE float *wh_plane_row(const wh_plane *plane, int y)
 {
     return plane->values + (size_t)y * (size_t)plane->width;
 }
 
 /* The edge continues outwards. */
-static inline float wh_plane_at(const wh_plane *plane, int x, int y)
+WH_INLINE float wh_plane_at(const wh_plane *plane, int x, int y)
 {
     return wh_plane_row(plane, wh_clamp(y, 0, plane->height - 1))[wh_clamp(x, 0, plane->width - 1)];
 }
 
 /* Bilinear. */
-static inline float wh_plane_sample(const wh_plane *plane, float x, float y)
+WH_INLINE float wh_plane_sample(const wh_plane *plane, float x, float y)
 {
     x = wh_clampf(x, 0, (float)(plane->width - 1));
     y = wh_clampf(y, 0, (float)(plane->height - 1));

@@ -30,19 +30,19 @@ whorl_status wh_ridges_new(int width, int height, int step, wh_ridges *ridges, w
 void wh_ridges_free(wh_ridges *ridges);
 
 /* The pixel, along either axis, that a cell's analysis is centred on. */
-static inline int wh_cell_centre(const wh_ridges *ridges, int cell)
+WH_INLINE int wh_cell_centre(const wh_ridges *ridges, int cell)
 {
     return cell * ridges->step + ridges->step / 2;
 }
 
 /* A distance in ridge periods as a number of cells, at least 1. */
-static inline int wh_cells(const wh_ridges *ridges, float periods)
+WH_INLINE int wh_cells(const wh_ridges *ridges, float periods)
 {
     return wh_max(1, wh_round(periods * ridges->typical_period / (float)ridges->step));
 }
 
 /* One of the grid's planes, interpolated at a pixel. */
-static inline float wh_grid_sample(const wh_ridges *ridges, const wh_plane *plane, float x, float y)
+WH_INLINE float wh_grid_sample(const wh_ridges *ridges, const wh_plane *plane, float x, float y)
 {
     const float origin = (float)wh_cell_centre(ridges, 0);
     const float scale = 1 / (float)ridges->step;
@@ -50,14 +50,14 @@ static inline float wh_grid_sample(const wh_ridges *ridges, const wh_plane *plan
 }
 
 /* The ridges' direction at a pixel: radians from -pi/2 to pi/2, counter-clockwise on screen. */
-static inline float wh_flow_at(const wh_ridges *ridges, float x, float y)
+WH_INLINE float wh_flow_at(const wh_ridges *ridges, float x, float y)
 {
     const float sine = wh_grid_sample(ridges, &ridges->flow_sin, x, y);
     return atan2f(sine, wh_grid_sample(ridges, &ridges->flow_cos, x, y)) / 2;
 }
 
 /* False beyond the image. */
-static inline bool wh_on_print(const wh_ridges *ridges, int x, int y)
+WH_INLINE bool wh_on_print(const wh_ridges *ridges, int x, int y)
 {
     return x >= 0 && y >= 0 && x < ridges->response.width && y < ridges->response.height &&
            wh_plane_row(&ridges->mask, y / ridges->step)[x / ridges->step] > 0;

@@ -1,22 +1,7 @@
 #include "enhance/smqt.h"
 
 #include "base/error.h"
-
-enum {
-    GREYS = 256
-};
-
-/* The mean, rounded down, of the greys from `first` to before `end`. */
-static int mean_grey(const uint64_t *histogram, int first, int end)
-{
-    uint64_t count = 0;
-    uint64_t sum = 0;
-    for (int grey = first; grey < end; grey++) {
-        count += histogram[grey];
-        sum += histogram[grey] * (uint64_t)grey;
-    }
-    return count ? (int)(sum / count) : end;
-}
+#include "enhance/smqt_dual.h"
 
 /* Greys that share a code so far are a run; those above the run's mean gain `bit`. */
 static void split_runs(const uint64_t *histogram, uint8_t *codes, int bit)
@@ -60,11 +45,7 @@ void wh_smqt_two_levels(const float *values, int count, float *result)
         upper_sum += values[i] * (float)upper;
         upper_count += upper;
     }
-    const float upper_mean = upper_count ? upper_sum / (float)upper_count : mean;
-    const float lower_mean =
-        upper_count < count ? (sum - upper_sum) / (float)(count - upper_count) : mean;
-
+    const splits at = splits_of(sum, count, upper_sum, upper_count);
     for (int i = 0; i < count; i++)
-        result[i] =
-            (float)((values[i] > lower_mean) + (values[i] > mean) + (values[i] > upper_mean));
+        result[i] = quantised(values[i], at);
 }

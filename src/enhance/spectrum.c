@@ -3,34 +3,19 @@
 #include <string.h>
 
 #include "enhance/smqt.h"
+#include "enhance/spectrum_dual.h"
 
 enum {
-    TOP_BIN = WH_BINS - 1,
     VECTOR = 4, /* loops cut to this width keep their sums in registers */
 };
 
-static const float TYPICAL_BIN = 4.1f; /* where the global period falls */
-static const int LOWEST_BIN = 2;
-static const float MAIN_LOBE = 1.8f; /* radius of a Hamming window's peak, in cycles per window */
-static const float TINY_POWER = 1e-6f;
-
-/* Bin (u, v) of the half plane u >= 0 is at [TOP_BIN + v][u]. */
-typedef struct spectrum {
-    float power[2 * TOP_BIN + 1][WH_BINS];
-} spectrum;
-
-typedef struct peak {
-    int u, v;
-    float power;
-} peak;
-
 void wh_window_init(wh_window *window, float period, float periods)
 {
-    const int radius = (int)(periods * period / 2);
-    *window = (wh_window){.side = 2 * radius + 1, .bin_frequency = 1 / (TYPICAL_BIN * period)};
+    const int radius = window_radius(period, periods);
+    *window = (wh_window){.side = 2 * radius + 1, .bin_frequency = bin_frequency_for(period)};
     for (int i = 0; i < window->side; i++) {
         const float offset = (float)(i - radius);
-        const float hamming = 0.54f + 0.46f * cosf(WH_PI * offset / (float)radius);
+        const float hamming = hamming_at(offset, radius);
         for (int bin = 0; bin < WH_BINS; bin++) {
             const float phase = 2 * WH_PI * window->bin_frequency * (float)bin * offset;
             window->basis[i][bin] = hamming * cosf(phase);
@@ -84,33 +69,10 @@ static void transform(const wh_window *window, const float *patch, spectrum *res
     for (int v = 0; v < WH_BINS; v++) {
         for (int u = 0; u < WH_BINS; u++) {
             const float cos_cos = both[v][u] - mean * window->gain[v] * window->gain[u];
-            const float cos_sin = both[v][WH_BINS + u];
-            const float sin_cos = both[WH_BINS + v][u];
-            const float sin_sin = both[WH_BINS + v][WH_BINS + u];
-            result->power[TOP_BIN + v][u] =
-                wh_square(cos_cos - sin_sin) + wh_square(cos_sin + sin_cos);
-            result->power[TOP_BIN - v][u] =
-                wh_square(cos_cos + sin_sin) + wh_square(cos_sin - sin_cos);
+            set_powers(result, u, v, cos_cos, both[v][WH_BINS + u], both[WH_BINS + v][u],
+                       both[WH_BINS + v][WH_BINS + u]);
         }
     }
-}
-
-static float power_at(const spectrum *bins, int u, int v)
-{
-    return u < 0 ? bins->power[TOP_BIN - v][-u] : bins->power[TOP_BIN + v][u];
-}
-
-static bool in_band(int u, int v)
-{
-    const int squared = u * u + v * v;
-    return squared >= LOWEST_BIN * LOWEST_BIN && squared < TOP_BIN * TOP_BIN;
-}
-
-static bool is_summit(const spectrum *bins, int u, int v)
-{
-    const float power = power_at(bins, u, v);
-    return power >= power_at(bins, u - 1, v) && power >= power_at(bins, u + 1, v) &&
-           power >= power_at(bins, u, v - 1) && power >= power_at(bins, u, v + 1);
 }
 
 static peak highest_peak(const spectrum *bins)
@@ -121,13 +83,6 @@ static peak highest_peak(const spectrum *bins)
             if (power_at(bins, u, v) > best.power && in_band(u, v) && is_summit(bins, u, v))
                 best = (peak){u, v, power_at(bins, u, v)};
     return best;
-}
-
-static bool in_lobe(int u, int v, float centre_u, float centre_v, float lobe)
-{
-    const float direct = wh_square((float)u - centre_u) + wh_square((float)v - centre_v);
-    const float mirrored = wh_square((float)u + centre_u) + wh_square((float)v + centre_v);
-    return wh_minf(direct, mirrored) <= lobe * lobe;
 }
 
 /* The most power outside the lobes of the peak and of its overtone, which unequal ridges and
@@ -142,19 +97,6 @@ static float rival_power(const spectrum *bins, float peak_u, float peak_v, float
                 !in_lobe(u, v, 2 * peak_u, 2 * peak_v, lobe))
                 best = power_at(bins, u, v);
     return best;
-}
-
-/* Fits a Gaussian to the peak and its neighbours along one axis. Returns the offset of its top,
- * and multiplies `power` by how much higher that is. */
-static float interpolate(const spectrum *bins, peak top, int du, int dv, float *power)
-{
-    const float before = logf(power_at(bins, top.u - du, top.v - dv) / top.power + TINY_POWER);
-    const float after = logf(power_at(bins, top.u + du, top.v + dv) / top.power + TINY_POWER);
-    if (before + after > -TINY_POWER)
-        return 0;
-    const float offset = wh_clampf((before - after) / (2 * (before + after)), -0.5f, 0.5f);
-    *power *= expf((after - before) * offset / 4);
-    return offset;
 }
 
 wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x, int y)
@@ -172,13 +114,6 @@ wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x,
     float power = top.power;
     const float u = (float)top.u + interpolate(&bins, top, 1, 0, &power);
     const float v = (float)top.v + interpolate(&bins, top, 0, 1, &power);
-    const float rival = rival_power(&bins, u, v, MAIN_LOBE / ((float)side * window->bin_frequency));
-    const float square_wave_peak = 3 / WH_PI * wh_square(window->gain[0]);
-    const float squared = u * u + v * v;
-    return (wh_wave){
-        .flow_cos = (v * v - u * u) / squared,
-        .flow_sin = 2 * u * v / squared,
-        .period = 1 / (sqrtf(squared) * window->bin_frequency),
-        .quality = sqrtf(power) / square_wave_peak + wh_maxf(0, 1 - sqrtf(rival / power)),
-    };
+    const float rival = rival_power(&bins, u, v, lobe_radius(side, window->bin_frequency));
+    return wave_of(u, v, power, rival, window->bin_frequency, window->gain[0]);
 }
