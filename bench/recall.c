@@ -22,7 +22,7 @@ enum {
     STRANGERS = 200, /* of each kind, whose scores are sampled for each probe */
 };
 
-static const double BEYOND_REACH_FPIR = 1e-6;
+static const double BEYOND_REACH_FPIR = 1e-3;
 
 typedef struct folder {
     whorl_file_list *files;
