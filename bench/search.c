@@ -100,6 +100,24 @@ static void time_batch(bench *b, const whorl_searcher *searcher)
         check_list(b, i, lists[i]);
 }
 
+/* A small probe that finds nothing decisive is searched deeper. */
+static void time_without_mates(const bench *b, const whorl_searcher *searcher)
+{
+    double seconds[FEW_PROBES];
+    for (size_t i = 0; i < FEW_PROBES; i++) {
+        whorl_error error;
+        whorl_candidates *list;
+        whorl_probe *probe = synthetic_probe(b->index->print_count + i, WORKLOAD_PRINT_MINUTIAE,
+                                             WORKLOAD_PROBE_MINUTIAE, NULL);
+        const double start = omp_get_wtime();
+        must(whorl_search(searcher, probe, NULL, &list, &error), &error);
+        seconds[i] = omp_get_wtime() - start;
+        whorl_candidates_free(list);
+        whorl_probe_free(probe);
+    }
+    print_rate(b, "without a mate", median(seconds, FEW_PROBES));
+}
+
 /* What the screen must read. */
 static double screened_bytes(const whorl_index *index)
 {
@@ -165,6 +183,7 @@ static size_t time_size(bench *b)
                 searcher->on_gpu ? b->card.read : host_bandwidth(b->index, wh_thread_count(0)),
                 "the memory's bandwidth");
     time_batch(b, searcher);
+    time_without_mates(b, searcher);
 
     int found = 0;
     for (int i = 0; i < PROBES; i++)

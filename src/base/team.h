@@ -47,8 +47,9 @@ void wh_team_sort(uint64_t *keys, uint64_t *spare, int count);
 
 #endif
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name. */
 #define WH_TEAM_FOR(i, count)                                                                      \
     WH_ROLLED_LOOP for (int i = WH_TEAM_MEMBER; i < (count); i += WH_TEAM_SIZE)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
