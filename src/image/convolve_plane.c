@@ -1,0 +1,51 @@
+#include "image/convolve.h"
+
+#include "base/cpu.h"
+#include "base/error.h"
+
+static whorl_status check_sides(int width, int height, int most, whorl_error *error)
+{
+    if (width % 2 == 1 && height % 2 == 1 && width <= most && height <= most)
+        return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_ARGUMENT,
+                   "the kernel is %d x %d; its sides must be odd and at most %d", width, height,
+                   most);
+}
+
+static whorl_status run(const wh_plane_pass *pass, const wh_taps *taps, whorl_error *error)
+{
+    const whorl_raster source = {.samples = (void *)pass->in,
+                                 .stride = (size_t)pass->width * sizeof(float),
+                                 .width = pass->width,
+                                 .height = pass->height,
+                                 .channels = 1,
+                                 .depth = WHORL_DEPTH_FLOAT};
+    whorl_raster target = source;
+    target.samples = pass->out;
+    const wh_convolution job = {&source, &target, taps, pass->border};
+    return wh_convolve_raster(&job, wh_cpu_features(), pass->threads, error);
+}
+
+whorl_status wh_convolve(const wh_plane_pass *pass, const float *weights, int width, int height,
+                         whorl_error *error)
+{
+    WH_TRY(check_sides(width, height, WHORL_KERNEL_MAX_SIDE, error));
+    whorl_kernel kernel = {.width = width, .height = height};
+    for (int i = 0; i < width * height; i++)
+        kernel.weights[i] = weights[i];
+    wh_taps taps;
+    wh_taps_of_kernel(&kernel, &taps);
+    return run(pass, &taps, error);
+}
+
+whorl_status wh_convolve_separable(const wh_plane_pass *pass, const float *row, int width,
+                                   const float *column, int height, whorl_error *error)
+{
+    WH_TRY(check_sides(width, height, WH_MAX_LINE, error));
+    wh_taps taps = {.width = width, .height = height, .parts = 1};
+    for (int x = 0; x < width; x++)
+        taps.weights[x] = row[width - 1 - x];
+    for (int y = 0; y < height; y++)
+        taps.weights[width + y] = column[height - 1 - y];
+    return run(pass, &taps, error);
+}
