@@ -4,12 +4,13 @@
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make lint       formatting and static analysis
-#   make accuracy   error rates on the real prints in DATA
+#   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
 #   make bench      the speed of extracting and searching
-#   make bench-gpu  the same for searching ten million prints on the GPU
+#   make bench-gpu  the same on the GPU, with ten million prints to search
 #   make clean
 
 DATA ?= $(or $(WHORL_DATA),../shared/data)
+DEVICE ?= auto
 WERROR ?= OFF
 JOBS ?= $(shell nproc)
 
@@ -57,7 +58,7 @@ lint:
 
 accuracy: all
 	@scripts/install-missing python
-	python3 bench/accuracy.py --whorl build/whorl --data "$(DATA)"
+	python3 bench/accuracy.py --whorl build/whorl --data "$(DATA)" --device $(DEVICE) $(if $(FAST),--fast)
 
 bench: all
 	$(BUILD) --target bench-extract bench-core bench-search
@@ -66,7 +67,8 @@ bench: all
 	build/bench-search cpu
 
 bench-gpu: all
-	$(BUILD) --target bench-search bench-exhaustive
+	$(BUILD) --target bench-enhance bench-search bench-exhaustive
+	build/bench-enhance
 	build/bench-search gpu
 	build/bench-exhaustive
 

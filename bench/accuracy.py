@@ -41,7 +41,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--whorl", type=Path, default=Path("build/whorl"), help="the program")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the prints")
-    parser.add_argument("--device", default="auto", help="where to search: auto, cpu or cuda")
+    parser.add_argument("--device", default="auto", help="where to work: auto, cpu or cuda")
     parser.add_argument("--fast", action="store_true", help="extract with whorl's --fast")
     parser.add_argument(
         "--synthetic", type=int, default=100_000, help="prints added for the real latent's search"
@@ -65,9 +65,9 @@ def main() -> None:
     if not options.whorl.is_file():
         sys.exit(f"{options.whorl} is absent; run make")
     with tempfile.TemporaryDirectory() as scratch:
-        extraction = ["--fast"] if options.fast else []
+        extraction = ["--device", options.device, *(["--fast"] if options.fast else [])]
         program = options.whorl.resolve()
-        bench = Bench(program, options.data, Path(scratch), options.device, extraction)
+        bench = Bench(program, options.data, Path(scratch), extraction)
         measure(bench, set(options.only), options.synthetic)
 
 

@@ -73,7 +73,6 @@ class Bench:
     program: Path
     data: Path
     scratch: Path
-    device: str
     extraction: list[str]  # flags for every command that extracts
 
     @property
@@ -94,7 +93,7 @@ class Bench:
         self.run("enroll", self.gallery, *prints, *self.extraction)
 
     def identify(self, probes: Path, truth: Path, *flags: str | int | Path) -> Report:
-        options = ("--truth", truth, "--device", self.device, *self.extraction, *flags)
+        options = ("--truth", truth, *self.extraction, *flags)
         return self.run("eval", "identify", self.gallery, probes, *options)
 
     def pair_set(self, name: str) -> PairSet:

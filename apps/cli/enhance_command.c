@@ -1,58 +1,56 @@
-#include "command.h"
-#include "paths.h"
-#include "source.h"
-#include "stages.h"
+#include <string.h>
 
-static const column columns[] = {
-    {.name = "output", .kind = COLUMN_TEXT},
-    {.name = "period", .kind = COLUMN_FIXED, .decimals = 1},
-    {.name = "foreground", .kind = COLUMN_FIXED, .decimals = 2},
-};
+#include "command.h"
+#include "enhancing.h"
+#include "paths.h"
+#include "stages.h"
 
 static whorl_status enhance(source *in, const arguments *args, output *out, whorl_error *error)
 {
-    if (!in->print->image)
-        return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", in->path);
     stage_writer stages;
-    const whorl_enhance_options options = {
-        .step = args->step,
-        .latent = args->latent,
-        .threads = args->threads,
-        .front_end = chosen_front_end(args),
-        .device = args->device,
-        .stages = stages_begin(&stages, args),
-    };
-    whorl_image *enhanced;
-    whorl_enhance_info info;
-    TRY(blame(error, whorl_enhance(in->print->image, &options, &enhanced, &info, error), in->path));
-    const whorl_status written = whorl_write_image(enhanced, args->output, args->to, error);
-    whorl_image_free(enhanced);
-    TRY(written);
+    enhancement job = {
+        .output = args->output, .stages = stages_begin(&stages, args), .threads = args->threads};
+    TRY(enhance_source(in, args, &job, error));
     TRY(stages_end(&stages, error));
-
     if (!is_standard_output(args->output))
-        output_record(
-            out, columns, COUNT_OF(columns),
-            (cell[]){{.text = args->output}, {.real = info.period}, {.real = info.foreground}});
+        enhancement_show(&job, true, out);
     return WHORL_OK;
+}
+
+static bool names_folder(const char *path)
+{
+    return is_folder(path) || (path[0] && path[strlen(path) - 1] == '/');
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
-    TRY(check_output(args, args->output, whorl_is_image_format, IMAGE_FORMATS, error));
-    return with_source(enhance, args, out, error);
+    if (args->operand_count == 1 && !is_folder(args->operands[0]) && !names_folder(args->output)) {
+        TRY(check_output(args, args->output, whorl_is_image_format, IMAGE_FORMATS, error));
+        return with_source(enhance, args, out, error);
+    }
+    if (args->stages)
+        return fail_usage(error, "--stages is for one print and one output file");
+    if (args->to && !whorl_is_image_format(args->to))
+        return fail_usage(error, "--to takes " IMAGE_FORMATS ", not '%s'", args->to);
+    if (!names_folder(args->output) && (!args->output[0] || whorl_is_image_format(args->output)))
+        return fail_usage(error, "%s: several prints need a folder as their output", args->output);
+    return enhance_into_folder(args, out, error);
 }
 
 const command enhance_command = {
     .name = "enhance",
-    .operands = "IN",
+    .operands = "IN...",
     .summary = "Make a print's ridges clear",
     .description =
         "Writes the print IN as dark ridges on white, at the same size. Reports the\n"
         "distance between ridges in pixels, and the share of the image that has ridges.\n"
-        "With --latent a small network finds them, unless --fast or --step is given.\n",
+        "With --latent a small network finds them, unless --fast or --step is given.\n"
+        "\n"
+        "Given several files or a folder, it writes each under its own name into the\n"
+        "folder OUT, as PNG or as --to says.\n",
     .examples = "whorl enhance faint.png -o clear.png --step 1\n"
-                "whorl enhance mark.png -o clear.png --latent\n",
+                "whorl enhance mark.png -o clear.png --latent\n"
+                "whorl enhance cards/ -o clear/ --device cuda\n",
     .required = {FLAG_OUTPUT},
     .optional = {FLAG_TO, FLAG_LATENT, FLAG_STEP, FLAG_STAGES, FLAG_PRINT, FLAG_PPI, FLAG_FAST,
                  FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},

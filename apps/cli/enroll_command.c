@@ -124,6 +124,7 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
         .id = args->id,
         .front_end = chosen_front_end(args),
         .device = args->device,
+        .extractor = args->extractor,
         .id_from = args->id_from,
         .collection = args->collection,
         .metadata = split->pairs,

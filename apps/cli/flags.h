@@ -116,6 +116,7 @@ typedef struct arguments {
     bool help, version;
     output_format format;
     whorl_device device;
+    whorl_extractor *extractor; /* with --device cuda, one for the whole command */
     int threads;
     double ppi; /* see given_ppi */
 
@@ -188,7 +189,8 @@ static inline whorl_extract_options extract_options(const arguments *args)
                                    .latent = args->latent,
                                    .threads = args->threads,
                                    .front_end = chosen_front_end(args),
-                                   .device = args->device};
+                                   .device = args->device,
+                                   .extractor = args->extractor};
 }
 
 static inline bool wants_auto_ppi(const arguments *args)

@@ -10,6 +10,17 @@ static whorl_status check_device(const invocation *call, whorl_error *error)
     return whorl_device_check(device, error);
 }
 
+static whorl_status run_command(const invocation *call, output *out, whorl_error *error)
+{
+    TRY(check_device(call, error));
+    arguments args = call->args;
+    if (args.device == WHORL_DEVICE_CUDA)
+        TRY(whorl_extractor_create(&args.extractor, error));
+    const whorl_status status = call->chosen->run(&args, out, error);
+    whorl_extractor_free(args.extractor);
+    return status;
+}
+
 static whorl_status run(const invocation *call, output *out, whorl_error *error)
 {
     if (call->args.version) {
@@ -19,8 +30,7 @@ static whorl_status run(const invocation *call, output *out, whorl_error *error)
     } else if (call->args.help) {
         help_command(stdout, call->chosen);
     } else {
-        TRY(check_device(call, error));
-        return call->chosen->run(&call->args, out, error);
+        return run_command(call, out, error);
     }
     return WHORL_OK;
 }

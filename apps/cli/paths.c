@@ -25,6 +25,12 @@ bool is_same_file(const char *a, const char *b)
     return first.text[0] && strcmp(first.text, second.text) == 0;
 }
 
+bool is_folder(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
 bool is_standard_output(const char *path)
 {
     return is_same_file(path, "/dev/stdout");
@@ -39,8 +45,7 @@ whorl_status check_not_input(const char *output_path, const char *input_path, wh
 
 static bool make_folder(const char *path)
 {
-    struct stat about;
-    return (stat(path, &about) == 0 && S_ISDIR(about.st_mode)) || mkdir(path, 0777) == 0;
+    return is_folder(path) || mkdir(path, 0777) == 0;
 }
 
 whorl_status make_folders(const char *path, whorl_error *error)

@@ -3,7 +3,7 @@
 #include "failure.h"
 #include "paths.h"
 
-whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
+whorl_status source_read(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error)
 {
     *opened = (source){.path = path};
@@ -18,6 +18,13 @@ whorl_status source_open(source *opened, const char *path, bool one_of_two, cons
     TRY(blame(error, exhibit_open(&opened->examined, opened->input, number - 1, args, error),
               path));
     opened->print = &opened->examined.print;
+    return WHORL_OK;
+}
+
+whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
+                         whorl_error *error)
+{
+    TRY(source_read(opened, path, one_of_two, args, error));
     note_resolution(path, opened->print->ppi_assumed, &opened->examined.resolution, args);
     return WHORL_OK;
 }

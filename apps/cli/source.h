@@ -17,6 +17,9 @@ typedef struct source {
  * other. Call source_close even after a failure. */
 whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error);
+/* The same without the note on its resolution, so that any thread may call it. */
+whorl_status source_read(source *opened, const char *path, bool one_of_two, const arguments *args,
+                         whorl_error *error);
 whorl_status source_extract(source *opened, const whorl_extract_options *options,
                             whorl_error *error);
 void source_close(source *opened);

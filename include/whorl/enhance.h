@@ -25,9 +25,17 @@ typedef struct whorl_stage_hook {
  * does for a scene mark; but giving a step chooses the adaptive one, which alone has steps. */
 typedef enum whorl_front_end {
     WHORL_FRONT_END_DEFAULT = 0,
-    WHORL_FRONT_END_ADAPTIVE, /* local spectra and matched filters: fast, on the CPU */
+    WHORL_FRONT_END_ADAPTIVE, /* local spectra and matched filters: fast */
     WHORL_FRONT_END_LEARNED,  /* a small network: slower, and far better on poor prints */
 } whorl_front_end;
+
+/* Keeps the card's buffers and the network's weights from call to call. Any number of threads may
+ * use one at once, and the images that arrive together go to the card as one batch. */
+typedef struct whorl_extractor whorl_extractor;
+
+/* Succeeds without a card too; it is the calls with WHORL_DEVICE_CUDA that then fail. */
+whorl_status whorl_extractor_create(whorl_extractor **extractor, whorl_error *error);
+void whorl_extractor_free(whorl_extractor *extractor);
 
 typedef struct whorl_enhance_options {
     int step;    /* pixels between local analyses; 1 analyses every pixel */
@@ -35,7 +43,11 @@ typedef struct whorl_enhance_options {
     int threads; /* 0 uses every core */
     whorl_stage_hook stages;
     whorl_front_end front_end;
-    whorl_device device; /* for the network; only WHORL_DEVICE_CUDA uses the card */
+    /* The learned front end gives the same bits on every device, and WHORL_DEVICE_AUTO runs it on
+     * the card if there is an extractor. The adaptive one rounds differently there, so only
+     * WHORL_DEVICE_CUDA moves it. */
+    whorl_device device;
+    whorl_extractor *extractor; /* borrowed; without one, each call sets up the card anew */
 } whorl_enhance_options;
 
 typedef struct whorl_enhance_info {

@@ -41,10 +41,11 @@ typedef struct whorl_ingest_options {
     whorl_read_options read;
     bool auto_ppi; /* read each file at the resolution that its first print's ridges suggest */
     whorl_add_options add;
-    whorl_front_end front_end; /* these two as in whorl_extract_options */
+    whorl_front_end front_end; /* these three as in whorl_extract_options */
     whorl_device device;
-    int threads;             /* 0 uses every core */
-    whorl_progress progress; /* counts files */
+    whorl_extractor *extractor; /* without one, the run makes its own if that will pay */
+    int threads;                /* 0 uses every core */
+    whorl_progress progress;    /* counts files */
     /* If set, hears of each file in the list's order, on the calling thread. */
     void (*report)(void *user, const whorl_ingested *file);
     void *user;

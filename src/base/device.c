@@ -1,4 +1,5 @@
 #include "base/cuda.h"
+#include "base/lane.h"
 
 #ifndef WHORL_HAS_CUDA
 whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
@@ -11,6 +12,11 @@ whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
 {
     *bytes = 0;
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
+}
+
+void wh_lane_close(wh_lane *lane)
+{
+    (void)lane;
 }
 #endif
 

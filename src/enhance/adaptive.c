@@ -5,6 +5,7 @@
 #include "enhance/adaptive_dual.h"
 #include "enhance/clarity.h"
 #include "enhance/contrast.h"
+#include "enhance/extractor.h"
 #include "enhance/filter.h"
 #include "enhance/local.h"
 #include "enhance/period.h"
@@ -13,63 +14,107 @@
 #include "enhance/smooth.h"
 #include "enhance/smqt.h"
 
-/* One run's settings, and what it must free however it ends. */
-typedef struct run {
-    whorl_enhance_options options;
-    whorl_image *quantised;
-    wh_plane detail;
-    wh_wave *waves;
-} run;
-
-static whorl_status analyse(run *work, const whorl_image *image, wh_ridges *ridges,
-                            whorl_error *error)
+whorl_status wh_adaptive_begin(const whorl_image *image, const whorl_enhance_options *options,
+                               wh_adaptive *run, whorl_error *error)
 {
-    const whorl_enhance_options *options = &work->options;
-    const whorl_stage_hook *hook = &options->stages;
-    WH_TRY(wh_smqt(image, &work->quantised, error));
-    wh_show(hook, "smqt", work->quantised);
-    WH_TRY(wh_global_period(work->quantised, &ridges->typical_period, error));
-    if (options->latent)
-        ridges->typical_period = wh_minf(ridges->typical_period, MAX_LATENT_PERIOD);
-    WH_TRY(wh_mask_by_contrast(image, options->latent, ridges, error));
-    WH_TRY(wh_ridge_detail(work->quantised, ridges->typical_period, &work->detail, error));
-    WH_TRY(wh_local_waves(&work->detail, ridges, options->threads, &work->waves, error));
-    WH_TRY(wh_smooth_waves(work->waves, options->threads, ridges, error));
-    WH_TRY(wh_show_flow(hook, "flow", ridges, image, error));
-    WH_TRY(wh_show_grid(hook, "period", ridges, &ridges->period, WH_MAX_PERIOD, error));
-    WH_TRY(wh_segment(ridges, options->latent, error));
-    return wh_show_grid(hook, "mask", ridges, &ridges->mask, 1, error);
+    *run = (wh_adaptive){.image = image, .options = *options};
+    return wh_ridges_new(image->width, image->height, wh_adaptive_step(options), &run->ridges,
+                         error);
 }
 
-static whorl_status filter(const run *work, wh_ridges *ridges, whorl_error *error)
+void wh_adaptive_free(wh_adaptive *run)
 {
-    const whorl_stage_hook *hook = &work->options.stages;
-    const int threads = work->options.threads;
-    WH_TRY(wh_filter(&work->detail, WH_KERNEL_MATCHED, threads, ridges, error));
-    WH_TRY(wh_show_response(hook, "matched", ridges, error));
-    WH_TRY(wh_filter(&ridges->response, WH_KERNEL_LONG, threads, ridges, error));
-    WH_TRY(wh_measure_clarity(&work->detail, ridges, error));
-    WH_TRY(wh_level(&ridges->response, ridges->typical_period, FAINT_RESPONSE, error));
-    WH_TRY(wh_show_response(hook, "ridges", ridges, error));
-    return wh_show_grid(hook, "clarity", ridges, &ridges->clarity, 1, error);
+    whorl_image_free(run->quantised);
+    wh_plane_free(&run->detail);
+    free(run->waves);
+    wh_ridges_free(&run->ridges);
 }
 
-static whorl_status find_ridges(run *work, const whorl_image *image, wh_ridges *ridges,
-                                whorl_error *error)
+whorl_status wh_adaptive_stage(wh_adaptive *run, wh_stage stage, whorl_error *error)
 {
-    const int step = work->options.step ? work->options.step : WHORL_DEFAULT_STEP;
-    WH_TRY(wh_ridges_new(image->width, image->height, step, ridges, error));
-    WH_TRY(analyse(work, image, ridges, error));
-    return filter(work, ridges, error);
+    wh_ridges *ridges = &run->ridges;
+    const bool latent = run->options.latent;
+    const int threads = run->options.threads;
+    switch (stage) {
+    case WH_STAGE_SMQT:
+        return wh_smqt(run->image, &run->quantised, error);
+    case WH_STAGE_PERIOD:
+        WH_TRY(wh_global_period(run->quantised, &ridges->typical_period, error));
+        ridges->typical_period = believed_period(ridges->typical_period, latent);
+        return WHORL_OK;
+    case WH_STAGE_CONTRAST:
+        return wh_mask_by_contrast(run->image, latent, ridges, error);
+    case WH_STAGE_DETAIL:
+        return wh_ridge_detail(run->quantised, ridges->typical_period, &run->detail, error);
+    case WH_STAGE_LOCAL:
+        return wh_local_waves(&run->detail, ridges, threads, &run->waves, error);
+    case WH_STAGE_SMOOTH:
+        return wh_smooth_waves(run->waves, threads, ridges, error);
+    case WH_STAGE_SEGMENT:
+        return wh_segment(ridges, latent, error);
+    case WH_STAGE_MATCHED:
+        return wh_filter(&run->detail, WH_KERNEL_MATCHED, threads, ridges, error);
+    case WH_STAGE_LONG:
+        return wh_filter(&ridges->response, WH_KERNEL_LONG, threads, ridges, error);
+    case WH_STAGE_CLARITY:
+        return wh_measure_clarity(&run->detail, ridges, error);
+    default:
+        return wh_level(&ridges->response, ridges->typical_period, FAINT_RESPONSE, error);
+    }
+}
+
+static whorl_status show_stage(void *user, wh_stage stage, whorl_error *error)
+{
+    const wh_adaptive *run = user;
+    const whorl_stage_hook *hook = &run->options.stages;
+    const wh_ridges *ridges = &run->ridges;
+    switch (stage) {
+    case WH_STAGE_SMQT:
+        wh_show(hook, "smqt", run->quantised);
+        return WHORL_OK;
+    case WH_STAGE_SMOOTH:
+        WH_TRY(wh_show_flow(hook, "flow", ridges, run->image, error));
+        return wh_show_grid(hook, "period", ridges, &ridges->period, WH_MAX_PERIOD, error);
+    case WH_STAGE_SEGMENT:
+        return wh_show_grid(hook, "mask", ridges, &ridges->mask, 1, error);
+    case WH_STAGE_MATCHED:
+        return wh_show_response(hook, "matched", ridges, error);
+    case WH_STAGE_LEVEL:
+        WH_TRY(wh_show_response(hook, "ridges", ridges, error));
+        return wh_show_grid(hook, "clarity", ridges, &ridges->clarity, 1, error);
+    default:
+        return WHORL_OK;
+    }
+}
+
+static whorl_status run_on_cpu(wh_adaptive *run, whorl_error *error)
+{
+    for (wh_stage stage = 0; stage < WH_STAGES; stage++) {
+        WH_TRY(wh_adaptive_stage(run, stage, error));
+        WH_TRY(show_stage(run, stage, error));
+    }
+    return WHORL_OK;
+}
+
+static whorl_status run_on_card(wh_adaptive *run, whorl_error *error)
+{
+    wh_order order = wh_order_for(run->image, &run->options);
+    order.ridges = &run->ridges;
+    if (!run->options.stages.show)
+        return wh_extractor_fill(run->options.extractor, &order, error);
+    const wh_watch watch = {.after = show_stage, .user = run, .first = run};
+    return wh_extractor_watch(run->options.extractor, &order, &watch, error);
 }
 
 whorl_status wh_adaptive_ridges(const whorl_image *image, const whorl_enhance_options *options,
                                 wh_ridges *ridges, whorl_error *error)
 {
-    run work = {.options = *options};
-    const whorl_status status = find_ridges(&work, image, ridges, error);
-    whorl_image_free(work.quantised);
-    wh_plane_free(&work.detail);
-    free(work.waves);
+    wh_adaptive run;
+    whorl_status status = wh_adaptive_begin(image, options, &run, error);
+    if (status == WHORL_OK)
+        status = options->extractor ? run_on_card(&run, error) : run_on_cpu(&run, error);
+    *ridges = run.ridges;
+    run.ridges = (wh_ridges){0};
+    wh_adaptive_free(&run);
     return status;
 }

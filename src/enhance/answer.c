@@ -1,5 +1,6 @@
 #include "enhance/answer.h"
 
+#include "enhance/extractor.h"
 #include "enhance/plane.h"
 #include "nn/infer.h"
 
@@ -51,6 +52,23 @@ static void logits_to_chances(wh_tensor *tensor, int channel)
         tensor->values[i] = 1 / (1 + expf(-tensor->values[i]));
 }
 
+static whorl_status infer(const wh_network *network, const wh_tensor *input,
+                          const whorl_enhance_options *options, wh_tensor outputs[WH_OUTPUTS],
+                          whorl_error *error)
+{
+    if (options->extractor) {
+        wh_lane *lane = wh_extractor_borrow(options->extractor);
+        const whorl_status status =
+            wh_infer(network, input, lane, options->threads, outputs, error);
+        wh_extractor_give_back(options->extractor, lane);
+        if (status != WHORL_ERR_DEVICE || options->device == WHORL_DEVICE_CUDA)
+            return status;
+        for (int i = 0; i < WH_OUTPUTS; i++) /* nobody asked for the card, so the CPU steps in */
+            wh_tensor_free(&outputs[i]);
+    }
+    return wh_infer(network, input, NULL, options->threads, outputs, error);
+}
+
 whorl_status wh_ask_network(const wh_network *network, const whorl_image *image,
                             const whorl_enhance_options *options, wh_answer *answer,
                             whorl_error *error)
@@ -64,7 +82,7 @@ whorl_status wh_ask_network(const wh_network *network, const whorl_image *image,
                                      {.channels = WH_FINE_CHANNELS}};
     whorl_status status = make_input(image, &input, error);
     if (status == WHORL_OK)
-        status = wh_infer(network, &input, options->device, options->threads, outputs, error);
+        status = infer(network, &input, options, outputs, error);
     wh_tensor_free(&input);
     *answer = (wh_answer){outputs[0], outputs[1]};
     WH_TRY(status);

@@ -1,5 +1,6 @@
 #include "whorl/enhance.h"
 
+#include "enhance/extractor.h"
 #include "enhance/front_end.h"
 #include "enhance/pictures.h"
 #include "image/resample.h"
@@ -12,18 +13,33 @@ static double foreground_share(const wh_plane *mask)
     return sum / (double)wh_plane_area(mask);
 }
 
-static whorl_status draw_like(const whorl_image *image, const wh_ridges *ridges,
-                              whorl_image **enhanced, whorl_error *error)
+/* Only the picture comes back from the card. */
+static whorl_status draw_on_card(const wh_settled *settled, whorl_image **picture,
+                                 whorl_enhance_info *info, whorl_error *error)
 {
-    whorl_image *picture;
-    WH_TRY(wh_ridge_picture(ridges, &picture, error));
-    const whorl_status status =
-        wh_image_resample(picture, image->width, image->height, enhanced, error);
-    whorl_image_free(picture);
+    WH_TRY(wh_image_new(settled->image->width, settled->image->height, picture, error));
+    wh_order order = wh_order_for(settled->image, &settled->options);
+    order.picture = *picture;
+    WH_TRY(wh_extractor_fill(settled->options.extractor, &order, error));
+    *info = order.info;
+    return WHORL_OK;
+}
+
+/* At WHORL_PPI. After a failure, too, the caller frees the picture. */
+static whorl_status draw(const wh_settled *settled, whorl_image **picture, whorl_enhance_info *info,
+                         whorl_error *error)
+{
+    const whorl_enhance_options *options = &settled->options;
+    if (options->extractor && options->front_end == WHORL_FRONT_END_ADAPTIVE &&
+        !options->stages.show)
+        return draw_on_card(settled, picture, info, error);
+    wh_ridges ridges = {0};
+    whorl_status status = wh_run_front_end(settled, &ridges, error);
     if (status == WHORL_OK) {
-        (*enhanced)->ppi_x = image->ppi_x;
-        (*enhanced)->ppi_y = image->ppi_y;
+        *info = (whorl_enhance_info){ridges.typical_period, foreground_share(&ridges.mask)};
+        status = wh_ridge_picture(&ridges, picture, error);
     }
+    wh_ridges_free(&ridges);
     return status;
 }
 
@@ -31,18 +47,31 @@ whorl_status whorl_enhance(const whorl_image *image, const whorl_enhance_options
                            whorl_image **enhanced, whorl_enhance_info *info, whorl_error *error)
 {
     *enhanced = NULL;
-    wh_ridges ridges;
     whorl_enhance_options settings = options ? *options : (whorl_enhance_options){0};
     if (settings.front_end == WHORL_FRONT_END_DEFAULT && !settings.latent)
         settings.front_end = WHORL_FRONT_END_ADAPTIVE;
-    whorl_status status = wh_find_ridges(image, &settings, &ridges, error);
+    wh_settled settled;
+    whorl_image *picture = NULL;
+    whorl_enhance_info found;
+    whorl_status status = wh_settle(image, &settings, &settled, error);
     if (status == WHORL_OK)
-        status = draw_like(image, &ridges, enhanced, error);
-    if (status == WHORL_OK && info)
+        status = draw(&settled, &picture, &found, error);
+    if (status == WHORL_OK && settled.image == image) {
+        *enhanced = picture;
+        picture = NULL;
+    } else if (status == WHORL_OK) {
+        status = wh_image_resample(picture, image->width, image->height, enhanced, error);
+    }
+    whorl_image_free(picture);
+    wh_settled_free(&settled);
+    WH_TRY(status);
+
+    (*enhanced)->ppi_x = image->ppi_x;
+    (*enhanced)->ppi_y = image->ppi_y;
+    if (info)
         *info = (whorl_enhance_info){
-            .period = ridges.typical_period * sqrt(image->ppi_x * image->ppi_y) / WHORL_PPI,
-            .foreground = foreground_share(&ridges.mask),
+            .period = found.period * sqrt(image->ppi_x * image->ppi_y) / WHORL_PPI,
+            .foreground = found.foreground,
         };
-    wh_ridges_free(&ridges);
-    return status;
+    return WHORL_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "enhance/adaptive.h"
+#include "enhance/extractor.h"
 #include "enhance/learned.h"
 #include "image/resample.h"
 
@@ -57,25 +58,57 @@ static whorl_status check_not_blank(const whorl_image *image, whorl_error *error
     return wh_fail(error, WHORL_ERR_POOR, "no ridges: the image is blank");
 }
 
-static whorl_status run_front_end(const whorl_image *image, const whorl_enhance_options *options,
-                                  wh_ridges *ridges, whorl_error *error)
+static whorl_status settle_device(wh_settled *settled, whorl_error *error)
 {
-    WH_TRY(check_not_blank(image, error));
-    if (options->front_end == WHORL_FRONT_END_LEARNED)
-        return wh_learned_ridges(image, options, ridges, error);
-    return wh_adaptive_ridges(image, options, ridges, error);
+    whorl_enhance_options *options = &settled->options;
+    if (options->device == WHORL_DEVICE_CUDA) {
+        if (!options->extractor) {
+            WH_TRY(whorl_extractor_create(&settled->own_extractor, error));
+            options->extractor = settled->own_extractor;
+        }
+        return wh_extractor_check(options->extractor, error);
+    }
+    const bool may_choose =
+        options->device == WHORL_DEVICE_AUTO && options->front_end == WHORL_FRONT_END_LEARNED;
+    if (!may_choose ||
+        (options->extractor && wh_extractor_check(options->extractor, NULL) != WHORL_OK))
+        options->extractor = NULL;
+    return whorl_device_check(options->device, error);
+}
+
+whorl_status wh_settle(const whorl_image *image, const whorl_enhance_options *options,
+                       wh_settled *settled, whorl_error *error)
+{
+    *settled = (wh_settled){.image = image, .options = *options};
+    WH_TRY(settle_options(&settled->options, error));
+    WH_TRY(settle_size(image, &settled->own_image, error));
+    if (settled->own_image)
+        settled->image = settled->own_image;
+    WH_TRY(check_not_blank(settled->image, error));
+    return settle_device(settled, error);
+}
+
+void wh_settled_free(wh_settled *settled)
+{
+    whorl_image_free(settled->own_image);
+    whorl_extractor_free(settled->own_extractor);
+}
+
+whorl_status wh_run_front_end(const wh_settled *settled, wh_ridges *ridges, whorl_error *error)
+{
+    if (settled->options.front_end == WHORL_FRONT_END_LEARNED)
+        return wh_learned_ridges(settled->image, &settled->options, ridges, error);
+    return wh_adaptive_ridges(settled->image, &settled->options, ridges, error);
 }
 
 whorl_status wh_find_ridges(const whorl_image *image, const whorl_enhance_options *options,
                             wh_ridges *ridges, whorl_error *error)
 {
     *ridges = (wh_ridges){0};
-    whorl_enhance_options settled = *options;
-    whorl_image *resampled = NULL;
-    WH_TRY(settle_options(&settled, error));
-    WH_TRY(settle_size(image, &resampled, error));
-    const whorl_status status =
-        run_front_end(resampled ? resampled : image, &settled, ridges, error);
-    whorl_image_free(resampled);
+    wh_settled settled;
+    whorl_status status = wh_settle(image, options, &settled, error);
+    if (status == WHORL_OK)
+        status = wh_run_front_end(&settled, ridges, error);
+    wh_settled_free(&settled);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "enhance/answer.h"
 #include "enhance/contrast.h"
+#include "enhance/extractor.h"
 #include "enhance/islands.h"
 #include "enhance/looks.h"
 #include "enhance/period.h"
@@ -123,7 +124,10 @@ whorl_status wh_learned_ridges(const whorl_image *image, const whorl_enhance_opt
                                wh_ridges *ridges, whorl_error *error)
 {
     wh_network network;
-    WH_TRY(wh_ridge_network(&network, error));
+    if (options->extractor)
+        network = *wh_extractor_network(options->extractor);
+    else
+        WH_TRY(wh_ridge_network(&network, error));
     wh_answer answer;
     whorl_status status = options->latent
                               ? wh_study_mark(&network, image, options, &answer, error)

@@ -6,6 +6,8 @@
 #include "base/numeric.h"
 #include "image/image.h"
 
+WHORL_BEGIN
+
 typedef struct wh_plane {
     int width, height;
     float *values;
@@ -53,5 +55,7 @@ WH_INLINE float wh_plane_sample(const wh_plane *plane, float x, float y)
     const float below = lower[left] + (lower[right] - lower[left]) * (x - (float)left);
     return above + (below - above) * (y - (float)top);
 }
+
+WHORL_END
 
 #endif

@@ -34,7 +34,8 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
                                            .threads = options->threads,
                                            .stages = options->stages,
                                            .front_end = options->front_end,
-                                           .device = options->device};
+                                           .device = options->device,
+                                           .extractor = options->extractor};
     wh_ridges ridges;
     whorl_status status = wh_find_ridges(image, &settings, &ridges, error);
     if (status == WHORL_OK)

@@ -10,6 +10,8 @@ struct whorl_image {
     uint8_t pixels[];
 };
 
+WHORL_BEGIN
+
 /* A black image at WHORL_PPI. A size past the limits is refused before anything is allocated. */
 whorl_status wh_image_new(int64_t width, int64_t height, whorl_image **image, whorl_error *error);
 
@@ -25,5 +27,7 @@ static inline bool wh_image_holds(const whorl_image *image, double x, double y)
 {
     return x >= 0 && y >= 0 && x <= image->width && y <= image->height;
 }
+
+WHORL_END
 
 #endif

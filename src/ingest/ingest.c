@@ -10,6 +10,8 @@
 enum {
     FILES_PER_THREAD = 32, /* enough that threads seldom wait for a batch's last file */
     BYTES_PER_THREAD = 64 << 20,
+    /* The network takes twice as long over these on the CPU as the card takes to start. */
+    FILES_PER_THREAD_FOR_CARD = 8,
 };
 
 typedef struct ingestion {
@@ -17,7 +19,8 @@ typedef struct ingestion {
     whorl_gallery *gallery; /* NULL until there is one */
     char *real_path;        /* of a gallery that was there before */
     const whorl_file_list *files;
-    const whorl_ingest_options *options;
+    whorl_ingest_options *options;
+    whorl_extractor *own_extractor;
     wh_submit_options submit;
     wh_digest *siblings;
 
@@ -126,12 +129,25 @@ static void tell_progress(ingestion *run, size_t done)
     }
 }
 
+/* If it cannot be made, extraction does without. */
+static void make_extractor_if_it_pays(ingestion *run, size_t wanted)
+{
+    whorl_ingest_options *options = run->options;
+    const bool pays = options->device == WHORL_DEVICE_AUTO &&
+                      options->front_end != WHORL_FRONT_END_ADAPTIVE &&
+                      wanted >= (size_t)run->submit.threads * FILES_PER_THREAD_FOR_CARD;
+    if (!options->extractor && (pays || options->device == WHORL_DEVICE_CUDA) &&
+        whorl_extractor_create(&run->own_extractor, NULL) == WHORL_OK)
+        options->extractor = run->own_extractor;
+}
+
 static void extract_wanted(ingestion *run)
 {
     size_t done = run->taken;
     for (size_t i = run->reported; i < run->count; i++)
         done -= needs_prints(&run->jobs[i]);
     tell_progress(run, done);
+    make_extractor_if_it_pays(run, run->taken - done);
 
 #pragma omp parallel for schedule(dynamic) num_threads(run->submit.threads)
     for (size_t i = run->reported; i < run->count; i++) {
@@ -200,15 +216,15 @@ static whorl_status enrol_all(ingestion *run, whorl_error *error)
 whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
                           const whorl_ingest_options *options, whorl_error *error)
 {
-    const whorl_ingest_options defaults = {0};
-    options = options ? options : &defaults;
+    whorl_ingest_options settings = options ? *options : (whorl_ingest_options){0};
+    options = &settings;
     WH_TRY(check_options(options, error));
 
     const int threads = wh_thread_count(options->threads);
     ingestion run = {
         .path = path,
         .files = files,
-        .options = options,
+        .options = &settings,
         .submit = {.add = options->add, .threads = threads},
         .capacity = (size_t)threads * FILES_PER_THREAD,
     };
@@ -218,6 +234,7 @@ whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
         run.jobs && run.queue ? enrol_all(&run, error) : wh_fail_memory(error);
 
     release_batch(&run);
+    whorl_extractor_free(run.own_extractor);
     free(run.queue);
     free(run.jobs);
     free(run.siblings);

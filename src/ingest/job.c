@@ -75,8 +75,10 @@ static whorl_status extract_print(wh_job *job, const whorl_print *print,
     const int impression = options->impression ? *options->impression : print->impression;
     WH_TRY(wh_check_finger(position, impression, error));
     whorl_template *features;
-    const whorl_extract_options how = {
-        .threads = 1, .front_end = options->front_end, .device = options->device};
+    const whorl_extract_options how = {.threads = 1,
+                                       .front_end = options->front_end,
+                                       .device = options->device,
+                                       .extractor = options->extractor};
     WH_TRY(whorl_extract_print(print, &how, &features, error));
     job->prints[job->print_count] = (whorl_record_print){
         .features = features,

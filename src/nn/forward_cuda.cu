@@ -123,72 +123,62 @@ __global__ void __launch_bounds__(THREADS) convolve(const convolution job)
         finish(job, first_pixel + own_pixel + i, channel, sums[i]);
 }
 
-/* What one call holds on the card. */
 struct pass {
     const wh_network *network;
+    wh_lane *lane;
     wh_layout layout;
-    float *tensors; /* one allocation, with the network's file at its end */
-    cudaStream_t stream;
-
-    uint8_t *file() const
-    {
-        return reinterpret_cast<uint8_t *>(tensors + layout.size);
-    }
 
     wh_tensor tensor(int number) const
     {
-        return wh_layout_tensor(network, &layout, number, tensors);
+        return wh_layout_tensor(network, &layout, number,
+                                reinterpret_cast<float *>(lane->card.bytes));
     }
 };
 
-cudaError_t launch(const pass &work, int number)
+void launch(const pass &work, int number)
 {
     const wh_layer &layer = work.network->layers[number];
     const convolution job = {layer,
                              work.tensor(layer.source),
                              work.tensor(layer.added),
                              work.tensor(number + 1),
-                             reinterpret_cast<const __half *>(work.file() + layer.weights),
+                             reinterpret_cast<const __half *>(work.lane->kept + layer.weights),
                              wh_layer_depth(&layer)};
     const dim3 blocks((job.result.width * job.result.height + PIXELS - 1) / PIXELS,
                       (layer.outputs + CHANNELS - 1) / CHANNELS);
-    convolve<<<blocks, THREADS, 0, work.stream>>>(job);
-    return cudaGetLastError();
+    convolve<<<blocks, THREADS, 0, work.lane->stream>>>(job);
 }
 
-cudaError_t copy(const wh_tensor &to, const wh_tensor &from, cudaStream_t stream)
+size_t bytes_of(const wh_tensor &tensor)
 {
-    return cudaMemcpyAsync(to.values, from.values, wh_tensor_size(&to) * sizeof(float),
-                           cudaMemcpyDefault, stream);
-}
-
-whorl_status run(pass &work, const wh_tensor *input, const wh_tensor outputs[WH_OUTPUTS],
-                 whorl_error *error)
-{
-    const wh_network *network = work.network;
-    WH_CUDA_TRY(cudaStreamCreateWithFlags(&work.stream, cudaStreamNonBlocking));
-    WH_CUDA_TRY(cudaMalloc(&work.tensors, work.layout.size * sizeof(float) + network->size));
-    WH_CUDA_TRY(cudaMemcpyAsync(work.file(), network->bytes, network->size, cudaMemcpyHostToDevice,
-                                work.stream));
-    WH_CUDA_TRY(copy(work.tensor(0), *input, work.stream));
-    for (int number = 0; number < network->layer_count; number++)
-        WH_CUDA_TRY(launch(work, number));
-    for (int i = 0; i < WH_OUTPUTS; i++)
-        WH_CUDA_TRY(copy(outputs[i], work.tensor(wh_output_tensor(network, i)), work.stream));
-    return wh_cuda_status(cudaStreamSynchronize(work.stream), error);
+    return wh_tensor_size(&tensor) * sizeof(float);
 }
 
 } // namespace
 
-whorl_status wh_forward_cuda(const wh_network *network, const wh_tensor *input,
+/* The pinned buffer holds the input, and after it the outputs. */
+whorl_status wh_forward_cuda(const wh_network *network, wh_lane *lane, const wh_tensor *input,
                              const wh_tensor outputs[WH_OUTPUTS], whorl_error *error)
 {
-    pass work = {};
-    work.network = network;
+    pass work = {network, lane};
     wh_lay_out(network, input->width, input->height, &work.layout);
-    const whorl_status status = run(work, input, outputs, error);
-    cudaFree(work.tensors); /* waits for whatever a failure left running */
-    if (work.stream)
-        cudaStreamDestroy(work.stream);
-    return status;
+    size_t starts[WH_OUTPUTS + 1] = {bytes_of(*input)};
+    for (int i = 0; i < WH_OUTPUTS; i++)
+        starts[i + 1] = starts[i] + bytes_of(outputs[i]);
+    WH_TRY(wh_lane_reserve(lane, work.layout.size * sizeof(float), starts[WH_OUTPUTS], error));
+    WH_TRY(wh_lane_keep(lane, network->bytes, network->size, error));
+
+    uint8_t *pinned = lane->pinned.bytes;
+    memcpy(pinned, input->values, bytes_of(*input));
+    cudaMemcpyAsync(work.tensor(0).values, pinned, bytes_of(*input), cudaMemcpyDefault,
+                    lane->stream);
+    for (int number = 0; number < network->layer_count; number++)
+        launch(work, number);
+    for (int i = 0; i < WH_OUTPUTS; i++)
+        cudaMemcpyAsync(pinned + starts[i], work.tensor(wh_output_tensor(network, i)).values,
+                        bytes_of(outputs[i]), cudaMemcpyDefault, lane->stream);
+    WH_TRY(wh_lane_wait(lane, error));
+    for (int i = 0; i < WH_OUTPUTS; i++)
+        memcpy(outputs[i].values, pinned + starts[i], bytes_of(outputs[i]));
+    return WHORL_OK;
 }

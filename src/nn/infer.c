@@ -18,7 +18,7 @@ typedef struct span {
 typedef struct inference {
     const wh_network *network;
     const wh_tensor *input;
-    whorl_device device;
+    wh_lane *lane;
     int threads;
     wh_tensor *outputs;
     wh_tensor tile, tile_outputs[WH_OUTPUTS];
@@ -73,8 +73,8 @@ static whorl_status allocate_output(const wh_tensor *input, int shrink, int chan
 static whorl_status forward(const inference *work, whorl_error *error)
 {
 #ifdef WHORL_HAS_CUDA
-    if (work->device == WHORL_DEVICE_CUDA)
-        return wh_forward_cuda(work->network, &work->tile, work->tile_outputs, error);
+    if (work->lane)
+        return wh_forward_cuda(work->network, work->lane, &work->tile, work->tile_outputs, error);
 #endif
     return wh_forward_cpu(work->network, &work->tile, wh_cpu_features(), work->threads,
                           work->tile_outputs, error);
@@ -114,7 +114,6 @@ static whorl_status run_tile(inference work, span across, span down, whorl_error
 
 static whorl_status prepare(const inference *work, whorl_error *error)
 {
-    WH_TRY(whorl_device_check(work->device, error));
     bool fits = work->input->channels == work->network->tensors[0].channels;
     for (int i = 0; i < WH_OUTPUTS; i++)
         fits &= work->outputs[i].channels <= output_kind(work, i).channels;
@@ -126,12 +125,12 @@ static whorl_status prepare(const inference *work, whorl_error *error)
     return WHORL_OK;
 }
 
-whorl_status wh_infer(const wh_network *network, const wh_tensor *input, whorl_device device,
-                      int threads, wh_tensor outputs[WH_OUTPUTS], whorl_error *error)
+whorl_status wh_infer(const wh_network *network, const wh_tensor *input, wh_lane *lane, int threads,
+                      wh_tensor outputs[WH_OUTPUTS], whorl_error *error)
 {
     const inference work = {.network = network,
                             .input = input,
-                            .device = device,
+                            .lane = lane,
                             .threads = wh_thread_count(threads),
                             .outputs = outputs};
     WH_TRY(prepare(&work, error));

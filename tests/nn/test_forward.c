@@ -129,7 +129,11 @@ static bool infer_whole(const wh_network *network, const wh_tensor *input, whorl
     for (int i = 0; i < WH_OUTPUTS; i++)
         outputs[i] =
             (wh_tensor){.channels = network->tensors[wh_output_tensor(network, i)].channels};
-    return wh_infer(network, input, device, 1, outputs, NULL) == WHORL_OK;
+    wh_lane lane = {0};
+    const whorl_status status =
+        wh_infer(network, input, device == WHORL_DEVICE_CUDA ? &lane : NULL, 1, outputs, NULL);
+    wh_lane_close(&lane);
+    return status == WHORL_OK;
 }
 
 /* cmocka's assertions may not leave a thread, so this one only reports. */
@@ -193,7 +197,7 @@ static void check_tiles(int width, int height)
     define_tensors(&t);
 
     wh_tensor outputs[WH_OUTPUTS] = {{.channels = KEPT}, {.channels = KEPT}};
-    assert_ok(wh_infer(&t.network, &input, WHORL_DEVICE_AUTO, 1, outputs, NULL));
+    assert_ok(wh_infer(&t.network, &input, NULL, 1, outputs, NULL));
     assert_int_equal(outputs[0].width, (width + 3) / 4);
     assert_int_equal(outputs[1].height, (height + 1) / 2);
     for (int i = 0; i < WH_OUTPUTS; i++) {

@@ -1,0 +1,182 @@
+/* There is no thread of its own. A caller that finds a lane free takes along the orders of all who
+ * are waiting, so a lone image goes at once, and batches grow with the load. */
+#include "enhance/extractor.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+#include "enhance/weights.h"
+
+enum {
+    LANES = 4, /* so that transfers, launches and kernels of different batches overlap */
+    BATCH_IMAGES = 64,
+    BATCH_PIXELS = 8 << 20,   /* a larger image goes alone */
+    MOST_KEPT_BYTES = 1 << 30 /* by an idle lane */
+};
+
+typedef struct ticket {
+    wh_order *order;
+    bool taken, done;
+    TAILQ_ENTRY(ticket) queue;
+} ticket;
+
+typedef struct batch {
+    int count;
+    size_t pixels;
+    ticket *tickets[BATCH_IMAGES];
+    wh_order *orders[BATCH_IMAGES];
+} batch;
+
+struct whorl_extractor {
+    whorl_error card; /* why there is none, or WHORL_OK */
+    wh_network network;
+    wh_lane lanes[LANES];
+
+    pthread_mutex_t lock; /* over what follows, and the tickets */
+    pthread_cond_t changed;
+    bool busy[LANES];
+    TAILQ_HEAD(, ticket) waiting;
+};
+
+whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error)
+{
+    *result = NULL;
+    wh_network network;
+    WH_TRY(wh_ridge_network(&network, error));
+    whorl_extractor *extractor = malloc(sizeof *extractor);
+    if (!extractor)
+        return wh_fail_memory(error);
+    *extractor = (whorl_extractor){
+        .network = network, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    TAILQ_INIT(&extractor->waiting);
+    extractor->card.status = whorl_device_check(WHORL_DEVICE_CUDA, &extractor->card);
+    *result = extractor;
+    return WHORL_OK;
+}
+
+void whorl_extractor_free(whorl_extractor *extractor)
+{
+    if (!extractor)
+        return;
+    for (int i = 0; i < LANES; i++)
+        wh_lane_close(&extractor->lanes[i]);
+    pthread_cond_destroy(&extractor->changed);
+    pthread_mutex_destroy(&extractor->lock);
+    free(extractor);
+}
+
+whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error)
+{
+    return wh_pass_on(&extractor->card, error);
+}
+
+const wh_network *wh_extractor_network(const whorl_extractor *extractor)
+{
+    return &extractor->network;
+}
+
+/* Under the lock. NULL if all are busy. */
+static wh_lane *take_lane(whorl_extractor *extractor)
+{
+    for (int i = 0; i < LANES; i++) {
+        if (!extractor->busy[i]) {
+            extractor->busy[i] = true;
+            return &extractor->lanes[i];
+        }
+    }
+    return NULL;
+}
+
+wh_lane *wh_extractor_borrow(whorl_extractor *extractor)
+{
+    wh_lane *lane;
+    pthread_mutex_lock(&extractor->lock);
+    while (!(lane = take_lane(extractor)))
+        pthread_cond_wait(&extractor->changed, &extractor->lock);
+    pthread_mutex_unlock(&extractor->lock);
+    return lane;
+}
+
+static void finish(whorl_extractor *extractor, wh_lane *lane, ticket *const *served, int count)
+{
+    if (lane->card.size > MOST_KEPT_BYTES)
+        wh_lane_close(lane);
+    pthread_mutex_lock(&extractor->lock);
+    for (int i = 0; i < count; i++)
+        served[i]->done = true;
+    extractor->busy[lane - extractor->lanes] = false;
+    pthread_mutex_unlock(&extractor->lock);
+    pthread_cond_broadcast(&extractor->changed);
+}
+
+void wh_extractor_give_back(whorl_extractor *extractor, wh_lane *lane)
+{
+    finish(extractor, lane, NULL, 0);
+}
+
+/* Under the lock. */
+static void take_if_room(whorl_extractor *extractor, ticket *next, batch *load)
+{
+    const size_t pixels = load->pixels + wh_image_area(next->order->image);
+    if (load->count > 0 && pixels > BATCH_PIXELS)
+        return;
+    TAILQ_REMOVE(&extractor->waiting, next, queue);
+    next->taken = true;
+    load->pixels = pixels;
+    load->tickets[load->count] = next;
+    load->orders[load->count++] = next->order;
+}
+
+/* Returns NULL once another thread has filled the order, or else a lane and a batch with it. */
+static wh_lane *wait_for_turn(whorl_extractor *extractor, ticket *own, batch *load)
+{
+    wh_lane *lane = NULL;
+    pthread_mutex_lock(&extractor->lock);
+    TAILQ_INSERT_TAIL(&extractor->waiting, own, queue);
+    while (!own->done && (own->taken || !(lane = take_lane(extractor))))
+        pthread_cond_wait(&extractor->changed, &extractor->lock);
+    if (lane) {
+        take_if_room(extractor, own, load);
+        for (ticket *next = TAILQ_FIRST(&extractor->waiting), *after;
+             next && load->count < BATCH_IMAGES; next = after) {
+            after = TAILQ_NEXT(next, queue);
+            take_if_room(extractor, next, load);
+        }
+    }
+    pthread_mutex_unlock(&extractor->lock);
+    return lane;
+}
+
+/* A batch that fails, as for lack of memory, is tried again an image at a time. */
+static void fill_all(wh_lane *lane, const batch *load)
+{
+    if (load->count > 1 && wh_card_enhance(lane, load->orders, load->count, NULL, NULL) == WHORL_OK)
+        return;
+    for (int i = 0; i < load->count; i++) {
+        whorl_error failure;
+        if (wh_card_enhance(lane, &load->orders[i], 1, NULL, &failure) != WHORL_OK)
+            load->orders[i]->outcome = failure;
+    }
+}
+
+whorl_status wh_extractor_fill(whorl_extractor *extractor, wh_order *order, whorl_error *error)
+{
+    ticket own = {.order = order};
+    batch load = {0};
+    wh_lane *lane = wait_for_turn(extractor, &own, &load);
+    if (lane) {
+        fill_all(lane, &load);
+        finish(extractor, lane, load.tickets, load.count);
+    }
+    return wh_pass_on(&order->outcome, error);
+}
+
+whorl_status wh_extractor_watch(whorl_extractor *extractor, wh_order *order, const wh_watch *watch,
+                                whorl_error *error)
+{
+    wh_lane *lane = wh_extractor_borrow(extractor);
+    const whorl_status status = wh_card_enhance(lane, &order, 1, watch, error);
+    wh_extractor_give_back(extractor, lane);
+    return status == WHORL_OK ? wh_pass_on(&order->outcome, error) : status;
+}
