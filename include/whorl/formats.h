@@ -3,6 +3,7 @@
 #define WHORL_FORMATS_H
 
 #include "whorl/common.h"
+#include "whorl/filter.h"
 #include "whorl/image.h"
 #include "whorl/template.h"
 
@@ -46,6 +47,28 @@ whorl_status whorl_write_template(const whorl_template *features, const char *pa
 /* Whether the writers above know this format name, or this path's extension. */
 bool whorl_is_image_format(const char *name_or_path);
 bool whorl_is_template_format(const char *name_or_path);
+
+#define WHORL_MAX_RASTER_FILE_MB 4096
+
+/* An image in its own colour and depth, or a text matrix. `page` counts from 1, or is 0 for a file
+ * that must hold only one image. End the raster with whorl_raster_free. */
+whorl_status whorl_read_raster(const char *path, size_t page, whorl_raster *raster,
+                               whorl_error *error);
+
+/* In an image format, as "pfm", or as a text matrix: "txt", "csv" or "tsv". */
+whorl_status whorl_write_raster(const whorl_raster *raster, const char *path, const char *format,
+                                whorl_error *error);
+
+/* Says why, if whorl_write_raster cannot store such samples in this format. */
+whorl_status whorl_raster_format_check(const char *name_or_path, int channels, whorl_depth depth,
+                                       whorl_error *error);
+
+/* The depth that suits results from a source of this depth: floats for PFM and text, and otherwise
+ * the source's own, or 8 bits where the format cannot hold that. */
+whorl_depth whorl_raster_format_depth(const char *name_or_path, whorl_depth source);
+
+/* A kernel from a text matrix. */
+whorl_status whorl_read_kernel(const char *path, whorl_kernel *kernel, whorl_error *error);
 
 /* The files that some paths stand for: folders are read recursively, in name order. A path that
  * cannot be read stays in the list, so that opening it reports the cause in its turn. Inside

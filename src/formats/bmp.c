@@ -1,21 +1,18 @@
 /* Windows and OS/2 bitmaps. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/reader.h"
+#include "formats/bmp_encode.h"
 #include "formats/input.h"
 #include "formats/resolution.h"
-#include "image/grey.h"
 #include "image/orient.h"
+#include "image/original.h"
 
 enum {
     PIXEL_POINTER = 10,
-    FILE_HEADER = 14,
     CORE_HEADER = 12,
-    INFO_HEADER = 40,
     ALPHA_HEADER = 56,
     LONGEST_HEADER = 124,
-    PALETTE_SIZE = 256,
     CHANNELS = 4,
     BOTTOM_UP = 4, /* as an orientation tag */
 };
@@ -38,17 +35,13 @@ typedef struct bmp_header {
     int64_t width, height; /* a negative height means that the top row comes first */
     uint32_t bits, compression, density_x, density_y, colours;
     uint32_t masks[CHANNELS]; /* red, green, blue, alpha */
-    uint8_t palette[PALETTE_SIZE];
+    uint8_t palette[WH_BMP_PALETTE_SIZE][3];
+    bool tinted; /* the palette holds more than greys */
 } bmp_header;
 
 static whorl_status fail_cut_short(whorl_error *error)
 {
     return wh_fail(error, WHORL_ERR_DAMAGED, "damaged BMP: the file is cut short");
-}
-
-static size_t row_size(int width, uint32_t bits)
-{
-    return ((size_t)width * bits + 31) / 32 * 4;
 }
 
 static void read_masks(wh_reader *in, bmp_header *header)
@@ -58,7 +51,7 @@ static void read_masks(wh_reader *in, bmp_header *header)
     memcpy(header->masks, header->bits == 16 ? usual_16 : usual_24, sizeof header->masks);
     if (header->compression != BIT_FIELDS)
         return;
-    wh_reader_seek(in, FILE_HEADER + INFO_HEADER);
+    wh_reader_seek(in, WH_BMP_FILE_HEADER + WH_BMP_INFO_HEADER);
     for (int i = 0; i < (header->size >= ALPHA_HEADER ? CHANNELS : CHANNELS - 1); i++)
         header->masks[i] = wh_read_le(in, 4);
 }
@@ -67,10 +60,13 @@ static void read_palette(wh_reader *in, bmp_header *header)
 {
     const uint32_t most = 1U << header->bits;
     const uint32_t count = header->colours && header->colours < most ? header->colours : most;
-    wh_reader_seek(in, FILE_HEADER + header->size);
+    wh_reader_seek(in, WH_BMP_FILE_HEADER + header->size);
     for (uint32_t i = 0; i < count && in->position < header->pixel_offset; i++) {
         const uint8_t *colour = wh_read_bytes(in, header->size == CORE_HEADER ? 3 : 4);
-        header->palette[i] = colour ? wh_grey(colour[2], colour[1], colour[0]) : 0;
+        for (int channel = 0; colour && channel < 3; channel++) {
+            header->palette[i][channel] = colour[2 - channel];
+            header->tinted |= colour[channel] != colour[0];
+        }
     }
 }
 
@@ -101,7 +97,7 @@ static whorl_status read_header(wh_reader *in, bmp_header *header, whorl_error *
     header->height = (int32_t)wh_read_le(in, side_width);
     wh_read_le(in, 2); /* planes */
     header->bits = wh_read_le(in, 2);
-    if (header->size >= INFO_HEADER) {
+    if (header->size >= WH_BMP_INFO_HEADER) {
         header->compression = wh_read_le(in, 4);
         wh_read_le(in, 4); /* size of the pixels */
         header->density_x = wh_read_le(in, 4);
@@ -122,14 +118,14 @@ static whorl_status read_header(wh_reader *in, bmp_header *header, whorl_error *
     return WHORL_OK;
 }
 
-static uint8_t palette_pixel(const bmp_header *header, const uint8_t *packed, size_t x)
+static const uint8_t *palette_pixel(const bmp_header *header, const uint8_t *packed, size_t x)
 {
     const size_t bit = x * header->bits;
     const unsigned index = packed[bit / 8] >> (8 - header->bits - bit % 8);
     return header->palette[index & ((1U << header->bits) - 1)];
 }
 
-static uint8_t colour_pixel(const bmp_header *header, wh_reader *row)
+static void put_colour(const bmp_header *header, wh_reader *row, whorl_image *image, size_t at)
 {
     const uint64_t value = wh_read_le(row, header->bits / 8);
     uint8_t pixel[CHANNELS];
@@ -137,20 +133,23 @@ static uint8_t colour_pixel(const bmp_header *header, wh_reader *row)
         const uint64_t mask = header->masks[i];
         pixel[i] = mask ? (uint8_t)(((value & mask) * WH_WHITE + mask / 2) / mask) : WH_WHITE;
     }
-    return wh_flatten(pixel, CHANNELS);
+    wh_image_put(image, at, pixel, CHANNELS);
 }
 
 static whorl_status read_rows(wh_reader *in, const bmp_header *header, whorl_image *image,
                               whorl_error *error)
 {
-    uint8_t *out = image->pixels;
+    size_t at = 0;
     for (int y = 0; y < image->height; y++) {
-        wh_reader row = wh_read_part(in, row_size(image->width, header->bits));
+        wh_reader row = wh_read_part(in, wh_bmp_row_size(image->width, header->bits));
         if (!row.data)
             return fail_cut_short(error);
-        for (size_t x = 0; x < (size_t)image->width; x++)
-            *out++ =
-                header->bits > 8 ? colour_pixel(header, &row) : palette_pixel(header, row.data, x);
+        for (size_t x = 0; x < (size_t)image->width; x++, at++) {
+            if (header->bits > 8)
+                put_colour(header, &row, image, at);
+            else
+                wh_image_put(image, at, palette_pixel(header, row.data, x), 3);
+        }
     }
     return WHORL_OK;
 }
@@ -158,7 +157,8 @@ static whorl_status read_rows(wh_reader *in, const bmp_header *header, whorl_ima
 static whorl_status read_runs(wh_reader *in, const bmp_header *header, whorl_image *image,
                               whorl_error *error)
 {
-    memset(image->pixels, header->palette[0], wh_image_area(image));
+    for (size_t at = 0; at < wh_image_area(image); at++)
+        wh_image_put(image, at, header->palette[0], 3);
     const size_t width = (size_t)image->width;
     size_t x = 0;
     size_t y = 0;
@@ -176,22 +176,25 @@ static whorl_status read_runs(wh_reader *in, const bmp_header *header, whorl_ima
             repeated ? &code[1] : wh_read_bytes(in, (count * header->bits + 15) / 16 * 2);
         /* Some writers encode a row's padding too. */
         if (y >= (size_t)image->height ||
-            (x + count) * header->bits > 8 * row_size(image->width, header->bits))
+            (x + count) * header->bits > 8 * wh_bmp_row_size(image->width, header->bits))
             return wh_fail(error, WHORL_ERR_DAMAGED, "damaged BMP: a run leaves the image");
         for (size_t i = 0; packed && i < count && x + i < width; i++)
-            image->pixels[y * width + x + i] =
-                palette_pixel(header, packed, repeated ? i % (8 / header->bits) : i);
+            wh_image_put(image, y * width + x + i,
+                         palette_pixel(header, packed, repeated ? i % (8 / header->bits) : i), 3);
         x += count;
     }
     return fail_cut_short(error);
 }
 
-static whorl_status decode(wh_span file, whorl_image **image, whorl_error *error)
+static whorl_status decode(wh_span file, bool keeps_original, whorl_image **image,
+                           whorl_error *error)
 {
     wh_reader in = wh_reader_on(file.data, file.size);
     bmp_header header = {0};
     WH_TRY(read_header(&in, &header, error));
     WH_TRY(wh_image_new(header.width, llabs(header.height), image, error));
+    if (keeps_original)
+        WH_TRY(wh_image_keep(*image, header.bits > 8 || header.tinted, WHORL_DEPTH_8, error));
     const bool runs = header.compression == RUNS_OF_8 || header.compression == RUNS_OF_4;
     WH_TRY((runs ? read_runs : read_rows)(&in, &header, *image, error));
     wh_state_resolution(*image, header.density_x, header.density_y, WH_METRE);
@@ -201,46 +204,15 @@ static whorl_status decode(wh_span file, whorl_image **image, whorl_error *error
 static whorl_status read_bmp(wh_span file, whorl_input *input, whorl_error *error)
 {
     whorl_image *image = NULL;
-    const whorl_status status = decode(file, &image, error);
+    const whorl_status status = decode(file, wh_input_keeps_originals(input), &image, error);
     return wh_input_add_image(input, image, status, error);
-}
-
-static whorl_status write_bmp(const whorl_image *image, wh_writer *out, whorl_error *error)
-{
-    (void)error;
-    const size_t width = (size_t)image->width;
-    const size_t stride = row_size(image->width, 8);
-    const uint32_t pixel_size = (uint32_t)stride * (uint32_t)image->height;
-    const uint32_t pixel_offset = FILE_HEADER + INFO_HEADER + 4 * PALETTE_SIZE;
-    wh_write_text(out, "BM");
-    wh_write_le(out, pixel_offset + pixel_size, 4);
-    wh_write_le(out, 0, 4);
-    wh_write_le(out, pixel_offset, 4);
-    wh_write_le(out, INFO_HEADER, 4);
-    wh_write_le(out, (uint32_t)image->width, 4);
-    wh_write_le(out, (uint32_t)image->height, 4);
-    wh_write_le(out, 1, 2); /* planes */
-    wh_write_le(out, 8, 2); /* bits */
-    wh_write_le(out, PLAIN, 4);
-    wh_write_le(out, pixel_size, 4);
-    wh_write_le(out, (uint32_t)lround(image->ppi_x * WH_METRE), 4);
-    wh_write_le(out, (uint32_t)lround(image->ppi_y * WH_METRE), 4);
-    wh_write_le(out, PALETTE_SIZE, 4);
-    wh_write_le(out, 0, 4); /* every colour matters */
-    for (uint32_t grey = 0; grey < PALETTE_SIZE; grey++)
-        wh_write_le(out, grey * 0x010101, 4);
-    for (size_t y = (size_t)image->height; y-- > 0;) {
-        wh_write_bytes(out, image->pixels + y * width, width);
-        wh_write_le(out, 0, stride - width);
-    }
-    return WHORL_OK;
 }
 
 /* Two letters alone would take text for a bitmap. */
 static bool is_bmp(wh_span file)
 {
     wh_reader in = wh_reader_on(file.data, file.size);
-    wh_reader_seek(&in, FILE_HEADER);
+    wh_reader_seek(&in, WH_BMP_FILE_HEADER);
     return WH_STARTS_WITH(file, "BM") && wh_read_le(&in, 4) <= LONGEST_HEADER;
 }
 
@@ -248,5 +220,5 @@ const wh_format wh_format_bmp = {
     .name = "bmp",
     .recognises = is_bmp,
     .read = read_bmp,
-    .write_image = write_bmp,
+    .write_raster = wh_bmp_encode,
 };

@@ -16,7 +16,7 @@ typedef struct name_list {
 static bool serves(const wh_format *format, wh_format_use use)
 {
     if (use == WH_WRITE_IMAGE)
-        return format->write_image != NULL;
+        return format->write_image || format->write_raster;
     return use == WH_READ || format->write_minutiae != NULL;
 }
 

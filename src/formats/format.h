@@ -19,9 +19,12 @@ typedef struct wh_format {
     bool (*recognises)(wh_span file);
     /* Adds at least one print to `input`, or fails. */
     whorl_status (*read)(wh_span file, whorl_input *input, whorl_error *error);
-    /* Either may be NULL. */
+    /* Any writer may be NULL. A format that holds only 8-bit grey has `write_image`; one that holds
+     * colour has `write_raster` instead, which is given every depth up to `deepest`. */
     whorl_status (*write_image)(const whorl_image *image, wh_writer *out, whorl_error *error);
     whorl_status (*write_minutiae)(const whorl_print *print, wh_writer *out, whorl_error *error);
+    whorl_status (*write_raster)(const whorl_raster *raster, wh_writer *out, whorl_error *error);
+    whorl_depth deepest;
 } wh_format;
 
 extern const wh_format wh_format_png;

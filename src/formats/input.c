@@ -13,6 +13,7 @@ struct whorl_input {
     const wh_format *format;
     double given_ppi;
     const whorl_image *marked_on; /* only while reading */
+    bool keeps_originals;
     size_t pixels;
     size_t count;
     whorl_print *prints;
@@ -62,6 +63,11 @@ static whorl_status make_room(whorl_input *input, const whorl_print *print, whor
 const whorl_image *wh_input_marked_on(const whorl_input *input)
 {
     return input->marked_on;
+}
+
+bool wh_input_keeps_originals(const whorl_input *input)
+{
+    return input->keeps_originals;
 }
 
 static whorl_status check_markup(const whorl_print *print, const whorl_image *image,
@@ -131,13 +137,10 @@ whorl_status wh_print_of_template(const whorl_template *features, whorl_print *p
     return WHORL_OK;
 }
 
-whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
-                              whorl_input **input, whorl_error *error)
+static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **input,
+                              whorl_error *error)
 {
     *input = NULL;
-    const wh_span file = {data, size};
-    whorl_input empty = {.given_ppi = options ? options->ppi : 0,
-                         .marked_on = options ? options->marked_on : NULL};
     if (empty.given_ppi != 0)
         WH_TRY(wh_check_ppi(empty.given_ppi, error));
     WH_TRY(wh_format_of_content(file, &empty.format, error));
@@ -152,6 +155,19 @@ whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_op
     else
         whorl_input_free(found);
     return status;
+}
+
+whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
+                              whorl_input **input, whorl_error *error)
+{
+    const whorl_input empty = {.given_ppi = options ? options->ppi : 0,
+                               .marked_on = options ? options->marked_on : NULL};
+    return read_into(empty, (wh_span){data, size}, input, error);
+}
+
+whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error)
+{
+    return read_into((whorl_input){.keeps_originals = true}, file, input, error);
 }
 
 whorl_status whorl_read_file(const char *path, const whorl_read_options *options,

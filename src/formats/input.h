@@ -12,6 +12,13 @@ whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *er
 /* As in whorl_read_options. */
 const whorl_image *wh_input_marked_on(const whorl_input *input);
 
+/* Whether colour and depth are wanted; see image/original.h. A reader may ignore this, and its
+ * images are then filtered as 8-bit grey. */
+bool wh_input_keeps_originals(const whorl_input *input);
+
+/* As whorl_read_bytes, with them wanted. */
+whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error);
+
 /* Like wh_input_add, takes over an image whose decoding ended in `decoded`, and passes a failure
  * on. */
 whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_status decoded,

@@ -11,7 +11,8 @@
 #include "formats/exif.h"
 #include "formats/input.h"
 #include "formats/resolution.h"
-#include "image/grey.h"
+#include "image/original.h"
+#include "image/raster.h"
 
 #define EXIF_MARK "Exif\0\0"
 
@@ -34,6 +35,7 @@ typedef struct jpeg_decoder {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_progress_mgr progress;
     failure_trap trap;
+    bool keeps_original;
     whorl_image *image;
 } jpeg_decoder;
 
@@ -109,18 +111,27 @@ static void flatten_inks(const uint8_t *inks, bool adobe, int width, uint8_t *ro
         row[x] = wh_share(wh_grey(inks[0] ^ flip, inks[1] ^ flip, inks[2] ^ flip), inks[3] ^ flip);
 }
 
-static void read_rows(j_decompress_ptr jpeg, whorl_image *image)
+static void mix_inks(const uint8_t *inks, bool adobe, int width, uint8_t *row)
 {
+    const unsigned flip = adobe ? 0 : WH_WHITE;
+    for (int x = 0; x < width; x++, inks += 4)
+        for (int channel = 0; channel < 3; channel++)
+            *row++ = wh_share(inks[channel] ^ flip, inks[3] ^ flip);
+}
+
+static void read_rows(j_decompress_ptr jpeg, whorl_raster image)
+{
+    const bool colour = image.channels > 1;
     const bool inked = jpeg->num_components == 4;
-    jpeg->out_color_space = inked ? JCS_CMYK : JCS_GRAYSCALE;
+    jpeg->out_color_space = inked ? JCS_CMYK : colour ? JCS_RGB : JCS_GRAYSCALE;
     jpeg_start_decompress(jpeg);
     JSAMPARRAY inks =
         jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
-    for (ptrdiff_t y = 0; y < image->height; y++) {
-        uint8_t *row = image->pixels + y * image->width;
+    for (int y = 0; y < image.height; y++) {
+        uint8_t *row = wh_raster_row(&image, y);
         jpeg_read_scanlines(jpeg, inked ? inks : &row, 1);
         if (inked)
-            flatten_inks(*inks, jpeg->saw_Adobe_marker, image->width, row);
+            (colour ? mix_inks : flatten_inks)(*inks, jpeg->saw_Adobe_marker, image.width, row);
     }
 }
 
@@ -150,7 +161,9 @@ static whorl_status decode(jpeg_decoder *decoder, wh_span file, whorl_error *err
     jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
     WH_TRY(wh_image_new(jpeg->image_width, jpeg->image_height, &decoder->image, error));
-    read_rows(jpeg, decoder->image);
+    if (decoder->keeps_original)
+        WH_TRY(wh_image_keep(decoder->image, jpeg->num_components > 1, WHORL_DEPTH_8, error));
+    read_rows(jpeg, wh_image_samples(decoder->image));
     WH_TRY(apply_metadata(jpeg, &decoder->image, error));
     jpeg_finish_decompress(jpeg);
     return WHORL_OK;
@@ -158,13 +171,14 @@ static whorl_status decode(jpeg_decoder *decoder, wh_span file, whorl_error *err
 
 static whorl_status read_jpeg(wh_span file, whorl_input *input, whorl_error *error)
 {
-    jpeg_decoder decoder = {.progress.progress_monitor = limit_scans};
+    jpeg_decoder decoder = {.progress.progress_monitor = limit_scans,
+                            .keeps_original = wh_input_keeps_originals(input)};
     const whorl_status status = decode(&decoder, file, error);
     jpeg_destroy_decompress(&decoder.jpeg);
     return wh_input_add_image(input, decoder.image, status, error);
 }
 
-static whorl_status encode(jpeg_encoder *encoder, const whorl_image *image, whorl_error *error)
+static whorl_status encode(jpeg_encoder *encoder, const whorl_raster *image, whorl_error *error)
 {
     j_compress_ptr jpeg = &encoder->jpeg;
     jpeg->err = set_trap(&encoder->trap, error);
@@ -177,23 +191,26 @@ static whorl_status encode(jpeg_encoder *encoder, const whorl_image *image, whor
     jpeg_mem_dest(jpeg, &encoder->data, &encoder->size);
     jpeg->image_width = (JDIMENSION)image->width;
     jpeg->image_height = (JDIMENSION)image->height;
-    jpeg->input_components = 1;
-    jpeg->in_color_space = JCS_GRAYSCALE;
+    jpeg->input_components = image->channels;
+    jpeg->in_color_space = image->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(jpeg);
     jpeg_set_quality(jpeg, QUALITY, TRUE);
-    jpeg->density_unit = UNIT_INCH;
-    jpeg->X_density = (UINT16)lround(image->ppi_x);
-    jpeg->Y_density = (UINT16)lround(image->ppi_y);
+    jpeg->comp_info->h_samp_factor = jpeg->comp_info->v_samp_factor = 1; /* colour in full */
+    if (image->ppi_x > 0) {
+        jpeg->density_unit = UNIT_INCH;
+        jpeg->X_density = (UINT16)lround(image->ppi_x);
+        jpeg->Y_density = (UINT16)lround(image->ppi_y);
+    }
     jpeg_start_compress(jpeg, TRUE);
-    for (ptrdiff_t y = 0; y < image->height; y++) {
-        JSAMPROW row = (JSAMPROW)image->pixels + y * image->width;
+    for (int y = 0; y < image->height; y++) {
+        JSAMPROW row = wh_raster_row(image, y);
         jpeg_write_scanlines(jpeg, &row, 1);
     }
     jpeg_finish_compress(jpeg);
     return WHORL_OK;
 }
 
-static whorl_status write_jpeg(const whorl_image *image, wh_writer *out, whorl_error *error)
+static whorl_status write_jpeg(const whorl_raster *image, wh_writer *out, whorl_error *error)
 {
     jpeg_encoder encoder = {0};
     const whorl_status status = encode(&encoder, image, error);
@@ -214,5 +231,5 @@ const wh_format wh_format_jpeg = {
     .aliases = {"jpg"},
     .recognises = is_jpeg,
     .read = read_jpeg,
-    .write_image = write_jpeg,
+    .write_raster = write_jpeg,
 };

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "formats/input.h"
+#include "image/original.h"
 
 whorl_status wh_save(wh_writer *out, whorl_status encoded, const char *path, whorl_error *error)
 {
@@ -21,10 +22,12 @@ whorl_status whorl_write_image(const whorl_image *image, const char *path, const
                                whorl_error *error)
 {
     const wh_format *chosen;
+    const whorl_raster raster = wh_image_samples(image);
     wh_writer out = {0};
     whorl_status status = wh_format_named(format ? format : path, WH_WRITE_IMAGE, &chosen, error);
     if (status == WHORL_OK)
-        status = chosen->write_image(image, &out, error);
+        status = chosen->write_image ? chosen->write_image(image, &out, error)
+                                     : chosen->write_raster(&raster, &out, error);
     return wh_save(&out, status, path, error);
 }
 

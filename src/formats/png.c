@@ -8,15 +8,19 @@
 #include "formats/input.h"
 #include "formats/png_encode.h"
 #include "formats/resolution.h"
-#include "image/grey.h"
+#include "image/original.h"
+#include "image/raster.h"
 
 typedef struct png_decoder {
     png_structp png;
     png_infop info;
     wh_reader in;
-    uint8_t *row;
+    bool keeps_original;
+    void *row;
     whorl_image *image;
 } png_decoder;
+
+static const bool LOW_BYTE_FIRST = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
 
 static void on_error(png_structp png, const char *message)
 {
@@ -55,9 +59,13 @@ static void read_pass(const png_decoder *decoder, int left, int top, int step_x,
     const int channels = png_get_channels(decoder->png, decoder->info);
     for (int y = top; y < image->height && left < image->width; y += step_y) {
         png_read_row(decoder->png, decoder->row, NULL);
-        const uint8_t *pixel = decoder->row;
-        for (int x = left; x < image->width; x += step_x, pixel += channels)
-            image->pixels[y * image->width + x] = wh_flatten(pixel, channels);
+        for (int x = left, first = 0; x < image->width; x += step_x, first += channels) {
+            const size_t at = (size_t)y * image->width + x;
+            if (image->original.depth == WHORL_DEPTH_16)
+                wh_image_put_deep(image, at, (const uint16_t *)decoder->row + first, channels);
+            else
+                wh_image_put(image, at, (const uint8_t *)decoder->row + first, channels);
+        }
     }
 }
 
@@ -83,8 +91,15 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
     png_read_info(png, info);
     WH_TRY(wh_image_new(png_get_image_width(png, info), png_get_image_height(png, info),
                         &decoder->image, error));
+    const whorl_depth depth = png_get_bit_depth(png, info) > 8 ? WHORL_DEPTH_16 : WHORL_DEPTH_8;
+    if (decoder->keeps_original)
+        WH_TRY(wh_image_keep(decoder->image, png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR,
+                             depth, error));
     png_set_expand(png);
-    png_set_scale_16(png);
+    if (!decoder->keeps_original)
+        png_set_scale_16(png);
+    else if (LOW_BYTE_FIRST)
+        png_set_swap(png);
     png_read_update_info(png, info);
     decoder->row = malloc(png_get_rowbytes(png, info));
     if (!decoder->row)
@@ -102,7 +117,8 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
 
 static whorl_status read_png(wh_span file, whorl_input *input, whorl_error *error)
 {
-    png_decoder decoder = {.in = wh_reader_on(file.data, file.size)};
+    png_decoder decoder = {.in = wh_reader_on(file.data, file.size),
+                           .keeps_original = wh_input_keeps_originals(input)};
     decoder.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     decoder.info = png_create_info_struct(decoder.png);
     const whorl_status status = decoder.info ? decode(&decoder, error) : wh_fail_memory(error);
@@ -111,38 +127,34 @@ static whorl_status read_png(wh_span file, whorl_input *input, whorl_error *erro
     return wh_input_add_image(input, decoder.image, status, error);
 }
 
-static bool encode(png_structp png, png_infop info, const wh_raster *raster, wh_writer *out)
+static bool encode(png_structp png, png_infop info, const whorl_raster *raster, wh_writer *out)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_write_fn(png, out, give_bytes, flush_nothing);
-    png_set_IHDR(png, info, (png_uint_32)raster->width, (png_uint_32)raster->height, 8,
+    png_set_IHDR(png, info, (png_uint_32)raster->width, (png_uint_32)raster->height,
+                 8 * (int)wh_sample_size(raster->depth),
                  raster->channels == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (raster->ppi_x > 0)
         png_set_pHYs(png, info, (png_uint_32)lround(raster->ppi_x * WH_METRE),
                      (png_uint_32)lround(raster->ppi_y * WH_METRE), PNG_RESOLUTION_METER);
     png_write_info(png, info);
-    for (ptrdiff_t y = 0; y < raster->height; y++)
-        png_write_row(png, raster->pixels + y * raster->width * raster->channels);
+    if (LOW_BYTE_FIRST)
+        png_set_swap(png);
+    for (int y = 0; y < raster->height; y++)
+        png_write_row(png, wh_raster_row(raster, y));
     png_write_end(png, info);
     return true;
 }
 
-whorl_status wh_png_encode(const wh_raster *raster, wh_writer *out, whorl_error *error)
+whorl_status wh_png_encode(const whorl_raster *raster, wh_writer *out, whorl_error *error)
 {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     const bool encoded = info && encode(png, info, raster, out);
     png_destroy_write_struct(&png, &info);
     return encoded ? WHORL_OK : wh_fail_memory(error);
-}
-
-static whorl_status write_png(const whorl_image *image, wh_writer *out, whorl_error *error)
-{
-    const wh_raster raster = {image->pixels, image->width, image->height, 1,
-                              image->ppi_x,  image->ppi_y};
-    return wh_png_encode(&raster, out, error);
 }
 
 static bool is_png(wh_span file)
@@ -154,5 +166,6 @@ const wh_format wh_format_png = {
     .name = "png",
     .recognises = is_png,
     .read = read_png,
-    .write_image = write_png,
+    .write_raster = wh_png_encode,
+    .deepest = WHORL_DEPTH_16,
 };

@@ -3,14 +3,8 @@
 #define WH_FORMATS_PNG_ENCODE_H
 
 #include "base/writer.h"
+#include "whorl/raster.h"
 
-typedef struct wh_raster {
-    const uint8_t *pixels; /* rows without padding */
-    int width, height;
-    int channels;        /* 1 for grey; 3 for red, green and blue */
-    double ppi_x, ppi_y; /* or 0 */
-} wh_raster;
-
-whorl_status wh_png_encode(const wh_raster *raster, wh_writer *out, whorl_error *error);
+whorl_status wh_png_encode(const whorl_raster *raster, wh_writer *out, whorl_error *error);
 
 #endif

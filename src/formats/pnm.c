@@ -6,7 +6,8 @@
 #include "base/reader.h"
 #include "formats/input.h"
 #include "formats/resolution.h"
-#include "image/grey.h"
+#include "image/original.h"
+#include "image/raster.h"
 
 #define PPI_COMMENT "\n# ppi "
 
@@ -64,19 +65,38 @@ static whorl_status fail_damaged(const wh_reader *in, const char *cause, whorl_e
                    in->overrun ? "the file is cut short" : cause);
 }
 
+static whorl_status copy_pixels(wh_reader *in, whorl_raster raster, whorl_error *error)
+{
+    const size_t size = raster.stride * (size_t)raster.height;
+    const uint8_t *bytes = wh_read_bytes(in, size);
+    if (!bytes)
+        return fail_damaged(in, "", error);
+    memcpy(raster.samples, bytes, size);
+    return WHORL_OK;
+}
+
 static whorl_status read_pixels(wh_reader *in, const pnm_header *header, whorl_image *image,
                                 whorl_error *error)
 {
+    const bool deep = image->original.depth == WHORL_DEPTH_16;
+    const int64_t white = deep ? UINT16_MAX : WH_WHITE;
+    if (header->binary && header->white == WH_WHITE &&
+        (header->channels == 1 || image->original.samples))
+        return copy_pixels(in, wh_image_samples(image), error);
     for (int i = 0; i < image->width * image->height; i++) {
-        uint8_t pixel[3] = {0};
+        uint16_t pixel[3] = {0};
         for (int channel = 0; channel < header->channels; channel++) {
             const int64_t sample = read_sample(in, header, i % image->width, image->width);
             if (in->overrun || sample < 0 || sample > header->white)
                 return fail_damaged(in, "a pixel is not a number in the stated range", error);
             const int64_t light = header->bilevel ? !sample : sample;
-            pixel[channel] = (uint8_t)((light * WH_WHITE + header->white / 2) / header->white);
+            pixel[channel] = (uint16_t)((light * white + header->white / 2) / header->white);
         }
-        image->pixels[i] = wh_flatten(pixel, header->channels);
+        if (deep)
+            wh_image_put_deep(image, (size_t)i, pixel, header->channels);
+        else
+            wh_image_put(image, (size_t)i, (uint8_t[]){pixel[0], pixel[1], pixel[2]},
+                         header->channels);
     }
     return WHORL_OK;
 }
@@ -101,7 +121,8 @@ static void skip_header_end(wh_reader *in, const pnm_header *header, const whorl
         wh_read_bytes(in, 1);
 }
 
-static whorl_status decode(wh_span file, whorl_image **image, whorl_error *error)
+static whorl_status decode(wh_span file, bool keeps_original, whorl_image **image,
+                           whorl_error *error)
 {
     wh_reader in = wh_reader_on(file.data, file.size);
     const int kind = (uint8_t)wh_read_be(&in, MAGIC_SIZE) - '1';
@@ -113,6 +134,9 @@ static whorl_status decode(wh_span file, whorl_image **image, whorl_error *error
     if (width == INVALID || height == INVALID || header.white < 1 || header.white > UINT16_MAX)
         return fail_damaged(&in, "the header lacks a valid size or white level", error);
     WH_TRY(wh_image_new(width, height, image, error));
+    if (keeps_original)
+        WH_TRY(wh_image_keep(*image, header.channels > 1,
+                             header.white > WH_WHITE ? WHORL_DEPTH_16 : WHORL_DEPTH_8, error));
     if (header.binary)
         skip_header_end(&in, &header, *image);
     read_resolution(file, *image);
@@ -122,16 +146,26 @@ static whorl_status decode(wh_span file, whorl_image **image, whorl_error *error
 static whorl_status read_pnm(wh_span file, whorl_input *input, whorl_error *error)
 {
     whorl_image *image = NULL;
-    const whorl_status status = decode(file, &image, error);
+    const whorl_status status = decode(file, wh_input_keeps_originals(input), &image, error);
     return wh_input_add_image(input, image, status, error);
 }
 
-static whorl_status write_pgm(const whorl_image *image, wh_writer *out, whorl_error *error)
+static whorl_status write_pnm(const whorl_raster *raster, wh_writer *out, whorl_error *error)
 {
     (void)error;
-    wh_write_text(out, "P5" PPI_COMMENT "%ld %ld\n%d %d\n%d\n", lround(image->ppi_x),
-                  lround(image->ppi_y), image->width, image->height, WH_WHITE);
-    wh_write_bytes(out, image->pixels, wh_image_area(image));
+    const bool deep = raster->depth == WHORL_DEPTH_16;
+    wh_write_text(out, "P%d", raster->channels == 1 ? 5 : 6);
+    if (raster->ppi_x > 0)
+        wh_write_text(out, PPI_COMMENT "%ld %ld", lround(raster->ppi_x), lround(raster->ppi_y));
+    wh_write_text(out, "\n%d %d\n%d\n", raster->width, raster->height,
+                  deep ? UINT16_MAX : WH_WHITE);
+    for (int y = 0; y < raster->height; y++) {
+        const void *row = wh_raster_row(raster, y);
+        if (!deep)
+            wh_write_bytes(out, row, wh_row_bytes(raster));
+        for (size_t i = 0; deep && i < wh_row_samples(raster); i++)
+            wh_write_be(out, ((const uint16_t *)row)[i], 2);
+    }
     return WHORL_OK;
 }
 
@@ -144,8 +178,9 @@ static bool is_pnm(wh_span file)
 
 const wh_format wh_format_pnm = {
     .name = "pgm",
-    .aliases = {"pnm"},
+    .aliases = {"pnm", "ppm"},
     .recognises = is_pnm,
     .read = read_pnm,
-    .write_image = write_pgm,
+    .write_raster = write_pnm,
+    .deepest = WHORL_DEPTH_16,
 };

@@ -4,13 +4,9 @@
 #include "base/numeric.h"
 #include "formats/input.h"
 #include "formats/resolution.h"
-#include "formats/tiff_stream.h"
-#include "image/grey.h"
+#include "formats/tiff_samples.h"
 #include "image/orient.h"
-
-enum {
-    ROWS_PER_STRIP = 64
-};
+#include "image/original.h"
 
 static whorl_status fail_damaged(const wh_tiff_stream *stream, whorl_error *error)
 {
@@ -54,6 +50,16 @@ static uint8_t flatten(uint32_t pixel)
     return (uint8_t)wh_min(grey + WH_WHITE - (int)TIFFGetA(pixel), WH_WHITE);
 }
 
+static void put_pixel(whorl_image *image, size_t at, uint32_t pixel)
+{
+    uint8_t *colour = image->original.samples;
+    if (!colour)
+        image->pixels[at] = flatten(pixel);
+    for (int i = 0; colour && i < 3; i++)
+        colour[3 * at + i] =
+            (uint8_t)wh_min((uint8_t)(pixel >> 8 * i) + WH_WHITE - (int)TIFFGetA(pixel), WH_WHITE);
+}
+
 /* A strip or a row of tiles at a time, so that the page is not held whole in colour. */
 static whorl_status read_bands(TIFFRGBAImage *page, wh_tiff_stream *stream, whorl_image *image,
                                whorl_error *error)
@@ -73,7 +79,7 @@ static whorl_status read_bands(TIFFRGBAImage *page, wh_tiff_stream *stream, whor
         page->row_offset = top;
         sound = TIFFRGBAImageGet(page, band, page->width, (uint32_t)rows) && !stream->complaint[0];
         for (int i = 0; sound && i < rows * image->width; i++)
-            image->pixels[top * image->width + i] = flatten(band[i]);
+            put_pixel(image, (size_t)top * image->width + i, band[i]);
     }
     free(band);
     return sound && !stream->cut_short ? WHORL_OK : fail_damaged(stream, error);
@@ -96,15 +102,28 @@ static whorl_status read_pixels(TIFF *tiff, wh_tiff_stream *stream, whorl_image 
     return status;
 }
 
-static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, whorl_image **image,
-                                whorl_error *error)
+static whorl_status read_original(TIFF *tiff, wh_tiff_stream *stream, whorl_image *image,
+                                  whorl_error *error)
+{
+    const wh_tiff_layout layout = wh_tiff_layout_of(tiff);
+    WH_TRY(wh_image_keep(image, layout.colour, layout.depth, error));
+    if (layout.depth == WHORL_DEPTH_8)
+        return read_pixels(tiff, stream, image, error);
+    stream->complaint[0] = '\0';
+    const bool sound = wh_tiff_read_deep(tiff, &layout, &image->original);
+    return sound && !stream->cut_short && !stream->complaint[0] ? WHORL_OK
+                                                                : fail_damaged(stream, error);
+}
+
+static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, bool keeps_original,
+                                whorl_image **image, whorl_error *error)
 {
     uint32_t width = 0;
     uint32_t height = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     WH_TRY(wh_image_new(width, height, image, error));
-    WH_TRY(read_pixels(tiff, stream, *image, error));
+    WH_TRY((keeps_original ? read_original : read_pixels)(tiff, stream, *image, error));
 
     float x = 0;
     float y = 0;
@@ -141,7 +160,8 @@ static whorl_status read_pages(TIFF *tiff, wh_tiff_stream *stream, whorl_input *
         const bool is_last = TIFFLastDirectory(tiff);
         if (!is_thumbnail_or_mask(tiff)) {
             whorl_image *image;
-            const whorl_status status = decode_page(tiff, stream, &image, error);
+            const whorl_status status =
+                decode_page(tiff, stream, wh_input_keeps_originals(input), &image, error);
             WH_TRY(
                 blame_page(error, wh_input_add_image(input, image, status, error), page, is_last));
         }
@@ -167,32 +187,6 @@ static whorl_status read_tiff(wh_span file, whorl_input *input, whorl_error *err
     return status;
 }
 
-static whorl_status write_tiff(const whorl_image *image, wh_writer *out, whorl_error *error)
-{
-    wh_tiff_stream stream = {.out = out};
-    TIFF *tiff = wh_tiff_open(&stream);
-    if (!tiff)
-        return wh_fail_memory(error);
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, image->width);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, image->height);
-    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8);
-    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
-    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, ROWS_PER_STRIP);
-    TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, image->ppi_x);
-    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, image->ppi_y);
-    bool written = true;
-    for (ptrdiff_t y = 0; written && y < image->height; y++) {
-        void *row = (void *)(image->pixels + y * image->width); /* LZW leaves it unchanged */
-        written = TIFFWriteScanline(tiff, row, (uint32_t)y, 0) > 0;
-    }
-    written = written && TIFFFlush(tiff);
-    TIFFClose(tiff);
-    return written ? WHORL_OK
-                   : wh_fail(error, WHORL_ERR_IO, "cannot write TIFF: %s", stream.complaint);
-}
-
 static bool is_tiff(wh_span file)
 {
     return WH_STARTS_WITH(file, "II*\0") || WH_STARTS_WITH(file, "MM\0*") ||
@@ -204,5 +198,6 @@ const wh_format wh_format_tiff = {
     .aliases = {"tif"},
     .recognises = is_tiff,
     .read = read_tiff,
-    .write_image = write_tiff,
+    .write_raster = wh_tiff_encode,
+    .deepest = WHORL_DEPTH_FLOAT,
 };

@@ -2,15 +2,7 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
-
-static whorl_status check_sides(int width, int height, int most, whorl_error *error)
-{
-    if (width % 2 == 1 && height % 2 == 1 && width <= most && height <= most)
-        return WHORL_OK;
-    return wh_fail(error, WHORL_ERR_ARGUMENT,
-                   "the kernel is %d x %d; its sides must be odd and at most %d", width, height,
-                   most);
-}
+#include "image/kernel.h"
 
 static whorl_status run(const wh_plane_pass *pass, const wh_taps *taps, whorl_error *error)
 {
@@ -29,7 +21,7 @@ static whorl_status run(const wh_plane_pass *pass, const wh_taps *taps, whorl_er
 whorl_status wh_convolve(const wh_plane_pass *pass, const float *weights, int width, int height,
                          whorl_error *error)
 {
-    WH_TRY(check_sides(width, height, WHORL_KERNEL_MAX_SIDE, error));
+    WH_TRY(wh_kernel_check_sides(width, height, WHORL_KERNEL_MAX_SIDE, error));
     whorl_kernel kernel = {.width = width, .height = height};
     for (int i = 0; i < width * height; i++)
         kernel.weights[i] = weights[i];
@@ -41,7 +33,7 @@ whorl_status wh_convolve(const wh_plane_pass *pass, const float *weights, int wi
 whorl_status wh_convolve_separable(const wh_plane_pass *pass, const float *row, int width,
                                    const float *column, int height, whorl_error *error)
 {
-    WH_TRY(check_sides(width, height, WH_MAX_LINE, error));
+    WH_TRY(wh_kernel_check_sides(width, height, WH_MAX_LINE, error));
     wh_taps taps = {.width = width, .height = height, .parts = 1};
     for (int x = 0; x < width; x++)
         taps.weights[x] = row[width - 1 - x];

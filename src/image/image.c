@@ -17,7 +17,7 @@ whorl_status wh_image_new(int64_t width, int64_t height, whorl_image **image, wh
     *image = calloc(1, sizeof **image + (size_t)(width * height));
     if (!*image)
         return wh_fail_memory(error);
-    **image = (whorl_image){(int)width, (int)height, WHORL_PPI, WHORL_PPI};
+    **image = (whorl_image){(int)width, (int)height, WHORL_PPI, WHORL_PPI, {0}};
     return WHORL_OK;
 }
 
@@ -46,6 +46,8 @@ whorl_status whorl_image_create(const uint8_t *pixels, int width, int height, si
 
 void whorl_image_free(whorl_image *image)
 {
+    if (image)
+        whorl_raster_free(&image->original);
     free(image);
 }
 

@@ -3,10 +3,12 @@
 #define WH_IMAGE_IMAGE_H
 
 #include "whorl/image.h"
+#include "whorl/raster.h"
 
 struct whorl_image {
     int width, height;
     double ppi_x, ppi_y;
+    whorl_raster original; /* empty except on the way to whorl_read_raster; see original.h */
     uint8_t pixels[];
 };
 

@@ -1,5 +1,6 @@
 #include "image/raster.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -25,6 +26,20 @@ whorl_status wh_raster_check(const whorl_raster *raster, whorl_error *error)
     if (!raster->samples || !aligned || raster->stride < wh_row_bytes(raster))
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "a raster needs aligned samples, and a stride of at least one row");
+    return WHORL_OK;
+}
+
+whorl_status wh_raster_check_finite(const whorl_raster *raster, whorl_error *error)
+{
+    for (int y = 0; raster->depth == WHORL_DEPTH_FLOAT && y < raster->height; y++) {
+        const float *row = (const float *)wh_raster_row(raster, y);
+        for (size_t i = 0; i < wh_row_samples(raster); i++)
+            if (!isfinite(row[i]))
+                return wh_fail(error, WHORL_ERR_FORMAT, "row %d, column %zu: %s", y + 1,
+                               i / (size_t)raster->channels + 1,
+                               isnan(row[i]) ? "NaN is not a finite number"
+                                             : "the value is too large for a float");
+    }
     return WHORL_OK;
 }
 

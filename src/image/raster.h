@@ -8,6 +8,9 @@
 /* Refuses a raster that a caller filled in wrongly. */
 whorl_status wh_raster_check(const whorl_raster *raster, whorl_error *error);
 
+/* Names the first sample that is NaN or infinite. */
+whorl_status wh_raster_check_finite(const whorl_raster *raster, whorl_error *error);
+
 WH_INLINE size_t wh_sample_size(whorl_depth depth)
 {
     return (size_t)1 << depth;

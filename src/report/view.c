@@ -190,8 +190,11 @@ void wh_view_draw_minutia(const wh_view *view, int number, float radius, wh_colo
 whorl_status wh_save_canvas(wh_canvas *canvas, whorl_status drawn, const char *path,
                             whorl_error *error)
 {
-    const wh_raster raster = {
-        canvas->pixels, canvas->width, canvas->height, WH_CANVAS_CHANNELS, 0, 0};
+    const whorl_raster raster = {.samples = canvas->pixels,
+                                 .stride = (size_t)canvas->width * WH_CANVAS_CHANNELS,
+                                 .width = canvas->width,
+                                 .height = canvas->height,
+                                 .channels = WH_CANVAS_CHANNELS};
     wh_writer out = {0};
     const whorl_status encoded = drawn == WHORL_OK ? wh_png_encode(&raster, &out, error) : drawn;
     wh_canvas_free(canvas);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
+#include "image/raster.h"
 #include "reading.h"
 
 enum {
@@ -47,6 +48,38 @@ static void every_variant_shows_the_same_picture(void **state)
             assert_true(whorl_input_print(input, page)->ppi_assumed);
         }
         whorl_input_free(input);
+    }
+}
+
+static double expected_channel(const char *relative, int x, int y, int channel)
+{
+    const int ramp = 7 * x + 9 * y;
+    const int colour[] = {ramp, 0, 255 - ramp};
+    return strstr(relative, "colour/") ? colour[channel] : expected_grey(relative, x, y);
+}
+
+static void every_variant_keeps_its_colour_and_depth(void **state)
+{
+    for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+        const whorl_file *file = whorl_file_list_at(*state, i);
+        whorl_raster raster;
+        assert_ok(whorl_read_raster(file->path, 1, &raster, NULL));
+        const bool deep = strstr(file->name, "16-bit");
+        const int channels =
+            strstr(file->relative, "colour/") || strstr(file->name, "rgba") ? 3 : 1;
+        assert_int_equal(raster.depth, deep ? WHORL_DEPTH_16 : WHORL_DEPTH_8);
+        assert_int_equal(raster.channels, channels);
+        assert_int_equal(raster.width, WIDTH);
+        for (int at = 0; at < WIDTH * HEIGHT * channels; at++) {
+            const int pixel = at / channels;
+            const float found =
+                wh_sample_get(raster.samples, raster.depth, (size_t)at) / (deep ? 257.0F : 1);
+            const double expected =
+                expected_channel(file->relative, pixel % WIDTH, pixel / WIDTH, at % channels);
+            if (fabs(found - expected) > (strstr(file->path, ".jpg") ? 4 : 0.01))
+                fail_msg("%s: sample %d is %g", file->path, at, found);
+        }
+        whorl_raster_free(&raster);
     }
 }
 
@@ -129,6 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_variant_shows_the_same_picture),
+        cmocka_unit_test(every_variant_keeps_its_colour_and_depth),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(corruption_is_met_in_silence),
         cmocka_unit_test(threads_do_not_disturb_each_other),

@@ -1,0 +1,17 @@
+/* Numbers as text, many millions at a time, whatever locale the calling program has chosen. */
+#ifndef WH_FORMATS_DECIMAL_H
+#define WH_FORMATS_DECIMAL_H
+
+#include "whorl/common.h"
+
+enum {
+    WH_DECIMAL_SIZE = 32
+};
+
+/* Reads "-1.5", "1,5e-3" or "1/9". NAN unless all `length` bytes make one number. */
+double wh_decimal_read(const char *text, size_t length);
+
+/* Writes digits enough to read the same float back, without a final zero byte, and counts them. */
+size_t wh_decimal_write(float value, char text[WH_DECIMAL_SIZE]);
+
+#endif
