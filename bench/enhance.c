@@ -4,18 +4,12 @@
  * Usage: bench-enhance [FOLDER]
  * The prints are those in FOLDER, or else synthetic ones of 300 x 300.
  * Exits with 1 if the binarised pictures agree on less than 99.5% of the foreground. */
-#include <ftw.h>
-#include <limits.h>
-
 #include "base/cuda.h"
 #include "enhance/extractor.h"
 #include "enhance/pictures.h"
-#include "workload.h"
+#include "print_set.h"
 
 enum {
-    SIDE = 300,
-    SYNTHETIC_FINGERS = 16,
-    SYNTHETIC_PRINTS = 1024,
     BATCH = 64,
     RUNS = 5,       /* each of another print; the median is shown */
     STREAM = 8192,  /* images, for the rate on the GPU */
@@ -34,59 +28,9 @@ static const char *const ROW_NAMES[ROWS] = {
     "Levelling",         "Picture, download", "Whole, unwatched"};
 
 typedef struct bench {
-    char scratch[sizeof "/tmp/whorl-bench-XXXXXX"];
-    whorl_file_list *files;
-    whorl_input **inputs;
-    size_t count;
+    print_set prints;
     whorl_extractor *extractor;
 } bench;
-
-static const whorl_image *image_at(const bench *work, size_t number)
-{
-    return whorl_input_print(work->inputs[number % work->count], 0)->image;
-}
-
-static void write_synthetic_prints(const char *folder)
-{
-#pragma omp parallel for
-    for (int number = 0; number < SYNTHETIC_FINGERS; number++) {
-        whorl_error error;
-        whorl_synth_finger *finger;
-        must(whorl_synth_finger_create(WORKLOAD_SEED, (uint64_t)number, &finger, &error), &error);
-        for (int print = number; print < SYNTHETIC_PRINTS; print += SYNTHETIC_FINGERS) {
-            whorl_image *whole, *middle;
-            must(whorl_synth_image(finger, WHORL_SYNTH_IMPRESSION, (uint32_t)print, &whole, &error),
-                 &error);
-            const int corner =
-                (whole->height - SIDE) / 2 * whole->width + (whole->width - SIDE) / 2;
-            must(whorl_image_create(whole->pixels + corner, SIDE, SIDE, (size_t)whole->width,
-                                    WHORL_PPI, &middle, &error),
-                 &error);
-            char path[PATH_MAX];
-            snprintf(path, sizeof path, "%s/%04d.png", folder, print);
-            must(whorl_write_image(middle, path, NULL, &error), &error);
-            whorl_image_free(middle);
-            whorl_image_free(whole);
-        }
-        whorl_synth_finger_free(finger);
-    }
-}
-
-static void load_prints(bench *work, const char *folder)
-{
-    whorl_error error;
-    must(whorl_list_files(&folder, 1, &work->files, &error), &error);
-    work->count = whorl_file_list_count(work->files);
-    must(work->count ? WHORL_OK : WHORL_ERR_NOT_FOUND, &(whorl_error){.message = "no prints"});
-    work->inputs = must_allocate(work->count, sizeof(whorl_input *));
-    for (size_t i = 0; i < work->count; i++) {
-        must(whorl_read_file(whorl_file_list_at(work->files, i)->path, NULL, &work->inputs[i],
-                             &error),
-             &error);
-        must(image_at(work, i) ? WHORL_OK : WHORL_ERR_FORMAT,
-             &(whorl_error){.message = "a file holds no image"});
-    }
-}
 
 /* NULL for a print that is refused. */
 static whorl_image *enhance(const bench *work, size_t number, int step, whorl_device device,
@@ -97,7 +41,7 @@ static whorl_image *enhance(const bench *work, size_t number, int step, whorl_de
     whorl_error error;
     whorl_image *picture;
     const whorl_status status =
-        whorl_enhance(image_at(work, number), &options, &picture, info, &error);
+        whorl_enhance(image_at(&work->prints, number), &options, &picture, info, &error);
     must(status == WHORL_ERR_POOR ? WHORL_OK : status, &error);
     return picture;
 }
@@ -125,8 +69,9 @@ static void time_cpu(const bench *work, int step, laps *column)
     wh_adaptive run;
     whorl_image *picture = NULL;
     const double start = column->last = omp_get_wtime();
-    whorl_status status = wh_adaptive_begin(
-        image_at(work, number), &(whorl_enhance_options){.step = step, .threads = 1}, &run, NULL);
+    whorl_status status =
+        wh_adaptive_begin(image_at(&work->prints, number),
+                          &(whorl_enhance_options){.step = step, .threads = 1}, &run, NULL);
     for (wh_stage stage = 0; stage < WH_STAGES && status == WHORL_OK; stage++) {
         status = wh_adaptive_stage(&run, stage, NULL);
         lap(column, stage, NULL);
@@ -143,7 +88,8 @@ static void time_card(const bench *work, int step, int count, laps *column)
     whorl_error error;
     wh_order *orders[BATCH];
     for (int i = 0; i < count; i++) {
-        const whorl_image *image = image_at(work, (size_t)(column->run * count + i));
+        const whorl_image *image =
+            image_at(&work->prints, (size_t)column->run * (size_t)count + (size_t)i);
         *(orders[i] = must_allocate(1, sizeof(wh_order))) =
             (wh_order){.image = image, .step = step};
         must(wh_image_new(image->width, image->height, &orders[i]->picture, &error), &error);
@@ -206,7 +152,7 @@ static void show_rates(const bench *work)
 
 static bool show_agreement(const bench *work, int step, size_t most)
 {
-    const size_t count = wh_min_size(work->count, most);
+    const size_t count = wh_min_size(work->prints.count, most);
     double foreground = 0, differing = 0, worst = 0;
     int other_verdicts = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : foreground, differing, other_verdicts) reduction(max : worst)
@@ -237,26 +183,20 @@ static bool show_agreement(const bench *work, int step, size_t most)
 static double enrolment_rate(const bench *work, whorl_front_end front_end, whorl_device device)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/gallery-%d-%d", work->scratch, front_end, device);
+    snprintf(path, sizeof path, "%s/gallery-%d-%d", work->prints.scratch, front_end, device);
     const whorl_ingest_options options = {
         .id_from = WHORL_ID_FROM_PATH, .front_end = front_end, .device = device};
     whorl_error error;
     const double start = omp_get_wtime();
-    must(whorl_ingest(path, work->files, &options, &error), &error);
-    return (double)work->count / (omp_get_wtime() - start);
+    must(whorl_ingest(path, work->prints.files, &options, &error), &error);
+    return (double)work->prints.count / (omp_get_wtime() - start);
 }
 
 static void show_enrolment(const bench *work, const char *name, whorl_front_end front_end)
 {
     const double on_cpu = enrolment_rate(work, front_end, WHORL_DEVICE_CPU);
-    printf("Enrolling %zu files, %s: %.0f a second on the CPU, %.0f on the GPU\n", work->count,
-           name, on_cpu, enrolment_rate(work, front_end, WHORL_DEVICE_CUDA));
-}
-
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
-{
-    (void)about, (void)kind, (void)place;
-    return remove(path);
+    printf("Enrolling %zu files, %s: %.0f a second on the CPU, %.0f on the GPU\n",
+           work->prints.count, name, on_cpu, enrolment_rate(work, front_end, WHORL_DEVICE_CUDA));
 }
 
 int main(int argc, char **argv)
@@ -266,12 +206,8 @@ int main(int argc, char **argv)
     must(wh_cuda_find(card, &error), &error);
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("%s\n", card);
-    bench work = {.scratch = "/tmp/whorl-bench-XXXXXX"};
-    must(mkdtemp(work.scratch) ? WHORL_OK : WHORL_ERR_IO,
-         &(whorl_error){.message = "cannot write in /tmp"});
-    if (argc < 2)
-        write_synthetic_prints(work.scratch);
-    load_prints(&work, argc < 2 ? work.scratch : argv[1]);
+    bench work;
+    load_prints(&work.prints, argc > 1 ? argv[1] : NULL);
     must(whorl_extractor_create(&work.extractor, &error), &error);
 
     bool agree = show_agreement(&work, WHORL_DEFAULT_STEP, COMPARED);
@@ -283,10 +219,6 @@ int main(int argc, char **argv)
     show_enrolment(&work, "learned", WHORL_FRONT_END_LEARNED);
 
     whorl_extractor_free(work.extractor);
-    for (size_t i = 0; i < work.count; i++)
-        whorl_input_free(work.inputs[i]);
-    free(work.inputs);
-    whorl_file_list_free(work.files);
-    nftw(work.scratch, remove_entry, BATCH, FTW_DEPTH | FTW_PHYS);
+    free_prints(&work.prints);
     return !agree;
 }

@@ -64,7 +64,10 @@ static bool measure_all_ways(const whorl_image *image, bool latent, bool has_car
     bool same = true;
     if (has_card) {
         options.device = WHORL_DEVICE_CUDA;
+        whorl_error error;
+        must(whorl_extractor_create(&options.extractor, &error), &error);
         whorl_bytes on_card = measure(image, options);
+        whorl_extractor_free(options.extractor);
         same = on_card.size == on_cpu.size && memcmp(on_card.data, on_cpu.data, on_cpu.size) == 0;
         whorl_bytes_free(&on_card);
     }

@@ -34,7 +34,7 @@ typedef enum whorl_front_end {
 typedef struct whorl_extractor whorl_extractor;
 
 /* Succeeds without a card too; it is the calls with WHORL_DEVICE_CUDA that then fail. */
-whorl_status whorl_extractor_create(whorl_extractor **extractor, whorl_error *error);
+whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error);
 void whorl_extractor_free(whorl_extractor *extractor);
 
 typedef struct whorl_enhance_options {

@@ -14,6 +14,12 @@ whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
 }
 
+whorl_status wh_lane_reserve(wh_lane *lane, size_t card, size_t pinned, whorl_error *error)
+{
+    (void)lane, (void)card, (void)pinned;
+    return whorl_device_check(WHORL_DEVICE_CUDA, error);
+}
+
 void wh_lane_close(wh_lane *lane)
 {
     (void)lane;

@@ -261,6 +261,21 @@ static void a_result_does_not_depend_on_its_batch(void **state)
     whorl_extractor_free(extractor);
 }
 
+static void a_lack_of_memory_is_named_and_passes(void **state)
+{
+    (void)state;
+    whorl_extractor *extractor = extractor_or_skip();
+    wh_lane *lane = wh_extractor_borrow(extractor);
+    whorl_error error;
+    assert_int_equal(wh_lane_reserve(lane, (size_t)1 << 44, 0, &error), WHORL_ERR_DEVICE);
+    assert_non_null(strstr(error.message, "MB of memory on the card are needed"));
+    wh_extractor_give_back(extractor, lane);
+    const sample print = {.image = arcs(160, 9)};
+    assert_agreement(&print, extractor);
+    whorl_image_free(print.image);
+    whorl_extractor_free(extractor);
+}
+
 /* With or without a card. */
 static void the_automatic_device_never_changes_a_result(void **state)
 {
@@ -290,6 +305,7 @@ int main(void)
         cmocka_unit_test(pictures_and_refusals_agree_with_the_cpu),
         cmocka_unit_test(an_image_larger_than_a_batch_agrees_too),
         cmocka_unit_test(a_result_does_not_depend_on_its_batch),
+        cmocka_unit_test(a_lack_of_memory_is_named_and_passes),
         cmocka_unit_test(the_automatic_device_never_changes_a_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
