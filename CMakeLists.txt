@@ -34,6 +34,7 @@ foreach(source IN LISTS tool_sources)
     target_link_libraries(${name} PRIVATE whorl-internals)
 endforeach()
 if(cuda_sources)
+    target_sources(bench-filter PRIVATE bench/filter_card.cu)
     target_sources(bench-search PRIVATE bench/ceilings.cu)
 endif()
 

@@ -36,6 +36,7 @@ extern const command search_command;
 extern const command verify_command;
 extern const command extract_command;
 extern const command enhance_command;
+extern const command filter_command;
 extern const command convert_command;
 extern const command inspect_command;
 extern const command gallery_list_command;

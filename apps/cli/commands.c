@@ -9,6 +9,7 @@ const command *const commands[] = {
     &verify_command,
     &extract_command,
     &enhance_command,
+    &filter_command,
     &convert_command,
     &inspect_command,
     &gallery_list_command,

@@ -37,6 +37,12 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_STAGES] = {"--stages", VALUE("DIR", TEXT, stages),
                      .help = "Write a picture of each stage into DIR"},
 
+    [FLAG_TERM] = {"--term", VALUE("WEIGHT:KERNEL", TEXT_LIST, terms),
+                   .help = "One convolution of the sum; may be repeated"},
+    [FLAG_BORDER] = {"--border", VALUE("mirror|reflect|nearest|wrap|zero", CHOICE, border),
+                     .help = "What lies beyond the edges", .fallback = "mirror"},
+    [FLAG_DEPTH] = {"--depth", VALUE("8|16|float", CHOICE, depth), .help = "The samples to write"},
+
     [FLAG_ROI] = {"--roi", VALUE("X,Y,W,H", POLYGON, roi),
                   .help = "Only this box, or polygon X,Y,X,Y,X,Y..., in pixels",
                   .max = WHORL_IMAGE_MAX_SIDE},

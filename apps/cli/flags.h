@@ -22,6 +22,10 @@ typedef enum flag {
     FLAG_OVERLAY,
     FLAG_STAGES,
 
+    FLAG_TERM,
+    FLAG_BORDER,
+    FLAG_DEPTH,
+
     FLAG_ROI,
     FLAG_LIGHT_RIDGES,
     FLAG_MARKUP,
@@ -124,6 +128,10 @@ typedef struct arguments {
     int print, step;
     bool fast;
     bool latent;
+
+    text_list terms;
+    whorl_border border;
+    whorl_depth depth;
 
     polygon roi;
     bool light_ridges, together;

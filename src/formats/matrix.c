@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/decimal.h"
 #include "base/numeric.h"
-#include "formats/decimal.h"
 #include "formats/matrix_style.h"
 #include "formats/text.h"
 #include "image/raster.h"

@@ -8,6 +8,8 @@
 
 #include "image/taps.h"
 
+WHORL_BEGIN
+
 /* A plane of floats, in rows without padding, and where its result goes. */
 typedef struct wh_plane_pass {
     const float *in;
@@ -39,5 +41,7 @@ int wh_convolve_threads(const wh_convolution *job, int threads);
  * of memory. */
 whorl_status wh_convolve_raster(const wh_convolution *job, unsigned features, int threads,
                                 whorl_error *error);
+
+WHORL_END
 
 #endif

@@ -39,6 +39,17 @@ static inline void draw_kernel(random_job *job, int width, int height, int rank)
     }
 }
 
+static inline void draw_images(random_job *job, const whorl_raster *shape, whorl_depth depth,
+                               whorl_depth result)
+{
+    assert_ok(whorl_raster_create(shape, depth, &job->source, NULL));
+    assert_ok(whorl_raster_create(shape, result, &job->expected, NULL));
+    assert_ok(whorl_raster_create(shape, result, &job->found, NULL));
+    for (size_t i = 0; i < wh_row_samples(shape) * (size_t)shape->height; i++)
+        wh_sample_set(job->source.samples, depth, i,
+                      (float)draw(job, 1 << 16) / (depth == WHORL_DEPTH_16 ? 1 : 256));
+}
+
 static inline random_job random_job_of(unsigned seed)
 {
     random_job job = {.state = seed};
@@ -54,12 +65,7 @@ static inline random_job random_job_of(unsigned seed)
     shape.channels = draw(&job, 3) ? 1 : 2 + draw(&job, 3);
     const whorl_depth depth = (whorl_depth)draw(&job, 3);
     const whorl_depth result = draw(&job, 3) ? depth : (whorl_depth)draw(&job, 3);
-    assert_ok(whorl_raster_create(&shape, depth, &job.source, NULL));
-    assert_ok(whorl_raster_create(&shape, result, &job.expected, NULL));
-    assert_ok(whorl_raster_create(&shape, result, &job.found, NULL));
-    for (size_t i = 0; i < wh_row_samples(&shape) * (size_t)shape.height; i++)
-        wh_sample_set(job.source.samples, depth, i,
-                      (float)draw(&job, 1 << 16) / (depth == WHORL_DEPTH_16 ? 1 : 256));
+    draw_images(&job, &shape, depth, result);
     return job;
 }
 

@@ -1,6 +1,6 @@
 /* Numbers as text, many millions at a time, whatever locale the calling program has chosen. */
-#ifndef WH_FORMATS_DECIMAL_H
-#define WH_FORMATS_DECIMAL_H
+#ifndef WH_BASE_DECIMAL_H
+#define WH_BASE_DECIMAL_H
 
 #include "whorl/common.h"
 

@@ -1,4 +1,4 @@
-#include "formats/decimal.h"
+#include "base/decimal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
