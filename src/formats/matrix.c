@@ -1,5 +1,6 @@
 #include "formats/matrix.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -26,7 +27,8 @@ typedef struct row {
     size_t line;
     int indent; /* empty cells before the first */
     int cells;
-    int words;      /* cells that are no number, nor a name for a missing one */
+    int words; /* cells that are no number, nor a name for a missing one */
+    bool has_letters;
     bool has_hole;  /* an empty cell between others */
     int bad_column; /* of the first cell that is no finite number, from 1 */
     char bad_cell[SHOWN_SIZE + 1];
@@ -59,6 +61,8 @@ static void take_cell(scanner *in, bool quoted, row *found, wh_matrix *matrix)
         return;
     }
     found->words += isnan(value) && !stands_for_a_number(cell, length);
+    for (size_t i = 0; i < length; i++)
+        found->has_letters |= isalpha((uint8_t)cell[i]) || (uint8_t)cell[i] > INT8_MAX;
     if (found->bad_column)
         return;
     found->bad_column = found->cells;
@@ -121,9 +125,11 @@ static whorl_status take_first_row(scanner *in, wh_matrix *matrix, row *first, w
         matrix->values.size = 0;
         if (2 * title.words <= title.cells)
             doubtful = title;
-        const bool opens_matrix = in->depth > 0 && in->next[-1] == '\n';
-        if (opens_matrix || in->depth > 1)
+        const bool is_arithmetic = !title.has_letters && title.words < title.cells;
+        if (in->depth > 0 || is_arithmetic)
             return fail_cell(&title, "", error);
+        if (in->next[-1] != '\n')
+            in->next += strcspn(in->next, "\n");
     }
     if (!first->cells && title.cells)
         return wh_fail(error, WHORL_ERR_FORMAT,
@@ -131,7 +137,9 @@ static whorl_status take_first_row(scanner *in, wh_matrix *matrix, row *first, w
                        title.bad_cell);
     if (!first->cells)
         return wh_fail(error, WHORL_ERR_FORMAT, "it holds no numbers");
-    if (doubtful.cells == first->cells)
+    const bool labelled_row =
+        doubtful.words == 1 && doubtful.cells == first->cells + 1 && first->cells > 2;
+    if (doubtful.cells == first->cells || labelled_row)
         return fail_cell(&doubtful, "; if this line is a title, start it with #", error);
     return WHORL_OK;
 }

@@ -47,20 +47,20 @@ static bool starts_comment(const char *text, bool line_start)
     return (text[0] == '/' && text[1] == '/') || (text[0] == '%' && line_start);
 }
 
+/* Blanks what stands before the brackets in "k = [", "k[3][3] = {" and "array([". */
 static void drop_name(char *text)
 {
-    char *open = strpbrk(text, "[{");
-    char *start = open;
-    while (start && start > text && start[-1] != '\n')
-        start--;
-    if (!start || start == open)
+    for (char *sign = text; (sign = strpbrk(sign, "=:(")); sign++) {
+        char *open = sign + 1 + strspn(sign + 1, " ");
+        if (*open != '[' && *open != '{')
+            continue;
+        char *start = sign;
+        while (start > text && !strchr("\n*/", start[-1]))
+            start--;
+        if (start == text || start[-1] == '\n') /* a factor must not be lost */
+            memset(start, ' ', (size_t)(open - start));
         return;
-    const char *last = open - 1;
-    while (last > start && *last == ' ')
-        last--;
-    const bool scaled = memchr(start, '*', (size_t)(open - start)) != NULL;
-    if ((*last == '=' || *last == '(') && !scaled)
-        memset(start, ' ', (size_t)(open - start));
+    }
 }
 
 void wh_matrix_tidy(char *text)
