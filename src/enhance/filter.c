@@ -3,29 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "enhance/filter_dual.h"
 
-/* Kernels are symmetric about their centre, so a tap stands for two pixels. */
-typedef struct tap {
-    int offset;
-    float weight;
-} tap;
-
 typedef struct kernel {
+    bool used;
     int count;
-    const tap *taps;
+    const wh_ridge_tap *taps;
 } kernel;
 
 typedef struct bank {
     wh_kernel_shape shape;
     int margin;      /* the farthest that a kernel reaches */
     wh_plane padded; /* the source, within that margin of zeros */
-    tap *taps;
+    wh_ridge_tap *taps;
     kernel kernels[PERIODS][DIRECTIONS];
+    const kernel **chosen; /* for each block; NULL off the print */
+    int columns, rows;     /* of blocks */
 } bank;
 
 /* Writes the taps of one half plane, and returns their count. `envelopes` is scratch. */
-static int make_kernel(const bank *filters, float period, float direction, tap *taps,
+static int make_kernel(const bank *filters, float period, float direction, wh_ridge_tap *taps,
                        float *envelopes)
 {
     const float cosine = cosf(direction);
@@ -42,7 +40,7 @@ static int make_kernel(const bank *filters, float period, float direction, tap *
             const float wave = cosf(2 * WH_PI * across);
             add_tap(&sums, weight, wave);
             envelopes[count] = weight;
-            taps[count++] = (tap){y * filters->padded.width + x, wave};
+            taps[count++] = (wh_ridge_tap){y * filters->padded.width + x, wave};
         }
     }
     for (int i = 0; i < count; i++)
@@ -53,15 +51,18 @@ static int make_kernel(const bank *filters, float period, float direction, tap *
 static whorl_status make_kernels(bank *filters, float typical_period, whorl_error *error)
 {
     const size_t most = (size_t)(filters->margin + 1) * (size_t)(2 * filters->margin + 1);
-    tap *next = filters->taps = malloc(most * PERIODS * DIRECTIONS * sizeof *next);
+    wh_ridge_tap *next = filters->taps = malloc(most * PERIODS * DIRECTIONS * sizeof *next);
     float *envelopes = malloc(most * sizeof *envelopes);
     const bool ready = next && envelopes;
     for (int period = 0; ready && period < PERIODS; period++) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
-            const int count = make_kernel(filters, bank_period(typical_period, period),
-                                          WH_PI * (float)direction / DIRECTIONS, next, envelopes);
-            filters->kernels[period][direction] = (kernel){count, next};
-            next += count;
+            kernel *made = &filters->kernels[period][direction];
+            if (!made->used)
+                continue;
+            made->taps = next;
+            made->count = make_kernel(filters, bank_period(typical_period, period),
+                                      WH_PI * (float)direction / DIRECTIONS, next, envelopes);
+            next += made->count;
         }
     }
     free(envelopes);
@@ -78,40 +79,43 @@ static whorl_status pad(const wh_plane *source, bank *filters, whorl_error *erro
     return WHORL_OK;
 }
 
-static const kernel *choose_kernel(const bank *filters, const wh_ridges *ridges, int left, int top)
+/* A print uses only a few of the periods, and the other kernels need not be made. */
+static whorl_status choose_kernels(bank *filters, const wh_ridges *ridges, whorl_error *error)
 {
-    const kernel_choice choice = kernel_for(ridges, left, top);
-    return &filters->kernels[choice.period][choice.direction];
-}
-
-static void convolve(const kernel *chosen, const float *corner, ptrdiff_t stride,
-                     float result[BLOCK][BLOCK])
-{
-    float sums[BLOCK][BLOCK] = {{0}};
-    for (int i = 0; i < chosen->count; i++) {
-        const tap next = chosen->taps[i];
-        for (int y = 0; y < BLOCK; y++) {
-            const float *ahead = corner + y * stride + next.offset;
-            const float *behind = corner + y * stride - next.offset;
-#pragma omp simd
-            for (int x = 0; x < BLOCK; x++)
-                sums[y][x] += next.weight * (ahead[x] + behind[x]);
+    const kernel **next = filters->chosen =
+        calloc((size_t)filters->columns * (size_t)filters->rows, sizeof(const kernel *));
+    if (!next)
+        return wh_fail_memory(error);
+    for (int top = 0; top < filters->rows * BLOCK; top += BLOCK) {
+        for (int left = 0; left < filters->columns * BLOCK; left += BLOCK, next++) {
+            if (!wh_on_print(ridges, left, top))
+                continue;
+            const kernel_choice choice = kernel_for(ridges, left, top);
+            filters->kernels[choice.period][choice.direction].used = true;
+            *next = &filters->kernels[choice.period][choice.direction];
         }
     }
-    memcpy(result, sums, sizeof sums);
+    return WHORL_OK;
 }
 
-static void filter_block(const bank *filters, wh_ridges *ridges, int left, int top)
+static void filter_row(const bank *filters, int row, const wh_plane *response)
 {
-    wh_plane *response = &ridges->response;
-    float block[BLOCK][BLOCK] = {{0}};
-    if (wh_on_print(ridges, left, top))
-        convolve(choose_kernel(filters, ridges, left, top),
-                 wh_plane_row(&filters->padded, top + filters->margin) + left + filters->margin,
-                 filters->padded.width, block);
-    for (int y = 0; y < wh_min(BLOCK, response->height - top); y++)
-        for (int x = 0; x < wh_min(BLOCK, response->width - left); x++)
-            wh_plane_row(response, top + y)[left + x] = block[y][x];
+    const wh_enhance_loops *loops = wh_enhance_loops_for(wh_cpu_features());
+    const int top = row * BLOCK;
+    const int height = wh_min(BLOCK, response->height - top);
+    const float *source = wh_plane_row(&filters->padded, top + filters->margin) + filters->margin;
+    memset(wh_plane_row(response, top), 0,
+           (size_t)height * (size_t)response->width * sizeof(float));
+    for (int column = 0, left = 0; column < filters->columns; column++, left += BLOCK) {
+        const kernel *chosen = filters->chosen[row * filters->columns + column];
+        if (!chosen)
+            continue;
+        float block[BLOCK][BLOCK];
+        loops->filter(chosen->taps, chosen->count, source + left, filters->padded.width, block);
+        for (int y = 0; y < height; y++)
+            for (int x = 0; x < BLOCK && left + x < response->width; x++)
+                wh_plane_row(response, top + y)[left + x] = block[y][x];
+    }
 }
 
 whorl_status wh_filter(const wh_plane *source, wh_kernel_shape shape, int threads,
@@ -120,17 +124,21 @@ whorl_status wh_filter(const wh_plane *source, wh_kernel_shape shape, int thread
     const float longest = bank_period(ridges->typical_period, PERIODS - 1);
     const float diagonal = (float)M_SQRT1_2;
     bank filters = {.shape = shape,
-                    .margin = kernel_radius(shape, longest, diagonal, diagonal) + 1};
+                    .margin = kernel_radius(shape, longest, diagonal, diagonal) + 1,
+                    .columns = (source->width + BLOCK - 1) / BLOCK,
+                    .rows = (source->height + BLOCK - 1) / BLOCK};
     whorl_status status = pad(source, &filters, error);
+    if (status == WHORL_OK)
+        status = choose_kernels(&filters, ridges, error);
     if (status == WHORL_OK)
         status = make_kernels(&filters, ridges->typical_period, error);
     if (status == WHORL_OK) {
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
-        for (int top = 0; top < source->height; top += BLOCK)
-            for (int left = 0; left < source->width; left += BLOCK)
-                filter_block(&filters, ridges, left, top);
+        for (int row = 0; row < filters.rows; row++)
+            filter_row(&filters, row, &ridges->response);
     }
     wh_plane_free(&filters.padded);
+    free(filters.chosen);
     free(filters.taps);
     return status;
 }

@@ -3,9 +3,10 @@
 #define WH_ENHANCE_FILTER_DUAL_H
 
 #include "enhance/filter.h"
+#include "enhance/loops.h"
 
 enum {
-    BLOCK = 4, /* pixels to a side that share a kernel */
+    BLOCK = WH_FILTER_BLOCK,
     DIRECTIONS = 32,
     PERIODS = 10,
     TYPICAL = 4, /* the number of the typical period among them */

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/convolve.h"
+
 whorl_status wh_plane_new(int width, int height, wh_plane *plane, whorl_error *error)
 {
     *plane = (wh_plane){width, height, calloc((size_t)width * (size_t)height, sizeof(float))};
@@ -31,9 +33,12 @@ void wh_plane_free(wh_plane *plane)
     plane->values = NULL;
 }
 
-/* The blur runs down a strip of this many lines at once, which keeps it in vectors and in cache. */
 enum {
-    LANES = 16
+    /* Beyond this, running means are quicker than convolution. */
+    MAX_CONVOLVED_RADIUS = 10,
+    /* They run down a strip of this many lines at once, which keeps them in vectors and in cache.
+     */
+    LANES = 16,
 };
 
 typedef struct strip_row {
@@ -77,8 +82,31 @@ static inline void blur_lines(float *values, int count, size_t across, int lengt
     }
 }
 
+/* Two means of a square, through the vector code that `whorl filter` uses. */
+static whorl_status blur_by_convolving(wh_plane *plane, int radius, whorl_error *error)
+{
+    const int side = 2 * radius + 1;
+    float box[2 * MAX_CONVOLVED_RADIUS + 1];
+    for (int i = 0; i < side; i++)
+        box[i] = 1 / (float)side;
+    float *once = malloc(wh_plane_area(plane) * sizeof *once);
+    if (!once)
+        return wh_fail_memory(error);
+    wh_plane_pass pass = {plane->values,        once, plane->width, plane->height,
+                          WHORL_BORDER_NEAREST, 1};
+    whorl_status status = wh_convolve_separable(&pass, box, side, box, side, error);
+    pass.in = once;
+    pass.out = plane->values;
+    if (status == WHORL_OK)
+        status = wh_convolve_separable(&pass, box, side, box, side, error);
+    free(once);
+    return status;
+}
+
 whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error)
 {
+    if (radius <= MAX_CONVOLVED_RADIUS)
+        return blur_by_convolving(plane, radius, error);
     strip_row *strip = calloc(2 * (size_t)wh_max(plane->width, plane->height), sizeof *strip);
     if (!strip)
         return wh_fail_memory(error);

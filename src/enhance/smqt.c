@@ -28,24 +28,3 @@ whorl_status wh_smqt(const whorl_image *image, whorl_image **result, whorl_error
         (*result)->pixels[i] = codes[image->pixels[i]];
     return WHORL_OK;
 }
-
-void wh_smqt_two_levels(const float *values, int count, float *result)
-{
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < count; i++)
-        sum += values[i];
-    const float mean = sum / (float)count;
-
-    float upper_sum = 0;
-    int upper_count = 0;
-#pragma omp simd reduction(+ : upper_sum, upper_count)
-    for (int i = 0; i < count; i++) {
-        const int upper = values[i] > mean;
-        upper_sum += values[i] * (float)upper;
-        upper_count += upper;
-    }
-    const splits at = splits_of(sum, count, upper_sum, upper_count);
-    for (int i = 0; i < count; i++)
-        result[i] = quantised(values[i], at);
-}

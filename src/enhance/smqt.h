@@ -7,7 +7,4 @@
 /* Splits the pixels at their mean, then each half at its own, eight times over: one bit each. */
 whorl_status wh_smqt(const whorl_image *image, whorl_image **result, whorl_error *error);
 
-/* The same to two levels, for the small windows of the local analysis: values 0 to 3. */
-void wh_smqt_two_levels(const float *values, int count, float *result);
-
 #endif

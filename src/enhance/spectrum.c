@@ -2,17 +2,15 @@
 
 #include <string.h>
 
-#include "enhance/smqt.h"
+#include "base/cpu.h"
 #include "enhance/spectrum_dual.h"
-
-enum {
-    VECTOR = 4, /* loops cut to this width keep their sums in registers */
-};
 
 void wh_window_init(wh_window *window, float period, float periods)
 {
     const int radius = window_radius(period, periods);
-    *window = (wh_window){.side = 2 * radius + 1, .bin_frequency = bin_frequency_for(period)};
+    *window = (wh_window){.side = 2 * radius + 1,
+                          .bin_frequency = bin_frequency_for(period),
+                          .loops = wh_enhance_loops_for(wh_cpu_features())};
     for (int i = 0; i < window->side; i++) {
         const float offset = (float)(i - radius);
         const float hamming = hamming_at(offset, radius);
@@ -22,8 +20,6 @@ void wh_window_init(wh_window *window, float period, float periods)
             window->basis[i][WH_BINS + bin] = hamming * sinf(phase);
             window->gain[bin] += window->basis[i][bin];
         }
-        for (int base = 0; base < WH_BASES; base++)
-            window->transposed[base][i] = window->basis[i][base];
     }
 }
 
@@ -42,28 +38,11 @@ static void cut_patch(const wh_plane *detail, int left, int top, int side, float
     }
 }
 
-/* One row of a matrix product whose right side has WH_BASES columns. */
-static void multiply_row(const float *row, const float *matrix, int count, float *result)
-{
-    float sums[WH_BASES] = {0};
-    for (int i = 0; i < count; i++, matrix += WH_BASES)
-        for (int first = 0; first < WH_BASES; first += VECTOR)
-#pragma omp simd
-            for (int lane = 0; lane < VECTOR; lane++)
-                sums[first + lane] += row[i] * matrix[first + lane];
-    memcpy(result, sums, sizeof sums);
-}
-
 /* The power spectrum of the patch less its window-weighted mean. */
 static void transform(const wh_window *window, const float *patch, spectrum *result)
 {
-    float rows[WH_WINDOW_MAX_SIDE * WH_BASES];
     float both[WH_BASES][WH_BASES];
-    for (ptrdiff_t y = 0; y < window->side; y++)
-        multiply_row(patch + y * window->side, (const float *)window->basis, window->side,
-                     rows + y * WH_BASES);
-    for (int base = 0; base < WH_BASES; base++)
-        multiply_row(window->transposed[base], rows, window->side, both[base]);
+    window->loops->project(patch, (const float *)window->basis, window->side, both);
 
     const float mean = both[0][0] / wh_square(window->gain[0]);
     for (int v = 0; v < WH_BINS; v++) {
@@ -101,10 +80,11 @@ static float rival_power(const spectrum *bins, float peak_u, float peak_v, float
 
 wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x, int y)
 {
-    float patch[WH_WINDOW_MAX_SIDE * WH_WINDOW_MAX_SIDE];
+    float patch[WH_WINDOW_MAX_SIDE * WH_WINDOW_MAX_SIDE + WH_BINS];
     const int side = window->side;
     cut_patch(detail, x - side / 2, y - side / 2, side, patch);
-    wh_smqt_two_levels(patch, side * side, patch);
+    memset(patch + (ptrdiff_t)side * side, 0, WH_BINS * sizeof *patch);
+    window->loops->quantise(patch, side * side);
     spectrum bins;
     transform(window, patch, &bins);
 

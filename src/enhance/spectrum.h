@@ -2,13 +2,12 @@
 #ifndef WH_ENHANCE_SPECTRUM_H
 #define WH_ENHANCE_SPECTRUM_H
 
+#include "enhance/loops.h"
 #include "enhance/period.h"
 #include "enhance/plane.h"
 
 enum {
-    WH_WINDOW_MAX_SIDE = 5 * WH_MAX_PERIOD + 1,
-    WH_BINS = 8,            /* frequencies along each axis, from zero */
-    WH_BASES = 2 * WH_BINS, /* their cosines, then their sines */
+    WH_WINDOW_MAX_SIDE = 5 * WH_MAX_PERIOD + 1
 };
 
 /* A Fourier transform, with the Hamming window folded in, of only the band where ridges lie. */
@@ -16,8 +15,8 @@ typedef struct wh_window {
     int side;
     float bin_frequency; /* cycles per pixel */
     float basis[WH_WINDOW_MAX_SIDE][WH_BASES];
-    float transposed[WH_BASES][WH_WINDOW_MAX_SIDE];
     float gain[WH_BINS]; /* the spectrum of the window itself */
+    const wh_enhance_loops *loops;
 } wh_window;
 
 typedef struct wh_wave {

@@ -64,15 +64,6 @@ static void smqt_ignores_gain_and_bias(void **state)
     }
 }
 
-static void two_level_smqt_splits_at_three_means(void **state)
-{
-    (void)state;
-    float values[] = {-9, 2, -1, 12, -8, 4};
-    const float levels[] = {0, 2, 1, 3, 0, 2};
-    wh_smqt_two_levels(values, WH_COUNT(values), values);
-    assert_memory_equal(values, levels, sizeof levels);
-}
-
 static void global_period_of_drawn_ridges(void **state)
 {
     (void)state;
@@ -247,7 +238,6 @@ int main(void)
         cmocka_unit_test(blur_spreads_a_point_into_a_tent),
         cmocka_unit_test(opening_keeps_a_block_and_removes_a_line),
         cmocka_unit_test(smqt_ignores_gain_and_bias),
-        cmocka_unit_test(two_level_smqt_splits_at_three_means),
         cmocka_unit_test(global_period_of_drawn_ridges),
         cmocka_unit_test(local_spectrum_finds_direction_and_period),
         cmocka_unit_test(flat_and_noisy_windows_have_low_quality),
