@@ -1,5 +1,8 @@
 #include "enhance/clarity.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "enhance/clarity_dual.h"
 
 /* The local mean of a * b, on the grid. */
@@ -8,19 +11,22 @@ static whorl_status mean_product(const wh_ridges *ridges, const wh_plane *a, con
 {
     const int step = ridges->step;
     WH_TRY(wh_plane_new(ridges->mask.width, ridges->mask.height, mean, error));
-    for (int y = 0; y < a->height; y++) {
-        const float *a_row = wh_plane_row(a, y);
-        const float *b_row = wh_plane_row(b, y);
-        const float *mask = wh_plane_row(&ridges->mask, y / step);
-        float *sums = wh_plane_row(mean, y / step);
+    float *sums = malloc((size_t)a->width * sizeof *sums); /* down one row of cells */
+    if (!sums)
+        return wh_fail_memory(error);
+    for (int row = 0; row < mean->height; row++) {
+        memset(sums, 0, (size_t)a->width * sizeof *sums);
+        for (int y = row * step; y < wh_min((row + 1) * step, a->height); y++)
+            for (int x = 0; x < a->width; x++)
+                sums[x] += wh_plane_row(a, y)[x] * wh_plane_row(b, y)[x];
         for (int column = 0; column < mean->width; column++) {
-            const int end = mask[column] > 0 ? wh_min((column + 1) * step, a->width) : 0;
             float sum = 0;
-            for (int x = column * step; x < end; x++)
-                sum += a_row[x] * b_row[x];
-            sums[column] += sum;
+            for (int x = column * step; x < wh_min((column + 1) * step, a->width); x++)
+                sum += sums[x];
+            wh_plane_row(mean, row)[column] = sum * wh_plane_row(&ridges->mask, row)[column];
         }
     }
+    free(sums);
     return wh_plane_blur(mean, wh_cells(ridges, RADIUS), error);
 }
 

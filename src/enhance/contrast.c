@@ -1,25 +1,42 @@
 #include "enhance/contrast.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "enhance/contrast_dual.h"
 
-static void measure_contrast(const whorl_image *image, int step, wh_plane *contrast)
+static void add_slopes(const whorl_image *image, int y, uint16_t *sums)
 {
-    const size_t stride = (size_t)image->width;
+    const ptrdiff_t width = image->width;
+    const uint8_t *row = image->pixels + y * width;
+    const uint8_t *other = row + (y < SLOPE_SPAN ? SLOPE_SPAN : -SLOPE_SPAN) * width;
+    for (int x = 0; x < SLOPE_SPAN; x++)
+        sums[x] += abs(row[x] - other[x]) + abs(row[x] - row[SLOPE_SPAN - x]);
+#pragma omp simd
+    for (int x = SLOPE_SPAN; x < image->width; x++)
+        sums[x] += abs(row[x] - other[x]) + abs(row[x] - row[x - SLOPE_SPAN]);
+}
+
+static whorl_status measure_contrast(const whorl_image *image, int step, wh_plane *contrast,
+                                     whorl_error *error)
+{
+    uint16_t *sums = malloc((size_t)image->width * sizeof *sums); /* down one row of cells */
+    if (!sums)
+        return wh_fail_memory(error);
     const float scale = 0.5f / (float)(step * step);
-    for (int y = 0; y < image->height; y++) {
-        const uint8_t *row = image->pixels + (size_t)y * stride;
-        const uint8_t *other =
-            y < SLOPE_SPAN ? row + SLOPE_SPAN * stride : row - SLOPE_SPAN * stride;
+    for (int row = 0; row < contrast->height; row++) {
+        memset(sums, 0, (size_t)image->width * sizeof *sums);
+        for (int y = row * step; y < wh_min((row + 1) * step, image->height); y++)
+            add_slopes(image, y, sums);
         for (int column = 0; column < contrast->width; column++) {
-            const int end = wh_min((column + 1) * step, image->width);
             int sum = 0;
-            for (int x = column * step; x < end; x++)
-                sum += abs(row[x] - other[x]) + abs(row[x] - row[abs(x - SLOPE_SPAN)]);
-            wh_plane_row(contrast, y / step)[column] += (float)sum * scale;
+            for (int x = column * step; x < wh_min((column + 1) * step, image->width); x++)
+                sum += sums[x];
+            wh_plane_row(contrast, row)[column] = (float)sum * scale;
         }
     }
+    free(sums);
+    return WHORL_OK;
 }
 
 /* The mean weighted by itself, which any amount of blank paper leaves unchanged. */
@@ -38,7 +55,7 @@ whorl_status wh_mask_by_contrast(const whorl_image *image, bool latent, wh_ridge
                                  whorl_error *error)
 {
     wh_plane *mask = &ridges->mask;
-    measure_contrast(image, ridges->step, mask);
+    WH_TRY(measure_contrast(image, ridges->step, mask, error));
     const int radius = (int)(CONTRAST_RADIUS * ridges->typical_period) / ridges->step;
     WH_TRY(wh_plane_blur(mask, radius, error));
     if (busy_contrast(mask) < FLAT_GREYS)

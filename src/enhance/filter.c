@@ -1,10 +1,13 @@
 #include "enhance/filter.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/cpu.h"
 #include "enhance/filter_dual.h"
+
+enum {
+    BAND = 12 * BLOCK /* rows that are filtered at a time, from a copy that stays in the cache */
+};
 
 typedef struct kernel {
     bool used;
@@ -14,8 +17,8 @@ typedef struct kernel {
 
 typedef struct bank {
     wh_kernel_shape shape;
-    int margin;      /* the farthest that a kernel reaches */
-    wh_plane padded; /* the source, within that margin of zeros */
+    int margin; /* the farthest that a kernel reaches */
+    int stride; /* of a band */
     wh_ridge_tap *taps;
     kernel kernels[PERIODS][DIRECTIONS];
     const kernel **chosen; /* for each block; NULL off the print */
@@ -40,7 +43,7 @@ static int make_kernel(const bank *filters, float period, float direction, wh_ri
             const float wave = cosf(2 * WH_PI * across);
             add_tap(&sums, weight, wave);
             envelopes[count] = weight;
-            taps[count++] = (wh_ridge_tap){y * filters->padded.width + x, wave};
+            taps[count++] = (wh_ridge_tap){y * filters->stride + 2 * x, wave};
         }
     }
     for (int i = 0; i < count; i++)
@@ -69,16 +72,6 @@ static whorl_status make_kernels(bank *filters, float typical_period, whorl_erro
     return ready ? WHORL_OK : wh_fail_memory(error);
 }
 
-static whorl_status pad(const wh_plane *source, bank *filters, whorl_error *error)
-{
-    const int extra = 2 * filters->margin + BLOCK;
-    WH_TRY(wh_plane_new(source->width + extra, source->height + extra, &filters->padded, error));
-    for (int y = 0; y < source->height; y++)
-        memcpy(wh_plane_row(&filters->padded, y + filters->margin) + filters->margin,
-               wh_plane_row(source, y), (size_t)source->width * sizeof(float));
-    return WHORL_OK;
-}
-
 /* A print uses only a few of the periods, and the other kernels need not be made. */
 static whorl_status choose_kernels(bank *filters, const wh_ridges *ridges, whorl_error *error)
 {
@@ -98,24 +91,62 @@ static whorl_status choose_kernels(bank *filters, const wh_ridges *ridges, whorl
     return WHORL_OK;
 }
 
-static void filter_row(const bank *filters, int row, const wh_plane *response)
+/* Rows from `top` on and their margins, in pairs as the loops want them. `band` points at the first
+ * pixel, and is zero beyond the source's sides. */
+static void fill_band(const bank *filters, const wh_plane *source, int top, float *band)
+{
+    for (int y = top - filters->margin;
+         y < wh_min(top + BAND, filters->rows * BLOCK) + filters->margin; y++) {
+        float *pairs = band + (ptrdiff_t)(y - top) * filters->stride;
+        const float *own = wh_plane_row(source, wh_clamp(y, 0, source->height - 1));
+        const float *below = wh_plane_row(source, wh_clamp(y + 1, 0, source->height - 1));
+        const float own_share = y >= 0 && y < source->height ? 1 : 0;
+        const float below_share = y >= -1 && y < source->height - 1 ? 1 : 0;
+        for (ptrdiff_t x = 0; x < source->width; x++) {
+            pairs[2 * x] = own[x] * own_share;
+            pairs[2 * x + 1] = below[x] * below_share;
+        }
+    }
+}
+
+static void filter_row(const bank *filters, const float *pairs, int top, const wh_plane *response)
 {
     const wh_enhance_loops *loops = wh_enhance_loops_for(wh_cpu_features());
-    const int top = row * BLOCK;
     const int height = wh_min(BLOCK, response->height - top);
-    const float *source = wh_plane_row(&filters->padded, top + filters->margin) + filters->margin;
-    memset(wh_plane_row(response, top), 0,
-           (size_t)height * (size_t)response->width * sizeof(float));
-    for (int column = 0, left = 0; column < filters->columns; column++, left += BLOCK) {
-        const kernel *chosen = filters->chosen[row * filters->columns + column];
-        if (!chosen)
+    const kernel **chosen = filters->chosen + (ptrdiff_t)(top / BLOCK) * filters->columns;
+    for (int left = 0; left < response->width; left += BLOCK, chosen++, pairs += WH_HALF_BLOCK) {
+        if (!*chosen)
             continue;
-        float block[BLOCK][BLOCK];
-        loops->filter(chosen->taps, chosen->count, source + left, filters->padded.width, block);
+        float block[2][WH_HALF_BLOCK];
+        loops->filter((*chosen)->taps, (*chosen)->count, pairs,
+                      pairs + (ptrdiff_t)2 * filters->stride, block);
         for (int y = 0; y < height; y++)
             for (int x = 0; x < BLOCK && left + x < response->width; x++)
-                wh_plane_row(response, top + y)[left + x] = block[y][x];
+                wh_plane_row(response, top + y)[left + x] = block[y / 2][2 * x + y % 2];
     }
+}
+
+static whorl_status filter_bands(const bank *filters, const wh_plane *source, int threads,
+                                 const wh_plane *response, whorl_error *error)
+{
+    bool failed = false;
+#pragma omp parallel num_threads(threads) reduction(|| : failed)
+    {
+        float *room =
+            calloc((size_t)(BAND + 2 * filters->margin) * (size_t)filters->stride, sizeof *room);
+        failed = !room;
+#pragma omp for schedule(dynamic)
+        for (int top = 0; top < source->height; top += BAND) {
+            if (!room)
+                continue;
+            float *band = room + (ptrdiff_t)filters->margin * (filters->stride + 2);
+            fill_band(filters, source, top, band);
+            for (int y = 0; y < wh_min(BAND, source->height - top); y += BLOCK)
+                filter_row(filters, band + (ptrdiff_t)y * filters->stride, top + y, response);
+        }
+        free(room);
+    }
+    return failed ? wh_fail_memory(error) : WHORL_OK;
 }
 
 whorl_status wh_filter(const wh_plane *source, wh_kernel_shape shape, int threads,
@@ -127,17 +158,17 @@ whorl_status wh_filter(const wh_plane *source, wh_kernel_shape shape, int thread
                     .margin = kernel_radius(shape, longest, diagonal, diagonal) + 1,
                     .columns = (source->width + BLOCK - 1) / BLOCK,
                     .rows = (source->height + BLOCK - 1) / BLOCK};
-    whorl_status status = pad(source, &filters, error);
-    if (status == WHORL_OK)
-        status = choose_kernels(&filters, ridges, error);
+    filters.stride = 2 * (filters.columns * BLOCK + 2 * filters.margin);
+    whorl_status status = choose_kernels(&filters, ridges, error);
     if (status == WHORL_OK)
         status = make_kernels(&filters, ridges->typical_period, error);
-    if (status == WHORL_OK) {
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-        for (int row = 0; row < filters.rows; row++)
-            filter_row(&filters, row, &ridges->response);
-    }
-    wh_plane_free(&filters.padded);
+    wh_plane response = {0};
+    if (status == WHORL_OK)
+        status = wh_plane_new(source->width, source->height, &response, error);
+    if (status == WHORL_OK)
+        status = filter_bands(&filters, source, threads, &response, error);
+    wh_plane_free(&ridges->response);
+    ridges->response = response;
     free(filters.chosen);
     free(filters.taps);
     return status;

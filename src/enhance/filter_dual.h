@@ -4,6 +4,7 @@
 
 #include "enhance/filter.h"
 #include "enhance/loops.h"
+#include "template/angle.h"
 
 enum {
     BLOCK = WH_FILTER_BLOCK,
@@ -77,8 +78,10 @@ WH_INLINE kernel_choice kernel_for(const wh_ridges *ridges, int left, int top)
     const float x = (float)left + (BLOCK - 1) / 2.0f;
     const float y = (float)top + (BLOCK - 1) / 2.0f;
     const float ratio = wh_grid_sample(ridges, &ridges->period, x, y) / ridges->typical_period;
-    const int period = wh_round(logf(ratio) / logf(PERIOD_RATIO)) + TYPICAL;
-    const int direction = wh_round(wh_flow_at(ridges, x, y) / WH_PI * DIRECTIONS) + DIRECTIONS;
+    const int period = wh_round(wh_log(ratio) / wh_log(PERIOD_RATIO)) + TYPICAL;
+    const float doubled = wh_radians_of(wh_grid_sample(ridges, &ridges->flow_cos, x, y),
+                                        -wh_grid_sample(ridges, &ridges->flow_sin, x, y));
+    const int direction = wh_round(doubled * (DIRECTIONS / (2 * WH_PI))) + DIRECTIONS;
     return (kernel_choice){wh_clamp(period, 0, PERIODS - 1), direction % DIRECTIONS};
 }
 

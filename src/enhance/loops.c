@@ -65,17 +65,15 @@ static void project(const float *patch, const float *basis, int side,
     }
 }
 
-static void filter(const wh_ridge_tap *taps, int count, const float *corner, ptrdiff_t stride,
-                   float block[WH_FILTER_BLOCK][WH_FILTER_BLOCK])
+static void filter(const wh_ridge_tap *taps, int count, const float *upper, const float *lower,
+                   float block[2][WH_HALF_BLOCK])
 {
-    float sums[WH_FILTER_BLOCK][WH_FILTER_BLOCK] = {{0}};
-    for (int i = 0; i < count; i++) {
-        for (int y = 0; y < WH_FILTER_BLOCK; y++) {
-            const float *ahead = corner + y * stride + taps[i].offset;
-            const float *behind = corner + y * stride - taps[i].offset;
+    float sums[2][WH_HALF_BLOCK] = {{0}};
+    for (const wh_ridge_tap *tap = taps; tap < taps + count; tap++) {
 #pragma omp simd
-            for (int x = 0; x < WH_FILTER_BLOCK; x++)
-                sums[y][x] += taps[i].weight * (ahead[x] + behind[x]);
+        for (int i = 0; i < WH_HALF_BLOCK; i++) {
+            sums[0][i] += tap->weight * (upper[i + tap->offset] + upper[i - tap->offset]);
+            sums[1][i] += tap->weight * (lower[i + tap->offset] + lower[i - tap->offset]);
         }
     }
     memcpy(block, sums, sizeof sums);

@@ -9,6 +9,7 @@ enum {
     WH_BASES = 2 * WH_BINS, /* their cosines, then their sines */
     WH_LOOP_LANES = 32,     /* long sums are kept in this many parts */
     WH_FILTER_BLOCK = 4,    /* pixels to a side that share a ridge filter */
+    WH_HALF_BLOCK = 2 * WH_FILTER_BLOCK,
 };
 
 /* Ridge filters are symmetric about their centre, so a tap stands for two pixels. */
@@ -27,8 +28,10 @@ typedef struct wh_enhance_loops {
     void (*project)(const float *patch, const float *basis, int side,
                     float products[WH_BASES][WH_BASES]);
 
-    void (*filter)(const wh_ridge_tap *taps, int count, const float *corner, ptrdiff_t stride,
-                   float block[WH_FILTER_BLOCK][WH_FILTER_BLOCK]);
+    /* In the source each pixel is followed by the one below it, so that two rows of a block lie
+     * together. `block` is its upper half in that order, and then its lower half. */
+    void (*filter)(const wh_ridge_tap *taps, int count, const float *upper, const float *lower,
+                   float block[2][WH_HALF_BLOCK]);
 } wh_enhance_loops;
 
 const wh_enhance_loops *wh_enhance_loops_for(unsigned cpu_features);

@@ -109,25 +109,23 @@ static void project(const float *patch, const float *basis, int side,
     }
 }
 
-static __m256 add_tap(__m256 sum, __m256 weight, const float *row, ptrdiff_t stride, int offset)
+static __m256 apply_tap(__m256 sum, const wh_ridge_tap *tap, const float *half)
 {
-    const __m256 ahead = _mm256_loadu2_m128(row + stride + offset, row + offset);
-    const __m256 behind = _mm256_loadu2_m128(row + stride - offset, row - offset);
-    return add_product(sum, weight, _mm256_add_ps(ahead, behind));
+    return add_product(
+        sum, _mm256_set1_ps(tap->weight),
+        _mm256_add_ps(_mm256_loadu_ps(half + tap->offset), _mm256_loadu_ps(half - tap->offset)));
 }
 
-static void filter(const wh_ridge_tap *taps, int count, const float *corner, ptrdiff_t stride,
-                   float block[WH_FILTER_BLOCK][WH_FILTER_BLOCK])
+static void filter(const wh_ridge_tap *taps, int count, const float *upper, const float *lower,
+                   float block[2][WH_HALF_BLOCK])
 {
-    __m256 upper = _mm256_setzero_ps();
-    __m256 lower = upper;
-    for (int i = 0; i < count; i++) {
-        const __m256 weight = _mm256_set1_ps(taps[i].weight);
-        upper = add_tap(upper, weight, corner, stride, taps[i].offset);
-        lower = add_tap(lower, weight, corner + 2 * stride, stride, taps[i].offset);
+    __m256 sums[2] = {0};
+    for (const wh_ridge_tap *tap = taps; tap < taps + count; tap++) {
+        sums[0] = apply_tap(sums[0], tap, upper);
+        sums[1] = apply_tap(sums[1], tap, lower);
     }
-    _mm256_storeu2_m128(block[1], block[0], upper);
-    _mm256_storeu2_m128(block[3], block[2], lower);
+    _mm256_storeu_ps(block[0], sums[0]);
+    _mm256_storeu_ps(block[1], sums[1]);
 }
 
 const wh_enhance_loops wh_enhance_loops_avx2 = {quantise, project, filter};

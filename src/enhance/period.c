@@ -2,6 +2,7 @@
 
 #include <kiss_fftr.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/numeric.h"
@@ -46,15 +47,17 @@ static void load_tile(analysis *work, const uint8_t *corner, size_t stride, int 
         sum += row_sum;
     }
     const float mean = (float)(sum / (width * height));
-    for (int y = 0; y < TILE; y++)
+    for (int y = 0; y < height; y++)
         for (int x = 0; x < TILE; x++)
-            work->tile[y][x] = x < width && y < height ? work->tile[y][x] - mean : 0;
+            work->tile[y][x] = x < width ? work->tile[y][x] - mean : 0;
 }
 
-static void add_spectrum(analysis *work)
+/* Only the first `height` rows of the tile are not zero. */
+static void add_spectrum(analysis *work, int height)
 {
     kiss_fft_cpx line[TILE];
-    for (int y = 0; y < TILE; y++) {
+    memset(work->columns, 0, sizeof work->columns);
+    for (int y = 0; y < height; y++) {
         kiss_fftr(work->across, work->tile[y], line);
         for (int u = 0; u < RINGS; u++)
             work->columns[u][y] = line[u];
@@ -81,9 +84,10 @@ static void add_tiles(analysis *work, const whorl_image *image)
         for (int column = 0; column < columns; column++) {
             const int left = cut(width, column, columns);
             const int top = cut(height, row, rows);
+            const int part = cut(height, row + 1, rows) - top;
             load_tile(work, image->pixels + (size_t)top * stride + left, stride,
-                      cut(width, column + 1, columns) - left, cut(height, row + 1, rows) - top);
-            add_spectrum(work);
+                      cut(width, column + 1, columns) - left, part);
+            add_spectrum(work, part);
         }
     }
 }

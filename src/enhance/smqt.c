@@ -14,13 +14,23 @@ static void split_runs(const uint64_t *histogram, uint8_t *codes, int bit)
     }
 }
 
+/* In several tallies, or each count on plain paper would wait for the one before. */
+static void count_greys(const uint8_t *pixels, size_t area, uint64_t *histogram)
+{
+    uint32_t tallies[4][GREYS] = {{0}};
+    for (size_t i = 0; i < area; i++)
+        tallies[i % WH_COUNT(tallies)][pixels[i]]++;
+    for (size_t tally = 0; tally < WH_COUNT(tallies); tally++)
+        for (int grey = 0; grey < GREYS; grey++)
+            histogram[grey] += tallies[tally][grey];
+}
+
 whorl_status wh_smqt(const whorl_image *image, whorl_image **result, whorl_error *error)
 {
     WH_TRY(wh_image_new(image->width, image->height, result, error));
     const size_t area = wh_image_area(image);
     uint64_t histogram[GREYS] = {0};
-    for (size_t i = 0; i < area; i++)
-        histogram[image->pixels[i]]++;
+    count_greys(image->pixels, area, histogram);
     uint8_t codes[GREYS] = {0};
     for (int bit = GREYS / 2; bit > 0; bit /= 2)
         split_runs(histogram, codes, bit);

@@ -25,13 +25,14 @@ void wh_window_init(wh_window *window, float period, float periods)
 
 static void cut_patch(const wh_plane *detail, int left, int top, int side, float *patch)
 {
-    const bool inside = left >= 0 && left + side <= detail->width;
+    const bool inside = left >= 0 && left + side + WH_BINS <= detail->width;
     for (int y = 0; y < side; y++, patch += side) {
         const float *row = wh_plane_row(detail, wh_clamp(top + y, 0, detail->height - 1));
         if (top + y < 0 || top + y >= detail->height)
             memset(patch, 0, (size_t)side * sizeof *patch);
         else if (inside)
-            memcpy(patch, row + left, (size_t)side * sizeof *patch);
+            for (int x = 0; x < side; x += WH_BINS) /* whole vectors, though the last spills over */
+                memcpy(patch + x, row + left + x, WH_BINS * sizeof *patch);
         else
             for (int x = 0; x < side; x++)
                 patch[x] = left + x >= 0 && left + x < detail->width ? row[left + x] : 0;
@@ -54,13 +55,35 @@ static void transform(const wh_window *window, const float *patch, spectrum *res
     }
 }
 
+static float greatest(const float values[WH_BINS])
+{
+    float best = 0;
+    for (int u = 0; u < WH_BINS; u++)
+        best = wh_maxf(best, values[u]);
+    return best;
+}
+
+/* This and the next take a row at a time, without branches, which would be coin tosses. */
 static peak highest_peak(const spectrum *bins)
 {
+    float heights[WH_BINS] = {0};
+    int rows[WH_BINS] = {0};
+    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++) {
+        float line[WH_BINS + 2] = {power_at(bins, -1, v)};
+        memcpy(line + 1, bins->power[TOP_BIN + v], sizeof *bins->power);
+#pragma omp simd
+        for (int u = 0; u < WH_BINS; u++) {
+            const float around =
+                wh_maxf(wh_maxf(line[u], line[u + 2]),
+                        wh_maxf(bins->power[TOP_BIN + v - 1][u], bins->power[TOP_BIN + v + 1][u]));
+            const float height = line[u + 1] * (float)(in_band(u, v) & (line[u + 1] >= around));
+            rows[u] += (v - rows[u]) & -(height > heights[u]);
+            heights[u] = wh_maxf(height, heights[u]);
+        }
+    }
     peak best = {.power = TINY_POWER};
-    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++)
-        for (int u = 0; u < TOP_BIN; u++)
-            if (power_at(bins, u, v) > best.power && in_band(u, v) && is_summit(bins, u, v))
-                best = (peak){u, v, power_at(bins, u, v)};
+    for (int u = 0; u < WH_BINS; u++)
+        best = heights[u] > best.power ? (peak){u, rows[u], heights[u]} : best;
     return best;
 }
 
@@ -68,14 +91,16 @@ static peak highest_peak(const spectrum *bins)
  * valleys give it. A rival need not be a summit: the spectrum of an edge is one long crest. */
 static float rival_power(const spectrum *bins, float peak_u, float peak_v, float lobe)
 {
-    float best = 0;
-    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++)
-        for (int u = 0; u < TOP_BIN; u++)
-            if (power_at(bins, u, v) > best && in_band(u, v) &&
-                !in_lobe(u, v, peak_u, peak_v, lobe) &&
-                !in_lobe(u, v, 2 * peak_u, 2 * peak_v, lobe))
-                best = power_at(bins, u, v);
-    return best;
+    float best[WH_BINS] = {0};
+    for (int v = 1 - TOP_BIN; v < TOP_BIN; v++) {
+#pragma omp simd
+        for (int u = 0; u < WH_BINS; u++) {
+            const int counts = in_band(u, v) & !in_lobe(u, v, peak_u, peak_v, lobe) &
+                               !in_lobe(u, v, 2 * peak_u, 2 * peak_v, lobe);
+            best[u] = wh_maxf(best[u], bins->power[TOP_BIN + v][u] * (float)counts);
+        }
+    }
+    return greatest(best);
 }
 
 wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x, int y)

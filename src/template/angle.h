@@ -24,9 +24,9 @@ WH_INLINE uint8_t wh_angle_from_radians(float radians)
     return (uint8_t)wh_round(radians * (WH_TURN / (2 * WH_PI)));
 }
 
-/* The direction of a step on screen. This and the next two are polynomials, which unlike libm's
- * functions give the same bits on every device. */
-WH_INLINE uint8_t wh_angle_of(float dx, float dy)
+/* The direction of a step on screen. This, the cosine and the sine are polynomials, which unlike
+ * libm's functions give the same bits on every device. */
+WH_INLINE float wh_radians_of(float dx, float dy)
 {
     const float across = fabsf(dx);
     const float up = fabsf(dy);
@@ -35,7 +35,12 @@ WH_INLINE uint8_t wh_angle_of(float dx, float dy)
     float radians = t * (0.9992138f + t2 * (-0.3211750f + t2 * (0.1462645f - t2 * 0.0389865f)));
     radians = up > across ? WH_PI / 2 - radians : radians;
     radians = dx < 0 ? WH_PI - radians : radians;
-    return wh_angle_from_radians(dy > 0 ? -radians : radians);
+    return dy > 0 ? -radians : radians;
+}
+
+WH_INLINE uint8_t wh_angle_of(float dx, float dy)
+{
+    return wh_angle_from_radians(wh_radians_of(dx, dy));
 }
 
 WH_INLINE float wh_angle_cos(int angle)

@@ -81,11 +81,11 @@ static void filter_alike(void **state)
     float *plane = noisy_values(&random, AREA);
     wh_ridge_tap taps[MOST_TAPS];
     for (int count = 0; count < MOST_TAPS; count++) {
-        float expected[WH_FILTER_BLOCK][WH_FILTER_BLOCK];
-        float found[WH_FILTER_BLOCK][WH_FILTER_BLOCK];
+        float expected[2][WH_HALF_BLOCK];
+        float found[2][WH_HALF_BLOCK];
         const float *corner = plane + AREA / 2;
-        wh_enhance_loops_for(WH_CPU_PLAIN)->filter(taps, count, corner, 50 + count, expected);
-        vector_loops()->filter(taps, count, corner, 50 + count, found);
+        wh_enhance_loops_for(WH_CPU_PLAIN)->filter(taps, count, corner, corner + count, expected);
+        vector_loops()->filter(taps, count, corner, corner + count, found);
         assert_memory_equal(found, expected, sizeof found);
         taps[count] = (wh_ridge_tap){(int)wh_random_below(&random, AREA / 3), noise(&random)};
     }
