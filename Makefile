@@ -61,8 +61,10 @@ accuracy: all
 	python3 bench/accuracy.py --whorl build/whorl --data "$(DATA)" --device $(DEVICE) $(if $(FAST),--fast)
 
 bench: all
-	$(BUILD) --target bench-extract bench-core bench-search
+	@scripts/install-missing bench
+	$(BUILD) --target bench-extract bench-mindtct bench-core bench-search
 	build/bench-extract
+	build/bench-mindtct "$(DATA)/verify/fvc2002-db1"
 	build/bench-core
 	build/bench-search cpu
 

@@ -1,3 +1,8 @@
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "help.h"
 #include "parse.h"
 
@@ -47,12 +52,24 @@ static void show_right_usage(const invocation *call)
     }
 }
 
+/* Left alone, glibc hands each print's working memory back to the system and faults it in again,
+ * which is an eighth of a fast extraction. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    const int largest_kept = 16 << 20;
+    mallopt(M_MMAP_THRESHOLD, largest_kept);
+    mallopt(M_TRIM_THRESHOLD, 2 * largest_kept);
+#endif
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
         help_overview(stderr, NULL);
         return EXIT_USAGE;
     }
+    keep_freed_memory();
     invocation call;
     whorl_error error = {0};
     whorl_status status = parse_command_line(argv + 1, argc - 1, &call, &error);

@@ -5,7 +5,7 @@
 #include "template/template.h"
 
 enum {
-    EXTRACTOR_VERSION = 2
+    EXTRACTOR_VERSION = 3
 };
 
 int whorl_extractor_version(void)
