@@ -11,11 +11,16 @@ WHORL_BEGIN
 
 #define WHORL_MAX_FILE_MB 1024
 #define WHORL_MAX_PRINTS_PER_FILE 1000
+#define WHORL_MAX_NOTES 64 /* the last says if there were more */
 
 typedef struct whorl_read_options {
     double ppi; /* overrides what the file says, unless 0 */
     /* If set, the file holds minutiae marked on this image, and they come back in its pixels. */
     const whorl_image *marked_on;
+    /* Names a format that its content does not give away, such as "raw". It is used only for files
+     * that no other format claims, or for telling apart two that look alike. */
+    const char *format;
+    int width, height; /* of raw pixels */
 } whorl_read_options;
 
 /* The prints that one file holds; at least one. */
@@ -31,6 +36,11 @@ void whorl_input_free(whorl_input *input);
 const char *whorl_input_format(const whorl_input *input);
 size_t whorl_input_count(const whorl_input *input);
 const whorl_print *whorl_input_print(const whorl_input *input, size_t number);
+
+/* What was passed over in the file, or is odd about it: a sentence each, free of the file's bytes.
+ */
+size_t whorl_input_note_count(const whorl_input *input);
+const char *whorl_input_note(const whorl_input *input, size_t number);
 
 /* Gives one print, and its image, another resolution, as whorl_read_options.ppi would have. */
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error);

@@ -221,4 +221,5 @@ const wh_format wh_format_bmp = {
     .recognises = is_bmp,
     .read = read_bmp,
     .write_raster = wh_bmp_encode,
+    .embeddable = true,
 };

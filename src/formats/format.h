@@ -25,6 +25,7 @@ typedef struct wh_format {
     whorl_status (*write_minutiae)(const whorl_print *print, wh_writer *out, whorl_error *error);
     whorl_status (*write_raster)(const whorl_raster *raster, wh_writer *out, whorl_error *error);
     whorl_depth deepest;
+    bool embeddable; /* it holds plain images, and may lie inside a record of another format */
 } wh_format;
 
 extern const wh_format wh_format_png;

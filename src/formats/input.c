@@ -1,5 +1,7 @@
 #include "formats/input.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "formats/resolution.h"
@@ -9,14 +11,19 @@ static const size_t MAX_FILE_SIZE = (size_t)WHORL_MAX_FILE_MB << 20;
 /* A few megabytes of compressed pages must not be able to take all memory. */
 static const size_t MAX_PIXELS = (size_t)4 * WHORL_IMAGE_MAX_SIDE * WHORL_IMAGE_MAX_SIDE;
 
+enum {
+    NOTE_SIZE = 240
+};
+
 struct whorl_input {
     const wh_format *format;
-    double given_ppi;
-    const whorl_image *marked_on; /* only while reading */
+    whorl_read_options options; /* its pointers only while reading */
     bool keeps_originals;
     size_t pixels;
     size_t count;
     whorl_print *prints;
+    size_t note_count;
+    char notes[WHORL_MAX_NOTES][NOTE_SIZE];
 };
 
 static void release(const whorl_print *print)
@@ -60,9 +67,26 @@ static whorl_status make_room(whorl_input *input, const whorl_print *print, whor
     return WHORL_OK;
 }
 
+void wh_input_note(whorl_input *input, const char *format, ...)
+{
+    if (input->note_count == WHORL_MAX_NOTES) {
+        snprintf(input->notes[WHORL_MAX_NOTES - 1], NOTE_SIZE, "and more besides");
+        return;
+    }
+    va_list values;
+    va_start(values, format);
+    vsnprintf(input->notes[input->note_count++], NOTE_SIZE, format, values);
+    va_end(values);
+}
+
+const whorl_read_options *wh_input_options(const whorl_input *input)
+{
+    return &input->options;
+}
+
 const whorl_image *wh_input_marked_on(const whorl_input *input)
 {
-    return input->marked_on;
+    return input->options.marked_on;
 }
 
 bool wh_input_keeps_originals(const whorl_input *input)
@@ -86,13 +110,13 @@ static whorl_status check_markup(const whorl_print *print, const whorl_image *im
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error)
 {
     whorl_status status = make_room(input, &print, error);
-    if (status == WHORL_OK && input->marked_on)
-        status = check_markup(&print, input->marked_on, error);
+    if (status == WHORL_OK && input->options.marked_on)
+        status = check_markup(&print, input->options.marked_on, error);
     if (status != WHORL_OK) {
         release(&print);
         return status;
     }
-    settle_resolution(&print, input->given_ppi);
+    settle_resolution(&print, input->options.ppi);
     input->prints[input->count++] = print;
     return WHORL_OK;
 }
@@ -141,8 +165,8 @@ static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **inp
                               whorl_error *error)
 {
     *input = NULL;
-    if (empty.given_ppi != 0)
-        WH_TRY(wh_check_ppi(empty.given_ppi, error));
+    if (empty.options.ppi != 0)
+        WH_TRY(wh_check_ppi(empty.options.ppi, error));
     WH_TRY(wh_format_of_content(file, &empty.format, error));
 
     whorl_input *found = malloc(sizeof *found);
@@ -160,14 +184,29 @@ static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **inp
 whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
                               whorl_input **input, whorl_error *error)
 {
-    const whorl_input empty = {.given_ppi = options ? options->ppi : 0,
-                               .marked_on = options ? options->marked_on : NULL};
+    const whorl_input empty = {.options = options ? *options : (whorl_read_options){0}};
     return read_into(empty, (wh_span){data, size}, input, error);
 }
 
 whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error)
 {
     return read_into((whorl_input){.keeps_originals = true}, file, input, error);
+}
+
+whorl_status wh_read_embedded(wh_span stream, whorl_image **image, whorl_error *error)
+{
+    *image = NULL;
+    const wh_format *format;
+    if (wh_format_of_content(stream, &format, NULL) != WHORL_OK || !format->embeddable)
+        return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
+    whorl_input *input;
+    WH_TRY(whorl_read_bytes(stream.data, stream.size, NULL, &input, error));
+    *image = (whorl_image *)input->prints[0].image;
+    if (input->prints[0].ppi_assumed)
+        (*image)->ppi_x = (*image)->ppi_y = 0;
+    input->prints[0].image = NULL;
+    whorl_input_free(input);
+    return WHORL_OK;
 }
 
 whorl_status whorl_read_file(const char *path, const whorl_read_options *options,
@@ -204,6 +243,16 @@ size_t whorl_input_count(const whorl_input *input)
 const whorl_print *whorl_input_print(const whorl_input *input, size_t number)
 {
     return number < input->count ? &input->prints[number] : NULL;
+}
+
+size_t whorl_input_note_count(const whorl_input *input)
+{
+    return input->note_count;
+}
+
+const char *whorl_input_note(const whorl_input *input, size_t number)
+{
+    return number < input->note_count ? input->notes[number] : NULL;
 }
 
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error)

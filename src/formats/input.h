@@ -9,6 +9,17 @@
  * that the file states, or 0. */
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error);
 
+/* Names something that is passed over, or odd but harmless. */
+__attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, const char *format,
+                                                         ...);
+
+/* The first image of a stream inside another file, in any image format, with the resolution that it
+ * states or 0. Containers are refused, so that they cannot nest. */
+whorl_status wh_read_embedded(wh_span stream, whorl_image **image, whorl_error *error);
+
+/* What the caller gave; valid only while reading. */
+const whorl_read_options *wh_input_options(const whorl_input *input);
+
 /* As in whorl_read_options. */
 const whorl_image *wh_input_marked_on(const whorl_input *input);
 

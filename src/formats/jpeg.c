@@ -232,4 +232,5 @@ const wh_format wh_format_jpeg = {
     .recognises = is_jpeg,
     .read = read_jpeg,
     .write_raster = write_jpeg,
+    .embeddable = true,
 };

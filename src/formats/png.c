@@ -168,4 +168,5 @@ const wh_format wh_format_png = {
     .read = read_png,
     .write_raster = wh_png_encode,
     .deepest = WHORL_DEPTH_16,
+    .embeddable = true,
 };

@@ -183,4 +183,5 @@ const wh_format wh_format_pnm = {
     .read = read_pnm,
     .write_raster = write_pnm,
     .deepest = WHORL_DEPTH_16,
+    .embeddable = true,
 };

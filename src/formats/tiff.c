@@ -200,4 +200,5 @@ const wh_format wh_format_tiff = {
     .read = read_tiff,
     .write_raster = wh_tiff_encode,
     .deepest = WHORL_DEPTH_FLOAT,
+    .embeddable = true,
 };
