@@ -42,6 +42,11 @@ const whorl_print *whorl_input_print(const whorl_input *input, size_t number);
 size_t whorl_input_note_count(const whorl_input *input);
 const char *whorl_input_note(const whorl_input *input, size_t number);
 
+/* The first text field of an ANSI/NIST-ITL transaction with this tag, or NULL. Tags are compared as
+ * numbers, so "2.18" finds "2.018". The text belongs to the input. It is valid UTF-8 without
+ * control characters, whatever the file held; '|' parts its items and ';' its subfields. */
+const char *whorl_input_field(const whorl_input *input, const char *tag);
+
 /* Gives one print, and its image, another resolution, as whorl_read_options.ppi would have. */
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error);
 

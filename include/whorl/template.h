@@ -36,6 +36,34 @@ typedef struct whorl_region {
     size_t corner_count; /* at least 3, or 0 for the whole image */
 } whorl_region;
 
+typedef enum whorl_reversal {
+    WHORL_REVERSED_NO = 0,
+    WHORL_REVERSED_YES, /* the image shows the finger flipped left to right */
+    WHORL_REVERSED_MAYBE,
+} whorl_reversal;
+
+/* How the finger lies in the image. */
+typedef struct whorl_orientation {
+    bool known;
+    double degrees;     /* counter-clockwise from upright */
+    double uncertainty; /* degrees either way, 0 to 180 */
+} whorl_orientation;
+
+#define WHORL_MAX_POSITIONS 32
+#define WHORL_FINGERS 10
+
+/* ANSI/NIST-ITL positions, each at most once. */
+typedef struct whorl_positions {
+    int items[WHORL_MAX_POSITIONS];
+    size_t count;
+} whorl_positions;
+
+/* Where one finger of a slap lies, in the image's pixels. `right` and `bottom` are just outside. */
+typedef struct whorl_finger_box {
+    int position;
+    int left, top, right, bottom;
+} whorl_finger_box;
+
 typedef struct whorl_template whorl_template;
 
 /* One impression as it arrives: an image, minutiae, or both. It owns nothing. */
@@ -51,6 +79,14 @@ typedef struct whorl_print {
 
     whorl_region region; /* where on the image the examiner sees this print */
     bool light_ridges;   /* the ridges are lighter than the valleys */
+    bool latent;         /* it is a scene mark */
+    whorl_orientation orientation;
+    whorl_reversal reversal;
+    whorl_positions candidates; /* if there are several; `position` is then unknown */
+
+    whorl_finger_box boxes[WHORL_FINGERS]; /* of a slap, if the file gives them; on the image */
+    size_t box_count;
+    whorl_positions missing; /* fingers that were amputated, or could not be printed */
 
     const whorl_template *features; /* the whole template, if the file was one; or NULL */
 } whorl_print;

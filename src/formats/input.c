@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "formats/fields.h"
 #include "formats/resolution.h"
 
 static const size_t MAX_FILE_SIZE = (size_t)WHORL_MAX_FILE_MB << 20;
@@ -22,6 +23,7 @@ struct whorl_input {
     size_t pixels;
     size_t count;
     whorl_print *prints;
+    wh_fields fields;
     size_t note_count;
     char notes[WHORL_MAX_NOTES][NOTE_SIZE];
 };
@@ -30,6 +32,7 @@ static void release(const whorl_print *print)
 {
     whorl_image_free((whorl_image *)print->image);
     free((void *)print->minutiae);
+    free((void *)print->region.corners);
     whorl_template_free((whorl_template *)print->features);
 }
 
@@ -77,6 +80,11 @@ void wh_input_note(whorl_input *input, const char *format, ...)
     va_start(values, format);
     vsnprintf(input->notes[input->note_count++], NOTE_SIZE, format, values);
     va_end(values);
+}
+
+wh_fields *wh_input_fields(whorl_input *input)
+{
+    return &input->fields;
 }
 
 const whorl_read_options *wh_input_options(const whorl_input *input)
@@ -227,6 +235,7 @@ void whorl_input_free(whorl_input *input)
     for (size_t i = 0; i < input->count; i++)
         release(&input->prints[i]);
     free(input->prints);
+    wh_fields_free(&input->fields);
     free(input);
 }
 
@@ -253,6 +262,11 @@ size_t whorl_input_note_count(const whorl_input *input)
 const char *whorl_input_note(const whorl_input *input, size_t number)
 {
     return number < input->note_count ? input->notes[number] : NULL;
+}
+
+const char *whorl_input_field(const whorl_input *input, const char *tag)
+{
+    return wh_fields_find(&input->fields, tag);
 }
 
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error)

@@ -2,11 +2,12 @@
 #ifndef WH_FORMATS_INPUT_H
 #define WH_FORMATS_INPUT_H
 
+#include "formats/fields.h"
 #include "formats/format.h"
 #include "image/image.h"
 
-/* Takes over the print's image, minutiae and template, even on failure. The resolution is the one
- * that the file states, or 0. */
+/* Takes over the print's image, minutiae, region and template, even on failure. The resolution is
+ * the one that the file states, or 0. */
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error);
 
 /* Names something that is passed over, or odd but harmless. */
@@ -16,6 +17,9 @@ __attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, con
 /* The first image of a stream inside another file, in any image format, with the resolution that it
  * states or 0. Containers are refused, so that they cannot nest. */
 whorl_status wh_read_embedded(wh_span stream, whorl_image **image, whorl_error *error);
+
+/* Where the text for whorl_input_field is kept. */
+wh_fields *wh_input_fields(whorl_input *input);
 
 /* What the caller gave; valid only while reading. */
 const whorl_read_options *wh_input_options(const whorl_input *input);
