@@ -36,6 +36,6 @@ const command convert_command = {
                    "8-bit grey and are not resampled: --ppi changes only the resolution stated.\n",
     .examples = "whorl convert scan.bmp scan.png --ppi 1000\n"
                 "whorl convert marked.xyt marked.json\n",
-    .optional = {FLAG_TO, FLAG_PRINT, FLAG_PPI, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_PRINT, READ_FLAGS, FLAG_FORMAT},
     .run = run,
 };

@@ -24,6 +24,7 @@ typedef struct task {
     enhancement job;
     bool was_read, ppi_assumed;
     whorl_resolution resolution;
+    json_t *notes; /* until reported */
     whorl_error failure;
 } task;
 
@@ -101,6 +102,7 @@ static void do_task(task *next, const arguments *args)
     whorl_status status = source_read(&in, next->path, false, args, &next->failure);
     if (status == WHORL_OK) {
         next->was_read = true;
+        next->notes = notes_of(in.input);
         next->ppi_assumed = in.print->ppi_assumed;
         next->resolution = in.examined.resolution;
         status = enhance_source(&in, args, &next->job, &next->failure);
@@ -111,6 +113,7 @@ static void do_task(task *next, const arguments *args)
 
 static void report(const folder_run *run, const task *done)
 {
+    output_notes(run->out, done->path, done->notes);
     if (done->was_read)
         note_resolution(done->path, done->ppi_assumed, &done->resolution, run->args);
     if (done->failure.status != WHORL_OK) {

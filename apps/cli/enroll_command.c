@@ -131,7 +131,7 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
         .metadata_count = args->meta.count,
         .position = args->positions.count ? args->positions.items : NULL,
         .impression = args->given[FLAG_IMPRESSION] ? &args->impression : NULL,
-        .read.ppi = given_ppi(args),
+        .read = read_options(args),
         .auto_ppi = wants_auto_ppi(args),
         .add.no_images = args->no_images,
         .threads = args->threads,
@@ -213,7 +213,7 @@ const command enroll_command = {
                 "whorl enroll city.whorl thumb.png --id P-1042 --position 1 --meta name=Doe\n"
                 "whorl enroll city.whorl staff/ --collection elimination --id-from path\n",
     .optional = {FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META,
-                 FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, FLAG_PPI, FLAG_FAST, FLAG_THREADS,
+                 FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, READ_FLAGS, FLAG_FAST, FLAG_THREADS,
                  FLAG_DEVICE, FLAG_FORMAT},
     .run = run,
 };

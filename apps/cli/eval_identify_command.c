@@ -186,7 +186,7 @@ const command eval_identify_command = {
                  FLAG_EXHAUSTIVE,
                  FLAG_COLLECTION,
                  FLAG_POSITION,
-                 FLAG_PPI,
+                 READ_FLAGS,
                  FLAG_DEVICE,
                  FLAG_GPU_MEMORY,
                  FLAG_THREADS,

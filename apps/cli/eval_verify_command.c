@@ -175,7 +175,7 @@ const command eval_verify_command = {
                 "whorl eval verify prints/ --plot det.svg --scores scores.csv\n"
                 "whorl eval verify --from-scores theirs.csv --lower-is-better --curve det.csv\n",
     .optional = {FLAG_PLOT, FLAG_CURVE, FLAG_SCORES, FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,
-                 FLAG_SEED, FLAG_FAST, FLAG_ROTATION, FLAG_PPI, FLAG_DEVICE, FLAG_THREADS,
+                 FLAG_SEED, FLAG_FAST, FLAG_ROTATION, READ_FLAGS, FLAG_DEVICE, FLAG_THREADS,
                  FLAG_FORMAT},
     .run = run,
 };

@@ -3,13 +3,13 @@
 #include "console.h"
 #include "paths.h"
 
-static whorl_status add_markup(exhibit *opened, const char *path, whorl_error *error)
+static whorl_status add_markup(exhibit *opened, const arguments *args, whorl_error *error)
 {
     whorl_print *print = &opened->print;
     if (!print->image)
         return fail_usage(error, "--markup needs an image, and there is none");
-    TRY(whorl_read_file(path, &(whorl_read_options){.marked_on = print->image}, &opened->markup,
-                        error));
+    const whorl_read_options reading = {.marked_on = print->image, .format = args->from};
+    TRY(whorl_read_file(args->markup, &reading, &opened->markup, error));
     const whorl_print *marked = whorl_input_print(opened->markup, 0);
     print->minutiae = marked->minutiae;
     print->minutia_count = marked->minutia_count;
@@ -34,7 +34,7 @@ whorl_status exhibit_open(exhibit *opened, whorl_input *input, size_t number, co
         TRY(whorl_input_set_ppi(input, number, opened->resolution.ppi, error));
         opened->print = describe_print(input, number, args);
     }
-    return args->markup ? add_markup(opened, args->markup, error) : WHORL_OK;
+    return args->markup ? add_markup(opened, args, error) : WHORL_OK;
 }
 
 void exhibit_close(exhibit *opened)

@@ -56,6 +56,6 @@ const command extract_command = {
                 "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n",
     .required = {FLAG_OUTPUT},
     .optional = {FLAG_TO, FLAG_LATENT, IMAGE_FLAGS, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP,
-                 FLAG_PRINT, FLAG_PPI, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+                 FLAG_PRINT, READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

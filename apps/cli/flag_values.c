@@ -13,7 +13,7 @@ _Static_assert(sizeof(output_format) == sizeof(int) && sizeof(whorl_device) == s
 static whorl_status parse_number(const flag_spec *spec, const char *text, size_t length,
                                  double *value, whorl_error *error)
 {
-    const bool whole = spec->kind != VALUE_REAL;
+    const bool whole = spec->kind != VALUE_REAL && spec->kind != VALUE_REAL_PAIR;
     char *end;
     *value = strtod(text, &end);
     if (length == 0 || strspn(text, whole ? "0123456789" : "0123456789.eE+-") < length ||
@@ -36,6 +36,21 @@ static whorl_status store_number(const flag_spec *spec, const char *text, void *
         *(uint64_t *)field = (uint64_t)value;
     else
         *(double *)field = value;
+    return WHORL_OK;
+}
+
+static whorl_status store_pair(const flag_spec *spec, const char *text, whorl_point *pair,
+                               whorl_error *error)
+{
+    const size_t length = strcspn(text, "xX");
+    if (text[length]) {
+        TRY(parse_number(spec, text, length, &pair->x, error));
+        return parse_number(spec, text + length + 1, strlen(text + length + 1), &pair->y, error);
+    }
+    if (spec->kind == VALUE_INT_PAIR)
+        return fail_usage(error, "%s takes %s, not '%s'", spec->name, spec->placeholder, text);
+    TRY(store_number(spec, text, &pair->x, error));
+    pair->y = pair->x;
     return WHORL_OK;
 }
 
@@ -119,6 +134,13 @@ whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args
     case VALUE_TEXT:
         *(const char **)field = text;
         return WHORL_OK;
+    case VALUE_READABLE:
+        *(const char **)field = text;
+        return blame(error, whorl_check_read_options(&(whorl_read_options){.format = text}, error),
+                     spec->name);
+    case VALUE_INT_PAIR:
+    case VALUE_REAL_PAIR:
+        return store_pair(spec, text, field, error);
     case VALUE_CHOICE:
         return store_choice(spec, text, field, error);
     case VALUE_INT_LIST:

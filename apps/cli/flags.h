@@ -12,6 +12,8 @@ typedef enum flag {
     FLAG_DEVICE,
     FLAG_THREADS,
     FLAG_PPI,
+    FLAG_FROM,
+    FLAG_SIZE,
 
     FLAG_OUTPUT,
     FLAG_TO,
@@ -70,6 +72,9 @@ typedef enum flag {
     FLAG_END,
 } flag;
 
+/* How files are to be read; see read_options. */
+#define READ_FLAGS FLAG_PPI, FLAG_FROM, FLAG_SIZE
+
 /* What an examiner can say of an image, and of how it lies on the prints it is compared with. */
 #define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP
 #define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
@@ -122,7 +127,8 @@ typedef struct arguments {
     whorl_device device;
     whorl_extractor *extractor; /* with --device cuda, one for the whole command */
     int threads;
-    double ppi; /* see given_ppi */
+    whorl_point ppi, size; /* see read_options */
+    const char *from;
 
     const char *output, *to, *overlay, *stages;
     int print, step;
@@ -168,6 +174,9 @@ typedef enum value_kind {
     VALUE_INT,       /* int */
     VALUE_UINT64,    /* uint64_t */
     VALUE_REAL,      /* double; AUTOMATIC if the placeholder offers "|auto" */
+    VALUE_INT_PAIR,  /* whorl_point, from "WxH" */
+    VALUE_REAL_PAIR, /* whorl_point, from "XxY", or from one number as for VALUE_REAL */
+    VALUE_READABLE,  /* const char *, the name of a format that can be read */
     VALUE_INT_LIST,  /* int_list, from commas or from repeating the flag */
     VALUE_TEXT_LIST, /* text_list, from repeating the flag */
     VALUE_POLYGON,   /* polygon, from a box or from its corners */
@@ -203,13 +212,21 @@ static inline whorl_extract_options extract_options(const arguments *args)
 
 static inline bool wants_auto_ppi(const arguments *args)
 {
-    return args->ppi == AUTOMATIC;
+    return args->ppi.x == AUTOMATIC;
 }
 
-/* For whorl_read_options. */
 static inline double given_ppi(const arguments *args)
 {
-    return wants_auto_ppi(args) ? 0 : args->ppi;
+    return wants_auto_ppi(args) ? 0 : args->ppi.x;
+}
+
+static inline whorl_read_options read_options(const arguments *args)
+{
+    return (whorl_read_options){.ppi = given_ppi(args),
+                                .ppi_y = args->ppi.y != args->ppi.x ? args->ppi.y : 0,
+                                .format = !args->from && args->size.x > 0 ? "raw" : args->from,
+                                .width = (int)args->size.x,
+                                .height = (int)args->size.y};
 }
 
 /* Checks `text`, which is NULL for a switch, and stores it as the flag's value. */

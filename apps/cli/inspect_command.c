@@ -56,7 +56,9 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (wants_auto_ppi(args))
         return fail_usage(error, "inspect shows what a file states, so --ppi cannot be auto");
     whorl_input *input;
-    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = args->ppi}, &input, error));
+    const whorl_read_options reading = read_options(args);
+    TRY(whorl_read_file(path, &reading, &input, error));
+    output_notes(out, path, notes_of(input));
     for (size_t i = 0; i < whorl_input_count(input); i++)
         if (whorl_input_print(input, i)->ppi_assumed)
             console_note_assumed_ppi(path);
@@ -78,6 +80,6 @@ const command inspect_command = {
                    "counter-clockwise.\n",
     .examples = "whorl inspect card.tif\n"
                 "whorl inspect thumb.xyt --format json\n",
-    .optional = {FLAG_PPI, FLAG_FORMAT},
+    .optional = {READ_FLAGS, FLAG_FORMAT},
     .run = run,
 };

@@ -25,6 +25,7 @@ struct output {
 
     /* What follows the rows in JSON. Outcomes are kept as text, since there may be millions. */
     json_t *fields;
+    json_t *notes; /* for the next outcome, or NULL */
     FILE *outcomes;
     char *outcome_text;
     size_t outcome_size;
@@ -132,9 +133,35 @@ static void note_outcome(output *out, const char *path, const whorl_error *cause
 {
     if (out->outcomes)
         write_json(out, out->outcomes, out->done + out->skipped ? ",\n  " : "\n  ",
-                   json_pack("{so ss so*}", "path", text_to_json(path), "status",
-                             cause ? "skipped" : "ok", "error",
-                             cause ? error_to_json(cause) : NULL));
+                   json_pack("{so ss so* so*}", "path", text_to_json(path), "status",
+                             cause ? "skipped" : "ok", "error", cause ? error_to_json(cause) : NULL,
+                             "notes", out->notes));
+    out->notes = NULL;
+}
+
+void output_note(output *out, const char *path, const char *note)
+{
+    console_say("%s: %s", path, note);
+    if (!out->outcomes)
+        return;
+    if (!out->notes)
+        out->notes = json_array();
+    require(out, json_array_append_new(out->notes, text_to_json(note)) == 0);
+}
+
+void output_notes(output *out, const char *path, json_t *notes)
+{
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        output_note(out, path, json_string_value(json_array_get(notes, i)));
+    json_decref(notes);
+}
+
+json_t *notes_of(const whorl_input *input)
+{
+    json_t *notes = whorl_input_note_count(input) ? json_array() : NULL;
+    for (size_t i = 0; i < whorl_input_note_count(input); i++)
+        json_array_append_new(notes, text_to_json(whorl_input_note(input, i)));
+    return notes;
 }
 
 void output_done(output *out, const char *path)
@@ -172,6 +199,7 @@ static void close_document(output *out, const whorl_error *failure)
     printf(",\n \"inputs\": [%s]}\n", out->outcome_text ? out->outcome_text : "");
     free(out->outcome_text);
     json_decref(out->fields);
+    json_decref(out->notes);
 }
 
 static exit_status conclude(output *out, const whorl_error *failure)

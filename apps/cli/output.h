@@ -52,6 +52,15 @@ void output_field(output *out, const char *name, json_t *value);
 void output_done(output *out, const char *path);
 void output_skipped(output *out, const char *path, const whorl_error *cause);
 
+/* Says what was passed over in a file, or is odd about it, on standard error and in the "notes" of
+ * the next outcome. */
+void output_note(output *out, const char *path, const char *note);
+
+/* The same for all of a file's notes, which it takes over. Any thread may call notes_of, and the
+ * result, NULL if there are none, outlives the input. */
+void output_notes(output *out, const char *path, json_t *notes);
+json_t *notes_of(const whorl_input *input);
+
 typedef enum exit_status {
     EXIT_DONE = 0,
     EXIT_FAILED = 1,

@@ -24,6 +24,7 @@ typedef struct loaded_file {
     whorl_input *input; /* kept only for pictures, since images are large */
     loaded_print *prints;
     size_t print_count;
+    json_t *notes;
     whorl_error failure;
 } loaded_file;
 
@@ -101,8 +102,9 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
                               whorl_error *error)
 {
     const char *path = loaded->file->path;
-    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = given_ppi(args)}, &loaded->input,
-                        error));
+    const whorl_read_options reading = read_options(args);
+    TRY(whorl_read_file(path, &reading, &loaded->input, error));
+    loaded->notes = notes_of(loaded->input);
     const size_t count = whorl_input_count(loaded->input);
     loaded->prints = calloc(count, sizeof *loaded->prints);
     if (!loaded->prints)
@@ -125,6 +127,7 @@ static void unload_file(loaded_file *loaded)
     for (size_t i = 0; i < loaded->print_count; i++)
         whorl_template_free(loaded->prints[i].features);
     free(loaded->prints);
+    json_decref(loaded->notes);
     whorl_input_free(loaded->input);
 }
 
@@ -172,6 +175,7 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
 {
     const char *path = loaded->file->path;
     probe each = {.file = loaded->file, .name = probe_name(loaded->file, args), .number = 1};
+    output_notes(out, path, json_incref(loaded->notes));
     if (loaded->failure.status != WHORL_OK) {
         output_skipped(out, path, &loaded->failure);
         return visitor.visit(visitor.user, &each, error);

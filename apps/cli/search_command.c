@@ -74,7 +74,7 @@ const command search_command = {
                 "whorl search city.whorl glass/ --latent --together\n",
     .optional = {FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_TOGETHER, FLAG_PROBE_POSITIONS,
                  FLAG_TOP, FLAG_FPIR, FLAG_EXHAUSTIVE, FLAG_COLLECTION, FLAG_POSITION, FLAG_PICTURE,
-                 FLAG_ID, FLAG_ID_FROM, FLAG_PPI, FLAG_FAST, FLAG_DEVICE, FLAG_GPU_MEMORY,
+                 FLAG_ID, FLAG_ID_FROM, READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_GPU_MEMORY,
                  FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -7,8 +7,8 @@ whorl_status source_read(source *opened, const char *path, bool one_of_two, cons
                          whorl_error *error)
 {
     *opened = (source){.path = path};
-    TRY(whorl_read_file(path, &(whorl_read_options){.ppi = given_ppi(args)}, &opened->input,
-                        error));
+    const whorl_read_options reading = read_options(args);
+    TRY(whorl_read_file(path, &reading, &opened->input, error));
     const size_t count = whorl_input_count(opened->input);
     if (count > 1 && !args->print)
         return fail_usage(error, "%s: holds %zu prints; choose one with --print", path, count);
@@ -47,6 +47,8 @@ whorl_status with_source(source_work *work, const arguments *args, output *out, 
 {
     source in;
     whorl_status status = source_open(&in, args->operands[0], false, args, error);
+    if (in.input)
+        output_notes(out, in.path, notes_of(in.input));
     if (status == WHORL_OK)
         status = work(&in, args, out, error);
     if (status == WHORL_OK)

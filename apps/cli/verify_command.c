@@ -43,7 +43,9 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
         {.json = pairs},
     };
     output_record(out, columns, COUNT_OF(columns), record);
+    output_notes(out, a->path, notes_of(a->input));
     output_done(out, a->path);
+    output_notes(out, b->path, notes_of(b->input));
     output_done(out, b->path);
     if (!args->picture)
         return WHORL_OK;
@@ -95,7 +97,7 @@ const command verify_command = {
         "way the exit status is 0. The options from --latent to --mirrored describe A.\n",
     .examples = "whorl verify monday.png friday.png\n"
                 "whorl verify mark.png suspect.png --latent --fmr 1e-6 --picture pairs.png\n",
-    .optional = {FLAG_FMR, FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_PICTURE, FLAG_PRINT, FLAG_PPI,
-                 FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_FMR, FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_PICTURE, FLAG_PRINT,
+                 READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

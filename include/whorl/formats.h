@@ -21,7 +21,11 @@ typedef struct whorl_read_options {
      * that no other format claims, or for telling apart two that look alike. */
     const char *format;
     int width, height; /* of raw pixels */
+    double ppi_y;      /* if not 0, the vertical resolution, and `ppi` is the horizontal one */
 } whorl_read_options;
+
+/* Refuses options with which no file could be read, as the readers would for each. */
+whorl_status whorl_check_read_options(const whorl_read_options *options, whorl_error *error);
 
 /* The prints that one file holds; at least one. */
 typedef struct whorl_input whorl_input;

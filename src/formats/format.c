@@ -46,11 +46,21 @@ whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_
         return wh_fail(error, WHORL_ERR_FORMAT, "the file is empty");
     for (size_t i = 0; FORMATS[i]; i++) {
         *format = FORMATS[i];
-        if ((*format)->recognises(file))
+        if ((*format)->recognises && (*format)->recognises(file))
             return WHORL_OK;
     }
     return wh_fail(error, WHORL_ERR_FORMAT, "not in a format that Whorl reads (%s)",
                    names_for(WH_READ).text);
+}
+
+whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format **format,
+                           whorl_error *error)
+{
+    const bool claimed = wh_format_of_content(file, format, NULL) == WHORL_OK;
+    if (!named || file.size == 0 || (named->recognises ? !named->recognises(file) : claimed))
+        return claimed ? WHORL_OK : wh_format_of_content(file, format, error);
+    *format = named;
+    return WHORL_OK;
 }
 
 whorl_status wh_format_named(const char *name_or_path, wh_format_use use, const wh_format **format,
@@ -62,6 +72,9 @@ whorl_status wh_format_named(const char *name_or_path, wh_format_use use, const 
         if (serves(*format, use) && is_called(*format, dot ? dot + 1 : name_or_path))
             return WHORL_OK;
     }
+    if (use == WH_READ)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "the format to read must be one of: %s",
+                       names_for(use).text);
     return wh_fail(error, WHORL_ERR_ARGUMENT, "%s can be written only as one of: %s",
                    use == WH_WRITE_IMAGE ? "an image" : "a template", names_for(use).text);
 }

@@ -16,6 +16,8 @@ enum {
 typedef struct wh_format {
     const char *name;                    /* also its usual extension */
     const char *aliases[WH_MAX_ALIASES]; /* its other extensions */
+    /* NULL for a format that can only be named. Of several that recognise a file, the named one is
+     * taken, or else the first. */
     bool (*recognises)(wh_span file);
     /* Adds at least one print to `input`, or fails. */
     whorl_status (*read)(wh_span file, whorl_input *input, whorl_error *error);
@@ -43,6 +45,9 @@ typedef enum wh_format_use {
     WH_WRITE_MINUTIAE,
 } wh_format_use;
 
+/* `named`, which may be NULL, is the format that the caller gave; see whorl_read_options. */
+whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format **format,
+                           whorl_error *error);
 whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_error *error);
 
 /* By a format's name or a path's extension, in either case. */

@@ -36,15 +36,16 @@ static void release(const whorl_print *print)
     whorl_template_free((whorl_template *)print->features);
 }
 
-static void settle_resolution(whorl_print *print, double given_ppi)
+static void settle_resolution(whorl_print *print, double ppi_x, double ppi_y)
 {
-    if (given_ppi != 0) {
+    if (ppi_x != 0) {
         /* A template's maps hold only at the scale at which they were made. */
-        if (print->ppi_x != given_ppi || print->ppi_y != given_ppi) {
+        if (print->ppi_x != ppi_x || print->ppi_y != ppi_y) {
             whorl_template_free((whorl_template *)print->features);
             print->features = NULL;
         }
-        print->ppi_x = print->ppi_y = given_ppi;
+        print->ppi_x = ppi_x;
+        print->ppi_y = ppi_y;
     } else if (!wh_ppi_believable(print->ppi_x) || !wh_ppi_believable(print->ppi_y)) {
         print->ppi_x = print->ppi_y = WHORL_PPI;
         print->ppi_assumed = true;
@@ -124,7 +125,8 @@ whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *er
         release(&print);
         return status;
     }
-    settle_resolution(&print, input->options.ppi);
+    const whorl_read_options *given = &input->options;
+    settle_resolution(&print, given->ppi, given->ppi_y != 0 ? given->ppi_y : given->ppi);
     input->prints[input->count++] = print;
     return WHORL_OK;
 }
@@ -169,24 +171,56 @@ whorl_status wh_print_of_template(const whorl_template *features, whorl_print *p
     return WHORL_OK;
 }
 
-static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **input,
-                              whorl_error *error)
+static whorl_status check_options(const whorl_read_options *options, const wh_format **named,
+                                  whorl_error *error)
 {
-    *input = NULL;
-    if (empty.options.ppi != 0)
-        WH_TRY(wh_check_ppi(empty.options.ppi, error));
-    WH_TRY(wh_format_of_content(file, &empty.format, error));
+    *named = NULL;
+    if (options->ppi != 0 || options->ppi_y != 0)
+        WH_TRY(wh_check_ppi(options->ppi, error));
+    if (options->ppi_y != 0)
+        WH_TRY(wh_check_ppi(options->ppi_y, error));
+    return options->format ? wh_format_named(options->format, WH_READ, named, error) : WHORL_OK;
+}
 
+whorl_status whorl_check_read_options(const whorl_read_options *options, whorl_error *error)
+{
+    const wh_format *named;
+    return check_options(options, &named, error);
+}
+
+static whorl_status read_as(const whorl_input *empty, wh_span file, whorl_input **input,
+                            whorl_error *error)
+{
     whorl_input *found = malloc(sizeof *found);
     if (!found)
         return wh_fail_memory(error);
-    *found = empty;
+    *found = *empty;
     const whorl_status status = found->format->read(file, found, error);
     if (status == WHORL_OK)
         *input = found;
     else
         whorl_input_free(found);
     return status;
+}
+
+static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **input,
+                              whorl_error *error)
+{
+    *input = NULL;
+    const wh_format *named;
+    WH_TRY(check_options(&empty.options, &named, error));
+    WH_TRY(wh_format_for(file, named, &empty.format, error));
+    const whorl_status status = read_as(&empty, file, input, error);
+
+    /* Raw pixels can begin like any other format, but then hardly read as one. */
+    const bool fills_size =
+        (int64_t)empty.options.width * empty.options.height == (int64_t)file.size;
+    if (status == WHORL_OK || !named || named->recognises || named == empty.format || !fills_size)
+        return status;
+    empty.format = named;
+    if (error)
+        *error = (whorl_error){0};
+    return read_as(&empty, file, input, error);
 }
 
 whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
@@ -274,7 +308,7 @@ whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, 
     if (number >= input->count)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no print %zu", number + 1);
     WH_TRY(wh_check_ppi(ppi, error));
-    settle_resolution(&input->prints[number], ppi);
+    settle_resolution(&input->prints[number], ppi, ppi);
     input->prints[number].ppi_assumed = false;
     return WHORL_OK;
 }
