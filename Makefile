@@ -3,6 +3,7 @@
 #   make            build/whorl
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
+#   make fuzz       fuzz every parser for SECONDS_EACH
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
 #   make bench      the speed of extracting and searching
@@ -12,6 +13,7 @@
 DATA ?= $(or $(WHORL_DATA),../shared/data)
 DEVICE ?= auto
 WERROR ?= OFF
+SECONDS_EACH ?= 600
 JOBS ?= $(shell nproc)
 
 export CMAKE_GENERATOR ?= Ninja
@@ -22,7 +24,7 @@ CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR)
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all demo test lint accuracy bench bench-gpu clean
+.PHONY: all demo test fuzz lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -46,6 +48,10 @@ test:
 	cmake --build build-asan -j $(JOBS)
 	scripts/unit-tests build-asan $(JOBS)
 	WHORL=build-asan/whorl .venv/bin/pytest -m sanitized
+
+fuzz:
+	@scripts/install-missing build fuzz
+	scripts/fuzz $(SECONDS_EACH)
 
 lint:
 	@scripts/install-missing build test lint python venv
@@ -75,4 +81,4 @@ bench-gpu: all
 	build/bench-exhaustive
 
 clean:
-	rm -rf build build-asan .mypy_cache .pytest_cache .ruff_cache
+	rm -rf build build-asan build-fuzz .mypy_cache .pytest_cache .ruff_cache

@@ -1,0 +1,175 @@
+/* A libFuzzer target for each parser. WHORL_FUZZ names the one to run; without it they are listed.
+ * See scripts/fuzz. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/numeric.h"
+#include "formats/exif.h"
+#include "formats/input.h"
+#include "formats/matrix.h"
+#include "whorl/whorl.h"
+
+typedef struct target {
+    const char *name;
+    void (*parse)(const struct target *self, wh_span file);
+    const char *formats; /* those it is about, between spaces */
+} target;
+
+static const target *chosen;
+static volatile unsigned sink;
+
+static void require(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+/* A message never passes on a file's control characters. */
+static void check_message(const char *message)
+{
+    require(*message);
+    for (; *message; message++)
+        require((unsigned char)*message >= ' ' && *message != '\x7f');
+}
+
+static void check_print(const whorl_print *print)
+{
+    require(print->ppi_x >= WHORL_MIN_PPI && print->ppi_x <= WHORL_MAX_PPI);
+    require(print->ppi_y >= WHORL_MIN_PPI && print->ppi_y <= WHORL_MAX_PPI);
+    require(print->minutia_count <= WHORL_MAX_MINUTIAE);
+    if (print->image) {
+        require(print->width == print->image->width && print->height == print->image->height);
+        require(print->width > 0 && print->width <= WHORL_IMAGE_MAX_SIDE);
+        require(print->height > 0 && print->height <= WHORL_IMAGE_MAX_SIDE);
+        sink += print->image->pixels[wh_image_area(print->image) - 1];
+    }
+    for (size_t i = 0; i < print->minutia_count; i++)
+        require(isfinite(print->minutiae[i].x + print->minutiae[i].y + print->minutiae[i].angle));
+    whorl_template *features = NULL;
+    if (print->minutiae)
+        whorl_template_import(print, &features, NULL);
+    whorl_template_free(features);
+}
+
+static void read_prints(wh_span file, const whorl_read_options *options)
+{
+    whorl_input *input;
+    whorl_error error;
+    if (whorl_read_bytes(file.data, file.size, options, &input, &error) != WHORL_OK) {
+        check_message(error.message);
+        return;
+    }
+    require(whorl_input_count(input) > 0);
+    for (size_t i = 0; i < whorl_input_count(input); i++)
+        check_print(whorl_input_print(input, i));
+    for (size_t i = 0; i < whorl_input_note_count(input); i++)
+        check_message(whorl_input_note(input, i));
+    whorl_input_free(input);
+}
+
+static bool is_about(const target *self, wh_span file)
+{
+    const wh_format *format;
+    char word[32];
+    if (wh_format_of_content(file, &format, NULL) != WHORL_OK)
+        return false;
+    snprintf(word, sizeof word, " %s ", format->name);
+    return strstr(self->formats, word) != NULL;
+}
+
+static void parse_prints(const target *self, wh_span file)
+{
+    if (is_about(self, file))
+        read_prints(file, NULL);
+}
+
+/* With its checksum mended, or hardly any change would get past that. */
+static void parse_template(const target *self, wh_span file)
+{
+    uint8_t *copy = malloc(file.size);
+    if (copy && file.size > sizeof(uint32_t)) {
+        const size_t body = file.size - sizeof(uint32_t);
+        memcpy(copy, file.data, body);
+        const unsigned long sum = crc32_z(0, copy, body);
+        for (size_t i = 0; i < sizeof(uint32_t); i++)
+            copy[file.size - 1 - i] = (uint8_t)(sum >> 8 * i);
+        parse_prints(self, (wh_span){copy, file.size});
+    }
+    free(copy);
+}
+
+static void parse_exif(const target *self, wh_span file)
+{
+    (void)self;
+    whorl_image *image;
+    require(wh_image_new(3, 2, &image, NULL) == WHORL_OK);
+    wh_exif_apply(file, &image, NULL);
+    whorl_image_free(image);
+}
+
+static void parse_matrix(const target *self, wh_span file)
+{
+    (void)self;
+    wh_matrix matrix = {.max_side = WHORL_KERNEL_MAX_SIDE, .doubles = file.size % 2};
+    whorl_error error;
+    if (wh_matrix_decode(file, &matrix, &error) != WHORL_OK)
+        check_message(error.message);
+    wh_writer_discard(&matrix.values);
+}
+
+/* These readers take only a path. */
+static void parse_tables(const target *self, wh_span file)
+{
+    (void)self;
+    FILE *saved = tmpfile();
+    require(saved && fwrite(file.data, 1, file.size, saved) == file.size && fflush(saved) == 0);
+    char path[32];
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(saved));
+    whorl_error error;
+    whorl_truth *truth = NULL;
+    if (whorl_truth_read(path, &truth, &error) != WHORL_OK)
+        check_message(error.message);
+    whorl_truth_free(truth);
+    whorl_scores *scores = NULL;
+    if (whorl_scores_read(path, false, &scores, &error) != WHORL_OK)
+        check_message(error.message);
+    whorl_scores_free(scores);
+    fclose(saved);
+}
+
+static const target TARGETS[] = {
+    {"bmp", parse_prints, " bmp "},
+    {"pnm", parse_prints, " pnm "},
+    {"xyt", parse_prints, " xyt "},
+    {"json", parse_prints, " json "},
+    {"wht", parse_template, " wht "},
+    {"exif", parse_exif, NULL},
+    {"matrix", parse_matrix, NULL},
+    {"tables", parse_tables, NULL},
+};
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    const char *name = getenv("WHORL_FUZZ");
+    for (size_t i = 0; i < WH_COUNT(TARGETS); i++) {
+        if (!name)
+            puts(TARGETS[i].name);
+        else if (strcmp(name, TARGETS[i].name) == 0)
+            chosen = &TARGETS[i];
+    }
+    if (!chosen)
+        exit(name != NULL);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    chosen->parse(chosen, (wh_span){data, size});
+    return 0;
+}
