@@ -1,5 +1,5 @@
 /* The image is cut into tiles. Going down a tile, each row is made floats once, and kept in a ring
- * that is narrow enough to stay in the first-level cache. */
+ * that is narrow enough to stay in the second-level cache. */
 #include "image/convolve.h"
 
 #include <omp.h>
@@ -15,10 +15,9 @@
 enum {
     CACHE_LINE = 64,
     LINE_FLOATS = CACHE_LINE / sizeof(float),
-    RING_FLOATS = 5 * 1024,
+    RING_FLOATS = 64 * 1024,
     MIN_TILE_SAMPLES = 2 * WH_ROW_BLOCK,
     TILE_KERNELS = 12, /* a tile's height in kernels, which bounds the rows that two tiles share */
-    ROWS_AHEAD = 4,    /* fetched early: the processor does not foresee a tile's short rows */
     PRODUCTS_PER_THREAD = 1 << 19, /* fewer do not repay waking one */
 };
 
@@ -70,16 +69,6 @@ static uint8_t *pixel_at(const whorl_raster *raster, int x, int y)
     return wh_raster_row(raster, y) + (size_t)x * raster->channels * wh_sample_size(raster->depth);
 }
 
-static void fetch_early(const whorl_raster *raster, int left, int right, int y)
-{
-    if (y >= raster->height || right - left == raster->width)
-        return;
-    const uint8_t *start = pixel_at(raster, left, y);
-    const ptrdiff_t size = pixel_at(raster, right, y) - start;
-    for (ptrdiff_t at = 0; at < size; at += CACHE_LINE)
-        __builtin_prefetch(start + at);
-}
-
 /* Row `y` of the tile, with the margins that the kernel reaches. */
 static void widen_row(const tiling *plan, const tile *area, int y, float *out)
 {
@@ -95,7 +84,6 @@ static void widen_row(const tiling *plan, const tile *area, int y, float *out)
     const int left = wh_max(from, 0);
     const int right = wh_min(to, source->width);
     const uint8_t *row = wh_raster_row(source, place);
-    fetch_early(source, left, right, place + ROWS_AHEAD);
     widen_border(&plan->job, row, from, left, out);
     plan->kernels->widen(pixel_at(source, left, place), source->depth, (right - left) * channels,
                          out + (left - from) * channels);
@@ -115,11 +103,9 @@ static void take_row(const tiling *plan, const tile *area, int y, float *widened
 static void give_row(const tiling *plan, const tile *area, int y, const float *sums)
 {
     const whorl_raster *target = plan->job.target;
-    if (y >= area->top + area->height)
-        return;
-    fetch_early(target, area->left, area->left + area->width, y + ROWS_AHEAD);
-    plan->kernels->narrow(sums, target->depth, area->width * target->channels,
-                          pixel_at(target, area->left, y));
+    if (y < area->top + area->height)
+        plan->kernels->narrow(sums, target->depth, area->width * target->channels,
+                              pixel_at(target, area->left, y));
 }
 
 static void convolve_tile(const tiling *plan, const tile *area, const workspace *room)

@@ -2,26 +2,17 @@
 
 #include <math.h>
 
-#include "base/cpu.h"
 #include "image/raster.h"
 
-/* From `make bench-gpu` on an H100 and its host, rounded in the processor's favour. Rates are
+/* From `make bench-gpu` on an H200 and its host, rounded in the processor's favour. Rates are
  * products or bytes a second. */
 static const double CORE_RATE_PLAIN = 1e9;
-static const double CORE_RATE_AVX2 = 40e9;
-static const double CORE_RATE_AVX512 = 60e9;
+static const double CORE_RATE_VECTOR = 45e9;
 static const double CARD_RATE = 2e12;
 static const double COPY_RATE_PER_THREAD = 5e9;
 static const double COPY_RATE = 20e9;
 static const double CALL_SECONDS = 100e-6;
 static const double START_SECONDS = 1;
-
-static double core_rate(unsigned features)
-{
-    if (features & WH_CPU_AVX512)
-        return CORE_RATE_AVX512;
-    return features & WH_CPU_AVX2 ? CORE_RATE_AVX2 : CORE_RATE_PLAIN;
-}
 
 bool wh_card_pays(const wh_convolution *job, unsigned features, int threads, bool started)
 {
@@ -31,5 +22,5 @@ bool wh_card_pays(const wh_convolution *job, unsigned features, int threads, boo
     const int cores = wh_convolve_threads(job, threads);
     const double on_card = (started ? 0 : START_SECONDS) + CALL_SECONDS + products / CARD_RATE +
                            bytes / fmin(cores * COPY_RATE_PER_THREAD, COPY_RATE);
-    return on_card < products / (cores * core_rate(features));
+    return on_card < products / (cores * (features ? CORE_RATE_VECTOR : CORE_RATE_PLAIN));
 }

@@ -27,13 +27,14 @@ struct strips_job {
 
 /* A strip's row with its margins, as loaded. Several are in flight at once. */
 struct bytes {
+    static constexpr int SIZE = sizeof(uint8_t);
     static constexpr int AHEAD = 4;
     uint32_t words[4];
 
-    __device__ static bytes load(const uint8_t *row, int x)
+    __device__ static bytes load(const uint8_t *row)
     {
-        const uint2 middle = __ldg(reinterpret_cast<const uint2 *>(row + x));
-        const uint32_t *around = reinterpret_cast<const uint32_t *>(row + x);
+        const uint2 middle = __ldg(reinterpret_cast<const uint2 *>(row));
+        const uint32_t *around = reinterpret_cast<const uint32_t *>(row);
         return {{__ldg(around - 1), middle.x, middle.y, __ldg(around + 2)}};
     }
 
@@ -54,20 +55,21 @@ struct bytes {
         return packed;
     }
 
-    __device__ static void store(uint8_t *row, int x, const float *sums)
+    __device__ static void store(uint8_t *row, const float *sums)
     {
-        *reinterpret_cast<uint2 *>(row + x) = {pack(sums[0], sums[1], pack(sums[2], sums[3], 0)),
-                                               pack(sums[4], sums[5], pack(sums[6], sums[7], 0))};
+        *reinterpret_cast<uint2 *>(row) = {pack(sums[0], sums[1], pack(sums[2], sums[3], 0)),
+                                           pack(sums[4], sums[5], pack(sums[6], sums[7], 0))};
     }
 };
 
 struct floats {
+    static constexpr int SIZE = sizeof(float);
     static constexpr int AHEAD = 2;
     float4 quads[4];
 
-    __device__ static floats load(const uint8_t *row, int x)
+    __device__ static floats load(const uint8_t *row)
     {
-        const float4 *at = reinterpret_cast<const float4 *>(row) + x / 4;
+        const float4 *at = reinterpret_cast<const float4 *>(row);
         return {{__ldg(at - 1), __ldg(at), __ldg(at + 1), __ldg(at + 2)}};
     }
 
@@ -77,9 +79,9 @@ struct floats {
         return i % 4 == 0 ? quad.x : i % 4 == 1 ? quad.y : i % 4 == 2 ? quad.z : quad.w;
     }
 
-    __device__ static void store(uint8_t *row, int x, const float *sums)
+    __device__ static void store(uint8_t *row, const float *sums)
     {
-        float4 *at = reinterpret_cast<float4 *>(row) + x / 4;
+        float4 *at = reinterpret_cast<float4 *>(row);
         at[0] = {sums[0], sums[1], sums[2], sums[3]};
         at[1] = {sums[4], sums[5], sums[6], sums[7]};
     }
@@ -148,29 +150,43 @@ __device__ void advance(const strips_job &job, const Row &row, float (&sums)[SID
             sums[j][i] = add_row<SIDE, SPLIT>(job, j, samples + i, j ? sums[j - 1][i] : 0);
 }
 
+/* Most strips are whole and INNER, far from the top and the bottom, and need no checks. */
+template <typename Row, int SIDE, bool SPLIT, bool INNER>
+__device__ void walk(const strips_job &job, int x, int top, int count)
+{
+    const uint8_t *in = wh_raster_row(&job.source, INNER ? top - SIDE / 2 : 0) + x * Row::SIZE;
+    uint8_t *out = wh_raster_row(&job.target, top) + x * Row::SIZE;
+    float sums[SIDE][STRIP] = {};
+    for (int y = 1 - SIDE; y < count; y += Row::AHEAD) {
+        Row rows[Row::AHEAD];
+#pragma unroll
+        for (int k = 0; k < Row::AHEAD; k++) {
+            const int place =
+                INNER ? 0 : wh_border_place(job.border, top + y + k + SIDE / 2, job.source.height);
+            rows[k] = place == WH_OUTSIDE ? Row{} : Row::load(in + place * job.source.stride);
+            in += INNER ? job.source.stride : 0;
+        }
+#pragma unroll
+        for (int k = 0; k < Row::AHEAD; k++) {
+            advance<Row, SIDE, SPLIT>(job, rows[k], sums);
+            if (y + k >= 0 && (INNER || y + k < count)) {
+                Row::store(out, sums[SIDE - 1]);
+                out += job.target.stride;
+            }
+        }
+    }
+}
+
 template <typename Row, int SIDE, bool SPLIT>
 __device__ void do_strip(const strips_job &job, int number)
 {
     const int x = STRIP * (1 + number % job.strips);
     const int top = number / job.strips * job.rows;
-    const int bottom = wh_min(top + job.rows, job.source.height);
-    if (top >= bottom)
-        return;
-    float sums[SIDE][STRIP] = {};
-    for (int y = top - (SIDE - 1); y < bottom; y += Row::AHEAD) {
-        Row rows[Row::AHEAD];
-#pragma unroll
-        for (int k = 0; k < Row::AHEAD; k++) {
-            const int place = wh_border_place(job.border, y + k + SIDE / 2, job.source.height);
-            rows[k] = place == WH_OUTSIDE ? Row{} : Row::load(wh_raster_row(&job.source, place), x);
-        }
-#pragma unroll
-        for (int k = 0; k < Row::AHEAD; k++) {
-            advance<Row, SIDE, SPLIT>(job, rows[k], sums);
-            if (y + k >= top && y + k < bottom)
-                Row::store(wh_raster_row(&job.target, y + k), x, sums[SIDE - 1]);
-        }
-    }
+    const int left_over = job.source.height - top;
+    if (top >= SIDE / 2 && job.rows + SIDE / 2 <= left_over)
+        walk<Row, SIDE, SPLIT, true>(job, x, top, job.rows);
+    else if (left_over > 0)
+        walk<Row, SIDE, SPLIT, false>(job, x, top, wh_min(job.rows, left_over));
 }
 
 template <typename Row, int SIDE, bool SPLIT>
