@@ -30,14 +30,30 @@ const char *whorl_version(void)
     return WHORL_VERSION;
 }
 
+/* A message may quote a file, and ends up on terminals and in logs. */
+static void escape_controls(const char *text, char *out, size_t size)
+{
+    size_t length = 0;
+    for (; *text && length + sizeof "\\x00" <= size; text++) {
+        const unsigned char byte = (unsigned char)*text;
+        if (byte < ' ' || byte == '\x7f')
+            length += (size_t)snprintf(out + length, size - length, "\\x%02x", byte);
+        else
+            out[length++] = *text;
+    }
+    out[length] = '\0';
+}
+
 void wh_describe(whorl_error *error, whorl_status status, const char *format, ...)
 {
     if (!error)
         return;
+    char text[WHORL_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    escape_controls(text, error->message, sizeof error->message);
     error->status = status;
 }
 

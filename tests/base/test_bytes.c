@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/reader.h"
 #include "base/writer.h"
@@ -54,10 +55,19 @@ static void names_a_missing_file_and_the_cause(void **state)
     assert_non_null(strstr(error.message, "/gone: cannot open: No such file"));
 }
 
+static void messages_escape_control_characters(void **state)
+{
+    (void)state;
+    whorl_error error;
+    wh_blame(&error, wh_fail(&error, WHORL_ERR_FORMAT, "'%s'", "1\x1b[2J"), "a\nb");
+    assert_string_equal(error.message, "a\\x0ab: '1\\x1b[2J'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_back_what_was_written),
+        cmocka_unit_test(messages_escape_control_characters),
         scratch_test(writes_and_reads_files_up_to_a_limit),
         scratch_test(names_a_missing_file_and_the_cause),
     };
