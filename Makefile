@@ -6,7 +6,7 @@
 #   make fuzz       fuzz every parser for SECONDS_EACH
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
-#   make bench      the speed of extracting and searching
+#   make bench      the speed of extracting, searching and filtering
 #   make bench-gpu  the same on the GPU, with ten million prints to search
 #   make clean
 
@@ -14,6 +14,8 @@ DATA ?= $(or $(WHORL_DATA),../shared/data)
 DEVICE ?= auto
 WERROR ?= OFF
 SECONDS_EACH ?= 600
+# A Python with the filters' peers: OpenCV, PyTorch and CuPy. Those that it lacks are left out.
+PEER_PYTHON ?= .venv/bin/python
 JOBS ?= $(shell nproc)
 
 export CMAKE_GENERATOR ?= Ninja
@@ -68,17 +70,21 @@ accuracy: all
 
 bench: all
 	@scripts/install-missing bench
-	$(BUILD) --target bench-extract bench-mindtct bench-core bench-search
+	$(BUILD) --target bench-extract bench-mindtct bench-core bench-search bench-filter
 	build/bench-extract
 	build/bench-mindtct "$(DATA)/verify/fvc2002-db1"
 	build/bench-core
 	build/bench-search cpu
+	@scripts/install-missing python venv
+	$(PEER_PYTHON) bench/filters.py cpu
 
 bench-gpu: all
-	$(BUILD) --target bench-enhance bench-search bench-exhaustive
+	$(BUILD) --target bench-enhance bench-search bench-exhaustive bench-filter
 	build/bench-enhance
 	build/bench-search gpu
 	build/bench-exhaustive
+	@scripts/install-missing python venv
+	$(PEER_PYTHON) bench/filters.py gpu
 
 clean:
 	rm -rf build build-asan build-fuzz .mypy_cache .pytest_cache .ruff_cache

@@ -93,7 +93,9 @@ def compare_on_cpu(args: argparse.Namespace) -> None:
     for threads in args.threads:
         print(f"\nOpenCV {cv2.__version__ if cv2 else 'absent'}, threads: {threads}; times in ms")
         print(f"{'side':>5}  {'kernel':<15}{'Whorl':>10}{'filter2D':>10}{'ratio':>8}")
-        for (label, image, kernel), ours in zip(cases(args), time_whorl(args, threads), strict=True):
+        for (label, image, kernel), ours in zip(
+            cases(args), time_whorl(args, threads), strict=True
+        ):
             theirs = math.nan
             if cv2:
                 cv2.setNumThreads(threads)
@@ -109,7 +111,9 @@ def time_torch(torch: Any, image: Image, kernel: Kernel) -> tuple[float, float]:
     pixels = torch.from_numpy(image)[None, None]
     weights = torch.from_numpy(kernel)[None, None].cuda().float()
     resident = min(
-        queued_time(partial(convolve, pixels.cuda().to(kind), weights.to(kind)), torch.cuda.synchronize)
+        queued_time(
+            partial(convolve, pixels.cuda().to(kind), weights.to(kind)), torch.cuda.synchronize
+        )
         for kind in (torch.float32, torch.float16)
     )
     result = torch.empty_like(pixels)

@@ -44,9 +44,26 @@ static bool stands_for_a_number(const char *cell, size_t length)
     return *cell == '#';
 }
 
+/* The length of "(5)", which is an accountant's -5 or a row of one; 0 for anything else. */
+static size_t bracketed_number(const char *text)
+{
+    const size_t inside = *text == '(' ? strspn(text + 1, "0123456789.,") : 0;
+    const char *comma = memchr(text, ',', inside + 1);
+    const bool is_list = comma && memchr(comma + 1, ',', (size_t)(text + inside - comma));
+    return inside && text[1 + inside] == ')' && !is_list ? inside + 2 : 0;
+}
+
+static bool starts_cell(const scanner *in, wh_mark mark)
+{
+    if (mark == WH_MARK_COMMA)
+        return in->style.decimal_commas && !wh_mark_of(in->next[1]);
+    return !mark || (mark == WH_MARK_OPEN && bracketed_number(in->next));
+}
+
 static void take_cell(scanner *in, bool quoted, row *found, wh_matrix *matrix)
 {
     const char *cell = in->next;
+    in->next += bracketed_number(cell);
     while (!wh_mark_of(*in->next) || (*in->next == ',' && (quoted || in->style.decimal_commas)))
         in->next++;
     const size_t length = (size_t)(in->next - cell);
@@ -88,8 +105,7 @@ static row take_row(scanner *in, wh_matrix *matrix)
     bool quoted = false;
     while (*in->next && found.cells <= WHORL_IMAGE_MAX_SIDE) {
         const wh_mark mark = wh_mark_of(*in->next);
-        if (!mark ||
-            (mark == WH_MARK_COMMA && in->style.decimal_commas && !wh_mark_of(in->next[1]))) {
+        if (starts_cell(in, mark)) {
             if (!found.cells)
                 found = (row){.line = in->line, .indent = separators};
             found.has_hole |= found.cells && separators > 1;
@@ -125,7 +141,8 @@ static whorl_status take_first_row(scanner *in, wh_matrix *matrix, row *first, w
         matrix->values.size = 0;
         if (2 * title.words <= title.cells)
             doubtful = title;
-        const bool is_arithmetic = !title.has_letters && title.words < title.cells;
+        const bool is_arithmetic =
+            !title.has_letters && (title.words < title.cells || *title.bad_cell == '(');
         if (in->depth > 0 || is_arithmetic)
             return fail_cell(&title, "", error);
         if (in->next[-1] != '\n')

@@ -44,7 +44,7 @@ static bool starts_comment(const char *text, bool line_start)
     /* "#N/A" and "#DIV/0!" are a spreadsheet's cells. */
     if (text[0] == '#')
         return strncmp(text, "#N/A", 4) != 0 && text[1 + strspn(text + 1, "ADEFILMNRUV/0")] != '!';
-    return (text[0] == '/' && text[1] == '/') || (text[0] == '%' && line_start);
+    return (text[0] == '/' && text[1] == '/') || (line_start && strspn(text, "%`") > 0);
 }
 
 /* Blanks what stands before the brackets in "k = [", "k[3][3] = {" and "array([". */

@@ -41,6 +41,7 @@ static void every_spelling_gives_the_same_matrix(void **state)
         "| 1 | \xE2\x88\x92"
         "2.5 | 3 |\n| 0.25 |\xC2\xA0"
         "5 | 60 |\n",
+        "```\n((1,-2.5,3),(0.25,5,60))\n```\n",
         "[[1,-2.5,3],[0.25,5,60]]",
         "[[ 1.  -2.5\n   3. ]\n [ 0.25 5.\n  60. ]]\n",
         "k = np.array([[1, -2.5, 3],\n  [0.25, 5, 60]])\n",
@@ -72,6 +73,8 @@ static void doubt_is_named(void **state)
         {"nan nan nan\n1 2 3\n", "line 1, column 1: 'nan'"},
         {"1,2,#N/A\n", "column 3: '#N/A'"},
         {"1,2,#DIV/0!\n", "column 3: '#DIV/0!'"},
+        {"1,2,(3)\n", "'(3)'"},
+        {"(0,5);(2)\n1;2\n", "'(0,5)'"},
         {"1 2 1e99\n", "'1e99' is not a finite number"},
         {"1 2 1/0\n", "'1/0' is not a finite number"},
         {"1 O 1\n2 0 2\n", "if this line is a title"},
