@@ -12,7 +12,7 @@ static const double CARD_RATE = 2e12;
 static const double COPY_RATE_PER_THREAD = 5e9;
 static const double COPY_RATE = 20e9;
 static const double CALL_SECONDS = 100e-6;
-static const double START_SECONDS = 1;
+static const double START_SECONDS = 0.6;
 
 bool wh_card_pays(const wh_convolution *job, unsigned features, int threads, bool started)
 {

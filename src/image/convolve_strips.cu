@@ -15,7 +15,8 @@ constexpr int MARGIN = 4;
 constexpr int MAX_SIDE = 2 * MARGIN + 1;
 constexpr int THREADS = 128;
 constexpr int ENOUGH_THREADS = 1 << 17; /* to fill a large card */
-constexpr int MAX_KERNELS_HIGH = 10;
+constexpr int ROWS_PER_SQUARED_RADIUS = 12;
+constexpr int SMALL_SIDE = 5;
 
 struct strips_job {
     whorl_raster source, target;
@@ -25,10 +26,9 @@ struct strips_job {
     float weights[MAX_SIDE * MAX_SIDE]; /* a square; or a row and then a column */
 };
 
-/* A strip's row with its margins, as loaded. Several are in flight at once. */
+/* A strip's row with its margins, as loaded. */
 struct bytes {
     static constexpr int SIZE = sizeof(uint8_t);
-    static constexpr int AHEAD = 4;
     uint32_t words[4];
 
     __device__ static bytes load(const uint8_t *row)
@@ -64,7 +64,6 @@ struct bytes {
 
 struct floats {
     static constexpr int SIZE = sizeof(float);
-    static constexpr int AHEAD = 2;
     float4 quads[4];
 
     __device__ static floats load(const uint8_t *row)
@@ -86,6 +85,12 @@ struct floats {
         at[1] = {sums[4], sums[5], sums[6], sums[7]};
     }
 };
+
+/* Where a row is little work, the loop around it counts. Elsewhere more code only costs. */
+template <typename Row, int SIDE> constexpr bool LIGHT = Row::SIZE == 1 && SIDE <= SMALL_SIDE;
+
+/* The rows that a thread has in flight. */
+template <typename Row, int SIDE> constexpr int AHEAD = LIGHT<Row, SIDE> ? 4 : 2;
 
 template <int SIDE> __device__ float dot(const float *weights, const float *samples, float sum)
 {
@@ -157,17 +162,17 @@ __device__ void walk(const strips_job &job, int x, int top, int count)
     const uint8_t *in = wh_raster_row(&job.source, INNER ? top - SIDE / 2 : 0) + x * Row::SIZE;
     uint8_t *out = wh_raster_row(&job.target, top) + x * Row::SIZE;
     float sums[SIDE][STRIP] = {};
-    for (int y = 1 - SIDE; y < count; y += Row::AHEAD) {
-        Row rows[Row::AHEAD];
+    for (int y = 1 - SIDE; y < count; y += AHEAD<Row, SIDE>) {
+        Row rows[AHEAD<Row, SIDE>];
 #pragma unroll
-        for (int k = 0; k < Row::AHEAD; k++) {
+        for (int k = 0; k < AHEAD<Row, SIDE>; k++) {
             const int place =
                 INNER ? 0 : wh_border_place(job.border, top + y + k + SIDE / 2, job.source.height);
             rows[k] = place == WH_OUTSIDE ? Row{} : Row::load(in + place * job.source.stride);
             in += INNER ? job.source.stride : 0;
         }
 #pragma unroll
-        for (int k = 0; k < Row::AHEAD; k++) {
+        for (int k = 0; k < AHEAD<Row, SIDE>; k++) {
             advance<Row, SIDE, SPLIT>(job, rows[k], sums);
             if (y + k >= 0 && (INNER || y + k < count)) {
                 Row::store(out, sums[SIDE - 1]);
@@ -183,7 +188,7 @@ __device__ void do_strip(const strips_job &job, int number)
     const int x = STRIP * (1 + number % job.strips);
     const int top = number / job.strips * job.rows;
     const int left_over = job.source.height - top;
-    if (top >= SIDE / 2 && job.rows + SIDE / 2 <= left_over)
+    if (LIGHT<Row, SIDE> && top >= SIDE / 2 && job.rows + SIDE / 2 <= left_over)
         walk<Row, SIDE, SPLIT, true>(job, x, top, job.rows);
     else if (left_over > 0)
         walk<Row, SIDE, SPLIT, false>(job, x, top, wh_min(job.rows, left_over));
@@ -222,9 +227,10 @@ template <typename Row, int SIDE> void queue_sized(const wh_convolution &work, c
 {
     strips_job job = {*work.source, *work.target, work.border};
     const int height = job.source.height;
-    job.strips = (job.source.width - STRIP - MARGIN) / STRIP;
-    const int rows = wh_clamp(job.strips * height / ENOUGH_THREADS, 1, MAX_KERNELS_HIGH * SIDE);
-    job.rows = divide_up(rows + SIDE - 1, Row::AHEAD) * Row::AHEAD - (SIDE - 1);
+    job.strips = wh_max(job.source.width - STRIP - MARGIN, 0) / STRIP;
+    const int most_rows = ROWS_PER_SQUARED_RADIUS * (SIDE / 2) * (SIDE / 2);
+    const int rows = wh_clamp(job.strips * height / ENOUGH_THREADS, 1, most_rows);
+    job.rows = divide_up(rows + SIDE - 1, AHEAD<Row, SIDE>) * AHEAD<Row, SIDE> - (SIDE - 1);
     job.edge_blocks = divide_up(edge_columns(job) * height, THREADS);
     centre_weights(*work.taps, SIDE, job.weights);
     const int blocks =
@@ -260,8 +266,8 @@ bool wh_queue_strips(const wh_convolution &job, cudaStream_t stream)
     const whorl_raster &source = *job.source;
     const int side = wh_max(job.taps->width, job.taps->height);
     if (side > MAX_SIDE || job.taps->parts > 1 || source.channels > 1 ||
-        source.width < 2 * STRIP + MARGIN || source.depth == WHORL_DEPTH_16 ||
-        source.depth != job.target->depth || !is_aligned(source) || !is_aligned(*job.target))
+        source.depth == WHORL_DEPTH_16 || source.depth != job.target->depth ||
+        !is_aligned(source) || !is_aligned(*job.target))
         return false;
     (source.depth == WHORL_DEPTH_8 ? queue<bytes> : queue<floats>)(job, side, stream);
     return true;
