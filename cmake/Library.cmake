@@ -7,11 +7,12 @@ find_package(ZLIB REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(OPENJPEG REQUIRED IMPORTED_TARGET libopenjp2)
 pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
 
 set(whorl_dependencies
     OpenMP::OpenMP_C JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB SQLite::SQLite3 OpenSSL::Crypto
-    PkgConfig::JANSSON PkgConfig::KISSFFT m)
+    PkgConfig::JANSSON PkgConfig::KISSFFT PkgConfig::OPENJPEG m)
 
 # A file's suffix names the instructions it may use. They are chosen at run time.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)

@@ -5,8 +5,9 @@
 
 /* Tried in this order, so those without a signature come last. */
 static const wh_format *const FORMATS[] = {
-    &wh_format_png, &wh_format_jpeg, &wh_format_tiff, &wh_format_bmp, &wh_format_pnm,
-    &wh_format_wht, &wh_format_json, &wh_format_xyt,  NULL,
+    &wh_format_png, &wh_format_jpeg,     &wh_format_tiff, &wh_format_bmp,  &wh_format_pnm,
+    &wh_format_wsq, &wh_format_jpeg2000, &wh_format_wht,  &wh_format_json, &wh_format_xyt,
+    NULL,
 };
 
 typedef struct name_list {

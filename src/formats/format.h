@@ -35,6 +35,8 @@ extern const wh_format wh_format_jpeg;
 extern const wh_format wh_format_tiff;
 extern const wh_format wh_format_bmp;
 extern const wh_format wh_format_pnm;
+extern const wh_format wh_format_wsq;
+extern const wh_format wh_format_jpeg2000;
 extern const wh_format wh_format_wht;
 extern const wh_format wh_format_json;
 extern const wh_format wh_format_xyt;

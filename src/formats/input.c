@@ -6,6 +6,7 @@
 
 #include "formats/fields.h"
 #include "formats/resolution.h"
+#include "image/narrow.h"
 
 static const size_t MAX_FILE_SIZE = (size_t)WHORL_MAX_FILE_MB << 20;
 
@@ -138,6 +139,8 @@ whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_st
         whorl_image_free(image);
         return decoded;
     }
+    if (!input->keeps_originals)
+        wh_image_narrow(image, false);
     const whorl_print print = {
         .image = image,
         .width = image->width,
