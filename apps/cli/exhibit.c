@@ -10,6 +10,9 @@ static whorl_status add_markup(exhibit *opened, const arguments *args, whorl_err
         return fail_usage(error, "--markup needs an image, and there is none");
     const whorl_read_options reading = {.marked_on = print->image, .format = args->from};
     TRY(whorl_read_file(args->markup, &reading, &opened->markup, error));
+    if (whorl_input_count(opened->markup) > 1)
+        return fail_usage(error, "%s: holds %zu prints; take one out with 'whorl convert --print'",
+                          args->markup, whorl_input_count(opened->markup));
     const whorl_print *marked = whorl_input_print(opened->markup, 0);
     print->minutiae = marked->minutiae;
     print->minutia_count = marked->minutia_count;

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "evidence.h"
+#include "source.h"
 
 static const column columns[] = {
     {.name = "print", .kind = COLUMN_INTEGER},    {.name = "format", .kind = COLUMN_TEXT},
@@ -48,6 +49,7 @@ static void show_json(const whorl_input *input, output *out)
         prints = append_or_free(prints, print_to_json(whorl_input_print(input, i)));
     output_field(out, "format", json_string(whorl_input_format(input)));
     output_field(out, "prints", prints);
+    output_field(out, "notes", whorl_input_note_count(input) ? notes_of(input) : json_array());
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
@@ -56,12 +58,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (wants_auto_ppi(args))
         return fail_usage(error, "inspect shows what a file states, so --ppi cannot be auto");
     whorl_input *input;
-    const whorl_read_options reading = read_options(args);
-    TRY(whorl_read_file(path, &reading, &input, error));
-    output_notes(out, path, notes_of(input));
-    for (size_t i = 0; i < whorl_input_count(input); i++)
-        if (whorl_input_print(input, i)->ppi_assumed)
-            console_note_assumed_ppi(path);
+    TRY(read_as_stated(path, args, out, &input, error));
     if (args->format == FORMAT_JSON)
         show_json(input, out);
     else

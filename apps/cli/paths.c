@@ -25,6 +25,12 @@ bool is_same_file(const char *a, const char *b)
     return first.text[0] && strcmp(first.text, second.text) == 0;
 }
 
+bool is_regular_file(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
 bool is_folder(const char *path)
 {
     struct stat about;

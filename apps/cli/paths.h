@@ -12,6 +12,7 @@ typedef struct file_identity {
 file_identity identify_file(const char *path);
 bool is_same_file(const char *a, const char *b);
 bool is_folder(const char *path);
+bool is_regular_file(const char *path); /* as opposed to a pipe, which can be read only once */
 bool is_standard_output(const char *path);
 
 /* Refuses an output, which may be NULL, that is the input under any name. */

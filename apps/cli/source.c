@@ -1,5 +1,6 @@
 #include "source.h"
 
+#include "console.h"
 #include "failure.h"
 #include "paths.h"
 
@@ -41,6 +42,18 @@ void source_close(source *opened)
     whorl_template_free(opened->features);
     exhibit_close(&opened->examined);
     whorl_input_free(opened->input);
+}
+
+whorl_status read_as_stated(const char *path, const arguments *args, output *out,
+                            whorl_input **input, whorl_error *error)
+{
+    const whorl_read_options reading = read_options(args);
+    TRY(whorl_read_file(path, &reading, input, error));
+    output_notes(out, path, notes_of(*input));
+    for (size_t i = 0; i < whorl_input_count(*input); i++)
+        if (whorl_input_print(*input, i)->ppi_assumed)
+            console_note_assumed_ppi(path);
+    return WHORL_OK;
 }
 
 whorl_status with_source(source_work *work, const arguments *args, output *out, whorl_error *error)

@@ -24,6 +24,10 @@ whorl_status source_extract(source *opened, const whorl_extract_options *options
                             whorl_error *error);
 void source_close(source *opened);
 
+/* All of a file's prints as it states them, with its notes said. Free `*input`. */
+whorl_status read_as_stated(const char *path, const arguments *args, output *out,
+                            whorl_input **input, whorl_error *error);
+
 /* Opens the first operand for `work`, and reports it as done if that succeeds. */
 typedef whorl_status source_work(source *in, const arguments *args, output *out,
                                  whorl_error *error);
@@ -35,6 +39,6 @@ whorl_status check_output(const arguments *args, const char *path, bool (*known)
                           const char *wanted, whorl_error *error);
 
 #define IMAGE_FORMATS "an image format, such as png, tiff or pgm"
-#define TEMPLATE_FORMATS "a template format, such as json or xyt"
+#define TEMPLATE_FORMATS "a template format, such as iso, ansi, xyt or json"
 
 #endif

@@ -63,9 +63,23 @@ whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, co
 whorl_status whorl_write_template(const whorl_template *features, const char *path,
                                   const char *format, whorl_error *error);
 
+/* The minutiae of several prints as the views of one record, where the format holds several. */
+whorl_status whorl_write_views(const whorl_print *prints, size_t count, const char *path,
+                               const char *format, whorl_error *error);
+
+/* The same bytes in memory, to be ended with whorl_bytes_free; none after a failure. `format` is a
+ * name, or a path whose extension gives it. */
+whorl_status whorl_image_to_bytes(const whorl_image *image, const char *format, whorl_bytes *bytes,
+                                  whorl_error *error);
+whorl_status whorl_views_to_bytes(const whorl_print *prints, size_t count, const char *format,
+                                  whorl_bytes *bytes, whorl_error *error);
+whorl_status whorl_template_to_bytes(const whorl_template *features, const char *format,
+                                     whorl_bytes *bytes, whorl_error *error);
+
 /* Whether the writers above know this format name, or this path's extension. */
 bool whorl_is_image_format(const char *name_or_path);
 bool whorl_is_template_format(const char *name_or_path);
+bool whorl_format_holds_several(const char *name_or_path);
 
 #define WHORL_MAX_RASTER_FILE_MB 4096
 

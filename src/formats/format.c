@@ -3,10 +3,26 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "formats/base64.h"
+
 /* Tried in this order, so those without a signature come last. */
 static const wh_format *const FORMATS[] = {
-    &wh_format_png, &wh_format_jpeg,     &wh_format_tiff, &wh_format_bmp,  &wh_format_pnm,
-    &wh_format_wsq, &wh_format_jpeg2000, &wh_format_wht,  &wh_format_json, &wh_format_xyt,
+    &wh_format_png,
+    &wh_format_jpeg,
+    &wh_format_tiff,
+    &wh_format_bmp,
+    &wh_format_pnm,
+    &wh_format_wsq,
+    &wh_format_jpeg2000,
+    &wh_format_iso_2005,
+    &wh_format_iso_2011,
+    &wh_format_ansi_2004,
+    &wh_format_ansi_2009,
+    &wh_format_wht,
+    &wh_format_json,
+    &wh_format_xyt,
+    &wh_format_xyt_m1,
+    &wh_format_iso_card,
     NULL,
 };
 
@@ -18,7 +34,7 @@ static bool serves(const wh_format *format, wh_format_use use)
 {
     if (use == WH_WRITE_IMAGE)
         return format->write_image || format->write_raster;
-    return use == WH_READ || format->write_minutiae != NULL;
+    return use == WH_READ || format->write_minutiae || format->write_views;
 }
 
 static name_list names_for(wh_format_use use)
@@ -41,27 +57,47 @@ static bool is_called(const wh_format *format, const char *name)
     return strcasecmp(name, format->name) == 0;
 }
 
-whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_error *error)
+static const wh_format *first_to_recognise(wh_span file)
 {
-    if (file.size == 0)
-        return wh_fail(error, WHORL_ERR_FORMAT, "the file is empty");
-    for (size_t i = 0; FORMATS[i]; i++) {
-        *format = FORMATS[i];
-        if ((*format)->recognises && (*format)->recognises(file))
-            return WHORL_OK;
-    }
-    return wh_fail(error, WHORL_ERR_FORMAT, "not in a format that Whorl reads (%s)",
-                   names_for(WH_READ).text);
+    for (size_t i = 0; FORMATS[i]; i++)
+        if (FORMATS[i]->recognises && FORMATS[i]->recognises(file))
+            return FORMATS[i];
+    return NULL;
+}
+
+static void describe_stranger(wh_span file, whorl_error *error)
+{
+    uint8_t decoded[WH_PREVIEW_SIZE];
+    const size_t size = wh_base64_preview(file, decoded);
+    const wh_format *wrapped = size ? first_to_recognise((wh_span){decoded, size}) : NULL;
+    if (wrapped)
+        wh_describe(error, WHORL_ERR_FORMAT,
+                    "base64 text that wraps a file in the format %s; decode it first, as with "
+                    "'base64 -d' (Whorl reads %s)",
+                    wrapped->name, names_for(WH_READ).text);
+    else
+        wh_describe(error, WHORL_ERR_FORMAT, "%snot in a format that Whorl reads (%s)",
+                    size ? "base64 text, perhaps of a vendor's private template, and " : "",
+                    names_for(WH_READ).text);
 }
 
 whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format **format,
                            whorl_error *error)
 {
-    const bool claimed = wh_format_of_content(file, format, NULL) == WHORL_OK;
-    if (!named || file.size == 0 || (named->recognises ? !named->recognises(file) : claimed))
-        return claimed ? WHORL_OK : wh_format_of_content(file, format, error);
-    *format = named;
-    return WHORL_OK;
+    if (file.size == 0)
+        return wh_fail(error, WHORL_ERR_FORMAT, "the file is empty");
+    *format = first_to_recognise(file);
+    if (named && (named->recognises ? named->recognises(file) : !*format))
+        *format = named;
+    if (*format)
+        return WHORL_OK;
+    describe_stranger(file, error);
+    return WHORL_ERR_FORMAT;
+}
+
+whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_error *error)
+{
+    return wh_format_for(file, NULL, format, error);
 }
 
 whorl_status wh_format_named(const char *name_or_path, wh_format_use use, const wh_format **format,
@@ -90,4 +126,11 @@ bool whorl_is_template_format(const char *name_or_path)
 {
     const wh_format *format;
     return wh_format_named(name_or_path, WH_WRITE_MINUTIAE, &format, NULL) == WHORL_OK;
+}
+
+bool whorl_format_holds_several(const char *name_or_path)
+{
+    const wh_format *format;
+    return wh_format_named(name_or_path, WH_WRITE_MINUTIAE, &format, NULL) == WHORL_OK &&
+           format->write_views;
 }

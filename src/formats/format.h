@@ -25,6 +25,9 @@ typedef struct wh_format {
      * colour has `write_raster` instead, which is given every depth up to `deepest`. */
     whorl_status (*write_image)(const whorl_image *image, wh_writer *out, whorl_error *error);
     whorl_status (*write_minutiae)(const whorl_print *print, wh_writer *out, whorl_error *error);
+    /* In place of `write_minutiae`, for a format that holds several prints. */
+    whorl_status (*write_views)(const whorl_print *prints, size_t count, wh_writer *out,
+                                whorl_error *error);
     whorl_status (*write_raster)(const whorl_raster *raster, wh_writer *out, whorl_error *error);
     whorl_depth deepest;
     bool embeddable; /* it holds plain images, and may lie inside a record of another format */
@@ -37,9 +40,15 @@ extern const wh_format wh_format_bmp;
 extern const wh_format wh_format_pnm;
 extern const wh_format wh_format_wsq;
 extern const wh_format wh_format_jpeg2000;
+extern const wh_format wh_format_iso_2005;
+extern const wh_format wh_format_iso_2011;
+extern const wh_format wh_format_iso_card;
+extern const wh_format wh_format_ansi_2004;
+extern const wh_format wh_format_ansi_2009;
 extern const wh_format wh_format_wht;
 extern const wh_format wh_format_json;
 extern const wh_format wh_format_xyt;
+extern const wh_format wh_format_xyt_m1;
 
 typedef enum wh_format_use {
     WH_READ,

@@ -9,6 +9,7 @@
 #include "template/template.h"
 
 #define SIGNATURE "whorl-template"
+#define BLANKS " \t\r\n"
 
 enum {
     VERSION = 1,
@@ -197,7 +198,14 @@ static bool is_json(wh_span file)
 {
     char preview[WH_PREVIEW_SIZE];
     wh_text_preview(file, preview);
-    return preview[strspn(preview, " \t\r\n")] == '{';
+    const char *start = preview + strspn(preview, BLANKS);
+    if (*start != '{')
+        return false;
+    /* Raw pixels and compact cards can start with a brace too, but do not go on as text. */
+    bool plain = true;
+    for (const char *letter = start; *letter; letter++)
+        plain &= (unsigned char)*letter >= ' ' || strchr(BLANKS, *letter);
+    return plain || start[1 + strspn(start + 1, BLANKS)] == '"';
 }
 
 const wh_format wh_format_json = {

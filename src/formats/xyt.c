@@ -1,137 +1,27 @@
-/* NBIS .xyt: a line of "x y angle [quality]" for each minutia, at 500 ppi. Its y grows upward, and
- * its angles point the opposite way from Whorl's. */
+/* NBIS .xyt: a line of "x y angle [quality]" for each minutia, at 500 ppi. In NBIS's own convention
+ * y grows upward, and angles point the opposite way from Whorl's. In the M1 convention both are as
+ * in ANSI 378, with angles in steps of two degrees. A file does not say which it follows. */
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/numeric.h"
 #include "formats/input.h"
-#include "formats/row.h"
-#include "formats/text.h"
+#include "formats/xyt_table.h"
 #include "template/angle.h"
-#include "template/template.h"
 
-enum column {
-    X,
-    Y,
-    ANGLE,
-    QUALITY,
-    COLUMNS,
-};
+#define M1_OR_NBIS                                                                                 \
+    "give --from xyt-m1 (top-left origin, half angles) or --from xyt (bottom-left origin, "        \
+    "degrees)"
 
 enum {
-    ABSENT = -1,
-    MAX_HEADINGS = 4,
-    MAX_PLACE = WH_MAX_COORDINATE * (WHORL_MAX_PPI / WHORL_PPI),
+    M1_TURN = 180,
+    /* A small mark's minutiae may all point one way. From these counts on, that is worth a note,
+     * and then no accident. */
+    DOUBTFUL_COUNT = 8,
+    AMBIGUOUS_COUNT = 25,
 };
-
-static const struct {
-    const char *headings[MAX_HEADINGS];
-    int low, high;
-} RULES[COLUMNS] = {
-    [X] = {{"x"}, -MAX_PLACE, MAX_PLACE},
-    [Y] = {{"y"}, -MAX_PLACE, MAX_PLACE},
-    [ANGLE] = {{"angle", "theta", "t", "direction"}, -360, 360},
-    [QUALITY] = {{"quality", "q"}, 0, WH_MAX_QUALITY},
-};
-
-typedef struct xyt_table {
-    int field_of[COLUMNS];
-    int field_count; /* 0 until a header or the first minutia settles it */
-    size_t line;
-    size_t count;
-    whorl_minutia *minutiae;
-} xyt_table;
-
-static int numbers_in(const wh_row *row)
-{
-    int count = 0;
-    for (int i = 0; i < row->count; i++)
-        count += !isnan(row->numbers[i]);
-    return count;
-}
-
-/* A title or header, as opposed to a minutia with a slip in it. */
-static bool is_heading(const wh_row *row)
-{
-    return isnan(row->numbers[0]) && numbers_in(row) < 2;
-}
-
-static int find_column(const wh_row *row, enum column column)
-{
-    for (int i = 0; i < row->count; i++)
-        for (int k = 0; k < MAX_HEADINGS && RULES[column].headings[k]; k++)
-            if (strcasecmp(row->fields[i], RULES[column].headings[k]) == 0)
-                return i;
-    return ABSENT;
-}
-
-/* A header that names the columns may put them in any order, among others. */
-static void take_heading(xyt_table *table, const wh_row *row)
-{
-    for (enum column column = X; column < QUALITY; column++)
-        if (find_column(row, column) == ABSENT)
-            return;
-    for (enum column column = X; column < COLUMNS; column++)
-        table->field_of[column] = find_column(row, column);
-    table->field_count = row->count;
-}
-
-static whorl_status check_shape(xyt_table *table, const wh_row *row, whorl_error *error)
-{
-    if (table->field_count == 0 && (row->count == COLUMNS || row->count == COLUMNS - 1))
-        table->field_count = row->count;
-    if (table->field_count == 0)
-        return wh_fail(error, WHORL_ERR_DAMAGED,
-                       "line %zu: expected x, y, angle and perhaps quality, but found %d columns",
-                       table->line, row->count);
-    if (row->count != table->field_count)
-        return wh_fail(error, WHORL_ERR_DAMAGED,
-                       "line %zu: expected %d columns as in the lines above, but found %d",
-                       table->line, table->field_count, row->count);
-    if (table->count == WHORL_MAX_MINUTIAE)
-        return wh_fail(error, WHORL_ERR_LIMIT, "more than the limit of %d minutiae",
-                       WHORL_MAX_MINUTIAE);
-    return WHORL_OK;
-}
-
-static whorl_status take_minutia(xyt_table *table, const wh_row *row, whorl_error *error)
-{
-    WH_TRY(check_shape(table, row, error));
-    double values[COLUMNS] = {0};
-    for (enum column column = X; column < COLUMNS; column++) {
-        const int field = table->field_of[column];
-        if (field != ABSENT && field < row->count)
-            values[column] = row->numbers[field];
-        if (!(values[column] >= RULES[column].low && values[column] <= RULES[column].high))
-            return wh_fail(error, WHORL_ERR_DAMAGED,
-                           "line %zu: %s must be a number from %d to %d%s", table->line,
-                           RULES[column].headings[0], RULES[column].low, RULES[column].high,
-                           isnan(values[column]) ? ", written like 12 or 12.5" : "");
-    }
-    table->minutiae[table->count++] = (whorl_minutia){
-        .x = values[X],
-        .y = values[Y],
-        .angle = fmod(values[ANGLE] + 360 + 180, 360),
-        .quality = (int)lround(values[QUALITY]),
-    };
-    return WHORL_OK;
-}
-
-static whorl_status parse(char *text, xyt_table *table, whorl_error *error)
-{
-    for (char *line; (line = wh_text_line(&text));) {
-        const wh_row row = wh_row_split(line);
-        table->line++;
-        if (row.count > 0 && table->count == 0 && is_heading(&row))
-            take_heading(table, &row);
-        else if (row.count > 0)
-            WH_TRY(take_minutia(table, &row, error));
-    }
-    return table->count ? WHORL_OK : wh_fail(error, WHORL_ERR_DAMAGED, "it lists no minutiae");
-}
 
 /* The file gives no size, so the page is the one with the minutiae in its middle. */
-static whorl_print place_on_page(whorl_minutia *minutiae, size_t count)
+static whorl_print place_on_page(whorl_minutia *minutiae, size_t count, bool upward)
 {
     whorl_minutia low = minutiae[0];
     whorl_minutia high = minutiae[0];
@@ -144,7 +34,7 @@ static whorl_print place_on_page(whorl_minutia *minutiae, size_t count)
     const int height = (int)ceil(low.y + high.y + 2 * shift_y);
     for (size_t i = 0; i < count; i++) {
         minutiae[i].x += shift_x;
-        minutiae[i].y = height - (minutiae[i].y + shift_y);
+        minutiae[i].y = upward ? height - (minutiae[i].y + shift_y) : minutiae[i].y + shift_y;
     }
     return (whorl_print){
         .minutiae = minutiae,
@@ -159,7 +49,8 @@ static whorl_print place_on_page(whorl_minutia *minutiae, size_t count)
 
 /* Programs that ignore resolution write the image's own pixels, which shows when the minutiae would
  * not fit on it at 500 ppi. */
-static whorl_print place_on_image(whorl_minutia *minutiae, size_t count, const whorl_image *image)
+static whorl_print place_on_image(whorl_minutia *minutiae, size_t count, bool upward,
+                                  const whorl_image *image)
 {
     whorl_point scale = {image->ppi_x / WHORL_PPI, image->ppi_y / WHORL_PPI};
     for (size_t i = 0; i < count; i++)
@@ -168,7 +59,7 @@ static whorl_print place_on_image(whorl_minutia *minutiae, size_t count, const w
             scale = (whorl_point){fmin(scale.x, 1), fmin(scale.y, 1)};
     for (size_t i = 0; i < count; i++) {
         minutiae[i].x *= scale.x;
-        minutiae[i].y = image->height - minutiae[i].y * scale.y;
+        minutiae[i].y = upward ? image->height - minutiae[i].y * scale.y : minutiae[i].y * scale.y;
     }
     return (whorl_print){
         .minutiae = minutiae,
@@ -181,66 +72,134 @@ static whorl_print place_on_image(whorl_minutia *minutiae, size_t count, const w
     };
 }
 
-static whorl_status read_xyt(wh_span file, whorl_input *input, whorl_error *error)
+static bool is_m1_angle(double stored)
 {
-    char *text;
-    WH_TRY(wh_text_decode(file, &text, error));
-    xyt_table table = {
-        .field_of = {X, Y, ANGLE, QUALITY},
-        .minutiae = malloc(wh_min_size(file.size, WHORL_MAX_MINUTIAE) * sizeof(whorl_minutia)),
-    };
-    const whorl_status status = table.minutiae ? parse(text, &table, error) : wh_fail_memory(error);
-    free(text);
-    const whorl_image *image = wh_input_marked_on(input);
-    if (status == WHORL_OK)
-        return wh_input_add(input,
-                            image ? place_on_image(table.minutiae, table.count, image)
-                                  : place_on_page(table.minutiae, table.count),
-                            error);
-    free(table.minutiae);
-    return status;
+    return stored >= 0 && stored < M1_TURN && stored == floor(stored);
 }
 
-static whorl_status write_xyt(const whorl_print *print, wh_writer *out, whorl_error *error)
+static bool was_named(const whorl_input *input, const wh_format *format)
 {
-    (void)error;
+    const char *name = wh_input_options(input)->format;
+    const wh_format *named;
+    return name && wh_format_named(name, WH_READ, &named, NULL) == WHORL_OK && named == format;
+}
+
+static whorl_status check_nbis(const whorl_minutia *rows, size_t count, whorl_input *input,
+                               whorl_error *error)
+{
+    if (count < DOUBTFUL_COUNT || was_named(input, &wh_format_xyt))
+        return WHORL_OK;
+    for (size_t i = 0; i < count; i++)
+        if (!is_m1_angle(rows[i].angle))
+            return WHORL_OK;
+    if (count >= AMBIGUOUS_COUNT)
+        return wh_fail(
+            error, WHORL_ERR_FORMAT,
+            "ambiguous: all %zu angles are below 180, as in the M1 convention of .xyt; " M1_OR_NBIS,
+            count);
+    wh_input_note(input,
+                  "all %zu angles are below 180, so this may be the M1 convention of .xyt, "
+                  "but it is read as NBIS's own; " M1_OR_NBIS,
+                  count);
+    return WHORL_OK;
+}
+
+static whorl_status check_m1(const whorl_minutia *rows, size_t count, whorl_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (rows[i].angle < 0 || rows[i].angle > M1_TURN)
+            return wh_fail(error, WHORL_ERR_FORMAT,
+                           "minutia %zu has the angle %g, where the M1 convention has 0 to %d",
+                           i + 1, rows[i].angle, M1_TURN - 1);
+    return WHORL_OK;
+}
+
+static whorl_status read_lines(wh_span file, bool m1, whorl_input *input, whorl_error *error)
+{
+    whorl_minutia *rows;
+    size_t count;
+    WH_TRY(wh_read_xyt_table(file, &rows, &count, error));
+    const whorl_status status =
+        m1 ? check_m1(rows, count, error) : check_nbis(rows, count, input, error);
+    if (status != WHORL_OK) {
+        free(rows);
+        return status;
+    }
+    for (size_t i = 0; i < count; i++)
+        rows[i].angle = fmod(m1 ? 2 * rows[i].angle : rows[i].angle + 360 + 180, 360);
+    const whorl_image *image = wh_input_marked_on(input);
+    return wh_input_add(
+        input, image ? place_on_image(rows, count, !m1, image) : place_on_page(rows, count, !m1),
+        error);
+}
+
+static long stored_angle(const whorl_print *print, size_t number, bool m1)
+{
+    const double degrees =
+        360 + wh_stretch_direction(print->minutiae[number].angle, WHORL_PPI / print->ppi_x,
+                                   WHORL_PPI / print->ppi_y);
+    return m1 ? lround(degrees / 2) % M1_TURN : (lround(degrees) + 180) % 360;
+}
+
+static void write_lines(const whorl_print *print, bool m1, wh_writer *out)
+{
     double height = print->height;
     bool has_quality = false;
+    bool looks_m1 = !m1 && print->minutia_count >= AMBIGUOUS_COUNT;
     for (size_t i = 0; i < print->minutia_count; i++) {
         height = fmax(height, print->minutiae[i].y);
         has_quality |= print->minutiae[i].quality != 0;
+        looks_m1 &= stored_angle(print, i, false) < M1_TURN;
     }
-    const double scale_x = WHORL_PPI / print->ppi_x;
-    const double scale_y = WHORL_PPI / print->ppi_y;
     for (size_t i = 0; i < print->minutia_count; i++) {
         const whorl_minutia *minutia = &print->minutiae[i];
-        const long angle = lround(wh_stretch_direction(minutia->angle, scale_x, scale_y));
-        wh_write_text(out, "%ld %ld %ld", lround(minutia->x * scale_x),
-                      lround((height - minutia->y) * scale_y), (angle + 360 + 180) % 360);
+        const double y = m1 ? minutia->y : height - minutia->y;
+        /* The same direction, but a number that M1 cannot hold, settles the convention. */
+        const long turns_back = looks_m1 && i == 0 ? 360 : 0;
+        wh_write_text(out, "%ld %ld %ld", lround(minutia->x * (WHORL_PPI / print->ppi_x)),
+                      lround(y * (WHORL_PPI / print->ppi_y)),
+                      stored_angle(print, i, m1) - turns_back);
         if (has_quality)
             wh_write_text(out, " %d", minutia->quality);
         wh_write_text(out, "\n");
     }
+}
+
+static whorl_status read_nbis(wh_span file, whorl_input *input, whorl_error *error)
+{
+    return read_lines(file, false, input, error);
+}
+
+static whorl_status read_m1(wh_span file, whorl_input *input, whorl_error *error)
+{
+    return read_lines(file, true, input, error);
+}
+
+static whorl_status write_nbis(const whorl_print *print, wh_writer *out, whorl_error *error)
+{
+    (void)error;
+    write_lines(print, false, out);
     return WHORL_OK;
 }
 
-/* There is no signature: any text with a line of three numbers near its start is tried. */
-static bool is_xyt(wh_span file)
+static whorl_status write_m1(const whorl_print *print, wh_writer *out, whorl_error *error)
 {
-    char preview[WH_PREVIEW_SIZE];
-    wh_text_preview(file, preview);
-    char *rest = preview;
-    for (char *line; (line = wh_text_line(&rest));) {
-        const wh_row row = wh_row_split(line);
-        if (numbers_in(&row) >= COLUMNS - 1)
-            return true;
-    }
-    return false;
+    (void)error;
+    write_lines(print, true, out);
+    return WHORL_OK;
 }
 
 const wh_format wh_format_xyt = {
     .name = "xyt",
-    .recognises = is_xyt,
-    .read = read_xyt,
-    .write_minutiae = write_xyt,
+    .recognises = wh_is_xyt_table,
+    .read = read_nbis,
+    .write_minutiae = write_nbis,
+};
+
+/* Listed after the other, so that it is taken only when named. */
+const wh_format wh_format_xyt_m1 = {
+    .name = "xyt-m1",
+    .recognises = wh_is_xyt_table,
+    .read = read_m1,
+    .write_minutiae = write_m1,
 };

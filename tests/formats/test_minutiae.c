@@ -177,14 +177,17 @@ static void real_xyt_agrees_with_its_top_left_twin(void **state)
     (void)state;
     const test_path twin_path = real_data("formats/xyt/type-9-14-std.m1.xyt");
     whorl_input *input = must_read_file(real_data("formats/xyt/type-9-14-std.xyt").text);
-    whorl_input *twin_input = must_read_file(twin_path.text);
+    whorl_input *twin_input;
+    assert_int_equal(whorl_read_file(twin_path.text, NULL, &twin_input, NULL), WHORL_ERR_FORMAT);
+    assert_ok(whorl_read_file(twin_path.text, &(whorl_read_options){.format = "xyt-m1"},
+                              &twin_input, NULL));
     const whorl_print *print = whorl_input_print(input, 0);
     const whorl_print *twin = whorl_input_print(twin_input, 0);
     assert_int_equal(print->minutia_count, 193);
     for (size_t i = 0; i < print->minutia_count; i++) {
         const whorl_minutia *stored = &twin->minutiae[i];
-        assert_true(print->minutiae[i].y + 768 - print->height == twin->height - stored->y);
-        assert_true(fabs(remainder(print->minutiae[i].angle - 2 * stored->angle, 360)) <= 1);
+        assert_true(print->minutiae[i].y + 768 - print->height == stored->y);
+        assert_true(fabs(remainder(print->minutiae[i].angle - stored->angle, 360)) <= 1);
     }
     whorl_input_free(input);
     whorl_input_free(twin_input);

@@ -1,0 +1,15 @@
+/* The numbers of an .xyt file, however it was saved and whatever they mean. */
+#ifndef WH_FORMATS_XYT_TABLE_H
+#define WH_FORMATS_XYT_TABLE_H
+
+#include "base/file.h"
+#include "whorl/template.h"
+
+/* There is no signature: any text with a line of three numbers near its start is tried. */
+bool wh_is_xyt_table(wh_span file);
+
+/* At least one row, with its values as written. Free `*rows`, which is NULL after a failure. */
+whorl_status wh_read_xyt_table(wh_span file, whorl_minutia **rows, size_t *count,
+                               whorl_error *error);
+
+#endif
