@@ -45,6 +45,7 @@ extern const wh_format wh_format_iso_2011;
 extern const wh_format wh_format_iso_card;
 extern const wh_format wh_format_ansi_2004;
 extern const wh_format wh_format_ansi_2009;
+extern const wh_format wh_format_an2;
 extern const wh_format wh_format_wht;
 extern const wh_format wh_format_json;
 extern const wh_format wh_format_xyt;

@@ -107,7 +107,7 @@ bool wh_input_keeps_originals(const whorl_input *input)
 static whorl_status check_markup(const whorl_print *print, const whorl_image *image,
                                  whorl_error *error)
 {
-    if (print->minutia_count == 0)
+    if (print->minutia_count == 0 && print->region.corner_count == 0 && !print->orientation.known)
         return wh_fail(error, WHORL_ERR_FORMAT, "it holds no minutiae");
     if (print->width && print->height &&
         (print->width != image->width || print->height != image->height))

@@ -5,7 +5,7 @@
 static const double NOMINAL_STEP = 50;    /* scanners are set to multiples of this */
 static const double NOMINAL_SLACK = 1e-3; /* what a chain of conversions loses, as a share */
 
-static double ppi_meant(double density, double unit)
+double wh_ppi_meant(double density, double unit)
 {
     if (unit == WH_NO_UNIT)
         return 0;
@@ -18,8 +18,8 @@ static double ppi_meant(double density, double unit)
 
 void wh_state_resolution(whorl_image *image, double x, double y, double unit)
 {
-    image->ppi_x = ppi_meant(x, unit);
-    image->ppi_y = ppi_meant(y, unit);
+    image->ppi_x = wh_ppi_meant(x, unit);
+    image->ppi_y = wh_ppi_meant(y, unit);
 }
 
 double wh_tiff_unit(unsigned code)

@@ -14,6 +14,9 @@
  * 500 ppi. Without a unit it is 0. */
 void wh_state_resolution(whorl_image *image, double x, double y, double unit);
 
+/* The same, for one number. */
+double wh_ppi_meant(double density, double unit);
+
 /* The 72 and 96 that programs write when they know nothing lie below WHORL_MIN_PPI. */
 static inline bool wh_ppi_believable(double ppi)
 {

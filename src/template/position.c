@@ -1,0 +1,59 @@
+#include "template/position.h"
+
+enum {
+    RIGHT_THUMB = 1,
+    LEFT_THUMB = 6,
+    PLAIN_RIGHT_THUMB = 11,
+    PLAIN_LEFT_THUMB,
+    RIGHT_SLAP,
+    LEFT_SLAP,
+    BOTH_THUMBS,
+};
+
+/* Sets of skin, with bit N for finger N. */
+enum {
+    PALM = 1,
+    FOUR_FINGERS = 0x1E, /* counted from their thumb */
+    ANY_SKIN = (2 << WHORL_FINGERS) - 1,
+};
+
+bool wh_is_slap(int position)
+{
+    return position >= RIGHT_SLAP && position <= BOTH_THUMBS;
+}
+
+bool wh_is_palm(int position)
+{
+    return (position >= 20 && position <= 38) || (position >= 81 && position <= 86);
+}
+
+static int skin_of(int position)
+{
+    switch (position) {
+    case PLAIN_RIGHT_THUMB:
+        return 1 << RIGHT_THUMB;
+    case PLAIN_LEFT_THUMB:
+        return 1 << LEFT_THUMB;
+    case RIGHT_SLAP:
+        return FOUR_FINGERS << RIGHT_THUMB;
+    case LEFT_SLAP:
+        return FOUR_FINGERS << LEFT_THUMB;
+    case BOTH_THUMBS:
+        return 1 << RIGHT_THUMB | 1 << LEFT_THUMB;
+    default:
+        if (position >= RIGHT_THUMB && position <= WHORL_FINGERS)
+            return 1 << position;
+        return wh_is_palm(position) ? PALM : ANY_SKIN;
+    }
+}
+
+bool wh_position_narrows(int position)
+{
+    return skin_of(position) != ANY_SKIN;
+}
+
+/* The areas of a palm overlap, and a palm's card often shows the fingers too. */
+bool wh_may_show(int position, int source)
+{
+    return wh_is_palm(position) || (skin_of(position) & skin_of(source)) != 0;
+}

@@ -1,0 +1,17 @@
+/* Which skin the ANSI/NIST-ITL position codes stand for. */
+#ifndef WH_TEMPLATE_POSITION_H
+#define WH_TEMPLATE_POSITION_H
+
+#include "whorl/template.h"
+
+/* Four fingers of a hand, or both thumbs. */
+bool wh_is_slap(int position);
+bool wh_is_palm(int position);
+
+/* False for 0, 18 (unknown friction ridge), 19 (a joint or tip) and the like. */
+bool wh_position_narrows(int position);
+
+/* Whether a print filed under `position` may show the skin that left a mark of `source`. */
+bool wh_may_show(int position, int source);
+
+#endif
