@@ -5,6 +5,7 @@
 #include "formats/bmp_encode.h"
 #include "formats/input.h"
 #include "formats/resolution.h"
+#include "formats/sparse.h"
 #include "image/orient.h"
 #include "image/original.h"
 
@@ -196,6 +197,8 @@ static whorl_status decode(wh_span file, bool keeps_original, whorl_image **imag
     if (keeps_original)
         WH_TRY(wh_image_keep(*image, header.bits > 8 || header.tinted, WHORL_DEPTH_8, error));
     const bool runs = header.compression == RUNS_OF_8 || header.compression == RUNS_OF_4;
+    if (runs)
+        WH_TRY(wh_check_not_sparse(*image, file.size, error));
     WH_TRY((runs ? read_runs : read_rows)(&in, &header, *image, error));
     wh_state_resolution(*image, header.density_x, header.density_y, WH_METRE);
     return header.height > 0 ? wh_image_orient(image, BOTTOM_UP, error) : WHORL_OK;

@@ -92,13 +92,11 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
     WH_TRY(wh_image_new(png_get_image_width(png, info), png_get_image_height(png, info),
                         &decoder->image, error));
     const whorl_depth depth = png_get_bit_depth(png, info) > 8 ? WHORL_DEPTH_16 : WHORL_DEPTH_8;
-    if (decoder->keeps_original)
+    if (decoder->keeps_original || depth == WHORL_DEPTH_16)
         WH_TRY(wh_image_keep(decoder->image, png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR,
                              depth, error));
     png_set_expand(png);
-    if (!decoder->keeps_original)
-        png_set_scale_16(png);
-    else if (LOW_BYTE_FIRST)
+    if (LOW_BYTE_FIRST)
         png_set_swap(png);
     png_read_update_info(png, info);
     decoder->row = malloc(png_get_rowbytes(png, info));

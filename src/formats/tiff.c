@@ -2,9 +2,10 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
-#include "formats/input.h"
+#include "formats/parts.h"
 #include "formats/resolution.h"
 #include "formats/tiff_samples.h"
+#include "image/narrow.h"
 #include "image/orient.h"
 #include "image/original.h"
 
@@ -15,16 +16,7 @@ static whorl_status fail_damaged(const wh_tiff_stream *stream, whorl_error *erro
                    stream->cut_short ? "the file is cut short" : cause);
 }
 
-static unsigned sample_at(const TIFFRGBAImage *page, const uint8_t *samples, size_t number)
-{
-    if (page->bitspersample == 8)
-        return samples[number];
-    uint16_t wide;
-    memcpy(&wide, samples + number * sizeof wide, sizeof wide);
-    return (wide * WH_WHITE + UINT16_MAX / 2U) / UINT16_MAX;
-}
-
-/* Stands in for libtiff's routines for grey, which mishandle alpha and 16-bit tiles. */
+/* Stands in for libtiff's routines for grey, which mishandle alpha. */
 static void put_grey(TIFFRGBAImage *page, uint32_t *out, uint32_t left, uint32_t top,
                      uint32_t width, uint32_t height, int32_t skip_in, int32_t skip_out,
                      unsigned char *samples) /* NOLINT(readability-non-const-parameter) */
@@ -35,8 +27,8 @@ static void put_grey(TIFFRGBAImage *page, uint32_t *out, uint32_t left, uint32_t
     for (int64_t y = 0; y < height; y++) {
         for (int64_t x = 0; x < width; x++) {
             const size_t at = (size_t)(y * ((int64_t)width + skip_in) + x) * page->samplesperpixel;
-            const unsigned alpha = has_alpha ? sample_at(page, samples, at + 1) : WH_WHITE;
-            unsigned grey = sample_at(page, samples, at) ^ flip;
+            const unsigned alpha = has_alpha ? samples[at + 1] : WH_WHITE;
+            unsigned grey = samples[at] ^ flip;
             if (page->alpha == EXTRASAMPLE_UNASSALPHA)
                 grey = wh_share(grey, alpha);
             out[y * ((int64_t)width + skip_out) + x] = alpha << 24 | grey * 0x010101;
@@ -95,7 +87,7 @@ static whorl_status read_pixels(TIFF *tiff, wh_tiff_stream *stream, whorl_image 
     if (!TIFFRGBAImageBegin(&page, tiff, 1, cause))
         return wh_fail(error, WHORL_ERR_FORMAT, "this kind of TIFF is not supported: %s", cause);
     page.req_orientation = page.orientation = ORIENTATION_TOPLEFT; /* it is turned later */
-    if (page.photometric <= PHOTOMETRIC_MINISBLACK && page.isContig && page.bitspersample >= 8)
+    if (page.photometric <= PHOTOMETRIC_MINISBLACK && page.isContig && page.bitspersample == 8)
         page.put.contig = put_grey;
     const whorl_status status = read_bands(&page, stream, image, error);
     TIFFRGBAImageEnd(&page);
@@ -123,7 +115,11 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, bool keeps_o
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     WH_TRY(wh_image_new(width, height, image, error));
-    WH_TRY((keeps_original ? read_original : read_pixels)(tiff, stream, *image, error));
+    const wh_tiff_layout layout = wh_tiff_layout_of(tiff);
+    const bool as_stored = keeps_original || layout.depth == WHORL_DEPTH_16;
+    WH_TRY((as_stored ? read_original : read_pixels)(tiff, stream, *image, error));
+    if (!keeps_original)
+        wh_image_narrow(*image, layout.photometric == PHOTOMETRIC_MINISWHITE);
 
     float x = 0;
     float y = 0;
@@ -144,36 +140,35 @@ static bool is_thumbnail_or_mask(TIFF *tiff)
     return kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
 }
 
-/* A file of one page needs no page number. */
-static whorl_status blame_page(whorl_error *error, whorl_status status, size_t page, bool is_last)
+static whorl_status read_page(TIFF *tiff, wh_tiff_stream *stream, wh_parts *pages,
+                              whorl_error *error)
 {
-    char place[sizeof "page 18446744073709551615"];
-    snprintf(place, sizeof place, "page %zu", page);
-    return page == 1 && is_last ? status : wh_blame(error, status, place);
+    whorl_image *image;
+    whorl_error cause;
+    const whorl_status status =
+        decode_page(tiff, stream, wh_input_keeps_originals(pages->input), &image, &cause);
+    if (status == WHORL_OK)
+        WH_TRY(wh_input_add_image(pages->input, image, status, error));
+    else
+        whorl_image_free(image);
+    if (stream->cut_short)
+        return fail_damaged(stream, error);
+    return wh_parts_count(pages, status, &cause, error);
 }
 
 static whorl_status read_pages(TIFF *tiff, wh_tiff_stream *stream, whorl_input *input,
                                whorl_error *error)
 {
+    wh_parts pages = {.input = input, .noun = "page"};
     for (;;) {
-        const size_t page = whorl_input_count(input) + 1;
-        const bool is_last = TIFFLastDirectory(tiff);
-        if (!is_thumbnail_or_mask(tiff)) {
-            whorl_image *image;
-            const whorl_status status =
-                decode_page(tiff, stream, wh_input_keeps_originals(input), &image, error);
-            WH_TRY(
-                blame_page(error, wh_input_add_image(input, image, status, error), page, is_last));
-        }
-        if (is_last)
-            break;
+        if (!is_thumbnail_or_mask(tiff))
+            WH_TRY(read_page(tiff, stream, &pages, error));
+        if (TIFFLastDirectory(tiff))
+            return wh_parts_finish(&pages, error);
+        stream->complaint[0] = '\0';
         if (!TIFFReadDirectory(tiff))
-            return blame_page(error, fail_damaged(stream, error), whorl_input_count(input) + 1,
-                              false);
+            return fail_damaged(stream, error);
     }
-    if (whorl_input_count(input) == 0)
-        return wh_fail(error, WHORL_ERR_FORMAT, "only a thumbnail can be read from this TIFF");
-    return WHORL_OK;
 }
 
 static whorl_status read_tiff(wh_span file, whorl_input *input, whorl_error *error)
