@@ -12,25 +12,6 @@ enum {
     RUNS = 7
 };
 
-/* Copies of an impression, side by side, so that ridges fill most of any size. */
-static whorl_image *synthetic_image(int width, int height)
-{
-    whorl_error error;
-    whorl_synth_finger *finger;
-    whorl_image *print;
-    whorl_image *image;
-    must(whorl_synth_finger_create(WORKLOAD_SEED, 0, &finger, &error), &error);
-    must(whorl_synth_image(finger, WHORL_SYNTH_IMPRESSION, 0, &print, &error), &error);
-    must(wh_image_new(width, height, &image, &error), &error);
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++)
-            image->pixels[y * width + x] =
-                print->pixels[y % print->height * print->width + x % print->width];
-    whorl_image_free(print);
-    whorl_synth_finger_free(finger);
-    return image;
-}
-
 /* Prints the median time, and returns the encoded template. */
 static whorl_bytes measure(const whorl_image *image, whorl_extract_options options)
 {

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "image/image.h"
 #include "whorl/whorl.h"
 
 enum {
@@ -117,6 +118,25 @@ static inline bool same_lists(const whorl_candidates *a, const whorl_candidates 
         same = whorl_candidates_at(a, i)->key == whorl_candidates_at(b, i)->key &&
                whorl_candidates_at(a, i)->match.score == whorl_candidates_at(b, i)->match.score;
     return same;
+}
+
+/* Copies of an impression, side by side, so that ridges fill most of any size. */
+static inline whorl_image *synthetic_image(int width, int height)
+{
+    whorl_error error;
+    whorl_synth_finger *finger;
+    whorl_image *print;
+    whorl_image *image;
+    must(whorl_synth_finger_create(WORKLOAD_SEED, 0, &finger, &error), &error);
+    must(whorl_synth_image(finger, WHORL_SYNTH_IMPRESSION, 0, &print, &error), &error);
+    must(wh_image_new(width, height, &image, &error), &error);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            image->pixels[y * width + x] =
+                print->pixels[y % print->height * print->width + x % print->width];
+    whorl_image_free(print);
+    whorl_synth_finger_free(finger);
+    return image;
 }
 
 #endif

@@ -40,6 +40,8 @@ extern const wh_format wh_format_bmp;
 extern const wh_format wh_format_pnm;
 extern const wh_format wh_format_wsq;
 extern const wh_format wh_format_jpeg2000;
+extern const wh_format wh_format_fir;
+extern const wh_format wh_format_raw;
 extern const wh_format wh_format_iso_2005;
 extern const wh_format wh_format_iso_2011;
 extern const wh_format wh_format_iso_card;

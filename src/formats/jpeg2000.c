@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "base/reader.h"
 #include "formats/input.h"
+#include "formats/jpeg2000_encode.h"
 #include "formats/jpeg2000_survey.h"
 #include "image/original.h"
 
@@ -162,5 +163,6 @@ const wh_format wh_format_jpeg2000 = {
     .name = "jp2",
     .recognises = is_jpeg2000,
     .read = read_jpeg2000,
+    .write_image = wh_jpeg2000_encode,
     .embeddable = true,
 };

@@ -211,5 +211,6 @@ const wh_format wh_format_wsq = {
     .name = "wsq",
     .recognises = is_wsq,
     .read = read_wsq,
+    .write_image = wh_wsq_encode,
     .embeddable = true,
 };

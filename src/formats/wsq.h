@@ -123,4 +123,12 @@ static inline int wh_wsq_mirror(int at, int length)
 /* The inverse transform, which uses up the coefficients. */
 whorl_status wh_wsq_synthesise(const wh_wsq_frame *frame, whorl_image *image, whorl_error *error);
 
+/* The forward transform and the choice of bins. Free the coefficients, even on failure. */
+whorl_status wh_wsq_analyse(const whorl_image *image, wh_wsq_frame *frame, whorl_error *error);
+
+/* `frequencies` has a count for each of the WH_WSQ_SYMBOLS. */
+void wh_wsq_fit_table(const size_t *frequencies, wh_wsq_table *table);
+
+whorl_status wh_wsq_encode(const whorl_image *image, wh_writer *out, whorl_error *error);
+
 #endif
