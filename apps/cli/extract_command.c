@@ -22,7 +22,7 @@ static whorl_status extract(source *in, const arguments *args, output *out, whor
     whorl_extract_options options = extract_options(args);
     options.stages = stages_begin(&stages, args);
     TRY(source_extract(in, &options, error));
-    TRY(whorl_write_template(in->features, args->output, args->to, error));
+    TRY(source_save(in, args->output, args->to, error));
     if (args->overlay)
         TRY(write_overlay(in, args, error));
     TRY(stages_end(&stages, error));

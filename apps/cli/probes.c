@@ -24,7 +24,7 @@ typedef struct loaded_file {
     whorl_input *input; /* kept only for pictures, since images are large */
     loaded_print *prints;
     size_t print_count;
-    json_t *notes;
+    json_t *notes, *markup_notes;
     whorl_error failure;
 } loaded_file;
 
@@ -92,6 +92,8 @@ static void extract_print(loaded_file *loaded, size_t number, const arguments *a
         status = whorl_extract_print(&examined.print, options, &result->features, failure);
     result->ppi_assumed = examined.print.ppi_assumed;
     result->resolution = examined.resolution;
+    if (examined.markup && !loaded->markup_notes)
+        loaded->markup_notes = notes_of(examined.markup);
     exhibit_close(&examined);
     if (status != WHORL_OK && loaded->print_count > 1)
         describe(failure, status, "print %zu: %s", number + 1, failure->message);
@@ -128,6 +130,7 @@ static void unload_file(loaded_file *loaded)
         whorl_template_free(loaded->prints[i].features);
     free(loaded->prints);
     json_decref(loaded->notes);
+    json_decref(loaded->markup_notes);
     whorl_input_free(loaded->input);
 }
 
@@ -176,6 +179,7 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
     const char *path = loaded->file->path;
     probe each = {.file = loaded->file, .name = probe_name(loaded->file, args), .number = 1};
     output_notes(out, path, json_incref(loaded->notes));
+    output_notes(out, args->markup, json_incref(loaded->markup_notes));
     if (loaded->failure.status != WHORL_OK) {
         output_skipped(out, path, &loaded->failure);
         return visitor.visit(visitor.user, &each, error);

@@ -1,5 +1,7 @@
 #include "source.h"
 
+#include <stdlib.h>
+
 #include "console.h"
 #include "failure.h"
 #include "paths.h"
@@ -37,6 +39,32 @@ whorl_status source_extract(source *opened, const whorl_extract_options *options
                  opened->path);
 }
 
+whorl_status source_save(const source *opened, const char *path, const char *format,
+                         whorl_error *error)
+{
+    const whorl_template_info about = whorl_template_describe(opened->features);
+    whorl_minutia *minutiae = malloc(about.minutia_count * sizeof *minutiae);
+    if (!minutiae)
+        return fail_memory(error);
+    for (size_t i = 0; i < about.minutia_count; i++)
+        minutiae[i] = whorl_template_minutia(opened->features, i);
+    whorl_print print = *opened->print;
+    print.minutiae = minutiae;
+    print.minutia_count = about.minutia_count;
+    print.features = opened->features;
+    const whorl_status status = whorl_write_minutiae(&print, path, format, error);
+    free(minutiae);
+    return status;
+}
+
+void source_note(const source *opened, const arguments *args, output *out)
+{
+    if (opened->input)
+        output_notes(out, opened->path, notes_of(opened->input));
+    if (opened->examined.markup)
+        output_notes(out, args->markup, notes_of(opened->examined.markup));
+}
+
 void source_close(source *opened)
 {
     whorl_template_free(opened->features);
@@ -60,8 +88,7 @@ whorl_status with_source(source_work *work, const arguments *args, output *out, 
 {
     source in;
     whorl_status status = source_open(&in, args->operands[0], false, args, error);
-    if (in.input)
-        output_notes(out, in.path, notes_of(in.input));
+    source_note(&in, args, out);
     if (status == WHORL_OK)
         status = work(&in, args, out, error);
     if (status == WHORL_OK)

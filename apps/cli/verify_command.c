@@ -43,9 +43,9 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
         {.json = pairs},
     };
     output_record(out, columns, COUNT_OF(columns), record);
-    output_notes(out, a->path, notes_of(a->input));
+    source_note(a, args, out);
     output_done(out, a->path);
-    output_notes(out, b->path, notes_of(b->input));
+    source_note(b, args, out);
     output_done(out, b->path);
     if (!args->picture)
         return WHORL_OK;

@@ -1,5 +1,6 @@
 #include "formats/row.h"
 
+#include <ctype.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,6 +8,12 @@
 
 #define BLANKS " \t"
 #define PADDING BLANKS "\"\x1A" /* the last is DOS's end of file */
+
+#define DIGITS "0123456789"
+
+enum {
+    GROUP = 3 /* digits between marks of thousands */
+};
 
 static char *trim(char *field)
 {
@@ -17,9 +24,24 @@ static char *trim(char *field)
     return field;
 }
 
-/* With a decimal point, whatever locale the calling program has chosen. */
-static double number_in(const char *field)
+/* One comma is a decimal mark, except in the likes of 1,234, where it may mark thousands. */
+static char *decimal_comma_in(char *field)
 {
+    char *comma = strchr(field, ',');
+    if (!comma)
+        return NULL;
+    const char *digits = field + strspn(field, "+-");
+    const bool groups =
+        *digits != '0' && comma - digits <= GROUP && strspn(comma + 1, DIGITS) == GROUP;
+    return groups ? NULL : comma;
+}
+
+/* The same whatever locale the calling program has chosen. */
+static double number_in(char *field)
+{
+    char *comma = decimal_comma_in(field);
+    if (comma)
+        *comma = '.';
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     locale_t callers = uselocale(plain);
     char *end;
@@ -27,23 +49,65 @@ static double number_in(const char *field)
     uselocale(callers);
     if (plain)
         freelocale(plain);
+    if (comma)
+        *comma = ',';
     return end != field && *end == '\0' && isfinite(value) ? value : NAN;
+}
+
+/* Such as #N/A, #DIV/0! or #NAME?, which stand for a value and start no comment. */
+static bool is_spreadsheet_error(const char *hash)
+{
+    const size_t length = strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char next = hash[1 + length];
+    return length > 1 && (memchr(hash, '/', length) || (next && strchr("!?,;", next)));
+}
+
+static void drop_comment(char *line)
+{
+    char *hash = strchr(line, '#');
+    while (hash && is_spreadsheet_error(hash))
+        hash = strchr(hash + 1, '#');
+    if (hash)
+        *hash = '\0';
+}
+
+/* As in "12,5 40 90": blanks part the numbers, and each comma lies between digits. */
+static bool has_decimal_commas(const char *line)
+{
+    line += strspn(line, BLANKS);
+    const char *second = line + strcspn(line, BLANKS);
+    if (line[strspn(line, DIGITS BLANKS "+-,")] || !second[strspn(second, BLANKS)])
+        return false;
+    for (const char *comma = strchr(line, ','); comma; comma = strchr(comma + 1, ','))
+        if (comma == line || !isdigit((unsigned char)comma[-1]) ||
+            !isdigit((unsigned char)comma[1]))
+            return false;
+    return true;
+}
+
+static const char *separators_of(const char *line)
+{
+    if (strchr(line, ';'))
+        return ";";
+    return strchr(line, ',') && !has_decimal_commas(line) ? "," : BLANKS;
 }
 
 wh_row wh_row_split(char *line)
 {
-    line[strcspn(line, "#")] = '\0';
-    const char *without_semicolons = strchr(line, ',') ? "," : BLANKS;
-    const char *separators = strchr(line, ';') ? ";" : without_semicolons;
+    drop_comment(line);
+    const char *separators = separators_of(line);
     wh_row row = {0};
     for (int i = 0; i < WH_ROW_FIELDS && *line; i++) {
         char *field = line + strspn(line, BLANKS);
-        char *end = field + strcspn(field, separators);
+        char *closing = *field == '"' ? strchr(field + 1, '"') : NULL;
+        char *end = closing ? closing : field;
+        end += strcspn(end, separators);
         line = end + (*end != '\0');
         *end = '\0';
-        row.fields[i] = trim(field);
-        row.numbers[i] = number_in(row.fields[i]);
-        if (*row.fields[i])
+        field = trim(field);
+        row.fields[i] = field;
+        row.numbers[i] = number_in(field);
+        if (*field)
             row.count = i + 1;
     }
     return row;

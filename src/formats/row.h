@@ -15,7 +15,7 @@ typedef struct wh_row {
 } wh_row;
 
 /* Cuts `line` at its semicolons, or else its commas, or else its spaces and tabs. Quotes around a
- * field are dropped, and so is a comment from '#' on. */
+ * field are dropped, and so is a comment from '#' on. Numbers may have a decimal comma. */
 wh_row wh_row_split(char *line);
 
 #endif

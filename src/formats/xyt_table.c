@@ -1,6 +1,7 @@
 #include "formats/xyt_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "base/error.h"
@@ -101,6 +102,11 @@ static whorl_status take_minutia(xyt_table *table, const wh_row *row, whorl_erro
         const int field = table->field_of[column];
         if (field != ABSENT && field < row->count)
             values[column] = row->numbers[field];
+        if (isnan(values[column]) && strchr(row->fields[field], ','))
+            return wh_fail(error, WHORL_ERR_DAMAGED,
+                           "line %zu: the comma in %s may mark decimals or thousands; write it "
+                           "like 1234 or 1.234",
+                           table->line, RULES[column].headings[0]);
         if (!(values[column] >= RULES[column].low && values[column] <= RULES[column].high))
             return wh_fail(error, WHORL_ERR_DAMAGED,
                            "line %zu: %s must be a number from %d to %d%s", table->line,

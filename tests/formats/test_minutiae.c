@@ -31,6 +31,9 @@ static void xyt_reads_alike_however_it_was_saved(void **state)
         LITERAL("1 2 360 5\r3 8 -90 6 # checked\r"),
         LITERAL("Case 12\nx;y;theta;q;\n;;;\n1;2;0;5;\n3;8;270;6;\n"),
         LITERAL("\"id\",\"Y\",\"X\",\"quality\",\"angle\"\na, 2,1,5,0\nb,\"8\",3,6,2.7e2\n"),
+        LITERAL("#NBIS minutiae\n1,0;2,00;0,000;5\n3;8;270,0;6\n"),
+        LITERAL("1,0 2,0 0 5\n3\t8,0\t270,0\t6\n"),
+        LITERAL("\"1,0\",2,0,5\n3, 8, 270, 6\n"),
         LITERAL("\xFF\xFE"
                 "1\0 \0"
                 "2\0 \0"
@@ -63,7 +66,9 @@ static void faults_in_text_are_named(void **state)
         {LITERAL("1 2 3\r\n\r\n4 5"), "line 3: expected 3 columns"},
         {LITERAL("1 2 3 4 5\n"), "line 1: expected x, y, angle"},
         {LITERAL("1O 2 3\n4 5 6\n"), "line 1: x must be a number"},
-        {LITERAL("1;2;3\n4;5,5;6\n"), "line 2: y must be a number"},
+        {LITERAL("1;2;3\n4;5,500;6\n"), "line 2: the comma in y may mark decimals or thousands"},
+        {LITERAL("1,2,3\n#DIV/0!,5,6\n"), "line 2: x must be a number"},
+        {LITERAL("#N/A 5 6\n1 2 3\n"), "line 1: x must be a number"},
         {LITERAL("1 2 3\n4 5 nan\n"), "line 2: angle"},
         {LITERAL("1 2 3 101\n"), "line 1: quality must be a number from 0 to 100"},
         {JSON("\"version\": 1,\n\x1B"), "line 2"},
