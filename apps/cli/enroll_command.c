@@ -1,9 +1,11 @@
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "command.h"
 #include "exhibit.h"
+#include "paths.h"
 
 static const char *const OUTCOME_NAMES[] = {
     [WHORL_OUTCOME_ENROLLED] = "enrolled",
@@ -19,7 +21,6 @@ static const column FILE_COLUMNS[] = {
 };
 
 typedef struct tally {
-    const arguments *args;
     output *out;
     bool row_per_file;
     int64_t files[COUNT_OF(OUTCOME_NAMES)];
@@ -52,8 +53,15 @@ static bool show_progress(void *label, uint64_t done, uint64_t total)
 static void report_file(void *user, const whorl_ingested *file)
 {
     tally *counts = user;
+    if (file->stray) {
+        console_say("%s: not a print; passed over", file->path);
+        return;
+    }
     counts->files[file->outcome]++;
-    note_resolution(file->path, file->ppi_assumed, &file->resolution, counts->args);
+    arguments of_file = {.ppi.x = file->auto_ppi ? AUTOMATIC : 0};
+    note_resolution(file->path, file->ppi_assumed, &file->resolution, &of_file);
+    for (size_t i = 0; i < file->note_count; i++)
+        output_note(counts->out, file->path, file->notes[i]);
     if (file->quality >= 0) {
         counts->rated++;
         counts->quality_sum += file->quality;
@@ -95,7 +103,9 @@ static whorl_status check_flags(const arguments *args, whorl_error *error)
         return fail_usage(error, "give --replace or --add, not both");
     if (args->positions.count > 1)
         return fail_usage(error, "enroll takes one --position, which applies to every print");
-    return WHORL_OK;
+    if (!args->manifest == (args->operand_count == 1))
+        return fail_usage(error, "enroll needs either GALLERY PATH... or GALLERY --manifest CSV");
+    return args->manifest ? check_not_input(args->skipped, args->manifest, error) : WHORL_OK;
 }
 
 typedef struct facts {
@@ -125,7 +135,9 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
         .front_end = chosen_front_end(args),
         .device = args->device,
         .extractor = args->extractor,
-        .id_from = args->id_from,
+        .id_from = wants_id_from_path(args) ? WHORL_ID_FROM_PATH : WHORL_ID_FROM_NAME,
+        .id_field = id_field(args),
+        .skipped = args->skipped,
         .collection = args->collection,
         .metadata = split->pairs,
         .metadata_count = args->meta.count,
@@ -144,18 +156,37 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
     return options;
 }
 
+/* So that a misspelt title is noticed. */
+static void name_metadata(const whorl_manifest *manifest, const char *path)
+{
+    char keys[WHORL_MESSAGE_SIZE] = "";
+    const char *key;
+    for (size_t i = 0; (key = whorl_manifest_key(manifest, i)); i++)
+        snprintf(keys + strlen(keys), sizeof keys - strlen(keys), "%s%s", i ? ", " : "", key);
+    if (*keys)
+        console_say("%s: columns kept as metadata: %s", path, keys);
+}
+
 static whorl_status enrol_files(const arguments *args, tally *counts, whorl_error *error)
 {
     facts split;
     TRY(split_facts(&args->meta, &split, error));
     const whorl_ingest_options options = choose_options(args, &split, counts);
-    whorl_file_list *files;
-    TRY(whorl_list_files(args->operands + 1, args->operand_count - 1, &files, error));
+    whorl_file_list *files = NULL;
+    whorl_manifest *manifest = NULL;
+    TRY(args->manifest
+            ? whorl_manifest_read(args->manifest, &manifest, error)
+            : whorl_list_files(args->operands + 1, args->operand_count - 1, &files, error));
+    if (manifest)
+        name_metadata(manifest, args->manifest);
 
     if (counts->row_per_file)
         output_columns(counts->out, FILE_COLUMNS, COUNT_OF(FILE_COLUMNS));
     catch_interrupts();
-    const whorl_status status = whorl_ingest(args->operands[0], files, &options, error);
+    const whorl_status status =
+        manifest ? whorl_ingest_manifest(args->operands[0], manifest, &options, error)
+                 : whorl_ingest(args->operands[0], files, &options, error);
+    whorl_manifest_free(manifest);
     whorl_file_list_free(files);
     if (status == WHORL_ERR_CANCELLED)
         return fail(error, status,
@@ -182,7 +213,7 @@ static void refresh_index(const char *path, int threads)
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_flags(args, error));
-    tally counts = {.args = args, .out = out, .row_per_file = args->format != FORMAT_TABLE};
+    tally counts = {.out = out, .row_per_file = args->format != FORMAT_TABLE};
     const whorl_status status = enrol_files(args, &counts, error);
     const int64_t stored = counts.files[WHORL_OUTCOME_ENROLLED] +
                            counts.files[WHORL_OUTCOME_REPLACED] +
@@ -194,26 +225,34 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (had_files && args->format != FORMAT_CSV)
         show_totals(&counts);
     if (status == WHORL_OK && !had_files)
-        return fail(error, WHORL_ERR_NOT_FOUND, "%s: no files to enrol", args->operands[1]);
+        return fail(error, WHORL_ERR_NOT_FOUND, "%s: no files to enrol",
+                    args->manifest ? args->manifest : args->operands[1]);
     return status;
 }
 
 const command enroll_command = {
     .name = "enroll",
-    .operands = "GALLERY PATH...",
+    .operands = "GALLERY [PATH...]",
     .summary = "Add prints to a gallery, creating it if need be",
     .description =
         "Each file becomes one record of a person, whose id is the file's name without\n"
         "its extension. With --id, all the files are records of that one person.\n"
+        "A card is one record, and slaps (--position 13, 14, 15) are split into fingers.\n"
+        "\n"
+        "A manifest lists the files instead. Its columns are path and any of id,\n"
+        "position, impression, resolution, collection, format and size; others become\n"
+        "metadata. Paths start from its folder, and the flags give defaults.\n"
         "\n"
         "Files that are there already are passed over, so an interrupted run can simply\n"
         "be repeated. A different file under an id that is taken is refused unless\n"
         "--add or --replace says what is meant.\n",
     .examples = "whorl enroll city.whorl cards/\n"
                 "whorl enroll city.whorl thumb.png --id P-1042 --position 1 --meta name=Doe\n"
-                "whorl enroll city.whorl staff/ --collection elimination --id-from path\n",
-    .optional = {FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META,
-                 FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, READ_FLAGS, FLAG_FAST, FLAG_THREADS,
-                 FLAG_DEVICE, FLAG_FORMAT},
+                "whorl enroll city.whorl staff/ --collection elimination --id-from path\n"
+                "whorl enroll city.whorl transactions/ --id-from 2.018\n"
+                "whorl enroll city.whorl --manifest prints.csv --skipped retry.csv\n",
+    .optional = {FLAG_MANIFEST, FLAG_SKIPPED, FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION,
+                 FLAG_IMPRESSION, FLAG_META, FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, READ_FLAGS,
+                 FLAG_FAST, FLAG_THREADS, FLAG_DEVICE, FLAG_FORMAT},
     .run = run,
 };

@@ -2,6 +2,8 @@
 #ifndef CLI_FLAGS_H
 #define CLI_FLAGS_H
 
+#include <string.h>
+
 #include "whorl/whorl.h"
 
 typedef enum flag {
@@ -44,6 +46,8 @@ typedef enum flag {
     FLAG_FPIR,
     FLAG_PICTURE,
 
+    FLAG_MANIFEST,
+    FLAG_SKIPPED,
     FLAG_ID,
     FLAG_ID_FROM,
     FLAG_COLLECTION,
@@ -151,8 +155,8 @@ typedef struct arguments {
     bool exhaustive;
     const char *picture;
 
-    const char *id, *collection;
-    whorl_id_from id_from;
+    const char *manifest, *skipped;
+    const char *id, *id_from, *collection;
     int_list positions;
     int impression;
     text_list meta;
@@ -208,6 +212,18 @@ static inline whorl_extract_options extract_options(const arguments *args)
                                    .front_end = chosen_front_end(args),
                                    .device = args->device,
                                    .extractor = args->extractor};
+}
+
+static inline bool wants_id_from_path(const arguments *args)
+{
+    return args->id_from && strcmp(args->id_from, "path") == 0;
+}
+
+/* The tag that --id-from gives, or NULL. */
+static inline const char *id_field(const arguments *args)
+{
+    const bool of_file = !args->id_from || strcmp(args->id_from, "name") == 0;
+    return of_file || wants_id_from_path(args) ? NULL : args->id_from;
 }
 
 static inline bool wants_auto_ppi(const arguments *args)

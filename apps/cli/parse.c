@@ -142,6 +142,8 @@ static whorl_status complete_flags(const command *chosen, arguments *args, whorl
     }
     if (args->id && args->given[FLAG_ID_FROM])
         return fail_usage(error, "give --id or --id-from, not both");
+    if (id_field(args) && chosen != &enroll_command)
+        return fail_usage(error, "%s takes --id-from name or path", chosen->name);
     for (const flag *which = chosen->required; *which; which++)
         if (!args->given[*which])
             return fail_usage(error, "%s needs %s %s", chosen->name, flag_specs[*which].name,

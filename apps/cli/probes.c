@@ -148,7 +148,7 @@ static const char *probe_name(const whorl_file *file, const arguments *args)
 {
     if (args->id && !args->together)
         return args->id;
-    return args->id_from == WHORL_ID_FROM_PATH ? file->relative : file->name;
+    return wants_id_from_path(args) ? file->relative : file->name;
 }
 
 typedef struct template_queue {

@@ -112,6 +112,7 @@ typedef struct whorl_file {
     const char *path;
     const char *name;     /* the file name without its extension */
     const char *relative; /* the path below the folder given, without its extension */
+    bool in_folder;       /* it was found in a folder, not given itself */
 } whorl_file;
 
 whorl_status whorl_list_files(const char *const *paths, size_t path_count, whorl_file_list **list,

@@ -5,6 +5,7 @@
 #include "whorl/common.h"
 #include "whorl/formats.h"
 #include "whorl/index.h"
+#include "whorl/slap.h"
 #include "whorl/template.h"
 
 WHORL_BEGIN
@@ -36,15 +37,16 @@ typedef struct whorl_record_print {
     const whorl_template *features;
     int position;
     int impression;
-    size_t source_print; /* which print of the source file it was made from */
+    size_t source_print;   /* which print of the source file it was made from */
+    whorl_outline outline; /* the part of that print, if it is a finger of a slap */
 } whorl_record_print;
 
 /* The file that a record was made from. Without one, leave it zeroed. */
 typedef struct whorl_record_source {
     const void *data;
     size_t size;
-    const char *name; /* or NULL */
-    double ppi;       /* as in whorl_read_options */
+    const char *name;        /* or NULL */
+    whorl_read_options read; /* kept, but for `marked_on`, so that it can be read again */
 } whorl_record_source;
 
 /* One encounter with a person, such as a ten-print card. It owns nothing. */
@@ -159,7 +161,19 @@ whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
 whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl_template **result,
                                     whorl_error *error);
 
-/* The image that a print was enrolled from; WHORL_ERR_NOT_FOUND if none was kept. */
+/* Where in its source file a print came from. */
+typedef struct whorl_source_place {
+    size_t print;
+    whorl_outline outline;
+} whorl_source_place;
+
+/* The file that a print was enrolled from, read as it was then; WHORL_ERR_NOT_FOUND if it was not
+ * kept. An extracted template was made from the image alone, with the outline as its region. */
+whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_input **input,
+                                  whorl_source_place *place, whorl_error *error);
+
+/* The whole image that a print was enrolled from, to which its template's coordinates refer;
+ * WHORL_ERR_NOT_FOUND if none was kept. */
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
                                  whorl_error *error);
 

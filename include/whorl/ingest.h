@@ -6,6 +6,7 @@
 #include "whorl/enhance.h"
 #include "whorl/formats.h"
 #include "whorl/gallery.h"
+#include "whorl/manifest.h"
 #include "whorl/resolution.h"
 
 WHORL_BEGIN
@@ -21,11 +22,15 @@ typedef enum whorl_id_from {
 /* What became of one file. It is reported only once it is on the disk. */
 typedef struct whorl_ingested {
     const char *path;
+    size_t line; /* of the manifest, or 0 */
     const char *id;
     whorl_outcome outcome;
     const whorl_error *error; /* why it was skipped, or NULL */
+    bool stray; /* it is skipped as paperwork found in a folder, such as a README: no fault */
+    const char *const *notes; /* what was passed over in it, or is in doubt: a sentence each */
+    size_t note_count;
     size_t print_count;
-    bool ppi_assumed;
+    bool ppi_assumed, auto_ppi;
     int quality;                 /* of its poorest print; -1 if it was skipped or there already */
     whorl_resolution resolution; /* of a print whose spacing contradicts it, or else the first */
 } whorl_ingested;
@@ -33,6 +38,7 @@ typedef struct whorl_ingested {
 typedef struct whorl_ingest_options {
     const char *id; /* if set, every file is a record of this one person */
     whorl_id_from id_from;
+    const char *id_field;   /* if set, the id is this Type-2 field of each file, such as "2.018" */
     const char *collection; /* these three as in whorl_record */
     const whorl_metadata *metadata;
     size_t metadata_count;
@@ -41,6 +47,9 @@ typedef struct whorl_ingest_options {
     whorl_read_options read;
     bool auto_ppi; /* read each file at the resolution that its first print's ridges suggest */
     whorl_add_options add;
+    /* If set, the files that are skipped are listed at this path, as a manifest to retry. It
+     * replaces an earlier such list, but no other file. */
+    const char *skipped;
     whorl_front_end front_end; /* these three as in whorl_extract_options */
     whorl_device device;
     whorl_extractor *extractor; /* without one, the run makes its own if that will pay */
@@ -56,6 +65,11 @@ typedef struct whorl_ingest_options {
  * does not fail the call. What was reported stays stored after a failure or a cancellation. */
 whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
                           const whorl_ingest_options *options, whorl_error *error);
+
+/* The same for a manifest's rows, to which the options give defaults. A row that cannot be read is
+ * skipped, and rows with one id do not conflict with one another. */
+whorl_status whorl_ingest_manifest(const char *path, const whorl_manifest *manifest,
+                                   const whorl_ingest_options *options, whorl_error *error);
 
 WHORL_END
 

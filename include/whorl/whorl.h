@@ -22,11 +22,13 @@
 #include "whorl/image.h"
 #include "whorl/index.h"
 #include "whorl/ingest.h"
+#include "whorl/manifest.h"
 #include "whorl/match.h"
 #include "whorl/raster.h"
 #include "whorl/report.h"
 #include "whorl/resolution.h"
 #include "whorl/search.h"
+#include "whorl/slap.h"
 #include "whorl/synth.h"
 #include "whorl/template.h"
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/numeric.h"
@@ -117,4 +118,23 @@ whorl_status wh_walk(const char *root, const wh_walker *walker, whorl_error *err
         walk_folder(&walk);
     forget_folders(&walk);
     return walk.out_of_memory ? wh_fail_memory(error) : WHORL_OK;
+}
+
+bool wh_path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+size_t wh_regular_size(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? (size_t)about.st_size : 0;
+}
+
+const char *wh_path_absolute(const char *path, char room[WH_ABSOLUTE_PATH_SIZE])
+{
+    if (path[0] == '/' || strlen(path) >= PATH_MAX || !getcwd(room, PATH_MAX))
+        return path;
+    snprintf(room + strlen(room), PATH_MAX + 1, "/%s", path);
+    return room;
 }

@@ -1,6 +1,8 @@
-/* Walking a tree of folders. */
+/* Paths, and walking a tree of folders. */
 #ifndef WH_BASE_FOLDER_H
 #define WH_BASE_FOLDER_H
+
+#include <limits.h>
 
 #include "whorl/common.h"
 
@@ -15,5 +17,15 @@ typedef struct wh_walker {
  * order. Links are followed, but no folder is entered twice. What cannot be examined or listed is
  * visited as a file. */
 whorl_status wh_walk(const char *root, const wh_walker *walker, whorl_error *error);
+
+bool wh_path_exists(const char *path);
+
+/* 0 for anything but a regular file, such as a pipe, which can be read only once. */
+size_t wh_regular_size(const char *path);
+
+#define WH_ABSOLUTE_PATH_SIZE (2 * PATH_MAX)
+
+/* A path that means the same from any folder, put in `room` if need be. The file need not exist. */
+const char *wh_path_absolute(const char *path, char room[WH_ABSOLUTE_PATH_SIZE]);
 
 #endif

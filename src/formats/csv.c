@@ -52,3 +52,41 @@ char *wh_csv_field(wh_csv *csv)
     }
     return trim(field, end);
 }
+
+/* Just past the quote that closes the one at `opening`, or NULL. */
+static char *past_quotes(char *opening)
+{
+    char *quote = strchr(opening + 1, '"');
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    return quote ? quote + 1 : NULL;
+}
+
+static char *end_of_row(char *at, char separator)
+{
+    const char stops[] = {separator, '\r', '\n', '\0'};
+    for (;; at++) {
+        at += strspn(at, " ");
+        if (*at == '"') {
+            char *closed = past_quotes(at);
+            if (!closed || !strchr(stops, closed[strspn(closed, " ")]))
+                return at + strcspn(at, "\r\n");
+            at = closed;
+        }
+        at += strcspn(at, stops);
+        if (*at != separator)
+            return at;
+    }
+}
+
+char *wh_csv_row(wh_csv *csv)
+{
+    char *const row = csv->rest;
+    char *const end = end_of_row(row, csv->separator);
+    for (const char *at = row; at < end; at++)
+        csv->line += *at == '\n';
+    csv->line++;
+    csv->rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    return row;
+}

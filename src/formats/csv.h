@@ -15,4 +15,8 @@ typedef struct wh_csv {
 /* The next field, without its quotes or the blanks around it. */
 char *wh_csv_field(wh_csv *csv);
 
+/* Cuts off the next row as it stands, to be read later. A quoted field may run over several lines,
+ * but only if it is then closed properly, so that a stray quote spoils one row alone. */
+char *wh_csv_row(wh_csv *csv);
+
 #endif

@@ -15,7 +15,7 @@ struct whorl_file_list {
 };
 
 typedef struct found_files {
-    wh_writer text; /* for each file, its path and then its relative name, as C strings */
+    wh_writer text; /* for each file, its path and relative name as C strings, and in_folder */
     size_t count;
 } found_files;
 
@@ -54,6 +54,7 @@ static void note_file(void *user, const char *path, const char *below)
     wh_write_bytes(&found->text, path, strlen(path) + 1);
     wh_write_bytes(&found->text, relative, length_without_extension(relative));
     wh_write_bytes(&found->text, "", 1);
+    wh_write_be(&found->text, below != NULL, 1);
     found->count++;
 }
 
@@ -69,8 +70,9 @@ static whorl_status make_list(found_files *found, whorl_file_list **result, whor
     const char *path = (const char *)list->text.data;
     for (size_t i = 0; i < list->count; i++) {
         const char *relative = path + strlen(path) + 1;
-        list->files[i] = (whorl_file){path, file_name(relative), relative};
-        path = relative + strlen(relative) + 1;
+        const char *in_folder = relative + strlen(relative) + 1;
+        list->files[i] = (whorl_file){path, file_name(relative), relative, *in_folder};
+        path = in_folder + 1;
     }
     *result = list;
     return WHORL_OK;

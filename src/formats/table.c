@@ -8,7 +8,7 @@
 #include "formats/text.h"
 
 enum {
-    MAX_HEADER_SIZE = 4096
+    MAX_HEADER_SIZE = 16384
 };
 
 static const char separators[] = ",;\t|";
@@ -28,10 +28,12 @@ static bool take_header(const char *line, const wh_table_form *form, wh_table *t
     wh_csv csv = {.rest = memcpy(copy, line, size), .separator = table->csv.separator};
     memset(table->column_of, 0, sizeof table->column_of);
     *repeats = false;
+    bool marked = !form->marks_header;
     for (int number = 1; !csv.row_ended; number++) {
         const char *title = wh_csv_field(&csv);
         if (*title)
             table->width = number;
+        marked = marked || form->marks_header(title);
         for (int i = 0; i < WH_TABLE_MAX_NAMES && form->names[i]; i++) {
             if (strcasecmp(title, form->names[i]) == 0) {
                 *repeats |= table->column_of[i] != 0;
@@ -42,7 +44,8 @@ static bool take_header(const char *line, const wh_table_form *form, wh_table *t
     for (int i = 0; i < form->required; i++)
         if (!table->column_of[i])
             return false;
-    return true;
+    table->header = line;
+    return marked;
 }
 
 /* Passes over any titles, and the header itself. */
@@ -66,16 +69,22 @@ static whorl_status find_header(const wh_table_form *form, wh_table *table, whor
                    form->header);
 }
 
+whorl_status wh_table_start(wh_span file, const wh_table_form *form, wh_table *table,
+                            whorl_error *error)
+{
+    *table = (wh_table){0};
+    WH_TRY(wh_text_decode(file, &table->text, error));
+    return find_header(form, table, error);
+}
+
 whorl_status wh_table_open(const char *path, const wh_table_form *form, wh_table *table,
                            whorl_error *error)
 {
     *table = (wh_table){0};
     whorl_bytes file;
     WH_TRY(wh_file_read(path, form->max_size, &file, error));
-    whorl_status status = wh_text_decode((wh_span){file.data, file.size}, &table->text, error);
+    const whorl_status status = wh_table_start((wh_span){file.data, file.size}, form, table, error);
     whorl_bytes_free(&file);
-    if (status == WHORL_OK)
-        status = find_header(form, table, error);
     return wh_blame(error, status, path);
 }
 

@@ -3,6 +3,7 @@
 #ifndef WH_FORMATS_TABLE_H
 #define WH_FORMATS_TABLE_H
 
+#include "base/file.h"
 #include "formats/csv.h"
 
 enum {
@@ -15,10 +16,13 @@ typedef struct wh_table_form {
     size_t max_size;    /* of the file */
     const char *header; /* to suggest when there is none */
     const char *remedy; /* for a name that occurs twice */
+    /* If set, the header must have a title that passes this test. */
+    bool (*marks_header)(const char *title);
 } wh_table_form;
 
 typedef struct wh_table {
-    char *text; /* holds the cells; the caller frees it, even after a failure */
+    char *text;         /* holds the cells; the caller frees it, even after a failure */
+    const char *header; /* its line, uncut */
     wh_csv csv;
     int column_of[WH_TABLE_MAX_NAMES]; /* from 1; 0 if the table lacks it */
     int width;                         /* up to the last column that has a name */
@@ -33,6 +37,10 @@ typedef struct wh_table_row {
 /* Reads the file, up to the end of its header. Errors name the path. */
 whorl_status wh_table_open(const char *path, const wh_table_form *form, wh_table *table,
                            whorl_error *error);
+
+/* The same from memory. */
+whorl_status wh_table_start(wh_span file, const wh_table_form *form, wh_table *table,
+                            whorl_error *error);
 
 static inline bool wh_table_has_more(const wh_table *table)
 {

@@ -1,6 +1,7 @@
 #include "formats/text.h"
 
 #include <iconv.h>
+#include <jansson.h>
 #include <stdlib.h>
 
 #include "base/numeric.h"
@@ -64,4 +65,49 @@ char *wh_text_line(char **rest)
     *rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
     *end = '\0';
     return line;
+}
+
+bool wh_is_utf8(const char *text)
+{
+    const char *at = text;
+    while (*at && !(*at & 0x80))
+        at++;
+    json_t *string = *at ? json_string(text) : json_true();
+    const bool valid = string != NULL;
+    json_decref(string);
+    return valid;
+}
+
+size_t wh_utf8_room(const char *text)
+{
+    return 3 * strlen(text) + 1;
+}
+
+/* A byte that Windows-1252 lacks is kept as it is. */
+void wh_text_to_utf8(const char *text, char *out)
+{
+    char *in = (char *)text;
+    size_t left = strlen(text), room = wh_utf8_room(text);
+    if (!wh_is_utf8(text)) {
+        iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
+        if ((intptr_t)converter != -1) {
+            for (; iconv(converter, &in, &left, &out, &room) == (size_t)-1; left--, room--)
+                *out++ = *in++;
+            iconv_close(converter);
+        }
+    }
+    memcpy(out, in, left + 1);
+}
+
+const char *wh_text_fold(const char *text, char *out, size_t size)
+{
+    size_t length = 0;
+    while (*text && length + 1 < size) {
+        const size_t gap = strspn(text, " \t-_");
+        const char letter = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
+        out[length++] = (char)(gap ? '_' : letter);
+        text += gap ? gap : 1;
+    }
+    out[length] = '\0';
+    return out;
 }

@@ -18,4 +18,13 @@ void wh_text_preview(wh_span file, char preview[WH_PREVIEW_SIZE]);
 /* Cuts the next line, ended by LF, CRLF or CR, off `*rest`. NULL when none is left. */
 char *wh_text_line(char **rest);
 
+bool wh_is_utf8(const char *text);
+
+/* Copies the text, taking it for Windows-1252 unless it is UTF-8. `out` has wh_utf8_room bytes. */
+size_t wh_utf8_room(const char *text);
+void wh_text_to_utf8(const char *text, char *out);
+
+/* Lower case, with one underscore for each run of blanks and hyphens, cut to fit. Returns `out`. */
+const char *wh_text_fold(const char *text, char *out, size_t size);
+
 #endif

@@ -13,8 +13,12 @@ static whorl_status check_record(const whorl_record *record, whorl_error *error)
     if (record->source.size > WH_MAX_SOURCE_SIZE)
         return wh_fail(error, WHORL_ERR_LIMIT, "the source file of '%s' is over %d MB", record->id,
                        WHORL_MAX_FILE_MB);
-    for (size_t i = 0; i < record->print_count; i++)
+    for (size_t i = 0; i < record->print_count; i++) {
         WH_TRY(wh_check_finger(record->prints[i].position, record->prints[i].impression, error));
+        if (record->prints[i].outline.corner_count > WHORL_OUTLINE_CORNERS)
+            return wh_fail(error, WHORL_ERR_ARGUMENT, "an outline has at most %d corners",
+                           WHORL_OUTLINE_CORNERS);
+    }
     return WHORL_OK;
 }
 
@@ -66,11 +70,12 @@ whorl_status whorl_gallery_add(whorl_gallery *gallery, const whorl_record *recor
     whorl_status status = submissions && queue ? WHORL_OK : wh_fail_memory(error);
     for (size_t i = 0; i < count && status == WHORL_OK; i++) {
         queue[i] = &submissions[i];
+        queue[i]->if_taken = options ? options->if_taken : WHORL_TAKEN_REFUSE;
         status = prepare(&records[i], queue[i], error);
     }
 
     const wh_submit_options how = {
-        .add = options ? *options : (whorl_add_options){0},
+        .no_images = options && options->no_images,
         .all_or_none = !outcomes,
         .threads = 1,
     };

@@ -1,5 +1,6 @@
 #include "gallery/admission.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -8,8 +9,8 @@ enum {
 
 static const char TAKEN[] = "is taken by a different record; use --add to keep both for that "
                             "person, --replace to keep only this one, or another id";
-static const char OTHER_SETTINGS[] = "has this file already, with another resolution, position or "
-                                     "impression; use --replace to enrol it afresh";
+static const char OTHER_SETTINGS[] = "has this file already, with another resolution, position, "
+                                     "impression or format; use --replace to enrol it afresh";
 static const char OTHER_COLLECTION[] = "is in another collection; use --replace to move it";
 
 /* C0, DEL, and C1 as UTF-8 spells it. */
@@ -66,32 +67,31 @@ whorl_status wh_check_details(const whorl_record *record, whorl_error *error)
     return WHORL_OK;
 }
 
-static bool is_sibling(const wh_digest *digest, const wh_submit_options *options)
+static bool is_sibling(const wh_digest *digest, const wh_submission *submission)
 {
-    for (size_t i = 0; i < options->sibling_count; i++)
-        if (memcmp(digest, &options->siblings[i], sizeof *digest) == 0)
-            return true;
-    return false;
+    return submission->sibling_count &&
+           bsearch(digest, submission->siblings, submission->sibling_count, sizeof *digest,
+                   wh_digest_order);
 }
 
-static wh_value optional(const int *integer)
-{
-    return integer ? wh_integer(*integer) : wh_null();
-}
-
-/* Finds the person's record of the same source. False if it was made with other settings. */
+/* Finds the person's record of the same source. False if it was made with other settings; one that
+ * is not given now agrees with any. */
 static bool find_record(wh_database *database, wh_submission *submission, wh_standing *standing)
 {
-    const double ppi = submission->record.source.ppi;
+    const whorl_read_options *read = &submission->record.source.read;
     sqlite3_stmt *same =
         wh_query(database,
-                 "SELECT record, count(*), total(position != ?3 OR impression != ?4"
-                 " OR (abs(ppi - ?5) > 0.01 AND source_ppi IS NOT ?5))"
+                 "SELECT record, count(*), total((position != ?3 AND source_position IS NOT ?3)"
+                 " OR impression != ?4 OR (abs(ppi - ?5) > 0.01 AND source_ppi IS NOT ?5)"
+                 " OR abs(coalesce(source_ppi_y, ppi) - coalesce(?6, ?5)) > 0.01 AND"
+                 " coalesce(source_ppi_y, ?6) OR source_format != ?7 COLLATE NOCASE"
+                 " OR source_width != ?8)"
                  " FROM records JOIN prints ON record = records.number"
                  " WHERE person = ?1 AND sha256 = ?2 GROUP BY record",
                  wh_integer(standing->person), wh_digest_value(&submission->digest),
-                 optional(submission->position), optional(submission->impression),
-                 ppi > 0 ? wh_real(ppi) : wh_null());
+                 wh_optional(submission->position), wh_optional(submission->impression),
+                 wh_real_if_set(read->ppi), wh_real_if_set(read->ppi_y), wh_text(read->format),
+                 wh_integer_if_set(read->width));
     if (!wh_next_row(database, same))
         return true;
     if (sqlite3_column_int64(same, 2) > 0)
@@ -103,8 +103,7 @@ static bool find_record(wh_database *database, wh_submission *submission, wh_sta
 
 /* The first of the person's records after `after` that the submission cannot live beside, or 0. */
 static int64_t next_rival(wh_database *database, const wh_submission *submission,
-                          const wh_standing *standing, const wh_submit_options *options,
-                          int64_t after)
+                          const wh_standing *standing, int64_t after)
 {
     sqlite3_stmt *others =
         wh_query(database,
@@ -115,7 +114,7 @@ static int64_t next_rival(wh_database *database, const wh_submission *submission
         wh_digest digest;
         wh_column_bytes(others, 1, &digest, sizeof digest);
         if (memcmp(&digest, &submission->digest, sizeof digest) == 0 ||
-            !is_sibling(&digest, options))
+            !is_sibling(&digest, submission))
             return sqlite3_column_int64(others, 0);
     }
     return 0;
@@ -123,20 +122,19 @@ static int64_t next_rival(wh_database *database, const wh_submission *submission
 
 /* What stands in the way, unless the submission may replace it. */
 static const char *find_obstacle(wh_database *database, wh_submission *submission,
-                                 wh_standing *standing, const wh_submit_options *options)
+                                 wh_standing *standing)
 {
-    const whorl_if_taken if_taken = options->add.if_taken;
+    const whorl_if_taken if_taken = submission->if_taken;
     if (!find_record(database, submission, standing))
         return OTHER_SETTINGS;
     const bool wants_id_alone =
         if_taken == WHORL_TAKEN_REPLACE || (if_taken == WHORL_TAKEN_REFUSE && !standing->record);
-    if (wants_id_alone && next_rival(database, submission, standing, options, 0))
+    if (wants_id_alone && next_rival(database, submission, standing, 0))
         return TAKEN;
     return standing->moves ? OTHER_COLLECTION : NULL;
 }
 
-wh_standing wh_admit(wh_database *database, wh_submission *submission,
-                     const wh_submit_options *options)
+wh_standing wh_admit(wh_database *database, wh_submission *submission)
 {
     wh_standing standing = {0};
     submission->refusal = NULL;
@@ -146,13 +144,13 @@ wh_standing wh_admit(wh_database *database, wh_submission *submission,
     if (wh_next_row(database, person)) {
         standing.person = sqlite3_column_int64(person, 0);
         standing.moves = sqlite3_column_int(person, 1);
-        submission->refusal = find_obstacle(database, submission, &standing, options);
+        submission->refusal = find_obstacle(database, submission, &standing);
     }
 
     if (!submission->refusal)
         submission->outcome =
             standing.record ? WHORL_OUTCOME_ALREADY_THERE : WHORL_OUTCOME_ENROLLED;
-    else if (options->add.if_taken == WHORL_TAKEN_REPLACE)
+    else if (submission->if_taken == WHORL_TAKEN_REPLACE)
         submission->outcome = WHORL_OUTCOME_REPLACED;
     else
         submission->outcome = WHORL_OUTCOME_SKIPPED;
@@ -161,9 +159,9 @@ wh_standing wh_admit(wh_database *database, wh_submission *submission,
 }
 
 void wh_make_way(wh_database *database, const wh_submission *submission,
-                 const wh_standing *standing, const wh_submit_options *options)
+                 const wh_standing *standing)
 {
-    for (int64_t rival = 0; (rival = next_rival(database, submission, standing, options, rival));)
+    for (int64_t rival = 0; (rival = next_rival(database, submission, standing, rival));)
         wh_run(database, "DELETE FROM records WHERE number = ?", wh_integer(rival));
     if (standing->moves)
         wh_run(database, "UPDATE people SET collection = ? WHERE number = ?",

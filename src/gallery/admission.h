@@ -18,11 +18,10 @@ typedef struct wh_standing {
 } wh_standing;
 
 /* Sets the submission's outcome. Inside a transaction. */
-wh_standing wh_admit(wh_database *database, wh_submission *submission,
-                     const wh_submit_options *options);
+wh_standing wh_admit(wh_database *database, wh_submission *submission);
 
 /* Deletes the records that a replacing submission pushes out. */
 void wh_make_way(wh_database *database, const wh_submission *submission,
-                 const wh_standing *standing, const wh_submit_options *options);
+                 const wh_standing *standing);
 
 #endif

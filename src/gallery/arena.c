@@ -1,5 +1,7 @@
 #include "gallery/arena.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +40,23 @@ void wh_arena_clear(wh_arena *arena)
         free(arena->newest);
         arena->newest = older;
     }
+}
+
+char *wh_arena_print(wh_arena *arena, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const int length = vsnprintf(NULL, 0, format, values);
+    va_end(values);
+    char *text = length < 0 ? NULL : wh_arena_take(arena, (size_t)length + 1);
+    if (!text) {
+        arena->failed = true;
+        return "";
+    }
+    va_start(values, format);
+    vsnprintf(text, (size_t)length + 1, format, values);
+    va_end(values);
+    return text;
 }
 
 const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column)

@@ -1,4 +1,4 @@
-/* Copies of rows that outlive their transaction, and are released together. */
+/* Small pieces of memory that are released together, such as copies of rows. */
 #ifndef WH_GALLERY_ARENA_H
 #define WH_GALLERY_ARENA_H
 
@@ -12,6 +12,9 @@ typedef struct wh_arena {
 
 void *wh_arena_take(wh_arena *arena, size_t size);
 void wh_arena_clear(wh_arena *arena);
+
+/* Without memory it gives an empty text. */
+WH_PRINTF(2) char *wh_arena_print(wh_arena *arena, const char *format, ...);
 
 /* A column's bytes, with a zero after them. */
 const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column);

@@ -48,6 +48,22 @@ static inline wh_value wh_real(double real)
     return (wh_value){.type = SQLITE_FLOAT, .real = real};
 }
 
+/* These three are NULL for a null pointer or a zero. */
+static inline wh_value wh_optional(const int *integer)
+{
+    return integer ? wh_integer(*integer) : wh_null();
+}
+
+static inline wh_value wh_integer_if_set(int64_t integer)
+{
+    return integer ? wh_integer(integer) : wh_null();
+}
+
+static inline wh_value wh_real_if_set(double real)
+{
+    return real > 0 ? wh_real(real) : wh_null();
+}
+
 static inline wh_value wh_text(const char *text)
 {
     return (wh_value){.type = SQLITE_TEXT, .data = text};

@@ -1,6 +1,8 @@
 /* Fetching one print's template or image. */
 #include <inttypes.h>
+#include <stdio.h>
 
+#include "gallery/outline.h"
 #include "gallery/sources.h"
 #include "image/image.h"
 
@@ -56,14 +58,17 @@ whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl
 typedef struct provenance {
     wh_digest digest;
     whorl_read_options read;
-    size_t source_print;
+    char format[WHORL_MAX_NAME + 1];
+    whorl_source_place place;
 } provenance;
 
 static whorl_status find_source(const whorl_gallery *gallery, int64_t print, provenance *source,
                                 whorl_error *error)
 {
     sqlite3_stmt *row = wh_query(gallery->database,
-                                 "SELECT source_kept, sha256, source_ppi, source_print"
+                                 "SELECT source_kept, sha256, source_ppi, source_ppi_y,"
+                                 " coalesce(source_format, ''), source_width, source_height,"
+                                 " source_print, outline"
                                  " FROM prints JOIN records ON record = records.number"
                                  " WHERE prints.number = ?",
                                  wh_integer(print));
@@ -72,8 +77,14 @@ static whorl_status find_source(const whorl_gallery *gallery, int64_t print, pro
     if (!sqlite3_column_int(row, 0))
         return fail_no_image(gallery, print, error);
     wh_column_bytes(row, 1, &source->digest, sizeof source->digest);
-    source->read.ppi = sqlite3_column_double(row, 2);
-    source->source_print = (size_t)sqlite3_column_int64(row, 3);
+    snprintf(source->format, sizeof source->format, "%s", sqlite3_column_text(row, 4));
+    source->read = (whorl_read_options){.ppi = sqlite3_column_double(row, 2),
+                                        .ppi_y = sqlite3_column_double(row, 3),
+                                        .format = *source->format ? source->format : NULL,
+                                        .width = sqlite3_column_int(row, 5),
+                                        .height = sqlite3_column_int(row, 6)};
+    source->place.print = (size_t)sqlite3_column_int64(row, 7);
+    source->place.outline = wh_outline_parse((const char *)sqlite3_column_text(row, 8));
     return WHORL_OK;
 }
 
@@ -96,19 +107,26 @@ static whorl_status copy_image(const whorl_image *original, whorl_image **copy, 
     return WHORL_OK;
 }
 
+whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_input **input,
+                                  whorl_source_place *place, whorl_error *error)
+{
+    *input = NULL;
+    provenance source = {0};
+    wh_database_begin_read(gallery->database);
+    WH_TRY(wh_database_end(gallery->database, find_source(gallery, print, &source, error), error));
+    *place = source.place;
+    return read_source(gallery, &source, input, error);
+}
+
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
                                  whorl_error *error)
 {
     *image = NULL;
-    provenance source = {0};
-    wh_database_begin_read(gallery->database);
-    WH_TRY(wh_database_end(gallery->database, find_source(gallery, print, &source, error), error));
-
     whorl_input *input;
-    WH_TRY(read_source(gallery, &source, &input, error));
-    const whorl_image *original = source.source_print < whorl_input_count(input)
-                                      ? whorl_input_print(input, source.source_print)->image
-                                      : NULL;
+    whorl_source_place place;
+    WH_TRY(whorl_gallery_source(gallery, print, &input, &place, error));
+    const whorl_print *found = whorl_input_print(input, place.print);
+    const whorl_image *original = found ? found->image : NULL;
     const whorl_status status =
         original ? copy_image(original, image, error) : fail_no_image(gallery, print, error);
     whorl_input_free(input);

@@ -2,6 +2,8 @@
 #ifndef WH_GALLERY_SOURCES_H
 #define WH_GALLERY_SOURCES_H
 
+#include <string.h>
+
 #include "gallery/gallery.h"
 
 enum {
@@ -15,6 +17,12 @@ typedef struct wh_digest {
 } wh_digest;
 
 whorl_status wh_digest_of(const void *data, size_t size, wh_digest *digest, whorl_error *error);
+
+/* For qsort and bsearch. */
+static inline int wh_digest_order(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(wh_digest));
+}
 
 static inline wh_value wh_digest_value(const wh_digest *digest)
 {

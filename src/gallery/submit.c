@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "gallery/admission.h"
+#include "gallery/outline.h"
 
 whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error)
 {
@@ -10,11 +11,11 @@ whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error
 }
 
 whorl_status wh_gallery_foresee(whorl_gallery *gallery, wh_submission *const *submissions,
-                                size_t count, const wh_submit_options *options, whorl_error *error)
+                                size_t count, whorl_error *error)
 {
     wh_database_begin_read(gallery->database);
     for (size_t i = 0; i < count; i++)
-        wh_admit(gallery->database, submissions[i], options);
+        wh_admit(gallery->database, submissions[i]);
     return wh_database_end(gallery->database, WHORL_OK, error);
 }
 
@@ -40,14 +41,17 @@ static whorl_status insert_print(wh_database *database, int64_t record,
 {
     whorl_bytes encoded;
     WH_TRY(whorl_template_encode(print->features, &encoded, error));
+    char outline[WH_OUTLINE_TEXT_SIZE];
     const whorl_template_info about = whorl_template_describe(print->features);
-    wh_run(database,
-           "INSERT INTO prints (record, source_print, position, impression, ppi, origin,"
-           " extractor_version, minutiae, template) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           wh_integer(record), wh_integer((int64_t)print->source_print),
-           wh_integer(print->position), wh_integer(print->impression), wh_real(about.ppi_x),
-           wh_integer(about.origin), wh_integer(about.extractor_version),
-           wh_integer((int64_t)about.minutia_count), wh_blob(encoded.data, encoded.size));
+    wh_run(
+        database,
+        "INSERT INTO prints (record, source_print, position, impression, ppi, origin,"
+        " extractor_version, minutiae, outline, template)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        wh_integer(record), wh_integer((int64_t)print->source_print), wh_integer(print->position),
+        wh_integer(print->impression), wh_real(about.ppi_x), wh_integer(about.origin),
+        wh_integer(about.extractor_version), wh_integer((int64_t)about.minutia_count),
+        wh_text(wh_outline_spell(&print->outline, outline)), wh_blob(encoded.data, encoded.size));
     whorl_bytes_free(&encoded);
     return WHORL_OK;
 }
@@ -58,11 +62,14 @@ static whorl_status insert_record(wh_database *database, wh_submission *submissi
     const whorl_record *record = &submission->record;
     const whorl_record_source *source = &record->source;
     wh_run(database,
-           "INSERT INTO records (person, sha256, source_name, source_size, source_ppi)"
-           " VALUES (?, ?, ?, ?, ?)",
+           "INSERT INTO records (person, sha256, source_name, source_size, source_ppi,"
+           " source_ppi_y, source_format, source_width, source_height, source_position)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            wh_integer(standing->person), wh_digest_value(&submission->digest),
            wh_text(source->name), source->data ? wh_integer((int64_t)source->size) : wh_null(),
-           source->ppi > 0 ? wh_real(source->ppi) : wh_null());
+           wh_real_if_set(source->read.ppi), wh_real_if_set(source->read.ppi_y),
+           wh_text(source->read.format), wh_integer_if_set(source->read.width),
+           wh_integer_if_set(source->read.height), wh_optional(submission->position));
     standing->record = wh_last_inserted(database);
     for (size_t i = 0; i < record->print_count; i++)
         WH_TRY(insert_print(database, standing->record, &record->prints[i], error));
@@ -72,7 +79,7 @@ static whorl_status insert_record(wh_database *database, wh_submission *submissi
 
 static bool keeps_source(const wh_submission *submission, const wh_submit_options *options)
 {
-    return submission->record.source.data && !options->add.no_images &&
+    return submission->record.source.data && !options->no_images &&
            submission->outcome != WHORL_OUTCOME_SKIPPED;
 }
 
@@ -83,7 +90,7 @@ static whorl_status store_rows(wh_database *database, wh_submission *submission,
     if (submission->outcome == WHORL_OUTCOME_SKIPPED)
         return options->all_or_none ? wh_fail_refused(submission, error) : WHORL_OK;
     if (submission->outcome == WHORL_OUTCOME_REPLACED)
-        wh_make_way(database, submission, &standing, options);
+        wh_make_way(database, submission, &standing);
     if (!standing.person)
         standing.person = insert_person(database, &submission->record);
     set_metadata(database, standing.person, &submission->record);
@@ -120,7 +127,7 @@ static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const
 {
     for (*done = 0; *done < count; ++*done) {
         wh_submission *submission = submissions[*done];
-        const wh_standing standing = wh_admit(gallery->database, submission, options);
+        const wh_standing standing = wh_admit(gallery->database, submission);
         if (wh_submission_needs_prints(submission))
             break;
         WH_TRY(store_rows(gallery->database, submission, standing, options, error));

@@ -9,6 +9,9 @@ typedef struct wh_submission {
     wh_digest digest;
     const int *position; /* if set, a stored record is the same only with these two */
     const int *impression;
+    whorl_if_taken if_taken;
+    const wh_digest *siblings; /* sorted: records that neither take its id nor are replaced */
+    size_t sibling_count;
 
     whorl_outcome outcome;
     const char *refusal; /* why it is skipped, as the end of a sentence about the id */
@@ -17,11 +20,9 @@ typedef struct wh_submission {
 } wh_submission;
 
 typedef struct wh_submit_options {
-    whorl_add_options add;
+    bool no_images;
     bool all_or_none; /* a refusal fails the call */
     int threads;
-    const wh_digest *siblings; /* records that neither take an id nor are replaced */
-    size_t sibling_count;
 } wh_submit_options;
 
 static inline bool wh_submission_needs_prints(const wh_submission *submission)
@@ -32,7 +33,7 @@ static inline bool wh_submission_needs_prints(const wh_submission *submission)
 
 /* Sets the outcome that each would have if it came alone. */
 whorl_status wh_gallery_foresee(whorl_gallery *gallery, wh_submission *const *submissions,
-                                size_t count, const wh_submit_options *options, whorl_error *error);
+                                size_t count, whorl_error *error);
 
 /* Stores them in one transaction, stopping before the first that turns out to need prints.
  * `done` is how many were settled. */

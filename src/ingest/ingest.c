@@ -1,11 +1,13 @@
 /* Files go in batches: read, ask the gallery which it wants, extract those, store, report. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/cpu.h"
+#include "base/folder.h"
 #include "gallery/admission.h"
+#include "ingest/cell_values.h"
 #include "ingest/job.h"
+#include "ingest/retry.h"
 
 enum {
     FILES_PER_THREAD = 32, /* enough that threads seldom wait for a batch's last file */
@@ -18,13 +20,14 @@ typedef struct ingestion {
     const char *path;
     whorl_gallery *gallery; /* NULL until there is one */
     char *real_path;        /* of a gallery that was there before */
-    const whorl_file_list *files;
+    wh_entries entries;
     whorl_ingest_options *options;
     whorl_extractor *own_extractor;
     wh_submit_options submit;
-    wh_digest *siblings;
+    wh_kin kin;
+    wh_retry retry;
 
-    size_t taken; /* files of the list that are in this batch or an earlier one */
+    size_t taken; /* entries that are in this batch or an earlier one */
     wh_job *jobs;
     wh_submission **queue; /* of the unreported jobs that are alive */
     size_t capacity, count, reported;
@@ -35,43 +38,19 @@ static whorl_status check_options(const whorl_ingest_options *options, whorl_err
 {
     if (options->id)
         WH_TRY(wh_check_id(options->id, error));
+    if (options->id && options->id_field)
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "give an id or a field to take it from, not both");
+    if (options->id_field && !wh_is_field_tag(options->id_field))
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "an id comes from name, path or a field such as 2.018, not '%s'",
+                       options->id_field);
     WH_TRY(wh_check_finger(options->position ? *options->position : 0,
                            options->impression ? *options->impression : 0, error));
     const whorl_record details = {.collection = options->collection,
                                   .metadata = options->metadata,
                                   .metadata_count = options->metadata_count};
     return wh_check_details(&details, error);
-}
-
-/* 0 for a pipe, which can be read only once. */
-static size_t regular_size(const char *path)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? (size_t)about.st_size : 0;
-}
-
-/* The files given for one person do not conflict with one another, in this run or a repeat. */
-static whorl_status find_siblings(ingestion *run, whorl_error *error)
-{
-    const size_t count = whorl_file_list_count(run->files);
-    if (!run->options->id || count < 2)
-        return WHORL_OK;
-    if (count > WHORL_MAX_FILES_PER_ID)
-        return wh_fail(error, WHORL_ERR_LIMIT, "%zu files for the one id '%s'; the limit is %d",
-                       count, run->options->id, WHORL_MAX_FILES_PER_ID);
-    run->submit.siblings = run->siblings = calloc(count, sizeof *run->siblings);
-    if (!run->siblings)
-        return wh_fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        wh_job job = {.file = whorl_file_list_at(run->files, i)};
-        if (regular_size(job.file->path) == 0)
-            continue;
-        wh_job_read(&job, run->options);
-        if (wh_job_alive(&job))
-            run->siblings[run->submit.sibling_count++] = job.submission.digest;
-        wh_job_release(&job);
-    }
-    return WHORL_OK;
 }
 
 /* A gallery may lie in the folder that is enrolled into it. */
@@ -84,20 +63,36 @@ static bool is_part_of_gallery(const ingestion *run, const char *path)
     return strncmp(real, run->real_path, length) == 0 && real[length] == '/';
 }
 
+static whorl_status open_job(ingestion *run, wh_job *job, whorl_error *error)
+{
+    WH_TRY(wh_entry_at(&run->entries, job->number, &job->entry, error));
+    wh_family *family = wh_kin_family(&run->kin, job->number);
+    if (!family)
+        return WHORL_OK;
+    WH_TRY(wh_kin_digest(&run->kin, family, &run->entries, error));
+    job->submission.siblings = family->digests;
+    job->submission.sibling_count = family->digest_count;
+    return WHORL_OK;
+}
+
 static void read_batch(ingestion *run)
 {
-    const size_t total = whorl_file_list_count(run->files);
+    const size_t total = wh_entries_count(&run->entries);
     const size_t budget = (size_t)run->submit.threads * BYTES_PER_THREAD;
     for (size_t bytes = 0; run->taken < total && run->count < run->capacity && bytes < budget;) {
-        const whorl_file *file = whorl_file_list_at(run->files, run->taken++);
-        if (is_part_of_gallery(run, file->path))
+        wh_job *job = &run->jobs[run->count];
+        job->number = run->taken++;
+        job->failure.status = open_job(run, job, &job->failure);
+        if (job->entry.in_folder && is_part_of_gallery(run, job->entry.path)) {
+            wh_job_release(job);
             continue;
-        run->jobs[run->count++].file = file;
-        bytes += regular_size(file->path);
+        }
+        run->count++;
+        bytes += wh_regular_size(job->entry.path);
     }
 #pragma omp parallel for schedule(dynamic) num_threads(run->submit.threads)
     for (size_t i = 0; i < run->count; i++)
-        wh_job_read(&run->jobs[i], run->options);
+        wh_job_read(&run->jobs[i]);
 }
 
 static void release_batch(ingestion *run)
@@ -123,7 +118,7 @@ static bool needs_prints(const wh_job *job)
 
 static void tell_progress(ingestion *run, size_t done)
 {
-    if (wh_report(&run->options->progress, done, whorl_file_list_count(run->files), NULL)) {
+    if (wh_report(&run->options->progress, done, wh_entries_count(&run->entries), NULL)) {
 #pragma omp atomic write
         run->cancelled = true;
     }
@@ -156,7 +151,7 @@ static void extract_wanted(ingestion *run)
         cancelled = run->cancelled;
         if (cancelled || !needs_prints(&run->jobs[i]))
             continue;
-        wh_job_extract(&run->jobs[i], run->options);
+        wh_job_extract(&run->jobs[i], run->options->extractor);
 #pragma omp critical(wh_ingest_progress)
         tell_progress(run, ++done);
     }
@@ -169,7 +164,12 @@ static void report_settled(ingestion *run, size_t stored)
         wh_job *job = &run->jobs[run->reported];
         if (wh_job_alive(job) && stored-- == 0)
             break;
-        wh_job_report(job, run->options);
+        wh_job_report(job, run->entries.manifest);
+        wh_family *family = wh_kin_family(&run->kin, job->number);
+        if (family && wh_job_alive(job))
+            family->stored = true;
+        if (run->options->skipped && !wh_job_alive(job) && !job->stray)
+            wh_retry_note(&run->retry, job->number, job->failure.message);
     }
 }
 
@@ -178,7 +178,7 @@ static void report_settled(ingestion *run, size_t stored)
 static whorl_status advance(ingestion *run, whorl_error *error)
 {
     if (run->gallery)
-        WH_TRY(wh_gallery_foresee(run->gallery, run->queue, fill_queue(run), &run->submit, error));
+        WH_TRY(wh_gallery_foresee(run->gallery, run->queue, fill_queue(run), error));
     extract_wanted(run);
 
     const size_t length = fill_queue(run);
@@ -202,9 +202,9 @@ static whorl_status enrol_all(ingestion *run, whorl_error *error)
         run->real_path = realpath(run->path, NULL);
     else if (opened != WHORL_ERR_NOT_FOUND)
         return opened;
-    WH_TRY(find_siblings(run, error));
+    WH_TRY(wh_kin_find(&run->entries, &run->kin, error));
 
-    while (run->taken < whorl_file_list_count(run->files)) {
+    while (run->taken < wh_entries_count(&run->entries)) {
         read_batch(run);
         while (run->reported < run->count)
             WH_TRY(advance(run, error));
@@ -213,32 +213,58 @@ static whorl_status enrol_all(ingestion *run, whorl_error *error)
     return WHORL_OK;
 }
 
-whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
-                          const whorl_ingest_options *options, whorl_error *error)
+/* What was skipped is listed even if the run ends early. */
+static whorl_status enrol_and_list(ingestion *run, whorl_error *error)
 {
-    whorl_ingest_options settings = options ? *options : (whorl_ingest_options){0};
-    options = &settings;
-    WH_TRY(check_options(options, error));
+    if (!run->options->skipped)
+        return enrol_all(run, error);
+    WH_TRY(wh_retry_begin(&run->entries, error));
+    const whorl_status status = enrol_all(run, error);
+    const whorl_status listed =
+        wh_retry_write(&run->retry, &run->entries, &run->kin, status == WHORL_OK ? error : NULL);
+    return status == WHORL_OK ? listed : status;
+}
 
-    const int threads = wh_thread_count(options->threads);
+static whorl_status ingest(const char *path, wh_entries entries, whorl_error *error)
+{
+    whorl_ingest_options options = entries.options ? *entries.options : (whorl_ingest_options){0};
+    entries.options = &options;
+    WH_TRY(check_options(&options, error));
+    if (entries.files && options.id && wh_entries_count(&entries) > WHORL_MAX_FILES_PER_ID)
+        return wh_fail_crowded(options.id, wh_entries_count(&entries), error);
+
+    const int threads = wh_thread_count(options.threads);
     ingestion run = {
         .path = path,
-        .files = files,
-        .options = &settings,
-        .submit = {.add = options->add, .threads = threads},
+        .entries = entries,
+        .options = &options,
+        .submit = {.no_images = options.add.no_images, .threads = threads},
         .capacity = (size_t)threads * FILES_PER_THREAD,
     };
     run.jobs = calloc(run.capacity, sizeof *run.jobs);
     run.queue = calloc(run.capacity, sizeof(wh_submission *));
     const whorl_status status =
-        run.jobs && run.queue ? enrol_all(&run, error) : wh_fail_memory(error);
+        run.jobs && run.queue ? enrol_and_list(&run, error) : wh_fail_memory(error);
 
     release_batch(&run);
     whorl_extractor_free(run.own_extractor);
     free(run.queue);
     free(run.jobs);
-    free(run.siblings);
+    wh_kin_free(&run.kin);
+    wh_writer_discard(&run.retry.skipped);
     free(run.real_path);
     whorl_gallery_close(run.gallery);
     return status;
+}
+
+whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
+                          const whorl_ingest_options *options, whorl_error *error)
+{
+    return ingest(path, (wh_entries){.files = files, .options = options}, error);
+}
+
+whorl_status whorl_ingest_manifest(const char *path, const whorl_manifest *manifest,
+                                   const whorl_ingest_options *options, whorl_error *error)
+{
+    return ingest(path, (wh_entries){.manifest = manifest, .options = options}, error);
 }

@@ -1,127 +1,116 @@
 #include "ingest/job.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "gallery/admission.h"
-#include "whorl/extract.h"
 
-static const char *choose_id(const whorl_file *file, const whorl_ingest_options *options)
+/* Names and extensions of what people keep beside their prints. */
+static const char *const PAPERWORK[] = {"README", "LICENSE", ".txt", ".md",  ".csv",  ".tsv",
+                                        ".log",   ".xlsx",   ".xls", ".ods", ".docx", ".html"};
+
+static bool is_named_as_paperwork(const char *name)
 {
-    if (options->id)
-        return options->id;
-    return options->id_from == WHORL_ID_FROM_PATH ? file->relative : file->name;
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; i < WH_COUNT(PAPERWORK); i++)
+        if (strcasecmp(dot ? dot : name, PAPERWORK[i]) == 0)
+            return true;
+    return false;
+}
+
+static whorl_status take_id(wh_job *job, const whorl_input *input, whorl_error *error)
+{
+    const char *tag = job->entry.options.id_field;
+    const char *text = whorl_input_field(input, tag);
+    text = text ? text + strspn(text, " ") : "";
+    size_t length = strlen(text);
+    while (length && text[length - 1] == ' ')
+        length--;
+    if (length == 0)
+        return wh_fail(error, WHORL_ERR_NOT_FOUND,
+                       "field %s, which is to give the id, is absent or empty", tag);
+    job->submission.record.id = wh_arena_print(&job->entry.arena, "%.*s", (int)length, text);
+    return job->entry.arena.failed ? wh_fail_memory(error) : WHORL_OK;
+}
+
+static void choose_resolution(wh_job *job, const whorl_input *input)
+{
+    whorl_read_options *read = &job->submission.record.source.read;
+    if (whorl_check_resolution(whorl_input_print(input, 0), &job->resolution, NULL) == WHORL_OK &&
+        job->resolution.spacing == WHORL_SPACING_CONTRADICTS) {
+        read->ppi = job->resolution.ppi;
+        read->ppi_y = 0;
+    }
+}
+
+/* Decodes the file early if the gallery cannot judge it otherwise: it is another record under
+ * another id or at another resolution, and paperwork is no record at all. */
+static whorl_status look_inside(wh_job *job, whorl_error *error)
+{
+    const whorl_ingest_options *options = &job->entry.options;
+    const bool suspect =
+        job->entry.in_folder && is_named_as_paperwork(job->submission.record.source.name);
+    if (!suspect && !options->id_field && !options->auto_ppi)
+        return WHORL_OK;
+    whorl_input *input;
+    whorl_status status =
+        whorl_read_bytes(job->content.data, job->content.size, &options->read, &input, error);
+    job->stray = suspect && status == WHORL_ERR_FORMAT;
+    if (status == WHORL_OK && options->auto_ppi)
+        choose_resolution(job, input);
+    if (status == WHORL_OK && options->id_field)
+        status = take_id(job, input, error);
+    whorl_input_free(input);
+    return status;
 }
 
 static whorl_status read_content(wh_job *job, whorl_error *error)
 {
-    const char *path = job->file->path;
+    const char *path = job->entry.path;
     WH_TRY(wh_file_read(path, WH_MAX_SOURCE_SIZE, &job->content, error));
+    const char *slash = strrchr(path, '/');
+    job->submission.record.source = (whorl_record_source){
+        .data = job->content.data,
+        .size = job->content.size,
+        .name = slash ? slash + 1 : path,
+        .read = job->entry.options.read,
+    };
+    WH_TRY(wh_blame(error, look_inside(job, error), path));
     WH_TRY(wh_blame(error, wh_check_id(job->submission.record.id, error), path));
     return wh_digest_of(job->content.data, job->content.size, &job->submission.digest, error);
 }
 
-/* Before the gallery judges the file, since it is another record at another resolution. A file that
- * cannot be decoded is left for extraction to report. */
-static void choose_resolution(wh_job *job, const whorl_ingest_options *options)
+void wh_job_read(wh_job *job)
 {
-    whorl_input *input;
-    if (whorl_read_bytes(job->content.data, job->content.size, &options->read, &input, NULL) ==
-            WHORL_OK &&
-        whorl_check_resolution(whorl_input_print(input, 0), &job->resolution, NULL) == WHORL_OK &&
-        job->resolution.spacing == WHORL_SPACING_CONTRADICTS)
-        job->submission.record.source.ppi = job->resolution.ppi;
-    whorl_input_free(input);
+    const whorl_ingest_options *options = &job->entry.options;
+    wh_submission *submission = &job->submission;
+    submission->record = (whorl_record){.id = job->entry.id,
+                                        .collection = options->collection,
+                                        .metadata = options->metadata,
+                                        .metadata_count = options->metadata_count};
+    submission->position = options->position;
+    submission->impression = options->impression;
+    submission->if_taken = options->add.if_taken;
+    if (wh_job_alive(job))
+        job->failure.status = read_content(job, &job->failure);
 }
 
-void wh_job_read(wh_job *job, const whorl_ingest_options *options)
+void wh_job_note(wh_job *job, const char *format, ...)
 {
-    job->submission = (wh_submission){
-        .record = {.id = choose_id(job->file, options),
-                   .collection = options->collection,
-                   .metadata = options->metadata,
-                   .metadata_count = options->metadata_count},
-        .position = options->position,
-        .impression = options->impression,
-    };
-    job->failure.status = read_content(job, &job->failure);
-
-    const char *slash = strrchr(job->file->path, '/');
-    job->submission.record.source = (whorl_record_source){
-        .data = job->content.data,
-        .size = job->content.size,
-        .name = slash ? slash + 1 : job->file->path,
-        .ppi = options->read.ppi,
-    };
-    if (options->auto_ppi && wh_job_alive(job))
-        choose_resolution(job, options);
-}
-
-static whorl_status check_resolution(wh_job *job, const whorl_print *print, whorl_error *error)
-{
-    whorl_resolution measured;
-    WH_TRY(whorl_check_resolution(print, &measured, error));
-    if (job->print_count == 1 || measured.spacing == WHORL_SPACING_CONTRADICTS)
-        job->resolution = measured;
-    return WHORL_OK;
-}
-
-static whorl_status extract_print(wh_job *job, const whorl_print *print,
-                                  const whorl_ingest_options *options, whorl_error *error)
-{
-    const int position = options->position ? *options->position : print->position;
-    const int impression = options->impression ? *options->impression : print->impression;
-    WH_TRY(wh_check_finger(position, impression, error));
-    whorl_template *features;
-    const whorl_extract_options how = {.threads = 1,
-                                       .front_end = options->front_end,
-                                       .device = options->device,
-                                       .extractor = options->extractor};
-    WH_TRY(whorl_extract_print(print, &how, &features, error));
-    job->prints[job->print_count] = (whorl_record_print){
-        .features = features,
-        .position = position,
-        .impression = impression,
-        .source_print = job->print_count,
-    };
-    job->print_count++;
-    job->ppi_assumed |= print->ppi_assumed;
-    return options->auto_ppi ? WHORL_OK : check_resolution(job, print, error);
-}
-
-static whorl_status extract_prints(wh_job *job, const whorl_input *input,
-                                   const whorl_ingest_options *options, whorl_error *error)
-{
-    const size_t count = whorl_input_count(input);
-    job->prints = calloc(count, sizeof *job->prints);
-    if (!job->prints)
-        return wh_fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        const whorl_status status = extract_print(job, whorl_input_print(input, i), options, error);
-        if (status != WHORL_OK) {
-            char place[64];
-            snprintf(place, sizeof place, "print %zu of %zu", i + 1, count);
-            return count > 1 ? wh_blame(error, status, place) : status;
-        }
+    if (job->note_count == WHORL_MAX_NOTES) {
+        job->notes[WHORL_MAX_NOTES - 1] = "and more besides";
+        return;
     }
-    job->submission.record.prints = job->prints;
-    job->submission.record.print_count = count;
-    return WHORL_OK;
-}
-
-void wh_job_extract(wh_job *job, const whorl_ingest_options *options)
-{
-    whorl_error *error = &job->failure;
-    whorl_input *input = NULL;
-    const whorl_read_options read = {.ppi = job->submission.record.source.ppi};
-    whorl_status status =
-        whorl_read_bytes(job->content.data, job->content.size, &read, &input, error);
-    if (status == WHORL_OK)
-        status = extract_prints(job, input, options, error);
-    whorl_input_free(input);
-    error->status = wh_blame(error, status, job->file->path);
+    char note[WHORL_MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(note, sizeof note, format, values);
+    va_end(values);
+    job->notes[job->note_count++] = wh_arena_print(&job->entry.arena, "%s", note);
 }
 
 static int poorest_quality(const wh_job *job)
@@ -134,13 +123,22 @@ static int poorest_quality(const wh_job *job)
     return poorest;
 }
 
-void wh_job_report(wh_job *job, const whorl_ingest_options *options)
+void wh_job_report(wh_job *job, const whorl_manifest *manifest)
 {
     const wh_submission *submission = &job->submission;
+    wh_entry *entry = &job->entry;
     if (wh_job_alive(job) && submission->outcome == WHORL_OUTCOME_SKIPPED)
-        wh_blame(&job->failure, wh_fail_refused(submission, &job->failure), job->file->path);
+        wh_blame(&job->failure, wh_fail_refused(submission, &job->failure), entry->path);
 
-    whorl_ingested result = {.path = job->file->path, .id = submission->record.id, .quality = -1};
+    whorl_ingested result = {.path = entry->path,
+                             .line = entry->line,
+                             .id = submission->record.id,
+                             .stray = job->stray,
+                             .notes = job->notes,
+                             .note_count = job->note_count,
+                             .auto_ppi = entry->options.auto_ppi,
+                             .quality = -1};
+    whorl_error failure = job->failure;
     if (wh_job_alive(job)) {
         result.outcome = submission->outcome;
         result.print_count = submission->print_count;
@@ -149,10 +147,13 @@ void wh_job_report(wh_job *job, const whorl_ingest_options *options)
         result.resolution = job->resolution;
     } else {
         result.outcome = WHORL_OUTCOME_SKIPPED;
-        result.error = &job->failure;
+        result.error = &failure;
+        if (manifest)
+            wh_blame(&failure, failure.status,
+                     wh_arena_print(&entry->arena, "%s: line %zu", manifest->path, entry->line));
     }
-    if (options->report)
-        options->report(options->user, &result);
+    if (entry->options.report)
+        entry->options.report(entry->options.user, &result);
 }
 
 void wh_job_release(wh_job *job)
@@ -161,5 +162,6 @@ void wh_job_release(wh_job *job)
         whorl_template_free((whorl_template *)job->prints[i].features);
     free(job->prints);
     whorl_bytes_free(&job->content);
+    wh_arena_clear(&job->entry.arena);
     *job = (wh_job){0};
 }

@@ -3,14 +3,18 @@
 #define WH_INGEST_JOB_H
 
 #include "gallery/submit.h"
-#include "whorl/ingest.h"
+#include "ingest/entry.h"
 
 typedef struct wh_job {
-    const whorl_file *file;
+    size_t number; /* of its entry */
+    wh_entry entry;
     whorl_bytes content;
     whorl_record_print *prints;
     size_t print_count;
+    const char *notes[WHORL_MAX_NOTES];
+    size_t note_count;
     bool ppi_assumed;
+    bool stray;
     whorl_resolution resolution;
     wh_submission submission;
     whorl_error failure; /* its status is WHORL_OK while the job is alive */
@@ -21,13 +25,17 @@ static inline bool wh_job_alive(const wh_job *job)
     return job->failure.status == WHORL_OK;
 }
 
-/* Gives the file its id, reads it and takes its digest: all that the gallery needs to judge it. */
-void wh_job_read(wh_job *job, const whorl_ingest_options *options);
+/* Reads the file, and takes its id and digest: all that the gallery needs to judge it. */
+void wh_job_read(wh_job *job);
 
-/* Makes a template of each of its prints. One that fails, fails the job. */
-void wh_job_extract(wh_job *job, const whorl_ingest_options *options);
+/* Makes a template of each of its prints that can be enrolled, and notes the others. The job fails
+ * if there is none. */
+void wh_job_extract(wh_job *job, whorl_extractor *extractor);
 
-void wh_job_report(wh_job *job, const whorl_ingest_options *options);
+WH_PRINTF(2) void wh_job_note(wh_job *job, const char *format, ...);
+
+/* Makes a refusal by the gallery the job's failure, and tells the caller what became of it. */
+void wh_job_report(wh_job *job, const whorl_manifest *manifest);
 void wh_job_release(wh_job *job);
 
 #endif

@@ -49,9 +49,9 @@ def test_a_file_of_several_prints_is_one_record(whorl, listed, gallery, syntheti
     first, second = (Image.open(path) for path in sorted((synthetic / "gallery").iterdir())[:2])
     first.save(tmp_path / "card.tif", save_all=True, append_images=[second])
     first.save(tmp_path / "half.tif", save_all=True, append_images=[Image.new("L", (300, 300))])
-    result = whorl("enroll", gallery, tmp_path / "card.tif", tmp_path / "half.tif", status=3)
-    assert listed("id", "record", "print") == [("card", 1, 1), ("card", 1, 2)]
-    assert "half.tif: print 2 of 2:" in result.err
+    result = whorl("enroll", gallery, tmp_path / "card.tif", tmp_path / "half.tif")
+    assert listed("id", "record", "print") == [("card", 1, 1), ("card", 1, 2), ("half", 2, 3)]
+    assert "half.tif: print 2 of 2: passed over: no ridges" in result.err
 
 
 def test_an_assumed_resolution_is_said_once(whorl, gallery, synthetic, tmp_path):

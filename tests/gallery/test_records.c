@@ -155,7 +155,7 @@ static void the_image_comes_back_at_the_enrolled_resolution(void **state)
 {
     whorl_gallery *gallery = scratch_gallery(*state);
     whorl_record record = with_source("ann", "P5 2 2 255 wxyz");
-    record.source.ppi = 1000;
+    record.source.read.ppi = 1000;
     add_scattered(gallery, record, 1, WHORL_TAKEN_REFUSE);
     add_scattered(gallery, (whorl_record){.id = "bob"}, 2, WHORL_TAKEN_REFUSE);
     add_scattered(gallery, with_source("cy", "abc"), 3, WHORL_TAKEN_REFUSE);

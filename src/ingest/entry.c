@@ -1,0 +1,224 @@
+#include "ingest/entry.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/folder.h"
+#include "gallery/admission.h"
+#include "ingest/cell_values.h"
+
+size_t wh_entries_count(const wh_entries *entries)
+{
+    return entries->manifest ? entries->manifest->count : whorl_file_list_count(entries->files);
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *beside(const char *manifest, const char *path, wh_arena *arena)
+{
+    const int folder = path[0] == '/' ? 0 : (int)(file_name(manifest) - manifest);
+    return wh_arena_print(arena, "%.*s%s", folder, manifest, path);
+}
+
+static const char *with_slashes(const char *path, wh_arena *arena)
+{
+    char *copy = wh_arena_print(arena, "%s", path);
+    for (char *at = strchr(copy, '\\'); at; at = strchr(at, '\\'))
+        *at = '/';
+    return copy;
+}
+
+/* A name on this disk may really hold a backslash, or bytes that are not UTF-8. */
+static const char *find_file(const char *manifest, const wh_cells *cells, wh_arena *arena)
+{
+    const char *usual = with_slashes(cells->text[WH_COLUMN_PATH], arena);
+    const char *const spellings[] = {cells->path_bytes, cells->text[WH_COLUMN_PATH],
+                                     with_slashes(cells->path_bytes, arena)};
+    for (size_t i = 0; i < WH_COUNT(spellings); i++) {
+        const char *path = beside(manifest, spellings[i], arena);
+        if (strcmp(spellings[i], usual) != 0 && wh_path_exists(path))
+            return path;
+    }
+    return beside(manifest, usual, arena);
+}
+
+static whorl_status check_path(const char *cell, const char *found, whorl_error *error)
+{
+    if (!*cell)
+        return wh_fail(error, WHORL_ERR_FORMAT, "the path is empty");
+    const bool on_drive =
+        isalpha((unsigned char)cell[0]) && cell[1] == ':' && (cell[2] == '\\' || cell[2] == '/');
+    if ((on_drive || strncmp(cell, "\\\\", 2) == 0) && !wh_path_exists(found))
+        return wh_fail(error, WHORL_ERR_NOT_FOUND,
+                       "'%s' is on a Windows drive; give the path from the manifest's folder",
+                       cell);
+    return WHORL_OK;
+}
+
+static const char *without_extension(const char *path, wh_arena *arena)
+{
+    const char *name = file_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? wh_arena_print(arena, "%.*s", (int)(dot - path), path) : path;
+}
+
+/* Where a manifest has ids, a row without one is an oversight, not a wish for the file's name. */
+static whorl_status choose_id(const whorl_manifest *manifest, const wh_cells *cells,
+                              wh_entry *entry, whorl_error *error)
+{
+    whorl_ingest_options *options = &entry->options;
+    const char *from = cells->text[WH_COLUMN_ID_FROM];
+    if (*entry->id) {
+        options->id_field = NULL;
+        return wh_check_not_rounded(entry->id, error);
+    }
+    if (wh_is_field_tag(from)) {
+        options->id_field = from;
+    } else if (strcasecmp(from, "name") == 0) {
+        options->id_field = NULL;
+        entry->id = without_extension(file_name(entry->path), &entry->arena);
+    } else if (*from) {
+        return wh_fail(error, WHORL_ERR_FORMAT,
+                       "id_from is 'name' or a field such as 2.018, not '%.60s'", from);
+    } else if (options->id || options->id_field) {
+        entry->id = options->id ? options->id : "";
+    } else if (manifest->columns.has[WH_COLUMN_ID]) {
+        return wh_fail(error, WHORL_ERR_FORMAT, "the id is empty");
+    } else {
+        const char *path = with_slashes(cells->text[WH_COLUMN_PATH], &entry->arena);
+        const bool whole = options->id_from == WHORL_ID_FROM_PATH;
+        entry->id = without_extension(whole ? path : file_name(path), &entry->arena);
+    }
+    return WHORL_OK;
+}
+
+static whorl_status take_finger(const wh_cells *cells, wh_entry *entry, whorl_error *error)
+{
+    int *codes = wh_arena_take(&entry->arena, 2 * sizeof *codes);
+    if (!codes)
+        return wh_fail_memory(error);
+    if (*cells->text[WH_COLUMN_POSITION]) {
+        WH_TRY(wh_read_position(cells->text[WH_COLUMN_POSITION], &codes[0], error));
+        entry->options.position = &codes[0];
+    }
+    if (*cells->text[WH_COLUMN_IMPRESSION]) {
+        WH_TRY(wh_read_impression(cells->text[WH_COLUMN_IMPRESSION], &codes[1], error));
+        entry->options.impression = &codes[1];
+    }
+    return WHORL_OK;
+}
+
+static whorl_status take_reading(const wh_cells *cells, whorl_ingest_options *options,
+                                 whorl_error *error)
+{
+    whorl_read_options *read = &options->read;
+    if (*cells->text[WH_COLUMN_RESOLUTION])
+        WH_TRY(wh_read_resolution(cells->text[WH_COLUMN_RESOLUTION], options, error));
+    if (*cells->text[WH_COLUMN_FORMAT]) {
+        read->format = cells->text[WH_COLUMN_FORMAT];
+        if (strcasecmp(read->format, "raw") != 0)
+            read->width = read->height = 0;
+    }
+    if (*cells->text[WH_COLUMN_SIZE]) {
+        WH_TRY(wh_read_size(cells->text[WH_COLUMN_SIZE], read, error));
+        if (!*cells->text[WH_COLUMN_FORMAT])
+            read->format = "raw";
+    }
+    return whorl_check_read_options(read, error);
+}
+
+/* The row's values follow the run's, and so override them. An empty cell says nothing. */
+static whorl_status take_details(const wh_columns *columns, const wh_cells *cells, wh_entry *entry,
+                                 whorl_error *error)
+{
+    whorl_ingest_options *options = &entry->options;
+    size_t count = options->metadata_count;
+    whorl_metadata *pairs =
+        wh_arena_take(&entry->arena, (count + columns->key_count) * sizeof *pairs);
+    if (!pairs)
+        return wh_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = options->metadata[i];
+    for (size_t i = 0; i < columns->key_count; i++)
+        if (*cells->text[WH_COLUMNS + i])
+            pairs[count++] = (whorl_metadata){columns->keys[i], cells->text[WH_COLUMNS + i]};
+    options->metadata = pairs;
+    options->metadata_count = count;
+    if (*cells->text[WH_COLUMN_COLLECTION])
+        options->collection = cells->text[WH_COLUMN_COLLECTION];
+    if (*cells->text[WH_COLUMN_IF_TAKEN])
+        WH_TRY(wh_read_if_taken(cells->text[WH_COLUMN_IF_TAKEN], &options->add.if_taken, error));
+    const whorl_record details = {
+        .collection = options->collection, .metadata = pairs, .metadata_count = count};
+    return wh_check_details(&details, error);
+}
+
+static whorl_status read_row(const whorl_manifest *manifest, size_t row, wh_entry *entry,
+                             whorl_error *error)
+{
+    wh_cells cells;
+    const whorl_status shaped = wh_manifest_cells(manifest, row, &entry->arena, &cells, error);
+    entry->line = manifest->rows[row].line;
+    entry->id = cells.text[WH_COLUMN_ID];
+    entry->path = *cells.path_bytes ? find_file(manifest->path, &cells, &entry->arena) : "";
+    WH_TRY(shaped);
+    WH_TRY(check_path(cells.text[WH_COLUMN_PATH], entry->path, error));
+    WH_TRY(choose_id(manifest, &cells, entry, error));
+    WH_TRY(take_finger(&cells, entry, error));
+    WH_TRY(take_reading(&cells, &entry->options, error));
+    WH_TRY(take_details(&manifest->columns, &cells, entry, error));
+    return entry->arena.failed ? wh_fail_memory(error) : WHORL_OK;
+}
+
+whorl_status wh_entry_at(const wh_entries *entries, size_t number, wh_entry *entry,
+                         whorl_error *error)
+{
+    const whorl_ingest_options *options = entries->options;
+    *entry = (wh_entry){.options = *options};
+    if (entries->manifest)
+        return read_row(entries->manifest, number, entry, error);
+    const whorl_file *file = whorl_file_list_at(entries->files, number);
+    entry->path = file->path;
+    entry->in_folder = file->in_folder;
+    if (options->id || options->id_field)
+        entry->id = options->id ? options->id : "";
+    else
+        entry->id = options->id_from == WHORL_ID_FROM_PATH ? file->relative : file->name;
+    return WHORL_OK;
+}
+
+const char *wh_entry_given_id(const wh_entries *entries, size_t number, wh_arena *arena)
+{
+    if (!entries->manifest)
+        return entries->options->id;
+    wh_arena scratch = {0};
+    wh_cells cells;
+    wh_manifest_cells(entries->manifest, number, &scratch, &cells, NULL);
+    const char *id = *cells.text[WH_COLUMN_ID_FROM] ? NULL : entries->options->id;
+    if (*cells.text[WH_COLUMN_ID])
+        id = wh_arena_print(arena, "%s", cells.text[WH_COLUMN_ID]);
+    arena->failed |= scratch.failed;
+    wh_arena_clear(&scratch);
+    return id;
+}
+
+whorl_status whorl_manifest_check_row(const whorl_manifest *manifest, size_t row,
+                                      whorl_error *error)
+{
+    if (row >= manifest->count)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "%s: there is no row %zu", manifest->path, row);
+    const wh_entries entries = {.manifest = manifest, .options = &(whorl_ingest_options){0}};
+    wh_entry entry;
+    whorl_status status = wh_entry_at(&entries, row, &entry, error);
+    if (status == WHORL_OK && !entry.options.id_field)
+        status = wh_check_id(entry.id, error);
+    wh_blame(error, status,
+             wh_arena_print(&entry.arena, "%s: line %zu", manifest->path, entry.line));
+    wh_arena_clear(&entry.arena);
+    return status;
+}

@@ -1,0 +1,96 @@
+#include "ingest/kin.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cpu.h"
+#include "base/file.h"
+#include "base/folder.h"
+#include "gallery/submit.h"
+
+typedef struct wh_member {
+    const char *id;
+    size_t entry;
+} member;
+
+static int by_id(const void *a, const void *b)
+{
+    return strcmp(((const member *)a)->id, ((const member *)b)->id);
+}
+
+static void found_family(wh_kin *kin, const member *members, size_t size)
+{
+    wh_family *family = wh_arena_take(&kin->arena, sizeof *family);
+    if (!family)
+        return;
+    *family = (wh_family){.members = members, .size = size};
+    for (size_t i = 0; i < size; i++)
+        kin->family_of[members[i].entry] = family;
+}
+
+whorl_status wh_kin_find(const wh_entries *entries, wh_kin *kin, whorl_error *error)
+{
+    const size_t total = wh_entries_count(entries);
+    if (total < 2 || (!entries->manifest && !entries->options->id))
+        return WHORL_OK;
+    member *members = kin->members = calloc(total, sizeof *members);
+    kin->family_of = (wh_family **)calloc(total, sizeof(wh_family *));
+    if (!members || !kin->family_of)
+        return wh_fail_memory(error);
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++) {
+        members[count] = (member){wh_entry_given_id(entries, i, &kin->arena), i};
+        count += members[count].id != NULL;
+    }
+    qsort(members, count, sizeof *members, by_id);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && by_id(&members[first], &members[end]) == 0)
+            end++;
+        if (end - first > 1)
+            found_family(kin, members + first, end - first);
+    }
+    return kin->arena.failed ? wh_fail_memory(error) : WHORL_OK;
+}
+
+void wh_kin_free(wh_kin *kin)
+{
+    wh_arena_clear(&kin->arena);
+    free(kin->members);
+    free((void *)kin->family_of);
+}
+
+/* A row with a mistake in it still names a file of its person. A pipe can be read only once. */
+static bool digest_entry(const wh_entries *entries, size_t number, wh_digest *digest)
+{
+    wh_entry entry;
+    wh_entry_at(entries, number, &entry, NULL);
+    whorl_bytes content = {0};
+    const bool read = wh_regular_size(entry.path) > 0 &&
+                      wh_file_read(entry.path, WH_MAX_SOURCE_SIZE, &content, NULL) == WHORL_OK &&
+                      wh_digest_of(content.data, content.size, digest, NULL) == WHORL_OK;
+    whorl_bytes_free(&content);
+    wh_arena_clear(&entry.arena);
+    return read;
+}
+
+whorl_status wh_kin_digest(wh_kin *kin, wh_family *family, const wh_entries *entries,
+                           whorl_error *error)
+{
+    if (family->size > WHORL_MAX_FILES_PER_ID)
+        return wh_fail_crowded(family->members->id, family->size, error);
+    if (family->digests)
+        return WHORL_OK;
+    family->digests = wh_arena_take(&kin->arena, family->size * sizeof *family->digests);
+    if (!family->digests)
+        return wh_fail_memory(error);
+#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(entries->options->threads))
+    for (size_t i = 0; i < family->size; i++) {
+        wh_digest digest;
+        if (digest_entry(entries, family->members[i].entry, &digest)) {
+#pragma omp critical(wh_ingest_kin)
+            family->digests[family->digest_count++] = digest;
+        }
+    }
+    qsort(family->digests, family->digest_count, sizeof *family->digests, wh_digest_order);
+    return WHORL_OK;
+}

@@ -1,0 +1,21 @@
+/* The entries that were skipped, as a manifest that needs neither the run's flags nor its folder.
+ */
+#ifndef WH_INGEST_RETRY_H
+#define WH_INGEST_RETRY_H
+
+#include "base/writer.h"
+#include "ingest/kin.h"
+
+/* It starts zeroed; discard the writer at the end. */
+typedef struct wh_retry {
+    wh_writer skipped; /* for each, its number and then its reason as a C string */
+} wh_retry;
+
+/* Refuses a path that cannot be written, or that holds anything but an earlier list. */
+whorl_status wh_retry_begin(const wh_entries *entries, whorl_error *error);
+
+void wh_retry_note(wh_retry *retry, size_t entry, const char *reason);
+whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries, const wh_kin *kin,
+                            whorl_error *error);
+
+#endif
