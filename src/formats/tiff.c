@@ -77,6 +77,23 @@ static whorl_status read_bands(TIFFRGBAImage *page, wh_tiff_stream *stream, whor
     return sound && !stream->cut_short ? WHORL_OK : fail_damaged(stream, error);
 }
 
+/* The usual scan needs no conversion, and so no room for a strip, which may be the whole page. */
+static whorl_status read_grey_rows(const TIFFRGBAImage *page, wh_tiff_stream *stream,
+                                   whorl_image *image, whorl_error *error)
+{
+    const uint8_t flip = page->photometric == PHOTOMETRIC_MINISWHITE ? WH_WHITE : 0;
+    const size_t width = (size_t)image->width;
+    stream->complaint[0] = '\0';
+    for (uint32_t y = 0; y < page->height; y++) {
+        uint8_t *row = image->pixels + y * width;
+        if (TIFFReadScanline(page->tif, row, y, 0) < 0 || stream->complaint[0] || stream->cut_short)
+            return fail_damaged(stream, error);
+        for (size_t x = 0; x < width; x++)
+            row[x] ^= flip;
+    }
+    return WHORL_OK;
+}
+
 static whorl_status read_pixels(TIFF *tiff, wh_tiff_stream *stream, whorl_image *image,
                                 whorl_error *error)
 {
@@ -87,9 +104,13 @@ static whorl_status read_pixels(TIFF *tiff, wh_tiff_stream *stream, whorl_image 
     if (!TIFFRGBAImageBegin(&page, tiff, 1, cause))
         return wh_fail(error, WHORL_ERR_FORMAT, "this kind of TIFF is not supported: %s", cause);
     page.req_orientation = page.orientation = ORIENTATION_TOPLEFT; /* it is turned later */
-    if (page.photometric <= PHOTOMETRIC_MINISBLACK && page.isContig && page.bitspersample == 8)
+    const bool grey =
+        page.photometric <= PHOTOMETRIC_MINISBLACK && page.isContig && page.bitspersample == 8;
+    if (grey)
         page.put.contig = put_grey;
-    const whorl_status status = read_bands(&page, stream, image, error);
+    const bool plain = grey && !TIFFIsTiled(tiff) && TIFFScanlineSize(tiff) == image->width;
+    const whorl_status status = plain ? read_grey_rows(&page, stream, image, error)
+                                      : read_bands(&page, stream, image, error);
     TIFFRGBAImageEnd(&page);
     return status;
 }
