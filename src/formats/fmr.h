@@ -41,7 +41,7 @@ static inline int wh_fmr_turn(wh_fmr_edition edition)
 
 wh_fmr_edition wh_fmr_edition_of(wh_span file);
 
-whorl_status wh_fmr_read(wh_span file, whorl_input *input, whorl_error *error);
+whorl_status wh_fmr_read(wh_span bytes, whorl_input *input, whorl_error *error);
 
 /* In any edition but ANSI's of 2009. */
 whorl_status wh_fmr_write(wh_fmr_edition edition, const whorl_print *prints, size_t count,
