@@ -115,10 +115,9 @@ static whorl_status read_pixels(TIFF *tiff, wh_tiff_stream *stream, whorl_image 
     return status;
 }
 
-static whorl_status read_original(TIFF *tiff, wh_tiff_stream *stream, whorl_image *image,
-                                  whorl_error *error)
+static whorl_status read_original(TIFF *tiff, wh_tiff_stream *stream, wh_tiff_layout layout,
+                                  whorl_image *image, whorl_error *error)
 {
-    const wh_tiff_layout layout = wh_tiff_layout_of(tiff);
     WH_TRY(wh_image_keep(image, layout.colour, layout.depth, error));
     if (layout.depth == WHORL_DEPTH_8)
         return read_pixels(tiff, stream, image, error);
@@ -136,9 +135,13 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, bool keeps_o
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     WH_TRY(wh_image_new(width, height, image, error));
-    const wh_tiff_layout layout = wh_tiff_layout_of(tiff);
-    const bool as_stored = keeps_original || layout.depth == WHORL_DEPTH_16;
-    WH_TRY((as_stored ? read_original : read_pixels)(tiff, stream, *image, error));
+    wh_tiff_layout layout = wh_tiff_layout_of(tiff);
+    if (!keeps_original && layout.depth == WHORL_DEPTH_FLOAT && layout.bits == 16)
+        layout.depth = WHORL_DEPTH_16; /* light is never negative, though the tag says signed */
+    if (keeps_original || layout.depth == WHORL_DEPTH_16)
+        WH_TRY(read_original(tiff, stream, layout, *image, error));
+    else
+        WH_TRY(read_pixels(tiff, stream, *image, error));
     if (!keeps_original)
         wh_image_narrow(*image, layout.photometric == PHOTOMETRIC_MINISWHITE);
 

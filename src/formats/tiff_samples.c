@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "base/reader.h"
 #include "image/raster.h"
 
 enum {
@@ -25,7 +26,7 @@ static whorl_depth depth_of(const wh_tiff_layout *layout)
         return bits == 32 || bits == 64 ? WHORL_DEPTH_FLOAT : WHORL_DEPTH_8;
     if (layout->number_format == SAMPLEFORMAT_INT)
         return bits == 16 || bits == 32 ? WHORL_DEPTH_FLOAT : WHORL_DEPTH_8;
-    return bits == 16 ? WHORL_DEPTH_16 : WHORL_DEPTH_8;
+    return bits > 8 && bits <= 16 ? WHORL_DEPTH_16 : WHORL_DEPTH_8;
 }
 
 wh_tiff_layout wh_tiff_layout_of(TIFF *tiff)
@@ -51,11 +52,27 @@ static int planes_needed(const wh_tiff_layout *layout)
     return layout->planar == PLANARCONFIG_SEPARATE ? (layout->colour ? 3 : 1) + !!layout->alpha : 1;
 }
 
+/* From 9 to 15 bits, scaled to 16. Each row starts on a byte. */
+static double packed_sample(const uint8_t *plane, size_t row_samples, size_t at, size_t bits)
+{
+    const size_t row_size = (row_samples * bits + 7) / 8;
+    const size_t first_bit = at % row_samples * bits;
+    wh_reader row = wh_reader_on(plane + at / row_samples * row_size, row_size);
+    wh_reader_seek(&row, first_bit / 8);
+    const size_t size = (first_bit % 8 + bits + 7) / 8;
+    const uint32_t white = (1U << bits) - 1;
+    const uint32_t sample = wh_read_be(&row, size) >> (8 * size - first_bit % 8 - bits) & white;
+    return (double)sample * UINT16_MAX / white;
+}
+
 static double sample_at(const wh_tiff_layout *layout, const block *part, size_t pixel, int channel)
 {
     const bool apart = layout->planar == PLANARCONFIG_SEPARATE;
     const void *plane = part->planes + (apart ? channel * part->plane_size : 0);
     const size_t at = apart ? pixel : pixel * layout->samples + channel;
+    if (layout->bits < 16)
+        return packed_sample(plane, (size_t)part->width * (apart ? 1 : layout->samples), at,
+                             layout->bits);
     if (layout->depth == WHORL_DEPTH_16)
         return ((const uint16_t *)plane)[at];
     if (layout->number_format == SAMPLEFORMAT_INT)

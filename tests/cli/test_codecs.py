@@ -128,6 +128,24 @@ def test_12_bits_counted_from_white(decode, tmp_path):
     assert np.array_equal(decode(tmp_path / "a.tif"), PICTURE)
 
 
+def bit_packed(samples, bits):
+    """The low bits of each sample; each row starts on a byte."""
+    rows = np.unpackbits(samples.astype(">u2").view(np.uint8)).reshape(len(samples), -1, 16)
+    return np.packbits(rows[:, :, -bits:].reshape(len(samples), -1), axis=1).tobytes()
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize(("bits", "signed"), [(10, False), (12, False), (14, False), (16, True)])
+def test_tiff_of_packed_or_signed_samples(decode, tmp_path, bits, signed):
+    body = bit_packed(np.rint(PICTURE / 255 * (2 ** (12 if signed else bits) - 1)), bits)
+    tags = {256: WIDTH, 257: HEIGHT, 258: bits, PHOTOMETRIC: 1, 273: 8, 279: len(body)}
+    entries = [struct.pack(">2H2I", tag, 4, 1, value) for tag, value in tags.items()]
+    entries.append(struct.pack(">2HIH2x", 339, 3, 1, 1 + signed))
+    directory = struct.pack(">H", len(entries)) + b"".join(entries) + bytes(4)
+    (tmp_path / "a.tif").write_bytes(b"MM\0*" + struct.pack(">I", 8 + len(body)) + body + directory)
+    assert np.array_equal(decode(tmp_path / "a.tif"), PICTURE)
+
+
 def record_2005(views, compression, depth=8, product=b""):
     """Each view is a position and the image's bytes; the resolution is 394 to the centimetre."""
     body = b"".join(
@@ -160,11 +178,10 @@ RECORDS = {
 @pytest.mark.parametrize("edition", RECORDS)
 def test_records_in_every_compression(whorl, decode, tmp_path, edition):
     deep = np.rint(PICTURE / 255 * 4095).astype(">u2")
-    bits = np.unpackbits(deep.view(np.uint8)).reshape(-1, 16)[:, 4:]
     cases = [
         (0, 8, PICTURE.tobytes(), PICTURE),
         (0, 12, deep.tobytes(), PICTURE),
-        (1, 12, np.packbits(bits).tobytes(), PICTURE),
+        (1, 12, bit_packed(deep.reshape(1, -1), 12), PICTURE),
         (1, 1, np.packbits(PICTURE > 127).tobytes(), (PICTURE > 127) * 255),
     ]
     Image.fromarray(PICTURE).save(tmp_path / "a.bmp")
