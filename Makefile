@@ -70,7 +70,8 @@ accuracy: all
 
 bench: all
 	@scripts/install-missing bench
-	$(BUILD) --target bench-extract bench-mindtct bench-core bench-search bench-filter
+	$(BUILD) --target bench-decode bench-extract bench-mindtct bench-core bench-search bench-filter
+	build/bench-decode
 	build/bench-extract
 	build/bench-mindtct "$(DATA)/verify/fvc2002-db1"
 	build/bench-core

@@ -32,8 +32,12 @@ static wh_reader take_coded_data(wh_reader *in)
 {
     wh_reader ahead = *in;
     size_t size = 0;
-    while (!ahead.overrun && (wh_read_be(&ahead, 1) != ESCAPE || wh_read_be(&ahead, 1) == 0))
+    while (wh_reader_left(&ahead)) {
+        const bool escaped = wh_read_be(&ahead, 1) == ESCAPE;
+        if (escaped && wh_read_be(&ahead, 1) != 0)
+            break;
         size = ahead.position - in->position;
+    }
     return wh_read_part(in, size);
 }
 

@@ -71,6 +71,78 @@ static void synthesis_undoes_analysis(void **state)
     }
 }
 
+/* Sample `n` of the merge of two halves, by the definition for filters of even length. */
+static float plain_merge(const wh_wsq_filters *filters, const float *const halves[2], int stride,
+                         int length, int n)
+{
+    float sum = 0;
+    for (int k = n / 2 - WH_WSQ_MAX_TAPS; k < n / 2 + WH_WSQ_MAX_TAPS; k++) {
+        const int tap = n > 2 * k ? n - 2 * k - 1 : 2 * k - n;
+        if (tap >= WH_WSQ_MAX_TAPS / 2)
+            continue;
+        const int turned = (k % length + length) % length;
+        const bool mirrored = turned >= (length + 1) / 2;
+        const ptrdiff_t at = mirrored ? length - 1 - turned : turned;
+        const float high = at < length / 2 ? halves[1][at * stride] : 0;
+        const float term = halves[0][at * stride] * filters->taps[1][tap] +
+                           (mirrored == (n > 2 * k) ? high : -high) * filters->taps[0][tap];
+        sum += tap % 2 ? -term : term;
+    }
+    return sum;
+}
+
+static void plain_synthesis(const wh_wsq_frame *frame, float *values)
+{
+    static float columns[2][LONGEST_SIDE][LONGEST_SIDE];
+    for (int i = 0; i < WH_WSQ_SPLITS; i++) {
+        const wh_wsq_split *split = &frame->layout.splits[i];
+        const wh_wsq_rectangle whole = split->whole;
+        for (int half = 0; half < 2; half++) {
+            const int width = split->parts[0][half].width;
+            for (int at = 0; at < width * whole.height; at++) {
+                const float *const halves[] = {values + split->parts[0][half].start + at % width,
+                                               values + split->parts[1][half].start + at % width};
+                columns[half][at / width][at % width] =
+                    plain_merge(&frame->filters, halves, width, whole.height, at / width);
+            }
+        }
+        for (int at = 0; at < whole.width * whole.height; at++) {
+            const float *const halves[] = {columns[0][at / whole.width],
+                                           columns[1][at / whole.width]};
+            values[whole.start + at] =
+                plain_merge(&frame->filters, halves, 1, whole.width, at % whole.width);
+        }
+    }
+}
+
+static void even_filters_follow_their_definition(void **state)
+{
+    (void)state;
+    static float values[LONGEST_SIDE * LONGEST_SIDE];
+    wh_random random = {5};
+    for (int round = 0; round < ROUNDS; round += 3) {
+        whorl_image *image = noise_for_round(&random, round);
+        wh_wsq_frame frame;
+        assert_ok(wh_wsq_analyse(image, &frame, NULL));
+        frame.layout.splits[WH_WSQ_SPLITS - 2].first_band = 0;
+        for (int half = 0; half < 2; half++) {
+            frame.filters.lengths[half] = 2 + 2 * wh_random_below(&random, WH_WSQ_MAX_TAPS / 2);
+            for (int i = 0; i < WH_WSQ_MAX_TAPS / 2; i++) {
+                const float tap = i ? (float)wh_random_below(&random, 100) / 1000 : 0.7f;
+                frame.filters.taps[half][i] = i < frame.filters.lengths[half] / 2 ? tap : 0;
+            }
+        }
+        memcpy(values, frame.coefficients, wh_image_area(image) * sizeof *values);
+        plain_synthesis(&frame, values);
+        assert_ok(wh_wsq_synthesise(&frame, image, NULL));
+        for (size_t i = 0; i < wh_image_area(image); i++)
+            assert_float_equal(image->pixels[i],
+                               wh_clampf(values[i] * frame.scale + frame.shift, 0, 255), 0.51);
+        free(frame.coefficients);
+        whorl_image_free(image);
+    }
+}
+
 static void wsq_keeps_ridges_and_blanks(void **state)
 {
     (void)state;
@@ -151,6 +223,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(synthesis_undoes_analysis),
+        cmocka_unit_test(even_filters_follow_their_definition),
         cmocka_unit_test(wsq_keeps_ridges_and_blanks),
         cmocka_unit_test(jp2_loses_nothing_and_wsq_takes_any_size),
         cmocka_unit_test(no_huffman_code_is_too_long_or_all_ones),
