@@ -122,8 +122,8 @@ static whorl_status run_searches(search_test *test, output *out, whorl_error *er
     TRY(searching_open(&test->ready, &test->search_args, error));
     TRY(sheet_open(&test->scores, error));
     output_field(out, "device", text_to_json(whorl_searcher_device_name(test->ready.searcher)));
-    return probes_visit(test->files, "Searching", (probe_visitor){try_probe, test}, args, out,
-                        error);
+    return probes_visit(test->files, "Searching", (probe_visitor){try_probe, test, FOR_SEARCHING},
+                        args, out, error);
 }
 
 static whorl_status evaluate(search_test *test, output *out, whorl_error *error)
@@ -182,6 +182,7 @@ const command eval_identify_command = {
                  FLAG_TOP,
                  FLAG_ROI,
                  FLAG_LIGHT_RIDGES,
+                 FLAG_NO_MARKUP,
                  POSE_FLAGS,
                  FLAG_EXHAUSTIVE,
                  FLAG_COLLECTION,

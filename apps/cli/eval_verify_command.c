@@ -109,8 +109,8 @@ static whorl_status compare_prints(pair_test *test, output *out, whorl_error *er
     if (args->scores && !test->fmrs)
         return fail_memory(error);
     TRY(sheet_open(&test->scores, error));
-    TRY(probes_visit(test->files, "Extracting", (probe_visitor){keep_print, test}, args, out,
-                     error));
+    TRY(probes_visit(test->files, "Extracting", (probe_visitor){keep_print, test, FOR_EXTRACTING},
+                     args, out, error));
 
     const whorl_probe_options options = probe_options(args);
     const whorl_progress progress = console_progress("Comparing");

@@ -3,9 +3,9 @@
 #include "console.h"
 #include "paths.h"
 
-static whorl_status add_markup(exhibit *opened, const arguments *args, whorl_error *error)
+static whorl_status read_markup(exhibit *opened, const arguments *args, whorl_error *error)
 {
-    whorl_print *print = &opened->print;
+    const whorl_print *print = &opened->print;
     if (!print->image)
         return fail_usage(error, "--markup needs an image, and there is none");
     const whorl_read_options reading = {.marked_on = print->image, .format = args->from};
@@ -13,31 +13,67 @@ static whorl_status add_markup(exhibit *opened, const arguments *args, whorl_err
     if (whorl_input_count(opened->markup) > 1)
         return fail_usage(error, "%s: holds %zu prints; take one out with 'whorl convert --print'",
                           args->markup, whorl_input_count(opened->markup));
-    const whorl_print *marked = whorl_input_print(opened->markup, 0);
-    print->minutiae = marked->minutiae;
-    print->minutia_count = marked->minutia_count;
     return WHORL_OK;
 }
 
-static whorl_print describe_print(const whorl_input *input, size_t number, const arguments *args)
+static void follow_flags(whorl_print *print, const arguments *args)
+{
+    static const whorl_reversal reversals[] = {[MIRRORED_NO] = WHORL_REVERSED_NO,
+                                               [MIRRORED_YES] = WHORL_REVERSED_YES,
+                                               [MIRRORED_MAYBE] = WHORL_REVERSED_MAYBE};
+    print->latent |= args->latent;
+    print->light_ridges |= args->light_ridges;
+    if (args->roi.count)
+        print->region = (whorl_region){args->roi.corners, args->roi.count};
+    if (args->given[FLAG_ORIENTATION])
+        print->orientation = (whorl_orientation){true, args->orientation, WHORL_USUAL_UNCERTAINTY};
+    if (args->given[FLAG_MIRRORED])
+        print->reversal = reversals[args->mirrored];
+}
+
+static whorl_print describe_print(const whorl_input *input, size_t number,
+                                  const whorl_input *markup, const arguments *args)
 {
     whorl_print print = *whorl_input_print(input, number);
-    if (args->roi.count)
-        print.region = (whorl_region){args->roi.corners, args->roi.count};
-    print.light_ridges |= args->light_ridges;
+    if (args->no_markup)
+        print = whorl_print_without_markup(&print);
+    if (markup)
+        print = whorl_print_with_markup(&print, whorl_input_print(markup, 0));
+    follow_flags(&print, args);
     return print;
+}
+
+static whorl_steering steer(const whorl_print *print, const arguments *args)
+{
+    whorl_steering steering = whorl_steering_of(print);
+    if (args->given[FLAG_ROTATION]) {
+        steering.pose.limit_rotation = true;
+        steering.pose.rotation = args->rotation;
+    }
+    if (args->positions.count || args->probe_positions.count)
+        steering.sources.count = 0;
+    return steering;
+}
+
+whorl_probe_options probe_options(const arguments *args)
+{
+    whorl_print print = {0};
+    follow_flags(&print, args);
+    return steer(&print, args).pose;
 }
 
 whorl_status exhibit_open(exhibit *opened, whorl_input *input, size_t number, const arguments *args,
                           whorl_error *error)
 {
-    *opened = (exhibit){.print = describe_print(input, number, args)};
+    *opened = (exhibit){.print = describe_print(input, number, NULL, args)};
     TRY(whorl_check_resolution(&opened->print, &opened->resolution, error));
-    if (wants_auto_ppi(args) && opened->resolution.spacing == WHORL_SPACING_CONTRADICTS) {
+    if (wants_auto_ppi(args) && opened->resolution.spacing == WHORL_SPACING_CONTRADICTS)
         TRY(whorl_input_set_ppi(input, number, opened->resolution.ppi, error));
-        opened->print = describe_print(input, number, args);
-    }
-    return args->markup ? add_markup(opened, args, error) : WHORL_OK;
+    if (args->markup)
+        TRY(read_markup(opened, args, error));
+    opened->print = describe_print(input, number, opened->markup, args);
+    opened->steering = steer(&opened->print, args);
+    return WHORL_OK;
 }
 
 void exhibit_close(exhibit *opened)

@@ -7,14 +7,19 @@
 typedef struct exhibit {
     whorl_print print; /* borrows from the input, the arguments and the markup */
     whorl_resolution resolution;
+    whorl_steering steering;
     whorl_input *markup;
 } exhibit;
 
-/* Follows --roi, --light-ridges, --markup and --ppi auto, which may change the input's resolution.
- * Safe on any thread. Call exhibit_close even after a failure. */
+/* Follows the file's markup, then --markup, then the other flags that describe a mark. --ppi auto
+ * may change the input's resolution. Safe on any thread. Call exhibit_close even after a failure.
+ */
 whorl_status exhibit_open(exhibit *opened, whorl_input *input, size_t number, const arguments *args,
                           whorl_error *error);
 void exhibit_close(exhibit *opened);
+
+/* What --orientation, --rotation and --mirrored yes ask for by themselves. */
+whorl_probe_options probe_options(const arguments *args);
 
 /* Refuses an output, if there is one, that would replace the examiner's markup. */
 whorl_status check_not_markup(const char *output_path, const arguments *args, whorl_error *error);

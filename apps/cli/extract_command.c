@@ -1,4 +1,5 @@
 #include "command.h"
+#include "followed.h"
 #include "paths.h"
 #include "source.h"
 #include "stages.h"
@@ -16,13 +17,30 @@ static whorl_status write_overlay(const source *in, const arguments *args, whorl
     return whorl_draw_overlay(in->print->image, in->features, args->overlay, error);
 }
 
+static whorl_status write_result(const source *in, const arguments *args, whorl_error *error)
+{
+    whorl_print print = *in->print;
+    const int_list *given = &args->positions;
+    if (given->count > WHORL_MAX_POSITIONS)
+        return fail_usage(error, "--position takes at most %d positions here", WHORL_MAX_POSITIONS);
+    if (given->count) {
+        print.position = given->count == 1 ? given->items[0] : WHORL_POSITION_UNKNOWN;
+        print.candidates.count = given->count == 1 ? 0 : given->count;
+        for (size_t i = 0; i < print.candidates.count; i++)
+            print.candidates.items[i] = given->items[i];
+    }
+    return whorl_write_print(&print, in->features, args->output, args->to, error);
+}
+
 static whorl_status extract(source *in, const arguments *args, output *out, whorl_error *error)
 {
+    const phrases facts = followed_in(&in->examined, FOR_EXTRACTING, args);
+    followed_tell(&facts, in->path, 0, out);
     stage_writer stages;
     whorl_extract_options options = extract_options(args);
     options.stages = stages_begin(&stages, args);
     TRY(source_extract(in, &options, error));
-    TRY(source_save(in, args->output, args->to, error));
+    TRY(write_result(in, args, error));
     if (args->overlay)
         TRY(write_overlay(in, args, error));
     TRY(stages_end(&stages, error));
@@ -51,11 +69,15 @@ const command extract_command = {
     .description =
         "Finds the minutiae of the print IN and writes them to OUT, in IN's own pixels.\n"
         "A small network finds the ridges, unless --fast or --step is given.\n"
-        "A print without usable ridges is refused; --stages then shows how far it got.\n",
+        "A print without usable ridges is refused; --stages then shows how far it got.\n"
+        "An .an2, .lffs or .ebts file also gets the image, and the region, orientation,\n"
+        "reversal and position that you give.\n",
     .examples = "whorl extract thumb.png -o thumb.json --overlay minutiae.png\n"
-                "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n",
+                "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n"
+                "whorl extract lift.png -o lift.lffs --latent --orientation 20 --position 2,7\n",
     .required = {FLAG_OUTPUT},
-    .optional = {FLAG_TO, FLAG_LATENT, IMAGE_FLAGS, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP,
-                 FLAG_PRINT, READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_LATENT, IMAGE_FLAGS, FLAG_ORIENTATION, FLAG_MIRRORED, FLAG_POSITION,
+                 FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, READ_FLAGS, FLAG_FAST,
+                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -55,6 +55,8 @@ const flag_spec flag_specs[FLAG_END] = {
                            .help = "The ridges are lighter than the valleys"},
     [FLAG_MARKUP] = {"--markup", VALUE("FILE", TEXT, markup),
                      .help = "Your own minutiae, marked on the image"},
+    [FLAG_NO_MARKUP] = {"--no-markup", SWITCH(no_markup),
+                        .help = "Ignore the markup that an ANSI/NIST file carries"},
     [FLAG_ORIENTATION] = {"--orientation", VALUE("DEG", REAL, orientation),
                           .help = "The tip points DEG left of up; implies --rotation 30",
                           .min = -360, .max = 360},

@@ -33,6 +33,7 @@ typedef enum flag {
     FLAG_ROI,
     FLAG_LIGHT_RIDGES,
     FLAG_MARKUP,
+    FLAG_NO_MARKUP,
     FLAG_ORIENTATION,
     FLAG_MIRRORED,
     FLAG_TOGETHER,
@@ -80,7 +81,7 @@ typedef enum flag {
 #define READ_FLAGS FLAG_PPI, FLAG_FROM, FLAG_SIZE
 
 /* What an examiner can say of an image, and of how it lies on the prints it is compared with. */
-#define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP
+#define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP, FLAG_NO_MARKUP
 #define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
 
 typedef enum mirroring {
@@ -144,7 +145,7 @@ typedef struct arguments {
     whorl_depth depth;
 
     polygon roi;
-    bool light_ridges, together;
+    bool light_ridges, no_markup, together;
     const char *markup;
     double orientation;
     mirroring mirrored;

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "evidence.h"
+#include "markup_shown.h"
 #include "source.h"
 
 static const column columns[] = {
@@ -7,7 +8,7 @@ static const column columns[] = {
     {.name = "image", .kind = COLUMN_TEXT},       {.name = "width", .kind = COLUMN_INTEGER},
     {.name = "height", .kind = COLUMN_INTEGER},   {.name = "ppi", .kind = COLUMN_FIXED},
     {.name = "position", .kind = COLUMN_INTEGER}, {.name = "impression", .kind = COLUMN_INTEGER},
-    {.name = "minutiae", .kind = COLUMN_INTEGER},
+    {.name = "minutiae", .kind = COLUMN_INTEGER}, {.name = "markup", .kind = COLUMN_TEXT},
 };
 
 static void show_rows(const whorl_input *input, output *out)
@@ -15,6 +16,7 @@ static void show_rows(const whorl_input *input, output *out)
     output_columns(out, columns, COUNT_OF(columns));
     for (size_t i = 0; i < whorl_input_count(input); i++) {
         const whorl_print *print = whorl_input_print(input, i);
+        const phrases markup = markup_in_words(print);
         const cell row[] = {
             {.integer = (int64_t)i + 1},
             {.text = whorl_input_format(input)},
@@ -25,6 +27,7 @@ static void show_rows(const whorl_input *input, output *out)
             {.integer = print->position},
             {.integer = print->impression},
             {.integer = (int64_t)print->minutia_count},
+            {.text = markup.text},
         };
         output_row(out, row);
     }
@@ -35,11 +38,12 @@ static json_t *print_to_json(const whorl_print *print)
     json_t *minutiae = json_array();
     for (size_t i = 0; i < print->minutia_count; i++)
         minutiae = append_or_free(minutiae, minutia_to_json(print->minutiae[i]));
-    return json_pack("{sb si si so so sb si si so}", "image", print->image != NULL, "width",
-                     print->width, "height", print->height, "ppi", measure_to_json(print->ppi_x),
-                     "ppi_y", measure_to_json(print->ppi_y), "ppi_assumed", print->ppi_assumed,
-                     "position", print->position, "impression", print->impression, "minutiae",
-                     minutiae);
+    json_t *facts = json_pack("{sb si si so so sb si si so}", "image", print->image != NULL,
+                              "width", print->width, "height", print->height, "ppi",
+                              measure_to_json(print->ppi_x), "ppi_y", measure_to_json(print->ppi_y),
+                              "ppi_assumed", print->ppi_assumed, "position", print->position,
+                              "impression", print->impression, "minutiae", minutiae);
+    return with_markup(facts, print);
 }
 
 static void show_json(const whorl_input *input, output *out)

@@ -96,7 +96,7 @@ static whorl_image *image_if_kept(whorl_gallery *gallery, int64_t print)
 whorl_status pictures_draw(pictures *album, const probe *searched, whorl_gallery *gallery,
                            const whorl_candidate *best, whorl_error *error)
 {
-    TRY(choose_path(album, searched->name, error));
+    TRY(choose_path(album, searched->label, error));
     whorl_template *features;
     TRY(whorl_gallery_template(gallery, best->key, &features, error));
     whorl_image *image = image_if_kept(gallery, best->key);

@@ -1,6 +1,7 @@
 #include "probes.h"
 
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "console.h"
@@ -9,18 +10,20 @@
 enum {
     /* Enough to even out slow and quick files, and few enough for results to appear steadily. */
     BATCH_FILES_PER_THREAD = 4,
-    ORIENTED_ROTATION = 30, /* degrees by which an examiner may misjudge which way is up */
 };
 
 typedef struct loaded_print {
     whorl_template *features;
     bool ppi_assumed;
     whorl_resolution resolution;
+    whorl_steering steering;
+    phrases facts;
     whorl_error failure;
 } loaded_print;
 
 typedef struct loaded_file {
     const whorl_file *file;
+    markup_use use;
     whorl_input *input; /* kept only for pictures, since images are large */
     loaded_print *prints;
     size_t print_count;
@@ -52,35 +55,6 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
     return status;
 }
 
-whorl_probe_options probe_options(const arguments *args)
-{
-    return (whorl_probe_options){
-        .limit_rotation = args->given[FLAG_ROTATION] || args->given[FLAG_ORIENTATION],
-        .rotation = args->given[FLAG_ROTATION] ? args->rotation : ORIENTED_ROTATION,
-        .orientation = args->orientation,
-        .mirrored = args->mirrored == MIRRORED_YES,
-    };
-}
-
-whorl_status query_prepare(const whorl_template *features, const arguments *args,
-                           whorl_query *query, whorl_error *error)
-{
-    whorl_probe_options options = probe_options(args);
-    whorl_probe *as_given, *reversed = NULL;
-    whorl_status status = whorl_probe_create(features, &options, &as_given, error);
-    options.mirrored = true;
-    if (status == WHORL_OK && args->mirrored == MIRRORED_MAYBE)
-        status = whorl_probe_create(features, &options, &reversed, error);
-    *query = (whorl_query){.probe = as_given, .reversed = reversed};
-    return status;
-}
-
-void query_release(whorl_query *query)
-{
-    whorl_probe_free((whorl_probe *)query->probe);
-    whorl_probe_free((whorl_probe *)query->reversed);
-}
-
 static void extract_print(loaded_file *loaded, size_t number, const arguments *args,
                           const whorl_extract_options *options)
 {
@@ -94,6 +68,8 @@ static void extract_print(loaded_file *loaded, size_t number, const arguments *a
     result->resolution = examined.resolution;
     if (examined.markup && !loaded->markup_notes)
         loaded->markup_notes = notes_of(examined.markup);
+    result->steering = examined.steering;
+    result->facts = followed_in(&examined, loaded->use, args);
     exhibit_close(&examined);
     if (status != WHORL_OK && loaded->print_count > 1)
         describe(failure, status, "print %zu: %s", number + 1, failure->message);
@@ -152,7 +128,7 @@ static const char *probe_name(const whorl_file *file, const arguments *args)
 }
 
 typedef struct template_queue {
-    const whorl_template **templates;
+    waiting_probe *templates;
     size_t next, count;
 } template_queue;
 
@@ -162,13 +138,14 @@ static whorl_status queue_templates(const loaded_file *batch, size_t count, temp
     size_t most = 1;
     for (size_t i = 0; i < count; i++)
         most += batch[i].print_count;
-    *queue = (template_queue){.templates = calloc(most, sizeof(whorl_template *))};
+    *queue = (template_queue){.templates = calloc(most, sizeof(waiting_probe))};
     if (!queue->templates)
         return fail_memory(error);
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < batch[i].print_count; k++)
             if (batch[i].prints[k].features)
-                queue->templates[queue->count++] = batch[i].prints[k].features;
+                queue->templates[queue->count++] =
+                    (waiting_probe){batch[i].prints[k].features, &batch[i].prints[k].steering};
     return WHORL_OK;
 }
 
@@ -178,6 +155,7 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
 {
     const char *path = loaded->file->path;
     probe each = {.file = loaded->file, .name = probe_name(loaded->file, args), .number = 1};
+    snprintf(each.label, sizeof each.label, "%s", each.name);
     output_notes(out, path, json_incref(loaded->notes));
     output_notes(out, args->markup, json_incref(loaded->markup_notes));
     if (loaded->failure.status != WHORL_OK) {
@@ -186,7 +164,12 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
     }
     for (size_t i = 0; i < loaded->print_count; i++) {
         note_resolution(path, loaded->prints[i].ppi_assumed, &loaded->prints[i].resolution, args);
+        const bool several = loaded->print_count > 1;
+        followed_tell(&loaded->prints[i].facts, path, several ? i + 1 : 0, out);
         each.number = i + 1;
+        if (several)
+            snprintf(each.label, sizeof each.label, "%s#%zu", each.name, each.number);
+        each.steering = &loaded->prints[i].steering;
         each.features = loaded->prints[i].features;
         each.image = loaded->input ? whorl_input_print(loaded->input, i)->image : NULL;
         each.waiting = queue->templates + queue->next;
@@ -216,7 +199,8 @@ whorl_status probes_visit(const whorl_file_list *files, const char *label, probe
     for (size_t next = 0; next < total && status == WHORL_OK && output_flush(out);) {
         const size_t count = total - next < capacity ? total - next : capacity;
         for (size_t i = 0; i < count; i++)
-            batch[i] = (loaded_file){.file = whorl_file_list_at(files, next + i)};
+            batch[i] =
+                (loaded_file){.file = whorl_file_list_at(files, next + i), .use = visitor.use};
         load_batch(batch, count, args, threads);
         template_queue queue;
         status = queue_templates(batch, count, &queue, error);

@@ -2,17 +2,26 @@
 #ifndef CLI_PROBES_H
 #define CLI_PROBES_H
 
-#include "output.h"
+#include <limits.h>
+
+#include "followed.h"
+
+typedef struct waiting_probe {
+    const whorl_template *features;
+    const whorl_steering *steering;
+} waiting_probe;
 
 /* Valid during the visit only. */
 typedef struct probe {
     const whorl_file *file;
     const char *name;               /* follows --id and --id-from */
+    char label[PATH_MAX];           /* the name and, if its file has several prints, "#NUMBER" */
     size_t number;                  /* of the print within its file, from 1 */
     const whorl_template *features; /* NULL if it was refused, which has been reported */
     const whorl_image *image;       /* NULL unless there is one and --picture needs it */
+    const whorl_steering *steering;
     /* The templates that are loaded and still to be visited, from this one on. */
-    const whorl_template *const *waiting;
+    const waiting_probe *waiting;
     size_t waiting_count;
 } probe;
 
@@ -20,6 +29,7 @@ typedef struct probe {
 typedef struct probe_visitor {
     whorl_status (*visit)(void *user, const probe *each, whorl_error *error);
     void *user;
+    markup_use use;
 } probe_visitor;
 
 /* The files that the operands from `first` on stand for. Fails if there is none. */
@@ -30,14 +40,5 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
  * Shows progress under `label`, and tells `out` each one's outcome. */
 whorl_status probes_visit(const whorl_file_list *files, const char *label, probe_visitor visitor,
                           const arguments *args, output *out, whorl_error *error);
-
-/* What --orientation, --rotation and --mirrored yes ask for. */
-whorl_probe_options probe_options(const arguments *args);
-
-/* Makes a template ready for comparing, following those and --mirrored maybe. Call query_release
- * even after a failure. */
-whorl_status query_prepare(const whorl_template *features, const arguments *args,
-                           whorl_query *query, whorl_error *error);
-void query_release(whorl_query *query);
 
 #endif

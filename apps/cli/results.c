@@ -47,7 +47,7 @@ whorl_status result_of(search_run *search, const probe *searched, const whorl_ca
 {
     const bool pictured = rank == 1 && search->args->picture;
     *row = (result){
-        .name = searched->name,
+        .name = searched->label,
         .rank = rank,
         .score = candidate->match.score,
         .fmr = candidate->match.fmr,

@@ -43,8 +43,9 @@ static whorl_status search_all(search_run *search, whorl_error *error)
     results_begin(search);
     if (args->together)
         return search_together(search, error);
-    return probes_visit(search->files, "Searching", (probe_visitor){search_probe, search}, args,
-                        search->out, error);
+    return probes_visit(search->files, "Searching",
+                        (probe_visitor){search_probe, search, FOR_SEARCHING}, args, search->out,
+                        error);
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
@@ -68,6 +69,7 @@ const command search_command = {
         "'pairs' counts the paired minutiae, which JSON lists. --picture draws the best\n"
         "candidate, into a .png file for one probe and otherwise into a folder.\n",
     .examples = "whorl search city.whorl mark.png --latent --picture best.png\n"
+                "whorl search city.whorl marked-up.lffs\n"
                 "whorl search city.whorl probes/ --top 5 --format csv > candidates.csv\n"
                 "whorl search city.whorl marked.xyt --position 2,7 --rotation 45\n"
                 "whorl search city.whorl lift.png --roi 210,80,300,340 --mirrored maybe\n"

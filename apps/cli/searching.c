@@ -50,7 +50,8 @@ static whorl_status search_ahead(searching *ready, const probe *searched, whorl_
     size_t count = 0;
     whorl_status status = WHORL_OK;
     for (; count < most && count < searched->waiting_count && status == WHORL_OK; count++)
-        status = query_prepare(searched->waiting[count], ready->args, &queries[count], error);
+        status = whorl_query_create(searched->waiting[count].features,
+                                    searched->waiting[count].steering, &queries[count], error);
     const whorl_search_options options = search_options(ready->args, progress);
     if (status == WHORL_OK)
         status = count == 1
@@ -58,7 +59,7 @@ static whorl_status search_ahead(searching *ready, const probe *searched, whorl_
                      : whorl_search_batch(ready->searcher, queries, count, &options, ready->ahead,
                                           error);
     for (size_t i = 0; i < count; i++)
-        query_release(&queries[i]);
+        whorl_query_release(&queries[i]);
     ready->ahead_taken = 0;
     ready->ahead_count = status == WHORL_OK ? count : 0;
     return status;

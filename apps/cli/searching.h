@@ -25,7 +25,7 @@ void searching_close(searching *ready);
 /* What --top, --exhaustive, --collection, --position and --threads ask for. */
 whorl_search_options search_options(const arguments *args, whorl_progress progress);
 
-/* Follows those, and the flags of query_prepare. It searches for the waiting probes too, as that is
+/* Follows those, and the probe's steering. It searches for the waiting probes too, as that is
  * quicker, so it must be called for every probe that has features, in order. */
 whorl_status searching_find(searching *ready, const probe *searched, whorl_progress progress,
                             whorl_candidates **candidates, whorl_error *error);

@@ -23,6 +23,7 @@ static whorl_status fail_too_many(whorl_error *error)
 static whorl_status copy_probe(const probe *each, probe *kept, whorl_error *error)
 {
     *kept = (probe){.file = each->file, .name = each->name, .number = each->number};
+    memcpy(kept->label, each->label, sizeof kept->label);
     whorl_template *features;
     TRY(whorl_template_import(&(whorl_print){.features = each->features}, &features, error));
     kept->features = features;
@@ -46,12 +47,12 @@ static whorl_status keep_probe(void *user, const probe *each, whorl_error *error
     if (!each->features)
         return WHORL_OK;
     const size_t length = strlen(all->name);
-    if (length + 1 + strlen(each->name) < sizeof all->name)
+    if (length + 1 + strlen(each->label) < sizeof all->name)
         snprintf(all->name + length, sizeof all->name - length, "%s%s", length ? "+" : "",
-                 each->name);
+                 each->label);
     const size_t number = all->count++;
     TRY(copy_probe(each, &all->probes[number], error));
-    TRY(query_prepare(each->features, args, &all->queries[number], error));
+    TRY(whorl_query_create(each->features, each->steering, &all->queries[number], error));
     all->queries[number].position = args->probe_positions.items[place];
     return WHORL_OK;
 }
@@ -102,8 +103,8 @@ static whorl_status find_people(party *all, whorl_error *error)
     const arguments *args = search->args;
     if (whorl_file_list_count(search->files) > WHORL_MAX_TOGETHER)
         return fail_too_many(error);
-    TRY(probes_visit(search->files, "Extracting", (probe_visitor){keep_probe, all}, args,
-                     search->out, error));
+    TRY(probes_visit(search->files, "Extracting", (probe_visitor){keep_probe, all, FOR_SEARCHING},
+                     args, search->out, error));
     if (args->probe_positions.count && args->probe_positions.count != all->seen)
         return fail_usage(error, "--probe-positions gives %zu positions for %zu probes",
                           args->probe_positions.count, all->seen);
@@ -130,7 +131,7 @@ whorl_status search_together(search_run *search, whorl_error *error)
     party all = {.search = search};
     const whorl_status status = find_people(&all, error);
     for (size_t i = 0; i < all.count; i++) {
-        query_release(&all.queries[i]);
+        whorl_query_release(&all.queries[i]);
         whorl_template_free((whorl_template *)all.probes[i].features);
         whorl_image_free((whorl_image *)all.probes[i].image);
     }

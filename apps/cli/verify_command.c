@@ -1,7 +1,7 @@
 #include "command.h"
 #include "evidence.h"
+#include "followed.h"
 #include "paths.h"
-#include "probes.h"
 #include "source.h"
 
 static const column columns[] = {
@@ -25,8 +25,31 @@ static whorl_status load(source *in, const char *path, const arguments *args, wh
     return source_extract(in, &options, error);
 }
 
+/* What is said of the mark does not hold for the print. */
+static arguments for_second(const arguments *args)
+{
+    arguments plain = *args;
+    plain.latent = plain.light_ridges = false;
+    plain.roi.count = 0;
+    plain.markup = NULL;
+    plain.given[FLAG_ORIENTATION] = plain.given[FLAG_ROTATION] = plain.given[FLAG_MIRRORED] = false;
+    return plain;
+}
+
+/* Notes go with the next outcome, so each file's are told just before its own. */
+static void finish(const source *in, bool limit_rotation, const arguments *args, output *out)
+{
+    exhibit examined = in->examined;
+    examined.steering.pose.limit_rotation = limit_rotation;
+    const phrases facts = followed_in(&examined, FOR_COMPARING, args);
+    source_note(in, args, out);
+    followed_tell(&facts, in->path, 0, out);
+    output_done(out, in->path);
+}
+
 static whorl_status report(const source *a, const source *b, const whorl_match *match,
-                           const arguments *args, output *out, whorl_error *error)
+                           bool limit_rotation, const arguments *args, output *out,
+                           whorl_error *error)
 {
     json_t *pairs = pairs_to_json(match, a->features, b->features);
     if (!pairs)
@@ -43,10 +66,9 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
         {.json = pairs},
     };
     output_record(out, columns, COUNT_OF(columns), record);
-    source_note(a, args, out);
-    output_done(out, a->path);
-    source_note(b, args, out);
-    output_done(out, b->path);
+    const arguments plain = for_second(args);
+    finish(a, limit_rotation, args, out);
+    finish(b, false, &plain, out);
     if (!args->picture)
         return WHORL_OK;
     return whorl_draw_match((whorl_pictured_print){a->print->image, a->features},
@@ -57,25 +79,23 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
 static whorl_status compare(const source *a, const source *b, const arguments *args, output *out,
                             whorl_error *error)
 {
+    whorl_steering steering = whorl_steering_against(&a->examined.steering, b->print);
+    steering.pose.limit_rotation |= args->given[FLAG_ROTATION] || args->given[FLAG_ORIENTATION];
     whorl_query query;
     whorl_match *match = NULL;
-    whorl_status status = query_prepare(a->features, args, &query, error);
+    whorl_status status = whorl_query_create(a->features, &steering, &query, error);
     if (status == WHORL_OK)
         status = whorl_compare_query(&query, b->features, &match, error);
     if (status == WHORL_OK)
-        status = report(a, b, match, args, out, error);
+        status = report(a, b, match, steering.pose.limit_rotation, args, out, error);
     whorl_match_free(match);
-    query_release(&query);
+    whorl_query_release(&query);
     return status;
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
-    arguments plain = *args; /* what is said of the mark does not hold for the print */
-    plain.latent = plain.light_ridges = false;
-    plain.roi.count = 0;
-    plain.markup = NULL;
-
+    const arguments plain = for_second(args);
     source a = {0}, b = {0};
     whorl_status status = load(&a, args->operands[0], args, error);
     if (status == WHORL_OK)

@@ -23,9 +23,9 @@ typedef struct whorl_extract_options {
 whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options *options,
                            whorl_template **result, whorl_error *error);
 
-/* Extracts from the print's image, following `region` and `light_ridges`, or imports its minutiae.
- * A print with both gives a WHORL_ORIGIN_MARKED template: those minutiae, and the image's maps if
- * it has usable ridges. A region or a minutia off the image is WHORL_ERR_ARGUMENT. */
+/* Extracts from the print's image, following `region`, `light_ridges` and `latent`, or imports its
+ * minutiae. A print with both gives a WHORL_ORIGIN_MARKED template: those minutiae, and the image's
+ * maps if it has usable ridges. A region or a minutia off the image is WHORL_ERR_ARGUMENT. */
 whorl_status whorl_extract_print(const whorl_print *print, const whorl_extract_options *options,
                                  whorl_template **result, whorl_error *error);
 

@@ -76,6 +76,13 @@ whorl_status whorl_views_to_bytes(const whorl_print *prints, size_t count, const
 whorl_status whorl_template_to_bytes(const whorl_template *features, const char *format,
                                      whorl_bytes *bytes, whorl_error *error);
 
+/* A template with as much of the print that it came from as the format holds: "an2" keeps the
+ * image, the positions and all the markup. */
+whorl_status whorl_write_print(const whorl_print *print, const whorl_template *features,
+                               const char *path, const char *format, whorl_error *error);
+whorl_status whorl_print_to_bytes(const whorl_print *print, const whorl_template *features,
+                                  const char *format, whorl_bytes *bytes, whorl_error *error);
+
 /* Whether the writers above know this format name, or this path's extension. */
 bool whorl_is_image_format(const char *name_or_path);
 bool whorl_is_template_format(const char *name_or_path);

@@ -72,6 +72,10 @@ typedef struct whorl_query {
      * the better of two comparisons, with a score and rate that allow for the second try. */
     const whorl_probe *reversed;
     int position; /* unless unknown, it stands in for the search's `positions` */
+    /* If neither that nor the search's `positions` is given, only prints that may show one of these
+     * are searched: a finger's own, its plain impression or slap, palms, and those of unknown
+     * position. */
+    whorl_positions sources;
 } whorl_query;
 
 /* whorl_compare and whorl_search for a query. */

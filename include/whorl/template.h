@@ -49,6 +49,9 @@ typedef struct whorl_orientation {
     double uncertainty; /* degrees either way, 0 to 180 */
 } whorl_orientation;
 
+/* ANSI/NIST-ITL's, for an orientation that comes without one. */
+#define WHORL_USUAL_UNCERTAINTY 15
+
 #define WHORL_MAX_POSITIONS 32
 #define WHORL_FINGERS 10
 

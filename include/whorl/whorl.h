@@ -29,6 +29,7 @@
 #include "whorl/resolution.h"
 #include "whorl/search.h"
 #include "whorl/slap.h"
+#include "whorl/steering.h"
 #include "whorl/synth.h"
 #include "whorl/template.h"
 

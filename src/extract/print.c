@@ -112,7 +112,9 @@ static whorl_status extract_examined(const whorl_print *print, const whorl_extra
         WH_TRY(import_marked(print, &work->marked, error));
     WH_TRY(wh_cut_region(print, &work->cutting, error));
     whorl_error cause;
-    const whorl_status status = whorl_extract(work->cutting.image, options, &work->found, &cause);
+    whorl_extract_options how = options ? *options : (whorl_extract_options){0};
+    how.latent |= print->latent;
+    const whorl_status status = whorl_extract(work->cutting.image, &how, &work->found, &cause);
     if (!work->found && !(status == WHORL_ERR_POOR && work->marked))
         return wh_fail(error, status, "%s", cause.message);
     return assemble(print, work, result, error);

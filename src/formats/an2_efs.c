@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 enum {
-    USUAL_UNCERTAINTY = 15, /* the standard's, where a direction comes without one */
     MIN_CORNERS = 3,
     BOX_CORNERS = 4,
     MAX_CORNERS = 1000,
@@ -114,7 +113,7 @@ static whorl_orientation read_orientation(wh_reader items)
 {
     const int degrees = wh_an2_next_number(&items);
     const wh_reader doubt = wh_an2_item(&items);
-    const int uncertainty = doubt.size ? wh_an2_number(doubt) : USUAL_UNCERTAINTY;
+    const int uncertainty = doubt.size ? wh_an2_number(doubt) : WHORL_USUAL_UNCERTAINTY;
     if (degrees == WH_AN2_ABSENT || uncertainty < 0 || uncertainty >= WH_EFS_ANY_ORIENTATION)
         return (whorl_orientation){0};
     return (whorl_orientation){true, remainder(degrees, 360), uncertainty};

@@ -120,3 +120,36 @@ whorl_status whorl_template_to_bytes(const whorl_template *features, const char 
     free((void *)print.minutiae);
     return status;
 }
+
+/* The template's minutiae and frame, with everything else from the print. */
+static whorl_status encode_print(const whorl_print *print, const whorl_template *features,
+                                 const char *format, wh_writer *out, whorl_error *error)
+{
+    whorl_print found, both = *print;
+    WH_TRY(wh_print_of_template(features, &found, error));
+    both.minutiae = found.minutiae;
+    both.minutia_count = found.minutia_count;
+    both.width = found.width;
+    both.height = found.height;
+    both.ppi_x = found.ppi_x;
+    both.ppi_y = found.ppi_y;
+    both.features = features;
+    const whorl_status status = encode_views(&both, 1, format, out, error);
+    free((void *)found.minutiae);
+    return status;
+}
+
+whorl_status whorl_write_print(const whorl_print *print, const whorl_template *features,
+                               const char *path, const char *format, whorl_error *error)
+{
+    wh_writer out = {0};
+    const whorl_status status = encode_print(print, features, format ? format : path, &out, error);
+    return wh_save(&out, status, path, error);
+}
+
+whorl_status whorl_print_to_bytes(const whorl_print *print, const whorl_template *features,
+                                  const char *format, whorl_bytes *bytes, whorl_error *error)
+{
+    wh_writer out = {0};
+    return hand_over(&out, encode_print(print, features, format, &out, error), bytes, error);
+}

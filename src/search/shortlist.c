@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 #include "base/numeric.h"
 #include "search/screening.h"
+#include "template/position.h"
 
 enum {
     BLOCK_PRINTS = 4096, /* a thread takes this many at a time */
@@ -29,13 +30,22 @@ int wh_compare_contenders(const void *first, const void *second)
                                         : WH_ORDER(a->number, b->number);
 }
 
+static bool may_show_source(int position, const whorl_positions *sources)
+{
+    bool may = sources->count == 0;
+    for (size_t i = 0; i < sources->count; i++)
+        may |= wh_may_show(position, sources->items[i]);
+    return may;
+}
+
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
                        const whorl_search_options *options)
 {
     const bool own = query->position != WHORL_POSITION_UNKNOWN;
     const int *positions = own ? &query->position : options->positions;
     const size_t count = own ? 1 : options->position_count;
-    bool position_fits = count == 0 || print->position == WHORL_POSITION_UNKNOWN;
+    bool position_fits = count == 0 ? may_show_source(print->position, &query->sources)
+                                    : print->position == WHORL_POSITION_UNKNOWN;
     for (size_t i = 0; i < count; i++)
         position_fits |= print->position == positions[i] || positions[i] == WHORL_POSITION_UNKNOWN;
     return position_fits &&
@@ -85,7 +95,7 @@ static whorl_status apply_filters(const scoreboard *board, const whorl_query *qu
                                   const whorl_search_options *options, whorl_error *error)
 {
     if (!options->collection && options->position_count == 0 &&
-        query->position == WHORL_POSITION_UNKNOWN)
+        query->position == WHORL_POSITION_UNKNOWN && query->sources.count == 0)
         return WHORL_OK;
     bool sound = true;
 #pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)

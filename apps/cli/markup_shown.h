@@ -1,0 +1,14 @@
+/* What a file says of a print besides its image and minutiae, for `inspect`. */
+#ifndef CLI_MARKUP_SHOWN_H
+#define CLI_MARKUP_SHOWN_H
+
+#include "output.h"
+#include "phrases.h"
+
+/* Adds to `object`, which it takes over and returns; NULL if out of memory. */
+json_t *with_markup(json_t *object, const whorl_print *print);
+
+/* "latent; region; orientation 20+-15; ..." */
+phrases markup_in_words(const whorl_print *print);
+
+#endif
