@@ -17,6 +17,26 @@ static whorl_status write_overlay(const source *in, const arguments *args, whorl
     return whorl_draw_overlay(in->print->image, in->features, args->overlay, error);
 }
 
+/* Most formats have no room for it, and a search from the file would then lack it. */
+static whorl_status note_lost_pose(const source *in, const arguments *args, output *out,
+                                   whorl_error *error)
+{
+    if (!in->print->orientation.known && in->print->reversal == WHORL_REVERSED_NO)
+        return WHORL_OK;
+    const whorl_read_options reading = {.format = args->to ? args->to : args->output};
+    whorl_bytes bytes;
+    TRY(whorl_print_to_bytes(in->print, in->features, reading.format, &bytes, error));
+    whorl_input *written;
+    const whorl_status status = whorl_read_bytes(bytes.data, bytes.size, &reading, &written, error);
+    whorl_bytes_free(&bytes);
+    TRY(status);
+    const whorl_print *kept = whorl_input_print(written, 0);
+    if (!kept->orientation.known && kept->reversal == WHORL_REVERSED_NO)
+        output_note(out, in->path, "its orientation and reversal are kept only in an .an2 file");
+    whorl_input_free(written);
+    return WHORL_OK;
+}
+
 static whorl_status write_result(const source *in, const arguments *args, whorl_error *error)
 {
     whorl_print print = *in->print;
@@ -41,6 +61,7 @@ static whorl_status extract(source *in, const arguments *args, output *out, whor
     options.stages = stages_begin(&stages, args);
     TRY(source_extract(in, &options, error));
     TRY(write_result(in, args, error));
+    TRY(note_lost_pose(in, args, out, error));
     if (args->overlay)
         TRY(write_overlay(in, args, error));
     TRY(stages_end(&stages, error));
