@@ -87,8 +87,8 @@ const command convert_command = {
     .description =
         "Converts between image formats, or between template formats. Images become\n"
         "8-bit grey and are not resampled: --ppi changes only the resolution stated.\n"
-        "Templates: iso (19794-2:2005), iso-2011, ansi (378-2004), xyt, xyt-m1, json and\n"
-        "wht. The first three take all of a file's prints. What is not kept is named.\n",
+        "Templates: iso (19794-2:2005), iso-2011, ansi (378-2004), xyt, xyt-m1, json, wht\n"
+        "and an2. The first three take all of a file's prints. Losses are named.\n",
     .examples = "whorl convert scan.bmp scan.png --ppi 1000\n"
                 "whorl convert hand.ansi hand.fmr --to iso-2011\n"
                 "whorl convert marked.xyt marked.json --from xyt-m1\n",

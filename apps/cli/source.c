@@ -1,7 +1,5 @@
 #include "source.h"
 
-#include <stdlib.h>
-
 #include "console.h"
 #include "failure.h"
 #include "paths.h"
@@ -37,24 +35,6 @@ whorl_status source_extract(source *opened, const whorl_extract_options *options
 {
     return blame(error, whorl_extract_print(opened->print, options, &opened->features, error),
                  opened->path);
-}
-
-whorl_status source_save(const source *opened, const char *path, const char *format,
-                         whorl_error *error)
-{
-    const whorl_template_info about = whorl_template_describe(opened->features);
-    whorl_minutia *minutiae = malloc(about.minutia_count * sizeof *minutiae);
-    if (!minutiae)
-        return fail_memory(error);
-    for (size_t i = 0; i < about.minutia_count; i++)
-        minutiae[i] = whorl_template_minutia(opened->features, i);
-    whorl_print print = *opened->print;
-    print.minutiae = minutiae;
-    print.minutia_count = about.minutia_count;
-    print.features = opened->features;
-    const whorl_status status = whorl_write_minutiae(&print, path, format, error);
-    free(minutiae);
-    return status;
 }
 
 void source_note(const source *opened, const arguments *args, output *out)

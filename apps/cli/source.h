@@ -22,9 +22,6 @@ whorl_status source_read(source *opened, const char *path, bool one_of_two, cons
                          whorl_error *error);
 whorl_status source_extract(source *opened, const whorl_extract_options *options,
                             whorl_error *error);
-/* Writes the extracted template, with the print's position and impression. */
-whorl_status source_save(const source *opened, const char *path, const char *format,
-                         whorl_error *error);
 /* Says the notes of its file, and of its markup's. */
 void source_note(const source *opened, const arguments *args, output *out);
 void source_close(source *opened);

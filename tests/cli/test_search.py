@@ -125,7 +125,10 @@ def test_each_print_of_a_file_is_searched(search, probes, mates, tmp_path):
     first.save(card, save_all=True, append_images=pages, dpi=(500, 500))
     result = search(card, "--top", 1, "--picture", tmp_path / "best.png", status=3)
     found = [(row["probe"], row["probe_print"], row["id"]) for row in result.rows]
-    assert found == [("card", "1", mates[probes[0].stem]), ("card", "3", mates[probes[-1].stem])]
+    assert found == [
+        ("card#1", "1", mates[probes[0].stem]),
+        ("card#3", "3", mates[probes[-1].stem]),
+    ]
     assert "card.tif: print 2: " in result.err
     assert sorted(path.name for path in tmp_path.glob("*.png")) == ["best-2.png", "best.png"]
 
