@@ -9,6 +9,7 @@ enum {
     MAX_INCHES = 12, /* more is a whole card, or a wrong resolution */
     /* These are in cells. */
     BEVEL = 9,
+    EDGE = 10,
     LEVEL_SLACK = 8,
     MOST_PITCH = 62,
 };
@@ -88,6 +89,19 @@ static whorl_outline outline_of_tip(const whorl_image *image, float tilt, const 
     return outline;
 }
 
+/* A slap cut from a card often has the rim of the next box's print at its side. */
+static void drop_intruders(int width, int expected, wh_hand *hand)
+{
+    wh_hand inner = {.tilt = hand->tilt};
+    for (const wh_tip *tip = hand->tips; tip < hand->tips + hand->count; tip++) {
+        const whorl_point at = wh_from_hand(hand->tilt, tip->centre, (tip->top + tip->bottom) / 2);
+        if (fabs(at.x) < width / 2.0 - EDGE)
+            inner.tips[inner.count++] = *tip;
+    }
+    if (inner.count == expected)
+        *hand = inner;
+}
+
 static whorl_status find_fingers(const whorl_print *print, whorl_slap *slap, whorl_error *error)
 {
     const whorl_image *image = print->image;
@@ -95,17 +109,19 @@ static whorl_status find_fingers(const whorl_print *print, whorl_slap *slap, who
         return wh_fail(error, WHORL_ERR_LIMIT,
                        "a slap is at most %d inches to a side; is its resolution right?",
                        MAX_INCHES);
+    const layout expected = expected_fingers(print);
     wh_plane skin;
     wh_hand hand = {0};
     whorl_status status = wh_slap_skin(image, &skin, error);
     if (status == WHORL_OK)
         status = wh_find_tips(&skin, &hand, error);
+    if (status == WHORL_OK && expected.count > 0)
+        drop_intruders(skin.width, expected.count, &hand);
     wh_plane_free(&skin);
     WH_TRY(status);
     if (hand.count == 0)
         return wh_fail(error, WHORL_ERR_POOR, "no finger was found in the slap");
 
-    const layout expected = expected_fingers(print);
     slap->doubt = find_doubt(print, &hand, &expected);
     for (int i = 0; i < hand.count; i++)
         slap->fingers[slap->count++] =

@@ -69,7 +69,7 @@ static double number_in(const char *text, size_t length)
         text++;
     while (length && text[length - 1] == ' ')
         length--;
-    return length && strspn(text, DIGITS ".,") >= length ? wh_decimal_read(text, length) : NAN;
+    return length && strspn(text, DIGITS ".,eE+") >= length ? wh_decimal_read(text, length) : NAN;
 }
 
 static bool to_whole(double value, int least, int most, int *whole)
