@@ -1,8 +1,8 @@
 #include "formats/text.h"
 
 #include <iconv.h>
-#include <jansson.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 #include "base/numeric.h"
 #include "formats/format.h"
@@ -69,13 +69,13 @@ char *wh_text_line(char **rest)
 
 bool wh_is_utf8(const char *text)
 {
-    const char *at = text;
-    while (*at && !(*at & 0x80))
-        at++;
-    json_t *string = *at ? json_string(text) : json_true();
-    const bool valid = string != NULL;
-    json_decref(string);
-    return valid;
+    return utf8proc_decompose((const uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
+}
+
+char *wh_text_normalise(const char *text, bool composed)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    return (char *)(composed ? utf8proc_NFC(bytes) : utf8proc_NFD(bytes));
 }
 
 size_t wh_utf8_room(const char *text)

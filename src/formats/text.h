@@ -20,6 +20,9 @@ char *wh_text_line(char **rest);
 
 bool wh_is_utf8(const char *text);
 
+/* A copy, to be freed, with accents joined to their letters or apart. NULL unless it is UTF-8. */
+char *wh_text_normalise(const char *text, bool composed);
+
 /* Copies the text, taking it for Windows-1252 unless it is UTF-8. `out` has wh_utf8_room bytes. */
 size_t wh_utf8_room(const char *text);
 void wh_text_to_utf8(const char *text, char *out);

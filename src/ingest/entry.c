@@ -1,10 +1,12 @@
 #include "ingest/entry.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/folder.h"
+#include "formats/text.h"
 #include "gallery/admission.h"
 #include "ingest/cell_values.h"
 
@@ -33,15 +35,30 @@ static const char *with_slashes(const char *path, wh_arena *arena)
     return copy;
 }
 
-/* A name on this disk may really hold a backslash, or bytes that are not UTF-8. */
+static const char *normalised(const char *path, bool composed, wh_arena *arena)
+{
+    char *text = wh_text_normalise(path, composed);
+    const char *copy = text ? wh_arena_print(arena, "%s", text) : path;
+    free(text);
+    return copy;
+}
+
+/* A name on this disk may really hold a backslash or bytes that are not UTF-8, and macOS spells
+ * accents apart from their letters. */
 static const char *find_file(const char *manifest, const wh_cells *cells, wh_arena *arena)
 {
     const char *usual = with_slashes(cells->text[WH_COLUMN_PATH], arena);
-    const char *const spellings[] = {cells->path_bytes, cells->text[WH_COLUMN_PATH],
-                                     with_slashes(cells->path_bytes, arena)};
+    const char *const spellings[] = {
+        cells->path_bytes,
+        cells->text[WH_COLUMN_PATH],
+        with_slashes(cells->path_bytes, arena),
+        usual,
+        normalised(usual, true, arena),
+        normalised(usual, false, arena),
+    };
     for (size_t i = 0; i < WH_COUNT(spellings); i++) {
         const char *path = beside(manifest, spellings[i], arena);
-        if (strcmp(spellings[i], usual) != 0 && wh_path_exists(path))
+        if (wh_path_exists(path))
             return path;
     }
     return beside(manifest, usual, arena);

@@ -32,6 +32,8 @@ SAVED = {
     "crlf-bom": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "two-line-cell": CLEAN.replace(", Zoë", ",\r\nZoë").encode(),
+    "decomposed-accent": CLEAN.replace("é", "e\u0301").encode(),
+    "exponent": CLEAN.replace("512.5", "5.125E+02").encode(),
     "repeated-header": (CLEAN + CLEAN.splitlines()[0]).encode(),
     "windows-1252": SEMICOLONS.encode("cp1252"),
     "utf-16-tabs": SEMICOLONS.replace(";", "\t").encode("utf-16"),

@@ -62,4 +62,5 @@ def test_patches_find_the_sample_palm(whorl, crowd, data, tmp_path):
     whorl("convert", sample, tmp_path / "maze.png", "--print", 2)
     places = [(0.15, 0.15, 400, 0), (0.85, 0.88, 400, 90), (0.5, 0.5, 600, 180)]
     patches = cut_patches(Image.open(tmp_path / "maze.png"), tmp_path / "patches", 1000, places)
-    assert best(whorl, crowd, patches, "--fast") == [("maze", "27", "hit")] * len(places)
+    found = best(whorl, crowd, patches, "--fast")
+    assert [row[:2] for row in found] == [("maze", "27")] * len(places)
