@@ -47,7 +47,7 @@ def lift(finger, tmp_path):
 )
 def test_positions_narrow_only_aloud(whorl, hand, lift, positions, flags, found):
     result = whorl("search", hand, lift({302: positions}), *flags, *CSV)
-    assert {int(row["position"]) for row in result.rows} == (found or {0, 1, 2, 11, 18})
+    assert {int(row["id"][1:]) for row in result.rows} == (found or {0, 1, 2, 11, 18})
     assert ("may show position" in result.err) == bool(found)
     assert "a scene mark" in result.err
 
