@@ -14,7 +14,7 @@
 typedef struct target {
     const char *name;
     void (*parse)(const struct target *self, wh_span file);
-    const char *formats; /* those it is about, between spaces */
+    const wh_format *formats[4]; /* that it is about */
 } target;
 
 static const target *chosen;
@@ -69,20 +69,27 @@ static void read_prints(wh_span file, const whorl_read_options *options)
     whorl_input_free(input);
 }
 
-static bool is_about(const target *self, wh_span file)
-{
-    const wh_format *format;
-    char word[32];
-    if (wh_format_of_content(file, &format, NULL) != WHORL_OK)
-        return false;
-    snprintf(word, sizeof word, " %s ", format->name);
-    return strstr(self->formats, word) != NULL;
-}
-
 static void parse_prints(const target *self, wh_span file)
 {
-    if (is_about(self, file))
-        read_prints(file, NULL);
+    const wh_format *format;
+    if (wh_format_of_content(file, &format, NULL) != WHORL_OK)
+        return;
+    for (size_t i = 0; i < WH_COUNT(self->formats); i++)
+        if (self->formats[i] == format)
+            read_prints(file, NULL);
+}
+
+/* For formats that must be named. Other files would only repeat the other targets' work. */
+static void parse_named(const target *self, wh_span file)
+{
+    const wh_format *format;
+    if (wh_format_of_content(file, &format, NULL) == WHORL_OK && format != &wh_format_xyt)
+        return;
+    read_prints(file, NULL);
+    for (size_t i = 0; i < WH_COUNT(self->formats) && self->formats[i]; i++)
+        read_prints(file, &(whorl_read_options){.format = self->formats[i]->name,
+                                                .width = 4,
+                                                .height = wh_max((int)file.size / 4, 1)});
 }
 
 /* With its checksum mended, or hardly any change would get past that. */
@@ -139,15 +146,38 @@ static void parse_tables(const target *self, wh_span file)
     fclose(saved);
 }
 
+static void parse_manifest(const target *self, wh_span file)
+{
+    (void)self;
+    whorl_manifest *manifest = NULL;
+    whorl_error error;
+    if (whorl_manifest_parse(file.data, file.size, "cards/list.csv", &manifest, &error) != WHORL_OK)
+        check_message(error.message);
+    for (size_t row = 0; manifest && row < whorl_manifest_count(manifest); row++)
+        if (whorl_manifest_check_row(manifest, row, &error) != WHORL_OK)
+            check_message(error.message);
+    whorl_manifest_free(manifest);
+}
+
 static const target TARGETS[] = {
-    {"bmp", parse_prints, " bmp "},
-    {"pnm", parse_prints, " pnm "},
-    {"xyt", parse_prints, " xyt "},
-    {"json", parse_prints, " json "},
-    {"wht", parse_template, " wht "},
-    {"exif", parse_exif, NULL},
-    {"matrix", parse_matrix, NULL},
-    {"tables", parse_tables, NULL},
+    {"wsq", parse_prints, {&wh_format_wsq}},
+    {"jp2", parse_prints, {&wh_format_jpeg2000}},
+    {"fir", parse_prints, {&wh_format_fir}},
+    {"fmr",
+     parse_prints,
+     {&wh_format_iso_2005, &wh_format_iso_2011, &wh_format_ansi_2004, &wh_format_ansi_2009}},
+    {"an2", parse_prints, {&wh_format_an2}},
+    {"named",
+     parse_named,
+     {&wh_format_xyt, &wh_format_xyt_m1, &wh_format_iso_card, &wh_format_raw}},
+    {"bmp", parse_prints, {&wh_format_bmp}},
+    {"pnm", parse_prints, {&wh_format_pnm}},
+    {"json", parse_prints, {&wh_format_json}},
+    {"wht", parse_template, {&wh_format_wht}},
+    {"exif", parse_exif, {NULL}},
+    {"matrix", parse_matrix, {NULL}},
+    {"tables", parse_tables, {NULL}},
+    {"manifest", parse_manifest, {NULL}},
 };
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
