@@ -156,8 +156,9 @@ static void compare_batches(whorl_searcher_options device, size_t count)
     whorl_query queries[MAX_BATCH];
     for (size_t i = 0; i < count; i++) {
         whorl_template *markup = synthetic_markup(MATE + 10 + i, MINUTIAE, 18);
-        queries[i] =
-            (whorl_query){probe_of(markup), i == 1 ? on.probe : NULL, i % 2 ? (int)i % 10 : 0};
+        queries[i] = (whorl_query){.probe = probe_of(markup),
+                                   .reversed = i == 1 ? on.probe : NULL,
+                                   .position = i % 2 ? (int)i % 10 : 0};
         whorl_template_free(markup);
     }
     const whorl_search_options options = {.top = 5, .threads = 2};
