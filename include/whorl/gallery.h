@@ -2,6 +2,7 @@
 #ifndef WHORL_GALLERY_H
 #define WHORL_GALLERY_H
 
+#include "whorl/cluster.h"
 #include "whorl/common.h"
 #include "whorl/formats.h"
 #include "whorl/index.h"
@@ -157,6 +158,12 @@ whorl_status whorl_gallery_describe(whorl_gallery *gallery, whorl_gallery_info *
 whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
                                  const whorl_progress *progress, whorl_index **index,
                                  whorl_error *error);
+
+/* The same for this member's share of the people, which has a file of its own. It is collective,
+ * and all the shares are of one moment, even while prints are enrolled or removed. */
+whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_cluster *cluster,
+                                       int threads, const whorl_progress *progress,
+                                       whorl_index **index, whorl_error *error);
 
 whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl_template **result,
                                     whorl_error *error);

@@ -2,6 +2,7 @@
 #ifndef WHORL_SEARCH_H
 #define WHORL_SEARCH_H
 
+#include "whorl/cluster.h"
 #include "whorl/common.h"
 #include "whorl/index.h"
 #include "whorl/match.h"
@@ -12,6 +13,11 @@ typedef struct whorl_searcher_options {
     whorl_device device;
     /* The most bytes to take on the card; 0 for whatever is free. What does not fit is streamed. */
     size_t gpu_memory;
+    /* If set, the index is this member's share, and searches give the lists that one index of all
+     * the shares would. A person's prints must all be in one share; a share may be empty. Creating
+     * and searching are then collective, so one search runs at a time. It must outlive the
+     * searcher. */
+    const whorl_cluster *cluster;
 } whorl_searcher_options;
 
 /* An index made ready on a device. The index must outlive it, and not grow meanwhile. */
@@ -20,6 +26,9 @@ typedef struct whorl_searcher whorl_searcher;
 whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searcher_options *options,
                                    whorl_searcher **searcher, whorl_error *error);
 void whorl_searcher_free(whorl_searcher *searcher);
+
+/* The prints in the index, or in all of a cluster's shares. */
+size_t whorl_searcher_print_count(const whorl_searcher *searcher);
 
 /* "cpu", or the card's name. */
 const char *whorl_searcher_device_name(const whorl_searcher *searcher);

@@ -12,6 +12,7 @@
 #ifndef WHORL_WHORL_H
 #define WHORL_WHORL_H
 
+#include "whorl/cluster.h"
 #include "whorl/common.h"
 #include "whorl/enhance.h"
 #include "whorl/eval.h"

@@ -3,6 +3,8 @@
 #ifndef WH_BASE_READER_H
 #define WH_BASE_READER_H
 
+#include <string.h>
+
 #include "whorl/common.h"
 
 typedef struct wh_reader {
@@ -32,6 +34,25 @@ static inline const uint8_t *wh_read_bytes(wh_reader *reader, size_t count)
     }
     reader->position += count;
     return reader->data + reader->position - count;
+}
+
+/* Copies a value that this very build wrote. */
+static inline void wh_read_into(wh_reader *reader, void *value, size_t size)
+{
+    const uint8_t *bytes = wh_read_bytes(reader, size);
+    if (bytes)
+        memcpy(value, bytes, size);
+    else
+        memset(value, 0, size);
+}
+
+/* A string with its terminator; empty if there is none. */
+static inline const char *wh_read_string(wh_reader *reader)
+{
+    const size_t left = wh_reader_left(reader);
+    const size_t length = left ? strnlen((const char *)reader->data + reader->position, left) : 0;
+    const uint8_t *text = wh_read_bytes(reader, length + 1);
+    return text ? (const char *)text : "";
 }
 
 /* A reader of just the next `count` bytes. */

@@ -54,14 +54,28 @@ static whorl_status check_moment(wh_database *database, const moment *then, bool
     return WHORL_OK;
 }
 
+/* The members go by the latest moment that any has seen, as none has saved a later one. */
+static whorl_status agree_on_moment(const whorl_cluster *cluster, moment *now, whorl_error *error)
+{
+    wh_writer own = {0};
+    wh_write_bytes(&own, now, sizeof *now);
+    whorl_bytes all;
+    WH_TRY(wh_cluster_gather(cluster, &own, &all, error));
+    const moment *seen = (const moment *)all.data;
+    for (size_t i = 0; i < all.size / sizeof *seen; i++)
+        if (i == 0 || seen[i].last_print > now->last_print)
+            *now = seen[i];
+    whorl_bytes_free(&all);
+    return WHORL_OK;
+}
+
 /* Gives the saved index if it fits, and otherwise NULL. The caller frees it even on failure. */
-static whorl_status load_saved(whorl_gallery *gallery, whorl_index **index, moment *saved,
-                               whorl_error *error)
+static whorl_status load_saved(whorl_gallery *gallery, const whorl_cluster *cluster,
+                               whorl_index **index, moment *saved, whorl_error *error)
 {
     whorl_index_stamp stamp;
     bool fits = false;
-    if (whorl_index_load(wh_gallery_path(gallery, WH_INDEX_FILE).text, index, &stamp, NULL) ==
-        WHORL_OK) {
+    if (whorl_index_load(wh_share_path(gallery, cluster).text, index, &stamp, NULL) == WHORL_OK) {
         memcpy(saved, &stamp, sizeof *saved);
         WH_TRY(check_moment(gallery->database, saved, &fits, error));
     }
@@ -74,10 +88,10 @@ static whorl_status load_saved(whorl_gallery *gallery, whorl_index **index, mome
 }
 
 /* A removal that came during the writing found no file to erase, so that is done here. */
-static whorl_status save(whorl_gallery *gallery, const whorl_index *index, const moment *now,
-                         whorl_error *error)
+static whorl_status save(whorl_gallery *gallery, const whorl_cluster *cluster,
+                         const whorl_index *index, const moment *now, whorl_error *error)
 {
-    const wh_path path = wh_gallery_path(gallery, WH_INDEX_FILE);
+    const wh_path path = wh_share_path(gallery, cluster);
     whorl_index_stamp stamp;
     memcpy(&stamp, now, sizeof stamp);
     const whorl_status written = whorl_index_save(index, &stamp, path.text, error);
@@ -93,11 +107,12 @@ static whorl_status save(whorl_gallery *gallery, const whorl_index *index, const
 }
 
 /* `settled` is false if a removal came in between, and the index must be made again. */
-static whorl_status catch_up(whorl_gallery *gallery, int threads, const whorl_progress *progress,
-                             whorl_index **index, bool *settled, whorl_error *error)
+static whorl_status catch_up(whorl_gallery *gallery, const whorl_cluster *cluster, int threads,
+                             const whorl_progress *progress, whorl_index **index, bool *settled,
+                             whorl_error *error)
 {
     moment saved;
-    WH_TRY(load_saved(gallery, index, &saved, error));
+    WH_TRY(load_saved(gallery, cluster, index, &saved, error));
     const bool fresh = !*index;
     if (fresh)
         WH_TRY(whorl_index_create(index, error));
@@ -105,25 +120,37 @@ static whorl_status catch_up(whorl_gallery *gallery, int threads, const whorl_pr
 
     moment now;
     WH_TRY(read_moment(gallery->database, INT64_MAX, &now, error));
-    WH_TRY(wh_index_prints(gallery, *index, saved.last_print, now.last_print, threads, progress,
-                           error));
+    WH_TRY(agree_on_moment(cluster, &now, error));
+    WH_TRY(wh_index_prints(gallery, cluster, *index, saved.last_print, now.last_print, threads,
+                           progress, error));
     WH_TRY(check_moment(gallery->database, &now, settled, error));
-    *settled = *settled && (fresh || saved.generation == now.generation);
+    bool unsettled = !*settled || (!fresh && saved.generation != now.generation);
+    WH_TRY(wh_cluster_any(cluster, &unsettled, error));
+    *settled = !unsettled;
 
     const size_t added = whorl_index_count(*index) - saved_count;
     const bool worth_saving = fresh || added * SAVE_RATIO > saved_count;
-    return *settled && worth_saving ? save(gallery, *index, &now, error) : WHORL_OK;
+    return *settled && worth_saving ? save(gallery, cluster, *index, &now, error) : WHORL_OK;
 }
 
 whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
                                  const whorl_progress *progress, whorl_index **index,
                                  whorl_error *error)
 {
+    return whorl_gallery_index_share(gallery, NULL, threads, progress, index, error);
+}
+
+whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_cluster *cluster,
+                                       int threads, const whorl_progress *progress,
+                                       whorl_index **index, whorl_error *error)
+{
     *index = NULL;
+    WH_TRY(wh_cluster_check(cluster, error));
     wh_folder_tidy(gallery->folder);
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         bool settled = false;
-        const whorl_status status = catch_up(gallery, threads, progress, index, &settled, error);
+        const whorl_status status =
+            catch_up(gallery, cluster, threads, progress, index, &settled, error);
         if (status == WHORL_OK && settled)
             return WHORL_OK;
         whorl_index_free(*index);
@@ -131,8 +158,9 @@ whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
         WH_TRY(status);
     }
     return wh_fail(error, WHORL_ERR_IO,
-                   "%s: prints keep being removed while the index is built; try again later",
-                   gallery->folder);
+                   "%s: prints keep being removed while the index is built; try again later%s",
+                   gallery->folder,
+                   cluster ? ", and check that every host sees the same gallery" : "");
 }
 
 whorl_status wh_gallery_index_state(whorl_gallery *gallery, whorl_index_state *state,
@@ -143,7 +171,7 @@ whorl_status wh_gallery_index_state(whorl_gallery *gallery, whorl_index_state *s
         return WHORL_OK;
     whorl_index *index = NULL;
     moment saved;
-    const whorl_status status = load_saved(gallery, &index, &saved, error);
+    const whorl_status status = load_saved(gallery, NULL, &index, &saved, error);
     const bool fits = index != NULL;
     whorl_index_free(index);
     WH_TRY(status);

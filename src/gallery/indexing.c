@@ -19,17 +19,20 @@ typedef struct batch {
     whorl_template *decoded[BATCH_PRINTS];
 } batch;
 
-static whorl_status read_batch(wh_database *database, int64_t after, int64_t last, batch *prints,
-                               whorl_error *error)
+static whorl_status read_batch(wh_database *database, const whorl_cluster *cluster, int64_t after,
+                               int64_t last, batch *prints, whorl_error *error)
 {
     wh_database_begin_read(database);
-    sqlite3_stmt *rows = wh_query(database,
-                                  "SELECT prints.number, position, id, collection, template"
-                                  " FROM prints JOIN records ON record = records.number"
-                                  " JOIN people ON person = people.number"
-                                  " WHERE prints.number > ? AND prints.number <= ?"
-                                  " ORDER BY prints.number",
-                                  wh_integer(after), wh_integer(last));
+    sqlite3_stmt *rows =
+        wh_query(database,
+                 "SELECT prints.number, position, id, collection, template"
+                 " FROM prints JOIN records ON record = records.number"
+                 " JOIN people ON person = people.number"
+                 " WHERE prints.number > ? AND prints.number <= ?"
+                 " AND person % ? = ?"
+                 " ORDER BY prints.number",
+                 wh_integer(after), wh_integer(last), wh_integer(cluster ? cluster->size : 1),
+                 wh_integer(cluster ? cluster->member : 0));
     size_t bytes = 0;
     while (prints->count < BATCH_PRINTS && bytes < BATCH_BYTES && wh_next_row(database, rows)) {
         prints->entries[prints->count] = (whorl_index_entry){
@@ -81,25 +84,26 @@ static void clear_batch(batch *prints)
 }
 
 /* Adds the next batch, and moves `reached` to its end. */
-static whorl_status add_batch(whorl_gallery *gallery, whorl_index *index, int64_t *reached,
-                              int64_t last, int threads, batch *prints, whorl_error *error)
+static whorl_status add_batch(whorl_gallery *gallery, const whorl_cluster *cluster,
+                              whorl_index *index, int64_t *reached, int64_t last, int threads,
+                              batch *prints, whorl_error *error)
 {
-    WH_TRY(read_batch(gallery->database, *reached, last, prints, error));
+    WH_TRY(read_batch(gallery->database, cluster, *reached, last, prints, error));
     *reached = prints->count ? prints->entries[prints->count - 1].key : last;
     WH_TRY(decode_batch(gallery, prints, threads, error));
     return whorl_index_add(index, prints->entries, prints->count, threads, error);
 }
 
-whorl_status wh_index_prints(whorl_gallery *gallery, whorl_index *index, int64_t after,
-                             int64_t last, int threads, const whorl_progress *progress,
-                             whorl_error *error)
+whorl_status wh_index_prints(whorl_gallery *gallery, const whorl_cluster *cluster,
+                             whorl_index *index, int64_t after, int64_t last, int threads,
+                             const whorl_progress *progress, whorl_error *error)
 {
     batch *prints = calloc(1, sizeof *prints);
     if (!prints)
         return wh_fail_memory(error);
     whorl_status status = WHORL_OK;
     for (int64_t reached = after; reached < last && status == WHORL_OK; clear_batch(prints)) {
-        status = add_batch(gallery, index, &reached, last, threads, prints, error);
+        status = add_batch(gallery, cluster, index, &reached, last, threads, prints, error);
         if (status == WHORL_OK)
             status =
                 wh_report(progress, (uint64_t)(reached - after), (uint64_t)(last - after), error);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/durable.h"
+#include "gallery/share.h"
 #include "gallery/sources.h"
 
 static whorl_status sweep_index(const whorl_gallery *gallery, whorl_error *error)
@@ -10,6 +11,7 @@ static whorl_status sweep_index(const whorl_gallery *gallery, whorl_error *error
     if (!wh_ask_integer(database, "SELECT swept_generation < generation FROM gallery"))
         return WHORL_OK;
     wh_run_script(database, "UPDATE gallery SET swept_generation = generation");
+    WH_TRY(wh_folder_erase(gallery->folder, WH_INDEX_SHARES, error));
     return wh_folder_erase(gallery->folder, WH_INDEX_FILE, error);
 }
 

@@ -106,6 +106,8 @@ whorl_status wh_gather_people(const whorl_searcher *searcher, const whorl_query 
     whorl_status status = list_people(searcher, &work, people, error);
     if (status == WHORL_OK)
         status = collect_prints(searcher->index, &work, &people->prints, error);
+    if (status == WHORL_OK)
+        status = wh_cluster_total(searcher->cluster, &people->prints.searched, error);
     free(work.everyone.slots);
     return status;
 }

@@ -5,7 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "search/scoring.h"
+#include "search/merging.h"
 #include "search/stopwatch.h"
 
 enum {
@@ -63,13 +63,20 @@ static void rank_fingers(wh_shortlist *list, const int *scores, size_t top)
     list->count = keep_best_fingers(contenders, kept, top);
 }
 
+static whorl_candidates *allocate_candidates(size_t count)
+{
+    whorl_candidates *made = calloc(1, sizeof *made + count * sizeof(wh_owned_candidate));
+    if (made)
+        made->count = count;
+    return made;
+}
+
 static whorl_status report(const whorl_query *query, const wh_shortlist *list, int threads,
                            whorl_candidates **candidates, whorl_error *error)
 {
-    whorl_candidates *made = calloc(1, sizeof *made + list->count * sizeof(wh_owned_candidate));
+    whorl_candidates *made = allocate_candidates(list->count);
     if (!made)
         return wh_fail_memory(error);
-    made->count = list->count;
     whorl_error failure = {WHORL_OK, ""};
 #pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(threads))
     for (size_t i = 0; i < list->count; i++) {
@@ -96,30 +103,33 @@ typedef struct ranking {
     int *first_scores, *further_scores;
 } ranking;
 
-static bool first_is_decisive(const ranking *work)
+static whorl_status judge_first(const ranking *work, bool *decisive, whorl_error *error)
 {
     int best = 0;
     for (size_t i = 0; i < work->first.count; i++)
         best = wh_max(best, work->first_scores[i]);
-    return wh_is_decisive(best, work->first.searched);
+    *decisive = wh_is_decisive(best, work->first.searched);
+    return wh_cluster_any(work->searcher->cluster, decisive, error);
 }
 
 static whorl_status score_rounds(ranking *work, uint16_t *screened, whorl_error *error)
 {
-    const whorl_index *index = work->searcher->index;
     const whorl_search_options *options = work->options;
     wh_stopwatch watch = wh_stopwatch_start(options);
-    WH_TRY(wh_cut_shortlist(index, work->query, screened, options, &work->first, error));
+    WH_TRY(wh_cut_shortlist(work->searcher, work->query, screened, options, &work->first, error));
     wh_stopwatch_lap(&watch, WHORL_STAGE_CUT);
     WH_TRY(wh_score_list(work->searcher, &work->first, work->query, 1, options, &work->first_scores,
                          error));
     wh_stopwatch_lap(&watch, WHORL_STAGE_MATCH);
 
     const size_t count = wh_depth_for(work->query->probe, work->first.searched, options).further;
-    if (count == 0 || first_is_decisive(work))
+    bool settled = count == 0;
+    if (!settled)
+        WH_TRY(judge_first(work, &settled, error));
+    if (settled)
         return WHORL_OK;
-    WH_TRY(wh_cut_further(index, &work->first, screened, count, options->threads, &work->further,
-                          error));
+    WH_TRY(wh_cut_further(work->searcher, &work->first, screened, count, options->threads,
+                          &work->further, error));
     wh_stopwatch_lap(&watch, WHORL_STAGE_CUT);
     WH_TRY(wh_score_list(work->searcher, &work->further, work->query, 1, options,
                          &work->further_scores, error));
@@ -127,20 +137,60 @@ static whorl_status score_rounds(ranking *work, uint16_t *screened, whorl_error 
     return WHORL_OK;
 }
 
-/* Leaves the leaders of both rounds on the first list. If there was a second round, that list was
- * drawn several times as long as `top`, so it has room. */
-static void rank_rounds(ranking *work)
+/* Leaves the leaders of both rounds on the first list. */
+static whorl_status rank_rounds(ranking *work, size_t top, whorl_error *error)
 {
-    const size_t top = work->options->top ? work->options->top : WHORL_DEFAULT_TOP;
     wh_shortlist *first = &work->first;
     wh_shortlist *further = &work->further;
     rank_fingers(first, work->first_scores, top);
     if (further->count == 0)
-        return;
+        return WHORL_OK;
     rank_fingers(further, work->further_scores, top);
+    wh_contender *both = realloc(first->contenders, (first->count + further->count) * sizeof *both);
+    if (!both)
+        return wh_fail_memory(error);
+    first->contenders = both;
     memcpy(first->contenders + first->count, further->contenders,
            further->count * sizeof(wh_contender));
     first->count = keep_best_fingers(first->contenders, first->count + further->count, top);
+    return WHORL_OK;
+}
+
+/* Replaces this share's candidates with the best of all. */
+static whorl_status merge_shares(const whorl_cluster *cluster, const wh_shortlist *list, size_t top,
+                                 whorl_candidates **candidates, whorl_error *error)
+{
+    wh_writer own = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        wh_writer row = {0};
+        wh_write_candidate(&row, &(*candidates)->list[i].candidate);
+        wh_write_row(&own, list->contenders[i].score, list->contenders[i].print.id, &row);
+    }
+    whorl_candidates_free(*candidates);
+    wh_merged merged;
+    whorl_status status = wh_merge_rows(cluster, &own, top, &merged, error);
+    *candidates = allocate_candidates(merged.count);
+    if (status == WHORL_OK && !*candidates)
+        status = wh_fail_memory(error);
+    for (size_t i = 0; i < merged.count && status == WHORL_OK; i++)
+        status = wh_read_candidate(&merged.rows[i].rest, &(*candidates)->list[i], error);
+    wh_merged_free(&merged);
+    if (status != WHORL_OK) {
+        whorl_candidates_free(*candidates);
+        *candidates = NULL;
+    }
+    return status;
+}
+
+static whorl_status report_leaders(ranking *work, whorl_candidates **candidates, whorl_error *error)
+{
+    const whorl_cluster *cluster = work->searcher->cluster;
+    const size_t top = work->options->top ? work->options->top : WHORL_DEFAULT_TOP;
+    WH_TRY(rank_rounds(work, top, error));
+    if (cluster)
+        WH_TRY(wh_drop_outscored(cluster, &work->first, top, error));
+    WH_TRY(report(work->query, &work->first, work->options->threads, candidates, error));
+    return cluster ? merge_shares(cluster, &work->first, top, candidates, error) : WHORL_OK;
 }
 
 whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query *query,
@@ -150,10 +200,8 @@ whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query 
     ranking work = {.searcher = searcher, .query = query, .options = options};
     whorl_status status = score_rounds(&work, screened, error);
     wh_stopwatch watch = wh_stopwatch_start(options);
-    if (status == WHORL_OK) {
-        rank_rounds(&work);
-        status = report(query, &work.first, options->threads, candidates, error);
-    }
+    if (status == WHORL_OK)
+        status = report_leaders(&work, candidates, error);
     free(work.first_scores);
     free(work.further_scores);
     free(work.first.contenders);

@@ -56,9 +56,10 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
                                whorl_error *error)
 {
     const size_t print_count = searcher->index->print_count;
+    const size_t total = searcher->total_prints;
     bool needed = false;
     for (size_t i = 0; i < count; i++)
-        needed |= wh_depth_for(queries[i].probe, print_count, options).first < print_count;
+        needed |= wh_depth_for(queries[i].probe, total, options).first < total;
     for (size_t i = 0; i < count; i++)
         scores[i] = needed ? wh_searcher_borrow_scores(searcher) : NULL;
     if (!needed)

@@ -63,7 +63,8 @@ static whorl_status search_side_by_side(const batch *work, size_t from, size_t t
 static whorl_status search_on_cpu(const batch *work, whorl_error *error)
 {
     const int cores = wh_thread_count(work->options.threads);
-    const bool small = work->searcher->index->print_count <= MAX_PRINTS_SIDE_BY_SIDE;
+    const bool small =
+        !work->searcher->cluster && work->searcher->index->print_count <= MAX_PRINTS_SIDE_BY_SIDE;
     for (size_t from = 0, to; from < work->count; from = to) {
         const bool side_by_side = small && work->count - from >= (size_t)cores;
         to = wh_min_size(from + (side_by_side ? (size_t)cores * QUERIES_PER_THREAD : 1),

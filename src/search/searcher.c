@@ -59,6 +59,12 @@ static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_
 whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searcher_options *options,
                                    whorl_searcher **searcher, whorl_error *error)
 {
+    *searcher = NULL;
+    const whorl_searcher_options settings = options ? *options : (whorl_searcher_options){0};
+    size_t total_prints = index->print_count;
+    WH_TRY(wh_cluster_check(settings.cluster, error));
+    WH_TRY(wh_cluster_total(settings.cluster, &total_prints, error));
+
     *searcher = calloc(1, sizeof **searcher);
     wh_sketches *parts = calloc(index->segment_count + 1, sizeof *parts);
     struct wh_spare_scores *spare = calloc(1, sizeof *spare);
@@ -67,9 +73,10 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
         for (size_t i = 0; i < index->segment_count; i++)
             parts[i] = index->segments[i].sketches;
         (*searcher)->index = index;
+        (*searcher)->cluster = settings.cluster;
+        (*searcher)->total_prints = total_prints;
         (*searcher)->spare = spare;
-        status =
-            open_backend(parts, options ? options : &(whorl_searcher_options){0}, *searcher, error);
+        status = open_backend(parts, &settings, *searcher, error);
     }
     free(parts);
     if (status != WHORL_OK) {
@@ -91,6 +98,11 @@ void whorl_searcher_free(whorl_searcher *searcher)
     wh_card_close(searcher->matcher);
     searcher->backend.close(searcher->backend.state);
     free(searcher);
+}
+
+size_t whorl_searcher_print_count(const whorl_searcher *searcher)
+{
+    return searcher->total_prints;
 }
 
 const char *whorl_searcher_device_name(const whorl_searcher *searcher)

@@ -2,6 +2,7 @@
 #ifndef WH_SEARCH_SEARCHER_H
 #define WH_SEARCH_SEARCHER_H
 
+#include "base/cluster.h"
 #include "index/index.h"
 #include "match/card.h"
 #include "search/backend.h"
@@ -9,6 +10,8 @@
 
 struct whorl_searcher {
     const whorl_index *index;
+    const whorl_cluster *cluster; /* NULL if the index is the whole gallery */
+    size_t total_prints;          /* in all the shares */
     wh_backend backend;
     bool on_gpu;
     struct wh_spare_scores *spare;

@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 #include "base/numeric.h"
 #include "search/screening.h"
+#include "search/ties.h"
 #include "template/position.h"
 
 enum {
@@ -55,15 +56,18 @@ bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
 /* One query's scores, which the threads share out in blocks. */
 typedef struct scoreboard {
     const whorl_index *index;
+    const whorl_cluster *cluster;
     uint16_t *scores;
     size_t block_count;
     int threads;
 } scoreboard;
 
-static scoreboard board_of(const whorl_index *index, uint16_t *scores, int threads)
+static scoreboard board_of(const whorl_searcher *searcher, uint16_t *scores, int threads)
 {
+    const whorl_index *index = searcher->index;
     const size_t block_count = (index->print_count + BLOCK_PRINTS - 1) / BLOCK_PRINTS;
-    return (scoreboard){index, scores, block_count, block_count > 1 ? wh_thread_count(threads) : 1};
+    return (scoreboard){index, searcher->cluster, scores, block_count,
+                        block_count > 1 ? wh_thread_count(threads) : 1};
 }
 
 static size_t block_end(const scoreboard *board, size_t block)
@@ -104,12 +108,12 @@ static whorl_status apply_filters(const scoreboard *board, const whorl_query *qu
     return sound ? WHORL_OK : wh_fail_damaged_index(error);
 }
 
-/* Prints by score. Those filtered out come last. */
+/* Prints by score, in all the shares. Those filtered out come last. */
 typedef struct histogram {
-    uint32_t counts[SCORE_LEVELS + 1];
+    uint64_t counts[SCORE_LEVELS + 1];
 } histogram;
 
-static histogram count_scores(const scoreboard *board)
+static whorl_status count_scores(const scoreboard *board, histogram *found, whorl_error *error)
 {
     uint32_t counts[SCORE_LEVELS + 1] = {0};
     const uint16_t *scores = board->scores;
@@ -117,17 +121,19 @@ static histogram count_scores(const scoreboard *board)
 #pragma omp parallel for reduction(+ : counts) num_threads(board->threads)
     for (size_t i = 0; i < count; i++)
         counts[wh_min(scores[i], SCORE_LEVELS)]++;
-    histogram found;
-    memcpy(found.counts, counts, sizeof counts);
-    return found;
+    for (size_t i = 0; i < WH_COUNT(counts); i++)
+        found->counts[i] = counts[i];
+    return wh_cluster_sum(board->cluster, found->counts, WH_COUNT(counts), error);
 }
 
-/* The highest score that `length` prints reach. */
-static int find_cut(const histogram *scores, size_t length)
+/* The highest score that `length` prints reach, and how many too many reach it. */
+static int find_cut(const histogram *scores, size_t length, size_t *excess)
 {
     int cut = SCORE_LEVELS;
-    for (size_t reaching = 0; cut > 0 && reaching < length;)
+    size_t reaching = 0;
+    while (cut > 0 && reaching < length)
         reaching += scores->counts[--cut];
+    *excess = reaching - length;
     return cut;
 }
 
@@ -173,15 +179,14 @@ static bool gather_block(const scoreboard *board, size_t block, int cut, wh_cont
     return true;
 }
 
-/* Only the prints that tie at the cut are sorted, so that the order of enrolment decides nothing.
- */
 static whorl_status take_best(const scoreboard *board, const histogram *scores, size_t length,
                               wh_shortlist *list, whorl_error *error)
 {
     tally *before = calloc(board->block_count + 1, sizeof *before);
     if (!before)
         return wh_fail_memory(error);
-    const int cut = find_cut(scores, length);
+    size_t excess;
+    const int cut = find_cut(scores, length, &excess);
     const tally total = tally_blocks(board, cut, before);
     list->contenders = malloc((total.above + total.level + 1) * sizeof(wh_contender));
     if (!list->contenders) {
@@ -197,25 +202,28 @@ static whorl_status take_best(const scoreboard *board, const histogram *scores, 
     free(before);
     if (!sound)
         return wh_fail_damaged_index(error);
-    list->count = length;
-    if (total.above + total.level > list->count)
-        qsort(ties, total.level, sizeof *ties, wh_compare_contenders);
+    size_t taken = total.level;
+    if (excess > 0)
+        WH_TRY(wh_break_ties(board->cluster, ties, scores->counts[cut] - excess, &taken, error));
+    list->count = total.above + taken;
     return WHORL_OK;
 }
 
-whorl_status wh_cut_shortlist(const whorl_index *index, const whorl_query *query, uint16_t *scores,
-                              const whorl_search_options *options, wh_shortlist *list,
-                              whorl_error *error)
+whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query *query,
+                              uint16_t *scores, const whorl_search_options *options,
+                              wh_shortlist *list, whorl_error *error)
 {
     *list = (wh_shortlist){0};
-    uint16_t *zeros = scores ? NULL : calloc(index->print_count + 1, sizeof *zeros);
-    const scoreboard board = board_of(index, scores ? scores : zeros, options->threads);
+    uint16_t *zeros = scores ? NULL : calloc(searcher->index->print_count + 1, sizeof *zeros);
+    const scoreboard board = board_of(searcher, scores ? scores : zeros, options->threads);
     if (!board.scores)
         return wh_fail_memory(error);
     whorl_status status = apply_filters(&board, query, options, error);
+    histogram found;
+    if (status == WHORL_OK)
+        status = count_scores(&board, &found, error);
     if (status == WHORL_OK) {
-        const histogram found = count_scores(&board);
-        list->searched = index->print_count - found.counts[SCORE_LEVELS];
+        list->searched = searcher->total_prints - found.counts[SCORE_LEVELS];
         status = take_best(&board, &found,
                            wh_depth_for(query->probe, list->searched, options).first, list, error);
     }
@@ -223,14 +231,16 @@ whorl_status wh_cut_shortlist(const whorl_index *index, const whorl_query *query
     return status;
 }
 
-whorl_status wh_cut_further(const whorl_index *index, const wh_shortlist *first, uint16_t *scores,
-                            size_t count, int threads, wh_shortlist *list, whorl_error *error)
+whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *first,
+                            uint16_t *scores, size_t count, int threads, wh_shortlist *list,
+                            whorl_error *error)
 {
     *list = (wh_shortlist){.searched = first->searched};
     for (size_t i = 0; i < first->count; i++)
         scores[first->contenders[i].number] = FILTERED_OUT;
-    const scoreboard board = board_of(index, scores, threads);
-    const histogram found = count_scores(&board);
+    const scoreboard board = board_of(searcher, scores, threads);
+    histogram found;
+    WH_TRY(count_scores(&board, &found, error));
     return take_best(&board, &found, count, list, error);
 }
 
@@ -242,7 +252,7 @@ whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query
     uint16_t *scores;
     whorl_status status = wh_screen_queries(searcher, query, 1, options, &scores, error);
     if (status == WHORL_OK)
-        status = wh_cut_shortlist(searcher->index, query, scores, options, list, error);
+        status = wh_cut_shortlist(searcher, query, scores, options, list, error);
     wh_searcher_return_scores(searcher, scores);
     return status;
 }

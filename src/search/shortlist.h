@@ -1,4 +1,5 @@
-/* The prints that a search gives to the full matcher. */
+/* The prints that a search gives to the full matcher. In a cluster the cut is made over all the
+ * shares, and each member lists its own prints. */
 #ifndef WH_SEARCH_SHORTLIST_H
 #define WH_SEARCH_SHORTLIST_H
 
@@ -14,7 +15,7 @@ typedef struct wh_contender {
 typedef struct wh_shortlist {
     wh_contender *contenders; /* the caller frees them, after a failure too */
     size_t count;
-    size_t searched; /* how many prints passed the filters */
+    size_t searched; /* how many prints passed the filters, in all the shares */
 } wh_shortlist;
 
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
@@ -22,14 +23,15 @@ bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
 
 /* Of the prints that pass the filters, those that screened best. `scores` come from
  * wh_screen_queries, and are spoiled. */
-whorl_status wh_cut_shortlist(const whorl_index *index, const whorl_query *query, uint16_t *scores,
-                              const whorl_search_options *options, wh_shortlist *list,
-                              whorl_error *error);
+whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query *query,
+                              uint16_t *scores, const whorl_search_options *options,
+                              wh_shortlist *list, whorl_error *error);
 
 /* The `count` prints that screened best after those of `first`, which was cut from these `scores`
  * and has lost no contender since. There must be that many. */
-whorl_status wh_cut_further(const whorl_index *index, const wh_shortlist *first, uint16_t *scores,
-                            size_t count, int threads, wh_shortlist *list, whorl_error *error);
+whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *first,
+                            uint16_t *scores, size_t count, int threads, wh_shortlist *list,
+                            whorl_error *error);
 
 /* Screens, then cuts. */
 whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query *query,

@@ -6,8 +6,8 @@
 #include "match/matcher.h"
 #include "match/score.h"
 #include "search/chance.h"
+#include "search/merging.h"
 #include "search/people.h"
-#include "search/scoring.h"
 
 /* Two probes that match this well show the same skin. A stranger who resembles one then resembles
  * the other too, so their scores must not be added. */
@@ -145,10 +145,9 @@ static whorl_status describe(const fusion *work, const ranked_person *person,
     return WHORL_OK;
 }
 
-static whorl_status report_best(const fusion *work, size_t top, whorl_fused_list **people,
-                                whorl_error *error)
+static whorl_status allocate_list(const fusion *work, size_t count, whorl_fused_list **people,
+                                  whorl_error *error)
 {
-    const size_t count = wh_min_size(top ? top : WHORL_DEFAULT_TOP, work->person_count);
     whorl_fused_list *made = *people = calloc(1, sizeof **people + count * sizeof(whorl_fused));
     if (made)
         made->evidence = calloc(count * work->query_count + 1, sizeof *made->evidence);
@@ -156,10 +155,43 @@ static whorl_status report_best(const fusion *work, size_t top, whorl_fused_list
         return wh_fail_memory(error);
     made->count = count;
     made->query_count = work->query_count;
+    return WHORL_OK;
+}
+
+static whorl_status report_best(const fusion *work, size_t top, whorl_fused_list **people,
+                                whorl_error *error)
+{
+    const size_t count = wh_min_size(top, work->person_count);
+    WH_TRY(allocate_list(work, count, people, error));
+    whorl_fused_list *made = *people;
     for (size_t i = 0; i < count; i++)
         WH_TRY(describe(work, &work->ranking[i], made->evidence + i * work->query_count,
                         &made->list[i], error));
     return WHORL_OK;
+}
+
+/* Replaces this share's people with the best of all. */
+static whorl_status merge_shares(const whorl_cluster *cluster, const fusion *work, size_t top,
+                                 whorl_fused_list **people, whorl_error *error)
+{
+    wh_writer own = {0};
+    for (size_t i = 0; i < (*people)->count; i++) {
+        wh_writer row = {0};
+        wh_write_fused(&row, &(*people)->list[i]);
+        wh_write_row(&own, work->ranking[i].score, (*people)->list[i].id, &row);
+    }
+    whorl_fused_list_free(*people);
+    *people = NULL;
+    wh_merged merged;
+    whorl_status status = wh_merge_rows(cluster, &own, top, &merged, error);
+    if (status == WHORL_OK)
+        status = allocate_list(work, merged.count, people, error);
+    for (size_t i = 0; i < merged.count && status == WHORL_OK; i++)
+        status =
+            wh_read_fused(&merged.rows[i].rest, work->query_count,
+                          (*people)->evidence + i * work->query_count, &(*people)->list[i], error);
+    wh_merged_free(&merged);
+    return status;
 }
 
 static whorl_status search(const whorl_searcher *searcher, fusion *work,
@@ -176,7 +208,9 @@ static whorl_status search(const whorl_searcher *searcher, fusion *work,
     WH_TRY(wh_score_list(searcher, &work->gathered.prints, work->queries, work->query_count,
                          options, &work->scores, error));
     WH_TRY(rank_people(work, error));
-    return report_best(work, options->top, people, error);
+    const size_t top = options->top ? options->top : WHORL_DEFAULT_TOP;
+    WH_TRY(report_best(work, top, people, error));
+    return searcher->cluster ? merge_shares(searcher->cluster, work, top, people, error) : WHORL_OK;
 }
 
 whorl_status whorl_search_together(const whorl_searcher *searcher, const whorl_query *queries,

@@ -83,8 +83,8 @@ static void chunks_of_any_size_hold_every_print_once(void **state)
 static whorl_searcher *open_searcher(const whorl_index *index, whorl_device device, size_t cap)
 {
     whorl_searcher *searcher;
-    assert_ok(
-        whorl_searcher_create(index, &(whorl_searcher_options){device, cap}, &searcher, NULL));
+    assert_ok(whorl_searcher_create(
+        index, &(whorl_searcher_options){.device = device, .gpu_memory = cap}, &searcher, NULL));
     return searcher;
 }
 

@@ -140,9 +140,9 @@ static void the_second_round_takes_up_where_the_first_ended(void **state)
     screen_in_order(scores);
     const size_t count = 333;
     wh_shortlist first, further;
-    assert_ok(wh_cut_shortlist(on->index, &(whorl_query){.probe = on->probe, .position = 1}, scores,
-                               &DEFAULTS, &first, NULL));
-    assert_ok(wh_cut_further(on->index, &first, scores, count, 2, &further, NULL));
+    assert_ok(wh_cut_shortlist(on->searcher, &(whorl_query){.probe = on->probe, .position = 1},
+                               scores, &DEFAULTS, &first, NULL));
+    assert_ok(wh_cut_further(on->searcher, &first, scores, count, 2, &further, NULL));
     assert_int_equal(further.count, count);
     assert_int_equal(further.searched, PRINTS / 2);
     for (size_t i = 0; i < count; i++)

@@ -193,8 +193,9 @@ static void so_does_a_batch_on_the_card_resident_or_streamed(void **state)
     (void)state;
     if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
         skip();
-    compare_batches((whorl_searcher_options){WHORL_DEVICE_CUDA, 0}, 5);
-    compare_batches((whorl_searcher_options){WHORL_DEVICE_CUDA, 3 << 20}, MAX_BATCH);
+    compare_batches((whorl_searcher_options){.device = WHORL_DEVICE_CUDA, .gpu_memory = 0}, 5);
+    compare_batches((whorl_searcher_options){.device = WHORL_DEVICE_CUDA, .gpu_memory = 3 << 20},
+                    MAX_BATCH);
 }
 
 static bool refuse_to_go_on(void *user, uint64_t done, uint64_t total)
