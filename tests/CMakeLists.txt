@@ -4,6 +4,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support_sources})
 target_include_directories(test-support PUBLIC .)
 target_compile_definitions(test-support PRIVATE DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+target_compile_definitions(test-support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test-support PUBLIC whorl-internals PkgConfig::CMOCKA)
 
 # tests/match/test_spline.c becomes the program and the test match-spline.

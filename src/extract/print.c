@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "extract/region.h"
+#include "template/position.h"
 #include "whorl/resolution.h"
 
 /* What a run must free however it ends. */
@@ -105,6 +106,20 @@ static whorl_status assemble(const whorl_print *print, const parts *work, whorl_
     return WHORL_OK;
 }
 
+static whorl_status extract_cutting(const whorl_print *print, const whorl_extract_options *options,
+                                    parts *work, whorl_error *error)
+{
+    whorl_extract_options how = options ? *options : (whorl_extract_options){0};
+    how.latent |= print->latent;
+    const whorl_status status = whorl_extract(work->cutting.image, &how, &work->found, error);
+    /* The network has seen only fingertips, so it does not have the last word on a palm. */
+    if (status != WHORL_ERR_POOR || how.front_end != WHORL_FRONT_END_DEFAULT || how.step ||
+        !wh_is_palm(print->position))
+        return status;
+    how.front_end = WHORL_FRONT_END_ADAPTIVE;
+    return whorl_extract(work->cutting.image, &how, &work->found, error);
+}
+
 static whorl_status extract_examined(const whorl_print *print, const whorl_extract_options *options,
                                      parts *work, whorl_template **result, whorl_error *error)
 {
@@ -112,9 +127,7 @@ static whorl_status extract_examined(const whorl_print *print, const whorl_extra
         WH_TRY(import_marked(print, &work->marked, error));
     WH_TRY(wh_cut_region(print, &work->cutting, error));
     whorl_error cause;
-    whorl_extract_options how = options ? *options : (whorl_extract_options){0};
-    how.latent |= print->latent;
-    const whorl_status status = whorl_extract(work->cutting.image, &how, &work->found, &cause);
+    const whorl_status status = extract_cutting(print, options, work, &cause);
     if (!work->found && !(status == WHORL_ERR_POOR && work->marked))
         return wh_fail(error, status, "%s", cause.message);
     return assemble(print, work, result, error);

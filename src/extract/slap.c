@@ -20,11 +20,6 @@ typedef struct layout {
     int count;
 } layout;
 
-bool whorl_is_slap(int position)
-{
-    return position >= WHORL_POSITION_RIGHT_SLAP && position <= WHORL_POSITION_THUMBS;
-}
-
 static layout expected_fingers(const whorl_print *print)
 {
     static const layout WHOLE[] = {{{2, 3, 4, 5}, HAND}, {{10, 9, 8, 7}, HAND}, {{6, 1}, 2}};

@@ -52,7 +52,7 @@ whorl_positions wh_an2_missing_from(const whorl_print *print, const wh_an2_recor
     for (size_t i = 0; i < own.unprintable.count; i++)
         wh_an2_add_position(&missing, own.unprintable.items[i]);
     for (size_t i = 0; i < amputated->count; i++)
-        if (wh_is_slap(print->position) && wh_may_show(print->position, amputated->items[i]))
+        if (whorl_is_slap(print->position) && wh_may_show(print->position, amputated->items[i]))
             wh_an2_add_position(&missing, amputated->items[i]);
     return missing;
 }

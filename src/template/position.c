@@ -17,7 +17,7 @@ enum {
     ANY_SKIN = (2 << WHORL_FINGERS) - 1,
 };
 
-bool wh_is_slap(int position)
+bool whorl_is_slap(int position)
 {
     return position >= RIGHT_SLAP && position <= BOTH_THUMBS;
 }

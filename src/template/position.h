@@ -2,10 +2,9 @@
 #ifndef WH_TEMPLATE_POSITION_H
 #define WH_TEMPLATE_POSITION_H
 
+#include "whorl/slap.h"
 #include "whorl/template.h"
 
-/* Four fingers of a hand, or both thumbs. */
-bool wh_is_slap(int position);
 bool wh_is_palm(int position);
 
 /* False for 0, 18 (unknown friction ridge), 19 (a joint or tip) and the like. */

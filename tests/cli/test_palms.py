@@ -56,9 +56,9 @@ def test_patches_find_a_simulated_palm(whorl, crowd, tmp_path):
 
 
 def test_patches_find_the_sample_palm(whorl, crowd, data, tmp_path):
-    """The sample's lower palm is a drawn maze, which only --fast takes for ridges."""
+    """The sample's lower palm is a drawn maze, which only the adaptive front end takes for ridges."""
     sample = data / "formats/ansi-nist/type-15-palms.an2"
-    whorl("enroll", crowd, sample, "--id", "maze", "--fast")
+    whorl("enroll", crowd, sample, "--id", "maze")
     whorl("convert", sample, tmp_path / "maze.png", "--print", 2)
     places = [(0.15, 0.15, 400, 0), (0.85, 0.88, 400, 90), (0.5, 0.5, 600, 180)]
     patches = cut_patches(Image.open(tmp_path / "maze.png"), tmp_path / "patches", 1000, places)

@@ -142,9 +142,7 @@ static void threads_do_not_disturb_each_other(void **state)
 
 static int list_samples(void **state)
 {
-    test_path folder = {__FILE__};
-    *strrchr(folder.text, '/') = '\0';
-    folder = path_join(folder.text, "samples");
+    const test_path folder = path_join(TESTS_FOLDER, "formats/samples");
     whorl_file_list *list;
     assert_ok(whorl_list_files(&(const char *){folder.text}, 1, &list, NULL));
     assert_int_equal(whorl_file_list_count(list), SAMPLE_COUNT);
