@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(whorl VERSION 0.1.0 LANGUAGES C)
 
 option(WHORL_CUDA "Build the CUDA kernels if nvcc is found" ON)
+option(WHORL_MPI "Build whorl-mpi if MPI is found" ON)
 option(WHORL_TESTS "Build the unit tests" OFF)
 option(WHORL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WHORL_FUZZ "Build the fuzzer, with the sanitizers; needs Clang" OFF)
@@ -15,12 +16,18 @@ include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Library.cmake)
 
+# The commands are shared by whorl and whorl-mpi.
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
-if(cli_sources)
-    add_executable(whorl-cli ${cli_sources})
-    target_link_libraries(whorl-cli PRIVATE whorl PkgConfig::JANSSON OpenMP::OpenMP_C)
-    set_target_properties(whorl-cli PROPERTIES OUTPUT_NAME whorl)
-endif()
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(whorl-commands OBJECT ${cli_sources})
+target_include_directories(whorl-commands PUBLIC apps/cli)
+target_link_libraries(whorl-commands PUBLIC whorl PkgConfig::JANSSON OpenMP::OpenMP_C)
+
+add_executable(whorl-cli apps/cli/main.c)
+target_link_libraries(whorl-cli PRIVATE whorl-commands)
+set_target_properties(whorl-cli PROPERTIES OUTPUT_NAME whorl)
+add_custom_target(programs DEPENDS whorl-cli)
+include(cmake/Mpi.cmake)
 
 # Benchmarks, training tools and tests may reach inside the library; the programs above may not.
 add_library(whorl-internals INTERFACE)

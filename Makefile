@@ -1,6 +1,6 @@
 # A short front for CMake. Each target first installs whatever it lacks.
 #
-#   make            build/whorl
+#   make            build/whorl and build/whorl-mpi; MPI=OFF leaves out the second
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make fuzz       fuzz every parser for SECONDS_EACH
@@ -13,6 +13,7 @@
 DATA ?= $(or $(WHORL_DATA),../shared/data)
 DEVICE ?= auto
 WERROR ?= OFF
+MPI ?= ON
 SECONDS_EACH ?= 600
 # A Python with the filters' peers: OpenCV, PyTorch and CuPy. Those that it lacks are left out.
 PEER_PYTHON ?= .venv/bin/python
@@ -22,7 +23,7 @@ export CMAKE_GENERATOR ?= Ninja
 export CUDACXX ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
 export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
 
-CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR)
+CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=$(MPI)
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
@@ -31,8 +32,9 @@ SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -nam
 
 all:
 	@scripts/install-missing build
+	@test $(MPI) = OFF || scripts/install-missing mpi || echo 'Going on without whorl-mpi.'
 	$(CONFIGURE) -B build
-	$(BUILD) --target whorl-cli
+	$(BUILD) --target programs
 
 # Unexpanded, since a path may hold a dollar sign.
 override export PRINTS := $(value PRINTS)
@@ -41,7 +43,7 @@ demo: all
 	@scripts/demo
 
 test:
-	@scripts/install-missing build test python venv
+	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test python venv
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
 	$(BUILD)
 	scripts/unit-tests build $(JOBS)
@@ -56,7 +58,7 @@ fuzz:
 	scripts/fuzz $(SECONDS_EACH)
 
 lint:
-	@scripts/install-missing build test lint python venv
+	@scripts/install-missing build mpi test lint python venv
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
 	@echo clang-format; clang-format-14 --dry-run --Werror $(SOURCES)
 	@echo clang-tidy; scripts/tidy $(JOBS) $(filter %.c,$(SOURCES))

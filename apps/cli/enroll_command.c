@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "crew.h"
 #include "exhibit.h"
 #include "paths.h"
 
@@ -128,6 +129,13 @@ static whorl_status split_facts(const text_list *given, facts *split, whorl_erro
     return WHORL_OK;
 }
 
+static whorl_status delegate_to_crew(void *user, const whorl_bytes *tasks, whorl_bytes *results,
+                                     size_t count, whorl_error *error)
+{
+    crew *others = user;
+    return others->run_errands(others, ERRAND_RECORD, tasks, results, count, error);
+}
+
 static whorl_ingest_options choose_options(const arguments *args, const facts *split, tally *counts)
 {
     whorl_ingest_options options = {
@@ -153,6 +161,8 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
     };
     if (args->replace || args->add)
         options.add.if_taken = args->replace ? WHORL_TAKEN_REPLACE : WHORL_TAKEN_ADD;
+    if (args->crew)
+        options.delegate = (whorl_delegate){delegate_to_crew, args->crew, args->crew->all_threads};
     return options;
 }
 
@@ -218,7 +228,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     const int64_t stored = counts.files[WHORL_OUTCOME_ENROLLED] +
                            counts.files[WHORL_OUTCOME_REPLACED] +
                            counts.files[WHORL_OUTCOME_ALREADY_THERE];
-    if (status == WHORL_OK && stored > 0)
+    /* A crew's first search makes the shares that suit its size. */
+    if (status == WHORL_OK && stored > 0 && !args->crew)
         refresh_index(args->operands[0], args->threads);
 
     const bool had_files = stored + counts.files[WHORL_OUTCOME_SKIPPED] > 0;

@@ -130,6 +130,7 @@ typedef struct arguments {
     bool help, version;
     output_format format;
     whorl_device device;
+    struct crew *crew;          /* NULL but in whorl-mpi */
     whorl_extractor *extractor; /* with --device cuda, one for the whole command */
     int threads;
     whorl_point ppi, size; /* see read_options */

@@ -6,30 +6,14 @@
 
 #include "console.h"
 #include "exhibit.h"
+#include "loaded.h"
 
 enum {
     /* Enough to even out slow and quick files, and few enough for results to appear steadily. */
     BATCH_FILES_PER_THREAD = 4,
+    /* Not by batches, or a table's widths would depend on the number of threads. */
+    FILES_PER_FLUSH = 8,
 };
-
-typedef struct loaded_print {
-    whorl_template *features;
-    bool ppi_assumed;
-    whorl_resolution resolution;
-    whorl_steering steering;
-    phrases facts;
-    whorl_error failure;
-} loaded_print;
-
-typedef struct loaded_file {
-    const whorl_file *file;
-    markup_use use;
-    whorl_input *input; /* kept only for pictures, since images are large */
-    loaded_print *prints;
-    size_t print_count;
-    json_t *notes, *markup_notes;
-    whorl_error failure;
-} loaded_file;
 
 static whorl_status check_count(const arguments *args, size_t first, size_t count,
                                 whorl_error *error)
@@ -55,8 +39,8 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
     return status;
 }
 
-static void extract_print(loaded_file *loaded, size_t number, const arguments *args,
-                          const whorl_extract_options *options)
+void extract_print(loaded_file *loaded, size_t number, const arguments *args,
+                   const whorl_extract_options *options)
 {
     loaded_print *result = &loaded->prints[number];
     whorl_error *failure = &result->failure;
@@ -91,7 +75,7 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
 
     whorl_extract_options options = extract_options(args);
     options.threads = threads;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = take_delivery(loaded); i < count; i++)
         extract_print(loaded, i, args, &options);
     if (!args->picture) {
         whorl_input_free(loaded->input);
@@ -105,6 +89,7 @@ static void unload_file(loaded_file *loaded)
     for (size_t i = 0; i < loaded->print_count; i++)
         whorl_template_free(loaded->prints[i].features);
     free(loaded->prints);
+    whorl_bytes_free(&loaded->delivered);
     json_decref(loaded->notes);
     json_decref(loaded->markup_notes);
     whorl_input_free(loaded->input);
@@ -188,27 +173,34 @@ whorl_status probes_visit(const whorl_file_list *files, const char *label, probe
                           const arguments *args, output *out, whorl_error *error)
 {
     const int threads = args->threads ? args->threads : omp_get_max_threads();
-    const size_t capacity = (size_t)threads * BATCH_FILES_PER_THREAD;
+    const size_t capacity =
+        (size_t)(args->crew ? args->crew->all_threads : threads) * BATCH_FILES_PER_THREAD;
     const size_t total = whorl_file_list_count(files);
     loaded_file *batch = calloc(capacity, sizeof *batch);
     if (!batch)
         return fail_memory(error);
 
     whorl_status status = WHORL_OK;
+    bool writing = output_flush(out);
     console_show_progress(label, 0, total);
-    for (size_t next = 0; next < total && status == WHORL_OK && output_flush(out);) {
+    for (size_t next = 0; next < total && status == WHORL_OK && writing;) {
         const size_t count = total - next < capacity ? total - next : capacity;
         for (size_t i = 0; i < count; i++)
             batch[i] =
                 (loaded_file){.file = whorl_file_list_at(files, next + i), .use = visitor.use};
+        if (args->crew && args->crew->cluster.size > 1 && count > 1)
+            status = send_probes_out(batch, count, args->crew, error);
         load_batch(batch, count, args, threads);
-        template_queue queue;
-        status = queue_templates(batch, count, &queue, error);
+        template_queue queue = {0};
+        if (status == WHORL_OK)
+            status = queue_templates(batch, count, &queue, error);
         for (size_t i = 0; i < count; i++) {
             if (status == WHORL_OK)
                 status = visit_file(&batch[i], &queue, visitor, args, out, error);
             unload_file(&batch[i]);
-            console_show_progress(label, ++next, total);
+            if (++next % FILES_PER_FLUSH == 0)
+                writing = output_flush(out);
+            console_show_progress(label, next, total);
         }
         free(queue.templates);
     }

@@ -2,6 +2,7 @@
 #ifndef CLI_SEARCHING_H
 #define CLI_SEARCHING_H
 
+#include "crew.h"
 #include "probes.h"
 
 enum {
@@ -21,6 +22,13 @@ typedef struct searching {
  * Call searching_close even after a failure. */
 whorl_status searching_open(searching *ready, const arguments *args, whorl_error *error);
 void searching_close(searching *ready);
+
+/* The same for a member of the leader's crew. */
+whorl_status searching_join(searching *ready, const arguments *args, const whorl_cluster *cluster,
+                            whorl_error *error);
+
+/* Release the query after a failure too. */
+whorl_status query_for(const wanted *sought, whorl_query *query, whorl_error *error);
 
 /* What --top, --exhaustive, --collection, --position and --threads ask for. */
 whorl_search_options search_options(const arguments *args, whorl_progress progress);

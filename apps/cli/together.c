@@ -9,6 +9,7 @@
 typedef struct party {
     search_run *search;
     probe probes[WHORL_MAX_TOGETHER];
+    wanted sought[WHORL_MAX_TOGETHER];
     whorl_query queries[WHORL_MAX_TOGETHER];
     size_t count;
     size_t seen;                   /* refused ones too, since --probe-positions counts them */
@@ -52,9 +53,9 @@ static whorl_status keep_probe(void *user, const probe *each, whorl_error *error
                  each->label);
     const size_t number = all->count++;
     TRY(copy_probe(each, &all->probes[number], error));
-    TRY(whorl_query_create(each->features, each->steering, &all->queries[number], error));
-    all->queries[number].position = args->probe_positions.items[place];
-    return WHORL_OK;
+    all->sought[number] =
+        (wanted){all->probes[number].features, *each->steering, args->probe_positions.items[place]};
+    return query_for(&all->sought[number], &all->queries[number], error);
 }
 
 /* Goes through the person's comparisons, and makes `row` that of the strongest. */
@@ -111,6 +112,8 @@ static whorl_status find_people(party *all, whorl_error *error)
     if (all->count == 0)
         return WHORL_OK;
 
+    if (args->crew)
+        TRY(args->crew->order_search(args->crew, all->sought, all->count, true, error));
     const whorl_search_options options = search_options(args, console_progress("Comparing"));
     whorl_fused_list *people;
     TRY(whorl_search_together(search->ready.searcher, all->queries, all->count, &options, &people,

@@ -35,6 +35,21 @@ typedef struct whorl_ingested {
     whorl_resolution resolution; /* of a print whose spacing contradicts it, or else the first */
 } whorl_ingested;
 
+/* Other processes, of the same build, that take over the extracting. They need neither the files
+ * nor the gallery. */
+typedef struct whorl_delegate {
+    /* Fills `results`, in memory from malloc, with what whorl_ingest_task makes of each task. */
+    whorl_status (*run)(void *user, const whorl_bytes *tasks, whorl_bytes *results, size_t count,
+                        whorl_error *error);
+    void *user;
+    int threads; /* of all of them, so that a batch keeps them busy */
+} whorl_delegate;
+
+/* Extracts one file, on the calling thread. A fault of the file is a result, not a failure.
+ * `extractor` may be NULL. */
+whorl_status whorl_ingest_task(const whorl_bytes *task, whorl_extractor *extractor,
+                               whorl_bytes *result, whorl_error *error);
+
 typedef struct whorl_ingest_options {
     const char *id; /* if set, every file is a record of this one person */
     whorl_id_from id_from;
@@ -54,7 +69,8 @@ typedef struct whorl_ingest_options {
     whorl_device device;
     whorl_extractor *extractor; /* without one, the run makes its own if that will pay */
     int threads;                /* 0 uses every core */
-    whorl_progress progress;    /* counts files */
+    whorl_delegate delegate;
+    whorl_progress progress; /* counts files */
     /* If set, hears of each file in the list's order, on the calling thread. */
     void (*report)(void *user, const whorl_ingested *file);
     void *user;

@@ -4,14 +4,16 @@
 
 #include "base/cpu.h"
 #include "base/folder.h"
+#include "base/numeric.h"
 #include "gallery/admission.h"
 #include "ingest/cell_values.h"
-#include "ingest/job.h"
+#include "ingest/delegation.h"
 #include "ingest/retry.h"
 
 enum {
     FILES_PER_THREAD = 32, /* enough that threads seldom wait for a batch's last file */
     BYTES_PER_THREAD = 64 << 20,
+    MAX_DELEGATED_THREADS = 128, /* a batch lies in this process's memory */
     /* The network takes twice as long over these on the CPU as the card takes to start. */
     FILES_PER_THREAD_FOR_CARD = 8,
 };
@@ -78,7 +80,7 @@ static whorl_status open_job(ingestion *run, wh_job *job, whorl_error *error)
 static void read_batch(ingestion *run)
 {
     const size_t total = wh_entries_count(&run->entries);
-    const size_t budget = (size_t)run->submit.threads * BYTES_PER_THREAD;
+    const size_t budget = run->capacity / FILES_PER_THREAD * BYTES_PER_THREAD;
     for (size_t bytes = 0; run->taken < total && run->count < run->capacity && bytes < budget;) {
         wh_job *job = &run->jobs[run->count];
         job->number = run->taken++;
@@ -136,12 +138,15 @@ static void make_extractor_if_it_pays(ingestion *run, size_t wanted)
         options->extractor = run->own_extractor;
 }
 
-static void extract_wanted(ingestion *run)
+static whorl_status extract_wanted(ingestion *run, whorl_error *error)
 {
     size_t done = run->taken;
     for (size_t i = run->reported; i < run->count; i++)
         done -= needs_prints(&run->jobs[i]);
     tell_progress(run, done);
+    if (run->options->delegate.run && !run->cancelled)
+        return wh_delegate_jobs(&run->options->delegate, run->jobs + run->reported,
+                                run->count - run->reported, error);
     make_extractor_if_it_pays(run, run->taken - done);
 
 #pragma omp parallel for schedule(dynamic) num_threads(run->submit.threads)
@@ -155,6 +160,7 @@ static void extract_wanted(ingestion *run)
 #pragma omp critical(wh_ingest_progress)
         tell_progress(run, ++done);
     }
+    return WHORL_OK;
 }
 
 /* Reports the first `stored` jobs that are alive, and the failed ones among and next to them. */
@@ -179,7 +185,7 @@ static whorl_status advance(ingestion *run, whorl_error *error)
 {
     if (run->gallery)
         WH_TRY(wh_gallery_foresee(run->gallery, run->queue, fill_queue(run), error));
-    extract_wanted(run);
+    WH_TRY(extract_wanted(run, error));
 
     const size_t length = fill_queue(run);
     size_t stored = 0;
@@ -239,7 +245,9 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
         .entries = entries,
         .options = &options,
         .submit = {.no_images = options.add.no_images, .threads = threads},
-        .capacity = (size_t)threads * FILES_PER_THREAD,
+        .capacity =
+            (size_t)wh_max(threads, wh_min(options.delegate.threads, MAX_DELEGATED_THREADS)) *
+            FILES_PER_THREAD,
     };
     run.jobs = calloc(run.capacity, sizeof *run.jobs);
     run.queue = calloc(run.capacity, sizeof(wh_submission *));

@@ -1,0 +1,97 @@
+#include "program.h"
+
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "help.h"
+#include "parse.h"
+
+static whorl_status check_device(const invocation *call, whorl_error *error)
+{
+    const whorl_device device = call->args.device;
+    if (device == DEVICE_OPENCL)
+        return fail(error, WHORL_ERR_DEVICE,
+                    "%s cannot run on OpenCL; use --device auto, cpu or cuda", call->chosen->name);
+    return whorl_device_check(device, error);
+}
+
+static whorl_status run_command(const invocation *call, output *out, whorl_error *error)
+{
+    arguments args = call->args;
+    if (args.crew && call->chosen != &search_command && call->chosen != &enroll_command)
+        return fail_usage(error, "whorl-mpi runs search and enroll; use whorl for %s",
+                          call->chosen->name);
+    if (args.crew)
+        args.threads = args.crew->own_threads;
+    TRY(check_device(call, error));
+    if (args.device == WHORL_DEVICE_CUDA)
+        TRY(whorl_extractor_create(&args.extractor, error));
+    const whorl_status status = call->chosen->run(&args, out, error);
+    whorl_extractor_free(args.extractor);
+    return status;
+}
+
+static whorl_status run(const invocation *call, output *out, whorl_error *error)
+{
+    if (call->args.version) {
+        printf("whorl %s\n", whorl_version());
+    } else if (!call->chosen) {
+        help_overview(stdout, call->group);
+    } else if (call->args.help) {
+        help_command(stdout, call->chosen);
+    } else {
+        return run_command(call, out, error);
+    }
+    return WHORL_OK;
+}
+
+static void show_right_usage(const invocation *call)
+{
+    if (call->chosen) {
+        help_usage(stderr, call->chosen);
+        fprintf(stderr, "See 'whorl %s --help'.\n", call->chosen->name);
+    } else if (call->group) {
+        help_overview(stderr, call->group);
+    } else {
+        fputs("See 'whorl --help' for the commands.\n", stderr);
+    }
+}
+
+/* Left alone, glibc hands each print's working memory back to the system and faults it in again,
+ * which is an eighth of a fast extraction. */
+void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    const int largest_kept = 16 << 20;
+    mallopt(M_MMAP_THRESHOLD, largest_kept);
+    mallopt(M_TRIM_THRESHOLD, 2 * largest_kept);
+#endif
+}
+
+int run_program(int argc, char **argv, crew *others)
+{
+    if (argc < 2) {
+        help_overview(stderr, NULL);
+        return EXIT_USAGE;
+    }
+    invocation call;
+    whorl_error error = {0};
+    whorl_status status = parse_command_line(argv + 1, argc - 1, &call, &error);
+    call.args.crew = others;
+
+    const bool prose = call.args.help || call.args.version;
+    output *out = output_open(prose ? FORMAT_TABLE : call.args.format,
+                              call.chosen ? call.chosen->name : NULL);
+    if (!out) {
+        console_say("out of memory");
+        return EXIT_FAILED;
+    }
+    if (status == WHORL_OK)
+        status = run(&call, out, &error);
+    const exit_status result = output_close(out, status == WHORL_OK ? NULL : &error);
+    if (result == EXIT_USAGE)
+        show_right_usage(&call);
+    return (int)result;
+}

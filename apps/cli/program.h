@@ -1,0 +1,12 @@
+/* From the command line to the exit status. */
+#ifndef CLI_PROGRAM_H
+#define CLI_PROGRAM_H
+
+#include "crew.h"
+
+void keep_freed_memory(void);
+
+/* `others` is NULL for a process that works alone. It reorders `argv`. */
+int run_program(int argc, char **argv, crew *others);
+
+#endif

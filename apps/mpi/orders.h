@@ -1,0 +1,28 @@
+/* What the leader tells the other ranks to do. Flags need not travel: all have the command line. */
+#ifndef MPI_ORDERS_H
+#define MPI_ORDERS_H
+
+#include "crew.h"
+
+typedef enum order_kind {
+    ORDER_OPEN,
+    ORDER_SEARCH, /* these two are followed by `count` probes */
+    ORDER_SEARCH_TOGETHER,
+    ORDER_ERRANDS,
+    ORDER_STOP,
+} order_kind;
+
+typedef struct order {
+    order_kind kind;
+    errand task_kind;
+    size_t count;
+} order;
+
+/* Followed by its encoded template. */
+typedef struct probe_header {
+    whorl_steering steering;
+    int position;
+    size_t size;
+} probe_header;
+
+#endif
