@@ -10,10 +10,12 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(OPENJPEG REQUIRED IMPORTED_TARGET libopenjp2)
 pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 set(whorl_dependencies
     OpenMP::OpenMP_C JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB SQLite::SQLite3 OpenSSL::Crypto
-    PkgConfig::JANSSON PkgConfig::KISSFFT PkgConfig::OPENJPEG PkgConfig::UTF8PROC m)
+    PkgConfig::JANSSON PkgConfig::KISSFFT PkgConfig::OPENJPEG PkgConfig::UTF8PROC
+    PkgConfig::XXHASH m)
 
 # A file's suffix names the instructions it may use. They are chosen at run time.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)

@@ -16,7 +16,7 @@ static const column COLUMNS[] = {
 
 static const char *const INDEX_STATES[] = {
     [WHORL_INDEX_MISSING] = "missing",
-    [WHORL_INDEX_STALE] = "stale",
+    [WHORL_INDEX_DAMAGED] = "damaged",
     [WHORL_INDEX_BEHIND] = "behind",
     [WHORL_INDEX_CURRENT] = "current",
 };
@@ -48,7 +48,7 @@ const command gallery_info_command = {
     .summary = "Show a gallery's counts, sizes and versions",
     .description =
         "Outdated prints were made by an older extractor than this program's. The index\n"
-        "is current, behind, stale or missing; a search brings it up to date by itself.\n",
+        "is current, behind, damaged or missing; a search brings it up to date by itself.\n",
     .examples = "whorl gallery info city.whorl\n",
     .optional = {FLAG_FORMAT},
     .run = run,

@@ -134,10 +134,11 @@ typedef struct whorl_listing {
 whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_listing *listing,
                                 whorl_error *error);
 
+/* A search rebuilds the parts of the index that are not current. */
 typedef enum whorl_index_state {
     WHORL_INDEX_MISSING = 0,
-    WHORL_INDEX_STALE,  /* unusable: the next search rebuilds it */
-    WHORL_INDEX_BEHIND, /* usable: each search adds the newer prints in memory */
+    WHORL_INDEX_DAMAGED, /* in some part */
+    WHORL_INDEX_BEHIND,  /* some part is absent, or of another moment, gallery or build */
     WHORL_INDEX_CURRENT,
 } whorl_index_state;
 
@@ -159,7 +160,7 @@ whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
                                  const whorl_progress *progress, whorl_index **index,
                                  whorl_error *error);
 
-/* The same for this member's share of the people, which has a file of its own. It is collective,
+/* The same for this member's share of the people, which has a folder of its own. It is collective,
  * and all the shares are of one moment, even while prints are enrolled or removed. */
 whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_cluster *cluster,
                                        int threads, const whorl_progress *progress,

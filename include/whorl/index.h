@@ -38,7 +38,7 @@ typedef struct whorl_index_stamp {
 whorl_status whorl_index_save(const whorl_index *index, const whorl_index_stamp *stamp,
                               const char *path, whorl_error *error);
 
-/* Maps the file without reading it all. More entries can then be added in memory. */
+/* Maps the file and checks every byte of it. More entries can then be added in memory. */
 whorl_status whorl_index_load(const char *path, whorl_index **index, whorl_index_stamp *stamp,
                               whorl_error *error);
 

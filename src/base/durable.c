@@ -41,8 +41,8 @@ whorl_status wh_folder_erase(const char *path, const char *name, whorl_error *er
         return errno == ENOENT ? WHORL_OK : wh_fail_system(error, path, "open");
     whorl_status status = WHORL_OK;
     for (const struct dirent *entry; status == WHORL_OK && (entry = readdir(folder));) {
-        const bool doomed = fnmatch(name, entry->d_name, 0) == 0 ||
-                            fnmatch(UNFINISHED_FILES, entry->d_name, 0) == 0;
+        const bool doomed =
+            strcmp(entry->d_name, name) == 0 || fnmatch(UNFINISHED_FILES, entry->d_name, 0) == 0;
         if (doomed && unlinkat(dirfd(folder), entry->d_name, 0) != 0 && errno != ENOENT)
             status = wh_fail_system(error, path, "delete a file");
     }

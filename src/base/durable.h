@@ -7,7 +7,7 @@
 /* Makes a folder for its owner only, unless it exists. */
 whorl_status wh_folder_create_private(const char *path, whorl_error *error);
 
-/* Deletes any files that match the pattern `name`, and whatever a killed wh_file_write left. */
+/* Deletes the file `name`, if it exists, and whatever a killed wh_file_write left beside it. */
 whorl_status wh_folder_erase(const char *path, const char *name, whorl_error *error);
 
 /* Deletes what a killed wh_file_write left in the folder, and leaves a running one alone. It does

@@ -131,11 +131,11 @@ whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_c
     /* A rename would replace a link, pipe or device such as /dev/stdout, not write through it. */
     const bool evidence = care == WH_FILE_EVIDENCE;
     struct stat existing;
-    if (!evidence && lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+    if (care == WH_FILE_ORDINARY && lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
         return write_in_place(path, parts, part_count, error);
 
     char temporary[PATH_MAX];
-    const int file = create_temporary(path, evidence ? 0600 : 0666, temporary);
+    const int file = create_temporary(path, care == WH_FILE_ORDINARY ? 0666 : 0600, temporary);
     if (file < 0)
         return wh_fail_system(error, path, "write");
     /* The lock keeps wh_folder_tidy away; the second descriptor holds it until after the rename. */

@@ -9,7 +9,8 @@ whorl_status wh_file_read(const char *path, size_t limit, whorl_bytes *bytes, wh
 
 typedef enum wh_file_care {
     WH_FILE_ORDINARY, /* the user's usual permissions */
-    WH_FILE_EVIDENCE, /* readable by its owner only, and on the disk before the call returns */
+    WH_FILE_PRIVATE,  /* readable by its owner only */
+    WH_FILE_EVIDENCE, /* private, and on the disk before the call returns */
 } wh_file_care;
 
 typedef struct wh_span {

@@ -120,6 +120,19 @@ whorl_status wh_walk(const char *root, const wh_walker *walker, whorl_error *err
     return walk.out_of_memory ? wh_fail_memory(error) : WHORL_OK;
 }
 
+whorl_status wh_folder_list(const char *path, wh_name_visitor *visit_name, void *user,
+                            whorl_error *error)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return wh_fail_system(error, path, "open");
+    whorl_status status = WHORL_OK;
+    for (const struct dirent *entry; status == WHORL_OK && (entry = readdir(folder));)
+        status = visit_name(user, entry->d_name, error);
+    closedir(folder);
+    return status;
+}
+
 bool wh_path_exists(const char *path)
 {
     return access(path, F_OK) == 0;

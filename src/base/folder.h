@@ -18,6 +18,11 @@ typedef struct wh_walker {
  * visited as a file. */
 whorl_status wh_walk(const char *root, const wh_walker *walker, whorl_error *error);
 
+/* Visits the names in one folder, until a visit fails. */
+typedef whorl_status wh_name_visitor(void *user, const char *name, whorl_error *error);
+whorl_status wh_folder_list(const char *path, wh_name_visitor *visit_name, void *user,
+                            whorl_error *error);
+
 bool wh_path_exists(const char *path);
 
 /* 0 for anything but a regular file, such as a pipe, which can be read only once. */

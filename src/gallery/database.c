@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MAX_STATEMENTS = 64,
+    MAX_STATEMENTS = 128,
     BUSY_SECONDS = 60,
 };
 
@@ -125,6 +125,18 @@ void wh_database_begin_read(wh_database *database)
 void wh_database_begin_write(wh_database *database)
 {
     wh_run_script(database, "BEGIN IMMEDIATE");
+}
+
+wh_database *wh_database_hold_writers(const wh_database *database)
+{
+    wh_database *hold;
+    if (wh_database_open(database->path, true, &hold, NULL) != WHORL_OK)
+        return NULL;
+    wh_database_begin_write(hold);
+    if (wh_database_healthy(hold))
+        return hold;
+    wh_database_close(hold);
+    return NULL;
 }
 
 whorl_status wh_database_end(wh_database *database, whorl_status status, whorl_error *error)

@@ -22,6 +22,11 @@ void wh_database_begin_write(wh_database *database);
 /* Commits if `status`, the outcome of the caller's own work, and every query succeeded. */
 whorl_status wh_database_end(wh_database *database, whorl_status status, whorl_error *error);
 
+/* Makes writers wait at their start until the result is closed. A long read needs this, because a
+ * writer that waits to commit keeps new readers out. NULL if it cannot be had, as when read-only.
+ */
+wh_database *wh_database_hold_writers(const wh_database *database);
+
 bool wh_database_healthy(const wh_database *database);
 
 /* A parameter. Text and blobs are borrowed, and are SQL's NULL if the pointer is. */

@@ -8,7 +8,7 @@
 #include "whorl/gallery.h"
 
 #define WH_DATABASE_FILE "gallery.sqlite"
-#define WH_INDEX_FILE "index"
+#define WH_INDEX_FOLDER "index"
 
 enum {
     WH_SCHEMA_VERSION = 1,
@@ -33,10 +33,6 @@ whorl_status wh_schema_prepare(whorl_gallery *gallery, bool create, whorl_error 
 /* Deletes the files that committed removals, or failed additions, have left without an owner.
  * Every change ends with this, and so finishes the work of one that was killed. */
 whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error);
-
-/* Outside a transaction. */
-whorl_status wh_gallery_index_state(whorl_gallery *gallery, whorl_index_state *state,
-                                    whorl_error *error);
 
 /* Decodes the stored template of print `number`; safe on any thread. */
 whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, const void *data,

@@ -1,136 +1,184 @@
-/* The index file: a cache that is used while its stamp fits the database. */
-#include <assert.h>
+/* Gathering the index's parts as they all were at one moment, while others change the gallery. */
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/cpu.h"
 #include "base/durable.h"
-#include "gallery/indexing.h"
-#include "gallery/sources.h"
+#include "base/writer.h"
+#include "gallery/index_part.h"
+#include "index/index.h"
 
 enum {
-    SAVE_RATIO = 64, /* the file is rewritten once it lacks one print in this many */
-    MAX_ATTEMPTS = 5,
+    /* Writers wait while the last parts are built: this few, or any number in the last round. */
+    FEW_PARTS = 4,
+    MAX_ROUNDS = 5,
 };
 
-/* A moment in a gallery's life. Within a generation prints are only added. */
-typedef struct moment {
-    uint8_t identity[16];
-    int64_t generation;
-    int64_t last_print;
-    wh_digest last_record; /* tells apart copies of a gallery that have since grown differently */
-} moment;
+typedef struct part {
+    wh_part_stamp stamp;
+    whorl_index *index; /* NULL until there is one that fits the stamp */
+    whorl_index_state file;
+} part;
 
-static_assert(sizeof(moment) == sizeof(whorl_index_stamp), "a stamp is a moment");
+typedef struct gathering {
+    whorl_gallery *gallery;
+    wh_share share;
+    int threads;
+    part *parts; /* in order */
+    size_t count;
+} gathering;
 
-/* This generation as it was when its newest print was at most `last_print`. */
-static whorl_status read_moment(wh_database *database, int64_t last_print, moment *result,
-                                whorl_error *error)
+static void release(gathering *all)
 {
-    *result = (moment){0};
+    for (size_t i = 0; i < all->count; i++)
+        whorl_index_free(all->parts[i].index);
+    free(all->parts);
+    all->parts = NULL;
+    all->count = 0;
+}
+
+/* In a transaction: lists the parts afresh, and keeps the indexes of those that are unchanged. */
+static whorl_status take_stock(gathering *all, whorl_error *error)
+{
+    wh_database *database = all->gallery->database;
+    sqlite3_stmt *rows = wh_part_query(database, all->share, 0, INT64_MAX);
+    wh_writer list = {0};
+    for (part next = {0}; wh_part_next(database, rows, &next.stamp);)
+        wh_write_bytes(&list, &next, sizeof next);
+    whorl_bytes bytes;
+    WH_TRY(wh_writer_finish(&list, &bytes, error));
+
+    part *parts = (void *)bytes.data;
+    const size_t count = bytes.size / sizeof *parts;
+    for (size_t i = 0, old = 0; i < count; i++) {
+        while (old < all->count && all->parts[old].stamp.part < parts[i].stamp.part)
+            old++;
+        if (old < all->count &&
+            memcmp(&all->parts[old].stamp, &parts[i].stamp, sizeof(wh_part_stamp)) == 0) {
+            parts[i] = all->parts[old];
+            all->parts[old].index = NULL;
+        }
+    }
+    release(all);
+    all->parts = parts;
+    all->count = count;
+    return WHORL_OK;
+}
+
+/* In parallel, because every byte is checked. */
+static whorl_status load_saved(gathering *all, whorl_error *error)
+{
+    wh_database *database = all->gallery->database;
     wh_database_begin_read(database);
+    WH_TRY(wh_database_end(database, take_stock(all, error), error));
+#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(all->threads))
+    for (size_t i = 0; i < all->count; i++)
+        if (!all->parts[i].index)
+            all->parts[i].file =
+                wh_part_load(all->gallery, &all->parts[i].stamp, &all->parts[i].index);
+    return WHORL_OK;
+}
+
+static size_t count_lacking(const gathering *all)
+{
+    size_t lacking = 0;
+    for (size_t i = 0; i < all->count; i++)
+        lacking += !all->parts[i].index;
+    return lacking;
+}
+
+/* In a transaction. Another program may have built the part meanwhile. */
+static whorl_status supply(const gathering *all, part *lacking, whorl_error *error)
+{
+    wh_database *database = all->gallery->database;
     sqlite3_stmt *row =
-        wh_query(database,
-                 "SELECT identity, generation, prints.number, sha256 FROM gallery"
-                 " LEFT JOIN prints"
-                 " ON prints.number = (SELECT max(number) FROM prints WHERE number <= ?)"
-                 " LEFT JOIN records ON record = records.number",
-                 wh_integer(last_print));
-    if (wh_next_row(database, row)) {
-        wh_column_bytes(row, 0, result->identity, sizeof result->identity);
-        result->generation = sqlite3_column_int64(row, 1);
-        result->last_print = sqlite3_column_int64(row, 2);
-        wh_column_bytes(row, 3, &result->last_record, sizeof result->last_record);
-    }
-    return wh_database_end(database, WHORL_OK, error);
+        wh_part_query(database, all->share, lacking->stamp.part, lacking->stamp.part);
+    if (!wh_part_next(database, row, &lacking->stamp) ||
+        wh_part_load(all->gallery, &lacking->stamp, &lacking->index) == WHORL_INDEX_CURRENT)
+        return WHORL_OK;
+    return wh_part_rebuild(all->gallery, &lacking->stamp, all->threads, &lacking->index, error);
 }
 
-/* Whether the prints of that moment are all still there, unchanged. */
-static whorl_status check_moment(wh_database *database, const moment *then, bool *holds,
-                                 whorl_error *error)
+/* Writers get a turn between the parts, so these may be of different moments. */
+static whorl_status supply_singly(gathering *all, const whorl_progress *progress,
+                                  whorl_error *error)
 {
-    moment now;
-    WH_TRY(read_moment(database, then->last_print, &now, error));
-    *holds = memcmp(then, &now, sizeof now) == 0;
+    wh_database *database = all->gallery->database;
+    const uint64_t total = count_lacking(all);
+    for (size_t i = 0, done = 0; i < all->count; i++) {
+        if (all->parts[i].index)
+            continue;
+        wh_database_begin_read(database);
+        WH_TRY(wh_database_end(database, supply(all, &all->parts[i], error), error));
+        WH_TRY(wh_report(progress, ++done * WH_PART_PRINTS, total * WH_PART_PRINTS, error));
+    }
     return WHORL_OK;
 }
 
-/* The members go by the latest moment that any has seen, as none has saved a later one. */
-static whorl_status agree_on_moment(const whorl_cluster *cluster, moment *now, whorl_error *error)
+/* In a transaction: supplies all that is lacking now, if that is at most `most` parts. */
+static whorl_status settle(gathering *all, size_t most, whorl_error *error)
 {
+    WH_TRY(take_stock(all, error));
+    if (count_lacking(all) > most)
+        return WHORL_OK;
+    for (size_t i = 0; i < all->count; i++)
+        if (!all->parts[i].index)
+            WH_TRY(supply(all, &all->parts[i], error));
+    return WHORL_OK;
+}
+
+static whorl_status gather(gathering *all, const whorl_progress *progress, whorl_error *error)
+{
+    wh_database *database = all->gallery->database;
+    WH_TRY(load_saved(all, error));
+    for (int round = 1; count_lacking(all) > 0; round++) {
+        WH_TRY(supply_singly(all, progress, error));
+        wh_database_begin_read(database);
+        const size_t most = round < MAX_ROUNDS ? FEW_PARTS : SIZE_MAX;
+        WH_TRY(wh_database_end(database, settle(all, most, error), error));
+    }
+    return WHORL_OK;
+}
+
+/* Collective: whether the members have all gathered the same moment. */
+static whorl_status compare_moments(const gathering *all, const whorl_cluster *cluster, bool *same,
+                                    whorl_error *error)
+{
+    uint64_t moment = all->count;
+    for (size_t i = 0; i < all->count; i++)
+        moment += (uint64_t)all->parts[i].stamp.token;
     wh_writer own = {0};
-    wh_write_bytes(&own, now, sizeof *now);
-    whorl_bytes all;
-    WH_TRY(wh_cluster_gather(cluster, &own, &all, error));
-    const moment *seen = (const moment *)all.data;
-    for (size_t i = 0; i < all.size / sizeof *seen; i++)
-        if (i == 0 || seen[i].last_print > now->last_print)
-            *now = seen[i];
-    whorl_bytes_free(&all);
+    wh_write_bytes(&own, &moment, sizeof moment);
+    whorl_bytes seen;
+    WH_TRY(wh_cluster_gather(cluster, &own, &seen, error));
+    *same = true;
+    for (size_t at = 0; at < seen.size; at += sizeof moment)
+        *same &= memcmp(seen.data + at, &moment, sizeof moment) == 0;
+    whorl_bytes_free(&seen);
     return WHORL_OK;
 }
 
-/* Gives the saved index if it fits, and otherwise NULL. The caller frees it even on failure. */
-static whorl_status load_saved(whorl_gallery *gallery, const whorl_cluster *cluster,
-                               whorl_index **index, moment *saved, whorl_error *error)
+/* If a writer came between the members, the first of them makes writers wait for another try. */
+static whorl_status gather_together(gathering *all, const whorl_cluster *cluster,
+                                    const whorl_progress *progress, whorl_error *error)
 {
-    whorl_index_stamp stamp;
-    bool fits = false;
-    if (whorl_index_load(wh_share_path(gallery, cluster).text, index, &stamp, NULL) == WHORL_OK) {
-        memcpy(saved, &stamp, sizeof *saved);
-        WH_TRY(check_moment(gallery->database, saved, &fits, error));
+    wh_database *hold = NULL;
+    whorl_status status = WHORL_OK;
+    bool same = false;
+    for (int round = 0; round < MAX_ROUNDS && status == WHORL_OK && !same; round++) {
+        if (round == 1 && all->share.member == 0)
+            hold = wh_database_hold_writers(all->gallery->database);
+        status = gather(all, progress, error);
+        if (status == WHORL_OK)
+            status = compare_moments(all, cluster, &same, error);
     }
-    if (!fits) {
-        whorl_index_free(*index);
-        *index = NULL;
-        *saved = (moment){0};
-    }
-    return WHORL_OK;
-}
-
-/* A removal that came during the writing found no file to erase, so that is done here. */
-static whorl_status save(whorl_gallery *gallery, const whorl_cluster *cluster,
-                         const whorl_index *index, const moment *now, whorl_error *error)
-{
-    const wh_path path = wh_share_path(gallery, cluster);
-    whorl_index_stamp stamp;
-    memcpy(&stamp, now, sizeof stamp);
-    const whorl_status written = whorl_index_save(index, &stamp, path.text, error);
-
-    bool holds = false;
-    const whorl_status checked = check_moment(gallery->database, now, &holds, error);
-    if (!holds) {
-        unlink(path.text);
-        return checked;
-    }
-    /* A reader can do without the file: its gallery may be on a full or read-only disk. */
-    return gallery->writable ? written : WHORL_OK;
-}
-
-/* `settled` is false if a removal came in between, and the index must be made again. */
-static whorl_status catch_up(whorl_gallery *gallery, const whorl_cluster *cluster, int threads,
-                             const whorl_progress *progress, whorl_index **index, bool *settled,
-                             whorl_error *error)
-{
-    moment saved;
-    WH_TRY(load_saved(gallery, cluster, index, &saved, error));
-    const bool fresh = !*index;
-    if (fresh)
-        WH_TRY(whorl_index_create(index, error));
-    const size_t saved_count = whorl_index_count(*index);
-
-    moment now;
-    WH_TRY(read_moment(gallery->database, INT64_MAX, &now, error));
-    WH_TRY(agree_on_moment(cluster, &now, error));
-    WH_TRY(wh_index_prints(gallery, cluster, *index, saved.last_print, now.last_print, threads,
-                           progress, error));
-    WH_TRY(check_moment(gallery->database, &now, settled, error));
-    bool unsettled = !*settled || (!fresh && saved.generation != now.generation);
-    WH_TRY(wh_cluster_any(cluster, &unsettled, error));
-    *settled = !unsettled;
-
-    const size_t added = whorl_index_count(*index) - saved_count;
-    const bool worth_saving = fresh || added * SAVE_RATIO > saved_count;
-    return *settled && worth_saving ? save(gallery, cluster, *index, &now, error) : WHORL_OK;
+    wh_database_close(hold);
+    if (status == WHORL_OK && !same)
+        return wh_fail(error, WHORL_ERR_IO,
+                       "%s: the hosts keep seeing different prints; check that they all see the "
+                       "same gallery",
+                       all->gallery->folder);
+    return status;
 }
 
 whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
@@ -146,41 +194,28 @@ whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_clust
 {
     *index = NULL;
     WH_TRY(wh_cluster_check(cluster, error));
-    wh_folder_tidy(gallery->folder);
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        bool settled = false;
-        const whorl_status status =
-            catch_up(gallery, cluster, threads, progress, index, &settled, error);
-        if (status == WHORL_OK && settled)
-            return WHORL_OK;
+    gathering all = {.gallery = gallery, .share = wh_share_of(cluster), .threads = threads};
+    wh_folder_tidy(wh_share_path(gallery, all.share).text);
+    whorl_status status = gather_together(&all, cluster, progress, error);
+    if (status == WHORL_OK)
+        status = whorl_index_create(index, error);
+    for (size_t i = 0; i < all.count && status == WHORL_OK; i++)
+        status = wh_index_absorb(*index, &all.parts[i].index, error);
+    release(&all);
+    if (status != WHORL_OK) {
         whorl_index_free(*index);
         *index = NULL;
-        WH_TRY(status);
     }
-    return wh_fail(error, WHORL_ERR_IO,
-                   "%s: prints keep being removed while the index is built; try again later%s",
-                   gallery->folder,
-                   cluster ? ", and check that every host sees the same gallery" : "");
+    return status;
 }
 
-whorl_status wh_gallery_index_state(whorl_gallery *gallery, whorl_index_state *state,
-                                    whorl_error *error)
+whorl_status wh_parts_survey(whorl_gallery *gallery, wh_share share, wh_part_visitor *visit,
+                             void *user, whorl_error *error)
 {
-    *state = WHORL_INDEX_MISSING;
-    if (access(wh_gallery_path(gallery, WH_INDEX_FILE).text, F_OK) != 0)
-        return WHORL_OK;
-    whorl_index *index = NULL;
-    moment saved;
-    const whorl_status status = load_saved(gallery, NULL, &index, &saved, error);
-    const bool fits = index != NULL;
-    whorl_index_free(index);
-    WH_TRY(status);
-
-    moment now;
-    WH_TRY(read_moment(gallery->database, INT64_MAX, &now, error));
-    if (!fits)
-        *state = WHORL_INDEX_STALE;
-    else
-        *state = saved.last_print < now.last_print ? WHORL_INDEX_BEHIND : WHORL_INDEX_CURRENT;
-    return WHORL_OK;
+    gathering all = {.gallery = gallery, .share = share};
+    const whorl_status status = load_saved(&all, error);
+    for (size_t i = 0; i < all.count && status == WHORL_OK; i++)
+        visit(user, wh_part_path(gallery, share, all.parts[i].stamp.part).text, all.parts[i].file);
+    release(&all);
+    return status;
 }

@@ -1,5 +1,6 @@
 #include "gallery/indexing.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/cpu.h"
@@ -19,20 +20,17 @@ typedef struct batch {
     whorl_template *decoded[BATCH_PRINTS];
 } batch;
 
-static whorl_status read_batch(wh_database *database, const whorl_cluster *cluster, int64_t after,
-                               int64_t last, batch *prints, whorl_error *error)
+static whorl_status read_batch(wh_database *database, wh_share share, int64_t after, int64_t last,
+                               batch *prints, whorl_error *error)
 {
-    wh_database_begin_read(database);
-    sqlite3_stmt *rows =
-        wh_query(database,
-                 "SELECT prints.number, position, id, collection, template"
-                 " FROM prints JOIN records ON record = records.number"
-                 " JOIN people ON person = people.number"
-                 " WHERE prints.number > ? AND prints.number <= ?"
-                 " AND person % ? = ?"
-                 " ORDER BY prints.number",
-                 wh_integer(after), wh_integer(last), wh_integer(cluster ? cluster->size : 1),
-                 wh_integer(cluster ? cluster->member : 0));
+    sqlite3_stmt *rows = wh_query(database,
+                                  "SELECT prints.number, position, id, collection, template"
+                                  " FROM prints JOIN records ON record = records.number"
+                                  " JOIN people ON person = people.number"
+                                  " WHERE prints.number > ? AND prints.number <= ?"
+                                  " AND person % ? = ? ORDER BY prints.number",
+                                  wh_integer(after), wh_integer(last), wh_integer(share.size),
+                                  wh_integer(share.member));
     size_t bytes = 0;
     while (prints->count < BATCH_PRINTS && bytes < BATCH_BYTES && wh_next_row(database, rows)) {
         prints->entries[prints->count] = (whorl_index_entry){
@@ -46,8 +44,9 @@ static whorl_status read_batch(wh_database *database, const whorl_cluster *clust
             (wh_span){wh_arena_column(&prints->arena, rows, 4), size};
         bytes += size;
     }
-    return wh_database_end(database, prints->arena.failed ? wh_fail_memory(error) : WHORL_OK,
-                           error);
+    if (prints->arena.failed)
+        return wh_fail_memory(error);
+    return wh_database_healthy(database) ? WHORL_OK : WHORL_ERR_IO;
 }
 
 static whorl_status decode_print(const whorl_gallery *gallery, batch *prints, size_t i,
@@ -60,6 +59,24 @@ static whorl_status decode_print(const whorl_gallery *gallery, batch *prints, si
     return WHORL_OK;
 }
 
+/* Leaving the print out would make every search silently incomplete. */
+static whorl_status decode_or_advise(const whorl_gallery *gallery, batch *prints, size_t i,
+                                     whorl_error *error)
+{
+    const whorl_status status = decode_print(gallery, prints, i, error);
+    if (status != WHORL_ERR_DAMAGED)
+        return status;
+    const whorl_index_entry *entry = &prints->entries[i];
+    const int64_t record = wh_first_integer(
+        gallery->database, wh_query(gallery->database, "SELECT record FROM prints WHERE number = ?",
+                                    wh_integer(entry->key)));
+    return wh_fail(error, status,
+                   "%s: print %" PRId64 ": its template is damaged; restore a backup, or erase it "
+                   "with 'gallery remove --record %" PRId64 "' for the id '%s' and enrol it again. "
+                   "'gallery check' lists all damage",
+                   gallery->folder, entry->key, record, entry->id);
+}
+
 static whorl_status decode_batch(const whorl_gallery *gallery, batch *prints, int threads,
                                  whorl_error *error)
 {
@@ -69,7 +86,7 @@ static whorl_status decode_batch(const whorl_gallery *gallery, batch *prints, in
     /* Failing again, in order, names the same print whatever the number of threads. */
     for (size_t i = 0; i < prints->count; i++)
         if (!prints->decoded[i])
-            WH_TRY(decode_print(gallery, prints, i, error));
+            WH_TRY(decode_or_advise(gallery, prints, i, error));
     return WHORL_OK;
 }
 
@@ -84,30 +101,25 @@ static void clear_batch(batch *prints)
 }
 
 /* Adds the next batch, and moves `reached` to its end. */
-static whorl_status add_batch(whorl_gallery *gallery, const whorl_cluster *cluster,
-                              whorl_index *index, int64_t *reached, int64_t last, int threads,
-                              batch *prints, whorl_error *error)
+static whorl_status add_batch(whorl_gallery *gallery, wh_share share, whorl_index *index,
+                              int64_t *reached, int64_t last, int threads, batch *prints,
+                              whorl_error *error)
 {
-    WH_TRY(read_batch(gallery->database, cluster, *reached, last, prints, error));
+    WH_TRY(read_batch(gallery->database, share, *reached, last, prints, error));
     *reached = prints->count ? prints->entries[prints->count - 1].key : last;
     WH_TRY(decode_batch(gallery, prints, threads, error));
     return whorl_index_add(index, prints->entries, prints->count, threads, error);
 }
 
-whorl_status wh_index_prints(whorl_gallery *gallery, const whorl_cluster *cluster,
-                             whorl_index *index, int64_t after, int64_t last, int threads,
-                             const whorl_progress *progress, whorl_error *error)
+whorl_status wh_index_prints(whorl_gallery *gallery, wh_share share, whorl_index *index,
+                             int64_t after, int64_t last, int threads, whorl_error *error)
 {
     batch *prints = calloc(1, sizeof *prints);
     if (!prints)
         return wh_fail_memory(error);
     whorl_status status = WHORL_OK;
-    for (int64_t reached = after; reached < last && status == WHORL_OK; clear_batch(prints)) {
-        status = add_batch(gallery, cluster, index, &reached, last, threads, prints, error);
-        if (status == WHORL_OK)
-            status =
-                wh_report(progress, (uint64_t)(reached - after), (uint64_t)(last - after), error);
-    }
+    for (int64_t reached = after; reached < last && status == WHORL_OK; clear_batch(prints))
+        status = add_batch(gallery, share, index, &reached, last, threads, prints, error);
     free(prints);
     return status;
 }

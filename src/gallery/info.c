@@ -1,13 +1,28 @@
 /* Counts and sizes. */
-#include <sys/stat.h>
-
-#include "gallery/gallery.h"
+#include "base/folder.h"
+#include "gallery/index_part.h"
 #include "whorl/extract.h"
 
-static uint64_t file_size(const whorl_gallery *gallery, const char *name)
+typedef struct index_tally {
+    size_t parts, in_state[WHORL_INDEX_CURRENT + 1];
+    uint64_t bytes;
+} index_tally;
+
+static void count_part(void *user, const char *path, whorl_index_state state)
 {
-    struct stat about;
-    return stat(wh_gallery_path(gallery, name).text, &about) == 0 ? (uint64_t)about.st_size : 0;
+    index_tally *tally = user;
+    tally->parts++;
+    tally->in_state[state]++;
+    tally->bytes += wh_regular_size(path);
+}
+
+static whorl_index_state state_of_whole(const index_tally *tally)
+{
+    if (tally->in_state[WHORL_INDEX_CURRENT] == tally->parts)
+        return WHORL_INDEX_CURRENT;
+    if (tally->in_state[WHORL_INDEX_MISSING] == tally->parts)
+        return WHORL_INDEX_MISSING;
+    return tally->in_state[WHORL_INDEX_DAMAGED] ? WHORL_INDEX_DAMAGED : WHORL_INDEX_BEHIND;
 }
 
 static void count_rows(wh_database *database, whorl_gallery_info *info)
@@ -34,11 +49,14 @@ whorl_status whorl_gallery_describe(whorl_gallery *gallery, whorl_gallery_info *
 {
     *info = (whorl_gallery_info){
         .schema_version = WH_SCHEMA_VERSION,
-        .database_bytes = file_size(gallery, WH_DATABASE_FILE),
-        .index_bytes = file_size(gallery, WH_INDEX_FILE),
+        .database_bytes = wh_regular_size(wh_gallery_path(gallery, WH_DATABASE_FILE).text),
     };
     wh_database_begin_read(gallery->database);
     count_rows(gallery->database, info);
     WH_TRY(wh_database_end(gallery->database, WHORL_OK, error));
-    return wh_gallery_index_state(gallery, &info->index_state, error);
+    index_tally tally = {0};
+    WH_TRY(wh_parts_survey(gallery, wh_share_of(NULL), count_part, &tally, error));
+    info->index_bytes = tally.bytes;
+    info->index_state = state_of_whole(&tally);
+    return WHORL_OK;
 }

@@ -1,19 +1,8 @@
 /* Erasure. SQLite zeroes the rows, and its triggers note the files that must follow them. */
 #include <inttypes.h>
 
-#include "base/durable.h"
-#include "gallery/share.h"
+#include "gallery/index_part.h"
 #include "gallery/sources.h"
-
-static whorl_status sweep_index(const whorl_gallery *gallery, whorl_error *error)
-{
-    wh_database *database = gallery->database;
-    if (!wh_ask_integer(database, "SELECT swept_generation < generation FROM gallery"))
-        return WHORL_OK;
-    wh_run_script(database, "UPDATE gallery SET swept_generation = generation");
-    WH_TRY(wh_folder_erase(gallery->folder, WH_INDEX_SHARES, error));
-    return wh_folder_erase(gallery->folder, WH_INDEX_FILE, error);
-}
 
 static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *error)
 {
@@ -36,7 +25,7 @@ static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *err
 whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error)
 {
     wh_database_begin_write(gallery->database);
-    whorl_status status = sweep_index(gallery, error);
+    whorl_status status = wh_parts_sweep(gallery, error);
     if (status == WHORL_OK)
         status = sweep_sources(gallery, error);
     return wh_database_end(gallery->database, status, error);

@@ -1,22 +1,29 @@
 /* The tables. SQLite keeps the comments, so a gallery explains itself to any SQL shell. */
 #include <stdio.h>
 
-#include "gallery/gallery.h"
+#include "gallery/index_part.h"
 
 enum {
     APPLICATION_ID = 0x5748524C
 }; /* "WHRL" */
 
 #define NOW "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
+#define QUOTE(text) #text
+#define TEXT_OF(constant) QUOTE(constant)
+#define PART_PRINTS TEXT_OF(WH_PART_PRINTS)
+#define DOOM_PART "UPDATE index_parts SET token = random(), doomed = 1 WHERE part "
 
 static const char GALLERY[] =
     "CREATE TABLE gallery (\n"
     "  identity BLOB NOT NULL, -- random; ties derived files to this gallery\n"
-    "  created TEXT NOT NULL DEFAULT " NOW ",\n"
-    "  generation INTEGER NOT NULL DEFAULT 0, -- rises with any change but an addition\n"
-    "  swept_generation INTEGER NOT NULL DEFAULT 0 -- no index file is older than this\n"
+    "  created TEXT NOT NULL DEFAULT " NOW "\n"
     ") STRICT;"
     "INSERT INTO gallery (identity) VALUES (randomblob(16));"
+    "CREATE TABLE index_parts (\n"
+    "  part INTEGER PRIMARY KEY, -- a print's number / " PART_PRINTS "\n"
+    "  token INTEGER NOT NULL, -- drawn anew at each change; the part's file must bear it\n"
+    "  doomed INTEGER NOT NULL -- the file may hold what was removed, and is yet to be deleted\n"
+    ") STRICT;"
     "CREATE TABLE loose_sources (\n"
     "  sha256 BLOB PRIMARY KEY -- a source file to delete, unless a record or latent keeps it\n"
     ") STRICT, WITHOUT ROWID;";
@@ -111,12 +118,16 @@ static const char BOOKKEEPING[] =
     "CREATE VIEW kept_sources AS\n"
     "  SELECT sha256, source_size FROM records WHERE source_kept UNION ALL\n"
     "  SELECT sha256, source_size FROM latents WHERE source_kept;"
-    "CREATE TRIGGER print_removed AFTER DELETE ON prints\n"
-    "  BEGIN UPDATE gallery SET generation = generation + 1; END;"
-    "CREATE TRIGGER print_changed AFTER UPDATE ON prints\n"
-    "  BEGIN UPDATE gallery SET generation = generation + 1; END;"
-    "CREATE TRIGGER person_changed AFTER UPDATE ON people\n"
-    "  BEGIN UPDATE gallery SET generation = generation + 1; END;"
+    "CREATE TRIGGER print_added AFTER INSERT ON prints BEGIN\n"
+    "  INSERT INTO index_parts VALUES (new.number / " PART_PRINTS ", random(), 0)\n"
+    "  ON CONFLICT DO UPDATE SET token = random(); END;"
+    "CREATE TRIGGER print_removed AFTER DELETE ON prints BEGIN\n"
+    "  " DOOM_PART "= old.number / " PART_PRINTS "; END;"
+    "CREATE TRIGGER print_changed AFTER UPDATE ON prints BEGIN\n"
+    "  " DOOM_PART "= old.number / " PART_PRINTS "; END;"
+    "CREATE TRIGGER person_changed AFTER UPDATE OF id, collection ON people BEGIN\n"
+    "  " DOOM_PART "IN (SELECT prints.number / " PART_PRINTS "\n"
+    "  FROM records JOIN prints ON record = records.number WHERE person = old.number); END;"
     "CREATE TRIGGER record_removed AFTER DELETE ON records WHEN old.source_kept\n"
     "  BEGIN INSERT OR IGNORE INTO loose_sources VALUES (old.sha256); END;"
     "CREATE TRIGGER latent_removed AFTER DELETE ON latents WHEN old.source_kept\n"

@@ -12,14 +12,16 @@ whorl_status whorl_index_create(whorl_index **index, whorl_error *error)
 
 void whorl_index_free(whorl_index *index)
 {
-    if (!index)
-        return;
-    for (size_t i = index->mapped_count; i < index->segment_count; i++)
-        free((void *)index->segments[i].block.data);
-    wh_file_unmap(&index->mapping);
-    free(index->segments);
-    free(index->starts);
-    free(index);
+    while (index) {
+        whorl_index *next = index->absorbed;
+        for (size_t i = index->borrowed_count; i < index->segment_count; i++)
+            free((void *)index->segments[i].block.data);
+        wh_file_unmap(&index->mapping);
+        free(index->segments);
+        free(index->starts);
+        free(index);
+        index = next;
+    }
 }
 
 static bool make_room(whorl_index *index)
@@ -49,14 +51,33 @@ bool wh_index_append(whorl_index *index, const wh_segment *segment)
     return true;
 }
 
+static whorl_status check_growth(const whorl_index *index, size_t count, whorl_error *error)
+{
+    if (count > WHORL_INDEX_MAX_PRINTS - index->print_count)
+        return wh_fail(error, WHORL_ERR_LIMIT, "an index holds %d prints at most",
+                       WHORL_INDEX_MAX_PRINTS);
+    return WHORL_OK;
+}
+
+whorl_status wh_index_absorb(whorl_index *index, whorl_index **part, whorl_error *error)
+{
+    whorl_index *taken = *part;
+    WH_TRY(check_growth(index, taken->print_count, error));
+    *part = NULL;
+    taken->absorbed = index->absorbed;
+    index->absorbed = taken;
+    for (size_t i = 0; i < taken->segment_count; i++, index->borrowed_count++)
+        if (!wh_index_append(index, &taken->segments[i]))
+            return wh_fail_memory(error);
+    return WHORL_OK;
+}
+
 whorl_status whorl_index_add(whorl_index *index, const whorl_index_entry *entries, size_t count,
                              int threads, whorl_error *error)
 {
     if (count == 0)
         return WHORL_OK;
-    if (count > WHORL_INDEX_MAX_PRINTS - index->print_count)
-        return wh_fail(error, WHORL_ERR_LIMIT, "an index holds %d prints at most",
-                       WHORL_INDEX_MAX_PRINTS);
+    WH_TRY(check_growth(index, count, error));
     wh_segment segment;
     WH_TRY(wh_segment_build(entries, count, threads, &segment, error));
     if (wh_index_append(index, &segment))

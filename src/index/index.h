@@ -9,9 +9,14 @@ struct whorl_index {
     size_t *starts; /* the number of each segment's first print */
     size_t segment_count, capacity;
     size_t print_count;
-    wh_span mapping;     /* the file that the index was loaded from, if any */
-    size_t mapped_count; /* the leading segments that lie in it */
+    wh_span mapping;       /* the file that the index was loaded from, if any */
+    whorl_index *absorbed; /* a chain of the indexes that it has taken over */
+    size_t borrowed_count; /* the leading segments that lie in either */
 };
+
+/* Takes over `part`, leaving NULL, and puts its prints after the others. `index` must have nothing
+ * but what it has absorbed, and `part` must have absorbed nothing. */
+whorl_status wh_index_absorb(whorl_index *index, whorl_index **part, whorl_error *error);
 
 /* False if out of memory. */
 bool wh_index_append(whorl_index *index, const wh_segment *segment);

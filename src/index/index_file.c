@@ -1,6 +1,7 @@
 /* An index file is a header followed by the segments' blocks. */
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "base/error.h"
 #include "index/index.h"
@@ -8,19 +9,26 @@
 /* Raise the version with any change to segments or sketches; old files are then rebuilt. */
 #define MAGIC "WHORLIDX"
 enum {
-    LAYOUT_VERSION = 3,
+    LAYOUT_VERSION = 4,
     HEADER_SIZE = 128, /* keeps the segments aligned */
 };
 
 typedef union file_header {
     struct {
         char magic[sizeof MAGIC - 1];
-        uint64_t version; /* also tells the byte order */
+        uint64_t checksum; /* of the rest of the header */
+        uint64_t version;  /* also tells the byte order */
         uint64_t print_count;
         whorl_index_stamp stamp;
     };
     uint8_t bytes[HEADER_SIZE];
 } file_header;
+
+static uint64_t header_checksum(const file_header *header)
+{
+    const size_t start = offsetof(file_header, version);
+    return XXH3_64bits(header->bytes + start, sizeof *header - start);
+}
 
 whorl_status whorl_index_save(const whorl_index *index, const whorl_index_stamp *stamp,
                               const char *path, whorl_error *error)
@@ -30,6 +38,7 @@ whorl_status whorl_index_save(const whorl_index *index, const whorl_index_stamp 
     header.print_count = index->print_count;
     if (stamp)
         header.stamp = *stamp;
+    header.checksum = header_checksum(&header);
 
     wh_span *parts = malloc((index->segment_count + 1) * sizeof *parts);
     if (!parts)
@@ -38,7 +47,7 @@ whorl_status whorl_index_save(const whorl_index *index, const whorl_index_stamp 
     for (size_t i = 0; i < index->segment_count; i++)
         parts[i + 1] = index->segments[i].block;
     const whorl_status status =
-        wh_file_write(path, parts, index->segment_count + 1, WH_FILE_EVIDENCE, error);
+        wh_file_write(path, parts, index->segment_count + 1, WH_FILE_PRIVATE, error);
     free(parts);
     return status;
 }
@@ -49,6 +58,8 @@ static whorl_status open_segments(whorl_index *index, whorl_index_stamp *stamp, 
     if (index->mapping.size < sizeof *header ||
         memcmp(header->magic, MAGIC, sizeof header->magic) != 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "not a Whorl index");
+    if (header->checksum != header_checksum(header))
+        return wh_fail_damaged_index(error);
     if (header->version != LAYOUT_VERSION)
         return wh_fail(error, WHORL_ERR_VERSION, "the index was made by another build of Whorl");
 
@@ -58,7 +69,7 @@ static whorl_status open_segments(whorl_index *index, whorl_index_stamp *stamp, 
     while (wh_segment_open((wh_span){bytes + offset, index->mapping.size - offset}, &segment)) {
         if (!wh_index_append(index, &segment))
             return wh_fail_memory(error);
-        index->mapped_count++;
+        index->borrowed_count++;
         offset += segment.block.size;
     }
     if (offset != index->mapping.size || index->print_count != header->print_count)

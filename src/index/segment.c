@@ -1,7 +1,7 @@
 #include "index/segment.h"
 
 #include <string.h>
-#include <zlib.h>
+#include <xxhash.h>
 
 #include "base/cpu.h"
 #include "base/error.h"
@@ -14,8 +14,8 @@ enum {
 
 /* A block is this header, the entries, `first`, the sketches, the places and the details. */
 typedef struct header {
-    uint32_t checksum; /* from the next field to the end of `first` */
-    uint32_t print_count;
+    uint64_t checksum; /* of the rest of the block */
+    uint64_t print_count;
     uint64_t minutia_count;
     uint64_t details_size;
 } header;
@@ -41,21 +41,21 @@ static layout lay_out(const header *sizes)
     return at;
 }
 
-static uint32_t tables_checksum(const uint8_t *block, const layout *at)
+static uint64_t block_checksum(const uint8_t *block, const layout *at)
 {
     const size_t start = offsetof(header, print_count);
-    return (uint32_t)crc32_z(0, block + start, at->tables_end - start);
+    return XXH3_64bits(block + start, at->end - start);
 }
 
 bool wh_segment_open(wh_span bytes, wh_segment *segment)
 {
     const uint8_t *block = bytes.data;
     const header *sizes = bytes.data;
-    if (bytes.size < sizeof *sizes || sizes->minutia_count > bytes.size ||
-        sizes->details_size > bytes.size)
+    if (bytes.size < sizeof *sizes || sizes->print_count > bytes.size ||
+        sizes->minutia_count > bytes.size || sizes->details_size > bytes.size)
         return false;
     const layout at = lay_out(sizes);
-    if (at.end > bytes.size || sizes->checksum != tables_checksum(block, &at))
+    if (at.end > bytes.size || sizes->checksum != block_checksum(block, &at))
         return false;
     *segment = (wh_segment){
         .block = {block, at.end},
@@ -114,7 +114,7 @@ static wh_segment_entry describe_entry(const whorl_index_entry *entry, uint64_t 
 static header tabulate(const whorl_index_entry *entries, size_t count, wh_segment_entry *table,
                        uint64_t *first)
 {
-    header sizes = {.print_count = (uint32_t)count};
+    header sizes = {.print_count = count};
     for (size_t i = 0; i < count; i++) {
         const wh_segment_entry entry = describe_entry(&entries[i], sizes.details_size);
         sizes.details_size += entry.id_size + entry.collection_length + 1 + entry.template_size;
@@ -152,7 +152,6 @@ whorl_status wh_segment_build(const whorl_index_entry *entries, size_t count, in
     wh_segment_entry *table = (wh_segment_entry *)(block + at.entries);
     uint64_t *first = (uint64_t *)(block + at.first);
     *(header *)block = tabulate(entries, count, table, first);
-    ((header *)block)->checksum = tables_checksum(block, &at);
 
     bool done = true;
 #pragma omp parallel for schedule(dynamic, 16) reduction(&& : done) num_threads(wh_thread_count(threads))
@@ -160,6 +159,7 @@ whorl_status wh_segment_build(const whorl_index_entry *entries, size_t count, in
         done = done && write_details(&entries[i], (char *)block + at.details + table[i].details) &&
                wh_sketch_print(entries[i].features, (uint32_t *)(block + at.places) + first[i],
                                (wh_sketch *)(block + at.sketches) + first[i]);
+    ((header *)block)->checksum = block_checksum(block, &at);
     if (done && wh_segment_open((wh_span){block, at.end}, segment))
         return WHORL_OK;
     free(block);

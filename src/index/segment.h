@@ -27,7 +27,7 @@ typedef struct wh_segment {
 whorl_status wh_segment_build(const whorl_index_entry *entries, size_t count, int threads,
                               wh_segment *segment, whorl_error *error);
 
-/* Finds the segment that `bytes` start with. False if its tables are damaged. */
+/* Finds the segment that `bytes` start with. False if any byte of it is damaged. */
 bool wh_segment_open(wh_span bytes, wh_segment *segment);
 
 /* One print of a segment; it borrows from the block. */

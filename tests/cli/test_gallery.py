@@ -92,7 +92,7 @@ def test_a_search_rebuilds_the_index_but_leaves_the_database(whorl, gallery, tmp
     rows = whorl("search", gallery, tmp_path / "right-hand.xyt", "--format", "csv").rows
     assert (rows[0]["id"], rows[0]["position"]) == ("suspect-one", "2")
     after = contents(gallery)
-    assert after.pop(gallery / "index")
+    assert after.pop(gallery / "index/000000")
     assert after == before
 
 

@@ -158,7 +158,7 @@ def village(whorl, write_print, tmp_path):
 def test_shares_are_kept_mended_and_erased(whorl, mpi, village, write_print):
     search = ["search", village, write_print("probe.xyt", 4), "--format", "csv"]
     mpi(3, *search)
-    shares = sorted(village.glob("index-*-of-3"))
+    shares = sorted(village.glob("index-*-of-3/*"))
     assert [path.read_bytes().count(b"villager") for path in shares] == [2, 2, 2]
 
     shares[1].write_bytes(shares[1].read_bytes()[:200])

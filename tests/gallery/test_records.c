@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/galleries.h"
@@ -139,15 +140,16 @@ static void repeating_a_killed_removal_finishes_it(void **state)
 {
     whorl_gallery *gallery = scratch_gallery(*state);
     add_scattered(gallery, with_source("ann", "abc"), 1, WHORL_TAKEN_REFUSE);
-    write_text_file(path_join(*state, "gallery/index").text, "ann");
-    write_text_file(path_join(*state, "gallery/.whorl-1-0.tmp").text, "ann");
+    assert_int_equal(mkdir(path_join(*state, "gallery/index").text, S_IRWXU), 0);
+    write_text_file(path_join(*state, "gallery/index/000000").text, "ann");
+    write_text_file(path_join(*state, "gallery/index/.whorl-1-0.tmp").text, "ann");
     tamper_with_gallery(*state, "PRAGMA foreign_keys = ON; DELETE FROM people");
     whorl_removal removal;
     assert_int_equal(whorl_gallery_remove(gallery, "ann", WHORL_ALL_RECORDS, &removal, NULL),
                      WHORL_ERR_NOT_FOUND);
     assert_false(exists(*state, ABC_FILE));
-    assert_false(exists(*state, "gallery/index"));
-    assert_false(exists(*state, "gallery/.whorl-1-0.tmp"));
+    assert_false(exists(*state, "gallery/index/000000"));
+    assert_false(exists(*state, "gallery/index/.whorl-1-0.tmp"));
     whorl_gallery_close(gallery);
 }
 

@@ -61,6 +61,23 @@ static void refuses_a_file_cut_anywhere(void **state)
     whorl_bytes_free(&bytes);
 }
 
+static void refuses_a_file_with_any_byte_changed(void **state)
+{
+    const test_path path = saved_index(*state);
+    whorl_bytes bytes;
+    assert_ok(wh_file_read(path.text, SIZE_MAX, &bytes, NULL));
+    for (size_t at = 0; at < bytes.size; at++) {
+        const uint8_t changed = bytes.data[at] ^ (uint8_t)(1 << at % 8);
+        const wh_span parts[] = {
+            {bytes.data, at}, {&changed, 1}, {bytes.data + at + 1, bytes.size - at - 1}};
+        assert_ok(wh_file_write(path.text, parts, 3, WH_FILE_ORDINARY, NULL));
+        whorl_index *index;
+        const whorl_status status = whorl_index_load(path.text, &index, NULL, NULL);
+        assert_true(status == WHORL_ERR_DAMAGED || status == WHORL_ERR_FORMAT);
+    }
+    whorl_bytes_free(&bytes);
+}
+
 static void adds_all_of_a_batch_or_none(void **state)
 {
     (void)state;
@@ -79,6 +96,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(loads_what_it_saved_and_grows_further),
         scratch_test(refuses_a_file_cut_anywhere),
+        scratch_test(refuses_a_file_with_any_byte_changed),
         cmocka_unit_test(adds_all_of_a_batch_or_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
