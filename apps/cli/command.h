@@ -9,7 +9,7 @@
 #include "whorl/whorl.h"
 
 enum {
-    MAX_COMMAND_FLAGS = 32
+    MAX_COMMAND_FLAGS = 40
 };
 
 typedef struct command {
@@ -42,6 +42,7 @@ extern const command inspect_command;
 extern const command gallery_list_command;
 extern const command gallery_info_command;
 extern const command gallery_remove_command;
+extern const command gallery_log_command;
 extern const command synth_gallery_command;
 extern const command eval_identify_command;
 extern const command eval_verify_command;

@@ -15,6 +15,7 @@ const command *const commands[] = {
     &gallery_list_command,
     &gallery_info_command,
     &gallery_remove_command,
+    &gallery_log_command,
     &synth_gallery_command,
     &synth_images_command,
     &eval_identify_command,

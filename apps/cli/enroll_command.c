@@ -154,6 +154,7 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
         .read = read_options(args),
         .auto_ppi = wants_auto_ppi(args),
         .add.no_images = args->no_images,
+        .actor = args->actor,
         .threads = args->threads,
         .progress = {show_progress, "enrolling"},
         .report = report_file,
@@ -264,6 +265,6 @@ const command enroll_command = {
                 "whorl enroll city.whorl --manifest prints.csv --skipped retry.csv\n",
     .optional = {FLAG_MANIFEST, FLAG_SKIPPED, FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION,
                  FLAG_IMPRESSION, FLAG_META, FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, READ_FLAGS,
-                 FLAG_FAST, FLAG_THREADS, FLAG_DEVICE, FLAG_FORMAT},
+                 FLAG_FAST, FLAG_THREADS, FLAG_DEVICE, FLAG_ACTOR, FLAG_FORMAT},
     .run = run,
 };

@@ -191,6 +191,7 @@ const command eval_identify_command = {
                  FLAG_DEVICE,
                  FLAG_GPU_MEMORY,
                  FLAG_THREADS,
+                 AUDIT_FLAGS,
                  FLAG_FORMAT},
     .run = run,
 };

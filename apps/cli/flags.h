@@ -61,6 +61,14 @@ typedef enum flag {
     FLAG_RECORD,
     FLAG_PEOPLE,
 
+    FLAG_ACTOR,
+    FLAG_AUDIT_LOG,
+    FLAG_SINCE,
+    FLAG_UNTIL,
+    FLAG_KIND,
+    FLAG_EXPECT,
+    FLAG_HEAD,
+
     FLAG_COUNT,
     FLAG_MINUTIAE,
     FLAG_SEED,
@@ -83,6 +91,9 @@ typedef enum flag {
 /* What an examiner can say of an image, and of how it lies on the prints it is compared with. */
 #define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP, FLAG_NO_MARKUP
 #define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
+
+/* Who searches, and where that is logged. */
+#define AUDIT_FLAGS FLAG_ACTOR, FLAG_AUDIT_LOG
 
 typedef enum mirroring {
     MIRRORED_NO,
@@ -164,6 +175,9 @@ typedef struct arguments {
     text_list meta;
     bool replace, add, no_images, people;
     uint64_t record;
+
+    const char *actor, *audit_log, *since, *until, *kind, *expect;
+    bool head;
 
     uint64_t count, seed;
     int minutiae, fingers, impressions;

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "logbook.h"
 
 static const column COLUMNS[] = {
     {.name = "id"},
@@ -38,8 +39,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
         return fail_usage(error, "--record goes with one id");
 
     whorl_gallery *gallery;
-    whorl_status status =
-        whorl_gallery_open(args->operands[0], WHORL_GALLERY_WRITE, &gallery, error);
+    whorl_status status = gallery_open_as_actor(args, WHORL_GALLERY_WRITE, &gallery, error);
     if (status == WHORL_OK)
         output_columns(out, COLUMNS, COUNT_OF(COLUMNS));
     for (size_t i = 0; i < count && status == WHORL_OK; i++)
@@ -57,6 +57,6 @@ const command gallery_remove_command = {
         "goes with their last record. 'gallery list' shows the records' numbers.\n",
     .examples = "whorl gallery remove city.whorl P-1042 P-1043\n"
                 "whorl gallery remove city.whorl P-1042 --record 17\n",
-    .optional = {FLAG_ID, FLAG_RECORD, FLAG_FORMAT},
+    .optional = {FLAG_ID, FLAG_RECORD, FLAG_ACTOR, FLAG_FORMAT},
     .run = run,
 };

@@ -60,12 +60,23 @@ void extract_print(loaded_file *loaded, size_t number, const arguments *args,
     blame(failure, status, loaded->file->path);
 }
 
+static whorl_status read_file(loaded_file *loaded, const arguments *args, whorl_error *error)
+{
+    const whorl_read_options reading = read_options(args);
+    whorl_bytes file;
+    TRY(whorl_load_file(loaded->file->path, &file, error));
+    whorl_status status = whorl_sha256_of(file.data, file.size, &loaded->sha256, error);
+    if (status == WHORL_OK)
+        status = whorl_read_bytes(file.data, file.size, &reading, &loaded->input, error);
+    whorl_bytes_free(&file);
+    return blame(error, status, loaded->file->path);
+}
+
 static whorl_status load_file(loaded_file *loaded, const arguments *args, int threads,
                               whorl_error *error)
 {
     const char *path = loaded->file->path;
-    const whorl_read_options reading = read_options(args);
-    TRY(whorl_read_file(path, &reading, &loaded->input, error));
+    TRY(read_file(loaded, args, error));
     loaded->notes = notes_of(loaded->input);
     const size_t count = whorl_input_count(loaded->input);
     loaded->prints = calloc(count, sizeof *loaded->prints);
@@ -130,7 +141,8 @@ static whorl_status queue_templates(const loaded_file *batch, size_t count, temp
         for (size_t k = 0; k < batch[i].print_count; k++)
             if (batch[i].prints[k].features)
                 queue->templates[queue->count++] =
-                    (waiting_probe){batch[i].prints[k].features, &batch[i].prints[k].steering};
+                    (waiting_probe){batch[i].prints[k].features, &batch[i].prints[k].steering,
+                                    &batch[i].sha256, k + 1};
     return WHORL_OK;
 }
 
@@ -154,6 +166,7 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
         each.number = i + 1;
         if (several)
             snprintf(each.label, sizeof each.label, "%s#%zu", each.name, each.number);
+        each.sha256 = &loaded->sha256;
         each.steering = &loaded->prints[i].steering;
         each.features = loaded->prints[i].features;
         each.image = loaded->input ? whorl_input_print(loaded->input, i)->image : NULL;

@@ -9,6 +9,8 @@
 typedef struct waiting_probe {
     const whorl_template *features;
     const whorl_steering *steering;
+    const whorl_sha256 *sha256;
+    size_t number;
 } waiting_probe;
 
 /* Valid during the visit only. */
@@ -20,6 +22,7 @@ typedef struct probe {
     const whorl_template *features; /* NULL if it was refused, which has been reported */
     const whorl_image *image;       /* NULL unless there is one and --picture needs it */
     const whorl_steering *steering;
+    const whorl_sha256 *sha256; /* of the file */
     /* The templates that are loaded and still to be visited, from this one on. */
     const waiting_probe *waiting;
     size_t waiting_count;

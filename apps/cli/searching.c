@@ -7,7 +7,7 @@
 static whorl_status open_gallery(searching *ready, const arguments *args, whorl_error *error)
 {
     *ready = (searching){.args = args};
-    return whorl_gallery_open(args->operands[0], WHORL_GALLERY_READ, &ready->gallery, error);
+    return gallery_open_as_actor(args, WHORL_GALLERY_READ, &ready->gallery, error);
 }
 
 static whorl_status open_share(searching *ready, const whorl_cluster *cluster,
@@ -25,6 +25,7 @@ static whorl_status open_share(searching *ready, const whorl_cluster *cluster,
 whorl_status searching_open(searching *ready, const arguments *args, whorl_error *error)
 {
     TRY(open_gallery(ready, args, error));
+    TRY(logbook_open(&ready->log, ready->gallery, args, error));
     if (args->crew)
         args->crew->order_opening(args->crew);
     TRY(open_share(ready, args->crew ? &args->crew->cluster : NULL, console_progress("Indexing"),
@@ -48,6 +49,7 @@ void searching_close(searching *ready)
         whorl_candidates_free(ready->ahead[ready->ahead_taken++]);
     whorl_searcher_free(ready->searcher);
     whorl_index_free(ready->index);
+    logbook_close(&ready->log);
     whorl_gallery_close(ready->gallery);
 }
 
@@ -98,7 +100,8 @@ static whorl_status search_ahead(searching *ready, const probe *searched, whorl_
         whorl_query_release(&queries[i]);
     ready->ahead_taken = 0;
     ready->ahead_count = status == WHORL_OK ? count : 0;
-    return status;
+    TRY(status);
+    return logbook_searches(&ready->log, searched->waiting, count, &options, ready->ahead, error);
 }
 
 whorl_status searching_find(searching *ready, const probe *searched, whorl_progress progress,

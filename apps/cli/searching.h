@@ -3,6 +3,7 @@
 #define CLI_SEARCHING_H
 
 #include "crew.h"
+#include "logbook.h"
 #include "probes.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 typedef struct searching {
     const arguments *args;
     whorl_gallery *gallery;
+    logbook log;
     whorl_index *index;
     whorl_searcher *searcher;
     whorl_candidates *ahead[MAX_SEARCHED_AHEAD]; /* the lists of the next probes */

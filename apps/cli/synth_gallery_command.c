@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "command.h"
+#include "logbook.h"
 #include "presence.h"
 
 enum {
@@ -117,7 +118,7 @@ static whorl_status update_index(const population *people, whorl_error *error)
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     population people = {.args = args};
-    TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_CREATE, &people.gallery, error));
+    TRY(gallery_open_as_actor(args, WHORL_GALLERY_CREATE, &people.gallery, error));
     whorl_status status = populate(&people, error);
     if (status == WHORL_OK)
         status = update_index(&people, error);
@@ -137,6 +138,6 @@ const command synth_gallery_command = {
                    "from the last number, so it adds as many again.\n",
     .examples = "whorl synth gallery big.whorl --count 1000000\n",
     .required = {FLAG_COUNT},
-    .optional = {FLAG_MINUTIAE, FLAG_SEED, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_MINUTIAE, FLAG_SEED, FLAG_THREADS, FLAG_ACTOR, FLAG_FORMAT},
     .run = run,
 };

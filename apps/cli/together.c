@@ -11,6 +11,7 @@ typedef struct party {
     probe probes[WHORL_MAX_TOGETHER];
     wanted sought[WHORL_MAX_TOGETHER];
     whorl_query queries[WHORL_MAX_TOGETHER];
+    logged_party logged;
     size_t count;
     size_t seen;                   /* refused ones too, since --probe-positions counts them */
     char name[WHORL_MAX_NAME + 1]; /* "first+second+...", as far as whole names fit */
@@ -55,6 +56,7 @@ static whorl_status keep_probe(void *user, const probe *each, whorl_error *error
     TRY(copy_probe(each, &all->probes[number], error));
     all->sought[number] =
         (wanted){all->probes[number].features, *each->steering, args->probe_positions.items[place]};
+    logged_party_add(&all->logged, each, all->sought[number].features, all->sought[number].position);
     return query_for(&all->sought[number], &all->queries[number], error);
 }
 
@@ -100,7 +102,7 @@ static whorl_status show_person(party *all, const char *name, const whorl_fused 
 
 static whorl_status find_people(party *all, whorl_error *error)
 {
-    const search_run *search = all->search;
+    search_run *search = all->search;
     const arguments *args = search->args;
     if (whorl_file_list_count(search->files) > WHORL_MAX_TOGETHER)
         return fail_too_many(error);
@@ -122,7 +124,8 @@ static whorl_status find_people(party *all, whorl_error *error)
     const size_t count = whorl_fused_list_count(people);
     if (count == 0)
         results_note_none(search, name);
-    whorl_status status = WHORL_OK;
+    whorl_status status =
+        logbook_together(&search->ready.log, &all->logged, &options, people, error);
     for (size_t i = 0; i < count && status == WHORL_OK; i++)
         status = show_person(all, name, whorl_fused_list_at(people, i), i + 1, error);
     whorl_fused_list_free(people);

@@ -36,6 +36,9 @@ whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_op
                               whorl_input **input, whorl_error *error);
 void whorl_input_free(whorl_input *input);
 
+/* A file's bytes, to hash or keep as well as to read; end them with whorl_bytes_free. */
+whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error);
+
 /* "png", "jpeg", "xyt", ... */
 const char *whorl_input_format(const whorl_input *input);
 size_t whorl_input_count(const whorl_input *input);

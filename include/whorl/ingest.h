@@ -62,6 +62,7 @@ typedef struct whorl_ingest_options {
     whorl_read_options read;
     bool auto_ppi; /* read each file at the resolution that its first print's ridges suggest */
     whorl_add_options add;
+    const char *actor; /* as for whorl_gallery_set_actor */
     /* If set, the files that are skipped are listed at this path, as a manifest to retry. It
      * replaces an earlier such list, but no other file. */
     const char *skipped;

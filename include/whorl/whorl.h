@@ -12,8 +12,11 @@
 #ifndef WHORL_WHORL_H
 #define WHORL_WHORL_H
 
+#include "whorl/audit.h"
 #include "whorl/cluster.h"
+#include "whorl/cases.h"
 #include "whorl/common.h"
+#include "whorl/duplicates.h"
 #include "whorl/enhance.h"
 #include "whorl/eval.h"
 #include "whorl/extract.h"

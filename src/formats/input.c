@@ -254,12 +254,17 @@ whorl_status wh_read_embedded(wh_span stream, whorl_image **image, whorl_error *
     return WHORL_OK;
 }
 
+whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error)
+{
+    return wh_file_read(path, MAX_FILE_SIZE, bytes, error);
+}
+
 whorl_status whorl_read_file(const char *path, const whorl_read_options *options,
                              whorl_input **input, whorl_error *error)
 {
     *input = NULL;
     whorl_bytes file;
-    WH_TRY(wh_file_read(path, MAX_FILE_SIZE, &file, error));
+    WH_TRY(whorl_load_file(path, &file, error));
     const whorl_status status = whorl_read_bytes(file.data, file.size, options, input, error);
     whorl_bytes_free(&file);
     return wh_blame(error, status, path);

@@ -22,7 +22,7 @@ static bool has_control_character(const char *text)
     return false;
 }
 
-static whorl_status check_text(const char *what, const char *text, size_t limit, whorl_error *error)
+whorl_status wh_check_text(const char *what, const char *text, size_t limit, whorl_error *error)
 {
     if (!text)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "%s is missing", what);
@@ -34,15 +34,15 @@ static whorl_status check_text(const char *what, const char *text, size_t limit,
     return WHORL_OK;
 }
 
-static whorl_status check_name(const char *what, const char *name, whorl_error *error)
+whorl_status wh_check_name(const char *what, const char *name, whorl_error *error)
 {
-    WH_TRY(check_text(what, name, WHORL_MAX_NAME, error));
+    WH_TRY(wh_check_text(what, name, WHORL_MAX_NAME, error));
     return *name ? WHORL_OK : wh_fail(error, WHORL_ERR_ARGUMENT, "%s is empty", what);
 }
 
 whorl_status wh_check_id(const char *id, whorl_error *error)
 {
-    return check_name("the id", id, error);
+    return wh_check_name("the id", id, error);
 }
 
 whorl_status wh_check_finger(int position, int impression, whorl_error *error)
@@ -59,10 +59,11 @@ whorl_status wh_check_finger(int position, int impression, whorl_error *error)
 whorl_status wh_check_details(const whorl_record *record, whorl_error *error)
 {
     if (record->collection)
-        WH_TRY(check_name("the collection", record->collection, error));
+        WH_TRY(wh_check_name("the collection", record->collection, error));
     for (size_t i = 0; i < record->metadata_count; i++) {
-        WH_TRY(check_name("a metadata key", record->metadata[i].key, error));
-        WH_TRY(check_text("a metadata value", record->metadata[i].value, WHORL_MAX_VALUE, error));
+        WH_TRY(wh_check_name("a metadata key", record->metadata[i].key, error));
+        WH_TRY(
+            wh_check_text("a metadata value", record->metadata[i].value, WHORL_MAX_VALUE, error));
     }
     return WHORL_OK;
 }

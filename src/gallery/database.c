@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MAX_STATEMENTS = 128,
+    MAX_STATEMENTS = 256,
     BUSY_SECONDS = 60,
 };
 

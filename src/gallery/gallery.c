@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/durable.h"
+#include "whorl/audit.h"
 
 wh_path wh_gallery_path(const whorl_gallery *gallery, const char *name)
 {
@@ -62,6 +63,7 @@ static whorl_status create_blank(const char *folder, const char *database, whorl
 
 static whorl_status open_database(whorl_gallery *gallery, bool create, whorl_error *error)
 {
+    WH_TRY(whorl_gallery_set_actor(gallery, NULL, error));
     const wh_path database = wh_gallery_path(gallery, WH_DATABASE_FILE);
     whorl_status found = find_database(gallery->folder, database.text, error);
     if (found == WHORL_ERR_NOT_FOUND && create)

@@ -19,6 +19,7 @@ struct whorl_gallery {
     char folder[WH_MAX_FOLDER];
     wh_database *database;
     bool writable;
+    char actor[WHORL_MAX_NAME + 1];
 };
 
 typedef struct wh_path {

@@ -1,6 +1,7 @@
 /* Erasure. SQLite zeroes the rows, and its triggers note the files that must follow them. */
 #include <inttypes.h>
 
+#include "gallery/audit.h"
 #include "gallery/index_part.h"
 #include "gallery/sources.h"
 
@@ -28,7 +29,8 @@ whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error)
     whorl_status status = wh_parts_sweep(gallery, error);
     if (status == WHORL_OK)
         status = sweep_sources(gallery, error);
-    return wh_database_end(gallery->database, status, error);
+    WH_TRY(wh_database_end(gallery->database, status, error));
+    return whorl_audit_catch_up(gallery, error);
 }
 
 static whorl_status delete_rows(const whorl_gallery *gallery, const char *id, int64_t record,
@@ -60,6 +62,7 @@ static whorl_status delete_rows(const whorl_gallery *gallery, const char *id, in
     else
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: '%s' has no record %" PRId64,
                        gallery->folder, id, record);
+    wh_audit_note(gallery, &(wh_event){.kind = "remove", .person = person, .record = record});
     return WHORL_OK;
 }
 

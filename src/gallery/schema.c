@@ -97,9 +97,11 @@ static const char CASES[] =
     "  source_width INTEGER,\n"
     "  source_height INTEGER,\n"
     "  source_print INTEGER NOT NULL,\n"
+    "  searched_to INTEGER NOT NULL DEFAULT 0, -- the last print that its markup has met\n"
     "  UNIQUE (case_number, exhibit, name)\n"
     ") STRICT;"
     "CREATE INDEX latents_by_person ON latents (person);"
+    "CREATE INDEX latents_unsolved ON latents (searched_to) WHERE solved IS NULL;"
     "CREATE INDEX latents_by_source ON latents (sha256, source_size) WHERE source_kept;"
     "CREATE TABLE markups (\n"
     "  latent INTEGER NOT NULL REFERENCES latents ON DELETE CASCADE,\n"
@@ -108,9 +110,43 @@ static const char CASES[] =
     "  author TEXT,\n"
     "  origin INTEGER NOT NULL,\n"
     "  extractor_version INTEGER NOT NULL,\n"
-    "  annotations TEXT, -- JSON: what a template does not hold, such as the region\n"
+    "  annotations TEXT NOT NULL, -- JSON: the region, the tone and the steering\n"
     "  template BLOB NOT NULL,\n"
     "  PRIMARY KEY (latent, revision)\n"
+    ") STRICT;"
+    "CREATE TABLE hits (\n"
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  latent INTEGER NOT NULL REFERENCES latents ON DELETE CASCADE,\n"
+    "  person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,\n"
+    "  print INTEGER NOT NULL, -- the person's best; it may have been erased since\n"
+    "  position INTEGER NOT NULL,\n"
+    "  revision INTEGER NOT NULL,\n"
+    "  score REAL NOT NULL,\n"
+    "  fmr REAL NOT NULL,\n"
+    "  fpir REAL NOT NULL, -- over all the comparisons of the search that found it\n"
+    "  found TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  verdict INTEGER NOT NULL DEFAULT 0, -- 0 waiting, 1 excluded, 2 confirmed\n"
+    "  decided TEXT,\n"
+    "  examiner TEXT,\n"
+    "  note TEXT,\n"
+    "  UNIQUE (latent, person)\n"
+    ") STRICT;"
+    "CREATE INDEX hits_by_person ON hits (person);";
+
+static const char UNLOGGED[] =
+    "CREATE TABLE unlogged ( -- changes on their way to the audit log, whose columns these are\n"
+    "  number INTEGER PRIMARY KEY,\n"
+    "  tag INTEGER NOT NULL DEFAULT (random()),\n"
+    "  time TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  actor TEXT NOT NULL,\n"
+    "  kind TEXT NOT NULL,\n"
+    "  version TEXT NOT NULL,\n"
+    "  person INTEGER NOT NULL,\n"
+    "  record INTEGER NOT NULL,\n"
+    "  latent INTEGER NOT NULL,\n"
+    "  probe TEXT NOT NULL,\n"
+    "  details TEXT NOT NULL,\n"
+    "  candidates TEXT NOT NULL\n"
     ") STRICT;";
 
 /* In the database itself, so that no change can forget the index or a source file. */
@@ -166,6 +202,7 @@ static whorl_status create_tables(wh_database *database, whorl_error *error)
         wh_run_script(database, GALLERY);
         wh_run_script(database, PEOPLE);
         wh_run_script(database, CASES);
+        wh_run_script(database, UNLOGGED);
         wh_run_script(database, BOOKKEEPING);
     }
     return wh_database_end(database, WHORL_OK, error);

@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "gallery/admission.h"
+#include "gallery/audit.h"
 #include "gallery/outline.h"
 
 whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error)
@@ -83,10 +84,11 @@ static bool keeps_source(const wh_submission *submission, const wh_submit_option
            submission->outcome != WHORL_OUTCOME_SKIPPED;
 }
 
-static whorl_status store_rows(wh_database *database, wh_submission *submission,
+static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *submission,
                                wh_standing standing, const wh_submit_options *options,
                                whorl_error *error)
 {
+    wh_database *database = gallery->database;
     if (submission->outcome == WHORL_OUTCOME_SKIPPED)
         return options->all_or_none ? wh_fail_refused(submission, error) : WHORL_OK;
     if (submission->outcome == WHORL_OUTCOME_REPLACED)
@@ -96,6 +98,11 @@ static whorl_status store_rows(wh_database *database, wh_submission *submission,
     set_metadata(database, standing.person, &submission->record);
     if (!standing.record)
         WH_TRY(insert_record(database, submission, &standing, error));
+    const char *kind = submission->outcome == WHORL_OUTCOME_REPLACED ? "replace" : "enroll";
+    if (submission->outcome != WHORL_OUTCOME_ALREADY_THERE)
+        wh_audit_note(
+            gallery,
+            &(wh_event){.kind = kind, .person = standing.person, .record = standing.record});
     if (keeps_source(submission, options))
         wh_run(database, "UPDATE records SET source_kept = 1 WHERE number = ? AND NOT source_kept",
                wh_integer(standing.record));
@@ -130,7 +137,7 @@ static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const
         const wh_standing standing = wh_admit(gallery->database, submission);
         if (wh_submission_needs_prints(submission))
             break;
-        WH_TRY(store_rows(gallery->database, submission, standing, options, error));
+        WH_TRY(store_rows(gallery, submission, standing, options, error));
     }
     /* A failed query may have given up the lock that files are written under. */
     if (!wh_database_healthy(gallery->database))

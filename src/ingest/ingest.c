@@ -9,6 +9,7 @@
 #include "ingest/cell_values.h"
 #include "ingest/delegation.h"
 #include "ingest/retry.h"
+#include "whorl/audit.h"
 
 enum {
     FILES_PER_THREAD = 32, /* enough that threads seldom wait for a batch's last file */
@@ -193,6 +194,7 @@ static whorl_status advance(ingestion *run, whorl_error *error)
     if (length > 0 && !wh_submission_needs_prints(run->queue[0])) {
         if (!run->gallery)
             WH_TRY(whorl_gallery_open(run->path, WHORL_GALLERY_CREATE, &run->gallery, error));
+        WH_TRY(whorl_gallery_set_actor(run->gallery, run->options->actor, error));
         status = wh_gallery_submit(run->gallery, run->queue, length, &run->submit, &stored, error);
     }
     report_settled(run, stored);

@@ -1,0 +1,143 @@
+/* Latents kept by case and exhibit, apart from known prints, and the queue of their hits. Every
+ * change needs a writable gallery, and is logged. See docs/cases.md. */
+#ifndef WHORL_CASES_H
+#define WHORL_CASES_H
+
+#include "whorl/gallery.h"
+#include "whorl/steering.h"
+
+WHORL_BEGIN
+
+/* One revision of what is known of a latent. */
+typedef struct whorl_markup {
+    const whorl_template *features;
+    whorl_steering steering;
+    whorl_region region; /* these two have gone into the template already */
+    bool light_ridges;
+} whorl_markup;
+
+/* It owns nothing. Its three names, which follow the rules for ids, identify it together. */
+typedef struct whorl_latent {
+    const char *case_id, *exhibit, *name;
+    whorl_record_source source; /* required */
+    size_t source_print;
+    whorl_markup markup;
+} whorl_latent;
+
+typedef struct whorl_kept_latent {
+    int64_t number; /* never used again */
+    int revision;   /* from 1 */
+    bool changed;   /* false if this was its newest markup already */
+} whorl_kept_latent;
+
+/* Keeps a new latent, or a new revision of one, to be searched against every print afresh. Another
+ * source under the same names is WHORL_ERR_CONFLICT. */
+whorl_status whorl_latent_add(whorl_gallery *gallery, const whorl_latent *latent,
+                              whorl_kept_latent *kept, whorl_error *error);
+
+#define WHORL_NEWEST_REVISION 0
+
+whorl_status whorl_latent_markup(whorl_gallery *gallery, int64_t latent, int revision,
+                                 whorl_markup **markup, whorl_error *error);
+void whorl_markup_free(whorl_markup *markup);
+
+/* The source file, byte for byte; end it with whorl_bytes_free. */
+whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_bytes *bytes,
+                               whorl_error *error);
+
+/* A solved latent is kept, but not searched. `id` is the person who left it, or NULL. */
+whorl_status whorl_latent_solve(whorl_gallery *gallery, int64_t latent, const char *id,
+                                whorl_error *error);
+whorl_status whorl_latent_reopen(whorl_gallery *gallery, int64_t latent, whorl_error *error);
+
+/* Erases it, with its markups, hits and source file. A case goes with its last latent. */
+whorl_status whorl_latent_remove(whorl_gallery *gallery, int64_t latent, whorl_error *error);
+
+/* Texts that do not apply are NULL. */
+typedef struct whorl_stored_latent {
+    int64_t number;
+    const char *case_id, *exhibit, *name;
+    const char *added, *solved; /* UTC */
+    const char *id;             /* of the person who left it */
+    int revision;               /* the newest */
+    const char *author;         /* of that revision */
+    uint64_t waiting_hits;
+    bool behind; /* it is unsolved, and has prints still to meet */
+    const char *source_name, *source_sha256;
+    size_t source_print;
+    whorl_read_options read; /* for whorl_read_bytes on its file */
+} whorl_stored_latent;
+
+typedef struct whorl_latent_listing {
+    int64_t number;      /* only this latent, or 0 */
+    const char *case_id; /* only this case, or NULL */
+    /* The latent is valid during the call, and the gallery is not locked. False ends the list. */
+    bool (*visit)(void *user, const whorl_stored_latent *latent);
+    void *user;
+} whorl_latent_listing;
+
+/* Oldest first, in constant memory. */
+whorl_status whorl_latent_list(whorl_gallery *gallery, const whorl_latent_listing *listing,
+                               whorl_error *error);
+
+#define WHORL_DEFAULT_RUN_FPIR 0.01
+
+/* For a run of many searches, of which only the hits are kept. */
+typedef struct whorl_run_options {
+    double fpir; /* the accepted chance of any false hit in the whole run */
+    whorl_searcher_options searcher;
+    int threads; /* 0 uses every core */
+    whorl_progress progress;
+} whorl_run_options;
+
+typedef struct whorl_latent_run {
+    uint64_t latents;     /* those that had prints to meet */
+    uint64_t comparisons; /* pairs of such a latent and print, erased prints included */
+    uint64_t new_hits, waiting_hits;
+} whorl_latent_run;
+
+/* Searches each unsolved latent against the prints that it has not met, and queues the hits. After
+ * a failure, a cancellation or a kill, the next call goes on from where this one was. */
+whorl_status whorl_latents_search(whorl_gallery *gallery, const whorl_run_options *options,
+                                  whorl_latent_run *run, whorl_error *error);
+
+/* Makes every unsolved latent meet every print again. Verdicts stand. */
+whorl_status whorl_latents_rewind(whorl_gallery *gallery, whorl_error *error);
+
+typedef enum whorl_verdict {
+    WHORL_VERDICT_WAITING = 0,
+    WHORL_VERDICT_EXCLUDED,
+    WHORL_VERDICT_CONFIRMED,
+} whorl_verdict;
+
+/* A latent and a person, who make at most one hit for as long as both are kept. */
+typedef struct whorl_hit {
+    int64_t number, latent;
+    const char *case_id, *exhibit, *name, *id;
+    int64_t print; /* the person's best; 0 if it has been erased */
+    int position, revision;
+    double score, fmr, fpir;
+    const char *found; /* UTC */
+    whorl_verdict verdict;
+    const char *decided, *examiner, *note; /* or NULL */
+} whorl_hit;
+
+typedef struct whorl_hit_listing {
+    bool all;            /* otherwise only the waiting hits of unsolved latents */
+    const char *case_id; /* only this case, or NULL */
+    bool (*visit)(void *user, const whorl_hit *hit); /* as for latents */
+    void *user;
+} whorl_hit_listing;
+
+/* Oldest first, in constant memory. */
+whorl_status whorl_hit_list(whorl_gallery *gallery, const whorl_hit_listing *listing,
+                            whorl_error *error);
+
+/* Confirming solves the latent, and is WHORL_ERR_CONFLICT if it is solved as someone else's. Any
+ * other verdict on that person reopens it. `note` may be NULL; it is erased with the hit. */
+whorl_status whorl_hit_decide(whorl_gallery *gallery, int64_t hit, whorl_verdict verdict,
+                              const char *note, whorl_error *error);
+
+WHORL_END
+
+#endif

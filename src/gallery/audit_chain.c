@@ -1,0 +1,154 @@
+/* Hashing entries, and adding them to the end of a log. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "base/writer.h"
+#include "gallery/audit.h"
+
+enum {
+    REAL_DIGITS = 12 /* enough for any setting, and too few to show binary fractions */
+};
+
+typedef struct decimal {
+    char text[sizeof "-9223372036854775808"];
+} decimal;
+
+static wh_span span_of(const char *text)
+{
+    return text ? (wh_span){text, strlen(text)} : (wh_span){"", 0};
+}
+
+static wh_span spell(int64_t number, decimal *room)
+{
+    snprintf(room->text, sizeof room->text, "%" PRId64, number);
+    return span_of(room->text);
+}
+
+whorl_sha256 wh_digest_spell(const wh_digest *digest)
+{
+    static const char DIGITS[] = "0123456789abcdef";
+    whorl_sha256 spelt = {0};
+    for (size_t i = 0; i < WH_DIGEST_SIZE; i++) {
+        spelt.hex[2 * i] = DIGITS[digest->bytes[i] >> 4];
+        spelt.hex[2 * i + 1] = DIGITS[digest->bytes[i] & 15];
+    }
+    return spelt;
+}
+
+whorl_status whorl_sha256_of(const void *data, size_t size, whorl_sha256 *digest,
+                             whorl_error *error)
+{
+    wh_digest raw;
+    WH_TRY(wh_digest_of(data, size, &raw, error));
+    *digest = wh_digest_spell(&raw);
+    return WHORL_OK;
+}
+
+/* "5:hello,": the length keeps a byte from passing for part of the next field. */
+static void write_netstring(wh_writer *out, wh_span field)
+{
+    decimal room;
+    const wh_span length = spell((int64_t)field.size, &room);
+    wh_write_bytes(out, length.data, length.size);
+    wh_write_bytes(out, ":", 1);
+    wh_write_bytes(out, field.data, field.size);
+    wh_write_bytes(out, ",", 1);
+}
+
+whorl_status wh_audit_link(wh_audit_head *head, const wh_span fields[WH_AUDIT_FIELDS],
+                           whorl_error *error)
+{
+    if (head->number == INT64_MAX)
+        return wh_fail(error, WHORL_ERR_DAMAGED, "the audit log's numbers have been altered");
+    wh_writer out = {0};
+    decimal room;
+    wh_write_bytes(&out, head->hash.bytes, WH_DIGEST_SIZE);
+    write_netstring(&out, spell(++head->number, &room));
+    for (size_t i = 0; i < WH_AUDIT_FIELDS; i++)
+        write_netstring(&out, fields[i]);
+    const whorl_status status =
+        out.failed ? wh_fail_memory(error) : wh_digest_of(out.data, out.size, &head->hash, error);
+    wh_writer_discard(&out);
+    return status;
+}
+
+void wh_audit_begin(whorl_audit *log)
+{
+    wh_database_begin_write(log->database);
+    log->head = (wh_audit_head){.hash = log->origin};
+    sqlite3_stmt *last = wh_query_values(
+        log->database, "SELECT number, hash FROM entries ORDER BY number DESC LIMIT 1", NULL, 0);
+    if (wh_next_row(log->database, last)) {
+        log->head.number = sqlite3_column_int64(last, 0);
+        wh_column_bytes(last, 1, &log->head.hash, sizeof log->head.hash);
+    }
+    sqlite3_reset(last);
+}
+
+whorl_status wh_audit_add_fields(whorl_audit *log, const wh_span fields[WH_AUDIT_FIELDS],
+                                 whorl_error *error)
+{
+    WH_TRY(wh_audit_link(&log->head, fields, error));
+    wh_value values[2 + WH_AUDIT_FIELDS] = {wh_integer(log->head.number),
+                                            wh_digest_value(&log->head.hash)};
+    for (size_t i = 0; i < WH_AUDIT_FIELDS; i++)
+        values[2 + i] = wh_text(fields[i].data);
+    wh_next_row(log->database,
+                wh_query_values(log->database,
+                                "INSERT INTO entries (number, hash, " WH_AUDIT_COLUMNS
+                                ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                values, WH_COUNT(values)));
+    return WHORL_OK;
+}
+
+whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *error)
+{
+    char now[sizeof "2031-05-17T09:30:00Z"] = "";
+    const time_t seconds = time(NULL);
+    struct tm parts;
+    if (gmtime_r(&seconds, &parts))
+        strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    decimal person, record, latent;
+    const wh_span fields[WH_AUDIT_FIELDS] = {
+        [WH_AUDIT_TIME] = span_of(now),
+        [WH_AUDIT_ACTOR] = span_of(log->gallery->actor),
+        [WH_AUDIT_KIND] = span_of(event->kind),
+        [WH_AUDIT_VERSION] = span_of(whorl_version()),
+        [WH_AUDIT_PERSON] = spell(event->person, &person),
+        [WH_AUDIT_RECORD] = spell(event->record, &record),
+        [WH_AUDIT_LATENT] = spell(event->latent, &latent),
+        [WH_AUDIT_PROBE] = span_of(event->probe),
+        [WH_AUDIT_DETAILS] = span_of(event->details),
+        [WH_AUDIT_CANDIDATES] = span_of(event->candidates),
+    };
+    return wh_audit_add_fields(log, fields, error);
+}
+
+json_t *wh_json_appended(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *wh_json_integers(const int *numbers, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        array = wh_json_appended(array, json_integer(numbers[i]));
+    return array;
+}
+
+char *wh_audit_json(json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
+    json_decref(value);
+    return text;
+}
+
+json_t *wh_audit_candidate(int64_t person, int64_t print, double score)
+{
+    return json_pack("[IIf]", (json_int_t)person, (json_int_t)print, score);
+}

@@ -1,0 +1,32 @@
+/* What the files on latents, hits and duplicates share. */
+#ifndef WH_GALLERY_CASES_H
+#define WH_GALLERY_CASES_H
+
+#include <inttypes.h>
+
+#include "gallery/audit.h"
+#include "whorl/cases.h"
+
+static inline whorl_status wh_fail_no_latent(const whorl_gallery *gallery, int64_t latent,
+                                             whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no latent %" PRId64, gallery->folder, latent);
+}
+
+/* Ends a write transaction, then deletes the files and logs the changes that it has left. */
+static inline whorl_status wh_end_change(whorl_gallery *gallery, whorl_status status,
+                                         whorl_error *error)
+{
+    status = wh_database_end(gallery->database, status, error);
+    const whorl_status swept = wh_gallery_sweep(gallery, status == WHORL_OK ? error : NULL);
+    return status == WHORL_OK ? swept : status;
+}
+
+/* All of a markup but its template, as JSON for the caller to free. */
+whorl_status wh_markup_annotations(const whorl_markup *markup, char **text, whorl_error *error);
+
+/* Inside a transaction. */
+whorl_status wh_markup_load(const whorl_gallery *gallery, int64_t latent, int revision,
+                            whorl_markup **markup, whorl_error *error);
+
+#endif
