@@ -1,5 +1,4 @@
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -7,6 +6,7 @@
 #include "crew.h"
 #include "exhibit.h"
 #include "paths.h"
+#include "upkeep.h"
 
 static const char *const OUTCOME_NAMES[] = {
     [WHORL_OUTCOME_ENROLLED] = "enrolled",
@@ -27,29 +27,6 @@ typedef struct tally {
     int64_t files[COUNT_OF(OUTCOME_NAMES)];
     int64_t rated, quality_sum;
 } tally;
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number)
-{
-    (void)number;
-    interrupted = 1;
-}
-
-/* The first signal ends the run in good order; a second one ends the program. */
-static void catch_interrupts(void)
-{
-    const struct sigaction action = {.sa_handler = note_interrupt,
-                                     .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-static bool show_progress(void *label, uint64_t done, uint64_t total)
-{
-    console_show_progress(label, done, total);
-    return !interrupted;
-}
 
 static void report_file(void *user, const whorl_ingested *file)
 {
@@ -156,7 +133,7 @@ static whorl_ingest_options choose_options(const arguments *args, const facts *s
         .add.no_images = args->no_images,
         .actor = args->actor,
         .threads = args->threads,
-        .progress = {show_progress, "enrolling"},
+        .progress = interruptible_progress("enrolling"),
         .report = report_file,
         .user = counts,
     };
@@ -178,6 +155,50 @@ static void name_metadata(const whorl_manifest *manifest, const char *path)
         console_say("%s: columns kept as metadata: %s", path, keys);
 }
 
+static whorl_status show_estimate(const char *gallery, const whorl_file_list *files,
+                                  const whorl_manifest *manifest,
+                                  const whorl_ingest_options *options, output *out,
+                                  whorl_error *error)
+{
+    static const column columns[] = {
+        {.name = "files", .kind = COLUMN_INTEGER},
+        {.name = "sampled", .kind = COLUMN_INTEGER},
+        {.name = "already_there", .kind = COLUMN_INTEGER},
+        {.name = "unusable", .kind = COLUMN_INTEGER},
+        {.name = "prints", .kind = COLUMN_INTEGER},
+        {.name = "source_bytes", .kind = COLUMN_INTEGER},
+        {.name = "database_bytes", .kind = COLUMN_INTEGER},
+        {.name = "index_bytes", .kind = COLUMN_INTEGER},
+        {.name = "seconds", .kind = COLUMN_FIXED, .decimals = 1},
+    };
+    whorl_estimate cost;
+    TRY(whorl_ingest_estimate(gallery, files, manifest, options, &cost, error));
+    const cell cells[COUNT_OF(columns)] = {
+        {.integer = (int64_t)cost.files},
+        {.integer = (int64_t)cost.sampled},
+        {.integer = (int64_t)cost.already_there},
+        {.integer = (int64_t)cost.unusable},
+        {.integer = (int64_t)cost.prints},
+        {.integer = (int64_t)cost.source_bytes},
+        {.integer = (int64_t)cost.database_bytes},
+        {.integer = (int64_t)cost.index_bytes},
+        {.real = cost.seconds},
+    };
+    output_record(out, columns, COUNT_OF(columns), cells);
+    return WHORL_OK;
+}
+
+static whorl_status store(const char *gallery, const whorl_file_list *files,
+                          const whorl_manifest *manifest, const whorl_ingest_options *options,
+                          const tally *counts, whorl_error *error)
+{
+    if (counts->row_per_file)
+        output_columns(counts->out, FILE_COLUMNS, COUNT_OF(FILE_COLUMNS));
+    catch_interrupts();
+    return manifest ? whorl_ingest_manifest(gallery, manifest, options, error)
+                    : whorl_ingest(gallery, files, options, error);
+}
+
 static whorl_status enrol_files(const arguments *args, tally *counts, whorl_error *error)
 {
     facts split;
@@ -191,12 +212,10 @@ static whorl_status enrol_files(const arguments *args, tally *counts, whorl_erro
     if (manifest)
         name_metadata(manifest, args->manifest);
 
-    if (counts->row_per_file)
-        output_columns(counts->out, FILE_COLUMNS, COUNT_OF(FILE_COLUMNS));
-    catch_interrupts();
+    const char *gallery = args->operands[0];
     const whorl_status status =
-        manifest ? whorl_ingest_manifest(args->operands[0], manifest, &options, error)
-                 : whorl_ingest(args->operands[0], files, &options, error);
+        args->dry_run ? show_estimate(gallery, files, manifest, &options, counts->out, error)
+                      : store(gallery, files, manifest, &options, counts, error);
     whorl_manifest_free(manifest);
     whorl_file_list_free(files);
     if (status == WHORL_ERR_CANCELLED)
@@ -206,26 +225,13 @@ static whorl_status enrol_files(const arguments *args, tally *counts, whorl_erro
     return status;
 }
 
-/* So that the first search is quick. The prints are safe whether or not it works. */
-static void refresh_index(const char *path, int threads)
-{
-    const whorl_progress progress = {show_progress, "indexing"};
-    whorl_gallery *gallery;
-    whorl_index *index = NULL;
-    whorl_error error;
-    if (whorl_gallery_open(path, WHORL_GALLERY_WRITE, &gallery, &error) != WHORL_OK ||
-        whorl_gallery_index(gallery, threads, &progress, &index, &error) != WHORL_OK)
-        console_say("the prints are stored, but indexing is left to the next search: %s",
-                    error.message);
-    whorl_index_free(index);
-    whorl_gallery_close(gallery);
-}
-
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_flags(args, error));
     tally counts = {.out = out, .row_per_file = args->format != FORMAT_TABLE};
     const whorl_status status = enrol_files(args, &counts, error);
+    if (args->dry_run)
+        return status;
     const int64_t stored = counts.files[WHORL_OUTCOME_ENROLLED] +
                            counts.files[WHORL_OUTCOME_REPLACED] +
                            counts.files[WHORL_OUTCOME_ALREADY_THERE];
@@ -264,7 +270,7 @@ const command enroll_command = {
                 "whorl enroll city.whorl transactions/ --id-from 2.018\n"
                 "whorl enroll city.whorl --manifest prints.csv --skipped retry.csv\n",
     .optional = {FLAG_MANIFEST, FLAG_SKIPPED, FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION,
-                 FLAG_IMPRESSION, FLAG_META, FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, READ_FLAGS,
-                 FLAG_FAST, FLAG_THREADS, FLAG_DEVICE, FLAG_ACTOR, FLAG_FORMAT},
+                 FLAG_IMPRESSION, FLAG_META, FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, FLAG_DRY_RUN,
+                 READ_FLAGS, FLAG_FAST, FLAG_THREADS, FLAG_DEVICE, FLAG_ACTOR, FLAG_FORMAT},
     .run = run,
 };

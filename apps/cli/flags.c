@@ -106,6 +106,8 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_NO_IMAGES] = {"--no-images", SWITCH(no_images),
                         .help = "Keep templates only, not the source files"},
     [FLAG_PEOPLE] = {"--people", SWITCH(people), .help = "A row per person, not per print"},
+    [FLAG_DRY_RUN] = {"--dry-run", SWITCH(dry_run),
+                      .help = "Estimate time and space from a sample; write nothing"},
     [FLAG_RECORD] = {"--record", VALUE("N", UINT64, record), .help = "Only this record", .min = 1,
                      .max = 1e15},
 

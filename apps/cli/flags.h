@@ -58,6 +58,7 @@ typedef enum flag {
     FLAG_REPLACE,
     FLAG_ADD,
     FLAG_NO_IMAGES,
+    FLAG_DRY_RUN,
     FLAG_RECORD,
     FLAG_PEOPLE,
 
@@ -173,7 +174,7 @@ typedef struct arguments {
     int_list positions;
     int impression;
     text_list meta;
-    bool replace, add, no_images, people;
+    bool replace, add, no_images, dry_run, people;
     uint64_t record;
 
     const char *actor, *audit_log, *since, *until, *kind, *expect;

@@ -88,6 +88,21 @@ whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
 whorl_status whorl_ingest_manifest(const char *path, const whorl_manifest *manifest,
                                    const whorl_ingest_options *options, whorl_error *error);
 
+/* Scaled up from a sample of the files. */
+typedef struct whorl_estimate {
+    uint64_t files, sampled;
+    uint64_t already_there, unusable; /* files */
+    uint64_t prints;                  /* new ones */
+    uint64_t source_bytes, database_bytes, index_bytes;
+    double seconds; /* to read and extract on this machine, without waiting for the disk to write */
+} whorl_estimate;
+
+/* What enrolling `files` or, if that is NULL, `manifest` would take. It writes nothing. */
+whorl_status whorl_ingest_estimate(const char *path, const whorl_file_list *files,
+                                   const whorl_manifest *manifest,
+                                   const whorl_ingest_options *options, whorl_estimate *estimate,
+                                   whorl_error *error);
+
 WHORL_END
 
 #endif

@@ -13,8 +13,8 @@
 #define WHORL_WHORL_H
 
 #include "whorl/audit.h"
-#include "whorl/cluster.h"
 #include "whorl/cases.h"
+#include "whorl/cluster.h"
 #include "whorl/common.h"
 #include "whorl/duplicates.h"
 #include "whorl/enhance.h"
@@ -36,5 +36,6 @@
 #include "whorl/steering.h"
 #include "whorl/synth.h"
 #include "whorl/template.h"
+#include "whorl/upkeep.h"
 
 #endif

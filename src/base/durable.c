@@ -13,7 +13,10 @@
 
 #include "base/error.h"
 
-static const char UNFINISHED_FILES[] = ".whorl-*.tmp";
+bool wh_is_unfinished_file(const char *name)
+{
+    return fnmatch(".whorl-*.tmp", name, 0) == 0;
+}
 
 static whorl_status sync_and_close(DIR *folder, const char *path, whorl_status status,
                                    whorl_error *error)
@@ -34,6 +37,22 @@ whorl_status wh_folder_create_private(const char *path, whorl_error *error)
     return parent ? sync_and_close(parent, path, WHORL_OK, error) : WHORL_OK;
 }
 
+whorl_status wh_folder_create_unsynced(const char *path, whorl_error *error)
+{
+    return mkdir(path, S_IRWXU) == 0 || errno == EEXIST ? WHORL_OK
+                                                        : wh_fail_system(error, path, "create");
+}
+
+whorl_status wh_file_create_private(const char *path, whorl_error *error)
+{
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file >= 0)
+        close(file);
+    else if (errno != EEXIST)
+        return wh_fail_system(error, path, "create");
+    return WHORL_OK;
+}
+
 whorl_status wh_folder_erase(const char *path, const char *name, whorl_error *error)
 {
     DIR *folder = opendir(path);
@@ -42,7 +61,7 @@ whorl_status wh_folder_erase(const char *path, const char *name, whorl_error *er
     whorl_status status = WHORL_OK;
     for (const struct dirent *entry; status == WHORL_OK && (entry = readdir(folder));) {
         const bool doomed =
-            strcmp(entry->d_name, name) == 0 || fnmatch(UNFINISHED_FILES, entry->d_name, 0) == 0;
+            strcmp(entry->d_name, name) == 0 || wh_is_unfinished_file(entry->d_name);
         if (doomed && unlinkat(dirfd(folder), entry->d_name, 0) != 0 && errno != ENOENT)
             status = wh_fail_system(error, path, "delete a file");
     }
@@ -67,7 +86,7 @@ void wh_folder_tidy(const char *path)
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (fnmatch(UNFINISHED_FILES, entry->d_name, 0) == 0)
+        if (wh_is_unfinished_file(entry->d_name))
             delete_if_abandoned(dirfd(folder), entry->d_name);
     closedir(folder);
 }

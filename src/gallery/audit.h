@@ -8,8 +8,6 @@
 #include "gallery/sources.h"
 #include "whorl/audit.h"
 
-#define WH_AUDIT_FILE "audit.sqlite"
-
 /* An entry's columns, in the order in which they are hashed. The number comes before them. */
 #define WH_AUDIT_COLUMNS                                                                           \
     "time, actor, kind, version, person, record, latent, probe, details, candidates"

@@ -5,14 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/durable.h"
+#include "gallery/scrubber.h"
+
 enum {
     MAX_STATEMENTS = 256,
     BUSY_SECONDS = 60,
+    BUSY_PAUSE_MS = 2,
 };
 
 /* The rollback journal is kept, rather than a write-ahead log, because it works on read-only and
  * network file systems and leaves no copy of erased rows. EXTRA makes its deletion durable. */
-static const char SETTINGS[] = "PRAGMA foreign_keys = ON;"
+static const char SETTINGS[] = "PRAGMA page_size = 16384;"
+                               "PRAGMA foreign_keys = ON;"
                                "PRAGMA secure_delete = ON;"
                                "PRAGMA synchronous = EXTRA;"
                                "PRAGMA temp_store = MEMORY;"
@@ -23,6 +28,7 @@ struct wh_database {
     sqlite3 *connection;
     char path[PATH_MAX];
     whorl_error failure;
+    wh_scrubber scrubber;
     size_t statement_count;
     const char *sql[MAX_STATEMENTS];
     sqlite3_stmt *statements[MAX_STATEMENTS];
@@ -41,7 +47,12 @@ static void describe_failure(wh_database *database, int code)
                     BUSY_SECONDS);
         break;
     case SQLITE_READONLY:
-        wh_describe(failure, WHORL_ERR_IO, "cannot write: the gallery is read-only");
+        if (sqlite3_extended_errcode(database->connection) == SQLITE_READONLY_ROLLBACK)
+            wh_describe(failure, WHORL_ERR_IO,
+                        "a change was interrupted, and the gallery is read-only; open it once "
+                        "where it can be written");
+        else
+            wh_describe(failure, WHORL_ERR_IO, "cannot write: the gallery is read-only");
         break;
     case SQLITE_NOTADB:
     case SQLITE_CORRUPT:
@@ -65,6 +76,19 @@ static bool check(wh_database *database, int code)
         wh_database_healthy(database))
         describe_failure(database, code);
     return wh_database_healthy(database);
+}
+
+void wh_database_fail_memory(wh_database *database)
+{
+    check(database, SQLITE_NOMEM);
+}
+
+/* SQLite's own pauses grow to 100 ms, and so miss the short gaps between a writer's batches. */
+static int wait_for_lock(void *user, int tries)
+{
+    (void)user;
+    sqlite3_sleep(BUSY_PAUSE_MS);
+    return tries < BUSY_SECONDS * 1000 / BUSY_PAUSE_MS;
 }
 
 /* Hands over the remembered failure, which may be the cause of the caller's own. */
@@ -93,8 +117,9 @@ whorl_status wh_database_open(const char *path, bool writable, wh_database **dat
 
     /* Even a reader asks for write access, if there is any, to roll back after a killed writer. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    if (check(opened, sqlite3_open_v2(plain_path, &opened->connection, flags, NULL)))
-        sqlite3_busy_timeout(opened->connection, BUSY_SECONDS * 1000);
+    if (check(opened, sqlite3_open_v2(plain_path, &opened->connection, flags, NULL)) &&
+        check(opened, wh_scrubber_attach(&opened->scrubber, opened->connection)))
+        sqlite3_busy_handler(opened->connection, wait_for_lock, NULL);
     wh_run_script(opened, SETTINGS);
     if (!writable)
         wh_run_script(opened, "PRAGMA query_only = ON");
@@ -137,6 +162,22 @@ wh_database *wh_database_hold_writers(const wh_database *database)
         return hold;
     wh_database_close(hold);
     return NULL;
+}
+
+whorl_status wh_database_copy(wh_database *database, const char *path, whorl_error *error)
+{
+    WH_TRY(wh_file_create_private(path, error));
+    wh_database *copy;
+    WH_TRY(wh_database_open(path, true, &copy, error));
+    wh_run_script(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    sqlite3_backup *pages =
+        sqlite3_backup_init(copy->connection, "main", database->connection, "main");
+    const int code = pages ? sqlite3_backup_step(pages, -1) : sqlite3_errcode(copy->connection);
+    check(copy, sqlite3_backup_finish(pages));
+    check(copy, code);
+    const whorl_status status = take_failure(copy, WHORL_OK, error);
+    wh_database_close(copy);
+    return status;
 }
 
 whorl_status wh_database_end(wh_database *database, whorl_status status, whorl_error *error)
@@ -221,6 +262,11 @@ int64_t wh_ask_integer(wh_database *database, const char *sql)
 int64_t wh_last_inserted(wh_database *database)
 {
     return sqlite3_last_insert_rowid(database->connection);
+}
+
+int wh_rows_changed(wh_database *database)
+{
+    return wh_database_healthy(database) ? sqlite3_changes(database->connection) : 0;
 }
 
 void wh_column_bytes(sqlite3_stmt *rows, int column, void *bytes, size_t size)

@@ -27,7 +27,11 @@ whorl_status wh_database_end(wh_database *database, whorl_status status, whorl_e
  */
 wh_database *wh_database_hold_writers(const wh_database *database);
 
+/* In a read transaction: copies the database to a new private file, which is not synced. */
+whorl_status wh_database_copy(wh_database *database, const char *path, whorl_error *error);
+
 bool wh_database_healthy(const wh_database *database);
+void wh_database_fail_memory(wh_database *database);
 
 /* A parameter. Text and blobs are borrowed, and are SQL's NULL if the pointer is. */
 typedef struct wh_value {
@@ -99,6 +103,9 @@ int64_t wh_first_integer(wh_database *database, sqlite3_stmt *rows);
 int64_t wh_ask_integer(wh_database *database, const char *sql);
 
 int64_t wh_last_inserted(wh_database *database);
+
+/* The rows that the last statement wrote. */
+int wh_rows_changed(wh_database *database);
 
 /* Copies a blob that should have `size` bytes; any other gives zeros. */
 void wh_column_bytes(sqlite3_stmt *rows, int column, void *bytes, size_t size);

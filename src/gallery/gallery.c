@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,12 +52,8 @@ static whorl_status find_database(const char *folder, const char *database, whor
 static whorl_status create_blank(const char *folder, const char *database, whorl_error *error)
 {
     WH_TRY(wh_folder_create_private(folder, error));
-    const int file = open(database, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file >= 0)
-        close(file);
-    else if (errno != EEXIST)
-        return wh_fail_system(error, database, "create");
-    return WHORL_OK;
+    chmod(folder, S_IRWXU); /* an empty one may have been there; its owner may be someone else */
+    return wh_file_create_private(database, error);
 }
 
 static whorl_status open_database(whorl_gallery *gallery, bool create, whorl_error *error)

@@ -8,6 +8,7 @@
 #include "whorl/gallery.h"
 
 #define WH_DATABASE_FILE "gallery.sqlite"
+#define WH_AUDIT_FILE "audit.sqlite"
 #define WH_INDEX_FOLDER "index"
 
 enum {

@@ -54,15 +54,7 @@ whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl
     return status;
 }
 
-/* Where a print came from. */
-typedef struct provenance {
-    wh_digest digest;
-    whorl_read_options read;
-    char format[WHORL_MAX_NAME + 1];
-    whorl_source_place place;
-} provenance;
-
-static whorl_status find_source(const whorl_gallery *gallery, int64_t print, provenance *source,
+whorl_status wh_provenance_find(const whorl_gallery *gallery, int64_t print, wh_provenance *source,
                                 whorl_error *error)
 {
     sqlite3_stmt *row = wh_query(gallery->database,
@@ -88,7 +80,7 @@ static whorl_status find_source(const whorl_gallery *gallery, int64_t print, pro
     return WHORL_OK;
 }
 
-static whorl_status read_source(const whorl_gallery *gallery, const provenance *source,
+whorl_status wh_provenance_read(const whorl_gallery *gallery, const wh_provenance *source,
                                 whorl_input **input, whorl_error *error)
 {
     whorl_bytes bytes;
@@ -111,11 +103,12 @@ whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_i
                                   whorl_source_place *place, whorl_error *error)
 {
     *input = NULL;
-    provenance source = {0};
+    wh_provenance source = {0};
     wh_database_begin_read(gallery->database);
-    WH_TRY(wh_database_end(gallery->database, find_source(gallery, print, &source, error), error));
+    WH_TRY(wh_database_end(gallery->database, wh_provenance_find(gallery, print, &source, error),
+                           error));
     *place = source.place;
-    return read_source(gallery, &source, input, error);
+    return wh_provenance_read(gallery, &source, input, error);
 }
 
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,

@@ -32,7 +32,8 @@ static const char PEOPLE[] =
     "CREATE TABLE people (\n"
     "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  id TEXT NOT NULL UNIQUE,\n"
-    "  collection TEXT NOT NULL\n"
+    "  collection TEXT NOT NULL,\n"
+    "  checksum BLOB -- SHA-256 over this row and the person's metadata\n"
     ") STRICT;"
     "CREATE TABLE metadata (\n"
     "  person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,\n"
@@ -53,7 +54,9 @@ static const char PEOPLE[] =
     "  source_format TEXT,\n"
     "  source_width INTEGER, -- of raw pixels\n"
     "  source_height INTEGER,\n"
-    "  source_position INTEGER\n"
+    "  source_position INTEGER,\n"
+    "  source_impression INTEGER,\n"
+    "  checksum BLOB -- SHA-256 over the person's id, this row and its prints\n"
     ") STRICT;"
     "CREATE INDEX records_by_person ON records (person);"
     "CREATE INDEX records_by_source ON records (sha256, source_size) WHERE source_kept;"
@@ -208,6 +211,9 @@ static whorl_status create_tables(wh_database *database, whorl_error *error)
     return wh_database_end(database, WHORL_OK, error);
 }
 
+/* Migrations go here. A released schema is never edited: raise WH_SCHEMA_VERSION, change the tables
+ * above for new galleries, and bring an older one up a version at a time, each step in one write
+ * transaction that also sets user_version. tests/gallery/version-1 must go on opening. */
 static whorl_status check_schema(const whorl_gallery *gallery, whorl_error *error)
 {
     wh_database_begin_read(gallery->database);

@@ -2,8 +2,8 @@
 
 #include <openssl/sha.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/durable.h"
 #include "base/file.h"
@@ -23,7 +23,7 @@ static wh_path folder_of(const whorl_gallery *gallery, const wh_digest *digest)
     return wh_gallery_path(gallery, name);
 }
 
-static wh_path path_of(const whorl_gallery *gallery, const wh_digest *digest)
+wh_path wh_source_path(const whorl_gallery *gallery, const wh_digest *digest)
 {
     wh_path path = folder_of(gallery, digest);
     char *end = path.text + strlen(path.text);
@@ -33,12 +33,62 @@ static wh_path path_of(const whorl_gallery *gallery, const wh_digest *digest)
     return path;
 }
 
+bool wh_digest_parse(const char *text, wh_digest *digest)
+{
+    if (strlen(text) != 2 * sizeof digest->bytes || text[strspn(text, "0123456789abcdef")])
+        return false;
+    for (size_t i = 0; i < WH_DIGEST_SIZE; i++, text += 2)
+        digest->bytes[i] = (uint8_t)strtol((const char[]){text[0], text[1], '\0'}, NULL, 16);
+    return true;
+}
+
+bool wh_source_is_kept(wh_database *database, const wh_digest *digest)
+{
+    return wh_first_integer(
+        database,
+        wh_query(database, "SELECT 1 FROM kept_sources WHERE sha256 = ?", wh_digest_value(digest)));
+}
+
+void wh_source_page_next(wh_database *database, wh_source_page *page)
+{
+    const wh_digest after = page->digests[page->count ? page->count - 1 : 0];
+    sqlite3_stmt *rows =
+        wh_query(database, "SELECT sha256 FROM kept_sources WHERE sha256 > ? ORDER BY sha256",
+                 wh_blob(after.bytes, page->count ? sizeof after : 0));
+    page->count = 0;
+    for (wh_digest last = after; page->count < WH_PAGE_SOURCES && wh_next_row(database, rows);) {
+        wh_digest next;
+        wh_column_bytes(rows, 0, &next, sizeof next);
+        if (wh_digest_order(&next, &last) > 0)
+            last = page->digests[page->count++] = next;
+    }
+    sqlite3_reset(rows);
+}
+
+/* Digests are spread evenly, so their first byte tells how far the pages have come. */
+whorl_status wh_source_page_report(const wh_source_page *page, const whorl_progress *progress,
+                                   whorl_error *error)
+{
+    return wh_report(progress, page->count ? page->digests[page->count - 1].bytes[0] : UINT8_MAX,
+                     UINT8_MAX, error);
+}
+
+/* Its name is not trusted, so that enrolling a file again mends a damaged copy. */
+static bool has_content(const char *path, const whorl_record_source *source)
+{
+    whorl_bytes stored;
+    const bool same = wh_file_read(path, source->size, &stored, NULL) == WHORL_OK &&
+                      stored.size == source->size &&
+                      (stored.size == 0 || memcmp(stored.data, source->data, stored.size) == 0);
+    whorl_bytes_free(&stored);
+    return same;
+}
+
 whorl_status wh_source_store(const whorl_gallery *gallery, const wh_digest *digest,
                              const whorl_record_source *source, whorl_error *error)
 {
-    const wh_path path = path_of(gallery, digest);
-    struct stat existing;
-    if (stat(path.text, &existing) == 0 && (uint64_t)existing.st_size == source->size)
+    const wh_path path = wh_source_path(gallery, digest);
+    if (has_content(path.text, source))
         return WHORL_OK;
     WH_TRY(wh_folder_create_private(wh_gallery_path(gallery, SOURCES_FOLDER).text, error));
     WH_TRY(wh_folder_create_private(folder_of(gallery, digest).text, error));
@@ -50,7 +100,7 @@ whorl_status wh_source_erase(const whorl_gallery *gallery, const wh_digest *dige
                              whorl_error *error)
 {
     return wh_folder_erase(folder_of(gallery, digest).text,
-                           strrchr(path_of(gallery, digest).text, '/') + 1, error);
+                           strrchr(wh_source_path(gallery, digest).text, '/') + 1, error);
 }
 
 static whorl_status check_content(const whorl_bytes *bytes, const wh_digest *expected,
@@ -66,7 +116,7 @@ static whorl_status check_content(const whorl_bytes *bytes, const wh_digest *exp
 whorl_status wh_source_load(const whorl_gallery *gallery, const wh_digest *digest,
                             whorl_bytes *bytes, whorl_error *error)
 {
-    const wh_path path = path_of(gallery, digest);
+    const wh_path path = wh_source_path(gallery, digest);
     WH_TRY(wh_file_read(path.text, WH_MAX_SOURCE_SIZE, bytes, error));
     const whorl_status status = check_content(bytes, digest, path.text, error);
     if (status != WHORL_OK)

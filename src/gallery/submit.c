@@ -4,6 +4,7 @@
 #include "gallery/admission.h"
 #include "gallery/audit.h"
 #include "gallery/outline.h"
+#include "gallery/seal.h"
 
 whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error)
 {
@@ -64,16 +65,19 @@ static whorl_status insert_record(wh_database *database, wh_submission *submissi
     const whorl_record_source *source = &record->source;
     wh_run(database,
            "INSERT INTO records (person, sha256, source_name, source_size, source_ppi,"
-           " source_ppi_y, source_format, source_width, source_height, source_position)"
-           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " source_ppi_y, source_format, source_width, source_height, source_position,"
+           " source_impression)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            wh_integer(standing->person), wh_digest_value(&submission->digest),
            wh_text(source->name), source->data ? wh_integer((int64_t)source->size) : wh_null(),
            wh_real_if_set(source->read.ppi), wh_real_if_set(source->read.ppi_y),
            wh_text(source->read.format), wh_integer_if_set(source->read.width),
-           wh_integer_if_set(source->read.height), wh_optional(submission->position));
+           wh_integer_if_set(source->read.height), wh_optional(submission->position),
+           wh_optional(submission->impression));
     standing->record = wh_last_inserted(database);
     for (size_t i = 0; i < record->print_count; i++)
         WH_TRY(insert_print(database, standing->record, &record->prints[i], error));
+    wh_record_seal(database, standing->record);
     submission->print_count = record->print_count;
     return WHORL_OK;
 }
@@ -91,11 +95,16 @@ static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *subm
     wh_database *database = gallery->database;
     if (submission->outcome == WHORL_OUTCOME_SKIPPED)
         return options->all_or_none ? wh_fail_refused(submission, error) : WHORL_OK;
+    const bool changes_person = standing.moves || submission->record.metadata_count;
+    const bool seals =
+        !standing.person || (changes_person && wh_person_is_sound(database, standing.person));
     if (submission->outcome == WHORL_OUTCOME_REPLACED)
         wh_make_way(database, submission, &standing);
     if (!standing.person)
         standing.person = insert_person(database, &submission->record);
     set_metadata(database, standing.person, &submission->record);
+    if (seals)
+        wh_person_seal(database, standing.person);
     if (!standing.record)
         WH_TRY(insert_record(database, submission, &standing, error));
     const char *kind = submission->outcome == WHORL_OUTCOME_REPLACED ? "replace" : "enroll";
@@ -145,19 +154,35 @@ static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const
     return store_sources(gallery, submissions, *done, options, error);
 }
 
-/* Files are noted before they are written, so that the next sweep finds those of a killed run. */
-static whorl_status announce_sources(wh_database *database, wh_submission *const *submissions,
-                                     size_t count, const wh_submit_options *options,
-                                     whorl_error *error)
+/* Notes the files that may be written. False if all of them were noted already. */
+static bool announce_sources(wh_database *database, wh_submission *const *submissions, size_t count,
+                             const wh_submit_options *options)
 {
-    wh_database_begin_write(database);
-    for (size_t i = 0; i < count; i++)
-        if (keeps_source(submissions[i], options))
-            wh_run(database,
-                   "INSERT OR IGNORE INTO loose_sources SELECT ?1"
-                   " WHERE NOT EXISTS (SELECT 1 FROM kept_sources WHERE sha256 = ?1)",
-                   wh_digest_value(&submissions[i]->digest));
-    return wh_database_end(database, WHORL_OK, error);
+    bool news = false;
+    for (size_t i = 0; i < count && !options->no_images; i++) {
+        if (!submissions[i]->record.source.data)
+            continue;
+        wh_run(database,
+               "INSERT OR IGNORE INTO loose_sources SELECT ?1"
+               " WHERE NOT EXISTS (SELECT 1 FROM kept_sources WHERE sha256 = ?1)",
+               wh_digest_value(&submissions[i]->digest));
+        news |= wh_rows_changed(database) > 0;
+    }
+    return news;
+}
+
+/* Begins a write once the notes are on the disk, so that a sweep finds the files of a killed run.
+ * Another writer's sweep can take them away between two transactions, hence the loop. */
+static whorl_status begin_announced(wh_database *database, wh_submission *const *submissions,
+                                    size_t count, const wh_submit_options *options,
+                                    whorl_error *error)
+{
+    for (;;) {
+        wh_database_begin_write(database);
+        if (!announce_sources(database, submissions, count, options))
+            return WHORL_OK;
+        WH_TRY(wh_database_end(database, WHORL_OK, error));
+    }
 }
 
 whorl_status wh_gallery_submit(whorl_gallery *gallery, wh_submission *const *submissions,
@@ -165,8 +190,7 @@ whorl_status wh_gallery_submit(whorl_gallery *gallery, wh_submission *const *sub
                                whorl_error *error)
 {
     *done = 0;
-    WH_TRY(announce_sources(gallery->database, submissions, count, options, error));
-    wh_database_begin_write(gallery->database);
+    WH_TRY(begin_announced(gallery->database, submissions, count, options, error));
     whorl_status status = store_all(gallery, submissions, count, options, done, error);
     status = wh_database_end(gallery->database, status, error);
     if (status == WHORL_OK)

@@ -8,6 +8,7 @@
 #include "gallery/admission.h"
 #include "ingest/cell_values.h"
 #include "ingest/delegation.h"
+#include "ingest/estimate.h"
 #include "ingest/retry.h"
 #include "whorl/audit.h"
 
@@ -210,6 +211,8 @@ static whorl_status enrol_all(ingestion *run, whorl_error *error)
         run->real_path = realpath(run->path, NULL);
     else if (opened != WHORL_ERR_NOT_FOUND)
         return opened;
+    if (run->gallery) /* what a killed run left, before its files are stored again */
+        WH_TRY(wh_gallery_sweep(run->gallery, error));
     WH_TRY(wh_kin_find(&run->entries, &run->kin, error));
 
     while (run->taken < wh_entries_count(&run->entries)) {
@@ -277,4 +280,21 @@ whorl_status whorl_ingest_manifest(const char *path, const whorl_manifest *manif
                                    const whorl_ingest_options *options, whorl_error *error)
 {
     return ingest(path, (wh_entries){.manifest = manifest, .options = options}, error);
+}
+
+whorl_status whorl_ingest_estimate(const char *path, const whorl_file_list *files,
+                                   const whorl_manifest *manifest,
+                                   const whorl_ingest_options *options, whorl_estimate *estimate,
+                                   whorl_error *error)
+{
+    *estimate = (whorl_estimate){0};
+    whorl_ingest_options chosen = options ? *options : (whorl_ingest_options){0};
+    WH_TRY(check_options(&chosen, error));
+    const wh_entries entries = {
+        .files = files, .manifest = files ? NULL : manifest, .options = &chosen};
+    ingestion run = {.options = &chosen, .submit.threads = wh_thread_count(chosen.threads)};
+    make_extractor_if_it_pays(&run, wh_entries_count(&entries));
+    const whorl_status status = wh_estimate(path, &entries, estimate, error);
+    whorl_extractor_free(run.own_extractor);
+    return status;
 }

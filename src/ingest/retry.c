@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/decimal.h"
 #include "base/folder.h"
 #include "formats/text.h"
+#include "ingest/row_writing.h"
 
 /* The metadata keys of the manifest, and then those that only the options have. */
 typedef struct key_list {
@@ -31,44 +31,6 @@ static key_list list_keys(const wh_entries *entries, wh_arena *arena)
     return list;
 }
 
-static void write_cell(wh_writer *out, const char *before, const char *text)
-{
-    const char *quote = strpbrk(text, ",;|\"\t\r\n") ? "\"" : "";
-    wh_write_text(out, "%s%s%s", before, quote, wh_cell_needs_guard(text) ? "'" : "");
-    for (; *text; text++)
-        wh_write_bytes(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
-    wh_write_text(out, "%s", quote);
-}
-
-static void write_header(wh_writer *out, const key_list *list, wh_arena *arena)
-{
-    for (wh_column column = 0; column < WH_COLUMNS; column++)
-        write_cell(out, column ? "," : "", wh_column_name(column));
-    for (size_t i = 0; i < list->count; i++) {
-        const char *key = list->keys[i];
-        write_cell(out, ",",
-                   wh_key_is_plain(key) ? key : wh_arena_print(arena, WH_KEY_PREFIX "%s", key));
-    }
-    wh_write_text(out, "\n");
-}
-
-static const char *spell_resolution(const whorl_ingest_options *options, wh_arena *arena)
-{
-    if (options->read.ppi == 0)
-        return options->auto_ppi ? "auto" : "";
-    char x[WH_DECIMAL_SIZE + 1] = "", y[WH_DECIMAL_SIZE + 1] = "";
-    x[wh_decimal_write((float)options->read.ppi, x)] = '\0';
-    if (options->read.ppi_y != 0)
-        y[wh_decimal_write((float)options->read.ppi_y, y)] = '\0';
-    return wh_arena_print(arena, "%s%s%s", x, *y ? "x" : "", y);
-}
-
-static void fill(wh_cells *cells, wh_column column, const char *text)
-{
-    if (text && !*cells->text[column])
-        cells->text[column] = text;
-}
-
 /* An id that a cell would not give back, such as one that is not UTF-8, is left to the name. */
 static void fill_id(wh_cells *cells, wh_entry *entry)
 {
@@ -76,25 +38,11 @@ static void fill_id(wh_cells *cells, wh_entry *entry)
     const char *id = *entry->id || !options->id ? entry->id : options->id;
     const bool from_name = !options->id && options->id_from == WHORL_ID_FROM_NAME;
     if (!*id)
-        fill(cells, WH_COLUMN_ID_FROM, options->id_field);
+        wh_cells_fill(cells, WH_COLUMN_ID_FROM, options->id_field);
     else if (from_name && (!wh_is_utf8(id) || id[0] == ' ' || id[strlen(id) - 1] == ' '))
-        fill(cells, WH_COLUMN_ID_FROM, "name");
+        wh_cells_fill(cells, WH_COLUMN_ID_FROM, "name");
     else
-        fill(cells, WH_COLUMN_ID, id);
-}
-
-static void fill_from_options(wh_cells *cells, const whorl_ingest_options *options, wh_arena *arena)
-{
-    const whorl_read_options *read = &options->read;
-    if (options->position)
-        fill(cells, WH_COLUMN_POSITION, wh_arena_print(arena, "%d", *options->position));
-    if (options->impression)
-        fill(cells, WH_COLUMN_IMPRESSION, wh_arena_print(arena, "%d", *options->impression));
-    fill(cells, WH_COLUMN_RESOLUTION, spell_resolution(options, arena));
-    fill(cells, WH_COLUMN_COLLECTION, options->collection);
-    fill(cells, WH_COLUMN_FORMAT, read->format);
-    if (read->width)
-        fill(cells, WH_COLUMN_SIZE, wh_arena_print(arena, "%dx%d", read->width, read->height));
+        wh_cells_fill(cells, WH_COLUMN_ID, id);
 }
 
 static const char *default_value(const whorl_ingest_options *options, const char *key)
@@ -122,17 +70,17 @@ static void write_row(wh_writer *out, const wh_entries *entries, size_t number, 
     if (family && family->stored)
         cells.text[WH_COLUMN_IF_TAKEN] = "add";
     fill_id(&cells, &entry);
-    fill_from_options(&cells, &entry.options, &entry.arena);
+    wh_cells_fill_from(&cells, &entry.options, &entry.arena);
 
     for (wh_column column = 0; column < WH_COLUMNS; column++)
-        write_cell(out, column ? "," : "", cells.text[column]);
+        wh_write_cell(out, column ? "," : "", cells.text[column]);
     for (size_t i = 0; i < list->count; i++) {
         const char *own = i < list->of_manifest ? cells.text[WH_COLUMNS + i] : "";
-        write_cell(out, ",", *own ? own : default_value(entries->options, list->keys[i]));
+        wh_write_cell(out, ",", *own ? own : default_value(entries->options, list->keys[i]));
     }
     /* Its cells may be in the wrong columns, so it stays refused until someone has looked. */
     if (misshapen)
-        write_cell(out, ",", entries->manifest->rows[number].text);
+        wh_write_cell(out, ",", entries->manifest->rows[number].text);
     wh_write_text(out, "\n");
     out->failed |= entry.arena.failed;
     wh_arena_clear(&entry.arena);
@@ -150,7 +98,7 @@ whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries, co
     wh_arena arena = {0};
     wh_writer out = {.failed = retry->skipped.failed};
     const key_list list = list_keys(entries, &arena);
-    write_header(&out, &list, &arena);
+    wh_write_header(&out, WH_COLUMNS, list.keys, list.count, &arena);
     for (size_t at = 0; at < retry->skipped.size && !out.failed;) {
         size_t number;
         memcpy(&number, retry->skipped.data + at, sizeof number);

@@ -1,7 +1,5 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
+from galleries import contents, sql
 
 NAME = 'Zoë, "the 2nd"'
 
@@ -15,15 +13,6 @@ def gallery(whorl, write_print, tmp_path):
     whorl("enroll", path, first, second, "--id", "suspect-one", "--position", 2, *facts)
     whorl("enroll", path, write_print("cleaner.xyt", 3), "--collection", "elimination")
     return path
-
-
-def sql(gallery, statement):
-    with closing(sqlite3.connect(gallery / "gallery.sqlite")) as database, database:
-        return database.execute(statement).fetchall()
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_list(whorl, gallery):
@@ -111,7 +100,11 @@ def test_what_is_not_this_kind_of_gallery_is_left_untouched(whorl, gallery, tmp_
     before = contents(gallery)
     for command in [
         ("enroll", gallery, tmp_path / "left-hand.xyt"),
-        ("gallery", "list", gallery),
+        ("enroll", gallery, tmp_path / "left-hand.xyt", "--dry-run"),
+        ("search", gallery, tmp_path / "left-hand.xyt"),
+        ("synth", "gallery", gallery, "--count", 1),
+        *(("gallery", name, gallery) for name in ("list", "info", "check", "reextract")),
+        *(("gallery", name, gallery, tmp_path / "copy") for name in ("backup", "export")),
         ("gallery", "remove", gallery, "cleaner"),
     ]:
         result = whorl(*command, "--format", "json", status=1)
