@@ -101,7 +101,6 @@ def test_the_city_is_large_enough_for_cuts_to_show(whorl, city):
     assert whorl(*search, cwd=city).out != whorl(*search, "--exhaustive", cwd=city).out
 
 
-@pytest.mark.sanitized
 def test_images_pictures_and_more_ranks_than_prints(
     whorl, mpi, enrolled, probes, unusable, tmp_path
 ):
@@ -133,7 +132,6 @@ def contents(gallery):
     return tables
 
 
-@pytest.mark.sanitized
 def test_enrolment_is_that_of_one_process(whorl, mpi, synthetic, marked, unusable, tmp_path):
     flags = [synthetic / "gallery", marked, *unusable, "--position", 2, "--ppi", 500.00049]
     flags += ["--meta", "site=north", "--fast", "--add", "--format", "json"]
@@ -155,6 +153,7 @@ def village(whorl, write_print, tmp_path):
     return tmp_path / "village.whorl"
 
 
+@pytest.mark.sanitized
 def test_shares_are_kept_mended_and_erased(whorl, mpi, village, write_print):
     search = ["search", village, write_print("probe.xyt", 4), "--format", "csv"]
     mpi(3, *search)
