@@ -5,6 +5,7 @@
 #include "command.h"
 #include "crew.h"
 #include "exhibit.h"
+#include "newcomers.h"
 #include "paths.h"
 #include "upkeep.h"
 
@@ -24,6 +25,7 @@ static const column FILE_COLUMNS[] = {
 typedef struct tally {
     output *out;
     bool row_per_file;
+    newcomers *people; /* if they are to be checked for duplicates */
     int64_t files[COUNT_OF(OUTCOME_NAMES)];
     int64_t rated, quality_sum;
 } tally;
@@ -48,6 +50,8 @@ static void report_file(void *user, const whorl_ingested *file)
         output_skipped(counts->out, file->path, file->error);
     else
         output_done(counts->out, file->path);
+    if (counts->people && !file->error)
+        newcomers_add(counts->people, file->id);
     if (!counts->row_per_file)
         return;
     output_row(counts->out,
@@ -77,6 +81,7 @@ static void show_totals(const tally *counts)
 
 static whorl_status check_flags(const arguments *args, whorl_error *error)
 {
+    TRY(check_run_flags(args, error));
     if (args->replace && args->add)
         return fail_usage(error, "give --replace or --add, not both");
     if (args->positions.count > 1)
@@ -229,7 +234,12 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_flags(args, error));
     tally counts = {.out = out, .row_per_file = args->format != FORMAT_TABLE};
-    const whorl_status status = enrol_files(args, &counts, error);
+    newcomers people = {0};
+    if (args->check_duplicates && !args->dry_run) {
+        counts.people = &people;
+        counts.row_per_file = args->format == FORMAT_JSON; /* CSV's one table is the duplicates */
+    }
+    whorl_status status = enrol_files(args, &counts, error);
     if (args->dry_run)
         return status;
     const int64_t stored = counts.files[WHORL_OUTCOME_ENROLLED] +
@@ -238,6 +248,10 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     /* A crew's first search makes the shares that suit its size. */
     if (status == WHORL_OK && stored > 0 && !args->crew)
         refresh_index(args->operands[0], args->threads);
+    if (status == WHORL_OK && stored > 0)
+        status = newcomers_search(&people, args, (whorl_progress){show_progress, "searching"}, out,
+                                  error);
+    newcomers_free(&people);
 
     const bool had_files = stored + counts.files[WHORL_OUTCOME_SKIPPED] > 0;
     if (had_files && args->format != FORMAT_CSV)
@@ -263,14 +277,20 @@ const command enroll_command = {
         "\n"
         "Files that are there already are passed over, so an interrupted run can simply\n"
         "be repeated. A different file under an id that is taken is refused unless\n"
-        "--add or --replace says what is meant.\n",
+        "--add or --replace says what is meant.\n"
+        "\n"
+        "The new prints are then searched against any unsolved latents. For that and for\n"
+        "--check-duplicates, --fpir is the chance of any false hit in the whole run.\n",
     .examples = "whorl enroll city.whorl cards/\n"
                 "whorl enroll city.whorl thumb.png --id P-1042 --position 1 --meta name=Doe\n"
                 "whorl enroll city.whorl staff/ --collection elimination --id-from path\n"
                 "whorl enroll city.whorl transactions/ --id-from 2.018\n"
                 "whorl enroll city.whorl --manifest prints.csv --skipped retry.csv\n",
-    .optional = {FLAG_MANIFEST, FLAG_SKIPPED, FLAG_ID, FLAG_ID_FROM, FLAG_COLLECTION, FLAG_POSITION,
-                 FLAG_IMPRESSION, FLAG_META, FLAG_REPLACE, FLAG_ADD, FLAG_NO_IMAGES, FLAG_DRY_RUN,
-                 READ_FLAGS, FLAG_FAST, FLAG_THREADS, FLAG_DEVICE, FLAG_ACTOR, FLAG_FORMAT},
+    .optional =
+        {FLAG_MANIFEST,  FLAG_SKIPPED,    FLAG_ID,      FLAG_ID_FROM,          FLAG_COLLECTION,
+         FLAG_POSITION,  FLAG_IMPRESSION, FLAG_META,    FLAG_REPLACE,          FLAG_ADD,
+         FLAG_NO_IMAGES, FLAG_DRY_RUN,    READ_FLAGS,   FLAG_CHECK_DUPLICATES, FLAG_NO_SEARCH,
+         FLAG_FPIR,      FLAG_FAST,       FLAG_THREADS, FLAG_DEVICE,           FLAG_ACTOR,
+         FLAG_FORMAT},
     .run = run,
 };

@@ -111,6 +111,17 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_RECORD] = {"--record", VALUE("N", UINT64, record), .help = "Only this record", .min = 1,
                      .max = 1e15},
 
+    [FLAG_CASE] = {"--case", VALUE("CASE", TEXT, case_id), .help = "The case's reference"},
+    [FLAG_EXHIBIT] = {"--exhibit", VALUE("NAME", TEXT, exhibit),
+                      .help = "What the marks were found on"},
+    [FLAG_NO_SEARCH] = {"--no-search", SWITCH(no_search),
+                        .help = "Leave the unsolved latents to 'latent search'"},
+    [FLAG_AGAIN] = {"--again", SWITCH(again), .help = "Search the prints met before, too"},
+    [FLAG_ALL] = {"--all", SWITCH(all), .help = "Decided hits and solved latents too"},
+    [FLAG_NOTE] = {"--note", VALUE("TEXT", TEXT, note), .help = "Kept with the verdict"},
+    [FLAG_CHECK_DUPLICATES] = {"--check-duplicates", SWITCH(check_duplicates),
+                               .help = "List fingers known under another id"},
+
     [FLAG_ACTOR] = {"--actor", VALUE("NAME", TEXT, actor),
                     .help = "The person acting, as the audit log names them"},
     [FLAG_AUDIT_LOG] = {"--audit-log", VALUE("FILE", TEXT, audit_log),

@@ -62,6 +62,14 @@ typedef enum flag {
     FLAG_RECORD,
     FLAG_PEOPLE,
 
+    FLAG_CASE,
+    FLAG_EXHIBIT,
+    FLAG_NO_SEARCH,
+    FLAG_AGAIN,
+    FLAG_ALL,
+    FLAG_NOTE,
+    FLAG_CHECK_DUPLICATES,
+
     FLAG_ACTOR,
     FLAG_AUDIT_LOG,
     FLAG_SINCE,
@@ -176,6 +184,9 @@ typedef struct arguments {
     text_list meta;
     bool replace, add, no_images, dry_run, people;
     uint64_t record;
+
+    const char *case_id, *exhibit, *note;
+    bool no_search, again, all, check_duplicates;
 
     const char *actor, *audit_log, *since, *until, *kind, *expect;
     bool head;
