@@ -249,8 +249,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (status == WHORL_OK && stored > 0 && !args->crew)
         refresh_index(args->operands[0], args->threads);
     if (status == WHORL_OK && stored > 0)
-        status = newcomers_search(&people, args, (whorl_progress){show_progress, "searching"}, out,
-                                  error);
+        status = newcomers_search(&people, args, interruptible_progress("searching"), out, error);
     newcomers_free(&people);
 
     const bool had_files = stored + counts.files[WHORL_OUTCOME_SKIPPED] > 0;
