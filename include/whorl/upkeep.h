@@ -9,7 +9,8 @@ WHORL_BEGIN
 
 /* Something is wrong with one thing, and the work goes on. It is valid during the call. */
 typedef struct whorl_fault {
-    const char *kind;    /* "database", "person", "record", "latent", "source", "stray", "index" */
+    /* "database", "person", "record", "latent", "source", "stray", "index" or "log" */
+    const char *kind;
     const char *subject; /* an id or a path */
     whorl_error cause;   /* its message names the subject too */
 } whorl_fault;
@@ -27,8 +28,9 @@ typedef struct whorl_upkeep_totals {
     uint64_t faults;
 } whorl_upkeep_totals;
 
-/* Verifies the database, every checksum, source file and part of the index, and looks for stray
- * files. It mends nothing. Damage is counted in `totals` and does not fail the call. */
+/* Verifies the database, every checksum, source file, part of the index and entry of the log, and
+ * looks for stray files. It mends nothing. Damage is counted in `totals` and does not fail the
+ * call. */
 whorl_status whorl_gallery_check(whorl_gallery *gallery, const whorl_upkeep_options *options,
                                  whorl_upkeep_totals *totals, whorl_error *error);
 

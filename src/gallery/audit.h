@@ -62,6 +62,9 @@ whorl_status wh_audit_add_fields(whorl_audit *log, const wh_span fields[WH_AUDIT
                                  whorl_error *error);
 whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *error);
 
+/* Copies the gallery's log, if it has one, to a new file. */
+whorl_status wh_audit_copy(const whorl_gallery *gallery, const char *copy, whorl_error *error);
+
 /* Notes a change inside the gallery's transaction that makes it. The next sweep logs it. */
 void wh_audit_note(const whorl_gallery *gallery, const wh_event *event);
 

@@ -159,3 +159,16 @@ void whorl_audit_close(whorl_audit *log)
     wh_database_close(log->database);
     free(log);
 }
+
+whorl_status wh_audit_copy(const whorl_gallery *gallery, const char *copy, whorl_error *error)
+{
+    const wh_path path = wh_gallery_path(gallery, WH_AUDIT_FILE);
+    if (!wh_path_exists(path.text))
+        return WHORL_OK;
+    wh_database *log;
+    WH_TRY(wh_database_open(path.text, false, &log, error));
+    wh_database_begin_read(log);
+    const whorl_status status = wh_database_end(log, wh_database_copy(log, copy, error), error);
+    wh_database_close(log);
+    return status;
+}

@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/staging.h"
 #include "base/writer.h"
+#include "gallery/audit.h"
 #include "gallery/sources.h"
 #include "gallery/upkeep.h"
 
@@ -68,20 +69,6 @@ static whorl_status copy_early(backup *run, whorl_error *error)
     return run->early.failed ? wh_fail_memory(error) : WHORL_OK;
 }
 
-static whorl_status copy_log(const backup *run, whorl_error *error)
-{
-    const wh_path path = wh_gallery_path(run->work.gallery, WH_AUDIT_FILE);
-    if (!wh_path_exists(path.text))
-        return WHORL_OK;
-    wh_database *log;
-    WH_TRY(wh_database_open(path.text, false, &log, error));
-    wh_database_begin_read(log);
-    const whorl_status status = wh_database_end(
-        log, wh_database_copy(log, wh_gallery_path(&run->copy, WH_AUDIT_FILE).text, error), error);
-    wh_database_close(log);
-    return status;
-}
-
 /* In a transaction, whose moment the backup is of. */
 static whorl_status copy_moment(const backup *run, whorl_error *error)
 {
@@ -99,7 +86,8 @@ static whorl_status copy_moment(const backup *run, whorl_error *error)
         if (!wh_source_is_kept(database, &early[i]))
             WH_TRY(wh_source_erase(&run->copy, &early[i], error));
 
-    WH_TRY(copy_log(run, error));
+    WH_TRY(
+        wh_audit_copy(run->work.gallery, wh_gallery_path(&run->copy, WH_AUDIT_FILE).text, error));
     return wh_database_copy(database, wh_gallery_path(&run->copy, UNFINISHED_DATABASE).text, error);
 }
 

@@ -25,7 +25,8 @@ static inline whorl_status wh_end_change(whorl_gallery *gallery, whorl_status st
 /* All of a markup but its template, as JSON for the caller to free. */
 whorl_status wh_markup_annotations(const whorl_markup *markup, char **text, whorl_error *error);
 
-/* Inside a transaction. */
+/* These two need a transaction. The first gives 0 after the last latent. */
+int64_t wh_next_latent(wh_database *database, int64_t after);
 whorl_status wh_markup_load(const whorl_gallery *gallery, int64_t latent, int revision,
                             whorl_markup **markup, whorl_error *error);
 

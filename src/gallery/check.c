@@ -85,7 +85,8 @@ static whorl_status check_people(const wh_upkeep *work, whorl_error *error)
 }
 
 static whorl_status (*const STAGES[])(const wh_upkeep *, whorl_error *) = {
-    check_database, check_people, wh_check_sources, wh_check_strays, wh_check_index,
+    check_database,  check_people,   wh_check_latents, wh_check_sources,
+    wh_check_strays, wh_check_index, wh_check_log,
 };
 
 whorl_status whorl_gallery_check(whorl_gallery *gallery, const whorl_upkeep_options *options,

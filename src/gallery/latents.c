@@ -3,6 +3,7 @@
 
 #include "gallery/admission.h"
 #include "gallery/cases.h"
+#include "gallery/seal.h"
 
 /* A latent in the forms that are stored. */
 typedef struct arrival {
@@ -103,6 +104,7 @@ static void revise(const whorl_gallery *gallery, const arrival *fresh, whorl_kep
            " annotations, template) VALUES (?, ?, ?, ?, ?, ?, ?)",
            number, wh_integer(kept->revision), wh_text(gallery->actor), wh_integer(about.origin),
            wh_integer(about.extractor_version), notes, features);
+    wh_markup_seal(database, kept->number, kept->revision);
     const whorl_read_options *read = &fresh->latent->source.read;
     wh_run(database,
            "UPDATE latents SET searched_to = 0, source_ppi = ?, source_ppi_y = ?,"

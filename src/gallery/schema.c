@@ -115,6 +115,7 @@ static const char CASES[] =
     "  extractor_version INTEGER NOT NULL,\n"
     "  annotations TEXT NOT NULL, -- JSON: the region, the tone and the steering\n"
     "  template BLOB NOT NULL,\n"
+    "  checksum BLOB, -- SHA-256 over the latent's names and source, and this row\n"
     "  PRIMARY KEY (latent, revision)\n"
     ") STRICT;"
     "CREATE TABLE hits (\n"

@@ -94,3 +94,31 @@ bool wh_record_is_sound(wh_database *database, int64_t record)
     return ask(database, "SELECT checksum = ?2 FROM records WHERE number = ?1", record,
                digest_record(database, record));
 }
+
+static bool ask_of_markup(wh_database *database, const char *sql, int64_t latent, int64_t revision)
+{
+    const wh_digest digest = digest_rows(
+        database, wh_query(database,
+                           "SELECT id, latent, exhibit, name, added, sha256, source_name,"
+                           " source_size, source_print, revision, saved, author, origin,"
+                           " extractor_version, annotations, template"
+                           " FROM markups JOIN latents ON latent = latents.number"
+                           " JOIN cases ON case_number = cases.number"
+                           " WHERE latent = ? AND revision = ?",
+                           wh_integer(latent), wh_integer(revision)));
+    return wh_first_integer(database, wh_query(database, sql, wh_digest_value(&digest),
+                                               wh_integer(latent), wh_integer(revision)));
+}
+
+void wh_markup_seal(wh_database *database, int64_t latent, int64_t revision)
+{
+    ask_of_markup(database, "UPDATE markups SET checksum = ? WHERE latent = ? AND revision = ?",
+                  latent, revision);
+}
+
+bool wh_markup_is_sound(wh_database *database, int64_t latent, int64_t revision)
+{
+    return ask_of_markup(database,
+                         "SELECT checksum = ? FROM markups WHERE latent = ? AND revision = ?",
+                         latent, revision);
+}

@@ -13,4 +13,8 @@ bool wh_person_is_sound(wh_database *database, int64_t person);
 void wh_record_seal(wh_database *database, int64_t record);
 bool wh_record_is_sound(wh_database *database, int64_t record);
 
+/* One revision of a latent's markup, with the latent's names and source. */
+void wh_markup_seal(wh_database *database, int64_t latent, int64_t revision);
+bool wh_markup_is_sound(wh_database *database, int64_t latent, int64_t revision);
+
 #endif

@@ -27,6 +27,10 @@ void wh_upkeep_damage(const wh_upkeep *work, const char *kind, const char *subje
 /* In a transaction. Whether the checksums hold; if not, that is reported. */
 bool wh_upkeep_vouch_person(const wh_upkeep *work, int64_t person, const char *id);
 bool wh_upkeep_vouch_record(const wh_upkeep *work, int64_t record, const char *id);
+void wh_upkeep_vouch_latent(const wh_upkeep *work, int64_t latent);
+
+whorl_status wh_check_latents(const wh_upkeep *work, whorl_error *error);
+whorl_status wh_check_log(const wh_upkeep *work, whorl_error *error);
 
 /* The stages of a check that look at files. */
 whorl_status wh_check_sources(const wh_upkeep *work, whorl_error *error);

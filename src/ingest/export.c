@@ -1,4 +1,6 @@
 /* Everything out of a gallery, a person at a time. Files are named by number, never by id. */
+#include "ingest/export.h"
+
 #include <inttypes.h>
 
 #include "base/durable.h"
@@ -6,23 +8,13 @@
 #include "base/staging.h"
 #include "gallery/sources.h"
 #include "gallery/upkeep.h"
-#include "ingest/export_tables.h"
 
 enum {
     FILES_PER_FOLDER = 1000
 };
 
-typedef struct exporter {
-    wh_upkeep work;
-    wh_staging staging;
-    wh_export_tables tables;
-    wh_arena arena; /* for one person */
-    wh_exported_person person;
-} exporter;
-
-/* `name` is below the export's folder. Its own folders are made on the way. */
-static whorl_status write_file(exporter *run, const char *name, const void *data, size_t size,
-                               whorl_error *error)
+whorl_status wh_export_file(wh_exporter *run, const char *name, const void *data, size_t size,
+                            whorl_error *error)
 {
     char *path = wh_arena_print(&run->arena, "%s/%s", run->staging.path, name);
     if (run->arena.failed)
@@ -35,8 +27,7 @@ static whorl_status write_file(exporter *run, const char *name, const void *data
     return wh_file_write(path, &(wh_span){data, size}, 1, WH_FILE_PRIVATE, error);
 }
 
-/* A name that a library's caller gave may be no file name at all. */
-static const char *usable_name(const char *name)
+const char *wh_usable_name(const char *name)
 {
     const size_t length = name ? strlen(name) : 0;
     const bool usable = length && length <= NAME_MAX && name[strspn(name, ". ")] &&
@@ -45,7 +36,7 @@ static const char *usable_name(const char *name)
 }
 
 /* Sets `name`, unless the file is damaged: the record's templates then stand in for it. */
-static whorl_status export_source(exporter *run, sqlite3_stmt *row, const char **name,
+static whorl_status export_source(wh_exporter *run, sqlite3_stmt *row, const char **name,
                                   whorl_error *error)
 {
     const int64_t record = sqlite3_column_int64(row, WH_EXPORTED_RECORD);
@@ -57,17 +48,17 @@ static whorl_status export_source(exporter *run, sqlite3_stmt *row, const char *
         wh_upkeep_fault(&run->work, "source", run->person.id, &cause);
         return WHORL_OK;
     }
-    *name = wh_arena_print(&run->arena, "sources/%" PRId64 "/%" PRId64 "/%s",
-                           record / FILES_PER_FOLDER, record,
-                           usable_name((const char *)sqlite3_column_text(row, WH_EXPORTED_NAME)));
-    const whorl_status status = write_file(run, *name, bytes.data, bytes.size, error);
+    *name = wh_arena_print(
+        &run->arena, "sources/%" PRId64 "/%" PRId64 "/%s", record / FILES_PER_FOLDER, record,
+        wh_usable_name((const char *)sqlite3_column_text(row, WH_EXPORTED_NAME)));
+    const whorl_status status = wh_export_file(run, *name, bytes.data, bytes.size, error);
     whorl_bytes_free(&bytes);
     run->work.totals->source_files++;
     return status;
 }
 
 /* Sets `name`, unless the format cannot hold the print, as with the many minutiae of a palm. */
-static whorl_status export_as(exporter *run, const whorl_template *features, const char *stem,
+static whorl_status export_as(wh_exporter *run, const whorl_template *features, const char *stem,
                               const char *format, const char **name, whorl_error *error)
 {
     whorl_bytes bytes;
@@ -76,12 +67,12 @@ static whorl_status export_as(exporter *run, const whorl_template *features, con
     if (status != WHORL_OK)
         return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
     *name = wh_arena_print(&run->arena, "%s.%s", stem, format);
-    status = write_file(run, *name, bytes.data, bytes.size, error);
+    status = wh_export_file(run, *name, bytes.data, bytes.size, error);
     whorl_bytes_free(&bytes);
     return status;
 }
 
-static whorl_status export_templates(exporter *run, sqlite3_stmt *row, wh_exported_files *files,
+static whorl_status export_templates(wh_exporter *run, sqlite3_stmt *row, wh_exported_files *files,
                                      whorl_error *error)
 {
     const int64_t print = sqlite3_column_int64(row, WH_EXPORTED_PRINT);
@@ -91,7 +82,7 @@ static whorl_status export_templates(exporter *run, sqlite3_stmt *row, wh_export
     const size_t size = (size_t)sqlite3_column_bytes(row, WH_EXPORTED_TEMPLATE);
     files->wht = wh_arena_print(&run->arena, "%s.wht", stem);
     files->standard = "";
-    WH_TRY(write_file(run, files->wht, data, size, error));
+    WH_TRY(wh_export_file(run, files->wht, data, size, error));
 
     whorl_template *features;
     whorl_error cause;
@@ -106,7 +97,7 @@ static whorl_status export_templates(exporter *run, sqlite3_stmt *row, wh_export
     return status;
 }
 
-static whorl_status export_prints(exporter *run, whorl_error *error)
+static whorl_status export_prints(wh_exporter *run, whorl_error *error)
 {
     sqlite3_stmt *rows = wh_exported_prints(run->work.database, run->person.number);
     wh_exported_files files = {.source = ""};
@@ -127,7 +118,7 @@ static whorl_status export_prints(exporter *run, whorl_error *error)
 }
 
 /* In a transaction: the person after the one before. Their number becomes 0 if there is none. */
-static whorl_status export_next(exporter *run, whorl_error *error)
+static whorl_status export_next(wh_exporter *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
     sqlite3_stmt *row = wh_query(
@@ -148,7 +139,7 @@ static whorl_status export_next(exporter *run, whorl_error *error)
     return run->arena.failed ? wh_fail_memory(error) : WHORL_OK;
 }
 
-static whorl_status export_all(exporter *run, whorl_error *error)
+static whorl_status export_all(wh_exporter *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
     wh_database_begin_read(database);
@@ -162,6 +153,7 @@ static whorl_status export_all(exporter *run, whorl_error *error)
         WH_TRY(wh_report(&run->work.options.progress, run->work.totals->people, (uint64_t)people,
                          error));
     } while (run->person.number);
+    WH_TRY(wh_export_cases(run, error));
     return wh_export_tables_save(&run->tables, run->staging.path, error);
 }
 
@@ -169,7 +161,7 @@ whorl_status whorl_gallery_export(whorl_gallery *gallery, const char *folder,
                                   const whorl_upkeep_options *options, whorl_upkeep_totals *totals,
                                   whorl_error *error)
 {
-    exporter run = {.work = wh_upkeep_begin(gallery, options, totals)};
+    wh_exporter run = {.work = wh_upkeep_begin(gallery, options, totals)};
     WH_TRY(wh_staging_begin(folder, gallery->folder, &run.staging, error));
     const whorl_status status = export_all(&run, error);
     wh_export_tables_free(&run.tables);

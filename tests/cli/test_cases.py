@@ -1,5 +1,6 @@
 """Unsolved latents, their hits, and duplicates. Fingers here are random minutiae, for speed."""
 
+import csv
 import json
 import math
 import random
@@ -232,3 +233,37 @@ def test_duplicates_among_real_prints(whorl, data, tmp_path):
     rows = whorl("enroll", tmp_path / "g", *folder.glob("*_2.png"), *check).rows
     assert all(row["id"].split("_")[0] == row["known_as"].split("_")[0] for row in rows)
     assert len(rows) == 10
+
+
+def test_check_backup_and_export_cover_latents_and_the_log(office):
+    office.keep("a", 1)
+    office.keep("a", 1, "--rotation", 90)
+    office.enroll("p", 1)
+    office.run("hits exclude", 1, "--note", "a, b")
+    office.run("gallery check")
+    copy, files = office.folder / "copy", office.folder / "files"
+    office.run("gallery backup", copy)
+    for command in (("gallery", "log"), ("latent", "list"), ("hits", "list", "--all")):
+        assert office.whorl(*command, copy).out == office.whorl(*command, office.gallery).out
+
+    office.run("gallery export", files)
+    assert (files / "latents/1/source/a.xyt").read_bytes() == (office.folder / "a.xyt").read_bytes()
+    office.run("search", files / "latents/1/2.wht")
+    office.run("gallery log", "--audit-log", files / "audit.sqlite")
+    latents, hits = (
+        list(csv.DictReader((files / name).read_text().splitlines()))
+        for name in ("latents.csv", "hits.csv")
+    )
+    assert [json.loads(row["annotations"])["rotation"] for row in latents] == [0, 90]
+    assert [(row["id"], row["verdict"], row["note"]) for row in hits] == [("p", "excluded", "a, b")]
+
+    with closing(sqlite3.connect(copy / "gallery.sqlite")) as database:
+        database.executescript("UPDATE markups SET author = 'x' WHERE revision = 2")
+    with closing(sqlite3.connect(copy / "audit.sqlite")) as database:
+        database.executescript("DROP TRIGGER no_delete; DELETE FROM entries WHERE number = 2")
+    faults = office.whorl("gallery", "check", copy, status=1)
+    assert "latent 1: revision 2" in faults.out + faults.err
+    assert "entry 2 is missing" in faults.out + faults.err
+    (copy / "audit.sqlite").unlink()
+    faults = office.whorl("gallery", "check", copy, status=1)
+    assert "no such audit log" in faults.out + faults.err
