@@ -122,13 +122,13 @@ def test_images_pictures_and_more_ranks_than_prints(
 
 
 def contents(gallery):
-    """Every person, record and print, but for the times."""
+    """Every person, record and print, but for the times and the checksums over them."""
     tables = {}
     with contextlib.closing(sqlite3.connect(gallery / "gallery.sqlite")) as database:
         database.row_factory = sqlite3.Row
         for table in ("people", "metadata", "records", "prints"):
             rows = database.execute(f"SELECT * FROM {table}")
-            tables[table] = [dict(row) | {"enrolled": None} for row in rows]
+            tables[table] = [dict(row) | {"enrolled": None, "checksum": None} for row in rows]
     return tables
 
 
@@ -141,6 +141,7 @@ def test_enrolment_is_that_of_one_process(whorl, mpi, synthetic, marked, unusabl
         gallery = tmp_path / str(ranks)
         assert mpi(ranks, "enroll", gallery, *flags, status=3).out == alone.out
         assert contents(gallery) == contents(tmp_path / "alone")
+    whorl("gallery", "check", gallery)
     again = mpi(3, "enroll", gallery, *flags, status=3)
     assert again.out == whorl("enroll", gallery, *flags, status=3).out
 
@@ -236,3 +237,12 @@ def test_mistakes_are_told_once(mpi, village, marked):
     assert mpi(3, "search", village, marked, "--tpo", status=2).err.count("whorl: ") == 1
     assert "use whorl for gallery list" in mpi(2, "gallery", "list", village, status=2).err
     assert mpi(3, "--version").out.count("whorl") == 1
+
+
+def test_a_search_is_logged_once(whorl, mpi, village, marked):
+    def count_entries():
+        return len(whorl("gallery", "log", village, "--format", "csv").rows)
+
+    before = count_entries()
+    mpi(3, "search", village, marked)
+    assert count_entries() == before + 1
