@@ -41,6 +41,7 @@ def crowd(whorl, tmp_path):
     return tmp_path / "crowd"
 
 
+@pytest.mark.sanitized
 def test_changes_and_searches_are_logged_and_erasure_leaves_no_name(whorl, marked, tmp_path):
     gallery, file = tmp_path / "g", shutil.copy(marked, tmp_path / "Secret-file.xyt")
     enroll = ("enroll", gallery, file, "--id", "Secret-id", "--meta", "name=Secret-name")
@@ -110,6 +111,7 @@ def test_tampering_is_refused_and_then_found(whorl, crowd, change, message):
     assert message in whorl("gallery", "log", crowd, "--expect", head, status=1).err
 
 
+@pytest.mark.sanitized
 def test_filters(whorl, gallery, marked):
     whorl("search", gallery, marked, "--actor", "a")
     whorl("enroll", gallery, marked, "--id", "new", "--actor", "b")

@@ -149,6 +149,7 @@ def test_confirming_solves_and_reopening_misses_nothing(office):
     assert kinds >= {"latent_add", "latent_search", "hit", "hit_confirm", "latent_reopen"}
 
 
+@pytest.mark.sanitized
 def test_erasure(office):
     office.keep("Mark-Secret", 1)
     office.enroll("Person-Secret", 1)
@@ -202,6 +203,7 @@ def test_kills_and_other_writers_lose_and_repeat_nothing(office):
     assert {row["state"] for row in office.rows("latent list")} == {"unsolved"}
 
 
+@pytest.mark.sanitized
 def test_duplicates_in_the_gallery_and_within_the_run(office):
     office.enroll("old", 1, "--position", 2)
     office.enroll("same-person", 5, "--id", "e")
@@ -235,6 +237,7 @@ def test_duplicates_among_real_prints(whorl, data, tmp_path):
     assert len(rows) == 10
 
 
+@pytest.mark.sanitized
 def test_check_backup_and_export_cover_latents_and_the_log(office):
     office.keep("a", 1)
     office.keep("a", 1, "--rotation", 90)
