@@ -1,11 +1,8 @@
 /* Creating and opening a log. */
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/durable.h"
 #include "base/folder.h"
 #include "gallery/audit.h"
 
@@ -51,17 +48,6 @@ static whorl_status find_origin(whorl_audit *log, whorl_error *error)
         wh_column_bytes(row, 0, identity, sizeof identity);
     WH_TRY(wh_database_end(database, WHORL_OK, error));
     return wh_digest_of(identity, sizeof identity, &log->origin, error);
-}
-
-/* SQLite would let everyone read the file. */
-static whorl_status create_blank(const char *path, whorl_error *error)
-{
-    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file >= 0)
-        close(file);
-    else if (errno != EEXIST)
-        return wh_fail_system(error, path, "create");
-    return WHORL_OK;
 }
 
 static bool is_blank(wh_database *database)
@@ -118,7 +104,7 @@ static whorl_status open_database(whorl_audit *log, bool append, whorl_error *er
 {
     WH_TRY(find_origin(log, error));
     if (append)
-        WH_TRY(create_blank(log->path.text, error));
+        WH_TRY(wh_file_create_private(log->path.text, error));
     else if (!wh_path_exists(log->path.text))
         return fail_no_log(log, error);
     WH_TRY(wh_database_open(log->path.text, append, &log->database, error));

@@ -9,11 +9,13 @@
 #include "gallery/upkeep.h"
 
 enum {
-    RECORDS_PER_THREAD = 8
+    RECORDS_PER_THREAD = 8,
+    RECORDS_PER_LOOK = 4096, /* writers get a turn between looks */
 };
 
 typedef struct outdated_print {
     int64_t number;
+    int position;
     wh_provenance from;
     whorl_template *fresh; /* or NULL, and then `failure` says why */
     whorl_error failure;
@@ -42,11 +44,12 @@ static void find_prints(renewal *run, outdated_record *record, size_t count)
     wh_database *database = run->work.database;
     record->prints = wh_arena_take(&run->arena, count * sizeof *record->prints);
     sqlite3_stmt *rows =
-        wh_query(database, "SELECT number FROM prints WHERE record = ?2 AND " OUTDATED,
+        wh_query(database, "SELECT number, position FROM prints WHERE record = ?2 AND " OUTDATED,
                  wh_integer(whorl_extractor_version()), wh_integer(record->number));
     while (record->prints && record->print_count < count && wh_next_row(database, rows)) {
         outdated_print *print = &record->prints[record->print_count++];
-        *print = (outdated_print){.number = sqlite3_column_int64(rows, 0)};
+        *print = (outdated_print){.number = sqlite3_column_int64(rows, 0),
+                                  .position = sqlite3_column_int(rows, 1)};
         wh_provenance_find(run->work.gallery, print->number, &print->from, &print->failure);
     }
 }
@@ -60,8 +63,9 @@ static whorl_status find_batch(renewal *run, whorl_error *error)
         database,
         "SELECT records.number, id, (SELECT count(*) FROM prints WHERE record = records.number"
         " AND " OUTDATED ") FROM records JOIN people ON person = people.number"
-        " WHERE records.number > ?2 ORDER BY records.number LIMIT 4096",
-        wh_integer(whorl_extractor_version()), wh_integer(run->after));
+        " WHERE records.number > ?2 ORDER BY records.number LIMIT ?3",
+        wh_integer(whorl_extractor_version()), wh_integer(run->after),
+        wh_integer(RECORDS_PER_LOOK));
     const int64_t before = run->after;
     while (run->count < run->capacity && wh_next_row(database, rows)) {
         run->after = sqlite3_column_int64(rows, 0);
@@ -87,6 +91,7 @@ static whorl_status extract_print(const renewal *run, outdated_print *print, who
     if (!found || !found->image)
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "its source file holds no image of it");
     whorl_print image = *found;
+    image.position = print->position;
     image.minutiae = NULL;
     image.minutia_count = 0;
     image.region = whorl_outline_region(&print->from.place.outline);

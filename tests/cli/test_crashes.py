@@ -208,8 +208,9 @@ def test_a_limit_on_file_size_loses_nothing(whorl, prints, tmp_path):
 
     gallery = tmp_path / "city.whorl"
     whorl("enroll", gallery, *sorted(prints.iterdir())[:9])
+    bulky = ("--meta", "note=" + "x" * 900)
     size = (gallery / "gallery.sqlite").stat().st_size
-    result = whorl("enroll", gallery, prints, "--format", "csv", status=1, preexec_fn=limit)
+    result = whorl("enroll", gallery, prints, *bulky, "--format", "csv", status=1, preexec_fn=limit)
     assert {row["id"] for row in result.rows} <= surviving_ids(whorl, gallery)
     whorl("enroll", gallery, prints)
     assert len(surviving_ids(whorl, gallery)) == FILES

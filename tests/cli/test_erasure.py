@@ -23,10 +23,8 @@ def test_no_byte_is_left(whorl, probes, marked, tmp_path, how):
     whorl("enroll", gallery, marked, "--id", "suspect-one", "--add")
     whorl("synth", "gallery", gallery, "--count", 50)
     whorl("search", gallery, marked)
-    [(stored, digest)] = sql(
-        gallery,
-        "SELECT template, sha256 FROM prints, records WHERE records.number = record AND record = 51",
-    )
+    [(stored,)] = sql(gallery, "SELECT template FROM prints WHERE record = 51")
+    [(digest,)] = sql(gallery, "SELECT sha256 FROM records WHERE number = 51")
     traces = {probes[1].name.encode(), digest, *pieces(stored), *pieces(probes[1].read_bytes())}
     if how == "person":
         traces |= {b"suspect-one", b"The Fox"}

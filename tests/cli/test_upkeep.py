@@ -87,6 +87,7 @@ def test_check_names_each_file_and_its_remedies_work(whorl, gallery, probes, mar
     whorl("gallery", "check", gallery)
 
 
+@pytest.mark.sanitized
 def test_check_goes_on_past_a_ruined_page(whorl, gallery):
     [(page,)] = sql(gallery, "SELECT rootpage FROM sqlite_master WHERE name = 'metadata'")
     [(size,)] = sql(gallery, "PRAGMA page_size")
@@ -106,6 +107,7 @@ def test_a_search_names_the_remedy_for_a_damaged_template(whorl, gallery, marked
     whorl("gallery", "check", gallery)
 
 
+@pytest.mark.sanitized
 def test_a_backup_is_an_equal_gallery(whorl, gallery, marked, tmp_path):
     whorl("gallery", "backup", gallery, f"{tmp_path}/copy/")
     assert holdings(tmp_path / "copy") == holdings(gallery)
@@ -131,6 +133,7 @@ def test_a_damaged_source_is_named_and_the_rest_is_copied(whorl, gallery, tmp_pa
     assert (result.json["prints"], result.json["faults"]) == (9, 1)
 
 
+@pytest.mark.sanitized
 def test_an_export_enrols_into_an_equal_gallery(whorl, gallery, probes, tmp_path):
     export = tmp_path / "deep/down/export"
     export.parent.mkdir(parents=True)
@@ -179,6 +182,7 @@ def test_reextract_renews_extracted_prints_only(whorl, gallery, original):
     whorl("gallery", "check", gallery)
 
 
+@pytest.mark.sanitized
 def test_reextract_names_what_it_must_leave(whorl, gallery, probes):
     whorl("enroll", gallery, probes[3], "--fast", "--no-images", "--id", "cy")
     age(gallery)
