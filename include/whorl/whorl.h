@@ -37,5 +37,6 @@
 #include "whorl/synth.h"
 #include "whorl/template.h"
 #include "whorl/upkeep.h"
+#include "whorl/video.h"
 
 #endif

@@ -138,6 +138,12 @@ bool wh_path_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool wh_is_folder(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
 size_t wh_regular_size(const char *path)
 {
     struct stat about;

@@ -24,6 +24,7 @@ whorl_status wh_folder_list(const char *path, wh_name_visitor *visit_name, void 
                             whorl_error *error);
 
 bool wh_path_exists(const char *path);
+bool wh_is_folder(const char *path);
 
 /* 0 for anything but a regular file, such as a pipe, which can be read only once. */
 size_t wh_regular_size(const char *path);

@@ -159,6 +159,24 @@ static void parse_manifest(const target *self, wh_span file)
     whorl_manifest_free(manifest);
 }
 
+static void parse_video(const target *self, wh_span file)
+{
+    (void)self;
+    const whorl_video_options raw = {.width = 3, .height = 2};
+    whorl_video *video;
+    whorl_error error;
+    whorl_status status = whorl_video_open_bytes(file.data, file.size, &raw, &video, &error);
+    const whorl_frame *frame;
+    while (status == WHORL_OK && (status = whorl_video_read(video, &frame, &error)) == WHORL_OK &&
+           frame) {
+        sink += frame->luma[frame->width * frame->height - 1];
+        sink += frame->cr ? frame->cr[frame->chroma_width * frame->chroma_height - 1] : 0;
+    }
+    if (status != WHORL_OK)
+        check_message(error.message);
+    whorl_video_close(video);
+}
+
 static const target TARGETS[] = {
     {"wsq", parse_prints, {&wh_format_wsq}},
     {"jp2", parse_prints, {&wh_format_jpeg2000}},
@@ -178,6 +196,7 @@ static const target TARGETS[] = {
     {"matrix", parse_matrix, {NULL}},
     {"tables", parse_tables, {NULL}},
     {"manifest", parse_manifest, {NULL}},
+    {"video", parse_video, {NULL}},
 };
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);

@@ -1,0 +1,74 @@
+/* Compressed video, which the ffmpeg program turns into Y4M. */
+#include <limits.h>
+#include <string.h>
+
+#include "formats/video.h"
+
+/* Whichever of these is nearest to the video's own, so that its luma passes unchanged. A second
+ * between time stamps keeps the frames of an uneven recording from colliding. */
+static const char FILTERS[] =
+    "format=gray|yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p,setpts=N/TB";
+
+/* The first line, less its "[h264 @ 0x55d0]" or the file's name. */
+static const char *gist(char *complaint, const char *path)
+{
+    char *named = strstr(complaint, "file:");
+    named = named ? named + strlen("file:") : NULL;
+    if (named && strncmp(named, path, strlen(path)) == 0)
+        complaint = named + strlen(path);
+    while (*complaint == '[' && strstr(complaint, "] "))
+        complaint = strstr(complaint, "] ") + 2;
+    complaint += strspn(complaint, ": ");
+    complaint[strcspn(complaint, "\r\n")] = '\0';
+    return *complaint ? complaint : "it stopped without saying why";
+}
+
+/* ffmpeg ends in success on some files that are cut short, but it does complain of them. */
+static whorl_status await_decoder(whorl_video *video, whorl_status fault, whorl_error *error)
+{
+    wh_child_outcome outcome = wh_child_wait(&video->decoder);
+    video->stream = NULL;
+    if (outcome.succeeded && !outcome.complaint[0])
+        return WHORL_OK;
+    return wh_fail(error, fault, "%s (ffmpeg: %s)",
+                   fault == WHORL_ERR_FORMAT ? "is not a video, or is damaged"
+                                             : "is damaged or cut short",
+                   gist(outcome.complaint, video->path));
+}
+
+static whorl_status read_decoded(whorl_video *video, whorl_error *error)
+{
+    const whorl_status status = wh_video_read_y4m(video, error);
+    if (feof(video->stream))
+        WH_TRY(await_decoder(video, WHORL_ERR_DAMAGED, error));
+    return status;
+}
+
+whorl_status wh_video_begin_ffmpeg(whorl_video *video, whorl_error *error)
+{
+    /* The prefix keeps a name from being taken for a flag or for another protocol. */
+    char input[sizeof "file:" + PATH_MAX];
+    snprintf(input, sizeof input, "file:%s", video->path);
+    /* clang-format off */
+    const char *const arguments[] = {
+        "ffmpeg", "-nostdin", "-loglevel", "error", "-xerror",
+        "-protocol_whitelist", "file", "-i", input,
+        "-map", "0:V:0", "-vf", FILTERS, "-vsync", "passthrough",
+        "-f", "yuv4mpegpipe", "pipe:1", NULL,
+    };
+    /* clang-format on */
+    const whorl_status started = wh_child_start(arguments, &video->decoder, error);
+    if (started == WHORL_ERR_NOT_FOUND)
+        return wh_fail(
+            error, WHORL_ERR_IO,
+            "only Y4M and raw frames can be read without ffmpeg, which is not on the PATH");
+    WH_TRY(started);
+    video->stream = video->decoder.output;
+    if (!wh_video_starts_as_y4m(video)) {
+        WH_TRY(await_decoder(video, WHORL_ERR_FORMAT, error));
+        return wh_fail(error, WHORL_ERR_DAMAGED, "holds no frames");
+    }
+    WH_TRY(wh_video_begin_y4m(video, error));
+    video->read = read_decoded;
+    return WHORL_OK;
+}
