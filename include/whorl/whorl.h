@@ -26,6 +26,7 @@
 #include "whorl/image.h"
 #include "whorl/index.h"
 #include "whorl/ingest.h"
+#include "whorl/lbptop.h"
 #include "whorl/manifest.h"
 #include "whorl/match.h"
 #include "whorl/raster.h"
