@@ -6,6 +6,7 @@ out starting and loading. It fails if any run's list differs from that of whorl.
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -70,7 +71,7 @@ def measure(whorl: Path, folder: Path, prints: int, counts: list[int]) -> None:
             flush=True,
         )
         for share in gallery.glob("index-*-of-*"):
-            share.unlink()
+            shutil.rmtree(share)
     seconds, _ = time_search([whorl, *search], probe, cores, right)
     print(f"\nOne process of {cores} threads: {1000 * seconds:,.0f} ms")
 

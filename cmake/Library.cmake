@@ -6,6 +6,7 @@ find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(EXPAT REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(OPENJPEG REQUIRED IMPORTED_TARGET libopenjp2)
 pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
@@ -14,7 +15,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 set(whorl_dependencies
     OpenMP::OpenMP_C JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB SQLite::SQLite3 OpenSSL::Crypto
-    PkgConfig::JANSSON PkgConfig::KISSFFT PkgConfig::OPENJPEG PkgConfig::UTF8PROC
+    EXPAT::EXPAT PkgConfig::JANSSON PkgConfig::KISSFFT PkgConfig::OPENJPEG PkgConfig::UTF8PROC
     PkgConfig::XXHASH m)
 
 # A file's suffix names the instructions it may use. They are chosen at run time.
