@@ -246,3 +246,14 @@ def test_a_search_is_logged_once(whorl, mpi, village, marked):
     before = count_entries()
     mpi(3, "search", village, marked)
     assert count_entries() == before + 1
+
+
+def test_only_the_leader_logs_a_search(whorl, mpi, tmp_path):
+    gallery, log = tmp_path / "g", ("--audit-log", tmp_path / "log")
+    whorl("synth", "gallery", gallery, "--count", 30)
+    write_minutiae(tmp_path / "mark.xyt", 1)
+    search = ("search", gallery, tmp_path / "mark.xyt", *log)
+    whorl(*search)
+    mpi(2, *search)
+    alone, shared = whorl("gallery", "log", gallery, *log, "--format", "json").json["results"]
+    assert all(alone[field] == shared[field] for field in ("probe", "details", "candidates"))
