@@ -9,6 +9,7 @@
 #include "formats/exif.h"
 #include "formats/input.h"
 #include "formats/matrix.h"
+#include "liveness/faces.h"
 #include "whorl/whorl.h"
 
 typedef struct target {
@@ -177,6 +178,22 @@ static void parse_video(const target *self, wh_span file)
     whorl_video_close(video);
 }
 
+static void parse_cascade(const target *self, wh_span file)
+{
+    (void)self;
+    enum {
+        SIDE = 24
+    };
+    uint8_t frame[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        frame[i] = (uint8_t)(i * i);
+    wh_cascade *cascade;
+    wh_box box;
+    if (wh_cascade_parse(file, &cascade, NULL) == WHORL_OK)
+        wh_find_face(cascade, frame, SIDE, SIDE, &box, NULL);
+    wh_cascade_free(cascade);
+}
+
 static const target TARGETS[] = {
     {"wsq", parse_prints, {&wh_format_wsq}},
     {"jp2", parse_prints, {&wh_format_jpeg2000}},
@@ -192,6 +209,7 @@ static const target TARGETS[] = {
     {"pnm", parse_prints, {&wh_format_pnm}},
     {"json", parse_prints, {&wh_format_json}},
     {"wht", parse_template, {&wh_format_wht}},
+    {"cascade", parse_cascade, {NULL}},
     {"exif", parse_exif, {NULL}},
     {"matrix", parse_matrix, {NULL}},
     {"tables", parse_tables, {NULL}},
