@@ -155,7 +155,7 @@ whorl_status wh_cascade_scan(const wh_cascade *cascade, const wh_scan_area *area
                            .height = wh_round((float)area->part.height / scale) + 1}};
     const size_t size = (size_t)work.table.width * (size_t)work.table.height;
     work.table.sums = calloc(2 * size, sizeof *work.table.sums);
-    work.features = malloc((size_t)cascade->node_count * sizeof *work.features);
+    work.features = calloc((size_t)cascade->node_count, sizeof *work.features);
     const bool ready = work.table.sums && work.features;
     if (ready) {
         work.table.squares = work.table.sums + size;
