@@ -8,9 +8,11 @@ import resource
 import shutil
 import signal
 import subprocess
+import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from galleries import age, contents, holdings, sql
@@ -57,13 +59,21 @@ def prints(write_print, tmp_path):
     return tmp_path / "prints"
 
 
-def test_what_was_reported_survives_a_kill(whorl, prints, tmp_path):
+@pytest.fixture
+def in_memory(tmp_path):
+    """A folder that is quick to sync. A kill, unlike a power cut, leaves the system's cache."""
+    memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else tmp_path
+    with tempfile.TemporaryDirectory(dir=memory) as folder:
+        yield Path(folder)
+
+
+def test_what_was_reported_survives_a_kill(whorl, prints, in_memory):
     def enrol(gallery):
         return ("enroll", gallery, prints, "--threads", 1, "--meta", "a=b", "--format", "csv")
 
-    span = timed(lambda: whorl(*enrol(tmp_path / "whole")))
-    whole = holdings(tmp_path / "whole")
-    pick, gallery = random.Random(7), tmp_path / "city.whorl"
+    span = timed(lambda: whorl(*enrol(in_memory / "whole")))
+    whole = holdings(in_memory / "whole")
+    pick, gallery = random.Random(7), in_memory / "city.whorl"
     kills, sizes = 0, set()
     while kills < KILLS:
         stored = set()
