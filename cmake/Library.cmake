@@ -7,6 +7,7 @@ find_package(ZLIB REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(EXPAT REQUIRED)
+find_library(SVM_LIBRARY svm REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(OPENJPEG REQUIRED IMPORTED_TARGET libopenjp2)
 pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
@@ -16,7 +17,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 set(whorl_dependencies
     OpenMP::OpenMP_C JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB SQLite::SQLite3 OpenSSL::Crypto
     EXPAT::EXPAT PkgConfig::JANSSON PkgConfig::KISSFFT PkgConfig::OPENJPEG PkgConfig::UTF8PROC
-    PkgConfig::XXHASH m)
+    PkgConfig::XXHASH ${SVM_LIBRARY} m)
 
 # A file's suffix names the instructions it may use. They are chosen at run time.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)

@@ -85,6 +85,13 @@ typedef enum flag {
     FLAG_IMPRESSIONS,
     FLAG_MASTERS,
 
+    FLAG_LIVE,
+    FLAG_ATTACK,
+    FLAG_RECIPE,
+    FLAG_BOX,
+    FLAG_CASCADE,
+    FLAG_PERSON_FROM,
+
     FLAG_TRUTH,
     FLAG_PLOT,
     FLAG_SCORES,
@@ -109,6 +116,12 @@ typedef enum mirroring {
     MIRRORED_YES,
     MIRRORED_MAYBE,
 } mirroring;
+
+typedef enum person_rule {
+    PERSON_FROM_PREFIX,
+    PERSON_FROM_FOLDER,
+    PERSON_FROM_MANIFEST,
+} person_rule;
 
 typedef enum output_format {
     FORMAT_TABLE,
@@ -194,6 +207,12 @@ typedef struct arguments {
     uint64_t count, seed;
     int minutiae, fingers, impressions;
     bool masters;
+
+    text_list live, attack;
+    whorl_liveness_recipe recipe;
+    int_list box;
+    const char *cascade;
+    person_rule person_from;
 
     const char *truth, *plot, *scores, *curve, *from_scores;
     bool lower_is_better;

@@ -27,6 +27,7 @@
 #include "whorl/index.h"
 #include "whorl/ingest.h"
 #include "whorl/lbptop.h"
+#include "whorl/liveness.h"
 #include "whorl/manifest.h"
 #include "whorl/match.h"
 #include "whorl/raster.h"

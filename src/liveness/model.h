@@ -1,0 +1,36 @@
+/* A trained classifier: the scaling of its features, and an SVM with a Gaussian kernel. */
+#ifndef WH_LIVENESS_MODEL_H
+#define WH_LIVENESS_MODEL_H
+
+#include "liveness/clip.h"
+
+enum {
+    WH_MAX_SUPPORTS = WHORL_LIVENESS_MAX_CLIPS
+};
+
+typedef struct wh_support {
+    float weight; /* positive for live */
+    uint16_t counts[WH_MAX_FEATURES];
+} wh_support;
+
+/* Arrays of features are indexed as a window's counts are, and used within the recipe's range. */
+struct whorl_liveness_model {
+    whorl_liveness_recipe recipe;
+    float gamma, bias;
+    uint16_t lowest[WH_MAX_FEATURES], highest[WH_MAX_FEATURES]; /* scaled to -1 and 1 */
+    size_t support_count;
+    wh_support supports[];
+};
+
+/* Zeroed, but for its recipe and count. */
+whorl_status wh_model_new(whorl_liveness_recipe recipe, size_t support_count,
+                          whorl_liveness_model **model, whorl_error *error);
+
+/* What one count adds to the scaled feature; 0 if it never varied in training. */
+static inline float wh_model_scale(const whorl_liveness_model *model, int feature)
+{
+    const int range = model->highest[feature] - model->lowest[feature];
+    return range > 0 ? 2 / (float)range : 0;
+}
+
+#endif
