@@ -56,7 +56,7 @@ def test_patches_find_a_simulated_palm(whorl, crowd, tmp_path):
 
 
 def test_patches_find_the_sample_palm(whorl, crowd, data, tmp_path):
-    """The sample's lower palm is a drawn maze, which only the adaptive front end takes for ridges."""
+    """The sample's lower palm is a drawn maze, which only the adaptive front end accepts."""
     sample = data / "formats/ansi-nist/type-15-palms.an2"
     whorl("enroll", crowd, sample, "--id", "maze")
     whorl("convert", sample, tmp_path / "maze.png", "--print", 2)
