@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(whorl VERSION 0.1.0 LANGUAGES C)
 
 option(WHORL_CUDA "Build the CUDA kernels if nvcc is found" ON)
+option(WHORL_OPENCL "Build the OpenCL kernel of LBP-TOP if the loader is found" ON)
 option(WHORL_MPI "Build whorl-mpi if MPI is found" ON)
 option(WHORL_TESTS "Build the unit tests" OFF)
 option(WHORL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -1,6 +1,7 @@
 # A short front for CMake. Each target first installs whatever it lacks.
 #
-#   make            build/whorl and build/whorl-mpi; MPI=OFF leaves out the second
+#   make            build/whorl and build/whorl-mpi; MPI=OFF leaves out the second, and
+#                   OPENCL=OFF the OpenCL kernel
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make fuzz       fuzz every parser for SECONDS_EACH
@@ -14,16 +15,20 @@ DATA ?= $(or $(WHORL_DATA),../shared/data)
 DEVICE ?= auto
 WERROR ?= OFF
 MPI ?= ON
+OPENCL ?= ON
 SECONDS_EACH ?= 600
 # A Python with the filters' peers: OpenCV, PyTorch and CuPy. Those that it lacks are left out.
 PEER_PYTHON ?= .venv/bin/python
+# One with scikit-image, the peer of LBP-TOP.
+SKIMAGE_PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
 
 export CMAKE_GENERATOR ?= Ninja
 export CUDACXX ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
 export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
 
-CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=$(MPI)
+CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=$(MPI) \
+	-DWHORL_OPENCL=$(OPENCL)
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
@@ -33,6 +38,7 @@ SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -nam
 all:
 	@scripts/install-missing build
 	@test $(MPI) = OFF || scripts/install-missing mpi || echo 'Going on without whorl-mpi.'
+	@test $(OPENCL) = OFF || scripts/install-missing opencl || echo 'Going on without OpenCL.'
 	$(CONFIGURE) -B build
 	$(BUILD) --target programs
 
@@ -43,7 +49,8 @@ demo: all
 	@scripts/demo
 
 test:
-	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test python venv
+	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test python venv \
+		$(if $(filter OFF,$(OPENCL)),,opencl)
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
 	$(BUILD)
 	scripts/unit-tests build $(JOBS)
@@ -58,7 +65,7 @@ fuzz:
 	scripts/fuzz $(SECONDS_EACH)
 
 lint:
-	@scripts/install-missing build mpi test lint python venv
+	@scripts/install-missing build mpi opencl test lint python venv
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
 	@echo clang-format; clang-format-14 --dry-run --Werror $(SOURCES)
 	@echo clang-tidy; scripts/tidy $(JOBS) $(filter %.c,$(SOURCES))
@@ -80,6 +87,8 @@ bench: all
 	build/bench-search cpu
 	@scripts/install-missing python venv
 	$(PEER_PYTHON) bench/filters.py cpu
+	$(BUILD) --target bench-lbptop
+	$(SKIMAGE_PYTHON) bench/lbptop.py cpu
 
 bench-gpu: all
 	$(BUILD) --target bench-enhance bench-search bench-exhaustive bench-filter
@@ -88,6 +97,9 @@ bench-gpu: all
 	build/bench-exhaustive
 	@scripts/install-missing python venv
 	$(PEER_PYTHON) bench/filters.py gpu
+	@scripts/install-missing bench
+	$(BUILD) --target bench-lbptop
+	$(SKIMAGE_PYTHON) bench/lbptop.py opencl
 
 clean:
 	rm -rf build build-asan build-fuzz .mypy_cache .pytest_cache .ruff_cache

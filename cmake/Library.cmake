@@ -31,15 +31,21 @@ else()
     list(REMOVE_ITEM sources ${avx2_sources} ${avx512_sources})
 endif()
 
+include(cmake/OpenCL.cmake)
+
 add_library(whorl STATIC ${sources} ${cuda_sources})
 target_include_directories(whorl PUBLIC include PRIVATE src)
 target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(whorl PRIVATE ${whorl_dependencies} ${cuda_libraries})
 
-# The assembler includes the weights. Their digest tells the build, and any compiler cache, when
-# they change.
-set(weights ${PROJECT_SOURCE_DIR}/src/enhance/ridge_net.whnn)
-file(SHA256 ${weights} digest)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights})
-set_source_files_properties(src/enhance/weights.c PROPERTIES
-    COMPILE_DEFINITIONS "WH_RIDGE_NET_PATH=\"${weights}\";WH_RIDGE_NET_DIGEST=${digest}")
+# The assembler includes a file in `source`. Its digest tells the build, and any compiler cache,
+# when it changes.
+function(embed file source name)
+    set(path ${PROJECT_SOURCE_DIR}/${file})
+    file(SHA256 ${path} digest)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    set_source_files_properties(${source} PROPERTIES
+        COMPILE_DEFINITIONS "${name}_PATH=\"${path}\";${name}_DIGEST=${digest}")
+endfunction()
+embed(src/enhance/ridge_net.whnn src/enhance/weights.c WH_RIDGE_NET)
+embed(src/liveness/lbptop.cl src/liveness/lbp_source.c WH_LBP_KERNEL)

@@ -129,9 +129,6 @@ typedef enum output_format {
     FORMAT_JSON,
 } output_format;
 
-/* A choice of --device that is understood, but that no command can use. */
-#define DEVICE_OPENCL ((whorl_device)(WHORL_DEVICE_CUDA + 1))
-
 enum {
     MAX_LIST_ITEMS = 128
 };

@@ -11,7 +11,7 @@
 static whorl_status check_device(const invocation *call, whorl_error *error)
 {
     const whorl_device device = call->args.device;
-    if (device == DEVICE_OPENCL)
+    if (device == WHORL_DEVICE_OPENCL)
         return fail(error, WHORL_ERR_DEVICE,
                     "%s cannot run on OpenCL; use --device auto, cpu or cuda", call->chosen->name);
     return whorl_device_check(device, error);

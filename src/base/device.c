@@ -1,3 +1,5 @@
+#include "base/device.h"
+
 #include "base/cuda.h"
 #include "base/lane.h"
 
@@ -26,6 +28,21 @@ void wh_lane_close(wh_lane *lane)
 }
 #endif
 
+#ifndef WHORL_HAS_OPENCL
+whorl_status wh_opencl_present(whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_DEVICE,
+                   "no OpenCL device: this Whorl was built without OpenCL");
+}
+#endif
+
+whorl_status wh_device_check_cuda(whorl_device device, whorl_error *error)
+{
+    if (device == WHORL_DEVICE_OPENCL)
+        return wh_fail(error, WHORL_ERR_DEVICE, "only LBP-TOP runs on OpenCL; use the CPU or CUDA");
+    return whorl_device_check(device, error);
+}
+
 whorl_status whorl_device_check(whorl_device device, whorl_error *error)
 {
     char name[WH_DEVICE_NAME_SIZE];
@@ -35,6 +52,8 @@ whorl_status whorl_device_check(whorl_device device, whorl_error *error)
         return WHORL_OK;
     case WHORL_DEVICE_CUDA:
         return wh_cuda_find(name, error);
+    case WHORL_DEVICE_OPENCL:
+        return wh_opencl_present(error);
     }
     return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no device number %d", (int)device);
 }

@@ -1,6 +1,7 @@
 #include "enhance/front_end.h"
 
 #include "base/cpu.h"
+#include "base/device.h"
 #include "enhance/adaptive.h"
 #include "enhance/extractor.h"
 #include "enhance/learned.h"
@@ -73,7 +74,7 @@ static whorl_status settle_device(wh_settled *settled, whorl_error *error)
     if (!may_choose ||
         (options->extractor && wh_extractor_check(options->extractor, NULL) != WHORL_OK))
         options->extractor = NULL;
-    return whorl_device_check(options->device, error);
+    return wh_device_check_cuda(options->device, error);
 }
 
 whorl_status wh_settle(const whorl_image *image, const whorl_enhance_options *options,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/cpu.h"
+#include "base/device.h"
 #include "base/error.h"
 #include "image/convolve_card.h"
 #include "image/convolve_costs.h"
@@ -26,7 +27,7 @@ whorl_status whorl_filter_create(const whorl_kernel *kernel, const whorl_filter_
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no border number %d",
                        (int)chosen.border);
     WH_TRY(wh_kernel_check(kernel, error));
-    WH_TRY(whorl_device_check(chosen.device, error));
+    WH_TRY(wh_device_check_cuda(chosen.device, error));
     whorl_filter *made = calloc(1, sizeof *made);
     if (!made)
         return wh_fail_memory(error);

@@ -20,6 +20,8 @@ struct wh_lbp_engine {
 /* Each may leave an engine to be closed even when it fails. */
 whorl_status wh_lbp_cpu_open(const wh_lbp_plan *plan, unsigned cpu_features, wh_lbp_engine **engine,
                              whorl_error *error);
+whorl_status wh_lbp_opencl_open(const wh_lbp_plan *plan, wh_lbp_engine **engine,
+                                whorl_error *error);
 
 /* whorl_lbptop_create, held to some of the processor's features. */
 whorl_status wh_lbptop_create(int width, int height, const whorl_lbptop_options *options,

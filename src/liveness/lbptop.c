@@ -22,6 +22,10 @@ static whorl_status start(whorl_lbptop *lbptop, unsigned cpu_features, whorl_err
     if (!lbptop->counts)
         return wh_fail_memory(error);
     WH_TRY(whorl_device_check(plan->options.device, error));
+#ifdef WHORL_HAS_OPENCL
+    if (plan->options.device == WHORL_DEVICE_OPENCL)
+        return wh_lbp_opencl_open(plan, &lbptop->engine, error);
+#endif
     return wh_lbp_cpu_open(plan, cpu_features, &lbptop->engine, error);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/cpu.h"
+#include "base/device.h"
 #include "base/numeric.h"
 
 enum {
@@ -46,7 +47,7 @@ static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_
                                  whorl_searcher *searcher, whorl_error *error)
 {
     const size_t count = searcher->index->segment_count;
-    WH_TRY(whorl_device_check(options->device, error));
+    WH_TRY(wh_device_check_cuda(options->device, error));
     if (options->device == WHORL_DEVICE_CUDA)
         return open_card(parts, options->gpu_memory, searcher, error);
     if (options->device == WHORL_DEVICE_AUTO &&
