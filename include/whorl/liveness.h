@@ -35,13 +35,16 @@ whorl_status whorl_face_read(const whorl_face_reader *reader, const char *path,
 void whorl_face_clip_free(whorl_face_clip *clip);
 
 typedef enum whorl_liveness_recipe {
-    WHORL_RECIPE_AUTO = 0, /* the best that most of the training clips allow */
-    WHORL_RECIPE_MOTION,   /* LBP-TOP on luma */
-    WHORL_RECIPE_COLOUR,   /* LBP on YCbCr and HSV */
-    WHORL_RECIPE_BOTH,
+    WHORL_RECIPE_AUTO = 0, /* motion and YCbCr; motion alone unless most clips have colour */
+    WHORL_RECIPE_MOTION,   /* LBP-TOP on luma; the only one for grey video */
+    WHORL_RECIPE_YCBCR,    /* LBP on each of these three channels */
+    WHORL_RECIPE_HSV,
+    WHORL_RECIPE_COLOUR, /* YCbCr and HSV */
+    WHORL_RECIPE_MOTION_YCBCR,
+    WHORL_RECIPE_ALL,
 } whorl_liveness_recipe;
 
-/* "auto", "motion", "colour" or "both". */
+/* "motion", "motion+ycbcr", ... */
 const char *whorl_liveness_recipe_name(whorl_liveness_recipe recipe);
 
 typedef enum whorl_liveness_decision {

@@ -10,7 +10,21 @@
 
 /* A face in fewer than one window of this many may well be the finder's mistake. */
 static const int RAREST_FACE = 5;
-static const whorl_liveness_recipe BEST_RECIPE = WHORL_RECIPE_BOTH;
+static const whorl_liveness_recipe BEST_RECIPE = WHORL_RECIPE_MOTION_YCBCR;
+
+/* The run of histograms that each takes. */
+static const struct {
+    const char *name;
+    int first, end;
+} RECIPES[] = {
+    [WHORL_RECIPE_AUTO] = {"auto", 0, 0},
+    [WHORL_RECIPE_MOTION] = {"motion", 0, WH_LUMA_HISTOGRAM + 1},
+    [WHORL_RECIPE_YCBCR] = {"ycbcr", WH_LUMA_HISTOGRAM, WH_HUE_HISTOGRAM},
+    [WHORL_RECIPE_HSV] = {"hsv", WH_HUE_HISTOGRAM, WH_HISTOGRAMS},
+    [WHORL_RECIPE_COLOUR] = {"colour", WH_LUMA_HISTOGRAM, WH_HISTOGRAMS},
+    [WHORL_RECIPE_MOTION_YCBCR] = {"motion+ycbcr", 0, WH_HUE_HISTOGRAM},
+    [WHORL_RECIPE_ALL] = {"all", 0, WH_HISTOGRAMS},
+};
 
 static const char *const FAULTS[] = {
     [WH_WINDOW_NO_FACE] = "no face",
@@ -22,8 +36,7 @@ static const char *const FAULTS[] = {
 
 const char *whorl_liveness_recipe_name(whorl_liveness_recipe recipe)
 {
-    static const char *const names[] = {"auto", "motion", "colour", "both"};
-    return (size_t)recipe < WH_COUNT(names) ? names[recipe] : "unknown";
+    return (size_t)recipe < WH_COUNT(RECIPES) ? RECIPES[recipe].name : "unknown";
 }
 
 const char *whorl_liveness_decision_name(whorl_liveness_decision decision)
@@ -33,9 +46,9 @@ const char *whorl_liveness_decision_name(whorl_liveness_decision decision)
 
 wh_feature_range wh_recipe_features(whorl_liveness_recipe recipe)
 {
-    const int first = recipe == WHORL_RECIPE_COLOUR ? WH_LUMA_HISTOGRAM : 0;
-    const int end = recipe == WHORL_RECIPE_MOTION ? WH_LUMA_HISTOGRAM + 1 : WH_HISTOGRAMS;
-    return (wh_feature_range){first * WH_TEXTURE_BINS, (end - first) * WH_TEXTURE_BINS};
+    const int first = RECIPES[recipe].first;
+    return (wh_feature_range){first * WH_TEXTURE_BINS,
+                              (RECIPES[recipe].end - first) * WH_TEXTURE_BINS};
 }
 
 bool whorl_face_clip_suits(const whorl_face_clip *clip, whorl_liveness_recipe recipe,

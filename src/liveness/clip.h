@@ -15,6 +15,7 @@ enum {
     /* A window's histograms: XT and YT for each time radius, luma's XY, then Cb, Cr, H, S and V.
      * Every recipe takes an unbroken run of them. */
     WH_LUMA_HISTOGRAM = 2 * WH_TIME_RADII,
+    WH_HUE_HISTOGRAM = WH_LUMA_HISTOGRAM + 3,
     WH_COLOUR_CHANNELS = 5,
     WH_HISTOGRAMS = WH_LUMA_HISTOGRAM + 1 + WH_COLOUR_CHANNELS,
     WH_MAX_FEATURES = WH_HISTOGRAMS * WH_TEXTURE_BINS,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/numeric.h"
 #include "liveness/texture.h"
 
 struct whorl_face_reader {
@@ -76,8 +77,11 @@ static whorl_status keep_frame(const whorl_frame *frame, kept_frame *kept, whorl
 static whorl_status locate_face(reading *work, const whorl_frame *frame, wh_box *box,
                                 whorl_error *error)
 {
-    if (work->track.cascade)
+    if (work->track.cascade) {
+        /* The frames between windows count towards the wait for a search of the whole. */
+        work->track.wait -= (int)wh_min_size((size_t)work->track.wait, work->step - 1);
         return wh_track_face(&work->track, frame->luma, frame->width, frame->height, box, error);
+    }
     *box = work->reader->box;
     if (box->width > frame->width - box->x || box->height > frame->height - box->y)
         return wh_fail(error, WHORL_ERR_CONFLICT,

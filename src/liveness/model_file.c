@@ -109,7 +109,7 @@ whorl_status whorl_liveness_model_parse(const void *data, size_t size, whorl_liv
     const uint32_t support_count = wh_read_be(&body, 4);
     if (!settings || support_count == 0 || support_count > WH_MAX_SUPPORTS)
         return fail_damaged(error);
-    if (recipe == WHORL_RECIPE_AUTO || recipe > WHORL_RECIPE_BOTH ||
+    if (recipe == WHORL_RECIPE_AUTO || recipe > WHORL_RECIPE_ALL ||
         memcmp(settings, SETTINGS, sizeof SETTINGS) != 0)
         return wh_fail(error, WHORL_ERR_VERSION,
                        "the liveness model has a recipe that this Whorl does not know");

@@ -138,7 +138,7 @@ whorl_status whorl_liveness_train(const whorl_liveness_sample *samples, size_t c
                                   whorl_error *error)
 {
     *model = NULL;
-    if ((unsigned)recipe > WHORL_RECIPE_BOTH)
+    if ((unsigned)recipe > WHORL_RECIPE_ALL)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no liveness recipe %d", (int)recipe);
     if (count > WHORL_LIVENESS_MAX_CLIPS)
         return wh_fail(error, WHORL_ERR_LIMIT, "%zu clips are past the limit of %d", count,

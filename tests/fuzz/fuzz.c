@@ -94,7 +94,7 @@ static void parse_named(const target *self, wh_span file)
 }
 
 /* With its checksum mended, or hardly any change would get past that. */
-static void parse_template(const target *self, wh_span file)
+static void parse_mended(const target *self, wh_span file, void (*parse)(const target *, wh_span))
 {
     uint8_t *copy = malloc(file.size);
     if (copy && file.size > sizeof(uint32_t)) {
@@ -103,9 +103,29 @@ static void parse_template(const target *self, wh_span file)
         const unsigned long sum = crc32_z(0, copy, body);
         for (size_t i = 0; i < sizeof(uint32_t); i++)
             copy[file.size - 1 - i] = (uint8_t)(sum >> 8 * i);
-        parse_prints(self, (wh_span){copy, file.size});
+        parse(self, (wh_span){copy, file.size});
     }
     free(copy);
+}
+
+static void parse_template(const target *self, wh_span file)
+{
+    parse_mended(self, file, parse_prints);
+}
+
+static void read_model(const target *self, wh_span file)
+{
+    (void)self;
+    whorl_liveness_model *model;
+    whorl_error error;
+    if (whorl_liveness_model_parse(file.data, file.size, &model, &error) != WHORL_OK)
+        check_message(error.message);
+    whorl_liveness_model_free(model);
+}
+
+static void parse_model(const target *self, wh_span file)
+{
+    parse_mended(self, file, read_model);
 }
 
 static void parse_exif(const target *self, wh_span file)
@@ -144,6 +164,10 @@ static void parse_tables(const target *self, wh_span file)
     if (whorl_scores_read(path, false, &scores, &error) != WHORL_OK)
         check_message(error.message);
     whorl_scores_free(scores);
+    whorl_cast *cast = NULL;
+    if (whorl_cast_read(path, &cast, &error) != WHORL_OK)
+        check_message(error.message);
+    whorl_cast_free(cast);
     fclose(saved);
 }
 
@@ -215,6 +239,7 @@ static const target TARGETS[] = {
     {"tables", parse_tables, {NULL}},
     {"manifest", parse_manifest, {NULL}},
     {"video", parse_video, {NULL}},
+    {"model", parse_model, {NULL}},
 };
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
