@@ -59,6 +59,7 @@ extern const command hits_confirm_command;
 extern const command synth_gallery_command;
 extern const command eval_identify_command;
 extern const command eval_verify_command;
+extern const command lbptop_command;
 extern const command liveness_train_command;
 extern const command liveness_check_command;
 extern const command liveness_eval_command;

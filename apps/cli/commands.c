@@ -33,6 +33,7 @@ const command *const commands[] = {
     &synth_images_command,
     &eval_identify_command,
     &eval_verify_command,
+    &lbptop_command,
     &liveness_train_command,
     &liveness_check_command,
     &liveness_eval_command,

@@ -85,6 +85,17 @@ typedef enum flag {
     FLAG_IMPRESSIONS,
     FLAG_MASTERS,
 
+    FLAG_POINTS,
+    FLAG_RADIUS,
+    FLAG_TIME_RADIUS,
+    FLAG_MARGIN,
+    FLAG_TIME_MARGIN,
+    FLAG_SAMPLING,
+    FLAG_UNIFORM,
+    FLAG_ROTATION_INVARIANT,
+    FLAG_TABLE,
+    FLAG_COUNTS,
+
     FLAG_LIVE,
     FLAG_ATTACK,
     FLAG_RECIPE,
@@ -204,6 +215,12 @@ typedef struct arguments {
     uint64_t count, seed;
     int minutiae, fingers, impressions;
     bool masters;
+
+    int_list points, radius;
+    int time_radius, margin, time_margin;
+    whorl_lbp_sampling sampling;
+    bool uniform, rotation_invariant, counts;
+    const char *table;
 
     text_list live, attack;
     whorl_liveness_recipe recipe;

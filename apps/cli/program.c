@@ -11,9 +11,12 @@
 static whorl_status check_device(const invocation *call, whorl_error *error)
 {
     const whorl_device device = call->args.device;
-    if (device == WHORL_DEVICE_OPENCL)
+    if (device == WHORL_DEVICE_OPENCL && call->chosen != &lbptop_command)
         return fail(error, WHORL_ERR_DEVICE,
                     "%s cannot run on OpenCL; use --device auto, cpu or cuda", call->chosen->name);
+    if (device == WHORL_DEVICE_CUDA && call->chosen == &lbptop_command)
+        return fail(error, WHORL_ERR_DEVICE,
+                    "lbptop cannot run on CUDA; use --device auto, cpu or opencl");
     return whorl_device_check(device, error);
 }
 

@@ -61,7 +61,7 @@ typedef struct whorl_lbptop_options {
  * One thread at a time may use it. */
 typedef struct whorl_lbptop whorl_lbptop;
 
-/* WHORL_ERR_ARGUMENT if the options suit no clip. */
+/* WHORL_ERR_ARGUMENT if the options suit no clip, and WHORL_ERR_DEVICE if they ask for CUDA. */
 whorl_status whorl_lbptop_check(const whorl_lbptop_options *options, whorl_error *error);
 
 /* WHORL_ERR_POOR if the border leaves nothing of such frames. */

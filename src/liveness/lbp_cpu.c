@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
+#include "liveness/lbp_bins.h"
 #include "liveness/lbp_engine.h"
 #include "liveness/lbp_run.h"
 
@@ -51,21 +52,23 @@ static void count_run(const cpu_engine *cpu, int plane, const uint8_t *centres, 
                       uint64_t *tally)
 {
     const int points = cpu->plan->circles[plane].points;
-    _Alignas(WH_LBP_VECTOR) uint8_t bytes[MAX_OCTETS][WH_LBP_RUN];
-    cpu->run(&cpu->octets[plane][0], centres, count, bytes[0]);
+    _Alignas(WH_LBP_VECTOR) uint8_t bytes[WH_LBP_RUN];
+    cpu->run(&cpu->octets[plane][0], centres, count, bytes);
     if (points <= WH_LBP_OCTET) {
-        tally_bytes(bytes[0], count, tally);
+        tally_bytes(bytes, count, tally);
         return;
     }
-    const int octet_count = points / WH_LBP_OCTET;
-    for (int i = 1; i < octet_count; i++)
-        cpu->run(&cpu->octets[plane][i], centres, count, bytes[i]);
-    for (int x = 0; x < count; x++) {
-        uint32_t code = 0;
-        for (int i = 0; i < octet_count; i++)
-            code |= (uint32_t)bytes[i][x] << (i * WH_LBP_OCTET);
-        tally[wh_lbp_bin(&cpu->plan->options, (uint32_t)points, code)]++;
+    int32_t codes[WH_LBP_RUN];
+    for (int x = 0; x < count; x++)
+        codes[x] = bytes[x];
+    for (int i = 1; i < points / WH_LBP_OCTET; i++) {
+        cpu->run(&cpu->octets[plane][i], centres, count, bytes);
+        for (int x = 0; x < count; x++)
+            codes[x] |= bytes[x] << (i * WH_LBP_OCTET);
     }
+    wh_lbp_find_bins(&cpu->plan->options, points, codes, count);
+    for (int x = 0; x < count; x++)
+        tally[codes[x]]++;
 }
 
 static void count_row(const cpu_engine *cpu, const uint8_t *frame, int row, int thread)
@@ -127,26 +130,33 @@ static whorl_status add_frame(wh_lbp_engine *engine, const uint8_t *pixels, size
     return WHORL_OK;
 }
 
+static void gather_bytes(const wh_lbp_plan *plan, int points, const uint64_t *tally,
+                         uint64_t *counts)
+{
+    int32_t bins[BYTE_CODES];
+    for (int code = 0; code < BYTE_CODES; code++)
+        bins[code] = code;
+    wh_lbp_find_bins(&plan->options, points, bins, 1 << points);
+    for (int code = 0; code < 1 << points; code++)
+        for (int copy = 0; copy < COPIES; copy++)
+            counts[bins[code]] += tally[copy * COPY_SLOTS + code];
+}
+
 static whorl_status read_counts(wh_lbp_engine *engine, whorl_lbp_plane plane, uint64_t *counts,
                                 whorl_error *error)
 {
     (void)error;
     const cpu_engine *cpu = (cpu_engine *)engine;
     const wh_lbp_plan *plan = cpu->plan;
-    const uint32_t points = (uint32_t)plan->circles[plane].points;
+    const int points = plan->circles[plane].points;
     memset(counts, 0, plan->bins[plane] * sizeof *counts);
     for (int thread = 0; thread < cpu->threads; thread++) {
         const uint64_t *tally = tally_of(cpu, thread, (int)plane);
-        if (points > WH_LBP_OCTET) {
+        if (points <= WH_LBP_OCTET)
+            gather_bytes(plan, points, tally, counts);
+        else
             for (size_t bin = 0; bin < plan->bins[plane]; bin++)
                 counts[bin] += tally[bin];
-            continue;
-        }
-        for (uint32_t code = 0; code < 1U << points; code++) {
-            const uint32_t bin = wh_lbp_bin(&plan->options, points, code);
-            for (uint32_t copy = 0; copy < COPIES; copy++)
-                counts[bin] += tally[copy * COPY_SLOTS + code];
-        }
     }
     return WHORL_OK;
 }

@@ -86,7 +86,7 @@ whorl_status whorl_lbptop_check(const whorl_lbptop_options *options, whorl_error
         if (full.planes >> plane & 1)
             WH_TRY(check_plane(&full, plane, error));
     if (full.device == WHORL_DEVICE_CUDA)
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "LBP-TOP reaches a GPU through OpenCL, not CUDA");
+        return wh_fail(error, WHORL_ERR_DEVICE, "LBP-TOP reaches a GPU through OpenCL, not CUDA");
     return WHORL_OK;
 }
 

@@ -17,7 +17,7 @@
 #define DIAGONAL(p, a, b, c, d, wa, wb, wc, wd) WEIGH(p, int, a, b, c, d, wa, wb, wc, wd)
 #define OBLIQUE(p, a, b, c, d, wa, wb, wc, wd) WEIGH(p, long, a, b, c, d, wa, wb, wc, wd)
 
-/* The twin of wh_lbp_bin. */
+/* The twin of wh_lbp_find_bins, which explains the rank. */
 uint bin_of(uint code, uint points, global const uint *table)
 {
     if (CODES == PLAIN)

@@ -10,6 +10,7 @@
 #include "formats/input.h"
 #include "formats/matrix.h"
 #include "liveness/faces.h"
+#include "liveness/lbp_table.h"
 #include "whorl/whorl.h"
 
 typedef struct target {
@@ -137,6 +138,18 @@ static void parse_exif(const target *self, wh_span file)
     whorl_image_free(image);
 }
 
+static void parse_lbp_table(const target *self, wh_span file)
+{
+    (void)self;
+    whorl_lbp_table table;
+    whorl_error error;
+    if (wh_lbp_table_decode(file, &table, &error) != WHORL_OK)
+        check_message(error.message);
+    for (size_t code = 0; code < table.code_count; code++)
+        require(table.bin_of[code] < 1U << WHORL_LBP_MAX_POINTS);
+    whorl_lbp_table_free(&table);
+}
+
 static void parse_matrix(const target *self, wh_span file)
 {
     (void)self;
@@ -236,6 +249,7 @@ static const target TARGETS[] = {
     {"cascade", parse_cascade, {NULL}},
     {"exif", parse_exif, {NULL}},
     {"matrix", parse_matrix, {NULL}},
+    {"lbp-table", parse_lbp_table, {NULL}},
     {"tables", parse_tables, {NULL}},
     {"manifest", parse_manifest, {NULL}},
     {"video", parse_video, {NULL}},
