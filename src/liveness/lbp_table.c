@@ -23,6 +23,34 @@ static whorl_status take_index(const char *name, double value, size_t limit, uin
     return WHORL_OK;
 }
 
+static whorl_status take_pairs(const double *pairs, size_t code_column, whorl_lbp_table *table,
+                               whorl_error *error)
+{
+    for (size_t code = 0; code < table->code_count; code++)
+        table->bin_of[code] = UNLISTED;
+    for (const double *pair = pairs; pair < pairs + 2 * table->code_count; pair += 2) {
+        uint32_t code;
+        WH_TRY(take_index("code", pair[code_column], table->code_count, &code, error));
+        if (table->bin_of[code] != UNLISTED)
+            return wh_fail(error, WHORL_ERR_FORMAT, "code %u is listed twice", code);
+        WH_TRY(take_index("bin", pair[1 - code_column], MAX_CODES, &table->bin_of[code], error));
+    }
+    return WHORL_OK;
+}
+
+static whorl_status take_bins(const double *bins, whorl_lbp_table *table, whorl_error *error)
+{
+    bool counts_up = true;
+    for (size_t code = 0; code < table->code_count; code++) {
+        WH_TRY(take_index("bin", bins[code], MAX_CODES, &table->bin_of[code], error));
+        counts_up &= table->bin_of[code] == code;
+    }
+    if (counts_up)
+        return wh_fail(error, WHORL_ERR_FORMAT,
+                       "it lists the codes without their bins; plain codes need no table");
+    return WHORL_OK;
+}
+
 static whorl_status fill(const wh_matrix *matrix, whorl_lbp_table *table, whorl_error *error)
 {
     const bool pairs = matrix->width == 2;
@@ -39,22 +67,13 @@ static whorl_status fill(const wh_matrix *matrix, whorl_lbp_table *table, whorl_
     *table = (whorl_lbp_table){malloc(count * sizeof *table->bin_of), count};
     if (!table->bin_of)
         return wh_fail_memory(error);
-    for (size_t code = 0; code < count; code++)
-        table->bin_of[code] = UNLISTED;
 
-    const double *next = (const double *)matrix->values.data;
-    for (size_t line = 0; line < count; line++) {
-        uint32_t code = (uint32_t)line;
-        if (pairs)
-            WH_TRY(take_index("code", *next++, count, &code, error));
-        if (table->bin_of[code] != UNLISTED)
-            return wh_fail(error, WHORL_ERR_FORMAT,
-                           "code %u is listed twice; the first column holds each code once, and "
-                           "the second its bin",
-                           code);
-        WH_TRY(take_index("bin", *next++, MAX_CODES, &table->bin_of[code], error));
-    }
-    return WHORL_OK;
+    const double *values = (const double *)matrix->values.data;
+    if (!pairs)
+        return take_bins(values, table, error);
+    /* The columns may be the other way round if only the second holds every code. */
+    const whorl_status status = take_pairs(values, 0, table, error);
+    return status == WHORL_OK || take_pairs(values, 1, table, NULL) == WHORL_OK ? WHORL_OK : status;
 }
 
 whorl_status wh_lbp_table_decode(wh_span file, whorl_lbp_table *table, whorl_error *error)

@@ -70,10 +70,11 @@ def test_every_format_tells_the_same(whorl, clip):
         "".join(f"{code},{bin}\n" for code, bin in PAIRS).encode(),
         "".join(f"{code};{bin}\r\n" for code, bin in [("code", "bin"), *PAIRS]).encode("utf-8-sig"),
         "".join(f"{code:.7e}\t{bin:.7e}\r\n" for code, bin in PAIRS).encode("utf-16"),
+        "".join(f"{bin} {code}\n" for code, bin in PAIRS).encode(),
         "\n".join(map(str, BINS)).encode(),
         str(BINS).encode(),
     ],
-    ids=["reversed", "csv", "spreadsheet", "floats", "column", "list"],
+    ids=["reversed", "csv", "spreadsheet", "floats", "swapped", "column", "list"],
 )
 def test_a_table_as_people_save_it(whorl, clip, tmp_path, saved):
     (tmp_path / "table").write_bytes(saved)
@@ -102,6 +103,11 @@ def test_a_wrong_table_is_named(whorl, clip, tmp_path, last, status, cause):
     table.write_text("".join(f"{code} {bin}\n" for code, bin in PAIRS[:-1]) + last)
     said = whorl(*clip, "--table", table, status=status).err
     assert "table.txt" in said and cause in said
+
+
+def test_codes_alone_are_no_table(whorl, clip, tmp_path):
+    (tmp_path / "table").write_text("code\n" + "\n".join(map(str, range(256))))
+    assert "without their bins" in whorl(*clip, "--table", tmp_path / "table", status=1).err
 
 
 @pytest.mark.parametrize(
