@@ -31,7 +31,8 @@ void help_overview(FILE *stream, const char *group)
 
 void help_usage(FILE *stream, const command *chosen)
 {
-    fprintf(stream, "Usage: whorl %s %s", chosen->name, chosen->operands);
+    fprintf(stream, "Usage: whorl %s%s%s", chosen->name, *chosen->operands ? " " : "",
+            chosen->operands);
     for (const flag *which = chosen->required; *which; which++) {
         const flag_spec *spec = &flag_specs[*which];
         fprintf(stream, " %s %s", spec->alias ? spec->alias : spec->name, spec->placeholder);

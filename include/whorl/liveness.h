@@ -71,7 +71,7 @@ bool whorl_face_clip_suits(const whorl_face_clip *clip, whorl_liveness_recipe re
 typedef struct whorl_liveness_sample {
     const whorl_face_clip *clip;
     bool live;
-    /* These two are for evaluation. People are told apart without regard to ASCII case. */
+    /* These two are for evaluation. Case and spaces in a person's name are ignored. */
     const char *person;
     const char *name; /* of the clip, for messages */
 } whorl_liveness_sample;

@@ -1,6 +1,7 @@
 /* Cross-validation in which no person is on both sides of a fold. */
 #include <stdlib.h>
-#include <strings.h>
+#include <utf8proc.h>
+#include <xxhash.h>
 
 #include "base/error.h"
 #include "base/numeric.h"
@@ -9,15 +10,23 @@
 typedef struct evaluation {
     const whorl_liveness_sample *samples;
     size_t count;
-    size_t *folds;                   /* of each sample */
+    uint64_t *people;                /* of each sample */
+    size_t *folds;                   /* likewise */
     whorl_liveness_sample *training; /* room for them all */
     whorl_liveness_verdict *verdicts;
     whorl_liveness_errors *errors;
 } evaluation;
 
-static bool is_same_person(const whorl_liveness_sample *a, const whorl_liveness_sample *b)
+/* The same however the name's case, spaces and accents are written. */
+static uint64_t person_key(const whorl_liveness_sample *sample)
 {
-    return strcasecmp(a->person, b->person) == 0;
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)sample->person);
+    uint64_t key = 0;
+    for (const char *at = folded ? folded : sample->person; *at; at++)
+        if ((unsigned char)*at > ' ')
+            key = XXH64(at, 1, key);
+    free(folded);
+    return key;
 }
 
 static whorl_status check_class(const whorl_liveness_sample *samples, size_t count, bool live,
@@ -27,7 +36,7 @@ static whorl_status check_class(const whorl_liveness_sample *samples, size_t cou
     for (size_t i = 0; i < count; i++) {
         if (samples[i].live != live)
             continue;
-        if (first && !is_same_person(first, &samples[i]))
+        if (first && person_key(first) != person_key(&samples[i]))
             return WHORL_OK;
         first = &samples[i];
     }
@@ -60,12 +69,14 @@ static bool is_same_video(const whorl_face_clip *a, const whorl_face_clip *b)
 
 static whorl_status check_copies(const evaluation *test, whorl_error *error)
 {
-    for (const whorl_liveness_sample *b = test->samples; b < test->samples + test->count; b++)
-        for (const whorl_liveness_sample *a = test->samples; a < b; a++)
-            if (!is_same_person(a, b) && is_same_video(a->clip, b->clip))
+    const whorl_liveness_sample *samples = test->samples;
+    for (size_t b = 0; b < test->count; b++)
+        for (size_t a = 0; a < b; a++)
+            if (test->people[a] != test->people[b] &&
+                is_same_video(samples[a].clip, samples[b].clip))
                 return wh_fail(error, WHORL_ERR_CONFLICT,
-                               "cannot keep people apart: %s and %s are the same video", a->name,
-                               b->name);
+                               "cannot keep people apart: %s and %s are the same video",
+                               samples[a].name, samples[b].name);
     return WHORL_OK;
 }
 
@@ -79,7 +90,7 @@ static void deal_folds(const evaluation *test)
             if (test->samples[i].live != live || test->folds[i] != SIZE_MAX)
                 continue;
             for (size_t other = 0; other < test->count; other++)
-                if (is_same_person(&test->samples[i], &test->samples[other]))
+                if (test->people[i] == test->people[other])
                     test->folds[other] = test->errors->people % WHORL_LIVENESS_MAX_FOLDS;
             test->errors->people++;
         }
@@ -133,6 +144,8 @@ static whorl_status run_folds(const evaluation *test, const whorl_progress *prog
                               whorl_error *error)
 {
     whorl_liveness_errors *errors = test->errors;
+    for (size_t i = 0; i < test->count; i++)
+        test->people[i] = person_key(&test->samples[i]);
     WH_TRY(check_copies(test, error));
     deal_folds(test);
     for (size_t fold = 0; fold < errors->folds; fold++) {
@@ -158,12 +171,15 @@ whorl_status whorl_liveness_evaluate(const whorl_liveness_sample *samples, size_
         (whorl_liveness_errors){.recipe = whorl_liveness_choose_recipe(samples, count, recipe)};
     const evaluation test = {.samples = samples,
                              .count = count,
+                             .people = calloc(count, sizeof *test.people),
                              .folds = calloc(count, sizeof *test.folds),
                              .training = calloc(count, sizeof *test.training),
                              .verdicts = verdicts,
                              .errors = errors};
-    const whorl_status status =
-        test.folds && test.training ? run_folds(&test, progress, error) : wh_fail_memory(error);
+    const whorl_status status = test.people && test.folds && test.training
+                                    ? run_folds(&test, progress, error)
+                                    : wh_fail_memory(error);
+    free(test.people);
     free(test.folds);
     free(test.training);
     return status;

@@ -17,7 +17,9 @@ typedef struct wh_support {
 struct whorl_liveness_model {
     whorl_liveness_recipe recipe;
     float gamma, bias;
+    float span; /* the largest distance between supports; beyond it the model knows nothing */
     uint16_t lowest[WH_MAX_FEATURES], highest[WH_MAX_FEATURES]; /* scaled to -1 and 1 */
+    float scales[WH_MAX_FEATURES]; /* of one count; 0 if the feature never varied */
     size_t support_count;
     wh_support supports[];
 };
@@ -26,11 +28,10 @@ struct whorl_liveness_model {
 whorl_status wh_model_new(whorl_liveness_recipe recipe, size_t support_count,
                           whorl_liveness_model **model, whorl_error *error);
 
-/* What one count adds to the scaled feature; 0 if it never varied in training. */
-static inline float wh_model_scale(const whorl_liveness_model *model, int feature)
-{
-    const int range = model->highest[feature] - model->lowest[feature];
-    return range > 0 ? 2 / (float)range : 0;
-}
+/* Fills in `scales` from the lowest and highest counts. */
+void wh_model_set_scales(whorl_liveness_model *model);
+
+/* The square of the distance between two windows' scaled features. */
+float wh_model_distance(const whorl_liveness_model *model, const uint16_t *a, const uint16_t *b);
 
 #endif

@@ -43,6 +43,7 @@ whorl_status whorl_liveness_model_write(const whorl_liveness_model *model, const
     wh_write_be(&writer, (uint32_t)model->support_count, 4);
     wh_write_be(&writer, wh_float_bits(model->gamma), 4);
     wh_write_be(&writer, wh_float_bits(model->bias), 4);
+    wh_write_be(&writer, wh_float_bits(model->span), 4);
     write_counts(&writer, model->lowest, used);
     write_counts(&writer, model->highest, used);
     for (size_t i = 0; i < model->support_count; i++) {
@@ -87,9 +88,11 @@ static bool read_classifier(wh_reader *body, whorl_liveness_model *model)
     const wh_feature_range used = wh_recipe_features(model->recipe);
     model->gamma = wh_bits_float(wh_read_be(body, 4));
     model->bias = wh_bits_float(wh_read_be(body, 4));
+    model->span = wh_bits_float(wh_read_be(body, 4));
     read_counts(body, model->lowest, used);
     read_counts(body, model->highest, used);
-    bool sound = isfinite(model->gamma) && model->gamma > 0 && isfinite(model->bias);
+    wh_model_set_scales(model);
+    bool sound = isfinite(model->gamma + model->bias + model->span) && model->gamma > 0;
     for (size_t i = 0; i < model->support_count && sound; i++) {
         model->supports[i].weight = wh_bits_float(wh_read_be(body, 4));
         read_counts(body, model->supports[i].counts, used);

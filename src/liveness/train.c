@@ -9,6 +9,7 @@
 
 enum {
     WINDOWS_PER_CLIP = 32, /* neighbouring windows add little but time */
+    SPAN_SAMPLE = 512,     /* supports, among which the span is measured */
     KERNEL_CACHE_MB = 256,
     ATTACK_LABEL = -1,
     LIVE_LABEL = 1,
@@ -67,7 +68,7 @@ static void scale_rows(training_set *set, const whorl_liveness_model *model, str
         set->rows[i] = nodes;
         for (int k = set->used.first; k < set->used.first + set->used.count; k++) {
             const double above = set->windows[i]->counts[k] - model->lowest[k];
-            *nodes++ = (struct svm_node){k + 1, above * wh_model_scale(model, k) - 1};
+            *nodes++ = (struct svm_node){k + 1, above * model->scales[k] - 1};
         }
         *nodes++ = (struct svm_node){.index = -1};
     }
@@ -88,6 +89,15 @@ static void keep_supports(const training_set *set, const struct svm_model *machi
     }
 }
 
+static void measure_span(whorl_liveness_model *model)
+{
+    const size_t step = model->support_count / SPAN_SAMPLE + 1;
+    for (size_t b = 0; b < model->support_count; b += step)
+        for (size_t a = 0; a < b; a += step)
+            model->span = wh_maxf(model->span, wh_model_distance(model, model->supports[a].counts,
+                                                                 model->supports[b].counts));
+}
+
 static whorl_status fit(training_set *set, whorl_liveness_model *model, whorl_error *error)
 {
     struct svm_node *nodes =
@@ -95,6 +105,7 @@ static whorl_status fit(training_set *set, whorl_liveness_model *model, whorl_er
     if (!nodes)
         return wh_fail_memory(error);
     find_ranges(set, model);
+    wh_model_set_scales(model);
     scale_rows(set, model, nodes);
     model->gamma = 1 / (float)set->used.count;
 
@@ -116,6 +127,7 @@ static whorl_status fit(training_set *set, whorl_liveness_model *model, whorl_er
     svm_set_print_string_function(say_nothing);
     struct svm_model *machine = svm_train(&problem, &parameters);
     keep_supports(set, machine, model);
+    measure_span(model);
     svm_free_and_destroy_model(&machine);
     free(nodes);
     return WHORL_OK;

@@ -270,6 +270,12 @@ def test_people_come_from_folders_or_a_manifest(whorl, tmp_path):
 
 
 @sanitized
+def test_one_name_written_in_several_ways_is_one_person(whorl, tmp_path):
+    make_set(tmp_path, people=["Jos\u00e9 Lee", "JOSE\u0301\u00a0LEE", "jos\u00e9lee ", "bob"])
+    assert evaluate(whorl, tmp_path).json["people"] == 2
+
+
+@sanitized
 def test_evaluation_refuses_when_people_would_mix(whorl, tmp_path):
     one = make_set(tmp_path / "one", "ann_{seed}.y4m")
     assert "every live clip is of 'ann'" in evaluate(whorl, one, status=1).err
