@@ -54,15 +54,15 @@ test:
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
 	$(BUILD)
 	scripts/unit-tests build $(JOBS)
-	WHORL=build/whorl .venv/bin/pytest
+	WHORL=build/whorl .venv/bin/pytest -n $(JOBS)
 	$(CONFIGURE) -B build-asan -DWHORL_TESTS=ON -DWHORL_SANITIZE=ON
 	cmake --build build-asan -j $(JOBS)
 	scripts/unit-tests build-asan $(JOBS)
-	WHORL=build-asan/whorl .venv/bin/pytest -m sanitized
+	WHORL=build-asan/whorl .venv/bin/pytest -n $(JOBS) -m sanitized
 
-fuzz:
-	@scripts/install-missing build fuzz
-	scripts/fuzz $(SECONDS_EACH)
+fuzz: all
+	@scripts/install-missing fuzz
+	scripts/fuzz $(JOBS) $(SECONDS_EACH)
 
 lint:
 	@scripts/install-missing build mpi opencl test lint python venv
