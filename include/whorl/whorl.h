@@ -32,6 +32,7 @@
 #include "whorl/match.h"
 #include "whorl/raster.h"
 #include "whorl/report.h"
+#include "whorl/resident.h"
 #include "whorl/resolution.h"
 #include "whorl/search.h"
 #include "whorl/slap.h"
