@@ -12,10 +12,13 @@ WHORL_BEGIN
 typedef struct whorl_resident whorl_resident;
 
 typedef struct whorl_resident_options {
-    whorl_device device;
+    whorl_device device;     /* WHORL_DEVICE_AUTO takes a usable card, however small the gallery */
     size_t gpu_memory;       /* as for a searcher */
     int threads;             /* for all the searches together; 0 uses every core */
     whorl_progress progress; /* of building the index while opening */
+    /* A removed print is hidden at once. After this long the index is loaded anew, which also takes
+     * it out of memory. The default is a minute, and another for every million prints. */
+    double erasure_seconds;
 } whorl_resident_options;
 
 whorl_status whorl_resident_open(const char *path, const whorl_resident_options *options,
@@ -32,13 +35,13 @@ whorl_status whorl_resident_search(whorl_resident *resident, const whorl_query *
                                    whorl_candidates **candidates, size_t *prints,
                                    whorl_error *error);
 
-/* Catches up now, as every search does first. Call it now and then, so that an idle resident lets
- * go of what was erased. */
+/* Catches up now, as every search does first, and an idle resident does every second. */
 whorl_status whorl_resident_refresh(whorl_resident *resident, whorl_error *error);
 
 typedef struct whorl_resident_info {
     size_t prints;     /* when it last caught up */
     char device[256];  /* "cpu", or the card's name */
+    size_t waiting;    /* the calls not yet answered */
     uint64_t searches; /* so far */
     uint64_t batches;  /* the groups in which they ran */
     uint64_t loads;    /* how often the whole index was put on the device */

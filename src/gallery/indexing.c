@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/cpu.h"
 #include "base/file.h"
@@ -20,17 +21,37 @@ typedef struct batch {
     whorl_template *decoded[BATCH_PRINTS];
 } batch;
 
+sqlite3_stmt *wh_query_indexed(wh_database *database, wh_share share, int64_t after, int64_t last)
+{
+    return wh_query(database,
+                    "SELECT prints.number, position, id, collection, template"
+                    " FROM prints JOIN records ON record = records.number"
+                    " JOIN people ON person = people.number"
+                    " WHERE prints.number > ? AND prints.number <= ?"
+                    " AND person % ? = ? ORDER BY prints.number",
+                    wh_integer(after), wh_integer(last), wh_integer(share.size),
+                    wh_integer(share.member));
+}
+
+static bool column_is(sqlite3_stmt *row, int column, const void *data, size_t size)
+{
+    const void *stored = sqlite3_column_blob(row, column);
+    return stored && (size_t)sqlite3_column_bytes(row, column) == size &&
+           memcmp(stored, data, size) == 0;
+}
+
+bool wh_row_is_indexed_as(sqlite3_stmt *row, const wh_indexed_print *print)
+{
+    return sqlite3_column_int(row, 1) == print->position &&
+           column_is(row, 2, print->id, strlen(print->id)) &&
+           column_is(row, 3, print->collection, strlen(print->collection)) &&
+           column_is(row, 4, print->encoded.data, print->encoded.size);
+}
+
 static whorl_status read_batch(wh_database *database, wh_share share, int64_t after, int64_t last,
                                batch *prints, whorl_error *error)
 {
-    sqlite3_stmt *rows = wh_query(database,
-                                  "SELECT prints.number, position, id, collection, template"
-                                  " FROM prints JOIN records ON record = records.number"
-                                  " JOIN people ON person = people.number"
-                                  " WHERE prints.number > ? AND prints.number <= ?"
-                                  " AND person % ? = ? ORDER BY prints.number",
-                                  wh_integer(after), wh_integer(last), wh_integer(share.size),
-                                  wh_integer(share.member));
+    sqlite3_stmt *rows = wh_query_indexed(database, share, after, last);
     size_t bytes = 0;
     while (prints->count < BATCH_PRINTS && bytes < BATCH_BYTES && wh_next_row(database, rows)) {
         prints->entries[prints->count] = (whorl_index_entry){

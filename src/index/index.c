@@ -51,6 +51,20 @@ bool wh_index_append(whorl_index *index, const wh_segment *segment)
     return true;
 }
 
+bool wh_index_borrow(whorl_index *index, const wh_segment *segment)
+{
+    const bool appended = wh_index_append(index, segment);
+    index->borrowed_count = index->segment_count;
+    return appended;
+}
+
+void wh_index_truncate(whorl_index *index, size_t count)
+{
+    if (count < index->segment_count)
+        index->print_count = index->starts[count];
+    index->segment_count = index->borrowed_count = count;
+}
+
 static whorl_status check_growth(const whorl_index *index, size_t count, whorl_error *error)
 {
     if (count > WHORL_INDEX_MAX_PRINTS - index->print_count)
@@ -66,8 +80,8 @@ whorl_status wh_index_absorb(whorl_index *index, whorl_index **part, whorl_error
     *part = NULL;
     taken->absorbed = index->absorbed;
     index->absorbed = taken;
-    for (size_t i = 0; i < taken->segment_count; i++, index->borrowed_count++)
-        if (!wh_index_append(index, &taken->segments[i]))
+    for (size_t i = 0; i < taken->segment_count; i++)
+        if (!wh_index_borrow(index, &taken->segments[i]))
             return wh_fail_memory(error);
     return WHORL_OK;
 }

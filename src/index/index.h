@@ -21,6 +21,13 @@ whorl_status wh_index_absorb(whorl_index *index, whorl_index **part, whorl_error
 /* False if out of memory. */
 bool wh_index_append(whorl_index *index, const wh_segment *segment);
 
+/* Puts a segment of another index after the others, in an index that owns none. False if out of
+ * memory. */
+bool wh_index_borrow(whorl_index *index, const wh_segment *segment);
+
+/* Keeps the first `count` segments of an index that owns none. */
+void wh_index_truncate(whorl_index *index, size_t count);
+
 /* The segment that holds a print. */
 size_t wh_index_segment_of(const whorl_index *index, size_t number);
 

@@ -67,9 +67,8 @@ static whorl_status open_segments(whorl_index *index, whorl_index_stamp *stamp, 
     size_t offset = sizeof *header;
     wh_segment segment;
     while (wh_segment_open((wh_span){bytes + offset, index->mapping.size - offset}, &segment)) {
-        if (!wh_index_append(index, &segment))
+        if (!wh_index_borrow(index, &segment))
             return wh_fail_memory(error);
-        index->borrowed_count++;
         offset += segment.block.size;
     }
     if (offset != index->mapping.size || index->print_count != header->print_count)

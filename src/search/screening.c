@@ -11,7 +11,26 @@
 enum {
     MAX_PROBES = 2 * WH_MAX_SCREENED, /* each query may be tried both ways round */
     MIN_PRINTS_FOR_THREADS = 1 << 16,
+    MIN_SCREENED_BY_THREADS = 512,
 };
+
+static whorl_status screen_index(const whorl_searcher *searcher, const wh_screening *screenings,
+                                 size_t count, int threads, whorl_error *error)
+{
+    const wh_backend *loaded = &searcher->backend;
+    const wh_backend *added = &searcher->amendment.backend;
+    WH_TRY(loaded->screen(loaded->state, screenings, count, threads, error));
+    if (!added->screen)
+        return WHORL_OK;
+    wh_screening rest[MAX_PROBES];
+    for (size_t i = 0; i < count; i++) {
+        rest[i] = screenings[i];
+        rest[i].scores += searcher->amendment.first_added;
+    }
+    const size_t prints = searcher->index->print_count - searcher->amendment.first_added;
+    return added->screen(added->state, rest, count, prints < MIN_SCREENED_BY_THREADS ? 1 : threads,
+                         error);
+}
 
 static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_probe *const *probes,
                                   wh_screening *screenings, size_t count,
@@ -27,9 +46,8 @@ static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_pr
         screenings[i].panel_count = panels.count;
     }
     wh_stopwatch_lap(&watch, WHORL_STAGE_PANELS);
-    const wh_backend *backend = &searcher->backend;
     const whorl_status status =
-        built ? backend->screen(backend->state, screenings, count, options->threads, error)
+        built ? screen_index(searcher, screenings, count, options->threads, error)
               : wh_fail_memory(error);
     for (size_t i = 0; i < count; i++)
         free((void *)screenings[i].panels);

@@ -15,11 +15,21 @@ enum {
     DRIVER_MEMORY = 1 << 30,
 
     MAX_SPARE_SCORES = 64,
+    ROOM_TO_GROW = 4096, /* in prints, so that few amendments need new memory for scores */
 };
 
 struct wh_spare_scores {
     uint16_t *slots[MAX_SPARE_SCORES]; /* changed atomically */
+    size_t length;                     /* of each */
 };
+
+static wh_sketches *list_sketches(const whorl_index *index, size_t first_segment)
+{
+    wh_sketches *parts = calloc(index->segment_count - first_segment + 1, sizeof *parts);
+    for (size_t i = first_segment; parts && i < index->segment_count; i++)
+        parts[i - first_segment] = index->segments[i].sketches;
+    return parts;
+}
 
 /* The matcher gets up to half of the memory, and the screen the rest. */
 static whorl_status open_card(const wh_sketches *parts, size_t cap, whorl_searcher *searcher,
@@ -67,13 +77,13 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
     WH_TRY(wh_cluster_total(settings.cluster, &total_prints, error));
 
     *searcher = calloc(1, sizeof **searcher);
-    wh_sketches *parts = calloc(index->segment_count + 1, sizeof *parts);
+    wh_sketches *parts = list_sketches(index, 0);
     struct wh_spare_scores *spare = calloc(1, sizeof *spare);
     whorl_status status = *searcher && parts && spare ? WHORL_OK : wh_fail_memory(error);
     if (status == WHORL_OK) {
-        for (size_t i = 0; i < index->segment_count; i++)
-            parts[i] = index->segments[i].sketches;
+        spare->length = index->print_count + 1;
         (*searcher)->index = index;
+        (*searcher)->segments_loaded = index->segment_count;
         (*searcher)->cluster = settings.cluster;
         (*searcher)->total_prints = total_prints;
         (*searcher)->spare = spare;
@@ -88,13 +98,54 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
     return status;
 }
 
+static void release_spare_scores(whorl_searcher *searcher)
+{
+    for (size_t i = 0; i < MAX_SPARE_SCORES; i++) {
+        if (searcher->spare->slots[i])
+            searcher->backend.release(searcher->spare->slots[i]);
+        searcher->spare->slots[i] = NULL;
+    }
+}
+
+static void drop_amendment(whorl_searcher *searcher)
+{
+    const wh_backend *backend = &searcher->amendment.backend;
+    if (backend->close)
+        backend->close(backend->state);
+    searcher->amendment = (wh_amendment){0};
+}
+
+whorl_status wh_searcher_amend(whorl_searcher *searcher, const size_t *hidden, size_t hidden_count,
+                               whorl_error *error)
+{
+    const whorl_index *index = searcher->index;
+    drop_amendment(searcher);
+    searcher->amendment = (wh_amendment){.hidden = hidden, .hidden_count = hidden_count};
+    searcher->total_prints = index->print_count - hidden_count;
+    if (index->print_count >= searcher->spare->length) {
+        release_spare_scores(searcher);
+        searcher->spare->length = index->print_count + ROOM_TO_GROW;
+    }
+    const size_t first = searcher->segments_loaded;
+    if (first == index->segment_count)
+        return WHORL_OK;
+    wh_sketches *parts = list_sketches(index, first);
+    if (!parts)
+        return wh_fail_memory(error);
+    searcher->amendment.first_added = index->starts[first];
+    const whorl_status status =
+        wh_backend_open_cpu(parts, index->segment_count - first, wh_cpu_features(),
+                            &searcher->amendment.backend, error);
+    free(parts);
+    return status;
+}
+
 void whorl_searcher_free(whorl_searcher *searcher)
 {
     if (!searcher)
         return;
-    for (size_t i = 0; i < MAX_SPARE_SCORES; i++)
-        if (searcher->spare->slots[i])
-            searcher->backend.release(searcher->spare->slots[i]);
+    drop_amendment(searcher);
+    release_spare_scores(searcher);
     free(searcher->spare);
     wh_card_close(searcher->matcher);
     searcher->backend.close(searcher->backend.state);
@@ -118,7 +169,7 @@ uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher)
         if (scores)
             return scores;
     }
-    return searcher->backend.allocate((searcher->index->print_count + 1) * sizeof(uint16_t));
+    return searcher->backend.allocate(searcher->spare->length * sizeof(uint16_t));
 }
 
 void wh_searcher_return_scores(const whorl_searcher *searcher, uint16_t *scores)

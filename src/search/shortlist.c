@@ -218,12 +218,16 @@ whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query 
     const scoreboard board = board_of(searcher, scores ? scores : zeros, options->threads);
     if (!board.scores)
         return wh_fail_memory(error);
+    const wh_amendment *changes = &searcher->amendment;
+    for (size_t i = 0; i < changes->hidden_count; i++)
+        board.scores[changes->hidden[i]] = FILTERED_OUT;
     whorl_status status = apply_filters(&board, query, options, error);
     histogram found;
     if (status == WHORL_OK)
         status = count_scores(&board, &found, error);
     if (status == WHORL_OK) {
-        list->searched = searcher->total_prints - found.counts[SCORE_LEVELS];
+        list->searched =
+            searcher->total_prints + changes->hidden_count - found.counts[SCORE_LEVELS];
         status = take_best(&board, &found,
                            wh_depth_for(query->probe, list->searched, options).first, list, error);
     }

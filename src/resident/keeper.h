@@ -1,0 +1,20 @@
+/* Keeps a searcher true to its gallery: by amending it as a rule, and now and then by loading a new
+ * edition in the background. One thread at a time. */
+#ifndef WH_RESIDENT_KEEPER_H
+#define WH_RESIDENT_KEEPER_H
+
+#include "whorl/resident.h"
+
+typedef struct wh_keeper wh_keeper;
+
+whorl_status wh_keeper_open(const char *path, const whorl_resident_options *options,
+                            wh_keeper **keeper, whorl_error *error);
+void wh_keeper_close(wh_keeper *keeper);
+
+/* The searcher is valid until the next call. After a failure, the next call tries again. */
+whorl_status wh_keeper_catch_up(wh_keeper *keeper, const whorl_searcher **searcher,
+                                whorl_error *error);
+
+uint64_t wh_keeper_loads(const wh_keeper *keeper);
+
+#endif
