@@ -6,6 +6,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/device.h"
 #include "resident/edition.h"
@@ -100,6 +103,10 @@ static void unload(wh_keeper *keeper)
     wh_edition_free(keeper->edition);
     keeper->searcher = NULL;
     keeper->edition = NULL;
+#ifdef __GLIBC__
+    /* Each loader is a new thread, and its arena would keep the room in which parts were built. */
+    malloc_trim(0);
+#endif
 }
 
 /* A resident starts once, so a card pays whatever the size of the gallery. */
