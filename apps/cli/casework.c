@@ -22,6 +22,13 @@ whorl_run_options run_options(const arguments *args, whorl_progress progress)
                                .progress = progress};
 }
 
+json_t *latent_run_to_json(const whorl_latent_run *run)
+{
+    return json_pack("{sI sI sI sI}", "latents", (json_int_t)run->latents, "comparisons",
+                     (json_int_t)run->comparisons, "new_hits", (json_int_t)run->new_hits,
+                     "waiting_hits", (json_int_t)run->waiting_hits);
+}
+
 whorl_status search_unsolved(whorl_gallery *gallery, const arguments *args, whorl_progress progress,
                              output *out, whorl_error *error)
 {
@@ -40,10 +47,7 @@ whorl_status search_unsolved(whorl_gallery *gallery, const arguments *args, whor
                 "; hits waiting: %" PRIu64 "%s",
                 run.latents, run.new_hits, run.waiting_hits,
                 run.waiting_hits ? "; see 'whorl hits list'" : "");
-    output_field(out, "latent_search",
-                 json_pack("{sI sI sI sI}", "latents", (json_int_t)run.latents, "comparisons",
-                           (json_int_t)run.comparisons, "new_hits", (json_int_t)run.new_hits,
-                           "waiting_hits", (json_int_t)run.waiting_hits));
+    output_field(out, "latent_search", latent_run_to_json(&run));
     return WHORL_OK;
 }
 

@@ -15,6 +15,7 @@ whorl_run_options run_options(const arguments *args, whorl_progress progress);
  * given, and says on standard error how many hits wait. */
 whorl_status search_unsolved(whorl_gallery *gallery, const arguments *args, whorl_progress progress,
                              output *out, whorl_error *error);
+json_t *latent_run_to_json(const whorl_latent_run *run);
 
 typedef struct numbered_change {
     const char *noun, *outcome; /* "latent", "solved" */

@@ -56,6 +56,8 @@ extern const command latent_remove_command;
 extern const command hits_list_command;
 extern const command hits_exclude_command;
 extern const command hits_confirm_command;
+extern const command serve_command;
+extern const command token_command;
 extern const command synth_gallery_command;
 extern const command eval_identify_command;
 extern const command eval_verify_command;

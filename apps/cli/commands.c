@@ -29,6 +29,8 @@ const command *const commands[] = {
     &hits_list_command,
     &hits_exclude_command,
     &hits_confirm_command,
+    &serve_command,
+    &token_command,
     &synth_gallery_command,
     &synth_images_command,
     &eval_identify_command,

@@ -25,8 +25,9 @@ static struct {
 
 void console_clear(void)
 {
-    if (bar.visible)
-        fputs(ERASE_LINE, stderr);
+    if (!bar.visible)
+        return;
+    fputs(ERASE_LINE, stderr);
     bar.visible = false;
 }
 

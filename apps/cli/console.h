@@ -1,4 +1,4 @@
-/* Standard error: messages and the progress bar. For one thread at a time. */
+/* Standard error: messages and the progress bar. While there is a bar, for one thread at a time. */
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 

@@ -38,8 +38,8 @@ typedef struct folder_run {
     task *tasks;
 } folder_run;
 
-whorl_status enhance_source(const source *in, const arguments *args, enhancement *job,
-                            whorl_error *error)
+whorl_status enhance_in_memory(const source *in, const arguments *args, enhancement *job,
+                               whorl_image **enhanced, whorl_error *error)
 {
     if (!in->print->image)
         return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", in->path);
@@ -52,9 +52,15 @@ whorl_status enhance_source(const source *in, const arguments *args, enhancement
         .extractor = args->extractor,
         .stages = job->stages,
     };
+    return blame(error, whorl_enhance(in->print->image, &options, enhanced, &job->info, error),
+                 in->path);
+}
+
+whorl_status enhance_source(const source *in, const arguments *args, enhancement *job,
+                            whorl_error *error)
+{
     whorl_image *enhanced;
-    TRY(blame(error, whorl_enhance(in->print->image, &options, &enhanced, &job->info, error),
-              in->path));
+    TRY(enhance_in_memory(in, args, job, &enhanced, error));
     const whorl_status written = whorl_write_image(enhanced, job->output, args->to, error);
     whorl_image_free(enhanced);
     return written;

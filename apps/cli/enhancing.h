@@ -14,6 +14,8 @@ typedef struct enhancement {
 /* Enhances the print and writes it. Says nothing, so any thread may call it. */
 whorl_status enhance_source(const source *in, const arguments *args, enhancement *job,
                             whorl_error *error);
+whorl_status enhance_in_memory(const source *in, const arguments *args, enhancement *job,
+                               whorl_image **enhanced, whorl_error *error);
 
 /* As the one result, or as a row among several. */
 void enhancement_show(const enhancement *job, bool alone, output *out);

@@ -4,17 +4,11 @@
 
 #include "command.h"
 #include "crew.h"
+#include "enrolling.h"
 #include "exhibit.h"
 #include "newcomers.h"
 #include "paths.h"
 #include "upkeep.h"
-
-static const char *const OUTCOME_NAMES[] = {
-    [WHORL_OUTCOME_ENROLLED] = "enrolled",
-    [WHORL_OUTCOME_REPLACED] = "replaced",
-    [WHORL_OUTCOME_ALREADY_THERE] = "already_there",
-    [WHORL_OUTCOME_SKIPPED] = "skipped",
-};
 
 static const column FILE_COLUMNS[] = {
     {.name = "path"},    {.name = "id"},
@@ -84,31 +78,9 @@ static whorl_status check_flags(const arguments *args, whorl_error *error)
     TRY(check_run_flags(args, error));
     if (args->replace && args->add)
         return fail_usage(error, "give --replace or --add, not both");
-    if (args->positions.count > 1)
-        return fail_usage(error, "enroll takes one --position, which applies to every print");
     if (!args->manifest == (args->operand_count == 1))
         return fail_usage(error, "enroll needs either GALLERY PATH... or GALLERY --manifest CSV");
     return args->manifest ? check_not_input(args->skipped, args->manifest, error) : WHORL_OK;
-}
-
-typedef struct facts {
-    whorl_metadata pairs[MAX_LIST_ITEMS];
-    char keys[MAX_LIST_ITEMS][WHORL_MAX_NAME + 1];
-} facts;
-
-static whorl_status split_facts(const text_list *given, facts *split, whorl_error *error)
-{
-    for (size_t i = 0; i < given->count; i++) {
-        const char *text = given->items[i];
-        const size_t length = strcspn(text, "=");
-        if (!text[length] || length > WHORL_MAX_NAME)
-            return fail_usage(error, "--meta takes KEY=VALUE, the key up to %d bytes, not '%s'",
-                              WHORL_MAX_NAME, text);
-        memcpy(split->keys[i], text, length);
-        split->keys[i][length] = '\0';
-        split->pairs[i] = (whorl_metadata){split->keys[i], text + length + 1};
-    }
-    return WHORL_OK;
 }
 
 static whorl_status delegate_to_crew(void *user, const whorl_bytes *tasks, whorl_bytes *results,
@@ -116,37 +88,6 @@ static whorl_status delegate_to_crew(void *user, const whorl_bytes *tasks, whorl
 {
     crew *others = user;
     return others->run_errands(others, ERRAND_RECORD, tasks, results, count, error);
-}
-
-static whorl_ingest_options choose_options(const arguments *args, const facts *split, tally *counts)
-{
-    whorl_ingest_options options = {
-        .id = args->id,
-        .front_end = chosen_front_end(args),
-        .device = args->device,
-        .extractor = args->extractor,
-        .id_from = wants_id_from_path(args) ? WHORL_ID_FROM_PATH : WHORL_ID_FROM_NAME,
-        .id_field = id_field(args),
-        .skipped = args->skipped,
-        .collection = args->collection,
-        .metadata = split->pairs,
-        .metadata_count = args->meta.count,
-        .position = args->positions.count ? args->positions.items : NULL,
-        .impression = args->given[FLAG_IMPRESSION] ? &args->impression : NULL,
-        .read = read_options(args),
-        .auto_ppi = wants_auto_ppi(args),
-        .add.no_images = args->no_images,
-        .actor = args->actor,
-        .threads = args->threads,
-        .progress = interruptible_progress("enrolling"),
-        .report = report_file,
-        .user = counts,
-    };
-    if (args->replace || args->add)
-        options.add.if_taken = args->replace ? WHORL_TAKEN_REPLACE : WHORL_TAKEN_ADD;
-    if (args->crew)
-        options.delegate = (whorl_delegate){delegate_to_crew, args->crew, args->crew->all_threads};
-    return options;
 }
 
 /* So that a misspelt title is noticed. */
@@ -207,8 +148,13 @@ static whorl_status store(const char *gallery, const whorl_file_list *files,
 static whorl_status enrol_files(const arguments *args, tally *counts, whorl_error *error)
 {
     facts split;
-    TRY(split_facts(&args->meta, &split, error));
-    const whorl_ingest_options options = choose_options(args, &split, counts);
+    whorl_ingest_options options;
+    TRY(ingest_options(args, &split, &options, error));
+    options.progress = interruptible_progress("enrolling");
+    options.report = report_file;
+    options.user = counts;
+    if (args->crew)
+        options.delegate = (whorl_delegate){delegate_to_crew, args->crew, args->crew->all_threads};
     whorl_file_list *files = NULL;
     whorl_manifest *manifest = NULL;
     TRY(args->manifest

@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+const char *const MINUTIA_TYPE_NAMES[] = {
+    [WHORL_MINUTIA_UNKNOWN] = "unknown",
+    [WHORL_MINUTIA_ENDING] = "ending",
+    [WHORL_MINUTIA_BIFURCATION] = "bifurcation",
+};
+
 json_t *measure_to_json(double value)
 {
     const double rounded = round(value * 1e5) / 1e5;
@@ -11,14 +17,9 @@ json_t *measure_to_json(double value)
 
 json_t *minutia_to_json(whorl_minutia minutia)
 {
-    static const char *const types[] = {
-        [WHORL_MINUTIA_UNKNOWN] = "unknown",
-        [WHORL_MINUTIA_ENDING] = "ending",
-        [WHORL_MINUTIA_BIFURCATION] = "bifurcation",
-    };
     return json_pack("{so so so ss si}", "x", measure_to_json(minutia.x), "y",
                      measure_to_json(minutia.y), "angle", measure_to_json(minutia.angle), "type",
-                     types[minutia.type], "quality", minutia.quality);
+                     MINUTIA_TYPE_NAMES[minutia.type], "quality", minutia.quality);
 }
 
 json_t *append_or_free(json_t *array, json_t *item)

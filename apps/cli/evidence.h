@@ -6,6 +6,8 @@
 
 #include "whorl/whorl.h"
 
+extern const char *const MINUTIA_TYPE_NAMES[WHORL_MINUTIA_BIFURCATION + 1];
+
 /* A whole number stays whole, as it is in most files. */
 json_t *measure_to_json(double value);
 

@@ -7,9 +7,16 @@ static whorl_status read_markup(exhibit *opened, const arguments *args, whorl_er
 {
     const whorl_print *print = &opened->print;
     if (!print->image)
-        return fail_usage(error, "--markup needs an image, and there is none");
+        return fail_usage(error, "%s needs an image, and there is none",
+                          flag_name(args, FLAG_MARKUP));
     const whorl_read_options reading = {.marked_on = print->image, .format = args->from};
-    TRY(whorl_read_file(args->markup, &reading, &opened->markup, error));
+    const whorl_bytes *content = args->markup_content;
+    if (content)
+        TRY(blame(error,
+                  whorl_read_bytes(content->data, content->size, &reading, &opened->markup, error),
+                  args->markup));
+    else
+        TRY(whorl_read_file(args->markup, &reading, &opened->markup, error));
     if (whorl_input_count(opened->markup) > 1)
         return fail_usage(error, "%s: holds %zu prints; take one out with 'whorl convert --print'",
                           args->markup, whorl_input_count(opened->markup));
@@ -35,8 +42,12 @@ static whorl_print describe_print(const whorl_input *input, size_t number,
                                   const whorl_input *markup, const arguments *args)
 {
     whorl_print print = *whorl_input_print(input, number);
-    if (args->no_markup)
+    if (args->no_markup || args->drawn_markup)
         print = whorl_print_without_markup(&print);
+    if (args->drawn_markup)
+        print = whorl_print_with_markup(&print, args->drawn_markup);
+    if (args->drawn_markup && args->drawn_markup->minutia_count)
+        print.features = NULL;
     if (markup)
         print = whorl_print_with_markup(&print, whorl_input_print(markup, 0));
     follow_flags(&print, args);
@@ -87,20 +98,33 @@ whorl_status check_not_markup(const char *output_path, const arguments *args, wh
     return args->markup ? check_not_input(output_path, args->markup, error) : WHORL_OK;
 }
 
+phrases resolution_in_words(bool assumed, const whorl_resolution *resolution, const arguments *args)
+{
+    phrases words = {""};
+    const char *ppi = flag_name(args, FLAG_PPI);
+    if (wants_auto_ppi(args) && resolution->spacing == WHORL_SPACING_UNCLEAR)
+        phrases_add(&words, "", "too few clear ridges to tell the resolution; keeping %g ppi",
+                    resolution->ppi);
+    else if (wants_auto_ppi(args) && resolution->spacing != WHORL_SPACING_UNMEASURED)
+        phrases_add(&words, "", "ridges lie %.1f pixels apart; using %g ppi", resolution->period,
+                    resolution->ppi);
+    else if (resolution->spacing == WHORL_SPACING_CONTRADICTS)
+        phrases_add(&words, "",
+                    "ridges lie %.1f pixels apart, which suggests %g ppi, not the %g %s; give "
+                    "%s N or %s auto",
+                    resolution->period, resolution->ppi, resolution->stated_ppi,
+                    assumed ? "assumed" : "stated", ppi, ppi);
+    else if (assumed && args->served)
+        phrases_add(&words, "", "resolution not stated, assuming %d ppi", WHORL_PPI);
+    return words;
+}
+
 void note_resolution(const char *path, bool assumed, const whorl_resolution *resolution,
                      const arguments *args)
 {
-    if (wants_auto_ppi(args) && resolution->spacing == WHORL_SPACING_UNCLEAR)
-        console_say("%s: too few clear ridges to tell the resolution; keeping %g ppi", path,
-                    resolution->ppi);
-    else if (wants_auto_ppi(args) && resolution->spacing != WHORL_SPACING_UNMEASURED)
-        console_say("%s: ridges lie %.1f pixels apart; using %g ppi", path, resolution->period,
-                    resolution->ppi);
-    else if (resolution->spacing == WHORL_SPACING_CONTRADICTS)
-        console_say("%s: ridges lie %.1f pixels apart, which suggests %g ppi, not the %g %s; give "
-                    "--ppi N or --ppi auto",
-                    path, resolution->period, resolution->ppi, resolution->stated_ppi,
-                    assumed ? "assumed" : "stated");
+    const phrases words = resolution_in_words(assumed, resolution, args);
+    if (words.text[0])
+        console_say("%s: %s", path, words.text);
     else if (assumed)
         console_note_assumed_ppi(path);
 }

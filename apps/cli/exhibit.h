@@ -3,6 +3,7 @@
 #define CLI_EXHIBIT_H
 
 #include "flags.h"
+#include "phrases.h"
 
 typedef struct exhibit {
     whorl_print print; /* borrows from the input, the arguments and the markup */
@@ -27,5 +28,8 @@ whorl_status check_not_markup(const char *output_path, const arguments *args, wh
 /* Says what --ppi auto chose, or else warns of a resolution that is assumed or contradicted. */
 void note_resolution(const char *path, bool assumed, const whorl_resolution *resolution,
                      const arguments *args);
+/* The same as a sentence, which may be empty. Safe on any thread. */
+phrases resolution_in_words(bool assumed, const whorl_resolution *resolution,
+                            const arguments *args);
 
 #endif

@@ -78,6 +78,20 @@ typedef enum flag {
     FLAG_EXPECT,
     FLAG_HEAD,
 
+    FLAG_HOST,
+    FLAG_PORT,
+    FLAG_CREATE,
+    FLAG_TOKENS,
+    FLAG_ROLE,
+    FLAG_TLS_CERT,
+    FLAG_TLS_KEY,
+    FLAG_NO_TLS,
+    FLAG_MODEL,
+    FLAG_MAX_BODY,
+    FLAG_MAX_CONNECTIONS,
+    FLAG_MAX_QUEUE,
+    FLAG_IDLE_TIMEOUT,
+
     FLAG_COUNT,
     FLAG_MINUTIAE,
     FLAG_SEED,
@@ -133,6 +147,13 @@ typedef enum person_rule {
     PERSON_FROM_FOLDER,
     PERSON_FROM_MANIFEST,
 } person_rule;
+
+/* Each includes those before it. */
+typedef enum token_role {
+    ROLE_SEARCH,
+    ROLE_ENROL,
+    ROLE_ADMIN,
+} token_role;
 
 typedef enum output_format {
     FORMAT_TABLE,
@@ -212,6 +233,16 @@ typedef struct arguments {
     const char *actor, *audit_log, *since, *until, *kind, *expect;
     bool head;
 
+    const char *host, *tokens, *tls_cert, *tls_key, *model;
+    int port, max_body, max_connections, max_queue, idle_timeout;
+    token_role role;
+    bool create, no_tls;
+
+    /* Set where the arguments come from a request to the server. */
+    bool served;
+    const whorl_bytes *markup_content; /* of `markup`, which is then only a name */
+    const whorl_print *drawn_markup;   /* replaces what the file holds */
+
     uint64_t count, seed;
     int minutiae, fingers, impressions;
     bool masters;
@@ -259,6 +290,12 @@ typedef struct flag_spec {
 } flag_spec;
 
 extern const flag_spec flag_specs[FLAG_END];
+
+/* For messages: a request's fields have no dashes. */
+static inline const char *flag_name(const arguments *args, flag which)
+{
+    return flag_specs[which].name + (args->served ? strlen("--") : 0);
+}
 
 static inline whorl_front_end chosen_front_end(const arguments *args)
 {

@@ -67,14 +67,8 @@ static char *metadata_as_text(const whorl_person *person)
 
 static json_t *metadata_as_json(lister *list, const whorl_person *person)
 {
-    json_t *object = json_object();
-    for (size_t i = 0; i < person->metadata_count; i++) {
-        json_t *key = text_to_json(person->metadata[i].key);
-        if (json_object_set_new(object, json_string_value(key),
-                                text_to_json(person->metadata[i].value)) != 0)
-            list->out_of_memory = true;
-        json_decref(key);
-    }
+    json_t *object = metadata_to_json(person);
+    list->out_of_memory |= !object;
     return object;
 }
 
@@ -142,7 +136,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
         output_columns(out, PRINT_COLUMNS, COUNT_OF(PRINT_COLUMNS));
 
     lister list = {.out = out, .row_per_person = args->people};
-    const whorl_listing listing = {args->id, args->collection, visit, &list};
+    const whorl_listing listing = {
+        .id = args->id, .collection = args->collection, .visit = visit, .user = &list};
     const whorl_status status = whorl_gallery_list(gallery, &listing, error);
     whorl_gallery_close(gallery);
     TRY(status);

@@ -78,16 +78,22 @@ whorl_status clips_add_labelled(clip_list *clips, const arguments *args, const c
     return status;
 }
 
-static whorl_status create_reader(const arguments *args, whorl_face_reader **reader,
-                                  whorl_error *error)
+whorl_status create_face_reader(const arguments *args, whorl_face_reader **reader,
+                                whorl_error *error)
 {
     const int *box = args->box.items;
     if (args->given[FLAG_BOX] && (args->box.count != 4 || box[2] == 0 || box[3] == 0))
-        return fail_usage(error, "--box takes X,Y,W,H, with a width and a height above 0");
+        return fail_usage(error, "%s takes X,Y,W,H, with a width and a height above 0",
+                          flag_name(args, FLAG_BOX));
     if (args->given[FLAG_BOX] && args->cascade)
         return fail_usage(error, "--box leaves nothing for --cascade to find; give one of them");
     const whorl_face_options options = {
-        box[0], box[1], box[2], box[3], args->cascade, {(int)args->size.x, (int)args->size.y}};
+        box[0],
+        box[1],
+        box[2],
+        box[3],
+        args->cascade,
+        {.width = (int)args->size.x, .height = (int)args->size.y, .untrusted = args->served}};
     return whorl_face_reader_create(&options, reader, error);
 }
 
@@ -95,7 +101,7 @@ whorl_status clips_read(clip_list *clips, const arguments *args, clip_visitor *v
                         output *out, whorl_error *error)
 {
     whorl_face_reader *reader;
-    TRY(create_reader(args, &reader, error));
+    TRY(create_face_reader(args, &reader, error));
 #pragma omp parallel for ordered schedule(dynamic) if (clips->count > 1)                           \
     num_threads(args->threads ? args->threads : omp_get_max_threads())
     for (size_t i = 0; i < clips->count; i++) {

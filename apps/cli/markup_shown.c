@@ -2,7 +2,10 @@
 
 #include "evidence.h"
 
-static json_t *positions_to_json(const whorl_positions *positions)
+const char *const REVERSAL_NAMES[] = {
+    [WHORL_REVERSED_NO] = "no", [WHORL_REVERSED_YES] = "yes", [WHORL_REVERSED_MAYBE] = "maybe"};
+
+json_t *positions_to_json(const whorl_positions *positions)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < positions->count; i++)
@@ -29,7 +32,7 @@ static json_t *boxes_to_json(const whorl_print *print)
     return boxes;
 }
 
-static json_t *orientation_to_json(const whorl_orientation *orientation)
+json_t *orientation_to_json(const whorl_orientation *orientation)
 {
     return orientation->known
                ? json_pack("{so so}", "degrees", measure_to_json(orientation->degrees),
@@ -39,12 +42,10 @@ static json_t *orientation_to_json(const whorl_orientation *orientation)
 
 json_t *with_markup(json_t *object, const whorl_print *print)
 {
-    static const char *const reversals[] = {
-        [WHORL_REVERSED_NO] = "no", [WHORL_REVERSED_YES] = "yes", [WHORL_REVERSED_MAYBE] = "maybe"};
     json_t *markup = json_pack(
         "{sb so sb so ss so so so}", "latent", print->latent, "region",
         region_to_json(&print->region), "light_ridges", print->light_ridges, "orientation",
-        orientation_to_json(&print->orientation), "mirrored", reversals[print->reversal],
+        orientation_to_json(&print->orientation), "mirrored", REVERSAL_NAMES[print->reversal],
         "candidate_positions", positions_to_json(&print->candidates), "finger_boxes",
         boxes_to_json(print), "missing_fingers", positions_to_json(&print->missing));
     if (json_object_update_new(object, markup) == 0)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cell.h"
+#include "comparing.h"
 #include "console.h"
 #include "evidence.h"
 #include "text.h"
@@ -88,7 +89,7 @@ static whorl_status fill_cells(const search_run *search, const result *row, cell
         {.real = row->fmr},
         {.integer = (int64_t)row->pair_count},
         {.real = row->fpir},
-        {.text = row->fpir <= search->args->fpir ? "hit" : "no-hit"},
+        {.text = search_decision(row->fpir, search->args)},
         {.real = candidate->match.rotation},
         {.text = candidate->match.mirrored ? "yes" : "no"},
         {.integer = candidate->key},

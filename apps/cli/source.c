@@ -10,9 +10,17 @@ whorl_status source_read(source *opened, const char *path, bool one_of_two, cons
     *opened = (source){.path = path};
     const whorl_read_options reading = read_options(args);
     TRY(whorl_read_file(path, &reading, &opened->input, error));
+    return source_choose(opened, one_of_two, args, error);
+}
+
+whorl_status source_choose(source *opened, bool one_of_two, const arguments *args,
+                           whorl_error *error)
+{
+    const char *path = opened->path;
     const size_t count = whorl_input_count(opened->input);
     if (count > 1 && !args->print)
-        return fail_usage(error, "%s: holds %zu prints; choose one with --print", path, count);
+        return fail_usage(error, "%s: holds %zu prints; choose one with %s", path, count,
+                          flag_name(args, FLAG_PRINT));
     const size_t number = args->print && (count > 1 || !one_of_two) ? (size_t)args->print : 1;
     if (number > count)
         return fail_usage(error, "%s: has no print %zu, only %zu", path, number, count);

@@ -20,6 +20,9 @@ whorl_status source_open(source *opened, const char *path, bool one_of_two, cons
 /* The same without the note on its resolution, so that any thread may call it. */
 whorl_status source_read(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error);
+/* The rest of that, for a source that has its path and input already. */
+whorl_status source_choose(source *opened, bool one_of_two, const arguments *args,
+                           whorl_error *error);
 whorl_status source_extract(source *opened, const whorl_extract_options *options,
                             whorl_error *error);
 /* Says the notes of its file, and of its markup's. */

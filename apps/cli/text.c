@@ -78,6 +78,21 @@ json_t *text_to_json(const char *text)
     return string;
 }
 
+json_t *metadata_to_json(const whorl_person *person)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; object && i < person->metadata_count; i++) {
+        json_t *key = text_to_json(person->metadata[i].key);
+        if (json_object_set_new(object, json_string_value(key),
+                                text_to_json(person->metadata[i].value)) != 0) {
+            json_decref(object);
+            object = NULL;
+        }
+        json_decref(key);
+    }
+    return object;
+}
+
 void text_write_csv(FILE *stream, const char *text)
 {
     const char first = text[strspn(text, " ")];

@@ -18,6 +18,11 @@ void catch_interrupts(void)
     sigaction(SIGTERM, &action, NULL);
 }
 
+bool was_interrupted(void)
+{
+    return interrupted;
+}
+
 static bool show_progress(void *label, uint64_t done, uint64_t total)
 {
     console_show_progress(label, done, total);

@@ -1,8 +1,8 @@
 #include "command.h"
+#include "comparing.h"
 #include "evidence.h"
 #include "followed.h"
 #include "paths.h"
-#include "source.h"
 
 static const column columns[] = {
     {.name = "score", .kind = COLUMN_FIXED, .decimals = 2},
@@ -23,17 +23,6 @@ static whorl_status load(source *in, const char *path, const arguments *args, wh
     TRY(source_open(in, path, true, args, error));
     const whorl_extract_options options = extract_options(args);
     return source_extract(in, &options, error);
-}
-
-/* What is said of the mark does not hold for the print. */
-static arguments for_second(const arguments *args)
-{
-    arguments plain = *args;
-    plain.latent = plain.light_ridges = false;
-    plain.roi.count = 0;
-    plain.markup = NULL;
-    plain.given[FLAG_ORIENTATION] = plain.given[FLAG_ROTATION] = plain.given[FLAG_MIRRORED] = false;
-    return plain;
 }
 
 /* Notes go with the next outcome, so each file's are told just before its own. */
@@ -57,7 +46,7 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
     const cell record[] = {
         {.real = match->score},
         {.real = match->fmr},
-        {.text = match->fmr <= args->fmr ? "match" : "no-match"},
+        {.text = verify_decision(match->fmr, args)},
         {.integer = (int64_t)match->pair_count},
         {.real = match->rotation},
         {.text = match->mirrored ? "yes" : "no"},
@@ -79,17 +68,11 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
 static whorl_status compare(const source *a, const source *b, const arguments *args, output *out,
                             whorl_error *error)
 {
-    whorl_steering steering = whorl_steering_against(&a->examined.steering, b->print);
-    steering.pose.limit_rotation |= args->given[FLAG_ROTATION] || args->given[FLAG_ORIENTATION];
-    whorl_query query;
-    whorl_match *match = NULL;
-    whorl_status status = whorl_query_create(a->features, &steering, &query, error);
-    if (status == WHORL_OK)
-        status = whorl_compare_query(&query, b->features, &match, error);
-    if (status == WHORL_OK)
-        status = report(a, b, match, steering.pose.limit_rotation, args, out, error);
+    const whorl_steering steering = steering_between(a, b, args);
+    whorl_match *match;
+    TRY(compare_sources(a, b, &steering, &match, error));
+    const whorl_status status = report(a, b, match, steering.pose.limit_rotation, args, out, error);
     whorl_match_free(match);
-    whorl_query_release(&query);
     return status;
 }
 

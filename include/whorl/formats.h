@@ -39,6 +39,9 @@ void whorl_input_free(whorl_input *input);
 /* A file's bytes, to hash or keep as well as to read; end them with whorl_bytes_free. */
 whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error);
 
+/* A text file as a C string, without its byte-order mark, and in UTF-8 if it was UTF-16. */
+whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *error);
+
 /* "png", "jpeg", "xyt", ... */
 const char *whorl_input_format(const whorl_input *input);
 size_t whorl_input_count(const whorl_input *input);

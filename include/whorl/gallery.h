@@ -128,6 +128,8 @@ typedef struct whorl_listing {
     /* The person is valid during the call, and the gallery is not locked. False ends the list. */
     bool (*visit)(void *user, const whorl_person *person);
     void *user;
+    const char *after;  /* only the ids that come after this one, or NULL */
+    const char *prefix; /* only the ids that start with this, or NULL */
 } whorl_listing;
 
 /* Visits people in the order of their ids' bytes, in constant memory. */

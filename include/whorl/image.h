@@ -17,6 +17,10 @@ whorl_status whorl_image_create(const uint8_t *pixels, int width, int height, si
                                 double ppi, whorl_image **image, whorl_error *error);
 void whorl_image_free(whorl_image *image);
 
+/* A copy, scaled so that its longer side has `side` pixels. */
+whorl_status whorl_image_fit(const whorl_image *image, int side, whorl_image **result,
+                             whorl_error *error);
+
 int whorl_image_width(const whorl_image *image);
 int whorl_image_height(const whorl_image *image);
 double whorl_image_ppi_x(const whorl_image *image);

@@ -88,6 +88,17 @@ whorl_status whorl_ingest(const char *path, const whorl_file_list *files,
 whorl_status whorl_ingest_manifest(const char *path, const whorl_manifest *manifest,
                                    const whorl_ingest_options *options, whorl_error *error);
 
+/* A file in memory. Its name stands for its path. */
+typedef struct whorl_named_bytes {
+    const char *name;
+    const void *data;
+    size_t size;
+} whorl_named_bytes;
+
+/* The same for files in memory, for which the options cannot ask for a list of those skipped. */
+whorl_status whorl_ingest_bytes(const char *path, const whorl_named_bytes *files, size_t count,
+                                const whorl_ingest_options *options, whorl_error *error);
+
 /* Scaled up from a sample of the files. */
 typedef struct whorl_estimate {
     uint64_t files, sampled;

@@ -49,6 +49,19 @@ whorl_status wh_text_decode(wh_span file, char **text, whorl_error *error)
                  : wh_fail(error, WHORL_ERR_DAMAGED, "the UTF-16 text is cut short or damaged");
 }
 
+whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *error)
+{
+    *text = (whorl_bytes){0};
+    whorl_bytes file;
+    WH_TRY(whorl_load_file(path, &file, error));
+    char *decoded;
+    const whorl_status status = wh_text_decode((wh_span){file.data, file.size}, &decoded, error);
+    whorl_bytes_free(&file);
+    if (status == WHORL_OK)
+        *text = (whorl_bytes){(uint8_t *)decoded, strlen(decoded)};
+    return wh_blame(error, status, path);
+}
+
 void wh_text_preview(wh_span file, char preview[WH_PREVIEW_SIZE])
 {
     size_t length;

@@ -57,7 +57,7 @@ static whorl_status begin_stream(whorl_video *video, const whorl_video_options *
                        "is not Y4M; raw frames need their size, and other video must be a file");
     fclose(video->stream);
     video->stream = NULL;
-    return wh_video_begin_ffmpeg(video, error);
+    return wh_video_begin_ffmpeg(video, options && options->untrusted, error);
 }
 
 static whorl_status begin_path(whorl_video *video, const whorl_video_options *options,

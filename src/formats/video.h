@@ -45,7 +45,7 @@ bool wh_video_starts_as_y4m(whorl_video *video);
 /* Each makes itself the video's source. */
 whorl_status wh_video_begin_y4m(whorl_video *video, whorl_error *error);
 whorl_status wh_video_begin_raw(whorl_video *video, int width, int height, whorl_error *error);
-whorl_status wh_video_begin_ffmpeg(whorl_video *video, whorl_error *error);
+whorl_status wh_video_begin_ffmpeg(whorl_video *video, bool untrusted, whorl_error *error);
 whorl_status wh_video_begin_folder(whorl_video *video, whorl_error *error);
 
 wh_frame_reader wh_video_read_y4m;

@@ -44,7 +44,10 @@ static whorl_status read_decoded(whorl_video *video, whorl_error *error)
     return status;
 }
 
-whorl_status wh_video_begin_ffmpeg(whorl_video *video, whorl_error *error)
+/* None of these refers to other files: MP4 can, but ffmpeg follows that only if asked. */
+#define SELF_CONTAINED "mov,matroska,avi,ogg,mpegts,mpeg,flv,asf,gif,h264,hevc,mjpeg,ivf"
+
+whorl_status wh_video_begin_ffmpeg(whorl_video *video, bool untrusted, whorl_error *error)
 {
     /* The prefix keeps a name from being taken for a flag or for another protocol. */
     char input[sizeof "file:" + PATH_MAX];
@@ -52,7 +55,9 @@ whorl_status wh_video_begin_ffmpeg(whorl_video *video, whorl_error *error)
     /* clang-format off */
     const char *const arguments[] = {
         "ffmpeg", "-nostdin", "-loglevel", "error", "-xerror",
-        "-protocol_whitelist", "file", "-i", input,
+        "-protocol_whitelist", "file",
+        untrusted ? "-format_whitelist" : "-protocol_whitelist", untrusted ? SELF_CONTAINED : "file",
+        "-i", input,
         "-map", "0:V:0", "-vf", FILTERS, "-vsync", "passthrough",
         "-f", "yuv4mpegpipe", "pipe:1", NULL,
     };

@@ -1,5 +1,6 @@
 /* Listing people a page at a time, so that a slow visitor never holds up a writer. */
 #include <stdio.h>
+#include <string.h>
 
 #include "gallery/arena.h"
 #include "gallery/gallery.h"
@@ -64,14 +65,23 @@ static void read_prints(wh_database *database, int64_t number, wh_arena *arena,
     " (SELECT count(*) FROM records JOIN prints ON record = records.number"                        \
     " WHERE person = people.number) FROM people WHERE (?2 IS NULL OR collection = ?2)"
 
+static sqlite3_stmt *query_people(wh_database *database, const whorl_listing *listing,
+                                  const char *after)
+{
+    if (listing->id)
+        return wh_query(database, SELECT_PEOPLE " AND id = ?1", wh_text(listing->id),
+                        wh_text(listing->collection));
+    /* One lower bound, for the index to seek. */
+    return wh_query(database, SELECT_PEOPLE " AND id >= max(?1, ?3) AND id != ?1 ORDER BY id",
+                    wh_text(after), wh_text(listing->collection),
+                    wh_text(listing->prefix ? listing->prefix : ""));
+}
+
 static whorl_status read_page(wh_database *database, const whorl_listing *listing,
                               const char *after, page *read, whorl_error *error)
 {
     wh_database_begin_read(database);
-    sqlite3_stmt *rows = wh_query(
-        database,
-        listing->id ? SELECT_PEOPLE " AND id = ?1" : SELECT_PEOPLE " AND id > ?1 ORDER BY id",
-        wh_text(listing->id ? listing->id : after), wh_text(listing->collection));
+    sqlite3_stmt *rows = query_people(database, listing, after);
     for (read->count = 0; read->count < PAGE_PEOPLE && wh_next_row(database, rows); read->count++) {
         whorl_person *person = &read->people[read->count];
         *person = (whorl_person){
@@ -89,8 +99,10 @@ static whorl_status read_page(wh_database *database, const whorl_listing *listin
 /* False if there is no need for another page. */
 static bool visit_page(const page *read, const whorl_listing *listing)
 {
+    const char *prefix = listing->prefix ? listing->prefix : "";
     for (size_t i = 0; i < read->count; i++)
-        if (!listing->visit(listing->user, &read->people[i]))
+        if (strncmp(read->people[i].id, prefix, strlen(prefix)) != 0 ||
+            !listing->visit(listing->user, &read->people[i]))
             return false;
     return read->count == PAGE_PEOPLE;
 }
@@ -98,7 +110,8 @@ static bool visit_page(const page *read, const whorl_listing *listing)
 whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_listing *listing,
                                 whorl_error *error)
 {
-    char after[WHORL_MAX_NAME + 1] = "";
+    char after[WHORL_MAX_NAME + 1];
+    snprintf(after, sizeof after, "%s", listing->after ? listing->after : "");
     page read = {0};
     whorl_status status = WHORL_OK;
     for (bool more = true; more; wh_arena_clear(&read.arena)) {

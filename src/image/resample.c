@@ -103,3 +103,15 @@ whorl_status wh_image_resample(const whorl_image *image, int width, int height,
     *result = NULL;
     return wh_fail_memory(error);
 }
+
+whorl_status whorl_image_fit(const whorl_image *image, int side, whorl_image **result,
+                             whorl_error *error)
+{
+    *result = NULL;
+    if (side < 1 || side > WHORL_IMAGE_MAX_SIDE)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "a side has 1 to %d pixels, not %d",
+                       WHORL_IMAGE_MAX_SIDE, side);
+    const float scale = (float)side / (float)wh_max(image->width, image->height);
+    return wh_image_resample(image, wh_max(wh_round((float)image->width * scale), 1),
+                             wh_max(wh_round((float)image->height * scale), 1), result, error);
+}

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "base/folder.h"
 #include "formats/text.h"
 #include "gallery/admission.h"
@@ -12,6 +13,8 @@
 
 size_t wh_entries_count(const wh_entries *entries)
 {
+    if (entries->held)
+        return entries->held_count;
     return entries->manifest ? entries->manifest->count : whorl_file_list_count(entries->files);
 }
 
@@ -192,6 +195,13 @@ static whorl_status read_row(const whorl_manifest *manifest, size_t row, wh_entr
     return entry->arena.failed ? wh_fail_memory(error) : WHORL_OK;
 }
 
+static whorl_file name_held(const whorl_named_bytes *held, wh_arena *arena)
+{
+    return (whorl_file){.path = held->name,
+                        .name = without_extension(file_name(held->name), arena),
+                        .relative = without_extension(held->name, arena)};
+}
+
 whorl_status wh_entry_at(const wh_entries *entries, size_t number, wh_entry *entry,
                          whorl_error *error)
 {
@@ -199,13 +209,36 @@ whorl_status wh_entry_at(const wh_entries *entries, size_t number, wh_entry *ent
     *entry = (wh_entry){.options = *options};
     if (entries->manifest)
         return read_row(entries->manifest, number, entry, error);
-    const whorl_file *file = whorl_file_list_at(entries->files, number);
-    entry->path = file->path;
-    entry->in_folder = file->in_folder;
+    entry->held = entries->held ? &entries->held[number] : NULL;
+    const whorl_file file = entry->held ? name_held(entry->held, &entry->arena)
+                                        : *whorl_file_list_at(entries->files, number);
+    entry->path = file.path;
+    entry->in_folder = file.in_folder;
     if (options->id || options->id_field)
         entry->id = options->id ? options->id : "";
     else
-        entry->id = options->id_from == WHORL_ID_FROM_PATH ? file->relative : file->name;
+        entry->id = options->id_from == WHORL_ID_FROM_PATH ? file.relative : file.name;
+    return entry->arena.failed ? wh_fail_memory(error) : WHORL_OK;
+}
+
+size_t wh_entry_size(const wh_entry *entry)
+{
+    return entry->held ? entry->held->size : wh_regular_size(entry->path);
+}
+
+whorl_status wh_entry_read(const wh_entry *entry, whorl_bytes *content, whorl_error *error)
+{
+    const whorl_named_bytes *held = entry->held;
+    if (!held)
+        return wh_file_read(entry->path, WH_MAX_SOURCE_SIZE, content, error);
+    if (held->size > WH_MAX_SOURCE_SIZE)
+        return wh_fail(error, WHORL_ERR_LIMIT, "%s: is past the limit of %zu MB", entry->path,
+                       (size_t)WH_MAX_SOURCE_SIZE >> 20);
+    *content = (whorl_bytes){malloc(held->size + 1), held->size};
+    if (!content->data)
+        return wh_fail_memory(error);
+    if (held->size)
+        memcpy(content->data, held->data, held->size);
     return WHORL_OK;
 }
 

@@ -92,7 +92,7 @@ static void read_batch(ingestion *run)
             continue;
         }
         run->count++;
-        bytes += wh_regular_size(job->entry.path);
+        bytes += wh_entry_size(&job->entry);
     }
 #pragma omp parallel for schedule(dynamic) num_threads(run->submit.threads)
     for (size_t i = 0; i < run->count; i++)
@@ -241,7 +241,7 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
     whorl_ingest_options options = entries.options ? *entries.options : (whorl_ingest_options){0};
     entries.options = &options;
     WH_TRY(check_options(&options, error));
-    if (entries.files && options.id && wh_entries_count(&entries) > WHORL_MAX_FILES_PER_ID)
+    if (!entries.manifest && options.id && wh_entries_count(&entries) > WHORL_MAX_FILES_PER_ID)
         return wh_fail_crowded(options.id, wh_entries_count(&entries), error);
 
     const int threads = wh_thread_count(options.threads);
@@ -280,6 +280,16 @@ whorl_status whorl_ingest_manifest(const char *path, const whorl_manifest *manif
                                    const whorl_ingest_options *options, whorl_error *error)
 {
     return ingest(path, (wh_entries){.manifest = manifest, .options = options}, error);
+}
+
+whorl_status whorl_ingest_bytes(const char *path, const whorl_named_bytes *files, size_t count,
+                                const whorl_ingest_options *options, whorl_error *error)
+{
+    if (!files || (options && options->skipped))
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "files in memory must be given, and cannot be listed to retry");
+    return ingest(path, (wh_entries){.held = files, .held_count = count, .options = options},
+                  error);
 }
 
 whorl_status whorl_ingest_estimate(const char *path, const whorl_file_list *files,

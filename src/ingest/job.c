@@ -71,7 +71,7 @@ static whorl_status look_inside(wh_job *job, whorl_error *error)
 static whorl_status read_content(wh_job *job, whorl_error *error)
 {
     const char *path = job->entry.path;
-    WH_TRY(wh_file_read(path, WH_MAX_SOURCE_SIZE, &job->content, error));
+    WH_TRY(wh_entry_read(&job->entry, &job->content, error));
     const char *slash = strrchr(path, '/');
     job->submission.record.source = (whorl_record_source){
         .data = job->content.data,

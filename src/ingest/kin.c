@@ -65,8 +65,8 @@ static bool digest_entry(const wh_entries *entries, size_t number, wh_digest *di
     wh_entry entry;
     wh_entry_at(entries, number, &entry, NULL);
     whorl_bytes content = {0};
-    const bool read = wh_regular_size(entry.path) > 0 &&
-                      wh_file_read(entry.path, WH_MAX_SOURCE_SIZE, &content, NULL) == WHORL_OK &&
+    const bool read = wh_entry_size(&entry) > 0 &&
+                      wh_entry_read(&entry, &content, NULL) == WHORL_OK &&
                       wh_digest_of(content.data, content.size, digest, NULL) == WHORL_OK;
     whorl_bytes_free(&content);
     wh_arena_clear(&entry.arena);

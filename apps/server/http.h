@@ -1,0 +1,21 @@
+/* The HTTP daemon, with a thread for each connection. */
+#ifndef SERVER_HTTP_H
+#define SERVER_HTTP_H
+
+#include <microhttpd.h>
+
+#include "listener.h"
+#include "server.h"
+
+/* PEM texts; both empty for plain HTTP. They must outlive the daemon. */
+typedef struct identity {
+    whorl_bytes certificate, key;
+} identity;
+
+whorl_status http_start(server *host, const listener *place, const identity *tls,
+                        struct MHD_Daemon **daemon, whorl_error *error);
+
+/* Closes the listener, waits for the requests in hand to be answered, and ends the daemon. */
+void http_stop(server *host, listener *place, struct MHD_Daemon *daemon);
+
+#endif

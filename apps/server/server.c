@@ -1,0 +1,159 @@
+#include "server.h"
+
+#include <omp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "console.h"
+#include "http.h"
+#include "logbook.h"
+#include "upkeep.h"
+
+#define MEGABYTE ((size_t)1 << 20)
+
+enum {
+    LARGEST_BODIES_AT_ONCE = 4,
+    TICK_NANOSECONDS = 100 * 1000 * 1000,
+    TICKS_PER_REFRESH = 20,
+};
+
+static whorl_status check_flags(const arguments *args, whorl_error *error)
+{
+    if (!args->tls_cert != !args->tls_key)
+        return fail_usage(error, "--tls-cert and --tls-key go together");
+    if (args->tls_cert && args->no_tls)
+        return fail_usage(error, "give --tls-cert or --no-tls, not both");
+    return WHORL_OK;
+}
+
+/* Every search will be logged, so a log that cannot be written is found out now. */
+static whorl_status check_gallery(const arguments *args, whorl_error *error)
+{
+    whorl_gallery *gallery;
+    const whorl_status opened = gallery_open_as_actor(
+        args, args->create ? WHORL_GALLERY_CREATE : WHORL_GALLERY_READ, &gallery, error);
+    if (opened == WHORL_ERR_NOT_FOUND && !args->create)
+        describe(error, opened, "%s; --create starts an empty one", error->message);
+    TRY(opened);
+    whorl_audit *log = NULL;
+    const whorl_status status =
+        whorl_audit_open(gallery, logbook_path(args), WHORL_AUDIT_APPEND, &log, error);
+    if (status != WHORL_OK && !logbook_path(args))
+        describe(error, status, "%s; --audit-log FILE keeps the log elsewhere", error->message);
+    whorl_audit_close(log);
+    whorl_gallery_close(gallery);
+    return status;
+}
+
+static whorl_status load_engine(server *host, whorl_error *error)
+{
+    const arguments *args = host->args;
+    if (args->model)
+        TRY(whorl_liveness_model_read(args->model, &host->model, error));
+    TRY(check_gallery(args, error));
+    host->extractor = args->extractor;
+    if (!host->extractor)
+        TRY(whorl_extractor_create(&host->extractor, error));
+    const whorl_resident_options options = {.device = args->device,
+                                            .gpu_memory = (size_t)args->gpu_memory * MEGABYTE,
+                                            .threads = args->threads,
+                                            .progress = console_progress("Indexing")};
+    TRY(whorl_resident_open(host->path, &options, &host->resident, error));
+    console_clear();
+    host->counted = metrics_create();
+    return host->counted ? WHORL_OK : fail_memory(error);
+}
+
+static void announce(const server *host, const listener *place)
+{
+    printf("Listening on %s\n", place->url);
+    if (host->accepted.made.hex[0])
+        printf("Open %s#token=%s\n", place->url, host->accepted.made.hex);
+    fflush(stdout);
+}
+
+/* What another program has erased must not stay in an idle server's memory. A failure to catch up
+ * is left for the next search to report. */
+static void await_interrupt(server *host)
+{
+    for (unsigned tick = 1; !was_interrupted(); tick++) {
+        nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+        if (tick % TICKS_PER_REFRESH == 0)
+            whorl_resident_refresh(host->resident, NULL);
+    }
+}
+
+/* The daemon's threads, and the programs that they start, are left to finish undisturbed. */
+static whorl_status start_unsignalled(server *host, const listener *place, const identity *tls,
+                                      struct MHD_Daemon **daemon, whorl_error *error)
+{
+    sigset_t stopping, before;
+    sigemptyset(&stopping);
+    sigaddset(&stopping, SIGINT);
+    sigaddset(&stopping, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stopping, &before);
+    const whorl_status status = http_start(host, place, tls, daemon, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return status;
+}
+
+static whorl_status serve(server *host, listener *place, identity *tls, whorl_error *error)
+{
+    const arguments *args = host->args;
+    TRY(check_flags(args, error));
+    if (args->tls_cert) {
+        TRY(whorl_load_text(args->tls_cert, &tls->certificate, error));
+        TRY(whorl_load_text(args->tls_key, &tls->key, error));
+    }
+    TRY(listener_open(place, args, error));
+    TRY(tokens_open(&host->accepted, args, place->exposed, error));
+    TRY(load_engine(host, error));
+
+    signal(SIGPIPE, SIG_IGN);
+    catch_interrupts();
+    struct MHD_Daemon *daemon;
+    TRY(start_unsignalled(host, place, tls, &daemon, error));
+    announce(host, place);
+    await_interrupt(host);
+    const size_t in_hand = load_used(&host->held, RESOURCE_REQUESTS);
+    if (in_hand)
+        console_say("finishing the requests in hand: %zu; the same signal again stops at once",
+                    in_hand);
+    http_stop(host, place, daemon);
+    return WHORL_OK;
+}
+
+whorl_status server_run(const arguments *args, whorl_error *error)
+{
+    const int workers = args->threads ? args->threads : omp_get_max_threads();
+    const size_t max_body = (size_t)args->max_body * MEGABYTE;
+    server host = {
+        .args = args,
+        .path = args->operands[0],
+        .max_body = max_body,
+        .accepted.lock = PTHREAD_MUTEX_INITIALIZER,
+        .held = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                 .changed = PTHREAD_COND_INITIALIZER,
+                 .limits = {[RESOURCE_CONNECTIONS] = (size_t)args->max_connections,
+                            [RESOURCE_REQUESTS] = SIZE_MAX,
+                            [RESOURCE_JOBS] = (size_t)workers + (size_t)args->max_queue,
+                            [RESOURCE_BODY_BYTES] = LARGEST_BODIES_AT_ONCE * max_body},
+                 .workers = workers},
+        .latents_lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    listener place = {.socket = -1};
+    identity tls = {0};
+    const whorl_status status = serve(&host, &place, &tls, error);
+
+    metrics_free(host.counted);
+    whorl_resident_close(host.resident);
+    if (host.extractor != args->extractor)
+        whorl_extractor_free(host.extractor);
+    whorl_liveness_model_free(host.model);
+    tokens_close(&host.accepted);
+    listener_close(&place);
+    whorl_bytes_free(&tls.certificate);
+    whorl_bytes_free(&tls.key);
+    return status;
+}

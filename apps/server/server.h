@@ -1,0 +1,25 @@
+/* `whorl serve`: what all requests share. */
+#ifndef SERVER_SERVER_H
+#define SERVER_SERVER_H
+
+#include "load.h"
+#include "metrics.h"
+#include "tokens.h"
+
+typedef struct server {
+    const arguments *args;
+    const char *path; /* of the gallery */
+    size_t max_body;  /* bytes */
+    tokens accepted;
+    load held;
+    metrics *counted;
+    whorl_resident *resident;
+    whorl_extractor *extractor;
+    whorl_liveness_model *model;  /* or NULL */
+    pthread_mutex_t latents_lock; /* one search of the unsolved latents runs at a time */
+} server;
+
+/* Serves the first operand until SIGTERM or SIGINT, and then finishes the requests in hand. */
+whorl_status server_run(const arguments *args, whorl_error *error);
+
+#endif

@@ -1,0 +1,79 @@
+#include "upload.h"
+
+#include "evidence.h"
+#include "markup_json.h"
+#include "text.h"
+
+whorl_status read_field(const field *file, const arguments *args, whorl_input **input,
+                        whorl_error *error)
+{
+    const whorl_read_options reading = read_options(args);
+    const whorl_bytes *content = &file->content;
+    return blame(error, whorl_read_bytes(content->data, content->size, &reading, input, error),
+                 file->file_name);
+}
+
+static whorl_status take_markup(upload *sent, request *call, whorl_error *error)
+{
+    const field *file = form_find(&call->given, "markup_file");
+    if (file) {
+        call->args.markup = file->file_name;
+        call->args.markup_content = &file->content;
+    }
+    const char *text = form_text(&call->given, "markup");
+    if (!text)
+        return WHORL_OK;
+    call->args.drawn_markup = &sent->drawn;
+    return markup_from_json(text, &sent->drawn, error);
+}
+
+static whorl_status upload_open(upload *sent, request *call, whorl_error *error)
+{
+    TRY(request_file(call, "file", &sent->file, error));
+    TRY(take_markup(sent, call, error));
+    const whorl_bytes *content = &sent->file->content;
+    TRY(whorl_sha256_of(content->data, content->size, &sent->sha256, error));
+    sent->in.path = sent->file->file_name;
+    TRY(read_field(sent->file, &call->args, &sent->in.input, error));
+    sent->number = whorl_input_count(sent->in.input) > 1 ? (size_t)call->args.print : 1;
+    const bool one_of_two = form_find(&call->given, "against") != NULL;
+    return source_choose(&sent->in, one_of_two, &call->args, error);
+}
+
+whorl_status with_upload(upload_work *work, request *call, whorl_error *error)
+{
+    upload sent = {0};
+    whorl_status status = upload_open(&sent, call, error);
+    if (status == WHORL_OK)
+        status = work(call, &sent, error);
+    call->args.drawn_markup = NULL;
+    source_close(&sent.in);
+    markup_free(&sent.drawn);
+    return status;
+}
+
+whorl_status upload_extract(upload *sent, const request *call, whorl_error *error)
+{
+    /* An examiner who has deleted every minutia has not asked for the automatic ones. */
+    if (sent->drawn.minutiae && sent->drawn.minutia_count == 0 && !call->args.markup)
+        return fail(error, WHORL_ERR_POOR, "%s: its markup has no minutiae; null would find them",
+                    sent->in.path);
+    const whorl_extract_options options = extract_options(&call->args);
+    return source_extract(&sent->in, &options, error);
+}
+
+static json_t *add_notes(json_t *notes, const whorl_input *input)
+{
+    for (size_t i = 0; input && i < whorl_input_note_count(input); i++)
+        notes = append_or_free(notes, text_to_json(whorl_input_note(input, i)));
+    return notes;
+}
+
+json_t *upload_notes(const upload *sent, const request *call)
+{
+    const exhibit *examined = &sent->in.examined;
+    json_t *notes = add_notes(add_notes(json_array(), sent->in.input), examined->markup);
+    const phrases doubt =
+        resolution_in_words(examined->print.ppi_assumed, &examined->resolution, &call->args);
+    return doubt.text[0] ? append_or_free(notes, json_string(doubt.text)) : notes;
+}

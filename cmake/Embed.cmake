@@ -1,0 +1,11 @@
+# A script: writes the C file OUTPUT, which holds FILES as apps/server/embedded.h declares.
+set(rows "")
+foreach(path IN LISTS FILES)
+    get_filename_component(name "${path}" NAME)
+    file(SIZE "${path}" size)
+    file(READ "${path}" digits HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+    string(APPEND rows "    {\"${name}\", (const uint8_t[]){${bytes}0}, ${size}},\n")
+endforeach()
+file(WRITE "${OUTPUT}"
+    "#include \"embedded.h\"\n\nconst embedded_file embedded_files[] = {\n${rows}    {0},\n};\n")

@@ -1,0 +1,124 @@
+"""Starting `whorl serve` on a free port, and calling its API."""
+
+import http.client
+import json
+import os
+import signal
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from conftest import SANITIZERS
+
+TOKEN = "the-tests-own-token"
+API = "/api/v1/"
+BOUNDARY = "3f9c1e7ab5d24c68"
+PATIENCE = 120  # seconds
+
+
+@dataclass
+class Answer:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+    @property
+    def message(self):
+        return self.json["error"]["message"]
+
+
+def as_text(value):
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def multipart(fields):
+    """A Path or a (name, bytes) pair is a file, and a list repeats its field."""
+    body = b""
+    for name, values in fields.items():
+        for value in values if isinstance(values, list) else [values]:
+            value = (value.name, value.read_bytes()) if isinstance(value, Path) else value
+            file_name, content = value if isinstance(value, tuple) else (None, as_text(value))
+            named = "" if file_name is None else f'; filename="{file_name}"'
+            head = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="{name}"{named}\r\n\r\n'
+            body += os.fsencode(head) + os.fsencode(content) + b"\r\n"
+    headers = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}
+    return body + f"--{BOUNDARY}--\r\n".encode(), headers
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    url: str  # ends with a slash
+    token: str | None
+    errors: object  # the file that takes its standard error
+    tls: object = None  # an ssl.SSLContext, for HTTPS
+
+    def connect(self):
+        place = urlsplit(self.url)
+        if self.tls:
+            return http.client.HTTPSConnection(place.netloc, timeout=PATIENCE, context=self.tls)
+        return http.client.HTTPConnection(place.netloc, timeout=PATIENCE)
+
+    def send(self, method, path, body=None, headers=None, token=..., status=200):
+        """`path` is below /api/v1/ unless it starts with a slash. Checks `status` unless None."""
+        token = self.token if token is ... else token
+        headers = ({"Authorization": f"Bearer {token}"} if token else {}) | (headers or {})
+        connection = self.connect()
+        try:
+            connection.request(method, path if path[0] == "/" else API + path, body, headers)
+            response = connection.getresponse()
+            answer = Answer(response.status, response.headers, response.read())
+        finally:
+            connection.close()
+        assert status in (None, answer.status), f"status {answer.status}: {answer.body[:500]}"
+        return answer
+
+    def get(self, path, /, token=..., status=200, **query):
+        """server.get("people", limit=2).json"""
+        path += f"?{urlencode(query)}" if query else ""
+        return self.send("GET", path, token=token, status=status)
+
+    def post(self, path, /, token=..., status=200, **fields):
+        """server.post("search", file=Path("mark.png"), latent=True, markup={...}).json"""
+        return self.send("POST", path, *multipart(fields), token=token, status=status)
+
+    def post_json(self, path, value, token=..., status=200):
+        headers = {"Content-Type": "application/json"}
+        return self.send("POST", path, json.dumps(value), headers, token, status)
+
+    @property
+    def said(self):
+        """Its standard error so far."""
+        return os.pread(self.errors.fileno(), 1 << 20, 0).decode(errors="replace")
+
+
+@contextmanager
+def serving(whorl, gallery, *flags, token=TOKEN, env=None):
+    """A running server, which must stop cleanly: with serving(whorl, gallery) as server: ...
+
+    Searches write to the gallery's audit log, so give it a copy of a shared gallery."""
+    environment = SANITIZERS | os.environ | {"WHORL_TOKEN": token or ""} | (env or {})
+    command = [whorl.path, "serve", gallery, "--port", "0", *map(str, flags)]
+    with (
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=errors, env=environment, text=True
+        ) as process,
+    ):
+        try:
+            line = process.stdout.readline()
+            server = Server(process, line.removeprefix("Listening on ").strip(), token, errors)
+            assert line.startswith("Listening on "), server.said
+            yield server
+            if process.poll() is None:
+                process.send_signal(signal.SIGTERM)
+            assert process.wait(PATIENCE) == 0, server.said
+        finally:
+            process.kill()
