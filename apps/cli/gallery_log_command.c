@@ -12,8 +12,8 @@ enum {
     TABLE_CANDIDATES = 3,
     TABLE_HASH_DIGITS = 12,
     ENTRIES_PER_FLUSH = 512,
-    COMMON_COLUMNS = 10,
-    TEXT_COLUMNS = 14,
+    COMMON_COLUMNS = 11,
+    TEXT_COLUMNS = 15,
 };
 
 /* A table has the first of these, CSV the texts, and JSON has objects in place of two of them. */
@@ -27,6 +27,7 @@ static const column COLUMNS[] = {
     {.name = "record", .kind = COLUMN_FIXED},
     {.name = "latent", .kind = COLUMN_FIXED},
     {.name = "probe"},
+    {.name = "finding"},
     {.name = "candidates"},
     {.name = "whorl_version"},
     {.name = "details"},
@@ -75,6 +76,30 @@ static json_t *candidates_as_json(lister *list, const whorl_audit_entry *entry)
     return array;
 }
 
+typedef struct finding {
+    char text[96];
+} finding;
+
+/* "decision 4: identification, print 12", "decision 4 disputed: ...", or nothing. */
+static finding finding_in(const whorl_audit_entry *entry)
+{
+    finding said = {""};
+    if (strcmp(entry->kind, "decision") != 0 && strcmp(entry->kind, "verification") != 0)
+        return said;
+    json_t *details = json_loads(entry->details, 0, NULL);
+    json_int_t number, print;
+    const char *conclusion;
+    int agrees = -1;
+    if (json_unpack(details, "{sI sI ss s?b}", "decision", &number, "print", &print, "conclusion",
+                    &conclusion, "agrees", &agrees) == 0) {
+        const char *outcome = agrees ? " upheld" : " disputed";
+        snprintf(said.text, sizeof said.text, "decision %lld%s: %s, print %lld", number,
+                 agrees < 0 ? "" : outcome, conclusion, print);
+    }
+    json_decref(details);
+    return said;
+}
+
 static const char *unless_empty(const char *text)
 {
     return text && *text ? text : NULL;
@@ -93,6 +118,7 @@ static bool show_entry(void *user, const whorl_audit_entry *entry)
     char *candidates = candidates_as_text(entry, table ? TABLE_CANDIDATES : SIZE_MAX);
     char short_probe[TABLE_HASH_DIGITS + 1];
     snprintf(short_probe, sizeof short_probe, "%s", entry->probe);
+    const finding said = finding_in(entry);
     const cell cells[COUNT_OF(COLUMNS)] = {
         {.integer = entry->number},
         {.text = entry->time},
@@ -103,6 +129,7 @@ static bool show_entry(void *user, const whorl_audit_entry *entry)
         {.real = unless_zero(entry->record)},
         {.real = unless_zero(entry->latent)},
         {.text = unless_empty(table ? short_probe : entry->probe)},
+        {.text = unless_empty(said.text)},
         {.text = unless_empty(candidates)},
         {.text = entry->version},
         {.text = unless_empty(entry->details)},
@@ -226,7 +253,7 @@ const command gallery_log_command = {
     .operands = "GALLERY",
     .summary = "List and verify the audit log",
     .description =
-        "Lists changes and searches, oldest first, with people's ids as they are today.\n"
+        "Lists changes, searches and decisions, oldest first, with people's ids of today.\n"
         "--since, --until, --actor and --kind narrow the list, but the whole chain is\n"
         "verified, and the first bad entry is named. Keep the head somewhere else: given\n"
         "to --expect later, it shows whether the log was cut short or rewritten.\n",

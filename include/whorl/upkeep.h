@@ -9,7 +9,7 @@ WHORL_BEGIN
 
 /* Something is wrong with one thing, and the work goes on. It is valid during the call. */
 typedef struct whorl_fault {
-    /* "database", "person", "record", "latent", "source", "stray", "index" or "log" */
+    /* "database", "person", "record", "latent", "decision", "source", "stray", "index" or "log" */
     const char *kind;
     const char *subject; /* an id or a path */
     whorl_error cause;   /* its message names the subject too */

@@ -16,6 +16,7 @@
 #include "whorl/cases.h"
 #include "whorl/cluster.h"
 #include "whorl/common.h"
+#include "whorl/decisions.h"
 #include "whorl/duplicates.h"
 #include "whorl/enhance.h"
 #include "whorl/eval.h"

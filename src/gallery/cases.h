@@ -13,6 +13,18 @@ static inline whorl_status wh_fail_no_latent(const whorl_gallery *gallery, int64
     return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no latent %" PRId64, gallery->folder, latent);
 }
 
+static inline whorl_status wh_fail_solved(const whorl_gallery *gallery, int64_t latent,
+                                          whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_CONFLICT,
+                   "%s: latent %" PRId64 " is solved as someone else's; reopen it first",
+                   gallery->folder, latent);
+}
+
+/* As whorl_hit_decide, inside a transaction, and whether or not the two have made a hit. */
+whorl_status wh_give_verdict(const whorl_gallery *gallery, int64_t latent, int64_t person,
+                             whorl_verdict verdict, whorl_error *error);
+
 /* Ends a write transaction, then deletes the files and logs the changes that it has left. */
 static inline whorl_status wh_end_change(whorl_gallery *gallery, whorl_status status,
                                          whorl_error *error)

@@ -1,7 +1,7 @@
 /* The stages of a check that look at the latents and the audit log. */
 #include <stdio.h>
 
-#include "gallery/cases.h"
+#include "gallery/decisions.h"
 #include "gallery/seal.h"
 #include "gallery/upkeep.h"
 
@@ -51,6 +51,15 @@ static whorl_status expect_log(const wh_upkeep *work, bool *expected, whorl_erro
     return wh_database_end(work->database, WHORL_OK, error);
 }
 
+static bool vouch_decision(void *user, const whorl_audit_entry *entry)
+{
+    const wh_upkeep *work = user;
+    whorl_error cause;
+    if (wh_decision_vouch(work->gallery, entry, &cause) != WHORL_OK)
+        wh_upkeep_fault(work, "decision", work->gallery->folder, &cause);
+    return true;
+}
+
 whorl_status wh_check_log(const wh_upkeep *work, whorl_error *error)
 {
     bool expected;
@@ -58,8 +67,9 @@ whorl_status wh_check_log(const wh_upkeep *work, whorl_error *error)
     whorl_audit *log;
     whorl_error cause;
     whorl_status status = whorl_audit_open(work->gallery, NULL, WHORL_AUDIT_READ, &log, &cause);
+    const whorl_audit_listing listing = {.visit = vouch_decision, .user = (void *)work};
     if (status == WHORL_OK)
-        status = whorl_audit_read(log, NULL, &(whorl_audit_summary){0}, &cause);
+        status = whorl_audit_read(log, &listing, &(whorl_audit_summary){0}, &cause);
     whorl_audit_close(log);
     if (status != WHORL_OK && (status != WHORL_ERR_NOT_FOUND || expected))
         wh_upkeep_fault(work, "log", wh_gallery_path(work->gallery, WH_AUDIT_FILE).text, &cause);

@@ -12,7 +12,7 @@
 #define WH_INDEX_FOLDER "index"
 
 enum {
-    WH_SCHEMA_VERSION = 1,
+    WH_SCHEMA_VERSION = 2,
     WH_MAX_FOLDER = PATH_MAX - 128, /* leaves room for the longest name inside */
 };
 
@@ -29,7 +29,8 @@ typedef struct wh_path {
 
 wh_path wh_gallery_path(const whorl_gallery *gallery, const char *name);
 
-/* Accepts a database of this schema, and gives a blank one its tables if `create` is set. */
+/* Accepts a database of this schema or an older one, which it upgrades if the gallery is writable.
+ * It gives a blank one its tables if `create` is set. */
 whorl_status wh_schema_prepare(whorl_gallery *gallery, bool create, whorl_error *error);
 
 /* Deletes the files that committed removals, or failed additions, have left without an owner.

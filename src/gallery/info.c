@@ -48,10 +48,10 @@ whorl_status whorl_gallery_describe(whorl_gallery *gallery, whorl_gallery_info *
                                     whorl_error *error)
 {
     *info = (whorl_gallery_info){
-        .schema_version = WH_SCHEMA_VERSION,
         .database_bytes = wh_regular_size(wh_gallery_path(gallery, WH_DATABASE_FILE).text),
     };
     wh_database_begin_read(gallery->database);
+    info->schema_version = (int)wh_ask_integer(gallery->database, "PRAGMA user_version");
     count_rows(gallery->database, info);
     WH_TRY(wh_database_end(gallery->database, WHORL_OK, error));
     index_tally tally = {0};

@@ -173,6 +173,38 @@ static const char BOOKKEEPING[] =
     "CREATE TRIGGER latent_removed AFTER DELETE ON latents WHEN old.source_kept\n"
     "  BEGIN INSERT OR IGNORE INTO loose_sources VALUES (old.sha256); END;";
 
+#define ERASE_NOTES "UPDATE decisions SET note = NULL, salt = NULL WHERE note != '' AND "
+
+static const char DECISIONS[] =
+    "CREATE TABLE decisions ( -- and their verifications; no row is ever deleted\n"
+    "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  verifies INTEGER REFERENCES decisions, -- NULL for a decision\n"
+    "  time TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  examiner TEXT NOT NULL,\n"
+    "  authenticated INTEGER NOT NULL, -- 0 if that name was only claimed\n"
+    "  probe TEXT NOT NULL, -- the SHA-256 of the mark's file\n"
+    "  probe_print INTEGER, -- its place in that file, from 1\n"
+    "  latent INTEGER REFERENCES latents ON DELETE SET NULL,\n"
+    "  person INTEGER REFERENCES people ON DELETE SET NULL,\n"
+    "  print INTEGER NOT NULL, -- it may have been erased since\n"
+    "  position INTEGER NOT NULL,\n"
+    "  conclusion INTEGER NOT NULL, -- 1 identification, 2 exclusion, 3 inconclusive\n"
+    "  note TEXT, -- NULL once erased\n"
+    "  salt TEXT DEFAULT (hex(randomblob(16))) -- the log has the SHA-256 of salt || note\n"
+    ") STRICT;"
+    "CREATE INDEX decisions_by_probe ON decisions (probe);"
+    "CREATE INDEX decisions_by_person ON decisions (person);"
+    "CREATE INDEX decisions_by_latent ON decisions (latent) WHERE latent IS NOT NULL;"
+    "CREATE INDEX verifications ON decisions (verifies) WHERE verifies IS NOT NULL;"
+    "CREATE TRIGGER person_notes_erased BEFORE DELETE ON people BEGIN\n"
+    "  " ERASE_NOTES "person = old.number; END;"
+    "CREATE TRIGGER latent_notes_erased BEFORE DELETE ON latents BEGIN\n"
+    "  " ERASE_NOTES "latent = old.number; END;";
+
+/* What brings each schema to the next. A released one is never edited: raise WH_SCHEMA_VERSION and
+ * add a step here. tests/gallery/version-1 must go on opening, for reading as well. */
+static const char *const UPGRADES[WH_SCHEMA_VERSION] = {[1] = DECISIONS};
+
 static bool is_blank(wh_database *database)
 {
     return wh_ask_integer(database, "PRAGMA schema_version") == 0;
@@ -195,37 +227,48 @@ static whorl_status check_version(const whorl_gallery *gallery, whorl_error *err
     return WHORL_OK;
 }
 
-static whorl_status create_tables(wh_database *database, whorl_error *error)
+static void create_first_schema(wh_database *database)
 {
     char labels[128];
-    snprintf(labels, sizeof labels, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-             APPLICATION_ID, WH_SCHEMA_VERSION);
+    snprintf(labels, sizeof labels, "PRAGMA application_id = %d; PRAGMA user_version = 1",
+             APPLICATION_ID);
+    wh_run_script(database, labels);
+    wh_run_script(database, GALLERY);
+    wh_run_script(database, PEOPLE);
+    wh_run_script(database, CASES);
+    wh_run_script(database, UNLOGGED);
+    wh_run_script(database, BOOKKEEPING);
+}
+
+/* It looks again at what there is, since another writer may have come first. */
+static whorl_status bring_up_to_date(wh_database *database, whorl_error *error)
+{
     wh_database_begin_write(database);
-    if (is_blank(database)) { /* another writer may have come first */
-        wh_run_script(database, labels);
-        wh_run_script(database, GALLERY);
-        wh_run_script(database, PEOPLE);
-        wh_run_script(database, CASES);
-        wh_run_script(database, UNLOGGED);
-        wh_run_script(database, BOOKKEEPING);
+    if (is_blank(database))
+        create_first_schema(database);
+    for (int64_t version = wh_ask_integer(database, "PRAGMA user_version");
+         version >= 1 && version < WH_SCHEMA_VERSION; version++) {
+        char label[64];
+        snprintf(label, sizeof label, "PRAGMA user_version = %d", (int)version + 1);
+        wh_run_script(database, UPGRADES[version]);
+        wh_run_script(database, label);
     }
     return wh_database_end(database, WHORL_OK, error);
 }
 
-/* Migrations go here. A released schema is never edited: raise WH_SCHEMA_VERSION, change the tables
- * above for new galleries, and bring an older one up a version at a time, each step in one write
- * transaction that also sets user_version. tests/gallery/version-1 must go on opening. */
-static whorl_status check_schema(const whorl_gallery *gallery, whorl_error *error)
+static whorl_status check_schema(const whorl_gallery *gallery, bool *old, whorl_error *error)
 {
     wh_database_begin_read(gallery->database);
+    *old = wh_ask_integer(gallery->database, "PRAGMA user_version") < WH_SCHEMA_VERSION;
     return wh_database_end(gallery->database, check_version(gallery, error), error);
 }
 
 whorl_status wh_schema_prepare(whorl_gallery *gallery, bool create, whorl_error *error)
 {
-    const whorl_status status = check_schema(gallery, error);
-    if (status != WHORL_ERR_NOT_FOUND || !create)
+    bool old;
+    const whorl_status status = check_schema(gallery, &old, error);
+    if (status == WHORL_OK ? !old || !gallery->writable : status != WHORL_ERR_NOT_FOUND || !create)
         return status;
-    WH_TRY(create_tables(gallery->database, error));
-    return check_schema(gallery, error);
+    WH_TRY(bring_up_to_date(gallery->database, error));
+    return check_schema(gallery, &old, error);
 }

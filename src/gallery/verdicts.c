@@ -16,9 +16,7 @@ static whorl_status set_solved(const whorl_gallery *gallery, int64_t latent, boo
         return wh_fail_no_latent(gallery, latent, error);
     const int64_t owner = sqlite3_column_int64(row, 1);
     if (solved && person && owner && owner != person)
-        return wh_fail(error, WHORL_ERR_CONFLICT,
-                       "%s: latent %" PRId64 " is solved as someone else's; reopen it first",
-                       gallery->folder, latent);
+        return wh_fail_solved(gallery, latent, error);
     if (solved == sqlite3_column_int(row, 0) && (!person || person == owner))
         return WHORL_OK;
     wh_run(database,
@@ -60,6 +58,18 @@ whorl_status whorl_latent_reopen(whorl_gallery *gallery, int64_t latent, whorl_e
     return wh_end_change(gallery, set_solved(gallery, latent, false, 0, error), error);
 }
 
+static whorl_status follow_verdict(const whorl_gallery *gallery, int64_t latent, int64_t person,
+                                   whorl_verdict verdict, whorl_error *error)
+{
+    if (verdict == WHORL_VERDICT_CONFIRMED)
+        return set_solved(gallery, latent, true, person, error);
+    const bool solved_as_theirs = wh_first_integer(
+        gallery->database,
+        wh_query(gallery->database, "SELECT person = ? FROM latents WHERE number = ?",
+                 wh_integer(person), wh_integer(latent)));
+    return solved_as_theirs ? set_solved(gallery, latent, false, 0, error) : WHORL_OK;
+}
+
 static whorl_status decide(const whorl_gallery *gallery, int64_t hit, whorl_verdict verdict,
                            const char *note, whorl_error *error)
 {
@@ -71,26 +81,31 @@ static whorl_status decide(const whorl_gallery *gallery, int64_t hit, whorl_verd
     if (note)
         WH_TRY(wh_check_text("the note", note, WHORL_MAX_VALUE, error));
     wh_database *database = gallery->database;
-    sqlite3_stmt *row = wh_query(database,
-                                 "SELECT latent, hits.person, hits.person IS latents.person"
-                                 " FROM hits JOIN latents ON latent = latents.number"
-                                 " WHERE hits.number = ?",
-                                 wh_integer(hit));
+    sqlite3_stmt *row =
+        wh_query(database, "SELECT latent, person FROM hits WHERE number = ?", wh_integer(hit));
     if (!wh_next_row(database, row))
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no hit %" PRId64, gallery->folder, hit);
     const wh_event event = {.kind = KINDS[verdict],
                             .latent = sqlite3_column_int64(row, 0),
                             .person = sqlite3_column_int64(row, 1)};
-    const bool solved_as_theirs = sqlite3_column_int(row, 2);
 
     wh_run(database,
            "UPDATE hits SET verdict = ?1, decided = iif(?1, " NOW ", NULL),"
            " examiner = iif(?1, ?2, NULL), note = coalesce(?3, note) WHERE number = ?4",
            wh_integer(verdict), wh_text(gallery->actor), wh_text(note), wh_integer(hit));
     WH_TRY(wh_audit_note_details(gallery, event, json_pack("{sI}", "hit", (json_int_t)hit), error));
-    if (verdict == WHORL_VERDICT_CONFIRMED)
-        return set_solved(gallery, event.latent, true, event.person, error);
-    return solved_as_theirs ? set_solved(gallery, event.latent, false, 0, error) : WHORL_OK;
+    return follow_verdict(gallery, event.latent, event.person, verdict, error);
+}
+
+whorl_status wh_give_verdict(const whorl_gallery *gallery, int64_t latent, int64_t person,
+                             whorl_verdict verdict, whorl_error *error)
+{
+    const int64_t hit = wh_first_integer(
+        gallery->database,
+        wh_query(gallery->database, "SELECT number FROM hits WHERE latent = ? AND person = ?",
+                 wh_integer(latent), wh_integer(person)));
+    return hit ? decide(gallery, hit, verdict, NULL, error)
+               : follow_verdict(gallery, latent, person, verdict, error);
 }
 
 whorl_status whorl_hit_decide(whorl_gallery *gallery, int64_t hit, whorl_verdict verdict,

@@ -1,5 +1,5 @@
-/* The part of an export that holds latents, hits and the audit log. */
-#include "gallery/cases.h"
+/* The part of an export that holds latents, hits, decisions and the audit log. */
+#include "gallery/decisions.h"
 #include "ingest/export.h"
 
 static whorl_status export_table(wh_exporter *run, const char *name, const char *sql,
@@ -84,6 +84,24 @@ static whorl_status export_tables(wh_exporter *run, whorl_error *error)
         error);
 }
 
+static whorl_status export_decisions(wh_exporter *run, whorl_error *error)
+{
+    wh_database *database = run->work.database;
+    wh_database_begin_read(database);
+    const bool any =
+        wh_has_decisions(database) && wh_ask_integer(database, "SELECT max(number) FROM decisions");
+    WH_TRY(wh_database_end(database, WHORL_OK, error));
+    if (!any)
+        return WHORL_OK;
+    return export_table(
+        run, "decisions.csv",
+        "SELECT decisions.number AS number, verifies, time, examiner, authenticated, probe,"
+        " probe_print, latent, id, position, print, CASE conclusion WHEN 1 THEN 'identification'"
+        " WHEN 2 THEN 'exclusion' ELSE 'inconclusive' END AS conclusion, note, salt"
+        " FROM decisions LEFT JOIN people ON person = people.number ORDER BY 1",
+        error);
+}
+
 whorl_status wh_export_cases(wh_exporter *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
@@ -99,6 +117,7 @@ whorl_status wh_export_cases(wh_exporter *run, whorl_error *error)
     } while (latent);
     if (any)
         WH_TRY(export_tables(run, error));
+    WH_TRY(export_decisions(run, error));
     WH_TRY(export_table(run, "people.csv", "SELECT number AS person, id FROM people ORDER BY 1",
                         error));
     const char *log = wh_arena_print(&run->arena, "%s/" WH_AUDIT_FILE, run->staging.path);

@@ -43,7 +43,7 @@ def test_info(whorl, gallery, tmp_path):
     info = whorl("gallery", "info", gallery, "--format", "json").json
     assert [info[name] for name in ("people", "records", "prints", "source_files")] == [2, 3, 3, 3]
     assert info["source_bytes"] == sum(path.stat().st_size for path in tmp_path.glob("*.xyt"))
-    assert (info["index"], info["schema_version"]) == ("current", 1)
+    assert (info["index"], info["schema_version"]) == ("current", 2)
 
 
 def test_removal_leaves_no_byte_behind(whorl, gallery, tmp_path):
@@ -89,7 +89,7 @@ def test_a_search_rebuilds_the_index_but_leaves_the_database(whorl, gallery, tmp
 @pytest.mark.parametrize(
     ("spoil", "code"),
     [
-        (lambda gallery: sql(gallery, "PRAGMA user_version = 2"), "newer_version"),
+        (lambda gallery: sql(gallery, "PRAGMA user_version = 99"), "newer_version"),
         (lambda gallery: sql(gallery, "PRAGMA application_id = 7"), "unknown_format"),
         (lambda gallery: (gallery / "gallery.sqlite").unlink(), "unknown_format"),
         (lambda gallery: (gallery / "gallery.sqlite").write_text("rubbish" * 99), "damaged"),
