@@ -79,6 +79,7 @@ static json_t *search_unsolved_latents(request *call)
     whorl_latent_run run;
     whorl_error error;
     whorl_status status = request_gallery(call, WHORL_GALLERY_WRITE, &gallery, &error);
+    request_release_worker(call);
     pthread_mutex_lock(&call->host->latents_lock);
     if (status == WHORL_OK)
         status = whorl_latents_search(gallery, &options, &run, &error);

@@ -164,14 +164,18 @@ static void take_object(form *given, const char *text, size_t size)
     json_decref(object);
 }
 
+static const char *after_byte_order_mark(const whorl_bytes *content)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    const char *text = (const char *)content->data;
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
 /* It goes by content, since curl -d calls JSON a form unless told otherwise. */
 static void take_bare_fields(form *given)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const char *text = (const char *)given->bare.content.data;
-    const char *end = text + given->bare.content.size;
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    const whorl_bytes *body = &given->bare.content;
+    const char *text = after_byte_order_mark(body), *end = (const char *)body->data + body->size;
     if (text[strspn(text, " \t\r\n")] == '{') {
         take_object(given, text, (size_t)(end - text));
     } else {
@@ -237,5 +241,5 @@ const field *form_find(const form *given, const char *name)
 const char *form_text(const form *given, const char *name)
 {
     const field *found = form_find(given, name);
-    return found && found->content.size ? (const char *)found->content.data : NULL;
+    return found && found->content.size ? after_byte_order_mark(&found->content) : NULL;
 }

@@ -62,10 +62,6 @@ static whorl_status convert(request *call, upload *sent, whorl_error *error)
     const bool to_image = whorl_is_image_format(format);
     if (to_image && !print->image)
         return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", sent->in.path);
-    const bool keeps_image = strcmp(format, "an2") == 0 && print->image;
-    if (!to_image && !keeps_image && !print->minutia_count)
-        return fail(error, WHORL_ERR_FORMAT, "%s: holds no minutiae; extract finds them",
-                    sent->in.path);
     whorl_bytes bytes;
     TRY(to_image ? whorl_image_to_bytes(print->image, format, &bytes, error)
                  : whorl_views_to_bytes(print, 1, format, &bytes, error));

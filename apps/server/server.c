@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "console.h"
@@ -65,6 +66,14 @@ static whorl_status load_engine(server *host, whorl_error *error)
     return host->counted ? WHORL_OK : fail_memory(error);
 }
 
+/* A connection may hold a socket, the gallery and its log, which passes the usual 1,024 files. */
+static void allow_many_files(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
 static void announce(const server *host, const listener *place)
 {
     printf("Listening on %s\n", place->url);
@@ -110,6 +119,7 @@ static whorl_status serve(server *host, listener *place, identity *tls, whorl_er
     TRY(tokens_open(&host->accepted, args, place->exposed, error));
     TRY(load_engine(host, error));
 
+    allow_many_files();
     signal(SIGPIPE, SIG_IGN);
     catch_interrupts();
     struct MHD_Daemon *daemon;

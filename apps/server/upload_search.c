@@ -5,7 +5,8 @@
 #include "searching.h"
 
 enum {
-    MAX_TRIES = 8
+    MAX_TRIES = 8,
+    MAX_WAITING_PIXELS = 8 << 20,
 };
 
 void findings_free(findings *found)
@@ -73,6 +74,16 @@ static whorl_status log_search(request *call, const upload *sent,
     return whorl_audit_searches(log, &searched, 1, options, &found->candidates, error);
 }
 
+static size_t count_pixels(const whorl_input *input)
+{
+    size_t pixels = 0;
+    for (size_t i = 0; i < whorl_input_count(input); i++) {
+        const whorl_print *print = whorl_input_print(input, i);
+        pixels += print->image ? (size_t)print->width * (size_t)print->height : 0;
+    }
+    return pixels;
+}
+
 whorl_status upload_search(upload *sent, request *call, findings *found, whorl_error *error)
 {
     *found = (findings){0};
@@ -81,8 +92,10 @@ whorl_status upload_search(upload *sent, request *call, findings *found, whorl_e
     TRY(upload_extract(sent, call, error));
     whorl_query query;
     TRY(whorl_query_create(sent->in.features, &sent->in.examined.steering, &query, error));
-    /* Searches that wait together are batched, so more may wait than there are workers. */
-    request_release_worker(call);
+    /* Searches that wait together are batched, so more may wait than there are workers: but not
+     * with large images, or the queue would take the memory. */
+    if (count_pixels(sent->in.input) <= MAX_WAITING_PIXELS)
+        request_release_worker(call);
     const whorl_search_options options = search_options(&call->args, (whorl_progress){0});
     const whorl_status status = find(call, &query, &options, found, error);
     whorl_query_release(&query);

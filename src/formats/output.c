@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "formats/input.h"
 #include "image/original.h"
@@ -52,9 +53,12 @@ whorl_status whorl_image_to_bytes(const whorl_image *image, const char *format, 
     return hand_over(&out, encode_image(image, format, &out, error), bytes, error);
 }
 
-static whorl_status check_minutiae(const whorl_print *print, whorl_error *error)
+static whorl_status check_minutiae(const whorl_print *print, const wh_format *chosen,
+                                   whorl_error *error)
 {
-    if (!print->minutiae || print->minutia_count == 0)
+    /* A transaction is worth writing for its image and the rest of its markup. */
+    const bool pictured = print->image && strcmp(chosen->name, "an2") == 0;
+    if (print->minutia_count ? !print->minutiae : !pictured)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there are no minutiae to write");
     for (size_t i = 0; i < print->minutia_count; i++)
         if (!isfinite(print->minutiae[i].x + print->minutiae[i].y + print->minutiae[i].angle))
@@ -74,7 +78,7 @@ static whorl_status encode_views(const whorl_print *prints, size_t count, const 
         return wh_fail(error, WHORL_ERR_ARGUMENT, "%s holds one print, not %zu", chosen->name,
                        count);
     for (size_t i = 0; i < count; i++)
-        WH_TRY(check_minutiae(&prints[i], error));
+        WH_TRY(check_minutiae(&prints[i], chosen, error));
     return chosen->write_views ? chosen->write_views(prints, count, out, error)
                                : chosen->write_minutiae(prints, out, error);
 }
