@@ -85,7 +85,6 @@ whorl_status http_start(server *host, const listener *place, const identity *tls
 
 void http_stop(server *host, listener *place, struct MHD_Daemon *daemon)
 {
-    load_close(&host->held);
     MHD_quiesce_daemon(daemon);
     /* Newcomers are refused from here on, but the daemon may hold the descriptor until it stops. */
     shutdown(place->socket, SHUT_RDWR);

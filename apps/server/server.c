@@ -126,6 +126,7 @@ static whorl_status serve(server *host, listener *place, identity *tls, whorl_er
     TRY(start_unsignalled(host, place, tls, &daemon, error));
     announce(host, place);
     await_interrupt(host);
+    load_close(&host->held);
     const size_t in_hand = load_used(&host->held, RESOURCE_REQUESTS);
     if (in_hand)
         console_say("finishing the requests in hand: %zu; the same signal again stops at once",

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from conftest import SANITIZERS
 
 TOKEN = "the-tests-own-token"
 API = "/api/v1/"
+ROLES = ["search", "enrol", "admin"]
 BOUNDARY = "3f9c1e7ab5d24c68"
 PATIENCE = 120  # seconds
 
@@ -122,3 +124,18 @@ def serving(whorl, gallery, *flags, token=TOKEN, env=None):
             assert process.wait(PATIENCE) == 0, server.said
         finally:
             process.kill()
+
+
+def make_tokens(whorl, path):
+    """Adds a token for each role to the file, named after it: {"search": "...", ...}"""
+    return {
+        role: whorl("token", f"{role} desk", "--role", role, "--tokens", path).out.strip()
+        for role in ROLES
+    }
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
