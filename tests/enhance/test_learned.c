@@ -101,7 +101,7 @@ static void the_options_choose_the_front_end(void **state)
         {{.step = 4}, WHORL_OK, false},
         {{.step = 4, .front_end = WHORL_FRONT_END_LEARNED}, WHORL_ERR_ARGUMENT, false},
         {{.front_end = WHORL_FRONT_END_LEARNED + 1}, WHORL_ERR_ARGUMENT, false},
-        {{.device = WHORL_DEVICE_CUDA + 1}, WHORL_ERR_ARGUMENT, false},
+        {{.device = WHORL_DEVICE_OPENCL + 1}, WHORL_ERR_ARGUMENT, false},
     };
     ridge_drawing drawing = planted_print();
     drawing.side = 128;
