@@ -1,0 +1,87 @@
+// The list of candidates, and which of them is being compared.
+
+import {make, part, quoted, setPressed} from './dom.js';
+import {result, resultChanged} from './search.js';
+import {Signal} from './signal.js';
+import {printThumbnail} from './thumbnails.js';
+import {counted, odds, positionName} from './words.js';
+
+/** Where `whorl search` says "hit". */
+const STRONG_FPIR = 0.01;
+
+/** @type {Candidate|null} */
+export let candidate = null;
+export const candidateChanged = new Signal();
+
+/** @type {Map<Candidate, HTMLButtonElement>} */
+const cards = new Map();
+
+/** @param {Candidate|null} chosen */
+function compare(chosen) {
+    candidate = chosen;
+    for (const [each, card] of cards) setPressed(card, each === chosen);
+    if (chosen) cards.get(chosen)?.scrollIntoView({block: 'nearest'});
+    candidateChanged.emit();
+}
+
+/** @param {1|-1} step */
+export function stepCandidate(step) {
+    const next = candidate && result?.candidates[result.candidates.indexOf(candidate) + step];
+    if (next) compare(next);
+}
+
+/**
+ * Marks each card with the conclusion reached on it.
+ * @param {(print: number) => Conclusion|undefined} conclusionOn
+ */
+export function showConclusions(conclusionOn) {
+    for (const [{print}, card] of cards) {
+        const conclusion = conclusionOn(print);
+        card.querySelector('.tag')?.remove();
+        if (conclusion)
+            card.lastElementChild?.append(make('span', {className: `tag ${conclusion}`}, conclusion));
+    }
+}
+
+/** @param {Candidate} listed */
+function makeCard(listed) {
+    const {rank, id, position, score, fpir, pairs} = listed;
+    const strength = fpir <= STRONG_FPIR ? 'strong' : 'weak';
+    const heading = make(
+        'span', {className: 'heading'}, make('span', {className: 'rank'}, `${rank}`),
+        make('b', {className: 'id', title: id}, quoted(id)),
+        make('b', {className: 'score', title: 'Score'}, score.toFixed(1)));
+    const facts = make(
+        'span', {className: 'facts'}, heading,
+        make('span', {}, `${positionName(position)} · ${counted(pairs.length, 'pair')}`),
+        make('span', {className: 'odds'}, `By chance: ${odds(fpir)}`));
+    return make(
+        'button', {className: `candidate ${strength}`, onclick: () => compare(listed)},
+        printThumbnail(listed), facts);
+}
+
+function emptyReason() {
+    if (!result) return 'Open a latent and search, and its candidates will be listed here.';
+    if (result.prints === 0)
+        return 'No print was searched. The gallery is empty, or has none of those fingers or of that collection.';
+    return 'No print resembles this latent. That excludes nobody.';
+}
+
+function render() {
+    const listed = result?.candidates ?? [];
+    cards.clear();
+    for (const each of listed) cards.set(each, makeCard(each));
+    part('candidates').replaceChildren(...[...cards.values()].map(card => make('li', {}, card)));
+    part('search-summary').textContent =
+        result ? `${counted(result.prints, 'print')} in ${result.seconds.toFixed(2)} s` : '';
+    part('comparison').hidden = listed.length === 0;
+    part('no-candidates').hidden = listed.length > 0;
+    part('no-candidates-reason').textContent = emptyReason();
+    part('unmatched').hidden = !result;
+    compare(listed[0] ?? null);
+}
+
+export function startCandidates() {
+    resultChanged.on(render);
+    render();
+}

@@ -1,0 +1,107 @@
+// Opening a latent, from a file or from the gallery's kept ones.
+
+import {bitmap, blob, checkSize, get, json, post} from './api.js';
+import {ask, confirmLoss} from './dialogs.js';
+import {button, input, make, onPicked, part} from './dom.js';
+import {Latent, latent, setLatent} from './latent.js';
+import {Latest} from './latest.js';
+import {attempt, clearNotices, notify} from './notices.js';
+import {showScreen} from './screens.js';
+import {thumbnail} from './thumbnails.js';
+import {minutiaCount, positionName} from './words.js';
+
+const opening = new Latest();
+
+/** Asks first, if there is markup to lose. */
+export async function mayDiscard() {
+    return !latent?.unsaved || confirmLoss({
+        title: 'Discard the markup?',
+        subject: latent.file.name,
+        consequence: 'has markup that is neither saved as EFS nor kept in the gallery.',
+        verb: 'Discard',
+    });
+}
+
+/**
+ * @param {File} file
+ * @param {FilePrint[]} prints
+ * @returns {Promise<number>} From 1, or 0 if none was chosen.
+ */
+async function choosePrint(file, prints) {
+    if (prints.length === 1) return 1;
+    part('print-choices').replaceChildren(...prints.map((each, i) => {
+        const load = () => post('convert', {file, print: i + 1, to: 'png'});
+        const {minutiae} = each.markup;
+        return make(
+            'label', {className: 'print'},
+            make('input', {type: 'radio', name: 'print', value: `${i + 1}`, checked: i === 0}),
+            thumbnail(each.has_image ? load : null), make('b', {}, `Print ${i + 1}`),
+            make('span', {}, positionName(each.position)),
+            make('span', {}, minutiae ? minutiaCount(minutiae.length) : 'Not marked'));
+    }));
+    let chosen = 0;
+    await ask('print-dialog', field => chosen = Number(field('print')));
+    return chosen;
+}
+
+/**
+ * @param {File} file
+ * @param {AbortSignal} signal
+ * @param {KeptLatent & {print: number, ppi: number|null, markup: Markup}} [kept]
+ */
+async function load(file, signal, kept) {
+    /** @type {Inspection} */
+    const inspection = await json(post('inspect', {file}, {signal}));
+    const print = kept?.print || await choosePrint(file, inspection.prints);
+    if (!print) return null;
+    const stated = inspection.prints[print - 1];
+    const image = stated.has_image ?
+        await bitmap(post('convert', {file, print, to: 'png'}, {signal})) :
+        null;
+    const work = kept && {...kept.markup, ppi: kept.ppi === stated.ppi ? null : kept.ppi};
+    return Object.assign(new Latent(file, inspection, print, image, work), {filing: kept ?? null});
+}
+
+/** @param {(signal: AbortSignal) => Promise<Latent|null>} job */
+async function open(job) {
+    await attempt(async () => {
+        part('app').ariaBusy = 'true';
+        const opened = await opening.run(job);
+        // Asked last, so that neither a bad file nor an edit made meanwhile costs any work.
+        if (!opened || !await mayDiscard()) return;
+        clearNotices();
+        showScreen('latent');
+        setLatent(opened);
+        if (opened.inspection.notes.length > 0) notify(opened.inspection.notes.join('\n'), 'warning');
+    });
+    part('app').ariaBusy = String(opening.busy);
+}
+
+/** @param {File[]} files */
+export function openFiles(files) {
+    if (files.length !== 1) return notify('Open one latent at a time.', 'warning');
+    const [picked] = files;
+    return open(async signal => {
+        checkSize(picked);
+        // A copy, since the file on disk may be moved, or saved over with its own markup.
+        return load(new File([await picked.arrayBuffer()], picked.name), signal);
+    });
+}
+
+/** @param {number} number */
+export function openKept(number) {
+    return open(async signal => {
+        const kept = await json(get(`latents/${number}`, {}, {signal}));
+        const bytes = await blob(get(`latents/${number}/file`, {}, {signal}));
+        return load(new File([bytes], kept.source_name), signal, kept);
+    });
+}
+
+export function pickLatent() {
+    input('latent-file').click();
+}
+
+export function startOpening() {
+    onPicked(input('latent-file'), openFiles);
+    button('open').onclick = button('open-first').onclick = pickLatent;
+}

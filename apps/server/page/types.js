@@ -1,0 +1,119 @@
+// The shapes of the API's answers, for the type checker alone. The page never loads this file.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {'ending'|'bifurcation'|'unknown'} MinutiaType */
+/** @typedef {Point & {angle: number, type: MinutiaType, quality: number}} Minutia */
+/** @typedef {{probe: Minutia, print: Minutia}} Pair */
+/** @typedef {Record<string, string|number|boolean|File|null|undefined>} Fields */
+/** @typedef {'search'|'enrol'|'admin'} Role */
+/** @typedef {'identification'|'exclusion'|'inconclusive'} Conclusion */
+
+/**
+ * @typedef {object} Session
+ * @property {string} name
+ * @property {Role} role
+ * @property {boolean} named Whether the token vouches for the name.
+ * @property {string} version
+ * @property {{body_bytes: number}} limits
+ */
+
+/**
+ * @typedef {object} Markup
+ * @property {Point[]} region Empty for the whole image.
+ * @property {Minutia[]|null} minutiae Null leaves them to the extractor.
+ * @property {boolean} light_ridges
+ * @property {string} reversed No, yes or maybe.
+ * @property {{degrees: number, uncertainty: number}|null} orientation
+ * @property {number[]} positions
+ */
+
+/**
+ * All that undo covers. A null `ppi` leaves the file's own.
+ * @typedef {Markup & {ppi: number|null}} Work
+ */
+
+/**
+ * @typedef {object} FilePrint
+ * @property {number} width
+ * @property {number} height
+ * @property {number} ppi
+ * @property {number} ppi_y
+ * @property {boolean} ppi_assumed
+ * @property {number|null} suggested_ppi
+ * @property {number} position
+ * @property {boolean} has_image
+ * @property {Markup} markup
+ */
+
+/** @typedef {{sha256: string, format: string, notes: string[], prints: FilePrint[]}} Inspection */
+
+/**
+ * @typedef {object} Candidate
+ * @property {number} rank
+ * @property {string} id
+ * @property {number} position
+ * @property {number} print
+ * @property {boolean} has_image
+ * @property {number} score
+ * @property {number} fmr
+ * @property {number} fpir
+ * @property {number} rotation
+ * @property {boolean} mirrored
+ * @property {Pair[]} pairs
+ */
+
+/**
+ * @typedef {object} SearchAnswer
+ * @property {number} prints
+ * @property {number} seconds
+ * @property {{minutiae: Minutia[]}} probe
+ * @property {Candidate[]} candidates
+ */
+
+/**
+ * @typedef {object} StoredPrint
+ * @property {number} width
+ * @property {number} height
+ * @property {number} ppi_x
+ * @property {number} ppi_y
+ * @property {Minutia[]} minutiae
+ */
+
+/**
+ * @typedef {object} ListedPrint
+ * @property {number} print
+ * @property {number} position
+ * @property {number} minutiae
+ * @property {boolean} has_image
+ */
+
+/**
+ * @typedef {object} Person
+ * @property {string} id
+ * @property {string} collection
+ * @property {Record<string, string>} metadata
+ * @property {ListedPrint[]} prints
+ */
+
+/** @typedef {{time: string, examiner: string, conclusion: Conclusion, note: string}} Opinion */
+
+/**
+ * @typedef {Opinion & {decision: number, print: number,
+ *                      verifications: (Opinion & {agrees: boolean})[]}} Decision
+ */
+
+/**
+ * @typedef {object} KeptLatent
+ * @property {number} latent
+ * @property {string} case
+ * @property {string} exhibit
+ * @property {string} name
+ * @property {string} added
+ * @property {boolean} solved
+ * @property {string|null} id
+ * @property {number} revision
+ * @property {number} waiting_hits
+ * @property {string} source_name
+ */
+
+/** @typedef {{outcome: string, id?: string, notes?: string[], error?: {message: string}}} Outcome */

@@ -1,0 +1,33 @@
+// The latents that the gallery keeps.
+
+import {make, part, quoted} from './dom.js';
+import {openKept} from './opening.js';
+import {Pager} from './pager.js';
+import {currentScreen, screenChanged} from './screens.js';
+import {counted, minute} from './words.js';
+
+/** @param {KeptLatent} kept */
+function state({solved, id, waiting_hits}) {
+    if (solved) return [make('span', {className: 'tag identification'}, 'solved'), ' ', quoted(id ?? '')];
+    if (waiting_hits === 0) return [make('span', {className: 'tag'}, 'unsolved')];
+    return [make('span', {className: 'tag inconclusive'}, `${counted(waiting_hits, 'lead')} waiting`)];
+}
+
+/** @param {KeptLatent} kept */
+function makeRow(kept) {
+    const texts = [kept.latent, kept.case, kept.exhibit, kept.name, minute(kept.added), kept.revision];
+    const open = make(
+        'button', {onclick: () => openKept(kept.latent), ariaLabel: `Open latent ${kept.latent}`},
+        'Open');
+    return make(
+        'tr', {}, ...texts.map(text => make('td', {}, quoted(`${text}`))),
+        make('td', {}, ...state(kept)), make('td', {}, open));
+}
+
+export function startUnsolved() {
+    const pager = new Pager(part('unsolved-pager'), 'latents', latents => {
+        part('latents').replaceChildren(...latents.map(makeRow));
+        part('no-latents').hidden = latents.length > 0;
+    });
+    screenChanged.on(() => currentScreen === 'unsolved' && pager.refresh());
+}
