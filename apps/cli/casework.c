@@ -14,6 +14,55 @@ whorl_status check_run_flags(const arguments *args, whorl_error *error)
     return args->fpir < 1 ? WHORL_OK : fail_usage(error, "--fpir 1 would make every print a hit");
 }
 
+whorl_status check_latent_flags(const arguments *args, whorl_error *error)
+{
+    if (args->positions.count > WHORL_MAX_POSITIONS)
+        return fail_usage(error, "%s takes at most %d", flag_name(args, FLAG_POSITION),
+                          WHORL_MAX_POSITIONS);
+    return check_run_flags(args, error);
+}
+
+static whorl_markup markup_of(const exhibit *examined, const whorl_template *features,
+                              const arguments *args)
+{
+    const whorl_print *print = &examined->print;
+    whorl_markup markup = {.features = features,
+                           .steering = examined->steering,
+                           .region = print->region,
+                           .light_ridges = print->light_ridges,
+                           .orientation = print->orientation,
+                           .positions = print->candidates};
+    if (print->position != WHORL_POSITION_UNKNOWN)
+        markup.positions = (whorl_positions){{print->position}, 1};
+    /* Otherwise the minutiae are the file itself, not markup on it. */
+    if (print->image || (args->drawn_markup && args->drawn_markup->minutia_count)) {
+        markup.minutiae = print->minutiae;
+        markup.minutia_count = print->minutia_count;
+    }
+    whorl_positions *sources = &markup.steering.sources;
+    for (size_t i = 0; i < args->positions.count; i++)
+        sources->items[sources->count++] = args->positions.items[i];
+    return markup;
+}
+
+whorl_latent latent_as_examined(const exhibit *examined, const whorl_template *features,
+                                const char *path, const whorl_bytes *content, const arguments *args)
+{
+    const whorl_print *print = &examined->print;
+    const char *slash = strrchr(path, '/');
+    whorl_latent latent = {
+        .case_id = args->case_id,
+        .exhibit = args->exhibit,
+        .source = {content->data, content->size, slash ? slash + 1 : path, read_options(args)},
+        .markup = markup_of(examined, features, args),
+    };
+    if (wants_auto_ppi(args)) { /* the resolution chosen is what must be kept */
+        latent.source.read.ppi = print->ppi_x;
+        latent.source.read.ppi_y = print->ppi_y != print->ppi_x ? print->ppi_y : 0;
+    }
+    return latent;
+}
+
 whorl_run_options run_options(const arguments *args, whorl_progress progress)
 {
     return (whorl_run_options){.fpir = args->fpir,

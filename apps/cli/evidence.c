@@ -42,3 +42,11 @@ json_t *pairs_to_json(const whorl_match *match, const whorl_template *probe_feat
     }
     return pairs;
 }
+
+json_t *merge_or_free(json_t *object, json_t *more)
+{
+    if (json_object_update_new(object, more) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}

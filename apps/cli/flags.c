@@ -83,6 +83,11 @@ const flag_spec flag_specs[FLAG_END] = {
                    .fallback = "0.01"},
     [FLAG_PICTURE] = {"--picture", VALUE("PATH", TEXT, picture),
                       .help = "Draw the paired minutiae side by side, as PNG"},
+    [FLAG_REPORT] = {"--report", VALUE("PATH", TEXT, report),
+                     .help = "Write a case report, as HTML"},
+    [FLAG_CANDIDATE] = {"--candidate", VALUE("PRINT", UINT64, candidate),
+                        .help = "The report's candidate, by its 'print' (default: rank 1)",
+                        .min = 1, .max = 1e15},
 
     [FLAG_MANIFEST] = {"--manifest", VALUE("CSV", TEXT, manifest),
                        .help = "A table of the files, and whose each is"},

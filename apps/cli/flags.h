@@ -46,6 +46,8 @@ typedef enum flag {
     FLAG_FMR,
     FLAG_FPIR,
     FLAG_PICTURE,
+    FLAG_REPORT,
+    FLAG_CANDIDATE,
 
     FLAG_MANIFEST,
     FLAG_SKIPPED,
@@ -217,7 +219,8 @@ typedef struct arguments {
     int top, gpu_memory;
     double rotation, fmr, fpir;
     bool exhaustive;
-    const char *picture;
+    const char *picture, *report;
+    uint64_t candidate;
 
     const char *manifest, *skipped;
     const char *id, *id_from, *collection;

@@ -22,19 +22,6 @@ typedef struct intake {
     whorl_input *input;
 } intake;
 
-/* With --ppi auto, the resolution chosen is what must be kept. */
-static whorl_record_source source_of(const intake *run, const whorl_print *print)
-{
-    const char *slash = strrchr(run->file->path, '/');
-    whorl_record_source source = {run->content.data, run->content.size,
-                                  slash ? slash + 1 : run->file->path, read_options(run->args)};
-    if (wants_auto_ppi(run->args)) {
-        source.read.ppi = print->ppi_x;
-        source.read.ppi_y = print->ppi_y != print->ppi_x ? print->ppi_y : 0;
-    }
-    return source;
-}
-
 static whorl_status keep(intake *run, size_t number, const exhibit *examined,
                          const whorl_template *features, whorl_error *error)
 {
@@ -43,18 +30,10 @@ static whorl_status keep(intake *run, size_t number, const exhibit *examined,
     char name[PATH_MAX];
     snprintf(name, sizeof name, whorl_input_count(run->input) > 1 ? "%s#%zu" : "%s",
              args->id ? args->id : stem, number + 1);
-    whorl_latent latent = {
-        .case_id = args->case_id,
-        .exhibit = args->exhibit,
-        .name = name,
-        .source = source_of(run, &examined->print),
-        .source_print = number,
-        .markup = {features, examined->steering, examined->print.region,
-                   examined->print.light_ridges},
-    };
-    whorl_positions *sources = &latent.markup.steering.sources;
-    for (size_t i = 0; i < args->positions.count; i++)
-        sources->items[sources->count++] = args->positions.items[i];
+    whorl_latent latent =
+        latent_as_examined(examined, features, run->file->path, &run->content, args);
+    latent.name = name;
+    latent.source_print = number;
 
     whorl_kept_latent kept;
     TRY(whorl_latent_add(run->gallery, &latent, &kept, error));
@@ -141,9 +120,7 @@ static whorl_status add_file(intake *run, whorl_error *error)
 
 static whorl_status run(const arguments *given, output *out, whorl_error *error)
 {
-    TRY(check_run_flags(given, error));
-    if (given->positions.count > WHORL_MAX_POSITIONS)
-        return fail_usage(error, "--position takes at most %d", WHORL_MAX_POSITIONS);
+    TRY(check_latent_flags(given, error));
     if (id_field(given))
         return fail_usage(error, "latent add takes --id-from name or path");
     arguments args = *given;

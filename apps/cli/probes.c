@@ -88,7 +88,7 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
     options.threads = threads;
     for (size_t i = take_delivery(loaded); i < count; i++)
         extract_print(loaded, i, args, &options);
-    if (!args->picture) {
+    if (!args->picture && !args->report) {
         whorl_input_free(loaded->input);
         loaded->input = NULL;
     }
@@ -169,6 +169,7 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
         each.sha256 = &loaded->sha256;
         each.steering = &loaded->prints[i].steering;
         each.features = loaded->prints[i].features;
+        each.input = loaded->input;
         each.image = loaded->input ? whorl_input_print(loaded->input, i)->image : NULL;
         each.waiting = queue->templates + queue->next;
         each.waiting_count = queue->count - queue->next;

@@ -25,6 +25,7 @@ static const column columns[] = {
     {.name = "probe_quality", .kind = COLUMN_INTEGER},
     {.name = "path", .kind = COLUMN_JSON},
     {.name = "picture", .kind = COLUMN_JSON},
+    {.name = "report", .kind = COLUMN_JSON},
     {.name = "paired_minutiae", .kind = COLUMN_JSON},
     {.name = "probes", .kind = COLUMN_JSON},
 };
@@ -56,10 +57,10 @@ whorl_status result_of(search_run *search, const probe *searched, const whorl_ca
         .pair_count = candidate->match.pair_count,
         .searched = searched,
         .candidate = candidate,
-        .picture = pictured ? search->album.path : NULL,
+        .picture = pictured ? search->pictures.path : NULL,
     };
     return pictured
-               ? pictures_draw(&search->album, searched, search->ready.gallery, candidate, error)
+               ? pictures_draw(&search->pictures, searched, search->ready.gallery, candidate, error)
                : WHORL_OK;
 }
 
@@ -97,6 +98,7 @@ static whorl_status fill_cells(const search_run *search, const result *row, cell
         {.integer = whorl_template_describe(row->searched->features).quality},
         {.json = text_to_json(row->searched->file->path)},
         {.json = row->picture ? text_to_json(row->picture) : NULL},
+        {.json = row->report ? text_to_json(row->report) : NULL},
         {.json = pairs},
         {.json = row->probes},
     };

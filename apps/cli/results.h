@@ -10,7 +10,7 @@ typedef struct search_run {
     output *out;
     whorl_file_list *files;
     searching ready;
-    pictures album;
+    album pictures, reports;
 } search_run;
 
 /* A row ranks a finger or a person. The rest of its columns describe one comparison: the only one,
@@ -22,8 +22,8 @@ typedef struct result {
     size_t pair_count;
     const probe *searched;
     const whorl_candidate *candidate;
-    const char *picture; /* or NULL */
-    json_t *probes;      /* taken over; or NULL */
+    const char *picture, *report; /* or NULL */
+    json_t *probes;               /* taken over; or NULL */
 } result;
 
 void results_begin(const search_run *search);

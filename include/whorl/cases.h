@@ -14,7 +14,16 @@ typedef struct whorl_markup {
     whorl_steering steering;
     whorl_region region; /* these two have gone into the template already */
     bool light_ridges;
+
+    /* What else the examiner gave, exactly, so that it can be edited again. Searches ignore it. */
+    const whorl_minutia *minutiae;
+    size_t minutia_count;
+    whorl_orientation orientation;
+    whorl_positions positions;
 } whorl_markup;
+
+/* All that the markup says of a mark, for whorl_print_with_markup. It borrows from the markup. */
+whorl_print whorl_markup_print(const whorl_markup *markup);
 
 /* It owns nothing. Its three names, which follow the rules for ids, identify it together. */
 typedef struct whorl_latent {
@@ -74,6 +83,7 @@ typedef struct whorl_latent_listing {
     /* The latent is valid during the call, and the gallery is not locked. False ends the list. */
     bool (*visit)(void *user, const whorl_stored_latent *latent);
     void *user;
+    int64_t after; /* only latents of higher numbers */
 } whorl_latent_listing;
 
 /* Oldest first, in constant memory. */

@@ -42,6 +42,9 @@ whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *
 /* A text file as a C string, without its byte-order mark, and in UTF-8 if it was UTF-16. */
 whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *error);
 
+/* Writes a file, which appears whole or not at all. */
+whorl_status whorl_save_file(const char *path, const whorl_bytes *bytes, whorl_error *error);
+
 /* "png", "jpeg", "xyt", ... */
 const char *whorl_input_format(const whorl_input *input);
 size_t whorl_input_count(const whorl_input *input);

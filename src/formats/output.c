@@ -7,6 +7,11 @@
 #include "formats/input.h"
 #include "image/original.h"
 
+whorl_status whorl_save_file(const char *path, const whorl_bytes *bytes, whorl_error *error)
+{
+    return wh_file_write(path, &(wh_span){bytes->data, bytes->size}, 1, WH_FILE_ORDINARY, error);
+}
+
 whorl_status wh_save(wh_writer *out, whorl_status encoded, const char *path, whorl_error *error)
 {
     if (encoded == WHORL_OK && out->failed)

@@ -52,6 +52,12 @@ wh_event wh_audit_owner(wh_database *database, int64_t print);
 
 whorl_sha256 wh_digest_spell(const wh_digest *digest);
 
+typedef struct wh_time {
+    char text[sizeof "2031-05-17T09:30:00Z"];
+} wh_time;
+
+wh_time wh_time_now(void);
+
 /* Moves the head past one more entry, whose fields are all given as text. */
 whorl_status wh_audit_link(wh_audit_head *head, const wh_span fields[WH_AUDIT_FIELDS],
                            whorl_error *error);

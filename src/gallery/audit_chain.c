@@ -102,16 +102,22 @@ whorl_status wh_audit_add_fields(whorl_audit *log, const wh_span fields[WH_AUDIT
     return WHORL_OK;
 }
 
-whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *error)
+wh_time wh_time_now(void)
 {
-    char now[sizeof "2031-05-17T09:30:00Z"] = "";
+    wh_time now = {""};
     const time_t seconds = time(NULL);
     struct tm parts;
     if (gmtime_r(&seconds, &parts))
-        strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", &parts);
+        strftime(now.text, sizeof now.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return now;
+}
+
+whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *error)
+{
+    const wh_time now = wh_time_now();
     decimal person, record, latent;
     const wh_span fields[WH_AUDIT_FIELDS] = {
-        [WH_AUDIT_TIME] = span_of(now),
+        [WH_AUDIT_TIME] = span_of(now.text),
         [WH_AUDIT_ACTOR] = span_of(log->gallery->actor),
         [WH_AUDIT_KIND] = span_of(event->kind),
         [WH_AUDIT_VERSION] = span_of(whorl_version()),

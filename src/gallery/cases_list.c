@@ -66,7 +66,7 @@ whorl_status whorl_latent_list(whorl_gallery *gallery, const whorl_latent_listin
                                whorl_error *error)
 {
     whorl_status status = WHORL_OK;
-    int64_t after = listing->number > 0 ? listing->number - 1 : 0;
+    int64_t after = listing->number > 0 ? listing->number - 1 : listing->after;
     for (bool more = true; more;) {
         wh_arena arena = {0};
         whorl_stored_latent page[PAGE_ROWS];

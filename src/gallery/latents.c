@@ -17,7 +17,8 @@ typedef struct arrival {
 static whorl_status check_markup(const whorl_markup *markup, whorl_error *error)
 {
     const whorl_positions *sources = &markup->steering.sources;
-    if (!markup->features || sources->count > WHORL_MAX_POSITIONS)
+    if (!markup->features || sources->count > WHORL_MAX_POSITIONS ||
+        markup->positions.count > WHORL_MAX_POSITIONS)
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "a markup needs a template, and has at most %d positions",
                        WHORL_MAX_POSITIONS);

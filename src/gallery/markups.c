@@ -8,6 +8,51 @@ typedef struct owned_markup {
     whorl_point corners[];
 } owned_markup;
 
+whorl_print whorl_markup_print(const whorl_markup *markup)
+{
+    const whorl_steering *how = &markup->steering;
+    const whorl_reversal reversal = how->pose.mirrored ? WHORL_REVERSED_YES : WHORL_REVERSED_NO;
+    whorl_print print = {.minutiae = markup->minutiae,
+                         .minutia_count = markup->minutia_count,
+                         .region = markup->region,
+                         .light_ridges = markup->light_ridges,
+                         .latent = true,
+                         .orientation = markup->orientation,
+                         .reversal = how->either_way ? WHORL_REVERSED_MAYBE : reversal};
+    if (!print.orientation.known && how->pose.orientation != 0)
+        print.orientation =
+            (whorl_orientation){true, how->pose.orientation, WHORL_USUAL_UNCERTAINTY};
+    const whorl_positions *positions = markup->positions.count ? &markup->positions : &how->sources;
+    if (positions->count == 1)
+        print.position = positions->items[0];
+    else
+        print.candidates = *positions;
+    return print;
+}
+
+/* What was not given is left out, as it is from the annotations that the first schema made. */
+static bool add_given(json_t *all, const whorl_markup *markup)
+{
+    const whorl_orientation *lie = &markup->orientation;
+    const whorl_positions *positions = &markup->positions;
+    if (lie->known && json_object_set_new(all, "marked_orientation",
+                                          json_pack("[ff]", lie->degrees, lie->uncertainty)) != 0)
+        return false;
+    if (positions->count &&
+        json_object_set_new(all, "marked_positions",
+                            wh_json_integers(positions->items, positions->count)) != 0)
+        return false;
+    if (markup->minutia_count == 0)
+        return true;
+    json_t *minutiae = json_array();
+    for (size_t i = 0; i < markup->minutia_count; i++) {
+        const whorl_minutia *each = &markup->minutiae[i];
+        minutiae = wh_json_appended(minutiae, json_pack("[fffii]", each->x, each->y, each->angle,
+                                                        (int)each->type, each->quality));
+    }
+    return json_object_set_new(all, "marked_minutiae", minutiae) == 0;
+}
+
 whorl_status wh_markup_annotations(const whorl_markup *markup, char **text, whorl_error *error)
 {
     const whorl_steering *how = &markup->steering;
@@ -21,9 +66,19 @@ whorl_status wh_markup_annotations(const whorl_markup *markup, char **text, whor
                             "rotation", how->pose.rotation, "orientation", how->pose.orientation,
                             "mirrored", how->pose.mirrored, "either_way", how->either_way,
                             "positions", wh_json_integers(how->sources.items, how->sources.count));
-    *text = json_dumps(all, JSON_COMPACT);
+    *text = add_given(all, markup) ? json_dumps(all, JSON_COMPACT) : NULL;
     json_decref(all);
     return *text ? WHORL_OK : wh_fail_memory(error);
+}
+
+static bool read_positions(const json_t *list, whorl_positions *positions)
+{
+    if (json_array_size(list) > WHORL_MAX_POSITIONS)
+        return false;
+    positions->count = json_array_size(list);
+    for (size_t i = 0; i < positions->count; i++)
+        positions->items[i] = (int)json_integer_value(json_array_get(list, i));
+    return true;
 }
 
 static bool read_steering(json_t *all, whorl_steering *how)
@@ -32,16 +87,31 @@ static bool read_steering(json_t *all, whorl_steering *how)
     json_t *positions;
     if (json_unpack(all, "{sb sF sF sb sb so}", "limit_rotation", &limited, "rotation",
                     &how->pose.rotation, "orientation", &how->pose.orientation, "mirrored",
-                    &mirrored, "either_way", &either_way, "positions", &positions) != 0 ||
-        json_array_size(positions) > WHORL_MAX_POSITIONS)
+                    &mirrored, "either_way", &either_way, "positions", &positions) != 0)
         return false;
     how->pose.limit_rotation = limited;
     how->pose.mirrored = mirrored;
     how->either_way = either_way;
-    how->sources.count = json_array_size(positions);
-    for (size_t i = 0; i < how->sources.count; i++)
-        how->sources.items[i] = (int)json_integer_value(json_array_get(positions, i));
-    return true;
+    return read_positions(positions, &how->sources);
+}
+
+static bool read_given(const json_t *all, whorl_minutia *minutiae, whorl_markup *markup)
+{
+    whorl_orientation *lie = &markup->orientation;
+    json_t *angles = json_object_get(all, "marked_orientation");
+    lie->known = angles != NULL;
+    if (angles && json_unpack(angles, "[FF]", &lie->degrees, &lie->uncertainty) != 0)
+        return false;
+    for (size_t i = 0; i < markup->minutia_count; i++) {
+        whorl_minutia *each = &minutiae[i];
+        int type;
+        if (json_unpack(json_array_get(json_object_get(all, "marked_minutiae"), i), "[FFFii]",
+                        &each->x, &each->y, &each->angle, &type, &each->quality) != 0 ||
+            (unsigned)type > WHORL_MINUTIA_BIFURCATION)
+            return false;
+        each->type = (whorl_minutia_type)type;
+    }
+    return read_positions(json_object_get(all, "marked_positions"), &markup->positions);
 }
 
 static whorl_status read_annotations(json_t *all, whorl_markup **markup, whorl_error *error)
@@ -54,7 +124,14 @@ static whorl_status read_annotations(json_t *all, whorl_markup **markup, whorl_e
     *markup = &owned->markup;
     owned->markup.region = (whorl_region){owned->corners, count};
     owned->markup.light_ridges = json_is_true(json_object_get(all, "light_ridges"));
-    bool sound = read_steering(all, &owned->markup.steering);
+    const size_t marked = json_array_size(json_object_get(all, "marked_minutiae"));
+    whorl_minutia *minutiae = marked ? calloc(marked, sizeof *minutiae) : NULL;
+    if (marked && !minutiae)
+        return wh_fail_memory(error);
+    owned->markup.minutiae = minutiae;
+    owned->markup.minutia_count = marked;
+    bool sound =
+        read_steering(all, &owned->markup.steering) && read_given(all, minutiae, &owned->markup);
     for (size_t i = 0; i < count && sound; i++)
         sound = json_unpack(json_array_get(region, i), "[FF]", &owned->corners[i].x,
                             &owned->corners[i].y) == 0;
@@ -115,5 +192,6 @@ void whorl_markup_free(whorl_markup *markup)
     if (!markup)
         return;
     whorl_template_free((whorl_template *)markup->features);
+    free((void *)markup->minutiae);
     free(markup);
 }

@@ -23,10 +23,6 @@ static const float SURROUNDINGS = 250; /* template pixels shown, at most, beyond
 static const wh_colour BACKDROP = {24, 29, 39, 1};
 static const wh_colour CAPTION = {170, 180, 198, 1};
 
-typedef struct bounds {
-    float left, top, right, bottom;
-} bounds;
-
 typedef struct panel_size {
     int width, height;
 } panel_size;
@@ -35,50 +31,29 @@ typedef struct caption {
     char text[96];
 } caption;
 
-static void include(bounds *box, wh_spot spot, float reach)
-{
-    *box = (bounds){wh_minf(box->left, spot.x - reach), wh_minf(box->top, spot.y - reach),
-                    wh_maxf(box->right, spot.x + reach), wh_maxf(box->bottom, spot.y + reach)};
-}
-
-/* The middle of the paired minutiae, or of all if none is paired. */
-static wh_spot find_anchor(const whorl_template *features, const whorl_match *match,
-                           enum wh_side side)
-{
-    const size_t count = match->pair_count ? match->pair_count : (size_t)features->minutia_count;
-    wh_spot mean = {0};
-    for (size_t i = 0; i < count; i++) {
-        const int number = match->pair_count ? wh_paired_minutia(match, i, side) : (int)i;
-        mean.x += (float)features->minutiae[number].x / (float)count;
-        mean.y += (float)features->minutiae[number].y / (float)count;
-    }
-    return mean;
-}
-
 /* What both panels must show, around their anchors: every minutia, unless it is far from the pairs
  * as on a palm. */
-static bounds find_subject(const wh_view views[WH_SIDES], const whorl_match *match)
+static wh_bounds find_subject(const wh_view views[WH_SIDES], const whorl_match *match)
 {
-    bounds all = {0};
-    bounds near = {0};
+    wh_bounds all = {0};
+    wh_bounds near = {0};
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
         const wh_view *view = &views[side];
         for (int i = 0; i < view->print.features->minutia_count; i++)
-            include(&all, wh_view_minutia(view, i), MARGIN);
+            wh_bounds_include(&all, wh_view_minutia(view, i), MARGIN);
         for (size_t i = 0; i < match->pair_count; i++)
-            include(&near, wh_view_minutia(view, wh_paired_minutia(match, i, side)), SURROUNDINGS);
+            wh_bounds_include(&near, wh_view_minutia(view, wh_paired_minutia(match, i, side)),
+                              SURROUNDINGS);
     }
     if (match->pair_count == 0)
         return all;
-    return (bounds){wh_maxf(all.left, near.left), wh_maxf(all.top, near.top),
-                    wh_minf(all.right, near.right), wh_minf(all.bottom, near.bottom)};
+    return (wh_bounds){wh_maxf(all.left, near.left), wh_maxf(all.top, near.top),
+                       wh_minf(all.right, near.right), wh_minf(all.bottom, near.bottom)};
 }
 
 static panel_size frame(wh_view views[WH_SIDES], const whorl_match *match)
 {
-    for (enum wh_side side = 0; side < WH_SIDES; side++)
-        views[side].anchor = find_anchor(views[side].print.features, match, side);
-    const bounds subject = find_subject(views, match);
+    const wh_bounds subject = find_subject(views, match);
     const float width = subject.right - subject.left;
     const float height = subject.bottom - subject.top;
     const float scale = wh_minf(MAX_SCALE, MAX_PANEL_SIDE / wh_maxf(width, height));
@@ -135,28 +110,11 @@ static whorl_status draw_panels(const wh_canvas *canvas, wh_view views[WH_SIDES]
     return WHORL_OK;
 }
 
-static bool belongs_to(const whorl_match *match, const whorl_template *probe,
-                       const whorl_template *print)
-{
-    for (size_t i = 0; i < match->pair_count; i++)
-        if (match->pairs[i].probe >= probe->minutia_count ||
-            match->pairs[i].print >= print->minutia_count)
-            return false;
-    return isfinite(match->rotation);
-}
-
 whorl_status whorl_draw_match(whorl_pictured_print probe, whorl_pictured_print print,
                               const whorl_match *match, const char *path, whorl_error *error)
 {
-    if (!belongs_to(match, probe.features, print.features))
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "the match is not one of these two templates");
-    wh_view views[WH_SIDES] = {
-        {.print = probe,
-         .scale = 1,
-         .turn = (float)remainder(match->rotation, 360) * WH_PI / 180,
-         .mirrored = match->mirrored},
-        {.print = print, .scale = 1},
-    };
+    wh_view views[WH_SIDES];
+    WH_TRY(wh_align_views(probe, print, match, views, error));
     const panel_size panel = frame(views, match);
     wh_canvas canvas;
     WH_TRY(wh_canvas_create(WH_SIDES * (panel.width + GUTTER) + GUTTER,

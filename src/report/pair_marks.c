@@ -2,17 +2,14 @@
 
 #include <stdio.h>
 
+#include "base/error.h"
 #include "image/lettering.h"
 
 enum {
-    MAX_BADGES = 200, /* more would hide the print */
     BADGE_DIRECTIONS = 16,
 };
 
 /* In canvas pixels. */
-static const float PAIRED_RADIUS = 6.5f;
-static const float UNPAIRED_RADIUS = 4.5f;
-static const float BADGE_RADIUS = 10.5f;
 static const float BADGE_DISTANCE = 18;
 static const float BADGE_EDGE = 1.3f;
 static const float DIGIT_HEIGHT = 9.5f;
@@ -28,13 +25,43 @@ static const wh_colour PAIR_COLOURS[] = {
     {140, 58, 220, 1}, {0, 138, 165, 1}, {208, 36, 140, 1},
 };
 
-/* A badge keeps the same offset from its minutia on both sides, for the eye to find it there. */
-typedef struct badge_plan {
-    int count;
-    wh_spot marks[WH_SIDES][MAX_BADGES];
-    wh_spot ticks[WH_SIDES][MAX_BADGES];
-    wh_spot offsets[MAX_BADGES];
-} badge_plan;
+static wh_spot find_anchor(const whorl_template *features, const whorl_match *match,
+                           enum wh_side side)
+{
+    const size_t count = match->pair_count ? match->pair_count : (size_t)features->minutia_count;
+    wh_spot mean = {0};
+    for (size_t i = 0; i < count; i++) {
+        const int number = match->pair_count ? wh_paired_minutia(match, i, side) : (int)i;
+        mean.x += (float)features->minutiae[number].x / (float)count;
+        mean.y += (float)features->minutiae[number].y / (float)count;
+    }
+    return mean;
+}
+
+static bool belongs_to(const whorl_match *match, const whorl_template *probe,
+                       const whorl_template *print)
+{
+    for (size_t i = 0; i < match->pair_count; i++)
+        if (match->pairs[i].probe >= probe->minutia_count ||
+            match->pairs[i].print >= print->minutia_count)
+            return false;
+    return isfinite(match->rotation);
+}
+
+whorl_status wh_align_views(whorl_pictured_print probe, whorl_pictured_print print,
+                            const whorl_match *match, wh_view views[WH_SIDES], whorl_error *error)
+{
+    if (!belongs_to(match, probe.features, print.features))
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "the match is not one of these two templates");
+    views[WH_PROBE_SIDE] = (wh_view){.print = probe,
+                                     .scale = 1,
+                                     .turn = (float)remainder(match->rotation, 360) * WH_PI / 180,
+                                     .mirrored = match->mirrored};
+    views[WH_PRINT_SIDE] = (wh_view){.print = print, .scale = 1};
+    for (enum wh_side side = 0; side < WH_SIDES; side++)
+        views[side].anchor = find_anchor(views[side].print.features, match, side);
+    return WHORL_OK;
+}
 
 static wh_colour colour_of(size_t pair)
 {
@@ -49,27 +76,28 @@ static wh_spot moved(wh_spot spot, wh_spot offset)
 static float overlap(wh_spot badge, wh_spot other, float radius)
 {
     const float distance = sqrtf(wh_square(badge.x - other.x) + wh_square(badge.y - other.y));
-    return wh_square(wh_maxf(BADGE_RADIUS + BADGE_EDGE + radius - distance, 0));
+    return wh_square(wh_maxf(WH_BADGE_RADIUS + BADGE_EDGE + radius - distance, 0));
 }
 
 /* How much a badge would hide of the marks, and of the badges placed before it. */
-static float crowding(const badge_plan *plan, int pair, wh_spot offset)
+static float crowding(const wh_badge_plan *plan, int pair, wh_spot offset)
 {
     float sum = 0;
     for (int side = 0; side < WH_SIDES; side++) {
         const wh_spot badge = moved(plan->marks[side][pair], offset);
         for (int i = 0; i < plan->count; i++) {
-            sum += overlap(badge, plan->ticks[side][i], PAIRED_RADIUS);
+            sum += overlap(badge, plan->ticks[side][i], WH_PAIRED_RADIUS);
             if (i != pair) /* with a gap, so that it is plain whose badge this is */
-                sum += overlap(badge, plan->marks[side][i], 2 * PAIRED_RADIUS);
+                sum += overlap(badge, plan->marks[side][i], 2 * WH_PAIRED_RADIUS);
             if (i < pair)
-                sum += overlap(badge, moved(plan->marks[side][i], plan->offsets[i]), BADGE_RADIUS);
+                sum +=
+                    overlap(badge, moved(plan->marks[side][i], plan->offsets[i]), WH_BADGE_RADIUS);
         }
     }
     return sum;
 }
 
-static void place_badge(badge_plan *plan, int pair, float direction)
+static void place_badge(wh_badge_plan *plan, int pair, float direction)
 {
     float least = INFINITY;
     for (int i = 0; i < BADGE_DIRECTIONS; i++) {
@@ -83,15 +111,16 @@ static void place_badge(badge_plan *plan, int pair, float direction)
     }
 }
 
-static void plan_badges(const wh_view views[WH_SIDES], const whorl_match *match, badge_plan *plan)
+void wh_plan_badges(const wh_view views[WH_SIDES], const whorl_match *match, wh_badge_plan *plan)
 {
-    plan->count = (int)wh_min_size(match->pair_count, MAX_BADGES);
+    plan->count = (int)wh_min_size(match->pair_count, WH_MAX_BADGES);
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
         for (int i = 0; i < plan->count; i++) {
             const int number = wh_paired_minutia(match, (size_t)i, side);
             plan->marks[side][i] = wh_view_minutia(&views[side], number);
-            plan->ticks[side][i] = wh_step_from(
-                plan->marks[side][i], wh_view_direction(&views[side], number), 2 * PAIRED_RADIUS);
+            plan->ticks[side][i] =
+                wh_step_from(plan->marks[side][i], wh_view_direction(&views[side], number),
+                             2 * WH_PAIRED_RADIUS);
         }
     }
     for (int i = 0; i < plan->count; i++)
@@ -111,7 +140,7 @@ static bool are_neighbours(const wh_spot *marks, int count, int a, int b)
 }
 
 /* The same web on both sides shows at a glance how well the two patterns agree. */
-static void draw_links(const wh_canvas *canvas, const badge_plan *plan, enum wh_side side)
+static void draw_links(const wh_canvas *canvas, const wh_badge_plan *plan, enum wh_side side)
 {
     for (int a = 0; a < plan->count; a++)
         for (int b = 0; b < a; b++)
@@ -124,16 +153,16 @@ static void draw_badge(const wh_canvas *canvas, wh_spot centre, int pair)
     char number[16];
     const float height =
         snprintf(number, sizeof number, "%d", pair + 1) < 3 ? DIGIT_HEIGHT : THREE_DIGIT_HEIGHT;
-    wh_canvas_line(canvas, centre, centre, 2 * (BADGE_RADIUS + BADGE_EDGE), WH_PAPER);
-    wh_canvas_line(canvas, centre, centre, 2 * BADGE_RADIUS, colour_of((size_t)pair));
+    wh_canvas_line(canvas, centre, centre, 2 * (WH_BADGE_RADIUS + BADGE_EDGE), WH_PAPER);
+    wh_canvas_line(canvas, centre, centre, 2 * WH_BADGE_RADIUS, colour_of((size_t)pair));
     centre.x -= wh_text_width(number, height) / 2;
     wh_canvas_text(canvas, centre, number, height, WH_PAPER);
 }
 
 void wh_draw_pair_marks(const wh_view views[WH_SIDES], const whorl_match *match)
 {
-    badge_plan plan = {0};
-    plan_badges(views, match, &plan);
+    wh_badge_plan plan = {0};
+    wh_plan_badges(views, match, &plan);
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
         const wh_view *view = &views[side];
         draw_links(&view->canvas, &plan, side);
@@ -142,9 +171,9 @@ void wh_draw_pair_marks(const wh_view views[WH_SIDES], const whorl_match *match)
             paired[wh_paired_minutia(match, i, side)] = true;
         for (int i = 0; i < view->print.features->minutia_count; i++)
             if (!paired[i])
-                wh_view_draw_minutia(view, i, UNPAIRED_RADIUS, UNPAIRED);
+                wh_view_draw_minutia(view, i, WH_UNPAIRED_RADIUS, UNPAIRED);
         for (size_t i = 0; i < match->pair_count; i++)
-            wh_view_draw_minutia(view, wh_paired_minutia(match, i, side), PAIRED_RADIUS,
+            wh_view_draw_minutia(view, wh_paired_minutia(match, i, side), WH_PAIRED_RADIUS,
                                  colour_of(i));
         for (int i = 0; i < plan.count; i++)
             draw_badge(&view->canvas, moved(plan.marks[side][i], plan.offsets[i]), i);

@@ -25,6 +25,12 @@ typedef struct toned_image {
     float darkness[WH_WHITE + 1];
 } toned_image;
 
+void wh_bounds_include(wh_bounds *box, wh_spot spot, float reach)
+{
+    *box = (wh_bounds){wh_minf(box->left, spot.x - reach), wh_minf(box->top, spot.y - reach),
+                       wh_maxf(box->right, spot.x + reach), wh_maxf(box->bottom, spot.y + reach)};
+}
+
 wh_spot wh_step_from(wh_spot from, float radians, float length)
 {
     return (wh_spot){from.x + length * cosf(radians), from.y - length * sinf(radians)};
@@ -51,6 +57,12 @@ wh_spot wh_view_place(const wh_view *view, wh_spot spot)
 {
     return transform(flip(view, spot), view->anchor, view->target, view->scale * cosf(view->turn),
                      view->scale * sinf(view->turn));
+}
+
+wh_spot wh_view_source(const wh_view *view, wh_spot spot)
+{
+    return flip(view, transform(spot, view->target, view->anchor, cosf(view->turn) / view->scale,
+                                -sinf(view->turn) / view->scale));
 }
 
 wh_spot wh_view_minutia(const wh_view *view, int number)
@@ -148,19 +160,27 @@ static whorl_status draw_image(const wh_view *view, whorl_error *error)
     return WHORL_OK;
 }
 
+bool wh_view_flow(const wh_view *view, int x, int y, float reach, wh_spot ends[2])
+{
+    const wh_map_cell *cell = wh_template_cell(view->print.features, x, y);
+    if (!cell || cell->quality == 0)
+        return false;
+    const wh_spot centre = wh_view_place(view, (wh_spot){(float)x, (float)y});
+    const float direction = place_direction(view, wh_angle_radians(cell->flow) / 2);
+    ends[0] = wh_step_from(centre, direction, -reach);
+    ends[1] = wh_step_from(centre, direction, reach);
+    return true;
+}
+
 static void draw_flow(const wh_view *view)
 {
     const whorl_template *features = view->print.features;
     const float dash = FLOW_DASH * view->scale;
     for (int y = WH_MAP_CELL / 2; y < features->map_rows * WH_MAP_CELL; y += WH_MAP_CELL) {
         for (int x = WH_MAP_CELL / 2; x < features->map_columns * WH_MAP_CELL; x += WH_MAP_CELL) {
-            const wh_map_cell *cell = wh_template_cell(features, x, y);
-            if (cell->quality == 0)
-                continue;
-            const wh_spot centre = wh_view_place(view, (wh_spot){(float)x, (float)y});
-            const float direction = place_direction(view, wh_angle_radians(cell->flow) / 2);
-            wh_canvas_line(&view->canvas, wh_step_from(centre, direction, -dash),
-                           wh_step_from(centre, direction, dash), view->scale, FLOW);
+            wh_spot ends[2];
+            if (wh_view_flow(view, x, y, dash, ends))
+                wh_canvas_line(&view->canvas, ends[0], ends[1], view->scale, FLOW);
         }
     }
 }

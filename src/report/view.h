@@ -18,12 +18,25 @@ typedef struct wh_view {
     bool mirrored;  /* flipped left to right about the anchor, before it is turned */
 } wh_view;
 
+typedef struct wh_bounds {
+    float left, top, right, bottom;
+} wh_bounds;
+
+void wh_bounds_include(wh_bounds *box, wh_spot spot, float reach);
+
 wh_spot wh_step_from(wh_spot from, float radians, float length);
 
 /* Where on the canvas a point or a minutia of the template lies, and which way that points. */
 wh_spot wh_view_place(const wh_view *view, wh_spot spot);
 wh_spot wh_view_minutia(const wh_view *view, int number);
 float wh_view_direction(const wh_view *view, int number);
+
+/* The point of the template that lies at a point of the canvas. */
+wh_spot wh_view_source(const wh_view *view, wh_spot spot);
+
+/* A dash along the ridges of the map's cell at this point of the template, in `ends`; false where
+ * there are none. */
+bool wh_view_flow(const wh_view *view, int x, int y, float reach, wh_spot ends[2]);
 
 /* The size of the print's image at WHORL_PPI. There must be one. */
 wh_spot wh_image_extent(whorl_pictured_print print);

@@ -27,6 +27,39 @@ bool wh_is_palm(int position)
     return (position >= 20 && position <= 38) || (position >= 81 && position <= 86);
 }
 
+const char *wh_position_name(int position)
+{
+    static const char *const NAMES[WHORL_POSITION_MAX + 1] = {
+        [0] = "unknown",
+        [1] = "right thumb",
+        [2] = "right index",
+        [3] = "right middle",
+        [4] = "right ring",
+        [5] = "right little",
+        [6] = "left thumb",
+        [7] = "left index",
+        [8] = "left middle",
+        [9] = "left ring",
+        [10] = "left little",
+        [11] = "plain right thumb",
+        [12] = "plain left thumb",
+        [13] = "right four fingers",
+        [14] = "left four fingers",
+        [15] = "both thumbs",
+        [20] = "unknown palm",
+        [21] = "right full palm",
+        [22] = "right writer's palm",
+        [23] = "left full palm",
+        [24] = "left writer's palm",
+        [25] = "right lower palm",
+        [26] = "right upper palm",
+        [27] = "left lower palm",
+        [28] = "left upper palm",
+    };
+    const char *name = position >= 0 && position <= WHORL_POSITION_MAX ? NAMES[position] : NULL;
+    return !name && wh_is_palm(position) ? "palm" : name;
+}
+
 static int skin_of(int position)
 {
     switch (position) {

@@ -7,6 +7,9 @@
 
 bool wh_is_palm(int position);
 
+/* "right thumb"; NULL for a rare code. */
+const char *wh_position_name(int position);
+
 /* False for 0, 18 (unknown friction ridge), 19 (a joint or tip) and the like. */
 bool wh_position_narrows(int position);
 

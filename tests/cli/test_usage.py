@@ -44,7 +44,7 @@ def test_every_command_has_help_whose_examples_are_right_usage(whorl, tmp_path):
         ("synth imgaes d", "did you mean 'images'?"),
         ("synth", "synth images"),
         ("search g p --tpo 3", "did you mean '--top'?"),
-        ("search g p --exh", "did you mean '--exhaustive'?"),
+        ("search g p --exhau", "did you mean '--exhaustive'?"),
         ("search g", "needs GALLERY PATH..."),
         ("verify a b c", "'c' is one too many"),
         ("extract a", "needs --output"),

@@ -1,0 +1,224 @@
+/* What a case report says of the two prints, the markup and the search. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "gallery/gallery.h"
+#include "report/case_report.h"
+#include "whorl/extract.h"
+
+enum {
+    MAX_CORNERS_LISTED = 12
+};
+
+static void begin_facts(wh_writer *out, const char *heading)
+{
+    wh_write_text(out, "<div><h2>%s</h2>\n<table class='facts'>", heading);
+}
+
+static void end_facts(wh_writer *out)
+{
+    wh_write_text(out, "\n</table></div>\n");
+}
+
+static void write_fact(wh_writer *out, const char *label, const char *text)
+{
+    wh_html_fact(out, label);
+    wh_html_text(out, text);
+}
+
+static void write_digest(wh_writer *out, const char *label, const char *hex)
+{
+    wh_html_fact(out, label);
+    wh_write_text(out, "<code>");
+    wh_html_escaped(out, hex);
+    wh_write_text(out, "</code>");
+}
+
+static void write_features(wh_writer *out, const whorl_template *features, bool ppi_assumed)
+{
+    static const char *const ORIGINS[] = {[WHORL_ORIGIN_EXTRACTED] = "found automatically",
+                                          [WHORL_ORIGIN_IMPORTED] = "read from the file",
+                                          [WHORL_ORIGIN_MARKED] = "as marked",
+                                          [WHORL_ORIGIN_SYNTHETIC] = "synthetic"};
+    const whorl_template_info about = whorl_template_describe(features);
+    wh_html_fact(out, "Size");
+    if (about.width > 0 && about.height > 0)
+        wh_write_text(out, "%d × %d pixels at ", about.width, about.height);
+    if (about.ppi_x != about.ppi_y)
+        wh_write_text(out, "%.5g × ", about.ppi_x);
+    wh_write_text(out, "%.5g ppi%s", about.ppi_y, ppi_assumed ? ", <strong>assumed</strong>" : "");
+    wh_html_fact(out, "Minutiae");
+    wh_write_text(out, "%zu, %s", about.minutia_count, ORIGINS[about.origin]);
+}
+
+void wh_case_latent(const wh_dossier *dossier)
+{
+    wh_writer *out = dossier->out;
+    const whorl_case_report *search = dossier->search;
+    begin_facts(out, "Latent");
+    write_fact(out, "File",
+               search->file_name && *search->file_name ? search->file_name : "unnamed");
+    write_digest(out, "SHA-256", search->probe.file->hex);
+    write_features(out, search->probe.features, search->print->ppi_assumed);
+    wh_html_fact(out, "Quality");
+    wh_write_text(out, "%d of 100", whorl_template_describe(search->probe.features).quality);
+    wh_html_fact(out, "Content");
+    wh_write_text(out, "%s, print %zu of the file",
+                  search->print->image ? "an image" : "a template without an image",
+                  search->probe.number);
+    end_facts(out);
+}
+
+static bool write_person(void *user, const whorl_person *person)
+{
+    const wh_dossier *dossier = user;
+    wh_writer *out = dossier->out;
+    for (size_t i = 0; i < person->print_count; i++) {
+        const whorl_stored_print *print = &person->prints[i];
+        if (print->number != dossier->chosen->key)
+            continue;
+        write_fact(out, "File", *print->source_name ? print->source_name : "none");
+        if (*print->source_sha256)
+            write_digest(out, "SHA-256", print->source_sha256);
+        write_features(out, dossier->features, false);
+        wh_html_fact(out, "Person");
+        wh_write_text(out, "<b>");
+        wh_html_text(out, person->id);
+        wh_write_text(out, "</b>, in collection ");
+        wh_html_text(out, person->collection);
+        wh_html_fact(out, "Print");
+        wh_write_text(out, "no. %" PRId64 ", position ", print->number);
+        wh_html_position(out, print->position);
+        wh_html_fact(out, "Enrolled");
+        wh_html_time(out, print->enrolled);
+    }
+    return false;
+}
+
+whorl_status wh_case_candidate(const wh_dossier *dossier, whorl_error *error)
+{
+    if (!dossier->chosen) {
+        wh_write_text(dossier->out,
+                      "<div><h2>Candidate</h2><p><b>The search gave no candidates.</b>"
+                      " That does not exclude anyone.</p></div>\n");
+        return WHORL_OK;
+    }
+    begin_facts(dossier->out, "Candidate");
+    const whorl_listing listing = {
+        .id = dossier->chosen->id, .visit = write_person, .user = (void *)dossier};
+    WH_TRY(whorl_gallery_list(dossier->gallery, &listing, error));
+    end_facts(dossier->out);
+    return WHORL_OK;
+}
+
+static void write_positions(wh_writer *out, const int *positions, size_t count, const char *none)
+{
+    for (size_t i = 0; i < count; i++) {
+        wh_write_text(out, "%s", i ? ", " : "");
+        wh_html_position(out, positions[i]);
+    }
+    wh_write_text(out, "%s", count ? "" : none);
+}
+
+static void write_region(wh_writer *out, const whorl_region *region)
+{
+    if (region->corner_count == 0)
+        wh_write_text(out, "the whole print");
+    else if (region->corner_count > MAX_CORNERS_LISTED)
+        wh_write_text(out, "a polygon of %zu corners, as drawn", region->corner_count);
+    else
+        for (size_t i = 0; i < region->corner_count; i++)
+            wh_write_text(out, "%s(%.0f,&nbsp;%.0f)", i ? " " : "", region->corners[i].x,
+                          region->corners[i].y);
+}
+
+void wh_case_markup(const wh_dossier *dossier)
+{
+    wh_writer *out = dossier->out;
+    const whorl_print *print = dossier->search->print;
+    begin_facts(out, "Markup");
+    wh_html_fact(out, "Region");
+    write_region(out, &print->region);
+    write_fact(out, "Ridges", print->light_ridges ? "light" : "dark");
+    wh_html_fact(out, "Orientation");
+    if (print->orientation.known)
+        wh_write_text(out, "%.4g° ± %.4g°", print->orientation.degrees,
+                      print->orientation.uncertainty);
+    else
+        wh_write_text(out, "unknown");
+    const char *doubt = print->reversal == WHORL_REVERSED_MAYBE ? "perhaps" : "no";
+    write_fact(out, "Reversed", print->reversal == WHORL_REVERSED_YES ? "yes" : doubt);
+    wh_html_fact(out, "Position");
+    if (print->candidates.count)
+        write_positions(out, print->candidates.items, print->candidates.count, "");
+    else
+        wh_html_position(out, print->position);
+    end_facts(out);
+}
+
+static void write_gallery(const wh_dossier *dossier)
+{
+    char *path = realpath(dossier->gallery->folder, NULL);
+    const char *name = path ? strrchr(path, '/') + 1 : dossier->gallery->folder;
+    write_fact(dossier->out, "Gallery", name);
+    wh_write_text(dossier->out, ", %zu print%s", dossier->search->gallery_prints,
+                  dossier->search->gallery_prints == 1 ? "" : "s");
+    free(path);
+}
+
+static void write_steering(wh_writer *out, const whorl_audit_probe *probe,
+                           const whorl_search_options *options)
+{
+    const whorl_steering steering = probe->steering ? *probe->steering : (whorl_steering){0};
+    wh_html_fact(out, "Positions");
+    if (probe->position != WHORL_POSITION_UNKNOWN)
+        wh_html_position(out, probe->position);
+    else if (options->position_count)
+        write_positions(out, options->positions, options->position_count, "");
+    else
+        write_positions(out, steering.sources.items, steering.sources.count, "all");
+    wh_html_fact(out, "Rotation");
+    if (steering.pose.limit_rotation)
+        wh_write_text(out, "within %.4g° of %.4g°", steering.pose.rotation,
+                      steering.pose.orientation);
+    else
+        wh_write_text(out, "any");
+    const char *one_way = steering.pose.mirrored ? "mirrored" : "as it is";
+    write_fact(out, "Tried", steering.either_way ? "as it is, and mirrored" : one_way);
+}
+
+static void write_extraction(wh_writer *out, const whorl_case_report *search)
+{
+    if (!search->print->image)
+        return;
+    wh_html_fact(out, "Extraction");
+    wh_write_text(out, "version %d, %s front end, %s", whorl_extractor_version(),
+                  search->front_end == WHORL_FRONT_END_ADAPTIVE ? "fast" : "usual",
+                  search->print->latent ? "as a scene mark" : "as a clear print");
+}
+
+whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error)
+{
+    wh_writer *out = dossier->out;
+    const whorl_case_report *search = dossier->search;
+    const whorl_search_options options =
+        search->options ? *search->options : (whorl_search_options){0};
+    begin_facts(out, "Settings");
+    write_gallery(dossier);
+    write_fact(out, "Collection", options.collection ? options.collection : "all");
+    write_steering(out, &search->probe, &options);
+    wh_html_fact(out, "Search");
+    wh_write_text(out, "%s, for the best %zu", options.exhaustive ? "exhaustive" : "by short list",
+                  options.top ? options.top : WHORL_DEFAULT_TOP);
+    write_extraction(out, search);
+
+    whorl_bytes encoded;
+    whorl_sha256 digest;
+    WH_TRY(whorl_template_encode(search->probe.features, &encoded, error));
+    const whorl_status status = whorl_sha256_of(encoded.data, encoded.size, &digest, error);
+    whorl_bytes_free(&encoded);
+    WH_TRY(status);
+    write_digest(out, "Template<br>SHA-256", digest.hex);
+    end_facts(out);
+    return WHORL_OK;
+}

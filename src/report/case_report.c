@@ -1,0 +1,224 @@
+/* A case report: gathering what it shows, and the order of its sections. */
+#include "report/case_report.h"
+
+#include <inttypes.h>
+#include <locale.h>
+#include <stdlib.h>
+
+#include "gallery/audit.h"
+
+static const char TITLE[] = "Latent search report";
+
+static void write_or_dash(wh_writer *out, const char *text)
+{
+    wh_html_text(out, text && *text ? text : "—");
+}
+
+/* The first header is repeated on every printed page. */
+static whorl_status write_heading(const wh_dossier *dossier, whorl_error *error)
+{
+    wh_writer *out = dossier->out;
+    const whorl_case_report *search = dossier->search;
+    WH_TRY(wh_html_begin(out, error));
+    const char *const names[] = {search->case_id, search->exhibit, search->file_name};
+    wh_writer subject = {0};
+    wh_write_text(out, "%s", TITLE);
+    for (size_t i = 0; i < WH_COUNT(names); i++) {
+        if (!names[i] || !*names[i])
+            continue;
+        wh_write_text(out, " · ");
+        wh_html_escaped(out, names[i]);
+        wh_write_text(&subject, "%s", subject.size ? " · " : "");
+        wh_html_text(&subject, names[i]);
+    }
+    wh_write_text(out, "</title>\n</head>\n<body>\n<div class='running'><p><span>");
+    wh_write_bytes(out, subject.data, subject.size);
+    out->failed |= subject.failed;
+    wh_writer_discard(&subject);
+
+    const wh_time now = wh_time_now();
+    wh_write_text(out, "</span>");
+    wh_html_time(out, now.text);
+    wh_write_text(out, "</p></div>\n<main>\n<header><h1>%s</h1><p>Whorl %s</p></header>\n", TITLE,
+                  whorl_version());
+    wh_write_text(out, "<dl class='docket'><div><dt>Case<dd>");
+    write_or_dash(out, search->case_id);
+    wh_write_text(out, "</div><div><dt>Exhibit<dd>");
+    write_or_dash(out, search->exhibit);
+    wh_write_text(out, "</div><div><dt>Prepared by<dd>");
+    write_or_dash(out, dossier->gallery->actor);
+    wh_write_text(out, "</div><div><dt>Prepared on<dd>");
+    wh_html_time(out, now.text);
+    wh_write_text(
+        out, "</div></dl>\n<p class='notice'><strong>A candidate is a lead for an examiner, not"
+             " an identification.</strong> The list, scores and pairs here were made by a"
+             " program. The source of the latent may be lower in the list, missing from it, or"
+             " not in the gallery at all.</p>\n");
+    return WHORL_OK;
+}
+
+static whorl_pictured_print latent_of(const wh_dossier *dossier)
+{
+    return (whorl_pictured_print){dossier->search->print->image, dossier->search->probe.features};
+}
+
+static void write_caption(const wh_dossier *dossier, const wh_view *view, enum wh_side side)
+{
+    wh_writer *out = dossier->out;
+    wh_write_text(out, "<figcaption><b>%s</b>", side == WH_PROBE_SIDE ? "Latent" : "Candidate");
+    if (view->mirrored)
+        wh_write_text(out, " · <strong>mirrored left to right</strong>");
+    const int degrees = wh_round(view->turn * 180 / WH_PI);
+    if (degrees)
+        wh_write_text(out, " · turned %d° %s", abs(degrees),
+                      degrees > 0 ? "counter-clockwise" : "clockwise");
+    if (side == WH_PRINT_SIDE && dossier->image_unreadable)
+        wh_write_text(out, " · <strong>its image is missing or damaged</strong>");
+    else if (!view->print.image)
+        wh_write_text(out, " · %s", side == WH_PROBE_SIDE ? "no image" : "no image is on file");
+    wh_write_text(out, "</figcaption></figure>\n");
+}
+
+static void write_scores(const wh_dossier *dossier)
+{
+    wh_writer *out = dossier->out;
+    const whorl_match *match = &dossier->chosen->match;
+    wh_write_text(
+        out,
+        "<dl class='docket scores'><div><dt>Rank<dd>%zu of %zu</div><div><dt>Score<dd>%.2f"
+        "</div><div><dt>Paired minutiae<dd>%zu</div><div><dt>Estimated FMR<dd>",
+        dossier->rank, whorl_candidates_count(dossier->search->candidates), match->score,
+        match->pair_count);
+    wh_html_rate(out, match->fmr);
+    wh_write_text(out, "</div><div><dt>Estimated FPIR<dd>");
+    wh_html_rate(out, dossier->chosen->fpir);
+    wh_write_text(out, "</div></dl>\n");
+}
+
+static whorl_status write_comparison(const wh_dossier *dossier, const wh_view views[WH_SIDES],
+                                     whorl_error *error)
+{
+    wh_writer *out = dossier->out;
+    const whorl_match *match = &dossier->chosen->match;
+    wh_write_text(out, "<section class='whole'><h2>Comparison</h2>\n");
+    write_scores(dossier);
+    wh_write_text(out, "<div class='sides'>\n");
+    for (enum wh_side side = 0; side < WH_SIDES; side++) {
+        wh_write_text(out, "<figure>");
+        WH_TRY(wh_plate_marked(out, views, match, side, error));
+        write_caption(dossier, &views[side], side);
+    }
+    wh_write_text(out,
+                  "</div>\n<p class='legend'>Both are at one scale. Paired minutiae are red and"
+                  " numbered as in the table of pairs; the others are smaller, and blue.");
+    if (match->pair_count > WH_MAX_BADGES)
+        wh_write_text(out, " Only the first %d pairs carry their numbers.", WH_MAX_BADGES);
+    wh_write_text(out, "</p></section>\n");
+    return wh_case_standing(dossier, error);
+}
+
+static void write_bare_images(const wh_dossier *dossier, const wh_view views[WH_SIDES])
+{
+    wh_write_text(
+        dossier->out,
+        "<section class='whole'><h2>The same views, unmarked</h2>\n<div class='sides'>\n");
+    for (enum wh_side side = 0; side < WH_SIDES; side++) {
+        wh_write_text(dossier->out, "<figure>");
+        wh_plate_bare(dossier->out, &views[side], side);
+        write_caption(dossier, &views[side], side);
+    }
+    wh_write_text(dossier->out,
+                  "</div>\n<p class='legend'>The greys are not enhanced. The images are cropped and"
+                  " may be reduced, so examine the original files.</p></section>\n");
+}
+
+static whorl_status write_search(const wh_dossier *dossier, whorl_error *error)
+{
+    wh_writer *out = dossier->out;
+    wh_write_text(out, "<section class='sides whole'><div>");
+    wh_case_markup(dossier);
+    WH_TRY(wh_case_settings(dossier, error));
+    wh_write_text(out, "</div>\n<div><h2>The latent as searched</h2><figure>");
+    WH_TRY(wh_plate_whole(out, latent_of(dossier), &dossier->search->print->region, error));
+    wh_write_text(out,
+                  "<figcaption>Unturned, with all its minutiae%s</figcaption></figure></div>"
+                  "</section>\n",
+                  dossier->search->print->region.corner_count ? " and the region of interest" : "");
+    return WHORL_OK;
+}
+
+static whorl_status write_report(const wh_dossier *dossier, whorl_error *error)
+{
+    wh_writer *out = dossier->out;
+    const whorl_candidate *chosen = dossier->chosen;
+    WH_TRY(write_heading(dossier, error));
+    wh_write_text(out, "<section class='sides whole'>\n");
+    wh_case_latent(dossier);
+    WH_TRY(wh_case_candidate(dossier, error));
+    wh_write_text(out, "</section>\n");
+    if (chosen) {
+        wh_view views[WH_SIDES];
+        WH_TRY(wh_align_views(latent_of(dossier),
+                              (whorl_pictured_print){dossier->image, dossier->features},
+                              &chosen->match, views, error));
+        wh_plate_frame(views, &chosen->match);
+        WH_TRY(write_comparison(dossier, views, error));
+        if (views[WH_PROBE_SIDE].print.image || views[WH_PRINT_SIDE].print.image)
+            write_bare_images(dossier, views);
+        wh_case_pairs(dossier);
+        wh_case_candidates(dossier);
+    }
+    WH_TRY(write_search(dossier, error));
+    WH_TRY(wh_case_decisions(dossier, error));
+    wh_write_text(out, "<footer><p>Examiner, date</p><p>Verifier, date</p></footer>\n"
+                       "<p class='end'>End of report</p>\n</main>\n</body>\n</html>\n");
+    return WHORL_OK;
+}
+
+static whorl_status choose(wh_dossier *dossier, whorl_error *error)
+{
+    const whorl_case_report *search = dossier->search;
+    const size_t count = whorl_candidates_count(search->candidates);
+    while (!dossier->chosen && dossier->rank < count) {
+        const whorl_candidate *next = whorl_candidates_at(search->candidates, dossier->rank++);
+        if (!search->candidate || next->key == search->candidate)
+            dossier->chosen = next;
+    }
+    if (search->candidate && !dossier->chosen)
+        return wh_fail(error, WHORL_ERR_NOT_FOUND, "print %" PRId64 " is not in the candidate list",
+                       search->candidate);
+    if (!dossier->chosen)
+        return WHORL_OK;
+    const int64_t print = dossier->chosen->key;
+    WH_TRY(whorl_gallery_template(dossier->gallery, print, &dossier->features, error));
+    const whorl_status status = whorl_gallery_image(dossier->gallery, print, &dossier->image, NULL);
+    dossier->image_unreadable = status != WHORL_OK && status != WHORL_ERR_NOT_FOUND;
+    return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
+}
+
+whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *report,
+                               whorl_bytes *html, whorl_error *error)
+{
+    *html = (whorl_bytes){0};
+    if (!report->probe.file || !report->probe.features || !report->print || !report->candidates)
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "a report needs the probe's digest, print and features, and its candidates");
+    /* The calling program's locale might put decimal commas into the figures' coordinates. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return wh_fail_memory(error);
+    const locale_t callers = uselocale(plain);
+    wh_writer out = {0};
+    wh_dossier dossier = {.gallery = gallery, .search = report, .out = &out};
+    whorl_status status = choose(&dossier, error);
+    if (status == WHORL_OK)
+        status = write_report(&dossier, error);
+    if (status == WHORL_OK)
+        status = wh_writer_finish(&out, html, error);
+    wh_writer_discard(&out);
+    whorl_image_free(dossier.image);
+    whorl_template_free(dossier.features);
+    uselocale(callers);
+    freelocale(plain);
+    return status;
+}

@@ -1,0 +1,86 @@
+/* A case report's tables of pairs and of candidates. */
+#include <inttypes.h>
+
+#include "report/case_report.h"
+
+enum {
+    BLOCK_ROWS = 12 /* two tables stand side by side, and a page may end after any such block */
+};
+
+static void write_minutia(wh_writer *out, const whorl_template *features, size_t number)
+{
+    static const char *const TYPES[] = {[WHORL_MINUTIA_UNKNOWN] = "–",
+                                        [WHORL_MINUTIA_ENDING] = "E",
+                                        [WHORL_MINUTIA_BIFURCATION] = "B"};
+    const whorl_minutia minutia = whorl_template_minutia(features, number);
+    wh_write_text(out, "<td>%.0f<td>%.0f<td>%ld°<td>%s", minutia.x, minutia.y,
+                  lround(minutia.angle) % 360, TYPES[minutia.type]);
+}
+
+static void write_pairs(const wh_dossier *dossier, size_t first, size_t end)
+{
+    static const char COLUMNS[] = "<th>x<th>y<th>Angle<th>Type";
+    wh_writer *out = dossier->out;
+    if (first == end)
+        return;
+    wh_write_text(out,
+                  "<table class='list pairs'><thead><tr><td><th colspan='4'>Latent"
+                  "<th colspan='4'>Candidate<tr><th>Pair%s%s<tbody>\n",
+                  COLUMNS, COLUMNS);
+    for (size_t i = first; i < end; i++) {
+        const whorl_pair pair = dossier->chosen->match.pairs[i];
+        wh_write_text(out, "<tr><th>%zu", i + 1);
+        write_minutia(out, dossier->search->probe.features, pair.probe);
+        write_minutia(out, dossier->features, pair.print);
+        wh_write_text(out, "\n");
+    }
+    wh_write_text(out, "</table>\n");
+}
+
+void wh_case_pairs(const wh_dossier *dossier)
+{
+    wh_writer *out = dossier->out;
+    const size_t count = dossier->chosen->match.pair_count;
+    wh_write_text(out, "<section><h2>Paired minutiae</h2>\n<p class='legend lead'>%s</p>\n",
+                  count ? "In each image's own pixels, from its top left corner, before any turning"
+                          " or mirroring. Angles run counter-clockwise from the right. E is a ridge"
+                          " ending and B a bifurcation."
+                        : "No minutiae were paired.");
+    for (size_t first = 0; first < count; first += (size_t)2 * BLOCK_ROWS) {
+        const size_t rows = wh_min_size(count - first, (size_t)2 * BLOCK_ROWS);
+        const size_t middle = first + (rows + 1) / 2;
+        wh_write_text(out, "<div class='sides whole'>");
+        write_pairs(dossier, first, middle);
+        write_pairs(dossier, middle, first + rows);
+        wh_write_text(out, "</div>\n");
+    }
+    wh_write_text(out, "</section>\n");
+}
+
+void wh_case_candidates(const wh_dossier *dossier)
+{
+    wh_writer *out = dossier->out;
+    const whorl_candidates *list = dossier->search->candidates;
+    wh_write_text(
+        out, "<section><h2>Candidate list</h2>\n<p class='legend lead'>FMR estimates the chance"
+             " that one unrelated print scores as high, and FPIR that any of those searched"
+             " does. Neither is the chance that a candidate is, or is not, the source.</p>\n"
+             "<table class='list candidates'><thead><tr><th>Rank<th>Person<th>Position"
+             "<th>Print<th>Score<th>Pairs<th>FMR<th>FPIR<th>Turn<tbody>\n");
+    for (size_t i = 0; i < whorl_candidates_count(list); i++) {
+        const whorl_candidate *each = whorl_candidates_at(list, i);
+        wh_write_text(out, "<tr%s><th>%zu<td>", each == dossier->chosen ? " class='chosen'" : "",
+                      i + 1);
+        wh_html_text(out, each->id);
+        wh_write_text(out, "<td>");
+        wh_html_position(out, each->position);
+        wh_write_text(out, "<td>%" PRId64 "<td>%.2f<td>%zu<td>", each->key, each->match.score,
+                      each->match.pair_count);
+        wh_html_rate(out, each->match.fmr);
+        wh_write_text(out, "<td>");
+        wh_html_rate(out, each->fpir);
+        wh_write_text(out, "<td>%s%ld°\n", each->match.mirrored ? "mirrored, " : "",
+                      lround(each->match.rotation));
+    }
+    wh_write_text(out, "</table></section>\n");
+}
