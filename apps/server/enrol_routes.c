@@ -6,6 +6,7 @@
 #include "evidence.h"
 #include "routes.h"
 #include "text.h"
+#include "unsolved.h"
 
 typedef struct enrolment {
     const arguments *args;
@@ -69,24 +70,6 @@ static whorl_status store_files(const request *call, enrolment *run, whorl_error
     const whorl_status status = whorl_ingest_bytes(call->host->path, files, count, &options, error);
     free(files);
     return status;
-}
-
-/* The prints are stored by now, so a failure here is told beside the results. */
-static json_t *search_unsolved_latents(request *call)
-{
-    const whorl_run_options options = run_options(&call->args, (whorl_progress){0});
-    whorl_gallery *gallery;
-    whorl_latent_run run;
-    whorl_error error;
-    whorl_status status = request_gallery(call, WHORL_GALLERY_WRITE, &gallery, &error);
-    request_release_worker(call);
-    pthread_mutex_lock(&call->host->latents_lock);
-    if (status == WHORL_OK)
-        status = whorl_latents_search(gallery, &options, &run, &error);
-    pthread_mutex_unlock(&call->host->latents_lock);
-    if (status != WHORL_OK)
-        return json_pack("{so}", "error", error_to_json(whorl_status_code(status), error.message));
-    return latent_run_to_json(&run);
 }
 
 whorl_status post_enroll(request *call, whorl_error *error)

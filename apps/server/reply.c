@@ -1,5 +1,6 @@
 #include "reply.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,7 @@
 #include "text.h"
 
 #define CONTENT_SECURITY_POLICY                                                                    \
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "        \
+    "default-src 'none'; script-src 'self'; style-src 'self' %s; img-src 'self' blob: data:; "     \
     "connect-src 'self'; frame-src blob:; base-uri 'none'; form-action 'none'; "                   \
     "frame-ancestors 'none'"
 
@@ -19,7 +20,6 @@ static const struct {
     unsigned status; /* 0 for any */
     const char *name, *value;
 } HEADERS[] = {
-    {0, "Content-Security-Policy", CONTENT_SECURITY_POLICY},
     {0, "X-Content-Type-Options", "nosniff"},
     {0, "Referrer-Policy", "no-referrer"},
     {0, "Cross-Origin-Resource-Policy", "same-origin"},
@@ -111,6 +111,17 @@ static bool add_header(struct MHD_Response *response, const char *name, const ch
     return !value || MHD_add_response_header(response, name, value) == MHD_YES;
 }
 
+/* A report that the page shows is under the page's policy as well as its own. */
+static bool add_policy(struct MHD_Response *response)
+{
+    whorl_style_source report;
+    if (whorl_report_style_source(&report, NULL) != WHORL_OK)
+        return false;
+    char policy[sizeof CONTENT_SECURITY_POLICY + sizeof report.text];
+    snprintf(policy, sizeof policy, CONTENT_SECURITY_POLICY, report.text);
+    return add_header(response, "Content-Security-Policy", policy);
+}
+
 enum MHD_Result reply_send(reply *answer, struct MHD_Connection *connection)
 {
     struct MHD_Response *response = MHD_create_response_from_buffer(
@@ -119,7 +130,7 @@ enum MHD_Result reply_send(reply *answer, struct MHD_Connection *connection)
     if (!response)
         return MHD_NO;
     answer->body = (whorl_bytes){0};
-    bool whole = add_header(response, "Content-Type", answer->type) &&
+    bool whole = add_policy(response) && add_header(response, "Content-Type", answer->type) &&
                  add_header(response, "Allow", answer->allow);
     for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
         if (HEADERS[i].status == 0 || HEADERS[i].status == answer->status)

@@ -22,9 +22,8 @@ static whorl_status handle(request *call, whorl_error *error)
     call->args = arguments_for(call);
     TRY(form_end(&call->given, error));
     TRY(fields_follow(&call->given, call->route, &call->args, error));
-    call->has_worker = call->route->needs_worker;
-    if (call->has_worker)
-        call->args.threads = load_begin_turn(&call->host->held);
+    if (call->route->needs_worker)
+        request_take_worker(call);
     return call->route->handle(call, error);
 }
 
@@ -46,6 +45,13 @@ void request_answer(request *call)
         console_say("%s: %s", call->route->path, error.message);
     request_release_worker(call);
     close_gallery(call);
+}
+
+void request_take_worker(request *call)
+{
+    if (!call->has_worker)
+        call->args.threads = load_begin_turn(&call->host->held);
+    call->has_worker = true;
 }
 
 void request_release_worker(request *call)

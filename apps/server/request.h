@@ -29,8 +29,9 @@ typedef struct request {
  * Afterwards there is an answer. */
 void request_answer(request *call);
 
-/* Lets another request have the worker, before a wait. */
+/* Lets another request have the worker, before a wait; and waits for one again. */
 void request_release_worker(request *call);
+void request_take_worker(request *call);
 
 /* The gallery, acting as the caller, until the handler returns. Asking to write after asking to
  * read replaces the handle. */

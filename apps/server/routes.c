@@ -45,6 +45,23 @@ const route routes[] = {
                FLAG_FAST, FLAG_NO_IMAGES, FLAG_NO_SEARCH, FLAG_FPIR}},
     {"POST", "remove", post_remove, .role = ROLE_ADMIN, .needs_worker = true,
      .flags = {FLAG_ID, FLAG_RECORD}},
+
+    {"GET", "decisions", get_decisions, .role = ROLE_SEARCH, .texts = {"probe"}},
+    {"POST", "decisions", post_decision, .role = ROLE_SEARCH,
+     .texts = {"probe", "probe_print", "latent", "print", "conclusion", "note", "examiner"}},
+    {"POST", "decisions/{decision}/verifications", post_verification, .role = ROLE_SEARCH,
+     .texts = {"conclusion", "note", "examiner"}},
+    {"GET", "latents", get_latents, .role = ROLE_SEARCH,
+     .texts = {"after", "limit"}, .flags = {FLAG_CASE}},
+    {"POST", "latents", post_latent, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS, "name"},
+     .flags = {PROBE_FLAGS, FLAG_CASE, FLAG_EXHIBIT, FLAG_ROTATION, FLAG_POSITION, FLAG_NO_SEARCH,
+               FLAG_FPIR}},
+    {"GET", "latents/{latent}", get_latent, .role = ROLE_SEARCH},
+    {"GET", "latents/{latent}/file", get_latent_file, .role = ROLE_SEARCH, .needs_worker = true},
+    {"POST", "report", post_report, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS},
+     .flags = {PROBE_FLAGS, SEARCH_FLAGS, FLAG_CANDIDATE, FLAG_CASE, FLAG_EXHIBIT}},
 };
 /* clang-format on */
 
