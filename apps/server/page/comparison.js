@@ -142,9 +142,10 @@ async function showCandidate() {
     showEvidence(shown);
     part('print-title').replaceChildren(quoted(shown.id));
     part('print-facts').textContent = positionName(shown.position);
-    part('print-warnings').textContent = shown.has_image ? '' : 'No image is kept: minutiae only';
+    part('print-warnings').textContent = '';
 
     print = await loading.run(signal => loadPrint(shown, signal));
+    part('print-warnings').textContent = print.image ? '' : 'No image is kept: minutiae only';
     part('print-facts').append(` · ${Math.round(print.ppi)} ppi`);
     viewers.print.show({...print, focus: focusOn('print', print.placement)});
     showLatent();

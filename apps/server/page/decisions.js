@@ -27,9 +27,9 @@ const decisionsOn = print => decisions.filter(each => each.print === print);
 
 async function refresh() {
     const probe = latent?.inspection.sha256;
+    /** @type {{decisions: Decision[]}} */
     const answer = await listing.run(signal => json(get('decisions', {probe}, {signal})));
-    decisions = answer.decisions;
-    decisions.sort((a, b) => a.decision - b.decision);
+    decisions = answer.decisions.filter(each => (each.probe_print ?? 1) === latent?.print);
     render();
 }
 
@@ -60,11 +60,12 @@ async function verify(decision) {
  * @param {Opinion} opinion
  * @param {Node|string} ending
  */
-function describe({conclusion, examiner, time, note}, ending) {
+function describe({conclusion, examiner, time, note, note_erased}, ending) {
     return make(
         'div', {className: 'opinion'}, make('span', {className: `tag ${conclusion}`}, conclusion),
         make('b', {}, quoted(examiner)), make('time', {dateTime: time}, minute(time)), ending,
-        note ? make('p', {dir: 'auto'}, note) : '');
+        note ? make('p', {dir: 'auto'}, note) : '',
+        note_erased ? make('p', {className: 'muted'}, 'The note has been erased.') : '');
 }
 
 /** @param {Decision} decision */
@@ -74,7 +75,9 @@ function makeEntry(decision) {
         const [className, text] = each.agrees ? ['agrees', 'Verified'] : ['disagrees', 'Disagrees'];
         return describe(each, make('b', {className}, text));
     });
-    return make('li', {}, describe(decision, make('button', {onclick}, 'Verify…')), ...checks);
+    const ending = decision.superseded ? make('span', {className: 'muted'}, 'Superseded') :
+                                         make('button', {onclick}, 'Verify…');
+    return make('li', {}, describe(decision, ending), ...checks);
 }
 
 function render() {
@@ -96,6 +99,7 @@ async function record() {
     try {
         await post('decisions', {
             probe: latent.inspection.sha256,
+            probe_print: latent.inspection.prints.length > 1 ? latent.print : null,
             print: decided.print,
             latent: latent.filing?.latent,
             conclusion: String(answers.get('conclusion')),

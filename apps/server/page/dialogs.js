@@ -6,6 +6,9 @@ import {explain} from './notices.js';
 /** @param {string} id */
 export const dialog = id => find(`#${id}`, HTMLDialogElement);
 
+/** @param {Element} box */
+const working = box => box.querySelector('form[aria-busy=true]') !== null;
+
 /**
  * Shows a dialog's form until `accept` succeeds or it is cancelled. A failure is shown in the
  * form, which keeps what was typed.
@@ -21,14 +24,11 @@ export function ask(id, accept = () => {}) {
     box.showModal();
 
     return new Promise(resolve => {
-        let working = false;
-        box.oncancel = event => working && event.preventDefault();
         box.onclose = () => box.open || resolve(false);
         form.onsubmit = async event => {
             event.preventDefault();
-            if (working) return;
+            if (working(box)) return;
             const answers = new FormData(form);
-            working = true;
             form.ariaBusy = 'true';
             try {
                 await accept(name => String(answers.get(name) ?? '').trim());
@@ -37,7 +37,6 @@ export function ask(id, accept = () => {}) {
             } catch (error) {
                 problem.textContent = explain(error);
             } finally {
-                working = false;
                 form.ariaBusy = 'false';
             }
         };
@@ -56,6 +55,9 @@ export function confirmLoss({title, subject, consequence, verb}, action) {
 }
 
 export function startDialogs() {
-    for (const closer of document.querySelectorAll('dialog [data-close]'))
-        closer.addEventListener('click', () => closer.closest('dialog')?.close());
+    // What has been sent can no longer be cancelled.
+    for (const box of document.querySelectorAll('dialog')) {
+        box.addEventListener('cancel', event => working(box) && event.preventDefault());
+        box.querySelector('[data-close]')?.addEventListener('click', () => working(box) || box.close());
+    }
 }

@@ -4,6 +4,7 @@ import {ApiError, json, post} from './api.js';
 import {button, find, input, make, onPicked, part, quoted, select} from './dom.js';
 import {refreshGallery} from './gallery.js';
 import {explain, notify} from './notices.js';
+import {announceLeads} from './unsolved.js';
 import {counted, NAMED_POSITIONS, positionName} from './words.js';
 
 /** @typedef {import('./dropping.js').Dropped} Dropped */
@@ -42,7 +43,9 @@ async function enrolOne(dropped) {
             ppi: input('enrol-ppi').value.trim(),
             if_taken: select('if-taken').value,
         }));
-        return answer.results[0];
+        announceLeads(answer.latent_search);
+        const [result] = answer.results;
+        return {...result, outcome: result.outcome.replace('_', ' ')};
     } catch (error) {
         if (error instanceof ApiError && error.general) throw error;
         return {outcome: 'skipped', error: {message: explain(error)}};

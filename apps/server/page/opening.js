@@ -7,6 +7,7 @@ import {Latent, latent, setLatent} from './latent.js';
 import {Latest} from './latest.js';
 import {attempt, clearNotices, notify} from './notices.js';
 import {showScreen} from './screens.js';
+import {orientationWithin} from './steering.js';
 import {thumbnail} from './thumbnails.js';
 import {minutiaCount, positionName} from './words.js';
 
@@ -30,12 +31,12 @@ export async function mayDiscard() {
 async function choosePrint(file, prints) {
     if (prints.length === 1) return 1;
     part('print-choices').replaceChildren(...prints.map((each, i) => {
-        const load = () => post('convert', {file, print: i + 1, to: 'png'});
+        const load = async () => each.has_image ? blob(post('convert', {file, print: i + 1, to: 'png'})) : null;
         const {minutiae} = each.markup;
         return make(
             'label', {className: 'print'},
             make('input', {type: 'radio', name: 'print', value: `${i + 1}`, checked: i === 0}),
-            thumbnail(each.has_image ? load : null), make('b', {}, `Print ${i + 1}`),
+            thumbnail(load), make('b', {}, `Print ${i + 1}`),
             make('span', {}, positionName(each.position)),
             make('span', {}, minutiae ? minutiaCount(minutiae.length) : 'Not marked'));
     }));
@@ -45,9 +46,25 @@ async function choosePrint(file, prints) {
 }
 
 /**
+ * A latent kept from the command line may have limits that are no part of its markup.
+ * @param {KeptWork} kept
+ * @param {FilePrint} stated
+ * @returns {Work}
+ */
+function keptWork({markup, ppi, rotation, positions}, stated) {
+    const degrees = markup.orientation?.degrees ?? 0;
+    return {
+        ...markup,
+        ppi: ppi === stated.ppi ? null : ppi,
+        positions: positions ?? markup.positions,
+        orientation: rotation === null ? markup.orientation : orientationWithin(degrees, rotation),
+    };
+}
+
+/**
  * @param {File} file
  * @param {AbortSignal} signal
- * @param {KeptLatent & {print: number, ppi: number|null, markup: Markup}} [kept]
+ * @param {KeptLatent & KeptWork} [kept]
  */
 async function load(file, signal, kept) {
     /** @type {Inspection} */
@@ -58,7 +75,7 @@ async function load(file, signal, kept) {
     const image = stated.has_image ?
         await bitmap(post('convert', {file, print, to: 'png'}, {signal})) :
         null;
-    const work = kept && {...kept.markup, ppi: kept.ppi === stated.ppi ? null : kept.ppi};
+    const work = kept && keptWork(kept, stated);
     return Object.assign(new Latent(file, inspection, print, image, work), {filing: kept ?? null});
 }
 
@@ -93,7 +110,7 @@ export function openKept(number) {
     return open(async signal => {
         const kept = await json(get(`latents/${number}`, {}, {signal}));
         const bytes = await blob(get(`latents/${number}/file`, {}, {signal}));
-        return load(new File([bytes], kept.source_name), signal, kept);
+        return load(new File([bytes], kept.source_name ?? kept.name), signal, kept);
     });
 }
 

@@ -5,6 +5,7 @@ import {ask} from './dialogs.js';
 import {button, download, input} from './dom.js';
 import {latent, latentChanged, LEAST_MINUTIAE} from './latent.js';
 import {attempt, notify} from './notices.js';
+import {announceLeads} from './unsolved.js';
 import {stem} from './words.js';
 
 export function saveEfs() {
@@ -33,7 +34,8 @@ function keep() {
         const answer = await json(post('latents', {...kept.probe(), ...names}));
         kept.filing = {...names, latent: answer.latent};
         kept.markSaved(work);
-        notify(`Kept as latent ${answer.latent}, revision ${answer.revision}.`);
+        notify(`${answer.changed ? 'Kept' : 'Already kept'} as latent ${answer.latent}, revision ${answer.revision}.`);
+        announceLeads(answer.latent_search);
     });
 }
 

@@ -29,12 +29,18 @@ function togglePosition(position) {
     latent.edit({positions: [...positions].sort((a, b) => a - b)});
 }
 
+/**
+ * @param {number} degrees Where the tip points.
+ * @param {number} limit How far a search may turn from there, either way.
+ */
+export function orientationWithin(degrees, limit) {
+    const uncertainty = clamp(limit - ENROLLED_TILT, USUAL_UNCERTAINTY, 180 - ENROLLED_TILT);
+    return {degrees: signed(degrees), uncertainty};
+}
+
 function readRotation() {
-    const limit = input('rotation').valueAsNumber || 0;
-    const orientation = {
-        degrees: signed(input('tip').valueAsNumber || 0),
-        uncertainty: clamp(limit - ENROLLED_TILT, USUAL_UNCERTAINTY, 180 - ENROLLED_TILT),
-    };
+    const orientation =
+        orientationWithin(input('tip').valueAsNumber || 0, input('rotation').valueAsNumber || 0);
     latent?.edit({orientation: input('limit-rotation').checked ? orientation : null});
     showRotation(true);
 }

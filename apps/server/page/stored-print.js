@@ -5,16 +5,29 @@ import {sheetSize} from './latent.js';
 /** @typedef {import('./viewer.js').Scene & {minutiae: Minutia[], ppi: number}} PrintScene */
 
 /**
+ * A search does not say whether the gallery keeps a candidate's image, but the person's entry does.
+ * @param {ListedPrint|Candidate} listed
+ * @param {AbortSignal} [signal]
+ */
+export async function hasImage(listed, signal) {
+    if ('has_image' in listed) return listed.has_image;
+    /** @type {{people: Person[]}} */
+    const {people} = await json(get('people', {id: listed.id}, {signal}));
+    return people.some(({prints}) => prints.some(each => each.print === listed.print && each.has_image));
+}
+
+/**
  * An enrolled print, ready for a viewer.
- * @param {{print: number, has_image: boolean}} listed
+ * @param {ListedPrint|Candidate} listed
  * @param {AbortSignal} signal
  * @returns {Promise<PrintScene>}
  */
-export async function loadPrint({print, has_image}, signal) {
+export async function loadPrint(listed, signal) {
+    const path = `prints/${listed.print}`;
     /** @type {[StoredPrint, ImageBitmap|null]} */
     const [stored, image] = await Promise.all([
-        json(get(`prints/${print}`, {}, {signal})),
-        has_image ? bitmap(get(`prints/${print}/image`, {}, {signal})) : null,
+        json(get(path, {}, {signal})),
+        hasImage(listed, signal).then(kept => kept ? bitmap(get(`${path}/image`, {}, {signal})) : null),
     ]);
     const {minutiae, ppi_x, ppi_y} = stored;
     const size = sheetSize(stored, minutiae);

@@ -2,12 +2,15 @@
 
 import {blob, get} from './api.js';
 import {make} from './dom.js';
+import {hasImage} from './stored-print.js';
+
+/** @typedef {() => Promise<Blob|null>} Source Null if there is no image. */
 
 const SIZE = 160;
 /** Leaves the browser's other connections, and the server's queue, to the examiner's work. */
 const LANES = 2;
 
-/** @type {WeakMap<Element, () => Promise<Response>>} */
+/** @type {WeakMap<Element, Source>} */
 const sources = new WeakMap();
 const lanes = Array.from({length: LANES}, () => Promise.resolve());
 let turn = 0;
@@ -17,7 +20,9 @@ async function fill(frame) {
     const source = sources.get(frame);
     if (!source || !frame.isConnected) return;
     try {
-        const src = URL.createObjectURL(await blob(source()));
+        const picture = await source();
+        if (!picture) return frame.append('No image');
+        const src = URL.createObjectURL(picture);
         const release = () => URL.revokeObjectURL(src);
         frame.append(make('img', {src, alt: '', draggable: false, onload: release, onerror: release}));
     } catch {
@@ -36,18 +41,17 @@ const watcher = new IntersectionObserver(entries => {
 
 /**
  * A frame that fetches its picture on coming into view.
- * @param {(() => Promise<Response>)|null} source
+ * @param {Source} source
  */
 export function thumbnail(source) {
-    const frame = make('span', {className: 'thumbnail'}, source ? '' : 'No image');
-    if (source) {
-        sources.set(frame, source);
-        watcher.observe(frame);
-    }
+    const frame = make('span', {className: 'thumbnail'});
+    sources.set(frame, source);
+    watcher.observe(frame);
     return frame;
 }
 
-/** @param {{print: number, has_image: boolean}} stored */
-export function printThumbnail({print, has_image}) {
-    return thumbnail(has_image ? () => get(`prints/${print}/image`, {size: SIZE}) : null);
+/** @param {ListedPrint|Candidate} listed */
+export function printThumbnail(listed) {
+    const path = `prints/${listed.print}/image`;
+    return thumbnail(async () => await hasImage(listed) ? blob(get(path, {size: SIZE})) : null);
 }

@@ -53,7 +53,6 @@
  * @property {string} id
  * @property {number} position
  * @property {number} print
- * @property {boolean} has_image
  * @property {number} score
  * @property {number} fmr
  * @property {number} fpir
@@ -95,10 +94,17 @@
  * @property {ListedPrint[]} prints
  */
 
-/** @typedef {{time: string, examiner: string, conclusion: Conclusion, note: string}} Opinion */
+/**
+ * @typedef {object} Opinion
+ * @property {string} time
+ * @property {string} examiner
+ * @property {Conclusion} conclusion
+ * @property {string} note
+ * @property {boolean} note_erased
+ */
 
 /**
- * @typedef {Opinion & {decision: number, print: number,
+ * @typedef {Opinion & {decision: number, print: number, probe_print: number|null, superseded: boolean,
  *                      verifications: (Opinion & {agrees: boolean})[]}} Decision
  */
 
@@ -109,11 +115,22 @@
  * @property {string} exhibit
  * @property {string} name
  * @property {string} added
- * @property {boolean} solved
+ * @property {string|null} solved When.
  * @property {string|null} id
  * @property {number} revision
  * @property {number} waiting_hits
- * @property {string} source_name
+ * @property {string|null} source_name
  */
+
+/**
+ * @typedef {object} KeptWork
+ * @property {number} print
+ * @property {number|null} ppi
+ * @property {Markup} markup
+ * @property {number|null} rotation Null if it follows from the markup.
+ * @property {number[]|null} positions Likewise.
+ */
+
+/** @typedef {{new_hits?: number, error?: {message: string}}} LatentSearch */
 
 /** @typedef {{outcome: string, id?: string, notes?: string[], error?: {message: string}}} Outcome */

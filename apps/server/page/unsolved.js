@@ -1,10 +1,17 @@
 // The latents that the gallery keeps.
 
 import {make, part, quoted} from './dom.js';
+import {notify} from './notices.js';
 import {openKept} from './opening.js';
 import {Pager} from './pager.js';
 import {currentScreen, screenChanged} from './screens.js';
 import {counted, minute} from './words.js';
+
+/** @param {LatentSearch} [searched] The search of unsolved latents that followed a change. */
+export function announceLeads({new_hits, error} = {}) {
+    if (error) notify(`The unsolved latents were not searched: ${error.message}`, 'warning');
+    else if (new_hits) notify('A new lead is waiting under Unsolved.', 'warning');
+}
 
 /** @param {KeptLatent} kept */
 function state({solved, id, waiting_hits}) {

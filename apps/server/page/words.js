@@ -43,9 +43,6 @@ export function counted(count, one, many = `${one}s`) {
 /** @param {number} count */
 export const minutiaCount = count => counted(count, 'minutia', 'minutiae');
 
-/** @param {string} text */
-export const capitalised = text => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** @param {number} bytes */
 export const megabytes = bytes => `${Number((bytes / 2 ** 20).toPrecision(3))} MB`;
 
