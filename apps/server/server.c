@@ -151,6 +151,7 @@ whorl_status server_run(const arguments *args, whorl_error *error)
                             [RESOURCE_JOBS] = (size_t)workers + (size_t)args->max_queue,
                             [RESOURCE_BODY_BYTES] = LARGEST_BODIES_AT_ONCE * max_body},
                  .workers = workers},
+        .unlogged = {.lock = PTHREAD_MUTEX_INITIALIZER, .written = PTHREAD_COND_INITIALIZER},
         .latents_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     listener place = {.socket = -1};

@@ -4,6 +4,7 @@
 
 #include "load.h"
 #include "metrics.h"
+#include "scribe.h"
 #include "tokens.h"
 
 typedef struct server {
@@ -13,6 +14,7 @@ typedef struct server {
     tokens accepted;
     load held;
     metrics *counted;
+    scribe unlogged;
     whorl_resident *resident;
     whorl_extractor *extractor;
     whorl_liveness_model *model;  /* or NULL */

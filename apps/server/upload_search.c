@@ -69,9 +69,8 @@ static whorl_status log_search(request *call, const upload *sent,
                                         .number = sent->number,
                                         .features = sent->in.features,
                                         .steering = &sent->in.examined.steering};
-    whorl_audit *log;
-    TRY(request_log(call, &log, error));
-    return whorl_audit_searches(log, &searched, 1, options, &found->candidates, error);
+    const whorl_audit_search entry = {call->caller.name, searched, options, found->candidates};
+    return scribe_log(call, &entry, error);
 }
 
 static size_t count_pixels(const whorl_input *input)

@@ -56,6 +56,18 @@ whorl_status whorl_audit_together(whorl_audit *log, const whorl_audit_probe *pro
                                   const whorl_search_options *options,
                                   const whorl_fused_list *people, whorl_error *error);
 
+/* One search among others that have nothing in common. It owns nothing. */
+typedef struct whorl_audit_search {
+    const char *actor; /* NULL for the gallery handle's */
+    whorl_audit_probe probe;
+    const whorl_search_options *options;
+    const whorl_candidates *candidates;
+} whorl_audit_search;
+
+/* Logs all or none, and waits for the disk only once: for a program that serves many people. */
+whorl_status whorl_audit_group(whorl_audit *log, const whorl_audit_search *searches, size_t count,
+                               whorl_error *error);
+
 /* An event of the caller's own, such as an examiner's decision. Only `kind` is required. */
 typedef struct whorl_audit_event {
     const char *kind; /* lower-case letters and underscores, such as "verification" */

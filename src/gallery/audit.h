@@ -45,6 +45,7 @@ typedef struct wh_event {
     const char *kind;
     int64_t person, record, latent;
     const char *probe, *details, *candidates;
+    const char *actor; /* for wh_audit_add, if not the gallery handle's */
 } wh_event;
 
 /* A print's person and record, or zeros if it has been erased. Inside the gallery's transaction. */

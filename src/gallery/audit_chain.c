@@ -118,7 +118,7 @@ whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *
     decimal person, record, latent;
     const wh_span fields[WH_AUDIT_FIELDS] = {
         [WH_AUDIT_TIME] = span_of(now.text),
-        [WH_AUDIT_ACTOR] = span_of(log->gallery->actor),
+        [WH_AUDIT_ACTOR] = span_of(event->actor ? event->actor : log->gallery->actor),
         [WH_AUDIT_KIND] = span_of(event->kind),
         [WH_AUDIT_VERSION] = span_of(whorl_version()),
         [WH_AUDIT_PERSON] = spell(event->person, &person),

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gallery/admission.h"
 #include "gallery/audit.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
 /* An entry's texts, which it owns. */
 typedef struct draft {
     char *probe, *details, *candidates;
+    const char *actor; /* borrowed */
 } draft;
 
 /* The template's hash stands for all that went into it: resolution, region, markup, extractor. */
@@ -78,8 +80,9 @@ static char *spell_candidates(wh_database *database, const whorl_candidates *lis
     json_t *array = json_array();
     for (size_t i = 0; i < whorl_candidates_count(list); i++) {
         const whorl_candidate *each = whorl_candidates_at(list, i);
-        array = wh_json_appended(array, wh_audit_candidate(wh_audit_owner(database, each->key).person, each->key,
-                                                   each->match.score));
+        array =
+            wh_json_appended(array, wh_audit_candidate(wh_audit_owner(database, each->key).person,
+                                                       each->key, each->match.score));
     }
     return wh_audit_json(array);
 }
@@ -106,7 +109,8 @@ static whorl_status add_drafts(whorl_audit *log, const draft *drafts, size_t cou
         const wh_event search = {.kind = "search",
                                  .probe = each->probe,
                                  .details = each->details,
-                                 .candidates = each->candidates};
+                                 .candidates = each->candidates,
+                                 .actor = each->actor};
         WH_TRY(wh_audit_add(log, &search, error));
     }
     return WHORL_OK;
@@ -128,19 +132,38 @@ static whorl_status submit_drafts(whorl_audit *log, draft *drafts, size_t count,
     return status;
 }
 
-whorl_status whorl_audit_searches(whorl_audit *log, const whorl_audit_probe *probes, size_t count,
-                                  const whorl_search_options *options,
-                                  whorl_candidates *const *lists, whorl_error *error)
+whorl_status whorl_audit_group(whorl_audit *log, const whorl_audit_search *searches, size_t count,
+                               whorl_error *error)
 {
+    for (size_t i = 0; i < count; i++)
+        if (searches[i].actor)
+            WH_TRY(wh_check_name("the actor", searches[i].actor, error));
     draft *drafts = calloc(count + 1, sizeof *drafts);
     if (!drafts)
         return wh_fail_memory(error);
     wh_database_begin_read(log->gallery->database);
-    for (size_t i = 0; i < count; i++)
-        drafts[i] = (draft){spell_files(&probes[i], 1), spell_settings(&probes[i], 1, options),
-                            spell_candidates(log->gallery->database, lists[i])};
+    for (size_t i = 0; i < count; i++) {
+        const whorl_audit_search *each = &searches[i];
+        drafts[i] =
+            (draft){spell_files(&each->probe, 1), spell_settings(&each->probe, 1, each->options),
+                    spell_candidates(log->gallery->database, each->candidates), each->actor};
+    }
     const whorl_status status = submit_drafts(log, drafts, count, error);
     free(drafts);
+    return status;
+}
+
+whorl_status whorl_audit_searches(whorl_audit *log, const whorl_audit_probe *probes, size_t count,
+                                  const whorl_search_options *options,
+                                  whorl_candidates *const *lists, whorl_error *error)
+{
+    whorl_audit_search *searches = calloc(count + 1, sizeof *searches);
+    if (!searches)
+        return wh_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        searches[i] = (whorl_audit_search){NULL, probes[i], options, lists[i]};
+    const whorl_status status = whorl_audit_group(log, searches, count, error);
+    free(searches);
     return status;
 }
 
@@ -153,7 +176,7 @@ whorl_status whorl_audit_together(whorl_audit *log, const whorl_audit_probe *pro
                        WHORL_MAX_TOGETHER);
     wh_database_begin_read(log->gallery->database);
     draft one = {spell_files(probes, count), spell_settings(probes, count, options),
-                 spell_people(log->gallery->database, people, count)};
+                 spell_people(log->gallery->database, people, count), NULL};
     return submit_drafts(log, &one, 1, error);
 }
 

@@ -309,6 +309,29 @@ def test_the_log_names_whose_token_it_was(whorl, write_print, tmp_path):
     ]
 
 
+@sanitized
+def test_searches_logged_together_keep_their_own_names(whorl, write_print, tmp_path):
+    tokens = make_tokens(whorl, tmp_path / "tokens")
+    gallery = tmp_path / "g"
+    asked = [(role, write_print(f"{role}{n}.xyt", n)) for n in range(8) for role in tokens]
+    whorl("enroll", gallery, asked[0][1])
+    with (
+        serving(whorl, gallery, "--tokens", tmp_path / "tokens") as server,
+        ThreadPoolExecutor(len(asked)) as clients,
+    ):
+
+        def search(number):
+            role, probe = asked[number]
+            server.post("search", file=probe, top=number + 1, token=tokens[role])
+
+        list(clients.map(search, range(len(asked))))
+    entries = whorl("gallery", "log", gallery, "--format", "json").json["results"][1:]
+    assert sorted((each["details"]["top"], each["actor"]) for each in entries) == [
+        (number + 1, f"{role} desk") for number, (role, _) in enumerate(asked)
+    ]
+    whorl("gallery", "check", gallery)
+
+
 def test_metrics_count_requests_without_users_text(empty, marked):
     empty.post("search", file=marked)
     empty.post("search", status=400)
