@@ -78,6 +78,8 @@ whorl_status post_enroll(request *call, whorl_error *error)
     whorl_gallery *gallery;
     TRY(request_file(call, "file", &first, error));
     TRY(follow_if_taken(call, error));
+    if (call->args.replace && !request_permit(call, "replacing erases prints, so it", ROLE_ADMIN))
+        return WHORL_OK;
     TRY(check_run_flags(&call->args, error));
     /* Enrolling would make a new gallery if this one had been moved away. */
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));

@@ -1,7 +1,6 @@
 #include "exchange.h"
 
 #include <omp.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "embedded.h"
@@ -10,7 +9,8 @@
 enum {
     MAX_FIELDS_BYTES = 1 << 20, /* the body of a request without files */
     /* A client that is still sending seldom reads a refusal, so this much is let pass, unkept. */
-    MAX_DISCARDED_BYTES = 4 << 20,
+    DISCARDED_FOR_STRANGERS = 4 << 20,
+    DISCARDED_FOR_BEARERS = 1 << 30,
 };
 
 struct exchange {
@@ -18,7 +18,7 @@ struct exchange {
     struct MHD_Connection *connection;
     double began;
     size_t taken[RESOURCE_COUNT];
-    size_t received, discarded;
+    size_t received, discarded, max_discarded;
 };
 
 static const char *header(const exchange *current, const char *name)
@@ -108,12 +108,8 @@ static bool authorise(exchange *current)
     if (!tokens_identify(&call->host->accepted, header(current, "Authorization"), &call->caller))
         return refuse(current, MHD_HTTP_UNAUTHORIZED, "unauthorized",
                       "a valid token is needed, in the header 'Authorization: Bearer TOKEN'");
-    if (call->caller.role >= call->route->role)
-        return true;
-    char message[WHORL_MESSAGE_SIZE];
-    snprintf(message, sizeof message, "this needs the role %s, and the token has %s",
-             role_name(call->route->role), role_name(call->caller.role));
-    return refuse(current, MHD_HTTP_FORBIDDEN, "forbidden", message);
+    current->max_discarded = DISCARDED_FOR_BEARERS;
+    return request_permit(call, "this", call->route->role);
 }
 
 /* Without a token, nothing is kept of a body. */
@@ -139,6 +135,7 @@ enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, 
         return MHD_NO;
     current->call.host = host;
     current->connection = connection;
+    current->max_discarded = DISCARDED_FOR_STRANGERS;
     current->began = omp_get_wtime();
     const char *stated = header(current, MHD_HTTP_HEADER_CONTENT_LENGTH);
     const size_t length = stated ? strtoull(stated, NULL, 10) : 0;
@@ -152,7 +149,7 @@ enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, 
     let_go_of_work(current);
     if (current->call.answer.status != MHD_HTTP_OK || length > 0)
         give_back(current, RESOURCE_REQUESTS);
-    const bool at_once = length > MAX_DISCARDED_BYTES || header(current, MHD_HTTP_HEADER_EXPECT);
+    const bool at_once = length > current->max_discarded || header(current, MHD_HTTP_HEADER_EXPECT);
     return at_once ? exchange_answer(current) : MHD_YES;
 }
 
@@ -166,7 +163,7 @@ enum MHD_Result exchange_feed(exchange *current, const char *data, size_t size)
     let_go_of_work(current);
     give_back(current, RESOURCE_REQUESTS);
     current->discarded += size;
-    return current->discarded <= MAX_DISCARDED_BYTES ? MHD_YES : MHD_NO;
+    return current->discarded <= current->max_discarded ? MHD_YES : MHD_NO;
 }
 
 enum MHD_Result exchange_answer(exchange *current)

@@ -1,5 +1,7 @@
 #include "request.h"
 
+#include <stdio.h>
+
 #include "console.h"
 #include "fields.h"
 #include "routes.h"
@@ -52,6 +54,17 @@ void request_take_worker(request *call)
     if (!call->has_worker)
         call->args.threads = load_begin_turn(&call->host->held);
     call->has_worker = true;
+}
+
+bool request_permit(request *call, const char *deed, token_role needed)
+{
+    if (call->caller.role >= needed)
+        return true;
+    char message[WHORL_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s needs the role %s, and the token has %s", deed,
+             role_name(needed), role_name(call->caller.role));
+    reply_refusal(&call->answer, MHD_HTTP_FORBIDDEN, "forbidden", message);
+    return false;
 }
 
 void request_release_worker(request *call)

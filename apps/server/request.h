@@ -29,6 +29,9 @@ typedef struct request {
  * Afterwards there is an answer. */
 void request_answer(request *call);
 
+/* False, with a refusal as the answer, if the caller's role is below what the deed needs. */
+bool request_permit(request *call, const char *deed, token_role needed);
+
 /* Lets another request have the worker, before a wait; and waits for one again. */
 void request_release_worker(request *call);
 void request_take_worker(request *call);

@@ -16,7 +16,6 @@
 enum {
     LARGEST_BODIES_AT_ONCE = 4,
     TICK_NANOSECONDS = 100 * 1000 * 1000,
-    TICKS_PER_REFRESH = 20,
 };
 
 static whorl_status check_flags(const arguments *args, whorl_error *error)
@@ -82,15 +81,10 @@ static void announce(const server *host, const listener *place)
     fflush(stdout);
 }
 
-/* What another program has erased must not stay in an idle server's memory. A failure to catch up
- * is left for the next search to report. */
-static void await_interrupt(server *host)
+static void await_interrupt(void)
 {
-    for (unsigned tick = 1; !was_interrupted(); tick++) {
+    while (!was_interrupted())
         nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
-        if (tick % TICKS_PER_REFRESH == 0)
-            whorl_resident_refresh(host->resident, NULL);
-    }
 }
 
 /* The daemon's threads, and the programs that they start, are left to finish undisturbed. */
@@ -125,7 +119,7 @@ static whorl_status serve(server *host, listener *place, identity *tls, whorl_er
     struct MHD_Daemon *daemon;
     TRY(start_unsignalled(host, place, tls, &daemon, error));
     announce(host, place);
-    await_interrupt(host);
+    await_interrupt();
     load_close(&host->held);
     const size_t in_hand = load_used(&host->held, RESOURCE_REQUESTS);
     if (in_hand)

@@ -90,6 +90,13 @@ def test_every_route_with_data_needs_a_token_and_its_role(server, tokens):
             assert status not in (401, 500)
 
 
+def test_whoever_may_not_remove_may_not_replace(server, tokens, write_print):
+    (person,) = server.get("people", limit=1).json["people"]
+    fields = {"file": write_print("a.xyt", 1), "id": person["id"], "if_taken": "replace"}
+    assert "admin" in server.post("enroll", **fields, token=tokens["enrol"], status=403).message
+    assert server.get("people", limit=1).json["people"] == [person]
+
+
 def test_the_page_is_served_whole_under_a_strict_policy(server):
     for file in SOURCES.glob("page/*.*"):
         path = "/" if file.name == "index.html" else f"/{file.name}"
@@ -199,7 +206,7 @@ def test_a_body_is_refused_before_it_is_sent(server):
 
 def test_a_body_past_the_limit_is_refused_whole_or_in_chunks(server):
     server.send("POST", "search", bytes(MEGABYTE), status=415)
-    for body in [bytes(MEGABYTE + 1), iter([bytes(MEGABYTE // 2)] * 3)]:
+    for body in [bytes(MEGABYTE + 1), bytes(32 * MEGABYTE), iter([bytes(MEGABYTE // 2)] * 64)]:
         assert "1 MB" in server.send("POST", "search", body, status=413).message
     assert gauge(server, "body_bytes") == 0
 
