@@ -7,6 +7,7 @@ option(WHORL_MPI "Build whorl-mpi if MPI is found" ON)
 option(WHORL_SERVER "Build whorl serve if libmicrohttpd is found" ON)
 option(WHORL_TESTS "Build the unit tests" OFF)
 option(WHORL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WHORL_TSAN "Build with ThreadSanitizer; needs Clang and its OpenMP" OFF)
 option(WHORL_FUZZ "Build the fuzzer, with the sanitizers; needs Clang" OFF)
 option(WHORL_WERROR "Treat warnings as errors" OFF)
 

@@ -4,10 +4,11 @@
 #                   OPENCL=OFF the OpenCL kernel
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
+#   make tsan       the server's tests and a short load, under ThreadSanitizer
 #   make fuzz       fuzz every parser for SECONDS_EACH
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
-#   make bench      the speed of extracting, searching and filtering
+#   make bench      the speed of extracting, searching, serving and filtering
 #   make bench-gpu  the same on the GPU, with ten million prints to search
 #   make clean
 
@@ -32,7 +33,7 @@ CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all demo test fuzz lint accuracy bench bench-gpu clean
+.PHONY: all demo test tsan fuzz lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -60,6 +61,18 @@ test:
 	scripts/unit-tests build-asan $(JOBS)
 	WHORL=build-asan/whorl .venv/bin/pytest -n $(JOBS) -m sanitized
 
+# GCC's OpenMP hides its locks from the sanitizer. Clang's shows them, through its tool Archer.
+tsan: export OMP_TOOL_LIBRARIES = /usr/lib/llvm-14/lib/libarcher.so
+tsan: export TSAN_OPTIONS = halt_on_error=1 ignore_noninstrumented_modules=1
+tsan:
+	@scripts/install-missing build fuzz test python venv
+	$(CONFIGURE) -B build-tsan -DCMAKE_C_COMPILER=clang-14 -DWHORL_TSAN=ON -DWHORL_TESTS=ON \
+		-DWHORL_CUDA=OFF -DWHORL_MPI=OFF -DWHORL_OPENCL=OFF
+	cmake --build build-tsan -j $(JOBS) --target whorl-cli resident-resident
+	build-tsan/tests/resident-resident
+	WHORL=build-tsan/whorl .venv/bin/pytest -n $(JOBS) -m sanitized tests/cli/test_server*.py
+	python3 bench/load.py --whorl build-tsan/whorl --prints 10 --seconds 20 --fast
+
 fuzz: all
 	@scripts/install-missing fuzz
 	scripts/fuzz $(JOBS) $(SECONDS_EACH)
@@ -86,6 +99,7 @@ bench: all
 	build/bench-core
 	build/bench-search cpu
 	@scripts/install-missing python venv
+	python3 bench/load.py --device cpu
 	$(PEER_PYTHON) bench/filters.py cpu
 	$(BUILD) --target bench-lbptop
 	$(SKIMAGE_PYTHON) bench/lbptop.py cpu
@@ -96,10 +110,11 @@ bench-gpu: all
 	build/bench-search gpu
 	build/bench-exhaustive
 	@scripts/install-missing python venv
+	python3 bench/load.py --device cuda
 	$(PEER_PYTHON) bench/filters.py gpu
 	@scripts/install-missing bench
 	$(BUILD) --target bench-lbptop
 	$(SKIMAGE_PYTHON) bench/lbptop.py opencl
 
 clean:
-	rm -rf build build-asan build-fuzz .mypy_cache .pytest_cache .ruff_cache
+	rm -rf build build-asan build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache

@@ -69,8 +69,12 @@ class Workload:
         return self.folder / "gallery"
 
     @property
+    def front_end(self) -> list[str]:
+        return ["--fast"] if self.fast else []
+
+    @property
     def extraction(self) -> list[str]:
-        return [*self.device, *(["--fast"] if self.fast else [])]
+        return [*self.device, *self.front_end]
 
     def run(self, *arguments: str | int | Path) -> str:
         command = [str(each) for each in (self.whorl, *arguments)]
@@ -81,7 +85,7 @@ class Workload:
 
     def as_template(self, image: Path) -> Path:
         made = image.with_suffix(".iso")
-        self.run("extract", image, "-o", made, *self.extraction)
+        self.run("extract", image, "-o", made, "--device", "cpu", "--threads", 1, *self.front_end)
         return made
 
     def make(self, prints: int, templates: bool) -> None:
@@ -89,7 +93,8 @@ class Workload:
         self.run("synth", "images", images, "--fingers", 2 * FINGERS)
         firsts, laters = (sorted((images / name).iterdir()) for name in ("gallery", "probes"))
         if templates:
-            firsts, laters = ([*map(self.as_template, files)] for files in (firsts, laters))
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                firsts, laters = ([*pool.map(self.as_template, each)] for each in (firsts, laters))
         self.probes = laters[: 2 * FINGERS]
         self.newcomers = list(zip(firsts[FINGERS:], laters[2 * FINGERS :: 2], strict=True))
         self.run("synth", "gallery", self.gallery, "--count", prints)
