@@ -183,7 +183,7 @@ whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_i
                                   whorl_source_place *place, whorl_error *error);
 
 /* The whole image that a print was enrolled from, to which its template's coordinates refer;
- * WHORL_ERR_NOT_FOUND if none was kept. */
+ * WHORL_ERR_NOT_FOUND if none was kept, and WHORL_ERR_DAMAGED if it was but is gone. */
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
                                  whorl_error *error);
 

@@ -99,16 +99,27 @@ static whorl_status copy_image(const whorl_image *original, whorl_image **copy, 
     return WHORL_OK;
 }
 
+static whorl_status find_source(whorl_gallery *gallery, int64_t print, wh_provenance *source,
+                                whorl_error *error)
+{
+    wh_database_begin_read(gallery->database);
+    return wh_database_end(gallery->database, wh_provenance_find(gallery, print, source, error),
+                           error);
+}
+
 whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_input **input,
                                   whorl_source_place *place, whorl_error *error)
 {
     *input = NULL;
     wh_provenance source = {0};
-    wh_database_begin_read(gallery->database);
-    WH_TRY(wh_database_end(gallery->database, wh_provenance_find(gallery, print, &source, error),
-                           error));
+    WH_TRY(find_source(gallery, print, &source, error));
     *place = source.place;
-    return wh_provenance_read(gallery, &source, input, error);
+    const whorl_status status = wh_provenance_read(gallery, &source, input, error);
+    if (status != WHORL_ERR_NOT_FOUND)
+        return status;
+    WH_TRY(find_source(gallery, print, &source, error)); /* it may have been erased meanwhile */
+    return wh_fail(error, WHORL_ERR_DAMAGED, "%s: the file of print %" PRId64 " is missing",
+                   gallery->folder, print);
 }
 
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
