@@ -24,6 +24,15 @@ static bool is_taken(const album *pages, const char *path)
     return json_object_get(pages->taken, identity.text) != NULL;
 }
 
+whorl_status album_spare(album *pages, const char *path, whorl_error *error)
+{
+    if (!pages->target || !path)
+        return WHORL_OK;
+    if (!pages->is_folder)
+        TRY(check_not_input(pages->target, path, error));
+    return album_keep(pages, path, error);
+}
+
 whorl_status album_open(album *pages, flag which, const char *target, const char *extension,
                         const whorl_file_list *files, whorl_error *error)
 {
@@ -38,10 +47,8 @@ whorl_status album_open(album *pages, flag which, const char *target, const char
     if (!pages->is_folder && count > 1)
         return fail_usage(error, "%s must name a folder for %zu probes", flag_specs[which].name,
                           count);
-    if (!pages->is_folder)
-        TRY(check_not_input(target, whorl_file_list_at(files, 0)->path, error));
     for (size_t i = 0; i < count; i++)
-        TRY(album_keep(pages, whorl_file_list_at(files, i)->path, error));
+        TRY(album_spare(pages, whorl_file_list_at(files, i)->path, error));
     return WHORL_OK;
 }
 

@@ -20,6 +20,9 @@ whorl_status album_open(album *pages, flag which, const char *target, const char
                         const whorl_file_list *files, whorl_error *error);
 void album_close(album *pages);
 
+/* Keeps the album from replacing this file, which may be NULL. A zeroed album does nothing. */
+whorl_status album_spare(album *pages, const char *path, whorl_error *error);
+
 /* Sets `path` for the probe of this name. Once the file is written, album_keep protects it. */
 whorl_status album_next_path(album *pages, const char *name, whorl_error *error);
 whorl_status album_keep(album *pages, const char *path, whorl_error *error);

@@ -27,7 +27,6 @@ whorl_status reports_begin(search_run *search, whorl_error *error)
     const char *given = strrchr(args->report, '.');
     if (given && strcasecmp(given, ".pdf") == 0)
         return fail_usage(error, "--report writes an .html file; print that to get a PDF");
-    TRY(check_not_markup(args->report, args, error));
     const char *extension = given && strcasecmp(given, ".htm") == 0 ? ".htm" : ".html";
     return album_open(&search->reports, FLAG_REPORT, args->report, extension, search->files, error);
 }

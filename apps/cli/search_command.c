@@ -38,6 +38,17 @@ static whorl_status search_probe(void *user, const probe *searched, whorl_error 
     return status;
 }
 
+/* The log exists only once the search is open. */
+static whorl_status spare_other_files(search_run *search, whorl_error *error)
+{
+    const char *const paths[] = {search->args->markup, logbook_path(search->args)};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        TRY(album_spare(&search->pictures, paths[i], error));
+        TRY(album_spare(&search->reports, paths[i], error));
+    }
+    return WHORL_OK;
+}
+
 static whorl_status search_all(search_run *search, whorl_error *error)
 {
     const arguments *args = search->args;
@@ -49,6 +60,7 @@ static whorl_status search_all(search_run *search, whorl_error *error)
                        error));
     TRY(reports_begin(search, error));
     TRY(searching_open(&search->ready, args, error));
+    TRY(spare_other_files(search, error));
     results_begin(search);
     if (args->together)
         return search_together(search, error);
