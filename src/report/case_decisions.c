@@ -32,6 +32,14 @@ static whorl_status list(lister *all, bool (*visit)(void *, const whorl_decision
     return whorl_decision_list(all->dossier->gallery, &listing, error);
 }
 
+/* Marks in one photograph share its digest, and differ only in this. */
+static void write_name(wh_writer *out, const whorl_decision *decision)
+{
+    wh_write_text(out, "Decision %" PRId64, decision->number);
+    if (decision->compared.latent)
+        wh_write_text(out, " on kept latent %" PRId64, decision->compared.latent);
+}
+
 static bool write_standing(void *user, const whorl_decision *decision)
 {
     lister *all = user;
@@ -39,10 +47,11 @@ static bool write_standing(void *user, const whorl_decision *decision)
     if (!is_on_latent(all->dossier, decision) || decision->superseded ||
         decision->compared.print != all->dossier->chosen->key)
         return true;
-    wh_write_text(out, "%s<strong>%s, %s.</strong> Decision %" PRId64 ", by ",
-                  all->shown++ ? "<br>" : "",
+    wh_write_text(out, "%s<strong>%s, %s.</strong> ", all->shown++ ? "<br>" : "",
                   whorl_conclusion_name(decision->opinion.finding.conclusion),
-                  standing_of(decision), decision->number);
+                  standing_of(decision));
+    write_name(out, decision);
+    wh_write_text(out, ", by ");
     wh_html_text(out, decision->opinion.examiner);
     for (size_t i = 0; i < decision->verification_count; i++) {
         const whorl_opinion *second = &decision->verifications[i];
@@ -89,7 +98,9 @@ static bool write_decision(void *user, const whorl_decision *decision)
     if (!is_on_latent(all->dossier, decision))
         return true;
     all->shown++;
-    wh_write_text(out, "<div class='decision'><h3><span>Decision %" PRId64 " · ", decision->number);
+    wh_write_text(out, "<div class='decision'><h3><span>");
+    write_name(out, decision);
+    wh_write_text(out, " · ");
     if (decision->id)
         wh_html_text(out, decision->id);
     else

@@ -64,8 +64,7 @@ void wh_case_latent(const wh_dossier *dossier)
     wh_write_text(out, "%d of 100", whorl_template_describe(search->probe.features).quality);
     wh_html_fact(out, "Content");
     wh_write_text(out, "%s, print %zu of the file",
-                  search->print->image ? "an image" : "a template without an image",
-                  search->probe.number);
+                  search->print->image ? "an image" : "minutiae alone", search->probe.number);
     end_facts(out);
 }
 
@@ -192,8 +191,8 @@ static void write_extraction(wh_writer *out, const whorl_case_report *search)
     if (!search->print->image)
         return;
     wh_html_fact(out, "Extraction");
-    wh_write_text(out, "version %d, %s front end, %s", whorl_extractor_version(),
-                  search->front_end == WHORL_FRONT_END_ADAPTIVE ? "fast" : "usual",
+    wh_write_text(out, "version %d, %s, %s", whorl_extractor_version(),
+                  search->front_end == WHORL_FRONT_END_ADAPTIVE ? "adaptive" : "learned",
                   search->print->latent ? "as a scene mark" : "as a clear print");
 }
 

@@ -4,7 +4,7 @@
 #include "report/case_report.h"
 
 enum {
-    BLOCK_ROWS = 12 /* two tables stand side by side, and a page may end after any such block */
+    BLOCK_PAIRS = 24 /* at most, in two tables side by side; a page may end after any such block */
 };
 
 static void write_minutia(wh_writer *out, const whorl_template *features, size_t number)
@@ -46,12 +46,15 @@ void wh_case_pairs(const wh_dossier *dossier)
                           " or mirroring. Angles run counter-clockwise from the right. E is a ridge"
                           " ending and B a bifurcation."
                         : "No minutiae were paired.");
-    for (size_t first = 0; first < count; first += (size_t)2 * BLOCK_ROWS) {
-        const size_t rows = wh_min_size(count - first, (size_t)2 * BLOCK_ROWS);
-        const size_t middle = first + (rows + 1) / 2;
+    /* The blocks are of like size, so that none is a stub. */
+    const size_t blocks = (count + BLOCK_PAIRS - 1) / BLOCK_PAIRS;
+    const size_t rows = blocks ? (count + 2 * blocks - 1) / (2 * blocks) : 0;
+    for (size_t first = 0; first < count; first += 2 * rows) {
+        const size_t end = wh_min_size(first + 2 * rows, count);
+        const size_t middle = (first + end + 1) / 2;
         wh_write_text(out, "<div class='sides whole'>");
         write_pairs(dossier, first, middle);
-        write_pairs(dossier, middle, first + rows);
+        write_pairs(dossier, middle, end);
         wh_write_text(out, "</div>\n");
     }
     wh_write_text(out, "</section>\n");

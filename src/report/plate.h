@@ -6,7 +6,7 @@
 #include "base/writer.h"
 #include "report/pair_marks.h"
 
-/* Scales and moves aligned views so that the pairs fill a plate. */
+/* Scales and moves aligned views so that the pairs fill a plate, or the latent if they are few. */
 void wh_plate_frame(wh_view views[WH_SIDES], const whorl_match *match);
 
 /* One side of a match with its pairs numbered. */
