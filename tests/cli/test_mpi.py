@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 import shutil
 import signal
 import sqlite3
@@ -101,23 +102,24 @@ def test_the_city_is_large_enough_for_cuts_to_show(whorl, city):
     assert whorl(*search, cwd=city).out != whorl(*search, "--exhaustive", cwd=city).out
 
 
-def test_images_pictures_and_more_ranks_than_prints(
+def test_images_pictures_reports_and_more_ranks_than_prints(
     whorl, mpi, enrolled, probes, unusable, tmp_path
 ):
     gallery = shutil.copytree(enrolled, tmp_path / "copy.whorl")
-    search = ["search", gallery, *probes[:3], *unusable, "--picture", "best", "--format", "json"]
+    search = ["search", gallery, *probes[:3], *unusable, "--format", "json"]
+    search += ["--picture", "best", "--report", "best"]
 
     def take_pictures():
         pictures = {path.name: path.read_bytes() for path in (tmp_path / "best").iterdir()}
         shutil.rmtree(tmp_path / "best")
-        return pictures
+        return {name: re.sub(b"<time>.*?</time>", b"", each) for name, each in pictures.items()}
 
     alone = whorl(*search, "--device", "cpu", status=3, cwd=tmp_path)
     pictures = take_pictures()
     shared = mpi(7, *search, "--device", "cpu", status=3, cwd=tmp_path)
     assert shared.out == alone.out
     assert alone.err in shared.err
-    assert len(pictures) == 3
+    assert len(pictures) == 6
     assert take_pictures() == pictures
 
 
