@@ -33,7 +33,7 @@ void reply_free(reply *answer)
 {
     if (!answer->borrowed)
         free(answer->body.data);
-    *answer = (reply){0};
+    memset(answer, 0, sizeof *answer);
 }
 
 void reply_bytes(reply *answer, const char *type, whorl_bytes body)

@@ -95,14 +95,15 @@ static bool read_steering(json_t *all, whorl_steering *how)
     return read_positions(positions, &how->sources);
 }
 
-static bool read_given(const json_t *all, whorl_minutia *minutiae, whorl_markup *markup)
+static bool read_given(const json_t *all, whorl_minutia *minutiae, size_t count,
+                       whorl_markup *markup)
 {
     whorl_orientation *lie = &markup->orientation;
     json_t *angles = json_object_get(all, "marked_orientation");
     lie->known = angles != NULL;
     if (angles && json_unpack(angles, "[FF]", &lie->degrees, &lie->uncertainty) != 0)
         return false;
-    for (size_t i = 0; i < markup->minutia_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         whorl_minutia *each = &minutiae[i];
         int type;
         if (json_unpack(json_array_get(json_object_get(all, "marked_minutiae"), i), "[FFFii]",
@@ -130,8 +131,8 @@ static whorl_status read_annotations(json_t *all, whorl_markup **markup, whorl_e
         return wh_fail_memory(error);
     owned->markup.minutiae = minutiae;
     owned->markup.minutia_count = marked;
-    bool sound =
-        read_steering(all, &owned->markup.steering) && read_given(all, minutiae, &owned->markup);
+    bool sound = read_steering(all, &owned->markup.steering) &&
+                 read_given(all, minutiae, marked, &owned->markup);
     for (size_t i = 0; i < count && sound; i++)
         sound = json_unpack(json_array_get(region, i), "[FF]", &owned->corners[i].x,
                             &owned->corners[i].y) == 0;

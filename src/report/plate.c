@@ -6,7 +6,7 @@
 
 /* A plate is printed about 88 mm wide. */
 enum {
-    FEW_PAIRS = 8, /* below this, the pairs alone would frame too little of the latent */
+    FEW_PAIRS = 8, /* below this, the pairs alone would frame too little of the prints */
     WIDTH = 520,
     HEIGHT = 580,
     INSET = 34,       /* room for a badge beyond the outermost pair */
@@ -45,7 +45,7 @@ void wh_plate_frame(wh_view views[WH_SIDES], const whorl_match *match)
         for (size_t i = 0; i < match->pair_count; i++)
             wh_bounds_include(&box,
                               wh_view_minutia(&views[side], wh_paired_minutia(match, i, side)), 0);
-        if (match->pair_count == 0 || (side == WH_PROBE_SIDE && match->pair_count < FEW_PAIRS))
+        if (match->pair_count < FEW_PAIRS)
             include_minutiae(&box, &views[side]);
     }
     for (enum wh_side side = 0; side < WH_SIDES; side++)

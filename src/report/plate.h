@@ -6,7 +6,8 @@
 #include "base/writer.h"
 #include "report/pair_marks.h"
 
-/* Scales and moves aligned views so that the pairs fill a plate, or the latent if they are few. */
+/* Scales and moves aligned views so that the pairs fill a plate; both prints do, if they are few.
+ */
 void wh_plate_frame(wh_view views[WH_SIDES], const whorl_match *match);
 
 /* One side of a match with its pairs numbered. */

@@ -133,6 +133,9 @@ def test_a_report_shows_the_search(whorl, gallery, known, probes, tmp_path, ppi)
     assert report.facts("Size")[0] == f"{image.width} × {image.height} pixels at {ppi} ppi"
     assert report.facts("Positions") == ["right index (2), left index (7)"]
     assert report.facts("Rotation") == ["within 40° of 0°"]
+    [searched] = report.facts("TemplateSHA-256")
+    assert len(searched) == 64
+    assert searched in whorl("gallery", "log", gallery, "--format", "csv").out
     assert len(report.pairs) == best["pairs"] > 24
     for shown, pair in zip(report.pairs, best["paired_minutiae"], strict=True):
         places = [pair[side][axis] for side in ("probe", "print") for axis in "xy"]
