@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(whorl VERSION 0.1.0 LANGUAGES C)
+project(whorl VERSION 1.0.0 DESCRIPTION "Latent fingerprint search and enhancement, and face liveness"
+    LANGUAGES C)
 
 option(WHORL_CUDA "Build the CUDA kernels if nvcc is found" ON)
 option(WHORL_OPENCL "Build the OpenCL kernel of LBP-TOP if the loader is found" ON)
@@ -17,6 +18,7 @@ endif()
 
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
 # The commands are shared by whorl and whorl-mpi.
@@ -33,6 +35,11 @@ set_target_properties(whorl-cli PROPERTIES OUTPUT_NAME whorl)
 add_custom_target(programs DEPENDS whorl-cli)
 include(cmake/Mpi.cmake)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+    include(cmake/Install.cmake)
+    include(cmake/Package.cmake)
+endif()
+
 # Benchmarks, training tools and tests may reach inside the library; the programs above may not.
 add_library(whorl-internals INTERFACE)
 target_include_directories(whorl-internals INTERFACE src)
@@ -44,10 +51,16 @@ foreach(source IN LISTS tool_sources)
     string(REGEX REPLACE "(.*)/(.*)\\.c" "\\1-\\2" name ${source})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE whorl-internals)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${WHORL_TESTS}>>)
 endforeach()
 if(cuda_sources)
     target_sources(bench-filter PRIVATE bench/filter_card.cu)
     target_sources(bench-search PRIVATE bench/ceilings.cu)
+endif()
+
+if(WHORL_TESTS)
+    add_library(examples OBJECT examples/search.c)
+    target_link_libraries(examples PRIVATE whorl)
 endif()
 
 if(WHORL_FUZZ)

@@ -2,6 +2,7 @@
 #
 #   make            build/whorl and build/whorl-mpi; MPI=OFF leaves out the second, and
 #                   OPENCL=OFF the OpenCL kernel
+#   make install    into PREFIX, /usr/local by default; make deb builds a Debian package
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
@@ -15,6 +16,7 @@
 DATA ?= $(or $(WHORL_DATA),../shared/data)
 DEVICE ?= auto
 WERROR ?= OFF
+PREFIX ?= /usr/local
 MPI ?= ON
 OPENCL ?= ON
 SECONDS_EACH ?= 600
@@ -31,9 +33,9 @@ export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
 CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=$(MPI) \
 	-DWHORL_OPENCL=$(OPENCL)
 BUILD = cmake --build build -j $(JOBS)
-SOURCES = $(shell find include src apps tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all demo test tsan fuzz lint accuracy bench bench-gpu clean
+.PHONY: all install deb demo test tsan fuzz lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -43,6 +45,14 @@ all:
 	$(CONFIGURE) -B build
 	$(BUILD) --target programs
 
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+	@test -n "$(DESTDIR)" || test "$$(id -u)" != 0 || ldconfig
+
+deb: all
+	@scripts/install-missing deb
+	cd build && cpack
+
 # Unexpanded, since a path may hold a dollar sign.
 override export PRINTS := $(value PRINTS)
 override export LATENT := $(value LATENT)
@@ -50,7 +60,7 @@ demo: all
 	@scripts/demo
 
 test:
-	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test python venv \
+	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test deb python venv \
 		$(if $(filter OFF,$(OPENCL)),,opencl)
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
 	$(BUILD)

@@ -16,5 +16,6 @@ if(WHORL_CUDA AND NOT WHORL_SANITIZE)
         # Named outright, since a plain C project that adds this one would not link them.
         find_package(CUDAToolkit REQUIRED)
         set(cuda_libraries CUDA::cudart_static stdc++)
+        set(cuda_link_flags -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -lstdc++ -ldl -lrt)
     endif()
 endif()

@@ -1,24 +1,3 @@
-find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-find_package(TIFF REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(SQLite3 REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(EXPAT REQUIRED)
-find_library(SVM_LIBRARY svm REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(OPENJPEG REQUIRED IMPORTED_TARGET libopenjp2)
-pkg_check_modules(KISSFFT REQUIRED IMPORTED_TARGET kissfft-float)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-
-set(whorl_dependencies
-    OpenMP::OpenMP_C JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB SQLite::SQLite3 OpenSSL::Crypto
-    EXPAT::EXPAT PkgConfig::JANSSON PkgConfig::KISSFFT PkgConfig::OPENJPEG PkgConfig::UTF8PROC
-    PkgConfig::XXHASH ${SVM_LIBRARY} m)
-
 # A file's suffix names the instructions it may use. They are chosen at run time.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS src/*_avx2.c)
@@ -31,12 +10,29 @@ else()
     list(REMOVE_ITEM sources ${avx2_sources} ${avx512_sources})
 endif()
 
-include(cmake/OpenCL.cmake)
+if(OPENCL_FOUND)
+    set_property(SOURCE src/base/device.c src/liveness/lbptop.c src/survey/survey.c APPEND PROPERTY
+        COMPILE_DEFINITIONS WHORL_HAS_OPENCL)
+else()
+    list(FILTER sources EXCLUDE REGEX "_opencl\\.c$")
+endif()
 
 add_library(whorl STATIC ${sources} ${cuda_sources})
-target_include_directories(whorl PUBLIC include PRIVATE src)
+add_library(whorl::static ALIAS whorl)
+target_include_directories(whorl PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_definitions(whorl PRIVATE WHORL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(whorl PRIVATE ${whorl_dependencies} ${cuda_libraries})
+target_link_libraries(whorl PRIVATE
+    "$<BUILD_INTERFACE:${whorl_dependencies};${cuda_libraries}>" "$<INSTALL_INTERFACE:${whorl_link_flags}>")
+
+# The same objects as a shared library, whose major version rises only if old programs would break.
+set(exports ${PROJECT_SOURCE_DIR}/cmake/whorl.map)
+add_library(whorl-shared SHARED $<TARGET_OBJECTS:whorl>)
+add_library(whorl::whorl ALIAS whorl-shared)
+target_include_directories(whorl-shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(whorl-shared PRIVATE ${whorl_dependencies} ${cuda_libraries})
+target_link_options(whorl-shared PRIVATE LINKER:--version-script=${exports})
+set_target_properties(whorl-shared PROPERTIES OUTPUT_NAME whorl LINKER_LANGUAGE C LINK_DEPENDS ${exports}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # The assembler includes a file in `source`. Its digest tells the build, and any compiler cache,
 # when it changes.

@@ -1,6 +1,6 @@
 # The server is part of the commands, whose code for reading probes and flags it shares.
 if(WHORL_SERVER)
-    pkg_check_modules(MICROHTTPD QUIET IMPORTED_TARGET libmicrohttpd>=0.9.71)
+    pkg_check_modules(MICROHTTPD QUIET IMPORTED_TARGET libmicrohttpd>=0.9.71 libcrypto)
 endif()
 target_include_directories(whorl-commands PRIVATE apps/server)
 if(NOT (WHORL_SERVER AND MICROHTTPD_FOUND))
@@ -20,5 +20,6 @@ add_custom_command(OUTPUT ${embedded}
     DEPENDS ${served_files} cmake/Embed.cmake VERBATIM)
 
 find_package(Threads REQUIRED)
+set_property(SOURCE apps/cli/doctor_command.c APPEND PROPERTY COMPILE_DEFINITIONS WHORL_HAS_SERVER)
 target_sources(whorl-commands PRIVATE ${server_sources} ${embedded})
-target_link_libraries(whorl-commands PUBLIC PkgConfig::MICROHTTPD OpenSSL::Crypto Threads::Threads)
+target_link_libraries(whorl-commands PUBLIC PkgConfig::MICROHTTPD Threads::Threads)

@@ -26,8 +26,6 @@ typedef struct command {
     whorl_status (*run)(const arguments *args, output *out, whorl_error *error);
 } command;
 
-extern const command synth_images_command;
-
 /* In the order of the help; ends with NULL. */
 extern const command *const commands[];
 
@@ -59,12 +57,14 @@ extern const command hits_confirm_command;
 extern const command serve_command;
 extern const command token_command;
 extern const command synth_gallery_command;
+extern const command synth_images_command;
 extern const command eval_identify_command;
 extern const command eval_verify_command;
 extern const command lbptop_command;
 extern const command liveness_train_command;
 extern const command liveness_check_command;
 extern const command liveness_eval_command;
+extern const command doctor_command;
 
 bool command_accepts(const command *chosen, flag which);
 

@@ -39,6 +39,7 @@ const command *const commands[] = {
     &liveness_train_command,
     &liveness_check_command,
     &liveness_eval_command,
+    &doctor_command,
     NULL,
 };
 /* clang-format on */

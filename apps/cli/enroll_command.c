@@ -154,7 +154,8 @@ static whorl_status enrol_files(const arguments *args, tally *counts, whorl_erro
     options.report = report_file;
     options.user = counts;
     if (args->crew)
-        options.delegate = (whorl_delegate){delegate_to_crew, args->crew, args->crew->all_threads};
+        options.delegate = (whorl_delegate){
+            .run = delegate_to_crew, .user = args->crew, .threads = args->crew->all_threads};
     whorl_file_list *files = NULL;
     whorl_manifest *manifest = NULL;
     TRY(args->manifest

@@ -89,7 +89,8 @@ static void report(const work *done, const char *path, output *out)
 static whorl_status filter_file(work *job, const arguments *args, whorl_error *error)
 {
     const char *format = args->to ? args->to : args->output;
-    const whorl_filter_options options = {args->border, args->device, args->threads};
+    const whorl_filter_options options = {
+        .border = args->border, .device = args->device, .threads = args->threads};
     TRY(blame(error, whorl_raster_format_check(format, 1, args->depth, error), format));
     TRY(check_not_input(args->output, args->operands[0], error));
     TRY(fold_terms(args, &job->kernel, error));

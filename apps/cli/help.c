@@ -5,28 +5,39 @@ enum {
     HELP_COLUMN = 27,
 };
 
-static const char introduction[] =
-    "Whorl finds whose finger left a print, and shows the evidence.\n\n";
+const char HELP_INTRODUCTION[] = "Whorl finds whose finger left a print, and shows the evidence.\n";
 
-static const char closing[] =
-    "\nExamples:\n"
-    "  whorl enroll city.whorl prints/\n"
-    "  whorl search city.whorl mark.png --latent --picture best.png\n"
-    "  whorl verify first.png second.png\n"
-    "\nA PATH is a file, or a folder read recursively in name order.\n"
+const char HELP_EXAMPLES[] = "whorl enroll city.whorl prints/\n"
+                             "whorl search city.whorl mark.png --latent --picture best.png\n"
+                             "whorl verify first.png second.png\n";
+
+const char HELP_CONVENTIONS[] =
+    "A PATH is a file, or a folder read recursively in name order.\n"
     "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs skipped.\n";
+
+static void show_indented(FILE *stream, const char *lines)
+{
+    for (const char *at = lines; *at; at++)
+        fprintf(stream, "%s%c", at == lines || at[-1] == '\n' ? "  " : "", *at);
+}
 
 void help_overview(FILE *stream, const char *group)
 {
     if (group)
         fprintf(stream, "Usage: whorl %s COMMAND ...\n", group);
     else
-        fprintf(stream, "%sUsage: whorl COMMAND ...\n       whorl --version\n", introduction);
+        fprintf(stream, "%s\nUsage: whorl COMMAND ...\n       whorl --version\n",
+                HELP_INTRODUCTION);
     fputs("\nCommands:\n", stream);
     for (const command *const *each = commands; *each; each++)
         if (!group || command_within(*each, group))
             fprintf(stream, "  %-*s%s\n", NAME_COLUMN, (*each)->name, (*each)->summary);
-    fprintf(stream, "%s\nAdd --help to a command for its options.\n", group ? "" : closing);
+    if (!group) {
+        fputs("\nExamples:\n", stream);
+        show_indented(stream, HELP_EXAMPLES);
+        fprintf(stream, "\n%s", HELP_CONVENTIONS);
+    }
+    fputs("\nAdd --help to a command for its options.\n", stream);
 }
 
 void help_usage(FILE *stream, const command *chosen)
@@ -56,12 +67,6 @@ static void show_flags(FILE *stream, const flag *flags)
             fprintf(stream, " (default: %s)", spec->fallback);
         fputc('\n', stream);
     }
-}
-
-static void show_indented(FILE *stream, const char *lines)
-{
-    for (const char *at = lines; *at; at++)
-        fprintf(stream, "%s%c", at == lines || at[-1] == '\n' ? "  " : "", *at);
 }
 
 void help_command(FILE *stream, const command *chosen)

@@ -6,6 +6,9 @@
 
 #include "command.h"
 
+/* Lines that the man page shares. */
+extern const char HELP_INTRODUCTION[], HELP_EXAMPLES[], HELP_CONVENTIONS[];
+
 /* The commands of `group`, or all of them if it is NULL. */
 void help_overview(FILE *stream, const char *group);
 

@@ -56,7 +56,8 @@ static whorl_status run_list(const arguments *args, output *out, whorl_error *er
     TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_READ, &gallery, error));
     const bool narrow = args->format == FORMAT_TABLE && !args->all;
     output_columns(out, COLUMNS, narrow ? WAITING_COLUMNS : COUNT_OF(COLUMNS));
-    const whorl_hit_listing listing = {args->all, args->case_id, show_hit, out};
+    const whorl_hit_listing listing = {
+        .all = args->all, .case_id = args->case_id, .visit = show_hit, .user = out};
     const whorl_status status = whorl_hit_list(gallery, &listing, error);
     whorl_gallery_close(gallery);
     return status;

@@ -87,13 +87,14 @@ whorl_status create_face_reader(const arguments *args, whorl_face_reader **reade
                           flag_name(args, FLAG_BOX));
     if (args->given[FLAG_BOX] && args->cascade)
         return fail_usage(error, "--box leaves nothing for --cascade to find; give one of them");
-    const whorl_face_options options = {
-        box[0],
-        box[1],
-        box[2],
-        box[3],
-        args->cascade,
-        {.width = (int)args->size.x, .height = (int)args->size.y, .untrusted = args->served}};
+    const whorl_face_options options = {.x = box[0],
+                                        .y = box[1],
+                                        .width = box[2],
+                                        .height = box[3],
+                                        .cascade = args->cascade,
+                                        .video = {.width = (int)args->size.x,
+                                                  .height = (int)args->size.y,
+                                                  .untrusted = args->served}};
     return whorl_face_reader_create(&options, reader, error);
 }
 
@@ -130,8 +131,8 @@ whorl_status clips_gather(clip_list *clips, bool only_read, whorl_error *error)
         return fail_memory(error);
     for (const clip *each = clips->items; each < clips->items + clips->count; each++)
         if (each->face || !only_read)
-            clips->samples[clips->sample_count++] =
-                (whorl_liveness_sample){each->face, each->live, each->person, each->path};
+            clips->samples[clips->sample_count++] = (whorl_liveness_sample){
+                .clip = each->face, .live = each->live, .person = each->person, .name = each->path};
     return WHORL_OK;
 }
 

@@ -73,8 +73,11 @@ void logged_party_add(logged_party *party, const probe *each, const whorl_templa
     const size_t i = party->count++;
     party->files[i] = *each->sha256;
     party->steerings[i] = *each->steering;
-    party->probes[i] = (whorl_audit_probe){&party->files[i], each->number, features,
-                                           &party->steerings[i], position};
+    party->probes[i] = (whorl_audit_probe){.file = &party->files[i],
+                                           .number = each->number,
+                                           .features = features,
+                                           .steering = &party->steerings[i],
+                                           .position = position};
 }
 
 whorl_status logbook_together(logbook *book, const logged_party *party,

@@ -21,8 +21,9 @@ whorl_status pictures_draw(album *pictures, const probe *searched, whorl_gallery
     TRY(whorl_gallery_template(gallery, best->key, &features, error));
     whorl_image *image = image_if_kept(gallery, best->key);
     const whorl_status status = whorl_draw_match(
-        (whorl_pictured_print){searched->image, searched->features},
-        (whorl_pictured_print){image, features}, &best->match, pictures->path, error);
+        (whorl_pictured_print){.image = searched->image, .features = searched->features},
+        (whorl_pictured_print){.image = image, .features = features}, &best->match, pictures->path,
+        error);
     whorl_image_free(image);
     whorl_template_free(features);
     return status == WHORL_OK ? album_keep(pictures, pictures->path, error) : status;

@@ -73,8 +73,11 @@ whorl_status reports_write(search_run *search, const probe *searched,
         return WHORL_OK;
     const whorl_search_options options = search_options(args, (whorl_progress){0});
     exhibit examined;
-    report.probe = (whorl_audit_probe){searched->sha256, searched->number, searched->features,
-                                       searched->steering, WHORL_POSITION_UNKNOWN};
+    report.probe = (whorl_audit_probe){.file = searched->sha256,
+                                       .number = searched->number,
+                                       .features = searched->features,
+                                       .steering = searched->steering,
+                                       .position = WHORL_POSITION_UNKNOWN};
     report.print = &examined.print;
     report.options = &options;
     report.gallery_prints = whorl_searcher_print_count(search->ready.searcher);

@@ -41,7 +41,10 @@ static void report_fault(void *out, const whorl_fault *fault)
 
 whorl_upkeep_options upkeep_options(const arguments *args, output *out, const char *label)
 {
-    return (whorl_upkeep_options){args->threads, interruptible_progress(label), report_fault, out};
+    return (whorl_upkeep_options){.threads = args->threads,
+                                  .progress = interruptible_progress(label),
+                                  .report = report_fault,
+                                  .user = out};
 }
 
 void show_upkeep_totals(output *out, const whorl_upkeep_totals *totals)

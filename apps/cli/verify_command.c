@@ -60,9 +60,10 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
     finish(b, false, &plain, out);
     if (!args->picture)
         return WHORL_OK;
-    return whorl_draw_match((whorl_pictured_print){a->print->image, a->features},
-                            (whorl_pictured_print){b->print->image, b->features}, match,
-                            args->picture, error);
+    return whorl_draw_match(
+        (whorl_pictured_print){.image = a->print->image, .features = a->features},
+        (whorl_pictured_print){.image = b->print->image, .features = b->features}, match,
+        args->picture, error);
 }
 
 static whorl_status compare(const source *a, const source *b, const arguments *args, output *out,

@@ -51,7 +51,8 @@ static whorl_status answer(request *call, const whorl_sha256 *file, int64_t numb
     whorl_gallery *gallery;
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
     json_t *list = json_array();
-    const whorl_decision_listing listing = {file, number, add_decision, &list};
+    const whorl_decision_listing listing = {
+        .probe = file, .number = number, .visit = add_decision, .user = &list};
     whorl_status status = whorl_decision_list(gallery, &listing, error);
     if (status == WHORL_OK)
         status = reply_json(&call->answer,
@@ -77,8 +78,9 @@ static whorl_status read_finding(const request *call, whorl_finding *finding, wh
 {
     const char *text;
     TRY(request_text(call, "conclusion", &text, error));
-    *finding =
-        (whorl_finding){WHORL_IDENTIFICATION, form_text(&call->given, "note"), call->caller.named};
+    *finding = (whorl_finding){.conclusion = WHORL_IDENTIFICATION,
+                               .note = form_text(&call->given, "note"),
+                               .authenticated = call->caller.named};
     for (const char *name; (name = whorl_conclusion_name(finding->conclusion));
          finding->conclusion++)
         if (strcmp(name, text) == 0)

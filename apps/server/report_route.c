@@ -8,8 +8,11 @@ static whorl_status write_report(request *call, const upload *sent, const findin
 {
     const whorl_search_options options = search_options(&call->args, (whorl_progress){0});
     whorl_case_report report = report_as_asked(&call->args, sent->in.path);
-    report.probe = (whorl_audit_probe){&sent->sha256, sent->number, sent->in.features,
-                                       &sent->in.examined.steering, WHORL_POSITION_UNKNOWN};
+    report.probe = (whorl_audit_probe){.file = &sent->sha256,
+                                       .number = sent->number,
+                                       .features = sent->in.features,
+                                       .steering = &sent->in.examined.steering,
+                                       .position = WHORL_POSITION_UNKNOWN};
     report.print = sent->in.print;
     report.options = &options;
     report.gallery_prints = found->searched;

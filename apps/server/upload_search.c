@@ -69,7 +69,10 @@ static whorl_status log_search(request *call, const upload *sent,
                                         .number = sent->number,
                                         .features = sent->in.features,
                                         .steering = &sent->in.examined.steering};
-    const whorl_audit_search entry = {call->caller.name, searched, options, found->candidates};
+    const whorl_audit_search entry = {.actor = call->caller.name,
+                                      .probe = searched,
+                                      .options = options,
+                                      .candidates = found->candidates};
     return scribe_log(call, &entry, error);
 }
 

@@ -45,6 +45,7 @@ typedef struct whorl_audit_probe {
     const whorl_template *features;
     const whorl_steering *steering; /* or NULL */
     int position;                   /* as in whorl_query */
+    WHORL_SPARE;
 } whorl_audit_probe;
 
 /* These two log searches of the gallery's index, and return once they are on the disk. The first
@@ -62,6 +63,7 @@ typedef struct whorl_audit_search {
     whorl_audit_probe probe;
     const whorl_search_options *options;
     const whorl_candidates *candidates;
+    WHORL_SPARE;
 } whorl_audit_search;
 
 /* Logs all or none, and waits for the disk only once: for a program that serves many people. */
@@ -75,6 +77,7 @@ typedef struct whorl_audit_event {
     int64_t latent;
     const whorl_sha256 *probe;
     const char *details; /* a JSON object; it can never be erased, so it must name nobody */
+    WHORL_SPARE;
 } whorl_audit_event;
 
 /* `entry`, unless NULL, is given the new entry's number. */
@@ -85,6 +88,7 @@ typedef struct whorl_audit_candidate {
     int64_t person, print; /* `print` is 0 for probes searched together */
     const char *id;        /* the person's id today; NULL if erased */
     double score;
+    WHORL_SPARE;
 } whorl_audit_candidate;
 
 /* Numbers that do not apply are 0, and texts empty. */
@@ -108,12 +112,14 @@ typedef struct whorl_audit_listing {
     /* If set: the entry is valid during the call, and nothing is locked. False cancels. */
     bool (*visit)(void *user, const whorl_audit_entry *entry);
     void *user;
+    WHORL_SPARE;
 } whorl_audit_listing;
 
 typedef struct whorl_audit_summary {
     uint64_t entries;
     int64_t first_bad; /* 0 if the chain is whole */
     whorl_sha256 head; /* the last entry's hash */
+    WHORL_SPARE;
 } whorl_audit_summary;
 
 /* Verifies every entry and visits the chosen ones, oldest first, in constant memory. A broken chain

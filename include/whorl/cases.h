@@ -20,6 +20,7 @@ typedef struct whorl_markup {
     size_t minutia_count;
     whorl_orientation orientation;
     whorl_positions positions;
+    WHORL_SPARE;
 } whorl_markup;
 
 /* All that the markup says of a mark, for whorl_print_with_markup. It borrows from the markup. */
@@ -31,12 +32,14 @@ typedef struct whorl_latent {
     whorl_record_source source; /* required */
     size_t source_print;
     whorl_markup markup;
+    WHORL_SPARE;
 } whorl_latent;
 
 typedef struct whorl_kept_latent {
     int64_t number; /* never used again */
     int revision;   /* from 1 */
     bool changed;   /* false if this was its newest markup already */
+    WHORL_SPARE;
 } whorl_kept_latent;
 
 /* Keeps a new latent, or a new revision of one, to be searched against every print afresh. Another
@@ -84,6 +87,7 @@ typedef struct whorl_latent_listing {
     bool (*visit)(void *user, const whorl_stored_latent *latent);
     void *user;
     int64_t after; /* only latents of higher numbers */
+    WHORL_SPARE;
 } whorl_latent_listing;
 
 /* Oldest first, in constant memory. */
@@ -98,12 +102,14 @@ typedef struct whorl_run_options {
     whorl_searcher_options searcher;
     int threads; /* 0 uses every core */
     whorl_progress progress;
+    WHORL_SPARE;
 } whorl_run_options;
 
 typedef struct whorl_latent_run {
     uint64_t latents;     /* those that had prints to meet */
     uint64_t comparisons; /* pairs of such a latent and print, erased prints included */
     uint64_t new_hits, waiting_hits;
+    WHORL_SPARE;
 } whorl_latent_run;
 
 /* Searches each unsolved latent against the prints that it has not met, and queues the hits. After
@@ -137,6 +143,7 @@ typedef struct whorl_hit_listing {
     const char *case_id; /* only this case, or NULL */
     bool (*visit)(void *user, const whorl_hit *hit); /* as for latents */
     void *user;
+    WHORL_SPARE;
 } whorl_hit_listing;
 
 /* Oldest first, in constant memory. */

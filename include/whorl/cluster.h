@@ -19,6 +19,7 @@ typedef struct whorl_cluster {
     /* Fills `all` with every member's `own` bytes, in order. Member i gives sizes[i] of them. */
     bool (*gather)(void *user, const void *own, const uint64_t *sizes, void *all);
     void *user;
+    WHORL_SPARE;
 } whorl_cluster;
 
 WHORL_END

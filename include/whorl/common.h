@@ -16,6 +16,10 @@
 
 WHORL_BEGIN
 
+/* Room from which later versions take new fields, so that a struct's size never changes. It must
+ * be zero: start every struct from an initialiser, such as {0} or {.top = 5}. */
+#define WHORL_SPARE uint64_t spare[8]
+
 /* The resolution of templates, and of an image that does not state a believable one. */
 #define WHORL_PPI 500
 

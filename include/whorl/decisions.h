@@ -25,6 +25,7 @@ typedef struct whorl_finding {
      * person or the kept latent. The log gets only a salted digest of it. */
     const char *note;
     bool authenticated; /* the caller has proof of the actor's name, not just a claim */
+    WHORL_SPARE;
 } whorl_finding;
 
 /* What was compared. */
@@ -33,6 +34,7 @@ typedef struct whorl_comparison {
     size_t probe_print; /* which print of that file, from 1; or 0 if it holds only one */
     int64_t latent;     /* the kept latent that the mark is, or 0 */
     int64_t print;
+    WHORL_SPARE;
 } whorl_comparison;
 
 /* A kept latent follows the newest decision on each print. A verified identification solves it and
@@ -54,6 +56,7 @@ typedef struct whorl_opinion {
     const char *examiner;
     whorl_finding finding;
     bool note_erased;
+    WHORL_SPARE;
 } whorl_opinion;
 
 typedef enum whorl_standing {
@@ -80,6 +83,7 @@ typedef struct whorl_decision_listing {
     /* The decision is valid during the call, and the gallery is not locked. False ends the list. */
     bool (*visit)(void *user, const whorl_decision *decision);
     void *user;
+    WHORL_SPARE;
 } whorl_decision_listing;
 
 /* Oldest first. It goes by an index in the gallery, and does not read the log. */

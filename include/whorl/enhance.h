@@ -48,11 +48,13 @@ typedef struct whorl_enhance_options {
      * WHORL_DEVICE_CUDA moves it. */
     whorl_device device;
     whorl_extractor *extractor; /* borrowed; without one, each call sets up the card anew */
+    WHORL_SPARE;
 } whorl_enhance_options;
 
 typedef struct whorl_enhance_info {
     double period;     /* the dominant distance between ridges, in the image's pixels */
     double foreground; /* the share of the image that holds ridges */
+    WHORL_SPARE;
 } whorl_enhance_info;
 
 /* Dark ridges on white, of the same size as `image`. `info` may be NULL.

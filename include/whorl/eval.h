@@ -82,6 +82,7 @@ typedef struct whorl_search_result {
     double rival_score; /* of the best non-mate; minus infinity if there is none */
     size_t rival;       /* its place among the candidates; their count if it is not among them */
     bool mate_enrolled; /* true, unless the caller knows better */
+    WHORL_SPARE;
 } whorl_search_result;
 
 whorl_search_result whorl_judge_search(const whorl_trial *candidates, size_t count, bool cut_short);
@@ -124,6 +125,7 @@ whorl_det_point whorl_det_at(const whorl_det *det, double fmr);
 
 typedef struct whorl_det_intervals {
     whorl_interval eer, fmr100, fmr1000, zero_fmr;
+    WHORL_SPARE;
 } whorl_det_intervals;
 
 /* Intervals from drawing the fingers again, with replacement, since pairs that share a finger are

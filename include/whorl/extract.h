@@ -17,6 +17,7 @@ typedef struct whorl_extract_options {
     whorl_front_end front_end;
     whorl_device device; /* these two as in whorl_enhance_options */
     whorl_extractor *extractor;
+    WHORL_SPARE;
 } whorl_extract_options;
 
 /* WHORL_ERR_POOR if the image is too small or yields fewer than WHORL_MIN_MINUTIAE. */

@@ -37,6 +37,7 @@ typedef struct whorl_filter_options {
     whorl_border border;
     whorl_device device;
     int threads;
+    WHORL_SPARE;
 } whorl_filter_options;
 
 /* A kernel made ready. It keeps its memory on the card from one image to the next. */
@@ -62,6 +63,7 @@ typedef struct whorl_filter_info {
     int parts;           /* of a kernel split into row and column passes; 0 if it is used whole */
     int products;        /* multiplications for each sample */
     whorl_device device; /* where whorl_filter_apply last ran */
+    WHORL_SPARE;
 } whorl_filter_info;
 
 whorl_filter_info whorl_filter_describe(const whorl_filter *filter);

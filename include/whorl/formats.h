@@ -22,6 +22,7 @@ typedef struct whorl_read_options {
     const char *format;
     int width, height; /* of raw pixels */
     double ppi_y;      /* if not 0, the vertical resolution, and `ppi` is the horizontal one */
+    WHORL_SPARE;
 } whorl_read_options;
 
 /* Refuses options with which no file could be read, as the readers would for each. */

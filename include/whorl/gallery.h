@@ -40,6 +40,7 @@ typedef struct whorl_record_print {
     int impression;
     size_t source_print;   /* which print of the source file it was made from */
     whorl_outline outline; /* the part of that print, if it is a finger of a slap */
+    WHORL_SPARE;
 } whorl_record_print;
 
 /* The file that a record was made from. Without one, leave it zeroed. */
@@ -48,6 +49,7 @@ typedef struct whorl_record_source {
     size_t size;
     const char *name;        /* or NULL */
     whorl_read_options read; /* kept, but for `marked_on`, so that it can be read again */
+    WHORL_SPARE;
 } whorl_record_source;
 
 /* One encounter with a person, such as a ten-print card. It owns nothing. */
@@ -59,6 +61,7 @@ typedef struct whorl_record {
     const whorl_record_print *prints; /* at least one */
     size_t print_count;
     whorl_record_source source;
+    WHORL_SPARE;
 } whorl_record;
 
 /* What to do with a record whose id is taken by a different one. */
@@ -71,6 +74,7 @@ typedef enum whorl_if_taken {
 typedef struct whorl_add_options {
     whorl_if_taken if_taken;
     bool no_images; /* note the source files' checksums, but do not keep the files */
+    WHORL_SPARE;
 } whorl_add_options;
 
 typedef enum whorl_outcome {
@@ -92,6 +96,7 @@ whorl_status whorl_gallery_add(whorl_gallery *gallery, const whorl_record *recor
 typedef struct whorl_removal {
     uint64_t records, prints;
     bool person; /* no record was left, so the person went too */
+    WHORL_SPARE;
 } whorl_removal;
 
 /* Erases one record of a person, or all: templates, source files and index entries. */
@@ -110,6 +115,7 @@ typedef struct whorl_stored_print {
     const char *source_name; /* these two are empty without a source file */
     const char *source_sha256;
     bool source_kept;
+    WHORL_SPARE;
 } whorl_stored_print;
 
 typedef struct whorl_person {
@@ -130,6 +136,7 @@ typedef struct whorl_listing {
     void *user;
     const char *after;  /* only the ids that come after this one, or NULL */
     const char *prefix; /* only the ids that start with this, or NULL */
+    WHORL_SPARE;
 } whorl_listing;
 
 /* Visits people in the order of their ids' bytes, in constant memory. */
@@ -151,6 +158,7 @@ typedef struct whorl_gallery_info {
     uint64_t source_files;
     uint64_t database_bytes, source_bytes, index_bytes;
     whorl_index_state index_state;
+    WHORL_SPARE;
 } whorl_gallery_info;
 
 whorl_status whorl_gallery_describe(whorl_gallery *gallery, whorl_gallery_info *info,
@@ -175,6 +183,7 @@ whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl
 typedef struct whorl_source_place {
     size_t print;
     whorl_outline outline;
+    WHORL_SPARE;
 } whorl_source_place;
 
 /* The file that a print was enrolled from, read as it was then; WHORL_ERR_NOT_FOUND if it was not

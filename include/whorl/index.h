@@ -17,6 +17,7 @@ typedef struct whorl_index_entry {
     int position;
     int64_t key; /* the caller's own number for this print; it comes back in candidates */
     const whorl_template *features;
+    WHORL_SPARE;
 } whorl_index_entry;
 
 whorl_status whorl_index_create(whorl_index **index, whorl_error *error);

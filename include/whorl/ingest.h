@@ -43,6 +43,7 @@ typedef struct whorl_delegate {
                         whorl_error *error);
     void *user;
     int threads; /* of all of them, so that a batch keeps them busy */
+    WHORL_SPARE;
 } whorl_delegate;
 
 /* Extracts one file, on the calling thread. A fault of the file is a result, not a failure.
@@ -75,6 +76,7 @@ typedef struct whorl_ingest_options {
     /* If set, hears of each file in the list's order, on the calling thread. */
     void (*report)(void *user, const whorl_ingested *file);
     void *user;
+    WHORL_SPARE;
 } whorl_ingest_options;
 
 /* Enrols each file as one record in the gallery at `path`, which is created when there is a first
@@ -106,6 +108,7 @@ typedef struct whorl_estimate {
     uint64_t prints;                  /* new ones */
     uint64_t source_bytes, database_bytes, index_bytes;
     double seconds; /* to read and extract on this machine, without waiting for the disk to write */
+    WHORL_SPARE;
 } whorl_estimate;
 
 /* What enrolling `files` or, if that is NULL, `manifest` would take. It writes nothing. */

@@ -55,6 +55,7 @@ typedef struct whorl_lbptop_options {
     unsigned planes;       /* a set of 1 << plane, all by default; it does not move the centres */
     whorl_device device;   /* the CPU unless OpenCL is asked for */
     int threads;           /* every core by default; small frames take one */
+    WHORL_SPARE;
 } whorl_lbptop_options;
 
 /* Counts the codes of a clip that it is given frame by frame, in memory that does not grow.

@@ -17,6 +17,7 @@ typedef struct whorl_face_options {
     int x, y, width, height; /* the face in the upright frames; with a width of 0 it is sought */
     const char *cascade;     /* an OpenCV cascade file; NULL for opencv-data's frontal face */
     whorl_video_options video;
+    WHORL_SPARE;
 } whorl_face_options;
 
 /* Turns videos into face clips. */
@@ -62,6 +63,7 @@ typedef struct whorl_liveness_verdict {
     char reason[128]; /* why it cannot; otherwise empty */
     uint64_t frames;
     int windows; /* of time, whose scores were averaged */
+    WHORL_SPARE;
 } whorl_liveness_verdict;
 
 /* Whether a recipe can use the clip. If not, the verdict says why. */
@@ -74,6 +76,7 @@ typedef struct whorl_liveness_sample {
     /* These two are for evaluation. Case and spaces in a person's name are ignored. */
     const char *person;
     const char *name; /* of the clip, for messages */
+    WHORL_SPARE;
 } whorl_liveness_sample;
 
 /* `recipe` itself, unless that is WHORL_RECIPE_AUTO. */
@@ -114,6 +117,7 @@ typedef struct whorl_liveness_errors {
     /* The share of judged attacks called live, of judged live clips called attacks, and the mean of
      * the two; NAN where none was judged. */
     double apcer, bpcer, hter;
+    WHORL_SPARE;
 } whorl_liveness_errors;
 
 /* WHORL_ERR_CONFLICT unless two people or more have live clips, and two or more have attacks. The

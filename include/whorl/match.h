@@ -13,6 +13,7 @@ typedef struct whorl_probe_options {
     double orientation;  /* degrees by which the image shows the finger turned from upright; the
                             limit is counted from there */
     bool mirrored;       /* the image is reversed left to right, as some lifts are */
+    WHORL_SPARE;
 } whorl_probe_options;
 
 /* A template made ready for many comparisons. It keeps its own copy. */
@@ -34,6 +35,7 @@ typedef struct whorl_match {
     size_t pair_count;
     const whorl_pair *pairs;
     bool mirrored; /* the probe is flipped left to right before it is turned */
+    WHORL_SPARE;
 } whorl_match;
 
 whorl_status whorl_compare(const whorl_probe *probe, const whorl_template *print,

@@ -22,6 +22,7 @@ typedef struct whorl_raster {
     int channels; /* in files 1 for grey, or 3 for red, green and blue */
     whorl_depth depth;
     double ppi_x, ppi_y; /* 0 if unknown */
+    WHORL_SPARE;
 } whorl_raster;
 
 /* Zeros in the size, channels and resolution of `model`, whose samples and stride are ignored. */

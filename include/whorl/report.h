@@ -18,6 +18,7 @@ whorl_status whorl_draw_overlay(const whorl_image *image, const whorl_template *
 typedef struct whorl_pictured_print {
     const whorl_image *image; /* or NULL */
     const whorl_template *features;
+    WHORL_SPARE;
 } whorl_pictured_print;
 
 /* Probe and print side by side at one scale and rotation, their paired minutiae numbered. */
@@ -35,6 +36,7 @@ typedef struct whorl_case_report {
     size_t gallery_prints;
     const whorl_candidates *candidates;
     int64_t candidate; /* the number of the print to compare, or 0 for the first */
+    WHORL_SPARE;
 } whorl_case_report;
 
 /* One HTML page that needs no other file and has no script; end it with whorl_bytes_free. It holds

@@ -19,6 +19,7 @@ typedef struct whorl_resident_options {
     /* A removed print is hidden at once. After this long the index is loaded anew, which also takes
      * it out of memory. The default is a minute, and another for every million prints. */
     double erasure_seconds;
+    WHORL_SPARE;
 } whorl_resident_options;
 
 whorl_status whorl_resident_open(const char *path, const whorl_resident_options *options,
@@ -45,6 +46,7 @@ typedef struct whorl_resident_info {
     uint64_t searches; /* so far */
     uint64_t batches;  /* the groups in which they ran */
     uint64_t loads;    /* how often the whole index was put on the device */
+    WHORL_SPARE;
 } whorl_resident_info;
 
 /* It never waits for a search. */

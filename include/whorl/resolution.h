@@ -21,6 +21,7 @@ typedef struct whorl_resolution {
     /* The stated one, unless that is contradicted. Then it is 500 or 1000 if either fits, and
      * otherwise an estimate from about 250 to 2400, which may be 15% out since fingers differ. */
     double ppi;
+    WHORL_SPARE;
 } whorl_resolution;
 
 /* Looks only within the print's region. Quick for a clear print whose resolution is right. To adopt

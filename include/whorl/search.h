@@ -18,6 +18,7 @@ typedef struct whorl_searcher_options {
      * and searching are then collective, so one search runs at a time. It must outlive the
      * searcher. */
     const whorl_cluster *cluster;
+    WHORL_SPARE;
 } whorl_searcher_options;
 
 /* An index made ready on a device. The index must outlive it, and not grow meanwhile. */
@@ -41,7 +42,7 @@ typedef enum whorl_search_stage {
     WHORL_STAGE_CUT,    /* filtering, and drawing the short list */
     WHORL_STAGE_MATCH,  /* the full matcher */
     WHORL_STAGE_REPORT, /* ranking, and pairing the best candidates' minutiae */
-    WHORL_STAGE_COUNT
+    WHORL_STAGE_COUNT   /* final */
 } whorl_search_stage;
 
 typedef struct whorl_search_options {
@@ -53,6 +54,7 @@ typedef struct whorl_search_options {
     size_t position_count;
     whorl_progress progress;
     double *stage_seconds; /* if set, each of the WHORL_STAGE_COUNT stages adds its time here */
+    WHORL_SPARE;
 } whorl_search_options;
 
 /* The best print of one person and finger position. */
@@ -85,6 +87,7 @@ typedef struct whorl_query {
      * are searched: a finger's own, its plain impression or slap, palms, and those of unknown
      * position. */
     whorl_positions sources;
+    WHORL_SPARE;
 } whorl_query;
 
 /* whorl_compare and whorl_search for a query. */

@@ -33,6 +33,7 @@ typedef struct whorl_slap {
     whorl_slap_finger fingers[WHORL_FINGERS];
     size_t count;
     const char *doubt; /* why the positions are unknown, or NULL; never to be freed */
+    WHORL_SPARE;
 } whorl_slap;
 
 bool whorl_is_slap(int position);

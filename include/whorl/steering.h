@@ -16,6 +16,7 @@ typedef struct whorl_steering {
     whorl_probe_options pose;
     bool either_way;         /* the mirror image is tried as well */
     whorl_positions sources; /* as in whorl_query */
+    WHORL_SPARE;
 } whorl_steering;
 
 /* The rotation searched is the print's uncertainty, at least the usual one, plus 15 degrees for the

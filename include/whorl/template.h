@@ -92,6 +92,7 @@ typedef struct whorl_print {
     whorl_positions missing; /* fingers that were amputated, or could not be printed */
 
     const whorl_template *features; /* the whole template, if the file was one; or NULL */
+    WHORL_SPARE;
 } whorl_print;
 
 #define WHORL_POSITION_UNKNOWN 0
@@ -113,6 +114,7 @@ typedef struct whorl_template_info {
     size_t minutia_count;
     bool has_maps; /* ridge flow, period and quality */
     int quality;   /* 0 to 100: how well the print can be expected to match */
+    WHORL_SPARE;
 } whorl_template_info;
 
 /* A copy of the print's template if it has one, otherwise a template of its minutiae alone. */

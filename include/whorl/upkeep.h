@@ -20,12 +20,14 @@ typedef struct whorl_upkeep_options {
     whorl_progress progress;
     void (*report)(void *user, const whorl_fault *fault); /* if set; on the calling thread */
     void *user;
+    WHORL_SPARE;
 } whorl_upkeep_options;
 
 /* What was checked, copied or renewed. */
 typedef struct whorl_upkeep_totals {
     uint64_t people, records, prints, source_files;
     uint64_t faults;
+    WHORL_SPARE;
 } whorl_upkeep_totals;
 
 /* Verifies the database, every checksum, source file, part of the index and entry of the log, and

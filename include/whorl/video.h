@@ -16,6 +16,7 @@ typedef struct whorl_video_options {
     /* The file is a stranger's: ffmpeg takes only the usual containers, and so follows no playlist
      * or script to other files. */
     bool untrusted;
+    WHORL_SPARE;
 } whorl_video_options;
 
 /* Rows follow one another without padding. All of a video's frames have one width and height. */

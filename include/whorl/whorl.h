@@ -6,6 +6,9 @@
  *  - A handle returned through `**` belongs to the caller, who ends it with the matching
  *    `_free` or `_close`; those accept NULL. A returned `const *` is borrowed from its handle.
  *  - Options may be NULL, and a zeroed field means its default.
+ *  - Within a major version, built programs keep working. Structs with WHORL_SPARE grow into it.
+ *    Those that only the library makes, and lends one at a time, grow at their end. The rest are
+ *    final. An enum may gain values.
  *  - The library never prints, never exits and has no mutable globals. A `const` handle may be
  *    used from many threads at once.
  *  - Coordinates start at the top left, and angles grow counter-clockwise on screen. */
@@ -38,6 +41,7 @@
 #include "whorl/search.h"
 #include "whorl/slap.h"
 #include "whorl/steering.h"
+#include "whorl/survey.h"
 #include "whorl/synth.h"
 #include "whorl/template.h"
 #include "whorl/upkeep.h"

@@ -1,6 +1,7 @@
 #include "base/cpu.h"
 
 #include <omp.h>
+#include <stddef.h>
 
 enum {
     MAX_THREADS = 1024
@@ -18,6 +19,13 @@ unsigned wh_cpu_features(void)
         features |= WH_CPU_AVX512;
 #endif
     return features;
+}
+
+const char *wh_cpu_name(unsigned features)
+{
+    if (features & WH_CPU_AVX512)
+        return "AVX-512";
+    return features & WH_CPU_AVX2 ? "AVX2" : NULL;
 }
 
 int wh_thread_count(int requested)

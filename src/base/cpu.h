@@ -17,6 +17,9 @@ enum {
 
 unsigned wh_cpu_features(void);
 
+/* The widest of the set, as people know it; NULL for the empty one. */
+const char *wh_cpu_name(unsigned features);
+
 /* How many threads to start when the caller asked for `requested`, 0 meaning every core. */
 int wh_thread_count(int requested);
 

@@ -2,11 +2,10 @@
 #ifndef WH_BASE_CUDA_H
 #define WH_BASE_CUDA_H
 
+#include "base/device.h"
 #include "base/error.h"
 
 WHORL_BEGIN
-
-#define WH_DEVICE_NAME_SIZE 256
 
 /* Names the first visible card, or says why there is none. */
 whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error);

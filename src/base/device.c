@@ -29,8 +29,9 @@ void wh_lane_close(wh_lane *lane)
 #endif
 
 #ifndef WHORL_HAS_OPENCL
-whorl_status wh_opencl_present(whorl_error *error)
+whorl_status wh_opencl_present(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
 {
+    name[0] = '\0';
     return wh_fail(error, WHORL_ERR_DEVICE,
                    "no OpenCL device: this Whorl was built without OpenCL");
 }
@@ -53,7 +54,7 @@ whorl_status whorl_device_check(whorl_device device, whorl_error *error)
     case WHORL_DEVICE_CUDA:
         return wh_cuda_find(name, error);
     case WHORL_DEVICE_OPENCL:
-        return wh_opencl_present(error);
+        return wh_opencl_present(name, error);
     }
     return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no device number %d", (int)device);
 }

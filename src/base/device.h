@@ -4,10 +4,16 @@
 
 #include "whorl/common.h"
 
-/* WHORL_ERR_DEVICE, with the reason, if this build or this machine has no such device. */
-whorl_status wh_opencl_present(whorl_error *error);
+WHORL_BEGIN
+
+#define WH_DEVICE_NAME_SIZE 256
+
+/* Names the device, or says why this build or this machine has none. */
+whorl_status wh_opencl_present(char name[WH_DEVICE_NAME_SIZE], whorl_error *error);
 
 /* whorl_device_check for work whose only GPU kernels are CUDA's. */
 whorl_status wh_device_check_cuda(whorl_device device, whorl_error *error);
+
+WHORL_END
 
 #endif

@@ -1,6 +1,6 @@
 #include "base/opencl.h"
 
-#include "base/device.h"
+#include <stdio.h>
 
 enum {
     MAX_PLATFORMS = 16
@@ -34,10 +34,12 @@ whorl_status wh_opencl_find(wh_opencl *opencl, whorl_error *error)
     return WHORL_OK;
 }
 
-whorl_status wh_opencl_present(whorl_error *error)
+whorl_status wh_opencl_present(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
 {
     wh_opencl opencl;
-    return wh_opencl_find(&opencl, error);
+    WH_TRY(wh_opencl_find(&opencl, error));
+    snprintf(name, WH_DEVICE_NAME_SIZE, "%s", opencl.name);
+    return WHORL_OK;
 }
 
 whorl_status wh_opencl_open(wh_opencl *opencl, whorl_error *error)

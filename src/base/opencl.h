@@ -6,16 +6,13 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include "base/device.h"
 #include "base/error.h"
-
-enum {
-    WH_OPENCL_NAME_SIZE = 256
-};
 
 typedef struct wh_opencl {
     cl_platform_id platform;
     cl_device_id device;
-    char name[WH_OPENCL_NAME_SIZE];
+    char name[WH_DEVICE_NAME_SIZE];
     cl_context context;
     cl_command_queue queue; /* in order */
 } wh_opencl;

@@ -36,7 +36,8 @@ static whorl_status draw(const wh_settled *settled, whorl_image **picture, whorl
     wh_ridges ridges = {0};
     whorl_status status = wh_run_front_end(settled, &ridges, error);
     if (status == WHORL_OK) {
-        *info = (whorl_enhance_info){ridges.typical_period, foreground_share(&ridges.mask)};
+        *info = (whorl_enhance_info){.period = ridges.typical_period,
+                                     .foreground = foreground_share(&ridges.mask)};
         status = wh_ridge_picture(&ridges, picture, error);
     }
     wh_ridges_free(&ridges);

@@ -93,7 +93,8 @@ whorl_status whorl_check_resolution(const whorl_print *print, whorl_resolution *
     if (!print->image)
         return WHORL_OK;
     const double stated = round(sqrt(print->image->ppi_x * print->image->ppi_y));
-    *resolution = (whorl_resolution){WHORL_SPACING_UNCLEAR, 0, stated, stated};
+    *resolution = (whorl_resolution){
+        .spacing = WHORL_SPACING_UNCLEAR, .period = 0, .stated_ppi = stated, .ppi = stated};
     wh_cutting cutting;
     WH_TRY(wh_cut_region(print, &cutting, error));
     const whorl_status status = judge(&cutting, print, resolution, error);

@@ -161,7 +161,8 @@ whorl_status whorl_audit_searches(whorl_audit *log, const whorl_audit_probe *pro
     if (!searches)
         return wh_fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        searches[i] = (whorl_audit_search){NULL, probes[i], options, lists[i]};
+        searches[i] = (whorl_audit_search){
+            .actor = NULL, .probe = probes[i], .options = options, .candidates = lists[i]};
     const whorl_status status = whorl_audit_group(log, searches, count, error);
     free(searches);
     return status;

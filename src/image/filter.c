@@ -102,5 +102,7 @@ whorl_status whorl_filter_apply_resident(const whorl_filter *filter, const whorl
 
 whorl_filter_info whorl_filter_describe(const whorl_filter *filter)
 {
-    return (whorl_filter_info){filter->same.parts, wh_taps_count(&filter->same), filter->used};
+    return (whorl_filter_info){.parts = filter->same.parts,
+                               .products = wh_taps_count(&filter->same),
+                               .device = filter->used};
 }

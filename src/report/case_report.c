@@ -59,7 +59,8 @@ static whorl_status write_heading(const wh_dossier *dossier, whorl_error *error)
 
 static whorl_pictured_print latent_of(const wh_dossier *dossier)
 {
-    return (whorl_pictured_print){dossier->search->print->image, dossier->search->probe.features};
+    return (whorl_pictured_print){.image = dossier->search->print->image,
+                                  .features = dossier->search->probe.features};
 }
 
 static void write_caption(const wh_dossier *dossier, const wh_view *view, enum wh_side side)
@@ -158,9 +159,10 @@ static whorl_status write_report(const wh_dossier *dossier, whorl_error *error)
     wh_write_text(out, "</section>\n");
     if (chosen) {
         wh_view views[WH_SIDES];
-        WH_TRY(wh_align_views(latent_of(dossier),
-                              (whorl_pictured_print){dossier->image, dossier->features},
-                              &chosen->match, views, error));
+        WH_TRY(wh_align_views(
+            latent_of(dossier),
+            (whorl_pictured_print){.image = dossier->image, .features = dossier->features},
+            &chosen->match, views, error));
         wh_plate_frame(views, &chosen->match);
         WH_TRY(write_comparison(dossier, views, error));
         if (views[WH_PROBE_SIDE].print.image || views[WH_PRINT_SIDE].print.image)

@@ -113,7 +113,8 @@ static void unload(wh_keeper *keeper)
 static whorl_status create_searcher(wh_keeper *keeper, whorl_error *error)
 {
     const whorl_index *index = keeper->edition->prints.index;
-    whorl_searcher_options where = {WHORL_DEVICE_CUDA, keeper->options.gpu_memory, NULL};
+    whorl_searcher_options where = {
+        .device = WHORL_DEVICE_CUDA, .gpu_memory = keeper->options.gpu_memory, .cluster = NULL};
     const bool any = keeper->options.device == WHORL_DEVICE_AUTO;
     if (any && whorl_searcher_create(index, &where, &keeper->searcher, NULL) == WHORL_OK)
         return WHORL_OK;

@@ -121,7 +121,8 @@ static void raw_frames_must_be_whole(void **state)
     const char text[] = "abcdefghijklmnopqr";
     const test_path path = save(*state, "clip.raw", text);
     whorl_video *video;
-    assert_ok(whorl_video_open(path.text, &(whorl_video_options){3, 1}, &video, NULL));
+    assert_ok(
+        whorl_video_open(path.text, &(whorl_video_options){.width = 3, .height = 1}, &video, NULL));
     for (size_t start = 0; start < strlen(text); start += 3) {
         const whorl_frame *frame;
         assert_ok(whorl_video_read(video, &frame, NULL));
@@ -130,8 +131,9 @@ static void raw_frames_must_be_whole(void **state)
     int count;
     assert_ok(drain(video, &count, NULL));
     assert_int_equal(count, 0);
-    assert_int_equal(whorl_video_open(path.text, &(whorl_video_options){2, 2}, &video, NULL),
-                     WHORL_ERR_DAMAGED);
+    assert_int_equal(
+        whorl_video_open(path.text, &(whorl_video_options){.width = 2, .height = 2}, &video, NULL),
+        WHORL_ERR_DAMAGED);
 }
 
 static void a_folder_is_read_in_natural_order(void **state)

@@ -13,7 +13,11 @@ static whorl_kept_latent keep(whorl_gallery *gallery, int name, uint64_t seed, w
     const char text[] = {(char)('0' + name), '\0'};
     whorl_template *features = scattered_template(seed);
     markup.features = features;
-    const whorl_latent latent = {"case", "exhibit", text, {.data = "abc", .size = 3}, 0, markup};
+    const whorl_latent latent = {.case_id = "case",
+                                 .exhibit = "exhibit",
+                                 .name = text,
+                                 .source = {.data = "abc", .size = 3},
+                                 .markup = markup};
     whorl_kept_latent kept;
     assert_ok(whorl_latent_add(gallery, &latent, &kept, NULL));
     whorl_template_free(features);
@@ -25,7 +29,11 @@ static void every_revision_comes_back(void **state)
     whorl_gallery *gallery = scratch_gallery(*state);
     const whorl_point corners[] = {{0.1, 2}, {300, 1.0 / 3}, {150, 400}};
     const whorl_markup first = {
-        .steering = {.pose = {true, 30.5, -12.25, true}, .sources = {{2, 7}, 2}},
+        .steering = {.pose = {.limit_rotation = true,
+                              .rotation = 30.5,
+                              .orientation = -12.25,
+                              .mirrored = true},
+                     .sources = {{2, 7}, 2}},
         .region = {corners, 3},
         .light_ridges = true,
     };

@@ -27,8 +27,12 @@ static whorl_gallery *open_case(const char *folder)
     add_scattered(gallery, (whorl_record){.id = "bob"}, 2, WHORL_TAKEN_REFUSE);
     add_scattered(gallery, (whorl_record){.id = "ann"}, 3, WHORL_TAKEN_ADD);
     whorl_template *features = scattered_template(1);
-    const whorl_latent latent = {
-        "case", "glass", "mark", {.data = MARK, .size = sizeof MARK}, 0, {.features = features}};
+    const whorl_latent latent = {.case_id = "case",
+                                 .exhibit = "glass",
+                                 .name = "mark",
+                                 .source = {.data = MARK, .size = sizeof MARK},
+                                 .source_print = 0,
+                                 .markup = {.features = features}};
     assert_ok(whorl_latent_add(gallery, &latent, &(whorl_kept_latent){0}, NULL));
     whorl_template_free(features);
     whorl_latent_run run;
@@ -42,7 +46,8 @@ static int64_t decide(whorl_gallery *gallery, const char *examiner, whorl_compar
 {
     int64_t number;
     assert_ok(whorl_gallery_set_actor(gallery, examiner, NULL));
-    assert_ok(whorl_decision_record(gallery, &compared, &(whorl_finding){conclusion, note, false},
+    assert_ok(whorl_decision_record(gallery, &compared,
+                                    &(whorl_finding){.conclusion = conclusion, .note = note},
                                     &number, NULL));
     return number;
 }
@@ -51,8 +56,9 @@ static whorl_status verify(whorl_gallery *gallery, const char *examiner, int64_t
                            whorl_conclusion conclusion)
 {
     assert_ok(whorl_gallery_set_actor(gallery, examiner, NULL));
-    return whorl_decision_verify(gallery, decision, &(whorl_finding){conclusion, "seen", true},
-                                 NULL);
+    return whorl_decision_verify(
+        gallery, decision,
+        &(whorl_finding){.conclusion = conclusion, .note = "seen", .authenticated = true}, NULL);
 }
 
 typedef struct summary {
@@ -109,7 +115,8 @@ static void assert_case(whorl_gallery *gallery, const char *expected)
 {
     summary all = {""};
     assert_ok(whorl_latent_list(gallery, &(whorl_latent_listing){.visit = say_latent, &all}, NULL));
-    assert_ok(whorl_hit_list(gallery, &(whorl_hit_listing){true, NULL, say_hit, &all}, NULL));
+    assert_ok(whorl_hit_list(
+        gallery, &(whorl_hit_listing){.all = true, .visit = say_hit, .user = &all}, NULL));
     assert_string_equal(all.text, expected);
 }
 
@@ -228,9 +235,9 @@ static void a_refused_decision_leaves_nothing(void **state)
         whorl_status status;
     } refusals[] = {
         {with(ANN, 0), {0}, WHORL_ERR_ARGUMENT},
-        {with(ANN, 0), {WHORL_EXCLUSION, long_note, false}, WHORL_ERR_LIMIT},
-        {with(ANN, 0), {WHORL_EXCLUSION, "\x1b[2J", false}, WHORL_ERR_ARGUMENT},
-        {with(ANN, 0), {WHORL_EXCLUSION, "\xff", false}, WHORL_ERR_ARGUMENT},
+        {with(ANN, 0), {.conclusion = WHORL_EXCLUSION, .note = long_note}, WHORL_ERR_LIMIT},
+        {with(ANN, 0), {.conclusion = WHORL_EXCLUSION, .note = "\x1b[2J"}, WHORL_ERR_ARGUMENT},
+        {with(ANN, 0), {.conclusion = WHORL_EXCLUSION, .note = "\xff"}, WHORL_ERR_ARGUMENT},
         {with(99, 0), {.conclusion = WHORL_EXCLUSION}, WHORL_ERR_NOT_FOUND},
         {with(ANN, 99), {.conclusion = WHORL_EXCLUSION}, WHORL_ERR_NOT_FOUND},
         {other_file, {.conclusion = WHORL_EXCLUSION}, WHORL_ERR_ARGUMENT},

@@ -14,8 +14,10 @@ static void apply(const random_job *job, const whorl_raster *target, whorl_devic
 {
     whorl_filter *filter;
     whorl_error error;
-    assert_ok(whorl_filter_create(&job->kernel, &(whorl_filter_options){job->border, device, 2},
-                                  &filter, NULL));
+    assert_ok(whorl_filter_create(
+        &job->kernel,
+        &(whorl_filter_options){.border = job->border, .device = device, .threads = 2}, &filter,
+        NULL));
     if (whorl_filter_apply(filter, &job->source, target, &error) != WHORL_OK)
         fail_msg("%s", error.message);
     assert_int_equal(whorl_filter_describe(filter).device, device);
@@ -104,8 +106,22 @@ static void rows_may_be_padded_but_not_shared(void **state)
     uint8_t in[] = {10, 20, 99, 255, 40, 99};
     uint16_t out[] = {7, 7, 7, 7, 7, 7};
     const uint16_t expected[] = {2570, 5140, 7, 65535, 10280, 7};
-    const whorl_raster source = {in, 3, 2, 2, 1, WHORL_DEPTH_8, 0, 0};
-    whorl_raster target = {out, 6, 2, 2, 1, WHORL_DEPTH_16, 0, 0};
+    const whorl_raster source = {.samples = in,
+                                 .stride = 3,
+                                 .width = 2,
+                                 .height = 2,
+                                 .channels = 1,
+                                 .depth = WHORL_DEPTH_8,
+                                 .ppi_x = 0,
+                                 .ppi_y = 0};
+    whorl_raster target = {.samples = out,
+                           .stride = 6,
+                           .width = 2,
+                           .height = 2,
+                           .channels = 1,
+                           .depth = WHORL_DEPTH_16,
+                           .ppi_x = 0,
+                           .ppi_y = 0};
     const whorl_kernel identity = named("identity");
     whorl_filter *filter;
     assert_ok(whorl_filter_create(&identity, NULL, &filter, NULL));

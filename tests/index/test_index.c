@@ -8,7 +8,8 @@
 static void add_print(whorl_index *index, const char *id, int minutiae)
 {
     whorl_template *features = synthetic_print(0, minutiae);
-    const whorl_index_entry entry = {id, "known", 7, minutiae, features};
+    const whorl_index_entry entry = {
+        .id = id, .collection = "known", .position = 7, .key = minutiae, .features = features};
     assert_ok(whorl_index_add(index, &entry, 1, 1, NULL));
     whorl_template_free(features);
 }

@@ -89,8 +89,9 @@ static void a_turned_copy_is_drawn_just_like_its_print(void **state)
                 (uint8_t)(x * 9 + y);
     const whorl_match match = {.rotation = 90, .pair_count = COUNT, .pairs = PAIRS};
     const test_path path = path_join(*state, "match.png");
-    assert_ok(whorl_draw_match((whorl_pictured_print){turned, probe},
-                               (whorl_pictured_print){upright, print}, &match, path.text, NULL));
+    assert_ok(whorl_draw_match((whorl_pictured_print){.image = turned, .features = probe},
+                               (whorl_pictured_print){.image = upright, .features = print}, &match,
+                               path.text, NULL));
 
     const picture shown = load(path.text);
     const int pitch = (shown.width - GUTTER) / 2;
@@ -114,7 +115,7 @@ static void a_huge_print_without_image_or_pairs_gives_a_modest_picture(void **st
 {
     whorl_template *features = four_minutiae();
     features->minutiae[3].x = WH_MAX_COORDINATE;
-    const whorl_pictured_print print = {NULL, features};
+    const whorl_pictured_print print = {.image = NULL, .features = features};
     const test_path path = path_join(*state, "picture.png");
     assert_ok(whorl_draw_match(print, print, &(whorl_match){0}, path.text, NULL));
     picture shown = load(path.text);

@@ -69,7 +69,8 @@ static whorl_index *make_share(const whorl_template *features, int number, int s
         const int person = key % PEOPLE;
         snprintf(ids[person], sizeof *ids, "%s%d", person % 4 ? "p" : "p\xc3\xa9", person);
         if ((person % size == 3 ? 0 : person % size) == number)
-            entries[count++] = (whorl_index_entry){ids[person], NULL, 1 + key % 3, key, features};
+            entries[count++] = (whorl_index_entry){
+                .id = ids[person], .position = 1 + key % 3, .key = key, .features = features};
     }
     whorl_index *index;
     assert_ok(whorl_index_create(&index, NULL));
@@ -117,8 +118,13 @@ static void cut_among(meeting *all, whorl_index *const *shares, int size)
     memset(all->rounds, 0, sizeof all->rounds);
     pthread_barrier_init(&all->barrier, NULL, (unsigned)size);
     for (int i = 0; i < size; i++) {
-        members[i] = (member){
-            .all = all, .cluster = {i, size, sum, refuse_gather, &members[i]}, .index = shares[i]};
+        members[i] = (member){.all = all,
+                              .cluster = {.member = i,
+                                          .size = size,
+                                          .sum = sum,
+                                          .gather = refuse_gather,
+                                          .user = &members[i]},
+                              .index = shares[i]};
         assert_int_equal(pthread_create(&threads[i], NULL, cut_twice, &members[i]), 0);
     }
     for (int i = 0; i < size; i++) {
@@ -171,10 +177,12 @@ static void a_broken_transport_gives_no_list(void **state)
     const whorl_searcher_options options = {.cluster = &alone.cluster};
     whorl_searcher *searcher;
 
-    alone.cluster = (whorl_cluster){1, 1, sum, refuse_gather, &alone};
+    alone.cluster = (whorl_cluster){
+        .member = 1, .size = 1, .sum = sum, .gather = refuse_gather, .user = &alone};
     assert_int_equal(whorl_searcher_create(alone.index, &options, &searcher, NULL),
                      WHORL_ERR_ARGUMENT);
-    alone.cluster = (whorl_cluster){0, 1, refuse_sum, refuse_gather, &alone};
+    alone.cluster = (whorl_cluster){
+        .member = 0, .size = 1, .sum = refuse_sum, .gather = refuse_gather, .user = &alone};
     assert_int_equal(whorl_searcher_create(alone.index, &options, &searcher, NULL), WHORL_ERR_IO);
     alone.cluster.sum = sum;
     assert_ok(whorl_searcher_create(alone.index, &options, &searcher, NULL));

@@ -99,8 +99,12 @@ static int set_up(void **state)
     static char ids[PRINTS][8];
     for (int i = 0; i < PRINTS; i++) {
         snprintf(ids[i], sizeof ids[i], "%05d", i);
-        entries[i] = (whorl_index_entry){ids[i], "", 1 + i % 2, i,
-                                         synthetic_print(i == TWIN ? MATE : (uint64_t)i, MINUTIAE)};
+        entries[i] = (whorl_index_entry){
+            .id = ids[i],
+            .collection = "",
+            .position = 1 + i % 2,
+            .key = i,
+            .features = synthetic_print(i == TWIN ? MATE : (uint64_t)i, MINUTIAE)};
     }
     assert_ok(whorl_index_create(&made.index, NULL));
     assert_ok(whorl_index_add(made.index, entries, PRINTS, 0, NULL));

@@ -24,9 +24,12 @@ static fixture make_fixture(size_t batch)
     static char ids[PRINTS][8];
     for (int i = 0; i < PRINTS; i++) {
         snprintf(ids[i], sizeof ids[i], "%d", i);
-        entries[i] =
-            (whorl_index_entry){ids[i], i % 100 ? "known" : "staff", 1 + i % 10, i,
-                                synthetic_print(i < 4 ? MATE : (uint64_t)i + MATE, MINUTIAE)};
+        entries[i] = (whorl_index_entry){
+            .id = ids[i],
+            .collection = i % 100 ? "known" : "staff",
+            .position = 1 + i % 10,
+            .key = i,
+            .features = synthetic_print(i < 4 ? MATE : (uint64_t)i + MATE, MINUTIAE)};
     }
     entries[0].id = entries[1].id = "zed";
     entries[0].position = entries[1].position;

@@ -26,8 +26,11 @@ static int set_up(void **state)
     static char ids[PEOPLE][8];
     for (int i = 0; i < PEOPLE * FINGERS; i++) {
         snprintf(ids[i % PEOPLE], sizeof *ids, "%d", i % PEOPLE);
-        entries[i] = (whorl_index_entry){ids[i % PEOPLE], NULL, 1 + i / PEOPLE, i,
-                                         synthetic_print((uint64_t)i, MINUTIAE)};
+        entries[i] = (whorl_index_entry){.id = ids[i % PEOPLE],
+                                         .collection = NULL,
+                                         .position = 1 + i / PEOPLE,
+                                         .key = i,
+                                         .features = synthetic_print((uint64_t)i, MINUTIAE)};
     }
     assert_ok(whorl_index_create(&made.index, NULL));
     assert_ok(whorl_index_add(made.index, entries, WH_COUNT(entries), 0, NULL));

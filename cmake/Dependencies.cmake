@@ -1,0 +1,27 @@
+# Gives whorl_dependencies, as targets for this build, and whorl_link_flags, for those who link the
+# installed static library.
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+set(modules expat jansson kissfft-float libcrypto libjpeg libopenjp2 libpng libtiff-4 libutf8proc
+    libxxhash sqlite3 zlib)
+# Only OpenCL's loader is linked; it finds the drivers at run time.
+unset(OPENCL_FOUND CACHE)
+if(WHORL_OPENCL)
+    pkg_check_modules(OPENCL QUIET OpenCL)
+endif()
+if(OPENCL_FOUND)
+    list(APPEND modules OpenCL)
+endif()
+
+pkg_check_modules(SYSTEM IMPORTED_TARGET ${modules})
+find_library(SVM_LIBRARY svm)
+if(NOT (SYSTEM_FOUND AND SVM_LIBRARY))
+    message(FATAL_ERROR "A library is missing. On Debian or Ubuntu, install them all with:\n"
+        "  apt-get install libexpat1-dev libjansson-dev libjpeg-dev libkissfft-dev libopenjp2-7-dev"
+        " libpng-dev libsqlite3-dev libssl-dev libsvm-dev libtiff-dev libutf8proc-dev libxxhash-dev")
+endif()
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+set(whorl_dependencies PkgConfig::SYSTEM ${SVM_LIBRARY} OpenMP::OpenMP_C m)
+set(whorl_link_flags ${SYSTEM_LDFLAGS} -lsvm ${OpenMP_C_LIBRARIES} ${cuda_link_flags} -lm)

@@ -1,0 +1,48 @@
+"""whorl doctor tells the truth about this machine."""
+
+import os
+import shutil
+
+import pytest
+
+pytestmark = pytest.mark.sanitized
+
+
+def parts(whorl, **options):
+    return {row["part"]: row for row in whorl("doctor", "--format", "csv", **options).rows}
+
+
+def test_each_part_is_found_or_has_a_remedy(whorl):
+    listed = parts(whorl)
+    assert list(listed) == [
+        "whorl",
+        "vectors",
+        "threads",
+        "cuda",
+        "opencl",
+        "ffmpeg",
+        "faces",
+        "server",
+        "mpi",
+    ]
+    assert listed["whorl"]["detail"] == whorl("--version").out.split()[1]
+    for row in listed.values():
+        assert row["detail"]
+        assert (row["state"], bool(row["remedy"])) in [("found", False), ("missing", True)]
+
+
+def test_it_agrees_with_what_the_commands_do(whorl, write_print):
+    listed = parts(whorl)
+    print_ = write_print("a.xyt", 1)
+    on_card = whorl("verify", print_, print_, "--device", "cuda", status=None)
+    assert (listed["cuda"]["state"] == "found") == (on_card.status == 0)
+    assert (listed["mpi"]["state"] == "found") == whorl.path.with_name("whorl-mpi").exists()
+    assert (listed["ffmpeg"]["state"] == "found") == bool(shutil.which("ffmpeg"))
+
+
+def test_it_says_how_to_get_what_is_missing(whorl, tmp_path):
+    bare = {"PATH": str(tmp_path), "OCL_ICD_VENDORS": str(tmp_path), "OMP_NUM_THREADS": "7"}
+    listed = parts(whorl, env=os.environ | bare)
+    assert listed["threads"]["detail"] == "7"
+    assert (listed["ffmpeg"]["state"], listed["opencl"]["state"]) == ("missing", "missing")
+    assert "to get it: apt-get install ffmpeg" in whorl("doctor", env=os.environ | bare).out

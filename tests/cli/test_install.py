@@ -1,0 +1,117 @@
+"""The installed tree, used from outside the checkout."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from conftest import ROOT
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def build(whorl):
+    if not (whorl.path.parent / "cmake_install.cmake").exists():
+        pytest.skip("the program under test is not in a build folder")
+    return whorl.path.parent
+
+
+@pytest.fixture(scope="module")
+def prefix(build, tmp_path_factory):
+    """Moved after installing, so that nothing can depend on where it was put."""
+    folder = tmp_path_factory.mktemp("installed")
+    run("cmake", "--install", build, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved")
+
+
+@pytest.fixture(scope="module")
+def libraries(prefix):
+    return next(prefix.rglob("libwhorl.so")).parent
+
+
+def assert_finds_the_mate(program, synthetic, mates, gallery, **options):
+    mark = min((synthetic / "marks").iterdir())
+    found = run(program, gallery, synthetic / "gallery", mark, **options)
+    assert re.match(rf"{mates[mark.stem]} scores [\d.]+ with \d+ pairs\n", found)
+
+
+def test_the_shared_library_exports_what_the_headers_declare_and_no_more(prefix, libraries):
+    symbols = run("nm", "--dynamic", "--defined-only", libraries / "libwhorl.so")
+    exported = {line.split()[-1].split("@")[0] for line in symbols.splitlines()} - {"WHORL_1"}
+    code = run("cc", "-E", "-P", "-I", prefix / "include", prefix / "include/whorl/whorl.h")
+    assert exported == set(re.findall(r"\b(whorl_\w+)\([^{;]*\);", code))
+    assert "[libwhorl.so.1]" in run("readelf", "--dynamic", libraries / "libwhorl.so")
+
+
+@pytest.mark.parametrize(("compiler", "language"), [("cc", "c"), ("c++", "c++")])
+def test_each_header_stands_alone(prefix, compiler, language):
+    headers = sorted((prefix / "include/whorl").iterdir())
+    strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
+    run(compiler, *strict, "-I", prefix / "include", "-x", language, *headers)
+    umbrella = (prefix / "include/whorl/whorl.h").read_text()
+    assert [each.name for each in headers if f"whorl/{each.name}" not in umbrella] == ["whorl.h"]
+
+
+def test_the_example_builds_with_pkg_config(prefix, libraries, synthetic, mates, tmp_path):
+    paths = {"PKG_CONFIG_PATH": libraries / "pkgconfig", "LD_LIBRARY_PATH": libraries}
+    options = {"env": os.environ | paths, "cwd": tmp_path}
+    source = prefix / "share/doc/whorl/examples/search.c"
+    flags = run("pkg-config", "--cflags", "--libs", "whorl", **options)
+    run("cc", source, *shlex.split(flags), "-o", "shared", **options)
+    assert "libwhorl.so.1" in run("readelf", "--dynamic", tmp_path / "shared")
+    assert_finds_the_mate("./shared", synthetic, mates, "new.whorl", **options)
+
+    flags = run("pkg-config", "--cflags", "--libs", "--static", "whorl", **options)
+    run("cc", source, *shlex.split(flags.replace("-lwhorl", "-l:libwhorl.a")), **options)
+    assert_finds_the_mate("./a.out", synthetic, mates, "new.whorl", cwd=tmp_path)
+
+
+def test_the_example_builds_with_cmake(prefix, synthetic, mates, tmp_path):
+    source = prefix / "share/doc/whorl/examples"
+    run("cmake", "-S", source, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path)
+    for program in ("search", "search-static"):
+        assert_finds_the_mate(tmp_path / program, synthetic, mates, tmp_path / "new.whorl")
+
+
+def test_the_man_page_has_the_help(prefix, whorl):
+    page = (prefix / "share/man/man1/whorl.1").read_text().replace("\\-", "-")
+    section = page.split(".SS whorl search GALLERY PATH...\n")[1].split(".SS")[0]
+    flags = set(re.findall(r"--[a-z-]+", whorl("search", "--help").out)) - {"--help"}
+    assert flags == set(re.findall(r"--[a-z-]+", section))
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        (["ga"], ["gallery"]),
+        (["synth", ""], ["gallery", "images"]),
+        (["search", "g", "--exha"], ["--exhaustive"]),
+        (["gallery", "info", "--"], ["--format", "--help"]),
+        (["search", "--format", ""], ["csv", "json", "table"]),
+        (["search", "--format", "=", "c"], ["csv"]),
+        (["search", "city"], []),
+    ],
+)
+def test_completion(prefix, typed, offered):
+    script = '. "$0"; COMP_WORDS=(whorl "$@") COMP_CWORD=$#; _whorl; echo "${COMPREPLY[@]}"'
+    completion = prefix / "share/bash-completion/completions/whorl"
+    assert sorted(run("bash", "-c", script, completion, *typed).split()) == offered
+
+
+def test_the_debian_package_holds_a_working_program(build, whorl, tmp_path):
+    if not (shutil.which("dpkg-shlibdeps") and shutil.which("file")):
+        pytest.skip("dpkg-dev or file is not installed")
+    run("cpack", "--config", build / "CPackConfig.cmake", "-B", tmp_path, cwd=ROOT)
+    (package,) = tmp_path.glob("whorl_*.deb")
+    assert "libsqlite3" in run("dpkg-deb", "--field", package, "Depends")
+    run("dpkg-deb", "--extract", package, tmp_path / "root")
+    assert run(tmp_path / "root/usr/bin/whorl", "--version") == whorl("--version").out
+    assert list((tmp_path / "root/usr").rglob("libwhorl.so.1"))
