@@ -70,7 +70,8 @@ static int64_t decide(searched *it, size_t place, int64_t print, whorl_conclusio
 {
     int64_t number;
     const whorl_comparison compared = {.probe = it->file, .probe_print = place, .print = print};
-    const whorl_finding finding = {conclusion, "the deltas", true};
+    const whorl_finding finding = {
+        .conclusion = conclusion, .note = "the deltas", .authenticated = true};
     assert_ok(whorl_decision_record(it->gallery, &compared, &finding, &number, NULL));
     return number;
 }
