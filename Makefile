@@ -95,6 +95,7 @@ lint:
 	.venv/bin/ruff format --check .
 	.venv/bin/ruff check .
 	.venv/bin/mypy
+	tsc --checkJs --noEmit -p apps/server/page
 
 accuracy: all
 	@scripts/install-missing python

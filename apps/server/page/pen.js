@@ -15,10 +15,11 @@ export const COLOURS = {
 export const TAIL = 18, REACH = 9;
 const RADIUS = 4.5, HANDLE = 3.5, ARROW_HEAD = 11;
 const LABEL = {
-    font: '600 11px Inter, system-ui, sans-serif',
-    height: 15,
-    padding: 3.5,
-    distances: [17, 29, 41],
+    font: '600 10px Inter, system-ui, sans-serif',
+    height: 13,
+    padding: 2.5,
+    spacing: 17,
+    distances: [15, 26, 37],
     turns: [180, 135, 225, 90, 270, 45, 315],
 };
 const INK = '#0b0e12', HALO = 'rgb(0 0 0 / 60%)', SHADE = 'rgb(11 14 18 / 55%)';
@@ -156,7 +157,7 @@ export class Pen {
             if (!this.#inSight(place)) return undefined;
             const spot = this.#spotsAround(place).find(
                 each => this.#inSight(each) &&
-                    taken.every(other => distance(each, other) > LABEL.height + 1));
+                    taken.every(other => distance(each, other) > LABEL.spacing));
             if (spot) taken.push(spot);
             return spot;
         });
@@ -180,12 +181,14 @@ export class Pen {
     #label(number, spot, place, chosen) {
         const {context} = this;
         const leader = this.#through([stepped(place, bearing(place, spot), RADIUS + 2), spot]);
-        this.#stroke(leader, 'white', 0.7);
+        const colour = chosen ? COLOURS.chosen : COLOURS.paired;
+        this.#stroke(leader, colour, 0.7);
         Object.assign(context, {font: LABEL.font, textAlign: 'center', textBaseline: 'middle'});
         const width = context.measureText(`${number}`).width + 2 * LABEL.padding;
-        context.fillStyle = chosen ? COLOURS.chosen : INK;
-        context.fillRect(spot.x - width / 2, spot.y - LABEL.height / 2, width, LABEL.height);
-        context.fillStyle = chosen ? INK : 'white';
+        const {x, y} = spot, half = Math.max(width - LABEL.height, 0) / 2 + 1;
+        // A short thick line with round ends is a badge.
+        this.#stroke(this.#through([{x: x - half, y}, {x: x + half, y}]), colour, LABEL.height - 1);
+        context.fillStyle = INK;
         context.fillText(`${number}`, spot.x, spot.y + 0.5);
     }
 }

@@ -132,8 +132,8 @@ function eraseTool({latent, viewer}) {
             let minutiae = before;
             /** @param {Point} to */
             const sweep = to => {
-                const reach = viewer.inImagePixels(REACH);
-                minutiae = minutiae.filter(minutia => distance(minutia, to) > reach);
+                const touched = nearest(minutiae, to, viewer.inImagePixels(REACH));
+                minutiae = minutiae.filter((_, i) => i !== touched);
                 latent.preview({minutiae});
             };
             choose();

@@ -8,7 +8,8 @@ import {currentScreen, screenChanged} from './screens.js';
 import {counted, minute} from './words.js';
 
 /** @param {LatentSearch} [searched] The search of unsolved latents that followed a change. */
-export function announceLeads({new_hits, error} = {}) {
+export function announceLeads(searched) {
+    const {new_hits, error} = searched ?? {};
     if (error) notify(`The unsolved latents were not searched: ${error.message}`, 'warning');
     else if (new_hits) notify('A new lead is waiting under Unsolved.', 'warning');
 }
