@@ -5,6 +5,7 @@
 #   make install    into PREFIX, /usr/local by default; make deb builds a Debian package
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
+#   make check-wheel  build the Python wheel from the last commit, install it and search with it
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
 #   make fuzz       fuzz every parser for SECONDS_EACH
 #   make lint       formatting and static analysis
@@ -31,11 +32,11 @@ export CUDACXX ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/n
 export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
 
 CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=$(MPI) \
-	-DWHORL_OPENCL=$(OPENCL)
+	-DWHORL_OPENCL=$(OPENCL) -DWHORL_PYTHON=OFF
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all install deb demo test tsan fuzz lint accuracy bench bench-gpu clean
+.PHONY: all install deb demo test check-wheel tsan fuzz lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -60,16 +61,21 @@ demo: all
 	@scripts/demo
 
 test:
-	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test deb python venv \
+	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test deb python module venv \
 		$(if $(filter OFF,$(OPENCL)),,opencl)
-	$(CONFIGURE) -B build -DWHORL_TESTS=ON
+	$(CONFIGURE) -B build -DWHORL_TESTS=ON -DWHORL_PYTHON=ON -DPython_EXECUTABLE="$$PWD/.venv/bin/python"
 	$(BUILD)
 	scripts/unit-tests build $(JOBS)
 	WHORL=build/whorl .venv/bin/pytest -n $(JOBS)
+	WHORL=build/whorl .venv/bin/pytest tests/python
 	$(CONFIGURE) -B build-asan -DWHORL_TESTS=ON -DWHORL_SANITIZE=ON
 	cmake --build build-asan -j $(JOBS)
 	scripts/unit-tests build-asan $(JOBS)
 	WHORL=build-asan/whorl .venv/bin/pytest -n $(JOBS) -m sanitized
+
+check-wheel:
+	@scripts/install-missing build python module wheel
+	scripts/check-wheel
 
 # GCC's OpenMP hides its locks from the sanitizer. Clang's shows them, through its tool Archer.
 tsan: export OMP_TOOL_LIBRARIES = /usr/lib/llvm-14/lib/libarcher.so

@@ -1,0 +1,182 @@
+"""Calling the C library: statuses, ownership, strings, options and callbacks.
+
+cffi releases the GIL around every call. A handle is freed with its last reference, so one that a
+call is using outlives whatever another thread closes.
+"""
+
+import functools
+import operator
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, TypeAlias, get_args
+
+from ._errors import BY_CODE, ArgumentError, Error
+from ._native import ffi, lib
+
+CData: TypeAlias = Any
+FilePath: TypeAlias = str | os.PathLike[str]
+FileBytes: TypeAlias = bytes | bytearray | memoryview
+Device: TypeAlias = Literal["auto", "cpu", "cuda", "opencl"]
+Progress: TypeAlias = Callable[[int, int], object]
+
+MAX_THREADS = 1024
+MAX_INT = 2**31 - 1
+
+# A forked child, as multiprocessing makes, would wait for ever on its parent's OpenMP threads.
+os.register_at_fork(before=lib.dismiss_threads)
+
+
+def version() -> str:
+    return from_text(lib.whorl_version())
+
+
+def exception_for(error: CData) -> Error:
+    kind = BY_CODE.get(from_text(lib.whorl_status_code(error.status)), Error)
+    return kind(from_text(error.message))
+
+
+def call(function: CData, *arguments: object) -> None:
+    """Calls a function whose last parameter is a whorl_error, and raises that."""
+    error = ffi.new("whorl_error *")
+    if function(*arguments, error) != lib.WHORL_OK:
+        raise exception_for(error)
+
+
+def fetch(function: CData, *arguments: object) -> CData:
+    """The same for a function that fills in the parameter after `arguments`, which is returned."""
+    result = ffi.new(ffi.typeof(function).args[len(arguments)])
+    call(function, *arguments, result)
+    return result
+
+
+def create(function: CData, free: Callable[[CData], object], *arguments: object) -> CData:
+    """The same for a new handle, which a `with` block or its last reference frees."""
+    return ffi.gc(fetch(function, *arguments)[0], free)
+
+
+def fetch_bytes(function: CData, *arguments: object) -> bytes:
+    with ffi.gc(fetch(function, *arguments), lib.whorl_bytes_free) as result:
+        return bytes(ffi.buffer(result.data, result.size))
+
+
+def holding(pointer: CData, held: object) -> CData:
+    """The pointer, keeping alive what the memory behind it points to."""
+    # This destructor does nothing and, being built in, cannot swallow a Ctrl-C.
+    return ffi.gc(pointer, {"held": held}.get)
+
+
+def struct(kind: str, **fields: object) -> CData:
+    """A pointer to a struct, zeroed but for the fields that are not None, which it keeps alive."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    return holding(ffi.new(f"{kind} *", given), given)
+
+
+def _terminated(encoded: bytes) -> CData:
+    if b"\0" in encoded:
+        raise ArgumentError(f"{encoded!r} holds a null character")
+    return ffi.new("char[]", encoded)
+
+
+def to_text(text: str | None) -> CData:
+    if text is None:
+        return ffi.NULL
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, not {type(text).__name__}")
+    return _terminated(text.encode(errors="surrogateescape"))
+
+
+def to_id(id: str) -> CData:
+    if id is None or id == "":
+        raise ArgumentError("the id is missing")
+    return to_text(id)
+
+
+def to_path(path: FilePath) -> CData:
+    return _terminated(os.fsencode(path))
+
+
+def from_text(text: CData) -> str:
+    return bytes(ffi.string(text)).decode(errors="surrogateescape")
+
+
+def whole(name: str, value: int, least: int, most: int) -> int:
+    """Checks a number here, since C would take 0 for the default and cannot hold every int."""
+    if not least <= operator.index(value) <= most:
+        raise ArgumentError(f"{name} must be {least} to {most}, not {value}")
+    return int(value)
+
+
+def choice(name: str, value: str, names: Sequence[str]) -> int:
+    """The constant of a C enum, whose members `names` lists in their order."""
+    if value not in names:
+        raise ArgumentError(f"{name} must be one of {', '.join(map(repr, names))}, not {value!r}")
+    return names.index(value)
+
+
+def to_device(device: Device) -> int:
+    return choice("device", device, get_args(Device))
+
+
+def to_threads(threads: int | None) -> int:
+    return 0 if threads is None else whole("threads", threads, 1, MAX_THREADS)
+
+
+def to_position(position: int) -> int:
+    return whole("a position", position, 0, lib.WHORL_POSITION_MAX)
+
+
+def list_files(paths: Sequence[FilePath]) -> CData:
+    """A whorl_file_list, with folders read recursively."""
+    names = [to_path(path) for path in paths]
+    return create(lib.whorl_list_files, lib.whorl_file_list_free, names, len(names))
+
+
+class Callbacks:
+    """Python functions for C to call. The first exception in any of them cancels the C call.
+
+    That is also how Ctrl-C works: Python raises KeyboardInterrupt in the next callback.
+    """
+
+    def __init__(self, progress: Progress | None) -> None:
+        self.failures: list[BaseException] = []
+        failures = self.failures
+
+        def report(_user: CData, done: int, total: int) -> bool:
+            if progress and not failures:
+                progress(done, total)
+            return not failures
+
+        self.progress = {"report": self.wrap("bool(void *, uint64_t, uint64_t)", report)}
+
+    def wrap(self, signature: str, function: Callable[..., object]) -> CData:
+        failures = self.failures
+        return ffi.callback(
+            signature, function, onerror=lambda _, error, __: failures.append(error)
+        )
+
+
+@contextmanager
+def callbacks(progress: Progress | None = None) -> Iterator[Callbacks]:
+    """Ends by raising what a callback raised, in place of the library's "cancelled"."""
+    made = Callbacks(progress)
+    try:
+        yield made
+    finally:
+        if made.failures:
+            raise made.failures[0] from None
+
+
+@functools.cache
+def _extractor() -> CData:
+    return fetch(lib.whorl_extractor_create)[0]
+
+
+def front_end(fast: bool, device: Device, threads: int | None) -> dict[str, object]:
+    """The options that enhancing, extracting and enrolling share."""
+    return {
+        "front_end": lib.WHORL_FRONT_END_ADAPTIVE if fast else lib.WHORL_FRONT_END_DEFAULT,
+        "device": to_device(device),
+        "extractor": _extractor() if device == "cuda" else None,
+        "threads": to_threads(threads),
+    }

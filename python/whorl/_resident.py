@@ -1,0 +1,58 @@
+"""A gallery kept loaded between searches."""
+
+import os
+import threading
+from pathlib import Path
+
+from ._calls import CData, call, create, struct, to_path
+from ._native import ffi, lib
+from ._searching import Search, make_searcher
+
+
+class Residents:
+    """A whorl_resident for each device, loaded by the first search that asks for it."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        self._path = path
+        self._threads = threads
+        self._loading = threading.Lock()
+        # By process as well, since a resident's thread does not follow a fork.
+        self._loaded: dict[tuple[int, int], CData] = {}
+
+    def search(self, gallery: CData, search: Search) -> CData:
+        """Returns a whorl_candidates."""
+        if search.options.exhaustive:
+            return self._search_apart(gallery, search)
+        key = (os.getpid(), search.device)
+        with self._loading:
+            if key not in self._loaded:
+                self._loaded[key] = self._load(search)
+        found = ffi.new("whorl_candidates **")
+        resident = self._loaded[key]
+        call(lib.whorl_resident_search, resident, search.query, search.options, found, ffi.NULL)
+        return ffi.gc(found[0], lib.whorl_candidates_free)
+
+    def _search_apart(self, gallery: CData, search: Search) -> CData:
+        """In a resident, a long search could not be cancelled and would hold up all the others."""
+        progress = ffi.addressof(search.options[0], "progress")
+        free = lib.whorl_index_free
+        with (
+            create(lib.whorl_gallery_index, free, gallery, self._threads, progress) as index,
+            make_searcher(index, search.device) as searcher,
+        ):
+            return search.run_on(searcher)
+
+    def _load(self, search: Search) -> CData:
+        owner = os.getpid()
+
+        def close(resident: CData) -> None:
+            if os.getpid() == owner:
+                lib.whorl_resident_close(resident)
+
+        options = struct(
+            "whorl_resident_options",
+            device=search.device,
+            threads=self._threads,
+            progress=search.options.progress,
+        )
+        return create(lib.whorl_resident_open, close, to_path(self._path), options)
