@@ -18,6 +18,13 @@ SYNTHETIC_FINGERS = 4
 SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
 
 
+def run(*command, **options):
+    """The output of another program, which must succeed."""
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
 @dataclass
 class Result:
     status: int
@@ -136,3 +143,23 @@ def write_print(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def build(whorl):
+    if not (whorl.path.parent / "cmake_install.cmake").exists():
+        pytest.skip("the program under test is not in a build folder")
+    return whorl.path.parent
+
+
+@pytest.fixture(scope="session")
+def prefix(build, tmp_path_factory):
+    """An installed tree. It is moved, so that nothing can depend on where it was put."""
+    folder = tmp_path_factory.mktemp("installed")
+    run("cmake", "--install", build, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved")
+
+
+@pytest.fixture(scope="session")
+def libraries(prefix):
+    return next(prefix.rglob("libwhorl.so")).parent

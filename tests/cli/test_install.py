@@ -4,36 +4,9 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 
 import pytest
-from conftest import ROOT
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-@pytest.fixture(scope="module")
-def build(whorl):
-    if not (whorl.path.parent / "cmake_install.cmake").exists():
-        pytest.skip("the program under test is not in a build folder")
-    return whorl.path.parent
-
-
-@pytest.fixture(scope="module")
-def prefix(build, tmp_path_factory):
-    """Moved after installing, so that nothing can depend on where it was put."""
-    folder = tmp_path_factory.mktemp("installed")
-    run("cmake", "--install", build, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
-
-
-@pytest.fixture(scope="module")
-def libraries(prefix):
-    return next(prefix.rglob("libwhorl.so")).parent
+from conftest import ROOT, run
 
 
 def assert_finds_the_mate(program, synthetic, mates, gallery, **options):
