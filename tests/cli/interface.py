@@ -18,7 +18,9 @@ def output_of(*command, text=""):
 
 def functions(code):
     """Their types, without the parameters' names."""
-    for result, name, parameters in re.findall(r"[;}] ([\w *]+?)(whorl_\w+)\(([^{;]*)\)(?=;)", code):
+    for result, name, parameters in re.findall(
+        r"[;}] ([\w *]+?)(whorl_\w+)\(([^{;]*)\)(?=;)", code
+    ):
         types = re.sub(r"(?<=[ *])\w+(?=(\[[^]]*\])?(,|$))", "", parameters)
         yield f"function {result}{name}({types})".replace(" ,", ",").replace(" )", ")")
 
