@@ -89,6 +89,7 @@ class Viewer:
 
     def greys(self):
         """What is seen in its middle."""
+        self.page.evaluate("new Promise(requestAnimationFrame)")
         x, y = self.middle - 60
         shot = self.page.screenshot(clip={"x": x, "y": y, "width": 120, "height": 120})
         return np.asarray(Image.open(io.BytesIO(shot)).convert("L"), dtype=float)
@@ -114,14 +115,13 @@ class Desk:
         expect(self.page.locator(selector)).to_contain_text(text)
 
     def answer_to(self, route, action):
-        """The server's answer to the POST that the action brings about."""
+        """The server's answer to the request that the action brings about."""
         url = self.server.url.rstrip("/") + API + route
-        with self.page.expect_response(
-            lambda answer: answer.url == url and answer.request.method == "POST"
-        ) as waiting:
+        with self.page.expect_request(url) as waiting:
             action()
-        assert waiting.value.ok, waiting.value.text()
-        return waiting.value.json()
+        answer = waiting.value.response()
+        assert answer.ok, answer.text()
+        return answer.json()
 
     def download(self, action, path):
         with self.page.expect_download() as waiting:

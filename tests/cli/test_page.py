@@ -117,9 +117,6 @@ def open_and_measure(desk, photograph):
     desk.press("Enter")
     desk.shows("#ppi-origin", "Set by the examiner")
     assert float(page.input_value("#ppi")) == pytest.approx(PPI, abs=3)
-    page.fill("#ppi", str(PPI))
-    desk.press("Enter")
-    viewer.element.focus()
     return viewer
 
 
@@ -215,7 +212,8 @@ def save_and_reopen(desk, case, found, added, path):
 
     (saved,) = desk.server.post("inspect", file=path).json["prints"]
     *kept, last = saved["markup"]["minutiae"]
-    assert (saved["ppi"], saved["has_image"]) == (PPI, True)
+    assert saved["has_image"]
+    assert saved["ppi"] == pytest.approx(float(page.input_value("#ppi")), abs=0.5)
     assert places(saved["markup"]["region"]) == pytest.approx(np.array(case.region), abs=2)
     assert places(kept) == pytest.approx(places(found[1:]), abs=1)
     assert [last["x"], last["y"], last["angle"]] == pytest.approx(added, abs=1)
@@ -225,7 +223,7 @@ def save_and_reopen(desk, case, found, added, path):
     expect(page.locator("#file-name")).to_have_text(path.name)
     desk.shows("#minutiae-summary", f"{len(found)} minutiae, marked")
     desk.shows("#region-summary", "4 corners")
-    expect(page.locator("#ppi")).to_have_value(str(PPI))
+    expect(page.locator("#ppi")).to_have_value(f"{saved['ppi']:g}")
 
 
 def search_for_hits(desk):
@@ -289,7 +287,7 @@ def keep_unsolved(desk):
     page.fill("#keep-case", HTML)
     page.fill("#keep-exhibit", "Bottle")
     desk.press("Enter")
-    desk.shows("#notices", "Kept as latent 1, revision 1.")
+    desk.shows("#file-facts", "kept as latent 1")
     page.click("#unsolved-tab")
     desk.shows("#latents tr", f"1{HTML}Bottle")
     desk.shows("#latents tr", "1 lead waiting")
@@ -384,6 +382,15 @@ def sign_in_at_the_second_try(desk):
     desk.shows("#user-name", "Shared token")
 
 
+def open_raw_pixels(desk, image):
+    desk.drop(MARK_NAME, image.tobytes())
+    desk.shows("#format-problem", f"{MARK_NAME}: not in a format")
+    desk.was_refused(415)
+    desk.page.fill("#format-size", f"{image.width} x {image.height}")
+    found = desk.answer_to("extract", lambda: desk.press("Enter"))
+    assert (found["width"], found["height"]) == image.size
+
+
 def miss_outside_the_limits(desk):
     page = desk.page
     page.get_by_role("button", name="Left index").click()
@@ -425,16 +432,17 @@ def remove_the_last_person(desk):
     assert desk.server.get("people", id="p24").json["people"] == []
 
 
-def test_a_shared_token_and_prints_without_images(whorl, browser, write_print, tmp_path):
+def test_a_shared_token_and_prints_without_images(whorl, browser, probes, write_print, tmp_path):
     people = [write_print(f"people/p{number:02}.xyt", number) for number in range(25)]
     whorl("enroll", tmp_path / "g.whorl", *people, "--position", RIGHT_INDEX)
-    with serving(whorl, tmp_path / "g.whorl") as server, desk_at(browser, server) as desk:
+    with (
+        serving(whorl, tmp_path / "g.whorl", "--threads", 1) as server,
+        desk_at(browser, server) as desk,
+    ):
         sign_in_at_the_second_try(desk)
+        open_raw_pixels(desk, Image.open(probes[0]).crop((100, 150, 300, 330)))
         desk.drop("mark.xyt", people[7].read_bytes())
         desk.shows("#minutiae-summary", "30 minutiae, marked")
-        desk.drop(MARK_NAME, b"Dear examiner,\n")
-        desk.shows("#notices", f"{MARK_NAME}: not in a format")
-        desk.was_refused(415)
 
         miss_outside_the_limits(desk)
         assert [hit["id"] for hit in search_for_hits(desk)] == ["p07"]

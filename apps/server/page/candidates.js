@@ -62,9 +62,8 @@ function makeCard(listed) {
 
 function emptyReason() {
     if (!result) return 'Open a latent and search, and its candidates will be listed here.';
-    if (result.prints === 0)
-        return 'No print was searched. The gallery is empty, or has none of those fingers or of that collection.';
-    return 'No print resembles this latent. That excludes nobody.';
+    if (result.prints === 0) return 'The gallery is empty.';
+    return 'No print within the search’s limits resembles this latent. That excludes nobody.';
 }
 
 function render() {
@@ -73,7 +72,7 @@ function render() {
     for (const each of listed) cards.set(each, makeCard(each));
     part('candidates').replaceChildren(...[...cards.values()].map(card => make('li', {}, card)));
     part('search-summary').textContent =
-        result ? `${counted(result.prints, 'print')} in ${result.seconds.toFixed(2)} s` : '';
+        result ? `found in ${result.seconds.toFixed(2)} s` : '';
     part('comparison').hidden = listed.length === 0;
     part('no-candidates').hidden = listed.length > 0;
     part('no-candidates-reason').textContent = emptyReason();

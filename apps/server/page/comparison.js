@@ -123,10 +123,9 @@ function showWarnings() {
 
 /** @param {Candidate} shown */
 function showEvidence({score, pairs, fmr, fpir}) {
-    const prints = counted(result?.prints ?? 0, 'print');
     part('evidence').replaceChildren(
         make('b', {}, `Score ${score.toFixed(1)}, ${counted(pairs.length, 'pair')}.`),
-        ` Chance that a stranger scores as high among the ${prints} searched: `,
+        ' Chance that any stranger among the prints searched scores as high: ',
         make('b', {}, odds(fpir)), `; for any one print, ${odds(fmr)}. `,
         fmr < LEAST_MEASURED_FMR ? 'These estimates are extrapolated.' : 'These are estimates.');
 }

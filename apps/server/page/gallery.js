@@ -8,6 +8,7 @@ import {Latest} from './latest.js';
 import {attempt, notify} from './notices.js';
 import {Pager} from './pager.js';
 import {currentScreen, screenChanged} from './screens.js';
+import {result, resultChanged} from './search.js';
 import {may, signedIn} from './session.js';
 import {loadPrint} from './stored-print.js';
 import {printThumbnail} from './thumbnails.js';
@@ -96,5 +97,6 @@ export function startGallery() {
         pause = setTimeout(() => pager.restart({prefix: input('prefix').value.trim()}), TYPING_PAUSE_MS);
     };
     signedIn.on(refreshGallery);
+    resultChanged.on(() => result && refreshGallery());
     screenChanged.on(() => currentScreen === 'gallery' && refreshGallery());
 }

@@ -107,8 +107,8 @@ export class Latent {
      */
     probe(changes = {}) {
         const {ppi, ...markup} = {...this.work, ...changes};
-        const {file, print} = this;
-        return {file, print, ppi, latent: true, markup: JSON.stringify(markup)};
+        const {inspection, print} = this;
+        return {...inspection.source, print, ppi, latent: true, markup: JSON.stringify(markup)};
     }
 
     /**

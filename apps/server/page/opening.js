@@ -1,6 +1,6 @@
 // Opening a latent, from a file or from the gallery's kept ones.
 
-import {bitmap, blob, checkSize, get, json, post} from './api.js';
+import {ApiError, bitmap, blob, checkSize, get, json, post, UNKNOWN_FORMAT} from './api.js';
 import {ask, confirmLoss} from './dialogs.js';
 import {button, input, make, onPicked, part} from './dom.js';
 import {Latent, latent, setLatent} from './latent.js';
@@ -24,14 +24,36 @@ export async function mayDiscard() {
 }
 
 /**
+ * Asks how to read a file whose content does not say.
  * @param {File} file
- * @param {FilePrint[]} prints
+ * @param {AbortSignal} signal
+ * @returns {Promise<Inspection|null>} Null if the examiner gave up.
+ */
+async function inspect(file, signal) {
+    /** @type {(source: Fields) => Promise<Inspection>} */
+    const read = async source => ({...await json(post('inspect', source, {signal})), source});
+    try {
+        return await read({file});
+    } catch (error) {
+        if (!(error instanceof ApiError && error.status === UNKNOWN_FORMAT)) throw error;
+        part('format-problem').textContent = error.message;
+    }
+    let inspection = null;
+    await ask('format-dialog', async field => {
+        const from = field('from'), size = field('size').replace(/\s*[x×]\s*/i, 'x');
+        inspection = await read({file, from, size: from === 'raw' ? size : null});
+    });
+    return inspection;
+}
+
+/**
+ * @param {Inspection} inspection
  * @returns {Promise<number>} From 1, or 0 if none was chosen.
  */
-async function choosePrint(file, prints) {
+async function choosePrint({source, prints}) {
     if (prints.length === 1) return 1;
     part('print-choices').replaceChildren(...prints.map((each, i) => {
-        const load = async () => each.has_image ? blob(post('convert', {file, print: i + 1, to: 'png'})) : null;
+        const load = async () => each.has_image ? blob(post('convert', {...source, print: i + 1, to: 'png'})) : null;
         const {minutiae} = each.markup;
         return make(
             'label', {className: 'print'},
@@ -67,13 +89,13 @@ function keptWork({markup, ppi, rotation, positions}, stated) {
  * @param {KeptLatent & KeptWork} [kept]
  */
 async function load(file, signal, kept) {
-    /** @type {Inspection} */
-    const inspection = await json(post('inspect', {file}, {signal}));
-    const print = kept?.print || await choosePrint(file, inspection.prints);
+    const inspection = await inspect(file, signal);
+    if (!inspection) return null;
+    const print = kept?.print || await choosePrint(inspection);
     if (!print) return null;
     const stated = inspection.prints[print - 1];
     const image = stated.has_image ?
-        await bitmap(post('convert', {file, print, to: 'png'}, {signal})) :
+        await bitmap(post('convert', {...inspection.source, print, to: 'png'}, {signal})) :
         null;
     const work = kept && keptWork(kept, stated);
     return Object.assign(new Latent(file, inspection, print, image, work), {filing: kept ?? null});

@@ -45,7 +45,14 @@
  * @property {Markup} markup
  */
 
-/** @typedef {{sha256: string, format: string, notes: string[], prints: FilePrint[]}} Inspection */
+/**
+ * @typedef {object} Inspection
+ * @property {Fields} source The file and how to read it, as the page sent them.
+ * @property {string} sha256
+ * @property {string} format
+ * @property {string[]} notes
+ * @property {FilePrint[]} prints
+ */
 
 /**
  * @typedef {object} Candidate

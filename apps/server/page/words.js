@@ -64,7 +64,7 @@ const LEAST_STATED_CHANCE = 1e-6;
 /** @param {number} chance */
 export function odds(chance) {
     if (chance < LEAST_STATED_CHANCE) return 'under 1 in a million';
-    if (chance > 0.95) return 'almost certain';
+    if (chance >= 0.95) return 'almost certain';
     if (chance > 0.15) return `about ${Math.round(chance * 10)} in 10`;
     return `about 1 in ${Number((1 / chance).toPrecision(2)).toLocaleString('en')}`;
 }
