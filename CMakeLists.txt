@@ -68,7 +68,10 @@ if(WHORL_TESTS)
 endif()
 
 if(WHORL_FUZZ)
-    add_executable(fuzz tests/fuzz/fuzz.c)
+    add_executable(fuzz tests/fuzz/fuzz.c apps/server/markup_json.c apps/server/tokens_file.c
+        apps/cli/evidence.c apps/cli/failure.c apps/cli/markup_shown.c apps/cli/phrases.c
+        apps/cli/text.c)
+    target_include_directories(fuzz PRIVATE apps/cli apps/server)
     target_link_libraries(fuzz PRIVATE whorl-internals)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -11,7 +11,13 @@
 #include "formats/matrix.h"
 #include "liveness/faces.h"
 #include "liveness/lbp_table.h"
+#include "markup_json.h"
+#include "tokens_file.h"
 #include "whorl/whorl.h"
+
+enum {
+    PATH_SIZE = 32
+};
 
 typedef struct target {
     const char *name;
@@ -160,14 +166,52 @@ static void parse_matrix(const target *self, wh_span file)
     wh_writer_discard(&matrix.values);
 }
 
-/* These readers take only a path. */
+/* For the readers that take only a path. */
+static FILE *save(wh_span file, char path[PATH_SIZE])
+{
+    FILE *saved = tmpfile();
+    require(saved && fwrite(file.data, 1, file.size, saved) == file.size && fflush(saved) == 0);
+    snprintf(path, PATH_SIZE, "/dev/fd/%d", fileno(saved));
+    return saved;
+}
+
+static void parse_tokens(const target *self, wh_span file)
+{
+    (void)self;
+    char path[PATH_SIZE];
+    FILE *saved = save(file, path);
+    bearer_list list;
+    whorl_error error;
+    if (tokens_file_read(path, &list, &error) != WHORL_OK)
+        check_message(error.message);
+    for (size_t i = 0; i < list.count; i++) {
+        check_message(list.items[i].name);
+        require(list.items[i].role >= ROLE_SEARCH && list.items[i].role <= ROLE_ADMIN);
+    }
+    free(list.items);
+    fclose(saved);
+}
+
+static void parse_markup(const target *self, wh_span file)
+{
+    (void)self;
+    char *text = strndup((const char *)file.data, file.size);
+    require(text != NULL);
+    whorl_print markup;
+    if (markup_from_json(text, &markup, &(whorl_error){0}) == WHORL_OK) {
+        json_t *echo = markup_to_json(&markup);
+        require(echo != NULL);
+        json_decref(echo);
+    }
+    markup_free(&markup);
+    free(text);
+}
+
 static void parse_tables(const target *self, wh_span file)
 {
     (void)self;
-    FILE *saved = tmpfile();
-    require(saved && fwrite(file.data, 1, file.size, saved) == file.size && fflush(saved) == 0);
-    char path[32];
-    snprintf(path, sizeof path, "/dev/fd/%d", fileno(saved));
+    char path[PATH_SIZE];
+    FILE *saved = save(file, path);
     whorl_error error;
     whorl_truth *truth = NULL;
     if (whorl_truth_read(path, &truth, &error) != WHORL_OK)
@@ -254,6 +298,8 @@ static const target TARGETS[] = {
     {"manifest", parse_manifest, {NULL}},
     {"video", parse_video, {NULL}},
     {"model", parse_model, {NULL}},
+    {"tokens", parse_tokens, {NULL}},
+    {"markup", parse_markup, {NULL}},
 };
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
