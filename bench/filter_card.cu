@@ -50,8 +50,8 @@ whorl_status time_resident(const whorl_filter *filter, const whorl_raster *image
     target.samples = out.get();
     WH_CUDA_TRY(cudaMemcpy(in.get(), image->samples, size, cudaMemcpyHostToDevice));
     return best_time(
-        [&] { return whorl_filter_apply_resident(filter, &source, &target, nullptr, error); },
-        seconds, error);
+        [&] { return whorl_filter_apply_cuda(filter, &source, &target, nullptr, error); }, seconds,
+        error);
 }
 
 whorl_status measure_copy(double *rate, whorl_error *error)

@@ -38,7 +38,8 @@ static person_id first_id(whorl_gallery *gallery)
 {
     whorl_error error;
     person_id id = {""};
-    must(whorl_gallery_list(gallery, &(whorl_listing){.visit = note_id, .user = &id}, &error),
+    must(whorl_gallery_list(gallery, &(whorl_gallery_listing){.visit = note_id, .user = &id},
+                            &error),
          &error);
     return id;
 }
@@ -99,8 +100,7 @@ static void change(whorl_gallery *gallery, whorl_resident *resident, size_t from
             removed[removals++] = time_catching_up(resident);
         }
     }
-    whorl_resident_info info;
-    whorl_resident_describe(resident, &info);
+    const whorl_resident_info info = whorl_resident_describe(resident);
     printf("%8zu %12.2f %12.2f %8.1f %6d\n", to, median(added, to - from),
            median(removed, removals), own_megabytes(), (int)info.loads);
     fflush(stdout);
@@ -139,11 +139,11 @@ int main(int count, char **arguments)
     whorl_error error;
     whorl_gallery *gallery;
     whorl_resident *resident;
-    whorl_resident_info info;
+
     must(whorl_gallery_open(arguments[1], WHORL_GALLERY_WRITE, &gallery, &error), &error);
     const double start = omp_get_wtime();
     must(whorl_resident_open(arguments[1], NULL, &resident, &error), &error);
-    whorl_resident_describe(resident, &info);
+    const whorl_resident_info info = whorl_resident_describe(resident);
     printf("%zu prints loaded on %s in %.2f s. Median milliseconds to catch up:\n", info.prints,
            info.device, omp_get_wtime() - start);
     printf("%8s %12s %12s %8s %6s\n", "rounds", "enrolment", "removal", "own MB", "loads");

@@ -27,6 +27,6 @@ whorl_status compare_sources(const source *first, const source *second,
     whorl_query query;
     TRY(whorl_query_create(first->features, steering, &query, error));
     const whorl_status status = whorl_compare_query(&query, second->features, match, error);
-    whorl_query_release(&query);
+    whorl_query_free(&query);
     return status;
 }

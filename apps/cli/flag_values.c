@@ -136,7 +136,7 @@ whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args
         return WHORL_OK;
     case VALUE_READABLE:
         *(const char **)field = text;
-        return blame(error, whorl_check_read_options(&(whorl_read_options){.format = text}, error),
+        return blame(error, whorl_read_options_check(&(whorl_read_options){.format = text}, error),
                      spec->name);
     case VALUE_INT_PAIR:
     case VALUE_REAL_PAIR:

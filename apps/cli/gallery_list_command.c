@@ -136,7 +136,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
         output_columns(out, PRINT_COLUMNS, COUNT_OF(PRINT_COLUMNS));
 
     lister list = {.out = out, .row_per_person = args->people};
-    const whorl_listing listing = {
+    const whorl_gallery_listing listing = {
         .id = args->id, .collection = args->collection, .visit = visit, .user = &list};
     const whorl_status status = whorl_gallery_list(gallery, &listing, error);
     whorl_gallery_close(gallery);

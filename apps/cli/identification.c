@@ -11,7 +11,7 @@ static whorl_status make_room(identification *test, whorl_error *error)
     if (test->count < test->capacity)
         return WHORL_OK;
     const size_t capacity = 2 * test->capacity + 1;
-    whorl_search_result *results = realloc(test->results, capacity * sizeof *results);
+    whorl_judged_search *results = realloc(test->results, capacity * sizeof *results);
     if (!results)
         return fail_memory(error);
     test->results = results;
@@ -19,7 +19,7 @@ static whorl_status make_room(identification *test, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status judge(const finished_search *search, size_t top, whorl_search_result *result,
+static whorl_status judge(const finished_search *search, size_t top, whorl_judged_search *result,
                           whorl_error *error)
 {
     whorl_trial *trials = calloc(search->count + 1, sizeof *trials);
@@ -48,7 +48,7 @@ whorl_status identification_add(identification *test, const finished_search *sea
                                 whorl_error *error)
 {
     TRY(make_room(test, error));
-    whorl_search_result result;
+    whorl_judged_search result;
     TRY(judge(search, (size_t)test->args->top, &result, error));
     test->results[test->count++] = result;
     if (search->count > test->longest_list)

@@ -22,7 +22,7 @@ typedef struct identification {
     const arguments *args;
     bool decides; /* the candidates come with a hit decision */
 
-    whorl_search_result *results;
+    whorl_judged_search *results;
     size_t count, capacity;
     size_t longest_list;
     size_t mated, true_hits, false_hits;

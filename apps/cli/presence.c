@@ -10,7 +10,7 @@ whorl_status check_presence(whorl_gallery *gallery, const char *id, bool *presen
                             whorl_error *error)
 {
     *present = false;
-    const whorl_listing listing = {.id = id, .visit = note_presence, .user = present};
+    const whorl_gallery_listing listing = {.id = id, .visit = note_presence, .user = present};
     const whorl_status status = whorl_gallery_list(gallery, &listing, error);
     return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
 }

@@ -97,7 +97,7 @@ static whorl_status search_ahead(searching *ready, const probe *searched, whorl_
                      : whorl_search_batch(ready->searcher, queries, count, &options, ready->ahead,
                                           error);
     for (size_t i = 0; i < count; i++)
-        whorl_query_release(&queries[i]);
+        whorl_query_free(&queries[i]);
     ready->ahead_taken = 0;
     ready->ahead_count = status == WHORL_OK ? count : 0;
     TRY(status);

@@ -56,7 +56,8 @@ static whorl_status keep_probe(void *user, const probe *each, whorl_error *error
     TRY(copy_probe(each, &all->probes[number], error));
     all->sought[number] =
         (wanted){all->probes[number].features, *each->steering, args->probe_positions.items[place]};
-    logged_party_add(&all->logged, each, all->sought[number].features, all->sought[number].position);
+    logged_party_add(&all->logged, each, all->sought[number].features,
+                     all->sought[number].position);
     return query_for(&all->sought[number], &all->queries[number], error);
 }
 
@@ -137,7 +138,7 @@ whorl_status search_together(search_run *search, whorl_error *error)
     party all = {.search = search};
     const whorl_status status = find_people(&all, error);
     for (size_t i = 0; i < all.count; i++) {
-        whorl_query_release(&all.queries[i]);
+        whorl_query_free(&all.queries[i]);
         whorl_template_free((whorl_template *)all.probes[i].features);
         whorl_image_free((whorl_image *)all.probes[i].image);
     }

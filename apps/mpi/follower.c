@@ -49,7 +49,7 @@ static whorl_status search(const searching *ready, order given, whorl_error *err
     if (status == WHORL_OK)
         status = take_part(ready, given, queries, error);
     for (size_t i = 0; i < given.count; i++)
-        whorl_query_release(&queries[i]);
+        whorl_query_free(&queries[i]);
     free(queries);
     return status;
 }

@@ -25,8 +25,7 @@ whorl_status get_gallery(request *call, whorl_error *error)
     whorl_gallery_info info;
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
     TRY(whorl_gallery_describe(gallery, &info, error));
-    whorl_resident_info loaded;
-    whorl_resident_describe(call->host->resident, &loaded);
+    const whorl_resident_info loaded = whorl_resident_describe(call->host->resident);
     const uint64_t bytes = info.database_bytes + info.source_bytes + info.index_bytes;
     return reply_json(&call->answer,
                       json_pack("{so sI sI sI sI sI so}", "name", gallery_name(call->host->path),
@@ -80,12 +79,12 @@ whorl_status get_people(request *call, whorl_error *error)
     TRY(request_number(call, "limit", MAX_PAGE, &limit, error));
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
     people_page page = {.people = json_array(), .limit = (size_t)limit};
-    const whorl_listing listing = {.id = call->args.id,
-                                   .collection = call->args.collection,
-                                   .after = form_text(&call->given, "after"),
-                                   .prefix = form_text(&call->given, "prefix"),
-                                   .visit = add_person,
-                                   .user = &page};
+    const whorl_gallery_listing listing = {.id = call->args.id,
+                                           .collection = call->args.collection,
+                                           .after = form_text(&call->given, "after"),
+                                           .prefix = form_text(&call->given, "prefix"),
+                                           .visit = add_person,
+                                           .user = &page};
     whorl_status status = whorl_gallery_list(gallery, &listing, error);
     json_t *last = page.more ? json_array_get(page.people, page.limit - 1) : NULL;
     if (status == WHORL_OK)

@@ -29,8 +29,7 @@ whorl_status get_session(request *call, whorl_error *error)
 
 static void write_state(server *host, FILE *stream)
 {
-    whorl_resident_info info;
-    whorl_resident_describe(host->resident, &info);
+    const whorl_resident_info info = whorl_resident_describe(host->resident);
     const struct {
         const char *name, *type, *help;
         uint64_t value;

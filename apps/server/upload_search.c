@@ -100,7 +100,7 @@ whorl_status upload_search(upload *sent, request *call, findings *found, whorl_e
         request_release_worker(call);
     const whorl_search_options options = search_options(&call->args, (whorl_progress){0});
     const whorl_status status = find(call, &query, &options, found, error);
-    whorl_query_release(&query);
+    whorl_query_free(&query);
     TRY(status);
     return log_search(call, sent, &options, found, error);
 }

@@ -40,8 +40,8 @@ void whorl_audit_close(whorl_audit *log);
 
 /* One probe of a search. It owns nothing. */
 typedef struct whorl_audit_probe {
-    const whorl_sha256 *file;
-    size_t number; /* of the print within the file, from 1 */
+    const whorl_sha256 *file; /* of the whole file that it came in */
+    size_t number;            /* of the print within the file, from 1 */
     const whorl_template *features;
     const whorl_steering *steering; /* or NULL */
     int position;                   /* as in whorl_query */
@@ -72,11 +72,11 @@ whorl_status whorl_audit_group(whorl_audit *log, const whorl_audit_search *searc
 
 /* An event of the caller's own, such as an examiner's decision. Only `kind` is required. */
 typedef struct whorl_audit_event {
-    const char *kind; /* lower-case letters and underscores, such as "verification" */
-    int64_t print;    /* logged as the numbers of its person and record */
-    int64_t latent;
-    const whorl_sha256 *probe;
-    const char *details; /* a JSON object; it can never be erased, so it must name nobody */
+    const char *kind;          /* lower-case letters and underscores, such as "verification" */
+    int64_t print;             /* logged as the numbers of its person and record */
+    int64_t latent;            /* a kept one's number */
+    const whorl_sha256 *probe; /* of the file concerned */
+    const char *details;       /* a JSON object; it can never be erased, so it must name nobody */
     WHORL_SPARE;
 } whorl_audit_event;
 
@@ -123,7 +123,7 @@ typedef struct whorl_audit_summary {
 } whorl_audit_summary;
 
 /* Verifies every entry and visits the chosen ones, oldest first, in constant memory. A broken chain
- * is listed to its end, and is then WHORL_ERR_DAMAGED. */
+ * is listed to its end, and is then WHORL_ERR_DAMAGED. A NULL `listing` only verifies. */
 whorl_status whorl_audit_read(whorl_audit *log, const whorl_audit_listing *listing,
                               whorl_audit_summary *summary, whorl_error *error);
 

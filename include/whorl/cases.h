@@ -30,7 +30,7 @@ whorl_print whorl_markup_print(const whorl_markup *markup);
 typedef struct whorl_latent {
     const char *case_id, *exhibit, *name;
     whorl_record_source source; /* required */
-    size_t source_print;
+    size_t source_print;        /* which print of that file, from 0 */
     whorl_markup markup;
     WHORL_SPARE;
 } whorl_latent;
@@ -49,11 +49,12 @@ whorl_status whorl_latent_add(whorl_gallery *gallery, const whorl_latent *latent
 
 #define WHORL_NEWEST_REVISION 0
 
+/* One revision, which owns its template, region and minutiae. Only such a markup is freed. */
 whorl_status whorl_latent_markup(whorl_gallery *gallery, int64_t latent, int revision,
                                  whorl_markup **markup, whorl_error *error);
 void whorl_markup_free(whorl_markup *markup);
 
-/* The source file, byte for byte; end it with whorl_bytes_free. */
+/* The source file, byte for byte. */
 whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_bytes *bytes,
                                whorl_error *error);
 
@@ -106,9 +107,9 @@ typedef struct whorl_run_options {
 } whorl_run_options;
 
 typedef struct whorl_latent_run {
-    uint64_t latents;     /* those that had prints to meet */
-    uint64_t comparisons; /* pairs of such a latent and print, erased prints included */
-    uint64_t new_hits, waiting_hits;
+    uint64_t latents;                /* those that had prints to meet */
+    uint64_t comparisons;            /* pairs of such a latent and print, erased prints included */
+    uint64_t new_hits, waiting_hits; /* this run's, and the whole queue */
     WHORL_SPARE;
 } whorl_latent_run;
 
@@ -117,7 +118,8 @@ typedef struct whorl_latent_run {
 whorl_status whorl_latents_search(whorl_gallery *gallery, const whorl_run_options *options,
                                   whorl_latent_run *run, whorl_error *error);
 
-/* Makes every unsolved latent meet every print again. Verdicts stand. */
+/* Makes every unsolved latent meet every print again. Verdicts stand. It is the searches that
+ * follow which are logged, not this. */
 whorl_status whorl_latents_rewind(whorl_gallery *gallery, whorl_error *error);
 
 typedef enum whorl_verdict {
@@ -132,7 +134,8 @@ typedef struct whorl_hit {
     const char *case_id, *exhibit, *name, *id;
     int64_t print; /* the person's best; 0 if it has been erased */
     int position, revision;
-    double score, fmr, fpir;
+    double score, fmr;
+    double fpir;       /* over all the comparisons of the run that found it */
     const char *found; /* UTC */
     whorl_verdict verdict;
     const char *decided, *examiner, *note; /* or NULL */

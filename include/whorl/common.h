@@ -49,6 +49,7 @@ typedef struct whorl_error {
 /* A stable name for programs to test, such as "damaged". */
 const char *whorl_status_code(whorl_status status);
 
+/* Of the library that is running, as "MAJOR.MINOR.PATCH". */
 const char *whorl_version(void);
 
 /* Long calls use `report`, if set, from one thread at a time. It returns false to cancel. */
@@ -73,6 +74,7 @@ typedef struct whorl_bytes {
     size_t size;
 } whorl_bytes;
 
+/* Leaves them empty. */
 void whorl_bytes_free(whorl_bytes *bytes);
 
 WHORL_END

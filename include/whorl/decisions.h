@@ -33,7 +33,7 @@ typedef struct whorl_comparison {
     whorl_sha256 probe; /* of the mark's file */
     size_t probe_print; /* which print of that file, from 1; or 0 if it holds only one */
     int64_t latent;     /* the kept latent that the mark is, or 0 */
-    int64_t print;
+    int64_t print;      /* the enrolled print's number */
     WHORL_SPARE;
 } whorl_comparison;
 

@@ -12,8 +12,9 @@ typedef struct whorl_known_print {
     int position;
 } whorl_known_print;
 
+/* Two prints, of different ids, that seem to show one finger. */
 typedef struct whorl_duplicate {
-    whorl_known_print later, earlier;
+    whorl_known_print later, earlier; /* by enrolment */
     double score, fmr;
     double fpir; /* the chance that any two strangers' prints in the whole run score as high */
 } whorl_duplicate;

@@ -37,10 +37,10 @@ size_t whorl_truth_place(const whorl_truth *truth, const char *probe);
 typedef struct whorl_score {
     const char *probe, *id; /* a print's path is cut down to its name; the id may be empty */
     double score;           /* higher is better; minus infinity where the comparison failed */
-    uint32_t line;
-    uint32_t search; /* tells apart searches for probes of one name; 0 if not given */
+    uint32_t line;          /* of the file */
+    uint32_t search;        /* tells apart searches for probes of one name; 0 if not given */
     uint32_t position;
-    bool hit;
+    bool hit;           /* the id is a mate; only if the table `has_hits` */
     bool mate_enrolled; /* true if not given */
 } whorl_score;
 
@@ -76,25 +76,25 @@ typedef struct whorl_trial {
 size_t whorl_mate_rank(const whorl_trial *candidates, size_t count, bool cut_short);
 
 /* What one search says, both as it was and as it would have been with its mates left out. */
-typedef struct whorl_search_result {
+typedef struct whorl_judged_search {
     size_t rank;        /* as from whorl_mate_rank */
     double mate_score;  /* minus infinity unless the rank is 1 */
     double rival_score; /* of the best non-mate; minus infinity if there is none */
     size_t rival;       /* its place among the candidates; their count if it is not among them */
     bool mate_enrolled; /* true, unless the caller knows better */
     WHORL_SPARE;
-} whorl_search_result;
+} whorl_judged_search;
 
-whorl_search_result whorl_judge_search(const whorl_trial *candidates, size_t count, bool cut_short);
+whorl_judged_search whorl_judge_search(const whorl_trial *candidates, size_t count, bool cut_short);
 
 /* The cumulative match characteristic: rates[i] becomes the share of the searches whose rank is
  * from 1 to i + 1. Rank 0 is a miss. */
-void whorl_cmc(const whorl_search_result *searches, size_t count, double *rates, size_t rate_count);
+void whorl_cmc(const whorl_judged_search *searches, size_t count, double *rates, size_t rate_count);
 
 /* Scores the count * (count - 1) / 2 pairs (1, 0), (2, 0), (2, 1), (3, 0)... into `trials`, the
  * earlier print being the probe. A NULL print was refused, and its pairs score minus infinity.
- * `fmrs` takes the estimated false-match rates, NAN for such pairs. It and `progress` may be NULL;
- * `threads` is 0 for every core. */
+ * `fmrs` takes the estimated false-match rates, NAN for such pairs. It may be NULL. `threads` is 0
+ * for every core. */
 whorl_status whorl_score_pairs(const whorl_template *const *prints, size_t count,
                                const whorl_probe_options *options, int threads,
                                const whorl_progress *progress, whorl_trial *trials, double *fmrs,
@@ -108,7 +108,7 @@ typedef struct whorl_det_point {
 
 /* The detection error trade-off. */
 typedef struct whorl_det {
-    size_t mated, unmated;
+    size_t mated, unmated;            /* trials */
     double eer;                       /* interpolated between the two nearest thresholds */
     double fmr100, fmr1000, zero_fmr; /* the least FNMR with an FMR of at most 1%, 0.1% and 0 */
     size_t point_count;
@@ -136,7 +136,7 @@ whorl_status whorl_det_bootstrap(const whorl_trial *trials, const uint32_t *fing
 
 /* Open-set identification: `fmr` is here the FPIR, over all the searches with their mates left out,
  * and `fnmr` the FNIR, over those whose mate is enrolled, of which there must be one. */
-whorl_status whorl_open_set_create(const whorl_search_result *searches, size_t count,
+whorl_status whorl_open_set_create(const whorl_judged_search *searches, size_t count,
                                    whorl_det **det, whorl_error *error);
 
 /* The two curves, as SVG. */

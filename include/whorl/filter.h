@@ -36,11 +36,12 @@ typedef enum whorl_border {
 typedef struct whorl_filter_options {
     whorl_border border;
     whorl_device device;
-    int threads;
+    int threads; /* 0 uses every core */
     WHORL_SPARE;
 } whorl_filter_options;
 
-/* A kernel made ready. It keeps its memory on the card from one image to the next. */
+/* A kernel made ready. It keeps its memory on the card from one image to the next, so threads that
+ * filter at once need one each. */
 typedef struct whorl_filter whorl_filter;
 
 whorl_status whorl_filter_create(const whorl_kernel *kernel, const whorl_filter_options *options,
@@ -55,9 +56,8 @@ whorl_status whorl_filter_apply(whorl_filter *filter, const whorl_raster *source
 
 /* The same for samples in a CUDA card's memory. The work is queued on `stream`, a cudaStream_t or
  * NULL, and not waited for. Rows that start at multiples of 8 samples are the fastest. */
-whorl_status whorl_filter_apply_resident(const whorl_filter *filter, const whorl_raster *source,
-                                         const whorl_raster *target, void *stream,
-                                         whorl_error *error);
+whorl_status whorl_filter_apply_cuda(const whorl_filter *filter, const whorl_raster *source,
+                                     const whorl_raster *target, void *stream, whorl_error *error);
 
 typedef struct whorl_filter_info {
     int parts;           /* of a kernel split into row and column passes; 0 if it is used whole */

@@ -3,13 +3,13 @@
 #define WHORL_FORMATS_H
 
 #include "whorl/common.h"
+#include "whorl/files.h"
 #include "whorl/filter.h"
 #include "whorl/image.h"
 #include "whorl/template.h"
 
 WHORL_BEGIN
 
-#define WHORL_MAX_FILE_MB 1024
 #define WHORL_MAX_PRINTS_PER_FILE 1000
 #define WHORL_MAX_NOTES 64 /* the last says if there were more */
 
@@ -26,7 +26,7 @@ typedef struct whorl_read_options {
 } whorl_read_options;
 
 /* Refuses options with which no file could be read, as the readers would for each. */
-whorl_status whorl_check_read_options(const whorl_read_options *options, whorl_error *error);
+whorl_status whorl_read_options_check(const whorl_read_options *options, whorl_error *error);
 
 /* The prints that one file holds; at least one. */
 typedef struct whorl_input whorl_input;
@@ -37,22 +37,13 @@ whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_op
                               whorl_input **input, whorl_error *error);
 void whorl_input_free(whorl_input *input);
 
-/* A file's bytes, to hash or keep as well as to read; end them with whorl_bytes_free. */
-whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error);
-
-/* A text file as a C string, without its byte-order mark, and in UTF-8 if it was UTF-16. */
-whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *error);
-
-/* Writes a file, which appears whole or not at all. */
-whorl_status whorl_save_file(const char *path, const whorl_bytes *bytes, whorl_error *error);
-
 /* "png", "jpeg", "xyt", ... */
 const char *whorl_input_format(const whorl_input *input);
+
 size_t whorl_input_count(const whorl_input *input);
 const whorl_print *whorl_input_print(const whorl_input *input, size_t number);
 
-/* What was passed over in the file, or is odd about it: a sentence each, free of the file's bytes.
- */
+/* What was passed over in the file, or is odd about it: a sentence each, quoting none of it. */
 size_t whorl_input_note_count(const whorl_input *input);
 const char *whorl_input_note(const whorl_input *input, size_t number);
 
@@ -64,8 +55,8 @@ const char *whorl_input_field(const whorl_input *input, const char *tag);
 /* Gives one print, and its image, another resolution, as whorl_read_options.ppi would have. */
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error);
 
-/* The writers take the format by name or, if `format` is NULL, from the path's extension.
- * The file appears whole or not at all. */
+/* The writers take the format by name, as docs/formats.md lists them, or, if `format` is NULL, from
+ * the path's extension. The file appears whole or not at all. */
 whorl_status whorl_write_image(const whorl_image *image, const char *path, const char *format,
                                whorl_error *error);
 whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, const char *format,
@@ -77,8 +68,8 @@ whorl_status whorl_write_template(const whorl_template *features, const char *pa
 whorl_status whorl_write_views(const whorl_print *prints, size_t count, const char *path,
                                const char *format, whorl_error *error);
 
-/* The same bytes in memory, to be ended with whorl_bytes_free; none after a failure. `format` is a
- * name, or a path whose extension gives it. */
+/* The same bytes in memory; none after a failure. `format` is a name, or a path whose extension
+ * gives it. */
 whorl_status whorl_image_to_bytes(const whorl_image *image, const char *format, whorl_bytes *bytes,
                                   whorl_error *error);
 whorl_status whorl_views_to_bytes(const whorl_print *prints, size_t count, const char *format,
@@ -96,12 +87,14 @@ whorl_status whorl_print_to_bytes(const whorl_print *print, const whorl_template
 /* Whether the writers above know this format name, or this path's extension. */
 bool whorl_is_image_format(const char *name_or_path);
 bool whorl_is_template_format(const char *name_or_path);
+
+/* Whether it is a template format that holds more than one view. */
 bool whorl_format_holds_several(const char *name_or_path);
 
 #define WHORL_MAX_RASTER_FILE_MB 4096
 
 /* An image in its own colour and depth, or a text matrix. `page` counts from 1, or is 0 for a file
- * that must hold only one image. End the raster with whorl_raster_free. */
+ * that must hold only one image.  */
 whorl_status whorl_read_raster(const char *path, size_t page, whorl_raster *raster,
                                whorl_error *error);
 
@@ -119,24 +112,6 @@ whorl_depth whorl_raster_format_depth(const char *name_or_path, whorl_depth sour
 
 /* A kernel from a text matrix. */
 whorl_status whorl_read_kernel(const char *path, whorl_kernel *kernel, whorl_error *error);
-
-/* The files that some paths stand for: folders are read recursively, in name order. A path that
- * cannot be read stays in the list, so that opening it reports the cause in its turn. Inside
- * folders, hidden files, system litter such as Thumbs.db, pipes and devices are passed over. */
-typedef struct whorl_file_list whorl_file_list;
-
-typedef struct whorl_file {
-    const char *path;
-    const char *name;     /* the file name without its extension */
-    const char *relative; /* the path below the folder given, without its extension */
-    bool in_folder;       /* it was found in a folder, not given itself */
-} whorl_file;
-
-whorl_status whorl_list_files(const char *const *paths, size_t path_count, whorl_file_list **list,
-                              whorl_error *error);
-void whorl_file_list_free(whorl_file_list *list);
-size_t whorl_file_list_count(const whorl_file_list *list);
-const whorl_file *whorl_file_list_at(const whorl_file_list *list, size_t number);
 
 WHORL_END
 

@@ -20,6 +20,8 @@ typedef enum whorl_gallery_mode {
     WHORL_GALLERY_CREATE, /* write, creating the gallery if there is none */
 } whorl_gallery_mode;
 
+/* WHORL_ERR_NOT_FOUND if there is no folder or an empty one, and WHORL_ERR_FORMAT for any other
+ * that is no gallery. Opening one of an older schema for writing upgrades it. */
 whorl_status whorl_gallery_open(const char *path, whorl_gallery_mode mode, whorl_gallery **gallery,
                                 whorl_error *error);
 void whorl_gallery_close(whorl_gallery *gallery);
@@ -36,9 +38,9 @@ typedef struct whorl_metadata {
 
 typedef struct whorl_record_print {
     const whorl_template *features;
-    int position;
+    int position; /* these two as in whorl_print */
     int impression;
-    size_t source_print;   /* which print of the source file it was made from */
+    size_t source_print;   /* which print of the source file it was made from, from 0 */
     whorl_outline outline; /* the part of that print, if it is a finger of a slap */
     WHORL_SPARE;
 } whorl_record_print;
@@ -114,7 +116,7 @@ typedef struct whorl_stored_print {
     const char *enrolled;    /* UTC, as 2031-05-17T09:30:00Z */
     const char *source_name; /* these two are empty without a source file */
     const char *source_sha256;
-    bool source_kept;
+    bool source_kept; /* the file itself, not just its checksum */
     WHORL_SPARE;
 } whorl_stored_print;
 
@@ -128,7 +130,7 @@ typedef struct whorl_person {
     size_t record_count;
 } whorl_person;
 
-typedef struct whorl_listing {
+typedef struct whorl_gallery_listing {
     const char *id;         /* only this person, or NULL */
     const char *collection; /* only this collection, or NULL */
     /* The person is valid during the call, and the gallery is not locked. False ends the list. */
@@ -137,10 +139,10 @@ typedef struct whorl_listing {
     const char *after;  /* only the ids that come after this one, or NULL */
     const char *prefix; /* only the ids that start with this, or NULL */
     WHORL_SPARE;
-} whorl_listing;
+} whorl_gallery_listing;
 
 /* Visits people in the order of their ids' bytes, in constant memory. */
-whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_listing *listing,
+whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_gallery_listing *listing,
                                 whorl_error *error);
 
 /* A search rebuilds the parts of the index that are not current. */
@@ -161,11 +163,12 @@ typedef struct whorl_gallery_info {
     WHORL_SPARE;
 } whorl_gallery_info;
 
+/* It reads every file of the index, so it is no call for a hot path. */
 whorl_status whorl_gallery_describe(whorl_gallery *gallery, whorl_gallery_info *info,
                                     whorl_error *error);
 
 /* The index of every print now enrolled, brought up to date if need be. Its keys are the
- * prints' numbers, and it stays valid after the gallery is closed. `progress` may be NULL. */
+ * prints' numbers, and it stays valid after the gallery is closed.  */
 whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
                                  const whorl_progress *progress, whorl_index **index,
                                  whorl_error *error);
@@ -176,12 +179,13 @@ whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_clust
                                        int threads, const whorl_progress *progress,
                                        whorl_index **index, whorl_error *error);
 
+/* Here and below, `print` is a whorl_stored_print's number, which is also a candidate's key. */
 whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl_template **result,
                                     whorl_error *error);
 
 /* Where in its source file a print came from. */
 typedef struct whorl_source_place {
-    size_t print;
+    size_t print; /* for whorl_input_print */
     whorl_outline outline;
     WHORL_SPARE;
 } whorl_source_place;

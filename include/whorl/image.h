@@ -17,7 +17,8 @@ whorl_status whorl_image_create(const uint8_t *pixels, int width, int height, si
                                 double ppi, whorl_image **image, whorl_error *error);
 void whorl_image_free(whorl_image *image);
 
-/* A copy, scaled so that its longer side has `side` pixels. */
+/* A copy, scaled so that its longer side has `side` pixels. Its resolution is scaled with it, and
+ * so may leave the range in which prints are enhanced and extracted. */
 whorl_status whorl_image_fit(const whorl_image *image, int side, whorl_image **result,
                              whorl_error *error);
 

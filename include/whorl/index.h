@@ -9,12 +9,13 @@ WHORL_BEGIN
 
 #define WHORL_INDEX_MAX_PRINTS 2000000000
 
+/* It keeps all that a search needs of each print, the template included. */
 typedef struct whorl_index whorl_index;
 
 typedef struct whorl_index_entry {
     const char *id;         /* the person */
     const char *collection; /* or NULL */
-    int position;
+    int position;           /* ANSI/NIST-ITL finger position; 0 is unknown */
     int64_t key; /* the caller's own number for this print; it comes back in candidates */
     const whorl_template *features;
     WHORL_SPARE;
@@ -35,7 +36,8 @@ typedef struct whorl_index_stamp {
 } whorl_index_stamp;
 
 /* An index file is a cache: it suits only this build's layout and byte order, and loading any
- * other fails with WHORL_ERR_VERSION. It is replaced atomically, and readable by its owner only. */
+ * other fails with WHORL_ERR_VERSION. It is replaced atomically, and readable by its owner only.
+ * Here and below, `stamp` may be NULL. */
 whorl_status whorl_index_save(const whorl_index *index, const whorl_index_stamp *stamp,
                               const char *path, whorl_error *error);
 

@@ -29,8 +29,9 @@ typedef struct whorl_ingested {
     bool stray; /* it is skipped as paperwork found in a folder, such as a README: no fault */
     const char *const *notes; /* what was passed over in it, or is in doubt: a sentence each */
     size_t note_count;
-    size_t print_count;
-    bool ppi_assumed, auto_ppi;
+    size_t print_count;          /* in its record */
+    bool ppi_assumed;            /* as in whorl_print, for any of them */
+    bool auto_ppi;               /* it was read with that option */
     int quality;                 /* of its poorest print; -1 if it was skipped or there already */
     whorl_resolution resolution; /* of a print whose spacing contradicts it, or else the first */
 } whorl_ingested;
@@ -52,8 +53,8 @@ whorl_status whorl_ingest_task(const whorl_bytes *task, whorl_extractor *extract
                                whorl_bytes *result, whorl_error *error);
 
 typedef struct whorl_ingest_options {
-    const char *id; /* if set, every file is a record of this one person */
-    whorl_id_from id_from;
+    const char *id;         /* if set, every file is a record of this one person */
+    whorl_id_from id_from;  /* unless `id` or `id_field` is set */
     const char *id_field;   /* if set, the id is this Type-2 field of each file, such as "2.018" */
     const char *collection; /* these three as in whorl_record */
     const whorl_metadata *metadata;

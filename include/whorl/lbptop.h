@@ -42,6 +42,8 @@ typedef struct whorl_lbp_table {
 
 /* Reads a text file of lines "code bin", or of the bins alone in the order of their codes. */
 whorl_status whorl_lbp_table_read(const char *path, whorl_lbp_table *table, whorl_error *error);
+
+/* For a table that was read. It is left empty. */
 void whorl_lbp_table_free(whorl_lbp_table *table);
 
 typedef struct whorl_lbptop_options {

@@ -61,8 +61,8 @@ typedef struct whorl_liveness_verdict {
     whorl_liveness_decision decision;
     double score;     /* above 0 for live; NAN if the clip cannot be judged */
     char reason[128]; /* why it cannot; otherwise empty */
-    uint64_t frames;
-    int windows; /* of time, whose scores were averaged */
+    uint64_t frames;  /* in the video */
+    int windows;      /* of time, whose scores were averaged */
     WHORL_SPARE;
 } whorl_liveness_verdict;
 
@@ -95,6 +95,8 @@ void whorl_liveness_model_free(whorl_liveness_model *model);
 /* Never WHORL_RECIPE_AUTO. */
 whorl_liveness_recipe whorl_liveness_model_recipe(const whorl_liveness_model *model);
 
+/* Cannot judge a clip that does not suit the model, nor call one live that is unlike all those that
+ * it was trained on. */
 whorl_liveness_verdict whorl_liveness_judge(const whorl_liveness_model *model,
                                             const whorl_face_clip *clip);
 
@@ -103,11 +105,13 @@ whorl_status whorl_liveness_model_write(const whorl_liveness_model *model, const
                                         whorl_error *error);
 whorl_status whorl_liveness_model_read(const char *path, whorl_liveness_model **model,
                                        whorl_error *error);
+
+/* From the bytes of such a file. */
 whorl_status whorl_liveness_model_parse(const void *data, size_t size, whorl_liveness_model **model,
                                         whorl_error *error);
 
 typedef struct whorl_liveness_tally {
-    size_t judged, wrong, unjudged;
+    size_t judged, wrong, unjudged; /* clips; the wrong are among the judged */
 } whorl_liveness_tally;
 
 typedef struct whorl_liveness_errors {

@@ -11,7 +11,7 @@
 
 WHORL_BEGIN
 
-/* The minutiae and the ridge area drawn over `image`, or over a blank page if that is NULL. */
+/* A PNG of the minutiae and the ridge area over `image`, or over a blank page if that is NULL. */
 whorl_status whorl_draw_overlay(const whorl_image *image, const whorl_template *features,
                                 const char *path, whorl_error *error);
 
@@ -21,7 +21,7 @@ typedef struct whorl_pictured_print {
     WHORL_SPARE;
 } whorl_pictured_print;
 
-/* Probe and print side by side at one scale and rotation, their paired minutiae numbered. */
+/* A PNG of probe and print side by side, at one scale and rotation, with their pairs numbered. */
 whorl_status whorl_draw_match(whorl_pictured_print probe, whorl_pictured_print print,
                               const whorl_match *match, const char *path, whorl_error *error);
 
@@ -30,18 +30,18 @@ typedef struct whorl_case_report {
     const char *case_id, *exhibit; /* either may be NULL */
     const char *file_name;         /* the probe's; or NULL */
     whorl_audit_probe probe;
-    const whorl_print *print; /* with its markup, as the probe's features were made from it */
-    whorl_front_end front_end;
+    const whorl_print *print;  /* with its markup, as the probe's features were made from it */
+    whorl_front_end front_end; /* that made them */
     const whorl_search_options *options;
-    size_t gallery_prints;
+    size_t gallery_prints; /* at the time of the search */
     const whorl_candidates *candidates;
     int64_t candidate; /* the number of the print to compare, or 0 for the first */
     WHORL_SPARE;
 } whorl_case_report;
 
-/* One HTML page that needs no other file and has no script; end it with whorl_bytes_free. It holds
- * the decisions on the probe, and names the gallery's actor as its author. A `candidate` that is
- * not in the list is WHORL_ERR_NOT_FOUND. See docs/reports.md. */
+/* One HTML page that needs no other file and has no script. It holds the decisions on the probe,
+ * and names the gallery's actor as its author. A `candidate` that is not in the list is
+ * WHORL_ERR_NOT_FOUND. See docs/reports.md. */
 whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *report,
                                whorl_bytes *html, whorl_error *error);
 

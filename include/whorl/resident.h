@@ -50,7 +50,7 @@ typedef struct whorl_resident_info {
 } whorl_resident_info;
 
 /* It never waits for a search. */
-void whorl_resident_describe(whorl_resident *resident, whorl_resident_info *info);
+whorl_resident_info whorl_resident_describe(whorl_resident *resident);
 
 WHORL_END
 

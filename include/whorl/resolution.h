@@ -17,7 +17,7 @@ typedef enum whorl_spacing {
 typedef struct whorl_resolution {
     whorl_spacing spacing;
     double period; /* the image's pixels from ridge to ridge; 0 unless it agrees or contradicts */
-    double stated_ppi;
+    double stated_ppi; /* the print's own */
     /* The stated one, unless that is contradicted. Then it is 500 or 1000 if either fits, and
      * otherwise an estimate from about 250 to 2400, which may be 15% out since fingers differ. */
     double ppi;

@@ -46,27 +46,28 @@ typedef enum whorl_search_stage {
 } whorl_search_stage;
 
 typedef struct whorl_search_options {
-    size_t top;             /* the most candidates to return */
+    size_t top;             /* the most candidates to return; WHORL_DEFAULT_TOP by default */
     bool exhaustive;        /* give every print to the full matcher, not just a short list */
     int threads;            /* 0 uses every core */
     const char *collection; /* only this collection */
     const int *positions;   /* only these finger positions, and prints of unknown position */
     size_t position_count;
-    whorl_progress progress;
-    double *stage_seconds; /* if set, each of the WHORL_STAGE_COUNT stages adds its time here */
+    whorl_progress progress; /* counts the prints given to the full matcher */
+    double *stage_seconds;   /* if set, each of the WHORL_STAGE_COUNT stages adds its time here */
     WHORL_SPARE;
 } whorl_search_options;
 
 /* The best print of one person and finger position. */
 typedef struct whorl_candidate {
-    const char *id;
+    const char *id; /* these three as in its whorl_index_entry */
     int position;
     int64_t key;
     whorl_match match;
     double fpir; /* the chance that some stranger among the prints searched scores as high */
 } whorl_candidate;
 
-/* Best first, ties by id. The list does not depend on the device or the number of threads. */
+/* Best first, ties by id. The list does not depend on the device or the number of threads. It holds
+ * its own ids and pairs, and so outlives the searcher and the index. */
 typedef struct whorl_candidates whorl_candidates;
 
 whorl_status whorl_search(const whorl_searcher *searcher, const whorl_probe *probe,
@@ -76,7 +77,8 @@ void whorl_candidates_free(whorl_candidates *candidates);
 size_t whorl_candidates_count(const whorl_candidates *candidates);
 const whorl_candidate *whorl_candidates_at(const whorl_candidates *candidates, size_t number);
 
-/* A probe with what else is known, or doubted, about it. It owns nothing. */
+/* A probe with what else is known, or doubted, about it. Filled in by hand, it owns nothing; see
+ * also whorl_query_create. */
 typedef struct whorl_query {
     const whorl_probe *probe;
     /* If the lift may be reversed: the same template, prepared as `mirrored`. Each print then gets

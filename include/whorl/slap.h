@@ -18,6 +18,7 @@ typedef struct whorl_outline {
     size_t corner_count; /* 0 for the whole image */
 } whorl_outline;
 
+/* It borrows the outline's corners. */
 static inline whorl_region whorl_outline_region(const whorl_outline *outline)
 {
     const whorl_region region = {outline->corners, outline->corner_count};
@@ -36,6 +37,7 @@ typedef struct whorl_slap {
     WHORL_SPARE;
 } whorl_slap;
 
+/* Whether it is one of the three positions above. */
 bool whorl_is_slap(int position);
 
 /* For a print with an image and a slap's position. Takes its boxes if it has any, and otherwise

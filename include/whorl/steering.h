@@ -27,10 +27,12 @@ whorl_steering whorl_steering_of(const whorl_print *print);
 /* For a comparison with `other`, allows for that being a mark too: turned, or reversed. */
 whorl_steering whorl_steering_against(const whorl_steering *steering, const whorl_print *other);
 
-/* The query owns its probes until whorl_query_release, which also accepts a zeroed query. */
+/* The query owns its probes. A NULL `steering` searches everything. */
 whorl_status whorl_query_create(const whorl_template *features, const whorl_steering *steering,
                                 whorl_query *query, whorl_error *error);
-void whorl_query_release(whorl_query *query);
+
+/* For a query that was created, or is zeroed. It is left zeroed. */
+void whorl_query_free(whorl_query *query);
 
 /* The print with all that `markup`, read with whorl_read_options.marked_on, says of it. The result
  * borrows from both. */

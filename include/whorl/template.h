@@ -67,6 +67,7 @@ typedef struct whorl_finger_box {
     int left, top, right, bottom;
 } whorl_finger_box;
 
+/* Minutiae and, if it was made from an image, maps of the ridges. It never changes. */
 typedef struct whorl_template whorl_template;
 
 /* One impression as it arrives: an image, minutiae, or both. It owns nothing. */
@@ -74,7 +75,7 @@ typedef struct whorl_print {
     const whorl_image *image;      /* or NULL */
     const whorl_minutia *minutiae; /* or NULL */
     size_t minutia_count;
-    int width, height;
+    int width, height; /* in pixels; 0 for minutiae that come without a size */
     double ppi_x, ppi_y;
     bool ppi_assumed; /* neither caller nor file gave a believable one, so it is WHORL_PPI */
     int position;     /* ANSI/NIST-ITL finger position; 0 is unknown */

@@ -96,7 +96,7 @@ def steering_of(described: CData, rotation: float | None) -> CData:
 
 def make_query(features: Template, steering: CData) -> CData:
     query = fetch(lib.whorl_query_create, features._handle, steering)
-    return ffi.gc(query, lib.whorl_query_release)
+    return ffi.gc(query, lib.whorl_query_free)
 
 
 def verify(

@@ -81,7 +81,7 @@ def _person(person: CData) -> Person:
 
 
 def list_page(gallery: CData, **filters: CData) -> list[Person]:
-    """The first people who pass the filters of a whorl_listing."""
+    """The first people who pass the filters of a whorl_gallery_listing."""
     page: list[Person] = []
 
     def visit(_user: CData, person: CData) -> bool:
@@ -90,7 +90,7 @@ def list_page(gallery: CData, **filters: CData) -> list[Person]:
 
     with callbacks() as hooks:
         listing = struct(
-            "whorl_listing",
+            "whorl_gallery_listing",
             visit=hooks.wrap("bool(void *, const whorl_person *)", visit),
             **filters,
         )

@@ -15,7 +15,7 @@ size_t whorl_mate_rank(const whorl_trial *candidates, size_t count, bool cut_sho
     return cut_short && next == count ? 0 : rank;
 }
 
-void whorl_cmc(const whorl_search_result *searches, size_t count, double *rates, size_t rate_count)
+void whorl_cmc(const whorl_judged_search *searches, size_t count, double *rates, size_t rate_count)
 {
     for (size_t i = 0; i < rate_count; i++)
         rates[i] = 0;

@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "whorl/eval.h"
 
-whorl_search_result whorl_judge_search(const whorl_trial *candidates, size_t count, bool cut_short)
+whorl_judged_search whorl_judge_search(const whorl_trial *candidates, size_t count, bool cut_short)
 {
-    whorl_search_result result = {
+    whorl_judged_search result = {
         .rank = whorl_mate_rank(candidates, count, cut_short),
         .rival_score = -INFINITY,
         .mate_enrolled = true,
@@ -22,7 +22,7 @@ whorl_search_result whorl_judge_search(const whorl_trial *candidates, size_t cou
     return result;
 }
 
-whorl_status whorl_open_set_create(const whorl_search_result *searches, size_t count,
+whorl_status whorl_open_set_create(const whorl_judged_search *searches, size_t count,
                                    whorl_det **det, whorl_error *error)
 {
     *det = NULL;

@@ -185,10 +185,10 @@ static whorl_status check_options(const whorl_read_options *options, const wh_fo
     return options->format ? wh_format_named(options->format, WH_READ, named, error) : WHORL_OK;
 }
 
-whorl_status whorl_check_read_options(const whorl_read_options *options, whorl_error *error)
+whorl_status whorl_read_options_check(const whorl_read_options *options, whorl_error *error)
 {
     const wh_format *named;
-    return check_options(options, &named, error);
+    return options ? check_options(options, &named, error) : WHORL_OK;
 }
 
 static whorl_status read_as(const whorl_input *empty, wh_span file, whorl_input **input,

@@ -26,7 +26,7 @@ static whorl_status check_markup(const whorl_markup *markup, whorl_error *error)
         WH_TRY(wh_check_finger(sources->items[i], 0, error));
     whorl_query query;
     WH_TRY(whorl_query_create(markup->features, &markup->steering, &query, error));
-    whorl_query_release(&query);
+    whorl_query_free(&query);
     return WHORL_OK;
 }
 

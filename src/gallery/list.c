@@ -65,7 +65,7 @@ static void read_prints(wh_database *database, int64_t number, wh_arena *arena,
     " (SELECT count(*) FROM records JOIN prints ON record = records.number"                        \
     " WHERE person = people.number) FROM people WHERE (?2 IS NULL OR collection = ?2)"
 
-static sqlite3_stmt *query_people(wh_database *database, const whorl_listing *listing,
+static sqlite3_stmt *query_people(wh_database *database, const whorl_gallery_listing *listing,
                                   const char *after)
 {
     if (listing->id)
@@ -77,7 +77,7 @@ static sqlite3_stmt *query_people(wh_database *database, const whorl_listing *li
                     wh_text(listing->prefix ? listing->prefix : ""));
 }
 
-static whorl_status read_page(wh_database *database, const whorl_listing *listing,
+static whorl_status read_page(wh_database *database, const whorl_gallery_listing *listing,
                               const char *after, page *read, whorl_error *error)
 {
     wh_database_begin_read(database);
@@ -97,7 +97,7 @@ static whorl_status read_page(wh_database *database, const whorl_listing *listin
 }
 
 /* False if there is no need for another page. */
-static bool visit_page(const page *read, const whorl_listing *listing)
+static bool visit_page(const page *read, const whorl_gallery_listing *listing)
 {
     const char *prefix = listing->prefix ? listing->prefix : "";
     for (size_t i = 0; i < read->count; i++)
@@ -107,7 +107,7 @@ static bool visit_page(const page *read, const whorl_listing *listing)
     return read->count == PAGE_PEOPLE;
 }
 
-whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_listing *listing,
+whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_gallery_listing *listing,
                                 whorl_error *error)
 {
     char after[WHORL_MAX_NAME + 1];

@@ -70,7 +70,7 @@ json_t *wh_trawl_settings(const wh_trawl *trawl)
 void wh_trawl_clear(wh_trawl *trawl)
 {
     for (size_t i = 0; i < trawl->count; i++) {
-        whorl_query_release(&trawl->queries[i]);
+        whorl_query_free(&trawl->queries[i]);
         whorl_candidates_free(trawl->lists[i]);
     }
     trawl->count = 0;

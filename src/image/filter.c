@@ -91,9 +91,8 @@ whorl_status whorl_filter_apply(whorl_filter *filter, const whorl_raster *source
     return wh_convolve_raster(&job, wh_cpu_features(), threads, error);
 }
 
-whorl_status whorl_filter_apply_resident(const whorl_filter *filter, const whorl_raster *source,
-                                         const whorl_raster *target, void *stream,
-                                         whorl_error *error)
+whorl_status whorl_filter_apply_cuda(const whorl_filter *filter, const whorl_raster *source,
+                                     const whorl_raster *target, void *stream, whorl_error *error)
 {
     wh_convolution job;
     WH_TRY(make_job(filter, source, target, &job, error));

@@ -149,7 +149,7 @@ static whorl_status take_reading(const wh_cells *cells, whorl_ingest_options *op
         if (!*cells->text[WH_COLUMN_FORMAT])
             read->format = "raw";
     }
-    return whorl_check_read_options(read, error);
+    return whorl_read_options_check(read, error);
 }
 
 /* The row's values follow the run's, and so override them. An empty cell says nothing. */

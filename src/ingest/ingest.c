@@ -298,6 +298,8 @@ whorl_status whorl_ingest_estimate(const char *path, const whorl_file_list *file
                                    whorl_error *error)
 {
     *estimate = (whorl_estimate){0};
+    if (!files && !manifest)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "an estimate needs files or a manifest");
     whorl_ingest_options chosen = options ? *options : (whorl_ingest_options){0};
     WH_TRY(check_options(&chosen, error));
     const wh_entries entries = {

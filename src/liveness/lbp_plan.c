@@ -145,12 +145,6 @@ whorl_status wh_lbp_plan_make(int width, int height, const whorl_lbptop_options 
     return WHORL_OK;
 }
 
-void whorl_lbp_table_free(whorl_lbp_table *table)
-{
-    free(table->bin_of);
-    *table = (whorl_lbp_table){0};
-}
-
 void wh_lbp_plan_free(wh_lbp_plan *plan)
 {
     whorl_lbp_table_free(&plan->options.table);

@@ -98,3 +98,11 @@ whorl_status whorl_lbp_table_read(const char *path, whorl_lbp_table *table, whor
     whorl_bytes_free(&file);
     return wh_blame(error, status, path);
 }
+
+void whorl_lbp_table_free(whorl_lbp_table *table)
+{
+    if (!table)
+        return;
+    free(table->bin_of);
+    *table = (whorl_lbp_table){0};
+}

@@ -103,7 +103,7 @@ whorl_status wh_case_candidate(const wh_dossier *dossier, whorl_error *error)
         return WHORL_OK;
     }
     begin_facts(dossier->out, "Candidate");
-    const whorl_listing listing = {
+    const whorl_gallery_listing listing = {
         .id = dossier->chosen->id, .visit = write_person, .user = (void *)dossier};
     WH_TRY(whorl_gallery_list(dossier->gallery, &listing, error));
     end_facts(dossier->out);

@@ -250,9 +250,10 @@ whorl_status whorl_resident_refresh(whorl_resident *resident, whorl_error *error
     return ask(resident, &(request){0}, error);
 }
 
-void whorl_resident_describe(whorl_resident *resident, whorl_resident_info *info)
+whorl_resident_info whorl_resident_describe(whorl_resident *resident)
 {
     pthread_mutex_lock(&resident->lock);
-    *info = resident->info;
+    const whorl_resident_info info = resident->info;
     pthread_mutex_unlock(&resident->lock);
+    return info;
 }

@@ -57,12 +57,14 @@ whorl_status whorl_query_create(const whorl_template *features, const whorl_stee
     query->probe = as_given;
     query->reversed = reversed;
     if (status != WHORL_OK)
-        whorl_query_release(query);
+        whorl_query_free(query);
     return status;
 }
 
-void whorl_query_release(whorl_query *query)
+void whorl_query_free(whorl_query *query)
 {
+    if (!query)
+        return;
     whorl_probe_free((whorl_probe *)query->probe);
     whorl_probe_free((whorl_probe *)query->reversed);
     *query = (whorl_query){0};

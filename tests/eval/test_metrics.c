@@ -43,9 +43,9 @@ static void the_cmc_accumulates_ranks_over_all_probes(void **state)
     const size_t ranks[] = {1, 3, 0, 1, 9, 4, 1, 1};
     const double expected[] = {0.5, 0.5, 0.625, 0.75};
     double rates[] = {7, 7, 7, 7};
-    whorl_search_result searches[WH_COUNT(ranks)];
+    whorl_judged_search searches[WH_COUNT(ranks)];
     for (size_t i = 0; i < WH_COUNT(ranks); i++)
-        searches[i] = (whorl_search_result){.rank = ranks[i]};
+        searches[i] = (whorl_judged_search){.rank = ranks[i]};
     whorl_cmc(searches, WH_COUNT(ranks), rates, WH_COUNT(rates));
     assert_memory_equal(rates, expected, sizeof expected);
 }
@@ -111,7 +111,7 @@ static void unusable_trials_are_refused(void **state)
 static void a_search_has_a_rival_even_when_its_mate_wins(void **state)
 {
     (void)state;
-    whorl_search_result found = whorl_judge_search(TRIALS({9, true}, {8, true}, {5, false}), false);
+    whorl_judged_search found = whorl_judge_search(TRIALS({9, true}, {8, true}, {5, false}), false);
     assert_true(found.mate_score == 9 && found.rival_score == 5 && found.rival == 2);
     found = whorl_judge_search(TRIALS({9, true}, {9, false}), false);
     assert_true(found.mate_score == -INFINITY && found.rival_score == 9);
@@ -123,7 +123,7 @@ static void a_search_has_a_rival_even_when_its_mate_wins(void **state)
 static void the_fnir_counts_ties_and_failures_at_any_fpir(void **state)
 {
     (void)state;
-    const whorl_search_result searches[] = {
+    const whorl_judged_search searches[] = {
         {.mate_score = 9, .rival_score = 6, .mate_enrolled = true},
         {.mate_score = 6, .rival_score = 2, .mate_enrolled = true},
         {.mate_score = 3, .rival_score = 1, .mate_enrolled = true},

@@ -198,7 +198,7 @@ static void a_list_is_ordered_across_pages_and_lets_writers_in(void **state)
     add_crowd(gallery, 0, 300);
     roll_call call = {.writer = scratch_gallery(*state), .limit = 599};
     assert_ok(whorl_gallery_list(
-        gallery, &(whorl_listing){.visit = check_next_person, .user = &call}, NULL));
+        gallery, &(whorl_gallery_listing){.visit = check_next_person, .user = &call}, NULL));
     assert_int_equal(call.seen, 599);
     whorl_gallery_close(call.writer);
     whorl_gallery_close(gallery);

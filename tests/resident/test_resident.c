@@ -69,9 +69,7 @@ static void open_resident(fixture *on)
 
 static whorl_resident_info describe(const fixture *on)
 {
-    whorl_resident_info info;
-    whorl_resident_describe(on->resident, &info);
-    return info;
+    return whorl_resident_describe(on->resident);
 }
 
 static void enrol(const fixture *on, whorl_record record, uint64_t finger, int position,
