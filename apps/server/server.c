@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <time.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "console.h"
 #include "http.h"
@@ -73,6 +76,17 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
+/* Left alone, glibc gives up to eight connections a core their own heaps, and each keeps the
+ * memory of an extraction, though only the workers extract at once. */
+static void limit_heaps(int count)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, count);
+#else
+    (void)count;
+#endif
+}
+
 static void announce(const server *host, const listener *place)
 {
     printf("Listening on %s\n", place->url);
@@ -132,6 +146,7 @@ static whorl_status serve(server *host, listener *place, identity *tls, whorl_er
 whorl_status server_run(const arguments *args, whorl_error *error)
 {
     const int workers = args->threads ? args->threads : omp_get_max_threads();
+    limit_heaps(workers);
     const size_t max_body = (size_t)args->max_body * MEGABYTE;
     server host = {
         .args = args,
