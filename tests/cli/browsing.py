@@ -150,4 +150,4 @@ def desk_at(browser, server, token=None):
         yield desk
     finally:
         desk.page.close()
-        assert desk.complaints == []
+        assert not desk.complaints, desk.complaints
