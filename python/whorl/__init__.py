@@ -7,7 +7,7 @@
 Every object may be shared between threads, and the GIL is released while the C library works.
 """
 
-from ._calls import Device, Progress, version
+from ._calls import Device, version
 from ._enrolment import Enrolment
 from ._errors import (
     ArgumentError,
@@ -27,6 +27,7 @@ from ._errors import (
 from ._filter import Kernel, filter
 from ._gallery import Gallery
 from ._index import Index
+from ._interrupts import Progress
 from ._lbptop import LbpTop, lbptop
 from ._liveness import LivenessModel, Verdict
 from ._matching import Candidate, Match, Pair, Verification, verify

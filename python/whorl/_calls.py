@@ -1,4 +1,4 @@
-"""Calling the C library: statuses, ownership, strings, options and callbacks.
+"""Calling the C library: statuses, ownership, strings and options.
 
 cffi releases the GIL around every call. A handle is freed with its last reference, so one that a
 call is using outlives whatever another thread closes.
@@ -7,8 +7,7 @@ call is using outlives whatever another thread closes.
 import functools
 import operator
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias, get_args
 
 from ._errors import BY_CODE, ArgumentError, Error
@@ -18,7 +17,6 @@ CData: TypeAlias = Any
 FilePath: TypeAlias = str | os.PathLike[str]
 FileBytes: TypeAlias = bytes | bytearray | memoryview
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "opencl"]
-Progress: TypeAlias = Callable[[int, int], object]
 
 MAX_THREADS = 1024
 MAX_INT = 2**31 - 1
@@ -93,6 +91,8 @@ def to_id(id: str) -> CData:
 
 
 def to_path(path: FilePath) -> CData:
+    if not isinstance(path, str | os.PathLike):  # bytes are a file's content, never its name
+        raise TypeError(f"expected a path, not {type(path).__name__}")
     return _terminated(os.fsencode(path))
 
 
@@ -130,41 +130,6 @@ def list_files(paths: Sequence[FilePath]) -> CData:
     """A whorl_file_list, with folders read recursively."""
     names = [to_path(path) for path in paths]
     return create(lib.whorl_list_files, lib.whorl_file_list_free, names, len(names))
-
-
-class Callbacks:
-    """Python functions for C to call. The first exception in any of them cancels the C call.
-
-    That is also how Ctrl-C works: Python raises KeyboardInterrupt in the next callback.
-    """
-
-    def __init__(self, progress: Progress | None) -> None:
-        self.failures: list[BaseException] = []
-        failures = self.failures
-
-        def report(_user: CData, done: int, total: int) -> bool:
-            if progress and not failures:
-                progress(done, total)
-            return not failures
-
-        self.progress = {"report": self.wrap("bool(void *, uint64_t, uint64_t)", report)}
-
-    def wrap(self, signature: str, function: Callable[..., object]) -> CData:
-        failures = self.failures
-        return ffi.callback(
-            signature, function, onerror=lambda _, error, __: failures.append(error)
-        )
-
-
-@contextmanager
-def callbacks(progress: Progress | None = None) -> Iterator[Callbacks]:
-    """Ends by raising what a callback raised, in place of the library's "cancelled"."""
-    made = Callbacks(progress)
-    try:
-        yield made
-    finally:
-        if made.failures:
-            raise made.failures[0] from None
 
 
 @functools.cache

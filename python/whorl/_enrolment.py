@@ -6,9 +6,7 @@ from typing import Literal, TypeAlias, get_args
 
 from ._calls import (
     CData,
-    Progress,
     call,
-    callbacks,
     choice,
     exception_for,
     from_text,
@@ -18,6 +16,7 @@ from ._calls import (
     to_text,
 )
 from ._errors import Error, warn
+from ._interrupts import Progress, callbacks
 from ._native import ffi
 from ._prints import Resolution, doubt_resolution, stated_ppi
 

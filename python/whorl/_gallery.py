@@ -12,9 +12,7 @@ from ._calls import (
     CData,
     Device,
     FilePath,
-    Progress,
     call,
-    callbacks,
     create,
     fetch,
     front_end,
@@ -29,6 +27,7 @@ from ._calls import (
 )
 from ._enrolment import Enrolment, IfTaken, ingest, record_options
 from ._errors import ArgumentError, NotFoundError, blaming, warn
+from ._interrupts import Progress, callbacks
 from ._matching import Candidate
 from ._native import ffi, lib
 from ._people import GalleryInfo, Person, describe_gallery, list_page, list_people

@@ -14,6 +14,7 @@ BATCH = 4096  # the library lays templates out, and scans them, fastest by the t
 class Index(Searchable):
     """Templates in memory, to be searched without a gallery. Its searches take turns.
 
+    It keeps the templates themselves too, to give the paired minutiae.
     `threads` is for each search, and by default one for each core.
     """
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias, cast, get_args
 
 from ._calls import (
@@ -23,6 +24,7 @@ from ._calls import (
     whole,
 )
 from ._errors import ArgumentError, ConflictError, Error, LimitError, NotFoundError, blaming, warn
+from ._interrupts import abandonable
 from ._native import lib
 from ._prints import name_of
 from ._video import Clip, path_of, reading_options
@@ -200,7 +202,7 @@ class LivenessModel:
 
         `box` is the face's x, y, width and height. By default the face is sought.
         """
-        with _read_face(clip, _box_fields(box)) as face:
+        with abandonable(partial(_read_face, clip, _box_fields(box))) as face:
             verdict = lib.whorl_liveness_judge(self._handle, face)
         judged = verdict.decision != lib.WHORL_CANNOT_JUDGE
         return Verdict(

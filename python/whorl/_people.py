@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 
-from ._calls import CData, call, callbacks, fetch, from_text, struct, to_text
+from ._calls import CData, call, fetch, from_text, struct, to_text
+from ._interrupts import callbacks
 from ._native import lib
 
 PAGE = 1000  # people listed at a time

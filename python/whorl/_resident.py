@@ -2,11 +2,19 @@
 
 import os
 import threading
+from functools import partial
 from pathlib import Path
 
 from ._calls import CData, call, create, struct, to_path
+from ._interrupts import abandonable
 from ._native import ffi, lib
 from ._searching import Search, make_searcher
+
+
+def _ask(resident: CData, search: Search) -> CData:
+    found = ffi.new("whorl_candidates **")
+    call(lib.whorl_resident_search, resident, search.query, search.options, found, ffi.NULL)
+    return ffi.gc(found[0], lib.whorl_candidates_free)
 
 
 class Residents:
@@ -27,10 +35,7 @@ class Residents:
         with self._loading:
             if key not in self._loaded:
                 self._loaded[key] = self._load(search)
-        found = ffi.new("whorl_candidates **")
-        resident = self._loaded[key]
-        call(lib.whorl_resident_search, resident, search.query, search.options, found, ffi.NULL)
-        return ffi.gc(found[0], lib.whorl_candidates_free)
+        return abandonable(partial(_ask, self._loaded[key], search))
 
     def _search_apart(self, gallery: CData, search: Search) -> CData:
         """In a resident, a long search could not be cancelled and would hold up all the others."""

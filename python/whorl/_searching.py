@@ -8,8 +8,6 @@ from ._calls import (
     MAX_INT,
     CData,
     Device,
-    Progress,
-    callbacks,
     create,
     from_text,
     struct,
@@ -19,6 +17,7 @@ from ._calls import (
     whole,
 )
 from ._errors import ArgumentError
+from ._interrupts import Progress, callbacks
 from ._matching import Candidate, check_rate, check_rotation, make_query, match_fields, steering_of
 from ._native import ffi, lib
 from ._prints import Resolution, Source, extract_exhibit, open_print
@@ -135,15 +134,14 @@ class Searchable(ABC):
                 steering = steering_of(exhibit.print, rotation)
             if fingers:
                 steering.sources.count = 0
-            with make_query(features, steering) as query:
-                search = Search(
-                    content=exhibit.content,
-                    number=exhibit.number,
-                    features=features,
-                    steering=steering,
-                    query=query,
-                    options=options,
-                    device=to_device(device),
-                    fpir=fpir,
-                )
-                return self._run(search)
+            search = Search(
+                content=exhibit.content,
+                number=exhibit.number,
+                features=features,
+                steering=steering,
+                query=make_query(features, steering),
+                options=options,
+                device=to_device(device),
+                fpir=fpir,
+            )
+            return self._run(search)

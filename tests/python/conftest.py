@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import whorl as package
 from cli.conftest import data, enrolled, mates, probes, synthetic, unusable, whorl, write_print  # noqa: F401
 from PIL import Image
+
+import whorl as package
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,8 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from cli.test_liveness import save, simulate
+
 import whorl
 
 
@@ -60,6 +62,29 @@ print(interrupted(gallery.search, probe, exhaustive=True), gallery.search(probe)
     said = python(program, tmp_path / "g.whorl", tmp_path / "cards")
     assert said.splitlines() == ["True True", "40 40", "True 1"]
     assert searches_logged(cli, tmp_path / "g.whorl") == 2  # the interrupted one never finished
+
+
+def test_ctrl_c_ends_the_wait_for_a_call_that_is_stuck(python, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    program = """
+import signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+live, attack = sys.argv[2:]
+box = (8, 8, 80, 80)
+model = whorl.LivenessModel.train(live=live, attack=attack, box=box)
+silent = []
+def press():
+    silent.append(open(sys.argv[1], "wb"))
+    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+threading.Thread(target=press).start()
+try:
+    model.check(sys.argv[1], box=box)
+except KeyboardInterrupt:
+    print(model.check(live, box=box).decision)
+silent[0].close()
+"""
+    clips = [save(tmp_path / f"{kind}.y4m", simulate(1, kind)) for kind in (False, True)]
+    assert python(program, tmp_path / "pipe", *clips) == "live"
 
 
 def test_a_search_survives_its_gallery_being_closed(crowd):

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-import whorl
 from cli.test_liveness import make_set, save, simulate
 from PIL import Image
 from scipy.ndimage import convolve
+
+import whorl
 
 BOX = (8, 8, 80, 80)
 COLOUR = np.random.default_rng(1).integers(0, 256, (21, 34, 3), np.uint8)

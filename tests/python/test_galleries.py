@@ -5,8 +5,9 @@ import shutil
 from datetime import datetime, timezone
 
 import pytest
-import whorl
 from agreement import assert_same_candidates
+
+import whorl
 from whorl import _index, _people
 
 

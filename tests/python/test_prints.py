@@ -6,9 +6,10 @@ import pickle
 
 import numpy as np
 import pytest
-import whorl
 from agreement import assert_same_match
 from PIL import Image
+
+import whorl
 from whorl._native import ffi, lib
 
 
