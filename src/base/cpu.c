@@ -17,6 +17,8 @@ unsigned wh_cpu_features(void)
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512vl"))
         features |= WH_CPU_AVX512;
+#elif WH_ARM
+    features |= WH_CPU_NEON;
 #endif
     return features;
 }
@@ -25,7 +27,9 @@ const char *wh_cpu_name(unsigned features)
 {
     if (features & WH_CPU_AVX512)
         return "AVX-512";
-    return features & WH_CPU_AVX2 ? "AVX2" : NULL;
+    if (features & WH_CPU_AVX2)
+        return "AVX2";
+    return features & WH_CPU_NEON ? "NEON" : NULL;
 }
 
 int wh_thread_count(int requested)

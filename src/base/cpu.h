@@ -8,11 +8,18 @@
 #define WH_X86 0
 #endif
 
+#if defined(__AARCH64EL__)
+#define WH_ARM 1
+#else
+#define WH_ARM 0
+#endif
+
 /* Kernel tables are filled for a set of these; the empty set gives the plain C versions. */
 enum {
     WH_CPU_PLAIN = 0,
     WH_CPU_AVX2 = 1 << 0,   /* with FMA, POPCNT and F16C, which no processor with AVX2 lacks */
     WH_CPU_AVX512 = 1 << 1, /* F, BW and VL */
+    WH_CPU_NEON = 1 << 2,   /* which every 64-bit Arm has */
 };
 
 unsigned wh_cpu_features(void);

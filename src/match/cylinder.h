@@ -34,7 +34,7 @@ typedef struct wh_cylinder_overlap {
 typedef void wh_overlap_kernel(const wh_cylinder *first, const wh_cylinder *others,
                                const uint16_t *numbers, int count, wh_cylinder_overlap *overlaps);
 WH_DUAL wh_overlap_kernel wh_cylinder_overlap_c;
-wh_overlap_kernel wh_cylinder_overlap_avx2;
+wh_overlap_kernel wh_cylinder_overlap_avx2, wh_cylinder_overlap_neon;
 
 typedef struct wh_cylinder_kernels {
     wh_overlap_kernel *overlap;

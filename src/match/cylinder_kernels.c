@@ -7,6 +7,9 @@ wh_cylinder_kernels wh_cylinder_kernels_for(unsigned cpu_features)
 #if WH_X86
     if (cpu_features & WH_CPU_AVX2)
         kernels.overlap = wh_cylinder_overlap_avx2;
+#elif WH_ARM
+    if (cpu_features & WH_CPU_NEON)
+        kernels.overlap = wh_cylinder_overlap_neon;
 #endif
     (void)cpu_features;
     return kernels;

@@ -107,6 +107,9 @@ wh_screen_kernels wh_screen_kernels_for(unsigned cpu_features)
         kernels.window = wh_screen_window_avx2;
     if (cpu_features & WH_CPU_AVX512)
         kernels.window = wh_screen_window_avx512;
+#elif WH_ARM
+    if (cpu_features & WH_CPU_NEON)
+        kernels.window = wh_screen_window_neon;
 #endif
     (void)cpu_features;
     return kernels;

@@ -69,6 +69,8 @@ int wh_screen_window_avx2(const wh_panel *panel, const uint32_t *places, const w
                           int count);
 int wh_screen_window_avx512(const wh_panel *panel, const uint32_t *places,
                             const wh_sketch *sketches, int count);
+int wh_screen_window_neon(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
+                          int count);
 
 /* Adds the panel's score of each print to its place in `scores`. */
 void wh_screen_prints(wh_screen_kernels kernels, const wh_panel *panel, const wh_sketches *prints,

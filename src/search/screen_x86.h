@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "search/screen.h"
+#include "search/screen_origin.h"
 
 static inline __m256i wh_load_256(const void *address)
 {
@@ -65,22 +65,6 @@ static inline int wh_take_anchor(wh_anchor_queue *queue)
     queue->low = _mm256_or_si256(queue->low, _mm256_cmpeq_epi16(queue->low, taken));
     queue->high = _mm256_or_si256(queue->high, _mm256_cmpeq_epi16(queue->high, taken));
     return _mm_cvtsi128_si32(least) & (WH_LANES - 1);
-}
-
-/* The place of an anchor's partner, unpacked. */
-typedef struct wh_origin {
-    int16_t x, y, turn, cosine, sine;
-} wh_origin;
-
-static inline wh_origin wh_origin_of(const wh_panel_geometry *geometry, int anchor, uint32_t place)
-{
-    return (wh_origin){
-        .x = (int16_t)((place >> WH_PLACE_X_SHIFT) * WH_PLACE_UNIT),
-        .y = (int16_t)((place >> WH_PLACE_Y_SHIFT & WH_PLACE_MASK) * WH_PLACE_UNIT),
-        .turn = (uint8_t)(place - geometry->angles[anchor]),
-        .cosine = geometry->cosines[(uint8_t)place],
-        .sine = geometry->sines[(uint8_t)place],
-    };
 }
 
 #endif

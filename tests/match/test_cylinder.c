@@ -5,11 +5,13 @@
 #include "match/probe.h"
 #include "support/templates.h"
 
-static void avx2_counts_as_plain_c_does(void **state)
+static void vectors_count_as_plain_c_does(void **state)
 {
     (void)state;
-    if (!(wh_cpu_features() & WH_CPU_AVX2))
+    if (!(wh_cpu_features() & (WH_CPU_AVX2 | WH_CPU_NEON)))
         skip();
+    const wh_cylinder_kernels vectors = wh_cylinder_kernels_for(wh_cpu_features());
+    assert_true(vectors.overlap != wh_cylinder_overlap_c);
     enum {
         COUNT = 200
     };
@@ -26,8 +28,7 @@ static void avx2_counts_as_plain_c_does(void **state)
         wh_cylinder_overlap fast[COUNT];
         wh_cylinder_kernels_for(WH_CPU_PLAIN)
             .overlap(&cylinders[i], cylinders, numbers, COUNT, plain);
-        wh_cylinder_kernels_for(WH_CPU_AVX2)
-            .overlap(&cylinders[i], cylinders, numbers, COUNT, fast);
+        vectors.overlap(&cylinders[i], cylinders, numbers, COUNT, fast);
         assert_memory_equal(plain, fast, sizeof plain);
     }
 }
@@ -82,7 +83,7 @@ static void finds_the_neighbours_that_a_full_scan_finds(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(avx2_counts_as_plain_c_does),
+        cmocka_unit_test(vectors_count_as_plain_c_does),
         cmocka_unit_test(marks_a_neighbour_and_masks_what_the_print_does_not_cover),
         cmocka_unit_test(finds_the_neighbours_that_a_full_scan_finds),
     };

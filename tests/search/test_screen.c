@@ -76,20 +76,31 @@ static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
     whorl_index_free(index);
 }
 
+static void compare_kernel(unsigned cpu_feature)
+{
+    if (!(wh_cpu_features() & cpu_feature))
+        skip();
+    assert_true(wh_screen_kernels_for(cpu_feature).window !=
+                wh_screen_kernels_for(WH_CPU_PLAIN).window);
+    compare_with_plain_c(WHORL_DEVICE_CPU, cpu_feature);
+}
+
 static void avx2_scores_as_plain_c_does(void **state)
 {
     (void)state;
-    if (!(wh_cpu_features() & WH_CPU_AVX2))
-        skip();
-    compare_with_plain_c(WHORL_DEVICE_CPU, WH_CPU_AVX2);
+    compare_kernel(WH_CPU_AVX2);
 }
 
 static void avx512_scores_as_plain_c_does(void **state)
 {
     (void)state;
-    if (!(wh_cpu_features() & WH_CPU_AVX512))
-        skip();
-    compare_with_plain_c(WHORL_DEVICE_CPU, WH_CPU_AVX512);
+    compare_kernel(WH_CPU_AVX512);
+}
+
+static void neon_scores_as_plain_c_does(void **state)
+{
+    (void)state;
+    compare_kernel(WH_CPU_NEON);
 }
 
 static void cuda_scores_as_plain_c_does(void **state)
@@ -105,6 +116,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(avx2_scores_as_plain_c_does),
         cmocka_unit_test(avx512_scores_as_plain_c_does),
+        cmocka_unit_test(neon_scores_as_plain_c_does),
         cmocka_unit_test(cuda_scores_as_plain_c_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
