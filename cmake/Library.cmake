@@ -20,6 +20,12 @@ else()
     list(FILTER sources EXCLUDE REGEX "_opencl\\.c$")
 endif()
 
+# Outside src/base/ the C library shows only ISO C, so that a call to the system does not compile.
+set(portable_sources ${sources})
+list(FILTER portable_sources EXCLUDE REGEX "/src/base/[^/]*$")
+set_property(SOURCE ${portable_sources} APPEND PROPERTY
+    COMPILE_OPTIONS -U_XOPEN_SOURCE -U_DEFAULT_SOURCE -U_REENTRANT)
+
 add_library(whorl STATIC ${sources} ${cuda_sources})
 add_library(whorl::static ALIAS whorl)
 target_include_directories(whorl PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)

@@ -43,6 +43,11 @@ whorl_status wh_folder_create_unsynced(const char *path, whorl_error *error)
                                                         : wh_fail_system(error, path, "create");
 }
 
+void wh_folder_make_private(const char *path)
+{
+    chmod(path, S_IRWXU);
+}
+
 whorl_status wh_file_create_private(const char *path, whorl_error *error)
 {
     const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);

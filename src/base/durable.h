@@ -10,6 +10,9 @@ whorl_status wh_folder_create_private(const char *path, whorl_error *error);
 /* The same, for a caller that will put a whole tree on the disk at once. */
 whorl_status wh_folder_create_unsynced(const char *path, whorl_error *error);
 
+/* Closes a folder to all but its owner, if the caller may. */
+void wh_folder_make_private(const char *path);
+
 /* Makes an empty file for its owner only, unless it exists. */
 whorl_status wh_file_create_private(const char *path, whorl_error *error);
 

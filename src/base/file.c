@@ -179,3 +179,8 @@ void wh_file_unmap(wh_span *mapping)
         munmap((void *)mapping->data, mapping->size);
     *mapping = (wh_span){0};
 }
+
+FILE *wh_stream_of(wh_span bytes)
+{
+    return fmemopen((void *)bytes.data, bytes.size, "rb");
+}

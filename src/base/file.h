@@ -2,6 +2,8 @@
 #ifndef WH_BASE_FILE_H
 #define WH_BASE_FILE_H
 
+#include <stdio.h>
+
 #include "whorl/common.h"
 
 /* Reads a file, or a pipe, of at most `limit` bytes. */
@@ -24,5 +26,8 @@ whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_c
 
 whorl_status wh_file_map(const char *path, wh_span *mapping, whorl_error *error);
 void wh_file_unmap(wh_span *mapping);
+
+/* Reads bytes as if they were a file, until fclose. NULL for lack of memory. */
+FILE *wh_stream_of(wh_span bytes);
 
 #endif

@@ -13,6 +13,8 @@
 #include "base/error.h"
 #include "base/numeric.h"
 
+_Static_assert(WH_PATH_SIZE >= PATH_MAX, "realpath may fill PATH_MAX bytes");
+
 typedef struct folder_id {
     dev_t device;
     ino_t inode;
@@ -71,9 +73,14 @@ static void visit(const walk_state *walk)
                         below ? walk->path + walk->root_length : NULL);
 }
 
+static bool is_dots(const char *name)
+{
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
 static bool wanted(const walk_state *walk, const char *name)
 {
-    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && walk->walker->wants(name);
+    return !is_dots(name) && walk->walker->wants(name);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the longest path bounds the depth. */
@@ -142,6 +149,35 @@ bool wh_is_folder(const char *path)
 {
     struct stat about;
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+whorl_status wh_path_check_readable(const char *path, whorl_error *error)
+{
+    return access(path, R_OK) == 0 ? WHORL_OK : wh_fail_system(error, path, "open");
+}
+
+whorl_status wh_folder_examine(const char *path, wh_folder_state *state, whorl_error *error)
+{
+    DIR *folder = opendir(path);
+    *state = !folder && errno == ENOTDIR ? WH_NOT_A_FOLDER : WH_FOLDER_VACANT;
+    if (!folder)
+        return errno == ENOTDIR || errno == ENOENT ? WHORL_OK : wh_fail_system(error, path, "open");
+    for (const struct dirent *entry; *state == WH_FOLDER_VACANT && (entry = readdir(folder));)
+        if (!is_dots(entry->d_name))
+            *state = WH_FOLDER_IN_USE;
+    closedir(folder);
+    return WHORL_OK;
+}
+
+wh_file_id wh_file_identify(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 ? (wh_file_id){about.st_dev, about.st_ino} : (wh_file_id){0};
+}
+
+bool wh_path_resolve(const char *path, char real[WH_PATH_SIZE])
+{
+    return realpath(path, real);
 }
 
 size_t wh_regular_size(const char *path)

@@ -10,6 +10,10 @@
 #include "base/dual.h"
 
 #define WH_PI 3.14159265358979323846f
+#define WH_PI_DOUBLE 3.14159265358979323846
+#define WH_LN_2 0.69314718055994530942
+#define WH_LN_10 2.30258509299404568402
+#define WH_SQRT_HALF 0.70710678118654752440
 #define WH_COUNT(array) (sizeof(array) / sizeof *(array))
 
 WH_INLINE int wh_min(int a, int b)
@@ -82,7 +86,7 @@ WH_INLINE float wh_log(float value)
     const int32_t exponent = (bits - root_half) >> mantissa_bits;
     const float mantissa = wh_bits_float((uint32_t)(bits - exponent * (1 << mantissa_bits)));
     const float t = (mantissa - 1) / (mantissa + 1);
-    return t * (2 + t * t * (2 / 3.0f + t * t * (2 / 5.0f))) + (float)exponent * (float)M_LN2;
+    return t * (2 + t * t * (2 / 3.0f + t * t * (2 / 5.0f))) + (float)exponent * (float)WH_LN_2;
 }
 
 WH_INLINE int wh_count_bits(uint64_t bits)

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/chars.h"
 #include "whorl/common.h"
 
 typedef struct wh_reader {
@@ -50,7 +51,8 @@ static inline void wh_read_into(wh_reader *reader, void *value, size_t size)
 static inline const char *wh_read_string(wh_reader *reader)
 {
     const size_t left = wh_reader_left(reader);
-    const size_t length = left ? strnlen((const char *)reader->data + reader->position, left) : 0;
+    const size_t length =
+        left ? wh_length_within((const char *)reader->data + reader->position, left) : 0;
     const uint8_t *text = wh_read_bytes(reader, length + 1);
     return text ? (const char *)text : "";
 }

@@ -17,7 +17,7 @@ enum {
 
 static bool lies_inside(const char *path, const char *folder)
 {
-    char real_path[PATH_MAX], real_folder[PATH_MAX];
+    char real_path[WH_PATH_SIZE], real_folder[WH_PATH_SIZE];
     if (!realpath(path, real_path) || !realpath(folder, real_folder))
         return false;
     const size_t length = strlen(real_folder);

@@ -2,13 +2,12 @@
 #ifndef WH_BASE_STAGING_H
 #define WH_BASE_STAGING_H
 
-#include <limits.h>
-
-#include "whorl/common.h"
+#include "base/folder.h"
 
 typedef struct wh_staging {
-    char target[PATH_MAX / 2];
-    char path[PATH_MAX / 2 + sizeof ".unfinished-XXXXXX"]; /* the folder to fill; it is private */
+    char target[WH_PATH_SIZE / 2];
+    char path[WH_PATH_SIZE / 2 +
+              sizeof ".unfinished-XXXXXX"]; /* the folder to fill; it is private */
 } wh_staging;
 
 /* `target` must not exist, nor lie inside the folder `origin`. */

@@ -2,10 +2,9 @@
  * are waiting, so a lone image goes at once, and batches grow with the load. */
 #include "enhance/extractor.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 
+#include "base/thread.h"
 #include "enhance/weights.h"
 
 enum {
@@ -18,7 +17,7 @@ enum {
 typedef struct ticket {
     wh_order *order;
     bool taken, done;
-    TAILQ_ENTRY(ticket) queue;
+    struct ticket *next;
 } ticket;
 
 typedef struct batch {
@@ -33,10 +32,10 @@ struct whorl_extractor {
     wh_network network;
     wh_lane lanes[LANES];
 
-    pthread_mutex_t lock; /* over what follows, and the tickets */
-    pthread_cond_t changed;
+    wh_mutex lock; /* over what follows, and the tickets */
+    wh_condition changed;
     bool busy[LANES];
-    TAILQ_HEAD(, ticket) waiting;
+    ticket *waiting; /* oldest first */
 };
 
 whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error)
@@ -47,9 +46,9 @@ whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error
     whorl_extractor *extractor = malloc(sizeof *extractor);
     if (!extractor)
         return wh_fail_memory(error);
-    *extractor = (whorl_extractor){
-        .network = network, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    TAILQ_INIT(&extractor->waiting);
+    *extractor = (whorl_extractor){.network = network};
+    wh_mutex_init(&extractor->lock);
+    wh_condition_init(&extractor->changed);
     extractor->card.status = whorl_device_check(WHORL_DEVICE_CUDA, &extractor->card);
     *result = extractor;
     return WHORL_OK;
@@ -61,8 +60,8 @@ void whorl_extractor_free(whorl_extractor *extractor)
         return;
     for (int i = 0; i < LANES; i++)
         wh_lane_close(&extractor->lanes[i]);
-    pthread_cond_destroy(&extractor->changed);
-    pthread_mutex_destroy(&extractor->lock);
+    wh_condition_destroy(&extractor->changed);
+    wh_mutex_destroy(&extractor->lock);
     free(extractor);
 }
 
@@ -91,10 +90,10 @@ static wh_lane *take_lane(whorl_extractor *extractor)
 wh_lane *wh_extractor_borrow(whorl_extractor *extractor)
 {
     wh_lane *lane;
-    pthread_mutex_lock(&extractor->lock);
+    wh_mutex_lock(&extractor->lock);
     while (!(lane = take_lane(extractor)))
-        pthread_cond_wait(&extractor->changed, &extractor->lock);
-    pthread_mutex_unlock(&extractor->lock);
+        wh_condition_wait(&extractor->changed, &extractor->lock);
+    wh_mutex_unlock(&extractor->lock);
     return lane;
 }
 
@@ -102,17 +101,26 @@ static void finish(whorl_extractor *extractor, wh_lane *lane, ticket *const *ser
 {
     if (lane->card.size > MOST_KEPT_BYTES)
         wh_lane_close(lane);
-    pthread_mutex_lock(&extractor->lock);
+    wh_mutex_lock(&extractor->lock);
     for (int i = 0; i < count; i++)
         served[i]->done = true;
     extractor->busy[lane - extractor->lanes] = false;
-    pthread_mutex_unlock(&extractor->lock);
-    pthread_cond_broadcast(&extractor->changed);
+    wh_mutex_unlock(&extractor->lock);
+    wh_condition_wake_all(&extractor->changed);
 }
 
 void wh_extractor_give_back(whorl_extractor *extractor, wh_lane *lane)
 {
     finish(extractor, lane, NULL, 0);
+}
+
+/* Under the lock. What points to a waiting ticket or, for NULL, the end of the queue. */
+static ticket **link_to(whorl_extractor *extractor, const ticket *sought)
+{
+    ticket **link = &extractor->waiting;
+    while (*link && *link != sought)
+        link = &(*link)->next;
+    return link;
 }
 
 /* Under the lock. */
@@ -121,7 +129,7 @@ static void take_if_room(whorl_extractor *extractor, ticket *next, batch *load)
     const size_t pixels = load->pixels + wh_image_area(next->order->image);
     if (load->count > 0 && pixels > BATCH_PIXELS)
         return;
-    TAILQ_REMOVE(&extractor->waiting, next, queue);
+    *link_to(extractor, next) = next->next;
     next->taken = true;
     load->pixels = pixels;
     load->tickets[load->count] = next;
@@ -132,19 +140,17 @@ static void take_if_room(whorl_extractor *extractor, ticket *next, batch *load)
 static wh_lane *wait_for_turn(whorl_extractor *extractor, ticket *own, batch *load)
 {
     wh_lane *lane = NULL;
-    pthread_mutex_lock(&extractor->lock);
-    TAILQ_INSERT_TAIL(&extractor->waiting, own, queue);
+    wh_mutex_lock(&extractor->lock);
+    *link_to(extractor, NULL) = own;
     while (!own->done && (own->taken || !(lane = take_lane(extractor))))
-        pthread_cond_wait(&extractor->changed, &extractor->lock);
+        wh_condition_wait(&extractor->changed, &extractor->lock);
     if (lane) {
         take_if_room(extractor, own, load);
-        for (ticket *next = TAILQ_FIRST(&extractor->waiting), *after;
-             next && load->count < BATCH_IMAGES; next = after) {
-            after = TAILQ_NEXT(next, queue);
+        for (ticket *next = extractor->waiting; next && load->count < BATCH_IMAGES;
+             next = next->next)
             take_if_room(extractor, next, load);
-        }
     }
-    pthread_mutex_unlock(&extractor->lock);
+    wh_mutex_unlock(&extractor->lock);
     return lane;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/cpu.h"
+#include "base/numeric.h"
 #include "enhance/filter_dual.h"
 
 enum {
@@ -153,7 +154,7 @@ whorl_status wh_filter(const wh_plane *source, wh_kernel_shape shape, int thread
                        wh_ridges *ridges, whorl_error *error)
 {
     const float longest = bank_period(ridges->typical_period, PERIODS - 1);
-    const float diagonal = (float)M_SQRT1_2;
+    const float diagonal = (float)WH_SQRT_HALF;
     bank filters = {.shape = shape,
                     .margin = kernel_radius(shape, longest, diagonal, diagonal) + 1,
                     .columns = (source->width + BLOCK - 1) / BLOCK,

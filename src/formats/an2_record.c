@@ -1,7 +1,8 @@
 #include "formats/an2_record.h"
 
 #include <stdlib.h>
-#include <strings.h>
+
+#include "base/chars.h"
 
 enum {
     LENGTH_FIELD = 1,
@@ -60,7 +61,7 @@ bool wh_an2_says(wh_reader text, const char *word)
     text = trimmed(text);
     const size_t length = strlen(word);
     return wh_reader_left(&text) == length &&
-           strncasecmp((const char *)wh_read_bytes(&text, length), word, length) == 0;
+           wh_same_start_caseless((const char *)wh_read_bytes(&text, length), word, length);
 }
 
 /* Takes "type.number:", or nothing. */

@@ -5,6 +5,7 @@
 #include <time.h>
 #include <zlib.h>
 
+#include "base/clock.h"
 #include "formats/an2_codes.h"
 #include "formats/an2_efs.h"
 #include "template/angle.h"
@@ -215,9 +216,8 @@ whorl_status wh_an2_write(const whorl_print *print, wh_writer *out, whorl_error 
         .image_type = image_type_of(print),
     };
     WH_TRY(span_region(&job, error));
-    const time_t now = time(NULL);
     struct tm today;
-    if (!gmtime_r(&now, &today) || !strftime(job.date, sizeof job.date, "%Y%m%d", &today))
+    if (!wh_utc_now(&today) || !strftime(job.date, sizeof job.date, "%Y%m%d", &today))
         return wh_fail(error, WHORL_ERR_IO, "the system gives no date");
 
     wh_writer features = {0}, fields = {0};

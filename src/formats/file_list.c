@@ -1,8 +1,8 @@
 /* From the paths that a user gives to the files they stand for. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/folder.h"
 #include "base/numeric.h"
 #include "base/writer.h"
@@ -29,7 +29,7 @@ static const char *const LITTER[] = {
 static bool is_users_own(const char *name)
 {
     for (size_t i = 0; i < WH_COUNT(LITTER); i++)
-        if (strcasecmp(name, LITTER[i]) == 0)
+        if (wh_same_caseless(name, LITTER[i]))
             return false;
     return name[0] != '.';
 }

@@ -1,8 +1,8 @@
 #include "formats/format.h"
 
 #include <stdio.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "formats/base64.h"
 
 /* Tried in this order, so those without a signature come last. */
@@ -40,9 +40,9 @@ static name_list names_for(wh_format_use use)
 static bool is_called(const wh_format *format, const char *name)
 {
     for (size_t i = 0; i < WH_MAX_ALIASES && format->aliases[i]; i++)
-        if (strcasecmp(name, format->aliases[i]) == 0)
+        if (wh_same_caseless(name, format->aliases[i]))
             return true;
-    return strcasecmp(name, format->name) == 0;
+    return wh_same_caseless(name, format->name);
 }
 
 static const wh_format *first_to_recognise(wh_span file)

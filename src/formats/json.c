@@ -1,8 +1,8 @@
 /* Minutiae as JSON; docs/formats.md gives the layout. */
 #include <jansson.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/numeric.h"
 #include "formats/input.h"
 #include "formats/text.h"
@@ -53,7 +53,7 @@ static int whole_field(object_reader *in, const char *key, int high, int otherwi
 
 static bool is_text(const json_t *field, const char *text)
 {
-    return json_is_string(field) && strcasecmp(json_string_value(field), text) == 0;
+    return json_is_string(field) && wh_same_caseless(json_string_value(field), text);
 }
 
 static whorl_minutia_type type_field(object_reader *in)

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <float.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/decimal.h"
 #include "base/numeric.h"
 #include "formats/matrix_style.h"
@@ -39,7 +39,8 @@ static bool stands_for_a_number(const char *cell, size_t length)
     static const char *const NAMES[] = {"nan", "inf", "infinity", "na", "n/a", "null", "none"};
     const size_t sign = *cell == '-' || *cell == '+';
     for (size_t i = 0; i < WH_COUNT(NAMES); i++)
-        if (strlen(NAMES[i]) == length - sign && !strncasecmp(cell + sign, NAMES[i], length - sign))
+        if (strlen(NAMES[i]) == length - sign &&
+            wh_same_start_caseless(cell + sign, NAMES[i], length - sign))
             return true;
     return *cell == '#';
 }

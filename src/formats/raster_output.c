@@ -1,6 +1,6 @@
 /* Writing what filters make. */
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/numeric.h"
 #include "formats/matrix.h"
 #include "formats/output.h"
@@ -50,14 +50,14 @@ static whorl_status choose(const char *name_or_path, choice *chosen, whorl_error
     for (size_t i = 0; i < WH_COUNT(NUMBER_FORMATS); i++) {
         const wh_format *format = &NUMBER_FORMATS[i];
         *chosen = (choice){format, name, true, format->write_raster == wh_pfm_encode};
-        if (strcasecmp(name, format->name) == 0)
+        if (wh_same_caseless(name, format->name))
             return WHORL_OK;
     }
     whorl_error cause;
     if (wh_format_named(name, WH_WRITE_IMAGE, &chosen->format, &cause) != WHORL_OK)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "%s, pfm, txt, csv, tsv", cause.message);
     chosen->numbers = false;
-    chosen->colour = chosen->format->write_raster && strcasecmp(name, "pgm") != 0;
+    chosen->colour = chosen->format->write_raster && !wh_same_caseless(name, "pgm");
     return WHORL_OK;
 }
 

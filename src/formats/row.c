@@ -1,10 +1,11 @@
 #include "formats/row.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/c_locale.h"
 
 #define BLANKS " \t"
 #define PADDING BLANKS "\"\x1A" /* the last is DOS's end of file */
@@ -42,13 +43,12 @@ static double number_in(char *field)
     char *comma = decimal_comma_in(field);
     if (comma)
         *comma = '.';
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t callers = uselocale(plain);
+    wh_c_locale locale;
+    const bool entered = wh_c_locale_enter(&locale);
     char *end;
     const double value = strtod(field, &end);
-    uselocale(callers);
-    if (plain)
-        freelocale(plain);
+    if (entered)
+        wh_c_locale_leave(&locale);
     if (comma)
         *comma = ',';
     return end != field && *end == '\0' && isfinite(value) ? value : NAN;

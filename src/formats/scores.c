@@ -1,9 +1,9 @@
 /* The table of a matcher's scores. */
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
+#include "base/chars.h"
 #include "base/numeric.h"
 #include "base/writer.h"
 #include "formats/table.h"
@@ -50,7 +50,7 @@ static whorl_status read_score(score_file *file, const wh_table_row *row, double
     char *text = row->cells[SCORE];
     *score = -INFINITY;
     for (size_t i = 0; i < WH_COUNT(no_score); i++)
-        if (strcasecmp(text, no_score[i]) == 0)
+        if (wh_same_caseless(text, no_score[i]))
             return WHORL_OK;
 
     char *comma = strchr(text, ',');
@@ -134,13 +134,11 @@ static whorl_status read_rows(score_file *file, wh_writer *rows, whorl_error *er
 /* strtod follows the locale, which is the calling program's. */
 static whorl_status read_rows_in_c_locale(score_file *file, wh_writer *rows, whorl_error *error)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain)
+    wh_c_locale locale;
+    if (!wh_c_locale_enter(&locale))
         return wh_fail_memory(error);
-    locale_t usual = uselocale(plain);
     const whorl_status status = read_rows(file, rows, error);
-    uselocale(usual);
-    freelocale(plain);
+    wh_c_locale_leave(&locale);
     return status;
 }
 

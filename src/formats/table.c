@@ -1,8 +1,8 @@
 #include "formats/table.h"
 
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/error.h"
 #include "base/numeric.h"
 #include "formats/text.h"
@@ -35,7 +35,7 @@ static bool take_header(const char *line, const wh_table_form *form, wh_table *t
             table->width = number;
         marked = marked || form->marks_header(title);
         for (int i = 0; i < WH_TABLE_MAX_NAMES && form->names[i]; i++) {
-            if (strcasecmp(title, form->names[i]) == 0) {
+            if (wh_same_caseless(title, form->names[i])) {
                 *repeats |= table->column_of[i] != 0;
                 table->column_of[i] = number;
             }
@@ -112,7 +112,7 @@ size_t wh_length_without_extension(const char *cell)
 {
     const char *dot = strrchr(cell, '.');
     for (size_t i = 0; dot && i < WH_COUNT(extensions); i++)
-        if (strcasecmp(dot, extensions[i]) == 0)
+        if (wh_same_caseless(dot, extensions[i]))
             return (size_t)(dot - cell);
     return strlen(cell);
 }

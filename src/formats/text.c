@@ -1,9 +1,10 @@
 #include "formats/text.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
+#include "base/chars.h"
+#include "base/charset.h"
 #include "base/numeric.h"
 #include "formats/format.h"
 
@@ -13,23 +14,13 @@
  * was valid and fitted. */
 static bool to_utf8(wh_span file, char *text, size_t room, size_t *length)
 {
-    char *in = (char *)file.data;
-    *length = 0;
-    if (!WH_STARTS_WITH(file, "\xFF\xFE") && !WH_STARTS_WITH(file, "\xFE\xFF")) {
-        const size_t mark = WH_STARTS_WITH(file, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
-        *length = wh_min_size(file.size - mark, room);
-        if (*length)
-            memcpy(text, in + mark, *length);
-        return *length == file.size - mark;
-    }
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return false;
-    char *out = text;
-    iconv(converter, &in, &file.size, &out, &room);
-    iconv_close(converter);
-    *length = (size_t)(out - text);
-    return file.size == 0;
+    if (WH_STARTS_WITH(file, "\xFF\xFE") || WH_STARTS_WITH(file, "\xFE\xFF"))
+        return wh_from_utf16(file, text, room, length);
+    const size_t mark = WH_STARTS_WITH(file, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+    *length = wh_min_size(file.size - mark, room);
+    if (*length)
+        memcpy(text, (const char *)file.data + mark, *length);
+    return *length == file.size - mark;
 }
 
 whorl_status wh_text_decode(wh_span file, char **text, whorl_error *error)
@@ -96,20 +87,12 @@ size_t wh_utf8_room(const char *text)
     return 3 * strlen(text) + 1;
 }
 
-/* A byte that Windows-1252 lacks is kept as it is. */
 void wh_text_to_utf8(const char *text, char *out)
 {
-    char *in = (char *)text;
-    size_t left = strlen(text), room = wh_utf8_room(text);
-    if (!wh_is_utf8(text)) {
-        iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
-        if ((intptr_t)converter != -1) {
-            for (; iconv(converter, &in, &left, &out, &room) == (size_t)-1; left--, room--)
-                *out++ = *in++;
-            iconv_close(converter);
-        }
-    }
-    memcpy(out, in, left + 1);
+    if (wh_is_utf8(text))
+        wh_string_put(out, text);
+    else
+        wh_from_windows_1252(text, out, wh_utf8_room(text));
 }
 
 const char *wh_text_fold(const char *text, char *out, size_t size)

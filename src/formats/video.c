@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/chars.h"
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/numeric.h"
 
@@ -84,7 +86,7 @@ whorl_status whorl_video_open(const char *path, const whorl_video_options *optio
 {
     whorl_video *opened = calloc(1, sizeof *opened);
     if (opened)
-        opened->path = strdup(path);
+        opened->path = wh_string_copy(path);
     const bool made = opened && opened->path;
     return hand_over(made ? begin_path(opened, options, error) : wh_fail_memory(error), opened,
                      video);
@@ -96,7 +98,7 @@ whorl_status whorl_video_open_bytes(const void *data, size_t size,
 {
     whorl_video *opened = calloc(1, sizeof *opened);
     if (opened)
-        opened->stream = fmemopen((void *)data, size, "rb");
+        opened->stream = wh_stream_of((wh_span){data, size});
     const bool made = opened && opened->stream;
     return hand_over(made ? begin_stream(opened, options, error) : wh_fail_memory(error), opened,
                      video);

@@ -1,7 +1,7 @@
 /* Compressed video, which the ffmpeg program turns into Y4M. */
-#include <limits.h>
 #include <string.h>
 
+#include "base/folder.h"
 #include "formats/video.h"
 
 /* Whichever of these is nearest to the video's own, so that its luma passes unchanged. A second
@@ -50,7 +50,7 @@ static whorl_status read_decoded(whorl_video *video, whorl_error *error)
 whorl_status wh_video_begin_ffmpeg(whorl_video *video, bool untrusted, whorl_error *error)
 {
     /* The prefix keeps a name from being taken for a flag or for another protocol. */
-    char input[sizeof "file:" + PATH_MAX];
+    char input[sizeof "file:" + WH_PATH_SIZE];
     snprintf(input, sizeof input, "file:%s", video->path);
     /* clang-format off */
     const char *const arguments[] = {

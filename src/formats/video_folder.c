@@ -1,8 +1,8 @@
 /* A folder of images as a video. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/numeric.h"
 #include "formats/video.h"
 #include "image/grey.h"
@@ -15,7 +15,7 @@ bool whorl_is_frame_name(const char *path)
 {
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < WH_COUNT(EXTENSIONS); i++)
-        if (strcasecmp(dot, EXTENSIONS[i]) == 0)
+        if (wh_same_caseless(dot, EXTENSIONS[i]))
             return true;
     return false;
 }

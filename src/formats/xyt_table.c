@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/error.h"
 #include "base/numeric.h"
 #include "formats/row.h"
@@ -60,7 +60,7 @@ static int find_column(const wh_row *row, enum column column)
 {
     for (int i = 0; i < row->count; i++)
         for (int k = 0; k < MAX_HEADINGS && RULES[column].headings[k]; k++)
-            if (strcasecmp(row->fields[i], RULES[column].headings[k]) == 0)
+            if (wh_same_caseless(row->fields[i], RULES[column].headings[k]))
                 return i;
     return ABSENT;
 }

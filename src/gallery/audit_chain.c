@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/writer.h"
 #include "gallery/audit.h"
 
@@ -105,9 +106,8 @@ whorl_status wh_audit_add_fields(whorl_audit *log, const wh_span fields[WH_AUDIT
 wh_time wh_time_now(void)
 {
     wh_time now = {""};
-    const time_t seconds = time(NULL);
     struct tm parts;
-    if (gmtime_r(&seconds, &parts))
+    if (wh_utc_now(&parts))
         strftime(now.text, sizeof now.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
     return now;
 }

@@ -1,8 +1,8 @@
 /* Verifying and listing a log, a page at a time, so that a slow reader holds nobody up. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "gallery/arena.h"
 #include "gallery/audit.h"
 
@@ -58,7 +58,7 @@ static void reach(reading *run, const wh_audit_head *head)
     run->head = *head;
     run->summary->head = wh_digest_spell(&head->hash);
     run->met_expected |=
-        !run->listing.expected || strcasecmp(run->listing.expected, run->summary->head.hex) == 0;
+        !run->listing.expected || wh_same_caseless(run->listing.expected, run->summary->head.hex);
 }
 
 static whorl_status verify(reading *run, const stored_entry *entry, whorl_error *error)

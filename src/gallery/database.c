@@ -1,11 +1,11 @@
 #include "gallery/database.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/durable.h"
+#include "base/folder.h"
 #include "gallery/scrubber.h"
 
 enum {
@@ -26,7 +26,7 @@ static const char SETTINGS[] = "PRAGMA page_size = 16384;"
 
 struct wh_database {
     sqlite3 *connection;
-    char path[PATH_MAX];
+    char path[WH_PATH_SIZE];
     whorl_error failure;
     wh_scrubber scrubber;
     size_t statement_count;
@@ -112,7 +112,7 @@ whorl_status wh_database_open(const char *path, bool writable, wh_database **dat
     snprintf(opened->path, sizeof opened->path, "%s", path);
 
     /* SQLite would take a name that starts with "file:" for a URI. */
-    char plain_path[PATH_MAX + 2];
+    char plain_path[WH_PATH_SIZE + 2];
     snprintf(plain_path, sizeof plain_path, "%s%s", path[0] == '/' ? "" : "./", path);
 
     /* Even a reader asks for write access, if there is any, to roll back after a killed writer. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/chars.h"
 #include "formats/text.h"
 #include "gallery/admission.h"
 #include "whorl/decisions.h"
@@ -46,7 +47,7 @@ whorl_status wh_check_note(const char *note, whorl_error *error)
 {
     if (!wh_is_utf8(note))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "the note is not UTF-8");
-    char *one_line = strdup(note);
+    char *one_line = wh_string_copy(note);
     if (!one_line)
         return wh_fail_memory(error);
     for (char *at = one_line; (at = strpbrk(at, "\t\r\n"));)

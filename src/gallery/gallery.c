@@ -1,15 +1,12 @@
 /* Finding, creating and opening a gallery's folder. */
 #include "gallery/gallery.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/durable.h"
+#include "base/folder.h"
 #include "whorl/audit.h"
 
 wh_path wh_gallery_path(const whorl_gallery *gallery, const char *name)
@@ -19,31 +16,18 @@ wh_path wh_gallery_path(const whorl_gallery *gallery, const char *name)
     return path;
 }
 
-static bool is_empty(DIR *folder)
-{
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            return false;
-    return true;
-}
-
 /* WHORL_ERR_NOT_FOUND only where a gallery may be created: no folder, or an empty one. */
 static whorl_status find_database(const char *folder, const char *database, whorl_error *error)
 {
-    DIR *entries = opendir(folder);
-    if (!entries && errno == ENOTDIR)
+    wh_folder_state state;
+    WH_TRY(wh_folder_examine(folder, &state, error));
+    if (state == WH_NOT_A_FOLDER)
         return wh_fail(error, WHORL_ERR_FORMAT, "%s: not a gallery, which is a folder", folder);
-    if (!entries && errno != ENOENT)
-        return wh_fail_system(error, folder, "open");
-    const bool vacant = !entries || is_empty(entries);
-    if (entries)
-        closedir(entries);
-    if (vacant)
+    if (state == WH_FOLDER_VACANT)
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no such gallery", folder);
-    if (access(database, R_OK) == 0)
-        return WHORL_OK;
-    if (errno != ENOENT)
-        return wh_fail_system(error, database, "open");
+    const whorl_status readable = wh_path_check_readable(database, error);
+    if (readable != WHORL_ERR_NOT_FOUND)
+        return readable;
     return wh_fail(error, WHORL_ERR_FORMAT, "%s: not a gallery: it has other files and no %s",
                    folder, WH_DATABASE_FILE);
 }
@@ -52,7 +36,7 @@ static whorl_status find_database(const char *folder, const char *database, whor
 static whorl_status create_blank(const char *folder, const char *database, whorl_error *error)
 {
     WH_TRY(wh_folder_create_private(folder, error));
-    chmod(folder, S_IRWXU); /* an empty one may have been there; its owner may be someone else */
+    wh_folder_make_private(folder); /* an empty one may have been there */
     return wh_file_create_private(database, error);
 }
 

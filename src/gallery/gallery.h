@@ -2,8 +2,7 @@
 #ifndef WH_GALLERY_GALLERY_H
 #define WH_GALLERY_GALLERY_H
 
-#include <limits.h>
-
+#include "base/folder.h"
 #include "gallery/database.h"
 #include "whorl/gallery.h"
 
@@ -13,7 +12,7 @@
 
 enum {
     WH_SCHEMA_VERSION = 2,
-    WH_MAX_FOLDER = PATH_MAX - 128, /* leaves room for the longest name inside */
+    WH_MAX_FOLDER = WH_PATH_SIZE - 128, /* leaves room for the longest name inside */
 };
 
 struct whorl_gallery {
@@ -24,7 +23,7 @@ struct whorl_gallery {
 };
 
 typedef struct wh_path {
-    char text[PATH_MAX];
+    char text[WH_PATH_SIZE];
 } wh_path;
 
 wh_path wh_gallery_path(const whorl_gallery *gallery, const char *name);

@@ -1,5 +1,6 @@
 #include "gallery/share.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The kernels that have names. A name is followed by its parameters: "gaussian:1.5:7". */
 #include <stdio.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/decimal.h"
 #include "base/error.h"
 #include "base/numeric.h"
@@ -172,7 +172,7 @@ whorl_status whorl_kernel_named(const char *name, whorl_kernel *kernel, whorl_er
     for (size_t i = 0; i < WH_COUNT(NAMED); i++) {
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", NAMED[i].name);
-        if (strlen(NAMED[i].name) != length || strncasecmp(name, NAMED[i].name, length) != 0)
+        if (strlen(NAMED[i].name) != length || !wh_same_start_caseless(name, NAMED[i].name, length))
             continue;
         parameters given;
         if (!read_parameters(name + length, NAMED[i].most_parameters, &given) ||

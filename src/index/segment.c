@@ -3,6 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/chars.h"
 #include "base/cpu.h"
 #include "base/error.h"
 #include "index/sketcher.h"
@@ -132,8 +133,8 @@ static bool write_details(const whorl_index_entry *entry, char *details)
     whorl_bytes encoded;
     if (whorl_template_encode(entry->features, &encoded, NULL) != WHORL_OK)
         return false;
-    details = stpcpy(details, entry->id) + 1;
-    details = stpcpy(details, collection_of(entry)) + 1;
+    details = wh_string_put(details, entry->id);
+    details = wh_string_put(details, collection_of(entry));
     memcpy(details, encoded.data, encoded.size);
     whorl_bytes_free(&encoded);
     return true;

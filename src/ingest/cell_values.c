@@ -2,8 +2,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/decimal.h"
 #include "base/error.h"
 #include "base/numeric.h"
@@ -91,10 +91,8 @@ static bool read_finger_name(const char *text, int *position)
     char words[NAME_SIZE], part[NAME_SIZE];
     size_t length = 0;
     int rights = 0, lefts = 0;
-    char *rest;
     wh_text_fold(text, words, sizeof words);
-    for (const char *word = strtok_r(words, "_,.()", &rest); word;
-         word = strtok_r(NULL, "_,.()", &rest)) {
+    for (char *rest = words, *word; (word = wh_string_word(&rest, "_,.()"));) {
         if (strcmp(word, "right") == 0 || strcmp(word, "r") == 0) {
             rights++;
         } else if (strcmp(word, "left") == 0 || strcmp(word, "l") == 0) {
@@ -152,13 +150,13 @@ static bool is_ppi(double value)
 
 whorl_status wh_read_resolution(const char *text, whorl_ingest_options *options, whorl_error *error)
 {
-    options->auto_ppi = strcasecmp(text, "auto") == 0;
+    options->auto_ppi = wh_same_caseless(text, "auto");
     options->read.ppi = options->read.ppi_y = 0;
     if (options->auto_ppi)
         return WHORL_OK;
     size_t length = strlen(text);
     const char *unit = text + length - wh_min_size(length, strlen("ppi"));
-    if (strcasecmp(unit, "ppi") == 0 || strcasecmp(unit, "dpi") == 0)
+    if (wh_same_caseless(unit, "ppi") || wh_same_caseless(unit, "dpi"))
         length = (size_t)(unit - text);
     const whorl_point ppi = read_pair(text, length);
     if (!is_ppi(ppi.x) || !is_ppi(ppi.y))

@@ -1,8 +1,8 @@
 #include "ingest/columns.h"
 
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "formats/text.h"
 #include "gallery/admission.h"
 
@@ -48,7 +48,7 @@ bool wh_is_path_title(const char *title)
 
 static bool has_key_prefix(const char *title)
 {
-    return strncasecmp(title, WH_KEY_PREFIX, strlen(WH_KEY_PREFIX)) == 0;
+    return wh_same_start_caseless(title, WH_KEY_PREFIX, strlen(WH_KEY_PREFIX));
 }
 
 bool wh_key_is_plain(const char *key)

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "formats/text.h"
@@ -99,7 +99,7 @@ static whorl_status choose_id(const whorl_manifest *manifest, const wh_cells *ce
     }
     if (wh_is_field_tag(from)) {
         options->id_field = from;
-    } else if (strcasecmp(from, "name") == 0) {
+    } else if (wh_same_caseless(from, "name")) {
         options->id_field = NULL;
         entry->id = without_extension(file_name(entry->path), &entry->arena);
     } else if (*from) {
@@ -141,7 +141,7 @@ static whorl_status take_reading(const wh_cells *cells, whorl_ingest_options *op
         WH_TRY(wh_read_resolution(cells->text[WH_COLUMN_RESOLUTION], options, error));
     if (*cells->text[WH_COLUMN_FORMAT]) {
         read->format = cells->text[WH_COLUMN_FORMAT];
-        if (strcasecmp(read->format, "raw") != 0)
+        if (!wh_same_caseless(read->format, "raw"))
             read->width = read->height = 0;
     }
     if (*cells->text[WH_COLUMN_SIZE]) {

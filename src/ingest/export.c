@@ -5,6 +5,7 @@
 
 #include "base/durable.h"
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/staging.h"
 #include "gallery/sources.h"
 #include "gallery/upkeep.h"
@@ -30,7 +31,7 @@ whorl_status wh_export_file(wh_exporter *run, const char *name, const void *data
 const char *wh_usable_name(const char *name)
 {
     const size_t length = name ? strlen(name) : 0;
-    const bool usable = length && length <= NAME_MAX && name[strspn(name, ". ")] &&
+    const bool usable = length && length <= WH_MAX_NAME && name[strspn(name, ". ")] &&
                         name[length - 1] != ' ' && !strpbrk(name, "/\t\r\n");
     return usable ? name : "source";
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "ingest/cell_values.h"
 
 sqlite3_stmt *wh_exported_prints(wh_database *database, int64_t person)
@@ -149,7 +150,7 @@ void wh_export_tables_add_print(wh_export_tables *tables, const wh_exported_pers
 static whorl_status save(const wh_writer *table, const char *folder, const char *name,
                          whorl_error *error)
 {
-    char path[PATH_MAX];
+    char path[WH_PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", folder, name);
     if (table->failed)
         return wh_fail_memory(error);

@@ -22,8 +22,8 @@ enum {
 
 typedef struct ingestion {
     const char *path;
-    whorl_gallery *gallery; /* NULL until there is one */
-    char *real_path;        /* of a gallery that was there before */
+    whorl_gallery *gallery;       /* NULL until there is one */
+    char real_path[WH_PATH_SIZE]; /* of a gallery that was there before, or empty */
     wh_entries entries;
     whorl_ingest_options *options;
     whorl_extractor *own_extractor;
@@ -60,8 +60,8 @@ static whorl_status check_options(const whorl_ingest_options *options, whorl_err
 /* A gallery may lie in the folder that is enrolled into it. */
 static bool is_part_of_gallery(const ingestion *run, const char *path)
 {
-    char real[PATH_MAX];
-    if (!run->real_path || !realpath(path, real))
+    char real[WH_PATH_SIZE];
+    if (!run->real_path[0] || !wh_path_resolve(path, real))
         return false;
     const size_t length = strlen(run->real_path);
     return strncmp(real, run->real_path, length) == 0 && real[length] == '/';
@@ -207,10 +207,10 @@ static whorl_status enrol_all(ingestion *run, whorl_error *error)
 {
     const whorl_status opened =
         whorl_gallery_open(run->path, WHORL_GALLERY_WRITE, &run->gallery, error);
-    if (opened == WHORL_OK)
-        run->real_path = realpath(run->path, NULL);
-    else if (opened != WHORL_ERR_NOT_FOUND)
+    if (opened != WHORL_OK && opened != WHORL_ERR_NOT_FOUND)
         return opened;
+    if (run->gallery && !wh_path_resolve(run->path, run->real_path))
+        run->real_path[0] = '\0';
     if (run->gallery) /* what a killed run left, before its files are stored again */
         WH_TRY(wh_gallery_sweep(run->gallery, error));
     WH_TRY(wh_kin_find(&run->entries, &run->kin, error));
@@ -265,7 +265,6 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
     free(run.jobs);
     wh_kin_free(&run.kin);
     wh_writer_discard(&run.retry.skipped);
-    free(run.real_path);
     whorl_gallery_close(run.gallery);
     return status;
 }

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "base/file.h"
 #include "gallery/admission.h"
 
@@ -17,7 +17,7 @@ static bool is_named_as_paperwork(const char *name)
 {
     const char *dot = strrchr(name, '.');
     for (size_t i = 0; i < WH_COUNT(PAPERWORK); i++)
-        if (strcasecmp(dot ? dot : name, PAPERWORK[i]) == 0)
+        if (wh_same_caseless(dot ? dot : name, PAPERWORK[i]))
             return true;
     return false;
 }

@@ -1,10 +1,10 @@
 #include "liveness/cascade.h"
 
 #include <expat.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/c_locale.h"
 #include "base/error.h"
 #include "base/numeric.h"
 #include "base/writer.h"
@@ -141,21 +141,18 @@ static void close_element(void *user, const char *name)
 static whorl_status run_parser(wh_span xml, parsing *state, whorl_error *error)
 {
     XML_Parser parser = XML_ParserCreate(NULL);
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    whorl_status status = parser && plain ? WHORL_OK : wh_fail_memory(error);
+    wh_c_locale locale;
+    whorl_status status = parser && wh_c_locale_enter(&locale) ? WHORL_OK : wh_fail_memory(error);
     if (status == WHORL_OK) {
         XML_SetUserData(parser, state);
         XML_SetElementHandler(parser, open_element, close_element);
         XML_SetCharacterDataHandler(parser, add_text);
-        locale_t callers = uselocale(plain);
         if (XML_Parse(parser, xml.data, (int)xml.size, XML_TRUE) != XML_STATUS_OK)
             status = wh_fail(error, WHORL_ERR_FORMAT, "not a cascade in XML: line %lu: %s",
                              XML_GetCurrentLineNumber(parser),
                              XML_ErrorString(XML_GetErrorCode(parser)));
-        uselocale(callers);
+        wh_c_locale_leave(&locale);
     }
-    if (plain)
-        freelocale(plain);
     XML_ParserFree(parser);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "match/score.h"
 
+#include "base/numeric.h"
 #include "match/fitted.h"
 
 /* The sizes that the tail was fitted on. Beyond them it keeps its shape, and moves only because a
@@ -7,7 +8,7 @@
 static const float MIN_FITTED_SIZE = 0.7f;
 static const float MAX_FITTED_SIZE = 4;
 
-static const float STEPS_PER_NAT = 10 * WH_SCORE_STEPS / (float)M_LN10;
+static const float STEPS_PER_NAT = 10 * WH_SCORE_STEPS / (float)WH_LN_10;
 static const float LINEAR_FROM = 20; /* nats; there log(1 + exp x) is x */
 
 /* Far below anything that could be measured. */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/folder.h"
 #include "gallery/gallery.h"
 #include "report/case_report.h"
 #include "whorl/extract.h"
@@ -157,12 +158,12 @@ void wh_case_markup(const wh_dossier *dossier)
 
 static void write_gallery(const wh_dossier *dossier)
 {
-    char *path = realpath(dossier->gallery->folder, NULL);
-    const char *name = path ? strrchr(path, '/') + 1 : dossier->gallery->folder;
+    char path[WH_PATH_SIZE];
+    const char *folder = dossier->gallery->folder;
+    const char *name = wh_path_resolve(folder, path) ? strrchr(path, '/') + 1 : folder;
     write_fact(dossier->out, "Gallery", name);
     wh_write_text(dossier->out, ", %zu print%s", dossier->search->gallery_prints,
                   dossier->search->gallery_prints == 1 ? "" : "s");
-    free(path);
 }
 
 static void write_steering(wh_writer *out, const whorl_audit_probe *probe,

@@ -2,9 +2,9 @@
 #include "report/case_report.h"
 
 #include <inttypes.h>
-#include <locale.h>
 #include <stdlib.h>
 
+#include "base/c_locale.h"
 #include "gallery/audit.h"
 
 static const char TITLE[] = "Latent search report";
@@ -206,10 +206,9 @@ whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "a report needs the probe's digest, print and features, and its candidates");
     /* The calling program's locale might put decimal commas into the figures' coordinates. */
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    wh_c_locale locale;
+    if (!wh_c_locale_enter(&locale))
         return wh_fail_memory(error);
-    const locale_t callers = uselocale(plain);
     wh_writer out = {0};
     wh_dossier dossier = {.gallery = gallery, .search = report, .out = &out};
     whorl_status status = choose(&dossier, error);
@@ -220,7 +219,6 @@ whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *
     wh_writer_discard(&out);
     whorl_image_free(dossier.image);
     whorl_template_free(dossier.features);
-    uselocale(callers);
-    freelocale(plain);
+    wh_c_locale_leave(&locale);
     return status;
 }

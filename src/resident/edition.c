@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/folder.h"
 #include "base/writer.h"
 
 enum {
@@ -25,11 +26,10 @@ static whorl_status read_stamps(wh_database *database, wh_part_stamp **stamps, s
     return wh_database_healthy(database) ? WHORL_OK : WHORL_ERR_IO;
 }
 
-static struct stat identify_file(const whorl_gallery *gallery)
+static wh_file_id identify_file(const whorl_gallery *gallery)
 {
-    struct stat file;
     const wh_path path = wh_gallery_path(gallery, WH_DATABASE_FILE);
-    return stat(path.text, &file) == 0 ? file : (struct stat){0};
+    return wh_file_identify(path.text);
 }
 
 /* The stamps are read first: a part that changes meanwhile is then compared, at worst in vain. */
@@ -137,9 +137,9 @@ static whorl_status follow_round(wh_edition *edition, pursuit *work, whorl_error
 whorl_status wh_edition_follow(wh_edition *edition, size_t most_changes, wh_following *outcome,
                                whorl_error *error)
 {
-    const struct stat file = identify_file(edition->gallery);
+    const wh_file_id file = identify_file(edition->gallery);
     *outcome = WH_FOREIGN;
-    if (file.st_dev != edition->file.st_dev || file.st_ino != edition->file.st_ino)
+    if (file.device != edition->file.device || file.number != edition->file.number)
         return WHORL_OK;
 
     wh_database *database = edition->gallery->database;

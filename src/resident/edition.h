@@ -2,14 +2,13 @@
 #ifndef WH_RESIDENT_EDITION_H
 #define WH_RESIDENT_EDITION_H
 
-#include <sys/stat.h>
-
+#include "base/folder.h"
 #include "gallery/index_part.h"
 #include "resident/amended.h"
 
 typedef struct wh_edition {
     whorl_gallery *gallery;
-    struct stat file; /* the database that the handle has open */
+    wh_file_id file; /* the database that the handle has open */
     int threads;
     wh_amended prints;
     wh_part_stamp *stamps; /* of the parts, as `prints` has them */

@@ -1,16 +1,15 @@
 #include "resident/keeper.h"
 
 #include <math.h>
-#include <omp.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
+#include "base/chars.h"
+#include "base/clock.h"
 #include "base/device.h"
+#include "base/heap.h"
+#include "base/thread.h"
 #include "resident/edition.h"
 #include "search/searcher.h"
 
@@ -29,7 +28,7 @@ static const double ERASURE_SECONDS_PER_PRINT = 60 / 1e6;
 /* The next edition, while another thread loads it. */
 typedef struct renewal {
     bool started;
-    pthread_t thread;
+    wh_thread thread;
     atomic_bool finished, cancelled;
     wh_edition *edition; /* NULL if it failed */
 } renewal;
@@ -65,10 +64,10 @@ static wh_edition *take_next(wh_keeper *keeper)
 {
     if (!keeper->next.started)
         return NULL;
-    pthread_join(keeper->next.thread, NULL);
+    wh_thread_join(keeper->next.thread);
     keeper->next.started = false;
     keeper->next.finished = false;
-    keeper->retry_due = keeper->next.edition ? 0 : omp_get_wtime() + RETRY_SECONDS;
+    keeper->retry_due = keeper->next.edition ? 0 : wh_steady_seconds() + RETRY_SECONDS;
     return keeper->next.edition;
 }
 
@@ -88,13 +87,13 @@ static double erasure_seconds(const wh_keeper *keeper)
 static void renew_if_due(wh_keeper *keeper)
 {
     const wh_amended *prints = &keeper->edition->prints;
-    const double now = omp_get_wtime();
+    const double now = wh_steady_seconds();
     if (prints->hidden_count > 0)
         keeper->erasure_due = fmin(keeper->erasure_due, now + erasure_seconds(keeper));
     const bool due =
         now >= keeper->erasure_due || wh_amended_changes(prints) > changes_allowed(keeper);
     if (due && !keeper->next.started && now >= keeper->retry_due)
-        keeper->next.started = pthread_create(&keeper->next.thread, NULL, load_next, keeper) == 0;
+        keeper->next.started = wh_thread_start(&keeper->next.thread, load_next, keeper);
 }
 
 static void unload(wh_keeper *keeper)
@@ -103,10 +102,8 @@ static void unload(wh_keeper *keeper)
     wh_edition_free(keeper->edition);
     keeper->searcher = NULL;
     keeper->edition = NULL;
-#ifdef __GLIBC__
     /* Each loader is a new thread, and its arena would keep the room in which parts were built. */
-    malloc_trim(0);
-#endif
+    wh_heap_trim();
 }
 
 /* A resident starts once, so a card pays whatever the size of the gallery. */
@@ -185,7 +182,7 @@ whorl_status wh_keeper_open(const char *path, const whorl_resident_options *opti
     if (!made)
         return wh_fail_memory(error);
     made->options = *options;
-    made->path = strdup(path);
+    made->path = wh_string_copy(path);
     const whorl_status status =
         made->path ? adopt(made, NULL, &options->progress, error) : wh_fail_memory(error);
     if (status == WHORL_OK)

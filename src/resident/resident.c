@@ -3,17 +3,15 @@
  */
 #include "whorl/resident.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/numeric.h"
+#include "base/thread.h"
 #include "resident/keeper.h"
 
 enum {
@@ -38,9 +36,9 @@ struct whorl_resident {
     wh_keeper *keeper;
     int threads;
     bool serving;
-    pthread_t server;
-    pthread_mutex_t lock; /* over all that follows */
-    pthread_cond_t asked, answered;
+    wh_thread server;
+    wh_mutex lock; /* over all that follows */
+    wh_condition asked, answered;
     request *waiting; /* oldest first */
     bool closing;
     whorl_resident_info info;
@@ -86,11 +84,11 @@ static whorl_status catch_up(whorl_resident *resident, const whorl_searcher **se
 {
     WH_TRY(wh_keeper_catch_up(resident->keeper, searcher, error));
     whorl_resident_info *info = &resident->info;
-    pthread_mutex_lock(&resident->lock);
+    wh_mutex_lock(&resident->lock);
     info->prints = whorl_searcher_print_count(*searcher);
     info->loads = wh_keeper_loads(resident->keeper);
     snprintf(info->device, sizeof info->device, "%s", whorl_searcher_device_name(*searcher));
-    pthread_mutex_unlock(&resident->lock);
+    wh_mutex_unlock(&resident->lock);
     return WHORL_OK;
 }
 
@@ -123,17 +121,15 @@ static void answer(whorl_resident *resident, const batch *work, whorl_candidates
     }
     resident->info.waiting -= work->count;
     resident->info.batches += lists[0] != NULL;
-    pthread_cond_broadcast(&resident->answered);
+    wh_condition_wake_all(&resident->answered);
 }
 
 /* Under the lock. An idle resident catches up too, to let go of what was erased. */
 static bool await_work(whorl_resident *resident)
 {
-    struct timespec limit;
-    clock_gettime(CLOCK_MONOTONIC, &limit);
-    limit.tv_sec += IDLE_SECONDS;
+    const double deadline = wh_steady_seconds() + IDLE_SECONDS;
     while (!resident->waiting && !resident->closing)
-        if (pthread_cond_timedwait(&resident->asked, &resident->lock, &limit) == ETIMEDOUT)
+        if (!wh_condition_wait_until(&resident->asked, &resident->lock, deadline))
             break;
     return !resident->closing;
 }
@@ -141,47 +137,42 @@ static bool await_work(whorl_resident *resident)
 static void *serve(void *argument)
 {
     whorl_resident *resident = argument;
-    pthread_mutex_lock(&resident->lock);
+    wh_mutex_lock(&resident->lock);
     while (await_work(resident)) {
         const batch work = take_batch(resident);
-        pthread_mutex_unlock(&resident->lock);
+        wh_mutex_unlock(&resident->lock);
         whorl_candidates *lists[MAX_BATCH] = {0};
         whorl_error outcome = {WHORL_OK, ""};
         outcome.status = run_batch(resident, &work, lists, &outcome);
-        pthread_mutex_lock(&resident->lock);
+        wh_mutex_lock(&resident->lock);
         answer(resident, &work, lists, &outcome);
     }
-    pthread_mutex_unlock(&resident->lock);
+    wh_mutex_unlock(&resident->lock);
     return NULL;
 }
 
 static whorl_status ask(whorl_resident *resident, request *wanted, whorl_error *error)
 {
-    pthread_mutex_lock(&resident->lock);
+    wh_mutex_lock(&resident->lock);
     request **end = &resident->waiting;
     while (*end)
         end = &(*end)->next;
     *end = wanted;
     resident->info.waiting++;
-    pthread_cond_signal(&resident->asked);
+    wh_condition_wake_all(&resident->asked);
     while (!wanted->answered)
-        pthread_cond_wait(&resident->answered, &resident->lock);
-    pthread_mutex_unlock(&resident->lock);
+        wh_condition_wait(&resident->answered, &resident->lock);
+    wh_mutex_unlock(&resident->lock);
     return wh_pass_on(&wanted->outcome, error);
 }
 
-/* The thread inherits a full mask, so that the program's signals go to threads of its own. */
 static whorl_status start(whorl_resident *resident, const char *path,
                           const whorl_resident_options *options, whorl_error *error)
 {
     const whorl_searcher *searcher;
     WH_TRY(wh_keeper_open(path, options, &resident->keeper, error));
     WH_TRY(catch_up(resident, &searcher, error));
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    resident->serving = pthread_create(&resident->server, NULL, serve, resident) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    resident->serving = wh_thread_start(&resident->server, serve, resident);
     return resident->serving ? WHORL_OK : wh_fail_memory(error);
 }
 
@@ -194,13 +185,9 @@ whorl_status whorl_resident_open(const char *path, const whorl_resident_options 
     if (!made)
         return wh_fail_memory(error);
     made->threads = settings.threads;
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&made->asked, &steady);
-    pthread_condattr_destroy(&steady);
-    pthread_cond_init(&made->answered, NULL);
-    pthread_mutex_init(&made->lock, NULL);
+    wh_condition_init(&made->asked);
+    wh_condition_init(&made->answered);
+    wh_mutex_init(&made->lock);
 
     const whorl_status status = start(made, path, &settings, error);
     if (status == WHORL_OK)
@@ -214,16 +201,16 @@ void whorl_resident_close(whorl_resident *resident)
 {
     if (!resident)
         return;
-    pthread_mutex_lock(&resident->lock);
+    wh_mutex_lock(&resident->lock);
     resident->closing = true;
-    pthread_cond_signal(&resident->asked);
-    pthread_mutex_unlock(&resident->lock);
+    wh_condition_wake_all(&resident->asked);
+    wh_mutex_unlock(&resident->lock);
     if (resident->serving)
-        pthread_join(resident->server, NULL);
+        wh_thread_join(resident->server);
     wh_keeper_close(resident->keeper);
-    pthread_cond_destroy(&resident->asked);
-    pthread_cond_destroy(&resident->answered);
-    pthread_mutex_destroy(&resident->lock);
+    wh_condition_destroy(&resident->asked);
+    wh_condition_destroy(&resident->answered);
+    wh_mutex_destroy(&resident->lock);
     free(resident);
 }
 
@@ -252,8 +239,8 @@ whorl_status whorl_resident_refresh(whorl_resident *resident, whorl_error *error
 
 whorl_resident_info whorl_resident_describe(whorl_resident *resident)
 {
-    pthread_mutex_lock(&resident->lock);
+    wh_mutex_lock(&resident->lock);
     const whorl_resident_info info = resident->info;
-    pthread_mutex_unlock(&resident->lock);
+    wh_mutex_unlock(&resident->lock);
     return info;
 }

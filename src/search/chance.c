@@ -2,9 +2,10 @@
 
 #include <math.h>
 
+#include "base/numeric.h"
 #include "match/score.h"
 
-static const double STEPS_PER_NAT = 10 * WH_SCORE_STEPS / M_LN10;
+static const double STEPS_PER_NAT = 10 * WH_SCORE_STEPS / WH_LN_10;
 
 /* Below this, the chance of any of n tries is n times that of one. */
 static const double NEGLIGIBLE = 1e-100;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/numeric.h"
 
 static int compare_scores(const void *first, const void *second)
@@ -100,7 +101,7 @@ whorl_status wh_read_candidate(wh_reader *in, wh_owned_candidate *owned, whorl_e
 {
     whorl_candidate *candidate = &owned->candidate;
     wh_read_into(in, candidate, sizeof *candidate);
-    candidate->id = owned->id = strdup(wh_read_string(in));
+    candidate->id = owned->id = wh_string_copy(wh_read_string(in));
     if (in->overrun || candidate->match.pair_count > wh_reader_left(in) / sizeof(whorl_pair))
         return wh_fail_garbled(error);
     const size_t size = candidate->match.pair_count * sizeof(whorl_pair);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/cpu.h"
 #include "match/matcher.h"
 #include "match/score.h"
@@ -134,7 +135,7 @@ whorl_status wh_explain(const whorl_query *query, const wh_contender *contender,
     const whorl_status status = whorl_compare_query(query, features, &owned->match, error);
     whorl_template_free(features);
     WH_TRY(status);
-    owned->id = strdup(contender->print.id);
+    owned->id = wh_string_copy(contender->print.id);
     if (!owned->id)
         return wh_fail_memory(error);
     owned->candidate = (whorl_candidate){

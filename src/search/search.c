@@ -1,8 +1,8 @@
 /* Searching for queries one by one, side by side on the cores, or as a pipeline with the card. */
-#include <pthread.h>
 
 #include "base/cpu.h"
 #include "base/numeric.h"
+#include "base/thread.h"
 #include "search/ranking.h"
 #include "search/screening.h"
 
@@ -132,12 +132,12 @@ static whorl_status search_on_card(const batch *work, whorl_error *error)
     screen_group(&current);
     while (current.count > 0 && status == WHORL_OK) {
         group next = group_at(work, current.from + current.count);
-        pthread_t helper;
-        const bool overlapped = pthread_create(&helper, NULL, screen_group, &next) == 0;
+        wh_thread helper;
+        const bool overlapped = wh_thread_start(&helper, screen_group, &next);
         status = rank_group(&current, error);
         release_group(&current);
         if (overlapped)
-            pthread_join(helper, NULL);
+            wh_thread_join(helper);
         else
             screen_group(&next);
         current = next;

@@ -71,8 +71,8 @@ static inline double wh_stretch_direction(double degrees, double scale_x, double
 {
     if (scale_x == scale_y)
         return fmod(degrees, 360);
-    const double radians = degrees * M_PI / 180;
-    return atan2(sin(radians) * scale_y, cos(radians) * scale_x) * 180 / M_PI;
+    const double radians = degrees * WH_PI_DOUBLE / 180;
+    return atan2(sin(radians) * scale_y, cos(radians) * scale_x) * 180 / WH_PI_DOUBLE;
 }
 
 #endif

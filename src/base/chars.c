@@ -1,0 +1,47 @@
+#include "base/chars.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int lower_case(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool wh_same_caseless(const char *a, const char *b)
+{
+    return wh_same_start_caseless(a, b, SIZE_MAX);
+}
+
+bool wh_same_start_caseless(const char *a, const char *b, size_t length)
+{
+    for (size_t i = 0; i < length && (a[i] || b[i]); i++)
+        if (lower_case(a[i]) != lower_case(b[i]))
+            return false;
+    return true;
+}
+
+char *wh_string_copy(const char *text)
+{
+    char *copy = malloc(strlen(text) + 1);
+    if (copy)
+        wh_string_put(copy, text);
+    return copy;
+}
+
+char *wh_string_put(char *place, const char *text)
+{
+    const size_t size = strlen(text) + 1;
+    memcpy(place, text, size);
+    return place + size;
+}
+
+char *wh_string_word(char **rest, const char *separators)
+{
+    char *word = *rest + strspn(*rest, separators);
+    char *end = word + strcspn(word, separators);
+    *rest = end + (*end != '\0');
+    *end = '\0';
+    return *word ? word : NULL;
+}

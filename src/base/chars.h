@@ -1,0 +1,29 @@
+/* What ISO C lacks for strings. Case is that of ASCII, whatever the calling program's locale. */
+#ifndef WH_BASE_CHARS_H
+#define WH_BASE_CHARS_H
+
+#include <stdbool.h>
+#include <string.h>
+
+/* The length of a text that may have no zero byte among its first `most`. */
+static inline size_t wh_length_within(const char *text, size_t most)
+{
+    const char *end = (const char *)memchr(text, 0, most);
+    return end ? (size_t)(end - text) : most;
+}
+
+bool wh_same_caseless(const char *a, const char *b);
+
+/* Compares `length` bytes at most. */
+bool wh_same_start_caseless(const char *a, const char *b, size_t length);
+
+/* The caller frees the copy. NULL for lack of memory. */
+char *wh_string_copy(const char *text);
+
+/* Copies the text and its zero byte, and returns the place after them. */
+char *wh_string_put(char *place, const char *text);
+
+/* Cuts the next word off `*rest`, in place. NULL if only separators are left. */
+char *wh_string_word(char **rest, const char *separators);
+
+#endif
