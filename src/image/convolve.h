@@ -19,11 +19,6 @@ typedef struct wh_plane_pass {
     int threads;
 } wh_plane_pass;
 
-/* With `height` rows of `width` weights, at most WHORL_KERNEL_MAX_SIDE a side. A kernel that is
- * separable, or the sum of a few that are, is found out and split. */
-whorl_status wh_convolve(const wh_plane_pass *pass, const float *weights, int width, int height,
-                         whorl_error *error);
-
 /* With `row` across and then `column` down, each of at most WH_MAX_LINE weights. */
 whorl_status wh_convolve_separable(const wh_plane_pass *pass, const float *row, int width,
                                    const float *column, int height, whorl_error *error);
@@ -37,7 +32,7 @@ typedef struct wh_convolution {
 /* How many of `threads` are worth starting. */
 int wh_convolve_threads(const wh_convolution *job, int threads);
 
-/* What the calls on planes stand on. `features` is wh_cpu_features() or fewer. Fails only for lack
+/* What the call on planes stands on. `features` is wh_cpu_features() or fewer. Fails only for lack
  * of memory. */
 whorl_status wh_convolve_raster(const wh_convolution *job, unsigned features, int threads,
                                 whorl_error *error);

@@ -18,18 +18,6 @@ static whorl_status run(const wh_plane_pass *pass, const wh_taps *taps, whorl_er
     return wh_convolve_raster(&job, wh_cpu_features(), pass->threads, error);
 }
 
-whorl_status wh_convolve(const wh_plane_pass *pass, const float *weights, int width, int height,
-                         whorl_error *error)
-{
-    WH_TRY(wh_kernel_check_sides(width, height, WHORL_KERNEL_MAX_SIDE, error));
-    whorl_kernel kernel = {.width = width, .height = height};
-    for (int i = 0; i < width * height; i++)
-        kernel.weights[i] = weights[i];
-    wh_taps taps;
-    wh_taps_of_kernel(&kernel, &taps);
-    return run(pass, &taps, error);
-}
-
 whorl_status wh_convolve_separable(const wh_plane_pass *pass, const float *row, int width,
                                    const float *column, int height, whorl_error *error)
 {

@@ -23,5 +23,4 @@ void wh_image_narrow(whorl_image *image, bool from_white)
         image->pixels[at] = wh_flatten(pixel, channels);
     }
     whorl_raster_free(&image->original);
-    image->original = (whorl_raster){0};
 }

@@ -108,15 +108,11 @@ static void an_impulse_gives_the_kernel_back(void **state)
     const float row[5] = {1, 2, 3, 4, 5};
     const float column[3] = {1, 10, 100};
     const float product[15] = {1, 2, 3, 4, 5, 10, 20, 30, 40, 50, 100, 200, 300, 400, 500};
-    float whole[15];
     float split[15];
-    wh_plane_pass pass = {impulse, whole, 5, 3, WHORL_BORDER_ZERO, 1};
-    assert_ok(wh_convolve(&pass, product, 5, 3, NULL));
-    assert_memory_equal(whole, product, sizeof product);
-    pass.out = split;
+    const wh_plane_pass pass = {impulse, split, 5, 3, WHORL_BORDER_ZERO, 1};
     assert_ok(wh_convolve_separable(&pass, row, 5, column, 3, NULL));
     assert_memory_equal(split, product, sizeof product);
-    assert_int_equal(wh_convolve(&pass, product, 4, 3, NULL), WHORL_ERR_ARGUMENT);
+    assert_int_equal(wh_convolve_separable(&pass, row, 4, column, 3, NULL), WHORL_ERR_ARGUMENT);
 }
 
 static void the_longest_lines_fit(void **state)

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
 #include "base/cpu.h"
-#include "match/neighbours.h"
 #include "match/probe.h"
+#include "match/sites.h"
 #include "support/templates.h"
 
 static void vectors_count_as_plain_c_does(void **state)
@@ -54,28 +54,24 @@ static void marks_a_neighbour_and_masks_what_the_print_does_not_cover(void **sta
     whorl_template_free(features);
 }
 
-static void finds_the_neighbours_that_a_full_scan_finds(void **state)
+static void a_band_holds_the_sites_that_a_full_scan_finds(void **state)
 {
     (void)state;
     wh_random random = {2};
     for (int round = 0; round < 100; round++) {
         whorl_template *features = random_template(&random, 4 + 4 * round, 300);
-        const wh_point centre = wh_position(&features->minutiae[0]);
-        const float radius = wh_random_between(&random, 1, 150);
-        wh_sites sites;
-        wh_neighbour found[WH_MAX_NEIGHBOURS];
-        assert_true(wh_sites_init(&sites, features));
-        const int count = wh_sites_near(&sites, centre, radius, 0, found);
-        int within = 0;
-        int nearer_than_last = 0;
-        for (int i = 1; i < features->minutia_count; i++) {
-            const float distance = wh_distance_squared(centre, wh_position(&features->minutiae[i]));
-            within += distance <= radius * radius;
-            nearer_than_last += count > 0 && distance < found[count - 1].distance_squared;
-        }
-        assert_int_equal(count, wh_min(within, WH_MAX_NEIGHBOURS));
-        assert_true(nearer_than_last < wh_max(count, 1));
-        wh_sites_release(&sites);
+        whorl_probe *probe = probe_of(features);
+        const float y = features->minutiae[0].y;
+        const float radius = (float)wh_random_below(&random, 150);
+        const wh_band band = wh_sites_band(&probe->shape.sites, y, radius);
+        int in_band = 0, in_all = 0;
+        for (const wh_site *site = band.first; site < band.end; site++)
+            in_band += fabsf(features->minutiae[wh_site_number(*site)].y - y) <= radius;
+        for (int i = 0; i < features->minutia_count; i++)
+            in_all += fabsf(features->minutiae[i].y - y) <= radius;
+        assert_int_equal(in_band, in_all);
+        assert_int_equal(band.end - band.first, in_all);
+        whorl_probe_free(probe);
         whorl_template_free(features);
     }
 }
@@ -85,7 +81,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vectors_count_as_plain_c_does),
         cmocka_unit_test(marks_a_neighbour_and_masks_what_the_print_does_not_cover),
-        cmocka_unit_test(finds_the_neighbours_that_a_full_scan_finds),
+        cmocka_unit_test(a_band_holds_the_sites_that_a_full_scan_finds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
