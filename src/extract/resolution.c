@@ -5,11 +5,12 @@
 
 /* Ridge periods in pixels at WHORL_PPI. */
 static const float USUAL_PERIOD = 9.3f;
-static const wh_band POSSIBLE = {6.2f, 13.7f};
-static const wh_band PLAUSIBLE = {6.8f, 13.7f}; /* a mere assumption gets less benefit of doubt */
-static const wh_band LIKELY = {7.5f, 11.5f};
+static const wh_period_range POSSIBLE = {6.2f, 13.7f};
+static const wh_period_range PLAUSIBLE = {6.8f,
+                                          13.7f}; /* a mere assumption gets less benefit of doubt */
+static const wh_period_range LIKELY = {7.5f, 11.5f};
 
-static const wh_band ANY_SCALE = {3, 66}; /* in the image's pixels */
+static const wh_period_range ANY_SCALE = {3, 66}; /* in the image's pixels */
 static const double COMMON_PPI[] = {500, 1000};
 static const double PPI_STEP = 10;
 
@@ -24,13 +25,13 @@ static const float MIN_RIDGES = 100; /* square periods; a fingertip has about 15
 static const float OUTWEIGHS = 4;
 static const float SAME_RIDGES = 1.4f; /* periods closer than this ratio may be of one finger */
 
-static wh_band at_ppi(wh_band band, double ppi)
+static wh_period_range at_ppi(wh_period_range band, double ppi)
 {
     const float scale = (float)(ppi / WHORL_PPI);
-    return (wh_band){band.shortest * scale, band.longest * scale};
+    return (wh_period_range){band.shortest * scale, band.longest * scale};
 }
 
-static bool within(wh_band band, float period)
+static bool within(wh_period_range band, float period)
 {
     return period >= band.shortest && period <= band.longest;
 }
@@ -45,7 +46,7 @@ static double likeliest_ppi(float period)
 
 static bool prevails(wh_spacing best, wh_spacing fitting)
 {
-    return within((wh_band){best.period / SAME_RIDGES, best.period * SAME_RIDGES},
+    return within((wh_period_range){best.period / SAME_RIDGES, best.period * SAME_RIDGES},
                   fitting.period) ||
            (best.share > OUTWEIGHS * fitting.share && best.ridges > fitting.ridges);
 }
@@ -60,7 +61,7 @@ static whorl_status judge(const wh_cutting *cutting, const whorl_print *print,
                           whorl_resolution *resolution, whorl_error *error)
 {
     const whorl_region *region = &print->region;
-    const wh_band possible =
+    const wh_period_range possible =
         at_ppi(print->ppi_assumed ? PLAUSIBLE : POSSIBLE, resolution->stated_ppi);
     wh_spacing fitting, best;
     WH_TRY(wh_measure_spacing(cutting, region, possible, GLANCE_SAMPLES, &fitting, error));

@@ -152,8 +152,9 @@ static tally winner(const ballot *poll, int first, int end)
     return best;
 }
 
-whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region, wh_band band,
-                                int samples, wh_spacing *spacing, whorl_error *error)
+whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region,
+                                wh_period_range band, int samples, wh_spacing *spacing,
+                                whorl_error *error)
 {
     *spacing = (wh_spacing){0};
     ballot poll = {.cutting = cutting, .region = region, .samples = samples};

@@ -5,9 +5,9 @@
 #include "extract/region.h"
 
 /* Periods in the image's pixels. */
-typedef struct wh_band {
+typedef struct wh_period_range {
     float shortest, longest;
-} wh_band;
+} wh_period_range;
 
 typedef struct wh_spacing {
     float period; /* 0 if no ridges were seen */
@@ -16,7 +16,8 @@ typedef struct wh_spacing {
 } wh_spacing;
 
 /* The best supported period within a band, from at most `samples` windows at each scale. */
-whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region, wh_band band,
-                                int samples, wh_spacing *spacing, whorl_error *error);
+whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region,
+                                wh_period_range band, int samples, wh_spacing *spacing,
+                                whorl_error *error);
 
 #endif

@@ -64,7 +64,8 @@ bool whorl_face_clip_suits(const whorl_face_clip *clip, whorl_liveness_recipe re
     int usable = 0;
     int faults[WH_WINDOW_STATES] = {0};
     wh_window_state commonest = WH_WINDOW_NO_FACE;
-    for (const wh_window *each = clip->windows; each < clip->windows + clip->window_count; each++) {
+    for (const wh_time_window *each = clip->windows; each < clip->windows + clip->window_count;
+         each++) {
         if (wh_window_suits(each, recipe))
             usable++;
         else if (++faults[each->state] > faults[commonest])

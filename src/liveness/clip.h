@@ -40,15 +40,15 @@ typedef enum wh_window_state {
     WH_WINDOW_STATES,
 } wh_window_state;
 
-typedef struct wh_window {
+typedef struct wh_time_window {
     wh_window_state state;
     uint16_t counts[WH_MAX_FEATURES];
-} wh_window;
+} wh_time_window;
 
 struct whorl_face_clip {
     uint64_t frames;
     int window_count;
-    wh_window windows[WH_MAX_WINDOWS];
+    wh_time_window windows[WH_MAX_WINDOWS];
 };
 
 /* The part of a window's counts that a recipe uses. */
@@ -58,7 +58,7 @@ typedef struct wh_feature_range {
 
 wh_feature_range wh_recipe_features(whorl_liveness_recipe recipe);
 
-static inline bool wh_window_suits(const wh_window *window, whorl_liveness_recipe recipe)
+static inline bool wh_window_suits(const wh_time_window *window, whorl_liveness_recipe recipe)
 {
     return window->state >= (recipe == WHORL_RECIPE_MOTION ? WH_WINDOW_GREY : WH_WINDOW_COLOUR);
 }

@@ -63,7 +63,7 @@ static bool is_same_video(const whorl_face_clip *a, const whorl_face_clip *b)
 {
     whorl_liveness_verdict verdict;
     return a->frames == b->frames &&
-           memcmp(a->windows, b->windows, (size_t)a->window_count * sizeof(wh_window)) == 0 &&
+           memcmp(a->windows, b->windows, (size_t)a->window_count * sizeof(wh_time_window)) == 0 &&
            whorl_face_clip_suits(a, WHORL_RECIPE_MOTION, &verdict);
 }
 

@@ -45,7 +45,7 @@ float wh_model_distance(const whorl_liveness_model *model, const uint16_t *a, co
     return sum;
 }
 
-static double score_window(const whorl_liveness_model *model, const wh_window *window,
+static double score_window(const whorl_liveness_model *model, const wh_time_window *window,
                            bool *familiar)
 {
     double score = model->bias;

@@ -108,9 +108,9 @@ static wh_window_state cut_window(wh_texture *texture,
 
 whorl_status wh_texture_describe(wh_texture *texture,
                                  const whorl_frame *const frames[WH_WINDOW_FRAMES], wh_box box,
-                                 wh_window *window, whorl_error *error)
+                                 wh_time_window *window, whorl_error *error)
 {
-    *window = (wh_window){.state = cut_window(texture, frames, box)};
+    *window = (wh_time_window){.state = cut_window(texture, frames, box)};
     if (window->state < WH_WINDOW_GREY)
         return WHORL_OK;
     uint16_t *next = window->counts;

@@ -19,6 +19,6 @@ void wh_texture_end(wh_texture *texture);
 /* Cuts every frame with the one box, so that the finder's jitter is not taken for motion. */
 whorl_status wh_texture_describe(wh_texture *texture,
                                  const whorl_frame *const frames[WH_WINDOW_FRAMES], wh_box box,
-                                 wh_window *window, whorl_error *error);
+                                 wh_time_window *window, whorl_error *error);
 
 #endif

@@ -21,7 +21,7 @@ static const double TOLERANCE = 1e-3;
 typedef struct training_set {
     whorl_liveness_recipe recipe;
     wh_feature_range used;
-    const wh_window *windows[WH_MAX_SUPPORTS];
+    const wh_time_window *windows[WH_MAX_SUPPORTS];
     double labels[WH_MAX_SUPPORTS];
     struct svm_node *rows[WH_MAX_SUPPORTS];
     int count, live_count;
@@ -40,7 +40,7 @@ static void take_windows(training_set *set, const whorl_liveness_sample *sample,
         return;
     int credit = 0;
     for (int i = 0; i < sample->clip->window_count; i++) {
-        const wh_window *window = &sample->clip->windows[i];
+        const wh_time_window *window = &sample->clip->windows[i];
         credit += wh_window_suits(window, set->recipe) ? wh_min(quota, verdict.windows) : 0;
         if (credit < verdict.windows)
             continue;

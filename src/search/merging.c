@@ -41,9 +41,9 @@ void wh_write_row(wh_writer *list, int score, const char *id, wh_writer *rest)
     wh_writer_discard(rest);
 }
 
-static wh_row read_row(wh_reader *in)
+static wh_ranked_row read_row(wh_reader *in)
 {
-    wh_row row;
+    wh_ranked_row row;
     size_t size;
     wh_read_into(in, &row.score, sizeof row.score);
     row.id = wh_read_string(in);
@@ -54,8 +54,8 @@ static wh_row read_row(wh_reader *in)
 
 static int compare_rows(const void *first, const void *second)
 {
-    const wh_row *a = first;
-    const wh_row *b = second;
+    const wh_ranked_row *a = first;
+    const wh_ranked_row *b = second;
     if (a->score != b->score)
         return WH_ORDER(b->score, a->score);
     const int by_id = strcmp(a->id, b->id);

@@ -10,15 +10,15 @@
 whorl_status wh_drop_outscored(const whorl_cluster *cluster, wh_shortlist *list, size_t top,
                                whorl_error *error);
 
-typedef struct wh_row {
+typedef struct wh_ranked_row {
     int score;
     const char *id;
     wh_reader rest;
-} wh_row;
+} wh_ranked_row;
 
 typedef struct wh_merged {
     whorl_bytes all; /* the rows point into it */
-    wh_row *rows;
+    wh_ranked_row *rows;
     size_t count;
 } wh_merged;
 

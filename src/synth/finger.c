@@ -6,12 +6,12 @@
 #include "synth/noise.h"
 
 /* All in pixels. */
-static const float narrowest = 165; /* half the finger's width */
-static const float widest = 196;
-static const float finest_period = 8.3f;
-static const float coarsest_period = 10.1f;
-static const float pore_cell = 6; /* a cell holds one pore, which shows if it is on a ridge */
-static const float pore_radius = 1.9f;
+static const float NARROWEST = 165; /* half the finger's width */
+static const float WIDEST = 196;
+static const float FINEST_PERIOD = 8.3f;
+static const float COARSEST_PERIOD = 10.1f;
+static const float PORE_CELL = 6; /* a cell holds one pore, which shows if it is on a ridge */
+static const float PORE_RADIUS = 1.9f;
 
 static wh_crease random_crease(wh_random *random)
 {
@@ -35,8 +35,8 @@ whorl_status whorl_synth_finger_create(uint64_t seed, uint64_t finger, whorl_syn
     wh_random random = wh_random_stream(seed, ~finger);
     made->identity = wh_random_bits(&random);
     made->flow = wh_finger_flow_random(&random);
-    made->unit = wh_random_between(&random, narrowest, widest);
-    made->period = wh_random_between(&random, finest_period, coarsest_period);
+    made->unit = wh_random_between(&random, NARROWEST, WIDEST);
+    made->period = wh_random_between(&random, FINEST_PERIOD, COARSEST_PERIOD);
     made->crease_count = wh_random_below(&random, WH_MAX_CREASES + 1);
     for (int i = 0; i < made->crease_count; i++)
         made->creases[i] = random_crease(&random);
@@ -66,14 +66,14 @@ static float crease_depth(const wh_crease *crease, wh_xy point)
 
 static float pore_depth(uint64_t identity, wh_xy point)
 {
-    const int column = (int)(point.x / pore_cell);
-    const int row = (int)(point.y / pore_cell);
+    const int column = (int)(point.x / PORE_CELL);
+    const int row = (int)(point.y / PORE_CELL);
     wh_random random = wh_noise_cell(identity, column, row);
-    const float x = wh_random_between(&random, pore_radius, pore_cell - pore_radius);
-    const float y = wh_random_between(&random, pore_radius, pore_cell - pore_radius);
-    const float distance = wh_square(point.x - (float)column * pore_cell - x) +
-                           wh_square(point.y - (float)row * pore_cell - y);
-    return wh_maxf(0, 1 - distance / wh_square(pore_radius)) * wh_random_between(&random, 0, 1);
+    const float x = wh_random_between(&random, PORE_RADIUS, PORE_CELL - PORE_RADIUS);
+    const float y = wh_random_between(&random, PORE_RADIUS, PORE_CELL - PORE_RADIUS);
+    const float distance = wh_square(point.x - (float)column * PORE_CELL - x) +
+                           wh_square(point.y - (float)row * PORE_CELL - y);
+    return wh_maxf(0, 1 - distance / wh_square(PORE_RADIUS)) * wh_random_between(&random, 0, 1);
 }
 
 float wh_finger_skin(const whorl_synth_finger *finger, wh_xy point)

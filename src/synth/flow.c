@@ -3,19 +3,19 @@
 #include "synth/flow.h"
 
 /* Roughly how often each pattern occurs in people, in thousandths. */
-static const int pattern_shares[] = {
+static const int PATTERN_SHARES[] = {
     [WH_PATTERN_ARCH] = 40,        [WH_PATTERN_TENTED_ARCH] = 30, [WH_PATTERN_LEFT_LOOP] = 330,
     [WH_PATTERN_RIGHT_LOOP] = 320, [WH_PATTERN_WHORL] = 280,
 };
 
-static const float quirk_size = 0.09f;
-static const float spread_step = 0.01f;
+static const float QUIRK_SIZE = 0.09f;
+static const float SPREAD_STEP = 0.01f;
 
 static wh_pattern random_pattern(wh_random *random)
 {
     int pattern = 0;
-    for (int draw = wh_random_below(random, 1000); draw >= pattern_shares[pattern]; pattern++)
-        draw -= pattern_shares[pattern];
+    for (int draw = wh_random_below(random, 1000); draw >= PATTERN_SHARES[pattern]; pattern++)
+        draw -= PATTERN_SHARES[pattern];
     return (wh_pattern)pattern;
 }
 
@@ -63,7 +63,7 @@ wh_finger_flow wh_finger_flow_random(wh_random *random)
     flow.dome = dome[flow.core_count] * wh_random_between(random, 0.7f, 1.3f);
     flow.dome_width = wh_random_between(random, 0.5f, 0.9f);
     for (size_t i = 0; i < WH_COUNT(flow.quirks); i++)
-        flow.quirks[i] = wh_random_between(random, -quirk_size, quirk_size);
+        flow.quirks[i] = wh_random_between(random, -QUIRK_SIZE, QUIRK_SIZE);
     return flow;
 }
 
@@ -104,12 +104,12 @@ float wh_finger_flow_direction(const wh_finger_flow *flow, wh_xy place)
 
 float wh_finger_flow_spread(const wh_finger_flow *flow, wh_xy place, float direction)
 {
-    const wh_xy beside = {place.x - spread_step * sinf(direction),
-                          place.y + spread_step * cosf(direction)};
+    const wh_xy beside = {place.x - SPREAD_STEP * sinf(direction),
+                          place.y + SPREAD_STEP * cosf(direction)};
     const wh_xy here = doubled_direction(flow, place);
     const wh_xy turn = complex_product(doubled_direction(flow, beside), (wh_xy){here.x, -here.y});
     const float length = sqrtf(wh_square(turn.x) + wh_square(turn.y));
-    return length > 0 ? turn.y / (length * 2 * spread_step) : 0;
+    return length > 0 ? turn.y / (length * 2 * SPREAD_STEP) : 0;
 }
 
 static float squared_distance(wh_xy a, wh_xy b)

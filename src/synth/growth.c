@@ -22,12 +22,12 @@ enum {
     SEEDS = 420,
 };
 
-static const float shortest_period = 7.5f;
-static const float longest_period = 11;
-static const float envelope = 0.40f;       /* a filter's standard deviation, in periods */
-static const float growing_gain = 3;       /* above 1, so that faint ridges spread and saturate */
-static const float polishing_gain = 0.85f; /* turns a saturated wave into a sinusoid near 1 */
-static const float grown_outline = 1.15f;  /* past the edge, so that the edge leaves no trace */
+static const float SHORTEST_PERIOD = 7.5f;
+static const float LONGEST_PERIOD = 11;
+static const float ENVELOPE = 0.40f;       /* a filter's standard deviation, in periods */
+static const float GROWING_GAIN = 3;       /* above 1, so that faint ridges spread and saturate */
+static const float POLISHING_GAIN = 0.85f; /* turns a saturated wave into a sinusoid near 1 */
+static const float GROWN_OUTLINE = 1.15f;  /* past the edge, so that the edge leaves no trace */
 
 typedef float plane[WH_MASTER_HEIGHT + 2 * BORDER][STRIDE];
 typedef float filter[FILTER_ROWS][FILTER_COLUMNS];
@@ -57,7 +57,7 @@ static void design_filter(filter taps, int radius, float direction, float period
             const wh_xy offset = {(float)(x - radius) / period, (float)(y - radius) / period};
             if (x <= 2 * radius && y <= 2 * radius)
                 window[y][x] =
-                    expf(-(wh_square(offset.x) + wh_square(offset.y)) / (2 * wh_square(envelope)));
+                    expf(-(wh_square(offset.x) + wh_square(offset.y)) / (2 * wh_square(ENVELOPE)));
             taps[y][x] =
                 cosf(2 * WH_PI * (offset.x * sinf(direction) + offset.y * cosf(direction)));
             window_sum += window[y][x];
@@ -73,12 +73,12 @@ static void design_filter(filter taps, int radius, float direction, float period
 static int choose_filter(const whorl_synth_finger *finger, wh_xy point)
 {
     const wh_xy place = wh_finger_place(finger, point);
-    if (wh_finger_outline(place) > grown_outline)
+    if (wh_finger_outline(place) > GROWN_OUTLINE)
         return OFF_FINGER;
     /* Ridges are finest at the tip and coarsest by the joint. */
     const float period =
         finger->period - 0.6f * place.y + 0.7f * wh_noise(finger->identity, point, 70);
-    const float coarseness = (period - shortest_period) / (longest_period - shortest_period);
+    const float coarseness = (period - SHORTEST_PERIOD) / (LONGEST_PERIOD - SHORTEST_PERIOD);
     const float direction = wh_finger_flow_direction(&finger->flow, place) + WH_PI +
                             0.1f * wh_noise(finger->identity, point, 36);
     return wh_round(direction * DIRECTIONS / WH_PI) % DIRECTIONS * PERIODS +
@@ -94,7 +94,7 @@ static void set_scale(growth *g, const whorl_synth_finger *finger, int scale)
         for (int period = 0; period < PERIODS; period++)
             design_filter(g->bank[direction * PERIODS + period], g->radius,
                           (float)direction * WH_PI / DIRECTIONS,
-                          wh_blend(shortest_period, longest_period, (float)period / (PERIODS - 1)) /
+                          wh_blend(SHORTEST_PERIOD, LONGEST_PERIOD, (float)period / (PERIODS - 1)) /
                               (float)scale);
     for (int y = 0; y < g->height; y++)
         for (int x = 0; x < g->width; x++)
@@ -153,13 +153,13 @@ whorl_status wh_finger_grow(whorl_synth_finger *finger, wh_random *random, whorl
     set_scale(g, finger, COARSE);
     sow(g, random);
     for (int round = 0; round < GROWING_ROUNDS; round++)
-        filter_once(g, growing_gain);
+        filter_once(g, GROWING_GAIN);
 
     enlarge(g);
     set_scale(g, finger, 1);
-    filter_once(g, growing_gain);
-    filter_once(g, growing_gain);
-    filter_once(g, polishing_gain);
+    filter_once(g, GROWING_GAIN);
+    filter_once(g, GROWING_GAIN);
+    filter_once(g, POLISHING_GAIN);
 
     for (int y = 0; y < WH_MASTER_HEIGHT; y++)
         for (int x = 0; x < WH_MASTER_WIDTH; x++)

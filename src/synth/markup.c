@@ -9,10 +9,10 @@ enum {
     FALSE_ONE_IN = 8, /* every eighth minutia is not on the finger */
 };
 
-static const float stretch = 4;          /* pixels */
-static const float place_jitter = 1.8f;  /* pixels, one standard deviation */
-static const float angle_jitter = 0.07f; /* radians, likewise */
-static const float false_offset = 18;    /* pixels, likewise */
+static const float STRETCH = 4;          /* pixels */
+static const float PLACE_JITTER = 1.8f;  /* pixels, one standard deviation */
+static const float ANGLE_JITTER = 0.07f; /* radians, likewise */
+static const float FALSE_OFFSET = 18;    /* pixels, likewise */
 
 static wh_xy place_of(const wh_minutia *minutia)
 {
@@ -48,11 +48,11 @@ static void keep_neighbours(whorl_template *features, int kept, wh_random *rando
 
 static void displace(wh_minutia *minutia, const wh_warp *warp, bool is_false, wh_random *random)
 {
-    const float angle = wh_angle_radians(minutia->angle) + angle_jitter * wh_random_normal(random);
+    const float angle = wh_angle_radians(minutia->angle) + ANGLE_JITTER * wh_random_normal(random);
     const wh_xy base = wh_warp_point(warp, place_of(minutia));
     const wh_xy tip = wh_warp_point(
         warp, (wh_xy){(float)minutia->x + cosf(angle), (float)minutia->y - sinf(angle)});
-    const float jitter = is_false ? false_offset : place_jitter;
+    const float jitter = is_false ? FALSE_OFFSET : PLACE_JITTER;
     minutia->x = (int16_t)wh_round(base.x + jitter * wh_random_normal(random));
     minutia->y = (int16_t)wh_round(base.y + jitter * wh_random_normal(random));
     /* A false minutia still follows the ridges. */
@@ -87,7 +87,7 @@ whorl_status whorl_synth_markup(uint64_t seed, uint64_t finger, int minutiae, in
     wh_random random = wh_random_stream(~seed, finger);
     keep_neighbours(mark, kept, &random);
     const wh_xy origin = {0, 0};
-    const wh_warp warp = wh_warp_random(&random, origin, origin, WH_PI, stretch);
+    const wh_warp warp = wh_warp_random(&random, origin, origin, WH_PI, STRETCH);
     for (int i = 0; i < kept; i++)
         displace(&mark->minutiae[i], &warp, (i + 1) % FALSE_ONE_IN == 0, &random);
     fit_page(mark);

@@ -11,17 +11,17 @@ enum {
 };
 
 /* Square pixels to a minutia. */
-static const float densest = 1800;
-static const float sparsest = 2500;
-static const float outline_area = 4.14f; /* in finger units */
+static const float DENSEST = 1800;
+static const float SPARSEST = 2500;
+static const float OUTLINE_AREA = 4.14f; /* in finger units */
 
-static const float ridge_period = 9;
-static const float far_density = 0.35f;    /* relative to that at a core or delta */
-static const float crowded_radius = 0.22f; /* finger units */
-static const float paired_share = 0.12f;   /* minutiae that lie beside the one before */
-static const float pair_reach = 20;        /* pixels */
-static const float strongest_bias = 0.38f;
-static const float direction_noise = 0.12f; /* radians */
+static const float RIDGE_PERIOD = 9;
+static const float FAR_DENSITY = 0.35f;    /* relative to that at a core or delta */
+static const float CROWDED_RADIUS = 0.22f; /* finger units */
+static const float PAIRED_SHARE = 0.12f;   /* minutiae that lie beside the one before */
+static const float PAIR_REACH = 20;        /* pixels */
+static const float STRONGEST_BIAS = 0.38f;
+static const float DIRECTION_NOISE = 0.12f; /* radians */
 
 typedef struct scatter {
     wh_random random;
@@ -44,15 +44,15 @@ static wh_xy propose_anywhere(scatter *s)
         wh_xy place = {wh_random_between(&s->random, -1, 1), 0};
         place.y = wh_random_between(&s->random, -WH_FINGER_ASPECT, WH_FINGER_ASPECT);
         const float remoteness =
-            wh_finger_flow_clearance(&s->flow, place) / wh_square(crowded_radius);
-        if (chance(s, far_density + (1 - far_density) / (1 + remoteness)))
+            wh_finger_flow_clearance(&s->flow, place) / wh_square(CROWDED_RADIUS);
+        if (chance(s, FAR_DENSITY + (1 - FAR_DENSITY) / (1 + remoteness)))
             return place;
     }
 }
 
 static wh_xy propose_beside(scatter *s, wh_xy place)
 {
-    const float reach = pair_reach / s->unit;
+    const float reach = PAIR_REACH / s->unit;
     place.x += wh_random_between(&s->random, -reach, reach);
     place.y += wh_random_between(&s->random, -reach, reach);
     return place;
@@ -80,9 +80,9 @@ static uint8_t choose_angle(scatter *s, wh_xy place)
 {
     const float direction = wh_finger_flow_direction(&s->flow, place);
     const float spread = wh_finger_flow_spread(&s->flow, place, direction) / s->unit;
-    const float surplus = spread / ridge_period * s->area_each;
-    const bool forward = chance(s, 0.5f + wh_clampf(surplus / 2, -strongest_bias, strongest_bias));
-    const float noise = wh_random_between(&s->random, -direction_noise, direction_noise);
+    const float surplus = spread / RIDGE_PERIOD * s->area_each;
+    const bool forward = chance(s, 0.5f + wh_clampf(surplus / 2, -STRONGEST_BIAS, STRONGEST_BIAS));
+    const float noise = wh_random_between(&s->random, -DIRECTION_NOISE, DIRECTION_NOISE);
     return wh_angle_from_radians(direction + noise + (forward ? 0 : WH_PI));
 }
 
@@ -93,7 +93,7 @@ static void scatter_minutiae(scatter *s, whorl_template *features)
         wh_minutia *minutia = &features->minutiae[i];
         const wh_xy previous = place;
         do
-            place = chance(s, paired_share) ? propose_beside(s, previous) : propose_anywhere(s);
+            place = chance(s, PAIRED_SHARE) ? propose_beside(s, previous) : propose_anywhere(s);
         while (!claim(s, place, minutia));
         minutia->angle = choose_angle(s, place);
         minutia->type = chance(s, 0.55f) ? WHORL_MINUTIA_ENDING : WHORL_MINUTIA_BIFURCATION;
@@ -113,8 +113,8 @@ whorl_status whorl_synth_template(uint64_t seed, uint64_t finger, int minutiae,
 
     scatter s = {.random = wh_random_stream(seed, finger)};
     s.flow = wh_finger_flow_random(&s.random);
-    s.area_each = wh_random_between(&s.random, densest, sparsest);
-    s.unit = sqrtf((float)minutiae * s.area_each / outline_area);
+    s.area_each = wh_random_between(&s.random, DENSEST, SPARSEST);
+    s.unit = sqrtf((float)minutiae * s.area_each / OUTLINE_AREA);
     s.width = 2 * (wh_round(s.unit) + MARGIN);
     s.height = 2 * (wh_round(s.unit * WH_FINGER_ASPECT) + MARGIN);
     s.columns = s.width / CELL + 1;

@@ -26,7 +26,7 @@ enum {
     MAX_STROKES = 3
 };
 
-static const manner on_sensor = {
+static const manner ON_SENSOR = {
     .max_turn = 0.25f,
     .max_shift = 18,
     .stretch = 3,
@@ -40,7 +40,7 @@ static const manner on_sensor = {
     .noise = 0.025f,
 };
 
-static const manner at_scene = {
+static const manner AT_SCENE = {
     .max_turn = WH_PI,
     .max_shift = 25,
     .stretch = 4,
@@ -69,7 +69,7 @@ typedef struct touch {
     stroke strokes[MAX_STROKES];
 } touch;
 
-static const wh_xy page_centre = {WH_MASTER_WIDTH / 2.0f, WH_MASTER_HEIGHT / 2.0f};
+static const wh_xy PAGE_CENTRE = {WH_MASTER_WIDTH / 2.0f, WH_MASTER_HEIGHT / 2.0f};
 
 static float pick(wh_random *random, range from)
 {
@@ -78,8 +78,8 @@ static float pick(wh_random *random, range from)
 
 static wh_xy near_centre(wh_random *random, float reach)
 {
-    const float x = page_centre.x + wh_random_between(random, -reach, reach);
-    return (wh_xy){x, page_centre.y + wh_random_between(random, -reach, reach)};
+    const float x = PAGE_CENTRE.x + wh_random_between(random, -reach, reach);
+    return (wh_xy){x, PAGE_CENTRE.y + wh_random_between(random, -reach, reach)};
 }
 
 static touch random_touch(const whorl_synth_finger *finger, const manner *m, wh_random *random)
@@ -137,8 +137,8 @@ static float surface_at(const touch *t, wh_xy pixel)
     float shade = t->paper + t->manner->stains * mottling;
     for (int i = 0; i < t->manner->strokes; i++) {
         const stroke *line = &t->strokes[i];
-        const float away = (pixel.x - page_centre.x) * line->normal.x +
-                           (pixel.y - page_centre.y) * line->normal.y - line->distance +
+        const float away = (pixel.x - PAGE_CENTRE.x) * line->normal.x +
+                           (pixel.y - PAGE_CENTRE.y) * line->normal.y - line->distance +
                            12 * wh_noise(t->texture, pixel, 150);
         shade *=
             wh_blend(0.65f, 1, wh_ease(line->half_width - 1, line->half_width + 1, fabsf(away)));
@@ -187,7 +187,7 @@ whorl_status whorl_synth_image(const whorl_synth_finger *finger, whorl_synth_vie
     if (view == WHORL_SYNTH_MASTER)
         draw_master(finger, (*image)->pixels);
     else
-        draw_touch(finger, view == WHORL_SYNTH_MARK ? &at_scene : &on_sensor,
+        draw_touch(finger, view == WHORL_SYNTH_MARK ? &AT_SCENE : &ON_SENSOR,
                    wh_random_stream(finger->identity + view, number), (*image)->pixels);
     return WHORL_OK;
 }

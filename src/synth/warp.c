@@ -1,8 +1,8 @@
 #include "synth/warp.h"
 
 /* In pixels: skin stretches over many ridges at once. */
-static const float shortest_wave = 350;
-static const float longest_wave = 800;
+static const float SHORTEST_WAVE = 350;
+static const float LONGEST_WAVE = 800;
 
 static wh_xy random_vector(wh_random *random, float length)
 {
@@ -15,7 +15,7 @@ wh_warp wh_warp_random(wh_random *random, wh_xy from, wh_xy to, float max_turn, 
     const float turn = wh_random_between(random, -max_turn, max_turn);
     wh_warp warp = {.from = from, .to = to, .turn = {cosf(turn), sinf(turn)}};
     for (int i = 0; i < WH_WARP_WAVES; i++) {
-        const float wavelength = wh_random_between(random, shortest_wave, longest_wave);
+        const float wavelength = wh_random_between(random, SHORTEST_WAVE, LONGEST_WAVE);
         warp.waves[i].frequency = random_vector(random, 2 * WH_PI / wavelength);
         warp.waves[i].push = random_vector(random, stretch * wh_random_between(random, 0.4f, 1));
         warp.waves[i].phase = wh_random_between(random, -WH_PI, WH_PI);
