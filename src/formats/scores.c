@@ -19,7 +19,7 @@ enum column {
     MATE_ENROLLED,
 };
 
-static const wh_table_form form = {
+static const wh_table_form FORM = {
     .names = {"probe", "id", "score", "search", "position", "hit", "mate_enrolled"},
     .required = SCORE + 1,
     .max_size = 1024 << 20,
@@ -211,7 +211,7 @@ whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_sco
     if (!file)
         return wh_fail_memory(error);
     file->lower_is_better = lower_is_better;
-    whorl_status status = wh_table_open(path, &form, &file->table, error);
+    whorl_status status = wh_table_open(path, &FORM, &file->table, error);
     if (status == WHORL_OK)
         status = wh_blame(error, parse(file, error), path);
     if (status == WHORL_OK)

@@ -17,7 +17,7 @@ enum column {
     COLUMNS,
 };
 
-static const wh_table_form form = {
+static const wh_table_form FORM = {
     .names = {[PROBE] = "probe", [MATE] = "mate"},
     .required = COLUMNS,
     .max_size = 256 << 20,
@@ -127,7 +127,7 @@ whorl_status whorl_truth_read(const char *path, whorl_truth **truth, whorl_error
     if (!read)
         return wh_fail_memory(error);
     wh_table table;
-    whorl_status status = wh_table_open(path, &form, &table, error);
+    whorl_status status = wh_table_open(path, &FORM, &table, error);
     read->text = table.text;
     if (status == WHORL_OK)
         status = wh_blame(error, parse(&table, read, error), path);

@@ -63,7 +63,7 @@ static void include(pixel_box *box, const wh_canvas *canvas, wh_spot spot, float
     box->bottom = wh_min(wh_max(box->bottom, wh_round(spot.y + reach) + 1), canvas->height - 1);
 }
 
-static float distance_to(const wh_line *segment, float x, float y)
+static float distance_to(const wh_line_segment *segment, float x, float y)
 {
     const float dx = segment->to.x - segment->from.x;
     const float dy = segment->to.y - segment->from.y;
@@ -76,7 +76,7 @@ static float distance_to(const wh_line *segment, float x, float y)
 }
 
 /* Paints what lies at `radius` from the segments, give or take half of `width`. */
-static void trace(const wh_canvas *canvas, const wh_line *segments, int count, float radius,
+static void trace(const wh_canvas *canvas, const wh_line_segment *segments, int count, float radius,
                   float width, wh_colour colour)
 {
     pixel_box box = {canvas->width, canvas->height, -1, -1};
@@ -94,8 +94,8 @@ static void trace(const wh_canvas *canvas, const wh_line *segments, int count, f
     }
 }
 
-void wh_canvas_stroke(const wh_canvas *canvas, const wh_line *segments, int count, float width,
-                      wh_colour colour)
+void wh_canvas_stroke(const wh_canvas *canvas, const wh_line_segment *segments, int count,
+                      float width, wh_colour colour)
 {
     trace(canvas, segments, count, 0, width, colour);
 }
@@ -103,11 +103,11 @@ void wh_canvas_stroke(const wh_canvas *canvas, const wh_line *segments, int coun
 void wh_canvas_line(const wh_canvas *canvas, wh_spot from, wh_spot to, float width,
                     wh_colour colour)
 {
-    trace(canvas, &(wh_line){from, to}, 1, 0, width, colour);
+    trace(canvas, &(wh_line_segment){from, to}, 1, 0, width, colour);
 }
 
 void wh_canvas_circle(const wh_canvas *canvas, wh_spot centre, float radius, float width,
                       wh_colour colour)
 {
-    trace(canvas, &(wh_line){centre, centre}, 1, radius, width, colour);
+    trace(canvas, &(wh_line_segment){centre, centre}, 1, radius, width, colour);
 }

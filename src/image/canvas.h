@@ -18,9 +18,9 @@ typedef struct wh_spot {
     float x, y;
 } wh_spot;
 
-typedef struct wh_line {
+typedef struct wh_line_segment {
     wh_spot from, to;
-} wh_line;
+} wh_line_segment;
 
 /* The pixels, or a window on them. */
 typedef struct wh_canvas {
@@ -41,8 +41,8 @@ void wh_canvas_blend(const wh_canvas *canvas, int x, int y, wh_colour colour, fl
 void wh_canvas_fill(const wh_canvas *canvas, wh_colour colour);
 
 /* Round-ended lines, drawn as one shape so that their joints are no darker. */
-void wh_canvas_stroke(const wh_canvas *canvas, const wh_line *segments, int count, float width,
-                      wh_colour colour);
+void wh_canvas_stroke(const wh_canvas *canvas, const wh_line_segment *segments, int count,
+                      float width, wh_colour colour);
 void wh_canvas_line(const wh_canvas *canvas, wh_spot from, wh_spot to, float width,
                     wh_colour colour);
 void wh_canvas_circle(const wh_canvas *canvas, wh_spot centre, float radius, float width,

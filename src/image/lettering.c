@@ -79,7 +79,7 @@ static wh_spot between(wh_spot a, wh_spot b, float share)
 }
 
 /* Fills `segments`, returns their count, and moves `start` on to the next glyph. */
-static int lay_out(const char *path, wh_spot *start, float height, wh_line *segments)
+static int lay_out(const char *path, wh_spot *start, float height, wh_line_segment *segments)
 {
     int count = 0;
     wh_spot pen = grid_spot(path, *start, height);
@@ -107,7 +107,7 @@ static int lay_out(const char *path, wh_spot *start, float height, wh_line *segm
 float wh_text_width(const char *text, float height)
 {
     wh_spot start = {0};
-    wh_line segments[MAX_SEGMENTS];
+    wh_line_segment segments[MAX_SEGMENTS];
     for (; *text; text++)
         lay_out(glyph_of(*text), &start, height, segments);
     return wh_maxf(start.x - LETTER_GAP * height, 0);
@@ -116,7 +116,7 @@ float wh_text_width(const char *text, float height)
 void wh_canvas_text(const wh_canvas *canvas, wh_spot start, const char *text, float height,
                     wh_colour colour)
 {
-    wh_line segments[MAX_SEGMENTS];
+    wh_line_segment segments[MAX_SEGMENTS];
     for (; *text; text++) {
         const int count = lay_out(glyph_of(*text), &start, height, segments);
         wh_canvas_stroke(canvas, segments, count, PEN * height, colour);

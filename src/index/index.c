@@ -41,7 +41,7 @@ static bool make_room(whorl_index *index)
     return true;
 }
 
-bool wh_index_append(whorl_index *index, const wh_segment *segment)
+static bool append(whorl_index *index, const wh_segment *segment)
 {
     if (!make_room(index))
         return false;
@@ -53,7 +53,7 @@ bool wh_index_append(whorl_index *index, const wh_segment *segment)
 
 bool wh_index_borrow(whorl_index *index, const wh_segment *segment)
 {
-    const bool appended = wh_index_append(index, segment);
+    const bool appended = append(index, segment);
     index->borrowed_count = index->segment_count;
     return appended;
 }
@@ -94,7 +94,7 @@ whorl_status whorl_index_add(whorl_index *index, const whorl_index_entry *entrie
     WH_TRY(check_growth(index, count, error));
     wh_segment segment;
     WH_TRY(wh_segment_build(entries, count, threads, &segment, error));
-    if (wh_index_append(index, &segment))
+    if (append(index, &segment))
         return WHORL_OK;
     free((void *)segment.block.data);
     return wh_fail_memory(error);
@@ -110,7 +110,10 @@ size_t wh_index_segment_of(const whorl_index *index, size_t number)
     size_t low = 0;
     for (size_t high = index->segment_count; high - low > 1;) {
         const size_t middle = (low + high) / 2;
-        *(index->starts[middle] <= number ? &low : &high) = middle;
+        if (index->starts[middle] <= number)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

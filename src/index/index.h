@@ -18,9 +18,6 @@ struct whorl_index {
  * but what it has absorbed, and `part` must have absorbed nothing. */
 whorl_status wh_index_absorb(whorl_index *index, whorl_index **part, whorl_error *error);
 
-/* False if out of memory. */
-bool wh_index_append(whorl_index *index, const wh_segment *segment);
-
 /* Puts a segment of another index after the others, in an index that owns none. False if out of
  * memory. */
 bool wh_index_borrow(whorl_index *index, const wh_segment *segment);

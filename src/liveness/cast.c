@@ -12,7 +12,7 @@ enum column {
     COLUMNS,
 };
 
-static const wh_table_form form = {
+static const wh_table_form FORM = {
     .names = {[CLIP] = "clip", [PERSON] = "person"},
     .required = COLUMNS,
     .max_size = 64 << 20,
@@ -75,7 +75,7 @@ whorl_status whorl_cast_read(const char *path, whorl_cast **cast, whorl_error *e
     wh_table table;
     wh_writer text = {0};
     size_t count = 0;
-    whorl_status status = wh_table_open(path, &form, &table, error);
+    whorl_status status = wh_table_open(path, &FORM, &table, error);
     if (status == WHORL_OK)
         status = wh_blame(error, read_rows(&table, path, &text, &count, error), path);
     if (status == WHORL_OK)
