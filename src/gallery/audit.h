@@ -51,8 +51,6 @@ typedef struct wh_event {
 /* A print's person and record, or zeros if it has been erased. Inside the gallery's transaction. */
 wh_event wh_audit_owner(wh_database *database, int64_t print);
 
-whorl_sha256 wh_digest_spell(const wh_digest *digest);
-
 typedef struct wh_time {
     char text[sizeof "2031-05-17T09:30:00Z"];
 } wh_time;

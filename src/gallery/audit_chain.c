@@ -7,10 +7,6 @@
 #include "base/writer.h"
 #include "gallery/audit.h"
 
-enum {
-    REAL_DIGITS = 12 /* enough for any setting, and too few to show binary fractions */
-};
-
 typedef struct decimal {
     char text[sizeof "-9223372036854775808"];
 } decimal;
@@ -24,26 +20,6 @@ static wh_span spell(int64_t number, decimal *room)
 {
     snprintf(room->text, sizeof room->text, "%" PRId64, number);
     return span_of(room->text);
-}
-
-whorl_sha256 wh_digest_spell(const wh_digest *digest)
-{
-    static const char DIGITS[] = "0123456789abcdef";
-    whorl_sha256 spelt = {0};
-    for (size_t i = 0; i < WH_DIGEST_SIZE; i++) {
-        spelt.hex[2 * i] = DIGITS[digest->bytes[i] >> 4];
-        spelt.hex[2 * i + 1] = DIGITS[digest->bytes[i] & 15];
-    }
-    return spelt;
-}
-
-whorl_status whorl_sha256_of(const void *data, size_t size, whorl_sha256 *digest,
-                             whorl_error *error)
-{
-    wh_digest raw;
-    WH_TRY(wh_digest_of(data, size, &raw, error));
-    *digest = wh_digest_spell(&raw);
-    return WHORL_OK;
 }
 
 /* "5:hello,": the length keeps a byte from passing for part of the next field. */
@@ -129,32 +105,4 @@ whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *
         [WH_AUDIT_CANDIDATES] = span_of(event->candidates),
     };
     return wh_audit_add_fields(log, fields, error);
-}
-
-json_t *wh_json_appended(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-json_t *wh_json_integers(const int *numbers, size_t count)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++)
-        array = wh_json_appended(array, json_integer(numbers[i]));
-    return array;
-}
-
-char *wh_audit_json(json_t *value)
-{
-    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
-    json_decref(value);
-    return text;
-}
-
-json_t *wh_audit_candidate(int64_t person, int64_t print, double score)
-{
-    return json_pack("[IIf]", (json_int_t)person, (json_int_t)print, score);
 }

@@ -17,16 +17,10 @@ typedef struct draft {
     const char *actor; /* borrowed */
 } draft;
 
-/* The template's hash stands for all that went into it: resolution, region, markup, extractor. */
 static json_t *describe_probe(const whorl_audit_probe *probe)
 {
-    whorl_bytes encoded;
-    if (whorl_template_encode(probe->features, &encoded, NULL) != WHORL_OK)
-        return NULL;
     whorl_sha256 digest;
-    const whorl_status hashed = whorl_sha256_of(encoded.data, encoded.size, &digest, NULL);
-    whorl_bytes_free(&encoded);
-    if (hashed != WHORL_OK)
+    if (wh_template_digest(probe->features, &digest, NULL) != WHORL_OK)
         return NULL;
     const whorl_template_info about = whorl_template_describe(probe->features);
     const whorl_steering how = probe->steering ? *probe->steering : (whorl_steering){0};

@@ -21,9 +21,6 @@ enum {
 };
 whorl_comparison wh_column_comparison(sqlite3_stmt *row);
 
-/* Checks a digest that a caller gave, and puts it in lower case. */
-whorl_status wh_probe_digest(const whorl_sha256 *given, whorl_sha256 *digest, whorl_error *error);
-
 /* False for a gallery of the first schema that is open for reading, and so was not upgraded. */
 static inline bool wh_has_decisions(wh_database *database)
 {

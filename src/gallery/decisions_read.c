@@ -1,20 +1,8 @@
 /* Listing decisions, and holding them against the log. */
-#include <ctype.h>
 #include <stdio.h>
 
 #include "gallery/arena.h"
 #include "gallery/decisions.h"
-
-whorl_status wh_probe_digest(const whorl_sha256 *given, whorl_sha256 *digest, whorl_error *error)
-{
-    const size_t digits = sizeof given->hex - 1;
-    if (given->hex[digits] || strspn(given->hex, "0123456789abcdefABCDEF") != digits)
-        return wh_fail(error, WHORL_ERR_ARGUMENT,
-                       "the probe must be a SHA-256 of %zu hexadecimal digits", digits);
-    for (size_t i = 0; i <= digits; i++)
-        digest->hex[i] = (char)tolower(given->hex[i]);
-    return WHORL_OK;
-}
 
 whorl_comparison wh_column_comparison(sqlite3_stmt *row)
 {

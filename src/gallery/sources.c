@@ -1,6 +1,5 @@
 #include "gallery/sources.h"
 
-#include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,11 +8,6 @@
 #include "base/file.h"
 
 #define SOURCES_FOLDER "sources"
-
-whorl_status wh_digest_of(const void *data, size_t size, wh_digest *digest, whorl_error *error)
-{
-    return SHA256(data, size, digest->bytes) ? WHORL_OK : wh_fail_memory(error);
-}
 
 /* Files are spread over 256 folders by their first byte. */
 static wh_path folder_of(const whorl_gallery *gallery, const wh_digest *digest)
@@ -26,20 +20,9 @@ static wh_path folder_of(const whorl_gallery *gallery, const wh_digest *digest)
 wh_path wh_source_path(const whorl_gallery *gallery, const wh_digest *digest)
 {
     wh_path path = folder_of(gallery, digest);
-    char *end = path.text + strlen(path.text);
-    *end++ = '/';
-    for (size_t i = 0; i < WH_DIGEST_SIZE; i++)
-        end += snprintf(end, sizeof "ff", "%02x", digest->bytes[i]);
+    const size_t length = strlen(path.text);
+    snprintf(path.text + length, sizeof path.text - length, "/%s", wh_digest_spell(digest).hex);
     return path;
-}
-
-bool wh_digest_parse(const char *text, wh_digest *digest)
-{
-    if (strlen(text) != 2 * sizeof digest->bytes || text[strspn(text, "0123456789abcdef")])
-        return false;
-    for (size_t i = 0; i < WH_DIGEST_SIZE; i++, text += 2)
-        digest->bytes[i] = (uint8_t)strtol((const char[]){text[0], text[1], '\0'}, NULL, 16);
-    return true;
 }
 
 bool wh_source_is_kept(wh_database *database, const wh_digest *digest)
@@ -99,8 +82,7 @@ whorl_status wh_source_store(const whorl_gallery *gallery, const wh_digest *dige
 whorl_status wh_source_erase(const whorl_gallery *gallery, const wh_digest *digest,
                              whorl_error *error)
 {
-    return wh_folder_erase(folder_of(gallery, digest).text,
-                           strrchr(wh_source_path(gallery, digest).text, '/') + 1, error);
+    return wh_folder_erase(folder_of(gallery, digest).text, wh_digest_spell(digest).hex, error);
 }
 
 static whorl_status check_content(const whorl_bytes *bytes, const wh_digest *expected,

@@ -2,36 +2,14 @@
 #ifndef WH_GALLERY_SOURCES_H
 #define WH_GALLERY_SOURCES_H
 
-#include <string.h>
-
+#include "gallery/digest.h"
 #include "gallery/gallery.h"
 
 enum {
-    WH_DIGEST_SIZE = 32,
     WH_PAGE_SOURCES = 128,
 };
 
 #define WH_MAX_SOURCE_SIZE ((size_t)WHORL_MAX_FILE_MB << 20)
-
-typedef struct wh_digest {
-    uint8_t bytes[WH_DIGEST_SIZE];
-} wh_digest;
-
-whorl_status wh_digest_of(const void *data, size_t size, wh_digest *digest, whorl_error *error);
-
-/* For qsort and bsearch. */
-static inline int wh_digest_order(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(wh_digest));
-}
-
-static inline wh_value wh_digest_value(const wh_digest *digest)
-{
-    return wh_blob(digest->bytes, WH_DIGEST_SIZE);
-}
-
-/* From lower-case hexadecimal digits. */
-bool wh_digest_parse(const char *text, wh_digest *digest);
 
 wh_path wh_source_path(const whorl_gallery *gallery, const wh_digest *digest);
 

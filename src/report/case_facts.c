@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/folder.h"
+#include "gallery/digest.h"
 #include "gallery/gallery.h"
 #include "report/case_report.h"
 #include "whorl/extract.h"
@@ -212,12 +213,8 @@ whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error)
                   options.top ? options.top : WHORL_DEFAULT_TOP);
     write_extraction(out, search);
 
-    whorl_bytes encoded;
     whorl_sha256 digest;
-    WH_TRY(whorl_template_encode(search->probe.features, &encoded, error));
-    const whorl_status status = whorl_sha256_of(encoded.data, encoded.size, &digest, error);
-    whorl_bytes_free(&encoded);
-    WH_TRY(status);
+    WH_TRY(wh_template_digest(search->probe.features, &digest, error));
     write_digest(out, "Template<br>SHA-256", digest.hex);
     end_facts(out);
     return WHORL_OK;
