@@ -13,6 +13,11 @@ typedef struct wh_arena {
 void *wh_arena_take(wh_arena *arena, size_t size);
 void wh_arena_clear(wh_arena *arena);
 
+static inline whorl_status wh_arena_status(const wh_arena *arena, whorl_error *error)
+{
+    return arena->failed ? wh_fail_memory(error) : WHORL_OK;
+}
+
 /* Without memory it gives an empty text. */
 WH_PRINTF(2) char *wh_arena_print(wh_arena *arena, const char *format, ...);
 

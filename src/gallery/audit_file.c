@@ -50,18 +50,13 @@ static whorl_status find_origin(whorl_audit *log, whorl_error *error)
     return wh_digest_of(identity, sizeof identity, &log->origin, error);
 }
 
-static bool is_blank(wh_database *database)
-{
-    return wh_ask_integer(database, "PRAGMA schema_version") == 0;
-}
-
 static whorl_status create_tables(const whorl_audit *log, whorl_error *error)
 {
     char labels[128];
     snprintf(labels, sizeof labels, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              APPLICATION_ID, LOG_VERSION);
     wh_database_begin_write(log->database);
-    if (is_blank(log->database)) { /* another program may have come first */
+    if (wh_database_is_blank(log->database)) { /* another program may have come first */
         wh_run_script(log->database, labels);
         wh_run_script(log->database, TABLES);
         wh_run(log->database, "INSERT INTO log (origin) VALUES (?)", wh_digest_value(&log->origin));
@@ -78,7 +73,7 @@ static whorl_status check_labels(const whorl_audit *log, whorl_error *error)
 {
     wh_database *database = log->database;
     const char *path = log->path.text;
-    if (is_blank(database))
+    if (wh_database_is_blank(database))
         return fail_no_log(log, error);
     if (wh_ask_integer(database, "PRAGMA application_id") != APPLICATION_ID)
         return wh_fail(error, WHORL_ERR_FORMAT, "%s: not an audit log", path);

@@ -50,7 +50,7 @@ static whorl_status read_page(reading *run, whorl_error *error)
         entry->head.number = sqlite3_column_int64(rows, WH_AUDIT_FIELDS);
         wh_column_bytes(rows, WH_AUDIT_FIELDS + 1, &entry->head.hash, sizeof(wh_digest));
     }
-    return wh_database_end(database, run->arena.failed ? wh_fail_memory(error) : WHORL_OK, error);
+    return wh_database_end(database, wh_arena_status(&run->arena, error), error);
 }
 
 static void reach(reading *run, const wh_audit_head *head)
@@ -142,7 +142,7 @@ static whorl_status choose_entries(reading *run, whorl_error *error)
     for (size_t i = 0; i < run->count; i++)
         if (is_chosen(&run->listing, run->page[i].fields))
             run->chosen[run->chosen_count++] = present(run, &run->page[i]);
-    return wh_database_end(database, run->arena.failed ? wh_fail_memory(error) : WHORL_OK, error);
+    return wh_database_end(database, wh_arena_status(&run->arena, error), error);
 }
 
 static whorl_status read_all(reading *run, whorl_error *error)

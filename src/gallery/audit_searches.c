@@ -201,8 +201,7 @@ whorl_status whorl_audit_append(whorl_audit *log, const whorl_audit_event *event
     wh_event full = wh_audit_owner(log->gallery->database, event->print);
     WH_TRY(wh_database_end(log->gallery->database, WHORL_OK, error));
     if (event->print && !full.person)
-        return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no print %lld", log->gallery->folder,
-                       (long long)event->print);
+        return wh_fail_unknown_print(log->gallery, event->print, error);
     full.kind = event->kind;
     full.latent = event->latent;
     full.probe = event->probe ? event->probe->hex : NULL;

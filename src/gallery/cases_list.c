@@ -12,11 +12,6 @@ static const char *text_or_null(wh_arena *arena, sqlite3_stmt *row, int column)
                                                            : wh_arena_column(arena, row, column);
 }
 
-static whorl_status end_page(wh_database *database, const wh_arena *arena, whorl_error *error)
-{
-    return wh_database_end(database, arena->failed ? wh_fail_memory(error) : WHORL_OK, error);
-}
-
 static sqlite3_stmt *query_latents(wh_database *database, const whorl_latent_listing *listing,
                                    int64_t after)
 {
@@ -77,7 +72,7 @@ whorl_status whorl_latent_list(whorl_gallery *gallery, const whorl_latent_listin
             page[count] = copy_latent(&arena, rows);
             after = page[count].number;
         }
-        status = end_page(gallery->database, &arena, error);
+        status = wh_database_end(gallery->database, wh_arena_status(&arena, error), error);
         more = status == WHORL_OK && count > 0;
         for (size_t i = 0; i < count && more; i++)
             more = listing->visit(listing->user, &page[i]);
@@ -135,7 +130,7 @@ static whorl_status visit_hits(wh_database *database, const whorl_hit_listing *l
     sqlite3_stmt *rows = query_hits(database, listing, *after);
     while (end < page + PAGE_ROWS && wh_next_row(database, rows))
         *end++ = copy_hit(arena, rows);
-    WH_TRY(end_page(database, arena, error));
+    WH_TRY(wh_database_end(database, wh_arena_status(arena, error), error));
     *after = -1;
     for (const whorl_hit *hit = page; hit < end; hit++)
         if (!listing->visit(listing->user, hit))

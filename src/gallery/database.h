@@ -104,6 +104,12 @@ int64_t wh_ask_integer(wh_database *database, const char *sql);
 
 int64_t wh_last_inserted(wh_database *database);
 
+/* Whether it has never had a table. */
+static inline bool wh_database_is_blank(wh_database *database)
+{
+    return wh_ask_integer(database, "PRAGMA schema_version") == 0;
+}
+
 /* The rows that the last statement wrote. */
 int wh_rows_changed(wh_database *database);
 

@@ -86,8 +86,7 @@ static whorl_status add_row(const whorl_gallery *gallery, submission *made, whor
     const whorl_comparison *compared = &made->compared;
     const wh_event owner = wh_audit_owner(database, compared->print);
     if (!owner.person)
-        return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no print %" PRId64, gallery->folder,
-                       compared->print);
+        return wh_fail_unknown_print(gallery, compared->print, error);
     const whorl_verdict before = verdict_due(database, compared->latent, owner.person);
     wh_run(database,
            "INSERT INTO decisions (verifies, examiner, authenticated, probe, probe_print, latent,"

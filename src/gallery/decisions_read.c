@@ -43,7 +43,7 @@ static whorl_status read_opinions(wh_database *database, wh_arena *arena, size_t
     decision->opinion = opinions[0];
     decision->verifications = opinions + 1;
     decision->verification_count = count - 1;
-    return arena->failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(arena, error);
 }
 
 /* Leaves the decision's number 0 if there is no such one. */

@@ -101,7 +101,7 @@ static whorl_status keep_pair(check *run, whorl_known_print own, const whorl_can
                                               .score = hit->match.score,
                                               .fmr = hit->match.fmr,
                                               .fpir = wh_trawl_fpir(&run->trawl, hit)};
-    return found->ids.failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(&found->ids, error);
 }
 
 static whorl_status keep_hits(check *run, const whorl_known_print *own, size_t query,

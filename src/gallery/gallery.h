@@ -2,6 +2,8 @@
 #ifndef WH_GALLERY_GALLERY_H
 #define WH_GALLERY_GALLERY_H
 
+#include <inttypes.h>
+
 #include "base/folder.h"
 #include "gallery/database.h"
 #include "whorl/gallery.h"
@@ -9,6 +11,8 @@
 #define WH_DATABASE_FILE "gallery.sqlite"
 #define WH_AUDIT_FILE "audit.sqlite"
 #define WH_INDEX_FOLDER "index"
+
+#define WH_SQL_NOW "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
 
 enum {
     WH_SCHEMA_VERSION = 2,
@@ -35,6 +39,16 @@ whorl_status wh_schema_prepare(whorl_gallery *gallery, bool create, whorl_error 
 /* Deletes the files that committed removals, or failed additions, have left without an owner.
  * Every change ends with this, and so finishes the work of one that was killed. */
 whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error);
+
+static inline whorl_status wh_fail_unknown_print(const whorl_gallery *gallery, int64_t print,
+                                                 whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no print %" PRId64, gallery->folder, print);
+}
+
+/* In a transaction: the number of the person with this id, or WHORL_ERR_NOT_FOUND. */
+whorl_status wh_find_person(const whorl_gallery *gallery, const char *id, int64_t *person,
+                            whorl_error *error);
 
 /* Decodes the stored template of print `number`; safe on any thread. */
 whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, const void *data,

@@ -93,7 +93,7 @@ static whorl_status read_page(wh_database *database, const whorl_gallery_listing
         read_metadata(database, sqlite3_column_int64(rows, 0), &read->arena, person);
         read_prints(database, sqlite3_column_int64(rows, 0), &read->arena, person);
     }
-    return wh_database_end(database, read->arena.failed ? wh_fail_memory(error) : WHORL_OK, error);
+    return wh_database_end(database, wh_arena_status(&read->arena, error), error);
 }
 
 /* False if there is no need for another page. */
@@ -121,4 +121,15 @@ whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_gallery_list
             snprintf(after, sizeof after, "%s", read.people[PAGE_PEOPLE - 1].id);
     }
     return status;
+}
+
+whorl_status wh_find_person(const whorl_gallery *gallery, const char *id, int64_t *person,
+                            whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    *person = wh_first_integer(
+        database, wh_query(database, "SELECT number FROM people WHERE id = ?", wh_text(id)));
+    if (*person)
+        return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: nobody has the id '%s'", gallery->folder, id);
 }

@@ -6,11 +6,6 @@
 #include "gallery/sources.h"
 #include "image/image.h"
 
-static whorl_status fail_no_print(const whorl_gallery *gallery, int64_t print, whorl_error *error)
-{
-    return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no print %" PRId64, gallery->folder, print);
-}
-
 static whorl_status fail_no_image(const whorl_gallery *gallery, int64_t print, whorl_error *error)
 {
     return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no image was kept of print %" PRId64,
@@ -34,7 +29,7 @@ static whorl_status read_template(const whorl_gallery *gallery, int64_t print,
     sqlite3_stmt *row = wh_query(gallery->database, "SELECT template FROM prints WHERE number = ?",
                                  wh_integer(print));
     if (!wh_next_row(gallery->database, row))
-        return fail_no_print(gallery, print, error);
+        return wh_fail_unknown_print(gallery, print, error);
     const void *data = sqlite3_column_blob(row, 0);
     return wh_gallery_decode(gallery, print, data, (size_t)sqlite3_column_bytes(row, 0), result,
                              error);
@@ -65,7 +60,7 @@ whorl_status wh_provenance_find(const whorl_gallery *gallery, int64_t print, wh_
                                  " WHERE prints.number = ?",
                                  wh_integer(print));
     if (!wh_next_row(gallery->database, row))
-        return fail_no_print(gallery, print, error);
+        return wh_fail_unknown_print(gallery, print, error);
     if (!sqlite3_column_int(row, 0))
         return fail_no_image(gallery, print, error);
     wh_column_bytes(row, 1, &source->digest, sizeof source->digest);

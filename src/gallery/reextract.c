@@ -78,7 +78,7 @@ static whorl_status find_batch(renewal *run, whorl_error *error)
     }
     if (run->after == before)
         run->after = run->last;
-    return wh_database_end(database, run->arena.failed ? wh_fail_memory(error) : WHORL_OK, error);
+    return wh_database_end(database, wh_arena_status(&run->arena, error), error);
 }
 
 /* The file is decoded for its first print, and kept for the others. */

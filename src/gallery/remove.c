@@ -37,11 +37,8 @@ static whorl_status delete_rows(const whorl_gallery *gallery, const char *id, in
                                 whorl_removal *removal, whorl_error *error)
 {
     wh_database *database = gallery->database;
-    const int64_t person = wh_first_integer(
-        database, wh_query(database, "SELECT number FROM people WHERE id = ?", wh_text(id)));
-    if (!person)
-        return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: nobody has the id '%s'", gallery->folder,
-                       id);
+    int64_t person;
+    WH_TRY(wh_find_person(gallery, id, &person, error));
 
     const wh_value chosen = record == WHORL_ALL_RECORDS ? wh_null() : wh_integer(record);
     sqlite3_stmt *counts = wh_query(database,

@@ -7,7 +7,6 @@ enum {
     APPLICATION_ID = 0x5748524C
 }; /* "WHRL" */
 
-#define NOW "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
 #define QUOTE(text) #text
 #define TEXT_OF(constant) QUOTE(constant)
 #define PART_PRINTS TEXT_OF(WH_PART_PRINTS)
@@ -16,7 +15,7 @@ enum {
 static const char GALLERY[] =
     "CREATE TABLE gallery (\n"
     "  identity BLOB NOT NULL, -- random; ties derived files to this gallery\n"
-    "  created TEXT NOT NULL DEFAULT " NOW "\n"
+    "  created TEXT NOT NULL DEFAULT " WH_SQL_NOW "\n"
     ") STRICT;"
     "INSERT INTO gallery (identity) VALUES (randomblob(16));"
     "CREATE TABLE index_parts (\n"
@@ -44,7 +43,7 @@ static const char PEOPLE[] =
     "CREATE TABLE records (\n"
     "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,\n"
-    "  enrolled TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  enrolled TEXT NOT NULL DEFAULT " WH_SQL_NOW ",\n"
     "  sha256 BLOB NOT NULL, -- of the source file or, without one, of the prints\n"
     "  source_name TEXT,\n"
     "  source_size INTEGER, -- NULL without a source file\n"
@@ -80,14 +79,14 @@ static const char CASES[] =
     "CREATE TABLE cases (\n"
     "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  id TEXT NOT NULL UNIQUE,\n"
-    "  opened TEXT NOT NULL DEFAULT " NOW "\n"
+    "  opened TEXT NOT NULL DEFAULT " WH_SQL_NOW "\n"
     ") STRICT;"
     "CREATE TABLE latents (\n"
     "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  case_number INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE,\n"
     "  exhibit TEXT NOT NULL,\n"
     "  name TEXT NOT NULL, -- tells apart the marks on one exhibit\n"
-    "  added TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  added TEXT NOT NULL DEFAULT " WH_SQL_NOW ",\n"
     "  solved TEXT, -- when; NULL while unsolved\n"
     "  person INTEGER REFERENCES people ON DELETE SET NULL,\n"
     "  sha256 BLOB NOT NULL, -- the source columns are those of records and prints\n"
@@ -109,7 +108,7 @@ static const char CASES[] =
     "CREATE TABLE markups (\n"
     "  latent INTEGER NOT NULL REFERENCES latents ON DELETE CASCADE,\n"
     "  revision INTEGER NOT NULL, -- from 1; the highest is the one searched\n"
-    "  saved TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  saved TEXT NOT NULL DEFAULT " WH_SQL_NOW ",\n"
     "  author TEXT,\n"
     "  origin INTEGER NOT NULL,\n"
     "  extractor_version INTEGER NOT NULL,\n"
@@ -128,7 +127,7 @@ static const char CASES[] =
     "  score REAL NOT NULL,\n"
     "  fmr REAL NOT NULL,\n"
     "  fpir REAL NOT NULL, -- over all the comparisons of the search that found it\n"
-    "  found TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  found TEXT NOT NULL DEFAULT " WH_SQL_NOW ",\n"
     "  verdict INTEGER NOT NULL DEFAULT 0, -- 0 waiting, 1 excluded, 2 confirmed\n"
     "  decided TEXT,\n"
     "  examiner TEXT,\n"
@@ -141,7 +140,7 @@ static const char UNLOGGED[] =
     "CREATE TABLE unlogged ( -- changes on their way to the audit log, whose columns these are\n"
     "  number INTEGER PRIMARY KEY,\n"
     "  tag INTEGER NOT NULL DEFAULT (random()),\n"
-    "  time TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  time TEXT NOT NULL DEFAULT " WH_SQL_NOW ",\n"
     "  actor TEXT NOT NULL,\n"
     "  kind TEXT NOT NULL,\n"
     "  version TEXT NOT NULL,\n"
@@ -179,7 +178,7 @@ static const char DECISIONS[] =
     "CREATE TABLE decisions ( -- and their verifications; no row is ever deleted\n"
     "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  verifies INTEGER REFERENCES decisions, -- NULL for a decision\n"
-    "  time TEXT NOT NULL DEFAULT " NOW ",\n"
+    "  time TEXT NOT NULL DEFAULT " WH_SQL_NOW ",\n"
     "  examiner TEXT NOT NULL,\n"
     "  authenticated INTEGER NOT NULL, -- 0 if that name was only claimed\n"
     "  probe TEXT NOT NULL, -- the SHA-256 of the mark's file\n"
@@ -205,15 +204,10 @@ static const char DECISIONS[] =
  * add a step here. tests/gallery/version-1 must go on opening, for reading as well. */
 static const char *const UPGRADES[WH_SCHEMA_VERSION] = {[1] = DECISIONS};
 
-static bool is_blank(wh_database *database)
-{
-    return wh_ask_integer(database, "PRAGMA schema_version") == 0;
-}
-
 static whorl_status check_version(const whorl_gallery *gallery, whorl_error *error)
 {
     wh_database *database = gallery->database;
-    if (is_blank(database))
+    if (wh_database_is_blank(database))
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no such gallery", gallery->folder);
     const int64_t version = wh_ask_integer(database, "PRAGMA user_version");
     if (wh_ask_integer(database, "PRAGMA application_id") != APPLICATION_ID || version < 1)
@@ -244,7 +238,7 @@ static void create_first_schema(wh_database *database)
 static whorl_status bring_up_to_date(wh_database *database, whorl_error *error)
 {
     wh_database_begin_write(database);
-    if (is_blank(database))
+    if (wh_database_is_blank(database))
         create_first_schema(database);
     for (int64_t version = wh_ask_integer(database, "PRAGMA user_version");
          version >= 1 && version < WH_SCHEMA_VERSION; version++) {

@@ -2,8 +2,6 @@
 #include "gallery/admission.h"
 #include "gallery/cases.h"
 
-#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
-
 /* Solves a latent, as `person`'s unless that is 0, or reopens it. A repeat changes nothing. */
 static whorl_status set_solved(const whorl_gallery *gallery, int64_t latent, bool solved,
                                int64_t person, whorl_error *error)
@@ -20,7 +18,7 @@ static whorl_status set_solved(const whorl_gallery *gallery, int64_t latent, boo
     if (solved == sqlite3_column_int(row, 0) && (!person || person == owner))
         return WHORL_OK;
     wh_run(database,
-           "UPDATE latents SET solved = iif(?, " NOW ", NULL), person = ? WHERE number = ?",
+           "UPDATE latents SET solved = iif(?, " WH_SQL_NOW ", NULL), person = ? WHERE number = ?",
            wh_integer(solved), wh_integer_if_set(person), wh_integer(latent));
     if (!solved)
         wh_run(database,
@@ -36,12 +34,9 @@ static whorl_status set_solved(const whorl_gallery *gallery, int64_t latent, boo
 static whorl_status solve(const whorl_gallery *gallery, int64_t latent, const char *id,
                           whorl_error *error)
 {
-    const int64_t person = wh_first_integer(
-        gallery->database,
-        wh_query(gallery->database, "SELECT number FROM people WHERE id = ?", wh_text(id)));
-    if (id && !person)
-        return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: nobody has the id '%s'", gallery->folder,
-                       id);
+    int64_t person = 0;
+    if (id)
+        WH_TRY(wh_find_person(gallery, id, &person, error));
     return set_solved(gallery, latent, true, person, error);
 }
 
@@ -90,7 +85,7 @@ static whorl_status decide(const whorl_gallery *gallery, int64_t hit, whorl_verd
                             .person = sqlite3_column_int64(row, 1)};
 
     wh_run(database,
-           "UPDATE hits SET verdict = ?1, decided = iif(?1, " NOW ", NULL),"
+           "UPDATE hits SET verdict = ?1, decided = iif(?1, " WH_SQL_NOW ", NULL),"
            " examiner = iif(?1, ?2, NULL), note = coalesce(?3, note) WHERE number = ?4",
            wh_integer(verdict), wh_text(gallery->actor), wh_text(note), wh_integer(hit));
     WH_TRY(wh_audit_note_details(gallery, event, json_pack("{sI}", "hit", (json_int_t)hit), error));

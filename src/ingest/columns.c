@@ -92,7 +92,7 @@ static whorl_status read_titles(wh_csv header, wh_arena *arena, const char **tit
         titles[i] = title;
         *width = i + 1;
     }
-    return arena->failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(arena, error);
 }
 
 static whorl_status place_column(wh_column column, const char **titles, wh_columns *columns,

@@ -161,22 +161,17 @@ whorl_status whorl_ingest_task(const whorl_bytes *task, whorl_extractor *extract
     return status;
 }
 
-static bool is_wanted(const wh_job *job)
-{
-    return wh_job_alive(job) && wh_submission_needs_prints(&job->submission);
-}
-
 static whorl_status exchange(const whorl_delegate *delegate, wh_job *jobs, size_t count,
                              whorl_bytes *tasks, whorl_bytes *results, whorl_error *error)
 {
     size_t task_count = 0;
     for (size_t i = 0; i < count; i++)
-        if (is_wanted(&jobs[i]))
+        if (wh_job_needs_prints(&jobs[i]))
             WH_TRY(write_task(&jobs[i], &tasks[task_count++], error));
     if (task_count > 0)
         WH_TRY(delegate->run(delegate->user, tasks, results, task_count, error));
     for (size_t i = 0; i < count; i++)
-        if (is_wanted(&jobs[i]))
+        if (wh_job_needs_prints(&jobs[i]))
             WH_TRY(read_result(results++, &jobs[i], error));
     return WHORL_OK;
 }

@@ -192,7 +192,7 @@ static whorl_status read_row(const whorl_manifest *manifest, size_t row, wh_entr
     WH_TRY(take_finger(&cells, entry, error));
     WH_TRY(take_reading(&cells, &entry->options, error));
     WH_TRY(take_details(&manifest->columns, &cells, entry, error));
-    return entry->arena.failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(&entry->arena, error);
 }
 
 static whorl_file name_held(const whorl_named_bytes *held, wh_arena *arena)
@@ -218,7 +218,7 @@ whorl_status wh_entry_at(const wh_entries *entries, size_t number, wh_entry *ent
         entry->id = options->id ? options->id : "";
     else
         entry->id = options->id_from == WHORL_ID_FROM_PATH ? file.relative : file.name;
-    return entry->arena.failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(&entry->arena, error);
 }
 
 size_t wh_entry_size(const wh_entry *entry)

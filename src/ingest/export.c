@@ -137,7 +137,7 @@ static whorl_status export_next(wh_exporter *run, whorl_error *error)
     wh_export_tables_add_person(&run->tables, &run->work, &run->person, &run->arena);
     run->work.totals->people++;
     WH_TRY(export_prints(run, error));
-    return run->arena.failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(&run->arena, error);
 }
 
 static whorl_status export_all(wh_exporter *run, whorl_error *error)

@@ -115,11 +115,6 @@ static size_t fill_queue(ingestion *run)
     return length;
 }
 
-static bool needs_prints(const wh_job *job)
-{
-    return wh_job_alive(job) && wh_submission_needs_prints(&job->submission);
-}
-
 static void tell_progress(ingestion *run, size_t done)
 {
     if (wh_report(&run->options->progress, done, wh_entries_count(&run->entries), NULL)) {
@@ -144,7 +139,7 @@ static whorl_status extract_wanted(ingestion *run, whorl_error *error)
 {
     size_t done = run->taken;
     for (size_t i = run->reported; i < run->count; i++)
-        done -= needs_prints(&run->jobs[i]);
+        done -= wh_job_needs_prints(&run->jobs[i]);
     tell_progress(run, done);
     if (run->options->delegate.run && !run->cancelled)
         return wh_delegate_jobs(&run->options->delegate, run->jobs + run->reported,
@@ -156,7 +151,7 @@ static whorl_status extract_wanted(ingestion *run, whorl_error *error)
         bool cancelled;
 #pragma omp atomic read
         cancelled = run->cancelled;
-        if (cancelled || !needs_prints(&run->jobs[i]))
+        if (cancelled || !wh_job_needs_prints(&run->jobs[i]))
             continue;
         wh_job_extract(&run->jobs[i], run->options->extractor);
 #pragma omp critical(wh_ingest_progress)

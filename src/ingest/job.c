@@ -34,7 +34,7 @@ static whorl_status take_id(wh_job *job, const whorl_input *input, whorl_error *
         return wh_fail(error, WHORL_ERR_NOT_FOUND,
                        "field %s, which is to give the id, is absent or empty", tag);
     job->submission.record.id = wh_arena_print(&job->entry.arena, "%.*s", (int)length, text);
-    return job->entry.arena.failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(&job->entry.arena, error);
 }
 
 static void choose_resolution(wh_job *job, const whorl_input *input)

@@ -25,6 +25,11 @@ static inline bool wh_job_alive(const wh_job *job)
     return job->failure.status == WHORL_OK;
 }
 
+static inline bool wh_job_needs_prints(const wh_job *job)
+{
+    return wh_job_alive(job) && wh_submission_needs_prints(&job->submission);
+}
+
 /* Reads the file, and takes its id and digest: all that the gallery needs to judge it. */
 void wh_job_read(wh_job *job);
 

@@ -49,7 +49,7 @@ whorl_status wh_kin_find(const wh_entries *entries, wh_kin *kin, whorl_error *er
         if (end - first > 1)
             found_family(kin, members + first, end - first);
     }
-    return kin->arena.failed ? wh_fail_memory(error) : WHORL_OK;
+    return wh_arena_status(&kin->arena, error);
 }
 
 void wh_kin_free(wh_kin *kin)
