@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "liveness/lbp_engine.h"
+#include "workload.h"
 
 enum {
     WIDTH = 512,
@@ -24,12 +25,6 @@ enum {
 static const double ENOUGH_SECONDS = 0.5;
 
 typedef uint64_t histograms[WHORL_LBP_PLANES][MAX_BINS];
-
-static int ascending(const void *a, const void *b)
-{
-    const double gap = *(const double *)a - *(const double *)b;
-    return (gap > 0) - (gap < 0);
-}
 
 static whorl_status count_clip(whorl_lbptop *lbptop, const whorl_bytes *clip, histograms counts,
                                whorl_error *error)
@@ -67,8 +62,7 @@ static whorl_status measure(const whorl_bytes *clip, const char *way, int points
         WH_TRY(count_clip(*lbptop, clip, counts, error));
         seconds[runs++] = omp_get_wtime() - before;
     }
-    qsort(seconds, runs, sizeof *seconds, ascending);
-    printf("%.4f %.4f\n", 1e3 * (ready - start), 1e3 * seconds[runs / 2]);
+    printf("%.4f %.4f\n", 1e3 * (ready - start), 1e3 * median(seconds, runs));
     for (int plane = 0; plane < WHORL_LBP_PLANES; plane++)
         for (size_t bin = 0; bin < whorl_lbptop_bins(*lbptop, plane); bin++)
             printf("%" PRIu64 "\n", counts[plane][bin]);

@@ -1,7 +1,5 @@
 #include "enhance/looks.h"
 
-#include <string.h>
-
 #include "image/orient.h"
 
 enum {
@@ -35,8 +33,7 @@ static whorl_status look_transposed(const wh_network *network, const whorl_image
                                     whorl_error *error)
 {
     whorl_image *view;
-    WH_TRY(wh_image_new(image->width, image->height, &view, error));
-    memcpy(view->pixels, image->pixels, wh_image_area(image));
+    WH_TRY(wh_image_copy(image, &view, error));
     whorl_status status = wh_image_orient(&view, TRANSPOSED, error);
     if (status == WHORL_OK)
         status = wh_ask_network(network, view, options, answer, error);

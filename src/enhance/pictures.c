@@ -1,7 +1,5 @@
 #include "enhance/pictures.h"
 
-#include <string.h>
-
 #include "enhance/pictures_dual.h"
 
 enum {
@@ -75,8 +73,7 @@ whorl_status wh_show_flow(const whorl_stage_hook *hook, const char *stage, const
     if (!hook->show)
         return WHORL_OK;
     whorl_image *picture;
-    WH_TRY(wh_image_new(image->width, image->height, &picture, error));
-    memcpy(picture->pixels, image->pixels, wh_image_area(image));
+    WH_TRY(wh_image_copy(image, &picture, error));
     wh_picture_fade(picture);
     for (int y = FLOW_SPACING / 2; y < image->height; y += FLOW_SPACING) {
         for (int x = FLOW_SPACING / 2; x < image->width; x += FLOW_SPACING) {

@@ -70,8 +70,7 @@ static whorl_status add_marked(transaction *file, size_t number, wh_an2_frame fr
         status = wh_fail(&cause, WHORL_ERR_FORMAT, "it has neither minutiae nor an image");
     whorl_image *copy = NULL;
     if (status == WHORL_OK && image)
-        status = whorl_image_create(image->pixels, image->width, image->height,
-                                    (size_t)image->width, WHORL_PPI, &copy, &cause);
+        status = wh_image_copy(image, &copy, &cause);
     print.image = copy;
     if (status == WHORL_OK)
         return wh_input_add(file->input, print, error);

@@ -1,9 +1,9 @@
 #include "formats/an2_codes.h"
 
 #include "formats/resolution.h"
+#include "template/position.h"
 
 enum {
-    MAX_IMPRESSION = 99,
     PER_INCH = 1,
     PER_CENTIMETRE = 2,
 };
@@ -39,7 +39,7 @@ void wh_an2_place(whorl_print *print, const whorl_positions *list)
 
 int wh_an2_impression(int code)
 {
-    return code >= 0 && code <= MAX_IMPRESSION ? code : WHORL_IMPRESSION_UNKNOWN;
+    return code >= 0 && code <= WH_MAX_IMPRESSION ? code : WHORL_IMPRESSION_UNKNOWN;
 }
 
 bool wh_an2_is_latent(int impression)

@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/numeric.h"
 #include "base/writer.h"
+#include "formats/file_name.h"
 #include "whorl/formats.h"
 
 struct whorl_file_list {
@@ -34,25 +35,12 @@ static bool is_users_own(const char *name)
     return name[0] != '.';
 }
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static size_t length_without_extension(const char *path)
-{
-    const char *name = file_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name ? (size_t)(dot - path) : strlen(path);
-}
-
 static void note_file(void *user, const char *path, const char *below)
 {
     found_files *found = user;
-    const char *relative = below ? below : file_name(path);
+    const char *relative = below ? below : wh_file_name(path);
     wh_write_bytes(&found->text, path, strlen(path) + 1);
-    wh_write_bytes(&found->text, relative, length_without_extension(relative));
+    wh_write_bytes(&found->text, relative, wh_stem_length(relative));
     wh_write_bytes(&found->text, "", 1);
     wh_write_be(&found->text, below != NULL, 1);
     found->count++;
@@ -71,7 +59,7 @@ static whorl_status make_list(found_files *found, whorl_file_list **result, whor
     for (size_t i = 0; i < list->count; i++) {
         const char *relative = path + strlen(path) + 1;
         const char *in_folder = relative + strlen(relative) + 1;
-        list->files[i] = (whorl_file){path, file_name(relative), relative, *in_folder};
+        list->files[i] = (whorl_file){path, wh_file_name(relative), relative, *in_folder};
         path = in_folder + 1;
     }
     *result = list;

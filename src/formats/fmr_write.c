@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "formats/fmr.h"
 #include "formats/resolution.h"
+#include "template/position.h"
 #include "template/template.h"
 
 enum {
@@ -13,13 +14,6 @@ enum {
     UNKNOWN_TIME = 0xFF,
     ENDINGS_AT_RIDGE_TIPS = 1,
     UNKNOWN_VENDOR = 0x0103, /* ANSI 378 forbids zero */
-
-    RIGHT_THUMB = 1,
-    LEFT_THUMB = 6,
-    LEFT_LITTLE = 10,
-    PLAIN_RIGHT_THUMB = 11,
-    PLAIN_LEFT_THUMB = 12,
-    BOTH_THUMBS = 15,
 
     LIVE_PLAIN = 0,
     INKED_ROLLED = 3,
@@ -32,10 +26,9 @@ static const char *const WIDER_FORMATS = "write json or wht";
 
 static uint32_t position_code(wh_fmr_edition edition, int position)
 {
-    if (position == PLAIN_RIGHT_THUMB || position == PLAIN_LEFT_THUMB)
-        return position == PLAIN_RIGHT_THUMB ? RIGHT_THUMB : LEFT_THUMB;
-    const int last = edition == WH_FMR_ISO_2011 ? BOTH_THUMBS : LEFT_LITTLE;
-    return position >= 0 && position <= last ? (uint32_t)position : WHORL_POSITION_UNKNOWN;
+    const int finger = wh_finger_of(position);
+    const int last = edition == WH_FMR_ISO_2011 ? WHORL_POSITION_THUMBS : WHORL_FINGERS;
+    return finger >= 0 && finger <= last ? (uint32_t)finger : WHORL_POSITION_UNKNOWN;
 }
 
 /* The early editions have no code for an unknown impression. */

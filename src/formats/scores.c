@@ -28,7 +28,7 @@ static const wh_table_form FORM = {
 };
 
 /* How tools write that they have no score, besides what strtod knows: nan and inf. */
-static const char *const no_score[] = {"", "-", "na", "n/a", "#n/a", "null", "none"};
+static const char *const NO_SCORE[] = {"", "-", "na", "n/a", "#n/a", "null", "none"};
 
 typedef struct score_file {
     whorl_scores scores; /* the public part comes first */
@@ -49,8 +49,8 @@ static whorl_status read_score(score_file *file, const wh_table_row *row, double
 {
     char *text = row->cells[SCORE];
     *score = -INFINITY;
-    for (size_t i = 0; i < WH_COUNT(no_score); i++)
-        if (wh_same_caseless(text, no_score[i]))
+    for (size_t i = 0; i < WH_COUNT(NO_SCORE); i++)
+        if (wh_same_caseless(text, NO_SCORE[i]))
             return WHORL_OK;
 
     char *comma = strchr(text, ',');

@@ -11,9 +11,9 @@ enum {
     MAX_HEADER_SIZE = 16384
 };
 
-static const char separators[] = ",;\t|";
+static const char SEPARATORS[] = ",;\t|";
 
-static const char *const extensions[] = {
+static const char *const EXTENSIONS[] = {
     ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm",  ".wsq",  ".jp2",
     ".xyt", ".iso", ".ansi", ".an2", ".eft",  ".lff", ".nist", ".json", ".wht",
 };
@@ -54,7 +54,7 @@ static whorl_status find_header(const wh_table_form *form, wh_table *table, whor
     table->csv = (wh_csv){.rest = table->text, .line = 1};
     for (const char *line; (line = wh_text_line(&table->csv.rest));) {
         const size_t number = table->csv.line++;
-        for (const char *separator = separators; *separator; separator++) {
+        for (const char *separator = SEPARATORS; *separator; separator++) {
             bool repeats;
             table->csv.separator = *separator;
             if (!take_header(line, form, table, &repeats))
@@ -111,8 +111,8 @@ whorl_status wh_table_next(wh_table *table, wh_table_row *row, whorl_error *erro
 size_t wh_length_without_extension(const char *cell)
 {
     const char *dot = strrchr(cell, '.');
-    for (size_t i = 0; dot && i < WH_COUNT(extensions); i++)
-        if (wh_same_caseless(dot, extensions[i]))
+    for (size_t i = 0; dot && i < WH_COUNT(EXTENSIONS); i++)
+        if (wh_same_caseless(dot, EXTENSIONS[i]))
             return (size_t)(dot - cell);
     return strlen(cell);
 }

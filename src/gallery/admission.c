@@ -3,9 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_IMPRESSION = 99
-};
+#include "template/position.h"
 
 static const char TAKEN[] = "is taken by a different record; use --add to keep both for that "
                             "person, --replace to keep only this one, or another id";
@@ -50,9 +48,9 @@ whorl_status wh_check_finger(int position, int impression, whorl_error *error)
     if (position < 0 || position > WHORL_POSITION_MAX)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "position %d is outside 0 to %d", position,
                        WHORL_POSITION_MAX);
-    if (impression < 0 || impression > MAX_IMPRESSION)
+    if (impression < 0 || impression > WH_MAX_IMPRESSION)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "impression type %d is outside 0 to %d",
-                       impression, MAX_IMPRESSION);
+                       impression, WH_MAX_IMPRESSION);
     return WHORL_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "gallery/admission.h"
 #include "gallery/audit.h"
+#include "search/depth.h"
 
 enum {
     MAX_KIND = 40,
@@ -42,8 +43,8 @@ static char *spell_settings(const whorl_audit_probe *probes, size_t count,
     for (size_t i = 0; i < count; i++)
         described = wh_json_appended(described, describe_probe(&probes[i]));
     return wh_audit_json(json_pack(
-        "{sI sb sb so so}", "top", (json_int_t)(options.top ? options.top : WHORL_DEFAULT_TOP),
-        "exhaustive", options.exhaustive, "one_collection", options.collection != NULL, "positions",
+        "{sI sb sb so so}", "top", (json_int_t)wh_top_of(&options), "exhaustive",
+        options.exhaustive, "one_collection", options.collection != NULL, "positions",
         wh_json_integers(options.positions, options.position_count), "probes", described));
 }
 

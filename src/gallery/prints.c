@@ -86,14 +86,6 @@ whorl_status wh_provenance_read(const whorl_gallery *gallery, const wh_provenanc
     return wh_blame(error, status, gallery->folder);
 }
 
-static whorl_status copy_image(const whorl_image *original, whorl_image **copy, whorl_error *error)
-{
-    WH_TRY(whorl_image_create(original->pixels, original->width, original->height,
-                              (size_t)original->width, original->ppi_x, copy, error));
-    (*copy)->ppi_y = original->ppi_y;
-    return WHORL_OK;
-}
-
 static whorl_status find_source(whorl_gallery *gallery, int64_t print, wh_provenance *source,
                                 whorl_error *error)
 {
@@ -127,7 +119,7 @@ whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_im
     const whorl_print *found = whorl_input_print(input, place.print);
     const whorl_image *original = found ? found->image : NULL;
     const whorl_status status =
-        original ? copy_image(original, image, error) : fail_no_image(gallery, print, error);
+        original ? wh_image_copy(original, image, error) : fail_no_image(gallery, print, error);
     whorl_input_free(input);
     return status;
 }

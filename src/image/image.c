@@ -21,6 +21,15 @@ whorl_status wh_image_new(int64_t width, int64_t height, whorl_image **image, wh
     return WHORL_OK;
 }
 
+whorl_status wh_image_copy(const whorl_image *image, whorl_image **copy, whorl_error *error)
+{
+    WH_TRY(wh_image_new(image->width, image->height, copy, error));
+    (*copy)->ppi_x = image->ppi_x;
+    (*copy)->ppi_y = image->ppi_y;
+    memcpy((*copy)->pixels, image->pixels, wh_image_area(image));
+    return WHORL_OK;
+}
+
 whorl_status wh_check_ppi(double ppi, whorl_error *error)
 {
     if (ppi >= WHORL_MIN_PPI && ppi <= WHORL_MAX_PPI)

@@ -17,6 +17,9 @@ WHORL_BEGIN
 /* A black image at WHORL_PPI. A size past the limits is refused before anything is allocated. */
 whorl_status wh_image_new(int64_t width, int64_t height, whorl_image **image, whorl_error *error);
 
+/* Of its greys and resolution. */
+whorl_status wh_image_copy(const whorl_image *image, whorl_image **copy, whorl_error *error);
+
 whorl_status wh_check_ppi(double ppi, whorl_error *error);
 
 static inline size_t wh_image_area(const whorl_image *image)

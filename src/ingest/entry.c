@@ -7,6 +7,7 @@
 #include "base/chars.h"
 #include "base/file.h"
 #include "base/folder.h"
+#include "formats/file_name.h"
 #include "formats/text.h"
 #include "gallery/admission.h"
 #include "ingest/cell_values.h"
@@ -18,15 +19,9 @@ size_t wh_entries_count(const wh_entries *entries)
     return entries->manifest ? entries->manifest->count : whorl_file_list_count(entries->files);
 }
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *beside(const char *manifest, const char *path, wh_arena *arena)
 {
-    const int folder = path[0] == '/' ? 0 : (int)(file_name(manifest) - manifest);
+    const int folder = path[0] == '/' ? 0 : (int)(wh_file_name(manifest) - manifest);
     return wh_arena_print(arena, "%.*s%s", folder, manifest, path);
 }
 
@@ -82,9 +77,7 @@ static whorl_status check_path(const char *cell, const char *found, whorl_error 
 
 static const char *without_extension(const char *path, wh_arena *arena)
 {
-    const char *name = file_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name ? wh_arena_print(arena, "%.*s", (int)(dot - path), path) : path;
+    return wh_arena_print(arena, "%.*s", (int)wh_stem_length(path), path);
 }
 
 /* Where a manifest has ids, a row without one is an oversight, not a wish for the file's name. */
@@ -101,7 +94,7 @@ static whorl_status choose_id(const whorl_manifest *manifest, const wh_cells *ce
         options->id_field = from;
     } else if (wh_same_caseless(from, "name")) {
         options->id_field = NULL;
-        entry->id = without_extension(file_name(entry->path), &entry->arena);
+        entry->id = without_extension(wh_file_name(entry->path), &entry->arena);
     } else if (*from) {
         return wh_fail(error, WHORL_ERR_FORMAT,
                        "id_from is 'name' or a field such as 2.018, not '%.60s'", from);
@@ -112,7 +105,7 @@ static whorl_status choose_id(const whorl_manifest *manifest, const wh_cells *ce
     } else {
         const char *path = with_slashes(cells->text[WH_COLUMN_PATH], &entry->arena);
         const bool whole = options->id_from == WHORL_ID_FROM_PATH;
-        entry->id = without_extension(whole ? path : file_name(path), &entry->arena);
+        entry->id = without_extension(whole ? path : wh_file_name(path), &entry->arena);
     }
     return WHORL_OK;
 }
@@ -198,7 +191,7 @@ static whorl_status read_row(const whorl_manifest *manifest, size_t row, wh_entr
 static whorl_file name_held(const whorl_named_bytes *held, wh_arena *arena)
 {
     return (whorl_file){.path = held->name,
-                        .name = without_extension(file_name(held->name), arena),
+                        .name = without_extension(wh_file_name(held->name), arena),
                         .relative = without_extension(held->name, arena)};
 }
 

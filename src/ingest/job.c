@@ -7,6 +7,7 @@
 
 #include "base/chars.h"
 #include "base/file.h"
+#include "formats/file_name.h"
 #include "gallery/admission.h"
 
 /* Names and extensions of what people keep beside their prints. */
@@ -72,11 +73,10 @@ static whorl_status read_content(wh_job *job, whorl_error *error)
 {
     const char *path = job->entry.path;
     WH_TRY(wh_entry_read(&job->entry, &job->content, error));
-    const char *slash = strrchr(path, '/');
     job->submission.record.source = (whorl_record_source){
         .data = job->content.data,
         .size = job->content.size,
-        .name = slash ? slash + 1 : path,
+        .name = wh_file_name(path),
         .read = job->entry.options.read,
     };
     WH_TRY(wh_blame(error, look_inside(job, error), path));

@@ -4,14 +4,11 @@
 
 #include "gallery/admission.h"
 #include "ingest/job.h"
+#include "template/position.h"
 #include "whorl/extract.h"
 
 enum {
-    RIGHT_THUMB = 1,
-    LEFT_THUMB = 6,
-    PLAIN_RIGHT_THUMB = 11,
-    PLAIN_LEFT_THUMB = 12,
-    PLACE_SIZE = 96,
+    PLACE_SIZE = 96
 };
 
 /* One print of the file, while it is worked on. */
@@ -22,14 +19,6 @@ typedef struct candidate {
     size_t number;
     char place[PLACE_SIZE]; /* starts a note about it; empty if the file has no other */
 } candidate;
-
-/* A search by finger must find the plain impression as well as the rolled one. */
-static int finger_of(int position)
-{
-    if (position == PLAIN_RIGHT_THUMB)
-        return RIGHT_THUMB;
-    return position == PLAIN_LEFT_THUMB ? LEFT_THUMB : position;
-}
 
 static whorl_status keep(candidate *one, whorl_print print, const whorl_slap_finger *finger,
                          whorl_error *error)
@@ -44,7 +33,8 @@ static whorl_status keep(candidate *one, whorl_print print, const whorl_slap_fin
     WH_TRY(whorl_extract_print(&print, one->how, &features, error));
     prints[job->print_count++] = (whorl_record_print){
         .features = features,
-        .position = finger_of(finger->position),
+        /* A search by finger must find the plain impression as well as the rolled one. */
+        .position = wh_finger_of(finger->position),
         .impression = print.impression,
         .source_print = one->number,
         .outline = finger->outline,

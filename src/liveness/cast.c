@@ -3,6 +3,7 @@
 
 #include "base/reader.h"
 #include "base/writer.h"
+#include "formats/file_name.h"
 #include "formats/table.h"
 #include "whorl/liveness.h"
 
@@ -30,8 +31,7 @@ struct whorl_cast {
 static whorl_status read_rows(wh_table *table, const char *path, wh_writer *text, size_t *count,
                               whorl_error *error)
 {
-    const char *slash = strrchr(path, '/');
-    const int folder_length = slash ? (int)(slash - path) + 1 : 0;
+    const int folder_length = (int)(wh_file_name(path) - path);
     while (wh_table_has_more(table)) {
         wh_table_row row;
         WH_TRY(wh_table_next(table, &row, error));

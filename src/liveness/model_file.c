@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "base/reader.h"
 #include "base/writer.h"
+#include "formats/output.h"
 #include "liveness/model.h"
 
 static const char MAGIC[] = "WHORLIVE";
@@ -52,12 +53,7 @@ whorl_status whorl_liveness_model_write(const whorl_liveness_model *model, const
     }
     wh_write_be(&writer, (uint32_t)crc32_z(0, writer.data, writer.size), CHECKSUM_SIZE);
 
-    whorl_bytes bytes;
-    WH_TRY(wh_writer_finish(&writer, &bytes, error));
-    const whorl_status status =
-        wh_file_write(path, &(wh_span){bytes.data, bytes.size}, 1, WH_FILE_ORDINARY, error);
-    whorl_bytes_free(&bytes);
-    return status;
+    return wh_save(&writer, WHORL_OK, path, error);
 }
 
 static whorl_status fail_damaged(whorl_error *error)

@@ -6,6 +6,7 @@
 #include "gallery/digest.h"
 #include "gallery/gallery.h"
 #include "report/case_report.h"
+#include "search/depth.h"
 #include "whorl/extract.h"
 
 enum {
@@ -210,7 +211,7 @@ whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error)
     write_steering(out, &search->probe, &options);
     wh_html_fact(out, "Search");
     wh_write_text(out, "%s, for the best %zu", options.exhaustive ? "exhaustive" : "by short list",
-                  options.top ? options.top : WHORL_DEFAULT_TOP);
+                  wh_top_of(&options));
     write_extraction(out, search);
 
     whorl_sha256 digest;

@@ -1,7 +1,7 @@
 #include "report/chart.h"
 
-#include "base/file.h"
 #include "base/numeric.h"
+#include "formats/output.h"
 
 /* Coordinates are whole tenths of a pixel, so that no locale's decimal comma can get into them. */
 enum {
@@ -127,10 +127,5 @@ void wh_chart_mark(wh_chart *chart, double x, double y)
 whorl_status wh_chart_save(wh_chart *chart, const char *path, whorl_error *error)
 {
     wh_write_text(&chart->svg, "</svg>\n");
-    whorl_bytes bytes;
-    WH_TRY(wh_writer_finish(&chart->svg, &bytes, error));
-    const whorl_status status =
-        wh_file_write(path, &(wh_span){bytes.data, bytes.size}, 1, WH_FILE_ORDINARY, error);
-    whorl_bytes_free(&bytes);
-    return status;
+    return wh_save(&chart->svg, WHORL_OK, path, error);
 }

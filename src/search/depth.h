@@ -11,6 +11,12 @@ typedef struct wh_depth {
     size_t further; /* those next in line, which are scored unless the list is decisive */
 } wh_depth;
 
+/* The most candidates to return. */
+static inline size_t wh_top_of(const whorl_search_options *options)
+{
+    return options->top ? options->top : WHORL_DEFAULT_TOP;
+}
+
 /* The first are all of `searched` if the search is exhaustive or they are few. */
 wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
                       const whorl_search_options *options);

@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
+#include "search/depth.h"
 #include "search/merging.h"
 #include "search/stopwatch.h"
 
@@ -185,7 +186,7 @@ static whorl_status merge_shares(const whorl_cluster *cluster, const wh_shortlis
 static whorl_status report_leaders(ranking *work, whorl_candidates **candidates, whorl_error *error)
 {
     const whorl_cluster *cluster = work->searcher->cluster;
-    const size_t top = work->options->top ? work->options->top : WHORL_DEFAULT_TOP;
+    const size_t top = wh_top_of(work->options);
     WH_TRY(rank_rounds(work, top, error));
     if (cluster)
         WH_TRY(wh_drop_outscored(cluster, &work->first, top, error));

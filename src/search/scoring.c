@@ -66,8 +66,7 @@ static whorl_status score_on_host(const wh_pass *pass, whorl_error *error)
                 failure = cause;
             }
         }
-        if (failure.status != WHORL_OK)
-            return wh_fail(error, failure.status, "%s", failure.message);
+        WH_TRY(wh_pass_on(&failure, error));
         if (from < to)
             WH_TRY(wh_report(pass->progress, to, pass->list->count, error));
     }

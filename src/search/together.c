@@ -6,6 +6,7 @@
 #include "match/matcher.h"
 #include "match/score.h"
 #include "search/chance.h"
+#include "search/depth.h"
 #include "search/merging.h"
 #include "search/people.h"
 
@@ -208,7 +209,7 @@ static whorl_status search(const whorl_searcher *searcher, fusion *work,
     WH_TRY(wh_score_list(searcher, &work->gathered.prints, work->queries, work->query_count,
                          options, &work->scores, error));
     WH_TRY(rank_people(work, error));
-    const size_t top = options->top ? options->top : WHORL_DEFAULT_TOP;
+    const size_t top = wh_top_of(options);
     WH_TRY(report_best(work, top, people, error));
     return searcher->cluster ? merge_shares(searcher->cluster, work, top, people, error) : WHORL_OK;
 }

@@ -5,9 +5,6 @@ enum {
     LEFT_THUMB = 6,
     PLAIN_RIGHT_THUMB = 11,
     PLAIN_LEFT_THUMB,
-    RIGHT_SLAP,
-    LEFT_SLAP,
-    BOTH_THUMBS,
 };
 
 /* Sets of skin, with bit N for finger N. */
@@ -19,12 +16,19 @@ enum {
 
 bool whorl_is_slap(int position)
 {
-    return position >= RIGHT_SLAP && position <= BOTH_THUMBS;
+    return position >= WHORL_POSITION_RIGHT_SLAP && position <= WHORL_POSITION_THUMBS;
 }
 
 bool wh_is_palm(int position)
 {
     return (position >= 20 && position <= 38) || (position >= 81 && position <= 86);
+}
+
+int wh_finger_of(int position)
+{
+    if (position == PLAIN_RIGHT_THUMB)
+        return RIGHT_THUMB;
+    return position == PLAIN_LEFT_THUMB ? LEFT_THUMB : position;
 }
 
 const char *wh_position_name(int position)
@@ -67,11 +71,11 @@ static int skin_of(int position)
         return 1 << RIGHT_THUMB;
     case PLAIN_LEFT_THUMB:
         return 1 << LEFT_THUMB;
-    case RIGHT_SLAP:
+    case WHORL_POSITION_RIGHT_SLAP:
         return FOUR_FINGERS << RIGHT_THUMB;
-    case LEFT_SLAP:
+    case WHORL_POSITION_LEFT_SLAP:
         return FOUR_FINGERS << LEFT_THUMB;
-    case BOTH_THUMBS:
+    case WHORL_POSITION_THUMBS:
         return 1 << RIGHT_THUMB | 1 << LEFT_THUMB;
     default:
         if (position >= RIGHT_THUMB && position <= WHORL_FINGERS)

@@ -5,7 +5,14 @@
 #include "whorl/slap.h"
 #include "whorl/template.h"
 
+enum {
+    WH_MAX_IMPRESSION = 99
+};
+
 bool wh_is_palm(int position);
+
+/* The position itself, except that a plain thumb becomes that thumb. */
+int wh_finger_of(int position);
 
 /* "right thumb"; NULL for a rare code. */
 const char *wh_position_name(int position);
