@@ -33,6 +33,9 @@ static whorl_status settle_options(whorl_enhance_options *options, whorl_error *
 static whorl_status settle_size(const whorl_image *image, whorl_image **resampled,
                                 whorl_error *error)
 {
+    /* whorl_image_fit can leave the range, and a template could not store the result. */
+    WH_TRY(wh_check_ppi(image->ppi_x, error));
+    WH_TRY(wh_check_ppi(image->ppi_y, error));
     const int width = (int)lround(image->width * WHORL_PPI / image->ppi_x);
     const int height = (int)lround(image->height * WHORL_PPI / image->ppi_y);
     if (width < MIN_SIDE || height < MIN_SIDE)

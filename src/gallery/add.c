@@ -14,6 +14,9 @@ static whorl_status check_record(const whorl_record *record, whorl_error *error)
         return wh_fail(error, WHORL_ERR_LIMIT, "the source file of '%s' is over %d MB", record->id,
                        WHORL_MAX_FILE_MB);
     for (size_t i = 0; i < record->print_count; i++) {
+        if (!record->prints[i].features)
+            return wh_fail(error, WHORL_ERR_ARGUMENT, "print %zu of '%s' has no template", i + 1,
+                           record->id);
         WH_TRY(wh_check_finger(record->prints[i].position, record->prints[i].impression, error));
         if (record->prints[i].outline.corner_count > WHORL_OUTLINE_CORNERS)
             return wh_fail(error, WHORL_ERR_ARGUMENT, "an outline has at most %d corners",
