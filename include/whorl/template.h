@@ -33,7 +33,7 @@ typedef struct whorl_point {
 /* A polygon in an image's own pixels, whose corners lie on the image or its edge. */
 typedef struct whorl_region {
     const whorl_point *corners;
-    size_t corner_count; /* at least 3, or 0 for the whole image */
+    size_t corner_count; /* 3 to 1000, or 0 for the whole image */
 } whorl_region;
 
 typedef enum whorl_reversal {

@@ -4,20 +4,6 @@
 #include "base/error.h"
 #include "image/kernel.h"
 
-static whorl_status run(const wh_plane_pass *pass, const wh_taps *taps, whorl_error *error)
-{
-    const whorl_raster source = {.samples = (void *)pass->in,
-                                 .stride = (size_t)pass->width * sizeof(float),
-                                 .width = pass->width,
-                                 .height = pass->height,
-                                 .channels = 1,
-                                 .depth = WHORL_DEPTH_FLOAT};
-    whorl_raster target = source;
-    target.samples = pass->out;
-    const wh_convolution job = {&source, &target, taps, pass->border};
-    return wh_convolve_raster(&job, wh_cpu_features(), pass->threads, error);
-}
-
 whorl_status wh_convolve_separable(const wh_plane_pass *pass, const float *row, int width,
                                    const float *column, int height, whorl_error *error)
 {
@@ -27,5 +13,15 @@ whorl_status wh_convolve_separable(const wh_plane_pass *pass, const float *row, 
         taps.weights[x] = row[width - 1 - x];
     for (int y = 0; y < height; y++)
         taps.weights[width + y] = column[height - 1 - y];
-    return run(pass, &taps, error);
+
+    const whorl_raster source = {.samples = (void *)pass->in,
+                                 .stride = (size_t)pass->width * sizeof(float),
+                                 .width = pass->width,
+                                 .height = pass->height,
+                                 .channels = 1,
+                                 .depth = WHORL_DEPTH_FLOAT};
+    whorl_raster target = source;
+    target.samples = pass->out;
+    const wh_convolution job = {&source, &target, &taps, pass->border};
+    return wh_convolve_raster(&job, wh_cpu_features(), pass->threads, error);
 }

@@ -123,16 +123,17 @@ static void tell_progress(ingestion *run, size_t done)
     }
 }
 
-/* If it cannot be made, extraction does without. */
-static void make_extractor_if_it_pays(ingestion *run, size_t wanted)
+/* Gives the options an extractor if they lack one and it will pay for so many files, and returns it
+ * for the caller to free. If it cannot be made, extraction does without. */
+static whorl_extractor *supply_extractor(whorl_ingest_options *options, size_t files)
 {
-    whorl_ingest_options *options = run->options;
-    const bool pays = options->device == WHORL_DEVICE_AUTO &&
-                      options->front_end != WHORL_FRONT_END_ADAPTIVE &&
-                      wanted >= (size_t)run->submit.threads * FILES_PER_THREAD_FOR_CARD;
-    if (!options->extractor && (pays || options->device == WHORL_DEVICE_CUDA) &&
-        whorl_extractor_create(&run->own_extractor, NULL) == WHORL_OK)
-        options->extractor = run->own_extractor;
+    const bool pays =
+        options->device == WHORL_DEVICE_AUTO && options->front_end != WHORL_FRONT_END_ADAPTIVE &&
+        files >= (size_t)wh_thread_count(options->threads) * FILES_PER_THREAD_FOR_CARD;
+    if (options->extractor || !(pays || options->device == WHORL_DEVICE_CUDA))
+        return NULL;
+    whorl_extractor_create(&options->extractor, NULL);
+    return options->extractor;
 }
 
 static whorl_status extract_wanted(ingestion *run, whorl_error *error)
@@ -144,7 +145,8 @@ static whorl_status extract_wanted(ingestion *run, whorl_error *error)
     if (run->options->delegate.run && !run->cancelled)
         return wh_delegate_jobs(&run->options->delegate, run->jobs + run->reported,
                                 run->count - run->reported, error);
-    make_extractor_if_it_pays(run, run->taken - done);
+    if (!run->own_extractor)
+        run->own_extractor = supply_extractor(run->options, run->taken - done);
 
 #pragma omp parallel for schedule(dynamic) num_threads(run->submit.threads)
     for (size_t i = run->reported; i < run->count; i++) {
@@ -298,9 +300,8 @@ whorl_status whorl_ingest_estimate(const char *path, const whorl_file_list *file
     WH_TRY(check_options(&chosen, error));
     const wh_entries entries = {
         .files = files, .manifest = files ? NULL : manifest, .options = &chosen};
-    ingestion run = {.options = &chosen, .submit.threads = wh_thread_count(chosen.threads)};
-    make_extractor_if_it_pays(&run, wh_entries_count(&entries));
+    whorl_extractor *own_extractor = supply_extractor(&chosen, wh_entries_count(&entries));
     const whorl_status status = wh_estimate(path, &entries, estimate, error);
-    whorl_extractor_free(run.own_extractor);
+    whorl_extractor_free(own_extractor);
     return status;
 }
