@@ -7,7 +7,7 @@ static const char NOWHERE[] = "/no/such/path";
 /* The call fails without an error to explain in, and leaves `handle` NULL. */
 #define assert_refused(type, call)                                                                 \
     do {                                                                                           \
-        type *handle = (void *)JUNK;                                                               \
+        type *handle = (void *)JUNK; /* NOLINT(bugprone-macro-parentheses) */                      \
         assert_int_not_equal(call, WHORL_OK);                                                      \
         assert_null(handle);                                                                       \
     } while (0)
