@@ -19,6 +19,7 @@
 enum {
     LARGEST_BODIES_AT_ONCE = 4,
     TICK_NANOSECONDS = 100 * 1000 * 1000,
+    TICKS_PER_TRIM = 20,
 };
 
 static whorl_status check_flags(const arguments *args, whorl_error *error)
@@ -95,10 +96,21 @@ static void announce(const server *host, const listener *place)
     fflush(stdout);
 }
 
+/* Gaps between the blocks in use would otherwise add up, and an idle server keep its peak. */
+static void return_freed_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 static void await_interrupt(void)
 {
-    while (!was_interrupted())
+    for (unsigned tick = 1; !was_interrupted(); tick++) {
         nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+        if (tick % TICKS_PER_TRIM == 0)
+            return_freed_memory();
+    }
 }
 
 /* The daemon's threads, and the programs that they start, are left to finish undisturbed. */
