@@ -23,7 +23,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
 # The commands are shared by whorl and whorl-mpi.
-file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(whorl-commands OBJECT ${cli_sources})
 target_include_directories(whorl-commands PUBLIC apps/cli)
@@ -69,8 +69,8 @@ endif()
 
 if(WHORL_FUZZ)
     add_executable(fuzz tests/fuzz/fuzz.c apps/server/markup_json.c apps/server/tokens_file.c
-        apps/cli/evidence.c apps/cli/failure.c apps/cli/markup_shown.c apps/cli/phrases.c
-        apps/cli/text.c)
+        apps/cli/common/failure.c apps/cli/common/phrases.c apps/cli/common/text.c
+        apps/cli/output/evidence.c apps/cli/output/markup_shown.c)
     target_include_directories(fuzz PRIVATE apps/cli apps/server)
     target_link_libraries(fuzz PRIVATE whorl-internals)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

@@ -20,6 +20,7 @@ add_custom_command(OUTPUT ${embedded}
     DEPENDS ${served_files} cmake/Embed.cmake VERBATIM)
 
 find_package(Threads REQUIRED)
-set_property(SOURCE apps/cli/doctor_command.c APPEND PROPERTY COMPILE_DEFINITIONS WHORL_HAS_SERVER)
+set_property(SOURCE apps/cli/commands/doctor_command.c
+    APPEND PROPERTY COMPILE_DEFINITIONS WHORL_HAS_SERVER)
 target_sources(whorl-commands PRIVATE ${server_sources} ${embedded})
 target_link_libraries(whorl-commands PUBLIC PkgConfig::MICROHTTPD Threads::Threads)

@@ -2,7 +2,7 @@
 #ifndef CLI_PARSE_H
 #define CLI_PARSE_H
 
-#include "command.h"
+#include "commands/command.h"
 #include "suggest.h"
 
 typedef struct invocation {

@@ -2,7 +2,7 @@
 #ifndef CLI_PROGRAM_H
 #define CLI_PROGRAM_H
 
-#include "crew.h"
+#include "input/crew.h"
 
 void keep_freed_memory(void);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "loaded.h"
+#include "input/loaded.h"
 #include "post.h"
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef MPI_ERRANDS_H
 #define MPI_ERRANDS_H
 
-#include "crew.h"
-#include "flags.h"
+#include "flags/flags.h"
+#include "input/crew.h"
 
 /* What a rank extracts with. */
 typedef struct workshop {

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
+#include "commands/search/searching.h"
 #include "orders.h"
 #include "post.h"
 #include "roles.h"
-#include "searching.h"
 
 static whorl_status receive_query(whorl_query *query, whorl_error *error)
 {

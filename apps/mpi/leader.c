@@ -1,8 +1,8 @@
 #include <mpi.h>
 
-#include "failure.h"
+#include "common/failure.h"
 #include "orders.h"
-#include "output.h"
+#include "output/output.h"
 #include "post.h"
 #include "program.h"
 #include "roles.h"

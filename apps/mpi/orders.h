@@ -2,7 +2,7 @@
 #ifndef MPI_ORDERS_H
 #define MPI_ORDERS_H
 
-#include "crew.h"
+#include "input/crew.h"
 
 typedef enum order_kind {
     ORDER_OPEN,

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "failure.h"
+#include "common/failure.h"
 #include "post.h"
 
 #define VISIBLE_CARDS "CUDA_VISIBLE_DEVICES"

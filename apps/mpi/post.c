@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "console.h"
-#include "output.h"
+#include "output/console.h"
+#include "output/output.h"
 
 static const double EAGER_SECONDS = 0.002;
 static const struct timespec NAP = {.tv_nsec = 200000};

@@ -1,5 +1,5 @@
 /* Stands in for the server in a build without libmicrohttpd. */
-#include "failure.h"
+#include "common/failure.h"
 #include "server.h"
 
 whorl_status server_run(const arguments *args, whorl_error *error)

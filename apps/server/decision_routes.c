@@ -1,8 +1,8 @@
 /* The routes for examiners' decisions and their verifications. */
 
-#include "evidence.h"
+#include "common/text.h"
+#include "output/evidence.h"
 #include "routes.h"
-#include "text.h"
 
 static json_t *opinion_to_json(const whorl_opinion *opinion)
 {

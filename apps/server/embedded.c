@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "failure.h"
+#include "common/failure.h"
 
 static const char *type_of(const char *name)
 {

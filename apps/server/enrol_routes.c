@@ -1,11 +1,11 @@
 /* The routes that change a gallery: enroll and remove. */
 #include <stdlib.h>
 
-#include "casework.h"
-#include "enrolling.h"
-#include "evidence.h"
+#include "commands/casework/casework.h"
+#include "commands/gallery/enrolling.h"
+#include "common/text.h"
+#include "output/evidence.h"
 #include "routes.h"
-#include "text.h"
 #include "unsolved.h"
 
 typedef struct enrolment {

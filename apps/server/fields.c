@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "phrases.h"
+#include "common/phrases.h"
 
 typedef struct flag_field {
     char name[32];

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "failure.h"
+#include "common/failure.h"
 
 #define UNNAMED_FILE "upload"
 

@@ -2,10 +2,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "evidence.h"
+#include "common/text.h"
 #include "markup_json.h"
+#include "output/evidence.h"
 #include "routes.h"
-#include "text.h"
 
 enum {
     USUAL_PAGE = 50,

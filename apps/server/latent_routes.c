@@ -2,12 +2,12 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "casework.h"
-#include "evidence.h"
+#include "commands/casework/casework.h"
+#include "common/text.h"
 #include "markup_json.h"
-#include "markup_shown.h"
+#include "output/evidence.h"
+#include "output/markup_shown.h"
 #include "routes.h"
-#include "text.h"
 #include "unsolved.h"
 #include "upload.h"
 

@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "failure.h"
+#include "common/failure.h"
 
 static bool is_loopback(const struct sockaddr *address)
 {

@@ -2,7 +2,7 @@
 #ifndef SERVER_LISTENER_H
 #define SERVER_LISTENER_H
 
-#include "flags.h"
+#include "flags/flags.h"
 
 typedef struct listener {
     int socket;   /* or -1 */

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "liveness_clips.h"
+#include "commands/liveness/liveness_clips.h"
+#include "common/text.h"
 #include "routes.h"
-#include "text.h"
 
 /* The file is readable by its owner alone, and its name holds nothing of the caller's. */
 static whorl_status save_video(const whorl_bytes *video, char path[PATH_MAX], whorl_error *error)

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "evidence.h"
-#include "failure.h"
-#include "markup_shown.h"
+#include "common/failure.h"
+#include "output/evidence.h"
+#include "output/markup_shown.h"
 
 enum {
     MAX_CORNERS = 1000,

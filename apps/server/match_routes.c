@@ -1,12 +1,12 @@
 /* The routes that compare prints: search and verify. */
 #include <omp.h>
 
-#include "cell.h"
-#include "comparing.h"
-#include "evidence.h"
+#include "commands/search/comparing.h"
+#include "common/text.h"
 #include "markup_json.h"
+#include "output/cell.h"
+#include "output/evidence.h"
 #include "routes.h"
-#include "text.h"
 #include "upload_search.h"
 
 /* Numbers pass through cells so as to be rounded as the commands round them. */

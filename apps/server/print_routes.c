@@ -1,9 +1,9 @@
 /* The routes that work on a file alone: inspect, convert, enhance and extract. */
-#include "enhancing.h"
-#include "evidence.h"
+#include "commands/files/enhancing.h"
+#include "common/text.h"
 #include "markup_json.h"
+#include "output/evidence.h"
 #include "routes.h"
-#include "text.h"
 #include "upload.h"
 
 #define ANY_BYTES "application/octet-stream"

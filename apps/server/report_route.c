@@ -1,5 +1,5 @@
 /* The route that searches, and answers with the case report. */
-#include "reporting.h"
+#include "commands/search/reporting.h"
 #include "routes.h"
 #include "upload_search.h"
 

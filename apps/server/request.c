@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "console.h"
 #include "fields.h"
+#include "output/console.h"
 #include "routes.h"
 
 static arguments arguments_for(const request *call)

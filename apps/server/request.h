@@ -2,9 +2,9 @@
 #ifndef SERVER_REQUEST_H
 #define SERVER_REQUEST_H
 
-#include "failure.h"
+#include "commands/logbook.h"
+#include "common/failure.h"
 #include "form.h"
-#include "logbook.h"
 #include "reply.h"
 #include "server.h"
 

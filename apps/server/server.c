@@ -9,10 +9,10 @@
 #include <malloc.h>
 #endif
 
-#include "console.h"
+#include "commands/gallery/upkeep.h"
+#include "commands/logbook.h"
 #include "http.h"
-#include "logbook.h"
-#include "upkeep.h"
+#include "output/console.h"
 
 #define MEGABYTE ((size_t)1 << 20)
 

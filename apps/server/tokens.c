@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "console.h"
+#include "output/console.h"
 
 #define SHARED_NAME "shared token"
 #define SPACES " \t\r\n"

@@ -9,8 +9,8 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "failure.h"
-#include "text.h"
+#include "common/failure.h"
+#include "common/text.h"
 
 #define SCHEME "sha256:"
 #define BLANKS " \t"

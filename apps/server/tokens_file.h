@@ -2,7 +2,7 @@
 #ifndef SERVER_TOKENS_FILE_H
 #define SERVER_TOKENS_FILE_H
 
-#include "flags.h"
+#include "flags/flags.h"
 
 enum {
     TOKEN_BYTES = 32

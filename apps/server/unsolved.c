@@ -1,6 +1,6 @@
 #include "unsolved.h"
 
-#include "casework.h"
+#include "commands/casework/casework.h"
 
 json_t *search_unsolved_latents(request *call)
 {

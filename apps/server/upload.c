@@ -1,8 +1,8 @@
 #include "upload.h"
 
-#include "evidence.h"
+#include "common/text.h"
 #include "markup_json.h"
-#include "text.h"
+#include "output/evidence.h"
 
 whorl_status read_field(const field *file, const arguments *args, whorl_input **input,
                         whorl_error *error)

@@ -2,8 +2,8 @@
 #ifndef SERVER_UPLOAD_H
 #define SERVER_UPLOAD_H
 
+#include "input/source.h"
 #include "request.h"
-#include "source.h"
 
 typedef struct upload {
     const field *file;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "searching.h"
+#include "commands/search/searching.h"
 
 enum {
     MAX_TRIES = 8,

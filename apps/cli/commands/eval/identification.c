@@ -1,0 +1,67 @@
+#include "commands/eval/identification.h"
+
+#include <stdlib.h>
+
+#include "common/failure.h"
+#include "common/text.h"
+#include "output/evidence.h"
+
+static whorl_status make_room(identification *test, whorl_error *error)
+{
+    if (test->count < test->capacity)
+        return WHORL_OK;
+    const size_t capacity = 2 * test->capacity + 1;
+    whorl_judged_search *results = realloc(test->results, capacity * sizeof *results);
+    if (!results)
+        return fail_memory(error);
+    test->results = results;
+    test->capacity = capacity;
+    return WHORL_OK;
+}
+
+static whorl_status judge(const finished_search *search, size_t top, whorl_judged_search *result,
+                          whorl_error *error)
+{
+    whorl_trial *trials = calloc(search->count + 1, sizeof *trials);
+    if (!trials)
+        return fail_memory(error);
+    for (size_t i = 0; i < search->count; i++)
+        trials[i] = search->candidates[i].trial;
+    *result = whorl_judge_search(trials, search->count, search->count > top);
+    result->mate_enrolled = search->mate_enrolled;
+    free(trials);
+    return WHORL_OK;
+}
+
+static whorl_status note_details(identification *test, const finished_search *search, size_t rank,
+                                 whorl_error *error)
+{
+    json_t *details = json_pack("{so so so sb sb}", "probe", text_to_json(search->probe), "path",
+                                text_to_json(search->path), "rank",
+                                rank ? json_integer((json_int_t)rank) : json_null(), "refused",
+                                search->refused, "mate_enrolled", search->mate_enrolled);
+    test->details = append_or_free(test->details ? test->details : json_array(), details);
+    return test->details ? WHORL_OK : fail_memory(error);
+}
+
+whorl_status identification_add(identification *test, const finished_search *search,
+                                whorl_error *error)
+{
+    TRY(make_room(test, error));
+    whorl_judged_search result;
+    TRY(judge(search, (size_t)test->args->top, &result, error));
+    test->results[test->count++] = result;
+    if (search->count > test->longest_list)
+        test->longest_list = search->count;
+    test->mated += search->mate_enrolled;
+    test->true_hits += search->mate_enrolled && result.rank == 1 && search->candidates[0].hit;
+    test->false_hits += result.rival < search->count && search->candidates[result.rival].hit;
+    return test->args->format == FORMAT_JSON ? note_details(test, search, result.rank, error)
+                                             : WHORL_OK;
+}
+
+void identification_free(identification *test)
+{
+    free(test->results);
+    json_decref(test->details);
+}

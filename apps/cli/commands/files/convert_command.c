@@ -1,0 +1,97 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands/command.h"
+#include "commands/files/losses.h"
+#include "input/source.h"
+
+static conversion conversion_of(const arguments *args, output *out)
+{
+    const char *path = args->operands[1];
+    return (conversion){args->operands[0], path, args->to ? args->to : path, out};
+}
+
+static whorl_status write_minutiae(const conversion *job, const whorl_print *prints, size_t count,
+                                   whorl_error *error)
+{
+    if (count == 0)
+        return fail(error, WHORL_ERR_FORMAT, "%s: holds no minutiae; 'whorl extract' finds them",
+                    job->from);
+    TRY(note_minutiae_losses(job, prints, count, error));
+    return whorl_write_views(prints, count, job->to, job->format, error);
+}
+
+static whorl_status convert_one(source *in, const arguments *args, output *out, whorl_error *error)
+{
+    const conversion job = conversion_of(args, out);
+    if (!whorl_is_image_format(job.format))
+        return write_minutiae(&job, in->print, in->print->minutiae ? 1 : 0, error);
+    if (!in->print->image)
+        return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", in->path);
+    TRY(note_image_losses(&job, in->print, (size_t)args->print, error));
+    return whorl_write_image(in->print->image, job.to, job.format, error);
+}
+
+static whorl_status write_all(const conversion *job, const whorl_input *input, whorl_error *error)
+{
+    const size_t total = whorl_input_count(input);
+    whorl_print *prints = malloc(total * sizeof *prints);
+    if (!prints)
+        return fail_memory(error);
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++)
+        if (whorl_input_print(input, i)->minutiae)
+            prints[count++] = *whorl_input_print(input, i);
+    if (count > 0 && count < total) {
+        char note[WHORL_MESSAGE_SIZE];
+        snprintf(note, sizeof note, "%zu of its %zu prints have no minutiae, and are left out",
+                 total - count, total);
+        output_note(job->out, job->from, note);
+    }
+    const whorl_status status = write_minutiae(job, prints, count, error);
+    free(prints);
+    return status;
+}
+
+static whorl_status convert_all(const arguments *args, output *out, whorl_error *error)
+{
+    const conversion job = conversion_of(args, out);
+    whorl_input *input;
+    TRY(read_as_stated(job.from, args, out, &input, error));
+    const whorl_status status = write_all(&job, input, error);
+    if (status == WHORL_OK)
+        output_done(out, job.from);
+    whorl_input_free(input);
+    return status;
+}
+
+static bool is_any_format(const char *name_or_path)
+{
+    return whorl_is_image_format(name_or_path) || whorl_is_template_format(name_or_path);
+}
+
+static whorl_status run(const arguments *args, output *out, whorl_error *error)
+{
+    TRY(check_output(args, args->operands[1], is_any_format, IMAGE_FORMATS ", or " TEMPLATE_FORMATS,
+                     error));
+    if (!args->print && !wants_auto_ppi(args) &&
+        whorl_format_holds_several(conversion_of(args, out).format))
+        return convert_all(args, out, error);
+    return with_source(convert_one, args, out, error);
+}
+
+const command convert_command = {
+    .name = "convert",
+    .operands = "IN OUT",
+    .summary = "Rewrite an image or a template in another format",
+    .description =
+        "Converts between image formats, or between template formats. Images become\n"
+        "8-bit grey and are not resampled: --ppi changes only the resolution stated.\n"
+        "Templates: iso (19794-2:2005), iso-2011, ansi (378-2004), xyt, xyt-m1, json, wht\n"
+        "and an2. The first three take all of a file's prints. Losses are named.\n",
+    .examples = "whorl convert scan.bmp scan.png --ppi 1000\n"
+                "whorl convert hand.ansi hand.fmr --to iso-2011\n"
+                "whorl convert marked.xyt marked.json --from xyt-m1\n",
+    .optional = {FLAG_TO, FLAG_PRINT, READ_FLAGS, FLAG_FORMAT},
+    .run = run,
+};

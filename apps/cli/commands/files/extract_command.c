@@ -1,0 +1,104 @@
+#include "commands/command.h"
+#include "commands/files/stages.h"
+#include "common/paths.h"
+#include "input/followed.h"
+#include "input/source.h"
+
+static const column columns[] = {
+    {.name = "output", .kind = COLUMN_TEXT},
+    {.name = "minutiae", .kind = COLUMN_INTEGER},
+    {.name = "quality", .kind = COLUMN_INTEGER},
+};
+
+static whorl_status write_overlay(const source *in, const arguments *args, whorl_error *error)
+{
+    if (is_same_file(args->overlay, args->output))
+        return fail_usage(error, "%s: cannot be both the template and the overlay", args->overlay);
+    return whorl_draw_overlay(in->print->image, in->features, args->overlay, error);
+}
+
+/* Most formats have no room for it, and a search from the file would then lack it. */
+static whorl_status note_lost_pose(const source *in, const arguments *args, output *out,
+                                   whorl_error *error)
+{
+    if (!in->print->orientation.known && in->print->reversal == WHORL_REVERSED_NO)
+        return WHORL_OK;
+    const whorl_read_options reading = {.format = args->to ? args->to : args->output};
+    whorl_bytes bytes;
+    TRY(whorl_print_to_bytes(in->print, in->features, reading.format, &bytes, error));
+    whorl_input *written;
+    const whorl_status status = whorl_read_bytes(bytes.data, bytes.size, &reading, &written, error);
+    whorl_bytes_free(&bytes);
+    TRY(status);
+    const whorl_print *kept = whorl_input_print(written, 0);
+    if (!kept->orientation.known && kept->reversal == WHORL_REVERSED_NO)
+        output_note(out, in->path, "its orientation and reversal are kept only in an .an2 file");
+    whorl_input_free(written);
+    return WHORL_OK;
+}
+
+static whorl_status write_result(const source *in, const arguments *args, whorl_error *error)
+{
+    whorl_print print = *in->print;
+    const int_list *given = &args->positions;
+    if (given->count > WHORL_MAX_POSITIONS)
+        return fail_usage(error, "--position takes at most %d positions here", WHORL_MAX_POSITIONS);
+    if (given->count) {
+        print.position = given->count == 1 ? given->items[0] : WHORL_POSITION_UNKNOWN;
+        print.candidates.count = given->count == 1 ? 0 : given->count;
+        for (size_t i = 0; i < print.candidates.count; i++)
+            print.candidates.items[i] = given->items[i];
+    }
+    return whorl_write_print(&print, in->features, args->output, args->to, error);
+}
+
+static whorl_status extract(source *in, const arguments *args, output *out, whorl_error *error)
+{
+    const phrases facts = followed_in(&in->examined, FOR_EXTRACTING, args);
+    followed_tell(&facts, in->path, 0, out);
+    stage_writer stages;
+    whorl_extract_options options = extract_options(args);
+    options.stages = stages_begin(&stages, args);
+    TRY(source_extract(in, &options, error));
+    TRY(write_result(in, args, error));
+    TRY(note_lost_pose(in, args, out, error));
+    if (args->overlay)
+        TRY(write_overlay(in, args, error));
+    TRY(stages_end(&stages, error));
+
+    const whorl_template_info about = whorl_template_describe(in->features);
+    if (!is_standard_output(args->output))
+        output_record(out, columns, COUNT_OF(columns),
+                      (cell[]){{.text = args->output},
+                               {.integer = (int64_t)about.minutia_count},
+                               {.integer = about.quality}});
+    return WHORL_OK;
+}
+
+static whorl_status run(const arguments *args, output *out, whorl_error *error)
+{
+    TRY(check_output(args, args->output, whorl_is_template_format, TEMPLATE_FORMATS, error));
+    TRY(check_not_input(args->overlay, args->operands[0], error));
+    TRY(check_not_markup(args->overlay, args, error));
+    return with_source(extract, args, out, error);
+}
+
+const command extract_command = {
+    .name = "extract",
+    .operands = "IN",
+    .summary = "Find a print's minutiae and save them as a template",
+    .description =
+        "Finds the minutiae of the print IN and writes them to OUT, in IN's own pixels.\n"
+        "A small network finds the ridges, unless --fast or --step is given.\n"
+        "A print without usable ridges is refused; --stages then shows how far it got.\n"
+        "An .an2, .lffs or .ebts file also gets the image, and the region, orientation,\n"
+        "reversal and position that you give.\n",
+    .examples = "whorl extract thumb.png -o thumb.json --overlay minutiae.png\n"
+                "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n"
+                "whorl extract lift.png -o lift.lffs --latent --orientation 20 --position 2,7\n",
+    .required = {FLAG_OUTPUT},
+    .optional = {FLAG_TO, FLAG_LATENT, IMAGE_FLAGS, FLAG_ORIENTATION, FLAG_MIRRORED, FLAG_POSITION,
+                 FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, READ_FLAGS, FLAG_FAST,
+                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .run = run,
+};

@@ -1,0 +1,32 @@
+#include "commands/search/comparing.h"
+
+#include "common/failure.h"
+
+arguments for_second(const arguments *args)
+{
+    arguments plain = *args;
+    plain.latent = plain.light_ridges = false;
+    plain.roi.count = 0;
+    plain.markup = NULL;
+    plain.drawn_markup = NULL;
+    plain.given[FLAG_ORIENTATION] = plain.given[FLAG_ROTATION] = plain.given[FLAG_MIRRORED] = false;
+    return plain;
+}
+
+whorl_steering steering_between(const source *first, const source *second, const arguments *args)
+{
+    whorl_steering steering = whorl_steering_against(&first->examined.steering, second->print);
+    steering.pose.limit_rotation |= args->given[FLAG_ROTATION] || args->given[FLAG_ORIENTATION];
+    return steering;
+}
+
+whorl_status compare_sources(const source *first, const source *second,
+                             const whorl_steering *steering, whorl_match **match,
+                             whorl_error *error)
+{
+    whorl_query query;
+    TRY(whorl_query_create(first->features, steering, &query, error));
+    const whorl_status status = whorl_compare_query(&query, second->features, match, error);
+    whorl_query_free(&query);
+    return status;
+}

@@ -1,0 +1,91 @@
+#include "commands/search/reporting.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+#include "input/exhibit.h"
+
+whorl_case_report report_as_asked(const arguments *args, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return (whorl_case_report){.case_id = args->case_id,
+                               .exhibit = args->exhibit,
+                               .file_name = slash ? slash + 1 : path,
+                               .front_end = chosen_front_end(args),
+                               .candidate = (int64_t)args->candidate};
+}
+
+whorl_status reports_begin(search_run *search, whorl_error *error)
+{
+    const arguments *args = search->args;
+    if (!args->report)
+        return args->case_id || args->exhibit || args->candidate
+                   ? fail_usage(error, "--case, --exhibit and --candidate need --report")
+                   : WHORL_OK;
+    if (args->together)
+        return fail_usage(error, "a report is of one probe, so --report cannot go with --together");
+    const char *given = strrchr(args->report, '.');
+    if (given && strcasecmp(given, ".pdf") == 0)
+        return fail_usage(error, "--report writes an .html file; print that to get a PDF");
+    const char *extension = given && strcasecmp(given, ".htm") == 0 ? ".htm" : ".html";
+    return album_open(&search->reports, FLAG_REPORT, args->report, extension, search->files, error);
+}
+
+whorl_status reports_end(const search_run *search, whorl_error *error)
+{
+    if (search->args->candidate && search->reports.count == 0)
+        return fail(error, WHORL_ERR_NOT_FOUND,
+                    "no report: print %" PRIu64 " is not a candidate; --candidate takes a number "
+                    "from the column 'print'",
+                    search->args->candidate);
+    return WHORL_OK;
+}
+
+static int64_t find_print(const whorl_candidates *candidates, int64_t wanted_print)
+{
+    for (size_t i = 0; i < whorl_candidates_count(candidates); i++) {
+        const int64_t print = whorl_candidates_at(candidates, i)->key;
+        if (!wanted_print || print == wanted_print)
+            return print;
+    }
+    return 0;
+}
+
+static whorl_status save(search_run *search, const probe *searched, const whorl_case_report *report,
+                         whorl_error *error)
+{
+    TRY(album_next_path(&search->reports, searched->label, error));
+    whorl_bytes html;
+    TRY(whorl_report_case(search->ready.gallery, report, &html, error));
+    const whorl_status status = whorl_save_file(search->reports.path, &html, error);
+    whorl_bytes_free(&html);
+    TRY(status);
+    return album_keep(&search->reports, search->reports.path, error);
+}
+
+whorl_status reports_write(search_run *search, const probe *searched,
+                           const whorl_candidates *candidates, int64_t *print, whorl_error *error)
+{
+    const arguments *args = search->args;
+    whorl_case_report report = report_as_asked(args, searched->file->path);
+    *print = find_print(candidates, report.candidate);
+    if (report.candidate && !*print)
+        return WHORL_OK;
+    const whorl_search_options options = search_options(args, (whorl_progress){0});
+    exhibit examined;
+    report.probe = (whorl_audit_probe){.file = searched->sha256,
+                                       .number = searched->number,
+                                       .features = searched->features,
+                                       .steering = searched->steering,
+                                       .position = WHORL_POSITION_UNKNOWN};
+    report.print = &examined.print;
+    report.options = &options;
+    report.gallery_prints = whorl_searcher_print_count(search->ready.searcher);
+    report.candidates = candidates;
+    whorl_status status =
+        exhibit_open(&examined, searched->input, searched->number - 1, args, error);
+    if (status == WHORL_OK)
+        status = save(search, searched, &report, error);
+    exhibit_close(&examined);
+    return status;
+}

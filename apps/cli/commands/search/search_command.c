@@ -1,0 +1,109 @@
+#include "commands/command.h"
+#include "commands/search/reporting.h"
+#include "commands/search/together.h"
+
+static whorl_status show_candidate(search_run *search, const probe *searched,
+                                   const whorl_candidate *candidate, size_t rank, bool reported,
+                                   whorl_error *error)
+{
+    result row;
+    TRY(result_of(search, searched, candidate, rank, &row, error));
+    row.report = reported ? search->reports.path : NULL;
+    return results_add(search, &row, error);
+}
+
+static whorl_status search_probe(void *user, const probe *searched, whorl_error *error)
+{
+    search_run *search = user;
+    if (!searched->features)
+        return WHORL_OK;
+    /* Among several probes the bar counts those, not the prints that each has been through. */
+    const bool alone = whorl_file_list_count(search->files) == 1;
+    whorl_candidates *candidates;
+    TRY(searching_find(&search->ready, searched,
+                       alone ? console_progress("Comparing") : (whorl_progress){0}, &candidates,
+                       error));
+    const size_t count = whorl_candidates_count(candidates);
+    if (count == 0)
+        results_note_none(search, searched->file->path);
+    int64_t reported = 0;
+    whorl_status status = search->args->report
+                              ? reports_write(search, searched, candidates, &reported, error)
+                              : WHORL_OK;
+    for (size_t i = 0; i < count && status == WHORL_OK; i++) {
+        const whorl_candidate *each = whorl_candidates_at(candidates, i);
+        status = show_candidate(search, searched, each, i + 1, each->key == reported, error);
+    }
+    whorl_candidates_free(candidates);
+    return status;
+}
+
+/* The log exists only once the search is open. */
+static whorl_status spare_other_files(search_run *search, whorl_error *error)
+{
+    const char *const paths[] = {search->args->markup, logbook_path(search->args)};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        TRY(album_spare(&search->pictures, paths[i], error));
+        TRY(album_spare(&search->reports, paths[i], error));
+    }
+    return WHORL_OK;
+}
+
+static whorl_status search_all(search_run *search, whorl_error *error)
+{
+    const arguments *args = search->args;
+    if (args->probe_positions.count && !args->together)
+        return fail_usage(error, "--probe-positions needs --together");
+    TRY(probes_list(args, 1, &search->files, error));
+    if (args->picture)
+        TRY(album_open(&search->pictures, FLAG_PICTURE, args->picture, ".png", search->files,
+                       error));
+    TRY(reports_begin(search, error));
+    TRY(searching_open(&search->ready, args, error));
+    TRY(spare_other_files(search, error));
+    results_begin(search);
+    if (args->together)
+        return search_together(search, error);
+    TRY(probes_visit(search->files, "Searching",
+                     (probe_visitor){search_probe, search, FOR_SEARCHING}, args, search->out,
+                     error));
+    return reports_end(search, error);
+}
+
+static whorl_status run(const arguments *args, output *out, whorl_error *error)
+{
+    search_run search = {.args = args, .out = out};
+    const whorl_status status = search_all(&search, error);
+    searching_close(&search.ready);
+    album_close(&search.pictures);
+    album_close(&search.reports);
+    whorl_file_list_free(search.files);
+    return status;
+}
+
+const command search_command = {
+    .name = "search",
+    .operands = "GALLERY PATH...",
+    .summary = "Rank a gallery's prints against each probe",
+    .description =
+        "Lists the likeliest sources of each image or template, best first: one candidate\n"
+        "per person and finger. 'fmr' is the chance that one unrelated print scores as\n"
+        "high, and 'fpir' that any of those searched does; within --fpir it is a 'hit'.\n"
+        "'pairs' counts the paired minutiae, which JSON lists. --picture draws the best\n"
+        "candidate, into a .png file for one probe and otherwise into a folder. --report\n"
+        "likewise writes a case report, as an .html file that is ready to print.\n",
+    .examples = "whorl search city.whorl mark.png --latent --picture best.png\n"
+                "whorl search city.whorl mark.png --latent --report mark.html --case 2031-114\n"
+                "whorl search city.whorl marked-up.lffs\n"
+                "whorl search city.whorl probes/ --top 5 --format csv > candidates.csv\n"
+                "whorl search city.whorl marked.xyt --position 2,7 --rotation 45\n"
+                "whorl search city.whorl lift.png --roi 210,80,300,340 --mirrored maybe\n"
+                "whorl search city.whorl glass/ --latent --together\n",
+    .optional = {FLAG_LATENT,          IMAGE_FLAGS,   POSE_FLAGS,   FLAG_TOGETHER,
+                 FLAG_PROBE_POSITIONS, FLAG_TOP,      FLAG_FPIR,    FLAG_EXHAUSTIVE,
+                 FLAG_COLLECTION,      FLAG_POSITION, FLAG_PICTURE, FLAG_REPORT,
+                 FLAG_CANDIDATE,       FLAG_CASE,     FLAG_EXHIBIT, FLAG_ID,
+                 FLAG_ID_FROM,         READ_FLAGS,    FLAG_FAST,    FLAG_DEVICE,
+                 FLAG_GPU_MEMORY,      FLAG_THREADS,  AUDIT_FLAGS,  FLAG_FORMAT},
+    .run = run,
+};

@@ -1,0 +1,223 @@
+#include "input/probes.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "input/exhibit.h"
+#include "input/loaded.h"
+#include "output/console.h"
+
+enum {
+    /* Enough to even out slow and quick files, and few enough for results to appear steadily. */
+    BATCH_FILES_PER_THREAD = 4,
+    /* Not by batches, or a table's widths would depend on the number of threads. */
+    FILES_PER_FLUSH = 8,
+};
+
+static whorl_status check_count(const arguments *args, size_t first, size_t count,
+                                whorl_error *error)
+{
+    if (count == 0)
+        return fail(error, WHORL_ERR_NOT_FOUND, "%s: holds no files", args->operands[first]);
+    if (count > 1 && args->id && !args->together)
+        return fail_usage(error, "--id names one probe, but there are %zu files", count);
+    if (count > 1 && args->markup)
+        return fail_usage(error, "--markup belongs to one image, but there are %zu files", count);
+    return check_not_markup(args->picture, args, error);
+}
+
+whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **files,
+                         whorl_error *error)
+{
+    TRY(whorl_list_files(args->operands + first, args->operand_count - first, files, error));
+    const whorl_status status = check_count(args, first, whorl_file_list_count(*files), error);
+    if (status != WHORL_OK) {
+        whorl_file_list_free(*files);
+        *files = NULL;
+    }
+    return status;
+}
+
+void extract_print(loaded_file *loaded, size_t number, const arguments *args,
+                   const whorl_extract_options *options)
+{
+    loaded_print *result = &loaded->prints[number];
+    whorl_error *failure = &result->failure;
+    exhibit examined;
+    whorl_status status = exhibit_open(&examined, loaded->input, number, args, failure);
+    if (status == WHORL_OK)
+        status = whorl_extract_print(&examined.print, options, &result->features, failure);
+    result->ppi_assumed = examined.print.ppi_assumed;
+    result->resolution = examined.resolution;
+    if (examined.markup && !loaded->markup_notes)
+        loaded->markup_notes = notes_of(examined.markup);
+    result->steering = examined.steering;
+    result->facts = followed_in(&examined, loaded->use, args);
+    exhibit_close(&examined);
+    if (status != WHORL_OK && loaded->print_count > 1)
+        describe(failure, status, "print %zu: %s", number + 1, failure->message);
+    blame(failure, status, loaded->file->path);
+}
+
+static whorl_status read_file(loaded_file *loaded, const arguments *args, whorl_error *error)
+{
+    const whorl_read_options reading = read_options(args);
+    whorl_bytes file;
+    TRY(whorl_load_file(loaded->file->path, &file, error));
+    whorl_status status = whorl_sha256_of(file.data, file.size, &loaded->sha256, error);
+    if (status == WHORL_OK)
+        status = whorl_read_bytes(file.data, file.size, &reading, &loaded->input, error);
+    whorl_bytes_free(&file);
+    return blame(error, status, loaded->file->path);
+}
+
+static whorl_status load_file(loaded_file *loaded, const arguments *args, int threads,
+                              whorl_error *error)
+{
+    const char *path = loaded->file->path;
+    TRY(read_file(loaded, args, error));
+    loaded->notes = notes_of(loaded->input);
+    const size_t count = whorl_input_count(loaded->input);
+    loaded->prints = calloc(count, sizeof *loaded->prints);
+    if (!loaded->prints)
+        return blame(error, fail_memory(error), path);
+    loaded->print_count = count;
+
+    whorl_extract_options options = extract_options(args);
+    options.threads = threads;
+    for (size_t i = take_delivery(loaded); i < count; i++)
+        extract_print(loaded, i, args, &options);
+    if (!args->picture && !args->report) {
+        whorl_input_free(loaded->input);
+        loaded->input = NULL;
+    }
+    return WHORL_OK;
+}
+
+static void unload_file(loaded_file *loaded)
+{
+    for (size_t i = 0; i < loaded->print_count; i++)
+        whorl_template_free(loaded->prints[i].features);
+    free(loaded->prints);
+    whorl_bytes_free(&loaded->delivered);
+    json_decref(loaded->notes);
+    json_decref(loaded->markup_notes);
+    whorl_input_free(loaded->input);
+}
+
+/* The threads share out the files or, if there are too few of those, the work on each. */
+static void load_batch(loaded_file *batch, size_t count, const arguments *args, int threads)
+{
+    const bool across_files = 2 * count > (size_t)threads && count > 1;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (across_files)
+    for (size_t i = 0; i < count; i++)
+        batch[i].failure.status =
+            load_file(&batch[i], args, across_files ? 1 : threads, &batch[i].failure);
+}
+
+static const char *probe_name(const whorl_file *file, const arguments *args)
+{
+    if (args->id && !args->together)
+        return args->id;
+    return wants_id_from_path(args) ? file->relative : file->name;
+}
+
+typedef struct template_queue {
+    waiting_probe *templates;
+    size_t next, count;
+} template_queue;
+
+static whorl_status queue_templates(const loaded_file *batch, size_t count, template_queue *queue,
+                                    whorl_error *error)
+{
+    size_t most = 1;
+    for (size_t i = 0; i < count; i++)
+        most += batch[i].print_count;
+    *queue = (template_queue){.templates = calloc(most, sizeof(waiting_probe))};
+    if (!queue->templates)
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < batch[i].print_count; k++)
+            if (batch[i].prints[k].features)
+                queue->templates[queue->count++] =
+                    (waiting_probe){batch[i].prints[k].features, &batch[i].prints[k].steering,
+                                    &batch[i].sha256, k + 1};
+    return WHORL_OK;
+}
+
+static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
+                               probe_visitor visitor, const arguments *args, output *out,
+                               whorl_error *error)
+{
+    const char *path = loaded->file->path;
+    probe each = {.file = loaded->file, .name = probe_name(loaded->file, args), .number = 1};
+    snprintf(each.label, sizeof each.label, "%s", each.name);
+    output_notes(out, path, json_incref(loaded->notes));
+    output_notes(out, args->markup, json_incref(loaded->markup_notes));
+    if (loaded->failure.status != WHORL_OK) {
+        output_skipped(out, path, &loaded->failure);
+        return visitor.visit(visitor.user, &each, error);
+    }
+    for (size_t i = 0; i < loaded->print_count; i++) {
+        note_resolution(path, loaded->prints[i].ppi_assumed, &loaded->prints[i].resolution, args);
+        const bool several = loaded->print_count > 1;
+        followed_tell(&loaded->prints[i].facts, path, several ? i + 1 : 0, out);
+        each.number = i + 1;
+        if (several)
+            snprintf(each.label, sizeof each.label, "%s#%zu", each.name, each.number);
+        each.sha256 = &loaded->sha256;
+        each.steering = &loaded->prints[i].steering;
+        each.features = loaded->prints[i].features;
+        each.input = loaded->input;
+        each.image = loaded->input ? whorl_input_print(loaded->input, i)->image : NULL;
+        each.waiting = queue->templates + queue->next;
+        each.waiting_count = queue->count - queue->next;
+        queue->next += each.features != NULL;
+        TRY(visitor.visit(visitor.user, &each, error));
+        if (each.features)
+            output_done(out, path);
+        else
+            output_skipped(out, path, &loaded->prints[i].failure);
+    }
+    return WHORL_OK;
+}
+
+whorl_status probes_visit(const whorl_file_list *files, const char *label, probe_visitor visitor,
+                          const arguments *args, output *out, whorl_error *error)
+{
+    const int threads = args->threads ? args->threads : omp_get_max_threads();
+    const size_t capacity =
+        (size_t)(args->crew ? args->crew->all_threads : threads) * BATCH_FILES_PER_THREAD;
+    const size_t total = whorl_file_list_count(files);
+    loaded_file *batch = calloc(capacity, sizeof *batch);
+    if (!batch)
+        return fail_memory(error);
+
+    whorl_status status = WHORL_OK;
+    bool writing = output_flush(out);
+    console_show_progress(label, 0, total);
+    for (size_t next = 0; next < total && status == WHORL_OK && writing;) {
+        const size_t count = total - next < capacity ? total - next : capacity;
+        for (size_t i = 0; i < count; i++)
+            batch[i] =
+                (loaded_file){.file = whorl_file_list_at(files, next + i), .use = visitor.use};
+        if (args->crew && args->crew->cluster.size > 1 && count > 1)
+            status = send_probes_out(batch, count, args->crew, error);
+        load_batch(batch, count, args, threads);
+        template_queue queue = {0};
+        if (status == WHORL_OK)
+            status = queue_templates(batch, count, &queue, error);
+        for (size_t i = 0; i < count; i++) {
+            if (status == WHORL_OK)
+                status = visit_file(&batch[i], &queue, visitor, args, out, error);
+            unload_file(&batch[i]);
+            if (++next % FILES_PER_FLUSH == 0)
+                writing = output_flush(out);
+            console_show_progress(label, next, total);
+        }
+        free(queue.templates);
+    }
+    free(batch);
+    return status;
+}

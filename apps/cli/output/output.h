@@ -1,0 +1,77 @@
+/* Standard output: a command's results as a table, CSV or JSON, and what became of its inputs.
+ * For one thread at a time. A failure to write is remembered and reported at the end. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include <jansson.h>
+
+#include "flags/flags.h"
+
+typedef enum column_kind {
+    COLUMN_TEXT,    /* .text; NULL if there is none */
+    COLUMN_INTEGER, /* .integer */
+    COLUMN_FIXED,   /* .real, with `decimals`; NAN if there is none */
+    COLUMN_RATE,    /* .real, with three significant digits; likewise */
+    COLUMN_JSON,    /* .json, which is taken over; shown in JSON only, and left out if NULL */
+} column_kind;
+
+typedef struct column {
+    const char *name;
+    column_kind kind;
+    int decimals;
+} column;
+
+enum {
+    MAX_COLUMNS = 24
+};
+
+typedef union cell {
+    const char *text;
+    int64_t integer;
+    double real;
+    json_t *json;
+} cell;
+
+typedef struct output output;
+
+/* Rows, streamed. In JSON they are the array "results". `columns` must outlive the command. */
+void output_columns(output *out, const column *columns, size_t count);
+void output_row(output *out, const cell *cells);
+
+/* Shows the rows so far; false once writing has failed, when there is no point in going on. */
+bool output_flush(output *out);
+
+/* One result in place of rows: a line per column, a CSV of one row, or top-level JSON fields. */
+void output_record(output *out, const column *columns, size_t count, const cell *cells);
+
+/* A top-level field, shown in JSON only. Takes over `value`. */
+void output_field(output *out, const char *name, json_t *value);
+
+/* Each input's outcome, for the exit status and JSON's "inputs". A skip is said on standard
+ * error too, so its message should name the file. */
+void output_done(output *out, const char *path);
+void output_skipped(output *out, const char *path, const whorl_error *cause);
+
+/* Says what was passed over in a file, or is odd about it, on standard error and in the "notes" of
+ * the next outcome. */
+void output_note(output *out, const char *path, const char *note);
+
+/* The same for all of a file's notes, which it takes over. Any thread may call notes_of, and the
+ * result, NULL if there are none, outlives the input. */
+void output_notes(output *out, const char *path, json_t *notes);
+json_t *notes_of(const whorl_input *input);
+
+typedef enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_PARTLY = 3,
+} exit_status;
+
+/* NULL if out of memory. */
+output *output_open(output_format format, const char *command_name);
+
+/* Ends the output and frees it. `failure` is NULL if the command ran to its end. */
+exit_status output_close(output *out, const whorl_error *failure);
+
+#endif

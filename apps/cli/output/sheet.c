@@ -1,0 +1,44 @@
+#include "output/sheet.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "common/failure.h"
+#include "output/cell.h"
+
+static whorl_status fail_to_write(const sheet *file, whorl_error *error)
+{
+    return fail(error, WHORL_ERR_IO, "%s: cannot write: %s", file->path, strerror(errno));
+}
+
+whorl_status sheet_open(sheet *file, whorl_error *error)
+{
+    if (!file->path)
+        return WHORL_OK;
+    file->stream = fopen(file->path, "w");
+    if (!file->stream)
+        return fail_to_write(file, error);
+    sheet_row(file, NULL);
+    return WHORL_OK;
+}
+
+void sheet_row(sheet *file, const cell *cells)
+{
+    if (file->stream)
+        file->out_of_memory |=
+            !cells_write_csv(file->stream, file->columns, file->column_count, cells);
+}
+
+whorl_status sheet_close(sheet *file, whorl_status status, whorl_error *error)
+{
+    if (!file->stream)
+        return status;
+    const bool had_trouble = ferror(file->stream);
+    const bool written = fclose(file->stream) == 0 && !had_trouble;
+    file->stream = NULL;
+    if (status != WHORL_OK)
+        return status;
+    if (!written)
+        return fail_to_write(file, error);
+    return file->out_of_memory ? fail_memory(error) : WHORL_OK;
+}
