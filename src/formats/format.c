@@ -45,6 +45,14 @@ static bool is_called(const wh_format *format, const char *name)
     return wh_same_caseless(name, format->name);
 }
 
+bool wh_is_format_name(const char *name)
+{
+    for (size_t i = 0; FORMATS[i]; i++)
+        if (is_called(FORMATS[i], name))
+            return true;
+    return false;
+}
+
 static const wh_format *first_to_recognise(wh_span file)
 {
     for (size_t i = 0; FORMATS[i]; i++)

@@ -64,6 +64,9 @@ whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format
                            whorl_error *error);
 whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_error *error);
 
+/* Whether any format has this name or alias, in either case. */
+bool wh_is_format_name(const char *name);
+
 /* By a format's name or a path's extension, in either case. */
 whorl_status wh_format_named(const char *name_or_path, wh_format_use use, const wh_format **format,
                              whorl_error *error);

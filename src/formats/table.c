@@ -5,6 +5,7 @@
 #include "base/chars.h"
 #include "base/error.h"
 #include "base/numeric.h"
+#include "formats/format.h"
 #include "formats/text.h"
 
 enum {
@@ -13,10 +14,8 @@ enum {
 
 static const char SEPARATORS[] = ",;\t|";
 
-static const char *const EXTENSIONS[] = {
-    ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm",  ".wsq",  ".jp2",
-    ".xyt", ".iso", ".ansi", ".an2", ".eft",  ".lff", ".nist", ".json", ".wht",
-};
+/* Of files that Whorl reads, besides the names of their formats. */
+static const char *const OTHER_EXTENSIONS[] = {"j2k", "lff", "nist", "pbm"};
 
 /* Tries the table's present separator. `repeats` is set if two columns have one wanted name. */
 static bool take_header(const char *line, const wh_table_form *form, wh_table *table, bool *repeats)
@@ -108,13 +107,18 @@ whorl_status wh_table_next(wh_table *table, wh_table_row *row, whorl_error *erro
     return WHORL_OK;
 }
 
+static bool is_extension(const char *text)
+{
+    for (size_t i = 0; i < WH_COUNT(OTHER_EXTENSIONS); i++)
+        if (wh_same_caseless(text, OTHER_EXTENSIONS[i]))
+            return true;
+    return wh_is_format_name(text);
+}
+
 size_t wh_length_without_extension(const char *cell)
 {
     const char *dot = strrchr(cell, '.');
-    for (size_t i = 0; dot && i < WH_COUNT(EXTENSIONS); i++)
-        if (wh_same_caseless(dot, EXTENSIONS[i]))
-            return (size_t)(dot - cell);
-    return strlen(cell);
+    return dot && is_extension(dot + 1) ? (size_t)(dot - cell) : strlen(cell);
 }
 
 size_t wh_length_of_folder(const char *cell)

@@ -47,6 +47,7 @@ static void every_way_of_saving_gives_the_same_mates(void **state)
         "\"probe\", \"mate\"\n \"p\" , a \nq\xC2\xA0,\"c\"\np,b\nr,\n",
         "note,PROBE,MATE\n\"two,\nlines\",p,a\n\"\"\"\",q,c\n,p,b,\n",
         "probe,mate\nmarks/p.PNG,a.png\nC:\\marks\\q.jpeg,cards\\c.tif\nmarks/p.png,cards/b.xyt\n",
+        "probe,mate\np.lffs,a.ebts\nq.PPM,c.fmr\np.j2k,b.raw\n",
     };
     for (size_t i = 0; i < WH_COUNT(tables); i++)
         expect_the_usual_mates(truth_of(state, text(tables[i])));
