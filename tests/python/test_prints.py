@@ -3,6 +3,8 @@
 import dataclasses
 import io
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -219,3 +221,10 @@ def test_every_status_has_an_exception():
     codes = {ffi.string(lib.whorl_status_code(status)).decode() for status in statuses}
     public = {getattr(whorl, name).code for name in whorl.__all__ if name.endswith("Error")}
     assert public == codes | {"unknown"}
+
+
+def test_every_c_name_in_use_exists():
+    """mypy cannot see into the extension module."""
+    source = "".join(path.read_text() for path in Path(whorl.__file__).parent.glob("*.py"))
+    used = set(re.findall(r"\blib\.(\w+)", source))
+    assert "whorl_extract_print" in used and used <= set(dir(lib))
