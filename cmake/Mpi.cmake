@@ -11,4 +11,5 @@ if(WHORL_MPI AND MPI_C_FOUND)
     add_dependencies(programs whorl-mpi)
 else()
     message(STATUS "whorl-mpi is not built")
+    file(REMOVE ${PROJECT_BINARY_DIR}/whorl-mpi) # an earlier build's would go stale
 endif()

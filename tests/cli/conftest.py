@@ -7,6 +7,7 @@ import os
 import random
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,15 @@ class Whorl:
         out, err = (os.fsdecode(text or b"") for text in (done.stdout, done.stderr))
         assert status is None or done.returncode == status, f"status {done.returncode}: {err}"
         return Result(done.returncode, out, err)
+
+    @cached_property
+    def found(self):
+        """The optional parts that whorl doctor finds."""
+        return {row["part"] for row in self("doctor", "--format", "csv").rows if not row["remedy"]}
+
+    def need(self, part):
+        if part not in self.found:
+            pytest.skip(f"whorl doctor finds no {part}")
 
 
 @pytest.fixture(scope="session")

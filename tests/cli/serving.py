@@ -106,6 +106,7 @@ def serving(whorl, gallery, *flags, token=TOKEN, env=None):
     """A running server, which must stop cleanly: with serving(whorl, gallery) as server: ...
 
     Searches write to the gallery's audit log, so give it a copy of a shared gallery."""
+    whorl.need("server")
     environment = SANITIZERS | os.environ | {"WHORL_TOKEN": token or ""} | (env or {})
     command = [whorl.path, "serve", gallery, "--port", "0", *map(str, flags)]
     with (

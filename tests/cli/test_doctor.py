@@ -40,6 +40,18 @@ def test_it_agrees_with_what_the_commands_do(whorl, write_print):
     assert (listed["ffmpeg"]["state"] == "found") == bool(shutil.which("ffmpeg"))
 
 
+def test_it_knows_whether_there_is_a_server(whorl, tmp_path):
+    said = whorl("serve", tmp_path / "absent", "--port", 0, status=1).err
+    assert ("server" in whorl.found) == ("no server" not in said)
+
+
+def test_it_knows_whether_opencl_runs(whorl, tmp_path):
+    clip = tmp_path / "clip.y4m"
+    clip.write_bytes(b"YUV4MPEG2 W8 H8 F25:1 Cmono\n" + 3 * (b"FRAME\n" + bytes(range(64))))
+    ran = whorl("lbptop", clip, "--device", "opencl", status=None).status == 0
+    assert ("opencl" in whorl.found) == ran
+
+
 def test_it_says_how_to_get_what_is_missing(whorl, tmp_path):
     bare = {"PATH": str(tmp_path), "OCL_ICD_VENDORS": str(tmp_path), "OMP_NUM_THREADS": "7"}
     listed = parts(whorl, env=os.environ | bare)

@@ -108,11 +108,6 @@ def stock(whorl, synthetic, mates, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def found(whorl):
-    return {row["part"] for row in whorl("doctor", "--format", "csv").rows if not row["remedy"]}
-
-
 @pytest.fixture
 def environment(prefix, libraries):
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -140,12 +135,12 @@ def as_commands(language, code, folder, name):
 
 
 @pytest.mark.parametrize("page", [*filter(examples_of, PAGES)], ids=lambda page: page.name)
-def test_the_examples_run(page, stock, found, environment, tmp_path):
+def test_the_examples_run(page, whorl, stock, environment, tmp_path):
     folder = shutil.copytree(stock, tmp_path / "work")
     script, lacking = PRELUDE, set()
     for number, (language, code) in enumerate(examples_of(page)):
         for command in as_commands(language, code, folder, f"example{number}"):
-            absent = {part for word, part in NEEDS.items() if word in command.lower()} - found
+            absent = {part for word, part in NEEDS.items() if word in command.lower()} - whorl.found
             script += "" if absent else command + "\n"
             lacking |= absent
     run("bash", "-xc", script, cwd=folder, env=environment, timeout=300)

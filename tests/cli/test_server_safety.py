@@ -154,6 +154,7 @@ def test_the_tokens_file_holds_no_token_and_is_followed_as_it_changes(whorl, gal
     ],
 )
 def test_a_wrong_tokens_file_stops_the_start(whorl, gallery, tmp_path, text, complaint):
+    whorl.need("server")
     (tmp_path / "tokens").write_text(text)
     said = whorl("serve", gallery, "--port", 0, "--tokens", tmp_path / "tokens", status=1).err
     assert complaint in said and "a-secret" not in said

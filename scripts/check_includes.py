@@ -1,0 +1,70 @@
+"""Holds the #include lines to the layout in docs/architecture.md, and lists those that break it."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ISO_C = re.compile(
+    r"(assert|complex|ctype|errno|fenv|float|inttypes|limits|math|setjmp|string|time|uchar|wchar"
+    r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn))\.h"
+)
+LIBRARIES = re.compile(
+    r"(expat|jansson|jerror|jpeglib|kiss_fftr?|libsvm/svm|omp|openjpeg|openssl/\w+|png|sqlite3"
+    r"|tiff|tiffio|utf8proc|xxhash|zlib|immintrin|arm_neon|CL/\w+|cuda_\w+|math_constants)\.h"
+)
+CPP_LIBRARY = re.compile(r"[a-z_]+")
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+SUFFIXES = {".c", ".h", ".cu", ".cuh"}
+CALLERS = ["include", "apps", "python", "examples"]
+
+
+def folder_order(root: Path) -> list[str]:
+    """The folders of src/, as the first column of the table of folders lists them."""
+    page = (root / "docs/architecture.md").read_text()
+    return re.findall(r"`src/(\w+)/`", " ".join(re.findall(r"^\|([^|]*)\|", page, re.MULTILINE)))
+
+
+def includes(folder: Path) -> Iterator[tuple[Path, int, bool, str]]:
+    """The file, the line, whether the name is in angle brackets, and the name."""
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in SUFFIXES:
+            for number, line in enumerate(path.read_text().splitlines(), 1):
+                if found := INCLUDE.match(line):
+                    yield path, number, found[1] == "<", found[2]
+
+
+def library_fault(order: list[str], folder: str, angled: bool, name: str) -> str | None:
+    if folder not in order:
+        return f"src/{folder}/ is not in the table of docs/architecture.md"
+    if angled:
+        portable = any(kind.fullmatch(name) for kind in (ISO_C, LIBRARIES, CPP_LIBRARY))
+        return None if portable or folder == "base" else "only src/base/ may use the system"
+    target = name.split("/")[0]
+    if ".." in name or target not in ["whorl", *order]:
+        return "name it from src/ or include/"
+    if target != "whorl" and order.index(target) > order.index(folder):
+        return f"src/{folder}/ comes before src/{target}/"
+    return None
+
+
+def is_internal(root: Path, includer: Path, name: str) -> bool:
+    source = root / "src"
+    meanings = ((start / name).resolve() for start in (includer.parent, source, root))
+    return any(path.is_file() and path.is_relative_to(source) for path in meanings)
+
+
+def faults(root: Path) -> Iterator[str]:
+    order = folder_order(root)
+    for path, line, angled, name in includes(root / "src"):
+        if fault := library_fault(order, path.relative_to(root).parts[1], angled, name):
+            yield f"{path.relative_to(root)}:{line}: {name}: {fault}"
+    for caller in CALLERS:
+        for path, line, _, name in includes(root / caller):
+            if is_internal(root, path, name):
+                yield f"{path.relative_to(root)}:{line}: {name}: use the public API alone"
+
+
+if __name__ == "__main__":
+    tree = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1]
+    sys.exit("\n".join(faults(tree.resolve())) or None)
