@@ -291,8 +291,8 @@ static void run_set(const bench *b, const char *path, const char *truth_path, bo
     folder set = read_folder(path, latent);
     const size_t room = set.count * STRANGERS + 1;
     double *scores = must_allocate(4 * room, sizeof *scores);
-    results r = {.real = {scores, scores + room},
-                 .synthetic = {scores + 2 * room, scores + 3 * room}};
+    results r = {.real = {.screen = scores, .matcher = scores + room},
+                 .synthetic = {.screen = scores + 2 * room, .matcher = scores + 3 * room}};
     size_t probes = 0;
     size_t sampled = 0;
     for (size_t i = 0; i < set.count; i++) {

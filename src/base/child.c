@@ -16,6 +16,10 @@ enum {
     WRITE_END
 };
 
+enum {
+    EXIT_NEVER_RAN = 127 /* by POSIX */
+};
+
 /* Returns an errno value. */
 static int spawn(const char *const *arguments, int output, int complaints, pid_t *id)
 {
@@ -73,7 +77,9 @@ wh_child_outcome wh_child_wait(wh_child *child)
     int status = 0;
     while (waitpid(child->id, &status, 0) < 0 && errno == EINTR)
         continue;
-    wh_child_outcome outcome = {.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0};
+    wh_child_outcome outcome = {.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0,
+                                .never_ran =
+                                    WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NEVER_RAN};
     if (read(child->complaints, outcome.complaint, sizeof outcome.complaint - 1) < 0)
         outcome.complaint[0] = '\0';
     close(child->complaints);

@@ -15,6 +15,7 @@ typedef struct wh_child {
 
 typedef struct wh_child_outcome {
     bool succeeded;
+    bool never_ran;      /* some systems tell of a missing program only now */
     char complaint[512]; /* how its standard error began */
 } wh_child_outcome;
 

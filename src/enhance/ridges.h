@@ -49,11 +49,17 @@ WH_INLINE float wh_grid_sample(const wh_ridges *ridges, const wh_plane *plane, f
     return wh_plane_sample(plane, (x - origin) * scale, (y - origin) * scale);
 }
 
+/* By way of double: atan2f rounds differently on x86 and on Arm. */
+WH_INLINE float wh_direction_of(float sine, float cosine)
+{
+    return (float)atan2((double)sine, (double)cosine);
+}
+
 /* The ridges' direction at a pixel: radians from -pi/2 to pi/2, counter-clockwise on screen. */
 WH_INLINE float wh_flow_at(const wh_ridges *ridges, float x, float y)
 {
     const float sine = wh_grid_sample(ridges, &ridges->flow_sin, x, y);
-    return atan2f(sine, wh_grid_sample(ridges, &ridges->flow_cos, x, y)) / 2;
+    return wh_direction_of(sine, wh_grid_sample(ridges, &ridges->flow_cos, x, y)) / 2;
 }
 
 /* False beyond the image. */

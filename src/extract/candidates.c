@@ -101,7 +101,7 @@ static bool examine_tip(const wh_ridges *ridges, const wh_skeleton *skeleton, in
     tip->length = hypotf(dx, dy) / tip->period;
     if (tip->length < MIN_LENGTH)
         return false;
-    orient(ridges, atan2f(-dy, dx), tip);
+    orient(ridges, wh_direction_of(-dy, dx), tip);
     advance(&ridges->response, skeleton->polarity, tip);
     return wh_is_inland(ridges, tip->x, tip->y, EDGE_MARGIN * tip->period);
 }

@@ -41,8 +41,8 @@ static wh_candidate describe_peak(const wh_ridges *ridges, int column, int row)
                     wh_plane_at(heat, column + 1, row)),
         .y = summit(row, wh_plane_at(heat, column, row - 1), own,
                     wh_plane_at(heat, column, row + 1)),
-        .direction = atan2f(wh_plane_at(&ridges->heat_sin, column, row),
-                            wh_plane_at(&ridges->heat_cos, column, row)),
+        .direction = wh_direction_of(wh_plane_at(&ridges->heat_sin, column, row),
+                                     wh_plane_at(&ridges->heat_cos, column, row)),
         .witness = WH_BY_HEAT,
         .quality = own,
     };

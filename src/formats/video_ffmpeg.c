@@ -23,6 +23,12 @@ static const char *gist(char *complaint, const char *path)
     return *complaint ? complaint : "it stopped without saying why";
 }
 
+static whorl_status fail_without_ffmpeg(whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_IO,
+                   "only Y4M and raw frames can be read without ffmpeg, which is not on the PATH");
+}
+
 /* ffmpeg ends in success on some files that are cut short, but it does complain of them. */
 static whorl_status await_decoder(whorl_video *video, whorl_status fault, whorl_error *error)
 {
@@ -30,6 +36,8 @@ static whorl_status await_decoder(whorl_video *video, whorl_status fault, whorl_
     video->stream = NULL;
     if (outcome.succeeded && !outcome.complaint[0])
         return WHORL_OK;
+    if (outcome.never_ran && !outcome.complaint[0])
+        return fail_without_ffmpeg(error);
     return wh_fail(error, fault, "%s (ffmpeg: %s)",
                    fault == WHORL_ERR_FORMAT ? "is not a video, or is damaged"
                                              : "is damaged or cut short",
@@ -64,9 +72,7 @@ whorl_status wh_video_begin_ffmpeg(whorl_video *video, bool untrusted, whorl_err
     /* clang-format on */
     const whorl_status started = wh_child_start(arguments, &video->decoder, error);
     if (started == WHORL_ERR_NOT_FOUND)
-        return wh_fail(
-            error, WHORL_ERR_IO,
-            "only Y4M and raw frames can be read without ffmpeg, which is not on the PATH");
+        return fail_without_ffmpeg(error);
     WH_TRY(started);
     video->stream = video->decoder.output;
     if (!wh_video_starts_as_y4m(video)) {

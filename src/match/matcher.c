@@ -71,8 +71,8 @@ static whorl_match *describe(wh_comparison *work, int score)
 
     wh_pairing *best = &work->pairing;
     wh_pairing_grow(best, &work->seeds->list[work->best_seed]);
-    match->rotation =
-        atan2f(best->spline.rigid.to.sin, best->spline.rigid.to.cos) * 180 / WH_PI_DOUBLE;
+    match->rotation = atan2((double)best->spline.rigid.to.sin, (double)best->spline.rigid.to.cos) *
+                      180 / WH_PI_DOUBLE;
     for (int i = 0; i < work->probe->shape.count; i++)
         if (best->probe_partner[i] != WH_UNPAIRED)
             pairs[match->pair_count++] =

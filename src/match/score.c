@@ -19,9 +19,15 @@ const wh_score_model *wh_score_model_for(bool probe_has_map, bool print_has_map)
     return &WH_FITTED_MODELS[2 * probe_has_map + print_has_map];
 }
 
+/* By way of double: log1pf rounds differently on x86 and on Arm. */
+static float log_one_plus(float value)
+{
+    return (float)log1p((double)value);
+}
+
 float wh_print_size(const whorl_template *features)
 {
-    return log1pf(wh_trusted_minutiae(features));
+    return log_one_plus(wh_trusted_minutiae(features));
 }
 
 static float at_sizes(wh_by_size line, float probe_size, float print_size)
@@ -36,7 +42,7 @@ int wh_calibrate(const wh_score_model *model, float weight, float probe_size, fl
     const float scale = expf(at_sizes(model->log_scale, probe_size, print_size));
     const float extra_chances = wh_maxf(wh_maxf(probe_size, print_size) - MAX_FITTED_SIZE, 0);
     const float log_odds = (weight - middle) / scale - extra_chances;
-    const float nats = log_odds > LINEAR_FROM ? log_odds : log1pf(expf(log_odds));
+    const float nats = log_odds > LINEAR_FROM ? log_odds : log_one_plus(expf(log_odds));
     return (int)ceilf(nats * STEPS_PER_NAT);
 }
 

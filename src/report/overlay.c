@@ -86,7 +86,9 @@ static wh_spot blank_extent(const whorl_template *features)
 whorl_status whorl_draw_overlay(const whorl_image *image, const whorl_template *features,
                                 const char *path, whorl_error *error)
 {
-    wh_view view = {.print = {image, features}, .anchor = {-0.5f, -0.5f}, .target = {-0.5f, -0.5f}};
+    wh_view view = {.print = {.image = image, .features = features},
+                    .anchor = {-0.5f, -0.5f},
+                    .target = {-0.5f, -0.5f}};
     const wh_spot extent = image ? wh_image_extent(view.print) : blank_extent(features);
     const float own_scale = image ? (float)image->width / extent.x : 1;
     view.scale = wh_minf(own_scale, MAX_SIDE / wh_maxf(extent.x, extent.y));

@@ -13,7 +13,7 @@ static const whorl_record ANN = {.id = "ann"};
 
 static whorl_record with_source(const char *id, const char *content)
 {
-    return (whorl_record){.id = id, .source = {content, strlen(content)}};
+    return (whorl_record){.id = id, .source = {.data = content, .size = strlen(content)}};
 }
 
 static bool exists(const char *folder, const char *name)

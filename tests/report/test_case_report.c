@@ -37,10 +37,11 @@ static void begin(searched *it, const char *folder)
     whorl_index_free(index);
     whorl_probe_free(probe);
     assert_ok(whorl_sha256_of("mark", 4, &it->file, NULL));
-    it->report = (whorl_case_report){.probe = {&it->file, 1, it->features},
-                                     .print = &it->print,
-                                     .gallery_prints = 2,
-                                     .candidates = it->candidates};
+    it->report =
+        (whorl_case_report){.probe = {.file = &it->file, .number = 1, .features = it->features},
+                            .print = &it->print,
+                            .gallery_prints = 2,
+                            .candidates = it->candidates};
 }
 
 static void end(searched *it)

@@ -53,7 +53,10 @@ whorl_latent latent_as_examined(const exhibit *examined, const whorl_template *f
     whorl_latent latent = {
         .case_id = args->case_id,
         .exhibit = args->exhibit,
-        .source = {content->data, content->size, slash ? slash + 1 : path, read_options(args)},
+        .source = {.data = content->data,
+                   .size = content->size,
+                   .name = slash ? slash + 1 : path,
+                   .read = read_options(args)},
         .markup = markup_of(examined, features, args),
     };
     if (wants_auto_ppi(args)) { /* the resolution chosen is what must be kept */
