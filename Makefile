@@ -7,6 +7,7 @@
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make check-wheel  build the Python wheel from the last commit, install it and search with it
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
+#   make portability  build and test with Clang, without each optional part, and for Arm
 #   make fuzz       fuzz every parser for SECONDS_EACH
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
@@ -36,7 +37,7 @@ CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all install deb demo test check-wheel tsan fuzz lint accuracy bench bench-gpu clean
+.PHONY: all install deb demo test check-wheel tsan portability fuzz lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -89,6 +90,10 @@ tsan:
 	WHORL=build-tsan/whorl .venv/bin/pytest -n $(JOBS) -m sanitized tests/cli/test_server*.py
 	python3 bench/load.py --whorl build-tsan/whorl --prints 10 --seconds 20 --fast
 
+portability:
+	@scripts/install-missing build mpi opencl test fuzz arm python venv
+	scripts/portability $(JOBS)
+
 fuzz: all
 	@scripts/install-missing fuzz
 	scripts/fuzz $(JOBS) $(SECONDS_EACH)
@@ -96,6 +101,7 @@ fuzz: all
 lint:
 	@scripts/install-missing build mpi opencl test lint python venv
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
+	python3 scripts/check_includes.py
 	@echo clang-format; clang-format-14 --dry-run --Werror $(SOURCES)
 	@echo clang-tidy; scripts/tidy $(JOBS) $(filter %.c,$(SOURCES))
 	.venv/bin/ruff format --check .
@@ -134,4 +140,4 @@ bench-gpu: all
 	$(SKIMAGE_PYTHON) bench/lbptop.py opencl
 
 clean:
-	rm -rf build build-asan build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache
+	rm -rf build build-arm build-asan build-clang build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache
