@@ -29,7 +29,6 @@ SKIMAGE_PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
 
 export CMAKE_GENERATOR ?= Ninja
-export CUDACXX ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
 export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
 
 CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=$(MPI) \

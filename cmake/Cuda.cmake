@@ -1,5 +1,9 @@
 # CUDA is optional twice: the library builds without nvcc, and runs without a driver.
 if(WHORL_CUDA AND NOT WHORL_SANITIZE)
+    find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
+    if(NVCC AND NOT DEFINED ENV{CUDACXX} AND NOT CMAKE_CROSSCOMPILING)
+        set(ENV{CUDACXX} ${NVCC})
+    endif()
     include(CheckLanguage)
     check_language(CUDA)
     if(CMAKE_CUDA_COMPILER)
