@@ -35,13 +35,13 @@ FLAT_GROWTH = 0.05  # at most, from the second quarter of the run to the last
 Answer = list[tuple[Any, ...]]
 
 
-def answer_of(candidates: list[dict[str, Any]], pairs: str) -> Answer:
-    """What the server and the command line must agree on; they name the pairs differently."""
+def answer_of(candidates: list[dict[str, Any]]) -> Answer:
+    """What the server and the command line must agree on."""
     keys = ("rank", "id", "position", "print", "score", "fmr", "fpir", "rotation")
     return [
         (
             *(each[key] for key in keys),
-            [(end["x"], end["y"]) for pair in each[pairs] for end in pair.values()],
+            [(end["x"], end["y"]) for pair in each["paired_minutiae"] for end in pair.values()],
         )
         for each in candidates
     ]
@@ -106,7 +106,7 @@ class Workload:
     def answers(self, *flags: str) -> dict[Path, Answer]:
         rows = json.loads(self.search(*self.probes, *flags))["results"]
         return {
-            probe: answer_of([row for row in rows if row["probe"] == probe.stem], "paired_minutiae")
+            probe: answer_of([row for row in rows if row["probe"] == probe.stem])
             for probe in self.probes
         }
 
@@ -152,7 +152,7 @@ class Load:
         """Bytes that were right before are not parsed again: clients share the server's cores."""
         listed = (probe, body[body.index(b'"candidates"') :])
         if listed not in self.verified:
-            if not expected or answer_of(json.loads(body)["candidates"], "pairs") != expected:
+            if not expected or answer_of(json.loads(body)["candidates"]) != expected:
                 raise Fault(f"the answer for {probe.name} is not the command line's")
             self.verified.add(listed)
 

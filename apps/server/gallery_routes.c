@@ -105,7 +105,7 @@ whorl_status get_print(request *call, whorl_error *error)
     const whorl_template_info about = whorl_template_describe(features);
     json_t *print = json_pack(
         "{sI si si so so si so}", "print", (json_int_t)call->number, "width", about.width, "height",
-        about.height, "ppi_x", measure_to_json(about.ppi_x), "ppi_y", measure_to_json(about.ppi_y),
+        about.height, "ppi", measure_to_json(about.ppi_x), "ppi_y", measure_to_json(about.ppi_y),
         "quality", about.quality, "minutiae", template_minutiae_to_json(features));
     whorl_template_free(features);
     return reply_json(&call->answer, print, error);

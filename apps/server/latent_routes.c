@@ -82,7 +82,7 @@ static bool add_latent(void *user, const whorl_stored_latent *latent)
                   "name", text_to_json(latent->name), "added", text_to_json(latent->added),
                   "solved", text_to_json(latent->solved), "id", text_to_json(latent->id),
                   "revision", latent->revision, "waiting_hits", (json_int_t)latent->waiting_hits,
-                  "source_name", text_to_json(latent->source_name), "sha256",
+                  "source_name", text_to_json(latent->source_name), "source_sha256",
                   text_to_json(latent->source_sha256)));
     return page->latents != NULL;
 }

@@ -35,7 +35,7 @@ json_t *markup_to_json(const whorl_print *print)
                                           ? print->candidates
                                           : (whorl_positions){{print->position}, 1};
     return json_pack("{so so sb ss so so}", "region", corners_to_json(&print->region), "minutiae",
-                     minutiae, "light_ridges", print->light_ridges, "reversed",
+                     minutiae, "light_ridges", print->light_ridges, "mirrored",
                      REVERSAL_NAMES[print->reversal], "orientation",
                      orientation_to_json(&print->orientation), "positions",
                      positions_to_json(&positions));
@@ -163,16 +163,16 @@ static whorl_status read_positions(const json_t *list, whorl_print *markup, whor
 static whorl_status read_markup(json_t *object, whorl_print *markup, whorl_error *error)
 {
     json_t *region = NULL, *minutiae = NULL, *orientation = NULL, *positions = NULL;
-    const char *reversed = REVERSAL_NAMES[WHORL_REVERSED_NO];
+    const char *mirrored = REVERSAL_NAMES[WHORL_REVERSED_NO];
     int light_ridges = false;
     json_error_t fault;
     if (json_unpack_ex(object, &fault, JSON_STRICT, "{s?o s?o s?b s?s s?o s?o}", "region", &region,
-                       "minutiae", &minutiae, "light_ridges", &light_ridges, "reversed", &reversed,
+                       "minutiae", &minutiae, "light_ridges", &light_ridges, "mirrored", &mirrored,
                        "orientation", &orientation, "positions", &positions) != 0)
         return fail_usage(error, "%s", fault.text);
-    const int reversal = find_name(REVERSAL_NAMES, COUNT_OF(REVERSAL_NAMES), reversed);
+    const int reversal = find_name(REVERSAL_NAMES, COUNT_OF(REVERSAL_NAMES), mirrored);
     if (reversal < 0)
-        return fail_usage(error, "reversed must be no, yes or maybe");
+        return fail_usage(error, "mirrored must be no, yes or maybe");
     markup->reversal = (whorl_reversal)reversal;
     markup->light_ridges = light_ridges;
     if (is_given(region))

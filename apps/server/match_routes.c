@@ -27,7 +27,8 @@ static json_t *match_to_json(const whorl_match *match, const char *decision,
         {.name = "rotation", .kind = COLUMN_FIXED},
     };
     return with_cells(
-        json_pack("{ss sb so}", "decision", decision, "mirrored", match->mirrored, "pairs",
+        json_pack("{ss sb sI so}", "decision", decision, "mirrored", match->mirrored, "pairs",
+                  (json_int_t)match->pair_count, "paired_minutiae",
                   pairs_to_json(match, mark, print)),
         columns, COUNT_OF(columns),
         (cell[]){{.real = match->score}, {.real = match->fmr}, {.real = match->rotation}});

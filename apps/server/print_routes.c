@@ -106,9 +106,10 @@ static whorl_status extract(request *call, upload *sent, whorl_error *error)
     }
     const whorl_template_info about = whorl_template_describe(features);
     return reply_json(&call->answer,
-                      json_pack("{si si so si so so}", "width", about.width, "height", about.height,
-                                "ppi", measure_to_json(about.ppi_x), "quality", about.quality,
-                                "minutiae", template_minutiae_to_json(features), "notes",
+                      json_pack("{si si so so si so so}", "width", about.width, "height",
+                                about.height, "ppi", measure_to_json(about.ppi_x), "ppi_y",
+                                measure_to_json(about.ppi_y), "quality", about.quality, "minutiae",
+                                template_minutiae_to_json(features), "notes",
                                 upload_notes(sent, call)),
                       error);
 }

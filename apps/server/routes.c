@@ -39,7 +39,7 @@ const route routes[] = {
     {"GET", "prints/{print}", get_print, .role = ROLE_SEARCH},
     {"GET", "prints/{print}/image", get_print_image, .role = ROLE_SEARCH, .needs_worker = true,
      .texts = {"size"}},
-    {"POST", "enroll", post_enroll, .role = ROLE_ENROL, .needs_worker = true, .many_files = true,
+    {"POST", "enroll", post_enroll, .role = ROLE_ENROLL, .needs_worker = true, .many_files = true,
      .files = {"file"}, .texts = {"if_taken"},
      .flags = {FLAG_ID, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META, READ_FLAGS,
                FLAG_FAST, FLAG_NO_IMAGES, FLAG_NO_SEARCH, FLAG_FPIR}},

@@ -21,7 +21,7 @@ enum {
 };
 
 static const char *const ROLE_NAMES[] = {
-    [ROLE_SEARCH] = "search", [ROLE_ENROL] = "enrol", [ROLE_ADMIN] = "admin"};
+    [ROLE_SEARCH] = "search", [ROLE_ENROLL] = "enroll", [ROLE_ADMIN] = "admin"};
 
 const char *role_name(token_role role)
 {
@@ -66,7 +66,7 @@ static char *cut_word(char **rest)
 
 static bool read_role(const char *word, token_role *role)
 {
-    const char *spelt = strcasecmp(word, "enroll") == 0 ? "enrol" : word;
+    const char *spelt = strcasecmp(word, "enrol") == 0 ? "enroll" : word;
     for (*role = ROLE_SEARCH; *role <= ROLE_ADMIN; ++*role)
         if (strcasecmp(spelt, ROLE_NAMES[*role]) == 0)
             return true;
@@ -93,7 +93,7 @@ static whorl_status read_line(char *line, bearer_list *list, whorl_error *error)
         return fail(error, WHORL_ERR_LIMIT, "there are over %d tokens", MAX_TOKENS);
     bearer holder = {.named = true};
     if (!read_role(cut_word(&line), &holder.role))
-        return fail(error, WHORL_ERR_FORMAT, "it must start with search, enrol or admin");
+        return fail(error, WHORL_ERR_FORMAT, "it must start with search, enroll or admin");
     if (!read_hash(cut_word(&line), &holder.hash))
         return fail(error, WHORL_ERR_FORMAT,
                     "the role must be followed by " SCHEME " and 64 hexadecimal digits");

@@ -16,7 +16,7 @@ from conftest import SANITIZERS
 
 TOKEN = "the-tests-own-token"
 API = "/api/v1/"
-ROLES = ["search", "enrol", "admin"]
+ROLES = ["search", "enroll", "admin"]
 BOUNDARY = "3f9c1e7ab5d24c68"
 PATIENCE = 120  # seconds
 

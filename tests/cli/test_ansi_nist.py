@@ -51,7 +51,7 @@ def first_minutia(record, image):
 
 
 def check_print(found, image, marks):
-    assert found["image"] == bool(image)
+    assert found["has_image"] == bool(image)
     assert len(found["minutiae"]) == (marks["minutiae"] if marks else 0)
     if image:
         assert (found["width"], found["height"]) == (image["width"], image["height"])
@@ -173,7 +173,7 @@ def test_minutiae_join_their_image_by_number(look):
     assert (marked["orientation"], marked["position"], marked["region"]) == (None, 18, [])
     assert outlined["region"][1] == pytest.approx([39.4, 7.9], abs=0.1)
     assert outlined["orientation"] == {"degrees": -20, "uncertainty": 15}
-    assert (outlined["image"], outlined["candidate_positions"]) == (True, [2, 3])
+    assert (outlined["has_image"], outlined["candidate_positions"]) == (True, [2, 3])
     assert [(m["x"], m["y"], m["angle"]) for m in palm["minutiae"]] == [(2500, 0, 270), (0, 50, 90)]
     for words in ("1 of its 6 minutiae are unreadable", "lie off the image", "record 4 "):
         assert words in result.err

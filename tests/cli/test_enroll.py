@@ -39,7 +39,7 @@ def test_a_real_image_is_extracted_and_kept_byte_for_byte(enroll, listed, galler
     image = data / "latent/rolled.png"
     assert enroll(image) == ["enrolled"]
     digest = hashlib.sha256(image.read_bytes()).hexdigest()
-    assert listed("id", "origin", "source", "sha256") == [
+    assert listed("id", "origin", "source_name", "source_sha256") == [
         ("rolled", "extracted", "rolled.png", digest)
     ]
     assert (gallery / "sources" / digest[:2] / digest).read_bytes() == image.read_bytes()

@@ -19,7 +19,7 @@ def test_list(whorl, gallery):
     def rows(*flags):
         return whorl("gallery", "list", gallery, "--format", "csv", *flags).rows
 
-    assert [(row["id"], row["record"], row["position"], row["source"]) for row in rows()] == [
+    assert [(row["id"], row["record"], row["position"], row["source_name"]) for row in rows()] == [
         ("cleaner", "3", "0", "cleaner.xyt"),
         ("suspect-one", "1", "2", "left-hand.xyt"),
         ("suspect-one", "2", "2", "right-hand.xyt"),

@@ -247,7 +247,7 @@ def search_within_limits(desk, viewer, case):
 
 
 def compare(desk, hit):
-    page, pairs = desk.page, hit["pairs"]
+    page, pairs = desk.page, hit["paired_minutiae"]
     card = page.locator(".candidate").first
     expect(card).to_contain_text(f"Right index · {len(pairs)} pairs")
     expect(card).to_contain_text(re.compile("By chance: (under|about) 1 in"))
@@ -303,13 +303,13 @@ def decide_and_verify(desk, tokens):
 
     page.click("#decisions button")
     page.check("#verify-dialog [value=identification]")
-    page.fill("#verifier-token", tokens["enrol"])
+    page.fill("#verifier-token", tokens["enroll"])
     desk.press("Enter")
     expect(page.locator("#verify-dialog .problem")).not_to_be_empty()
     desk.was_refused(409)  # nobody verifies their own work
     page.fill("#verifier-token", tokens["search"])
     desk.press("Enter")
-    desk.shows("#decisions", re.compile("enrol desk.*search desk.*Verified"))
+    desk.shows("#decisions", re.compile("enroll desk.*search desk.*Verified"))
 
 
 def print_the_report(desk, efs, path):
@@ -347,10 +347,10 @@ def test_an_examiners_whole_path(whorl, case, browser, strangers, tmp_path):
     tokens, efs = make_tokens(whorl, tmp_path / "staff"), tmp_path / "lift.lffs"
     with (
         serving(whorl, strangers, "--tokens", tmp_path / "staff", "--threads", 1) as server,
-        desk_at(browser, server, tokens["enrol"]) as desk,
+        desk_at(browser, server, tokens["enroll"]) as desk,
     ):
-        desk.shows("#user-name", "enrol desk")
-        assert tokens["enrol"] not in desk.page.evaluate("location.href")
+        desk.shows("#user-name", "enroll desk")
+        assert tokens["enroll"] not in desk.page.evaluate("location.href")
         enrol_the_mate(desk, case)
         browse_to_the_mate(desk)
         viewer = open_and_measure(desk, case.photograph())
@@ -368,7 +368,7 @@ def test_an_examiners_whole_path(whorl, case, browser, strangers, tmp_path):
 
     log = whorl("gallery", "log", strangers, "--format", "csv").rows
     acts = {(entry["kind"], entry["actor"]) for entry in log}
-    assert {(kind, "enrol desk") for kind in ("enroll", "search", "latent_add", "decision")} < acts
+    assert {(kind, "enroll desk") for kind in ("enroll", "search", "latent_add", "decision")} < acts
     assert ("verification", "search desk") in acts
 
 

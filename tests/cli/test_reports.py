@@ -236,7 +236,7 @@ def test_a_verified_identification_is_logged_and_solves(whorl, gallery, known, m
     tokens = make_tokens(whorl, tmp_path / "tokens")
     with serving(whorl, gallery, "--tokens", tmp_path / "tokens", token=None) as running:
         server = checked(running)
-        server.token, second = tokens["search"], tokens["enrol"]
+        server.token, second = tokens["search"], tokens["enroll"]
         kept = server.post("latents", file=marked, case="7", exhibit="glass").json
         assert kept["latent_search"]["new_hits"] == 1
         fields = {"probe": sha256(marked), "print": 1, "latent": kept["latent"], "note": HOSTILE}
@@ -259,7 +259,7 @@ def test_a_verified_identification_is_logged_and_solves(whorl, gallery, known, m
 
     log = whorl("gallery", "log", gallery, "--format", "csv")
     said = [(r["kind"], r["actor"]) for r in log.rows if r["kind"] in ("decision", "verification")]
-    assert said == [*2 * [("decision", "search desk")], ("verification", "enrol desk")]
+    assert said == [*2 * [("decision", "search desk")], ("verification", "enroll desk")]
     assert not any(b"alert" in path.read_bytes() for path in gallery.glob("audit.sqlite*"))
     whorl("gallery", "check", gallery)
 
@@ -268,7 +268,7 @@ def test_a_verified_identification_is_logged_and_solves(whorl, gallery, known, m
 def test_a_kept_latent_opens_as_it_was_left(whorl, server, gallery, probes, marked):
     region = [{"x": x, "y": y} for x, y in [(40, 30), (400, 30), (400, 500), (40, 480)]]
     minutiae = server.post("extract", file=marked).json["minutiae"][10:30]
-    markup = {"region": region, "minutiae": minutiae, "reversed": "maybe", "positions": [2, 7]}
+    markup = {"region": region, "minutiae": minutiae, "mirrored": "maybe", "positions": [2, 7]}
     filed = {"file": probes[0], "fast": True, "case": HOSTILE, "exhibit": "glass"}
     server.post("latents", **filed, markup=markup, rotation=25, ppi=510)
     opened = server.get("latents/1").json

@@ -20,7 +20,7 @@ FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 CORNERS = [(40, 30), (416, 30), (416, 512), (40, 480)]
 DRAWN = {
     "region": [{"x": x, "y": y} for x, y in CORNERS],
-    "reversed": "maybe",
+    "mirrored": "maybe",
     "orientation": {"degrees": 10, "uncertainty": 15},
 }
 DRAWN_FLAGS = ["--roi", ",".join(str(n) for corner in CORNERS for n in corner)]
@@ -47,15 +47,11 @@ def empty(whorl, tmp_path):
         yield checked(running)
 
 
-def as_the_command_gives(match):
-    renamed = {"paired_minutiae": match["pairs"], "pairs": len(match["pairs"])}
-    return match | renamed | {"mirrored": "yes" if match["mirrored"] else "no"}
-
-
 def assert_same(matches, rows):
     assert len(matches) == len(rows) > 0
-    for match, row in zip(map(as_the_command_gives, matches), rows, strict=True):
+    for match, row in zip(matches, rows, strict=True):
         assert match == {key: row[key] for key in match}
+        assert row["mirrored"] in (True, False) and isinstance(row["rotation"], int)
 
 
 def picture(answer):
@@ -96,7 +92,7 @@ def test_markup_is_followed_as_json_as_a_file_and_as_efs(whorl, server, gallery,
 
     efs = ("m.an2", server.post("convert", **probe, markup=markup, to="an2").body)
     reopened = server.post("inspect", file=efs).json["prints"][0]["markup"]
-    for key in ["reversed", "orientation", "positions"]:
+    for key in ["mirrored", "orientation", "positions"]:
         assert reopened[key] == markup[key]
     for key in ["region", "minutiae"]:
         for kept, given in zip(reopened[key], markup[key], strict=True):
@@ -201,7 +197,7 @@ def test_unusable_files_are_named_with_their_cause(server, unusable):
         ({"markup": {"minutiae": [{"x": 900, "y": n, "angle": 0} for n in range(9)]}}, "minutia"),
         ({"markup": {"positions": [100]}}, "positions"),
         ({"markup": {"orientation": {"degrees": 1e9}}}, "orientation"),
-        ({"markup": {"reversed": "left"}}, "no, yes or maybe"),
+        ({"markup": {"mirrored": "left"}}, "no, yes or maybe"),
     ],
 )
 def test_wrong_fields_are_explained(server, probes, fields, complaint):
@@ -258,9 +254,15 @@ def test_an_enrolment_is_found_at_once_and_a_removal_is_not(empty, write_print):
     assert [(each["position"], each["has_image"]) for each in person["prints"]] == [(2, False)] * 2
 
     removal = {"id": HOSTILE, "record": person["prints"][0]["record"]}
-    assert empty.post_json("remove", removal).json == {"records": 1, "prints": 1, "person": False}
+    assert empty.post_json("remove", removal).json == {
+        "records": 1,
+        "prints": 1,
+        "removed": "record",
+    }
     assert found(one) == []
-    assert empty.send("POST", "remove", urlencode({"id": HOSTILE}), FORM).json["person"]
+    assert (
+        empty.send("POST", "remove", urlencode({"id": HOSTILE}), FORM).json["removed"] == "person"
+    )
     empty.post("remove", id=HOSTILE, status=404)
     empty.post("enroll", file=one, id="a\nb", status=400)
     empty.post("enroll", file=one, if_taken="merge", status=400)
@@ -296,13 +298,13 @@ def test_the_log_names_whose_token_it_was(whorl, write_print, tmp_path):
     tokens = make_tokens(whorl, tmp_path / "tokens")
     gallery, one = tmp_path / "g", write_print("one.xyt", 1)
     with serving(whorl, gallery, "--create", "--tokens", tmp_path / "tokens") as server:
-        server.post("enroll", file=one, token=tokens["enrol"])
+        server.post("enroll", file=one, token=tokens["enroll"])
         server.post("search", file=one, token=tokens["search"])
         server.post("verify", file=one, against_print=1)
         server.post("remove", id="one", token=tokens["admin"])
     entries = whorl("gallery", "log", gallery, "--format", "csv").rows
     assert [(each["kind"], each["actor"]) for each in entries] == [
-        ("enroll", "enrol desk"),
+        ("enroll", "enroll desk"),
         ("search", "search desk"),
         ("comparison", "shared token"),
         ("remove", "admin desk"),

@@ -93,7 +93,7 @@ def test_every_route_with_data_needs_a_token_and_its_role(server, tokens):
 def test_whoever_may_not_remove_may_not_replace(server, tokens, write_print):
     (person,) = server.get("people", limit=1).json["people"]
     fields = {"file": write_print("a.xyt", 1), "id": person["id"], "if_taken": "replace"}
-    assert "admin" in server.post("enroll", **fields, token=tokens["enrol"], status=403).message
+    assert "admin" in server.post("enroll", **fields, token=tokens["enroll"], status=403).message
     assert server.get("people", limit=1).json["people"] == [person]
 
 
@@ -128,10 +128,14 @@ def test_the_tokens_file_holds_no_token_and_is_followed_as_it_changes(whorl, gal
     assert not any(token in text for token in tokens.values())
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     with serving(whorl, gallery, "--tokens", file, token=None) as server:
-        session = server.get("session", token=tokens["enrol"]).json
-        assert (session["name"], session["role"], session["named"]) == ("enrol desk", "enrol", True)
-        file.write_text(re.sub("(?m)^enrol.*\n", "", text).replace("\n", " \r\n"), "utf-16")
-        server.get("session", token=tokens["enrol"], status=401)
+        session = server.get("session", token=tokens["enroll"]).json
+        assert (session["name"], session["role"], session["named"]) == (
+            "enroll desk",
+            "enroll",
+            True,
+        )
+        file.write_text(re.sub("(?m)^enroll.*\n", "", text).replace("\n", " \r\n"), "utf-16")
+        server.get("session", token=tokens["enroll"], status=401)
         assert server.get("session", token=tokens["admin"]).json["name"] == "admin desk"
 
         file.write_text(text.strip())
@@ -146,7 +150,7 @@ def test_the_tokens_file_holds_no_token_and_is_followed_as_it_changes(whorl, gal
     ("text", "complaint"),
     [
         ("# nobody\n", "holds no tokens"),
-        (f"root sha256:{'0' * 64} Ann", "line 1: it must start with search, enrol or admin"),
+        (f"root sha256:{'0' * 64} Ann", "line 1: it must start with search, enroll or admin"),
         ("\r\nadmin a-secret Ann", "line 2: the role must be followed by sha256:"),
         (f"admin sha256:{'0' * 64}", "needs a name"),
         (f"admin sha256:{'0' * 64} A\x1bnn", "control characters"),

@@ -7,7 +7,7 @@ def assert_same_match(match, row):
     assert match.score == pytest.approx(row["score"], abs=1e-9)
     assert match.fmr == pytest.approx(row["fmr"], rel=0.05)
     assert match.rotation == pytest.approx(row["rotation"], abs=0.51)
-    assert match.mirrored == (row["mirrored"] == "yes")
+    assert match.mirrored is row["mirrored"]
     for pair, shown in zip(match.pairs, row["paired_minutiae"], strict=True):
         for minutia, side in [(pair.probe, shown["probe"]), (pair.print, shown["print"])]:
             assert minutia.type == side["type"]

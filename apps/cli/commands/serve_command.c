@@ -43,7 +43,7 @@ const command token_command = {
         "need be. The audit log gives NAME for whatever is done with it. Each role\n"
         "includes those before it. Deleting the line revokes the token, at once.\n",
     .examples = "whorl token 'Ana Ruiz' --tokens staff.tokens\n"
-                "whorl token booking-desk --tokens staff.tokens --role enrol\n",
+                "whorl token booking-desk --tokens staff.tokens --role enroll\n",
     .required = {FLAG_TOKENS},
     .optional = {FLAG_ROLE},
     .run = make_token,

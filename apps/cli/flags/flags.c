@@ -148,7 +148,7 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_CREATE] = {"--create", SWITCH(create), .help = "Start an empty gallery if there is none"},
     [FLAG_TOKENS] = {"--tokens", VALUE("FILE", TEXT, tokens),
                      .help = "Named tokens, as 'whorl token' writes them"},
-    [FLAG_ROLE] = {"--role", VALUE("search|enrol|admin", CHOICE, role),
+    [FLAG_ROLE] = {"--role", VALUE("search|enroll|admin", CHOICE, role),
                    .help = "What the token may do", .fallback = "search"},
     [FLAG_TLS_CERT] = {"--tls-cert", VALUE("PEM", TEXT, tls_cert),
                        .help = "Serve HTTPS with this certificate and its chain"},

@@ -153,7 +153,7 @@ typedef enum person_rule {
 /* Each includes those before it. */
 typedef enum token_role {
     ROLE_SEARCH,
-    ROLE_ENROL,
+    ROLE_ENROLL,
     ROLE_ADMIN,
 } token_role;
 

@@ -28,8 +28,15 @@ static number_text format_number(const column *field, cell value)
     return text;
 }
 
+static const char *yes_or_no(cell value)
+{
+    return value.boolean ? "yes" : "no";
+}
+
 char *cell_for_terminal(const column *field, cell value)
 {
+    if (field->kind == COLUMN_BOOLEAN)
+        return text_for_terminal(yes_or_no(value));
     if (field->kind == COLUMN_TEXT)
         return text_for_terminal(value.text && *value.text ? value.text : "-");
     const number_text number = format_number(field, value);
@@ -56,6 +63,8 @@ bool cells_write_csv(FILE *stream, const column *columns, size_t count, const ce
             fputc(',', stream);
         if (!cells)
             fputs(columns[i].name, stream);
+        else if (columns[i].kind == COLUMN_BOOLEAN)
+            fputs(yes_or_no(cells[i]), stream);
         else if (columns[i].kind != COLUMN_TEXT)
             fputs(format_number(&columns[i], cells[i]).digits, stream);
         else if (cells[i].text && !write_csv_text(stream, cells[i].text, on_terminal))
@@ -65,7 +74,18 @@ bool cells_write_csv(FILE *stream, const column *columns, size_t count, const ce
     return true;
 }
 
-/* Numbers are rounded as in the other formats, so that all three agree. */
+/* Rounded as in the other formats, so that all three agree. A typed reader refuses 12.0 where it
+ * expects a whole number. */
+static json_t *real_to_json(const column *field, cell value)
+{
+    if (!isfinite(value.real))
+        return json_null();
+    const number_text shown = format_number(field, value);
+    if (field->kind == COLUMN_FIXED && field->decimals == 0)
+        return json_integer(strtoll(shown.digits, NULL, 10));
+    return json_real(strtod(shown.digits, NULL));
+}
+
 static json_t *cell_to_json(const column *field, cell value)
 {
     switch (field->kind) {
@@ -73,11 +93,12 @@ static json_t *cell_to_json(const column *field, cell value)
         return text_to_json(value.text);
     case COLUMN_INTEGER:
         return json_integer(value.integer);
+    case COLUMN_BOOLEAN:
+        return json_boolean(value.boolean);
     case COLUMN_JSON:
         return json_incref(value.json);
     default:
-        return isfinite(value.real) ? json_real(strtod(format_number(field, value).digits, NULL))
-                                    : json_null();
+        return real_to_json(field, value);
     }
 }
 

@@ -10,7 +10,8 @@
 typedef enum column_kind {
     COLUMN_TEXT,    /* .text; NULL if there is none */
     COLUMN_INTEGER, /* .integer */
-    COLUMN_FIXED,   /* .real, with `decimals`; NAN if there is none */
+    COLUMN_BOOLEAN, /* .boolean; yes or no, but in JSON true or false */
+    COLUMN_FIXED,   /* .real, with `decimals`, or else whole; NAN if there is none */
     COLUMN_RATE,    /* .real, with three significant digits; likewise */
     COLUMN_JSON,    /* .json, which is taken over; shown in JSON only, and left out if NULL */
 } column_kind;
@@ -28,6 +29,7 @@ enum {
 typedef union cell {
     const char *text;
     int64_t integer;
+    bool boolean;
     double real;
     json_t *json;
 } cell;

@@ -42,7 +42,8 @@ static void show_line(const table *rows, char *const *row)
         if (field->kind == COLUMN_JSON || !text)
             continue;
         const int spare = (int)(wider(rows->widths[i], text) - text_width(text));
-        const int before = field->kind == COLUMN_TEXT ? 0 : spare;
+        const bool is_word = field->kind == COLUMN_TEXT || field->kind == COLUMN_BOOLEAN;
+        const int before = is_word ? 0 : spare;
         printf("%*s%s", owed + before, "", text);
         owed = spare - before + (int)strlen(GAP);
     }

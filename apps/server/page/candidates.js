@@ -45,7 +45,7 @@ export function showConclusions(conclusionOn) {
 
 /** @param {Candidate} listed */
 function makeCard(listed) {
-    const {rank, id, position, score, fpir, pairs} = listed;
+    const {rank, id, position, score, fpir, paired_minutiae: pairs} = listed;
     const strength = fpir <= STRONG_FPIR ? 'strong' : 'weak';
     const heading = make(
         'span', {className: 'heading'}, make('span', {className: 'rank'}, `${rank}`),

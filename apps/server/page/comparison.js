@@ -41,7 +41,7 @@ let chosen = -1;
 let pointer = null;
 
 /** @param {Side} side */
-const paired = side => candidate?.pairs.map(pair => pair[side]) ?? [];
+const paired = side => candidate?.paired_minutiae.map(pair => pair[side]) ?? [];
 
 /**
  * @param {Side} side
@@ -68,7 +68,7 @@ function highlight(index) {
     chosen = index;
     for (const viewer of Object.values(viewers)) viewer.redraw();
     if (currentScreen !== 'compare' || !candidate) return;
-    const pair = candidate.pairs[chosen];
+    const pair = candidate.paired_minutiae[chosen];
     hint(pair ? `Pair ${chosen + 1}: latent’s ${describeMinutia(pair.probe)}; ` +
                  `print’s ${describeMinutia(pair.print)}` :
                 'Zoom and pan move both sides. Point at a minutia to see its partner.');
@@ -122,7 +122,7 @@ function showWarnings() {
 }
 
 /** @param {Candidate} shown */
-function showEvidence({score, pairs, fmr, fpir}) {
+function showEvidence({score, paired_minutiae: pairs, fmr, fpir}) {
     part('evidence').replaceChildren(
         make('b', {}, `Score ${score.toFixed(1)}, ${counted(pairs.length, 'pair')}.`),
         ' Chance that any stranger among the prints searched scores as high: ',

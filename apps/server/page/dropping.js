@@ -44,7 +44,7 @@ async function enrolDropped(transfer) {
 
 export function startDropping() {
     const veil = part('drop-veil');
-    const enrols = () => currentScreen === 'gallery' && may('enrol');
+    const enrols = () => currentScreen === 'gallery' && may('enroll');
     const ready = () => !document.querySelector('dialog[open]');
     addEventListener('dragover', event => {
         if (!event.dataTransfer?.types.includes('Files')) return;

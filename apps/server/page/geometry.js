@@ -83,7 +83,7 @@ export const toCommonScale = (ppiX, ppiY) =>
  * @param {DOMMatrix} latentScale From the latent's pixels to the common scale.
  * @param {DOMMatrix} printScale
  */
-export function alignment({pairs, mirrored, rotation}, latentScale, printScale) {
+export function alignment({paired_minutiae: pairs, mirrored, rotation}, latentScale, printScale) {
     const flipped = new DOMMatrix().scale(mirrored ? -1 : 1, 1).multiply(latentScale);
     if (pairs.length === 0) return new DOMMatrix().rotate(-rotation).multiply(flipped);
 

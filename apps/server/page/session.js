@@ -9,7 +9,7 @@ import {Signal} from './signal.js';
 /** Session storage survives a reload and ends with the tab. */
 const TOKEN_KEY = 'whorl-token';
 /** @type {Role[]} Each includes those before it. */
-const ROLES = ['search', 'enrol', 'admin'];
+const ROLES = ['search', 'enroll', 'admin'];
 
 /** @type {Session|null} */
 export let session = null;

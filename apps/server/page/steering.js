@@ -62,7 +62,7 @@ function showRotation(evenIfFocused) {
 
 function render() {
     if (!latent) return;
-    const {positions, reversed, light_ridges} = latent.work;
+    const {positions, mirrored, light_ridges} = latent.work;
     for (const [position, toggle] of toggles) setPressed(toggle, positions.includes(position));
     const unlisted = positions.filter(position => position !== 0 && !toggles.has(position));
     const chosen = positions.filter(Boolean).length;
@@ -71,7 +71,7 @@ function render() {
         const onclick = () => togglePosition(position);
         return make('button', {onclick, ariaPressed: 'true'}, positionName(position));
     }));
-    select('reversed').value = reversed;
+    select('mirrored').value = mirrored;
     input('light-ridges').checked = light_ridges;
     showRotation(false);
 }
@@ -87,7 +87,7 @@ export function startSteering() {
         });
     }
     for (const id of ['limit-rotation', 'rotation', 'tip']) input(id).onchange = readRotation;
-    select('reversed').onchange = () => latent?.edit({reversed: select('reversed').value});
+    select('mirrored').onchange = () => latent?.edit({mirrored: select('mirrored').value});
     input('light-ridges').onchange = () =>
         latent?.edit({light_ridges: input('light-ridges').checked});
     latentChanged.on(render);

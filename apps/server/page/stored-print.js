@@ -29,7 +29,7 @@ export async function loadPrint(listed, signal) {
         json(get(path, {}, {signal})),
         hasImage(listed, signal).then(kept => kept ? bitmap(get(`${path}/image`, {}, {signal})) : null),
     ]);
-    const {minutiae, ppi_x, ppi_y} = stored;
+    const {minutiae, ppi, ppi_y} = stored;
     const size = sheetSize(stored, minutiae);
-    return {image, size, placement: toCommonScale(ppi_x, ppi_y), minutiae, ppi: ppi_x};
+    return {image, size, placement: toCommonScale(ppi, ppi_y), minutiae, ppi};
 }

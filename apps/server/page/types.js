@@ -5,7 +5,7 @@
 /** @typedef {Point & {angle: number, type: MinutiaType, quality: number}} Minutia */
 /** @typedef {{probe: Minutia, print: Minutia}} Pair */
 /** @typedef {Record<string, string|number|boolean|File|null|undefined>} Fields */
-/** @typedef {'search'|'enrol'|'admin'} Role */
+/** @typedef {'search'|'enroll'|'admin'} Role */
 /** @typedef {'identification'|'exclusion'|'inconclusive'} Conclusion */
 
 /**
@@ -22,7 +22,7 @@
  * @property {Point[]} region Empty for the whole image.
  * @property {Minutia[]|null} minutiae Null leaves them to the extractor.
  * @property {boolean} light_ridges
- * @property {string} reversed No, yes or maybe.
+ * @property {string} mirrored No, yes or maybe.
  * @property {{degrees: number, uncertainty: number}|null} orientation
  * @property {number[]} positions
  */
@@ -65,7 +65,7 @@
  * @property {number} fpir
  * @property {number} rotation
  * @property {boolean} mirrored
- * @property {Pair[]} pairs
+ * @property {Pair[]} paired_minutiae
  */
 
 /**
@@ -80,7 +80,7 @@
  * @typedef {object} StoredPrint
  * @property {number} width
  * @property {number} height
- * @property {number} ppi_x
+ * @property {number} ppi
  * @property {number} ppi_y
  * @property {Minutia[]} minutiae
  */

@@ -11,12 +11,12 @@ static const column LATENT_COLUMNS[] = {
     {.name = "revision", .kind = COLUMN_INTEGER},
     {.name = "added"},
     {.name = "state"},
-    {.name = "hits", .kind = COLUMN_INTEGER},
+    {.name = "waiting_hits", .kind = COLUMN_INTEGER},
     {.name = "id"},
-    {.name = "source"},
+    {.name = "source_name"},
     {.name = "solved", .kind = COLUMN_JSON},
     {.name = "author", .kind = COLUMN_JSON},
-    {.name = "sha256", .kind = COLUMN_JSON},
+    {.name = "source_sha256", .kind = COLUMN_JSON},
 };
 
 static bool show_latent(void *out, const whorl_stored_latent *latent)
@@ -58,7 +58,7 @@ const command latent_list_command = {
     .operands = "GALLERY",
     .summary = "List the latents that a gallery keeps",
     .description = "A latent is 'solved', 'unsolved', or 'behind' if it has prints still to meet.\n"
-                   "'hits' counts those that wait, and 'id' is who left a solved one.\n",
+                   "'waiting_hits' counts its leads, and 'id' is who left a solved one.\n",
     .examples = "whorl latent list city.whorl --case 2031-114\n",
     .optional = {FLAG_CASE, FLAG_FORMAT},
     .run = run_list,

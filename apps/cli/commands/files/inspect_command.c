@@ -4,11 +4,11 @@
 #include "output/markup_shown.h"
 
 static const column columns[] = {
-    {.name = "print", .kind = COLUMN_INTEGER},    {.name = "format", .kind = COLUMN_TEXT},
-    {.name = "image", .kind = COLUMN_TEXT},       {.name = "width", .kind = COLUMN_INTEGER},
-    {.name = "height", .kind = COLUMN_INTEGER},   {.name = "ppi", .kind = COLUMN_FIXED},
-    {.name = "position", .kind = COLUMN_INTEGER}, {.name = "impression", .kind = COLUMN_INTEGER},
-    {.name = "minutiae", .kind = COLUMN_INTEGER}, {.name = "markup", .kind = COLUMN_TEXT},
+    {.name = "print", .kind = COLUMN_INTEGER},     {.name = "format", .kind = COLUMN_TEXT},
+    {.name = "has_image", .kind = COLUMN_BOOLEAN}, {.name = "width", .kind = COLUMN_INTEGER},
+    {.name = "height", .kind = COLUMN_INTEGER},    {.name = "ppi", .kind = COLUMN_FIXED},
+    {.name = "position", .kind = COLUMN_INTEGER},  {.name = "impression", .kind = COLUMN_INTEGER},
+    {.name = "minutiae", .kind = COLUMN_INTEGER},  {.name = "markup", .kind = COLUMN_TEXT},
 };
 
 static void show_rows(const whorl_input *input, output *out)
@@ -20,7 +20,7 @@ static void show_rows(const whorl_input *input, output *out)
         const cell row[] = {
             {.integer = (int64_t)i + 1},
             {.text = whorl_input_format(input)},
-            {.text = print->image ? "yes" : "no"},
+            {.boolean = print->image != NULL},
             {.integer = print->width},
             {.integer = print->height},
             {.real = print->ppi_x},
@@ -38,7 +38,7 @@ static json_t *print_to_json(const whorl_print *print)
     json_t *minutiae = json_array();
     for (size_t i = 0; i < print->minutia_count; i++)
         minutiae = append_or_free(minutiae, minutia_to_json(print->minutiae[i]));
-    json_t *facts = json_pack("{sb si si so so sb si si so}", "image", print->image != NULL,
+    json_t *facts = json_pack("{sb si si so so sb si si so}", "has_image", print->image != NULL,
                               "width", print->width, "height", print->height, "ppi",
                               measure_to_json(print->ppi_x), "ppi_y", measure_to_json(print->ppi_y),
                               "ppi_assumed", print->ppi_assumed, "position", print->position,

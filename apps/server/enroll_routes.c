@@ -106,7 +106,8 @@ whorl_status post_remove(request *call, whorl_error *error)
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));
     TRY(whorl_gallery_remove(gallery, id, (int64_t)call->args.record, &removal, error));
     return reply_json(&call->answer,
-                      json_pack("{sI sI sb}", "records", (json_int_t)removal.records, "prints",
-                                (json_int_t)removal.prints, "person", removal.person),
+                      json_pack("{sI sI ss}", "records", (json_int_t)removal.records, "prints",
+                                (json_int_t)removal.prints, "removed",
+                                removal.person ? "person" : "record"),
                       error);
 }
