@@ -1,7 +1,7 @@
 /* The routes for examiners' decisions and their verifications. */
 
+#include "common/json.h"
 #include "common/text.h"
-#include "output/evidence.h"
 #include "routes.h"
 
 static json_t *opinion_to_json(const whorl_opinion *opinion)
@@ -96,7 +96,7 @@ static whorl_status open_as_examiner(request *call, whorl_gallery **gallery, who
     if (call->caller.named && claimed)
         return fail_usage(error, "this token is %s's, so leave out the field 'examiner'",
                           call->caller.name);
-    if (!call->caller.named && !(claimed && *claimed))
+    if (!call->caller.named && !claimed)
         return fail_usage(error, "the field 'examiner' is needed, as this token has no name");
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, gallery, error));
     return claimed ? blame(error, whorl_gallery_set_actor(*gallery, claimed, error), "examiner")

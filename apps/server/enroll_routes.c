@@ -3,8 +3,8 @@
 
 #include "commands/casework/casework.h"
 #include "commands/gallery/enrolling.h"
+#include "common/json.h"
 #include "common/text.h"
-#include "output/evidence.h"
 #include "routes.h"
 #include "unsolved.h"
 
@@ -34,8 +34,7 @@ static void add_result(void *user, const whorl_ingested *file)
                   text_to_json(file->id), "outcome", OUTCOME_NAMES[file->outcome], "prints",
                   (json_int_t)file->print_count, "quality",
                   file->quality >= 0 ? json_integer(file->quality) : json_null(), "notes",
-                  notes_to_json(file, run->args), "error",
-                  cause ? error_to_json(whorl_status_code(cause->status), cause->message) : NULL));
+                  notes_to_json(file, run->args), "error", cause ? error_to_json(cause) : NULL));
 }
 
 static whorl_status follow_if_taken(request *call, whorl_error *error)

@@ -2,21 +2,18 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "common/json.h"
+#include "common/paths.h"
 #include "common/text.h"
 #include "markup_json.h"
 #include "output/evidence.h"
 #include "routes.h"
 
-enum {
-    USUAL_PAGE = 50,
-    MAX_PAGE = 1000,
-};
-
 /* Its own name, which tells nothing of the machine's folders. */
 static json_t *gallery_name(const char *path)
 {
     char real[PATH_MAX];
-    return text_to_json(realpath(path, real) ? strrchr(real, '/') + 1 : "");
+    return text_to_json(realpath(path, real) ? base_name(real) : "");
 }
 
 whorl_status get_gallery(request *call, whorl_error *error)
@@ -74,11 +71,11 @@ static bool add_person(void *user, const whorl_person *person)
 
 whorl_status get_people(request *call, whorl_error *error)
 {
-    int64_t limit = USUAL_PAGE;
+    size_t limit;
     whorl_gallery *gallery;
-    TRY(request_number(call, "limit", MAX_PAGE, &limit, error));
+    TRY(request_page_size(call, &limit, error));
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
-    people_page page = {.people = json_array(), .limit = (size_t)limit};
+    people_page page = {.people = json_array(), .limit = limit};
     const whorl_gallery_listing listing = {.id = call->args.id,
                                            .collection = call->args.collection,
                                            .after = form_text(&call->given, "after"),

@@ -3,24 +3,18 @@
 #include <stdio.h>
 
 #include "commands/casework/casework.h"
+#include "common/json.h"
 #include "common/text.h"
 #include "markup_json.h"
-#include "output/evidence.h"
 #include "output/markup_shown.h"
 #include "routes.h"
 #include "unsolved.h"
 #include "upload.h"
 
-enum {
-    USUAL_PAGE = 50,
-    MAX_PAGE = 1000,
-};
-
 /* As `latent add` names it: after its file, and its place if the file holds several. */
 static void name_after_file(const upload *sent, char name[PATH_MAX])
 {
-    const char *slash = strrchr(sent->in.path, '/');
-    const char *file = slash ? slash + 1 : sent->in.path;
+    const char *file = sent->in.path;
     const char *dot = strrchr(file, '.');
     const int stem = (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file));
     snprintf(name, PATH_MAX, whorl_input_count(sent->in.input) > 1 ? "%.*s#%zu" : "%.*s", stem,
@@ -35,7 +29,7 @@ static whorl_status keep(request *call, upload *sent, whorl_error *error)
     TRY(upload_extract(sent, call, error));
     whorl_latent latent = latent_as_examined(&sent->in.examined, sent->in.features, sent->in.path,
                                              &sent->file->content, &call->args);
-    latent.name = name && *name ? name : usual_name;
+    latent.name = name ? name : usual_name;
     latent.source_print = sent->number - 1;
     whorl_gallery *gallery;
     whorl_kept_latent kept;
@@ -101,11 +95,11 @@ static whorl_status list(request *call, whorl_latent_listing listing, latent_pag
 
 whorl_status get_latents(request *call, whorl_error *error)
 {
-    int64_t limit = USUAL_PAGE;
+    size_t limit;
     whorl_latent_listing listing = {.case_id = call->args.case_id};
-    TRY(request_number(call, "limit", MAX_PAGE, &limit, error));
+    TRY(request_page_size(call, &limit, error));
     TRY(request_number(call, "after", MAX_STORED_NUMBER, &listing.after, error));
-    latent_page page = {.limit = (size_t)limit};
+    latent_page page = {.limit = limit};
     whorl_status status = list(call, listing, &page, error);
     if (status == WHORL_OK)
         status = reply_json(&call->answer,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/failure.h"
+#include "common/json.h"
 #include "output/evidence.h"
 #include "output/markup_shown.h"
 

@@ -2,6 +2,7 @@
 #include <omp.h>
 
 #include "commands/search/comparing.h"
+#include "common/json.h"
 #include "common/text.h"
 #include "markup_json.h"
 #include "output/cell.h"

@@ -1,5 +1,6 @@
 /* The routes that work on a file alone: inspect, convert, enhance and extract. */
 #include "commands/files/enhancing.h"
+#include "common/json.h"
 #include "common/text.h"
 #include "markup_json.h"
 #include "output/evidence.h"
@@ -37,8 +38,7 @@ static whorl_status describe_file(request *call, const field *file, whorl_input 
     return reply_json(&call->answer,
                       json_pack("{so ss ss so sO}", "name", text_to_json(file->file_name), "sha256",
                                 sha256.hex, "format", whorl_input_format(input), "notes",
-                                whorl_input_note_count(input) ? notes_of(input) : json_array(),
-                                "prints", prints),
+                                notes_of(input), "prints", prints),
                       error);
 }
 
@@ -60,8 +60,8 @@ static whorl_status convert(request *call, upload *sent, whorl_error *error)
     const char *format = call->args.to;
     const whorl_print *print = sent->in.print;
     const bool to_image = whorl_is_image_format(format);
-    if (to_image && !print->image)
-        return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", sent->in.path);
+    if (to_image)
+        TRY(source_check_image(&sent->in, error));
     whorl_bytes bytes;
     TRY(to_image ? whorl_image_to_bytes(print->image, format, &bytes, error)
                  : whorl_views_to_bytes(print, 1, format, &bytes, error));

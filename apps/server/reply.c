@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/failure.h"
-#include "common/text.h"
+#include "common/json.h"
 
 #define CONTENT_SECURITY_POLICY                                                                    \
     "default-src 'none'; script-src 'self'; style-src 'self' %s; img-src 'self' blob: data:; "     \
@@ -62,15 +62,11 @@ whorl_status reply_png(reply *answer, const whorl_image *image, whorl_error *err
     return WHORL_OK;
 }
 
-json_t *error_to_json(const char *code, const char *message)
-{
-    return json_pack("{ss so}", "code", code, "message", text_to_json(message));
-}
-
 void reply_refusal(reply *answer, unsigned status, const char *code, const char *message)
 {
     reply_free(answer);
-    reply_json(answer, json_pack("{so}", "error", error_to_json(code, message)), &(whorl_error){0});
+    reply_json(answer, json_pack("{so}", "error", refusal_to_json(code, message)),
+               &(whorl_error){0});
     answer->status = status;
 }
 

@@ -21,9 +21,6 @@ whorl_status reply_json(reply *answer, json_t *value, whorl_error *error);
 void reply_bytes(reply *answer, const char *type, whorl_bytes body);
 whorl_status reply_png(reply *answer, const whorl_image *image, whorl_error *error);
 
-/* {"code", "message"} */
-json_t *error_to_json(const char *code, const char *message);
-
 /* These replace any answer so far. The second chooses the status that suits the error. */
 void reply_refusal(reply *answer, unsigned status, const char *code, const char *message);
 void reply_failure(reply *answer, const whorl_error *error);

@@ -2,9 +2,15 @@
 
 #include <stdio.h>
 
+#include "commands/galleries.h"
 #include "fields.h"
 #include "output/console.h"
 #include "routes.h"
+
+enum {
+    USUAL_PAGE = 50,
+    MAX_PAGE = 1000,
+};
 
 static arguments arguments_for(const request *call)
 {
@@ -126,5 +132,13 @@ whorl_status request_number(const request *call, const char *name, int64_t most,
     arguments parsed;
     TRY(flag_store(&spec, text, &parsed, error));
     *value = (int64_t)parsed.count;
+    return WHORL_OK;
+}
+
+whorl_status request_page_size(const request *call, size_t *size, whorl_error *error)
+{
+    int64_t limit = USUAL_PAGE;
+    TRY(request_number(call, "limit", MAX_PAGE, &limit, error));
+    *size = (size_t)limit;
     return WHORL_OK;
 }

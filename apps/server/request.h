@@ -54,6 +54,9 @@ whorl_status request_file(const request *call, const char *name, const field **f
 whorl_status request_number(const request *call, const char *name, int64_t most, int64_t *value,
                             whorl_error *error);
 
+/* The field "limit" of a list that comes a page at a time. */
+whorl_status request_page_size(const request *call, size_t *size, whorl_error *error);
+
 #define MAX_STORED_NUMBER INT64_C(999999999999999)
 
 #endif

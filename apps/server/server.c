@@ -1,6 +1,5 @@
 #include "server.h"
 
-#include <omp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -9,12 +8,12 @@
 #include <malloc.h>
 #endif
 
-#include "commands/gallery/upkeep.h"
+#include "commands/galleries.h"
+#include "commands/interrupts.h"
 #include "commands/logbook.h"
+#include "common/failure.h"
 #include "http.h"
 #include "output/console.h"
-
-#define MEGABYTE ((size_t)1 << 20)
 
 enum {
     LARGEST_BODIES_AT_ONCE = 4,
@@ -60,7 +59,7 @@ static whorl_status load_engine(server *host, whorl_error *error)
     if (!host->extractor)
         TRY(whorl_extractor_create(&host->extractor, error));
     const whorl_resident_options options = {.device = args->device,
-                                            .gpu_memory = (size_t)args->gpu_memory * MEGABYTE,
+                                            .gpu_memory = megabytes(args->gpu_memory),
                                             .threads = args->threads,
                                             .progress = console_progress("Indexing")};
     TRY(whorl_resident_open(host->path, &options, &host->resident, error));
@@ -157,9 +156,9 @@ static whorl_status serve(server *host, listener *place, identity *tls, whorl_er
 
 whorl_status server_run(const arguments *args, whorl_error *error)
 {
-    const int workers = args->threads ? args->threads : omp_get_max_threads();
+    const int workers = thread_count(args);
     limit_heaps(workers);
-    const size_t max_body = (size_t)args->max_body * MEGABYTE;
+    const size_t max_body = megabytes(args->max_body);
     server host = {
         .args = args,
         .path = args->operands[0],

@@ -1,6 +1,7 @@
 #include "unsolved.h"
 
 #include "commands/casework/casework.h"
+#include "common/json.h"
 
 json_t *search_unsolved_latents(request *call)
 {
@@ -15,6 +16,6 @@ json_t *search_unsolved_latents(request *call)
         status = whorl_latents_search(gallery, &options, &run, &error);
     pthread_mutex_unlock(&call->host->latents_lock);
     if (status != WHORL_OK)
-        return json_pack("{so}", "error", error_to_json(whorl_status_code(status), error.message));
+        return json_pack("{so}", "error", error_to_json(&error));
     return latent_run_to_json(&run);
 }

@@ -1,8 +1,7 @@
 #include "upload.h"
 
-#include "common/text.h"
+#include "common/json.h"
 #include "markup_json.h"
-#include "output/evidence.h"
 
 whorl_status read_field(const field *file, const arguments *args, whorl_input **input,
                         whorl_error *error)
@@ -62,17 +61,12 @@ whorl_status upload_extract(upload *sent, const request *call, whorl_error *erro
     return source_extract(&sent->in, &options, error);
 }
 
-static json_t *add_notes(json_t *notes, const whorl_input *input)
-{
-    for (size_t i = 0; input && i < whorl_input_note_count(input); i++)
-        notes = append_or_free(notes, text_to_json(whorl_input_note(input, i)));
-    return notes;
-}
-
 json_t *upload_notes(const upload *sent, const request *call)
 {
     const exhibit *examined = &sent->in.examined;
-    json_t *notes = add_notes(add_notes(json_array(), sent->in.input), examined->markup);
+    json_t *notes = notes_of(sent->in.input);
+    if (examined->markup)
+        notes = append_notes(notes, examined->markup);
     const phrases doubt =
         resolution_in_words(examined->print.ppi_assumed, &examined->resolution, &call->args);
     return doubt.text[0] ? append_or_free(notes, json_string(doubt.text)) : notes;

@@ -4,18 +4,6 @@
 
 #include "output/console.h"
 
-whorl_status gallery_open_as_actor(const arguments *args, whorl_gallery_mode mode,
-                                   whorl_gallery **gallery, whorl_error *error)
-{
-    TRY(whorl_gallery_open(args->operands[0], mode, gallery, error));
-    const whorl_status status = whorl_gallery_set_actor(*gallery, args->actor, error);
-    if (status != WHORL_OK) {
-        whorl_gallery_close(*gallery);
-        *gallery = NULL;
-    }
-    return status;
-}
-
 const char *logbook_path(const arguments *args)
 {
     const char *path = args->audit_log ? args->audit_log : getenv("WHORL_AUDIT_LOG");

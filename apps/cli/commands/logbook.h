@@ -4,10 +4,6 @@
 
 #include "input/probes.h"
 
-/* Opens the first operand, following --actor. */
-whorl_status gallery_open_as_actor(const arguments *args, whorl_gallery_mode mode,
-                                   whorl_gallery **gallery, whorl_error *error);
-
 /* --audit-log or WHORL_AUDIT_LOG; NULL for the gallery's own log. */
 const char *logbook_path(const arguments *args);
 

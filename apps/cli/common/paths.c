@@ -42,6 +42,18 @@ bool is_standard_output(const char *path)
     return is_same_file(path, "/dev/stdout");
 }
 
+const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) : 0;
+}
+
 whorl_status check_not_input(const char *output_path, const char *input_path, whorl_error *error)
 {
     if (output_path && is_same_file(output_path, input_path))

@@ -15,6 +15,10 @@ bool is_folder(const char *path);
 bool is_regular_file(const char *path); /* as opposed to a pipe, which can be read only once */
 bool is_standard_output(const char *path);
 
+/* What follows the last slash, and the length of what precedes it. */
+const char *base_name(const char *path);
+size_t folder_length(const char *path);
+
 /* Refuses an output, which may be NULL, that is the input under any name. */
 whorl_status check_not_input(const char *output_path, const char *input_path, whorl_error *error);
 

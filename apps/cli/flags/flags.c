@@ -1,6 +1,7 @@
 #include "flags/flags.h"
 
 #include <limits.h>
+#include <omp.h>
 
 #define SWITCH(field) NULL, VALUE_SWITCH, offsetof(arguments, field)
 #define VALUE(placeholder, kind, field) placeholder, VALUE_##kind, offsetof(arguments, field)
@@ -231,3 +232,8 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_LOWER_IS_BETTER] = {"--lower-is-better", SWITCH(lower_is_better),
                               .help = "Those scores are distances"},
 };
+
+int thread_count(const arguments *args)
+{
+    return args->threads ? args->threads : omp_get_max_threads();
+}

@@ -300,6 +300,14 @@ static inline const char *flag_name(const arguments *args, flag which)
     return flag_specs[which].name + (args->served ? strlen("--") : 0);
 }
 
+/* --threads, or else one for each core. */
+int thread_count(const arguments *args);
+
+static inline size_t megabytes(int count)
+{
+    return (size_t)count << 20;
+}
+
 static inline whorl_front_end chosen_front_end(const arguments *args)
 {
     return args->fast ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_DEFAULT;

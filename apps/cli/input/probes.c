@@ -1,9 +1,9 @@
 #include "input/probes.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/json.h"
 #include "input/exhibit.h"
 #include "input/loaded.h"
 #include "output/console.h"
@@ -186,7 +186,7 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
 whorl_status probes_visit(const whorl_file_list *files, const char *label, probe_visitor visitor,
                           const arguments *args, output *out, whorl_error *error)
 {
-    const int threads = args->threads ? args->threads : omp_get_max_threads();
+    const int threads = thread_count(args);
     const size_t capacity =
         (size_t)(args->crew ? args->crew->all_threads : threads) * BATCH_FILES_PER_THREAD;
     const size_t total = whorl_file_list_count(files);

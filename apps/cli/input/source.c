@@ -1,6 +1,7 @@
 #include "input/source.h"
 
 #include "common/failure.h"
+#include "common/json.h"
 #include "common/paths.h"
 #include "output/console.h"
 
@@ -35,6 +36,13 @@ whorl_status source_open(source *opened, const char *path, bool one_of_two, cons
 {
     TRY(source_read(opened, path, one_of_two, args, error));
     note_resolution(path, opened->print->ppi_assumed, &opened->examined.resolution, args);
+    return WHORL_OK;
+}
+
+whorl_status source_check_image(const source *opened, whorl_error *error)
+{
+    if (!opened->print->image)
+        return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", opened->path);
     return WHORL_OK;
 }
 

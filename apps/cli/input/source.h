@@ -23,6 +23,9 @@ whorl_status source_read(source *opened, const char *path, bool one_of_two, cons
 /* The rest of that, for a source that has its path and input already. */
 whorl_status source_choose(source *opened, bool one_of_two, const arguments *args,
                            whorl_error *error);
+/* Refuses a print that is minutiae alone. */
+whorl_status source_check_image(const source *opened, whorl_error *error);
+
 whorl_status source_extract(source *opened, const whorl_extract_options *options,
                             whorl_error *error);
 /* Says the notes of its file, and of its markup's. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "common/json.h"
+
 const char *const MINUTIA_TYPE_NAMES[] = {
     [WHORL_MINUTIA_UNKNOWN] = "unknown",
     [WHORL_MINUTIA_ENDING] = "ending",
@@ -22,14 +24,6 @@ json_t *minutia_to_json(whorl_minutia minutia)
                      MINUTIA_TYPE_NAMES[minutia.type], "quality", minutia.quality);
 }
 
-json_t *append_or_free(json_t *array, json_t *item)
-{
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 json_t *pairs_to_json(const whorl_match *match, const whorl_template *probe_features,
                       const whorl_template *print_features)
 {
@@ -41,12 +35,4 @@ json_t *pairs_to_json(const whorl_match *match, const whorl_template *probe_feat
         pairs = append_or_free(pairs, json_pack("{so so}", "probe", in_probe, "print", in_print));
     }
     return pairs;
-}
-
-json_t *merge_or_free(json_t *object, json_t *more)
-{
-    if (json_object_update_new(object, more) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
 }

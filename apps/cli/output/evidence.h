@@ -17,10 +17,4 @@ json_t *minutia_to_json(whorl_minutia minutia);
 json_t *pairs_to_json(const whorl_match *match, const whorl_template *probe_features,
                       const whorl_template *print_features);
 
-/* Appends `item`, which is taken over. On failure the array is freed. */
-json_t *append_or_free(json_t *array, json_t *item);
-
-/* Likewise for adding one object's members to another. */
-json_t *merge_or_free(json_t *object, json_t *more);
-
 #endif

@@ -1,5 +1,6 @@
 #include "output/markup_shown.h"
 
+#include "common/json.h"
 #include "output/evidence.h"
 
 const char *const REVERSAL_NAMES[] = {
@@ -48,10 +49,7 @@ json_t *with_markup(json_t *object, const whorl_print *print)
         orientation_to_json(&print->orientation), "mirrored", REVERSAL_NAMES[print->reversal],
         "candidate_positions", positions_to_json(&print->candidates), "finger_boxes",
         boxes_to_json(print), "missing_fingers", positions_to_json(&print->missing));
-    if (json_object_update_new(object, markup) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
+    return merge_or_free(object, markup);
 }
 
 static void add_positions(phrases *words, const char *name, const whorl_positions *positions)

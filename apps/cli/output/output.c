@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/json.h"
 #include "common/text.h"
 #include "output/cell.h"
 #include "output/console.h"
@@ -123,12 +124,6 @@ void output_field(output *out, const char *name, json_t *value)
     json_decref(value);
 }
 
-static json_t *error_to_json(const whorl_error *cause)
-{
-    return json_pack("{ss so}", "code", whorl_status_code(cause->status), "message",
-                     text_to_json(cause->message));
-}
-
 static void note_outcome(output *out, const char *path, const whorl_error *cause)
 {
     if (out->outcomes)
@@ -154,14 +149,6 @@ void output_notes(output *out, const char *path, json_t *notes)
     for (size_t i = 0; i < json_array_size(notes); i++)
         output_note(out, path, json_string_value(json_array_get(notes, i)));
     json_decref(notes);
-}
-
-json_t *notes_of(const whorl_input *input)
-{
-    json_t *notes = whorl_input_note_count(input) ? json_array() : NULL;
-    for (size_t i = 0; i < whorl_input_note_count(input); i++)
-        json_array_append_new(notes, text_to_json(whorl_input_note(input, i)));
-    return notes;
 }
 
 void output_done(output *out, const char *path)

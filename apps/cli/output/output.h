@@ -58,10 +58,8 @@ void output_skipped(output *out, const char *path, const whorl_error *cause);
  * the next outcome. */
 void output_note(output *out, const char *path, const char *note);
 
-/* The same for all of a file's notes, which it takes over. Any thread may call notes_of, and the
- * result, NULL if there are none, outlives the input. */
+/* The same for a list from notes_of, which it takes over. It may be NULL. */
 void output_notes(output *out, const char *path, json_t *notes);
-json_t *notes_of(const whorl_input *input);
 
 typedef enum exit_status {
     EXIT_DONE = 0,

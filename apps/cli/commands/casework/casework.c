@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "commands/logbook.h"
+#include "commands/galleries.h"
+#include "common/paths.h"
 
 enum {
     MAX_NUMBER_DIGITS = 15
@@ -49,13 +50,13 @@ whorl_latent latent_as_examined(const exhibit *examined, const whorl_template *f
                                 const char *path, const whorl_bytes *content, const arguments *args)
 {
     const whorl_print *print = &examined->print;
-    const char *slash = strrchr(path, '/');
+
     whorl_latent latent = {
         .case_id = args->case_id,
         .exhibit = args->exhibit,
         .source = {.data = content->data,
                    .size = content->size,
-                   .name = slash ? slash + 1 : path,
+                   .name = base_name(path),
                    .read = read_options(args)},
         .markup = markup_of(examined, features, args),
     };

@@ -1,8 +1,10 @@
 #include <stdio.h>
 
 #include "commands/casework/casework.h"
-#include "commands/logbook.h"
+#include "commands/galleries.h"
+#include "common/json.h"
 #include "input/exhibit.h"
+#include "input/probes.h"
 
 static const column COLUMNS[] = {
     {.name = "path"},

@@ -5,7 +5,7 @@
 #include "commands/command.h"
 #include "commands/eval/eval_files.h"
 #include "commands/eval/identification.h"
-#include "commands/presence.h"
+#include "commands/galleries.h"
 #include "commands/search/searching.h"
 #include "common/text.h"
 #include "input/probes.h"

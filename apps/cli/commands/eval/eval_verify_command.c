@@ -5,6 +5,7 @@
 #include "commands/command.h"
 #include "commands/eval/eval_files.h"
 #include "commands/eval/verification.h"
+#include "common/paths.h"
 #include "input/probes.h"
 #include "output/sheet.h"
 
@@ -34,17 +35,12 @@ static bool names_a_finger(const void *user, const whorl_file *file)
     return finger_length(file->name) > 0;
 }
 
-static size_t folder_length(const whorl_file *file)
-{
-    const char *slash = strrchr(file->path, '/');
-    return slash ? (size_t)(slash - file->path) : 0;
-}
-
 static whorl_status check_namesakes(const whorl_file *a, const whorl_file *b, whorl_error *error)
 {
     if (!is_same_finger(a->name, b->name))
         return WHORL_OK;
-    if (folder_length(a) != folder_length(b) || strncmp(a->path, b->path, folder_length(a)) != 0)
+    const size_t length = folder_length(a->path);
+    if (length != folder_length(b->path) || strncmp(a->path, b->path, length) != 0)
         return fail(error, WHORL_ERR_CONFLICT,
                     "%s and %s may or may not be one finger; keep each set in one folder, and "
                     "evaluate one set at a time",

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "common/failure.h"
+#include "common/json.h"
 #include "common/text.h"
-#include "output/evidence.h"
 
 static whorl_status make_room(identification *test, whorl_error *error)
 {

@@ -4,8 +4,8 @@
 
 #include "commands/eval/eval_files.h"
 #include "commands/eval/identification.h"
+#include "common/json.h"
 #include "output/console.h"
-#include "output/evidence.h"
 #include "output/sheet.h"
 
 /* Always shown beside --fpir, since even a small test resolves it. */

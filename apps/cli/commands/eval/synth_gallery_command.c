@@ -1,11 +1,9 @@
 #include <inttypes.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "commands/command.h"
-#include "commands/logbook.h"
-#include "commands/presence.h"
+#include "commands/galleries.h"
 
 enum {
     BATCH_SIZE = 10000,
@@ -54,7 +52,7 @@ static whorl_status generate(const population *people, batch *made, size_t count
 {
     const arguments *args = people->args;
     whorl_status status = WHORL_OK;
-#pragma omp parallel for num_threads(args->threads ? args->threads : omp_get_max_threads())
+#pragma omp parallel for num_threads(thread_count(args))
     for (size_t i = 0; i < count; i++) {
         whorl_error cause;
         if (whorl_synth_template(args->seed, people->next + i, args->minutiae, &made->features[i],

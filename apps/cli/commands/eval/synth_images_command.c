@@ -1,5 +1,4 @@
 #include <limits.h>
-#include <omp.h>
 #include <stdio.h>
 
 #include "commands/command.h"
@@ -92,8 +91,7 @@ static whorl_status write_fingers(const arguments *args, whorl_error *error)
 {
     _Atomic whorl_status status = WHORL_OK;
     uint64_t done = 0;
-#pragma omp parallel for schedule(dynamic)                                                         \
-    num_threads(args->threads ? args->threads : omp_get_max_threads())
+#pragma omp parallel for schedule(dynamic) num_threads(thread_count(args))
     for (int finger = 1; finger <= args->fingers; finger++) {
         if (status != WHORL_OK)
             continue;

@@ -26,8 +26,7 @@ static whorl_status convert_one(source *in, const arguments *args, output *out, 
     const conversion job = conversion_of(args, out);
     if (!whorl_is_image_format(job.format))
         return write_minutiae(&job, in->print, in->print->minutiae ? 1 : 0, error);
-    if (!in->print->image)
-        return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", in->path);
+    TRY(source_check_image(in, error));
     TRY(note_image_losses(&job, in->print, (size_t)args->print, error));
     return whorl_write_image(in->print->image, job.to, job.format, error);
 }

@@ -1,10 +1,10 @@
 #include "commands/files/enhancing.h"
 
 #include <limits.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/json.h"
 #include "common/paths.h"
 #include "output/console.h"
 
@@ -41,8 +41,7 @@ typedef struct folder_run {
 whorl_status enhance_in_memory(const source *in, const arguments *args, enhancement *job,
                                whorl_image **enhanced, whorl_error *error)
 {
-    if (!in->print->image)
-        return fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image", in->path);
+    TRY(source_check_image(in, error));
     const whorl_enhance_options options = {
         .step = args->step,
         .latent = args->latent,
@@ -179,7 +178,7 @@ whorl_status enhance_into_folder(const arguments *args, output *out, whorl_error
 {
     folder_run run = {.args = args,
                       .out = out,
-                      .threads = args->threads ? args->threads : omp_get_max_threads(),
+                      .threads = thread_count(args),
                       .inputs = json_object(),
                       .outputs = json_object()};
     const whorl_status status = enhance_all(&run, error);

@@ -1,4 +1,5 @@
 #include "commands/command.h"
+#include "common/json.h"
 #include "input/source.h"
 #include "output/evidence.h"
 #include "output/markup_shown.h"
@@ -53,7 +54,7 @@ static void show_json(const whorl_input *input, output *out)
         prints = append_or_free(prints, print_to_json(whorl_input_print(input, i)));
     output_field(out, "format", json_string(whorl_input_format(input)));
     output_field(out, "prints", prints);
-    output_field(out, "notes", whorl_input_note_count(input) ? notes_of(input) : json_array());
+    output_field(out, "notes", notes_of(input));
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)

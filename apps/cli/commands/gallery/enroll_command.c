@@ -6,6 +6,7 @@
 #include "commands/gallery/enrolling.h"
 #include "commands/gallery/newcomers.h"
 #include "commands/gallery/upkeep.h"
+#include "commands/interrupts.h"
 #include "common/paths.h"
 #include "input/crew.h"
 #include "input/exhibit.h"
@@ -150,7 +151,7 @@ static whorl_status enrol_files(const arguments *args, tally *counts, whorl_erro
     facts split;
     whorl_ingest_options options;
     TRY(ingest_options(args, &split, &options, error));
-    options.progress = interruptible_progress("enrolling");
+    options.progress = interruptible_progress("Enrolling");
     options.report = report_file;
     options.user = counts;
     if (args->crew)
@@ -196,7 +197,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (status == WHORL_OK && stored > 0 && !args->crew)
         refresh_index(args->operands[0], args->threads);
     if (status == WHORL_OK && stored > 0)
-        status = newcomers_search(&people, args, interruptible_progress("searching"), out, error);
+        status = newcomers_search(&people, args, interruptible_progress("Searching"), out, error);
     newcomers_free(&people);
 
     const bool had_files = stored + counts.files[WHORL_OUTCOME_SKIPPED] > 0;

@@ -6,7 +6,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     whorl_gallery *gallery;
     TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_READ, &gallery, error));
-    const whorl_upkeep_options options = upkeep_options(args, out, "checking");
+    const whorl_upkeep_options options = upkeep_options(args, out, "Checking");
     whorl_upkeep_totals totals;
     const whorl_status status = whorl_gallery_check(gallery, &options, &totals, error);
     whorl_gallery_close(gallery);

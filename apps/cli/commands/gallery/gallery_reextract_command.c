@@ -1,16 +1,16 @@
+#include "commands/galleries.h"
 #include "commands/gallery/upkeep.h"
+#include "commands/interrupts.h"
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     whorl_gallery *gallery;
-    TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_WRITE, &gallery, error));
+    TRY(gallery_open_as_actor(args, WHORL_GALLERY_WRITE, &gallery, error));
     catch_interrupts();
     const whorl_extract_options how = extract_options(args);
-    const whorl_upkeep_options options = upkeep_options(args, out, "extracting");
+    const whorl_upkeep_options options = upkeep_options(args, out, "Extracting");
     whorl_upkeep_totals totals = {0};
-    whorl_status status = whorl_gallery_set_actor(gallery, args->actor, error);
-    if (status == WHORL_OK)
-        status = whorl_gallery_reextract(gallery, &how, &options, &totals, error);
+    const whorl_status status = whorl_gallery_reextract(gallery, &how, &options, &totals, error);
     whorl_gallery_close(gallery);
 
     static const column columns[] = {{.name = "renewed", .kind = COLUMN_INTEGER},

@@ -1,5 +1,5 @@
 #include "commands/command.h"
-#include "commands/logbook.h"
+#include "commands/galleries.h"
 
 static const column COLUMNS[] = {
     {.name = "id"},

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "commands/logbook.h"
+#include "commands/galleries.h"
 #include "output/cell.h"
 
 static const column COLUMNS[] = {

@@ -1,38 +1,6 @@
 #include "commands/gallery/upkeep.h"
 
-#include <signal.h>
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number)
-{
-    (void)number;
-    interrupted = 1;
-}
-
-void catch_interrupts(void)
-{
-    const struct sigaction action = {.sa_handler = note_interrupt,
-                                     .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-bool was_interrupted(void)
-{
-    return interrupted;
-}
-
-static bool show_progress(void *label, uint64_t done, uint64_t total)
-{
-    console_show_progress(label, done, total);
-    return !interrupted;
-}
-
-whorl_progress interruptible_progress(const char *label)
-{
-    return (whorl_progress){show_progress, (void *)label};
-}
+#include "commands/interrupts.h"
 
 static void report_fault(void *out, const whorl_fault *fault)
 {
@@ -70,7 +38,7 @@ whorl_status copy_gallery(gallery_copier *copy, const arguments *args, output *o
     whorl_gallery *gallery;
     TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_READ, &gallery, error));
     catch_interrupts();
-    const whorl_upkeep_options options = upkeep_options(args, out, "copying");
+    const whorl_upkeep_options options = upkeep_options(args, out, "Copying");
     whorl_upkeep_totals totals;
     const whorl_status status = copy(gallery, args->operands[1], &options, &totals, error);
     whorl_gallery_close(gallery);
@@ -84,7 +52,7 @@ whorl_status copy_gallery(gallery_copier *copy, const arguments *args, output *o
 
 void refresh_index(const char *path, int threads)
 {
-    const whorl_progress progress = interruptible_progress("indexing");
+    const whorl_progress progress = interruptible_progress("Indexing");
     whorl_gallery *gallery;
     whorl_index *index = NULL;
     whorl_error error;

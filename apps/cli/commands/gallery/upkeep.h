@@ -4,11 +4,6 @@
 
 #include "commands/command.h"
 
-/* After this, the first SIGINT or SIGTERM cancels the work and a second one ends the program. */
-void catch_interrupts(void);
-bool was_interrupted(void);
-whorl_progress interruptible_progress(const char *label);
-
 /* Options under which each fault is said and counts as a skipped input. */
 whorl_upkeep_options upkeep_options(const arguments *args, output *out, const char *label);
 

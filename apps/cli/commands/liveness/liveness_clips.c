@@ -1,16 +1,9 @@
 #include "commands/liveness/liveness_clips.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 #include "common/paths.h"
 #include "output/console.h"
-
-static size_t folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) : 0;
-}
 
 /* `folders` is the set of those that are clips already. */
 static whorl_status add_file(clip_list *clips, const whorl_file *file, bool live, json_t *folders,
@@ -104,7 +97,7 @@ whorl_status clips_read(clip_list *clips, const arguments *args, clip_visitor *v
     whorl_face_reader *reader;
     TRY(create_face_reader(args, &reader, error));
 #pragma omp parallel for ordered schedule(dynamic) if (clips->count > 1)                           \
-    num_threads(args->threads ? args->threads : omp_get_max_threads())
+    num_threads(thread_count(args))
     for (size_t i = 0; i < clips->count; i++) {
         clip *each = &clips->items[i];
         whorl_error cause;

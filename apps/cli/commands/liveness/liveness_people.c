@@ -61,12 +61,12 @@ static size_t find_person(const clip *each, person_rule rule, const arguments *a
         *start = json_string_value(person);
         return json_string_length(person);
     }
-    const char *slash = strrchr(each->relative, '/');
+
     if (rule == PERSON_FROM_FOLDER) {
         *start = each->relative;
-        return slash ? strcspn(*start, "/") : 0;
+        return strchr(*start, '/') ? strcspn(*start, "/") : 0;
     }
-    *start = slash ? slash + 1 : each->relative;
+    *start = base_name(each->relative);
     const size_t length = strcspn(*start, strchr(*start, '_') ? "_" : "- ");
     /* Unless the user says so, ann1 and ann2 are not taken for two people. */
     return (*start)[length] || args->given[FLAG_PERSON_FROM] ? length : 0;

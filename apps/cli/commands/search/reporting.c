@@ -3,14 +3,15 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "common/paths.h"
 #include "input/exhibit.h"
 
 whorl_case_report report_as_asked(const arguments *args, const char *path)
 {
-    const char *slash = strrchr(path, '/');
+
     return (whorl_case_report){.case_id = args->case_id,
                                .exhibit = args->exhibit,
-                               .file_name = slash ? slash + 1 : path,
+                               .file_name = base_name(path),
                                .front_end = chosen_front_end(args),
                                .candidate = (int64_t)args->candidate};
 }

@@ -1,8 +1,7 @@
 #include "commands/search/searching.h"
 
+#include "commands/galleries.h"
 #include "output/console.h"
-
-#define MEGABYTE ((size_t)1 << 20)
 
 static whorl_status open_gallery(searching *ready, const arguments *args, whorl_error *error)
 {
@@ -16,9 +15,8 @@ static whorl_status open_share(searching *ready, const whorl_cluster *cluster,
     const arguments *args = ready->args;
     TRY(whorl_gallery_index_share(ready->gallery, cluster, args->threads, &progress, &ready->index,
                                   error));
-    const whorl_searcher_options options = {.device = args->device,
-                                            .gpu_memory = (size_t)args->gpu_memory * MEGABYTE,
-                                            .cluster = cluster};
+    const whorl_searcher_options options = {
+        .device = args->device, .gpu_memory = megabytes(args->gpu_memory), .cluster = cluster};
     return whorl_searcher_create(ready->index, &options, &ready->searcher, error);
 }
 

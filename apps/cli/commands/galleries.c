@@ -1,4 +1,18 @@
-#include "commands/presence.h"
+#include "commands/galleries.h"
+
+#include "common/failure.h"
+
+whorl_status gallery_open_as_actor(const arguments *args, whorl_gallery_mode mode,
+                                   whorl_gallery **gallery, whorl_error *error)
+{
+    TRY(whorl_gallery_open(args->operands[0], mode, gallery, error));
+    const whorl_status status = whorl_gallery_set_actor(*gallery, args->actor, error);
+    if (status != WHORL_OK) {
+        whorl_gallery_close(*gallery);
+        *gallery = NULL;
+    }
+    return status;
+}
 
 static bool note_presence(void *present, const whorl_person *person)
 {
