@@ -6,8 +6,6 @@ if(WHORL_MPI AND MPI_C_FOUND)
     add_executable(whorl-mpi ${mpi_sources})
     target_compile_definitions(whorl-mpi PRIVATE _GNU_SOURCE) # for sched_getaffinity
     target_link_libraries(whorl-mpi PRIVATE whorl-commands MPI::MPI_C)
-    set_property(SOURCE apps/cli/commands/doctor_command.c
-        APPEND PROPERTY COMPILE_DEFINITIONS WHORL_HAS_MPI)
     add_dependencies(programs whorl-mpi)
 else()
     message(STATUS "whorl-mpi is not built")

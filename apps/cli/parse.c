@@ -127,8 +127,15 @@ static whorl_status check_operands(const command *chosen, const arguments *args,
     }
     if (args->operand_count > named && !strstr(chosen->operands, "..."))
         return fail_usage(error, "%s takes %s; '%s' is one too many", chosen->name,
-                          chosen->operands, args->operands[named]);
+                          named ? chosen->operands : "only options", args->operands[named]);
     return WHORL_OK;
+}
+
+static bool is_field_tag(const char *text)
+{
+    static const char digits[] = "0123456789";
+    const char *dot = text + strspn(text, digits);
+    return dot > text && *dot == '.' && dot[1] && !dot[1 + strspn(dot + 1, digits)];
 }
 
 static whorl_status complete_flags(const command *chosen, arguments *args, whorl_error *error)
@@ -142,8 +149,9 @@ static whorl_status complete_flags(const command *chosen, arguments *args, whorl
     }
     if (args->id && args->given[FLAG_ID_FROM])
         return fail_usage(error, "give --id or --id-from, not both");
-    if (id_field(args) && chosen != &enroll_command)
-        return fail_usage(error, "%s takes --id-from name or path", chosen->name);
+    if (id_field(args) && !is_field_tag(id_field(args)))
+        return fail_usage(error, "--id-from takes name, path or a field such as 2.018, not '%s'",
+                          args->id_from);
     for (const flag *which = chosen->required; *which; which++)
         if (!args->given[*which])
             return fail_usage(error, "%s needs %s %s", chosen->name, flag_specs[*which].name,

@@ -241,5 +241,11 @@ const field *form_find(const form *given, const char *name)
 const char *form_text(const form *given, const char *name)
 {
     const field *found = form_find(given, name);
+    return found && found->content.size ? (const char *)found->content.data : NULL;
+}
+
+const char *form_document(const form *given, const char *name)
+{
+    const field *found = form_find(given, name);
     return found && found->content.size ? after_byte_order_mark(&found->content) : NULL;
 }

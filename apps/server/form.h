@@ -38,4 +38,7 @@ const field *form_find(const form *given, const char *name);
 /* NULL if it is absent or empty. */
 const char *form_text(const form *given, const char *name);
 
+/* The same without a byte-order mark, for text that may come from a saved file. */
+const char *form_document(const form *given, const char *name);
+
 #endif

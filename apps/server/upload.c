@@ -19,7 +19,7 @@ static whorl_status take_markup(upload *sent, request *call, whorl_error *error)
         call->args.markup = file->file_name;
         call->args.markup_content = &file->content;
     }
-    const char *text = form_text(&call->given, "markup");
+    const char *text = form_document(&call->given, "markup");
     if (!text)
         return WHORL_OK;
     call->args.drawn_markup = &sent->drawn;

@@ -143,3 +143,13 @@ def test_the_id_comes_from_a_field(whorl, data, tmp_path):
     result = whorl("enroll", gallery, "--manifest", retry, "--format", "csv")
     assert result.rows[0]["id"] == "domain defined text place holder"
     whorl("enroll", gallery, sample, "--id-from", "surname", status=2)
+
+
+def test_a_probes_name_comes_from_a_field(whorl, data, enrolled, probes, tmp_path):
+    sample = data / "formats/ansi-nist/type-9-14-std.an2"
+    flags = (sample, probes[0], "--id-from", "2.003", "--fast", "--format", "csv")
+    found = whorl("search", enrolled, *flags, status=3)
+    kept = whorl("latent", "add", tmp_path / "g", *flags, "--case=1", "--exhibit=A", status=3)
+    for result, column in (found, "probe"), (kept, "name"):
+        assert {row[column] for row in result.rows} == {"domain defined text place holder"}
+        assert f"{probes[0]}: field 2.003, which is to give the name, is absent" in result.err

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -50,6 +51,11 @@ def test_it_knows_whether_opencl_runs(whorl, tmp_path):
     clip.write_bytes(b"YUV4MPEG2 W8 H8 F25:1 Cmono\n" + 3 * (b"FRAME\n" + bytes(range(64))))
     ran = whorl("lbptop", clip, "--device", "opencl", status=None).status == 0
     assert ("opencl" in whorl.found) == ran
+
+
+def test_a_program_installed_alone_has_no_mpi(whorl, tmp_path):
+    alone = replace(whorl, path=shutil.copy(whorl.path, tmp_path))
+    assert parts(alone)["mpi"]["state"] == "missing"
 
 
 def test_it_says_how_to_get_what_is_missing(whorl, tmp_path):

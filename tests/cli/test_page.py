@@ -432,6 +432,16 @@ def remove_the_last_person(desk):
     assert desk.server.get("people", id="p24").json["people"] == []
 
 
+def reopen_with_two_resolutions(desk, mark):
+    desk.server.post("latents", file=mark, case="1", exhibit="Cup", ppi="500x520")
+    desk.page.click("#unsolved-tab")
+    desk.page.click("#latents button")
+    desk.page.get_by_role("button", name="Discard").click()
+    desk.shows("#ppi-origin", "520 down")
+    searched = desk.answer_to("search", lambda: desk.press("Control+Enter"))["candidates"]
+    assert searched == desk.server.post("search", file=mark, ppi="500x520").json["candidates"]
+
+
 def test_a_shared_token_and_prints_without_images(whorl, browser, probes, write_print, tmp_path):
     people = [write_print(f"people/p{number:02}.xyt", number) for number in range(25)]
     whorl("enroll", tmp_path / "g.whorl", *people, "--position", RIGHT_INDEX)
@@ -450,6 +460,7 @@ def test_a_shared_token_and_prints_without_images(whorl, browser, probes, write_
         desk.shows(".candidate >> nth=0", "No image")
         disagree_under_typed_names(desk)
         remove_the_last_person(desk)
+        reopen_with_two_resolutions(desk, people[3])
 
         keys = desk.page.locator("#shortcuts kbd").all_text_contents()
         manual = (ROOT / "docs/workstation.md").read_text()

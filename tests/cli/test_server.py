@@ -264,6 +264,8 @@ def test_an_enrolment_is_found_at_once_and_a_removal_is_not(empty, write_print):
         empty.send("POST", "remove", urlencode({"id": HOSTILE}), FORM).json["removed"] == "person"
     )
     empty.post("remove", id=HOSTILE, status=404)
+    empty.post("remove", id="\ufeffone", status=404)
+    assert found(other) == ["one"]
     empty.post("enroll", file=one, id="a\nb", status=400)
     empty.post("enroll", file=one, if_taken="merge", status=400)
 

@@ -47,6 +47,8 @@ def test_every_command_has_help_whose_examples_are_right_usage(whorl, tmp_path):
         ("search g p --exhau", "did you mean '--exhaustive'?"),
         ("search g", "needs GALLERY PATH..."),
         ("verify a b c", "'c' is one too many"),
+        ("doctor a", "takes only options; 'a' is one too many"),
+        ("search g p --id-from 2.", "or a field such as 2.018, not '2.'"),
         ("extract a", "needs --output"),
         ("inspect a --top 3", "--top does not apply to inspect"),
         ("search g p --top", "--top needs a value"),

@@ -1,34 +1,49 @@
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "commands/command.h"
+#include "common/paths.h"
 
 static const column COLUMNS[] = {
     {.name = "part"},    {.name = "state"},  {.name = "detail"},
     {.name = "purpose"}, {.name = "remedy"},
 };
 
-static const whorl_part PROGRAMS[] = {
-    {
-        .name = "server",
-        .purpose = "whorl serve",
+static const whorl_part SERVER = {
+    .name = "server",
+    .purpose = "whorl serve",
 #ifdef WHORL_HAS_SERVER
-        .found = true,
-        .detail = "built in",
+    .found = true,
+    .detail = "built in",
 #else
-        .detail = "this Whorl was built without libmicrohttpd",
-        .remedy = "apt-get install libmicrohttpd-dev, and build again",
+    .detail = "this Whorl was built without libmicrohttpd",
+    .remedy = "apt-get install libmicrohttpd-dev, and build again",
 #endif
-    },
-    {
+};
+
+static bool is_beside_this_program(const char *name)
+{
+    char own[PATH_MAX], other[PATH_MAX];
+    return realpath("/proc/self/exe", own) &&
+           snprintf(other, sizeof other, "%.*s/%s", (int)folder_length(own), own, name) <
+               PATH_MAX &&
+           access(other, X_OK) == 0;
+}
+
+static whorl_part find_mpi(void)
+{
+    const bool found = is_beside_this_program("whorl-mpi");
+    return (whorl_part){
         .name = "mpi",
         .purpose = "searching and enrolling on many machines",
-#ifdef WHORL_HAS_MPI
-        .found = true,
-        .detail = "whorl-mpi was built with this program",
-#else
-        .detail = "this Whorl was built without MPI",
-        .remedy = "apt-get install libopenmpi-dev, and build from the source with make",
-#endif
-    },
-};
+        .found = found,
+        .detail =
+            found ? "whorl-mpi is beside this program" : "whorl-mpi is not beside this program",
+        .remedy =
+            found ? NULL : "apt-get install libopenmpi-dev, and build from the source with make",
+    };
+}
 
 static const char *state_of(const whorl_part *part)
 {
@@ -62,8 +77,9 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     void (*const show)(void *, const whorl_part *) = prose ? say_part : list_part;
     show(out, &(whorl_part){.name = "whorl", .found = true, .detail = whorl_version()});
     whorl_survey(show, out);
-    for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++)
-        show(out, &PROGRAMS[i]);
+    show(out, &SERVER);
+    const whorl_part mpi = find_mpi();
+    show(out, &mpi);
     return WHORL_OK;
 }
 

@@ -96,7 +96,7 @@ const flag_spec flag_specs[FLAG_END] = {
                       .help = "Write what is skipped as a manifest to retry"},
     [FLAG_ID] = {"--id", VALUE("ID", TEXT, id), .help = "The id, in place of the file's name"},
     [FLAG_ID_FROM] = {"--id-from", VALUE("name|path|FIELD", TEXT, id_from),
-                      .help = "File names, paths or (enroll) a field such as 2.018"},
+                      .help = "File names, paths or a field such as 2.018"},
     [FLAG_COLLECTION] = {"--collection", VALUE("NAME", TEXT, collection),
                          .help = "The collection, such as known or elimination"},
     [FLAG_POSITION] = {"--position", VALUE("N[,N...]", INT_LIST, positions),

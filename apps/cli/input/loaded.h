@@ -18,6 +18,7 @@ typedef struct loaded_file {
     const whorl_file *file;
     markup_use use;
     whorl_sha256 sha256;
+    phrases id_field;      /* see read_id_field */
     whorl_input *input;    /* kept only for pictures and reports, since images are large */
     whorl_bytes delivered; /* empty without a crew */
     loaded_print *prints;

@@ -39,6 +39,35 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
     return status;
 }
 
+whorl_status read_id_field(const whorl_input *input, const arguments *args, phrases *text,
+                           whorl_error *error)
+{
+    *text = (phrases){""};
+    const char *tag = id_field(args);
+    if (!tag)
+        return WHORL_OK;
+    const char *field = whorl_input_field(input, tag);
+    field = field ? field + strspn(field, " ") : "";
+    size_t length = strlen(field);
+    while (length && field[length - 1] == ' ')
+        length--;
+    if (length == 0 || length > WHORL_MAX_NAME)
+        return fail(error, length ? WHORL_ERR_LIMIT : WHORL_ERR_NOT_FOUND,
+                    "field %s, which is to give the name, is %s", tag,
+                    length ? "too long" : "absent or empty");
+    phrases_add(text, "", "%.*s", (int)length, field);
+    return WHORL_OK;
+}
+
+const char *probe_name(const whorl_file *file, const phrases *field, const arguments *args)
+{
+    if (field->text[0])
+        return field->text;
+    if (args->id && !args->together)
+        return args->id;
+    return wants_id_from_path(args) ? file->relative : file->name;
+}
+
 void extract_print(loaded_file *loaded, size_t number, const arguments *args,
                    const whorl_extract_options *options)
 {
@@ -69,6 +98,8 @@ static whorl_status read_file(loaded_file *loaded, const arguments *args, whorl_
     if (status == WHORL_OK)
         status = whorl_read_bytes(file.data, file.size, &reading, &loaded->input, error);
     whorl_bytes_free(&file);
+    if (status == WHORL_OK)
+        status = read_id_field(loaded->input, args, &loaded->id_field, error);
     return blame(error, status, loaded->file->path);
 }
 
@@ -116,13 +147,6 @@ static void load_batch(loaded_file *batch, size_t count, const arguments *args, 
             load_file(&batch[i], args, across_files ? 1 : threads, &batch[i].failure);
 }
 
-static const char *probe_name(const whorl_file *file, const arguments *args)
-{
-    if (args->id && !args->together)
-        return args->id;
-    return wants_id_from_path(args) ? file->relative : file->name;
-}
-
 typedef struct template_queue {
     waiting_probe *templates;
     size_t next, count;
@@ -151,7 +175,9 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
                                whorl_error *error)
 {
     const char *path = loaded->file->path;
-    probe each = {.file = loaded->file, .name = probe_name(loaded->file, args), .number = 1};
+    probe each = {.file = loaded->file,
+                  .name = probe_name(loaded->file, &loaded->id_field, args),
+                  .number = 1};
     snprintf(each.label, sizeof each.label, "%s", each.name);
     output_notes(out, path, json_incref(loaded->notes));
     output_notes(out, args->markup, json_incref(loaded->markup_notes));

@@ -40,8 +40,8 @@ class Derived {
      * @param {boolean} wanted
      */
     follow(source, wanted) {
-        const {ppi, region, light_ridges} = source.work;
-        const key = JSON.stringify([ppi, region, light_ridges]);
+        const {ppi, ppi_y, region, light_ridges} = source.work;
+        const key = JSON.stringify([ppi, ppi_y, region, light_ridges]);
         if (key !== this.#key) this.forget();
         this.#key = key;
         if (wanted && !this.#asked) this.#ask(source.probe({minutiae: null}));

@@ -62,7 +62,7 @@ export class Latent {
         this.stated = inspection.prints[print - 1];
         this.size = sheetSize(this.stated, this.stated.markup.minutiae ?? []);
         /** @type {Work} Never changed in place, so the history shares most of it. */
-        this.work = {...this.stated.markup, ppi: null, ...work};
+        this.work = {...this.stated.markup, ppi: null, ppi_y: null, ...work};
         this.#saved = JSON.stringify(this.work);
     }
 
@@ -85,7 +85,7 @@ export class Latent {
     }
 
     get scale() {
-        return toCommonScale(this.ppi, this.work.ppi ?? this.stated.ppi_y);
+        return toCommonScale(this.ppi, this.work.ppi_y ?? this.work.ppi ?? this.stated.ppi_y);
     }
 
     get unsaved() {
@@ -106,7 +106,8 @@ export class Latent {
      * @returns {Fields}
      */
     probe(changes = {}) {
-        const {ppi, ...markup} = {...this.work, ...changes};
+        const {ppi: across, ppi_y: down, ...markup} = {...this.work, ...changes};
+        const ppi = down === null ? across : `${across}x${down}`;
         const {inspection, print} = this;
         return {...inspection.source, print, ppi, latent: true, markup: JSON.stringify(markup)};
     }

@@ -73,11 +73,13 @@ async function choosePrint({source, prints}) {
  * @param {FilePrint} stated
  * @returns {Work}
  */
-function keptWork({markup, ppi, rotation, positions}, stated) {
+function keptWork({markup, ppi, ppi_y, rotation, positions}, stated) {
     const degrees = markup.orientation?.degrees ?? 0;
+    const asStated = ppi === stated.ppi && (ppi_y ?? ppi) === stated.ppi_y;
     return {
         ...markup,
-        ppi: ppi === stated.ppi ? null : ppi,
+        ppi: asStated ? null : ppi,
+        ppi_y: asStated ? null : ppi_y,
         positions: positions ?? markup.positions,
         orientation: rotation === null ? markup.orientation : orientationWithin(degrees, rotation),
     };

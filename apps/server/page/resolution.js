@@ -43,7 +43,7 @@ export function askMeasuredLength(measured, pixels) {
     const asked = ask('ruler-dialog', () => {
         if (!Number.isFinite(ppi())) throw new Error('Give the length as a number, such as 10 or 0.5.');
         if (!believable(ppi())) throw new Error(`${RANGE} Check the length and its unit.`);
-        measured.edit({ppi: ppi()});
+        measured.edit({ppi: ppi(), ppi_y: null});
     });
     length.select();
     return asked;
@@ -51,6 +51,7 @@ export function askMeasuredLength(measured, pixels) {
 
 /** @param {import('./latent.js').Latent} shown */
 function origin({work, stated}) {
+    if (work.ppi_y !== null) return `Set by the examiner: ${tenths(work.ppi_y)} down.`;
     if (work.ppi !== null) return 'Set by the examiner.';
     if (stated.ppi_assumed) return 'Assumed, since the file does not say. Measure it if you can.';
     if (stated.ppi === stated.ppi_y) return 'From the file.';
@@ -71,10 +72,10 @@ function render() {
 export function startResolution() {
     input('ppi').onchange = () => {
         const ppi = decimal(input('ppi').value.replace(/[pd]pi\s*$/i, ''));
-        if (believable(ppi)) latent?.edit({ppi});
+        if (believable(ppi)) latent?.edit({ppi, ppi_y: null});
         else notify(`${RANGE} Write it like 1000 or 512.5.`, 'error');
         input('ppi').value = `${tenths(latent?.ppi ?? 0)}`;
     };
-    button('use-suggested').onclick = () => latent?.edit({ppi: latent.stated.suggested_ppi});
+    button('use-suggested').onclick = () => latent?.edit({ppi: latent.stated.suggested_ppi, ppi_y: null});
     latentChanged.on(render);
 }

@@ -28,8 +28,8 @@
  */
 
 /**
- * All that undo covers. A null `ppi` leaves the file's own.
- * @typedef {Markup & {ppi: number|null}} Work
+ * All that undo covers. A null `ppi` leaves the file's own, and `ppi_y` is null unless it differs.
+ * @typedef {Markup & {ppi: number|null, ppi_y: number|null}} Work
  */
 
 /**
@@ -133,6 +133,7 @@
  * @typedef {object} KeptWork
  * @property {number} print
  * @property {number|null} ppi
+ * @property {number|null} ppi_y If it differs.
  * @property {Markup} markup
  * @property {number|null} rotation Null if it follows from the markup.
  * @property {number[]|null} positions Likewise.

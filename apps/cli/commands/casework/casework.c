@@ -12,7 +12,9 @@ enum {
 
 whorl_status check_run_flags(const arguments *args, whorl_error *error)
 {
-    return args->fpir < 1 ? WHORL_OK : fail_usage(error, "--fpir 1 would make every print a hit");
+    return args->fpir < 1
+               ? WHORL_OK
+               : fail_usage(error, "%s 1 would make every print a hit", flag_name(args, FLAG_FPIR));
 }
 
 whorl_status check_latent_flags(const arguments *args, whorl_error *error)

@@ -22,16 +22,17 @@ typedef struct intake {
     const whorl_file *file;
     whorl_bytes content;
     whorl_input *input;
+    phrases id_field;
 } intake;
 
 static whorl_status keep(intake *run, size_t number, const exhibit *examined,
                          const whorl_template *features, whorl_error *error)
 {
     const arguments *args = run->args;
-    const char *stem = wants_id_from_path(args) ? run->file->relative : run->file->name;
+
     char name[PATH_MAX];
     snprintf(name, sizeof name, whorl_input_count(run->input) > 1 ? "%s#%zu" : "%s",
-             args->id ? args->id : stem, number + 1);
+             probe_name(run->file, &run->id_field, args), number + 1);
     whorl_latent latent =
         latent_as_examined(examined, features, run->file->path, &run->content, args);
     latent.name = name;
@@ -99,6 +100,7 @@ static whorl_status read_file(intake *run, whorl_error *error)
               whorl_read_bytes(run->content.data, run->content.size, &reading, &run->input, error),
               path));
     output_notes(run->out, path, notes_of(run->input));
+    TRY(blame(error, read_id_field(run->input, run->args, &run->id_field, error), path));
     if ((size_t)run->args->print > whorl_input_count(run->input))
         return fail(error, WHORL_ERR_NOT_FOUND, "%s: has no print %d", path, run->args->print);
     return WHORL_OK;
@@ -123,8 +125,7 @@ static whorl_status add_file(intake *run, whorl_error *error)
 static whorl_status run(const arguments *given, output *out, whorl_error *error)
 {
     TRY(check_latent_flags(given, error));
-    if (id_field(given))
-        return fail_usage(error, "latent add takes --id-from name or path");
+
     arguments args = *given;
     args.latent = true;
     whorl_file_list *files;

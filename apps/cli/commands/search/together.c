@@ -24,7 +24,7 @@ static whorl_status fail_too_many(whorl_error *error)
 
 static whorl_status copy_probe(const probe *each, probe *kept, whorl_error *error)
 {
-    *kept = (probe){.file = each->file, .name = each->name, .number = each->number};
+    *kept = (probe){.file = each->file, .number = each->number};
     memcpy(kept->label, each->label, sizeof kept->label);
     whorl_template *features;
     TRY(whorl_template_import(&(whorl_print){.features = each->features}, &features, error));
