@@ -23,7 +23,7 @@ static whorl_status append(field *grown, const char *data, size_t size, whorl_er
 {
     whorl_bytes *content = &grown->content;
     const size_t needed = content->size + size + 1;
-    if (needed > grown->capacity) {
+    if (!content->data || needed > grown->capacity) {
         const size_t capacity = needed + content->size / 2;
         uint8_t *larger = realloc(content->data, capacity);
         if (!larger)
