@@ -21,10 +21,10 @@ def written(whorl, arm, tmp_path):
     """The bytes that each of the two programs writes to -o."""
 
     def write(name, *arguments):
-        outputs = {whorl: tmp_path / f"here-{name}", arm: tmp_path / f"arm-{name}"}
-        for program, path in outputs.items():
-            program(*arguments, "-o", path)
-        return [path.read_bytes() for path in outputs.values()]
+        here, there = tmp_path / f"here-{name}", tmp_path / f"arm-{name}"
+        whorl(*arguments, "-o", here)
+        arm(*arguments, "-o", there)
+        return here.read_bytes(), there.read_bytes()
 
     return write
 
