@@ -19,6 +19,7 @@ static arguments arguments_for(const request *call)
                        .operands = own->operands,
                        .operand_count = 1,
                        .device = own->device,
+                       .gpu_memory = own->gpu_memory,
                        .extractor = call->host->extractor,
                        .threads = 1,
                        .actor = call->caller.name,

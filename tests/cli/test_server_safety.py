@@ -164,6 +164,11 @@ def test_a_wrong_tokens_file_stops_the_start(whorl, gallery, tmp_path, text, com
     assert complaint in said and "a-secret" not in said
 
 
+def test_the_role_enrol_may_be_spelt_either_way(whorl, tmp_path):
+    whorl("token", "desk", "--role", "enrol", "--tokens", tmp_path / "tokens")
+    assert (tmp_path / "tokens").read_text().splitlines()[-1].startswith("enroll ")
+
+
 def test_a_token_is_not_added_to_some_other_file(whorl, tmp_path):
     (tmp_path / "letter").write_text("Dear examiner,\n")
     assert whorl("token", "Ann", "--tokens", tmp_path / "letter", status=1).out == ""

@@ -1,10 +1,11 @@
-"""A gallery that the first schema made, of synthetic prints. It is never made again."""
+"""Files in the first released formats, of synthetic prints and clips. They are never made again."""
 
 import shutil
 from pathlib import Path
 
 import pytest
 from galleries import sql
+from test_liveness import BOX, save, simulate
 
 FIXTURE = Path(__file__).resolve().parents[1] / "gallery/version-1"
 pytestmark = pytest.mark.sanitized
@@ -37,3 +38,18 @@ def test_once_written_to_it_has_the_schema_of_a_new_gallery(whorl, gallery, writ
         whorl("enroll", path, write_print("bob.xyt", 1))
         schemas.append(sql(path, "SELECT name, sql FROM sqlite_master ORDER BY name"))
     assert schemas[0] == schemas[1]
+
+
+def test_a_template_of_version_1_is_read_whole(whorl, tmp_path):
+    stored = FIXTURE.parents[1] / "template/version-1.wht"
+    [held] = whorl("inspect", stored, "--format", "json").json["prints"]
+    assert len(held["minutiae"]) == 66
+    whorl("convert", stored, tmp_path / "again.wht")
+    assert (tmp_path / "again.wht").read_bytes() == stored.read_bytes()
+
+
+def test_a_liveness_model_of_version_1_still_judges(whorl, tmp_path):
+    model = FIXTURE.parents[1] / "liveness/version-1.model"
+    clips = [save(tmp_path / f"{attack}.y4m", simulate(50, attack)) for attack in (False, True)]
+    judged = whorl("liveness", "check", model, *clips, *BOX, "--format", "csv").rows
+    assert [row["decision"] for row in judged] == ["live", "attack"]

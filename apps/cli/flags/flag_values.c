@@ -57,6 +57,8 @@ static whorl_status store_pair(const flag_spec *spec, const char *text, whorl_po
 static whorl_status store_choice(const flag_spec *spec, const char *text, int *field,
                                  whorl_error *error)
 {
+    if (strcmp(text, "enrol") == 0) /* as the manual spells it */
+        text = "enroll";
     const char *choice = spec->placeholder;
     for (int number = 0; *choice; number++) {
         const size_t length = strcspn(choice, "|");
