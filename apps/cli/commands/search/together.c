@@ -39,6 +39,16 @@ static whorl_status copy_probe(const probe *each, probe *kept, whorl_error *erro
     return WHORL_OK;
 }
 
+static void add_to_name(party *all, const char *label)
+{
+    size_t length = strlen(all->name);
+    if (length + 1 + strlen(label) >= sizeof all->name)
+        return;
+    if (length)
+        all->name[length++] = '+';
+    memcpy(all->name + length, label, strlen(label) + 1);
+}
+
 static whorl_status keep_probe(void *user, const probe *each, whorl_error *error)
 {
     party *all = user;
@@ -48,10 +58,7 @@ static whorl_status keep_probe(void *user, const probe *each, whorl_error *error
         return fail_too_many(error);
     if (!each->features)
         return WHORL_OK;
-    const size_t length = strlen(all->name);
-    if (length + 1 + strlen(each->label) < sizeof all->name)
-        snprintf(all->name + length, sizeof all->name - length, "%s%s", length ? "+" : "",
-                 each->label);
+    add_to_name(all, each->label);
     const size_t number = all->count++;
     TRY(copy_probe(each, &all->probes[number], error));
     all->sought[number] =
