@@ -60,6 +60,8 @@ override export LATENT := $(value LATENT)
 demo: all
 	@scripts/demo
 
+# Tests share the cores, so a thread that spins while it waits only slows the others.
+test: export OMP_WAIT_POLICY = passive
 test:
 	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test deb python module venv \
 		$(if $(filter OFF,$(OPENCL)),,opencl)

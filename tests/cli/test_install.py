@@ -1,12 +1,14 @@
 """The installed tree, used from outside the checkout."""
 
 import os
+import platform
 import re
 import shlex
 import shutil
 
 import pytest
 from conftest import ROOT, run
+from interface import RELEASED, facts
 
 
 def assert_finds_the_mate(program, synthetic, mates, gallery, **options):
@@ -21,6 +23,14 @@ def test_the_shared_library_exports_what_the_headers_declare_and_no_more(prefix,
     code = run("cc", "-E", "-P", "-I", prefix / "include", prefix / "include/whorl/whorl.h")
     assert exported == set(re.findall(r"\b(whorl_\w+)\([^{;]*\);", code))
     assert "[libwhorl.so.1]" in run("readelf", "--dynamic", libraries / "libwhorl.so")
+
+
+def test_what_was_released_is_still_there(build):
+    if platform.architecture()[0] != "64bit":
+        pytest.skip("the layouts on record are of 64-bit machines")
+    released, present = set(RELEASED.read_text().splitlines()), set(facts(build))
+    assert released - present == set(), "programs that use these would break"
+    assert present - released == set(), "add these with interface.py"
 
 
 @pytest.mark.parametrize(("compiler", "language"), [("cc", "c"), ("c++", "c++")])

@@ -96,7 +96,7 @@ static int set_up(void **state)
 {
     static fixture made;
     static whorl_index_entry entries[PRINTS];
-    static char ids[PRINTS][8];
+    static char ids[PRINTS][16];
     for (int i = 0; i < PRINTS; i++) {
         snprintf(ids[i], sizeof ids[i], "%05d", i);
         entries[i] = (whorl_index_entry){

@@ -21,7 +21,7 @@ typedef struct fixture {
 static fixture make_fixture(size_t batch)
 {
     static whorl_index_entry entries[PRINTS];
-    static char ids[PRINTS][8];
+    static char ids[PRINTS][16];
     for (int i = 0; i < PRINTS; i++) {
         snprintf(ids[i], sizeof ids[i], "%d", i);
         entries[i] = (whorl_index_entry){
