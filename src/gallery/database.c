@@ -241,6 +241,11 @@ bool wh_next_row(wh_database *database, sqlite3_stmt *rows)
     return check(database, code) && code == SQLITE_ROW;
 }
 
+void wh_database_shrink(wh_database *database)
+{
+    sqlite3_db_release_memory(database->connection);
+}
+
 void wh_run_script(wh_database *database, const char *sql)
 {
     if (wh_database_healthy(database))

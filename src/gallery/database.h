@@ -95,6 +95,9 @@ bool wh_next_row(wh_database *database, sqlite3_stmt *rows);
 /* Runs a statement with parameters, and returns no rows. */
 #define wh_run(database, ...) (void)wh_next_row(database, wh_query(database, __VA_ARGS__))
 
+/* Frees the pages that are cached. */
+void wh_database_shrink(wh_database *database);
+
 /* Runs statements without parameters. */
 void wh_run_script(wh_database *database, const char *sql);
 

@@ -148,6 +148,9 @@ whorl_status wh_edition_follow(wh_edition *edition, size_t most_changes, wh_foll
         wh_database_begin_read(database);
         WH_TRY(wh_database_end(database, follow_round(edition, &work, error), error));
     }
+    /* The next commit would discard the pages just read, so they need not stay in memory. */
+    if (work.outcome == WH_AMENDED)
+        wh_database_shrink(database);
     *outcome = work.outcome;
     return WHORL_OK;
 }

@@ -1,10 +1,12 @@
 """Files in the first released formats, of synthetic prints and clips. They are never made again."""
 
+import hashlib
 import shutil
 from pathlib import Path
 
 import pytest
 from galleries import sql
+from serving import serving
 from test_liveness import BOX, save, simulate
 
 FIXTURE = Path(__file__).resolve().parents[1] / "gallery/version-1"
@@ -38,6 +40,17 @@ def test_once_written_to_it_has_the_schema_of_a_new_gallery(whorl, gallery, writ
         whorl("enroll", path, write_print("bob.xyt", 1))
         schemas.append(sql(path, "SELECT name, sql FROM sqlite_master ORDER BY name"))
     assert schemas[0] == schemas[1]
+
+
+def test_version_2_keeps_its_decisions(whorl, tmp_path):
+    gallery = shutil.copytree(FIXTURE.with_name("version-2"), tmp_path / "old.whorl")
+    whorl("gallery", "check", gallery)
+    mark = FIXTURE / "mark.xyt"
+    assert whorl("search", gallery, mark, "--format", "csv").rows[0]["id"] == "ann"
+    with serving(whorl, gallery) as server:
+        probe = hashlib.sha256(mark.read_bytes()).hexdigest()
+        [decision] = server.get("decisions", probe=probe).json["decisions"]
+    assert (decision["id"], decision["standing"], decision["note"]) == ("ann", "verified", "deltas")
 
 
 def test_a_template_of_version_1_is_read_whole(whorl, tmp_path):
