@@ -30,7 +30,7 @@ whorl() {
     *) command whorl "$@" ;;
     esac
 }
-curl() { command curl --fail "$@"; }
+curl() { command curl --fail --noproxy '*' "$@"; }
 mpirun() { command mpirun --allow-run-as-root --oversubscribe "$@"; }
 """
 PROGRAM = """#include <stdio.h>
