@@ -7,6 +7,7 @@
 #include "base/numeric.h"
 #include "search/depth.h"
 #include "search/merging.h"
+#include "search/screening.h"
 #include "search/stopwatch.h"
 
 enum {
@@ -72,37 +73,28 @@ static whorl_candidates *allocate_candidates(size_t count)
     return made;
 }
 
-static whorl_status report(const whorl_query *query, const wh_shortlist *list, int threads,
-                           whorl_candidates **candidates, whorl_error *error)
-{
-    whorl_candidates *made = allocate_candidates(list->count);
-    if (!made)
-        return wh_fail_memory(error);
-    whorl_error failure = {WHORL_OK, ""};
-#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(threads))
-    for (size_t i = 0; i < list->count; i++) {
-        whorl_error cause;
-        if (wh_explain(query, &list->contenders[i], list->searched, &made->list[i], &cause) !=
-            WHORL_OK) {
-#pragma omp critical
-            failure = cause;
-        }
-    }
-    if (failure.status == WHORL_OK)
-        *candidates = made;
-    else
-        whorl_candidates_free(made);
-    return wh_pass_on(&failure, error);
-}
-
 /* One search, and what it must free however it ends. */
 typedef struct ranking {
     const whorl_searcher *searcher;
     const whorl_query *query;
     const whorl_search_options *options;
+    uint16_t *screened;
     wh_shortlist first, further;
     int *first_scores, *further_scores;
+    whorl_candidates *candidates;
 } ranking;
+
+static whorl_status cut_first(ranking *work, whorl_error *error)
+{
+    return wh_cut_shortlist(work->searcher, work->query, work->screened, work->options,
+                            &work->first, error);
+}
+
+static whorl_status score_first(ranking *work, whorl_error *error)
+{
+    return wh_score_list(work->searcher, &work->first, work->query, 1, work->options,
+                         &work->first_scores, error);
+}
 
 static whorl_status judge_first(const ranking *work, bool *decisive, whorl_error *error)
 {
@@ -113,29 +105,26 @@ static whorl_status judge_first(const ranking *work, bool *decisive, whorl_error
     return wh_cluster_any(work->searcher->cluster, decisive, error);
 }
 
-static whorl_status score_rounds(ranking *work, uint16_t *screened, whorl_error *error)
+/* The list stays empty if the first round has settled the search. */
+static whorl_status cut_further(ranking *work, whorl_error *error)
 {
     const whorl_search_options *options = work->options;
-    wh_stopwatch watch = wh_stopwatch_start(options);
-    WH_TRY(wh_cut_shortlist(work->searcher, work->query, screened, options, &work->first, error));
-    wh_stopwatch_lap(&watch, WHORL_STAGE_CUT);
-    WH_TRY(wh_score_list(work->searcher, &work->first, work->query, 1, options, &work->first_scores,
-                         error));
-    wh_stopwatch_lap(&watch, WHORL_STAGE_MATCH);
-
     const size_t count = wh_depth_for(work->query->probe, work->first.searched, options).further;
     bool settled = count == 0;
     if (!settled)
         WH_TRY(judge_first(work, &settled, error));
     if (settled)
         return WHORL_OK;
-    WH_TRY(wh_cut_further(work->searcher, &work->first, screened, count, options->threads,
-                          &work->further, error));
-    wh_stopwatch_lap(&watch, WHORL_STAGE_CUT);
-    WH_TRY(wh_score_list(work->searcher, &work->further, work->query, 1, options,
-                         &work->further_scores, error));
-    wh_stopwatch_lap(&watch, WHORL_STAGE_MATCH);
-    return WHORL_OK;
+    return wh_cut_further(work->searcher, &work->first, work->screened, count, options->threads,
+                          &work->further, error);
+}
+
+static whorl_status score_further(ranking *work, whorl_error *error)
+{
+    if (work->further.count == 0)
+        return WHORL_OK;
+    return wh_score_list(work->searcher, &work->further, work->query, 1, work->options,
+                         &work->further_scores, error);
 }
 
 /* Leaves the leaders of both rounds on the first list. */
@@ -157,56 +146,111 @@ static whorl_status rank_rounds(ranking *work, size_t top, whorl_error *error)
     return WHORL_OK;
 }
 
-/* Replaces this share's candidates with the best of all. */
-static whorl_status merge_shares(const whorl_cluster *cluster, const wh_shortlist *list, size_t top,
-                                 whorl_candidates **candidates, whorl_error *error)
-{
-    wh_writer own = {0};
-    for (size_t i = 0; i < list->count; i++) {
-        wh_writer row = {0};
-        wh_write_candidate(&row, &(*candidates)->list[i].candidate);
-        wh_write_row(&own, list->contenders[i].score, list->contenders[i].print.id, &row);
-    }
-    whorl_candidates_free(*candidates);
-    wh_merged merged;
-    whorl_status status = wh_merge_rows(cluster, &own, top, &merged, error);
-    *candidates = allocate_candidates(merged.count);
-    if (status == WHORL_OK && !*candidates)
-        status = wh_fail_memory(error);
-    for (size_t i = 0; i < merged.count && status == WHORL_OK; i++)
-        status = wh_read_candidate(&merged.rows[i].rest, &(*candidates)->list[i], error);
-    wh_merged_free(&merged);
-    if (status != WHORL_OK) {
-        whorl_candidates_free(*candidates);
-        *candidates = NULL;
-    }
-    return status;
-}
-
-static whorl_status report_leaders(ranking *work, whorl_candidates **candidates, whorl_error *error)
+static whorl_status choose_leaders(ranking *work, whorl_error *error)
 {
     const whorl_cluster *cluster = work->searcher->cluster;
     const size_t top = wh_top_of(work->options);
     WH_TRY(rank_rounds(work, top, error));
-    if (cluster)
-        WH_TRY(wh_drop_outscored(cluster, &work->first, top, error));
-    WH_TRY(report(work->query, &work->first, work->options->threads, candidates, error));
-    return cluster ? merge_shares(cluster, &work->first, top, candidates, error) : WHORL_OK;
+    return cluster ? wh_drop_outscored(cluster, &work->first, top, error) : WHORL_OK;
 }
 
-whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query *query,
-                              uint16_t *screened, const whorl_search_options *options,
-                              whorl_candidates **candidates, whorl_error *error)
+static whorl_status explain_leaders(ranking *work, whorl_error *error)
 {
-    ranking work = {.searcher = searcher, .query = query, .options = options};
-    whorl_status status = score_rounds(&work, screened, error);
+    const wh_shortlist *list = &work->first;
+    work->candidates = allocate_candidates(list->count);
+    if (!work->candidates)
+        return wh_fail_memory(error);
+    whorl_error failure = {WHORL_OK, ""};
+#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(work->options->threads))
+    for (size_t i = 0; i < list->count; i++) {
+        whorl_error cause;
+        if (wh_explain(work->query, &list->contenders[i], list->searched,
+                       &work->candidates->list[i], &cause) != WHORL_OK) {
+#pragma omp critical
+            failure = cause;
+        }
+    }
+    return wh_pass_on(&failure, error);
+}
+
+/* Replaces this share's candidates with the best of all. */
+static whorl_status merge_shares(ranking *work, whorl_error *error)
+{
+    const whorl_cluster *cluster = work->searcher->cluster;
+    if (!cluster)
+        return WHORL_OK;
+    wh_writer own = {0};
+    for (size_t i = 0; i < work->first.count; i++) {
+        const wh_contender *leader = &work->first.contenders[i];
+        wh_writer row = {0};
+        wh_write_candidate(&row, &work->candidates->list[i].candidate);
+        wh_write_row(&own, leader->score, leader->print.id, &row);
+    }
+    whorl_candidates_free(work->candidates);
+    wh_merged merged;
+    whorl_status status = wh_merge_rows(cluster, &own, wh_top_of(work->options), &merged, error);
+    work->candidates = allocate_candidates(merged.count);
+    if (status == WHORL_OK && !work->candidates)
+        status = wh_fail_memory(error);
+    for (size_t i = 0; i < merged.count && status == WHORL_OK; i++)
+        status = wh_read_candidate(&merged.rows[i].rest, &work->candidates->list[i], error);
+    wh_merged_free(&merged);
+    return status;
+}
+
+typedef struct step {
+    whorl_status (*take)(ranking *work, whorl_error *error);
+    whorl_search_stage stage;
+} step;
+
+static const step STEPS[] = {
+    {.take = cut_first, .stage = WHORL_STAGE_CUT},
+    {.take = score_first, .stage = WHORL_STAGE_MATCH},
+    {.take = cut_further, .stage = WHORL_STAGE_CUT},
+    {.take = score_further, .stage = WHORL_STAGE_MATCH},
+    {.take = choose_leaders, .stage = WHORL_STAGE_REPORT},
+    {.take = explain_leaders, .stage = WHORL_STAGE_REPORT},
+    {.take = merge_shares, .stage = WHORL_STAGE_REPORT},
+};
+
+static whorl_status take_steps(ranking *works, size_t count, wh_stopwatch *watch,
+                               whorl_error *error)
+{
+    for (const step *next = STEPS; next < STEPS + WH_COUNT(STEPS); next++) {
+        for (size_t i = 0; i < count; i++)
+            WH_TRY(next->take(&works[i], error));
+        wh_stopwatch_lap(watch, next->stage);
+    }
+    return WHORL_OK;
+}
+
+static void release(ranking *work)
+{
+    free(work->first_scores);
+    free(work->further_scores);
+    free(work->first.contenders);
+    free(work->further.contenders);
+}
+
+whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query *queries,
+                              size_t count, uint16_t *const *screened,
+                              const whorl_search_options *options, whorl_candidates **lists,
+                              whorl_error *error)
+{
+    ranking works[WH_MAX_SCREENED];
+    for (size_t i = 0; i < count; i++)
+        works[i] = (ranking){.searcher = searcher,
+                             .query = &queries[i],
+                             .options = options,
+                             .screened = screened[i]};
     wh_stopwatch watch = wh_stopwatch_start(options);
-    if (status == WHORL_OK)
-        status = report_leaders(&work, candidates, error);
-    free(work.first_scores);
-    free(work.further_scores);
-    free(work.first.contenders);
-    free(work.further.contenders);
+    const whorl_status status = take_steps(works, count, &watch, error);
+    for (size_t i = 0; i < count; i++) {
+        lists[i] = status == WHORL_OK ? works[i].candidates : NULL;
+        if (status != WHORL_OK)
+            whorl_candidates_free(works[i].candidates);
+        release(&works[i]);
+    }
     wh_stopwatch_lap(&watch, WHORL_STAGE_REPORT);
     return status;
 }

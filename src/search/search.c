@@ -1,4 +1,5 @@
-/* Searching for queries one by one, side by side on the cores, or as a pipeline with the card. */
+/* Searching for queries one by one, side by side on the cores, or in groups: as a pipeline with the
+ * card, and in step across a cluster. */
 
 #include "base/cpu.h"
 #include "base/numeric.h"
@@ -10,6 +11,8 @@ enum {
     /* Up to here one search is too short to keep every core busy. */
     MAX_PRINTS_SIDE_BY_SIDE = 100000,
     QUERIES_PER_THREAD = 4, /* between two reports of progress */
+    /* Above this the shares' lists are long enough to be even, and too long to hold many of. */
+    MAX_SHARE_IN_STEP = 1000000,
 };
 
 whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_query *query,
@@ -21,7 +24,7 @@ whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_quer
     uint16_t *screened;
     whorl_status status = wh_screen_queries(searcher, query, 1, &settings, &screened, error);
     if (status == WHORL_OK)
-        status = wh_rank_screened(searcher, query, screened, &settings, candidates, error);
+        status = wh_rank_screened(searcher, query, 1, &screened, &settings, candidates, error);
     wh_searcher_return_scores(searcher, screened);
     return status;
 }
@@ -63,8 +66,7 @@ static whorl_status search_side_by_side(const batch *work, size_t from, size_t t
 static whorl_status search_on_cpu(const batch *work, whorl_error *error)
 {
     const int cores = wh_thread_count(work->options.threads);
-    const bool small =
-        !work->searcher->cluster && work->searcher->index->print_count <= MAX_PRINTS_SIDE_BY_SIDE;
+    const bool small = work->searcher->index->print_count <= MAX_PRINTS_SIDE_BY_SIDE;
     for (size_t from = 0, to; from < work->count; from = to) {
         const bool side_by_side = small && work->count - from >= (size_t)cores;
         to = wh_min_size(from + (side_by_side ? (size_t)cores * QUERIES_PER_THREAD : 1),
@@ -87,10 +89,22 @@ typedef struct group {
     whorl_error outcome;
 } group;
 
-/* Only streaming gains from a shared pass; otherwise the pipeline is best kept short. */
+/* At each exchange a cluster waits for the member whose share held most of the short list. Over
+ * several queries that evens out. This goes only by what all members agree on. */
+static size_t queries_in_step(const batch *work)
+{
+    const whorl_searcher *searcher = work->searcher;
+    const bool uneven =
+        searcher->cluster && !work->options.exhaustive &&
+        searcher->total_prints / (size_t)searcher->cluster->size <= MAX_SHARE_IN_STEP;
+    return uneven ? WH_MAX_SCREENED : 1;
+}
+
+/* Streaming gains from a shared pass; otherwise the pipeline is best kept short. */
 static group group_at(const batch *work, size_t from)
 {
-    const size_t most = work->searcher->backend.streamed_bytes ? WH_MAX_SCREENED : 1;
+    const size_t most =
+        work->searcher->backend.streamed_bytes ? WH_MAX_SCREENED : queries_in_step(work);
     return (group){.work = work, .from = from, .count = wh_min_size(most, work->count - from)};
 }
 
@@ -109,11 +123,12 @@ static whorl_status rank_group(const group *screened, whorl_error *error)
 {
     const batch *work = screened->work;
     WH_TRY(wh_pass_on(&screened->outcome, error));
-    for (size_t i = 0; i < screened->count; i++) {
+    for (size_t i = 0, count; i < screened->count; i += count) {
         const size_t number = screened->from + i;
-        WH_TRY(wh_rank_screened(work->searcher, &work->queries[number], screened->scores[i],
+        count = wh_min_size(queries_in_step(work), screened->count - i);
+        WH_TRY(wh_rank_screened(work->searcher, &work->queries[number], count, &screened->scores[i],
                                 &work->options, &work->lists[number], error));
-        WH_TRY(wh_report(&work->progress, number + 1, work->count, error));
+        WH_TRY(wh_report(&work->progress, number + count, work->count, error));
     }
     return WHORL_OK;
 }
@@ -124,8 +139,8 @@ static void release_group(const group *used)
         wh_searcher_return_scores(used->work->searcher, used->scores[i]);
 }
 
-/* A second thread has the card screen the next group while this one ranks the last. */
-static whorl_status search_on_card(const batch *work, whorl_error *error)
+/* With a card, a second thread has it screen the next group while this one ranks the last. */
+static whorl_status search_in_groups(const batch *work, whorl_error *error)
 {
     whorl_status status = WHORL_OK;
     group current = group_at(work, 0);
@@ -133,12 +148,13 @@ static whorl_status search_on_card(const batch *work, whorl_error *error)
     while (current.count > 0 && status == WHORL_OK) {
         group next = group_at(work, current.from + current.count);
         wh_thread helper;
-        const bool overlapped = wh_thread_start(&helper, screen_group, &next);
+        const bool overlapped =
+            work->searcher->on_gpu && wh_thread_start(&helper, screen_group, &next);
         status = rank_group(&current, error);
         release_group(&current);
         if (overlapped)
             wh_thread_join(helper);
-        else
+        else if (status == WHORL_OK)
             screen_group(&next);
         current = next;
     }
@@ -157,8 +173,9 @@ whorl_status whorl_search_batch(const whorl_searcher *searcher, const whorl_quer
     work.options.progress = (whorl_progress){0};
     for (size_t i = 0; i < count; i++)
         lists[i] = NULL;
-    const whorl_status status =
-        searcher->on_gpu ? search_on_card(&work, error) : search_on_cpu(&work, error);
+    const whorl_status status = searcher->on_gpu || searcher->cluster
+                                    ? search_in_groups(&work, error)
+                                    : search_on_cpu(&work, error);
     for (size_t i = 0; i < count && status != WHORL_OK; i++) {
         whorl_candidates_free(lists[i]);
         lists[i] = NULL;

@@ -75,6 +75,8 @@ def city(whorl, program, tmp_path_factory):
     write_minutiae(marks / "twin.xyt", "twin")
     for number in range(4):
         write_minutiae(marks / f"weak-stranger-{'x' * number}.xyt", f"weak{number}", count=14)
+    for number in range(10):  # with the rest, more than the ranks search in step
+        write_minutiae(marks / f"known-{'x' * number}.xyt", 20 + number)
     return folder
 
 

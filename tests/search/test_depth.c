@@ -163,8 +163,8 @@ static int mates_found(const fixture *on, size_t mate_like, size_t twin_like)
     scores[MATE] = scores[mate_like];
     scores[TWIN] = scores[twin_like];
     whorl_candidates *list;
-    assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = on->probe}, scores, &DEFAULTS,
-                               &list, NULL));
+    assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = on->probe}, 1,
+                               &(uint16_t *){scores}, &DEFAULTS, &list, NULL));
     assert_int_equal(whorl_candidates_count(list), WHORL_DEFAULT_TOP);
     for (size_t i = 1; i < WHORL_DEFAULT_TOP; i++)
         assert_true(whorl_candidates_at(list, i - 1)->match.score >=
@@ -195,8 +195,9 @@ static void two_rounds_rank_as_one_long_list(void **state)
     whorl_candidates *lists[2];
     for (int i = 0; i < 2; i++) {
         screen_in_order(scores);
-        assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = probe}, scores,
-                                   &(whorl_search_options){.top = tops[i]}, &lists[i], NULL));
+        assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = probe}, 1,
+                                   &(uint16_t *){scores}, &(whorl_search_options){.top = tops[i]},
+                                   &lists[i], NULL));
     }
     for (size_t i = 0; i < tops[0]; i++)
         assert_int_equal(whorl_candidates_at(lists[0], i)->key,
