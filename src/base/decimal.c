@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numeric.h"
 
@@ -9,6 +10,7 @@ enum {
     EXACT_DIGITS = 15, /* a double holds any whole number of so many */
     KEPT_DIGITS = 19,  /* and 64 bits any of so many */
     MAX_EXPONENT = 9999,
+    GROUP_DIGITS = 3,
 };
 
 static const double POWERS_OF_TEN[EXACT_DIGITS + 1] = {
@@ -78,6 +80,22 @@ double wh_decimal_read(const char *text, size_t length)
     const double plain = read_plain(text, end);
     const char *slash = isnan(plain) ? memchr(text, '/', length) : NULL;
     return slash ? read_plain(text, slash) / read_plain(slash + 1, end) : plain;
+}
+
+static size_t count_digits(const char *text)
+{
+    return strspn(text, "0123456789");
+}
+
+bool wh_comma_may_group(const char *text, const char *comma)
+{
+    take_sign(&text, comma);
+    const size_t before = count_digits(text);
+    if (text + before != comma || before < 1 || before > GROUP_DIGITS || *text == '0')
+        return false;
+    const char *after = comma + 1;
+    return count_digits(after) == GROUP_DIGITS && after[GROUP_DIGITS] != 'e' &&
+           after[GROUP_DIGITS] != 'E';
 }
 
 static size_t write_fixed(bool negative, uint64_t digits, int decimals, char *text)

@@ -11,6 +11,9 @@ enum {
 /* Reads "-1.5", "1,5e-3" or "1/9". NAN unless all `length` bytes make one number. */
 double wh_decimal_read(const char *text, size_t length);
 
+/* Whether `comma`, in the number that starts at `text`, may mark thousands, as in 1,234. */
+bool wh_comma_may_group(const char *text, const char *comma);
+
 /* Writes digits enough to read the same float back, without a final zero byte, and counts them. */
 size_t wh_decimal_write(float value, char text[WH_DECIMAL_SIZE]);
 

@@ -3,15 +3,12 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/numeric.h"
 
 #define DIGITS "0123456789"
 #define NUMERIC DIGITS "+-./eE \t|\"',;[]{}()"
-
-enum {
-    GROUP_DIGITS = 3
-};
 
 const uint8_t wh_marks[UINT8_MAX + 1] = {
     [' '] = WH_MARK_BLANK,     ['\t'] = WH_MARK_BLANK, ['|'] = WH_MARK_BLANK, ['"'] = WH_MARK_QUOTE,
@@ -98,14 +95,6 @@ static void note(size_t *first, size_t line)
         *first = line;
 }
 
-/* As in 1,234, given the cell before the comma. */
-static bool may_mark_thousands(const char *before, const char *comma)
-{
-    before += *before == '-' || *before == '+';
-    return comma - before <= GROUP_DIGITS && *before != '0' &&
-           strspn(comma + 1, DIGITS) == GROUP_DIGITS;
-}
-
 static bool is_tight(const char *gap, const char *end)
 {
     return end == gap + 1 && *gap == ',' && isdigit((uint8_t)gap[-1]) && isdigit((uint8_t)*end);
@@ -142,7 +131,7 @@ static void survey_line(survey *seen, const char *text, size_t line)
         if (tight) {
             note(quoted ? &seen->quoted_comma : &seen->tight_comma, line);
             if (!seen->unlike_thousands[quoted])
-                seen->unlike_thousands[quoted] = !may_mark_thousands(cell, gap);
+                seen->unlike_thousands[quoted] = !wh_comma_may_group(cell, gap);
             if (after_tight && !quoted)
                 note(&seen->parting_comma, line);
         } else if (cell) {

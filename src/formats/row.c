@@ -6,15 +6,12 @@
 #include <string.h>
 
 #include "base/c_locale.h"
+#include "base/decimal.h"
 
 #define BLANKS " \t"
 #define PADDING BLANKS "\"\x1A" /* the last is DOS's end of file */
 
 #define DIGITS "0123456789"
-
-enum {
-    GROUP = 3 /* digits between marks of thousands */
-};
 
 static char *trim(char *field)
 {
@@ -29,12 +26,7 @@ static char *trim(char *field)
 static char *decimal_comma_in(char *field)
 {
     char *comma = strchr(field, ',');
-    if (!comma)
-        return NULL;
-    const char *digits = field + strspn(field, "+-");
-    const bool groups =
-        *digits != '0' && comma - digits <= GROUP && strspn(comma + 1, DIGITS) == GROUP;
-    return groups ? NULL : comma;
+    return comma && !wh_comma_may_group(field, comma) ? comma : NULL;
 }
 
 /* The same whatever locale the calling program has chosen. */

@@ -4,6 +4,7 @@
 
 #include "base/c_locale.h"
 #include "base/chars.h"
+#include "base/decimal.h"
 #include "base/numeric.h"
 #include "base/writer.h"
 #include "formats/table.h"
@@ -38,12 +39,6 @@ typedef struct score_file {
     bool comma_is_decimal;                     /* one of them could not be grouping thousands */
 } score_file;
 
-static bool could_group_thousands(const char *text, const char *comma)
-{
-    text += *text == '-';
-    return *text != '0' && comma > text && comma - text <= 3 && strlen(comma + 1) == 3;
-}
-
 static whorl_status read_score(score_file *file, const wh_table_row *row, double *score,
                                whorl_error *error)
 {
@@ -56,7 +51,7 @@ static whorl_status read_score(score_file *file, const wh_table_row *row, double
     char *comma = strchr(text, ',');
     if (comma) {
         file->comma_line = row->line;
-        file->comma_is_decimal |= !could_group_thousands(text, comma);
+        file->comma_is_decimal |= !wh_comma_may_group(text, comma);
         *comma = '.';
     } else {
         *(strchr(text, '.') ? &file->point_line : &file->whole_line) = row->line;
