@@ -5,6 +5,7 @@ from typing import Any
 
 from ._calls import CData, Device, create, fetch
 from ._errors import ArgumentError
+from ._markup import Markup, Mirrored, Region
 from ._native import ffi, lib
 from ._prints import Resolution, Source, extract_exhibit, open_print
 from ._template import Minutia, Template, minutia_of
@@ -32,7 +33,7 @@ class Match:
     rotation: float
     """Degrees by which the probe must turn to lie on the print."""
     mirrored: bool
-    """The probe was flipped left to right, as its file's markup asked."""
+    """The probe was flipped left to right, as `mirrored` or its file's markup asked."""
     pairs: tuple[Pair, ...] = field(repr=False)
 
 
@@ -106,6 +107,10 @@ def verify(
     *,
     fmr: float = DEFAULT_FMR,
     latent: bool = False,
+    roi: Region | None = None,
+    light_ridges: bool = False,
+    orientation: float | None = None,
+    mirrored: Mirrored | None = None,
     rotation: float | None = None,
     ppi: Resolution = None,
     print_number: int | None = None,
@@ -115,16 +120,23 @@ def verify(
 ) -> Verification:
     """Decides whether two prints are of one finger.
 
-    They match if an unrelated print would score as high no more often than `fmr`. `latent` says
-    that the first is a scene mark, and `rotation` allows only so many degrees either way. The other
-    options are those of `extract`, and apply to both.
+    They match if an unrelated print would score as high no more often than `fmr`. The options
+    from `latent` to `rotation` describe the first print, as in a search. The others are those of
+    `extract`, and apply to both.
     """
     check_rate("fmr", fmr)
     check_rotation(rotation)
-    with open_print(probe, latent, ppi, print_number, one_of_two=True) as exhibit:
+    markup = Markup(
+        latent=latent,
+        roi=roi,
+        light_ridges=light_ridges,
+        orientation=orientation,
+        mirrored=mirrored,
+    )
+    with open_print(probe, markup, ppi, print_number, one_of_two=True) as exhibit:
         first = extract_exhibit(exhibit, fast, device, threads)
         steering = steering_of(exhibit.print, rotation)
-    with open_print(known, False, ppi, print_number, one_of_two=True) as exhibit:
+    with open_print(known, Markup(), ppi, print_number, one_of_two=True) as exhibit:
         second = extract_exhibit(exhibit, fast, device, threads)
         steering[0] = lib.whorl_steering_against(steering, exhibit.print)
     steering.pose.limit_rotation |= rotation is not None

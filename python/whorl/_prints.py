@@ -25,6 +25,7 @@ from ._calls import (
     whole,
 )
 from ._errors import ArgumentError, FormatError, blaming, warn
+from ._markup import Markup, Region
 from ._native import ffi, lib
 from ._template import Template, make_template, read_bytes
 
@@ -90,7 +91,7 @@ def _choose(count: int, print_number: int | None) -> int:
 @contextmanager
 def open_print(
     source: Source,
-    latent: bool,
+    markup: Markup,
     ppi: Resolution,
     print_number: int | None,
     one_of_two: bool = False,
@@ -106,9 +107,7 @@ def open_print(
         number = _choose(count, None if one_of_two and count == 1 else print_number)
 
         def describe() -> CData:
-            copy = ffi.new("whorl_print *", lib.whorl_input_print(file, number - 1)[0])
-            copy.latent |= bool(latent)
-            return copy
+            return markup.laid_over(lib.whorl_input_print(file, number - 1))
 
         found = fetch(lib.whorl_check_resolution, describe())
         if ppi != "auto":
@@ -127,6 +126,8 @@ def extract(
     source: Source,
     *,
     latent: bool = False,
+    roi: Region | None = None,
+    light_ridges: bool = False,
     ppi: Resolution = None,
     print_number: int | None = None,
     fast: bool = False,
@@ -139,6 +140,9 @@ def extract(
         source: An image or minutiae in any format that Whorl reads, as a path or as the file's
             bytes; an array of grey or RGB pixels; or a template.
         latent: The image is a scene mark.
+        roi: Only this part of it, in pixels: a box (x, y, width, height), or a polygon's (x, y)
+            corners.
+        light_ridges: The ridges are lighter than the valleys.
         ppi: The resolution, or "auto" to judge it by the ridges. By default it is what the file
             says, or else 500.
         print_number: Which print of a file that holds several, from 1.
@@ -149,7 +153,8 @@ def extract(
     Raises:
         PoorPrintError: The image is too small, or has too few minutiae.
     """
-    with open_print(source, latent, ppi, print_number) as exhibit:
+    markup = Markup(latent=latent, roi=roi, light_ridges=light_ridges)
+    with open_print(source, markup, ppi, print_number) as exhibit:
         return extract_exhibit(exhibit, fast, device, threads)
 
 
@@ -177,7 +182,7 @@ def enhance(
         **front_end(fast, device, threads),
     )
     result = ffi.new("whorl_image **")
-    with open_print(source, latent, ppi, print_number) as exhibit:
+    with open_print(source, Markup(latent=latent), ppi, print_number) as exhibit:
         if not exhibit.print.image:
             raise FormatError("holds minutiae, not an image")
         call(lib.whorl_enhance, exhibit.print.image, options, result, ffi.NULL)

@@ -18,6 +18,7 @@ from ._calls import (
 )
 from ._errors import ArgumentError
 from ._interrupts import Progress, callbacks
+from ._markup import Markup, Mirrored, Region
 from ._matching import Candidate, check_rate, check_rotation, make_query, match_fields, steering_of
 from ._native import ffi, lib
 from ._prints import Resolution, Source, extract_exhibit, open_print
@@ -86,6 +87,10 @@ class Searchable(ABC):
         probe: Source,
         *,
         latent: bool = False,
+        roi: Region | None = None,
+        light_ridges: bool = False,
+        orientation: float | None = None,
+        mirrored: Mirrored | None = None,
         top: int = DEFAULT_TOP,
         rotation: float | None = None,
         positions: Iterable[int] | None = None,
@@ -100,10 +105,13 @@ class Searchable(ABC):
     ) -> list[Candidate]:
         """Lists the likeliest sources of a print, best first: one for each person and finger.
 
-        An examiner's markup in the probe's file steers the search. The options that are not
-        described here are those of `extract`.
+        An examiner's markup in the probe's file steers the search, unless an option overrules it.
+        The options that are not described here are those of `extract`.
 
         Args:
+            orientation: The fingertip points so many degrees left of up. Unless `rotation` is
+                given, 30 degrees either way of that are searched.
+            mirrored: Whether the lift is reversed, or "maybe" to try it both ways.
             top: The most candidates to return.
             rotation: Allow only so many degrees either way, instead of any turn.
             positions: Search only these fingers, and the prints of unknown position.
@@ -118,6 +126,13 @@ class Searchable(ABC):
         fingers = [] if positions is None else [to_position(each) for each in positions]
         if positions is not None and not fingers:
             raise ArgumentError("positions is empty; give None to search every finger")
+        markup = Markup(
+            latent=latent,
+            roi=roi,
+            light_ridges=light_ridges,
+            orientation=orientation,
+            mirrored=mirrored,
+        )
         with callbacks(progress) as hooks:
             options = struct(
                 "whorl_search_options",
@@ -129,7 +144,7 @@ class Searchable(ABC):
                 position_count=len(fingers),
                 progress=hooks.progress,
             )
-            with open_print(probe, latent, ppi, print_number) as exhibit:
+            with open_print(probe, markup, ppi, print_number) as exhibit:
                 features = extract_exhibit(exhibit, fast, device, self._threads or None)
                 steering = steering_of(exhibit.print, rotation)
             if fingers:

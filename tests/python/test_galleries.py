@@ -52,6 +52,7 @@ def test_a_latent_search_is_the_commands_and_is_logged_alike(
         ({"positions": [2, 7]}, ["--position", "2,7"]),
         ({"collection": "staff", "fpir": 1}, ["--collection", "staff", "--fpir", 1]),
         ({"rotation": 10, "device": "cpu"}, ["--rotation", 10]),
+        ({"orientation": 70, "mirrored": "maybe"}, ["--orientation", 70, "--mirrored", "maybe"]),
     ],
 )
 def test_options_of_a_search_are_the_commands(cli, staffed, tmp_path, options, flags):
@@ -82,6 +83,7 @@ def test_a_files_markup_steers_the_search(cli, gallery, pixels, image, tmp_path)
     found = gallery.search(mark, fast=True)
     assert found[0].mirrored and found[0].is_hit
     assert_same_candidates(found, search_rows(cli, gallery.path, mark, "--fast"))
+    assert not gallery.search(mark, fast=True, mirrored=False)[0].mirrored
 
 
 def test_a_batch_goes_on_past_bad_files(cli, gallery, write_print, unusable, tmp_path):

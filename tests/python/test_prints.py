@@ -44,6 +44,9 @@ def test_every_source_gives_the_commands_template(cli, image, pixels, features, 
     [
         ({"latent": True}, ["--latent"]),
         ({"fast": True, "ppi": 450}, ["--fast", "--ppi", 450]),
+        ({"fast": True, "light_ridges": True}, ["--fast", "--light-ridges"]),
+        ({"roi": (60, 80, 240, 300)}, ["--roi", "60,80,240,300"]),
+        ({"roi": np.array([(9, 9), (400, 40), (200, 490)])}, ["--roi", "9,9,400,40,200,490"]),
     ],
 )
 def test_options_of_extraction_are_the_commands(cli, image, features, tmp_path, options, flags):
@@ -88,6 +91,37 @@ def test_verification_follows_its_limits(pixels, features, write_print):
     stranger = write_print("stranger.xyt", 1)
     assert not whorl.verify(stranger, features)
     assert whorl.verify(stranger, features, fmr=1)
+
+
+def test_verification_follows_what_is_said_of_the_mark(pixels, features):
+    turned = whorl.extract(np.rot90(pixels), fast=True)
+    assert whorl.verify(turned, features, orientation=90)
+    assert not whorl.verify(turned, features, orientation=-90)
+    flipped = whorl.extract(pixels[:, ::-1], fast=True)
+    assert not whorl.verify(flipped, features, mirrored=False)
+    for mirrored in (True, "yes", "maybe"):
+        result = whorl.verify(flipped, features, mirrored=mirrored)
+        assert result and result.mirrored
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"roi": (0, 0, 50)},
+        {"roi": (60, 60, -50, 50)},
+        {"roi": [(0, 0), (50, 50)]},
+        {"roi": [(0, 0), (50, 50), (9,)]},
+        {"roi": [(0, 0), (50, 50), (9, np.nan)]},
+        {"roi": "0,0,50,50"},
+        {"orientation": np.nan},
+        {"orientation": 400},
+        {"mirrored": "perhaps"},
+    ],
+    ids=str,
+)
+def test_bad_markup_is_named(patch, features, options):
+    with pytest.raises(whorl.ArgumentError, match=next(iter(options))):
+        whorl.verify(patch, features, **options)
 
 
 def test_a_file_of_several_prints_needs_a_choice(patch, tmp_path):
