@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from outputs import outputs
+
 ROOT = Path(__file__).resolve().parents[2]
 RELEASED = Path(__file__).with_name("released.txt")
 HEADERS = ["-I", ROOT / "include", "-include", "whorl/whorl.h"]
@@ -62,7 +64,8 @@ def routes():
 
 def facts(build):
     code = " ".join(output_of("cc", "-E", "-P", *HEADERS, "-x", "c", "-").split())
-    return sorted({*functions(code), *numbers(code), *flags(build), *routes()})
+    printed = outputs(build.resolve() / "whorl")
+    return sorted({*functions(code), *numbers(code), *flags(build), *printed, *routes()})
 
 
 if __name__ == "__main__":

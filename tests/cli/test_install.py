@@ -9,6 +9,7 @@ import shutil
 import pytest
 from conftest import ROOT, run
 from interface import RELEASED, facts
+from outputs import STOPS
 
 
 def assert_finds_the_mate(program, synthetic, mates, gallery, **options):
@@ -31,6 +32,11 @@ def test_what_was_released_is_still_there(build):
     released, present = set(RELEASED.read_text().splitlines()), set(facts(build))
     assert released - present == set(), "programs that use these would break"
     assert present - released == set(), "add these with interface.py"
+
+
+def test_the_tour_of_outputs_has_every_command_with_a_format(whorl):
+    commands = set(re.findall(r"^  (\w+(?: \w+)?)  ", whorl("--help").out, re.MULTILINE))
+    assert commands - {form for form, _ in STOPS} == {"serve", "token"}
 
 
 @pytest.mark.parametrize(("compiler", "language"), [("cc", "c"), ("c++", "c++")])
