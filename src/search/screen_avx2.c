@@ -3,7 +3,6 @@
 enum {
     HALVES = 2, /* a vector holds sixteen 16-bit lanes */
     HALF = WH_LANES / HALVES,
-    RANKS = 2, /* each lane's best partner, and its second */
 };
 
 /* What the votes need of one partner for each of sixteen lanes. */
@@ -19,11 +18,11 @@ static inline void keep_greatest(__m256i key, __m256i *best, __m256i *second)
 
 static inline void find_partners(const wh_panel *panel, const uint32_t *places,
                                  const wh_sketch *sketches, int count, bool limit_turn,
-                                 __m256i keys[RANKS][HALVES])
+                                 __m256i keys[WH_RANKS][HALVES])
 {
     __m256i number = _mm256_setzero_si256();
-    __m256i low[RANKS] = {number, number};
-    __m256i high[RANKS] = {number, number};
+    __m256i low[WH_RANKS] = {number, number};
+    __m256i high[WH_RANKS] = {number, number};
     for (int i = 0; i < count; i++) {
         const __m256i likeness = wh_likeness(panel, places[i], &sketches[i], limit_turn);
         keep_greatest(_mm256_unpacklo_epi8(number, likeness), &low[0], &low[1]);
@@ -31,7 +30,7 @@ static inline void find_partners(const wh_panel *panel, const uint32_t *places,
         number = _mm256_add_epi8(number, _mm256_set1_epi8(1));
     }
     /* Unpacking dealt the lanes out in eights. */
-    for (int rank = 0; rank < RANKS; rank++) {
+    for (int rank = 0; rank < WH_RANKS; rank++) {
         keys[rank][0] = _mm256_permute2x128_si256(low[rank], high[rank], 0x20);
         keys[rank][1] = _mm256_permute2x128_si256(low[rank], high[rank], 0x31);
     }
@@ -79,7 +78,7 @@ static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uin
     __m256i sum = _mm256_setzero_si256();
     for (int first = 0; first < WH_LANES; first += HALF) {
         __m256i vote = _mm256_setzero_si256();
-        for (int rank = 0; rank < RANKS; rank++, lanes++) {
+        for (int rank = 0; rank < WH_RANKS; rank++, lanes++) {
             const __m256i dx = _mm256_sub_epi16(lanes->x, _mm256_set1_epi16(from.x));
             const __m256i dy = _mm256_sub_epi16(lanes->y, _mm256_set1_epi16(from.y));
             const __m256i x =
@@ -107,17 +106,17 @@ int wh_screen_window_avx2(const wh_panel *panel, const uint32_t *places, const w
                           int count)
 {
     union {
-        __m256i vectors[RANKS][HALVES];
-        uint16_t lanes[RANKS][WH_LANES];
+        __m256i vectors[WH_RANKS][HALVES];
+        uint16_t lanes[WH_RANKS][WH_LANES];
     } keys;
     if (panel->geometry.max_turn > INT8_MAX)
         find_partners(panel, places, sketches, count, false, keys.vectors);
     else
         find_partners(panel, places, sketches, count, true, keys.vectors);
 
-    partners lanes[HALVES * RANKS];
+    partners lanes[HALVES * WH_RANKS];
     for (int first = 0, i = 0; first < WH_LANES; first += HALF)
-        for (int rank = 0; rank < RANKS; rank++)
+        for (int rank = 0; rank < WH_RANKS; rank++)
             lanes[i++] = locate(keys.lanes[rank] + first, panel->geometry.angles + first, places);
 
     wh_anchor_queue queue = wh_queue_anchors(keys.vectors[0][0], keys.vectors[0][1]);

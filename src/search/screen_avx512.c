@@ -2,7 +2,6 @@
 #include "search/screen_x86.h"
 
 enum {
-    RANKS = 2,   /* each lane's best partner, and its second */
     PLACES = 16, /* to a vector */
 };
 
@@ -18,7 +17,7 @@ static inline __m512i load(const void *address)
 
 static inline void find_partners(const wh_panel *panel, const uint32_t *places,
                                  const wh_sketch *sketches, int count, bool limit_turn,
-                                 __m512i keys[RANKS])
+                                 __m512i keys[WH_RANKS])
 {
     __m512i number = _mm512_setzero_si512();
     __m512i best = number;
@@ -44,15 +43,15 @@ static inline __m512i load_places(const uint32_t *places, int first, int count)
 }
 
 static inline void locate(const wh_panel_geometry *geometry, const uint32_t *places, int count,
-                          const __m512i keys[RANKS], partners lanes[RANKS])
+                          const __m512i keys[WH_RANKS], partners lanes[WH_RANKS])
 {
     /* The lower and upper half of each partner's place. */
-    __m512i low[RANKS] = {_mm512_setzero_si512(), _mm512_setzero_si512()};
-    __m512i high[RANKS] = {low[0], low[0]};
+    __m512i low[WH_RANKS] = {_mm512_setzero_si512(), _mm512_setzero_si512()};
+    __m512i high[WH_RANKS] = {low[0], low[0]};
     for (int first = 0; first < count; first += 2 * PLACES) {
         const __m512i some = load_places(places, first, count);
         const __m512i more = load_places(places, first + PLACES, count);
-        for (int rank = 0; rank < RANKS; rank++) {
+        for (int rank = 0; rank < WH_RANKS; rank++) {
             const __m512i number = _mm512_and_si512(keys[rank], _mm512_set1_epi16(WH_WINDOW - 1));
             const __mmask32 reached =
                 _mm512_cmpge_epu16_mask(number, _mm512_set1_epi16((short)first));
@@ -66,7 +65,7 @@ static inline void locate(const wh_panel_geometry *geometry, const uint32_t *pla
     }
     const __m512i unit = _mm512_set1_epi16(WH_PLACE_UNIT);
     const __m512i angles = _mm512_cvtepu8_epi16(wh_load_256(geometry->angles));
-    for (int rank = 0; rank < RANKS; rank++) {
+    for (int rank = 0; rank < WH_RANKS; rank++) {
         const __m512i y = _mm512_or_si512(_mm512_srli_epi16(low[rank], WH_PLACE_Y_SHIFT),
                                           _mm512_slli_epi16(high[rank], 16 - WH_PLACE_Y_SHIFT));
         lanes[rank] = (partners){
@@ -92,14 +91,14 @@ static inline int add_bytes(__m512i bytes)
 }
 
 static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uint32_t origin,
-                              const partners lanes[RANKS])
+                              const partners lanes[WH_RANKS])
 {
     const wh_origin from = wh_origin_of(geometry, anchor, origin);
     const __m512i cosine = _mm512_set1_epi16(from.cosine);
     const __m512i sine = _mm512_set1_epi16(from.sine);
     const wh_anchor_view *view = &geometry->views[anchor];
     __m512i vote = _mm512_setzero_si512();
-    for (const partners *voter = lanes; voter < lanes + RANKS; voter++) {
+    for (const partners *voter = lanes; voter < lanes + WH_RANKS; voter++) {
         const __m512i dx = _mm512_sub_epi16(voter->x, _mm512_set1_epi16(from.x));
         const __m512i dy = _mm512_sub_epi16(voter->y, _mm512_set1_epi16(from.y));
         const __m512i x =
@@ -121,12 +120,12 @@ static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uin
 int wh_screen_window_avx512(const wh_panel *panel, const uint32_t *places,
                             const wh_sketch *sketches, int count)
 {
-    __m512i keys[RANKS];
+    __m512i keys[WH_RANKS];
     if (panel->geometry.max_turn > INT8_MAX)
         find_partners(panel, places, sketches, count, false, keys);
     else
         find_partners(panel, places, sketches, count, true, keys);
-    partners lanes[RANKS];
+    partners lanes[WH_RANKS];
     locate(&panel->geometry, places, count, keys, lanes);
 
     uint16_t best[WH_LANES];

@@ -6,7 +6,6 @@
 enum {
     WIDTH = 8, /* a vector holds eight 16-bit lanes */
     QUARTERS = WH_LANES / WIDTH,
-    RANKS = 2, /* each lane's best partner, and its second */
 };
 
 /* What the votes need of one partner for each of eight lanes. */
@@ -47,7 +46,7 @@ static inline uint8x16x2_t likeness_of(const wh_panel *panel, uint32_t place,
     return likeness;
 }
 
-static inline void keep_greatest(uint8x16_t key_bytes, uint16x8_t kept[RANKS])
+static inline void keep_greatest(uint8x16_t key_bytes, uint16x8_t kept[WH_RANKS])
 {
     const uint16x8_t key = vreinterpretq_u16_u8(key_bytes);
     kept[1] = vmaxq_u16(kept[1], vminq_u16(kept[0], key));
@@ -56,9 +55,9 @@ static inline void keep_greatest(uint8x16_t key_bytes, uint16x8_t kept[RANKS])
 
 static inline void find_partners(const wh_panel *panel, const uint32_t *places,
                                  const wh_sketch *sketches, int count, bool limit_turn,
-                                 uint16_t keys[RANKS][WH_LANES])
+                                 uint16_t keys[WH_RANKS][WH_LANES])
 {
-    uint16x8_t kept[QUARTERS][RANKS] = {0};
+    uint16x8_t kept[QUARTERS][WH_RANKS] = {0};
     for (int i = 0; i < count; i++) {
         const uint8x16x2_t likeness = likeness_of(panel, places[i], &sketches[i], limit_turn);
         const uint8x16_t number = vdupq_n_u8((uint8_t)i);
@@ -68,7 +67,7 @@ static inline void find_partners(const wh_panel *panel, const uint32_t *places,
         }
     }
     for (int quarter = 0; quarter < QUARTERS; quarter++)
-        for (int rank = 0; rank < RANKS; rank++)
+        for (int rank = 0; rank < WH_RANKS; rank++)
             vst1q_u16(keys[rank] + quarter * WIDTH, kept[quarter][rank]);
 }
 
@@ -159,7 +158,7 @@ static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uin
     const wh_origin from = wh_origin_of(geometry, anchor, origin);
     const wh_anchor_view *view = &geometry->views[anchor];
     uint16x8_t sum = vdupq_n_u16(0);
-    for (int first = 0; first < WH_LANES; first += WIDTH, lanes += RANKS)
+    for (int first = 0; first < WH_LANES; first += WIDTH, lanes += WH_RANKS)
         sum = vaddq_u16(
             sum, vmaxq_u16(vote(view, from, first, &lanes[0]), vote(view, from, first, &lanes[1])));
     return vaddvq_u16(sum);
@@ -168,16 +167,16 @@ static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uin
 int wh_screen_window_neon(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
                           int count)
 {
-    uint16_t keys[RANKS][WH_LANES];
+    uint16_t keys[WH_RANKS][WH_LANES];
     if (panel->geometry.max_turn > INT8_MAX)
         find_partners(panel, places, sketches, count, false, keys);
     else
         find_partners(panel, places, sketches, count, true, keys);
 
-    partners lanes[QUARTERS * RANKS];
-    for (int i = 0; i < QUARTERS * RANKS; i++) {
-        const int first = i / RANKS * WIDTH;
-        lanes[i] = locate(keys[i % RANKS] + first, panel->geometry.angles + first, places);
+    partners lanes[QUARTERS * WH_RANKS];
+    for (int i = 0; i < QUARTERS * WH_RANKS; i++) {
+        const int first = i / WH_RANKS * WIDTH;
+        lanes[i] = locate(keys[i % WH_RANKS] + first, panel->geometry.angles + first, places);
     }
 
     anchor_queue queue = queue_anchors(keys[0]);

@@ -4,6 +4,10 @@
 
 #include "search/screen.h"
 
+enum {
+    WH_RANKS = 2 /* each lane's best partner, and its second */
+};
+
 /* The place of an anchor's partner, unpacked. */
 typedef struct wh_origin {
     int16_t x, y, turn, cosine, sine;
