@@ -79,10 +79,11 @@ class Bench:
     def gallery(self) -> Path:
         return self.scratch / "gallery"
 
-    def run(self, *arguments: str | int | Path) -> Report:
+    def run(self, *arguments: str | int | Path, may_refuse: bool = False) -> Report:
         command = [str(each) for each in (self.program, *arguments, "--format", "json")]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode not in (DONE, PARTLY_DONE):
+        refused = may_refuse and '"poor_print"' in done.stdout
+        if done.returncode not in (DONE, PARTLY_DONE) and not refused:
             sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
         report: Report = json.loads(done.stdout)
         for skipped in (each for each in report["inputs"] if "error" in each):
