@@ -138,6 +138,15 @@ static void close_element(void *user, const char *name)
         state->text.size = 0;
 }
 
+static unsigned long current_line(XML_Parser parser)
+{
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return XML_GetCurrentLineNumber64(parser);
+#else
+    return XML_GetCurrentLineNumber(parser);
+#endif
+}
+
 static whorl_status run_parser(wh_span xml, parsing *state, whorl_error *error)
 {
     XML_Parser parser = XML_ParserCreate(NULL);
@@ -149,8 +158,7 @@ static whorl_status run_parser(wh_span xml, parsing *state, whorl_error *error)
         XML_SetCharacterDataHandler(parser, add_text);
         if (XML_Parse(parser, xml.data, (int)xml.size, XML_TRUE) != XML_STATUS_OK)
             status = wh_fail(error, WHORL_ERR_FORMAT, "not a cascade in XML: line %lu: %s",
-                             XML_GetCurrentLineNumber(parser),
-                             XML_ErrorString(XML_GetErrorCode(parser)));
+                             current_line(parser), XML_ErrorString(XML_GetErrorCode(parser)));
         wh_c_locale_leave(&locale);
     }
     XML_ParserFree(parser);
