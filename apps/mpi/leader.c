@@ -6,6 +6,7 @@
 #include "post.h"
 #include "program.h"
 #include "roles.h"
+#include "spool.h"
 
 typedef struct leader {
     crew others; /* first, so that it leads back here */
@@ -56,7 +57,12 @@ int lead(workshop *shop, int all_threads, int argc, char **argv)
                    run_errands},
         .shop = shop,
     };
+    whorl_error error;
+    if (spool_hold(&error) != WHORL_OK)
+        post_abandon(&error);
     const int status = run_program(argc, argv, &self.others);
+    if (spool_release(&error) != WHORL_OK)
+        post_abandon(&error);
     /* The others may be waiting in a search that this rank has left, and would hear no order. */
     if (self.searching && (status == EXIT_FAILED || status == EXIT_USAGE))
         MPI_Abort(MPI_COMM_WORLD, status);

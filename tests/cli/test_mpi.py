@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import re
+import shlex
 import shutil
 import signal
 import sqlite3
@@ -36,9 +37,11 @@ def program(whorl):
 
 @pytest.fixture(scope="module")
 def mpi(program):
-    def run(ranks, *arguments, **options):
+    def run(ranks, *arguments, after=":", **options):
+        """Each rank starts after a line of shell, which can set one apart."""
+        start = ["sh", "-c", f'{after}; exec "$@"', "sh", program]
         mpirun = Whorl(Path("mpirun"))
-        return mpirun(*LAUNCH, "-n", ranks, program, *arguments, env=ENVIRONMENT, **options)
+        return mpirun(*LAUNCH, "-n", ranks, *start, *arguments, env=ENVIRONMENT, **options)
 
     return run
 
@@ -202,22 +205,25 @@ def test_a_rank_that_cannot_read_its_share_fails_the_search(mpi, village, write_
     assert "villager" not in result.out
 
 
-def test_ranks_with_other_galleries_or_flags_are_refused(whorl, mpi, program, village, write_print):
+def test_ranks_with_other_galleries_or_flags_are_refused(whorl, mpi, village, write_print):
     search = ["search", village.name, write_print("probe.xyt", 4)]
     elsewhere = write_print("elsewhere/other.xyt", 1).parent
     whorl("enroll", elsewhere / village.name, elsewhere / "other.xyt")
-    second = [":", "-n", 1, "--wdir", elsewhere, program, *search]
-    result = mpi(1, *search, *second, status=1, cwd=village.parent)
+    second = "test $OMPI_COMM_WORLD_RANK = 0 ||"
+    moved = f"{second} cd {shlex.quote(str(elsewhere))}"
+    result = mpi(2, *search, after=moved, status=1, cwd=village.parent)
     assert "the same gallery" in result.err
     assert not result.out
-    result = mpi(1, *search, *second, "--top", 3, status=1, cwd=village.parent)
+    result = mpi(2, *search, after=f'{second} set -- "$@" --top 3', status=1, cwd=village.parent)
     assert "not that of rank 0" in result.err
     assert not result.out
 
 
 def test_a_killed_rank_fails_the_search(whorl, program, city, tmp_path):
     search = ["search", "city.whorl", *["marks"] * 100, "--format", "csv"]
-    noting_pid = ["sh", "-c", 'echo $$ > "$0/$OMPI_COMM_WORLD_RANK"; exec "$@"', tmp_path]
+    # Held results would not show that the search is under way.
+    start = 'unset PRTE_LAUNCHED; echo $$ > "$0/$OMPI_COMM_WORLD_RANK"; exec "$@"'
+    noting_pid = ["sh", "-c", start, tmp_path]
     with subprocess.Popen(
         ["mpirun", *LAUNCH, "-n", "3", *noting_pid, program, *search],
         cwd=city,
@@ -234,6 +240,15 @@ def test_a_killed_rank_fails_the_search(whorl, program, city, tmp_path):
     right = whorl("search", "city.whorl", "marks", "--format", "csv", cwd=city).out.splitlines()
     assert len(shown) > 1
     assert set(shown) <= set(right)
+
+
+def test_open_mpi_5_is_given_every_message_before_the_results(whorl, mpi, village, write_print):
+    probes = [write_print("probe.xyt", 4), "absent.xyt"] * 40
+    search = ["search", village, *probes, "--format", "json", "--device", "cpu"]
+    alone = whorl(*search, status=3)
+    assert mpi(2, *search, after="export PRTE_LAUNCHED=1", status=3).out == alone.out
+    merged = mpi(2, *search, after="export PRTE_LAUNCHED=1; exec 1>&2", status=3)
+    assert alone.err + alone.out in merged.err
 
 
 def test_mistakes_are_told_once(mpi, village, marked):
