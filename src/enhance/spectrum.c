@@ -77,7 +77,9 @@ static peak highest_peak(const spectrum *bins)
                 wh_maxf(wh_maxf(line[u], line[u + 2]),
                         wh_maxf(bins->power[TOP_BIN + v - 1][u], bins->power[TOP_BIN + v + 1][u]));
             const float height = line[u + 1] * (float)(in_band(u, v) & (line[u + 1] >= around));
-            rows[u] += (v - rows[u]) & -(height > heights[u]);
+            /* Written in one line, GCC makes a branch of it, and GCC 14's UBSan miscompiles it. */
+            const int higher = -(height > heights[u]);
+            rows[u] += (v - rows[u]) & higher;
             heights[u] = wh_maxf(height, heights[u]);
         }
     }
