@@ -8,7 +8,7 @@
 #   make check-wheel  build the Python wheel from the last commit, install it and search with it
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
 #   make portability  build and test with Clang, without each optional part, and for Arm
-#   make fuzz       fuzz every parser for SECONDS_EACH
+#   make fuzz       fuzz every parser for SECONDS_EACH; make fuzzer only builds the program
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
 #   make bench      the speed of extracting, searching, serving and filtering
@@ -36,7 +36,7 @@ CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=
 BUILD = cmake --build build -j $(JOBS)
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all install deb demo test check-wheel tsan portability fuzz lint accuracy bench bench-gpu clean
+.PHONY: all install deb demo test check-wheel tsan portability fuzzer fuzz lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -95,8 +95,12 @@ portability:
 	@scripts/install-missing build mpi opencl test fuzz arm python venv
 	scripts/portability $(JOBS)
 
-fuzz: all
-	@scripts/install-missing fuzz
+fuzzer:
+	@scripts/install-missing build fuzz
+	cmake -S . -B build-fuzz --log-level=WARNING -DCMAKE_C_COMPILER=clang-14 -DWHORL_FUZZ=ON -DWHORL_MPI=OFF
+	cmake --build build-fuzz -j $(JOBS) --target fuzz
+
+fuzz: all fuzzer
 	scripts/fuzz $(JOBS) $(SECONDS_EACH)
 
 lint:

@@ -84,7 +84,7 @@ def city(whorl, program, tmp_path_factory):
 
 
 SEARCHES = {
-    "table": "marks",
+    "table": "marks/decisive.xyt marks/rich-stranger.xyt marks/twin.xyt",
     "json": "marks --format json --top 7 --mirrored maybe",
     "filters": "marks --format csv --collection staff --position 7",
     "exhaustive": "marks/weak-stranger-.xyt --format csv --exhaustive --top 300",

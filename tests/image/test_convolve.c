@@ -80,7 +80,7 @@ static void matches_plain_c(unsigned features)
 {
     if ((wh_cpu_features() & features) != features)
         skip();
-    for (unsigned seed = 0; seed < ROUNDS; seed++) {
+    for (unsigned seed = 0; seed < fewer_if_sanitized(ROUNDS); seed++) {
         random_job job = random_job_of(seed);
         run(&job, &job.expected, WH_CPU_PLAIN, 1);
         run(&job, &job.found, features, 1 + (int)seed % 3);

@@ -3,7 +3,7 @@
 #include "liveness/lbp_clips.h"
 
 enum {
-    DEFAULT_ROUNDS = 5
+    DEFAULT_ROUNDS = fewer_if_sanitized(5)
 };
 
 /* Drivers keep their compilers' memory to the end. LeakSanitizer looks for this name. */

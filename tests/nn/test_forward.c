@@ -110,7 +110,7 @@ static void plain_and_vector_kernels_give_the_defined_bits(void **state)
 {
     (void)state;
     int upsampling = 0;
-    for (int seed = 0; seed < TRIALS; seed++) {
+    for (int seed = 0; seed < fewer_if_sanitized(TRIALS); seed++) {
         trial t;
         begin_trial(seed, &t);
         check_cpu(&t, WH_CPU_PLAIN, 1);

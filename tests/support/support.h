@@ -29,6 +29,13 @@ int remove_scratch(void **state);
 #define scratch_test(function)                                                                     \
     cmocka_unit_test_setup_teardown(function, make_scratch, remove_scratch)
 
+/* For seeded trials that the sanitizers slow down most. The plain build runs them all. */
+#ifdef __SANITIZE_ADDRESS__
+#define fewer_if_sanitized(trials) ((trials) / 5)
+#else
+#define fewer_if_sanitized(trials) (trials)
+#endif
+
 #define assert_ok(call) assert_string_equal(whorl_status_code(call), "ok")
 
 #endif
