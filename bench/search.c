@@ -89,15 +89,24 @@ static void print_rate(const bench *b, const char *name, double seconds)
            (double)b->index->print_count / seconds / 1e6);
 }
 
-static void time_batch(bench *b, const whorl_searcher *searcher)
+static double run_batch(bench *b, const whorl_searcher *searcher)
 {
     whorl_error error;
     whorl_candidates *lists[PROBES];
     const double start = omp_get_wtime();
     must(whorl_search_batch(searcher, b->queries, PROBES, NULL, lists, &error), &error);
-    print_rate(b, "as one batch", (omp_get_wtime() - start) / PROBES);
+    const double seconds = omp_get_wtime() - start;
     for (size_t i = 0; i < PROBES; i++)
         check_list(b, i, lists[i]);
+    return seconds;
+}
+
+/* On a card the first batch is not counted, since it pins more buffers. */
+static void time_batch(bench *b, const whorl_searcher *searcher)
+{
+    if (searcher->on_gpu)
+        run_batch(b, searcher);
+    print_rate(b, "as one batch", run_batch(b, searcher) / PROBES);
 }
 
 /* A small probe that finds nothing decisive is searched deeper. */

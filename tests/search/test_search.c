@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "search/batch.h"
 #include "support/templates.h"
 
 enum {
@@ -207,6 +208,47 @@ static bool refuse_to_go_on(void *user, uint64_t done, uint64_t total)
     return false;
 }
 
+static bool note_progress(void *user, uint64_t done, uint64_t total)
+{
+    uint64_t *last = user;
+    const bool rising = done > *last && done <= total;
+    *last = done;
+    return rising;
+}
+
+/* The card's way with a batch, which needs no card. */
+static void searches_by_turns_fill_each_list_once_and_stop_when_told(void **state)
+{
+    (void)state;
+    enum {
+        QUERIES = 7
+    };
+    fixture on = make_fixture(PRINTS);
+    whorl_searcher *searcher;
+    assert_ok(whorl_searcher_create(on.index, NULL, &searcher, NULL));
+    whorl_query queries[QUERIES];
+    for (int i = 0; i < QUERIES; i++)
+        queries[i] = (whorl_query){.probe = on.probe, .position = 1 + i};
+    whorl_candidates *lists[QUERIES] = {0}, *cut_short[QUERIES] = {0};
+    uint64_t reported = 0;
+    wh_batch work = {searcher, queries, QUERIES, {.threads = 3}, {note_progress, &reported}, lists};
+    assert_ok(wh_search_by_turns(&work, NULL));
+    assert_int_equal(reported, QUERIES);
+    for (int i = 0; i < QUERIES; i++) {
+        whorl_candidates *alone;
+        assert_ok(whorl_search_query(searcher, &queries[i], NULL, &alone, NULL));
+        assert_string_equal(spell(lists[i]).text, spell(alone).text);
+    }
+
+    work.lists = cut_short;
+    work.progress.report = refuse_to_go_on;
+    assert_int_equal(wh_search_by_turns(&work, NULL), WHORL_ERR_CANCELLED);
+    for (int i = 0; i < QUERIES; i++)
+        whorl_candidates_free(cut_short[i]);
+    whorl_searcher_free(searcher);
+    release(&on);
+}
+
 static void can_be_cancelled_and_never_leaves_cuda_silently(void **state)
 {
     (void)state;
@@ -239,6 +281,7 @@ int main(void)
         cmocka_unit_test(a_short_top_begins_a_full_ranking),
         cmocka_unit_test(a_batch_gives_the_lists_of_single_searches),
         cmocka_unit_test(so_does_a_batch_on_the_card_resident_or_streamed),
+        cmocka_unit_test(searches_by_turns_fill_each_list_once_and_stop_when_told),
         cmocka_unit_test(can_be_cancelled_and_never_leaves_cuda_silently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
