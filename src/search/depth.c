@@ -11,6 +11,9 @@
 enum {
     FIRST_PER_THOUSAND = 3,
     PRINTS_PER_CANDIDATE = 8,
+    /* A second round goes at least this deep, as far as a card can in a tenth of a second. */
+    AFFORDABLE_PER_THOUSAND = 20,
+    AFFORDABLE_PRINTS = 100000,
 };
 
 static const double DECISIVE_FPIR = 0.01;
@@ -60,7 +63,13 @@ wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
     const size_t for_top = PRINTS_PER_CANDIDATE * options->top;
     const size_t least = for_top > kind->least_prints ? for_top : kind->least_prints;
     const size_t first = length_at(FIRST_PER_THOUSAND, least, searched);
-    return (wh_depth){first, length_at(kind->per_thousand, least, searched) - first};
+    if (kind->per_thousand == FIRST_PER_THOUSAND)
+        return (wh_depth){first, 0};
+    const size_t affordable =
+        wh_min_size(length_at(AFFORDABLE_PER_THOUSAND, 0, searched), AFFORDABLE_PRINTS);
+    const size_t both =
+        length_at(kind->per_thousand, affordable > first ? affordable : first, searched);
+    return (wh_depth){first, both - first};
 }
 
 bool wh_is_decisive(int score, size_t searched)
