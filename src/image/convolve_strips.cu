@@ -17,6 +17,9 @@ constexpr int THREADS = 128;
 constexpr int ENOUGH_THREADS = 1 << 17; /* to fill a large card */
 constexpr int ROWS_PER_SQUARED_RADIUS = 12;
 constexpr int SMALL_SIDE = 5;
+/* Above that side, short strips spend most of their work on their margins, and tiles are faster. */
+constexpr int MIN_PIXELS_WHOLE = 6000000;
+constexpr int MIN_PIXELS_SPLIT = 2000000;
 
 struct strips_job {
     whorl_raster source, target;
@@ -268,6 +271,9 @@ bool wh_queue_strips(const wh_convolution &job, cudaStream_t stream)
     if (side > MAX_SIDE || job.taps->parts > 1 || source.channels > 1 ||
         source.depth == WHORL_DEPTH_16 || source.depth != job.target->depth ||
         !is_aligned(source) || !is_aligned(*job.target))
+        return false;
+    const int least_pixels = job.taps->parts ? MIN_PIXELS_SPLIT : MIN_PIXELS_WHOLE;
+    if (side > SMALL_SIDE && int64_t(source.width) * source.height < least_pixels)
         return false;
     (source.depth == WHORL_DEPTH_8 ? queue<bytes> : queue<floats>)(job, side, stream);
     return true;

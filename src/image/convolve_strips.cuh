@@ -4,7 +4,7 @@
 
 #include "image/convolve.h"
 
-/* False, with nothing queued, if the job is not of that kind. */
+/* False, with nothing queued, if the job is not of that kind, or too small to gain. */
 bool wh_queue_strips(const wh_convolution &job, cudaStream_t stream);
 
 #endif
