@@ -3,6 +3,9 @@
 A search's time is the difference between a run with one probe and a run with many, which leaves
 out starting and loading, so it is that of a probe in a batch. It fails if any run's lists differ
 from those of whorl.
+
+A host's cores are not all as fast as one alone, and ranks wait for the slowest. So each row also
+gives what the host allows: the speed of the slowest of as many plain searches, run side by side.
 """
 
 import argparse
@@ -17,6 +20,7 @@ from pathlib import Path
 
 PROBE_MINUTIAE = 25
 FURTHER_PROBES = 64
+CONTROL_PROBES = 8
 RUNS_OF_ONE = 3
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 
@@ -47,47 +51,49 @@ def make_probes(whorl: Path, folder: Path) -> list[Path]:
     return probes
 
 
-def time_search(search: Command, probes: list[Path], right: list[str]) -> tuple[float, float]:
-    """Seconds for each further search, and for a whole run with one."""
+def time_search(search: Command, probes: list[Path]) -> tuple[float, float, list[str]]:
+    """Seconds for each further search and for a whole run with one, and the lists."""
     one = statistics.median(run([*search, probes[0]])[0] for _ in range(RUNS_OF_ONE))
     many, lines = run([*search, *probes])
-    if lines != right:
-        sys.exit(f"the lists differ: {' '.join(map(str, search))}")
-    return (many - one) / (len(probes) - 1), one
+    return (many - one) / (len(probes) - 1), one, lines
 
 
 def measure(whorl: Path, folder: Path, prints: int, counts: list[int]) -> None:
     gallery, probes = folder / "gallery", make_probes(whorl, folder)
     run([whorl, "synth", "gallery", gallery, "--count", prints])
     search: Command = ["search", gallery, "--device", "cpu", "--format", "csv"]
-    _, right = run([whorl, *search, *probes])
-    cores = len(os.sched_getaffinity(0))
+    threaded, _, right = time_search([whorl, *search], probes)
+    print(f"One process of {len(os.sched_getaffinity(0))} threads: {1000 * threaded:,.0f} ms\n")
 
-    print(
-        "| Ranks | Search, ms | Prints a second | Of ideal | Run of one probe, s | First run, s |"
-    )
-    print("|---:|---:|---:|---:|---:|---:|")
-    baseline = 0.0
+    titles = ["Ranks", "Search, ms", "Prints a second", "Of ideal", "The host allows"]
+    titles += ["Run of one probe, s", "First run, s"]
+    print(f"| {' | '.join(titles)} |\n|{'---:|' * len(titles)}")
+    baseline = control_baseline = 0.0
     for ranks in counts:
-        program: Command = [*MPIRUN, "-n", ranks, whorl.with_name("whorl-mpi"), *search]
+        launch: Command = [*MPIRUN, "-n", ranks]
+        program: Command = [*launch, whorl.with_name("whorl-mpi"), *search]
         first, _ = run([*program, probes[0]])  # on all the cores, and it makes the shares
-        seconds, whole = time_search([*program, "--threads", 1], probes, right)
+        seconds, whole, lines = time_search([*program, "--threads", 1], probes)
+        if lines != right:
+            sys.exit(f"the lists of {ranks} ranks differ")
+        copies: Command = [*launch, whorl, *search, "--threads", 1]
+        control, _, _ = time_search(copies, probes[: 1 + CONTROL_PROBES])
         baseline = baseline or seconds * ranks
+        control_baseline = control_baseline or control
         print(
             f"| {ranks} | {1000 * seconds:,.0f} | {prints / seconds:,.0f} "
-            f"| {baseline / ranks / seconds:.0%} | {whole:.1f} | {first:.1f} |",
+            f"| {baseline / ranks / seconds:.0%} | {control_baseline / control:.0%} "
+            f"| {whole:.1f} | {first:.1f} |",
             flush=True,
         )
         for share in gallery.glob("index-*-of-*"):
             shutil.rmtree(share)
-    seconds, _ = time_search([whorl, *search], probes, right)
-    print(f"\nOne process of {cores} threads: {1000 * seconds:,.0f} ms")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--whorl", type=Path, default=Path("build/whorl"))
-    parser.add_argument("--prints", type=int, default=500_000)
+    parser.add_argument("--prints", type=int, default=200_000)
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2, 4, 8, 16])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
