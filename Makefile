@@ -34,6 +34,7 @@ export WHORL_DATA := $(if $(filter /%,$(firstword $(DATA))),,$(CURDIR)/)$(DATA)
 CONFIGURE = cmake -S . --log-level=WARNING -DWHORL_WERROR=$(WERROR) -DWHORL_MPI=$(MPI) \
 	-DWHORL_OPENCL=$(OPENCL) -DWHORL_PYTHON=OFF
 BUILD = cmake --build build -j $(JOBS)
+PYTEST = .venv/bin/pytest -n $(JOBS) --dist worksteal
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all install deb demo test check-wheel tsan portability fuzzer fuzz lint accuracy bench bench-gpu clean
@@ -68,12 +69,12 @@ test:
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON -DWHORL_PYTHON=ON -DPython_EXECUTABLE="$$PWD/.venv/bin/python"
 	$(BUILD)
 	scripts/unit-tests build $(JOBS)
-	WHORL=build/whorl .venv/bin/pytest -n $(JOBS)
+	WHORL=build/whorl $(PYTEST)
 	WHORL=build/whorl .venv/bin/pytest tests/python
 	$(CONFIGURE) -B build-asan -DWHORL_TESTS=ON -DWHORL_SANITIZE=ON
 	cmake --build build-asan -j $(JOBS)
 	scripts/unit-tests build-asan $(JOBS)
-	WHORL=build-asan/whorl .venv/bin/pytest -n $(JOBS) -m sanitized
+	WHORL=build-asan/whorl $(PYTEST) -m sanitized
 
 check-wheel:
 	@scripts/install-missing build python module wheel
@@ -88,7 +89,7 @@ tsan:
 		-DWHORL_CUDA=OFF -DWHORL_MPI=OFF -DWHORL_OPENCL=OFF
 	cmake --build build-tsan -j $(JOBS) --target whorl-cli resident-resident
 	build-tsan/tests/resident-resident
-	WHORL=build-tsan/whorl .venv/bin/pytest -n $(JOBS) -m sanitized tests/cli/test_server*.py
+	WHORL=build-tsan/whorl $(PYTEST) -m sanitized tests/cli/test_server*.py
 	python3 bench/load.py --whorl build-tsan/whorl --prints 10 --seconds 20 --fast
 
 portability:

@@ -107,7 +107,7 @@ def test_a_finger_keeps_its_place_in_the_slap(whorl, pads, tmp_path):
 def test_a_card_is_one_record_and_its_slaps_match_its_rolled_fingers(whorl, data, tmp_path):
     samples = data / "formats/ansi-nist"
     card = samples / "type-4-tpcard.an2"
-    whorl("enroll", tmp_path / "card", card)
+    whorl("enroll", tmp_path / "card", card, "--fast")
     assert sorted(positions(whorl, tmp_path / "card")) == sorted([*range(1, 11)] * 2)
     info = whorl("gallery", "info", tmp_path / "card", "--format", "json").json
     assert (info["people"], info["records"]) == (1, 1)
