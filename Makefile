@@ -8,7 +8,7 @@
 #   make check-wheel  build the Python wheel from the last commit, install it and search with it
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
 #   make portability  build and test with Clang, without each optional part, and for Arm
-#   make fuzz       fuzz every parser for SECONDS_EACH; make fuzzer only builds the program
+#   make fuzz       fuzz every parser for SECONDS_EACH
 #   make lint       formatting and static analysis
 #   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
 #   make bench      the speed of extracting, searching, serving and filtering
@@ -37,7 +37,7 @@ BUILD = cmake --build build -j $(JOBS)
 PYTEST = .venv/bin/pytest -n $(JOBS) --dist worksteal
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all install deb demo test check-wheel tsan portability fuzzer fuzz lint accuracy bench bench-gpu clean
+.PHONY: all install deb demo test check-wheel tsan portability fuzz lint accuracy bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -96,12 +96,10 @@ portability:
 	@scripts/install-missing build mpi opencl test fuzz arm python venv
 	scripts/portability $(JOBS)
 
-fuzzer:
-	@scripts/install-missing build fuzz
+fuzz: all
+	@scripts/install-missing fuzz
 	cmake -S . -B build-fuzz --log-level=WARNING -DCMAKE_C_COMPILER=clang-14 -DWHORL_FUZZ=ON -DWHORL_MPI=OFF
 	cmake --build build-fuzz -j $(JOBS) --target fuzz
-
-fuzz: all fuzzer
 	scripts/fuzz $(JOBS) $(SECONDS_EACH)
 
 lint:
