@@ -19,8 +19,8 @@ typedef struct group {
     whorl_error outcome;
 } group;
 
-/* At each exchange a cluster waits for the member whose share held most of the short list. Over
- * several queries that evens out. This goes only by what all members agree on. */
+/* At each exchange a cluster waits for its slowest member. Over several queries the shares' short
+ * lists even out, and stints are long. This goes only by what all members agree on. */
 static size_t queries_in_step(const wh_batch *work)
 {
     const whorl_searcher *searcher = work->searcher;

@@ -8,6 +8,7 @@
 #include "search/depth.h"
 #include "search/merging.h"
 #include "search/screening.h"
+#include "search/stints.h"
 #include "search/stopwatch.h"
 
 enum {
@@ -90,10 +91,28 @@ static whorl_status cut_first(ranking *work, whorl_error *error)
                             &work->first, error);
 }
 
-static whorl_status score_first(ranking *work, whorl_error *error)
+/* A card needs its list whole, so a cluster works in stints only if no member has one. */
+static whorl_status score_round(const ranking *work, const wh_assignment *round, size_t count,
+                                whorl_error *error)
 {
-    return wh_score_list(work->searcher, &work->first, work->query, 1, work->options,
-                         &work->first_scores, error);
+    const whorl_searcher *searcher = work->searcher;
+    bool has_card = searcher->on_gpu;
+    WH_TRY(wh_cluster_any(searcher->cluster, &has_card, error));
+    if (searcher->cluster && searcher->cluster->size > 1 && !has_card)
+        return wh_score_in_stints(searcher->cluster, round, count, work->options, error);
+    for (const wh_assignment *each = round; each < round + count; each++)
+        if (each->list->count > 0)
+            WH_TRY(wh_score_list(searcher, each->list, each->query, 1, work->options, each->scores,
+                                 error));
+    return WHORL_OK;
+}
+
+static whorl_status score_first(ranking *works, size_t count, whorl_error *error)
+{
+    wh_assignment round[WH_MAX_SCREENED];
+    for (size_t i = 0; i < count; i++)
+        round[i] = (wh_assignment){works[i].query, &works[i].first, &works[i].first_scores};
+    return score_round(works, round, count, error);
 }
 
 static whorl_status judge_first(const ranking *work, bool *decisive, whorl_error *error)
@@ -119,12 +138,12 @@ static whorl_status cut_further(ranking *work, whorl_error *error)
                           &work->further, error);
 }
 
-static whorl_status score_further(ranking *work, whorl_error *error)
+static whorl_status score_further(ranking *works, size_t count, whorl_error *error)
 {
-    if (work->further.count == 0)
-        return WHORL_OK;
-    return wh_score_list(work->searcher, &work->further, work->query, 1, work->options,
-                         &work->further_scores, error);
+    wh_assignment round[WH_MAX_SCREENED];
+    for (size_t i = 0; i < count; i++)
+        round[i] = (wh_assignment){works[i].query, &works[i].further, &works[i].further_scores};
+    return score_round(works, round, count, error);
 }
 
 /* Leaves the leaders of both rounds on the first list. */
@@ -198,27 +217,31 @@ static whorl_status merge_shares(ranking *work, whorl_error *error)
     return status;
 }
 
+/* A step is taken by each search in turn, or by all at once. */
 typedef struct step {
-    whorl_status (*take)(ranking *work, whorl_error *error);
+    whorl_status (*each)(ranking *work, whorl_error *error);
+    whorl_status (*all)(ranking *works, size_t count, whorl_error *error);
     whorl_search_stage stage;
 } step;
 
 static const step STEPS[] = {
-    {.take = cut_first, .stage = WHORL_STAGE_CUT},
-    {.take = score_first, .stage = WHORL_STAGE_MATCH},
-    {.take = cut_further, .stage = WHORL_STAGE_CUT},
-    {.take = score_further, .stage = WHORL_STAGE_MATCH},
-    {.take = choose_leaders, .stage = WHORL_STAGE_REPORT},
-    {.take = explain_leaders, .stage = WHORL_STAGE_REPORT},
-    {.take = merge_shares, .stage = WHORL_STAGE_REPORT},
+    {.each = cut_first, .stage = WHORL_STAGE_CUT},
+    {.all = score_first, .stage = WHORL_STAGE_MATCH},
+    {.each = cut_further, .stage = WHORL_STAGE_CUT},
+    {.all = score_further, .stage = WHORL_STAGE_MATCH},
+    {.each = choose_leaders, .stage = WHORL_STAGE_REPORT},
+    {.each = explain_leaders, .stage = WHORL_STAGE_REPORT},
+    {.each = merge_shares, .stage = WHORL_STAGE_REPORT},
 };
 
 static whorl_status take_steps(ranking *works, size_t count, wh_stopwatch *watch,
                                whorl_error *error)
 {
     for (const step *next = STEPS; next < STEPS + WH_COUNT(STEPS); next++) {
-        for (size_t i = 0; i < count; i++)
-            WH_TRY(next->take(&works[i], error));
+        if (next->all)
+            WH_TRY(next->all(works, count, error));
+        for (size_t i = 0; next->each && i < count; i++)
+            WH_TRY(next->each(&works[i], error));
         wh_stopwatch_lap(watch, next->stage);
     }
     return WHORL_OK;

@@ -14,6 +14,11 @@ enum {
     WAYS_ROUND = 2,
 };
 
+static int better_way_round(int as_given, int reversed)
+{
+    return wh_score_best_of(wh_max(as_given, reversed), WAYS_ROUND);
+}
+
 whorl_status whorl_compare_query(const whorl_query *query, const whorl_template *print,
                                  whorl_match **match, whorl_error *error)
 {
@@ -25,28 +30,44 @@ whorl_status whorl_compare_query(const whorl_query *query, const whorl_template 
     WH_TRY(wh_match_score(query->reversed, print, &reversed, error));
     WH_TRY(
         whorl_compare(reversed > as_given ? query->reversed : query->probe, print, match, error));
-    (*match)->score =
-        (double)wh_score_best_of(wh_max(as_given, reversed), WAYS_ROUND) / WH_SCORE_STEPS;
+    (*match)->score = (double)better_way_round(as_given, reversed) / WH_SCORE_STEPS;
     (*match)->fmr = wh_chance_of_any((*match)->fmr, WAYS_ROUND);
     return WHORL_OK;
 }
 
-static whorl_status decode(const wh_contender *contender, whorl_template **features,
-                           whorl_error *error)
+static whorl_status decode(wh_span encoded, whorl_template **features, whorl_error *error)
 {
-    const wh_span encoded = contender->print.encoded;
     return wh_blame(error, whorl_template_decode(encoded.data, encoded.size, features, error),
                     "the index");
 }
 
-static whorl_status score_one(const wh_pass *pass, size_t number, whorl_error *error)
+static whorl_status score_features(const whorl_query *query, const whorl_template *print,
+                                   int *score, whorl_error *error)
+{
+    WH_TRY(wh_match_score(query->probe, print, score, error));
+    if (!query->reversed)
+        return WHORL_OK;
+    int reversed;
+    WH_TRY(wh_match_score(query->reversed, print, &reversed, error));
+    *score = better_way_round(*score, reversed);
+    return WHORL_OK;
+}
+
+whorl_status wh_score_print(const whorl_query *query, wh_span encoded, int *score,
+                            whorl_error *error)
 {
     whorl_template *features;
-    WH_TRY(decode(&pass->list->contenders[number], &features, error));
-    const whorl_status status =
-        wh_match_score(pass->probe, features, &pass->scores[number * pass->stride], error);
+    WH_TRY(decode(encoded, &features, error));
+    const whorl_status status = score_features(query, features, score, error);
     whorl_template_free(features);
     return status;
+}
+
+static whorl_status score_one(const wh_pass *pass, size_t number, whorl_error *error)
+{
+    return wh_score_print(&(whorl_query){.probe = pass->probe},
+                          pass->list->contenders[number].print.encoded,
+                          &pass->scores[number * pass->stride], error);
 }
 
 static whorl_status score_on_host(const wh_pass *pass, whorl_error *error)
@@ -105,7 +126,7 @@ static whorl_status score_query(const whorl_searcher *searcher, const whorl_quer
     for (size_t i = 0; i < pass->list->count && status == WHORL_OK; i++) {
         int *score = &pass->scores[i * pass->stride];
         if (*score != WH_NOT_COMPARED)
-            *score = wh_score_best_of(wh_max(*score, other.scores[i]), WAYS_ROUND);
+            *score = better_way_round(*score, other.scores[i]);
     }
     free(other.scores);
     return status;
@@ -130,7 +151,7 @@ whorl_status wh_explain(const whorl_query *query, const wh_contender *contender,
                         wh_owned_candidate *owned, whorl_error *error)
 {
     whorl_template *features;
-    WH_TRY(decode(contender, &features, error));
+    WH_TRY(decode(contender->print.encoded, &features, error));
     const whorl_status status = whorl_compare_query(query, features, &owned->match, error);
     whorl_template_free(features);
     WH_TRY(status);

@@ -14,6 +14,10 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
                            const whorl_query *queries, size_t query_count,
                            const whorl_search_options *options, int **scores, whorl_error *error);
 
+/* One score of such a row, found on the calling thread. */
+whorl_status wh_score_print(const whorl_query *query, wh_span encoded, int *score,
+                            whorl_error *error);
+
 /* The public part comes first, and points into what the rest owns. */
 typedef struct wh_owned_candidate {
     whorl_candidate candidate;

@@ -1,48 +1,30 @@
-/* Threads stand in for the members of a cluster. */
 #include "support/support.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "search/shortlist.h"
+#include "support/members.h"
 #include "support/templates.h"
 
 enum {
     PRINTS = 3000,
     PEOPLE = 700,
-    MAX_MEMBERS = 7,
     FURTHER = 333,
 };
 
-typedef struct meeting {
-    pthread_barrier_t barrier;
-    const uint64_t *values[MAX_MEMBERS];
+typedef struct cutting {
     const whorl_probe *probe;
+    whorl_index *const *shares;
     uint16_t screened[PRINTS]; /* by key */
     int rounds[PRINTS];        /* by key: the round that listed it, or 0 */
-} meeting;
+    size_t searched[MAX_MEMBERS];
+} cutting;
 
-typedef struct member {
-    meeting *all;
-    whorl_cluster cluster;
-    whorl_index *index;
-    size_t searched;
-    whorl_status status;
-} member;
-
-static bool sum(void *user, uint64_t *values, size_t count)
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+static bool sum_alone(void *user, uint64_t *values, size_t count)
 {
-    const member *self = user;
-    uint64_t *own = memcpy(malloc(count * sizeof *own), values, count * sizeof *own);
-    self->all->values[self->cluster.member] = own;
-    pthread_barrier_wait(&self->all->barrier);
-    memset(values, 0, count * sizeof *values);
-    for (int other = 0; other < self->cluster.size; other++)
-        for (size_t i = 0; i < count; i++)
-            values[i] += self->all->values[other][i];
-    pthread_barrier_wait(&self->all->barrier);
-    free(own);
+    (void)user, (void)values, (void)count;
     return true;
 }
 
@@ -78,61 +60,46 @@ static whorl_index *make_share(const whorl_template *features, int number, int s
     return index;
 }
 
-static void note_round(meeting *all, const wh_shortlist *list, int round)
+static void note_round(cutting *all, const wh_shortlist *list, int round)
 {
     for (size_t i = 0; i < list->count; i++)
         all->rounds[list->contenders[i].print.key] += round;
     free(list->contenders);
 }
 
-static void *cut_twice(void *argument)
+static whorl_status cut_twice(const whorl_cluster *cluster, void *user)
 {
-    member *self = argument;
-    const whorl_searcher_options options = {.cluster =
-                                                self->cluster.size > 1 ? &self->cluster : NULL};
+    cutting *all = user;
+    const whorl_index *index = all->shares[cluster->member];
+    const whorl_searcher_options options = {.cluster = cluster->size > 1 ? cluster : NULL};
     whorl_searcher *searcher;
-    self->status = whorl_searcher_create(self->index, &options, &searcher, NULL);
+    whorl_status status = whorl_searcher_create(index, &options, &searcher, NULL);
     uint16_t scores[PRINTS];
-    for (size_t i = 0; i < self->index->print_count; i++) {
+    for (size_t i = 0; i < index->print_count; i++) {
         wh_indexed_print print;
-        self->status |= wh_index_print(self->index, i, &print, NULL);
-        scores[i] = self->all->screened[print.key];
+        status |= wh_index_print(index, i, &print, NULL);
+        scores[i] = all->screened[print.key];
     }
     const whorl_search_options some = {
         .threads = 1, .positions = (int[]){1, 3}, .position_count = 2};
     wh_shortlist first, further;
-    self->status |= wh_cut_shortlist(searcher, &(whorl_query){.probe = self->all->probe}, scores,
-                                     &some, &first, NULL);
-    self->status |= wh_cut_further(searcher, &first, scores, FURTHER, 1, &further, NULL);
-    self->searched = first.searched;
-    note_round(self->all, &first, 1);
-    note_round(self->all, &further, 2);
+    status |= wh_cut_shortlist(searcher, &(whorl_query){.probe = all->probe}, scores, &some, &first,
+                               NULL);
+    status |= wh_cut_further(searcher, &first, scores, FURTHER, 1, &further, NULL);
+    all->searched[cluster->member] = first.searched;
+    note_round(all, &first, 1);
+    note_round(all, &further, 2);
     whorl_searcher_free(searcher);
-    return NULL;
+    return status;
 }
 
-static void cut_among(meeting *all, whorl_index *const *shares, int size)
+static void cut_among(cutting *all, whorl_index *const *shares, int size)
 {
-    member members[MAX_MEMBERS];
-    pthread_t threads[MAX_MEMBERS];
     memset(all->rounds, 0, sizeof all->rounds);
-    pthread_barrier_init(&all->barrier, NULL, (unsigned)size);
-    for (int i = 0; i < size; i++) {
-        members[i] = (member){.all = all,
-                              .cluster = {.member = i,
-                                          .size = size,
-                                          .sum = sum,
-                                          .gather = refuse_gather,
-                                          .user = &members[i]},
-                              .index = shares[i]};
-        assert_int_equal(pthread_create(&threads[i], NULL, cut_twice, &members[i]), 0);
-    }
-    for (int i = 0; i < size; i++) {
-        pthread_join(threads[i], NULL);
-        assert_ok(members[i].status);
-        assert_int_equal(members[i].searched, PRINTS / 3 * 2);
-    }
-    pthread_barrier_destroy(&all->barrier);
+    all->shares = shares;
+    assert_ok(run_members(size, cut_twice, all));
+    for (int i = 0; i < size; i++)
+        assert_int_equal(all->searched[i], PRINTS / 3 * 2);
 }
 
 static void shares_list_exactly_the_prints_that_the_whole_does(void **state)
@@ -141,7 +108,7 @@ static void shares_list_exactly_the_prints_that_the_whole_does(void **state)
     whorl_template *features = synthetic_print(1, 32);
     whorl_probe *probe = probe_of(features);
     whorl_index *whole = make_share(features, 0, 1);
-    static meeting all;
+    static cutting all;
     all.probe = probe;
     for (int size = 2; size <= MAX_MEMBERS; size++) {
         whorl_index *shares[MAX_MEMBERS];
@@ -171,21 +138,17 @@ static void a_broken_transport_gives_no_list(void **state)
     (void)state;
     whorl_template *features = synthetic_print(1, 32);
     whorl_probe *probe = probe_of(features);
-    meeting all;
-    pthread_barrier_init(&all.barrier, NULL, 1);
-    member alone = {.all = &all, .index = make_share(features, 0, PEOPLE)};
-    const whorl_searcher_options options = {.cluster = &alone.cluster};
+    whorl_index *index = make_share(features, 0, PEOPLE);
+    whorl_cluster alone;
+    const whorl_searcher_options options = {.cluster = &alone};
     whorl_searcher *searcher;
 
-    alone.cluster = (whorl_cluster){
-        .member = 1, .size = 1, .sum = sum, .gather = refuse_gather, .user = &alone};
-    assert_int_equal(whorl_searcher_create(alone.index, &options, &searcher, NULL),
-                     WHORL_ERR_ARGUMENT);
-    alone.cluster = (whorl_cluster){
-        .member = 0, .size = 1, .sum = refuse_sum, .gather = refuse_gather, .user = &alone};
-    assert_int_equal(whorl_searcher_create(alone.index, &options, &searcher, NULL), WHORL_ERR_IO);
-    alone.cluster.sum = sum;
-    assert_ok(whorl_searcher_create(alone.index, &options, &searcher, NULL));
+    alone = (whorl_cluster){.member = 1, .size = 1, .sum = sum_alone, .gather = refuse_gather};
+    assert_int_equal(whorl_searcher_create(index, &options, &searcher, NULL), WHORL_ERR_ARGUMENT);
+    alone = (whorl_cluster){.member = 0, .size = 1, .sum = refuse_sum, .gather = refuse_gather};
+    assert_int_equal(whorl_searcher_create(index, &options, &searcher, NULL), WHORL_ERR_IO);
+    alone.sum = sum_alone;
+    assert_ok(whorl_searcher_create(index, &options, &searcher, NULL));
     whorl_candidates *candidates;
     assert_int_equal(whorl_search(searcher, probe, NULL, &candidates, NULL), WHORL_ERR_IO);
     assert_null(candidates);
@@ -196,8 +159,7 @@ static void a_broken_transport_gives_no_list(void **state)
     assert_null(people);
 
     whorl_searcher_free(searcher);
-    whorl_index_free(alone.index);
-    pthread_barrier_destroy(&all.barrier);
+    whorl_index_free(index);
     whorl_probe_free(probe);
     whorl_template_free(features);
 }

@@ -1,0 +1,78 @@
+#include "support/members.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/support.h"
+
+typedef struct meeting {
+    pthread_barrier_t barrier;
+    const void *offers[MAX_MEMBERS];
+    member_task *task;
+    void *user;
+} meeting;
+
+typedef struct member {
+    meeting *all;
+    whorl_cluster cluster;
+    pthread_t thread;
+    whorl_status status;
+} member;
+
+static bool sum(void *user, uint64_t *values, size_t count)
+{
+    const member *self = user;
+    uint64_t *own = memcpy(malloc(count * sizeof *own), values, count * sizeof *own);
+    self->all->offers[self->cluster.member] = own;
+    pthread_barrier_wait(&self->all->barrier);
+    memset(values, 0, count * sizeof *values);
+    for (int other = 0; other < self->cluster.size; other++)
+        for (size_t i = 0; i < count; i++)
+            values[i] += ((const uint64_t *)self->all->offers[other])[i];
+    pthread_barrier_wait(&self->all->barrier);
+    free(own);
+    return true;
+}
+
+static bool gather(void *user, const void *own, const uint64_t *sizes, void *all)
+{
+    const member *self = user;
+    self->all->offers[self->cluster.member] = own;
+    pthread_barrier_wait(&self->all->barrier);
+    uint8_t *next = all;
+    for (int other = 0; other < self->cluster.size; next += sizes[other++])
+        if (sizes[other] > 0)
+            memcpy(next, self->all->offers[other], sizes[other]);
+    pthread_barrier_wait(&self->all->barrier);
+    return true;
+}
+
+static void *take_part(void *argument)
+{
+    member *self = argument;
+    self->status = self->all->task(&self->cluster, self->all->user);
+    return NULL;
+}
+
+whorl_status run_members(int size, member_task *task, void *user)
+{
+    meeting all = {.task = task, .user = user};
+    member members[MAX_MEMBERS];
+    pthread_barrier_init(&all.barrier, NULL, (unsigned)size);
+    for (int i = 0; i < size; i++) {
+        members[i] = (member){
+            .all = &all,
+            .cluster = {
+                .member = i, .size = size, .sum = sum, .gather = gather, .user = &members[i]}};
+        assert_int_equal(pthread_create(&members[i].thread, NULL, take_part, &members[i]), 0);
+    }
+    whorl_status status = WHORL_OK;
+    for (int i = 0; i < size; i++) {
+        pthread_join(members[i].thread, NULL);
+        if (status == WHORL_OK)
+            status = members[i].status;
+    }
+    pthread_barrier_destroy(&all.barrier);
+    return status;
+}
