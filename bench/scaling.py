@@ -4,12 +4,11 @@ A search's time is the difference between a run with one probe and a run with ma
 out starting and loading, so it is that of a probe in a batch. It fails if any run's lists differ
 from those of whorl.
 
-A host's cores are not all as fast as one alone, and ranks wait for the slowest. So each row also
-gives what the host allows: the speed of the slowest of as many plain searches, run side by side.
+A shared host's speed changes from minute to minute. So each row also times one process with as many
+threads, straight after the ranks: what both lose is not lost to MPI. A count may be repeated.
 """
 
 import argparse
-import os
 import shutil
 import statistics
 import subprocess
@@ -20,7 +19,6 @@ from pathlib import Path
 
 PROBE_MINUTIAE = 25
 FURTHER_PROBES = 64
-CONTROL_PROBES = 8
 RUNS_OF_ONE = 3
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 
@@ -62,28 +60,26 @@ def measure(whorl: Path, folder: Path, prints: int, counts: list[int]) -> None:
     gallery, probes = folder / "gallery", make_probes(whorl, folder)
     run([whorl, "synth", "gallery", gallery, "--count", prints])
     search: Command = ["search", gallery, "--device", "cpu", "--format", "csv"]
-    threaded, _, right = time_search([whorl, *search], probes)
-    print(f"One process of {len(os.sched_getaffinity(0))} threads: {1000 * threaded:,.0f} ms\n")
+    _, right = run([whorl, *search, *probes])
 
-    titles = ["Ranks", "Search, ms", "Prints a second", "Of ideal", "The host allows"]
+    titles = ["Ranks", "Search, ms", "Prints a second", "Of ideal", "As many threads"]
     titles += ["Run of one probe, s", "First run, s"]
     print(f"| {' | '.join(titles)} |\n|{'---:|' * len(titles)}")
-    baseline = control_baseline = 0.0
+    baseline = 0.0
     for ranks in counts:
-        launch: Command = [*MPIRUN, "-n", ranks]
-        program: Command = [*launch, whorl.with_name("whorl-mpi"), *search]
+        program: Command = [*MPIRUN, "-n", ranks, whorl.with_name("whorl-mpi"), *search]
         first, _ = run([*program, probes[0]])  # on all the cores, and it makes the shares
         seconds, whole, lines = time_search([*program, "--threads", 1], probes)
         if lines != right:
             sys.exit(f"the lists of {ranks} ranks differ")
-        copies: Command = [*launch, whorl, *search, "--threads", 1]
-        control, _, _ = time_search(copies, probes[: 1 + CONTROL_PROBES])
         baseline = baseline or seconds * ranks
-        control_baseline = control_baseline or control
+        ideal, control = baseline / ranks, ""
+        if ranks > 1:
+            threaded, _, _ = time_search([whorl, *search, "--threads", ranks], probes)
+            control = f"{ideal / threaded:.0%}"
         print(
             f"| {ranks} | {1000 * seconds:,.0f} | {prints / seconds:,.0f} "
-            f"| {baseline / ranks / seconds:.0%} | {control_baseline / control:.0%} "
-            f"| {whole:.1f} | {first:.1f} |",
+            f"| {ideal / seconds:.0%} | {control} | {whole:.1f} | {first:.1f} |",
             flush=True,
         )
         for share in gallery.glob("index-*-of-*"):
