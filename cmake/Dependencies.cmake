@@ -21,6 +21,18 @@ if(NOT (SYSTEM_FOUND AND SVM_LIBRARY))
         "  apt-get install libexpat1-dev libjansson-dev libjpeg-dev libkissfft-dev libopenjp2-7-dev"
         " libpng-dev libsqlite3-dev libssl-dev libsvm-dev libtiff-dev libutf8proc-dev libxxhash-dev")
 endif()
+
+function(require_version name module least)
+    set(found ${SYSTEM_${module}_VERSION})
+    if(found VERSION_LESS least)
+        unset(SYSTEM_FOUND CACHE) # so that the next run looks again
+        message(FATAL_ERROR "Whorl needs ${name} ${least} or later, and found ${found}. Install a "
+            "newer one, and name the folder of its ${module}.pc in PKG_CONFIG_PATH.")
+    endif()
+endfunction()
+require_version(SQLite sqlite3 3.37) # for STRICT tables
+require_version(libtiff libtiff-4 4.5) # for each file's own error handlers
+
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 set(whorl_dependencies PkgConfig::SYSTEM ${SVM_LIBRARY} OpenMP::OpenMP_C m)

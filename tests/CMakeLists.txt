@@ -15,3 +15,11 @@ foreach(source IN LISTS test_sources)
     target_link_libraries(${name} PRIVATE test-support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# The linker sends this test's calls of the CUDA runtime to its mock.
+if(cuda_sources)
+    foreach(call DriverGetVersion GetDeviceProperties GetDeviceProperties_v2 FuncGetAttributes MemGetInfo)
+        target_link_options(base-cuda PRIVATE LINKER:--wrap=cuda${call})
+    endforeach()
+    target_include_directories(base-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()

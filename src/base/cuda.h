@@ -7,8 +7,11 @@
 
 WHORL_BEGIN
 
-/* Names the first visible card, or says why there is none. */
+/* Names the first visible GPU if it can run this build's kernels, or says why not. The second also
+ * says what to do about that. */
 whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error);
+whorl_status wh_cuda_diagnose(char name[WH_DEVICE_NAME_SIZE], const char **remedy,
+                              whorl_error *error);
 
 /* How many bytes of that card are free. */
 whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error);

@@ -3,10 +3,18 @@
 #include "base/cuda.h"
 #include "base/lane.h"
 
-#ifndef WHORL_HAS_CUDA
 whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
 {
+    const char *remedy;
+    return wh_cuda_diagnose(name, &remedy, error);
+}
+
+#ifndef WHORL_HAS_CUDA
+whorl_status wh_cuda_diagnose(char name[WH_DEVICE_NAME_SIZE], const char **remedy,
+                              whorl_error *error)
+{
     name[0] = '\0';
+    *remedy = "install the CUDA toolkit, so that nvcc is on the PATH, and build afresh";
     return wh_fail(error, WHORL_ERR_DEVICE, "no CUDA device: this Whorl was built without CUDA");
 }
 

@@ -106,6 +106,10 @@ whorl_status wh_database_open(const char *path, bool writable, wh_database **dat
                               whorl_error *error)
 {
     *database = NULL;
+    /* An older one cannot parse STRICT tables, and would call the file corrupt. */
+    if (sqlite3_libversion_number() < 3037000)
+        return wh_fail(error, WHORL_ERR_IO, "Whorl needs SQLite 3.37 or later, and has loaded %s",
+                       sqlite3_libversion());
     wh_database *opened = calloc(1, sizeof *opened);
     if (!opened)
         return wh_fail_memory(error);

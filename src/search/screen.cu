@@ -20,6 +20,7 @@ struct alignas(uint4) shared_panel {
     uint8_t weights[WH_SKETCH_CELLS][WH_LANES];
     wh_panel_geometry geometry;
 };
+static_assert(sizeof(shared_panel) <= 64 << 10, "a block on Turing has 64 KiB of shared memory");
 
 /* The two greatest keys of two lanes, in the halves of each word. */
 struct packed_keys {

@@ -62,6 +62,7 @@ static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_
         return open_card(parts, options->gpu_memory, searcher, error);
     if (options->device == WHORL_DEVICE_AUTO &&
         searcher->index->print_count >= MIN_PRINTS_FOR_GPU &&
+        whorl_device_check(WHORL_DEVICE_CUDA, NULL) == WHORL_OK &&
         open_card(parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
         return WHORL_OK;
     return wh_backend_open_cpu(parts, count, wh_cpu_features(), &searcher->backend, error);

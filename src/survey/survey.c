@@ -13,12 +13,6 @@ enum {
     DETAIL_SIZE = WH_DEVICE_NAME_SIZE
 };
 
-#ifdef WHORL_HAS_CUDA
-#define CUDA_REMEDY "fit an NVIDIA card of 2018 or later, and a current driver"
-#else
-#define CUDA_REMEDY "install the CUDA toolkit, so that nvcc is on the PATH, and build afresh"
-#endif
-
 #ifdef WHORL_HAS_OPENCL
 #define OPENCL_REMEDY "install the GPU's OpenCL driver, or apt-get install pocl-opencl-icd"
 #else
@@ -67,13 +61,16 @@ static const struct {
     const char *name;
     whorl_status (*find)(char detail[DETAIL_SIZE], whorl_error *error);
     const char *purpose, *remedy;
+    /* In place of `find` and `remedy`, where the remedy depends on the cause. */
+    whorl_status (*diagnose)(char detail[DETAIL_SIZE], const char **remedy, whorl_error *error);
 } PARTS[] = {
-    {"vectors", find_vectors, "speed on the CPU", "use a processor with AVX2 or NEON"},
-    {"threads", find_threads, "speed on the CPU", NULL},
-    {"cuda", wh_cuda_find, "searching, enhancing and filtering on a GPU", CUDA_REMEDY},
-    {"opencl", wh_opencl_present, "LBP-TOP on a GPU", OPENCL_REMEDY},
-    {"ffmpeg", find_ffmpeg, "reading compressed video", "apt-get install ffmpeg"},
-    {"faces", find_faces, "finding the face for liveness", "apt-get install opencv-data"},
+    {"vectors", find_vectors, "speed on the CPU", .remedy = "use a processor with AVX2 or NEON"},
+    {"threads", find_threads, "speed on the CPU", .remedy = NULL},
+    {"cuda", .purpose = "searching, enhancing and filtering on a GPU",
+     .diagnose = wh_cuda_diagnose},
+    {"opencl", wh_opencl_present, "LBP-TOP on a GPU", .remedy = OPENCL_REMEDY},
+    {"ffmpeg", find_ffmpeg, "reading compressed video", .remedy = "apt-get install ffmpeg"},
+    {"faces", find_faces, "finding the face for liveness", .remedy = "apt-get install opencv-data"},
 };
 
 void whorl_survey(void (*visit)(void *user, const whorl_part *part), void *user)
@@ -81,11 +78,13 @@ void whorl_survey(void (*visit)(void *user, const whorl_part *part), void *user)
     for (size_t i = 0; i < WH_COUNT(PARTS); i++) {
         char detail[DETAIL_SIZE];
         whorl_error cause;
-        const bool found = PARTS[i].find(detail, &cause) == WHORL_OK;
+        const char *remedy = PARTS[i].remedy;
+        const bool found = (PARTS[i].find ? PARTS[i].find(detail, &cause)
+                                          : PARTS[i].diagnose(detail, &remedy, &cause)) == WHORL_OK;
         visit(user, &(whorl_part){.name = PARTS[i].name,
                                   .found = found,
                                   .detail = found ? detail : cause.message,
                                   .purpose = PARTS[i].purpose,
-                                  .remedy = found ? NULL : PARTS[i].remedy});
+                                  .remedy = found ? NULL : remedy});
     }
 }

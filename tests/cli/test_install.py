@@ -5,6 +5,7 @@ import platform
 import re
 import shlex
 import shutil
+import subprocess
 
 import pytest
 from conftest import ROOT, run
@@ -104,3 +105,17 @@ def test_the_debian_package_holds_a_working_program(build, whorl, tmp_path):
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     assert run(tmp_path / "root/usr/bin/whorl", "--version") == whorl("--version").out
     assert list((tmp_path / "root/usr").rglob("libwhorl.so.1"))
+
+
+def test_a_library_that_is_too_old_is_named_when_configuring(tmp_path):
+    configure = ["cmake", "-S", ROOT, "-B", tmp_path / "build", "-DWHORL_CUDA=OFF"]
+    environment = os.environ | {"PKG_CONFIG_PATH": str(tmp_path)}
+    for module, version, complaint in [
+        ("sqlite3", "3.34.1", "needs SQLite 3.37 or later, and found 3.34.1"),
+        ("libtiff-4", "4.4.0", "needs libtiff 4.5 or later, and found 4.4.0"),
+    ]:
+        old = tmp_path / f"{module}.pc"
+        old.write_text(f"Name: old\nDescription: old\nVersion: {version}\n")
+        done = subprocess.run(configure, env=environment, capture_output=True, text=True)
+        assert done.returncode != 0 and complaint in " ".join(done.stderr.split())
+        old.unlink()
