@@ -57,13 +57,15 @@ static json_t *candidates_to_json(const request *call, const upload *sent, const
     return list;
 }
 
-static json_t *probe_to_json(const request *call, const upload *sent)
+static json_t *probe_to_json(const request *call, const upload *sent, const findings *found)
 {
     const whorl_template *features = sent->in.features;
+    json_t *notes = upload_notes(sent, call);
+    if (found->why_none.text[0])
+        notes = append_or_free(notes, text_to_json(found->why_none.text));
     return json_pack("{so ss si so so}", "name", text_to_json(sent->in.path), "sha256",
                      sent->sha256.hex, "quality", whorl_template_describe(features).quality,
-                     "minutiae", template_minutiae_to_json(features), "notes",
-                     upload_notes(sent, call));
+                     "minutiae", template_minutiae_to_json(features), "notes", notes);
 }
 
 static whorl_status search(request *call, upload *sent, whorl_error *error)
@@ -73,9 +75,11 @@ static whorl_status search(request *call, upload *sent, whorl_error *error)
     whorl_status status = upload_search(sent, call, &found, error);
     if (status == WHORL_OK)
         status = reply_json(&call->answer,
-                            json_pack("{sI so so so}", "prints", (json_int_t)found.searched,
+                            json_pack("{sI sI so so so}", "prints", (json_int_t)found.searched,
+                                      "searched",
+                                      (json_int_t)whorl_candidates_searched(found.candidates),
                                       "seconds", measure_to_json(omp_get_wtime() - began), "probe",
-                                      probe_to_json(call, sent), "candidates",
+                                      probe_to_json(call, sent, &found), "candidates",
                                       candidates_to_json(call, sent, &found)),
                             error);
     findings_free(&found);

@@ -100,6 +100,8 @@ whorl_status upload_search(upload *sent, request *call, findings *found, whorl_e
         request_release_worker(call);
     const whorl_search_options options = search_options(&call->args, (whorl_progress){0});
     const whorl_status status = find(call, &query, &options, found, error);
+    if (status == WHORL_OK && whorl_candidates_count(found->candidates) == 0)
+        found->why_none = whorl_explain_empty_list(&query, &options);
     whorl_query_free(&query);
     TRY(status);
     return log_search(call, sent, &options, found, error);

@@ -10,6 +10,7 @@ typedef struct findings {
     whorl_candidates *candidates;
     whorl_template **prints; /* each candidate's */
     size_t searched;         /* the prints in the gallery */
+    whorl_note why_none;
 } findings;
 
 /* Extracts, gives up the worker, searches as the request's fields say, and logs that under the

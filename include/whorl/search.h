@@ -6,6 +6,7 @@
 #include "whorl/common.h"
 #include "whorl/index.h"
 #include "whorl/match.h"
+#include "whorl/note.h"
 
 WHORL_BEGIN
 
@@ -50,7 +51,7 @@ typedef struct whorl_search_options {
     bool exhaustive;        /* give every print to the full matcher, not just a short list */
     int threads;            /* 0 uses every core */
     const char *collection; /* only this collection */
-    const int *positions;   /* only these finger positions, and prints of unknown position */
+    const int *positions;   /* only prints that show this skin, or whose position is unknown */
     size_t position_count;
     whorl_progress progress; /* counts the prints given to the full matcher */
     double *stage_seconds;   /* if set, each of the WHORL_STAGE_COUNT stages adds its time here */
@@ -77,6 +78,9 @@ void whorl_candidates_free(whorl_candidates *candidates);
 size_t whorl_candidates_count(const whorl_candidates *candidates);
 const whorl_candidate *whorl_candidates_at(const whorl_candidates *candidates, size_t number);
 
+/* How many prints passed the filters. */
+size_t whorl_candidates_searched(const whorl_candidates *candidates);
+
 /* A probe with what else is known, or doubted, about it. Filled in by hand, it owns nothing; see
  * also whorl_query_create. */
 typedef struct whorl_query {
@@ -98,6 +102,9 @@ whorl_status whorl_compare_query(const whorl_query *query, const whorl_template 
 whorl_status whorl_search_query(const whorl_searcher *searcher, const whorl_query *query,
                                 const whorl_search_options *options, whorl_candidates **candidates,
                                 whorl_error *error);
+
+/* A list is empty only if no print was left to search. This names the filters, if there are any. */
+whorl_note whorl_explain_empty_list(const whorl_query *query, const whorl_search_options *options);
 
 /* Fills `lists` as one search for each query would, but sooner. Progress counts queries. After a
  * failure every list is NULL. */

@@ -1,4 +1,4 @@
-/* Finding the fingers of a slap: four fingers, or two thumbs, printed together. */
+/* Finding the fingers of a slap: two to four fingers printed together. */
 #ifndef WHORL_SLAP_H
 #define WHORL_SLAP_H
 
@@ -37,7 +37,7 @@ typedef struct whorl_slap {
     WHORL_SPARE;
 } whorl_slap;
 
-/* Whether it is one of the three positions above. */
+/* Whether it is one of the three positions above, or 40 to 50, which show two or three fingers. */
 bool whorl_is_slap(int position);
 
 /* For a print with an image and a slap's position. Takes its boxes if it has any, and otherwise

@@ -16,7 +16,7 @@ from ._calls import (
     to_text,
     whole,
 )
-from ._errors import ArgumentError
+from ._errors import ArgumentError, warn
 from ._interrupts import Progress, callbacks
 from ._markup import Markup, Mirrored, Region
 from ._matching import Candidate, check_rate, check_rotation, make_query, match_fields, steering_of
@@ -49,6 +49,9 @@ class Search:
         self, found: CData, template_of: Callable[[int], Template | None]
     ) -> list[Candidate]:
         """From a whorl_candidates, less the prints that have been erased since."""
+        why = lib.whorl_explain_empty_list(self.query, self.options)
+        if from_text(why.text) and not lib.whorl_candidates_count(found):
+            warn(None, from_text(why.text))
         ranked = (
             lib.whorl_candidates_at(found, i) for i in range(lib.whorl_candidates_count(found))
         )
@@ -114,7 +117,7 @@ class Searchable(ABC):
             mirrored: Whether the lift is reversed, or "maybe" to try it both ways.
             top: The most candidates to return.
             rotation: Allow only so many degrees either way, instead of any turn.
-            positions: Search only these fingers, and the prints of unknown position.
+            positions: Search only the prints that show this skin, or whose position is unknown.
             collection: Search only this collection.
             exhaustive: Score every print, not just a short list.
             fpir: The accepted chance of a false hit in this search; it decides `is_hit`.

@@ -3,6 +3,7 @@
 #include "whorl/slap.h"
 
 #include "extract/slap_tips.h"
+#include "template/position.h"
 
 enum {
     HAND = 4,
@@ -22,15 +23,14 @@ typedef struct layout {
 
 static layout expected_fingers(const whorl_print *print)
 {
-    static const layout WHOLE[] = {{{2, 3, 4, 5}, HAND}, {{10, 9, 8, 7}, HAND}, {{6, 1}, 2}};
-    const layout *whole = &WHOLE[print->position - WHORL_POSITION_RIGHT_SLAP];
+    const whorl_positions whole = wh_fingers_in(print->position);
     layout present = {0};
-    for (int i = 0; i < whole->count; i++) {
+    for (size_t i = 0; i < whole.count; i++) {
         bool missing = false;
         for (size_t k = 0; k < print->missing.count; k++)
-            missing |= print->missing.items[k] == whole->positions[i];
+            missing |= print->missing.items[k] == whole.items[i];
         if (!missing)
-            present.positions[present.count++] = whole->positions[i];
+            present.positions[present.count++] = whole.items[i];
     }
     return present;
 }
@@ -139,7 +139,8 @@ whorl_status whorl_split_slap(const whorl_print *print, whorl_slap *slap, whorl_
 {
     *slap = (whorl_slap){0};
     if (!print->image || !whorl_is_slap(print->position) || print->box_count > WHORL_FINGERS)
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "a slap is an image with position 13, 14 or 15");
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "a slap is an image with position 13 to 15 or 40 to 50");
     for (size_t i = 0; i < print->box_count; i++)
         slap->fingers[slap->count++] = finger_in_box(print->image, &print->boxes[i]);
     return slap->count ? WHORL_OK : find_fingers(print, slap, error);

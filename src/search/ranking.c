@@ -16,7 +16,7 @@ enum {
 };
 
 struct whorl_candidates {
-    size_t count;
+    size_t count, searched;
     wh_owned_candidate list[];
 };
 
@@ -270,7 +270,9 @@ whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query 
     const whorl_status status = take_steps(works, count, &watch, error);
     for (size_t i = 0; i < count; i++) {
         lists[i] = status == WHORL_OK ? works[i].candidates : NULL;
-        if (status != WHORL_OK)
+        if (status == WHORL_OK)
+            lists[i]->searched = works[i].first.searched;
+        else
             whorl_candidates_free(works[i].candidates);
         release(&works[i]);
     }
@@ -288,6 +290,11 @@ void whorl_candidates_free(whorl_candidates *candidates)
 size_t whorl_candidates_count(const whorl_candidates *candidates)
 {
     return candidates->count;
+}
+
+size_t whorl_candidates_searched(const whorl_candidates *candidates)
+{
+    return candidates->searched;
 }
 
 const whorl_candidate *whorl_candidates_at(const whorl_candidates *candidates, size_t number)

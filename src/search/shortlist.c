@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/cpu.h"
+#include "base/note.h"
 #include "base/numeric.h"
 #include "search/screening.h"
 #include "search/ties.h"
@@ -45,12 +46,31 @@ bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
     const bool own = query->position != WHORL_POSITION_UNKNOWN;
     const int *positions = own ? &query->position : options->positions;
     const size_t count = own ? 1 : options->position_count;
-    bool position_fits = count == 0 ? may_show_source(print->position, &query->sources)
-                                    : print->position == WHORL_POSITION_UNKNOWN;
+    bool position_fits = count == 0 && may_show_source(print->position, &query->sources);
     for (size_t i = 0; i < count; i++)
-        position_fits |= print->position == positions[i] || positions[i] == WHORL_POSITION_UNKNOWN;
+        position_fits |= wh_shows_skin(print->position, positions[i]);
     return position_fits &&
            (!options->collection || strcmp(print->collection, options->collection) == 0);
+}
+
+static bool filters_by_position(const whorl_query *query, const whorl_search_options *options)
+{
+    return options->position_count || query->position != WHORL_POSITION_UNKNOWN ||
+           query->sources.count;
+}
+
+whorl_note whorl_explain_empty_list(const whorl_query *query, const whorl_search_options *options)
+{
+    const whorl_search_options given = options ? *options : (whorl_search_options){0};
+    const bool by_position = filters_by_position(query, &given);
+    if (given.collection && by_position)
+        return wh_note("nothing was searched: no collection named '%s' has a print that may show "
+                       "the positions sought",
+                       given.collection);
+    if (given.collection)
+        return wh_note("nothing was searched: there is no collection named '%s'", given.collection);
+    return by_position ? wh_note("nothing was searched: no print may show the positions sought")
+                       : (whorl_note){""};
 }
 
 /* One query's scores, which the threads share out in blocks. */
@@ -98,8 +118,7 @@ static bool filter_block(const scoreboard *board, size_t block, const whorl_quer
 static whorl_status apply_filters(const scoreboard *board, const whorl_query *query,
                                   const whorl_search_options *options, whorl_error *error)
 {
-    if (!options->collection && options->position_count == 0 &&
-        query->position == WHORL_POSITION_UNKNOWN && query->sources.count == 0)
+    if (!options->collection && !filters_by_position(query, options))
         return WHORL_OK;
     bool sound = true;
 #pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)

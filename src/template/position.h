@@ -20,7 +20,14 @@ const char *wh_position_name(int position);
 /* False for 0, 18 (unknown friction ridge), 19 (a joint or tip) and the like. */
 bool wh_position_narrows(int position);
 
-/* Whether a print filed under `position` may show the skin that left a mark of `source`. */
+/* The fingers that an image of this position shows, from its left to its right. */
+whorl_positions wh_fingers_in(int position);
+
+/* Whether a print filed under `position` shows some of the skin that `sought` stands for. */
+bool wh_shows_skin(int position, int sought);
+
+/* The same for a guess at a mark's source, which admits every palm too: a fragment of palm is hard
+ * to place, and is easily taken for a finger. */
 bool wh_may_show(int position, int source);
 
 #endif

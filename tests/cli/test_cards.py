@@ -65,14 +65,19 @@ def found_at(whorl, gallery, *probes):
         (RIGHT, {"tilt": -12, "pitch": 305, "ppi": 1000}, [2, 3, 4, 5]),
         (LEFT, {"tilt": -35, "order": (3, 2, 1, 0)}, [7, 8, 9, 10]),
         (THUMBS, {"order": (None, 2, 1)}, [1, 6]),
+        (40, {"order": (None, 1, 2), "pitch": 310}, [2, 3]),
+        (45, {"order": (None, 2, 1), "tilt": 15}, [9, 10]),
+        (46, {"order": (None, 2, 1)}, [2, 7]),
+        (48, {"order": (None, 1, 2, 3)}, [3, 4, 5]),
     ],
 )
 def test_a_simulated_slap_is_split(whorl, pads, tmp_path, position, shape, expected):
     images, paths = pads
+    shown = sorted(n for n in shape.get("order", range(4)) if n is not None)
     slap, gallery = simulated_slap(images, tmp_path / "slap.png", **shape), tmp_path / "g"
     whorl("enroll", gallery, slap, "--position", position)
     assert sorted(positions(whorl, gallery)) == expected
-    assert found_at(whorl, gallery, *(paths[1:3] if position == THUMBS else paths)) == expected
+    assert found_at(whorl, gallery, *(paths[n] for n in shown)) == expected
     again = whorl("enroll", gallery, slap, "--position", position, "--format", "csv")
     assert again.rows[0]["outcome"] == "already_there"
 

@@ -37,11 +37,10 @@ void results_begin(const search_run *search)
     output_columns(search->out, columns, COUNT_OF(columns));
 }
 
-void results_note_none(const search_run *search, const char *name)
+whorl_note results_explain_none(const search_run *search, const whorl_query *query)
 {
-    const arguments *args = search->args;
-    const bool filtered = args->collection || args->positions.count || args->probe_positions.count;
-    console_say("%s: no candidates%s", name, filtered ? "; check --collection and --position" : "");
+    const whorl_search_options options = search_options(search->args, (whorl_progress){0});
+    return whorl_explain_empty_list(query, &options);
 }
 
 whorl_status result_of(search_run *search, const probe *searched, const whorl_candidate *candidate,

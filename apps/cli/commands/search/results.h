@@ -28,7 +28,7 @@ typedef struct result {
 
 void results_begin(const search_run *search);
 whorl_status results_add(const search_run *search, const result *row, whorl_error *error);
-void results_note_none(const search_run *search, const char *name);
+whorl_note results_explain_none(const search_run *search, const whorl_query *query);
 
 /* The row of one comparison. At rank 1 it draws the picture, if one was asked for. */
 whorl_status result_of(search_run *search, const probe *searched, const whorl_candidate *candidate,

@@ -24,8 +24,9 @@ static whorl_status search_probe(void *user, const probe *searched, whorl_error 
                        alone ? console_progress("Comparing") : (whorl_progress){0}, &candidates,
                        error));
     const size_t count = whorl_candidates_count(candidates);
+    const whorl_query sought = {.sources = searched->steering->sources};
     if (count == 0)
-        results_note_none(search, searched->file->path);
+        output_note(search->out, searched->file->path, results_explain_none(search, &sought).text);
     int64_t reported = 0;
     whorl_status status = search->args->report
                               ? reports_write(search, searched, candidates, &reported, error)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "output/console.h"
 
 /* The usable probes, kept beyond their visits. */
@@ -108,6 +109,14 @@ static whorl_status show_person(party *all, const char *name, const whorl_fused 
     return results_add(all->search, &row, error);
 }
 
+/* The probes' outcomes have been told, so the note is the whole search's. */
+static void note_none(const party *all, const char *name)
+{
+    const whorl_note note = results_explain_none(all->search, &all->queries[0]);
+    console_say("%s: %s", name, note.text);
+    output_field(all->search->out, "notes", json_pack("[o]", text_to_json(note.text)));
+}
+
 static whorl_status find_people(party *all, whorl_error *error)
 {
     search_run *search = all->search;
@@ -131,7 +140,7 @@ static whorl_status find_people(party *all, whorl_error *error)
     const char *name = args->id ? args->id : all->name;
     const size_t count = whorl_fused_list_count(people);
     if (count == 0)
-        results_note_none(search, name);
+        note_none(all, name);
     whorl_status status =
         logbook_together(&search->ready.log, &all->logged, &options, people, error);
     for (size_t i = 0; i < count && status == WHORL_OK; i++)
