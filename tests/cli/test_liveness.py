@@ -64,7 +64,13 @@ def model(whorl, clips):
 @pytest.fixture
 def check(whorl, model):
     def run(*paths, model=model, box=BOX, **options):
-        return whorl("liveness", "check", model, *box, "--format", "csv", *paths, **options)
+        """Unless a status is given, it must be the one that the decisions call for."""
+        words = ("liveness", "check", model, *box, "--format", "csv", *paths)
+        result = whorl(*words, **{"status": None} | options)
+        if "status" not in options:
+            all_live = {row["decision"] for row in result.rows} == {"live"}
+            assert result.status == (0 if all_live else 4), result.err
+        return result
 
     return run
 
@@ -104,6 +110,18 @@ def test_what_cannot_be_judged_says_why(check, tmp_path, change, box, reason):
     (row,) = check(save(tmp_path / "a.y4m", change(simulate(90))), box=box).rows
     assert (row["decision"], row["score"]) == ("cannot-judge", "")
     assert reason in row["reason"]
+
+
+def test_the_status_is_0_only_if_every_clip_is_live(check, tmp_path):
+    live = save(tmp_path / "live.y4m", simulate(90))
+    attack = save(tmp_path / "attack.y4m", simulate(91, attack=True))
+    (tmp_path / "no-frames").mkdir()
+    check(live, live, status=0)
+    check(attack, live, status=4)
+    check(live, save(tmp_path / "short.y4m", simulate(90)[:5]), status=4)
+    check(attack, tmp_path / "absent.y4m", status=4)
+    check(live, tmp_path / "absent.y4m", status=3)
+    assert "holds no clips" in check(live, tmp_path / "no-frames", status=3).err
 
 
 def test_a_compressed_still_is_frozen(check, tmp_path):

@@ -64,5 +64,5 @@ def test_a_template_of_version_1_is_read_whole(whorl, tmp_path):
 def test_a_liveness_model_of_version_1_still_judges(whorl, tmp_path):
     model = FIXTURE.parents[1] / "liveness/version-1.model"
     clips = [save(tmp_path / f"{attack}.y4m", simulate(50, attack)) for attack in (False, True)]
-    judged = whorl("liveness", "check", model, *clips, *BOX, "--format", "csv").rows
+    judged = whorl("liveness", "check", model, *clips, *BOX, "--format", "csv", status=4).rows
     assert [row["decision"] for row in judged] == ["live", "attack"]

@@ -21,7 +21,7 @@ struct output {
     output_format format;
     table rows;
     size_t row_count, done, skipped;
-    bool out_of_memory;
+    bool rejected, out_of_memory;
     int write_errno;
 
     /* What follows the rows in JSON. Outcomes are kept as text, since there may be millions. */
@@ -164,6 +164,11 @@ void output_skipped(output *out, const char *path, const whorl_error *cause)
     out->skipped++;
 }
 
+void output_rejected(output *out)
+{
+    out->rejected = true;
+}
+
 static void close_document(output *out, const whorl_error *failure)
 {
     const bool with_results = out->rows.columns != NULL;
@@ -200,10 +205,12 @@ static exit_status conclude(output *out, const whorl_error *failure)
         console_say("%s", failure->message);
         return failure->status == WHORL_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
     }
+    if (out->skipped && out->done + out->skipped > 1)
+        console_say("skipped %zu of %zu inputs", out->skipped, out->done + out->skipped);
+    if (out->rejected)
+        return EXIT_REJECTED;
     if (out->skipped == 0)
         return EXIT_DONE;
-    if (out->done + out->skipped > 1)
-        console_say("skipped %zu of %zu inputs", out->skipped, out->done + out->skipped);
     return out->done ? EXIT_PARTLY : EXIT_FAILED;
 }
 

@@ -66,7 +66,11 @@ typedef enum exit_status {
     EXIT_FAILED = 1,
     EXIT_USAGE = 2,
     EXIT_PARTLY = 3,
+    EXIT_REJECTED = 4,
 } exit_status;
+
+/* An input was judged, and a script must not take the exit status for a pass. */
+void output_rejected(output *out);
 
 /* NULL if out of memory. */
 output *output_open(output_format format, const char *command_name);
