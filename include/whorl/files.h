@@ -15,8 +15,13 @@ whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *
 /* A text file as a C string, without its byte-order mark, and in UTF-8 if it was UTF-16. */
 whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *error);
 
-/* Writes a file, which appears whole or not at all. */
+/* Writes a file, which appears whole or not at all. Like every file that the library writes, it is
+ * private to its owner, or else has the permissions of the file that it replaces. */
 whorl_status whorl_save_file(const char *path, const whorl_bytes *bytes, whorl_error *error);
+
+/* For a path that a user named as an output. WHORL_ERR_CONFLICT if the file there is neither text,
+ * nor minutiae alone, nor just as Whorl wrote it: it may be the only copy of an image. */
+whorl_status whorl_check_overwrite(const char *path, whorl_error *error);
 
 /* The files that some paths stand for: folders are read recursively, in name order. A path that
  * cannot be read stays in the list, so that opening it reports the cause in its turn. Inside

@@ -36,7 +36,8 @@ typedef struct whorl_case_report {
     size_t gallery_prints; /* at the time of the search */
     const whorl_candidates *candidates;
     int64_t candidate; /* the number of the print to compare, or 0 for the first */
-    WHORL_SPARE;
+    bool unlogged;     /* the search is in no audit log, which the report then says */
+    uint64_t spare[7];
 } whorl_case_report;
 
 /* One HTML page that needs no other file and has no script. It holds the decisions on the probe,

@@ -8,14 +8,18 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include "base/output_label.h"
 #include "base/writer.h"
 
 enum {
     READ_CHUNK = 1 << 16,
     MEGABYTE = 1 << 20,
     TEMPORARY_NAME_TRIES = 4096,
+    OWNER_ONLY = S_IRUSR | S_IWUSR,
+    MAX_ACL_SIZE = 4096,
 };
 
 static whorl_status fail_too_large(const char *path, size_t limit, whorl_error *error)
@@ -85,7 +89,7 @@ static int folder_length(const char *path)
 }
 
 /* Beside the target, since a rename cannot cross file systems. */
-static int create_temporary(const char *path, mode_t mode, char name[PATH_MAX])
+static int create_temporary(const char *path, char name[PATH_MAX])
 {
     for (int attempt = 0; attempt < TEMPORARY_NAME_TRIES; attempt++) {
         if (snprintf(name, PATH_MAX, "%.*s.whorl-%ld-%d.tmp", folder_length(path), path,
@@ -93,7 +97,7 @@ static int create_temporary(const char *path, mode_t mode, char name[PATH_MAX])
             errno = ENAMETOOLONG;
             break;
         }
-        const int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        const int file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, OWNER_ONLY);
         if (file >= 0 || errno != EEXIST)
             return file;
     }
@@ -116,13 +120,37 @@ static bool sync_folder_of(const char *path)
 static whorl_status write_in_place(const char *path, const wh_span *parts, size_t part_count,
                                    whorl_error *error)
 {
-    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, OWNER_ONLY);
     if (file < 0)
         return wh_fail_system(error, path, "write");
     const whorl_status status =
         write_all(file, parts, part_count) ? WHORL_OK : wh_fail_system(error, path, "write");
+    struct stat about;
+    if (status == WHORL_OK && fstat(file, &about) == 0 && S_ISREG(about.st_mode))
+        wh_label_output(file, path, parts, part_count);
     close(file);
     return status;
+}
+
+static bool copy_access_list(int file, const char *old_path)
+{
+    static const char ACL[] = "system.posix_acl_access";
+    char list[MAX_ACL_SIZE];
+    const ssize_t size = getxattr(old_path, ACL, list, sizeof list);
+    if (size >= 0)
+        return fsetxattr(file, ACL, list, (size_t)size, 0) == 0;
+    const bool had_none = errno == ENODATA || errno == ENOTSUP;
+    fremovexattr(file, ACL); /* the folder's default */
+    return had_none;
+}
+
+/* The group's bits would let in other people under another group or access list. */
+static void inherit_access(int file, const char *old_path, const struct stat *old)
+{
+    const bool same_group =
+        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
+    const bool same_people = same_group && copy_access_list(file, old_path);
+    fchmod(file, old->st_mode & (S_IRWXU | S_IRWXO | (same_people ? S_IRWXG : 0)));
 }
 
 whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_count,
@@ -131,17 +159,22 @@ whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_c
     /* A rename would replace a link, pipe or device such as /dev/stdout, not write through it. */
     const bool evidence = care == WH_FILE_EVIDENCE;
     struct stat existing;
-    if (care == WH_FILE_ORDINARY && lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+    const bool replaces = care == WH_FILE_ORDINARY && lstat(path, &existing) == 0;
+    if (replaces && !S_ISREG(existing.st_mode))
         return write_in_place(path, parts, part_count, error);
 
     char temporary[PATH_MAX];
-    const int file = create_temporary(path, care == WH_FILE_ORDINARY ? 0666 : 0600, temporary);
+    const int file = create_temporary(path, temporary);
     if (file < 0)
         return wh_fail_system(error, path, "write");
     /* The lock keeps wh_folder_tidy away; the second descriptor holds it until after the rename. */
     flock(file, LOCK_EX | LOCK_NB);
     const int lock = fcntl(file, F_DUPFD_CLOEXEC, 0);
     bool written = write_all(file, parts, part_count) && (!evidence || fsync(file) == 0);
+    if (written && care == WH_FILE_ORDINARY)
+        wh_label_output(file, path, parts, part_count);
+    if (written && replaces)
+        inherit_access(file, path, &existing);
     written = close(file) == 0 && written;
     written = written && rename(temporary, path) == 0 && (!evidence || sync_folder_of(path));
     const whorl_status status = written ? WHORL_OK : wh_fail_system(error, path, "write");

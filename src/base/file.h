@@ -10,7 +10,7 @@
 whorl_status wh_file_read(const char *path, size_t limit, whorl_bytes *bytes, whorl_error *error);
 
 typedef enum wh_file_care {
-    WH_FILE_ORDINARY, /* the user's usual permissions */
+    WH_FILE_ORDINARY, /* a user's output: private, unless the file that it replaces was not */
     WH_FILE_PRIVATE,  /* readable by its owner only */
     WH_FILE_EVIDENCE, /* private, and on the disk before the call returns */
 } wh_file_care;

@@ -2,11 +2,13 @@
 #include <zlib.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/numeric.h"
 #include "base/reader.h"
 #include "base/writer.h"
 #include "formats/output.h"
 #include "liveness/model.h"
+#include "whorl/files.h"
 
 static const char MAGIC[] = "WHORLIVE";
 
@@ -32,9 +34,21 @@ static void read_counts(wh_reader *reader, uint16_t *counts, wh_feature_range us
         counts[k] = (uint16_t)wh_read_be(reader, 2);
 }
 
+static bool holds_model(const char *path)
+{
+    wh_span file = {0};
+    if (wh_regular_size(path) >= MAGIC_SIZE)
+        wh_file_map(path, &file, NULL);
+    const bool found = file.size >= MAGIC_SIZE && memcmp(file.data, MAGIC, MAGIC_SIZE) == 0;
+    wh_file_unmap(&file);
+    return found;
+}
+
 whorl_status whorl_liveness_model_write(const whorl_liveness_model *model, const char *path,
                                         whorl_error *error)
 {
+    if (!holds_model(path))
+        WH_TRY(whorl_check_overwrite(path, error));
     const wh_feature_range used = wh_recipe_features(model->recipe);
     wh_writer writer = {0};
     wh_write_bytes(&writer, MAGIC, MAGIC_SIZE);

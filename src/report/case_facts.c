@@ -212,6 +212,8 @@ whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error)
     wh_html_fact(out, "Search");
     wh_write_text(out, "%s, for the best %zu", options.exhaustive ? "exhaustive" : "by short list",
                   wh_top_of(&options));
+    if (search->unlogged)
+        wh_write_text(out, ". <b>This search is not logged.</b>");
     write_extraction(out, search);
 
     whorl_sha256 digest;

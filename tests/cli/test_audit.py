@@ -163,14 +163,32 @@ def test_many_processes_append_at_once(whorl, gallery, marked):
     assert kinds == ["enroll"] * 12 + ["search"] * 12
 
 
+@pytest.mark.parametrize("how", ["alone", "together", "eval"])
+def test_every_format_tells_whether_a_search_is_logged(whorl, gallery, marked, synthetic, how):
+    words = {
+        "alone": ("search", gallery, marked, "--report", gallery.with_name("r.html")),
+        "together": ("search", gallery, marked, marked, "--together"),
+        "eval": ("eval", "identify", gallery, marked, "--truth", synthetic / "truth.csv"),
+    }[how]
+    assert whorl(*words, "--format", "json").json["logged"] is True
+    (gallery / "audit.sqlite").write_text("no log")
+    told = whorl(*words, "--format", "json").json
+    assert told["logged"] is False
+    assert "audit.sqlite" in told["log_error"]["message"]
+    assert {row["logged"] for row in whorl(*words, "--format", "csv").rows} == {"no"}
+    if how == "alone":
+        assert "not logged" in gallery.with_name("r.html").read_text()
+
+
 def test_a_search_that_cannot_be_logged_says_so(whorl, gallery, crowd, marked, tmp_path):
     (gallery / "audit.sqlite").mkdir()  # unwritable even for root
     unlogged = whorl("search", gallery, marked)
     assert "not logged" in unlogged.err
+    assert [unlogged.out.splitlines()[i].split()[-1] for i in (0, 1)] == ["logged", "no"]
     elsewhere = tmp_path / "elsewhere.sqlite"
     logged = whorl("search", gallery, marked, "--audit-log", elsewhere)
     assert "not logged" not in logged.err
-    assert logged.out == unlogged.out
+    assert logged.out.replace(" yes\n", " no\n") == unlogged.out
     whorl("search", gallery, marked, env=os.environ | {"WHORL_AUDIT_LOG": str(elsewhere)})
     assert log_of(whorl, gallery, "--audit-log", elsewhere)["entries"] == 2
 

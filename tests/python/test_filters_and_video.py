@@ -110,10 +110,15 @@ def test_liveness_is_the_commands(cli, tmp_path):
     model = whorl.LivenessModel.load(tmp_path / "theirs")
     for is_attack in (False, True):
         clip = save(tmp_path / "new.y4m", simulate(9, is_attack))
-        [row] = cli("liveness", "check", tmp_path / "ours", clip, *box, "--format", "csv").rows
+        words = ("liveness", "check", tmp_path / "ours", clip, *box, "--format", "csv")
+        [row] = cli(*words, status=4 if is_attack else 0).rows
         verdict = model.check(clip.read_bytes(), box=BOX)
         assert (verdict.decision, f"{verdict.score:.3f}") == (row["decision"], row["score"])
         assert bool(verdict) != is_attack
+
+    model.save(tmp_path / "ours")
+    with pytest.raises(whorl.ConflictError, match="not replaced"):
+        model.save(clip)
     with pytest.raises(whorl.ConflictError, match="both"):
         whorl.LivenessModel.train(live=live, attack=live, box=BOX)
 

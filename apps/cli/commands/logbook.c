@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/json.h"
 #include "output/console.h"
 
 const char *logbook_path(const arguments *args)
@@ -14,8 +15,8 @@ static whorl_status settle(logbook *book, whorl_status status, const whorl_error
 {
     if (status == WHORL_OK || book->required)
         return status;
-    console_say("this search is not logged: %s; --audit-log FILE keeps a log elsewhere",
-                error->message);
+    describe(&book->failure, status, "this search is not logged: %s", error->message);
+    console_say("%s; --audit-log FILE keeps a log elsewhere", book->failure.message);
     logbook_close(book);
     return WHORL_OK;
 }
@@ -33,6 +34,15 @@ void logbook_close(logbook *book)
 {
     whorl_audit_close(book->log);
     book->log = NULL;
+}
+
+void logbook_tell(const logbook *book, output *out)
+{
+    if (!book->log && book->failure.status == WHORL_OK)
+        return; /* it was never opened */
+    output_field(out, "logged", json_boolean(book->log));
+    if (!book->log)
+        output_field(out, "log_error", error_to_json(&book->failure));
 }
 
 whorl_status logbook_searches(logbook *book, const waiting_probe *searched, size_t count,

@@ -11,6 +11,7 @@ const char *logbook_path(const arguments *args);
 typedef struct logbook {
     whorl_audit *log;
     bool required;
+    whorl_error failure; /* why it has stopped logging */
 } logbook;
 
 /* A log that the user named must work, or the search fails. If the gallery's own does not, these
@@ -18,6 +19,10 @@ typedef struct logbook {
 whorl_status logbook_open(logbook *book, whorl_gallery *gallery, const arguments *args,
                           whorl_error *error);
 void logbook_close(logbook *book);
+
+/* After the searches: JSON's "logged" and, if one of them was not, "log_error". */
+void logbook_tell(const logbook *book, output *out);
+
 whorl_status logbook_searches(logbook *book, const waiting_probe *searched, size_t count,
                               const whorl_search_options *options, whorl_candidates *const *lists,
                               whorl_error *error);

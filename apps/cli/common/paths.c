@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "common/failure.h"
+#include "whorl/files.h"
 
 file_identity identify_file(const char *path)
 {
@@ -61,9 +62,19 @@ whorl_status check_not_input(const char *output_path, const char *input_path, wh
     return WHORL_OK;
 }
 
+whorl_status check_overwrite(const char *output_path, bool allowed, whorl_error *error)
+{
+    if (!output_path || allowed)
+        return WHORL_OK;
+    const whorl_status status = whorl_check_overwrite(output_path, error);
+    if (status != WHORL_OK)
+        describe(error, status, "%s; choose another name, or give --overwrite", error->message);
+    return status;
+}
+
 static bool make_folder(const char *path)
 {
-    return is_folder(path) || mkdir(path, 0777) == 0;
+    return is_folder(path) || mkdir(path, S_IRWXU) == 0;
 }
 
 whorl_status make_folders(const char *path, whorl_error *error)

@@ -22,7 +22,10 @@ size_t folder_length(const char *path);
 /* Refuses an output, which may be NULL, that is the input under any name. */
 whorl_status check_not_input(const char *output_path, const char *input_path, whorl_error *error);
 
-/* Makes the folder and any missing above it. One that is there already is fine. */
+/* Refuses an output, which may be NULL, that whorl_check_overwrite would keep. */
+whorl_status check_overwrite(const char *output_path, bool allowed, whorl_error *error);
+
+/* Makes the folder and any missing above it, for their owner only. One that is there is fine. */
 whorl_status make_folders(const char *path, whorl_error *error);
 
 #endif

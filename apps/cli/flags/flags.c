@@ -30,6 +30,8 @@ const flag_spec flag_specs[FLAG_END] = {
                      .alias = "-o"},
     [FLAG_TO] = {"--to", VALUE("FORMAT", TEXT, to),
                  .help = "The format to write (default: by OUT's extension)"},
+    [FLAG_OVERWRITE] = {"--overwrite", SWITCH(overwrite),
+                        .help = "Replace even an image that Whorl did not write"},
     [FLAG_PRINT] = {"--print", VALUE("N", INT, print),
                     .help = "Which print of a file that holds several", .min = 1,
                     .max = WHORL_MAX_PRINTS_PER_FILE},

@@ -19,6 +19,7 @@ typedef enum flag {
 
     FLAG_OUTPUT,
     FLAG_TO,
+    FLAG_OVERWRITE,
     FLAG_PRINT,
     FLAG_STEP,
     FLAG_FAST,
@@ -201,6 +202,7 @@ typedef struct arguments {
     const char *from;
 
     const char *output, *to, *overlay, *stages;
+    bool overwrite;
     int print, step;
     bool fast;
     bool latent;

@@ -101,5 +101,6 @@ whorl_status check_output(const arguments *args, const char *path, bool (*known)
     if (!args->to && !known(path))
         return fail_usage(error, "%s: the extension, or --to, must name %s", path, wanted);
     TRY(check_not_markup(path, args, error));
-    return check_not_input(path, args->operands[0], error);
+    TRY(check_not_input(path, args->operands[0], error));
+    return check_overwrite(path, args->overwrite, error);
 }

@@ -1,7 +1,10 @@
 #include "output/sheet.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/failure.h"
 #include "output/cell.h"
@@ -15,9 +18,15 @@ whorl_status sheet_open(sheet *file, whorl_error *error)
 {
     if (!file->path)
         return WHORL_OK;
-    file->stream = fopen(file->path, "w");
-    if (!file->stream)
+    const int opened =
+        open(file->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (opened < 0)
         return fail_to_write(file, error);
+    file->stream = fdopen(opened, "w");
+    if (!file->stream) {
+        close(opened);
+        return fail_memory(error);
+    }
     sheet_row(file, NULL);
     return WHORL_OK;
 }

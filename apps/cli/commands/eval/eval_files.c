@@ -16,6 +16,14 @@ static whorl_status check_outputs(const arguments *args, const char *input, whor
     return check_not_input(args->scores, input, error);
 }
 
+/* After the inputs, for which --overwrite is no remedy. */
+static whorl_status check_replaced(const arguments *args, whorl_error *error)
+{
+    TRY(check_overwrite(args->plot, args->overwrite, error));
+    TRY(check_overwrite(args->curve, args->overwrite, error));
+    return check_overwrite(args->scores, args->overwrite, error);
+}
+
 static bool is_one_output(const char *a, const char *b)
 {
     return a && b && (strcmp(a, b) == 0 || is_same_file(a, b));
@@ -25,8 +33,8 @@ static bool is_one_output(const char *a, const char *b)
 static bool applies_to_score_files(flag which)
 {
     static const flag flags[] = {
-        FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER, FLAG_TRUTH,   FLAG_TOP,   FLAG_FPIR, FLAG_SEED,
-        FLAG_PLOT,        FLAG_CURVE,           FLAG_THREADS, FLAG_FORMAT};
+        FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER, FLAG_TRUTH,     FLAG_TOP,     FLAG_FPIR,  FLAG_SEED,
+        FLAG_PLOT,        FLAG_CURVE,           FLAG_OVERWRITE, FLAG_THREADS, FLAG_FORMAT};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i] == which)
             return true;
@@ -46,7 +54,10 @@ whorl_status eval_check_flags(const arguments *args, whorl_error *error)
         return fail_usage(error, "--plot, --curve and --scores each need a file of their own");
     if (args->truth)
         TRY(check_outputs(args, args->truth, error));
-    return args->from_scores ? check_outputs(args, args->from_scores, error) : WHORL_OK;
+    if (!args->from_scores)
+        return WHORL_OK;
+    TRY(check_outputs(args, args->from_scores, error));
+    return check_replaced(args, error);
 }
 
 static void leave_out(output *out, const char *path, const char *complaint)
@@ -88,6 +99,8 @@ whorl_status eval_list_files(const arguments *args, size_t first, eval_selection
     whorl_status status = WHORL_OK;
     for (size_t i = 0; status == WHORL_OK && i < whorl_file_list_count(all); i++)
         status = check_outputs(args, whorl_file_list_at(all, i)->path, error);
+    if (status == WHORL_OK)
+        status = check_replaced(args, error);
     if (status == WHORL_OK)
         status = select_files(all, selection, out, files, error);
     whorl_file_list_free(all);

@@ -170,8 +170,8 @@ const command eval_verify_command = {
     .examples = "whorl eval verify prints/\n"
                 "whorl eval verify prints/ --plot det.svg --scores scores.csv\n"
                 "whorl eval verify --from-scores theirs.csv --lower-is-better --curve det.csv\n",
-    .optional = {FLAG_PLOT, FLAG_CURVE, FLAG_SCORES, FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,
-                 FLAG_SEED, FLAG_FAST, FLAG_ROTATION, READ_FLAGS, FLAG_DEVICE, FLAG_THREADS,
-                 FLAG_FORMAT},
+    .optional = {FLAG_PLOT, FLAG_CURVE, FLAG_SCORES, FLAG_OVERWRITE, FLAG_FROM_SCORES,
+                 FLAG_LOWER_IS_BETTER, FLAG_SEED, FLAG_FAST, FLAG_ROTATION, READ_FLAGS, FLAG_DEVICE,
+                 FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

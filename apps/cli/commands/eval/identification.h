@@ -20,7 +20,8 @@ typedef struct finished_search {
 /* Starts zeroed, but for `args` and `decides`. */
 typedef struct identification {
     const arguments *args;
-    bool decides; /* the candidates come with a hit decision */
+    bool decides;  /* the candidates come with a hit decision */
+    bool unlogged; /* its searches are not all in the audit log */
 
     whorl_judged_search *results;
     size_t count, capacity;

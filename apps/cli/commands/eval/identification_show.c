@@ -18,6 +18,7 @@ static const column rank_columns[] = {
     {.name = "percent", .kind = COLUMN_FIXED, .decimals = 2},
     {.name = "low", .kind = COLUMN_FIXED, .decimals = 2},
     {.name = "high", .kind = COLUMN_FIXED, .decimals = 2},
+    {.name = "logged", .kind = COLUMN_BOOLEAN}, /* shown only if it is false */
 };
 
 static const column curve_columns[] = {
@@ -124,7 +125,7 @@ static void show_decisions(const identification *test, output *out)
 
 static void show_ranks(const identification *test, const curves *traced, output *out)
 {
-    output_columns(out, rank_columns, COUNT_OF(rank_columns));
+    output_columns(out, rank_columns, COUNT_OF(rank_columns) - !test->unlogged);
     for (size_t i = 0; i < traced->rate_count; i++) {
         const share found = share_at(traced->rates[i], test->count);
         output_row(out, (cell[]){{.integer = (int64_t)i + 1},
@@ -132,7 +133,8 @@ static void show_ranks(const identification *test, const curves *traced, output 
                                  {.integer = (int64_t)found.of},
                                  {.real = found.percent},
                                  {.real = found.low},
-                                 {.real = found.high}});
+                                 {.real = found.high},
+                                 {.boolean = !test->unlogged}});
     }
     output_flush(out);
     if (test->args->format == FORMAT_TABLE)

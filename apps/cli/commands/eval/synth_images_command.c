@@ -64,12 +64,14 @@ static whorl_status make_layout(const arguments *args, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status write_picture(const char *root, const whorl_synth_finger *finger,
+static whorl_status write_picture(const arguments *args, const whorl_synth_finger *finger,
                                   picture chosen, whorl_error *error)
 {
+    const char *root = args->operands[0];
     char path[PATH_MAX];
     TRY(check_length(snprintf(path, sizeof path, "%s/%s/%s.png", root, chosen.folder, chosen.name),
                      root, error));
+    TRY(check_overwrite(path, args->overwrite, error));
     whorl_image *image;
     TRY(whorl_synth_image(finger, chosen.view, chosen.number, &image, error));
     const whorl_status status = whorl_write_image(image, path, NULL, error);
@@ -82,7 +84,7 @@ static whorl_status write_finger(const arguments *args, int number, whorl_error 
     whorl_synth_finger *finger;
     whorl_status status = whorl_synth_finger_create(args->seed, (uint64_t)number, &finger, error);
     for (int i = 0; i < picture_count(args) && status == WHORL_OK; i++)
-        status = write_picture(args->operands[0], finger, picture_of(args, number, i), error);
+        status = write_picture(args, finger, picture_of(args, number, i), error);
     whorl_synth_finger_free(finger);
     return status;
 }
@@ -113,6 +115,7 @@ static whorl_status write_truth(const arguments *args, whorl_error *error)
     const char *root = args->operands[0];
     char path[PATH_MAX];
     TRY(check_length(snprintf(path, sizeof path, "%s/truth.csv", root), root, error));
+    TRY(check_overwrite(path, args->overwrite, error));
     sheet truth = {.path = path, .columns = columns, .column_count = COUNT_OF(columns)};
     TRY(sheet_open(&truth, error));
     for (int finger = 1; finger <= args->fingers; finger++) {
@@ -147,7 +150,7 @@ const command synth_images_command = {
     .operands = "DIR",
     .summary = "Make synthetic prints and marks, with the right answers",
     .description = "Grows made-up fingers and writes three impressions of each, unless told\n"
-                   "otherwise, and a scene mark. Files of the same names are replaced.\n"
+                   "otherwise, and a scene mark. Those of an earlier run are replaced.\n"
                    "\n"
                    "  DIR/gallery/    first impressions, to enrol\n"
                    "  DIR/probes/     further impressions, named FINGER_IMPRESSION.png\n"
@@ -157,6 +160,7 @@ const command synth_images_command = {
     .examples = "whorl synth images made --fingers 50\n"
                 "whorl synth images made --fingers 10 --impressions 8 --seed 7\n",
     .required = {FLAG_FINGERS},
-    .optional = {FLAG_IMPRESSIONS, FLAG_MASTERS, FLAG_SEED, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_IMPRESSIONS, FLAG_MASTERS, FLAG_SEED, FLAG_OVERWRITE, FLAG_THREADS,
+                 FLAG_FORMAT},
     .run = run,
 };

@@ -91,6 +91,6 @@ const command convert_command = {
     .examples = "whorl convert scan.bmp scan.png --ppi 1000\n"
                 "whorl convert hand.ansi hand.fmr --to iso-2011\n"
                 "whorl convert marked.xyt marked.json --from xyt-m1\n",
-    .optional = {FLAG_TO, FLAG_PRINT, READ_FLAGS, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, READ_FLAGS, FLAG_FORMAT},
     .run = run,
 };

@@ -75,7 +75,7 @@ void enhancement_show(const enhancement *job, bool alone, output *out)
         output_row(out, cells);
 }
 
-/* Refuses a name that would overwrite any input, or an earlier file's result. */
+/* Refuses a name that would overwrite any input, a user's image, or an earlier file's result. */
 static whorl_status name_output(const folder_run *run, size_t number, char *path,
                                 whorl_error *error)
 {
@@ -91,6 +91,7 @@ static whorl_status name_output(const folder_run *run, size_t number, char *path
     if (earlier)
         return fail(error, WHORL_ERR_CONFLICT, "%s is already the output for %s", path,
                     whorl_file_list_at(run->files, (size_t)json_integer_value(earlier))->path);
+    TRY(check_overwrite(path, args->overwrite, error));
     if (json_object_set_new_nocheck(run->outputs, path, json_integer((json_int_t)number)) != 0)
         return fail_memory(error);
 

@@ -80,6 +80,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     TRY(check_output(args, args->output, whorl_is_template_format, TEMPLATE_FORMATS, error));
     TRY(check_not_input(args->overlay, args->operands[0], error));
     TRY(check_not_markup(args->overlay, args, error));
+    TRY(check_overwrite(args->overlay, args->overwrite, error));
     return with_source(extract, args, out, error);
 }
 
@@ -97,8 +98,8 @@ const command extract_command = {
                 "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n"
                 "whorl extract lift.png -o lift.lffs --latent --orientation 20 --position 2,7\n",
     .required = {FLAG_OUTPUT},
-    .optional = {FLAG_TO, FLAG_LATENT, IMAGE_FLAGS, FLAG_ORIENTATION, FLAG_MIRRORED, FLAG_POSITION,
-                 FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, READ_FLAGS, FLAG_FAST,
-                 FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_LATENT, IMAGE_FLAGS, FLAG_ORIENTATION, FLAG_MIRRORED,
+                 FLAG_POSITION, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, READ_FLAGS,
+                 FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

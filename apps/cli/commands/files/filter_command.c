@@ -94,6 +94,7 @@ static whorl_status filter_file(work *job, const arguments *args, whorl_error *e
     TRY(blame(error, whorl_raster_format_check(format, 1, args->depth, error), format));
     TRY(check_not_input(args->output, args->operands[0], error));
     TRY(fold_terms(args, &job->kernel, error));
+    TRY(check_overwrite(args->output, args->overwrite, error));
     TRY(whorl_filter_create(&job->kernel, &options, &job->filter, error));
     TRY(whorl_read_raster(args->operands[0], (size_t)args->print, &job->source, error));
 
@@ -140,7 +141,7 @@ const command filter_command = {
                 "whorl filter scan.png -o slope.pfm --term 1/8:sobel-x --border nearest\n"
                 "whorl filter a.txt -o b.txt --term 0.3:k1.txt --term 0.7:k2.txt --depth 8\n",
     .required = {FLAG_OUTPUT, FLAG_TERM},
-    .optional = {FLAG_BORDER, FLAG_DEPTH, FLAG_TO, FLAG_PRINT, FLAG_DEVICE, FLAG_THREADS,
-                 FLAG_FORMAT},
+    .optional = {FLAG_BORDER, FLAG_DEPTH, FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, FLAG_DEVICE,
+                 FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

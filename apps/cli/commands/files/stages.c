@@ -15,6 +15,7 @@ static whorl_status write_stage(stage_writer *writer, const char *stage, const w
         return fail(error, WHORL_ERR_LIMIT, "%s: the path is too long", writer->folder);
     TRY(make_folders(writer->folder, error));
     TRY(check_not_input(path, writer->input_path, error));
+    TRY(check_overwrite(path, writer->overwrite, error));
     return whorl_write_image(picture, path, NULL, error);
 }
 
@@ -27,7 +28,8 @@ static void show_stage(void *user, const char *stage, const whorl_image *picture
 
 whorl_stage_hook stages_begin(stage_writer *writer, const arguments *args)
 {
-    *writer = (stage_writer){.folder = args->stages, .input_path = args->operands[0]};
+    *writer = (stage_writer){
+        .folder = args->stages, .input_path = args->operands[0], .overwrite = args->overwrite};
     return (whorl_stage_hook){.show = args->stages ? show_stage : NULL, .user = writer};
 }
 

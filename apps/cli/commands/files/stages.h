@@ -7,6 +7,7 @@
 typedef struct stage_writer {
     const char *folder;
     const char *input_path;
+    bool overwrite;
     int count;
     whorl_error failure; /* the first; the hook itself has no way to report one */
 } stage_writer;

@@ -80,6 +80,7 @@ static whorl_status plan(liveness_test *test, const arguments *args, output *out
     if (args->manifest)
         TRY(check_not_input(args->scores, args->manifest, error));
     TRY(clips_add_labelled(clips, args, args->scores, error));
+    TRY(check_overwrite(args->scores, args->overwrite, error));
     TRY(people_assign(clips, args, out, &test->rule, error));
     TRY(clips_gather(clips, false, error));
     if (whorl_liveness_check_people(clips->samples, clips->sample_count, error) != WHORL_OK)
@@ -129,6 +130,7 @@ const command liveness_eval_command = {
     .examples = "whorl liveness eval --live live/ --attack attack/ --scores scores.csv\n"
                 "whorl liveness eval --live live/ --attack attack/ --manifest people.csv\n",
     .required = {FLAG_LIVE, FLAG_ATTACK},
-    .optional = {FLAG_PERSON_FROM, FLAG_MANIFEST, FLAG_SCORES, FLAG_RECIPE, FACE_FLAGS},
+    .optional = {FLAG_PERSON_FROM, FLAG_MANIFEST, FLAG_SCORES, FLAG_OVERWRITE, FLAG_RECIPE,
+                 FACE_FLAGS},
     .run = run,
 };

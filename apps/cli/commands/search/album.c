@@ -52,6 +52,12 @@ whorl_status album_open(album *pages, flag which, const char *target, const char
     return WHORL_OK;
 }
 
+whorl_status album_protect(album *pages, bool overwrite, whorl_error *error)
+{
+    pages->overwrite = overwrite;
+    return check_overwrite(pages->is_folder ? NULL : pages->target, overwrite, error);
+}
+
 void album_close(album *pages)
 {
     json_decref(pages->taken);
@@ -85,5 +91,5 @@ whorl_status album_next_path(album *pages, const char *name, whorl_error *error)
     TRY(spell_path(pages, name, 0, error));
     for (size_t number = ++pages->count; is_taken(pages, pages->path); number++)
         TRY(spell_path(pages, name, number, error));
-    return WHORL_OK;
+    return check_overwrite(pages->path, pages->overwrite, error);
 }

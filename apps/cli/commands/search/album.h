@@ -8,7 +8,7 @@
 
 typedef struct album {
     const char *target, *extension;
-    bool is_folder;
+    bool is_folder, overwrite;
     json_t *taken; /* as its keys, the identities of the inputs and of the files so far */
     size_t count;
     char path[PATH_MAX]; /* the latest */
@@ -22,6 +22,10 @@ void album_close(album *pages);
 
 /* Keeps the album from replacing this file, which may be NULL. A zeroed album does nothing. */
 whorl_status album_spare(album *pages, const char *path, whorl_error *error);
+
+/* Once all the inputs are spared: refuses a single file that is not to be replaced, before any
+ * search. Those of a folder are refused by album_next_path. */
+whorl_status album_protect(album *pages, bool overwrite, whorl_error *error);
 
 /* Sets `path` for the probe of this name. Once the file is written, album_keep protects it. */
 whorl_status album_next_path(album *pages, const char *name, whorl_error *error);

@@ -83,6 +83,7 @@ whorl_status reports_write(search_run *search, const probe *searched,
     report.options = &options;
     report.gallery_prints = whorl_searcher_print_count(search->ready.searcher);
     report.candidates = candidates;
+    report.unlogged = !search->ready.log.log;
     whorl_status status =
         exhibit_open(&examined, searched->input, searched->number - 1, args, error);
     if (status == WHORL_OK)

@@ -47,7 +47,8 @@ static whorl_status spare_other_files(search_run *search, whorl_error *error)
         TRY(album_spare(&search->pictures, paths[i], error));
         TRY(album_spare(&search->reports, paths[i], error));
     }
-    return WHORL_OK;
+    TRY(album_protect(&search->pictures, search->args->overwrite, error));
+    return album_protect(&search->reports, search->args->overwrite, error);
 }
 
 static whorl_status search_all(search_run *search, whorl_error *error)
@@ -75,6 +76,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     search_run search = {.args = args, .out = out};
     const whorl_status status = search_all(&search, error);
+    logbook_tell(&search.ready.log, out);
     searching_close(&search.ready);
     album_close(&search.pictures);
     album_close(&search.reports);
@@ -105,6 +107,7 @@ const command search_command = {
                  FLAG_COLLECTION,      FLAG_POSITION, FLAG_PICTURE, FLAG_REPORT,
                  FLAG_CANDIDATE,       FLAG_CASE,     FLAG_EXHIBIT, FLAG_ID,
                  FLAG_ID_FROM,         READ_FLAGS,    FLAG_FAST,    FLAG_DEVICE,
-                 FLAG_GPU_MEMORY,      FLAG_THREADS,  AUDIT_FLAGS,  FLAG_FORMAT},
+                 FLAG_GPU_MEMORY,      FLAG_THREADS,  AUDIT_FLAGS,  FLAG_OVERWRITE,
+                 FLAG_FORMAT},
     .run = run,
 };

@@ -85,6 +85,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (status == WHORL_OK)
         status = load(&b, args->operands[1], &plain, error);
     if (status == WHORL_OK)
+        status = check_overwrite(args->picture, args->overwrite, error);
+    if (status == WHORL_OK)
         status = compare(&a, &b, args, out, error);
     source_close(&a);
     source_close(&b);
@@ -101,7 +103,7 @@ const command verify_command = {
         "way the exit status is 0. The options from --latent to --mirrored describe A.\n",
     .examples = "whorl verify monday.png friday.png\n"
                 "whorl verify mark.png suspect.png --latent --fmr 1e-6 --picture pairs.png\n",
-    .optional = {FLAG_FMR, FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_PICTURE, FLAG_PRINT,
-                 READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_FMR, FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_PICTURE, FLAG_OVERWRITE,
+                 FLAG_PRINT, READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };
