@@ -69,10 +69,11 @@ endif()
 
 if(WHORL_FUZZ)
     add_executable(fuzz tests/fuzz/fuzz.c apps/server/markup_json.c apps/server/tokens_file.c
+        apps/server/form.c apps/server/mime.c apps/server/multipart.c
         apps/cli/common/failure.c apps/cli/common/json.c apps/cli/common/phrases.c
         apps/cli/common/text.c apps/cli/output/evidence.c apps/cli/output/markup_shown.c)
     target_include_directories(fuzz PRIVATE apps/cli apps/server)
-    target_link_libraries(fuzz PRIVATE whorl-internals)
+    target_link_libraries(fuzz PRIVATE whorl-internals PkgConfig::MICROHTTPD)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 

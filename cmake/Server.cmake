@@ -22,5 +22,6 @@ add_custom_command(OUTPUT ${embedded}
 find_package(Threads REQUIRED)
 set_property(SOURCE apps/cli/commands/doctor_command.c
     APPEND PROPERTY COMPILE_DEFINITIONS WHORL_HAS_SERVER)
+set_property(SOURCE apps/server/load.c APPEND PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE) # for POLLRDHUP
 target_sources(whorl-commands PRIVATE ${server_sources} ${embedded})
 target_link_libraries(whorl-commands PUBLIC PkgConfig::MICROHTTPD Threads::Threads)

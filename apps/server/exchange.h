@@ -6,9 +6,9 @@
 
 typedef struct exchange exchange;
 
-/* MHD_NO from any of these closes the connection. `spare` says that it is past the limit. */
-enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, const char *method,
-                               const char *url, bool spare, exchange **begun);
+/* MHD_NO from any of these closes the connection. */
+enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, client *peer,
+                               const char *method, const char *url, exchange **begun);
 enum MHD_Result exchange_feed(exchange *current, const char *data, size_t size);
 enum MHD_Result exchange_answer(exchange *current);
 void exchange_free(exchange *current);

@@ -1,40 +1,37 @@
 #include "form.h"
 
 #include <jansson.h>
+#include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "common/failure.h"
+#include "mime.h"
+#include "multipart.h"
 
 #define UNNAMED_FILE "upload"
 
 enum {
     MAX_FIELDS = WHORL_MAX_FILES_PER_ID + 100,
-    PARSER_BYTES = 32 << 10,
+    MAX_CONVERTED_BYTES = 1 << 20,
 };
 
-static bool is_sound(const form *given)
+whorl_status form_feed(form *given, const char *data, size_t size, whorl_error *error)
 {
-    return given->failure.status == WHORL_OK;
-}
-
-static whorl_status append(field *grown, const char *data, size_t size, whorl_error *error)
-{
-    whorl_bytes *content = &grown->content;
-    const size_t needed = content->size + size + 1;
-    if (!content->data || needed > grown->capacity) {
-        const size_t capacity = needed + content->size / 2;
-        uint8_t *larger = realloc(content->data, capacity);
+    whorl_bytes *body = &given->body;
+    const size_t needed = body->size + size + 1;
+    if (!body->data || needed > given->capacity) {
+        const size_t capacity = needed + body->size / 2;
+        uint8_t *larger = realloc(body->data, capacity);
         if (!larger)
             return fail_memory(error);
-        content->data = larger;
-        grown->capacity = capacity;
+        body->data = larger;
+        given->capacity = capacity;
     }
-    if (size)
-        memcpy(content->data + content->size, data, size);
-    content->size += size;
-    content->data[content->size] = '\0';
+    memcpy(body->data + body->size, data, size);
+    body->size += size;
+    body->data[body->size] = '\0';
     return WHORL_OK;
 }
 
@@ -46,187 +43,168 @@ static const char *without_folders(const char *path)
     return *path ? path : UNNAMED_FILE;
 }
 
+static void free_field(field *each)
+{
+    free(each->name);
+    free(each->file_name);
+    if (!each->borrowed)
+        free(each->content.data);
+}
+
+/* Unless the content is borrowed, this takes it over, even on failure. */
 static whorl_status add_field(form *given, const char *name, const char *file_name,
-                              const char *data, size_t size)
+                              whorl_bytes content, bool borrowed, whorl_error *error)
 {
-    whorl_error *error = &given->failure;
-    if (given->count == MAX_FIELDS)
-        return fail(error, WHORL_ERR_LIMIT, "a request takes at most %d fields", MAX_FIELDS);
-    field *longer = realloc(given->fields, (given->count + 1) * sizeof *longer);
-    if (!longer)
-        return fail_memory(error);
-    given->fields = longer;
-    field *added = &longer[given->count++];
-    *added = (field){.name = strdup(name),
-                     .file_name = file_name ? strdup(without_folders(file_name)) : NULL};
-    if (!added->name || (file_name && !added->file_name))
-        return fail_memory(error);
-    return append(added, data, size, error);
+    field added = {strdup(name), file_name ? strdup(without_folders(file_name)) : NULL, content,
+                   borrowed};
+    const bool whole = added.name && (!file_name || added.file_name) && content.data;
+    field *longer = whole && given->count < MAX_FIELDS
+                        ? realloc(given->fields, (given->count + 1) * sizeof *longer)
+                        : NULL;
+    if (longer) {
+        given->fields = longer;
+        longer[given->count++] = added;
+        return WHORL_OK;
+    }
+    free_field(&added);
+    return given->count == MAX_FIELDS
+               ? fail(error, WHORL_ERR_LIMIT, "a request takes at most %d fields", MAX_FIELDS)
+               : fail_memory(error);
 }
 
-/* The parser may announce a part with no bytes, and then give its first at the same offset. */
-static bool is_announced(const field *last, const char *name, const char *file_name)
+whorl_status form_add(form *given, const char *name, const char *text, size_t size,
+                      whorl_error *error)
 {
-    return last->content.size == 0 && strcmp(last->name, name) == 0 &&
-           !file_name == !last->file_name &&
-           (!file_name || strcmp(last->file_name, without_folders(file_name)) == 0);
+    uint8_t *copy = calloc(size + 1, 1);
+    if (copy && size)
+        memcpy(copy, text, size);
+    return add_field(given, name, NULL, (whorl_bytes){copy, size}, false, error);
 }
 
-static enum MHD_Result take_part(void *user, enum MHD_ValueKind kind, const char *name,
-                                 const char *file_name, const char *type, const char *encoding,
-                                 const char *data, uint64_t offset, size_t size)
+typedef struct multipart_form {
+    form *given;
+    const char *const *files;
+    const char *charset; /* of the text fields that name none */
+} multipart_form;
+
+static bool is_file(const multipart_form *reading, const char *name)
 {
-    (void)kind, (void)type, (void)encoding;
-    form *given = user;
-    field *last = given->count ? &given->fields[given->count - 1] : NULL;
-    if (!name)
-        describe(&given->failure, WHORL_ERR_ARGUMENT, "a part of the form lacks name=\"...\"");
-    else if (last && (offset > 0 || is_announced(last, name, file_name)))
-        append(last, data, size, &given->failure);
-    else
-        add_field(given, name, file_name, data, size);
-    return is_sound(given) ? MHD_YES : MHD_NO;
+    const char *const *file = reading->files;
+    while (*file && strcmp(*file, name) != 0)
+        file++;
+    return *file != NULL;
 }
 
-static enum MHD_Result take_parameter(void *user, enum MHD_ValueKind kind, const char *name,
-                                      size_t name_size, const char *value, size_t size)
+static whorl_status take_part(void *user, const form_part *part, whorl_error *error)
 {
-    (void)kind;
-    return name_size == 0 || add_field(user, name, NULL, value, size) == WHORL_OK ? MHD_YES
-                                                                                  : MHD_NO;
-}
-
-static void note_malformed(form *given)
-{
-    if (is_sound(given))
-        describe(&given->failure, WHORL_ERR_ARGUMENT,
-                 "the body is not a whole form or JSON object; check its Content-Type");
-}
-
-static void begin_parts(form *given)
-{
-    given->parts = MHD_create_post_processor(given->connection, PARSER_BYTES, take_part, given);
-    if (!given->parts)
-        note_malformed(given);
-}
-
-static void end_parts(form *given)
-{
-    if (given->parts && MHD_destroy_post_processor(given->parts) != MHD_YES)
-        note_malformed(given);
-    given->parts = NULL;
-}
-
-void form_begin(form *given, struct MHD_Connection *connection, bool takes_file)
-{
-    static const char multipart[] = MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA;
-    *given = (form){.connection = connection, .takes_file = takes_file};
-    const char *type =
-        MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_TYPE);
-    if (type && strncasecmp(type, multipart, strlen(multipart)) == 0)
-        begin_parts(given);
-}
-
-void form_feed(form *given, const char *data, size_t size)
-{
-    if (!is_sound(given))
-        return;
-    if (!given->parts)
-        append(&given->bare, data, size, &given->failure);
-    else if (MHD_post_process(given->parts, data, size) != MHD_YES)
-        note_malformed(given);
+    multipart_form *reading = user;
+    /* A browser sends this for a file that was not chosen. */
+    if (part->file_name && !*part->file_name && part->content.size == 0)
+        return WHORL_OK;
+    if (strcmp(part->name, "_charset_") == 0) {
+        reading->charset = (const char *)part->content.data;
+        return WHORL_OK;
+    }
+    const char *charset = part->charset ? part->charset : reading->charset;
+    if (is_file(reading, part->name) || !*charset || strcasecmp(charset, "utf-8") == 0 ||
+        strcasecmp(charset, "us-ascii") == 0)
+        return add_field(reading->given, part->name, part->file_name, part->content, true, error);
+    whorl_bytes utf8;
+    if (part->content.size > MAX_CONVERTED_BYTES || !mime_to_utf8(charset, &part->content, &utf8))
+        return fail_usage(error, "the field '%.64s' cannot be read as %.64s; send it in UTF-8",
+                          part->name, charset);
+    return add_field(reading->given, part->name, part->file_name, utf8, false, error);
 }
 
 /* A value that is not a string is kept as its JSON text. */
-static whorl_status take_member(form *given, const char *name, const json_t *value)
+static whorl_status take_member(form *given, const char *name, const json_t *value,
+                                whorl_error *error)
 {
     if (json_is_null(value))
         return WHORL_OK;
     if (json_is_string(value))
-        return add_field(given, name, NULL, json_string_value(value), json_string_length(value));
+        return form_add(given, name, json_string_value(value), json_string_length(value), error);
     char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
-    const whorl_status status =
-        text ? add_field(given, name, NULL, text, strlen(text)) : fail_memory(&given->failure);
-    free(text);
-    return status;
+    return add_field(given, name, NULL, (whorl_bytes){(uint8_t *)text, text ? strlen(text) : 0},
+                     false, error);
 }
 
-static void take_object(form *given, const char *text, size_t size)
+static whorl_status take_object(form *given, const char *text, size_t size, whorl_error *error)
 {
     json_error_t fault;
     json_t *object = json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault);
     if (!object)
-        describe(&given->failure, WHORL_ERR_ARGUMENT, "the body is not JSON: line %d: %s",
-                 fault.line, fault.text);
-    for (void *at = json_object_iter(object); at && is_sound(given);
+        return fail_usage(error, "the body is not JSON: line %d: %s", fault.line, fault.text);
+    whorl_status status = WHORL_OK;
+    for (void *at = json_object_iter(object); at && status == WHORL_OK;
          at = json_object_iter_next(object, at))
-        take_member(given, json_object_iter_key(at), json_object_iter_value(at));
+        status = take_member(given, json_object_iter_key(at), json_object_iter_value(at), error);
     json_decref(object);
+    return status;
 }
 
-static const char *after_byte_order_mark(const whorl_bytes *content)
+static whorl_status take_urlencoded(form *given, char *text, whorl_error *error)
+{
+    for (char *plus = text; (plus = strchr(plus, '+'));)
+        *plus = ' ';
+    for (char *name; (name = strtok_r(text, "&\r\n", &text));) {
+        char *value = name + strcspn(name, "=");
+        if (*value)
+            *value++ = '\0';
+        MHD_http_unescape(name);
+        TRY(form_add(given, name, value, MHD_http_unescape(value), error));
+    }
+    return WHORL_OK;
+}
+
+static size_t byte_order_mark_size(const whorl_bytes *content)
 {
     static const char mark[] = "\xEF\xBB\xBF";
-    const char *text = (const char *)content->data;
-    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+    return strncmp((const char *)content->data, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
 }
 
 /* It goes by content, since curl -d calls JSON a form unless told otherwise. */
-static void take_bare_fields(form *given)
+static whorl_status take_bare_fields(form *given, const char *type, whorl_error *error)
 {
-    const whorl_bytes *body = &given->bare.content;
-    const char *text = after_byte_order_mark(body), *end = (const char *)body->data + body->size;
-    if (text[strspn(text, " \t\r\n")] == '{') {
-        take_object(given, text, (size_t)(end - text));
-    } else {
-        begin_parts(given);
-        form_feed(given, text, (size_t)(end - text));
-        end_parts(given);
-    }
+    const size_t mark = byte_order_mark_size(&given->body), size = given->body.size - mark;
+    char *text = (char *)given->body.data + mark;
+    if (text[strspn(text, " \t\r\n")] == '{')
+        return take_object(given, text, size, error);
+    if (strcmp(type, MHD_HTTP_POST_ENCODING_FORM_URLENCODED) == 0 && strlen(text) == size)
+        return take_urlencoded(given, text, error);
+    return fail_usage(error, "the body is not a form or a JSON object; check its Content-Type");
 }
 
 /* The parameter "name" is the file's, and so is no field. */
-static void take_bare_file(form *given)
+static whorl_status take_bare_file(form *given, whorl_error *error)
 {
     const char *name = form_text(given, "name");
-    if (add_field(given, "file", name ? name : UNNAMED_FILE, NULL, 0) != WHORL_OK)
-        return;
-    field *file = &given->fields[given->count - 1];
-    const whorl_bytes empty = file->content;
-    file->content = given->bare.content;
-    given->bare.content = empty;
-
+    TRY(add_field(given, "file", name ? name : UNNAMED_FILE, given->body, true, error));
     field *naming = (field *)form_find(given, "name");
     if (naming) {
-        free(naming->name);
-        free(naming->content.data);
+        free_field(naming);
         *naming = given->fields[--given->count];
     }
+    return WHORL_OK;
 }
 
-whorl_status form_end(form *given, whorl_error *error)
+whorl_status form_read(form *given, const char *type, const char *const *files, whorl_error *error)
 {
-    end_parts(given);
-    if (is_sound(given))
-        MHD_get_connection_values_n(given->connection, MHD_GET_ARGUMENT_KIND, take_parameter,
-                                    given);
-    if (is_sound(given) && given->bare.content.size > 0)
-        (given->takes_file ? take_bare_file : take_bare_fields)(given);
-    if (!is_sound(given))
-        *error = given->failure;
-    return given->failure.status;
+    if (given->body.size == 0)
+        return WHORL_OK;
+    const mime_text kind = mime_value(type ? type : "");
+    if (strcmp(kind.text, MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA) == 0)
+        return multipart_read(type, given->body, take_part, &(multipart_form){given, files, ""},
+                              error);
+    return files[0] ? take_bare_file(given, error) : take_bare_fields(given, kind.text, error);
 }
 
 void form_free(form *given)
 {
-    end_parts(given);
-    for (size_t i = 0; i < given->count; i++) {
-        free(given->fields[i].name);
-        free(given->fields[i].file_name);
-        free(given->fields[i].content.data);
-    }
+    for (size_t i = 0; i < given->count; i++)
+        free_field(&given->fields[i]);
     free(given->fields);
-    free(given->bare.content.data);
+    free(given->body.data);
     *given = (form){0};
 }
 
@@ -247,5 +225,7 @@ const char *form_text(const form *given, const char *name)
 const char *form_document(const form *given, const char *name)
 {
     const field *found = form_find(given, name);
-    return found && found->content.size ? after_byte_order_mark(&found->content) : NULL;
+    if (!found || found->content.size == 0)
+        return NULL;
+    return (const char *)found->content.data + byte_order_mark_size(&found->content);
 }

@@ -2,34 +2,33 @@
 #ifndef SERVER_FORM_H
 #define SERVER_FORM_H
 
-#include <microhttpd.h>
-
 #include "whorl/whorl.h"
 
 typedef struct field {
     char *name;
     char *file_name;     /* without any folder; NULL if none was given */
     whorl_bytes content; /* followed by a zero */
-    size_t capacity;
+    bool borrowed;       /* it lies in the body */
 } field;
 
 /* It starts zeroed. */
 typedef struct form {
     field *fields;
     size_t count;
-
-    struct MHD_Connection *connection;
-    struct MHD_PostProcessor *parts; /* while a form is being read */
-    field bare;                      /* a body that is not multipart */
-    bool takes_file;
-    whorl_error failure;
+    whorl_bytes body;
+    size_t capacity;
 } form;
 
-/* A failure of the first two is kept for form_end. With `takes_file`, a body that is not multipart
- * becomes the field "file". */
-void form_begin(form *given, struct MHD_Connection *connection, bool takes_file);
-void form_feed(form *given, const char *data, size_t size);
-whorl_status form_end(form *given, whorl_error *error);
+/* Keeps the next piece of the body. */
+whorl_status form_feed(form *given, const char *data, size_t size, whorl_error *error);
+
+/* Adds a field of the query. */
+whorl_status form_add(form *given, const char *name, const char *text, size_t size,
+                      whorl_error *error);
+
+/* Adds the fields of the whole body, whose Content-Type may be NULL. `files` names those that are
+ * files, up to a NULL; if there are any, a body that is not multipart is the field "file". */
+whorl_status form_read(form *given, const char *type, const char *const *files, whorl_error *error);
 void form_free(form *given);
 
 /* The first field of this name, or NULL. */

@@ -8,21 +8,22 @@
 #define TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 enum {
-    /* This many past the limit are told that the server is busy; more are shut at once. */
-    SPARE_CONNECTIONS = 32,
+    /* The server keeps its own limit. The daemon's also counts those that are being closed. */
+    CLOSING_CONNECTIONS = 1024,
     CONNECTION_BYTES = 128 << 10, /* for its headers, and for reading its body */
 };
 
-/* A connection within the limit has the server as its context. */
+/* A connection's context is its client. */
 static void count_connection(void *user, struct MHD_Connection *connection, void **context,
                              enum MHD_ConnectionNotificationCode event)
 {
-    (void)connection;
     server *host = user;
     if (event == MHD_CONNECTION_NOTIFY_STARTED)
-        *context = load_take(&host->held, RESOURCE_CONNECTIONS, 1) ? host : NULL;
-    else if (*context)
-        load_give_back(&host->held, RESOURCE_CONNECTIONS, 1);
+        *context = load_connect(
+            &host->held,
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    else
+        load_disconnect(*context);
 }
 
 /* Called for a request's head, for each piece of its body, and at its end. */
@@ -32,9 +33,10 @@ static enum MHD_Result advance(void *host, struct MHD_Connection *connection, co
 {
     (void)version;
     if (!*context) {
-        const bool spare = !MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
-                                ->socket_context;
-        return exchange_begin(host, connection, method, url, spare, (exchange **)context);
+        client *peer =
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        return peer ? exchange_begin(host, connection, peer, method, url, (exchange **)context)
+                    : MHD_NO;
     }
     if (*size == 0)
         return exchange_answer(*context);
@@ -60,7 +62,8 @@ whorl_status http_start(server *host, const listener *place, const identity *tls
         return fail(error, WHORL_ERR_IO, "this system's libmicrohttpd was built without TLS");
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, place->socket, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, args->max_connections + SPARE_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT,
+         (intptr_t)host->held.limits[RESOURCE_CONNECTIONS] + CLOSING_CONNECTIONS, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, args->idle_timeout, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)count_connection, host},
@@ -83,12 +86,9 @@ whorl_status http_start(server *host, const listener *place, const identity *tls
     return fail(error, WHORL_ERR_IO, "cannot start the HTTP server");
 }
 
-void http_stop(server *host, listener *place, struct MHD_Daemon *daemon)
+void http_stop_listening(const listener *place, struct MHD_Daemon *daemon)
 {
     MHD_quiesce_daemon(daemon);
     /* Newcomers are refused from here on, but the daemon may hold the descriptor until it stops. */
     shutdown(place->socket, SHUT_RDWR);
-    load_await_requests(&host->held);
-    MHD_stop_daemon(daemon);
-    listener_close(place);
 }

@@ -15,7 +15,7 @@ typedef struct identity {
 whorl_status http_start(server *host, const listener *place, const identity *tls,
                         struct MHD_Daemon **daemon, whorl_error *error);
 
-/* Closes the listener, waits for the requests in hand to be answered, and ends the daemon. */
-void http_stop(server *host, listener *place, struct MHD_Daemon *daemon);
+/* The connections that are open go on, until MHD_stop_daemon. */
+void http_stop_listening(const listener *place, struct MHD_Daemon *daemon);
 
 #endif

@@ -13,7 +13,8 @@
     "frame-ancestors 'none'"
 
 enum {
-    JSON_DIGITS = 15 /* what a double holds without noise */
+    JSON_DIGITS = 15, /* what a double holds without noise */
+    PIECE_BYTES = 64 << 10,
 };
 
 static const struct {
@@ -118,14 +119,23 @@ static bool add_policy(struct MHD_Response *response)
     return add_header(response, "Content-Security-Policy", policy);
 }
 
-enum MHD_Result reply_send(reply *answer, struct MHD_Connection *connection)
+/* A piece at a time, to see how fast the client reads. */
+static ssize_t next_piece(void *user, uint64_t sent, char *piece, size_t room)
 {
-    struct MHD_Response *response = MHD_create_response_from_buffer(
-        answer->body.size, answer->body.data,
-        answer->borrowed ? MHD_RESPMEM_PERSISTENT : MHD_RESPMEM_MUST_FREE);
+    const reply *answer = user;
+    const size_t left = answer->body.size - sent, size = left < room ? left : room;
+    memcpy(piece, answer->body.data + sent, size);
+    load_credit(answer->reader, size);
+    return (ssize_t)size;
+}
+
+enum MHD_Result reply_send(reply *answer, struct MHD_Connection *connection, client *reader)
+{
+    answer->reader = reader;
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(answer->body.size, PIECE_BYTES, next_piece, answer, NULL);
     if (!response)
         return MHD_NO;
-    answer->body = (whorl_bytes){0};
     bool whole = add_policy(response) && add_header(response, "Content-Type", answer->type) &&
                  add_header(response, "Allow", answer->allow);
     for (size_t i = 0; i < COUNT_OF(HEADERS); i++)

@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <microhttpd.h>
 
+#include "load.h"
 #include "whorl/whorl.h"
 
 /* It starts zeroed. No text of a user's ever goes into a header. */
@@ -14,6 +15,7 @@ typedef struct reply {
     whorl_bytes body;
     bool borrowed;     /* the body is a constant; otherwise it is from malloc */
     const char *allow; /* the methods, for status 405 */
+    client *reader;    /* while it is being sent */
 } reply;
 
 /* These take over `value`, which is NULL if memory ran out, and `body`. */
@@ -25,8 +27,8 @@ whorl_status reply_png(reply *answer, const whorl_image *image, whorl_error *err
 void reply_refusal(reply *answer, unsigned status, const char *code, const char *message);
 void reply_failure(reply *answer, const whorl_error *error);
 
-/* Hands the body over to the connection. */
-enum MHD_Result reply_send(reply *answer, struct MHD_Connection *connection);
+/* The answer must last until the request has ended. */
+enum MHD_Result reply_send(reply *answer, struct MHD_Connection *connection, client *reader);
 void reply_free(reply *answer);
 
 #endif

@@ -29,7 +29,6 @@ static arguments arguments_for(const request *call)
 static whorl_status handle(request *call, whorl_error *error)
 {
     call->args = arguments_for(call);
-    TRY(form_end(&call->given, error));
     TRY(fields_follow(&call->given, call->route, &call->args, error));
     if (call->route->needs_worker)
         request_take_worker(call);

@@ -10,6 +10,7 @@
 
 typedef struct request {
     server *host;
+    client *peer;
     const struct route *route;
     int64_t number; /* what stands for the braces in the route's path */
     bearer caller;

@@ -17,6 +17,7 @@
 
 enum {
     LARGEST_BODIES_AT_ONCE = 4,
+    SPARE_CONNECTIONS = 32, /* on which a full server can still say that it is busy */
     TICK_NANOSECONDS = 100 * 1000 * 1000,
     TICKS_PER_TRIM = 20,
 };
@@ -103,10 +104,16 @@ static void return_freed_memory(void)
 #endif
 }
 
-static void await_interrupt(void)
+static void keep_watch(server *host)
+{
+    nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+    load_close_overdue(&host->held);
+}
+
+static void await_interrupt(server *host)
 {
     for (unsigned tick = 1; !was_interrupted(); tick++) {
-        nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+        keep_watch(host);
         if (tick % TICKS_PER_TRIM == 0)
             return_freed_memory();
     }
@@ -144,13 +151,16 @@ static whorl_status serve(server *host, listener *place, identity *tls, whorl_er
     struct MHD_Daemon *daemon;
     TRY(start_unsignalled(host, place, tls, &daemon, error));
     announce(host, place);
-    await_interrupt();
-    load_close(&host->held);
+    await_interrupt(host);
+    load_stop(&host->held);
     const size_t in_hand = load_used(&host->held, RESOURCE_REQUESTS);
     if (in_hand)
         console_say("finishing the requests in hand: %zu; the same signal again stops at once",
                     in_hand);
-    http_stop(host, place, daemon);
+    http_stop_listening(place, daemon);
+    while (load_used(&host->held, RESOURCE_REQUESTS) > 0)
+        keep_watch(host);
+    MHD_stop_daemon(daemon);
     return WHORL_OK;
 }
 
@@ -166,10 +176,12 @@ whorl_status server_run(const arguments *args, whorl_error *error)
         .accepted.lock = PTHREAD_MUTEX_INITIALIZER,
         .held = {.lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER,
-                 .limits = {[RESOURCE_CONNECTIONS] = (size_t)args->max_connections,
-                            [RESOURCE_REQUESTS] = SIZE_MAX,
+                 .limits = {[RESOURCE_CONNECTIONS] =
+                                (size_t)args->max_connections + SPARE_CONNECTIONS,
+                            [RESOURCE_REQUESTS] = (size_t)args->max_connections,
                             [RESOURCE_JOBS] = (size_t)workers + (size_t)args->max_queue,
                             [RESOURCE_BODY_BYTES] = LARGEST_BODIES_AT_ONCE * max_body},
+                 .timeout = args->idle_timeout,
                  .workers = workers},
         .unlogged = {.lock = PTHREAD_MUTEX_INITIALIZER, .written = PTHREAD_COND_INITIALIZER},
         .latents_lock = PTHREAD_MUTEX_INITIALIZER,

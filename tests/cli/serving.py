@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -133,6 +134,10 @@ def make_tokens(whorl, path):
         role: whorl("token", f"{role} desk", "--role", role, "--tokens", path).out.strip()
         for role in ROLES
     }
+
+
+def gauge(server, name):
+    return int(re.search(rf"^whorl_{name} (\d+)", server.get("metrics").body.decode(), re.M)[1])
 
 
 def wait_until(condition):

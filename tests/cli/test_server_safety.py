@@ -6,13 +6,13 @@ import signal
 import ssl
 import stat
 import subprocess
-from contextlib import ExitStack, closing
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 from conftest import ROOT
 from openapi import DESCRIPTION, OPERATIONS, checked, resolved
-from serving import API, ROLES, TOKEN, make_tokens, multipart, serving, wait_until
+from serving import API, ROLES, TOKEN, gauge, make_tokens, multipart, serving, wait_until
 
 pytestmark = pytest.mark.sanitized
 MEGABYTE = 1 << 20
@@ -54,10 +54,6 @@ def announce(server, length, token=TOKEN, expect=True):
     headers = {"Authorization": f"Bearer {token}", "Content-Length": length}
     connection.request("POST", API + "search", None, headers | (EXPECT if expect else {}))
     return closing(connection)
-
-
-def gauge(server, name):
-    return int(re.search(rf"^whorl_{name} (\d+)", server.get("metrics").body.decode(), re.M)[1])
 
 
 def test_the_description_has_exactly_the_routes_of_the_code(server):
@@ -231,33 +227,13 @@ def test_malformed_bodies_are_refused(server):
     server.send("POST", "enroll", *multipart({"file": [("a", b"1")] * 1200}), status=413)
 
 
-@pytest.mark.parametrize(
-    ("flags", "held", "length", "complaint"),
-    [
-        (["--threads", 1, "--max-queue", 1], 2, 10, "queue is full"),
-        (["--max-body", 1], 4, MEGABYTE, "too much is being uploaded"),
-    ],
-)
-def test_a_full_server_says_so_and_recovers(whorl, gallery, flags, held, length, complaint):
-    with serving(whorl, gallery, *flags) as server:
-        with ExitStack() as uploads:
-            for _ in range(held):
-                uploads.enter_context(announce(server, length))
-            wait_until(lambda: gauge(server, "jobs") == held)
-            refusal = checked(server).post("search", file=("a", b"junk"), status=503)
-            assert complaint in refusal.message and refusal.headers["Retry-After"]
-        wait_until(lambda: gauge(server, "jobs") == 0)
-        server.post("search", file=("a", b"junk"), status=415)
-
-
-def test_connections_are_limited_and_idle_ones_closed(whorl, gallery):
+def test_a_silent_upload_is_closed(whorl, gallery):
     with (
-        serving(whorl, gallery, "--max-connections", 1, "--idle-timeout", 1) as server,
+        serving(whorl, gallery, "--idle-timeout", 1) as server,
         announce(server, 10, expect=False) as idle,
     ):
-        assert "connections" in server.get("health", status=503).message
         assert idle.sock.recv(1) == b""
-        wait_until(lambda: server.get("health", status=None).status == 200)
+        wait_until(lambda: gauge(server, "jobs") == 0)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "base/numeric.h"
+#include "form.h"
 #include "formats/exif.h"
 #include "formats/input.h"
 #include "formats/matrix.h"
@@ -207,6 +208,30 @@ static void parse_markup(const target *self, wh_span file)
     free(text);
 }
 
+/* The first line is the Content-Type, and the rest the body. */
+static void parse_form(const target *self, wh_span file)
+{
+    (void)self;
+    const char *text = (const char *)file.data, *end = memchr(text, '\n', file.size);
+    if (!end)
+        return;
+    char *type = strndup(text, (size_t)(end++ - text));
+    const char *const files[] = {"file", NULL};
+    for (size_t i = 0; i < WH_COUNT(files); i++) {
+        form given = {0};
+        whorl_error error;
+        require(form_feed(&given, end, file.size - (size_t)(end - text), &error) == WHORL_OK);
+        if (form_read(&given, type, files + i, &error) != WHORL_OK)
+            require(error.message[0]);
+        for (const field *each = given.fields; each && each < given.fields + given.count; each++) {
+            require(each->content.data[each->content.size] == '\0');
+            require(!each->file_name || !strpbrk(each->file_name, "/\\"));
+        }
+        form_free(&given);
+    }
+    free(type);
+}
+
 static void parse_tables(const target *self, wh_span file)
 {
     (void)self;
@@ -300,6 +325,7 @@ static const target TARGETS[] = {
     {"model", parse_model, {NULL}},
     {"tokens", parse_tokens, {NULL}},
     {"markup", parse_markup, {NULL}},
+    {"form", parse_form, {NULL}},
 };
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
