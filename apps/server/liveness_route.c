@@ -39,14 +39,14 @@ static whorl_status read_face(const whorl_face_reader *reader, const field *file
     return status;
 }
 
-static json_t *verdict_to_json(const whorl_liveness_verdict *verdict)
+static json_t *verdict_to_json(const whorl_liveness_verdict *verdict, const char *note)
 {
-    return json_pack("{so ss so sI si}", "score",
+    return json_pack("{so ss so sI si s[s*]}", "score",
                      isnan(verdict->score) ? json_null()
                                            : json_real(round(verdict->score * 1e3) / 1e3),
                      "decision", whorl_liveness_decision_name(verdict->decision), "reason",
                      text_to_json(verdict->reason[0] ? verdict->reason : NULL), "frames",
-                     (json_int_t)verdict->frames, "windows", verdict->windows);
+                     (json_int_t)verdict->frames, "windows", verdict->windows, "notes", note);
 }
 
 whorl_status post_liveness(request *call, whorl_error *error)
@@ -61,7 +61,8 @@ whorl_status post_liveness(request *call, whorl_error *error)
     whorl_status status = read_face(reader, file, &face, error);
     if (status == WHORL_OK) {
         const whorl_liveness_verdict verdict = whorl_liveness_judge(call->host->model, face);
-        status = reply_json(&call->answer, verdict_to_json(&verdict), error);
+        status =
+            reply_json(&call->answer, verdict_to_json(&verdict, whorl_face_clip_note(face)), error);
     }
     whorl_face_clip_free(face);
     whorl_face_reader_free(reader);

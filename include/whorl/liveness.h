@@ -35,6 +35,9 @@ whorl_status whorl_face_read(const whorl_face_reader *reader, const char *path,
                              whorl_face_clip **clip, whorl_error *error);
 void whorl_face_clip_free(whorl_face_clip *clip);
 
+/* Its video's, as from whorl_video_note. */
+const char *whorl_face_clip_note(const whorl_face_clip *clip);
+
 typedef enum whorl_liveness_recipe {
     WHORL_RECIPE_AUTO = 0, /* motion and YCbCr; motion alone unless most clips have colour */
     WHORL_RECIPE_MOTION,   /* LBP-TOP on luma; the only one for grey video */

@@ -45,6 +45,9 @@ whorl_status whorl_video_open_bytes(const void *data, size_t size,
  * or damaged fails on reaching the fault, and one without frames fails at once. */
 whorl_status whorl_video_read(whorl_video *video, const whorl_frame **frame, whorl_error *error);
 
+/* Once the last frame has been read: what was odd about a sound video, or NULL. */
+const char *whorl_video_note(const whorl_video *video);
+
 void whorl_video_close(whorl_video *video);
 
 /* Whether a file of this name would count as a frame of its folder. */

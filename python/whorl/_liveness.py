@@ -27,7 +27,7 @@ from ._errors import ArgumentError, ConflictError, Error, LimitError, NotFoundEr
 from ._interrupts import abandonable
 from ._native import lib
 from ._prints import name_of
-from ._video import Clip, path_of, reading_options
+from ._video import Clip, path_of, reading_options, warn_of
 
 Recipe: TypeAlias = Literal["auto", "motion", "ycbcr", "hsv", "colour", "motion+ycbcr", "all"]
 Decision: TypeAlias = Literal["cannot-judge", "attack", "live"]
@@ -67,7 +67,9 @@ def _read_face(clip: Clip, box: dict[str, int]) -> CData:
         create(lib.whorl_face_reader_create, lib.whorl_face_reader_free, options) as reader,
         path_of(clip) as path,
     ):
-        return create(lib.whorl_face_read, lib.whorl_face_clip_free, reader, to_path(path))
+        face = create(lib.whorl_face_read, lib.whorl_face_clip_free, reader, to_path(path))
+    warn_of(clip, lib.whorl_face_clip_note(face))
+    return face
 
 
 def _clips_under(path: FilePath) -> list[str]:

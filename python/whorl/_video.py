@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from ._arrays import GREY, RGB, Array, to_netpbm
-from ._calls import FileBytes, FilePath, create, fetch, struct, to_path
-from ._errors import ArgumentError
+from ._calls import CData, FileBytes, FilePath, create, fetch, from_text, struct, to_path
+from ._errors import ArgumentError, warn
 from ._native import ffi, lib
 from ._scratch import scratch_path
 
@@ -54,6 +54,11 @@ def reading_options(clip: Clip) -> dict[str, bool]:
     return {"untrusted": isinstance(clip, FileBytes)}
 
 
+def warn_of(clip: Clip, note: CData) -> None:
+    if note:
+        warn(os.fsdecode(clip) if isinstance(clip, str | os.PathLike) else None, from_text(note))
+
+
 def grey_frames(clip: Clip) -> Generator[Array, None, None]:
     """Each frame's luma, contiguous, and valid until the next."""
     if isinstance(clip, np.ndarray) and clip.ndim == 3:
@@ -68,3 +73,4 @@ def grey_frames(clip: Clip) -> Generator[Array, None, None]:
         while frame := fetch(lib.whorl_video_read, video)[0]:
             luma = ffi.buffer(frame.luma, frame.height * frame.width)
             yield np.frombuffer(luma, np.uint8).reshape(frame.height, frame.width)
+        warn_of(clip, lib.whorl_video_note(video))

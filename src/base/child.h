@@ -15,8 +15,8 @@ typedef struct wh_child {
 
 typedef struct wh_child_outcome {
     bool succeeded;
-    bool never_ran;      /* some systems tell of a missing program only now */
-    char complaint[512]; /* how its standard error began */
+    bool never_ran;       /* some systems tell of a missing program only now */
+    char complaint[8192]; /* how its standard error began */
 } wh_child_outcome;
 
 /* `arguments` ends with NULL; the first is sought on the PATH, or else WHORL_ERR_NOT_FOUND. */

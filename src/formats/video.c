@@ -45,6 +45,18 @@ static bool starts_as_container(const whorl_video *video)
     return false;
 }
 
+/* WebM from a browser: after the short header comes a Segment whose size is "unknown". */
+static bool is_open_ended(FILE *file)
+{
+    static const char SEGMENT[] = "\x18\x53\x80\x67\x01\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
+    char head[128] = {0};
+    const size_t size = fread(head, 1, sizeof head, file);
+    for (size_t at = 0; at + strlen(SEGMENT) <= size; at++)
+        if (memcmp(head + at, SEGMENT, strlen(SEGMENT)) == 0)
+            return true;
+    return false;
+}
+
 static whorl_status begin_stream(whorl_video *video, const whorl_video_options *options,
                                  whorl_error *error)
 {
@@ -57,6 +69,7 @@ static whorl_status begin_stream(whorl_video *video, const whorl_video_options *
     if (!video->path || wh_regular_size(video->path) == 0)
         return wh_fail(error, WHORL_ERR_FORMAT,
                        "is not Y4M; raw frames need their size, and other video must be a file");
+    video->open_ended = is_open_ended(video->stream);
     fclose(video->stream);
     video->stream = NULL;
     return wh_video_begin_ffmpeg(video, options && options->untrusted, error);
@@ -118,6 +131,11 @@ whorl_status whorl_video_read(whorl_video *video, const whorl_frame **frame, who
         *frame = &video->frame;
     }
     return video->path ? wh_blame(error, status, video->path) : status;
+}
+
+const char *whorl_video_note(const whorl_video *video)
+{
+    return video->note.text[0] ? video->note.text : NULL;
 }
 
 void whorl_video_close(whorl_video *video)

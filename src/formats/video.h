@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "whorl/formats.h"
+#include "whorl/note.h"
 #include "whorl/video.h"
 
 #define WH_Y4M_SIGNATURE "YUV4MPEG2 "
@@ -25,6 +26,8 @@ struct whorl_video {
     size_t planes_size;
     uint64_t frames_read;
     bool ended;
+    bool open_ended; /* it was written as it was recorded, and states no length */
+    whorl_note note;
 
     FILE *stream;                       /* the decoder's, while there is one */
     uint8_t start[WH_VIDEO_START_SIZE]; /* taken from the stream to tell its format */

@@ -2,14 +2,24 @@
 #include <string.h>
 
 #include "base/folder.h"
+#include "base/note.h"
+#include "base/numeric.h"
 #include "formats/video.h"
 
-/* Whichever of these is nearest to the video's own, so that its luma passes unchanged. A second
- * between time stamps keeps the frames of an uneven recording from colliding. */
-static const char FILTERS[] =
-    "format=gray|yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p,setpts=N/TB";
+#define RESTART_KEY "whorl_start"
 
-/* The first line, less its "[h264 @ 0x55d0]" or the file's name. */
+/* The format is whichever is nearest to the video's own, so that its luma passes unchanged. ffmpeg
+ * starts its filters anew when the frames change shape. The other two filters report each start on
+ * standard error, in words that do not depend on its version. */
+static const char FILTERS[] = "format=gray|yuv420p|yuvj420p|yuv422p|yuvj422p|yuv444p|yuvj444p,"
+                              "metadata=add:key=" RESTART_KEY ":value=1:enable='eq(n,0)',"
+                              "metadata=print:key=" RESTART_KEY ":file='pipe\\:2':direct=1";
+
+/* The first line of a report, and what ffmpeg calls an error in a sound webcam recording. */
+static const char *const HARMLESS[] = {" pts_time:", "unable to decode APP fields",
+                                       "Last message repeated"};
+
+/* A line of complaint, less its "[h264 @ 0x55d0]" or the file's name. */
 static const char *gist(char *complaint, const char *path)
 {
     char *named = strstr(complaint, "file:");
@@ -19,7 +29,6 @@ static const char *gist(char *complaint, const char *path)
     while (*complaint == '[' && strstr(complaint, "] "))
         complaint = strstr(complaint, "] ") + 2;
     complaint += strspn(complaint, ": ");
-    complaint[strcspn(complaint, "\r\n")] = '\0';
     return *complaint ? complaint : "it stopped without saying why";
 }
 
@@ -29,19 +38,51 @@ static whorl_status fail_without_ffmpeg(whorl_error *error)
                    "only Y4M and raw frames can be read without ffmpeg, which is not on the PATH");
 }
 
+static bool is_harmless(const char *line)
+{
+    for (size_t i = 0; i < WH_COUNT(HARMLESS); i++)
+        if (strstr(line, HARMLESS[i]))
+            return true;
+    return *line == '\0';
+}
+
+/* Notes what is merely odd, and returns the first line that is worse, or an empty one. */
+static char *first_complaint(whorl_video *video, char *line)
+{
+    int starts = 0;
+    bool unfinished = false;
+    for (char *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        if (strstr(line, RESTART_KEY "="))
+            starts++;
+        else if (video->open_ended && strstr(line, "File ended prematurely"))
+            unfinished = true;
+        else if (!is_harmless(line))
+            return line;
+    }
+    video->note = wh_note(
+        "%s%s%s",
+        starts > 1 ? "its frames change size or format, and are scaled to the first one's" : "",
+        starts > 1 && unfinished ? "; " : "",
+        unfinished ? "the recording was not finished, and is read to its last whole frame" : "");
+    /* Many reports can fill the buffer, and the last is then cut anywhere. */
+    return starts > 1 ? line + strlen(line) : line;
+}
+
 /* ffmpeg ends in success on some files that are cut short, but it does complain of them. */
 static whorl_status await_decoder(whorl_video *video, whorl_status fault, whorl_error *error)
 {
     wh_child_outcome outcome = wh_child_wait(&video->decoder);
     video->stream = NULL;
-    if (outcome.succeeded && !outcome.complaint[0])
+    char *complaint = first_complaint(video, outcome.complaint);
+    if (outcome.succeeded && !*complaint)
         return WHORL_OK;
-    if (outcome.never_ran && !outcome.complaint[0])
+    if (outcome.never_ran && !*complaint)
         return fail_without_ffmpeg(error);
     return wh_fail(error, fault, "%s (ffmpeg: %s)",
                    fault == WHORL_ERR_FORMAT ? "is not a video, or is damaged"
                                              : "is damaged or cut short",
-                   gist(outcome.complaint, video->path));
+                   gist(complaint, video->path));
 }
 
 static whorl_status read_decoded(whorl_video *video, whorl_error *error)
@@ -65,8 +106,9 @@ whorl_status wh_video_begin_ffmpeg(whorl_video *video, bool untrusted, whorl_err
         "ffmpeg", "-nostdin", "-loglevel", "error", "-xerror",
         "-protocol_whitelist", "file",
         untrusted ? "-format_whitelist" : "-protocol_whitelist", untrusted ? SELF_CONTAINED : "file",
-        "-i", input,
-        "-map", "0:V:0", "-vf", FILTERS, "-vsync", "passthrough",
+        /* Even time stamps keep any version from dropping or repeating frames. */
+        "-r", "1", "-i", input,
+        "-map", "0:V:0", "-vf", FILTERS,
         "-f", "yuv4mpegpipe", "pipe:1", NULL,
     };
     /* clang-format on */

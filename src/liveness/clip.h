@@ -3,6 +3,7 @@
 #define WH_LIVENESS_CLIP_H
 
 #include "whorl/liveness.h"
+#include "whorl/note.h"
 
 enum {
     WH_FACE_SIDE = 64,
@@ -47,6 +48,7 @@ typedef struct wh_time_window {
 
 struct whorl_face_clip {
     uint64_t frames;
+    whorl_note note;
     int window_count;
     wh_time_window windows[WH_MAX_WINDOWS];
 };

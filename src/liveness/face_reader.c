@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/note.h"
 #include "base/numeric.h"
 #include "liveness/texture.h"
 
@@ -130,6 +130,8 @@ static whorl_status read_frames(reading *work, const char *path, whorl_error *er
             break;
         status = wh_blame(error, take_frame(work, frame, error), path);
     }
+    if (status == WHORL_OK && whorl_video_note(video))
+        work->clip->note = wh_note("%s", whorl_video_note(video));
     whorl_video_close(video);
     return status;
 }
@@ -149,4 +151,9 @@ whorl_status whorl_face_read(const whorl_face_reader *reader, const char *path,
     if (status != WHORL_OK)
         free(work.clip);
     return status;
+}
+
+const char *whorl_face_clip_note(const whorl_face_clip *clip)
+{
+    return clip->note.text[0] ? clip->note.text : NULL;
 }

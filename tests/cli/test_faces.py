@@ -12,7 +12,7 @@ CASCADES = Path("/usr/share/opencv4/haarcascades")
 
 def frames_of(clip, folder, every, count):
     select = f"select=not(mod(n\\,{every}))"
-    command = ["ffmpeg", "-v", "error", "-i", clip, "-vf", select, "-vsync", "0"]
+    command = ["ffmpeg", "-v", "error", "-i", clip, "-vf", select, "-fps_mode", "passthrough"]
     subprocess.run(
         [*command, "-frames:v", str(count), folder / f"{clip.stem}-%03d.pgm"], check=True
     )

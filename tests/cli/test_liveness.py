@@ -155,7 +155,7 @@ def test_every_kind_of_input_gives_the_same_score(whorl, check, tmp_path):
     uneven = (
         "-vf",
         "setpts=N*N/TB/500+N/TB/100",
-        "-vsync",
+        "-fps_mode",
         "passthrough",
         "-enc_time_base",
         "1:1000",

@@ -122,6 +122,8 @@ static void show(const work *job, const arguments *args, output *out)
         show_plane(job, plane, args, out);
     output_field(out, "frames", json_integer(job->frames));
     output_field(out, "centres", json_integer((json_int_t)whorl_lbptop_centres(job->lbptop)));
+    if (whorl_video_note(job->video))
+        output_note(out, args->operands[0], whorl_video_note(job->video));
     output_done(out, args->operands[0]);
 }
 

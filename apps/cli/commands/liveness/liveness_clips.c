@@ -104,6 +104,8 @@ whorl_status clips_read(clip_list *clips, const arguments *args, clip_visitor *v
         whorl_face_read(reader, each->path, &each->face, &cause);
 #pragma omp ordered
         {
+            if (each->face && whorl_face_clip_note(each->face))
+                output_note(out, each->path, whorl_face_clip_note(each->face));
             if (!each->face)
                 output_skipped(out, each->path, &cause);
             else if (visit)
