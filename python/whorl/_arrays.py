@@ -11,6 +11,7 @@ from ._native import lib
 Array: TypeAlias = NDArray[Any]
 
 WHITE = 255
+DEEP_STEP = 257  # 16-bit levels to a grey level
 GREY, RGB, RGBA = 1, 3, 4
 
 
@@ -40,7 +41,8 @@ def has_whole_depth(image: Array) -> bool:
     return image.dtype.kind == "u" and image.itemsize <= 2
 
 
-def _to_8_bits(image: Array) -> Array:
+def _to_whole_depth(image: Array) -> Array:
+    """Fractions of a grey level are kept, in 16 bits, since a faint mark may lie within a few."""
     check_finite(image)
     least, most = image.min(), image.max()
     if least < 0 or most > WHITE:
@@ -48,15 +50,17 @@ def _to_8_bits(image: Array) -> Array:
             f"an image of {image.dtype} must lie within 0 to {WHITE}, not {least} to {most}"
         )
     scale = WHITE if image.dtype.kind in "bf" and most <= 1 else 1
-    samples: Array = np.rint(image.astype(np.float32) * scale).astype(np.uint8)
-    return samples
+    greys = image.astype(np.float32) * scale
+    whole = np.allclose(greys, np.rint(greys), rtol=0, atol=1 / DEEP_STEP)
+    samples: Array = np.rint(greys * (1 if whole else DEEP_STEP))
+    return samples.astype(np.uint8 if whole else np.uint16)
 
 
 def to_netpbm(image: Array) -> bytes:
     """A PGM or PPM file."""
     samples = check_image(image, (GREY, RGB, RGBA))
     if not has_whole_depth(samples):
-        samples = _to_8_bits(samples)
+        samples = _to_whole_depth(samples)
     rows, columns, channels = samples.shape
     white = np.iinfo(samples.dtype).max
     if channels == RGBA and (samples[..., RGB] != white).any():

@@ -4,7 +4,8 @@
 #include "base/numeric.h"
 #include "formats/an2_codes.h"
 #include "formats/resolution.h"
-#include "image/grey.h"
+#include "image/narrow.h"
+#include "image/original.h"
 
 enum {
     SCANNED_FIELD = 11, /* of Type-1, in pixels a millimetre */
@@ -109,6 +110,19 @@ static uint32_t white_of(wh_reader samples, size_t sample_size, int bits)
     return white < full ? white : full;
 }
 
+static whorl_status take_deep(wh_reader samples, int channels, uint32_t white, whorl_image **image,
+                              whorl_error *error)
+{
+    whorl_status status = wh_image_keep(*image, channels > 1, WHORL_DEPTH_16, error);
+    for (size_t i = 0; status == WHORL_OK && wh_reader_left(&samples); i++)
+        wh_image_put_scaled(*image, i, wh_read_be(&samples, 2), white);
+    if (status == WHORL_OK)
+        status = wh_image_narrow(*image, false, error);
+    if (status != WHORL_OK)
+        whorl_image_free(*image);
+    return status;
+}
+
 static whorl_status decode_raw(const picture *stated, int pixel_size, whorl_image **image,
                                whorl_error *error)
 {
@@ -119,6 +133,8 @@ static whorl_status decode_raw(const picture *stated, int pixel_size, whorl_imag
     wh_reader data = stated->data;
     wh_reader samples = wh_read_part(&data, area * (size_t)pixel_size);
     const uint32_t white = white_of(samples, sample_size, stated->bits / channels);
+    if (sample_size > 1)
+        return take_deep(samples, channels, white, image, error);
     if (pixel_size == 1 && white == WH_WHITE) {
         memcpy((*image)->pixels, samples.data, area);
         return WHORL_OK;
@@ -126,8 +142,7 @@ static whorl_status decode_raw(const picture *stated, int pixel_size, whorl_imag
     for (size_t i = 0; i < area; i++) {
         uint8_t pixel[COLOURS];
         for (int k = 0; k < channels; k++)
-            pixel[k] =
-                (uint8_t)((wh_read_be(&samples, sample_size) * WH_WHITE + white / 2) / white);
+            pixel[k] = (uint8_t)((wh_read_be(&samples, 1) * WH_WHITE + white / 2) / white);
         (*image)->pixels[i] = wh_flatten(pixel, channels);
     }
     return WHORL_OK;
@@ -141,8 +156,8 @@ static whorl_status decode(const picture *stated, whorl_image **image, whorl_err
     const int pixel_size = raw_pixel_size(stated);
     if (pixel_size && !stated->compressed)
         return decode_raw(stated, pixel_size, image, error);
-    const whorl_status status =
-        wh_read_embedded((wh_span){stated->data.data, stated->data.size}, image, error);
+    const whorl_status status = wh_read_embedded((wh_span){stated->data.data, stated->data.size},
+                                                 stated->width, stated->height, image, error);
     if (status == WHORL_ERR_FORMAT && pixel_size)
         return decode_raw(stated, pixel_size, image, error);
     if (status == WHORL_ERR_FORMAT && !stated->compressed)

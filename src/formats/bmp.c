@@ -137,6 +137,16 @@ static void put_colour(const bmp_header *header, wh_reader *row, whorl_image *im
     wh_image_put(image, at, pixel, CHANNELS);
 }
 
+/* Many programs declare an alpha channel and leave it zero. */
+static bool uses_alpha(wh_reader pixels, const bmp_header *header, size_t count)
+{
+    const uint32_t mask = header->masks[CHANNELS - 1];
+    for (size_t i = 0; mask && i < count && wh_reader_left(&pixels); i++)
+        if (wh_read_le(&pixels, header->bits / 8) & mask)
+            return true;
+    return false;
+}
+
 static whorl_status read_rows(wh_reader *in, const bmp_header *header, whorl_image *image,
                               whorl_error *error)
 {
@@ -196,6 +206,8 @@ static whorl_status decode(wh_span file, bool keeps_original, whorl_image **imag
     WH_TRY(wh_image_new(header.width, llabs(header.height), image, error));
     if (keeps_original)
         WH_TRY(wh_image_keep(*image, header.bits > 8 || header.tinted, WHORL_DEPTH_8, error));
+    if (!uses_alpha(in, &header, wh_image_area(*image)))
+        header.masks[CHANNELS - 1] = 0;
     const bool runs = header.compression == RUNS_OF_8 || header.compression == RUNS_OF_4;
     if (runs)
         WH_TRY(wh_check_not_sparse(*image, file.size, error));

@@ -5,7 +5,6 @@
 #include "base/reader.h"
 #include "formats/format.h"
 #include "formats/resolution.h"
-#include "image/orient.h"
 
 enum {
     DIRECTORY_POINTER = 4,
@@ -28,7 +27,7 @@ static double fraction_at(wh_span block, size_t pointer)
     return denominator > 0 ? number_at(block, offset, 4) / denominator : 0;
 }
 
-whorl_status wh_exif_apply(wh_span block, whorl_image **image, whorl_error *error)
+unsigned wh_exif_read(wh_span block, whorl_image *image)
 {
     unsigned orientation = ORIENTATION_TOPLEFT;
     unsigned unit = RESUNIT_INCH;
@@ -48,7 +47,7 @@ whorl_status wh_exif_apply(wh_span block, whorl_image **image, whorl_error *erro
         else if (tag == TIFFTAG_YRESOLUTION)
             y = fraction_at(block, entry + VALUE_IN_ENTRY);
     }
-    if (!wh_ppi_believable((*image)->ppi_x))
-        wh_state_resolution(*image, x, y, wh_tiff_unit(unit));
-    return wh_image_orient(image, orientation, error);
+    if (!wh_ppi_believable(image->ppi_x))
+        wh_state_resolution(image, x, y, wh_tiff_unit(unit));
+    return orientation;
 }

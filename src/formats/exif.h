@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "image/image.h"
 
-/* Turns `*image` upright, after giving it the block's resolution if its own is not believable.
- * The block starts at its byte-order mark. Like a viewer, this passes over a faulty one. */
-whorl_status wh_exif_apply(wh_span block, whorl_image **image, whorl_error *error);
+/* Gives the image the block's resolution, unless it has a believable one, and returns the
+ * orientation tag. A faulty block says nothing. */
+unsigned wh_exif_read(wh_span block, whorl_image *image);
 
 #endif

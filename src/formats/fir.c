@@ -2,7 +2,8 @@
 #include "base/reader.h"
 #include "formats/parts.h"
 #include "formats/resolution.h"
-#include "image/grey.h"
+#include "image/narrow.h"
+#include "image/original.h"
 
 enum {
     LENGTH_AT = 8,
@@ -45,8 +46,11 @@ static void unpack(wh_reader in, uint32_t stored_bits, uint32_t depth, whorl_ima
             window = window << 8 | wh_read_be(&in, 1);
         count -= stored_bits;
         const uint32_t sample = window >> count & ((1U << stored_bits) - 1);
-        image->pixels[at] =
-            (uint8_t)(sample < white ? (sample * WH_WHITE + white / 2) / white : WH_WHITE);
+        if (image->original.samples)
+            wh_image_put_scaled(image, at, sample, white);
+        else
+            image->pixels[at] =
+                (uint8_t)(sample < white ? (sample * WH_WHITE + white / 2) / white : WH_WHITE);
     }
 }
 
@@ -56,7 +60,7 @@ static whorl_status decode(const finger_view *view, whorl_image **image, whorl_e
         return fail_damaged("an image is longer than the room given to it", error);
     const wh_span data = {view->data.data, view->data.size};
     if (view->compression > BIT_PACKED)
-        return wh_read_embedded(data, image, error);
+        return wh_read_embedded(data, (int)view->width, (int)view->height, image, error);
     if (view->depth < 1 || view->depth > MAX_DEPTH)
         return fail_damaged("the depth is not 1 to 16 bits", error);
     WH_TRY(wh_image_new(view->width, view->height, image, error));
@@ -64,8 +68,9 @@ static whorl_status decode(const finger_view *view, whorl_image **image, whorl_e
     const uint32_t bits = view->compression == BIT_PACKED ? view->depth : (view->depth + 7) / 8 * 8;
     if (data.size != (wh_image_area(*image) * bits + 7) / 8)
         return fail_damaged("the pixels do not fit the stated size", error);
+    WH_TRY(wh_image_keep(*image, false, view->depth > 8 ? WHORL_DEPTH_16 : WHORL_DEPTH_8, error));
     unpack(view->data, bits, view->depth, *image);
-    return WHORL_OK;
+    return wh_image_narrow(*image, false, error);
 }
 
 /* The record's resolution counts before that of the stream inside it. */

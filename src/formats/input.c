@@ -7,6 +7,7 @@
 #include "formats/fields.h"
 #include "formats/resolution.h"
 #include "image/narrow.h"
+#include "image/orient.h"
 
 static const size_t MAX_FILE_SIZE = (size_t)WHORL_MAX_FILE_MB << 20;
 
@@ -21,6 +22,7 @@ struct whorl_input {
     const wh_format *format;
     whorl_read_options options; /* its pointers only while reading */
     bool keeps_originals;
+    bool as_stored; /* orientation tags are ignored */
     size_t pixels;
     size_t count;
     whorl_print *prints;
@@ -132,15 +134,21 @@ whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *er
     return WHORL_OK;
 }
 
+whorl_status wh_input_orient(const whorl_input *input, whorl_image **image, unsigned orientation,
+                             whorl_error *error)
+{
+    return input->as_stored ? WHORL_OK : wh_image_orient(image, orientation, error);
+}
+
 whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_status decoded,
                                 whorl_error *error)
 {
+    if (decoded == WHORL_OK && !input->keeps_originals)
+        decoded = wh_image_narrow(image, false, error);
     if (decoded != WHORL_OK) {
         whorl_image_free(image);
         return decoded;
     }
-    if (!input->keeps_originals)
-        wh_image_narrow(image, false);
     const whorl_print print = {
         .image = image,
         .width = image->width,
@@ -238,20 +246,32 @@ whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *e
     return read_into((whorl_input){.keeps_originals = true}, file, input, error);
 }
 
-whorl_status wh_read_embedded(wh_span stream, whorl_image **image, whorl_error *error)
+static whorl_status read_first_image(wh_span stream, bool as_stored, whorl_image **image,
+                                     whorl_error *error)
 {
     *image = NULL;
-    const wh_format *format;
-    if (wh_format_of_content(stream, &format, NULL) != WHORL_OK || !format->embeddable)
-        return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
     whorl_input *input;
-    WH_TRY(whorl_read_bytes(stream.data, stream.size, NULL, &input, error));
+    WH_TRY(read_into((whorl_input){.as_stored = as_stored}, stream, &input, error));
     *image = (whorl_image *)input->prints[0].image;
     if (input->prints[0].ppi_assumed)
         (*image)->ppi_x = (*image)->ppi_y = 0;
     input->prints[0].image = NULL;
     whorl_input_free(input);
     return WHORL_OK;
+}
+
+whorl_status wh_read_embedded(wh_span stream, int width, int height, whorl_image **image,
+                              whorl_error *error)
+{
+    *image = NULL;
+    const wh_format *format;
+    if (wh_format_of_content(stream, &format, NULL) != WHORL_OK || !format->embeddable)
+        return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
+    WH_TRY(read_first_image(stream, true, image, error));
+    if (width == height || (*image)->width != height || (*image)->height != width)
+        return WHORL_OK;
+    whorl_image_free(*image);
+    return read_first_image(stream, false, image, error);
 }
 
 whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error)

@@ -15,8 +15,15 @@ __attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, con
                                                          ...);
 
 /* The first image of a stream inside another file, in any image format, with the resolution that it
- * states or 0. Containers are refused, so that they cannot nest. */
-whorl_status wh_read_embedded(wh_span stream, whorl_image **image, whorl_error *error);
+ * states or 0. Containers are refused, so that they cannot nest. A record counts in the stored
+ * pixels, so an orientation tag is followed only if the record's `width` and `height` are those of
+ * the turned image. */
+whorl_status wh_read_embedded(wh_span stream, int width, int height, whorl_image **image,
+                              whorl_error *error);
+
+/* Follows an orientation tag of Exif or TIFF, except in such a stream. */
+whorl_status wh_input_orient(const whorl_input *input, whorl_image **image, unsigned orientation,
+                             whorl_error *error);
 
 /* Where the text for whorl_input_field is kept. */
 wh_fields *wh_input_fields(whorl_input *input);

@@ -29,13 +29,14 @@ typedef struct failure_trap {
     jmp_buf escape;
     whorl_error *error;
     whorl_status status;
+    const uint8_t *start; /* of the file being read */
 } failure_trap;
 
 typedef struct jpeg_decoder {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_progress_mgr progress;
     failure_trap trap;
-    bool keeps_original;
+    const whorl_input *input;
     whorl_image *image;
 } jpeg_decoder;
 
@@ -73,14 +74,25 @@ static void on_error(j_common_ptr jpeg)
     longjmp(trap->escape, 1);
 }
 
+/* Whether the bytes passed over before a marker are all alike. A garbled scan can end
+ * early too, but leaves coded data. */
+static bool passed_padding(j_decompress_ptr jpeg)
+{
+    const uint8_t *start = ((const failure_trap *)jpeg->err)->start;
+    const uint8_t *end = jpeg->src->next_input_byte;
+    const int count = jpeg->err->msg_parm.i[0];
+    return count > 0 && count <= end - start &&
+           memcmp(end - count, end - count + 1, (size_t)count - 1) == 0;
+}
+
 /* Where data is missing or garbled, libjpeg only warns, and makes pixels up. */
 static void on_message(j_common_ptr jpeg, int level)
 {
     const int code = jpeg->err->msg_code;
     const bool in_header = jpeg->is_decompressor && !((j_decompress_ptr)jpeg)->input_scan_number;
-    const bool harmless = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                          code == JWRN_NOT_SEQUENTIAL ||
-                          (code == JWRN_EXTRANEOUS_DATA && in_header);
+    const bool harmless =
+        code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
+        (code == JWRN_EXTRANEOUS_DATA && (in_header || passed_padding((j_decompress_ptr)jpeg)));
     if (level < 0 && !harmless)
         on_error(jpeg);
 }
@@ -135,18 +147,19 @@ static void read_rows(j_decompress_ptr jpeg, whorl_raster image)
     }
 }
 
-static whorl_status apply_metadata(j_decompress_ptr jpeg, whorl_image **image, whorl_error *error)
+/* Returns the orientation tag, or 0. */
+static unsigned read_metadata(j_decompress_ptr jpeg, whorl_image *image)
 {
     const double metric = jpeg->density_unit == UNIT_CENTIMETRE ? WH_CENTIMETRE : WH_NO_UNIT;
-    wh_state_resolution(*image, jpeg->X_density, jpeg->Y_density,
+    wh_state_resolution(image, jpeg->X_density, jpeg->Y_density,
                         jpeg->density_unit == UNIT_INCH ? WH_INCH : metric);
     const size_t mark = sizeof EXIF_MARK - 1;
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
         const wh_span block = {marker->data, marker->data_length};
         if (WH_STARTS_WITH(block, EXIF_MARK))
-            return wh_exif_apply((wh_span){marker->data + mark, block.size - mark}, image, error);
+            return wh_exif_read((wh_span){marker->data + mark, block.size - mark}, image);
     }
-    return WHORL_OK;
+    return 0;
 }
 
 static whorl_status decode(jpeg_decoder *decoder, wh_span file, whorl_error *error)
@@ -161,18 +174,18 @@ static whorl_status decode(jpeg_decoder *decoder, wh_span file, whorl_error *err
     jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
     WH_TRY(wh_image_new(jpeg->image_width, jpeg->image_height, &decoder->image, error));
-    if (decoder->keeps_original)
+    if (wh_input_keeps_originals(decoder->input))
         WH_TRY(wh_image_keep(decoder->image, jpeg->num_components > 1, WHORL_DEPTH_8, error));
     read_rows(jpeg, wh_image_samples(decoder->image));
-    WH_TRY(apply_metadata(jpeg, &decoder->image, error));
+    const unsigned orientation = read_metadata(jpeg, decoder->image);
     jpeg_finish_decompress(jpeg);
-    return WHORL_OK;
+    return wh_input_orient(decoder->input, &decoder->image, orientation, error);
 }
 
 static whorl_status read_jpeg(wh_span file, whorl_input *input, whorl_error *error)
 {
-    jpeg_decoder decoder = {.progress.progress_monitor = limit_scans,
-                            .keeps_original = wh_input_keeps_originals(input)};
+    jpeg_decoder decoder = {
+        .progress.progress_monitor = limit_scans, .trap.start = file.data, .input = input};
     const whorl_status status = decode(&decoder, file, error);
     jpeg_destroy_decompress(&decoder.jpeg);
     return wh_input_add_image(input, decoder.image, status, error);

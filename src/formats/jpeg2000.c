@@ -109,13 +109,20 @@ static bool starts_with_luma(const opj_image_t *planes)
            (planes->numcomps == 3 && planes->comps[1].dx > planes->comps[0].dx);
 }
 
+/* A second or fourth component is alpha only if the file says so. */
+static int components_used(const opj_image_t *planes, bool inked)
+{
+    const int count = starts_with_luma(planes) ? 1 : (int)planes->numcomps;
+    return count % 2 || inked || planes->comps[count - 1].alpha ? count : count - 1;
+}
+
 static whorl_status take_pixels(const opj_image_t *planes, bool keeps_original, whorl_image *image,
                                 whorl_error *error)
 {
     if (!is_usable(planes))
         return wh_jpeg2000_damaged("a component is empty or invalid", error);
     const bool inked = planes->color_space == OPJ_CLRSPC_CMYK && planes->numcomps == 4;
-    const int count = starts_with_luma(planes) ? 1 : (int)planes->numcomps;
+    const int count = components_used(planes, inked);
     const int channels = inked ? 3 : count;
     const bool deep = planes->comps[0].prec > 8;
     const uint32_t white = deep ? UINT16_MAX : WH_WHITE;

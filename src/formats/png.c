@@ -15,7 +15,7 @@ typedef struct png_decoder {
     png_structp png;
     png_infop info;
     wh_reader in;
-    bool keeps_original;
+    const whorl_input *input;
     void *row;
     whorl_image *image;
 } png_decoder;
@@ -77,7 +77,8 @@ static whorl_status apply_metadata(png_decoder *decoder, whorl_error *error)
     png_bytep exif;
     if (!png_get_eXIf_1(decoder->png, decoder->info, &size, &exif))
         return WHORL_OK;
-    return wh_exif_apply((wh_span){exif, size}, &decoder->image, error);
+    const unsigned orientation = wh_exif_read((wh_span){exif, size}, decoder->image);
+    return wh_input_orient(decoder->input, &decoder->image, orientation, error);
 }
 
 static whorl_status decode(png_decoder *decoder, whorl_error *error)
@@ -92,7 +93,7 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
     WH_TRY(wh_image_new(png_get_image_width(png, info), png_get_image_height(png, info),
                         &decoder->image, error));
     const whorl_depth depth = png_get_bit_depth(png, info) > 8 ? WHORL_DEPTH_16 : WHORL_DEPTH_8;
-    if (decoder->keeps_original || depth == WHORL_DEPTH_16)
+    if (wh_input_keeps_originals(decoder->input) || depth == WHORL_DEPTH_16)
         WH_TRY(wh_image_keep(decoder->image, png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR,
                              depth, error));
     png_set_expand(png);
@@ -115,8 +116,7 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
 
 static whorl_status read_png(wh_span file, whorl_input *input, whorl_error *error)
 {
-    png_decoder decoder = {.in = wh_reader_on(file.data, file.size),
-                           .keeps_original = wh_input_keeps_originals(input)};
+    png_decoder decoder = {.in = wh_reader_on(file.data, file.size), .input = input};
     decoder.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     decoder.info = png_create_info_struct(decoder.png);
     const whorl_status status = decoder.info ? decode(&decoder, error) : wh_fail_memory(error);

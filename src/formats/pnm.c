@@ -134,7 +134,7 @@ static whorl_status decode(wh_span file, bool keeps_original, whorl_image **imag
     if (width == INVALID || height == INVALID || header.white < 1 || header.white > UINT16_MAX)
         return fail_damaged(&in, "the header lacks a valid size or white level", error);
     WH_TRY(wh_image_new(width, height, image, error));
-    if (keeps_original || header.white == UINT16_MAX)
+    if (keeps_original || header.white > WH_WHITE)
         WH_TRY(wh_image_keep(*image, header.channels > 1,
                              header.white > WH_WHITE ? WHORL_DEPTH_16 : WHORL_DEPTH_8, error));
     if (header.binary)

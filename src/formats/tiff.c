@@ -6,7 +6,6 @@
 #include "formats/resolution.h"
 #include "formats/tiff_samples.h"
 #include "image/narrow.h"
-#include "image/orient.h"
 #include "image/original.h"
 
 static whorl_status fail_damaged(const wh_tiff_stream *stream, whorl_error *error)
@@ -34,6 +33,15 @@ static void put_grey(TIFFRGBAImage *page, uint32_t *out, uint32_t left, uint32_t
             out[y * ((int64_t)width + skip_out) + x] = alpha << 24 | grey * 0x010101;
         }
     }
+}
+
+/* libtiff takes any fourth channel for alpha, even infrared or a saved selection. */
+static bool has_stated_alpha(TIFF *tiff)
+{
+    uint16_t count = 0;
+    uint16_t *kinds = NULL;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    return count && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
 }
 
 static uint8_t flatten(uint32_t pixel)
@@ -64,6 +72,7 @@ static whorl_status read_bands(TIFFRGBAImage *page, wh_tiff_stream *stream, whor
     uint32_t *band = calloc((size_t)band_rows * page->width, sizeof *band);
     if (!band)
         return wh_fail_memory(error);
+    const uint32_t opaque = has_stated_alpha(page->tif) ? 0 : (uint32_t)WH_WHITE << 24;
     bool sound = true;
     stream->complaint[0] = '\0';
     for (int top = 0; sound && top < image->height; top += band_rows) {
@@ -71,7 +80,7 @@ static whorl_status read_bands(TIFFRGBAImage *page, wh_tiff_stream *stream, whor
         page->row_offset = top;
         sound = TIFFRGBAImageGet(page, band, page->width, (uint32_t)rows) && !stream->complaint[0];
         for (int i = 0; sound && i < rows * image->width; i++)
-            put_pixel(image, (size_t)top * image->width + i, band[i]);
+            put_pixel(image, (size_t)top * image->width + i, band[i] | opaque);
     }
     free(band);
     return sound && !stream->cut_short ? WHORL_OK : fail_damaged(stream, error);
@@ -127,9 +136,10 @@ static whorl_status read_original(TIFF *tiff, wh_tiff_stream *stream, wh_tiff_la
                                                                 : fail_damaged(stream, error);
 }
 
-static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, bool keeps_original,
+static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, const whorl_input *input,
                                 whorl_image **image, whorl_error *error)
 {
+    const bool keeps_original = wh_input_keeps_originals(input);
     uint32_t width = 0;
     uint32_t height = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
@@ -143,7 +153,7 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, bool keeps_o
     else
         WH_TRY(read_pixels(tiff, stream, *image, error));
     if (!keeps_original)
-        wh_image_narrow(*image, layout.photometric == PHOTOMETRIC_MINISWHITE);
+        WH_TRY(wh_image_narrow(*image, layout.photometric == PHOTOMETRIC_MINISWHITE, error));
 
     float x = 0;
     float y = 0;
@@ -154,7 +164,7 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, bool keeps_o
     TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
     TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
     wh_state_resolution(*image, x, y, wh_tiff_unit(unit));
-    return wh_image_orient(image, orientation, error);
+    return wh_input_orient(input, image, orientation, error);
 }
 
 static bool is_thumbnail_or_mask(TIFF *tiff)
@@ -169,8 +179,7 @@ static whorl_status read_page(TIFF *tiff, wh_tiff_stream *stream, wh_parts *page
 {
     whorl_image *image;
     whorl_error cause;
-    const whorl_status status =
-        decode_page(tiff, stream, wh_input_keeps_originals(pages->input), &image, &cause);
+    const whorl_status status = decode_page(tiff, stream, pages->input, &image, &cause);
     if (status == WHORL_OK)
         WH_TRY(wh_input_add_image(pages->input, image, status, error));
     else

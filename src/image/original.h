@@ -31,6 +31,14 @@ static inline void wh_image_put_deep(whorl_image *image, size_t at, const uint16
         kept[i] = (uint16_t)(white - ((white - pixel[i]) * alpha + white / 2) / white);
 }
 
+/* Stores sample number `at` of an original of 16 bits, in a file whose white is `white`. */
+static inline void wh_image_put_scaled(whorl_image *image, size_t at, uint32_t sample,
+                                       uint32_t white)
+{
+    ((uint16_t *)image->original.samples)[at] =
+        (uint16_t)(sample < white ? (sample * UINT16_MAX + white / 2) / white : UINT16_MAX);
+}
+
 /* The original if there is one, and otherwise the grey pixels; borrowed from the image. */
 whorl_raster wh_image_samples(const whorl_image *image);
 

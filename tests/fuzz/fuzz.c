@@ -10,6 +10,7 @@
 #include "formats/exif.h"
 #include "formats/input.h"
 #include "formats/matrix.h"
+#include "image/orient.h"
 #include "liveness/faces.h"
 #include "liveness/lbp_table.h"
 #include "markup_json.h"
@@ -141,7 +142,7 @@ static void parse_exif(const target *self, wh_span file)
     (void)self;
     whorl_image *image;
     require(wh_image_new(3, 2, &image, NULL) == WHORL_OK);
-    wh_exif_apply(file, &image, NULL);
+    wh_image_orient(&image, wh_exif_read(file, image), NULL);
     whorl_image_free(image);
 }
 
