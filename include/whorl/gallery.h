@@ -58,7 +58,7 @@ typedef struct whorl_record_source {
 typedef struct whorl_record {
     const char *id;
     const char *collection;         /* NULL keeps the person's, or gives a new one the default */
-    const whorl_metadata *metadata; /* sets these keys of the person, and leaves the others */
+    const whorl_metadata *metadata; /* the person's; other keys are left as they are */
     size_t metadata_count;
     const whorl_record_print *prints; /* at least one */
     size_t print_count;
@@ -69,19 +69,22 @@ typedef struct whorl_record {
 /* What to do with a record whose id is taken by a different one. */
 typedef enum whorl_if_taken {
     WHORL_TAKEN_REFUSE = 0,
-    WHORL_TAKEN_REPLACE, /* erase the person's other records */
+    WHORL_TAKEN_REPLACE, /* erase the person's other records, but none of the same call */
     WHORL_TAKEN_ADD,     /* keep it as another record of that person */
 } whorl_if_taken;
 
 typedef struct whorl_add_options {
     whorl_if_taken if_taken;
     bool no_images; /* note the source files' checksums, but do not keep the files */
-    WHORL_SPARE;
+    /* Unless this is nonzero, or the record may replace, it is refused if it would change the value
+     * of a key that the person has. */
+    int64_t update_metadata;
+    uint64_t spare[7];
 } whorl_add_options;
 
 typedef enum whorl_outcome {
     WHORL_OUTCOME_ENROLLED = 0,
-    WHORL_OUTCOME_REPLACED,
+    WHORL_OUTCOME_REPLACED, /* other records or, if this one was there, a value of the person's */
     WHORL_OUTCOME_ALREADY_THERE, /* the same file or, without a file, the same templates */
     WHORL_OUTCOME_SKIPPED,
 } whorl_outcome;

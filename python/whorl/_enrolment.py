@@ -54,6 +54,7 @@ def record_options(
     collection: str | None,
     position: int | None,
     metadata: Mapping[str, str] | None,
+    update_metadata: bool,
     if_taken: IfTaken,
     keep_images: bool,
     ppi: Resolution,
@@ -73,6 +74,7 @@ def record_options(
         "add": {
             "if_taken": choice("if_taken", if_taken, get_args(IfTaken)),
             "no_images": not keep_images,
+            "update_metadata": bool(update_metadata),
         },
         "read": {"ppi": stated_ppi(ppi)},
         "auto_ppi": ppi == "auto",

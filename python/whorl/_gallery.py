@@ -100,6 +100,7 @@ class Gallery(Searchable):
         collection: str | None = None,
         position: int | None = None,
         metadata: Mapping[str, str] | None = None,
+        update_metadata: bool = False,
         if_taken: IfTaken = "refuse",
         keep_images: bool = True,
         ppi: Resolution = None,
@@ -116,6 +117,8 @@ class Gallery(Searchable):
             collection: By default the person's own, or "known" for a new one.
             position: The ANSI/NIST-ITL finger position, instead of what the file says.
             metadata: Keys to set for the person.
+            update_metadata: Change the values that the person has, instead of raising
+                ConflictError. So does `if_taken="replace"`.
             if_taken: If the id has other records: raise ConflictError, replace them, or add.
             keep_images: Keep the file in the gallery, and not just its checksum.
         """
@@ -123,7 +126,9 @@ class Gallery(Searchable):
         name = name_of(source)
         if name and os.path.isdir(name):
             raise ArgumentError(f"{name}: is a folder; use enroll_files")
-        options = record_options(id, collection, position, metadata, if_taken, keep_images, ppi)
+        options = record_options(
+            id, collection, position, metadata, update_metadata, if_taken, keep_images, ppi
+        )
         content = content_of(source)
         if not (name := name or id):
             raise ArgumentError("only a path gives an id by itself; give id=")
@@ -142,6 +147,7 @@ class Gallery(Searchable):
         collection: str | None = None,
         position: int | None = None,
         metadata: Mapping[str, str] | None = None,
+        update_metadata: bool = False,
         if_taken: IfTaken = "refuse",
         keep_images: bool = True,
         ppi: Resolution = None,
@@ -156,7 +162,9 @@ class Gallery(Searchable):
         it, or Ctrl-C, ends the run; what was stored is kept, and the same call enrols the rest.
         """
         self._check_open()
-        options = record_options(id, collection, position, metadata, if_taken, keep_images, ppi)
+        options = record_options(
+            id, collection, position, metadata, update_metadata, if_taken, keep_images, ppi
+        )
         given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         with list_files(given) as files:
             done = self._ingest(lib.whorl_ingest, (files,), options, fast, device, progress)

@@ -71,22 +71,21 @@ whorl_status whorl_gallery_add(whorl_gallery *gallery, const whorl_record *recor
     wh_submission *submissions = calloc(count, sizeof *submissions);
     wh_submission **queue = calloc(count, sizeof(wh_submission *));
     whorl_status status = submissions && queue ? WHORL_OK : wh_fail_memory(error);
+    wh_record_set run = {0};
     for (size_t i = 0; i < count && status == WHORL_OK; i++) {
         queue[i] = &submissions[i];
-        queue[i]->if_taken = options ? options->if_taken : WHORL_TAKEN_REFUSE;
+        queue[i]->add = options ? *options : (whorl_add_options){0};
+        queue[i]->run = &run;
         status = prepare(&records[i], queue[i], error);
     }
 
-    const wh_submit_options how = {
-        .no_images = options && options->no_images,
-        .all_or_none = !outcomes,
-        .threads = 1,
-    };
+    const wh_submit_options how = {.all_or_none = !outcomes, .threads = 1};
     size_t done = 0;
     if (status == WHORL_OK)
         status = wh_gallery_submit(gallery, queue, count, &how, &done, error);
     for (size_t i = 0; i < done && outcomes; i++)
         outcomes[i] = submissions[i].outcome;
+    wh_writer_discard(&run.bits);
     free(queue);
     free(submissions);
     return status;

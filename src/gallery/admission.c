@@ -10,6 +10,9 @@ static const char TAKEN[] = "is taken by a different record; use --add to keep b
 static const char OTHER_SETTINGS[] = "has this file already, with another resolution, position, "
                                      "impression or format; use --replace to enrol it afresh";
 static const char OTHER_COLLECTION[] = "is in another collection; use --replace to move it";
+static const char SAME_RUN[] =
+    "was given to another file of this run, which --replace does not erase; "
+    "use --add to keep both for that person, or --id-from path";
 
 /* C0, DEL, and C1 as UTF-8 spells it. */
 static bool has_control_character(const char *text)
@@ -123,7 +126,7 @@ static int64_t next_rival(wh_database *database, const wh_submission *submission
 static const char *find_obstacle(wh_database *database, wh_submission *submission,
                                  wh_standing *standing)
 {
-    const whorl_if_taken if_taken = submission->if_taken;
+    const whorl_if_taken if_taken = submission->add.if_taken;
     if (!find_record(database, submission, standing))
         return OTHER_SETTINGS;
     const bool wants_id_alone =
@@ -133,26 +136,77 @@ static const char *find_obstacle(wh_database *database, wh_submission *submissio
     return standing->moves ? OTHER_COLLECTION : NULL;
 }
 
+static bool would_erase_own_run(wh_database *database, const wh_submission *submission,
+                                const wh_standing *standing)
+{
+    for (int64_t rival = 0; (rival = next_rival(database, submission, standing, rival));)
+        if (wh_record_set_has(submission->run, rival))
+            return true;
+    return false;
+}
+
+bool wh_is_last_of_key(const whorl_metadata *pairs, size_t count, size_t place)
+{
+    for (size_t i = place + 1; i < count; i++)
+        if (strcmp(pairs[i].key, pairs[place].key) == 0)
+            return false;
+    return true;
+}
+
+static void compare_metadata(wh_database *database, wh_submission *submission, int64_t person)
+{
+    const whorl_record *record = &submission->record;
+    for (size_t i = 0; i < record->metadata_count; i++) {
+        const whorl_metadata *pair = &record->metadata[i];
+        sqlite3_stmt *stored =
+            wh_query(database, "SELECT value != ? FROM metadata WHERE person = ? AND key = ?",
+                     wh_text(pair->value), wh_integer(person), wh_text(pair->key));
+        const bool present = wh_next_row(database, stored);
+        if ((present && !sqlite3_column_int(stored, 0)) ||
+            !wh_is_last_of_key(record->metadata, record->metadata_count, i))
+            continue;
+        if (!present)
+            submission->added_keys++;
+        else if (submission->changed_keys++ == 0)
+            submission->changed_key = pair->key;
+    }
+}
+
+static whorl_outcome judge(wh_database *database, wh_submission *submission, wh_standing *standing)
+{
+    const bool may_replace = submission->add.if_taken == WHORL_TAKEN_REPLACE;
+    submission->refusal = find_obstacle(database, submission, standing);
+    if (submission->refusal && !may_replace)
+        return WHORL_OUTCOME_SKIPPED;
+    if (submission->refusal && would_erase_own_run(database, submission, standing)) {
+        submission->refusal = SAME_RUN;
+        submission->repeats_id = true;
+        return WHORL_OUTCOME_SKIPPED;
+    }
+    standing->replaces = submission->refusal != NULL;
+    compare_metadata(database, submission, standing->person);
+    if (submission->changed_key && !may_replace && !submission->add.update_metadata)
+        return WHORL_OUTCOME_SKIPPED;
+    if (standing->replaces || (standing->record && submission->changed_key))
+        return WHORL_OUTCOME_REPLACED;
+    return standing->record ? WHORL_OUTCOME_ALREADY_THERE : WHORL_OUTCOME_ENROLLED;
+}
+
 wh_standing wh_admit(wh_database *database, wh_submission *submission)
 {
     wh_standing standing = {0};
-    submission->refusal = NULL;
+    submission->outcome = WHORL_OUTCOME_ENROLLED;
+    submission->refusal = submission->changed_key = NULL;
+    submission->added_keys = submission->changed_keys = 0;
+    submission->repeats_id = false;
     sqlite3_stmt *person =
         wh_query(database, "SELECT number, collection != ?2 FROM people WHERE id = ?1",
                  wh_text(submission->record.id), wh_text(submission->record.collection));
     if (wh_next_row(database, person)) {
         standing.person = sqlite3_column_int64(person, 0);
         standing.moves = sqlite3_column_int(person, 1);
-        submission->refusal = find_obstacle(database, submission, &standing);
+        submission->outcome = judge(database, submission, &standing);
     }
-
-    if (!submission->refusal)
-        submission->outcome =
-            standing.record ? WHORL_OUTCOME_ALREADY_THERE : WHORL_OUTCOME_ENROLLED;
-    else if (submission->if_taken == WHORL_TAKEN_REPLACE)
-        submission->outcome = WHORL_OUTCOME_REPLACED;
-    else
-        submission->outcome = WHORL_OUTCOME_SKIPPED;
     submission->stored = standing.record != 0;
     return standing;
 }

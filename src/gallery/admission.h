@@ -13,11 +13,15 @@ whorl_status wh_check_finger(int position, int impression, whorl_error *error);
 /* The collection and metadata. */
 whorl_status wh_check_details(const whorl_record *record, whorl_error *error);
 
+/* Of the pairs that have one key, only the last counts. */
+bool wh_is_last_of_key(const whorl_metadata *pairs, size_t count, size_t place);
+
 /* The rows that a submission meets; 0 where there is none. */
 typedef struct wh_standing {
     int64_t person;
     int64_t record; /* the very same record */
     bool moves;     /* the person is in another collection */
+    bool replaces;  /* it needs wh_make_way */
 } wh_standing;
 
 /* Sets the submission's outcome. Inside a transaction. */

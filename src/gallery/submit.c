@@ -8,6 +8,12 @@
 
 whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error)
 {
+    if (submission->changed_key)
+        return wh_fail(
+            error, WHORL_ERR_CONFLICT,
+            "the id '%.100s' has another value for '%.100s'; use --update-meta to change it, "
+            "or another id",
+            submission->record.id, submission->changed_key);
     return wh_fail(error, WHORL_ERR_CONFLICT, "the id '%s' %s", submission->record.id,
                    submission->refusal);
 }
@@ -82,10 +88,39 @@ static whorl_status insert_record(wh_database *database, wh_submission *submissi
     return WHORL_OK;
 }
 
-static bool keeps_source(const wh_submission *submission, const wh_submit_options *options)
+static bool keeps_source(const wh_submission *submission)
 {
-    return submission->record.source.data && !options->no_images &&
+    return submission->record.source.data && !submission->add.no_images &&
            submission->outcome != WHORL_OUTCOME_SKIPPED;
+}
+
+static whorl_status join_run(wh_record_set *run, int64_t record, whorl_error *error)
+{
+    static const uint8_t ZEROS[4096];
+    while (run->bits.size <= (size_t)record / 8 && !run->bits.failed)
+        wh_write_bytes(&run->bits, ZEROS, sizeof ZEROS);
+    if (run->bits.failed)
+        return wh_fail_memory(error);
+    run->bits.data[record / 8] |= 1 << record % 8;
+    return WHORL_OK;
+}
+
+/* Keys and values may name the person, so the log has only their counts. */
+static whorl_status log_submission(const whorl_gallery *gallery, const wh_submission *submission,
+                                   const wh_standing *standing, whorl_error *error)
+{
+    wh_event event = {.kind = standing->replaces ? "replace" : "enroll",
+                      .person = standing->person,
+                      .record = standing->record};
+    if (standing->replaces || !submission->stored)
+        wh_audit_note(gallery, &event);
+    if (!submission->added_keys && !submission->changed_keys)
+        return WHORL_OK;
+    event.kind = "metadata";
+    return wh_audit_note_details(
+        gallery, event,
+        json_pack("{si si}", "added", submission->added_keys, "changed", submission->changed_keys),
+        error);
 }
 
 static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *submission,
@@ -98,7 +133,7 @@ static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *subm
     const bool changes_person = standing.moves || submission->record.metadata_count;
     const bool seals =
         !standing.person || (changes_person && wh_person_is_sound(database, standing.person));
-    if (submission->outcome == WHORL_OUTCOME_REPLACED)
+    if (standing.replaces)
         wh_make_way(database, submission, &standing);
     if (!standing.person)
         standing.person = insert_person(database, &submission->record);
@@ -107,15 +142,11 @@ static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *subm
         wh_person_seal(database, standing.person);
     if (!standing.record)
         WH_TRY(insert_record(database, submission, &standing, error));
-    const char *kind = submission->outcome == WHORL_OUTCOME_REPLACED ? "replace" : "enroll";
-    if (submission->outcome != WHORL_OUTCOME_ALREADY_THERE)
-        wh_audit_note(
-            gallery,
-            &(wh_event){.kind = kind, .person = standing.person, .record = standing.record});
-    if (keeps_source(submission, options))
+    WH_TRY(log_submission(gallery, submission, &standing, error));
+    if (keeps_source(submission))
         wh_run(database, "UPDATE records SET source_kept = 1 WHERE number = ? AND NOT source_kept",
                wh_integer(standing.record));
-    return WHORL_OK;
+    return join_run(submission->run, standing.record, error);
 }
 
 /* In parallel, because each file waits for the disk. */
@@ -128,7 +159,7 @@ static whorl_status store_sources(const whorl_gallery *gallery, wh_submission *c
     for (size_t i = 0; i < count; i++) {
         const wh_submission *submission = submissions[i];
         whorl_error cause;
-        if (keeps_source(submission, options) &&
+        if (keeps_source(submission) &&
             wh_source_store(gallery, &submission->digest, &submission->record.source, &cause)) {
 #pragma omp critical(wh_gallery_failure)
             status = wh_fail(error, cause.status, "%s", cause.message);
@@ -155,12 +186,11 @@ static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const
 }
 
 /* Notes the files that may be written. False if all of them were noted already. */
-static bool announce_sources(wh_database *database, wh_submission *const *submissions, size_t count,
-                             const wh_submit_options *options)
+static bool announce_sources(wh_database *database, wh_submission *const *submissions, size_t count)
 {
     bool news = false;
-    for (size_t i = 0; i < count && !options->no_images; i++) {
-        if (!submissions[i]->record.source.data)
+    for (size_t i = 0; i < count; i++) {
+        if (!submissions[i]->record.source.data || submissions[i]->add.no_images)
             continue;
         wh_run(database,
                "INSERT OR IGNORE INTO loose_sources SELECT ?1"
@@ -174,12 +204,11 @@ static bool announce_sources(wh_database *database, wh_submission *const *submis
 /* Begins a write once the notes are on the disk, so that a sweep finds the files of a killed run.
  * Another writer's sweep can take them away between two transactions, hence the loop. */
 static whorl_status begin_announced(wh_database *database, wh_submission *const *submissions,
-                                    size_t count, const wh_submit_options *options,
-                                    whorl_error *error)
+                                    size_t count, whorl_error *error)
 {
     for (;;) {
         wh_database_begin_write(database);
-        if (!announce_sources(database, submissions, count, options))
+        if (!announce_sources(database, submissions, count))
             return WHORL_OK;
         WH_TRY(wh_database_end(database, WHORL_OK, error));
     }
@@ -190,7 +219,7 @@ whorl_status wh_gallery_submit(whorl_gallery *gallery, wh_submission *const *sub
                                whorl_error *error)
 {
     *done = 0;
-    WH_TRY(begin_announced(gallery->database, submissions, count, options, error));
+    WH_TRY(begin_announced(gallery->database, submissions, count, error));
     whorl_status status = store_all(gallery, submissions, count, options, done, error);
     status = wh_database_end(gallery->database, status, error);
     if (status == WHORL_OK)

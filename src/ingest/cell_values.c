@@ -191,6 +191,17 @@ whorl_status wh_read_if_taken(const char *text, whorl_if_taken *if_taken, whorl_
     return WHORL_OK;
 }
 
+whorl_status wh_read_no_images(const char *text, bool *no_images, whorl_error *error)
+{
+    static const named_code ANSWERS[] = {{"yes", 1}, {"true", 1},  {"y", 1}, {"1", 1},
+                                         {"no", 0},  {"false", 0}, {"n", 0}, {"0", 0}};
+    int code;
+    if (!find_code(text, ANSWERS, WH_COUNT(ANSWERS), &code))
+        return wh_fail(error, WHORL_ERR_FORMAT, "no_images is yes or no, not '%.60s'", text);
+    *no_images |= code; /* a cell cannot undo the flag */
+    return WHORL_OK;
+}
+
 whorl_status wh_check_not_rounded(const char *id, whorl_error *error)
 {
     const char *rest = id + strspn(id, DIGITS ".,");

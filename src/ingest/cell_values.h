@@ -10,6 +10,7 @@ whorl_status wh_read_resolution(const char *text, whorl_ingest_options *options,
                                 whorl_error *error);
 whorl_status wh_read_size(const char *text, whorl_read_options *read, whorl_error *error);
 whorl_status wh_read_if_taken(const char *text, whorl_if_taken *if_taken, whorl_error *error);
+whorl_status wh_read_no_images(const char *text, bool *no_images, whorl_error *error);
 
 /* Refuses what a spreadsheet leaves of a long number, such as 1.23457E+11. */
 whorl_status wh_check_not_rounded(const char *id, whorl_error *error);

@@ -25,6 +25,7 @@ static const char *const SPELLINGS[WH_COLUMNS][MAX_SPELLINGS] = {
     [WH_COLUMN_ID_FROM] = {"id_from"},
     [WH_COLUMN_IF_TAKEN] = {"if_taken"},
     [WH_COLUMN_REASON] = {"skip_reason"},
+    [WH_COLUMN_NO_IMAGES] = {"no_images"},
 };
 
 const char *wh_column_name(wh_column column)

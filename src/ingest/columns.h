@@ -17,7 +17,8 @@ typedef enum wh_column {
     WH_COLUMN_SIZE,
     WH_COLUMN_ID_FROM,
     WH_COLUMN_IF_TAKEN,
-    WH_COLUMN_REASON,
+    WH_COLUMN_REASON, /* from here on, only lists of skipped files are written with them */
+    WH_COLUMN_NO_IMAGES,
     WH_COLUMNS,
 } wh_column;
 

@@ -166,6 +166,8 @@ static whorl_status take_details(const wh_columns *columns, const wh_cells *cell
         options->collection = cells->text[WH_COLUMN_COLLECTION];
     if (*cells->text[WH_COLUMN_IF_TAKEN])
         WH_TRY(wh_read_if_taken(cells->text[WH_COLUMN_IF_TAKEN], &options->add.if_taken, error));
+    if (*cells->text[WH_COLUMN_NO_IMAGES])
+        WH_TRY(wh_read_no_images(cells->text[WH_COLUMN_NO_IMAGES], &options->add.no_images, error));
     const whorl_record details = {
         .collection = options->collection, .metadata = pairs, .metadata_count = count};
     return wh_check_details(&details, error);

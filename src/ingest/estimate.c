@@ -21,7 +21,7 @@ enum {
 /* Sums over the sample. */
 typedef struct sample {
     double files, wanted, present, prints;
-    double file_bytes, wanted_bytes, database_bytes, index_bytes;
+    double file_bytes, kept_bytes, database_bytes, index_bytes;
     double busy_seconds;
 } sample;
 
@@ -33,7 +33,7 @@ static void count_job(const wh_job *job, sample *sum)
     if (!wh_job_alive(job) || job->print_count == 0)
         return;
     sum->wanted++;
-    sum->wanted_bytes += (double)job->content.size;
+    sum->kept_bytes += job->submission.add.no_images ? 0 : (double)job->content.size;
     for (size_t i = 0; i < job->print_count; i++) {
         const whorl_template *features = job->prints[i].features;
         const size_t encoded = wh_template_encoded_size(features);
@@ -86,7 +86,7 @@ static whorl_estimate extrapolate(const wh_entries *entries, const sample *sum, 
 {
     const size_t total = wh_entries_count(entries);
     const double scale = (double)total / sum->files;
-    const bool keeps = !entries->options->add.no_images && sum->file_bytes > 0;
+    const bool keeps = sum->kept_bytes > 0 && sum->file_bytes > 0;
     return (whorl_estimate){
         .files = total,
         .sampled = (uint64_t)sum->files,
@@ -94,8 +94,7 @@ static whorl_estimate extrapolate(const wh_entries *entries, const sample *sum, 
         .unusable = (uint64_t)llround(scale * (sum->files - sum->present - sum->wanted)),
         .prints = (uint64_t)llround(scale * sum->prints),
         .source_bytes =
-            keeps ? (uint64_t)llround(total_bytes(entries) * sum->wanted_bytes / sum->file_bytes)
-                  : 0,
+            keeps ? (uint64_t)llround(total_bytes(entries) * sum->kept_bytes / sum->file_bytes) : 0,
         .database_bytes = (uint64_t)(scale * sum->database_bytes),
         .index_bytes = (uint64_t)(scale * sum->index_bytes),
         .seconds = scale * sum->busy_seconds / (double)wh_min_size(threads, total),

@@ -28,6 +28,7 @@ typedef struct ingestion {
     whorl_ingest_options *options;
     whorl_extractor *own_extractor;
     wh_submit_options submit;
+    wh_record_set stored;
     wh_kin kin;
     wh_retry retry;
 
@@ -70,12 +71,16 @@ static bool is_part_of_gallery(const ingestion *run, const char *path)
 static whorl_status open_job(ingestion *run, wh_job *job, whorl_error *error)
 {
     WH_TRY(wh_entry_at(&run->entries, job->number, &job->entry, error));
+    job->submission.run = &run->stored;
     wh_family *family = wh_kin_family(&run->kin, job->number);
     if (!family)
         return WHORL_OK;
     WH_TRY(wh_kin_digest(&run->kin, family, &run->entries, error));
     job->submission.siblings = family->digests;
     job->submission.sibling_count = family->digest_count;
+    const char *key = wh_kin_align_metadata(family, &job->entry);
+    if (key)
+        wh_job_note(job, "a later row of this id gives another '%s', which is the one kept", key);
     return WHORL_OK;
 }
 
@@ -174,7 +179,8 @@ static void report_settled(ingestion *run, size_t stored)
         if (family && wh_job_alive(job))
             family->stored = true;
         if (run->options->skipped && !wh_job_alive(job) && !job->stray)
-            wh_retry_note(&run->retry, job->number, job->failure.message);
+            wh_retry_note(&run->retry, job->number, job->submission.repeats_id,
+                          job->failure.message);
     }
 }
 
@@ -246,7 +252,7 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
         .path = path,
         .entries = entries,
         .options = &options,
-        .submit = {.no_images = options.add.no_images, .threads = threads},
+        .submit = {.threads = threads},
         .capacity =
             (size_t)wh_max(threads, wh_min(options.delegate.threads, MAX_DELEGATED_THREADS)) *
             FILES_PER_THREAD,
@@ -260,6 +266,7 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
     whorl_extractor_free(run.own_extractor);
     free(run.queue);
     free(run.jobs);
+    wh_writer_discard(&run.stored.bits);
     wh_kin_free(&run.kin);
     wh_writer_discard(&run.retry.skipped);
     whorl_gallery_close(run.gallery);

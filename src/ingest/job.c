@@ -94,7 +94,7 @@ void wh_job_read(wh_job *job)
                                         .metadata_count = options->metadata_count};
     submission->position = options->position;
     submission->impression = options->impression;
-    submission->if_taken = options->add.if_taken;
+    submission->add = options->add;
     if (wh_job_alive(job))
         job->failure.status = read_content(job, &job->failure);
 }
@@ -123,12 +123,24 @@ static int poorest_quality(const wh_job *job)
     return poorest;
 }
 
+static void note_metadata(wh_job *job)
+{
+    const wh_submission *submission = &job->submission;
+    if (submission->changed_key)
+        wh_job_note(job, "the person's '%s'%s changed", submission->changed_key,
+                    submission->changed_keys > 1 ? " and other metadata were" : " was");
+    if (submission->added_keys && submission->stored)
+        wh_job_note(job, "the file was there already, but its person has new metadata");
+}
+
 void wh_job_report(wh_job *job, const whorl_manifest *manifest)
 {
     const wh_submission *submission = &job->submission;
     wh_entry *entry = &job->entry;
     if (wh_job_alive(job) && submission->outcome == WHORL_OUTCOME_SKIPPED)
         wh_blame(&job->failure, wh_fail_refused(submission, &job->failure), entry->path);
+    if (wh_job_alive(job))
+        note_metadata(job);
 
     whorl_ingested result = {.path = entry->path,
                              .line = entry->line,

@@ -1,12 +1,13 @@
 #include "ingest/kin.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/cpu.h"
 #include "base/file.h"
 #include "base/folder.h"
-#include "gallery/submit.h"
+#include "gallery/admission.h"
 
 typedef struct wh_member {
     const char *id;
@@ -16,6 +17,12 @@ typedef struct wh_member {
 static int by_id(const void *a, const void *b)
 {
     return strcmp(((const member *)a)->id, ((const member *)b)->id);
+}
+
+static int by_id_and_entry(const void *a, const void *b)
+{
+    const int order = by_id(a, b);
+    return order ? order : WH_ORDER(((const member *)a)->entry, ((const member *)b)->entry);
 }
 
 static void found_family(wh_kin *kin, const member *members, size_t size)
@@ -42,7 +49,7 @@ whorl_status wh_kin_find(const wh_entries *entries, wh_kin *kin, whorl_error *er
         members[count] = (member){wh_entry_given_id(entries, i, &kin->arena), i};
         count += members[count].id != NULL;
     }
-    qsort(members, count, sizeof *members, by_id);
+    qsort(members, count, sizeof *members, by_id_and_entry);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && by_id(&members[first], &members[end]) == 0)
             end++;
@@ -73,6 +80,70 @@ static bool digest_entry(const wh_entries *entries, size_t number, wh_digest *di
     return read;
 }
 
+/* `latest` has each key's value so far, and `disputed` those that have changed. False if out of
+ * memory. */
+static bool take_values(const whorl_ingest_options *row, json_t *latest, json_t *disputed)
+{
+    int failed = 0;
+    for (size_t i = 0; i < row->metadata_count; i++) {
+        if (!wh_is_last_of_key(row->metadata, row->metadata_count, i))
+            continue;
+        const char *key = row->metadata[i].key;
+        json_t *value = json_string_nocheck(row->metadata[i].value);
+        const json_t *earlier = json_object_get(latest, key);
+        if (earlier && !json_equal(earlier, value))
+            failed |= json_object_set_nocheck(disputed, key, value);
+        failed |= json_object_set_new_nocheck(latest, key, value);
+    }
+    return !failed;
+}
+
+static whorl_status find_disputed(wh_kin *kin, wh_family *family, const wh_entries *entries,
+                                  whorl_error *error)
+{
+    json_t *latest = json_object(), *disputed = json_object();
+    for (size_t i = 0; i < family->size; i++) {
+        wh_entry entry;
+        if (wh_entry_at(entries, family->members[i].entry, &entry, NULL) == WHORL_OK)
+            kin->arena.failed |= !take_values(&entry.options, latest, disputed);
+        wh_arena_clear(&entry.arena);
+    }
+    const size_t count = json_object_size(disputed);
+    whorl_metadata *pairs = count ? wh_arena_take(&kin->arena, count * sizeof *pairs) : NULL;
+    for (void *at = json_object_iter(disputed); pairs && at;
+         at = json_object_iter_next(disputed, at))
+        pairs[family->disputed_count++] = (whorl_metadata){
+            wh_arena_print(&kin->arena, "%s", json_object_iter_key(at)),
+            wh_arena_print(&kin->arena, "%s", json_string_value(json_object_iter_value(at)))};
+    family->disputed = pairs;
+    json_decref(latest);
+    json_decref(disputed);
+    return wh_arena_status(&kin->arena, error);
+}
+
+const char *wh_kin_value(const wh_family *family, const char *key)
+{
+    for (size_t i = 0; family && i < family->disputed_count; i++)
+        if (strcmp(family->disputed[i].key, key) == 0)
+            return family->disputed[i].value;
+    return NULL;
+}
+
+const char *wh_kin_align_metadata(const wh_family *family, wh_entry *entry)
+{
+    whorl_metadata *pairs = (whorl_metadata *)entry->options.metadata; /* a row's are its own */
+    const size_t count = entry->options.metadata_count;
+    const char *lost = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *value = wh_kin_value(family, pairs[i].key);
+        if (value && strcmp(value, pairs[i].value) != 0 && wh_is_last_of_key(pairs, count, i)) {
+            pairs[i].value = value;
+            lost = pairs[i].key;
+        }
+    }
+    return lost;
+}
+
 whorl_status wh_kin_digest(wh_kin *kin, wh_family *family, const wh_entries *entries,
                            whorl_error *error)
 {
@@ -92,5 +163,6 @@ whorl_status wh_kin_digest(wh_kin *kin, wh_family *family, const wh_entries *ent
         }
     }
     qsort(family->digests, family->digest_count, sizeof *family->digests, wh_digest_order);
-    return WHORL_OK;
+    const bool may_differ = entries->manifest && entries->manifest->columns.key_count;
+    return may_differ ? find_disputed(kin, family, entries, error) : WHORL_OK;
 }

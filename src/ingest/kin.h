@@ -11,6 +11,9 @@ typedef struct wh_family {
     size_t size;
     wh_digest *digests; /* sorted; NULL until they are needed */
     size_t digest_count;
+    const whorl_metadata
+        *disputed; /* the keys on which its rows differ, with the last row's value */
+    size_t disputed_count;
     bool stored; /* one of its files is in the gallery */
 } wh_family;
 
@@ -35,7 +38,14 @@ static inline whorl_status wh_fail_crowded(const char *id, size_t count, whorl_e
                    id, WHORL_MAX_FILES_PER_ID);
 }
 
-/* Reads the family's files, the first time only. */
+/* The value that the family's rows settle on, if they differ; or NULL. */
+const char *wh_kin_value(const wh_family *family, const char *key);
+
+/* Gives a row those values, so that no row changes what another has stored, in this run or a
+ * repeat. Returns a key whose value the row has lost, or NULL. */
+const char *wh_kin_align_metadata(const wh_family *family, wh_entry *entry);
+
+/* Reads the family's rows and files, the first time only. */
 whorl_status wh_kin_digest(wh_kin *kin, wh_family *family, const wh_entries *entries,
                            whorl_error *error);
 

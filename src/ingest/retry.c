@@ -53,8 +53,8 @@ static const char *default_value(const whorl_ingest_options *options, const char
     return "";
 }
 
-static void write_row(wh_writer *out, const wh_entries *entries, size_t number, const char *reason,
-                      const wh_family *family, const key_list *list)
+static void write_row(wh_writer *out, const wh_entries *entries, size_t number, bool repeats_id,
+                      const char *reason, const wh_family *family, const key_list *list)
 {
     wh_entry entry;
     wh_entry_at(entries, number, &entry, NULL);
@@ -69,6 +69,10 @@ static void write_row(wh_writer *out, const wh_entries *entries, size_t number, 
     /* Alone, the row would conflict with its person's other files, or replace them. */
     if (family && family->stored)
         cells.text[WH_COLUMN_IF_TAKEN] = "add";
+    else if (repeats_id)
+        cells.text[WH_COLUMN_IF_TAKEN] = "refuse";
+    if (entries->options->add.no_images)
+        cells.text[WH_COLUMN_NO_IMAGES] = "yes";
     fill_id(&cells, &entry);
     wh_cells_fill_from(&cells, &entry.options, &entry.arena);
 
@@ -76,7 +80,9 @@ static void write_row(wh_writer *out, const wh_entries *entries, size_t number, 
         wh_write_cell(out, column ? "," : "", cells.text[column]);
     for (size_t i = 0; i < list->count; i++) {
         const char *own = i < list->of_manifest ? cells.text[WH_COLUMNS + i] : "";
-        wh_write_cell(out, ",", *own ? own : default_value(entries->options, list->keys[i]));
+        const char *value = *own ? own : default_value(entries->options, list->keys[i]);
+        const char *settled = wh_kin_value(family, list->keys[i]);
+        wh_write_cell(out, ",", settled ? settled : value);
     }
     /* Its cells may be in the wrong columns, so it stays refused until someone has looked. */
     if (misshapen)
@@ -86,9 +92,10 @@ static void write_row(wh_writer *out, const wh_entries *entries, size_t number, 
     wh_arena_clear(&entry.arena);
 }
 
-void wh_retry_note(wh_retry *retry, size_t entry, const char *reason)
+void wh_retry_note(wh_retry *retry, size_t entry, bool repeats_id, const char *reason)
 {
     wh_write_bytes(&retry->skipped, &entry, sizeof entry);
+    wh_write_be(&retry->skipped, repeats_id, 1);
     wh_write_bytes(&retry->skipped, reason, strlen(reason) + 1);
 }
 
@@ -102,9 +109,11 @@ whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries, co
     for (size_t at = 0; at < retry->skipped.size && !out.failed;) {
         size_t number;
         memcpy(&number, retry->skipped.data + at, sizeof number);
-        const char *reason = (const char *)retry->skipped.data + at + sizeof number;
-        write_row(&out, entries, number, reason, wh_kin_family(kin, number), &list);
-        at += sizeof number + strlen(reason) + 1;
+        at += sizeof number;
+        const bool repeats_id = retry->skipped.data[at++];
+        const char *reason = (const char *)retry->skipped.data + at;
+        write_row(&out, entries, number, repeats_id, reason, wh_kin_family(kin, number), &list);
+        at += strlen(reason) + 1;
     }
     const whorl_status status =
         out.failed || arena.failed

@@ -8,13 +8,14 @@
 
 /* It starts zeroed; discard the writer at the end. */
 typedef struct wh_retry {
-    wh_writer skipped; /* for each, its number and then its reason as a C string */
+    wh_writer skipped; /* for each, its number, `repeats_id`, and its reason as a C string */
 } wh_retry;
 
 /* Refuses a path that cannot be written, or that holds anything but an earlier list. */
 whorl_status wh_retry_begin(const wh_entries *entries, whorl_error *error);
 
-void wh_retry_note(wh_retry *retry, size_t entry, const char *reason);
+/* `repeats_id` as in wh_submission. */
+void wh_retry_note(wh_retry *retry, size_t entry, bool repeats_id, const char *reason);
 whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries, const wh_kin *kin,
                             whorl_error *error);
 

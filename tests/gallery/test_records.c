@@ -70,6 +70,10 @@ static void a_failed_call_stores_nothing(void **state)
                      WHORL_ERR_CONFLICT);
     assert_non_null(strstr(error.message, "'ann'"));
 
+    const whorl_add_options replacing = {.if_taken = WHORL_TAKEN_REPLACE};
+    assert_int_equal(whorl_gallery_add(gallery, records, 2, &replacing, NULL, NULL),
+                     WHORL_ERR_CONFLICT);
+
     /* The second record's file cannot be written, after the first one's has been. */
     records[1].id = "bob";
     add_scattered(gallery, with_source("cy", "third"), 1, WHORL_TAKEN_REFUSE);

@@ -97,7 +97,7 @@ static void a_cancelled_run_keeps_its_work_and_a_repeat_finishes_it(void **state
     assert_int_equal(notes.progress_reports, 1);
 }
 
-static void files_of_one_run_conflict_as_if_they_came_singly(void **state)
+static void files_of_one_run_conflict_and_never_replace_one_another(void **state)
 {
     write_print(*state, "ann.1", 1);
     write_print(*state, "ann.2", 2);
@@ -107,8 +107,11 @@ static void files_of_one_run_conflict_as_if_they_came_singly(void **state)
     whorl_ingest_options options = {0};
     assert_string_equal(ingest(*state, options, 0).outcomes, "ESASE");
     options.add.if_taken = WHORL_TAKEN_REPLACE;
-    assert_string_equal(ingest(*state, options, 0).outcomes, "ARRSA");
+    assert_string_equal(ingest(*state, options, 0).outcomes, "ASASA");
+    write_print(*state, "ann.1", 4);
+    assert_string_equal(ingest(*state, options, 0).outcomes, "RSSSA");
     assert_counts(*state, 2, 2);
+    write_print(*state, "ann.3", 4);
     options.add.if_taken = WHORL_TAKEN_ADD;
     assert_string_equal(ingest(*state, options, 0).outcomes, "AEASA");
     assert_counts(*state, 2, 3);
@@ -134,7 +137,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_cancelled_run_keeps_its_work_and_a_repeat_finishes_it),
-        scratch_test(files_of_one_run_conflict_as_if_they_came_singly),
+        scratch_test(files_of_one_run_conflict_and_never_replace_one_another),
         scratch_test(the_files_of_one_person_do_not_conflict_across_batches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -133,6 +133,17 @@ def test_one_person_from_enrolment_to_erasure(cli, gallery, pixels, features, wr
     } == {"ann"}
 
 
+def test_metadata_is_changed_only_when_asked(tmp_path, write_print):
+    gallery, file = whorl.Gallery(tmp_path / "g", create=True), write_print("ann.xyt", 1)
+    gallery.enroll(file, metadata={"name": "Ann"})
+    with pytest.raises(whorl.ConflictError, match="'name'"):
+        gallery.enroll(file, metadata={"name": "Other"})
+    assert gallery.person("ann").metadata == {"name": "Ann"}
+    with pytest.warns(whorl.WhorlWarning, match="'name' was changed"):
+        gallery.enroll(file, metadata={"name": "Other"}, update_metadata=True)
+    assert gallery.person("ann").metadata == {"name": "Other"}
+
+
 def test_people_come_in_pages(staffed, monkeypatch):
     monkeypatch.setattr(_people, "PAGE", 2)
     assert [person.id for person in staffed.people()] == [f"p{i}" for i in range(6)]

@@ -108,6 +108,8 @@ const flag_spec flag_specs[FLAG_END] = {
                          .help = "ANSI/NIST-ITL impression type: 0 plain, 1 rolled", .max = 99},
     [FLAG_META] = {"--meta", VALUE("KEY=VALUE", TEXT_LIST, meta),
                    .help = "A fact about the person; may be repeated"},
+    [FLAG_UPDATE_META] = {"--update-meta", SWITCH(update_meta),
+                          .help = "Change facts that the person already has"},
     [FLAG_REPLACE] = {"--replace", SWITCH(replace),
                       .help = "If the id is taken, replace that person's records"},
     [FLAG_ADD] = {"--add", SWITCH(add), .help = "If the id is taken, add a record to that person"},

@@ -58,6 +58,7 @@ typedef enum flag {
     FLAG_POSITION,
     FLAG_IMPRESSION,
     FLAG_META,
+    FLAG_UPDATE_META,
     FLAG_REPLACE,
     FLAG_ADD,
     FLAG_NO_IMAGES,
@@ -229,7 +230,7 @@ typedef struct arguments {
     int_list positions;
     int impression;
     text_list meta;
-    bool replace, add, no_images, dry_run, people;
+    bool update_meta, replace, add, no_images, dry_run, people;
     uint64_t record;
 
     const char *case_id, *exhibit, *note;

@@ -224,7 +224,8 @@ const command enroll_command = {
         "\n"
         "Files that are there already are passed over, so an interrupted run can simply\n"
         "be repeated. A different file under an id that is taken is refused unless\n"
-        "--add or --replace says what is meant.\n"
+        "--add or --replace says what is meant. So is one that would change the person's\n"
+        "metadata, unless --update-meta or --replace is given.\n"
         "\n"
         "The new prints are then searched against any unsolved latents. For that and for\n"
         "--check-duplicates, --fpir is the chance of any false hit in the whole run.\n",
@@ -233,11 +234,13 @@ const command enroll_command = {
                 "whorl enroll city.whorl staff/ --collection elimination --id-from path\n"
                 "whorl enroll city.whorl transactions/ --id-from 2.018\n"
                 "whorl enroll city.whorl --manifest prints.csv --skipped retry.csv\n",
-    .optional =
-        {FLAG_MANIFEST,  FLAG_SKIPPED,    FLAG_ID,      FLAG_ID_FROM,          FLAG_COLLECTION,
-         FLAG_POSITION,  FLAG_IMPRESSION, FLAG_META,    FLAG_REPLACE,          FLAG_ADD,
-         FLAG_NO_IMAGES, FLAG_DRY_RUN,    READ_FLAGS,   FLAG_CHECK_DUPLICATES, FLAG_NO_SEARCH,
-         FLAG_FPIR,      FLAG_FAST,       FLAG_THREADS, FLAG_DEVICE,           FLAG_ACTOR,
-         FLAG_FORMAT},
+    .optional = {FLAG_MANIFEST,   FLAG_SKIPPED,    FLAG_ID,
+                 FLAG_ID_FROM,    FLAG_COLLECTION, FLAG_POSITION,
+                 FLAG_IMPRESSION, FLAG_META,       FLAG_UPDATE_META,
+                 FLAG_REPLACE,    FLAG_ADD,        FLAG_NO_IMAGES,
+                 FLAG_DRY_RUN,    READ_FLAGS,      FLAG_CHECK_DUPLICATES,
+                 FLAG_NO_SEARCH,  FLAG_FPIR,       FLAG_FAST,
+                 FLAG_THREADS,    FLAG_DEVICE,     FLAG_ACTOR,
+                 FLAG_FORMAT},
     .run = run,
 };

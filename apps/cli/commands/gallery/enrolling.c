@@ -47,6 +47,7 @@ whorl_status ingest_options(const arguments *args, facts *split, whorl_ingest_op
         .read = read_options(args),
         .auto_ppi = wants_auto_ppi(args),
         .add.no_images = args->no_images,
+        .add.update_metadata = args->update_meta,
         .actor = args->actor,
         .threads = args->threads,
     };
