@@ -1,7 +1,9 @@
-/* The routes for examiners' decisions and their verifications. */
+/* The routes for marks, examiners' decisions on them, and their verifications. */
 
 #include "common/json.h"
 #include "common/text.h"
+#include "mark_fields.h"
+#include "markup_json.h"
 #include "routes.h"
 
 static json_t *opinion_to_json(const whorl_opinion *opinion)
@@ -18,11 +20,8 @@ static json_t *number_or_null(int64_t number)
     return number ? json_integer(number) : json_null();
 }
 
-static bool add_decision(void *user, const whorl_decision *decision)
+static json_t *decision_to_json(const whorl_decision *decision)
 {
-    static const char *const STANDINGS[] = {[WHORL_UNVERIFIED] = "unverified",
-                                            [WHORL_VERIFIED] = "verified",
-                                            [WHORL_DISPUTED] = "disputed"};
     json_t *verifications = json_array();
     for (size_t i = 0; i < decision->verification_count; i++) {
         const whorl_opinion *second = &decision->verifications[i];
@@ -33,27 +32,57 @@ static bool add_decision(void *user, const whorl_decision *decision)
     }
     const whorl_comparison *compared = &decision->compared;
     json_t *facts = json_pack(
-        "{sI so so so sI so si ss sb so}", "decision", (json_int_t)decision->number, "probe",
-        text_to_json(compared->probe.hex), "probe_print",
-        number_or_null((int64_t)compared->probe_print), "latent", number_or_null(compared->latent),
-        "print", (json_int_t)compared->print, "id", text_to_json(decision->id), "position",
-        decision->position, "standing", STANDINGS[decision->standing], "superseded",
-        decision->superseded, "verifications", verifications);
+        "{sI so so so so so so sI so si ss sb sb so so}", "decision", (json_int_t)decision->number,
+        "probe", text_to_json(compared->probe.hex), "probe_print",
+        number_or_null((int64_t)compared->probe_print), "mark", number_or_null(compared->mark),
+        "region", compared->extent ? corners_to_json(&compared->extent->region) : json_null(),
+        "latent", number_or_null(compared->latent), "filed_under",
+        number_or_null(decision->compared.filed_under), "print", (json_int_t)compared->print, "id",
+        text_to_json(decision->id), "position", decision->position, "standing",
+        whorl_standing_name(decision->standing), "superseded", decision->superseded, "in_dispute",
+        decision->in_dispute, "settles", number_or_null(decision->opinion.settles), "verifications",
+        verifications);
+    return merge_or_free(facts, opinion_to_json(&decision->opinion));
+}
+
+static bool add_decision(void *user, const whorl_decision *decision)
+{
     json_t **list = user;
-    *list = append_or_free(*list, merge_or_free(facts, opinion_to_json(&decision->opinion)));
+    *list = append_or_free(*list, decision_to_json(decision));
     return *list != NULL;
+}
+
+static bool add_with_bearing(void *user, const whorl_decision *decision)
+{
+    static const char *const BEARINGS[] = {[WHORL_BEARING_UNKNOWN] = "unknown",
+                                           [WHORL_BEARING_OWN] = "own",
+                                           [WHORL_BEARING_OVERLAPS] = "overlaps",
+                                           [WHORL_BEARING_NONE] = "none"};
+    json_t **list = user;
+    *list = append_or_free(*list, json_pack("{ss so}", "bearing", BEARINGS[decision->bearing],
+                                            "decision", decision_to_json(decision)));
+    return *list != NULL;
+}
+
+/* The caller lets go of `*list`, after a failure too. */
+static whorl_status list_decisions(request *call, whorl_decision_listing listing, json_t **list,
+                                   whorl_error *error)
+{
+    *list = json_array();
+    listing.visit = listing.place ? add_with_bearing : add_decision;
+    listing.user = list;
+    whorl_gallery *gallery;
+    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
+    return whorl_decision_list(gallery, &listing, error);
 }
 
 /* With all the decisions on `file` or, if that is NULL, with the one of this number. */
 static whorl_status answer(request *call, const whorl_sha256 *file, int64_t number,
                            whorl_error *error)
 {
-    whorl_gallery *gallery;
-    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
-    json_t *list = json_array();
-    const whorl_decision_listing listing = {
-        .probe = file, .number = number, .visit = add_decision, .user = &list};
-    whorl_status status = whorl_decision_list(gallery, &listing, error);
+    json_t *list;
+    whorl_status status = list_decisions(
+        call, (whorl_decision_listing){.probe = file, .number = number}, &list, error);
     if (status == WHORL_OK)
         status = reply_json(&call->answer,
                             file ? json_pack("{sO}", "decisions", list)
@@ -63,15 +92,48 @@ static whorl_status answer(request *call, const whorl_sha256 *file, int64_t numb
     return status;
 }
 
-static whorl_status read_probe(const request *call, whorl_sha256 *file, whorl_error *error)
+static json_t *marks_to_json(const whorl_marks *marks)
 {
-    const char *text;
-    TRY(request_text(call, "probe", &text, error));
-    const size_t digits = sizeof file->hex - 1;
-    if (strlen(text) != digits)
-        return fail_usage(error, "probe takes a file's SHA-256, of %zu hexadecimal digits", digits);
-    memcpy(file->hex, text, sizeof file->hex);
-    return WHORL_OK;
+    static const char *const OVERLAPS[] = {[WHORL_OVERLAP_NONE] = "none",
+                                           [WHORL_OVERLAP_PARTIAL] = "partial",
+                                           [WHORL_OVERLAP_SAME] = "same"};
+    json_t *list = json_array();
+    for (size_t i = 0; i < whorl_marks_count(marks); i++) {
+        const whorl_mark *each = whorl_marks_at(marks, i);
+        list = append_or_free(
+            list,
+            json_pack("{sI so so so so sb ss}", "mark", (json_int_t)each->number, "case",
+                      text_to_json(each->case_id), "exhibit", text_to_json(each->exhibit), "name",
+                      text_to_json(each->name), "region", corners_to_json(&each->extent.region),
+                      "automatic", each->extent.automatic, "overlap", OVERLAPS[each->overlap]));
+    }
+    return list;
+}
+
+static whorl_status look_up(request *call, const whorl_mark_query *place, whorl_error *error)
+{
+    whorl_gallery *gallery;
+    whorl_marks *marks;
+    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
+    TRY(whorl_marks_find(gallery, place, &marks, error));
+    const whorl_mark *match = whorl_marks_match(marks);
+    json_t *decisions;
+    whorl_status status =
+        list_decisions(call, (whorl_decision_listing){.place = place}, &decisions, error);
+    if (status == WHORL_OK)
+        status =
+            reply_json(&call->answer,
+                       json_pack("{so so sO}", "mark", number_or_null(match ? match->number : 0),
+                                 "marks", marks_to_json(marks), "decisions", decisions),
+                       error);
+    json_decref(decisions);
+    whorl_marks_free(marks);
+    return status;
+}
+
+whorl_status post_mark_lookup(request *call, whorl_error *error)
+{
+    return with_mark_query(look_up, call, error);
 }
 
 static whorl_status read_finding(const request *call, whorl_finding *finding, whorl_error *error)
@@ -103,37 +165,70 @@ static whorl_status open_as_examiner(request *call, whorl_gallery **gallery, who
                    : WHORL_OK;
 }
 
-whorl_status get_decisions(request *call, whorl_error *error)
+static whorl_status list_on_file(request *call, const whorl_mark_query *place, whorl_error *error)
 {
-    whorl_sha256 file;
-    TRY(read_probe(call, &file, error));
-    return answer(call, &file, 0, error);
+    return answer(call, place->probe, 0, error);
 }
 
-whorl_status post_decision(request *call, whorl_error *error)
+whorl_status get_decisions(request *call, whorl_error *error)
 {
-    whorl_comparison compared = {0};
-    int64_t place = 0, number;
-    TRY(read_probe(call, &compared.probe, error));
+    return with_mark_query(list_on_file, call, error);
+}
+
+static whorl_status decide(request *call, const whorl_mark_query *place, whorl_error *error)
+{
+    whorl_comparison compared = {.probe = *place->probe,
+                                 .probe_print = place->probe_print,
+                                 .mark = place->mark,
+                                 .image = place->image,
+                                 .extent = place->extent};
     TRY(request_text(call, "print", &(const char *){NULL}, error));
     TRY(request_number(call, "print", MAX_STORED_NUMBER, &compared.print, error));
     TRY(request_number(call, "latent", MAX_STORED_NUMBER, &compared.latent, error));
-    TRY(request_number(call, "probe_print", WHORL_MAX_PRINTS_PER_FILE, &place, error));
-    compared.probe_print = (size_t)place;
     whorl_finding finding;
     whorl_gallery *gallery;
+    int64_t number;
     TRY(read_finding(call, &finding, error));
     TRY(open_as_examiner(call, &gallery, error));
     TRY(whorl_decision_record(gallery, &compared, &finding, &number, error));
     return answer(call, NULL, number, error);
 }
 
-whorl_status post_verification(request *call, whorl_error *error)
+/* False, with a refusal as the answer, for staff who are no examiners. */
+static bool permit_concluding(request *call)
 {
+    if (call->caller.role == ROLE_BOOKING)
+        reply_refusal(&call->answer, MHD_HTTP_FORBIDDEN, "forbidden",
+                      "conclusions are for examiners, and the token has the role booking");
+    return call->caller.role != ROLE_BOOKING;
+}
+
+whorl_status post_decision(request *call, whorl_error *error)
+{
+    return permit_concluding(call) ? with_mark_query(decide, call, error) : WHORL_OK;
+}
+
+/* Verifies the decision of the request's path, or settles the dispute over it. */
+static whorl_status review(request *call, bool settling, whorl_error *error)
+{
+    if (!permit_concluding(call))
+        return WHORL_OK;
     whorl_finding finding;
     whorl_gallery *gallery;
+    int64_t number = call->number;
     TRY(read_finding(call, &finding, error));
     TRY(open_as_examiner(call, &gallery, error));
-    TRY(whorl_decision_verify(gallery, call->number, &finding, error));
-    return answer(call, NULL, call->number, error);
+    TRY(settling ? whorl_decision_settle(gallery, call->number, &finding, &number, error)
+                 : whorl_decision_verify(gallery, call->number, &finding, error));
+    return answer(call, NULL, number, error);
+}
+
+whorl_status post_verification(request *call, whorl_error *error)
+{
+    return review(call, false, error);
+}
+
+whorl_status post_settlement(request *call, whorl_error *error)
+{
+    return review(call, true, error);
 }

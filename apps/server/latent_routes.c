@@ -71,12 +71,14 @@ static bool add_latent(void *user, const whorl_stored_latent *latent)
                                        .read.ppi_y = latent->read.ppi_y};
     page->latents = append_or_free(
         page->latents,
-        json_pack("{sI so so so so so so si sI so so}", "latent", (json_int_t)latent->number,
+        json_pack("{sI so so so so so so so si so sI so so}", "latent", (json_int_t)latent->number,
                   "case", text_to_json(latent->case_id), "exhibit", text_to_json(latent->exhibit),
                   "name", text_to_json(latent->name), "added", text_to_json(latent->added),
                   "solved", text_to_json(latent->solved), "id", text_to_json(latent->id),
-                  "revision", latent->revision, "waiting_hits", (json_int_t)latent->waiting_hits,
-                  "source_name", text_to_json(latent->source_name), "source_sha256",
+                  "standing", text_to_json(latent_standing(latent)), "revision", latent->revision,
+                  "author", text_to_json(latent->author), "waiting_hits",
+                  (json_int_t)latent->waiting_hits, "source_name",
+                  text_to_json(latent->source_name), "source_sha256",
                   text_to_json(latent->source_sha256)));
     return page->latents != NULL;
 }
@@ -130,17 +132,48 @@ static json_t *fields_to_json(const whorl_stored_latent *latent, const whorl_mar
                      own_positions ? positions_to_json(&kept->sources) : json_null());
 }
 
+static bool add_revision(void *user, const whorl_revision *each)
+{
+    json_t **list = user;
+    *list = append_or_free(*list, json_pack("{si so so}", "revision", each->revision, "saved",
+                                            text_to_json(each->saved), "author",
+                                            text_to_json(each->author)));
+    return *list != NULL;
+}
+
+static whorl_status read_revision(request *call, whorl_stored_latent latent, json_t **fields,
+                                  whorl_error *error)
+{
+    const int revision = call->args.revision ? call->args.revision : latent.revision;
+    whorl_gallery *gallery;
+    whorl_markup *markup;
+    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
+    TRY(whorl_latent_markup(gallery, latent.number, revision, &markup, error));
+    if (revision != latent.revision) { /* the resolution stored with the latent is the newest's */
+        const whorl_template_info about = whorl_template_describe(markup->features);
+        latent.read.ppi = about.ppi_x;
+        latent.read.ppi_y = about.ppi_y != about.ppi_x ? about.ppi_y : 0;
+    }
+    json_t *revisions = json_array();
+    const whorl_status status =
+        whorl_latent_revisions(gallery, latent.number, add_revision, &revisions, error);
+    *fields =
+        merge_or_free(fields_to_json(&latent, markup), json_pack("{so}", "revisions", revisions));
+    whorl_markup_free(markup);
+    return status;
+}
+
 static whorl_status describe_latent(request *call, latent_page *page, whorl_error *error)
 {
     TRY(list(call, (whorl_latent_listing){.number = call->number}, page, error));
     if (page->last.number != call->number || !call->number)
         return fail(error, WHORL_ERR_NOT_FOUND, "no latent %lld", (long long)call->number);
-    whorl_gallery *gallery;
-    whorl_markup *markup;
-    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
-    TRY(whorl_latent_markup(gallery, call->number, page->last.revision, &markup, error));
-    json_t *fields = fields_to_json(&page->last, markup);
-    whorl_markup_free(markup);
+    json_t *fields = NULL;
+    const whorl_status status = read_revision(call, page->last, &fields, error);
+    if (status != WHORL_OK) {
+        json_decref(fields);
+        return status;
+    }
     return reply_json(&call->answer,
                       merge_or_free(json_incref(json_array_get(page->latents, 0)), fields), error);
 }

@@ -16,7 +16,7 @@ enum {
     MAX_MARKUP_BYTES = 4 << 20,
 };
 
-static json_t *corners_to_json(const whorl_region *region)
+json_t *corners_to_json(const whorl_region *region)
 {
     json_t *corners = json_array();
     for (size_t i = 0; i < region->corner_count; i++) {
@@ -185,19 +185,31 @@ static whorl_status read_markup(json_t *object, whorl_print *markup, whorl_error
     return is_given(positions) ? read_positions(positions, markup, error) : WHORL_OK;
 }
 
-whorl_status markup_from_json(const char *text, whorl_print *markup, whorl_error *error)
+typedef whorl_status json_reader(json_t *value, whorl_print *markup, whorl_error *error);
+
+static whorl_status parse(const char *text, json_reader *read, whorl_print *markup,
+                          whorl_error *error)
 {
     *markup = (whorl_print){0};
     if (strlen(text) > MAX_MARKUP_BYTES)
-        return fail(error, WHORL_ERR_LIMIT, "markup: is past the limit of %d MB",
-                    MAX_MARKUP_BYTES >> 20);
+        return fail(error, WHORL_ERR_LIMIT, "is past the limit of %d MB", MAX_MARKUP_BYTES >> 20);
     json_error_t fault;
-    json_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    if (!object)
-        return fail_usage(error, "markup: is not JSON: line %d: %s", fault.line, fault.text);
-    const whorl_status status = read_markup(object, markup, error);
-    json_decref(object);
-    return blame(error, status, "markup");
+    json_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    if (!value)
+        return fail_usage(error, "is not JSON: line %d: %s", fault.line, fault.text);
+    const whorl_status status = read(value, markup, error);
+    json_decref(value);
+    return status;
+}
+
+whorl_status markup_from_json(const char *text, whorl_print *markup, whorl_error *error)
+{
+    return blame(error, parse(text, read_markup, markup, error), "markup");
+}
+
+whorl_status minutiae_from_json(const char *text, whorl_print *markup, whorl_error *error)
+{
+    return blame(error, parse(text, read_minutiae, markup, error), "minutiae");
 }
 
 void markup_free(whorl_print *markup)

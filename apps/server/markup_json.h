@@ -7,12 +7,15 @@
 #include "whorl/whorl.h"
 
 /* NULL if out of memory. */
+json_t *corners_to_json(const whorl_region *region);
 json_t *markup_to_json(const whorl_print *print);
 json_t *template_minutiae_to_json(const whorl_template *features);
 
 /* Fills in only what markup can say of a print. Its minutiae are NULL if none were listed.
  * Call markup_free even after a failure. */
 whorl_status markup_from_json(const char *text, whorl_print *markup, whorl_error *error);
+/* The same from a list of minutiae alone. */
+whorl_status minutiae_from_json(const char *text, whorl_print *markup, whorl_error *error);
 void markup_free(whorl_print *markup);
 
 #endif

@@ -18,6 +18,9 @@ static whorl_status describe_print(whorl_input *input, size_t number, const argu
     TRY(status);
     const whorl_print *print = &examined.print;
     const bool doubted = examined.resolution.spacing == WHORL_SPACING_CONTRADICTS;
+    whorl_sha256 pixels;
+    if (print->image)
+        TRY(whorl_image_sha256(print->image, &pixels, error));
     json_t *facts =
         json_pack("{si si so so sb so si sb sb so}", "width", print->width, "height", print->height,
                   "ppi", measure_to_json(print->ppi_x), "ppi_y", measure_to_json(print->ppi_y),
@@ -25,6 +28,8 @@ static whorl_status describe_print(whorl_input *input, size_t number, const argu
                   doubted ? measure_to_json(examined.resolution.ppi) : json_null(), "position",
                   print->position, "latent", print->latent, "has_image", print->image != NULL,
                   "markup", markup_to_json(print));
+    facts =
+        merge_or_free(facts, json_pack("{ss?}", "image_sha256", print->image ? pixels.hex : NULL));
     return json_array_append_new(prints, facts) == 0 ? WHORL_OK : fail_memory(error);
 }
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "mark_fields.h"
+
 /* What upload_open follows, and what search_upload does besides. */
 #define PROBE_FILES "file", "markup_file"
 #define PROBE_TEXTS "markup"
@@ -46,22 +48,25 @@ const route routes[] = {
     {"POST", "remove", post_remove, .role = ROLE_ADMIN, .needs_worker = true,
      .flags = {FLAG_ID, FLAG_RECORD}},
 
+    {"POST", "marks/lookup", post_mark_lookup, .role = ROLE_SEARCH, .texts = {MARK_TEXTS}},
     {"GET", "decisions", get_decisions, .role = ROLE_SEARCH, .texts = {"probe"}},
     {"POST", "decisions", post_decision, .role = ROLE_SEARCH,
-     .texts = {"probe", "probe_print", "latent", "print", "conclusion", "note", "examiner"}},
+     .texts = {MARK_TEXTS, "latent", "print", "conclusion", "note", "examiner"}},
     {"POST", "decisions/{decision}/verifications", post_verification, .role = ROLE_SEARCH,
+     .texts = {"conclusion", "note", "examiner"}},
+    {"POST", "decisions/{decision}/settlement", post_settlement, .role = ROLE_SEARCH,
      .texts = {"conclusion", "note", "examiner"}},
     {"GET", "latents", get_latents, .role = ROLE_SEARCH,
      .texts = {"after", "limit"}, .flags = {FLAG_CASE}},
     {"POST", "latents", post_latent, .role = ROLE_SEARCH, .needs_worker = true,
      .files = {PROBE_FILES}, .texts = {PROBE_TEXTS, "name"},
-     .flags = {PROBE_FLAGS, FLAG_CASE, FLAG_EXHIBIT, FLAG_ROTATION, FLAG_POSITION, FLAG_NO_SEARCH,
-               FLAG_FPIR}},
-    {"GET", "latents/{latent}", get_latent, .role = ROLE_SEARCH},
+     .flags = {PROBE_FLAGS, FLAG_CASE, FLAG_EXHIBIT, FLAG_ROTATION, FLAG_POSITION, FLAG_REVISION,
+               FLAG_NO_SEARCH, FLAG_FPIR}},
+    {"GET", "latents/{latent}", get_latent, .role = ROLE_SEARCH, .flags = {FLAG_REVISION}},
     {"GET", "latents/{latent}/file", get_latent_file, .role = ROLE_SEARCH, .needs_worker = true},
     {"POST", "report", post_report, .role = ROLE_SEARCH, .needs_worker = true,
      .files = {PROBE_FILES}, .texts = {PROBE_TEXTS},
-     .flags = {PROBE_FLAGS, SEARCH_FLAGS, FLAG_CANDIDATE, FLAG_CASE, FLAG_EXHIBIT}},
+     .flags = {PROBE_FLAGS, SEARCH_FLAGS, FLAG_CANDIDATE, FLAG_CASE, FLAG_EXHIBIT, FLAG_MARK}},
 };
 /* clang-format on */
 

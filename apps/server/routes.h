@@ -40,7 +40,8 @@ handler post_inspect, post_convert, post_enhance, post_extract;
 handler post_search, post_verify;
 handler post_enroll, post_remove;
 handler post_liveness;
-handler get_decisions, post_decision, post_verification;
+handler get_decisions, post_decision, post_verification, post_settlement;
+handler post_mark_lookup;
 handler get_latents, get_latent, get_latent_file, post_latent;
 handler post_report;
 

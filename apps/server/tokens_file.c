@@ -20,8 +20,10 @@ enum {
     MAX_TOKENS = 10000
 };
 
-static const char *const ROLE_NAMES[] = {
-    [ROLE_SEARCH] = "search", [ROLE_ENROLL] = "enroll", [ROLE_ADMIN] = "admin"};
+static const char *const ROLE_NAMES[] = {[ROLE_SEARCH] = "search",
+                                         [ROLE_ENROLL] = "enroll",
+                                         [ROLE_BOOKING] = "booking",
+                                         [ROLE_ADMIN] = "admin"};
 
 const char *role_name(token_role role)
 {
@@ -93,7 +95,8 @@ static whorl_status read_line(char *line, bearer_list *list, whorl_error *error)
         return fail(error, WHORL_ERR_LIMIT, "there are over %d tokens", MAX_TOKENS);
     bearer holder = {.named = true};
     if (!read_role(cut_word(&line), &holder.role))
-        return fail(error, WHORL_ERR_FORMAT, "it must start with search, enroll or admin");
+        return fail(error, WHORL_ERR_FORMAT,
+                    "it must start with search, enroll or admin, or booking");
     if (!read_hash(cut_word(&line), &holder.hash))
         return fail(error, WHORL_ERR_FORMAT,
                     "the role must be followed by " SCHEME " and 64 hexadecimal digits");

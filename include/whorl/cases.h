@@ -3,6 +3,7 @@
 #ifndef WHORL_CASES_H
 #define WHORL_CASES_H
 
+#include "whorl/decisions.h"
 #include "whorl/gallery.h"
 #include "whorl/steering.h"
 
@@ -26,13 +27,17 @@ typedef struct whorl_markup {
 /* All that the markup says of a mark, for whorl_print_with_markup. It borrows from the markup. */
 whorl_print whorl_markup_print(const whorl_markup *markup);
 
+#define WHORL_NO_REVISION (-1) /* the markup is of a new latent */
+
 /* It owns nothing. Its three names, which follow the rules for ids, identify it together. */
 typedef struct whorl_latent {
     const char *case_id, *exhibit, *name;
     whorl_record_source source; /* required */
     size_t source_print;        /* which print of that file, from 0 */
     whorl_markup markup;
-    WHORL_SPARE;
+    const whorl_image *image; /* that print's, by which other files of it are known; or NULL */
+    int64_t revises;          /* the revision that the markup was made from; or 0 for no word */
+    uint64_t spare[6];
 } whorl_latent;
 
 typedef struct whorl_kept_latent {
@@ -42,8 +47,10 @@ typedef struct whorl_kept_latent {
     WHORL_SPARE;
 } whorl_kept_latent;
 
-/* Keeps a new latent, or a new revision of one, to be searched against every print afresh. Another
- * source under the same names is WHORL_ERR_CONFLICT. */
+/* Keeps a new latent, or a new revision of one, to be searched against every print afresh. It is
+ * WHORL_ERR_CONFLICT if the names are those of another source or another mark of this one, or if
+ * there is a revision later than `revises`. Without `revises`, the newest must be the actor's own.
+ * A new latent takes the number and the decisions of a mark that lies there and was not kept. */
 whorl_status whorl_latent_add(whorl_gallery *gallery, const whorl_latent *latent,
                               whorl_kept_latent *kept, whorl_error *error);
 
@@ -54,16 +61,30 @@ whorl_status whorl_latent_markup(whorl_gallery *gallery, int64_t latent, int rev
                                  whorl_markup **markup, whorl_error *error);
 void whorl_markup_free(whorl_markup *markup);
 
+typedef struct whorl_revision {
+    int revision;
+    const char *saved; /* UTC */
+    const char *author;
+} whorl_revision;
+
+/* Oldest first. The revision is valid during the call, and the gallery is not locked. False ends
+ * the list. */
+whorl_status whorl_latent_revisions(whorl_gallery *gallery, int64_t latent,
+                                    bool (*visit)(void *user, const whorl_revision *revision),
+                                    void *user, whorl_error *error);
+
 /* The source file, byte for byte. */
 whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_bytes *bytes,
                                whorl_error *error);
 
-/* A solved latent is kept, but not searched. `id` is the person who left it, or NULL. */
+/* A solved latent is kept, but not searched. `id` is the person who left it, or NULL. One that
+ * is in dispute is WHORL_ERR_CONFLICT. */
 whorl_status whorl_latent_solve(whorl_gallery *gallery, int64_t latent, const char *id,
                                 whorl_error *error);
 whorl_status whorl_latent_reopen(whorl_gallery *gallery, int64_t latent, whorl_error *error);
 
-/* Erases it, with its markups, hits and source file. A case goes with its last latent. */
+/* Erases it, with its markups, hits and source file, and the notes of every decision that may be on
+ * it. A case goes with its last latent. */
 whorl_status whorl_latent_remove(whorl_gallery *gallery, int64_t latent, whorl_error *error);
 
 /* Texts that do not apply are NULL. */
@@ -73,6 +94,7 @@ typedef struct whorl_stored_latent {
     const char *added, *solved; /* UTC */
     const char *id;             /* of the person who left it */
     int revision;               /* the newest */
+    whorl_standing standing;    /* verified if a verified identification solved it */
     const char *author;         /* of that revision */
     uint64_t waiting_hits;
     bool behind; /* it is unsolved, and has prints still to meet */
@@ -128,16 +150,18 @@ typedef enum whorl_verdict {
     WHORL_VERDICT_CONFIRMED,
 } whorl_verdict;
 
-/* A latent and a person, who make at most one hit for as long as both are kept. */
+/* A latent and a print. Until it is decided on, a hit moves to a better print of its person. */
 typedef struct whorl_hit {
     int64_t number, latent;
     const char *case_id, *exhibit, *name, *id;
-    int64_t print; /* the person's best; 0 if it has been erased */
+    int64_t print; /* 0 if it has been erased */
     int position, revision;
     double score, fmr;
     double fpir;       /* over all the comparisons of the run that found it */
     const char *found; /* UTC */
     whorl_verdict verdict;
+    uint16_t conclusion; /* the whorl_conclusion of the newest decision on its print, or 0 */
+    uint16_t standing;   /* and that decision's whorl_standing */
     const char *decided, *examiner, *note; /* or NULL */
 } whorl_hit;
 
@@ -146,15 +170,17 @@ typedef struct whorl_hit_listing {
     const char *case_id; /* only this case, or NULL */
     bool (*visit)(void *user, const whorl_hit *hit); /* as for latents */
     void *user;
-    WHORL_SPARE;
+    int64_t number; /* only this hit, or 0 */
+    uint64_t spare[7];
 } whorl_hit_listing;
 
 /* Oldest first, in constant memory. */
 whorl_status whorl_hit_list(whorl_gallery *gallery, const whorl_hit_listing *listing,
                             whorl_error *error);
 
-/* Confirming solves the latent, and is WHORL_ERR_CONFLICT if it is solved as someone else's. Any
- * other verdict on that person reopens it. `note` may be NULL; it is erased with the hit. */
+/* whorl_decision_record on the hit's latent and print: an identification, an exclusion or, for
+ * WHORL_VERDICT_WAITING, inconclusive. The hit therefore waits until a second examiner agrees.
+ * Repeating one's own verdict without a note records nothing. `note` may be NULL. */
 whorl_status whorl_hit_decide(whorl_gallery *gallery, int64_t hit, whorl_verdict verdict,
                               const char *note, whorl_error *error);
 

@@ -37,11 +37,12 @@ typedef struct whorl_case_report {
     const whorl_candidates *candidates;
     int64_t candidate; /* the number of the print to compare, or 0 for the first */
     bool unlogged;     /* the search is in no audit log, which the report then says */
-    uint64_t spare[7];
+    int64_t mark;      /* the probe's, if several lie where it does; or 0 */
+    uint64_t spare[6];
 } whorl_case_report;
 
-/* One HTML page that needs no other file and has no script. It holds the decisions on the probe,
- * and names the gallery's actor as its author. A `candidate` that is not in the list is
+/* One HTML page that needs no other file and has no script. It holds the decisions on the probe's
+ * mark, and names the gallery's actor as its author. A `candidate` that is not in the list is
  * WHORL_ERR_NOT_FOUND. See docs/reports.md. */
 whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *report,
                                whorl_bytes *html, whorl_error *error);

@@ -38,6 +38,7 @@
 #include "whorl/lbptop.h"
 #include "whorl/liveness.h"
 #include "whorl/manifest.h"
+#include "whorl/marks.h"
 #include "whorl/match.h"
 #include "whorl/raster.h"
 #include "whorl/report.h"

@@ -1,16 +1,11 @@
-/* Listing latents and hits. A page is copied out and then visited, so no lock is held meanwhile. */
-#include "gallery/arena.h"
-#include "gallery/cases.h"
+/* Listing latents, their revisions and their hits. A page is copied out and then visited, so no
+ * lock is held meanwhile. */
+#include "gallery/decisions.h"
+#include "gallery/schema.h"
 
 enum {
     PAGE_ROWS = 64
 };
-
-static const char *text_or_null(wh_arena *arena, sqlite3_stmt *row, int column)
-{
-    return sqlite3_column_type(row, column) == SQLITE_NULL ? NULL
-                                                           : wh_arena_column(arena, row, column);
-}
 
 static sqlite3_stmt *query_latents(wh_database *database, const whorl_latent_listing *listing,
                                    int64_t after)
@@ -21,13 +16,19 @@ static sqlite3_stmt *query_latents(wh_database *database, const whorl_latent_lis
         " author, (SELECT count(*) FROM hits WHERE latent = latents.number AND NOT verdict"
         " AND solved IS NULL), solved IS NULL AND searched_to < (SELECT max(number) FROM prints),"
         " source_name, lower(hex(sha256)), source_print, source_ppi, source_ppi_y, source_format,"
-        " source_width, source_height"
-        " FROM latents CROSS JOIN cases ON case_number = cases.number"
-        " CROSS JOIN markups ON latent = latents.number"
-        " AND revision = (SELECT max(revision) FROM markups WHERE latent = latents.number)"
-        " LEFT JOIN people ON person = people.number"
-        " WHERE latents.number > ?1 AND latents.number <= ?2 AND (?3 IS NULL OR cases.id = ?3)"
-        " ORDER BY latents.number",
+        " source_width, source_height, CASE WHEN " WH_IN_DISPUTE(
+            "latents.number") " THEN 2"
+                              " ELSE latents.person IN (" WH_IDENTIFIED(
+                                  "latents.number") ") END"
+                                                    " FROM latents CROSS JOIN cases ON case_number "
+                                                    "= cases.number"
+                                                    " CROSS JOIN markups ON latent = latents.number"
+                                                    " AND revision = (SELECT max(revision) FROM "
+                                                    "markups WHERE latent = latents.number)"
+                                                    " LEFT JOIN people ON person = people.number"
+                                                    " WHERE latents.number > ?1 AND latents.number "
+                                                    "<= ?2 AND (?3 IS NULL OR cases.id = ?3)"
+                                                    " ORDER BY latents.number",
         wh_integer(after), wh_integer(listing->number ? listing->number : INT64_MAX),
         wh_text(listing->case_id));
 }
@@ -36,30 +37,32 @@ static whorl_stored_latent copy_latent(wh_arena *arena, sqlite3_stmt *row)
 {
     return (whorl_stored_latent){
         .number = sqlite3_column_int64(row, 0),
-        .case_id = text_or_null(arena, row, 1),
-        .exhibit = text_or_null(arena, row, 2),
-        .name = text_or_null(arena, row, 3),
-        .added = text_or_null(arena, row, 4),
-        .solved = text_or_null(arena, row, 5),
-        .id = text_or_null(arena, row, 6),
+        .case_id = wh_text_or_null(arena, row, 1),
+        .exhibit = wh_text_or_null(arena, row, 2),
+        .name = wh_text_or_null(arena, row, 3),
+        .added = wh_text_or_null(arena, row, 4),
+        .solved = wh_text_or_null(arena, row, 5),
+        .id = wh_text_or_null(arena, row, 6),
         .revision = sqlite3_column_int(row, 7),
-        .author = text_or_null(arena, row, 8),
+        .author = wh_text_or_null(arena, row, 8),
         .waiting_hits = (uint64_t)sqlite3_column_int64(row, 9),
         .behind = sqlite3_column_int(row, 10),
-        .source_name = text_or_null(arena, row, 11),
-        .source_sha256 = text_or_null(arena, row, 12),
+        .source_name = wh_text_or_null(arena, row, 11),
+        .source_sha256 = wh_text_or_null(arena, row, 12),
         .source_print = (size_t)sqlite3_column_int64(row, 13),
         .read = {.ppi = sqlite3_column_double(row, 14),
                  .ppi_y = sqlite3_column_double(row, 15),
-                 .format = text_or_null(arena, row, 16),
+                 .format = wh_text_or_null(arena, row, 16),
                  .width = sqlite3_column_int(row, 17),
                  .height = sqlite3_column_int(row, 18)},
+        .standing = (whorl_standing)sqlite3_column_int(row, 19),
     };
 }
 
 whorl_status whorl_latent_list(whorl_gallery *gallery, const whorl_latent_listing *listing,
                                whorl_error *error)
 {
+    WH_TRY(wh_schema_present(gallery, error));
     whorl_status status = WHORL_OK;
     int64_t after = listing->number > 0 ? listing->number - 1 : listing->after;
     for (bool more = true; more;) {
@@ -81,20 +84,48 @@ whorl_status whorl_latent_list(whorl_gallery *gallery, const whorl_latent_listin
     return status;
 }
 
+whorl_status whorl_latent_revisions(whorl_gallery *gallery, int64_t latent,
+                                    bool (*visit)(void *user, const whorl_revision *revision),
+                                    void *user, whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    whorl_status status = WHORL_OK;
+    whorl_revision each = {0};
+    for (bool more = true; more;) {
+        wh_arena arena = {0};
+        wh_database_begin_read(database);
+        sqlite3_stmt *row = wh_query(database,
+                                     "SELECT revision, saved, author FROM markups"
+                                     " WHERE latent = ? AND revision > ? ORDER BY revision",
+                                     wh_integer(latent), wh_integer(each.revision));
+        more = wh_next_row(database, row);
+        if (more)
+            each = (whorl_revision){sqlite3_column_int(row, 0), wh_text_or_null(&arena, row, 1),
+                                    wh_text_or_null(&arena, row, 2)};
+        status = each.revision ? wh_arena_status(&arena, error)
+                               : wh_fail_no_latent(gallery, latent, error);
+        status = wh_database_end(database, status, error);
+        more = more && status == WHORL_OK && visit(user, &each);
+        wh_arena_clear(&arena);
+    }
+    return status;
+}
+
 static sqlite3_stmt *query_hits(wh_database *database, const whorl_hit_listing *listing,
                                 int64_t after)
 {
     return wh_query(
         database,
         "SELECT hits.number, latent, cases.id, exhibit, name, people.id,"
-        " (SELECT number FROM prints WHERE number = print), position, revision, score, fmr, fpir,"
-        " found, verdict, decided, examiner, note"
+        " (SELECT number FROM prints WHERE number = hits.print), hits.position, revision, score,"
+        " fmr, fpir, found, verdict, " WH_HIT_OPINION ", conclusion, standing"
         " FROM hits CROSS JOIN latents ON latent = latents.number"
         " CROSS JOIN cases ON case_number = cases.number"
-        " CROSS JOIN people ON hits.person = people.number"
-        " WHERE hits.number > ?1 AND (?2 OR (NOT verdict AND solved IS NULL))"
+        " CROSS JOIN people ON hits.person = people.number" WH_JOIN_HIT_DECISION
+        " WHERE hits.number > ?1 AND hits.number <= ?4 AND (?2 OR (NOT verdict AND solved IS NULL))"
         " AND (?3 IS NULL OR cases.id = ?3) ORDER BY hits.number",
-        wh_integer(after), wh_integer(listing->all), wh_text(listing->case_id));
+        wh_integer(after), wh_integer(listing->all), wh_text(listing->case_id),
+        wh_integer(listing->number ? listing->number : INT64_MAX));
 }
 
 static whorl_hit copy_hit(wh_arena *arena, sqlite3_stmt *row)
@@ -103,21 +134,23 @@ static whorl_hit copy_hit(wh_arena *arena, sqlite3_stmt *row)
     return (whorl_hit){
         .number = sqlite3_column_int64(row, 0),
         .latent = sqlite3_column_int64(row, 1),
-        .case_id = text_or_null(arena, row, 2),
-        .exhibit = text_or_null(arena, row, 3),
-        .name = text_or_null(arena, row, 4),
-        .id = text_or_null(arena, row, 5),
+        .case_id = wh_text_or_null(arena, row, 2),
+        .exhibit = wh_text_or_null(arena, row, 3),
+        .name = wh_text_or_null(arena, row, 4),
+        .id = wh_text_or_null(arena, row, 5),
         .print = sqlite3_column_int64(row, 6),
         .position = sqlite3_column_int(row, 7),
         .revision = sqlite3_column_int(row, 8),
         .score = sqlite3_column_double(row, 9),
         .fmr = sqlite3_column_double(row, 10),
         .fpir = sqlite3_column_double(row, 11),
-        .found = text_or_null(arena, row, 12),
+        .found = wh_text_or_null(arena, row, 12),
         .verdict = (unsigned)verdict <= WHORL_VERDICT_CONFIRMED ? verdict : WHORL_VERDICT_WAITING,
-        .decided = text_or_null(arena, row, 14),
-        .examiner = text_or_null(arena, row, 15),
-        .note = text_or_null(arena, row, 16),
+        .decided = wh_text_or_null(arena, row, 14),
+        .examiner = wh_text_or_null(arena, row, 15),
+        .note = wh_text_or_null(arena, row, 16),
+        .conclusion = (uint16_t)sqlite3_column_int(row, 17),
+        .standing = (uint16_t)sqlite3_column_int(row, 18),
     };
 }
 
@@ -143,9 +176,11 @@ static whorl_status visit_hits(wh_database *database, const whorl_hit_listing *l
 whorl_status whorl_hit_list(whorl_gallery *gallery, const whorl_hit_listing *listing,
                             whorl_error *error)
 {
+    WH_TRY(wh_schema_present(gallery, error));
     wh_arena arena = {0};
     whorl_status status = WHORL_OK;
-    for (int64_t after = 0; after >= 0 && status == WHORL_OK; wh_arena_clear(&arena))
+    for (int64_t after = listing->number > 0 ? listing->number - 1 : 0;
+         after >= 0 && status == WHORL_OK; wh_arena_clear(&arena))
         status = visit_hits(gallery->database, listing, &after, &arena, error);
     return status;
 }

@@ -7,7 +7,6 @@
 #include "base/chars.h"
 #include "formats/text.h"
 #include "gallery/admission.h"
-#include "whorl/decisions.h"
 
 /* The categories run from letters through marks to numbers. A soft hyphen is ignorable. */
 static utf8proc_int32_t drop_separator(utf8proc_int32_t character, void *unused)
@@ -19,7 +18,7 @@ static utf8proc_int32_t drop_separator(utf8proc_int32_t character, void *unused)
     return utf8proc_category(character) <= UTF8PROC_CATEGORY_NO ? character : SOFT_HYPHEN;
 }
 
-whorl_status wh_examiner_key(const char *name, char **key, whorl_error *error)
+static whorl_status fold_name(const char *name, char **key, whorl_error *error)
 {
     *key = NULL;
     char *unicode = malloc(wh_utf8_room(name));
@@ -41,6 +40,39 @@ whorl_status wh_examiner_key(const char *name, char **key, whorl_error *error)
     return length < 0
                ? wh_fail_memory(error)
                : wh_fail(error, WHORL_ERR_ARGUMENT, "the examiner's name has no letter or digit");
+}
+
+whorl_status wh_same_examiner(const char *first, const char *second, bool *same, whorl_error *error)
+{
+    char *one, *other;
+    WH_TRY(fold_name(first, &one, error));
+    const whorl_status status = fold_name(second, &other, error);
+    *same = status == WHORL_OK && strcmp(one, other) == 0;
+    free(one);
+    free(other);
+    return status;
+}
+
+whorl_status wh_check_examiner(const char *name, whorl_error *error)
+{
+    char *folded;
+    const whorl_status status = fold_name(name, &folded, error);
+    free(folded);
+    return status;
+}
+
+whorl_status wh_opinion_of(const whorl_decision *decision, const char *examiner,
+                           const whorl_opinion **opinion, whorl_error *error)
+{
+    *opinion = NULL;
+    for (size_t i = 0; i <= decision->verification_count; i++) {
+        const whorl_opinion *each = i ? &decision->verifications[i - 1] : &decision->opinion;
+        bool same;
+        WH_TRY(wh_same_examiner(each->examiner, examiner, &same, error));
+        if (same)
+            *opinion = each;
+    }
+    return WHORL_OK;
 }
 
 whorl_status wh_check_note(const char *note, whorl_error *error)

@@ -15,7 +15,7 @@
 #define WH_SQL_NOW "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
 
 enum {
-    WH_SCHEMA_VERSION = 2,
+    WH_SCHEMA_VERSION = 3,
     WH_MAX_FOLDER = WH_PATH_SIZE - 128, /* leaves room for the longest name inside */
 };
 
@@ -23,6 +23,7 @@ struct whorl_gallery {
     char folder[WH_MAX_FOLDER];
     wh_database *database;
     bool writable;
+    bool opened_old; /* for reading, and so not upgraded */
     char actor[WHORL_MAX_NAME + 1];
 };
 

@@ -1,8 +1,8 @@
-/* Keeping latents and their source files. */
+/* Keeping a mark as a latent, and revising it. */
 #include <stdlib.h>
 
 #include "gallery/admission.h"
-#include "gallery/cases.h"
+#include "gallery/decisions.h"
 #include "gallery/seal.h"
 
 /* A latent in the forms that are stored. */
@@ -11,6 +11,10 @@ typedef struct arrival {
     wh_digest digest;
     whorl_bytes encoded;
     char *annotations;
+    whorl_sha256 file, pixels;
+    whorl_point box[WHORL_BOX_CORNERS];
+    whorl_extent extent;
+    whorl_marks marks; /* of its image */
 } arrival;
 
 /* A markup that could not be searched would hold up every other latent. */
@@ -41,6 +45,11 @@ static whorl_status prepare(arrival *fresh, whorl_error *error)
                        WHORL_MAX_FILE_MB);
     WH_TRY(check_markup(&latent->markup, error));
     WH_TRY(wh_digest_of(latent->source.data, latent->source.size, &fresh->digest, error));
+    fresh->file = wh_digest_spell(&fresh->digest);
+    if (latent->image)
+        WH_TRY(whorl_image_sha256(latent->image, &fresh->pixels, error));
+    const whorl_print print = whorl_markup_print(&latent->markup);
+    fresh->extent = whorl_extent_of(&print, latent->markup.features, fresh->box);
     WH_TRY(whorl_template_encode(latent->markup.features, &fresh->encoded, error));
     return wh_markup_annotations(&latent->markup, &fresh->annotations, error);
 }
@@ -55,77 +64,233 @@ static int64_t open_case(wh_database *database, const char *id)
     return wh_last_inserted(database);
 }
 
-static whorl_status find_or_insert(wh_database *database, const arrival *fresh, int64_t *number,
-                                   whorl_error *error)
+static int64_t open_exhibit(wh_database *database, const whorl_latent *latent)
 {
-    const whorl_latent *latent = fresh->latent;
     const wh_value within = wh_integer(open_case(database, latent->case_id));
-    const wh_value place = wh_integer((int64_t)latent->source_print);
-    sqlite3_stmt *row = wh_query(database,
-                                 "SELECT number, sha256 = ? AND source_print = ? FROM latents"
-                                 " WHERE case_number = ? AND exhibit = ? AND name = ?",
-                                 wh_digest_value(&fresh->digest), place, within,
-                                 wh_text(latent->exhibit), wh_text(latent->name));
-    if (wh_next_row(database, row)) {
-        *number = sqlite3_column_int64(row, 0);
-        if (sqlite3_column_int(row, 1))
-            return WHORL_OK;
-        return wh_fail(error, WHORL_ERR_CONFLICT,
-                       "'%s' on this exhibit is latent %" PRId64
-                       ", from a different file; give this one another name",
-                       latent->name, *number);
-    }
-    wh_run(database,
-           "INSERT INTO latents (case_number, exhibit, name, sha256, source_name, source_size,"
-           " source_print, source_kept) VALUES (?, ?, ?, ?, ?, ?, ?, 1)",
-           within, wh_text(latent->exhibit), wh_text(latent->name), wh_digest_value(&fresh->digest),
-           wh_text(latent->source.name), wh_integer((int64_t)latent->source.size), place);
-    *number = wh_last_inserted(database);
-    return WHORL_OK;
+    const int64_t number = wh_first_integer(
+        database,
+        wh_query(database, "SELECT number FROM exhibits WHERE case_number = ? AND name = ?", within,
+                 wh_text(latent->exhibit)));
+    if (number)
+        return number;
+    wh_run(database, "INSERT INTO exhibits (case_number, name) VALUES (?, ?)", within,
+           wh_text(latent->exhibit));
+    return wh_last_inserted(database);
 }
 
-static void revise(const whorl_gallery *gallery, const arrival *fresh, whorl_kept_latent *kept)
+/* The marks of one file on an exhibit share a row, if they read the file alike. */
+static int64_t open_image(wh_database *database, const arrival *fresh, int64_t exhibit,
+                          const char *file_name)
 {
-    wh_database *database = gallery->database;
-    const wh_value number = wh_integer(kept->number), notes = wh_text(fresh->annotations);
-    const wh_value features = wh_blob(fresh->encoded.data, fresh->encoded.size);
-    sqlite3_stmt *newest = wh_query(database,
-                                    "SELECT revision, annotations = ? AND template = ?"
-                                    " FROM markups WHERE latent = ? ORDER BY revision DESC",
-                                    notes, features, number);
+    const whorl_record_source *source = &fresh->latent->source;
+    const wh_value values[] = {
+        wh_integer(exhibit),
+        wh_digest_value(&fresh->digest),
+        wh_integer((int64_t)fresh->latent->source_print),
+        wh_text(file_name),
+        wh_integer((int64_t)source->size),
+        wh_text(source->read.format),
+        wh_integer_if_set(source->read.width),
+        wh_integer_if_set(source->read.height),
+    };
+#define IMAGE_COLUMNS                                                                              \
+    "exhibit, sha256, source_print, source_name, source_size, source_format, source_width,"        \
+    " source_height"
+    const int64_t number = wh_first_integer(
+        database, wh_query_values(database,
+                                  "SELECT number FROM images INDEXED BY images_by_file WHERE"
+                                  " (" IMAGE_COLUMNS ") IS (?, ?, ?, ?, ?, ?, ?, ?)",
+                                  values, WH_COUNT(values)));
+    if (number)
+        return number;
+    wh_next_row(database, wh_query_values(database,
+                                          "INSERT INTO images (" IMAGE_COLUMNS ", source_kept)"
+                                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1)",
+                                          values, WH_COUNT(values)));
+    return wh_last_inserted(database);
+}
+
+static whorl_status fail_name_taken(const arrival *fresh, int64_t latent, const char *why,
+                                    whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_CONFLICT,
+                   "'%s' on this exhibit is latent %" PRId64 "%s; give this one another name",
+                   fresh->latent->name, latent, why);
+}
+
+/* What the names stand for already. */
+typedef struct namesake {
+    int64_t latent; /* or 0 */
+    const char *file_name;
+} namesake;
+
+static whorl_status find_namesake(wh_database *database, arrival *fresh, int64_t exhibit,
+                                  namesake *found, whorl_error *error)
+{
+    const whorl_latent *latent = fresh->latent;
+    *found = (namesake){.file_name = latent->source.name};
+    sqlite3_stmt *row = wh_query(database,
+                                 "SELECT marks.number, source_name FROM marks"
+                                 " CROSS JOIN images ON image = images.number"
+                                 " WHERE name = ? AND exhibit = ?",
+                                 wh_text(latent->name), wh_integer(exhibit));
+    if (!wh_next_row(database, row))
+        return latent->revises > 0
+                   ? wh_fail(error, WHORL_ERR_NOT_FOUND,
+                             "there is no latent '%s' on this exhibit to revise", latent->name)
+                   : WHORL_OK;
+    *found = (namesake){sqlite3_column_int64(row, 0), wh_text_or_null(&fresh->marks.arena, row, 1)};
+    if (wh_first_integer(database, wh_query(database,
+                                            "SELECT sha256 = ? AND source_print = ? FROM latents"
+                                            " WHERE number = ?",
+                                            wh_digest_value(&fresh->digest),
+                                            wh_integer((int64_t)latent->source_print),
+                                            wh_integer(found->latent))))
+        return WHORL_OK;
+    return fail_name_taken(fresh, found->latent, ", from a different file", error);
+}
+
+/* A mark that lies there and is not kept yet brings its decisions along. */
+static int64_t name_mark(wh_database *database, arrival *fresh, int64_t image)
+{
+    const whorl_mark *match = fresh->marks.match;
+    int64_t number = match && !match->name ? match->number : 0;
+    if (!number) {
+        wh_run(database, "INSERT INTO marks (image, extent) VALUES (?, ?)", wh_integer(image),
+               wh_text(wh_extent_spell(&fresh->marks.arena, &fresh->extent)));
+        number = wh_last_inserted(database);
+    }
+    wh_run(database, "UPDATE marks SET name = ?, added = " WH_SQL_NOW " WHERE number = ?",
+           wh_text(fresh->latent->name), wh_integer(number));
+    return number;
+}
+
+/* Sets the revision that the markup is, or will be. */
+static void number_revision(wh_database *database, const arrival *fresh, whorl_kept_latent *kept)
+{
+    sqlite3_stmt *newest =
+        wh_query(database,
+                 "SELECT revision, annotations = ? AND template = ?"
+                 " FROM markups WHERE latent = ? ORDER BY revision DESC",
+                 wh_text(fresh->annotations), wh_blob(fresh->encoded.data, fresh->encoded.size),
+                 wh_integer(kept->number));
     const bool any = wh_next_row(database, newest);
     kept->changed = !any || !sqlite3_column_int(newest, 1);
     kept->revision = (any ? sqlite3_column_int(newest, 0) : 0) + kept->changed;
-    if (!kept->changed)
-        return;
+}
+
+static whorl_status check_not_stale(const whorl_gallery *gallery, const arrival *fresh,
+                                    const whorl_kept_latent *kept, whorl_error *error)
+{
+    const int64_t revises = fresh->latent->revises;
+    if (revises == WHORL_NO_REVISION)
+        return fail_name_taken(fresh, kept->number, "", error);
+    const int newest = kept->revision - 1;
+    sqlite3_stmt *row =
+        wh_query(gallery->database,
+                 "SELECT author = ?, author, saved FROM markups"
+                 " WHERE latent = ? AND revision = ? AND author IS NOT NULL",
+                 wh_text(gallery->actor), wh_integer(kept->number), wh_integer(newest));
+    if (!wh_next_row(gallery->database, row) ||
+        (revises ? revises == newest : sqlite3_column_int(row, 0)))
+        return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_CONFLICT,
+                   "latent %" PRId64 " is at revision %d, which %s saved at %s; start from it,"
+                   " and give it as the revision",
+                   kept->number, newest, sqlite3_column_text(row, 1), sqlite3_column_text(row, 2));
+}
+
+static bool has_conclusions(wh_database *database, int64_t latent)
+{
+    return wh_first_integer(database,
+                            wh_query(database,
+                                     "SELECT solved IS NOT NULL"
+                                     " OR EXISTS (SELECT 1 FROM decisions WHERE mark = ?1)"
+                                     " OR EXISTS (SELECT 1 FROM hits WHERE latent = ?1 AND verdict)"
+                                     " FROM marks WHERE number = ?1",
+                                     wh_integer(latent)));
+}
+
+/* Until something is concluded of it, a mark may be narrowed or widened, though never so that it
+ * leaves an earlier revision behind. The next search finds again the hits that are still its own.
+ */
+static whorl_status follow_extent(const whorl_gallery *gallery, arrival *fresh,
+                                  const whorl_kept_latent *kept, whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    wh_arena *arena = &fresh->marks.arena;
+    const whorl_mark *mark = wh_marks_numbered(&fresh->marks, kept->number);
+    if (!mark || mark->overlap == WHORL_OVERLAP_SAME)
+        return WHORL_OK;
+    bool stays = !has_conclusions(database, kept->number);
+    for (int revision = 1; stays && revision < kept->revision; revision++) {
+        const whorl_extent *earlier;
+        WH_TRY(wh_revision_extent(gallery, kept->number, revision, arena, &earlier, error));
+        stays = wh_extent_overlap(earlier, &fresh->extent) != WHORL_OVERLAP_NONE;
+    }
+    if (!stays)
+        return fail_name_taken(fresh, kept->number, ", which has another region", error);
+    wh_run(database, "UPDATE marks SET extent = ? WHERE number = ?",
+           wh_text(wh_extent_spell(arena, &fresh->extent)), wh_integer(kept->number));
+    wh_run(database, "DELETE FROM hits WHERE latent = ?", wh_integer(kept->number));
+    return WHORL_OK;
+}
+
+static whorl_status revise(const whorl_gallery *gallery, const arrival *fresh, int64_t image,
+                           const whorl_kept_latent *kept, whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    const wh_value number = wh_integer(kept->number);
+    const whorl_read_options *read = &fresh->latent->source.read;
+    const int64_t former_image = wh_image_of(database, kept->number);
+    wh_run(database,
+           "UPDATE marks SET image = ?, searched_to = 0, source_ppi = ?, source_ppi_y = ?"
+           " WHERE number = ?",
+           wh_integer(image), wh_real_if_set(read->ppi), wh_real_if_set(read->ppi_y), number);
+    wh_image_prune(database, former_image);
 
     const whorl_template_info about = whorl_template_describe(fresh->latent->markup.features);
     wh_run(database,
            "INSERT INTO markups (latent, revision, author, origin, extractor_version,"
            " annotations, template) VALUES (?, ?, ?, ?, ?, ?, ?)",
            number, wh_integer(kept->revision), wh_text(gallery->actor), wh_integer(about.origin),
-           wh_integer(about.extractor_version), notes, features);
+           wh_integer(about.extractor_version), wh_text(fresh->annotations),
+           wh_blob(fresh->encoded.data, fresh->encoded.size));
     wh_markup_seal(database, kept->number, kept->revision);
-    const whorl_read_options *read = &fresh->latent->source.read;
-    wh_run(database,
-           "UPDATE latents SET searched_to = 0, source_ppi = ?, source_ppi_y = ?,"
-           " source_format = ?, source_width = ?, source_height = ? WHERE number = ?",
-           wh_real_if_set(read->ppi), wh_real_if_set(read->ppi_y), wh_text(read->format),
-           wh_integer_if_set(read->width), wh_integer_if_set(read->height), number);
-}
-
-static whorl_status store(const whorl_gallery *gallery, const arrival *fresh,
-                          whorl_kept_latent *kept, whorl_error *error)
-{
-    WH_TRY(find_or_insert(gallery->database, fresh, &kept->number, error));
-    revise(gallery, fresh, kept);
-    const whorl_sha256 file = wh_digest_spell(&fresh->digest);
     const wh_event event = {.kind = kept->revision == 1 ? "latent_add" : "latent_revise",
                             .latent = kept->number,
-                            .probe = file.hex};
-    if (kept->changed)
-        WH_TRY(wh_audit_note_details(gallery, event, json_pack("{si}", "revision", kept->revision),
-                                     error));
+                            .probe = fresh->file.hex};
+    WH_TRY(wh_audit_note_details(gallery, event, json_pack("{si}", "revision", kept->revision),
+                                 error));
+    return kept->revision == 1 ? wh_solve_if_identified(gallery, kept->number, error) : WHORL_OK;
+}
+
+static whorl_status store(const whorl_gallery *gallery, arrival *fresh, whorl_kept_latent *kept,
+                          whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    const whorl_mark_query place = {.probe = &fresh->file,
+                                    .probe_print = fresh->latent->source_print + 1,
+                                    .image = fresh->latent->image ? &fresh->pixels : NULL,
+                                    .extent = &fresh->extent};
+    WH_TRY(wh_marks_find(gallery, &place, &fresh->marks, error));
+    const int64_t exhibit = open_exhibit(database, fresh->latent);
+    namesake known;
+    WH_TRY(find_namesake(database, fresh, exhibit, &known, error));
+    kept->number = known.latent;
+    number_revision(database, fresh, kept);
+    if (kept->changed) {
+        const int64_t image = open_image(database, fresh, exhibit, known.file_name);
+        if (known.latent) {
+            WH_TRY(follow_extent(gallery, fresh, kept, error));
+            WH_TRY(check_not_stale(gallery, fresh, kept, error));
+        } else {
+            kept->number = name_mark(database, fresh, image);
+        }
+        WH_TRY(revise(gallery, fresh, image, kept, error));
+    }
+    wh_image_note_pixels(database, &fresh->marks.image);
+    WH_TRY(wh_arena_status(&fresh->marks.arena, error));
     /* A failed query may have given up the lock that files are written under. */
     if (!wh_database_healthy(gallery->database))
         return WHORL_ERR_IO;
@@ -153,45 +318,6 @@ whorl_status whorl_latent_add(whorl_gallery *gallery, const whorl_latent *latent
     const whorl_status status = admit(gallery, &fresh, kept, error);
     whorl_bytes_free(&fresh.encoded);
     free(fresh.annotations);
+    wh_arena_clear(&fresh.marks.arena);
     return status;
-}
-
-whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_bytes *bytes,
-                               whorl_error *error)
-{
-    *bytes = (whorl_bytes){0};
-    wh_database *database = gallery->database;
-    wh_database_begin_read(database);
-    sqlite3_stmt *row =
-        wh_query(database, "SELECT sha256 FROM latents WHERE number = ?", wh_integer(latent));
-    const bool found = wh_next_row(database, row);
-    wh_digest digest = {0};
-    if (found)
-        wh_column_bytes(row, 0, &digest, sizeof digest);
-    WH_TRY(wh_database_end(database, found ? WHORL_OK : wh_fail_no_latent(gallery, latent, error),
-                           error));
-    return wh_source_load(gallery, &digest, bytes, error);
-}
-
-static whorl_status delete_latent(const whorl_gallery *gallery, int64_t latent, whorl_error *error)
-{
-    wh_database *database = gallery->database;
-    const int64_t within = wh_first_integer(
-        database,
-        wh_query(database, "SELECT case_number FROM latents WHERE number = ?", wh_integer(latent)));
-    if (!within)
-        return wh_fail_no_latent(gallery, latent, error);
-    wh_run(database, "DELETE FROM latents WHERE number = ?", wh_integer(latent));
-    wh_run(database,
-           "DELETE FROM cases WHERE number = ?1"
-           " AND NOT EXISTS (SELECT 1 FROM latents WHERE case_number = ?1)",
-           wh_integer(within));
-    wh_audit_note(gallery, &(wh_event){.kind = "latent_remove", .latent = latent});
-    return WHORL_OK;
-}
-
-whorl_status whorl_latent_remove(whorl_gallery *gallery, int64_t latent, whorl_error *error)
-{
-    wh_database_begin_write(gallery->database);
-    return wh_end_change(gallery, delete_latent(gallery, latent, error), error);
 }

@@ -1,9 +1,7 @@
 /* Searching unsolved latents against new prints. Prints' numbers only rise, so one number says how
  * far a latent has got, and it moves in the transaction that queues the hits. */
-#include <stdlib.h>
-
+#include "gallery/hit_queue.h"
 #include "gallery/indexing.h"
-#include "gallery/trawl.h"
 
 enum {
     STRETCH_PRINTS = 16384 /* indexed in memory at a time, while writers wait */
@@ -24,9 +22,9 @@ static whorl_status measure(hunt *all, whorl_error *error)
     wh_database *database = all->gallery->database;
     wh_database_begin_read(database);
     all->last_print = wh_ask_integer(database, "SELECT max(number) FROM prints");
-    all->last_latent = wh_ask_integer(database, "SELECT max(number) FROM latents");
+    all->last_latent = wh_ask_integer(database, "SELECT max(number) FROM marks");
     sqlite3_stmt *row = wh_query(database,
-                                 "SELECT count(*), sum(?1 - searched_to) FROM latents"
+                                 "SELECT count(*), sum(?1 - searched_to) FROM marks"
                                  " WHERE solved IS NULL AND searched_to < ?1",
                                  wh_integer(all->last_print));
     if (wh_next_row(database, row)) {
@@ -46,7 +44,7 @@ static int64_t next_watermark(const hunt *all, int64_t point)
     wh_database *database = all->gallery->database;
     return wh_first_integer(database,
                             wh_query(database,
-                                     "SELECT min(coalesce(min(searched_to), ?1), ?1) FROM latents"
+                                     "SELECT min(coalesce(min(searched_to), ?1), ?1) FROM marks"
                                      " WHERE solved IS NULL AND searched_to > ?2 AND +number <= ?3",
                                      wh_integer(all->last_print), wh_integer(point),
                                      wh_integer(all->last_latent)));
@@ -86,7 +84,7 @@ static whorl_status load_latents(hunt *all, whorl_error *error)
     sqlite3_stmt *rows =
         wh_query(database,
                  "SELECT number, (SELECT max(revision) FROM markups WHERE latent = number)"
-                 " FROM latents WHERE solved IS NULL AND searched_to = ? AND number <= ?",
+                 " FROM marks WHERE solved IS NULL AND searched_to = ? AND number <= ?",
                  wh_integer(all->after), wh_integer(all->last_latent));
     while (trawl->count < WH_TRAWL_QUERIES && wh_next_row(database, rows)) {
         const int64_t latent = sqlite3_column_int64(rows, 0);
@@ -101,60 +99,13 @@ static whorl_status load_latents(hunt *all, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status note_hit(hunt *all, wh_event event, const whorl_candidate *hit,
-                             whorl_error *error)
-{
-    const json_int_t number = wh_last_inserted(all->gallery->database);
-    char *listed = wh_audit_json(
-        json_pack("[o]", wh_audit_candidate(event.person, hit->key, hit->match.score)));
-    event.candidates = listed;
-    const whorl_status status = wh_audit_note_details(
-        all->gallery, event, listed ? json_pack("{sI}", "hit", number) : NULL, error);
-    free(listed);
-    all->run->new_hits++;
-    return status;
-}
-
-/* A pair that is known already is never queued again. While it waits it takes the better print. */
-static whorl_status queue_hit(hunt *all, size_t query, const whorl_candidate *hit,
-                              whorl_error *error)
-{
-    wh_database *database = all->gallery->database;
-    wh_event event = wh_audit_owner(database, hit->key);
-    if (!event.person)
-        return WHORL_OK;
-    event.kind = "hit";
-    event.latent = all->latents[query];
-    const wh_value values[] = {
-        wh_integer(event.latent),
-        wh_integer(event.person),
-        wh_integer(hit->key),
-        wh_integer(hit->position),
-        wh_integer(all->revisions[query]),
-        wh_real(hit->match.score),
-        wh_real(hit->match.fmr),
-        wh_real(wh_trawl_fpir(&all->trawl, hit)),
-    };
-    const bool known = wh_first_integer(
-        database, wh_query(database, "SELECT 1 FROM hits WHERE latent = ? AND person = ?",
-                           values[0], values[1]));
-    const char *sql =
-        known ? "UPDATE hits SET print = ?3, position = ?4, revision = ?5, score = ?6, fmr = ?7,"
-                " fpir = ?8 WHERE latent = ?1 AND person = ?2 AND NOT verdict AND (score < ?6"
-                " OR revision < ?5 OR NOT EXISTS (SELECT 1 FROM prints WHERE number = print))"
-              : "INSERT INTO hits (latent, person, print, position, revision, score, fmr, fpir)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-    wh_next_row(database, wh_query_values(database, sql, values, WH_COUNT(values)));
-    return known ? WHORL_OK : note_hit(all, event, hit, error);
-}
-
 /* False if the latent was searched, revised, solved or removed by someone else meanwhile. */
 static bool advance(const hunt *all, size_t query)
 {
     wh_database *database = all->gallery->database;
     return wh_first_integer(
         database, wh_query(database,
-                           "UPDATE latents SET searched_to = ?1"
+                           "UPDATE marks SET searched_to = ?1"
                            " WHERE number = ?2 AND searched_to = ?3 AND solved IS NULL"
                            " AND ?4 = (SELECT max(revision) FROM markups WHERE latent = ?2)"
                            " RETURNING 1",
@@ -177,10 +128,17 @@ static whorl_status store_results(hunt *all, whorl_error *error)
                                            (json_int_t)all->after + 1, (json_int_t)all->to,
                                            "threshold", wh_trawl_settings(trawl)),
                                  error));
-    const whorl_candidate *hit;
-    for (size_t i = 0; i < trawl->count; i++)
-        for (size_t rank = 0; ours[i] && (hit = wh_trawl_hit(trawl, i, rank)); rank++)
-            WH_TRY(queue_hit(all, i, hit, error));
+    for (size_t i = 0; i < trawl->count; i++) {
+        const wh_hit_source source = {.trawl = trawl,
+                                      .query = i,
+                                      .latent = all->latents[i],
+                                      .revision = all->revisions[i],
+                                      .after = all->after,
+                                      .to = all->to,
+                                      .new_hits = &all->run->new_hits};
+        if (ours[i])
+            WH_TRY(wh_queue_hits(all->gallery, &source, error));
+    }
     return WHORL_OK;
 }
 
@@ -221,7 +179,7 @@ whorl_status whorl_latents_search(whorl_gallery *gallery, const whorl_run_option
     }
     wh_database_begin_read(gallery->database);
     run->waiting_hits = (uint64_t)wh_ask_integer(
-        gallery->database, "SELECT count(*) FROM hits JOIN latents ON latent = latents.number"
+        gallery->database, "SELECT count(*) FROM hits JOIN marks ON latent = marks.number"
                            " WHERE NOT verdict AND solved IS NULL");
     return wh_database_end(gallery->database, WHORL_OK, error);
 }
@@ -229,6 +187,7 @@ whorl_status whorl_latents_search(whorl_gallery *gallery, const whorl_run_option
 whorl_status whorl_latents_rewind(whorl_gallery *gallery, whorl_error *error)
 {
     wh_database_begin_write(gallery->database);
-    wh_run_script(gallery->database, "UPDATE latents SET searched_to = 0 WHERE solved IS NULL");
+    wh_run_script(gallery->database,
+                  "UPDATE marks SET searched_to = 0 WHERE solved IS NULL AND searched_to > 0");
     return wh_database_end(gallery->database, WHORL_OK, error);
 }

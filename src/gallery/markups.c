@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "gallery/cases.h"
+#include "gallery/extent.h"
 
 typedef struct owned_markup {
     whorl_markup markup;
@@ -56,11 +57,7 @@ static bool add_given(json_t *all, const whorl_markup *markup)
 whorl_status wh_markup_annotations(const whorl_markup *markup, char **text, whorl_error *error)
 {
     const whorl_steering *how = &markup->steering;
-    json_t *region = json_array();
-    for (size_t i = 0; i < markup->region.corner_count; i++) {
-        const whorl_point corner = markup->region.corners[i];
-        region = wh_json_appended(region, json_pack("[ff]", corner.x, corner.y));
-    }
+    json_t *region = wh_region_to_json(&markup->region);
     json_t *all = json_pack("{so sb sb sf sf sb sb so}", "region", region, "light_ridges",
                             markup->light_ridges, "limit_rotation", how->pose.limit_rotation,
                             "rotation", how->pose.rotation, "orientation", how->pose.orientation,
@@ -131,11 +128,9 @@ static whorl_status read_annotations(json_t *all, whorl_markup **markup, whorl_e
         return wh_fail_memory(error);
     owned->markup.minutiae = minutiae;
     owned->markup.minutia_count = marked;
-    bool sound = read_steering(all, &owned->markup.steering) &&
-                 read_given(all, minutiae, marked, &owned->markup);
-    for (size_t i = 0; i < count && sound; i++)
-        sound = json_unpack(json_array_get(region, i), "[FF]", &owned->corners[i].x,
-                            &owned->corners[i].y) == 0;
+    const bool sound = read_steering(all, &owned->markup.steering) &&
+                       read_given(all, minutiae, marked, &owned->markup) &&
+                       wh_corners_from_json(region, owned->corners);
     return sound ? WHORL_OK : wh_fail(error, WHORL_ERR_DAMAGED, "its annotations are damaged");
 }
 
@@ -166,13 +161,28 @@ whorl_status wh_markup_load(const whorl_gallery *gallery, int64_t latent, int re
                              gallery->folder, revision, latent)
                    : wh_fail_no_latent(gallery, latent, error);
     whorl_error cause;
-    if (read_markup(row, markup, &cause) == WHORL_OK)
+    const bool sound = read_markup(row, markup, &cause) == WHORL_OK;
+    sqlite3_reset(row); /* an upgrade goes on to drop the table */
+    if (sound)
         return WHORL_OK;
     whorl_markup_free(*markup);
     *markup = NULL;
     const whorl_status status = cause.status == WHORL_ERR_FORMAT ? WHORL_ERR_DAMAGED : cause.status;
     return wh_fail(error, status, "%s: latent %" PRId64 ": %s", gallery->folder, latent,
                    cause.message);
+}
+
+whorl_status wh_revision_extent(const whorl_gallery *gallery, int64_t latent, int revision,
+                                wh_arena *arena, const whorl_extent **extent, whorl_error *error)
+{
+    whorl_markup *markup;
+    WH_TRY(wh_markup_load(gallery, latent, revision, &markup, error));
+    const whorl_print print = whorl_markup_print(markup);
+    whorl_point box[WHORL_BOX_CORNERS];
+    const whorl_extent borrowed = whorl_extent_of(&print, markup->features, box);
+    *extent = wh_extent_parse(arena, wh_extent_spell(arena, &borrowed));
+    whorl_markup_free(markup);
+    return *extent ? WHORL_OK : wh_fail_memory(error);
 }
 
 whorl_status whorl_latent_markup(whorl_gallery *gallery, int64_t latent, int revision,

@@ -1,4 +1,7 @@
-/* The tables. SQLite keeps the comments, so a gallery explains itself to any SQL shell. */
+/* The tables of schemas 1 and 2; schema_marks.c replaces those of casework. SQLite keeps the
+ * comments, so a gallery explains itself to any SQL shell. */
+#include "gallery/schema.h"
+
 #include <stdio.h>
 
 #include "gallery/index_part.h"
@@ -200,9 +203,19 @@ static const char DECISIONS[] =
     "CREATE TRIGGER latent_notes_erased BEFORE DELETE ON latents BEGIN\n"
     "  " ERASE_NOTES "latent = old.number; END;";
 
+static whorl_status add_decisions(const whorl_gallery *gallery, whorl_error *error)
+{
+    (void)error;
+    wh_run_script(gallery->database, DECISIONS);
+    return WHORL_OK;
+}
+
 /* What brings each schema to the next. A released one is never edited: raise WH_SCHEMA_VERSION and
- * add a step here. tests/gallery/version-1 must go on opening, for reading as well. */
-static const char *const UPGRADES[WH_SCHEMA_VERSION] = {[1] = DECISIONS};
+ * add a step here. tests/gallery/version-* must go on opening, for reading as well. */
+static whorl_status (*const UPGRADES[WH_SCHEMA_VERSION])(const whorl_gallery *, whorl_error *) = {
+    [1] = add_decisions,
+    [2] = wh_upgrade_to_marks,
+};
 
 static whorl_status check_version(const whorl_gallery *gallery, whorl_error *error)
 {
@@ -235,19 +248,19 @@ static void create_first_schema(wh_database *database)
 }
 
 /* It looks again at what there is, since another writer may have come first. */
-static whorl_status bring_up_to_date(wh_database *database, whorl_error *error)
+static whorl_status bring_up_to_date(const whorl_gallery *gallery, whorl_error *error)
 {
-    wh_database_begin_write(database);
+    wh_database *database = gallery->database;
     if (wh_database_is_blank(database))
         create_first_schema(database);
     for (int64_t version = wh_ask_integer(database, "PRAGMA user_version");
          version >= 1 && version < WH_SCHEMA_VERSION; version++) {
         char label[64];
         snprintf(label, sizeof label, "PRAGMA user_version = %d", (int)version + 1);
-        wh_run_script(database, UPGRADES[version]);
+        WH_TRY(UPGRADES[version](gallery, error));
         wh_run_script(database, label);
     }
-    return wh_database_end(database, WHORL_OK, error);
+    return WHORL_OK;
 }
 
 static whorl_status check_schema(const whorl_gallery *gallery, bool *old, whorl_error *error)
@@ -261,8 +274,10 @@ whorl_status wh_schema_prepare(whorl_gallery *gallery, bool create, whorl_error 
 {
     bool old;
     const whorl_status status = check_schema(gallery, &old, error);
+    gallery->opened_old = old && !gallery->writable;
     if (status == WHORL_OK ? !old || !gallery->writable : status != WHORL_ERR_NOT_FOUND || !create)
         return status;
-    WH_TRY(bring_up_to_date(gallery->database, error));
+    wh_database_begin_write(gallery->database);
+    WH_TRY(wh_database_end(gallery->database, bring_up_to_date(gallery, error), error));
     return check_schema(gallery, &old, error);
 }

@@ -1,5 +1,6 @@
 /* The part of an export that holds latents, hits, decisions and the audit log. */
-#include "gallery/decisions.h"
+#include "gallery/cases.h"
+#include "gallery/schema.h"
 #include "ingest/export.h"
 
 static whorl_status export_table(wh_exporter *run, const char *name, const char *sql,
@@ -77,9 +78,11 @@ static whorl_status export_tables(wh_exporter *run, whorl_error *error)
         error));
     return export_table(
         run, "hits.csv",
-        "SELECT hits.number AS hit, latent, revision, id, position, print, score, fmr, fpir, found,"
+        "SELECT hits.number AS hit, latent, revision, id, hits.position AS position,"
+        " hits.print AS print, score, fmr, fpir, found,"
         " CASE verdict WHEN 0 THEN 'waiting' WHEN 1 THEN 'excluded' ELSE 'confirmed' END"
-        " AS verdict, decided, examiner, note FROM hits JOIN people ON person = people.number"
+        " AS verdict, " WH_HIT_OPINION ", newest.number AS decision"
+        " FROM hits JOIN people ON hits.person = people.number" WH_JOIN_HIT_DECISION
         " ORDER BY hits.number",
         error);
 }
@@ -88,16 +91,16 @@ static whorl_status export_decisions(wh_exporter *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
     wh_database_begin_read(database);
-    const bool any =
-        wh_has_decisions(database) && wh_ask_integer(database, "SELECT max(number) FROM decisions");
+    const bool any = wh_ask_integer(database, "SELECT max(number) FROM decisions");
     WH_TRY(wh_database_end(database, WHORL_OK, error));
     if (!any)
         return WHORL_OK;
     return export_table(
         run, "decisions.csv",
         "SELECT decisions.number AS number, verifies, time, examiner, authenticated, probe,"
-        " probe_print, latent, id, position, print, CASE conclusion WHEN 1 THEN 'identification'"
-        " WHEN 2 THEN 'exclusion' ELSE 'inconclusive' END AS conclusion, note, salt"
+        " probe_print, (SELECT number FROM latents WHERE number = mark) AS latent, id, position,"
+        " print, CASE conclusion WHEN 1 THEN 'identification' WHEN 2 THEN 'exclusion'"
+        " ELSE 'inconclusive' END AS conclusion, note, salt, mark, extent, settles, filed_under"
         " FROM decisions LEFT JOIN people ON person = people.number ORDER BY 1",
         error);
 }
@@ -105,6 +108,7 @@ static whorl_status export_decisions(wh_exporter *run, whorl_error *error)
 whorl_status wh_export_cases(wh_exporter *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
+    WH_TRY(wh_schema_present(run->work.gallery, error));
     int64_t latent = 0;
     bool any = false;
     do {

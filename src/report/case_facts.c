@@ -54,6 +54,21 @@ static void write_features(wh_writer *out, const whorl_template *features, bool 
     wh_write_text(out, "%zu, %s", about.minutia_count, ORIGINS[about.origin]);
 }
 
+static void write_mark(const wh_dossier *dossier)
+{
+    wh_writer *out = dossier->out;
+    const whorl_mark *mark = dossier->mark;
+    wh_html_fact(out, "Mark");
+    if (mark && mark->name) {
+        wh_html_text(out, mark->name);
+        wh_write_text(out, ", kept as latent %" PRId64 "; ", mark->number);
+    } else if (mark) {
+        wh_write_text(out, "no. %" PRId64 "; ", mark->number);
+    }
+    wh_write_text(out, dossier->search->print->region.corner_count ? "a region of the image"
+                                                                   : "no region drawn");
+}
+
 void wh_case_latent(const wh_dossier *dossier)
 {
     wh_writer *out = dossier->out;
@@ -68,6 +83,7 @@ void wh_case_latent(const wh_dossier *dossier)
     wh_html_fact(out, "Content");
     wh_write_text(out, "%s, print %zu of the file",
                   search->print->image ? "an image" : "minutiae alone", search->probe.number);
+    write_mark(dossier);
     end_facts(out);
 }
 
@@ -168,17 +184,57 @@ static void write_gallery(const wh_dossier *dossier)
                   dossier->search->gallery_prints == 1 ? "" : "s");
 }
 
+/* The positions that narrowed the search, which are those of the first source that has any. */
+static size_t positions_searched(const whorl_audit_probe *probe,
+                                 const whorl_search_options *options, const int **positions)
+{
+    *positions = &probe->position;
+    if (probe->position != WHORL_POSITION_UNKNOWN)
+        return 1;
+    *positions = options->positions;
+    if (options->position_count || !probe->steering)
+        return options->position_count;
+    *positions = probe->steering->sources.items;
+    return probe->steering->sources.count;
+}
+
+void wh_case_scope(const wh_dossier *dossier)
+{
+    wh_writer *out = dossier->out;
+    const whorl_case_report *search = dossier->search;
+    const whorl_search_options options =
+        search->options ? *search->options : (whorl_search_options){0};
+    const whorl_probe_options pose =
+        search->probe.steering ? search->probe.steering->pose : (whorl_probe_options){0};
+    const int *positions;
+    const size_t count = positions_searched(&search->probe, &options, &positions);
+    wh_write_text(out, "<p class='scope'><b>Searched %zu of %zu print%s.</b>",
+                  whorl_candidates_searched(search->candidates), search->gallery_prints,
+                  search->gallery_prints == 1 ? "" : "s");
+    if (options.collection) {
+        wh_write_text(out, " Only the collection ");
+        wh_html_text(out, options.collection);
+        wh_write_text(out, ".");
+    }
+    if (count) {
+        wh_write_text(out, " Only ");
+        write_positions(out, positions, count, "");
+        wh_write_text(out, ".");
+    }
+    if (pose.limit_rotation)
+        wh_write_text(out, " Only turns within %.4g° of %.4g°.", pose.rotation, pose.orientation);
+    wh_write_text(out, "%s</p>\n",
+                  options.collection || count || pose.limit_rotation ? "" : " No filter.");
+}
+
 static void write_steering(wh_writer *out, const whorl_audit_probe *probe,
                            const whorl_search_options *options)
 {
     const whorl_steering steering = probe->steering ? *probe->steering : (whorl_steering){0};
     wh_html_fact(out, "Positions");
-    if (probe->position != WHORL_POSITION_UNKNOWN)
-        wh_html_position(out, probe->position);
-    else if (options->position_count)
-        write_positions(out, options->positions, options->position_count, "");
-    else
-        write_positions(out, steering.sources.items, steering.sources.count, "all");
+    const int *positions;
+    const size_t count = positions_searched(probe, options, &positions);
+    write_positions(out, positions, count, "all");
     wh_html_fact(out, "Rotation");
     if (steering.pose.limit_rotation)
         wh_write_text(out, "within %.4g° of %.4g°", steering.pose.rotation,

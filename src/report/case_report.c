@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/c_locale.h"
 #include "gallery/audit.h"
@@ -115,7 +116,7 @@ static whorl_status write_comparison(const wh_dossier *dossier, const wh_view vi
     if (match->pair_count > WH_MAX_BADGES)
         wh_write_text(out, " Only the first %d pairs carry their numbers.", WH_MAX_BADGES);
     wh_write_text(out, "</p></section>\n");
-    return wh_case_standing(dossier, error);
+    return WHORL_OK;
 }
 
 static void write_bare_images(const wh_dossier *dossier, const wh_view views[WH_SIDES])
@@ -153,10 +154,12 @@ static whorl_status write_report(const wh_dossier *dossier, whorl_error *error)
     wh_writer *out = dossier->out;
     const whorl_candidate *chosen = dossier->chosen;
     WH_TRY(write_heading(dossier, error));
+    WH_TRY(wh_case_standing(dossier, error));
     wh_write_text(out, "<section class='sides whole'>\n");
     wh_case_latent(dossier);
     WH_TRY(wh_case_candidate(dossier, error));
     wh_write_text(out, "</section>\n");
+    wh_case_scope(dossier);
     if (chosen) {
         wh_view views[WH_SIDES];
         WH_TRY(wh_align_views(
@@ -198,6 +201,46 @@ static whorl_status choose(wh_dossier *dossier, whorl_error *error)
     return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
 }
 
+/* If one mark is kept in several cases, the report's own case tells which is meant. */
+static const whorl_mark *mark_in_case(const whorl_marks *marks, const whorl_case_report *search)
+{
+    const whorl_mark *found = NULL, *each;
+    for (size_t i = 0; search->case_id && (each = whorl_marks_at(marks, i)); i++) {
+        if (each->overlap != WHORL_OVERLAP_SAME || !each->name ||
+            strcmp(each->case_id, search->case_id) != 0 ||
+            (search->exhibit && strcmp(each->exhibit, search->exhibit) != 0))
+            continue;
+        if (found)
+            return NULL;
+        found = each;
+    }
+    return found;
+}
+
+static whorl_status find_mark(wh_dossier *dossier, whorl_error *error)
+{
+    const whorl_case_report *search = dossier->search;
+    const whorl_image *image = search->print->image;
+    if (image)
+        WH_TRY(whorl_image_sha256(image, &dossier->pixels, error));
+    dossier->extent = whorl_extent_of(search->print, search->probe.features, dossier->box);
+    dossier->extent.automatic |= !image; /* minutiae alone are the file, not markup on it */
+    dossier->place = (whorl_mark_query){.probe = search->probe.file,
+                                        .probe_print = search->probe.number,
+                                        .image = image ? &dossier->pixels : NULL,
+                                        .extent = &dossier->extent,
+                                        .mark = search->mark};
+    WH_TRY(whorl_marks_find(dossier->gallery, &dossier->place, &dossier->marks, error));
+    const whorl_mark *match = whorl_marks_match(dossier->marks);
+    if (search->mark && (!match || match->number != search->mark))
+        return wh_fail(error, WHORL_ERR_NOT_FOUND, "mark %" PRId64 " is not where the probe is",
+                       search->mark);
+    const whorl_mark *filed = search->mark ? NULL : mark_in_case(dossier->marks, search);
+    dossier->mark = filed ? filed : match;
+    dossier->place.mark = dossier->mark ? dossier->mark->number : 0;
+    return WHORL_OK;
+}
+
 whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *report,
                                whorl_bytes *html, whorl_error *error)
 {
@@ -213,10 +256,13 @@ whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *
     wh_dossier dossier = {.gallery = gallery, .search = report, .out = &out};
     whorl_status status = choose(&dossier, error);
     if (status == WHORL_OK)
+        status = find_mark(&dossier, error);
+    if (status == WHORL_OK)
         status = write_report(&dossier, error);
     if (status == WHORL_OK)
         status = wh_writer_finish(&out, html, error);
     wh_writer_discard(&out);
+    whorl_marks_free(dossier.marks);
     whorl_image_free(dossier.image);
     whorl_template_free(dossier.features);
     wh_c_locale_leave(&locale);

@@ -4,11 +4,19 @@
 
 #include "report/html.h"
 #include "report/plate.h"
+#include "whorl/marks.h"
 
 typedef struct wh_dossier {
     whorl_gallery *gallery;
     const whorl_case_report *search;
     wh_writer *out;
+
+    whorl_mark_query place; /* of the probe; it borrows from the next three */
+    whorl_sha256 pixels;
+    whorl_extent extent;
+    whorl_point box[WHORL_BOX_CORNERS];
+    whorl_marks *marks;
+    const whorl_mark *mark; /* or NULL */
 
     const whorl_candidate *chosen; /* NULL without candidates, and then so is all that follows */
     size_t rank;
@@ -20,6 +28,7 @@ typedef struct wh_dossier {
 /* case_facts.c */
 void wh_case_latent(const wh_dossier *dossier);
 whorl_status wh_case_candidate(const wh_dossier *dossier, whorl_error *error);
+void wh_case_scope(const wh_dossier *dossier);
 void wh_case_markup(const wh_dossier *dossier);
 whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error);
 
@@ -27,7 +36,8 @@ whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error);
 void wh_case_candidates(const wh_dossier *dossier);
 void wh_case_pairs(const wh_dossier *dossier);
 
-/* case_decisions.c: the decision in force on the chosen candidate, and all those on the latent. */
+/* case_decisions.c: the disputes, with the decision in force on the chosen candidate; and every
+ * decision that is, or may be, on the mark. */
 whorl_status wh_case_standing(const wh_dossier *dossier, whorl_error *error);
 whorl_status wh_case_decisions(const wh_dossier *dossier, whorl_error *error);
 

@@ -48,6 +48,11 @@ class Office:
         mark = self.file(name, seed, 30, mirrored)
         return self.run("latent add", mark, *CASE, *flags, status=status)
 
+    def agree(self, command, *rest):
+        """Two examiners give the same verdict."""
+        for actor in "Ann", "Bo":
+            self.run(command, *rest, "--actor", actor)
+
     def rows(self, command, *flags):
         return self.run(command, *flags).json["results"]
 
@@ -117,24 +122,60 @@ def test_steering_is_kept_and_a_revision_is_searched_afresh(office):
     assert "another name" in office.keep("thumb", 2, status=1).err
 
 
-def test_an_exclusion_is_for_good(office):
+def test_an_exclusion_needs_verifying_and_concerns_one_print(office):
     office.keep("a", 1)
     office.enroll("p", 1)
-    office.run("hits exclude", 1, "--note", "=deltas differ", "--actor", "Ann")
-    office.enroll("p2", 1, "--id", "p", "--add")
-    office.enroll("p3", 1, "--id", "p", "--replace")
+    note = ("--note", "=deltas differ")
+    assert office.rows("hits exclude", 1, *note, "--actor", "Ann")[0]["outcome"] == "unverified"
+    assert office.rows("hits exclude", 1, "--actor", "ann")[0]["outcome"] == "unverified"
+    (hit,) = office.rows("hits list")
+    assert (hit["conclusion"], hit["standing"]) == ("exclusion", "unverified")
+    assert office.rows("hits exclude", 1, "--actor", "Bo")[0]["outcome"] == "excluded"
     office.keep("a", 1, "--rotation", 90)
     assert office.run("latent search", "--again").json["new_hits"] == 0
     assert office.hits() == []
     (hit,) = office.rows("hits list", "--all")
     assert (hit["verdict"], hit["examiner"], hit["note"]) == ("excluded", "Ann", "=deltas differ")
+    office.enroll("p2", 1, "--id", "p", "--add")
+    assert [hit["print"] for hit in office.rows("hits list")] == [2]
+
+
+@pytest.mark.parametrize("enrolled", ["before", "meanwhile", "after"])
+def test_an_excluded_print_hides_no_other_of_its_finger(office, enrolled):
+    """The other print is the poorer, so a search of both lists only the first."""
+
+    def enroll_poorer(when):
+        if when == enrolled:
+            office.run("enroll", office.file("poorer", 1, 22), "--id", "p", "--add", "--no-search")
+
+    office.enroll("p", 1)
+    enroll_poorer("before")
+    office.keep("a", 1)
+    office.run("hits exclude", 1, "--actor", "Ann")
+    enroll_poorer("meanwhile")
+    office.run("latent search")
+    office.run("hits exclude", 1, "--actor", "Bo")
+    enroll_poorer("after")
+    office.run("latent search", *["--again"] * (enrolled == "after"))
+    hits = [(hit["print"], hit["verdict"]) for hit in office.rows("hits list", "--all")]
+    assert hits == [(1, "excluded"), (2, "waiting")]
+
+
+def test_a_hit_whose_print_is_erased_can_only_be_excluded(office):
+    office.keep("a", 1)
+    office.enroll("p", 1)
+    office.enroll("other-finger", 2, "--id", "p", "--replace")
+    assert "erased" in office.run("hits confirm", 1, status=1).err
+    assert office.rows("hits exclude", 1)[0]["outcome"] == "excluded"
 
 
 def test_confirming_solves_and_reopening_misses_nothing(office):
     office.keep("a", 1)
     office.enroll("p", 1)
     office.enroll("twin", 1)
-    office.run("hits confirm", 1)
+    assert office.rows("hits confirm", 1, "--actor", "Ann")[0]["outcome"] == "unverified"
+    assert [row["state"] for row in office.rows("latent list")] == ["unsolved"]
+    office.agree("hits confirm", 1)
     assert [(row["state"], row["id"]) for row in office.rows("latent list")] == [("solved", "p")]
     assert "someone else" in office.run("hits confirm", 2, status=1).err
     office.enroll("meanwhile", 1)
@@ -143,6 +184,7 @@ def test_confirming_solves_and_reopening_misses_nothing(office):
     office.run("latent search")
     assert office.hits() == [("a", "p"), ("a", "twin"), ("a", "meanwhile")]
     office.run("latent solve", 1, "--id", "nobody", status=1)
+    assert "someone else" in office.run("latent solve", 1, "--id", "twin", status=1).err
     office.run("latent solve", 1, 99, status=3)
     office.run("latent solve", "a", status=2)
     kinds = {entry["kind"] for entry in office.rows("gallery log")}
@@ -154,7 +196,7 @@ def test_erasure(office):
     office.keep("Mark-Secret", 1)
     office.enroll("Person-Secret", 1)
     office.enroll("Other", 1)
-    office.run("hits confirm", 1, "--note", "Note-Secret")
+    office.agree("hits confirm", 1, "--note", "Note-Secret")
     office.run("gallery remove", "Person-Secret")
     assert office.hits("--all") == [("Mark-Secret", "Other")]
     assert b"Person-Secret" not in office.bytes()
@@ -242,7 +284,7 @@ def test_check_backup_and_export_cover_latents_and_the_log(office):
     office.keep("a", 1)
     office.keep("a", 1, "--rotation", 90)
     office.enroll("p", 1)
-    office.run("hits exclude", 1, "--note", "a, b")
+    office.agree("hits exclude", 1, "--note", "a, b")
     office.run("gallery check")
     copy, files = office.folder / "copy", office.folder / "files"
     office.run("gallery backup", copy)

@@ -43,7 +43,7 @@ def test_info(whorl, gallery, tmp_path):
     info = whorl("gallery", "info", gallery, "--format", "json").json
     assert [info[name] for name in ("people", "records", "prints", "source_files")] == [2, 3, 3, 3]
     assert info["source_bytes"] == sum(path.stat().st_size for path in tmp_path.glob("*.xyt"))
-    assert (info["index"], info["schema_version"]) == ("current", 2)
+    assert (info["index"], info["schema_version"]) == ("current", 3)
 
 
 def test_removal_leaves_no_byte_behind(whorl, gallery, tmp_path):

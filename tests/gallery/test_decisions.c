@@ -157,25 +157,45 @@ static void only_a_verified_identification_solves_a_latent(void **state)
                      WHORL_ERR_CONFLICT);
     assert_ok(verify(gallery, "C", first, WHORL_INCONCLUSIVE));
     assert_case(gallery, "unsolved, waiting");
+    decide(gallery, "D", with(ANN, LATENT), WHORL_INCONCLUSIVE, NULL);
 
     const int64_t unqueued = decide(gallery, "A", rival, WHORL_IDENTIFICATION, NULL);
     assert_ok(verify(gallery, "B", unqueued, WHORL_IDENTIFICATION));
     assert_case(gallery, "bob, waiting");
     decide(gallery, "A", with(BOB, 0), WHORL_INCONCLUSIVE, NULL);
+    assert_case(gallery, "bob, waiting");
+    decide(gallery, "A", rival, WHORL_INCONCLUSIVE, NULL);
     assert_case(gallery, "unsolved, waiting");
     assert_int_equal(verify(gallery, "C", unqueued, WHORL_IDENTIFICATION), WHORL_ERR_CONFLICT);
     whorl_gallery_close(gallery);
 }
 
-static void excluding_a_hits_own_print_closes_it(void **state)
+static void a_verified_exclusion_of_a_hits_own_print_closes_it(void **state)
 {
     whorl_gallery *gallery = open_case(*state);
     decide(gallery, "A", with(ANNS_OTHER_FINGER, LATENT), WHORL_EXCLUSION, NULL);
     assert_case(gallery, "unsolved, waiting");
     const int64_t made = decide(gallery, "A", with(ANN, LATENT), WHORL_EXCLUSION, NULL);
-    assert_case(gallery, "unsolved, excluded");
-    assert_ok(verify(gallery, "B", made, WHORL_IDENTIFICATION));
     assert_case(gallery, "unsolved, waiting");
+    assert_int_equal(decide(gallery, "B", with(ANN, LATENT), WHORL_EXCLUSION, NULL), made);
+    assert_case(gallery, "unsolved, excluded");
+    assert_ok(verify(gallery, "C", made, WHORL_IDENTIFICATION));
+    assert_case(gallery, "unsolved, waiting");
+    whorl_gallery_close(gallery);
+}
+
+static void a_decision_on_the_file_solves_and_cancels_nothing(void **state)
+{
+    whorl_gallery *gallery = open_case(*state);
+    decide(gallery, "A", with(ANN, 0), WHORL_INCONCLUSIVE, NULL);
+    decide(gallery, "A", with(ANN, 0), WHORL_IDENTIFICATION, NULL);
+    decide(gallery, "B", with(ANN, 0), WHORL_IDENTIFICATION, NULL);
+    decide(gallery, "A", with(ANN, 0), WHORL_EXCLUSION, NULL);
+    assert_case(gallery, "unsolved, waiting");
+    assert_string_equal(decisions(gallery).text,
+                        "ann unverified A:inconclusive: superseded\n"
+                        "ann verified A:identification: B:identification:\n"
+                        "ann unverified A:exclusion:\n");
     whorl_gallery_close(gallery);
 }
 
@@ -194,10 +214,11 @@ static void notes_go_with_the_person_or_the_latent(void **state)
     decide(gallery, "A", with(BOB, 0), WHORL_INCONCLUSIVE, "two\nlines");
     decide(gallery, "A", with(BOB, LATENT), WHORL_EXCLUSION, "on the glass");
     assert_ok(whorl_gallery_remove(gallery, "ann", WHORL_ALL_RECORDS, &(whorl_removal){0}, NULL));
+    assert_non_null(strstr(decisions(gallery).text, "bob unverified A:inconclusive:two\nlines\n"));
     assert_ok(whorl_latent_remove(gallery, LATENT, NULL));
     assert_string_equal(decisions(gallery).text,
                         "(erased) verified A:inconclusive:(erased) B:inconclusive:(erased)\n"
-                        "bob unverified A:inconclusive:two\nlines superseded\n"
+                        "bob unverified A:inconclusive:(erased)\n"
                         "bob unverified A:exclusion:(erased)\n");
     assert_int_equal(faults(gallery), 0);
     whorl_gallery_close(gallery);
@@ -209,8 +230,10 @@ static void a_check_finds_rows_that_differ_from_the_log(void **state)
     const char *const edits[] = {
         "UPDATE decisions SET note = 'other' WHERE number = 1",
         "UPDATE decisions SET conclusion = 1 WHERE number = 2",
-        "UPDATE decisions SET examiner = 'B' WHERE number = 3",
+        "UPDATE decisions SET examiner = 'a' WHERE number = 3",
         "DELETE FROM decisions WHERE number = 4",
+        "UPDATE decisions SET mark = 1 WHERE number = 5",
+        "UPDATE decisions SET settles = 1 WHERE number = 6",
     };
     for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
         decide(gallery, "A", with(BOB, 0), WHORL_EXCLUSION, "note");
@@ -258,7 +281,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(a_verifier_is_another_examiner),
         scratch_test(only_a_verified_identification_solves_a_latent),
-        scratch_test(excluding_a_hits_own_print_closes_it),
+        scratch_test(a_verified_exclusion_of_a_hits_own_print_closes_it),
+        scratch_test(a_decision_on_the_file_solves_and_cancels_nothing),
         scratch_test(notes_go_with_the_person_or_the_latent),
         scratch_test(a_check_finds_rows_that_differ_from_the_log),
         scratch_test(a_refused_decision_leaves_nothing),

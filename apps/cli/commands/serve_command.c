@@ -40,10 +40,11 @@ const command token_command = {
     .summary = "Make a named token for the server",
     .description =
         "Shows a new token, this once, and adds its hash to the file, which is created if\n"
-        "need be. The audit log gives NAME for whatever is done with it. Each role\n"
-        "includes those before it. Deleting the line revokes the token, at once.\n",
+        "need be. The audit log gives NAME for whatever is done with it. 'search' is an\n"
+        "examiner's role, 'enroll' adds enrolling, and 'admin' removing. 'booking' may\n"
+        "search and enrol, but not decide. Deleting the line revokes the token, at once.\n",
     .examples = "whorl token 'Ana Ruiz' --tokens staff.tokens\n"
-                "whorl token booking-desk --tokens staff.tokens --role enroll\n",
+                "whorl token booking-desk --tokens staff.tokens --role booking\n",
     .required = {FLAG_TOKENS},
     .optional = {FLAG_ROLE},
     .run = make_token,

@@ -68,6 +68,8 @@ typedef enum flag {
 
     FLAG_CASE,
     FLAG_EXHIBIT,
+    FLAG_MARK,
+    FLAG_REVISION,
     FLAG_NO_SEARCH,
     FLAG_AGAIN,
     FLAG_ALL,
@@ -152,10 +154,11 @@ typedef enum person_rule {
     PERSON_FROM_MANIFEST,
 } person_rule;
 
-/* Each includes those before it. */
+/* Each includes those before it, except that booking staff record no conclusions. */
 typedef enum token_role {
     ROLE_SEARCH,
     ROLE_ENROLL,
+    ROLE_BOOKING,
     ROLE_ADMIN,
 } token_role;
 
@@ -234,6 +237,8 @@ typedef struct arguments {
     uint64_t record;
 
     const char *case_id, *exhibit, *note;
+    uint64_t mark;
+    int revision;
     bool no_search, again, all, check_duplicates;
 
     const char *actor, *audit_log, *since, *until, *kind, *expect;

@@ -61,6 +61,9 @@ whorl_latent latent_as_examined(const exhibit *examined, const whorl_template *f
                    .name = base_name(path),
                    .read = read_options(args)},
         .markup = markup_of(examined, features, args),
+        .image = print->image,
+        .revises =
+            args->given[FLAG_REVISION] && !args->revision ? WHORL_NO_REVISION : args->revision,
     };
     if (wants_auto_ppi(args)) { /* the resolution chosen is what must be kept */
         latent.source.read.ppi = print->ppi_x;
@@ -83,6 +86,12 @@ json_t *latent_run_to_json(const whorl_latent_run *run)
     return json_pack("{sI sI sI sI}", "latents", (json_int_t)run->latents, "comparisons",
                      (json_int_t)run->comparisons, "new_hits", (json_int_t)run->new_hits,
                      "waiting_hits", (json_int_t)run->waiting_hits);
+}
+
+const char *latent_standing(const whorl_stored_latent *latent)
+{
+    return latent->id || latent->standing == WHORL_DISPUTED ? whorl_standing_name(latent->standing)
+                                                            : NULL;
 }
 
 whorl_status search_unsolved(whorl_gallery *gallery, const arguments *args, whorl_progress progress,
@@ -124,8 +133,11 @@ static whorl_status change_one(const numbered_change *change, whorl_gallery *gal
         return WHORL_OK;
     }
     TRY(status);
+    const char *outcome = change->outcome;
+    if (change->review)
+        TRY(change->review(gallery, number_in(operand), &outcome, error));
     output_done(out, operand);
-    output_row(out, (cell[]){{.integer = number_in(operand)}, {.text = change->outcome}});
+    output_row(out, (cell[]){{.integer = number_in(operand)}, {.text = outcome}});
     return WHORL_OK;
 }
 

@@ -25,10 +25,16 @@ whorl_status search_unsolved(whorl_gallery *gallery, const arguments *args, whor
                              output *out, whorl_error *error);
 json_t *latent_run_to_json(const whorl_latent_run *run);
 
+/* NULL for a latent that is neither in dispute nor solved as anyone's. */
+const char *latent_standing(const whorl_stored_latent *latent);
+
 typedef struct numbered_change {
     const char *noun, *outcome; /* "latent", "solved" */
     whorl_status (*make)(whorl_gallery *gallery, int64_t number, const arguments *args,
                          whorl_error *error);
+    /* If set, it may give the outcome another name. */
+    whorl_status (*review)(whorl_gallery *gallery, int64_t number, const char **outcome,
+                           whorl_error *error);
 } numbered_change;
 
 /* Makes the change to each number after GALLERY, with a row for each. Those refused are skipped. */

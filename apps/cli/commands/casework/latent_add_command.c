@@ -153,12 +153,15 @@ const command latent_add_command = {
         "Keeps each mark with its file and whatever the file and the flags say of it,\n"
         "and searches it against the known prints. From then on every enrolment is\n"
         "searched against it too; 'whorl hits list' shows what was found. A mark is named\n"
-        "after its file, or by --id. Adding it again with other markup makes a revision.\n",
+        "after its file, or by --id. Adding it again with other markup makes a revision,\n"
+        "which needs --revision if the newest is a colleague's. Another region of the\n"
+        "image is another mark, and needs its own --id.\n",
     .examples = "whorl latent add city.whorl lifts/ --case 2031-114 --exhibit glass\n"
                 "whorl latent add city.whorl door.png --case 2031-114 --exhibit door \\\n"
                 "  --roi 210,80,300,340 --orientation 40 --position 2,3\n",
     .required = {FLAG_CASE, FLAG_EXHIBIT},
     .optional = {IMAGE_FLAGS, POSE_FLAGS, FLAG_POSITION, FLAG_PRINT, FLAG_ID, FLAG_ID_FROM,
-                 FLAG_NO_SEARCH, READ_FLAGS, FLAG_FAST, RUN_FLAGS, FLAG_ACTOR, FLAG_FORMAT},
+                 FLAG_REVISION, FLAG_NO_SEARCH, READ_FLAGS, FLAG_FAST, RUN_FLAGS, FLAG_ACTOR,
+                 FLAG_FORMAT},
     .run = run,
 };

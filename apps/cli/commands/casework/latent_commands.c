@@ -14,6 +14,7 @@ static const column LATENT_COLUMNS[] = {
     {.name = "waiting_hits", .kind = COLUMN_INTEGER},
     {.name = "id"},
     {.name = "source_name"},
+    {.name = "standing"},
     {.name = "solved", .kind = COLUMN_JSON},
     {.name = "author", .kind = COLUMN_JSON},
     {.name = "source_sha256", .kind = COLUMN_JSON},
@@ -33,6 +34,7 @@ static bool show_latent(void *out, const whorl_stored_latent *latent)
         {.integer = (int64_t)latent->waiting_hits},
         {.text = latent->id},
         {.text = latent->source_name},
+        {.text = latent_standing(latent)},
         {.json = text_to_json(latent->solved)},
         {.json = text_to_json(latent->author)},
         {.json = text_to_json(latent->source_sha256)},
@@ -58,7 +60,8 @@ const command latent_list_command = {
     .operands = "GALLERY",
     .summary = "List the latents that a gallery keeps",
     .description = "A latent is 'solved', 'unsolved', or 'behind' if it has prints still to meet.\n"
-                   "'waiting_hits' counts its leads, and 'id' is who left a solved one.\n",
+                   "'waiting_hits' counts its leads, and 'id' is who left a solved one.\n"
+                   "'standing' says whether that is verified, or that examiners disagree.\n",
     .examples = "whorl latent list city.whorl --case 2031-114\n",
     .optional = {FLAG_CASE, FLAG_FORMAT},
     .run = run_list,
@@ -111,7 +114,7 @@ static whorl_status solve(whorl_gallery *gallery, int64_t latent, const argument
 
 static whorl_status run_solve(const arguments *args, output *out, whorl_error *error)
 {
-    return change_each(&(numbered_change){"latent", "solved", solve}, args, out, error);
+    return change_each(&(numbered_change){"latent", "solved", .make = solve}, args, out, error);
 }
 
 const command latent_solve_command = {
@@ -120,7 +123,8 @@ const command latent_solve_command = {
     .summary = "Stop searching latents, but keep them",
     .description =
         "LATENT is a number from 'latent list'. --id names the enrolled person who left\n"
-        "it. 'hits confirm' solves a latent too.\n",
+        "it, which is listed as unverified unless two examiners have identified them.\n"
+        "A latent that is in dispute cannot be solved.\n",
     .examples = "whorl latent solve city.whorl 17 --id P-1042\n",
     .optional = {FLAG_ID, FLAG_ACTOR, FLAG_FORMAT},
     .run = run_solve,
@@ -135,7 +139,7 @@ static whorl_status reopen(whorl_gallery *gallery, int64_t latent, const argumen
 
 static whorl_status run_reopen(const arguments *args, output *out, whorl_error *error)
 {
-    return change_each(&(numbered_change){"latent", "unsolved", reopen}, args, out, error);
+    return change_each(&(numbered_change){"latent", "unsolved", .make = reopen}, args, out, error);
 }
 
 const command latent_reopen_command = {
@@ -159,16 +163,15 @@ static whorl_status erase(whorl_gallery *gallery, int64_t latent, const argument
 
 static whorl_status run_remove(const arguments *args, output *out, whorl_error *error)
 {
-    return change_each(&(numbered_change){"latent", "removed", erase}, args, out, error);
+    return change_each(&(numbered_change){"latent", "removed", .make = erase}, args, out, error);
 }
 
 const command latent_remove_command = {
     .name = "latent remove",
     .operands = "GALLERY LATENT...",
     .summary = "Erase latents",
-    .description =
-        "Erases the source file, every markup and every hit, for good. A case goes with\n"
-        "its last latent.\n",
+    .description = "Erases the source file, every markup and hit, and the notes of its decisions,\n"
+                   "for good. A case goes with its last latent.\n",
     .examples = "whorl latent remove city.whorl 17 18\n",
     .optional = {FLAG_ACTOR, FLAG_FORMAT},
     .run = run_remove,

@@ -13,15 +13,16 @@ whorl_case_report report_as_asked(const arguments *args, const char *path)
                                .exhibit = args->exhibit,
                                .file_name = base_name(path),
                                .front_end = chosen_front_end(args),
-                               .candidate = (int64_t)args->candidate};
+                               .candidate = (int64_t)args->candidate,
+                               .mark = (int64_t)args->mark};
 }
 
 whorl_status reports_begin(search_run *search, whorl_error *error)
 {
     const arguments *args = search->args;
     if (!args->report)
-        return args->case_id || args->exhibit || args->candidate
-                   ? fail_usage(error, "--case, --exhibit and --candidate need --report")
+        return args->case_id || args->exhibit || args->candidate || args->mark
+                   ? fail_usage(error, "--case, --exhibit, --mark and --candidate need --report")
                    : WHORL_OK;
     if (args->together)
         return fail_usage(error, "a report is of one probe, so --report cannot go with --together");

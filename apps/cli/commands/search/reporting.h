@@ -4,7 +4,8 @@
 
 #include "commands/search/results.h"
 
-/* What --case, --exhibit, --candidate and --fast say of the report on the file at `path`. */
+/* What --case, --exhibit, --mark, --candidate and --fast say of the report on the file at `path`.
+ */
 whorl_case_report report_as_asked(const arguments *args, const char *path);
 
 /* These two come before and after all the probes, whether or not there is a --report. */
