@@ -129,6 +129,9 @@ class Desk:
         waiting.value.save_as(path)
         return path
 
+    def save_efs(self, path):
+        return self.download(lambda: self.page.click("#save"), path)
+
     def was_refused(self, status):
         """Chromium logs every refusal as an error, so one that is meant must be owned up to."""
         self.page.evaluate("0")  # lets earlier messages arrive

@@ -5,7 +5,7 @@ import {megabytes} from './words.js';
 
 const ROOT = 'api/v1/';
 const UNREACHABLE = 0, UNAUTHORIZED = 401, TOO_LARGE = 413, BUSY = 503;
-export const UNKNOWN_FORMAT = 415;
+export const CONFLICT = 409, UNKNOWN_FORMAT = 415;
 const BUSY_PAUSES_MS = [500, 1500];
 
 export const access = {

@@ -1,6 +1,7 @@
 // The list of candidates, and which of them is being compared.
 
 import {make, part, quoted, setPressed} from './dom.js';
+import {screenChanged} from './screens.js';
 import {result, resultChanged} from './search.js';
 import {Signal} from './signal.js';
 import {printThumbnail} from './thumbnails.js';
@@ -16,11 +17,16 @@ export const candidateChanged = new Signal();
 /** @type {Map<Candidate, HTMLButtonElement>} */
 const cards = new Map();
 
+/** A hidden list cannot scroll, so this is done again when it is shown. */
+function reveal() {
+    if (candidate) cards.get(candidate)?.scrollIntoView({block: 'nearest'});
+}
+
 /** @param {Candidate|null} chosen */
 function compare(chosen) {
     candidate = chosen;
     for (const [each, card] of cards) setPressed(card, each === chosen);
-    if (chosen) cards.get(chosen)?.scrollIntoView({block: 'nearest'});
+    reveal();
     candidateChanged.emit();
 }
 
@@ -32,14 +38,12 @@ export function stepCandidate(step) {
 
 /**
  * Marks each card with the conclusion reached on it.
- * @param {(print: number) => Conclusion|undefined} conclusionOn
+ * @param {(print: number) => HTMLElement|undefined} tagFor
  */
-export function showConclusions(conclusionOn) {
+export function showConclusions(tagFor) {
     for (const [{print}, card] of cards) {
-        const conclusion = conclusionOn(print);
         card.querySelector('.tag')?.remove();
-        if (conclusion)
-            card.lastElementChild?.append(make('span', {className: `tag ${conclusion}`}, conclusion));
+        card.lastElementChild?.append(tagFor(print) ?? '');
     }
 }
 
@@ -63,7 +67,7 @@ function makeCard(listed) {
 function emptyReason() {
     if (!result) return 'Open a latent and search, and its candidates will be listed here.';
     if (result.prints === 0) return 'The gallery is empty.';
-    return 'No print within the search’s limits resembles this latent. That excludes nobody.';
+    return `Because of the filters, ${result.probe.notes.at(-1)}. That excludes nobody.`;
 }
 
 function render() {
@@ -82,5 +86,6 @@ function render() {
 
 export function startCandidates() {
     resultChanged.on(render);
+    screenChanged.on(reveal);
     render();
 }

@@ -1,36 +1,63 @@
-// An examiner's conclusion on a comparison, and a second examiner's verification of it.
+// An examiner's conclusion on a mark and a print, its verification, and the settling of a dispute.
 
-import {get, json, post} from './api.js';
+import {json, post} from './api.js';
 import {candidate, candidateChanged, showConclusions} from './candidates.js';
-import {ask} from './dialogs.js';
-import {button, find, input, make, onSubmit, part, quoted} from './dom.js';
-import {latent, latentOpened} from './latent.js';
+import {ask, confirmLoss} from './dialogs.js';
+import {button, find, input, onSubmit, part, quoted} from './dom.js';
+import {latentOpened} from './latent.js';
 import {Latest} from './latest.js';
-import {attempt} from './notices.js';
+import {lookUp, matchOf, NOTHING_KNOWN, refreshMarks} from './marks.js';
+import {attempt, notify} from './notices.js';
+import {decisionEntry, disputeBanner, standingTag} from './opinions.js';
+import {currentScreen, screenChanged} from './screens.js';
 import {result, resultChanged} from './search.js';
 import {session, signedIn} from './session.js';
-import {minute} from './words.js';
+
+/** Colleagues decide from other desks. */
+const REFRESH_MS = 10_000;
 
 const form = find('#decision-form', HTMLFormElement);
 const note = find('#note', HTMLTextAreaElement);
 const listing = new Latest();
 
-/** @type {Decision[]} On the open latent, oldest first. */
-let decisions = [];
-/** @type {Map<number, string>} Unrecorded notes, by print, so that none moves to another. */
+/** For the place that was searched, even if the markup has changed since. */
+let known = NOTHING_KNOWN;
+/** @type {Map<string, string>} Unrecorded notes, by region and print, so that none moves to another. */
 const drafts = new Map();
 
 export const hasUnrecordedNote = () => [...drafts.values()].some(text => text.trim());
 
+const draftKey = () => JSON.stringify([result?.work.region, candidate?.print]);
+const mayDecide = () => session?.role !== 'booking';
+const ownName = () => session?.named ? session.name : input('examiner').value.trim();
+
 /** @param {number} print */
-const decisionsOn = print => decisions.filter(each => each.print === print);
+function inForce(print) {
+    const own = known.decisions.filter(({bearing}) => bearing === 'own').map(({decision}) => decision);
+    const standing = own.filter(each => each.print === print && !each.superseded);
+    return standing.find(each => each.in_dispute) ?? standing.at(-1);
+}
+
+/** The mark that was searched, if the gallery knows it. */
+export async function searchedMark() {
+    if (!result) return undefined;
+    const {place} = result;
+    const found = await lookUp(place);
+    if (place === result?.place) show(found);
+    return matchOf(found);
+}
+
+/** @param {Lookup} found */
+function show(found) {
+    if (JSON.stringify(found) === JSON.stringify(known)) return;
+    known = found;
+    render();
+}
 
 async function refresh() {
-    const probe = latent?.inspection.sha256;
-    /** @type {{decisions: Decision[]}} */
-    const answer = await listing.run(signal => json(get('decisions', {probe}, {signal})));
-    decisions = answer.decisions.filter(each => (each.probe_print ?? 1) === latent?.print);
-    render();
+    if (!result) return;
+    const {place} = result;
+    show(await listing.run(signal => lookUp(place, signal)));
 }
 
 /**
@@ -42,95 +69,119 @@ function demand(field, wanted) {
     field.closest('label')?.toggleAttribute('hidden', !wanted);
 }
 
-/** @param {Decision} decision */
-async function verify(decision) {
-    const verification = find('#verify-dialog form', HTMLFormElement);
-    verification.reset();
-    part('verify-subject').replaceChildren(quoted(candidate?.id ?? ''));
+/**
+ * Takes another examiner's conclusion: the one who is signed in, or a colleague at this desk.
+ * @param {Decision} decision
+ */
+async function review(decision) {
+    const box = find('#verify-dialog form', HTMLFormElement);
+    const involved = [decision, ...decision.verifications].some(each => each.examiner === session?.name);
+    box.reset();
+    demand(input('verifier'), !session?.named);
+    demand(input('verifier-token'), Boolean(session?.named) && (involved || !mayDecide()));
+    part('verify-title').textContent = decision.in_dispute ? 'Settle the dispute' : 'Verification';
+    part('verify-subject').replaceChildren(quoted(decision.id ?? 'an erased person'));
+    const route = `decisions/${decision.decision}/${decision.in_dispute ? 'settlement' : 'verifications'}`;
     const recorded = await ask('verify-dialog', field => {
         const fields = {conclusion: field('conclusion'), note: field('note'), examiner: field('examiner')};
-        const token = session?.named ? field('token') : undefined;
-        return post(`decisions/${decision.decision}/verifications`, fields, {token});
+        return post(route, fields, {token: field('token') || undefined});
     });
-    verification.reset();  // the second examiner's token does not stay in the page
+    box.reset();  // a colleague's token does not stay in the page
     if (recorded) await refresh();
 }
 
-/**
- * @param {Opinion} opinion
- * @param {Node|string} ending
- */
-function describe({conclusion, examiner, time, note, note_erased}, ending) {
-    return make(
-        'div', {className: 'opinion'}, make('span', {className: `tag ${conclusion}`}, conclusion),
-        make('b', {}, quoted(examiner)), make('time', {dateTime: time}, minute(time)), ending,
-        note ? make('p', {dir: 'auto'}, note) : '',
-        note_erased ? make('p', {className: 'muted'}, 'The note has been erased.') : '');
-}
-
-/** @param {Decision} decision */
-function makeEntry(decision) {
-    const onclick = () => attempt(() => verify(decision));
-    const checks = decision.verifications.map(each => {
-        const [className, text] = each.agrees ? ['agrees', 'Verified'] : ['disagrees', 'Disagrees'];
-        return describe(each, make('b', {className}, text));
-    });
-    const ending = decision.superseded ? make('span', {className: 'muted'}, 'Superseded') :
-                                         make('button', {onclick}, 'Verify…');
-    return make('li', {}, describe(decision, ending), ...checks);
+/** Says what the form would do. The server goes by the same rule. */
+function labelForm() {
+    const prior = candidate && inForce(candidate.print);
+    const others = prior && prior.examiner !== ownName();
+    button('record').textContent = prior?.in_dispute ? 'Settle' : others ? 'Verify' : 'Record';
 }
 
 function render() {
-    showConclusions(print => decisionsOn(print).at(-1)?.conclusion);
-    const entries = candidate ? decisionsOn(candidate.print).map(makeEntry).reverse() : [];
-    part('decisions').replaceChildren(...entries);
-    part('no-decisions').hidden = entries.length > 0;
+    /** @type {(decision: Decision) => () => unknown} */
+    const reviewer = decision => () => attempt(() => review(decision));
+    showConclusions(print => {
+        const decision = inForce(print);
+        return decision && standingTag(decision);
+    });
+    const near = known.decisions.filter(({bearing}) => bearing !== 'none').reverse();
+    const listed = near.filter(({decision}) => decision.print === candidate?.print);
+    listed.sort((a, b) => Number(b.bearing === 'own') - Number(a.bearing === 'own'));
+    part('decisions').replaceChildren(...listed.map(each => decisionEntry(each, reviewer(each.decision))));
+    part('no-decisions').hidden = listed.some(({bearing}) => bearing === 'own');
+    const disputes = near.filter(({decision}) => decision.in_dispute);
+    part('disputes').replaceChildren(...disputes.map(each => disputeBanner(each, reviewer(each.decision))));
+    labelForm();
 }
 
 function clearForm() {
     for (const choice of form.querySelectorAll('input')) choice.checked = false;
-    note.value = drafts.get(candidate?.print ?? 0) ?? '';
+    note.value = drafts.get(draftKey()) ?? '';
+}
+
+/** @param {Decision} [prior] */
+function mayReplace(prior) {
+    return prior?.standing !== 'verified' || prior.examiner !== ownName() || confirmLoss({
+        title: 'Replace a verified decision?',
+        subject: prior.id ?? '',
+        consequence: `has your verified ${prior.conclusion} on this mark. A new decision replaces it, ` +
+            'and must be verified again.',
+        verb: 'Replace',
+    });
+}
+
+/** @param {Decision} decision */
+function announce({decision, examiner, in_dispute, settles, verifications}) {
+    if (in_dispute) notify(`You disagree with ${examiner}, so decision ${decision} is in dispute.`, 'warning');
+    else if (verifications.length > 0) notify(`You have verified decision ${decision}, by ${examiner}.`);
+    else if (settles) notify(`You have settled the dispute over decision ${settles}.`);
 }
 
 async function record() {
-    if (!latent || !candidate) return;
-    const decided = candidate, answers = new FormData(form);
+    if (!result || !candidate) return;
+    const {place} = result, {print} = candidate, key = draftKey();
+    const finding = {
+        conclusion: String(new FormData(form).get('conclusion')),
+        note: note.value.trim(),
+        examiner: session?.named ? null : ownName(),
+    };
     button('record').disabled = true;
     try {
-        await post('decisions', {
-            probe: latent.inspection.sha256,
-            probe_print: latent.inspection.prints.length > 1 ? latent.print : null,
-            print: decided.print,
-            latent: latent.filing?.latent,
-            conclusion: String(answers.get('conclusion')),
-            note: note.value.trim(),
-            examiner: session?.named ? null : input('examiner').value.trim(),
-        });
+        const mark = await searchedMark();
+        if (!await mayReplace(inForce(print))) return;
+        announce(await json(post('decisions', {...place, mark: mark?.mark, print, ...finding})));
     } finally {
         button('record').disabled = false;
     }
-    drafts.delete(decided.print);
-    if (candidate === decided) clearForm();
-    await refresh();
+    drafts.delete(key);
+    if (key === draftKey()) clearForm();
+    await Promise.all([refresh(), refreshMarks()]);
 }
 
 export function startDecisions() {
     onSubmit(form, () => attempt(record));
-    note.oninput = () => candidate && drafts.set(candidate.print, note.value);
+    note.oninput = () => drafts.set(draftKey(), note.value);
+    input('examiner').oninput = labelForm;
     signedIn.on(() => {
-        const named = Boolean(session?.named);
-        demand(input('examiner'), !named);
-        demand(input('verifier'), !named);
-        demand(input('verifier-token'), named);
+        demand(input('examiner'), !session?.named);
+        form.inert = !mayDecide();
+        labelForm();
     });
-    latentOpened.on(() => {
+    latentOpened.on(() => drafts.clear());
+    resultChanged.on(() => {
         listing.cancel();
-        drafts.clear();
-        decisions = [];
+        known = NOTHING_KNOWN;
+        render();
+        attempt(refresh);
     });
-    resultChanged.on(() => result && attempt(refresh));
     candidateChanged.on(() => {
         clearForm();
         render();
     });
+    // A failure here asks nothing of the examiner, and the next turn tries again.
+    const keepUp = () => currentScreen === 'compare' && !document.hidden && !listing.busy &&
+        refresh().catch(() => {});
+    screenChanged.on(keepUp);
+    addEventListener('focus', keepUp);
+    setInterval(keepUp, REFRESH_MS);
 }

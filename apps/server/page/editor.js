@@ -6,6 +6,7 @@ import {button, part, setPressed} from './dom.js';
 import {centroid, contains, cornersOf, distance, mapped, stepped} from './geometry.js';
 import {latent, latentChanged, latentOpened} from './latent.js';
 import {look, lookChanged, lookFilter, setLook} from './look.js';
+import {otherRegions} from './marks.js';
 import {COLOURS} from './pen.js';
 import {currentScreen, hint, screenChanged} from './screens.js';
 import {choose, cycled, deleteSelected, moveSelected, retypeSelected, selected, selectedMinutia, turnSelected} from './selection.js';
@@ -38,6 +39,7 @@ function paint(pen) {
     if (!latent || !look.marks) return;
     const {region, orientation} = latent.shown, sheet = cornersOf(latent.size);
     pen.region(region, sheet);
+    for (const other of otherRegions()) pen.line([...other, other[0]], COLOURS.idle);
     region.forEach(
         (corner, i) => pen.handle(corner, i === selected.corner ? COLOURS.chosen : COLOURS.region));
     if (orientation) {

@@ -7,7 +7,10 @@ export const LEAST_MINUTIAE = 4;
 const UNDO_DEPTH = 500;
 const SHEET_MARGIN = 20;
 
-/** @typedef {{latent: number, case: string, exhibit: string, name: string}} Filing */
+/**
+ * A kept latent. `shown` is the revision that was opened, and `revises` the newest at that time.
+ * @typedef {KeptLatent & {revisions: Revision[], shown: number, revises: number}} Filing
+ */
 
 /** @type {Latent|null} */
 export let latent = null;
@@ -35,7 +38,7 @@ export function sheetSize({width, height}, minutiae) {
 export class Latent {
     /** @type {Minutia[]|null} The extractor's minutiae, once it has answered for this markup. */
     automatic = null;
-    /** @type {Filing|null} Set if the gallery keeps it. */
+    /** @type {Filing|null} The kept latent last opened or kept, which the markup may have left. */
     filing = null;
 
     /** @type {Work[]} */
@@ -110,6 +113,24 @@ export class Latent {
         const ppi = down === null ? across : `${across}x${down}`;
         const {inspection, print} = this;
         return {...inspection.source, print, ppi, latent: true, markup: JSON.stringify(markup)};
+    }
+
+    /**
+     * The fields that say where the mark lies, without the file. Minutiae that have no image are
+     * the file itself, not markup on it.
+     * @param {Work} work
+     * @param {Minutia[]|null} automatic The extractor's minutiae for that work.
+     * @returns {Fields}
+     */
+    place({region, minutiae} = this.work, automatic = this.automatic) {
+        const marked = this.image ? minutiae : null, found = minutiae ?? automatic;
+        return {
+            probe: this.inspection.sha256,
+            probe_print: this.print,
+            image_sha256: this.stated.image_sha256,
+            markup: JSON.stringify(region.length > 0 ? {region} : {minutiae: marked}),
+            minutiae: region.length === 0 && !marked && found ? JSON.stringify(found) : null,
+        };
     }
 
     /**

@@ -3,6 +3,7 @@
 import {extraction} from './derived.js';
 import {button, part, select} from './dom.js';
 import {latent, latentChanged} from './latent.js';
+import {onFiledMark} from './marks.js';
 import {choose, deleteSelected, retypeSelected, selectedMinutia} from './selection.js';
 import {counted, minutiaCount} from './words.js';
 
@@ -14,7 +15,7 @@ function describeFile({inspection, print, size, image, filing}) {
         image ? `${size.width} × ${size.height}` : 'No image',
         inspection.format.toUpperCase(),
         inspection.prints.length > 1 && `print ${print} of ${inspection.prints.length}`,
-        filing && `kept as latent ${filing.latent}`,
+        filing && onFiledMark() && `kept as latent ${filing.latent}`,
     ];
     return facts.filter(Boolean).join(' · ');
 }

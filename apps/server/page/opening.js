@@ -88,7 +88,7 @@ function keptWork({markup, ppi, ppi_y, rotation, positions}, stated) {
 /**
  * @param {File} file
  * @param {AbortSignal} signal
- * @param {KeptLatent & KeptWork} [kept]
+ * @param {KeptWork & import('./latent.js').Filing} [kept]
  */
 async function load(file, signal, kept) {
     const inspection = await inspect(file, signal);
@@ -129,12 +129,16 @@ export function openFiles(files) {
     });
 }
 
-/** @param {number} number */
-export function openKept(number) {
+/**
+ * @param {number} number
+ * @param {number} [revision] By default the newest.
+ */
+export function openKept(number, revision) {
     return open(async signal => {
-        const kept = await json(get(`latents/${number}`, {}, {signal}));
+        const kept = await json(get(`latents/${number}`, {revision}, {signal}));
         const bytes = await blob(get(`latents/${number}/file`, {}, {signal}));
-        return load(new File([bytes], kept.source_name ?? kept.name), signal, kept);
+        const filing = {...kept, shown: revision ?? kept.revision, revises: kept.revision};
+        return load(new File([bytes], kept.source_name ?? kept.name), signal, filing);
     });
 }
 

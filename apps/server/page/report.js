@@ -2,6 +2,7 @@
 
 import {blob, post} from './api.js';
 import {candidate, candidateChanged} from './candidates.js';
+import {searchedMark} from './decisions.js';
 import {dialog} from './dialogs.js';
 import {button, download, make, part} from './dom.js';
 import {latent} from './latent.js';
@@ -16,13 +17,11 @@ async function showReport() {
     if (!latent || !result || !candidate) return;
     const name = `${stem(latent.file.name)}-report.html`;
     // The search as it was run, even if the markup has changed since.
-    const fields = {
-        ...result.fields,
-        candidate: candidate.print,
-        case: latent.filing?.case,
-        exhibit: latent.filing?.exhibit,
-    };
-    const page = await making.run(signal => blob(post('report', fields, {signal})));
+    const fields = {...result.fields, candidate: candidate.print};
+    const page = await making.run(async signal => {
+        const {mark, case: id, exhibit} = await searchedMark() ?? {};
+        return blob(post('report', {...fields, mark, case: id, exhibit}, {signal}));
+    });
     const src = URL.createObjectURL(page);
     const frame = make('iframe', {src, title: 'Case report'});
     part('report-page').replaceChildren(frame);

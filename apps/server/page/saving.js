@@ -1,11 +1,9 @@
-// Saving the markup: as an EFS file, or with the latent in the gallery.
+// Saving the image and its markup as an EFS file.
 
-import {blob, json, post} from './api.js';
-import {ask} from './dialogs.js';
-import {button, download, input} from './dom.js';
-import {latent, latentChanged, LEAST_MINUTIAE} from './latent.js';
+import {blob, post} from './api.js';
+import {button, download} from './dom.js';
+import {latent, LEAST_MINUTIAE} from './latent.js';
 import {attempt, notify} from './notices.js';
-import {announceLeads} from './unsolved.js';
 import {stem} from './words.js';
 
 export function saveEfs() {
@@ -22,25 +20,6 @@ export function saveEfs() {
     });
 }
 
-function keep() {
-    if (!latent) return;
-    const kept = latent;
-    input('keep-name').value = kept.filing?.name ?? stem(kept.file.name);
-    input('keep-case').value = kept.filing?.case ?? input('keep-case').value;
-    input('keep-exhibit').value = kept.filing?.exhibit ?? '';
-    ask('keep-dialog', async field => {
-        const {work} = kept;
-        const names = {case: field('case'), exhibit: field('exhibit'), name: field('name')};
-        const answer = await json(post('latents', {...kept.probe(), ...names}));
-        kept.filing = {...names, latent: answer.latent};
-        kept.markSaved(work);
-        notify(`${answer.changed ? 'Kept' : 'Already kept'} as latent ${answer.latent}, revision ${answer.revision}.`);
-        announceLeads(answer.latent_search);
-    });
-}
-
 export function startSaving() {
     button('save').onclick = saveEfs;
-    button('keep').onclick = button('keep-unmatched').onclick = keep;
-    latentChanged.on(() => button('keep').textContent = latent?.filing ? 'Keep revision' : 'Keep unsolved');
 }

@@ -10,7 +10,7 @@ import {Signal} from './signal.js';
 
 /**
  * An answer, with the question as it was put.
- * @typedef {SearchAnswer & {fields: Fields, scale: DOMMatrix, ppi: number}} Result
+ * @typedef {SearchAnswer & {fields: Fields, work: Work, place: Fields, scale: DOMMatrix, ppi: number}} Result
  */
 
 /** @type {Result|null} */
@@ -52,10 +52,11 @@ export async function search() {
         if (!latent) return;
         if (latent.work.minutiae && latent.searchedMinutiae.length < LEAST_MINUTIAE)
             throw new Error(`A search needs at least ${LEAST_MINUTIAE} minutiae in the region.`);
-        const fields = question(), {scale, ppi} = latent;
+        const fields = question(), searched = latent, {work, scale, ppi} = latent;
         const answer = searching.run(signal => json(post('search', fields, {signal})));
         render();
-        setResult({...await answer, fields, scale, ppi});
+        const found = await answer;
+        setResult({...found, fields, work, place: searched.place(work, found.probe.minutiae), scale, ppi});
         clearNotices();
         // Someone who has gone on marking, or gone elsewhere, is not pulled away.
         if (currentScreen === 'latent' && !outOfDate()) showScreen('compare');
@@ -69,6 +70,7 @@ export function startSearch() {
     part('search-options').addEventListener('input', render);
     latentOpened.on(() => {
         searching.cancel();
+        input('collection').value = '';
         setResult(null);
     });
     latentChanged.on(render);

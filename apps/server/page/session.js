@@ -8,8 +8,8 @@ import {Signal} from './signal.js';
 
 /** Session storage survives a reload and ends with the tab. */
 const TOKEN_KEY = 'whorl-token';
-/** @type {Role[]} Each includes those before it. */
-const ROLES = ['search', 'enroll', 'admin'];
+/** @type {Role[]} Each includes those before it, except that booking does not decide. */
+const ROLES = ['search', 'enroll', 'booking', 'admin'];
 
 /** @type {Session|null} */
 export let session = null;

@@ -38,6 +38,11 @@ export function orientationWithin(degrees, limit) {
     return {degrees: signed(degrees), uncertainty};
 }
 
+/** @param {{uncertainty: number}|null} [orientation] */
+export function rotationLimit(orientation) {
+    return Math.min(Math.max(orientation?.uncertainty ?? 0, USUAL_UNCERTAINTY) + ENROLLED_TILT, 180);
+}
+
 function readRotation() {
     const orientation =
         orientationWithin(input('tip').valueAsNumber || 0, input('rotation').valueAsNumber || 0);
@@ -48,9 +53,8 @@ function readRotation() {
 /** @param {boolean} evenIfFocused */
 function showRotation(evenIfFocused) {
     const orientation = latent?.work.orientation;
-    const uncertainty = Math.max(orientation?.uncertainty ?? 0, USUAL_UNCERTAINTY);
     const values = {
-        rotation: Math.min(uncertainty + ENROLLED_TILT, 180),
+        rotation: rotationLimit(orientation),
         tip: signed(orientation?.degrees ?? 0),
     };
     input('limit-rotation').checked = Boolean(orientation);

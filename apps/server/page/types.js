@@ -5,8 +5,9 @@
 /** @typedef {Point & {angle: number, type: MinutiaType, quality: number}} Minutia */
 /** @typedef {{probe: Minutia, print: Minutia}} Pair */
 /** @typedef {Record<string, string|number|boolean|File|null|undefined>} Fields */
-/** @typedef {'search'|'enroll'|'admin'} Role */
+/** @typedef {'search'|'enroll'|'booking'|'admin'} Role */
 /** @typedef {'identification'|'exclusion'|'inconclusive'} Conclusion */
+/** @typedef {'unverified'|'verified'|'disputed'} Standing */
 
 /**
  * @typedef {object} Session
@@ -42,6 +43,7 @@
  * @property {number|null} suggested_ppi
  * @property {number} position
  * @property {boolean} has_image
+ * @property {string|null} image_sha256
  * @property {Markup} markup
  */
 
@@ -71,8 +73,9 @@
 /**
  * @typedef {object} SearchAnswer
  * @property {number} prints
+ * @property {number} searched Those that passed the filters.
  * @property {number} seconds
- * @property {{minutiae: Minutia[]}} probe
+ * @property {{minutiae: Minutia[], notes: string[]}} probe
  * @property {Candidate[]} candidates
  */
 
@@ -111,9 +114,34 @@
  */
 
 /**
- * @typedef {Opinion & {decision: number, print: number, probe_print: number|null, superseded: boolean,
- *                      verifications: (Opinion & {agrees: boolean})[]}} Decision
+ * @typedef {object} DecisionFacts
+ * @property {number} decision
+ * @property {number|null} mark
+ * @property {number|null} filed_under
+ * @property {number} print
+ * @property {string|null} id
+ * @property {Standing} standing
+ * @property {boolean} superseded
+ * @property {boolean} in_dispute
+ * @property {number|null} settles
+ * @property {(Opinion & {agrees: boolean})[]} verifications
  */
+
+/** @typedef {Opinion & DecisionFacts} Decision */
+/** @typedef {{bearing: 'own'|'overlaps'|'unknown'|'none', decision: Decision}} BearingDecision */
+
+/**
+ * @typedef {object} Mark
+ * @property {number} mark
+ * @property {string|null} case These three are null unless it is kept.
+ * @property {string|null} exhibit
+ * @property {string|null} name
+ * @property {Point[]} region
+ * @property {boolean} automatic
+ * @property {'same'|'partial'|'none'} overlap
+ */
+
+/** @typedef {{mark: number|null, marks: Mark[], decisions: BearingDecision[]}} Lookup */
 
 /**
  * @typedef {object} KeptLatent
@@ -124,7 +152,9 @@
  * @property {string} added
  * @property {string|null} solved When.
  * @property {string|null} id
+ * @property {Standing|null} standing
  * @property {number} revision
+ * @property {string|null} author
  * @property {number} waiting_hits
  * @property {string|null} source_name
  */
@@ -137,7 +167,10 @@
  * @property {Markup} markup
  * @property {number|null} rotation Null if it follows from the markup.
  * @property {number[]|null} positions Likewise.
+ * @property {Revision[]} revisions
  */
+
+/** @typedef {{revision: number, saved: string, author: string|null}} Revision */
 
 /** @typedef {{new_hits?: number, error?: {message: string}}} LatentSearch */
 

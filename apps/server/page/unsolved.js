@@ -15,15 +15,20 @@ export function announceLeads(searched) {
 }
 
 /** @param {KeptLatent} kept */
-function state({solved, id, waiting_hits}) {
-    if (solved) return [make('span', {className: 'tag identification'}, 'solved'), ' ', quoted(id ?? '')];
+function state({solved, id, standing, waiting_hits}) {
+    if (standing === 'disputed') return [make('span', {className: 'tag caution'}, 'in dispute')];
+    if (solved) {
+        const className = standing === 'verified' ? 'tag identification' : 'tag';
+        const text = standing === 'unverified' ? 'solved, not verified' : 'solved';
+        return [make('span', {className}, text), ' ', quoted(id ?? '')];
+    }
     if (waiting_hits === 0) return [make('span', {className: 'tag'}, 'unsolved')];
     return [make('span', {className: 'tag inconclusive'}, `${counted(waiting_hits, 'lead')} waiting`)];
 }
 
 /** @param {KeptLatent} kept */
 function makeRow(kept) {
-    const texts = [kept.latent, kept.case, kept.exhibit, kept.name, minute(kept.added), kept.revision];
+    const texts = [kept.latent, kept.case, kept.exhibit, kept.name, minute(kept.added), kept.revision, kept.author ?? ''];
     const open = make(
         'button', {onclick: () => openKept(kept.latent), ariaLabel: `Open latent ${kept.latent}`},
         'Open');
