@@ -40,8 +40,7 @@ static double time_pipeline(const whorl_searcher *searcher, const whorl_probe *p
         must(wh_index_print(searcher->index, i, &list.contenders[i].print, &error), &error);
         scores[i] = WH_WANTED;
     }
-    const wh_pass pass = {
-        .probe = probe, .list = &list, .scores = scores, .stride = 1, .in_step = in_step};
+    wh_pass pass = {.probe = probe, .list = &list, .scores = scores, .in_step = in_step};
     const double start = omp_get_wtime();
     must(wh_score_on_card(searcher->matcher, &pass, &error), &error);
     const double seconds = omp_get_wtime() - start;

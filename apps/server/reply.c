@@ -76,6 +76,7 @@ static unsigned http_status(whorl_status status)
     enum {
         TOO_LARGE = 413, /* the library renames these two from version to version */
         UNPROCESSABLE = 422,
+        CLIENT_HAS_GONE = 499, /* as nginx counts it */
     };
     switch (status) {
     case WHORL_ERR_ARGUMENT:
@@ -92,6 +93,8 @@ static unsigned http_status(whorl_status status)
     case WHORL_ERR_POOR:
     case WHORL_ERR_VERSION:
         return UNPROCESSABLE;
+    case WHORL_ERR_CANCELLED:
+        return CLIENT_HAS_GONE;
     default:
         return MHD_HTTP_INTERNAL_SERVER_ERROR;
     }

@@ -1,5 +1,6 @@
 #include "request.h"
 
+#include <omp.h>
 #include <stdio.h>
 
 #include "commands/galleries.h"
@@ -10,6 +11,7 @@
 enum {
     USUAL_PAGE = 50,
     MAX_PAGE = 1000,
+    HALF_CLOSED_SECONDS = 1,
 };
 
 static arguments arguments_for(const request *call)
@@ -45,6 +47,7 @@ static void close_gallery(request *call)
 
 void request_answer(request *call)
 {
+    call->received = omp_get_wtime();
     whorl_error error = {0};
     error.status = handle(call, &error);
     if (error.status != WHORL_OK)
@@ -53,6 +56,13 @@ void request_answer(request *call)
         console_say("%s: %s", call->route->path, error.message);
     request_release_worker(call);
     close_gallery(call);
+}
+
+/* A client that has closed only its sending side looks the same, and still gets a quick answer. */
+bool request_is_abandoned(const request *call)
+{
+    return omp_get_wtime() > call->received + HALF_CLOSED_SECONDS &&
+           load_client_has_gone(call->peer);
 }
 
 void request_take_worker(request *call)

@@ -20,6 +20,7 @@ typedef struct request {
     arguments args;
     reply answer;
 
+    double received; /* when its last byte was */
     bool has_worker;
     whorl_gallery *gallery;
     whorl_gallery_mode gallery_mode;
@@ -32,6 +33,9 @@ void request_answer(request *call);
 
 /* False, with a refusal as the answer, if the caller's role is below what the deed needs. */
 bool request_permit(request *call, const char *deed, token_role needed);
+
+/* Whether its caller has gone, so that nobody would read the answer. */
+bool request_is_abandoned(const request *call);
 
 /* Lets another request have the worker, before a wait; and waits for one again. */
 void request_release_worker(request *call);

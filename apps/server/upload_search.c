@@ -86,19 +86,38 @@ static size_t count_pixels(const whorl_input *input)
     return pixels;
 }
 
+/* Searches that wait together are batched, so more may wait than there are workers: but with large
+ * images only while that leaves half of the memory for uploads. */
+static bool may_wait_without_worker(const upload *sent, const request *call)
+{
+    const size_t pixels = count_pixels(sent->in.input);
+    load *held = &call->host->held;
+    return pixels <= MAX_WAITING_PIXELS ||
+           (load_used(held, RESOURCE_BODY_BYTES) + pixels <=
+                held->limits[RESOURCE_BODY_BYTES] / 2 &&
+            load_take(call->peer, RESOURCE_BODY_BYTES, call->given.body.size + pixels));
+}
+
+static bool is_still_wanted(void *call, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    return !request_is_abandoned(call);
+}
+
 whorl_status upload_search(upload *sent, request *call, findings *found, whorl_error *error)
 {
     *found = (findings){0};
     if (call->args.top > MAX_TOP)
         return fail_usage(error, "top takes a whole number from 1 to %d", MAX_TOP);
+    if (request_is_abandoned(call))
+        return fail(error, WHORL_ERR_CANCELLED, "cancelled");
     TRY(upload_extract(sent, call, error));
     whorl_query query;
     TRY(whorl_query_create(sent->in.features, &sent->in.examined.steering, &query, error));
-    /* Searches that wait together are batched, so more may wait than there are workers: but not
-     * with large images, or the queue would take the memory. */
-    if (count_pixels(sent->in.input) <= MAX_WAITING_PIXELS)
+    if (may_wait_without_worker(sent, call))
         request_release_worker(call);
-    const whorl_search_options options = search_options(&call->args, (whorl_progress){0});
+    const whorl_search_options options =
+        search_options(&call->args, (whorl_progress){is_still_wanted, call});
     const whorl_status status = find(call, &query, &options, found, error);
     if (status == WHORL_OK && whorl_candidates_count(found->candidates) == 0)
         found->why_none = whorl_explain_empty_list(&query, &options);

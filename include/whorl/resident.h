@@ -28,9 +28,11 @@ whorl_status whorl_resident_open(const char *path, const whorl_resident_options 
 /* No other call may be under way. Candidates stay valid. */
 void whorl_resident_close(whorl_resident *resident);
 
-/* Gives what a new index of the gallery would, with every change committed before this call. It
- * waits its turn, in order of arrival; the options' `threads`, `progress` and `stage_seconds` are
- * not used. `prints`, unless NULL, gets the size of the gallery that was searched. */
+/* Gives what a new index of the gallery would, with every change committed before this call. A long
+ * search takes turns with the others, and does not hold them up. The options' `progress` is called
+ * on the caller's thread, ten times a second and at the end, and so can cancel a search that is
+ * still waiting; their `threads` and `stage_seconds` are not used. `prints`, unless NULL, gets the
+ * size of the gallery that was searched. */
 whorl_status whorl_resident_search(whorl_resident *resident, const whorl_query *query,
                                    const whorl_search_options *options,
                                    whorl_candidates **candidates, size_t *prints,

@@ -259,6 +259,6 @@ class Gallery(Searchable):
                     return make_template(lib.whorl_gallery_template, gallery, number)
                 return None
 
-            with residents.search(gallery, search) as found:
+            with residents.search(search) as found:
                 log_search(gallery, self._log, search, found)
                 return search.candidates(found, template_of)

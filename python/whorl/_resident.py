@@ -2,19 +2,11 @@
 
 import os
 import threading
-from functools import partial
 from pathlib import Path
 
 from ._calls import CData, call, create, struct, to_path
-from ._interrupts import abandonable
 from ._native import ffi, lib
-from ._searching import Search, make_searcher
-
-
-def _ask(resident: CData, search: Search) -> CData:
-    found = ffi.new("whorl_candidates **")
-    call(lib.whorl_resident_search, resident, search.query, search.options, found, ffi.NULL)
-    return ffi.gc(found[0], lib.whorl_candidates_free)
+from ._searching import Search
 
 
 class Residents:
@@ -27,25 +19,15 @@ class Residents:
         # By process as well, since a resident's thread does not follow a fork.
         self._loaded: dict[tuple[int, int], CData] = {}
 
-    def search(self, gallery: CData, search: Search) -> CData:
+    def search(self, search: Search) -> CData:
         """Returns a whorl_candidates."""
-        if search.options.exhaustive:
-            return self._search_apart(gallery, search)
         key = (os.getpid(), search.device)
         with self._loading:
             if key not in self._loaded:
                 self._loaded[key] = self._load(search)
-        return abandonable(partial(_ask, self._loaded[key], search))
-
-    def _search_apart(self, gallery: CData, search: Search) -> CData:
-        """In a resident, a long search could not be cancelled and would hold up all the others."""
-        progress = ffi.addressof(search.options[0], "progress")
-        free = lib.whorl_index_free
-        with (
-            create(lib.whorl_gallery_index, free, gallery, self._threads, progress) as index,
-            make_searcher(index, search.device) as searcher,
-        ):
-            return search.run_on(searcher)
+        resident, found = self._loaded[key], ffi.new("whorl_candidates **")
+        call(lib.whorl_resident_search, resident, search.query, search.options, found, ffi.NULL)
+        return ffi.gc(found[0], lib.whorl_candidates_free)
 
     def _load(self, search: Search) -> CData:
         owner = os.getpid()

@@ -10,8 +10,15 @@ whorl_status whorl_index_create(whorl_index **index, whorl_error *error)
     return *index ? WHORL_OK : wh_fail_memory(error);
 }
 
+void wh_index_retain(whorl_index *index)
+{
+    __atomic_fetch_add(&index->extra_owners, 1, __ATOMIC_RELAXED);
+}
+
 void whorl_index_free(whorl_index *index)
 {
+    if (index && __atomic_fetch_sub(&index->extra_owners, 1, __ATOMIC_ACQ_REL) > 0)
+        return;
     while (index) {
         whorl_index *next = index->absorbed;
         for (size_t i = index->borrowed_count; i < index->segment_count; i++)

@@ -12,7 +12,11 @@ struct whorl_index {
     wh_span mapping;       /* the file that the index was loaded from, if any */
     whorl_index *absorbed; /* a chain of the indexes that it has taken over */
     size_t borrowed_count; /* the leading segments that lie in either */
+    size_t extra_owners;   /* changed atomically */
 };
+
+/* It then takes one more whorl_index_free, on any thread, to free it. */
+void wh_index_retain(whorl_index *index);
 
 /* Takes over `part`, leaving NULL, and puts its prints after the others. `index` must have nothing
  * but what it has absorbed, and `part` must have absorbed nothing. */

@@ -207,3 +207,23 @@ whorl_status wh_amended_attach(wh_amended *amended, whorl_error *error)
     }
     return WHORL_OK;
 }
+
+whorl_status wh_amended_pin(const wh_amended *amended, wh_pin *pin, whorl_error *error)
+{
+    *pin = (wh_pin){calloc(amended->addition_count + 1, sizeof(whorl_index *)), 0};
+    if (!pin->indexes)
+        return wh_fail_memory(error);
+    for (size_t i = 0; i <= amended->addition_count; i++) {
+        pin->indexes[pin->count++] = i ? amended->additions[i - 1].prints : amended->index;
+        wh_index_retain(pin->indexes[i]);
+    }
+    return WHORL_OK;
+}
+
+void wh_pin_release(wh_pin *pin)
+{
+    for (size_t i = 0; i < pin->count; i++)
+        whorl_index_free(pin->indexes[i]);
+    free(pin->indexes);
+    *pin = (wh_pin){0};
+}

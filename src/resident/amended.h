@@ -31,6 +31,15 @@ whorl_status wh_amend_part(wh_amended *amended, whorl_gallery *gallery, int64_t 
 /* Puts the additions at the end of the index. */
 whorl_status wh_amended_attach(wh_amended *amended, whorl_error *error);
 
+/* Keeps in memory the prints of one moment, whatever is removed or loaded later. */
+typedef struct wh_pin {
+    whorl_index **indexes;
+    size_t count;
+} wh_pin;
+
+whorl_status wh_amended_pin(const wh_amended *amended, wh_pin *pin, whorl_error *error);
+void wh_pin_release(wh_pin *pin); /* on any thread */
+
 static inline size_t wh_amended_changes(const wh_amended *amended)
 {
     return amended->prints_added + amended->hidden_count;

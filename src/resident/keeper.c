@@ -203,6 +203,16 @@ void wh_keeper_close(wh_keeper *keeper)
     free(keeper);
 }
 
+whorl_status wh_keeper_pin(const wh_keeper *keeper, wh_pin *pin, whorl_error *error)
+{
+    return wh_amended_pin(&keeper->edition->prints, pin, error);
+}
+
+const whorl_searcher *wh_keeper_searcher(const wh_keeper *keeper)
+{
+    return keeper->searcher;
+}
+
 uint64_t wh_keeper_loads(const wh_keeper *keeper)
 {
     return keeper->loads;

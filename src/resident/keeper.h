@@ -3,6 +3,7 @@
 #ifndef WH_RESIDENT_KEEPER_H
 #define WH_RESIDENT_KEEPER_H
 
+#include "resident/amended.h"
 #include "whorl/resident.h"
 
 typedef struct wh_keeper wh_keeper;
@@ -14,6 +15,12 @@ void wh_keeper_close(wh_keeper *keeper);
 /* The searcher is valid until the next call. After a failure, the next call tries again. */
 whorl_status wh_keeper_catch_up(wh_keeper *keeper, const whorl_searcher **searcher,
                                 whorl_error *error);
+
+/* After catching up: pins the prints that the searcher has. */
+whorl_status wh_keeper_pin(const wh_keeper *keeper, wh_pin *pin, whorl_error *error);
+
+/* For resuming a search; NULL after a failure to load. */
+const whorl_searcher *wh_keeper_searcher(const wh_keeper *keeper);
 
 uint64_t wh_keeper_loads(const wh_keeper *keeper);
 

@@ -1,6 +1,8 @@
-/* Callers queue up, and one thread serves them in batches. It alone touches the keeper, so nothing
- * changes under a search, and there is one team of OpenMP threads however many callers there are.
- */
+/* Callers queue up, and one thread serves them. It alone touches the keeper, so nothing changes
+ * under a search, and there is one team of OpenMP threads however many callers there are.
+ *
+ * New searches start in batches. One that outlasts a time slice is paused, and goes on a slice at a
+ * time between later batches. */
 #include "whorl/resident.h"
 
 #include <stdio.h>
@@ -13,22 +15,38 @@
 #include "base/numeric.h"
 #include "base/thread.h"
 #include "resident/keeper.h"
+#include "search/scheduler.h"
 
 enum {
     /* A batch is answered when its last search ends, so it is no longer than pays. */
     MAX_BATCH = 64,
     MIN_FULL_BATCH = 16,
     IDLE_SECONDS = 1,
+    /* Each holds a list as long as the gallery, so more of them wait to start. */
+    MAX_EXHAUSTIVE = 4,
 };
 
-/* It lives on its caller's stack. */
+static const double SLICE_SECONDS = 0.25;
+static const double REPORT_SECONDS = 0.1;
+
+typedef enum request_state {
+    WAITING,
+    RUNNING, /* only then does the serving thread use it without the lock */
+    PAUSED,
+    ANSWERED,
+} request_state;
+
+/* It lives on its caller's stack, and the caller frees what it holds. */
 typedef struct request {
-    const whorl_query *query; /* NULL only to catch up */
+    wh_ranking search; /* without a query only to catch up */
     whorl_search_options options;
     struct request *next;
-    bool answered;
-    whorl_candidates *candidates;
+    request_state state;
+    bool cancelled;
+    uint64_t arrival, slices;
+    wh_pin pin;
     size_t prints;
+    size_t done, total; /* for reports of progress; the total is 1 until it is known */
     whorl_error outcome;
 } request;
 
@@ -37,9 +55,12 @@ struct whorl_resident {
     int threads;
     bool serving;
     wh_thread server;
+    uint64_t slices;
+    double catch_up_due, next_batch_due;
     wh_mutex lock; /* over all that follows */
     wh_condition asked, answered;
-    request *waiting; /* oldest first */
+    request *queue; /* oldest first */
+    uint64_t arrivals;
     bool closing;
     whorl_resident_info info;
 };
@@ -53,8 +74,9 @@ static bool may_share_batch(const request *first, const request *second)
 {
     const whorl_search_options *a = &first->options;
     const whorl_search_options *b = &second->options;
-    if (!first->query != !second->query || a->top != b->top || a->exhaustive != b->exhaustive ||
-        a->position_count != b->position_count || !a->collection != !b->collection)
+    if (!first->search.query != !second->search.query || a->top != b->top ||
+        a->exhaustive != b->exhaustive || a->position_count != b->position_count ||
+        !a->collection != !b->collection)
         return false;
     for (size_t i = 0; i < a->position_count; i++)
         if (a->positions[i] != b->positions[i])
@@ -62,21 +84,36 @@ static bool may_share_batch(const request *first, const request *second)
     return !a->collection || strcmp(a->collection, b->collection) == 0;
 }
 
-/* Under the lock. The oldest request always goes, so none starves. */
-static batch take_batch(whorl_resident *resident)
+/* Under the lock. Of the requests that may start, the oldest always goes, so none starves. */
+static batch choose_batch(const whorl_resident *resident, uint64_t last_arrival)
 {
     const int two_each = 2 * wh_thread_count(resident->threads);
     const size_t most = (size_t)wh_min(wh_max(two_each, MIN_FULL_BATCH), MAX_BATCH);
-    batch taken = {0};
-    for (request **link = &resident->waiting; *link && taken.count < most;) {
-        if (taken.count == 0 || may_share_batch(taken.requests[0], *link)) {
-            taken.requests[taken.count++] = *link;
-            *link = (*link)->next;
-        } else {
-            link = &(*link)->next;
-        }
+    size_t exhaustive = 0;
+    for (const request *each = resident->queue; each; each = each->next)
+        exhaustive += each->state == PAUSED && each->options.exhaustive;
+    batch chosen = {0};
+    for (request *each = resident->queue; each && chosen.count < most; each = each->next) {
+        if (each->state != WAITING || each->arrival > last_arrival ||
+            (each->options.exhaustive && exhaustive >= MAX_EXHAUSTIVE) ||
+            (chosen.count > 0 && !may_share_batch(chosen.requests[0], each)))
+            continue;
+        chosen.requests[chosen.count++] = each;
+        exhaustive += each->options.exhaustive;
     }
-    return taken;
+    return chosen;
+}
+
+/* Under the lock. Slices go in turn to the oldest search, so that each ends, and to the one that
+ * has had the fewest, so that a shorter one gets by. */
+static request *choose_paused(const whorl_resident *resident)
+{
+    request *chosen = NULL;
+    for (request *each = resident->queue; each; each = each->next)
+        if (each->state == PAUSED &&
+            (!chosen || (resident->slices % 2 && each->slices < chosen->slices)))
+            chosen = each;
+    return chosen;
 }
 
 static whorl_status catch_up(whorl_resident *resident, const whorl_searcher **searcher,
@@ -92,78 +129,159 @@ static whorl_status catch_up(whorl_resident *resident, const whorl_searcher **se
     return WHORL_OK;
 }
 
-/* Catching up comes after taking the batch, so it covers what was committed before any request. */
-static whorl_status run_batch(whorl_resident *resident, const batch *work, whorl_candidates **lists,
-                              whorl_error *error)
+/* Under the lock, after a request has run. */
+static void put_back(whorl_resident *resident, request *ran, const whorl_error *outcome)
 {
-    const whorl_searcher *searcher;
-    WH_TRY(catch_up(resident, &searcher, error));
-    if (work->count == 0 || !work->requests[0]->query)
-        return WHORL_OK;
-    whorl_query queries[MAX_BATCH];
-    for (size_t i = 0; i < work->count; i++)
-        queries[i] = *work->requests[i]->query;
-    return whorl_search_batch(searcher, queries, work->count, &work->requests[0]->options, lists,
-                              error);
+    const wh_ranking *search = &ran->search;
+    const bool done = wh_ranking_is_done(search);
+    if (!done && ran->outcome.status == WHORL_OK)
+        ran->outcome = *outcome;
+    const bool ended = done || !search->query || ran->cancelled || ran->outcome.status != WHORL_OK;
+    ran->state = ended ? ANSWERED : PAUSED;
+    ran->slices++;
+    if (!ended) {
+        /* While the leaders are paired, the lists have shrunk to them. */
+        const size_t listed = search->first.list.count + search->further.list.count;
+        ran->done = search->first.scoring.reached + search->further.scoring.reached;
+        ran->total = listed > ran->done ? listed : ran->done;
+    }
+    resident->info.searches += done;
+    if (ended)
+        wh_condition_wake_all(&resident->answered);
 }
 
-/* Under the lock. */
-static void answer(whorl_resident *resident, const batch *work, whorl_candidates *const *lists,
-                   const whorl_error *outcome)
+static whorl_status run_batch(const whorl_resident *resident, const whorl_searcher *searcher,
+                              const batch *work, whorl_error *error)
 {
+    wh_ranking searches[MAX_BATCH];
+    for (size_t i = 0; i < work->count; i++)
+        searches[i] = work->requests[i]->search;
+    const wh_batch all = {searcher, searches, work->count, work->requests[0]->options,
+                          .limits.seconds = SLICE_SECONDS};
+    const whorl_status status = wh_schedule(&all, error);
     for (size_t i = 0; i < work->count; i++) {
         request *each = work->requests[i];
-        each->candidates = lists[i];
-        each->prints = resident->info.prints;
-        each->outcome = *outcome;
-        each->answered = true;
-        resident->info.searches += lists[i] != NULL;
+        each->search = searches[i];
+        if (status == WHORL_OK && !wh_ranking_is_done(&each->search))
+            wh_keeper_pin(resident->keeper, &each->pin, &each->outcome);
     }
-    resident->info.waiting -= work->count;
-    resident->info.batches += lists[0] != NULL;
-    wh_condition_wake_all(&resident->answered);
+    return status;
 }
 
-/* Under the lock. An idle resident catches up too, to let go of what was erased. */
-static bool await_work(whorl_resident *resident)
+/* Under the lock, which it lets go of meanwhile. Only requests that came before the catching up
+ * start, so it covers whatever was committed before them. */
+static void start_batch(whorl_resident *resident)
 {
-    const double deadline = wh_steady_seconds() + IDLE_SECONDS;
-    while (!resident->waiting && !resident->closing)
-        if (!wh_condition_wait_until(&resident->asked, &resident->lock, deadline))
-            break;
-    return !resident->closing;
+    const uint64_t last_arrival = resident->arrivals;
+    wh_mutex_unlock(&resident->lock);
+    const whorl_searcher *searcher;
+    whorl_error outcome = {WHORL_OK, ""};
+    outcome.status = catch_up(resident, &searcher, &outcome);
+    const double began = wh_steady_seconds();
+    resident->catch_up_due = began + IDLE_SECONDS;
+    wh_mutex_lock(&resident->lock);
+
+    const batch work = choose_batch(resident, last_arrival);
+    for (size_t i = 0; i < work.count; i++) {
+        work.requests[i]->state = RUNNING;
+        work.requests[i]->prints = resident->info.prints;
+    }
+    if (outcome.status == WHORL_OK && work.count > 0 && work.requests[0]->search.query) {
+        wh_mutex_unlock(&resident->lock);
+        outcome.status = run_batch(resident, searcher, &work, &outcome);
+        wh_mutex_lock(&resident->lock);
+        resident->info.batches += outcome.status == WHORL_OK;
+    }
+    for (size_t i = 0; i < work.count; i++)
+        put_back(resident, work.requests[i], &outcome);
+    /* The paused searches now get as long as the batch had. */
+    resident->next_batch_due = 2 * wh_steady_seconds() - began;
 }
 
+/* Under the lock, which it lets go of meanwhile. */
+static void resume(whorl_resident *resident, request *paused)
+{
+    paused->state = RUNNING;
+    resident->slices++;
+    wh_mutex_unlock(&resident->lock);
+    const whorl_searcher *searcher = wh_keeper_searcher(resident->keeper), host_alone = {0};
+    whorl_error outcome = {WHORL_OK, ""};
+    outcome.status =
+        wh_rank(searcher ? searcher : &host_alone, &paused->search, 1, &paused->options,
+                (wh_rank_limits){.seconds = SLICE_SECONDS}, &outcome);
+    wh_mutex_lock(&resident->lock);
+    put_back(resident, paused, &outcome);
+}
+
+/* An idle resident catches up too, to let go of what was erased. */
 static void *serve(void *argument)
 {
     whorl_resident *resident = argument;
     wh_mutex_lock(&resident->lock);
-    while (await_work(resident)) {
-        const batch work = take_batch(resident);
-        wh_mutex_unlock(&resident->lock);
-        whorl_candidates *lists[MAX_BATCH] = {0};
-        whorl_error outcome = {WHORL_OK, ""};
-        outcome.status = run_batch(resident, &work, lists, &outcome);
-        wh_mutex_lock(&resident->lock);
-        answer(resident, &work, lists, &outcome);
+    while (!resident->closing) {
+        const double now = wh_steady_seconds();
+        const bool wanted =
+            now >= resident->catch_up_due || choose_batch(resident, UINT64_MAX).count;
+        request *paused = choose_paused(resident);
+        if (wanted && (!paused || now >= resident->next_batch_due))
+            start_batch(resident);
+        else if (paused)
+            resume(resident, paused);
+        else
+            wh_condition_wait_until(&resident->asked, &resident->lock, resident->catch_up_due);
     }
     wh_mutex_unlock(&resident->lock);
     return NULL;
 }
 
-static whorl_status ask(whorl_resident *resident, request *wanted, whorl_error *error)
+/* Under the lock, which it lets go of meanwhile. */
+static void report(whorl_resident *resident, request *own, const whorl_progress *progress)
+{
+    const size_t done = own->done, total = own->total;
+    wh_mutex_unlock(&resident->lock);
+    const bool goes_on = wh_report(progress, done, total, NULL) == WHORL_OK;
+    wh_mutex_lock(&resident->lock);
+    own->cancelled = !goes_on;
+}
+
+/* Under the lock. */
+static void await_answer(whorl_resident *resident, request *own, const whorl_progress *progress)
+{
+    double report_due = wh_steady_seconds() + REPORT_SECONDS;
+    while (own->state == RUNNING || (own->state != ANSWERED && !own->cancelled)) {
+        if (!progress->report || own->cancelled) {
+            wh_condition_wait(&resident->answered, &resident->lock);
+        } else if (wh_steady_seconds() < report_due) {
+            wh_condition_wait_until(&resident->answered, &resident->lock, report_due);
+        } else {
+            report(resident, own, progress);
+            report_due = wh_steady_seconds() + REPORT_SECONDS;
+        }
+    }
+}
+
+static whorl_status ask(whorl_resident *resident, request *own, const whorl_progress *progress,
+                        whorl_error *error)
 {
     wh_mutex_lock(&resident->lock);
-    request **end = &resident->waiting;
-    while (*end)
-        end = &(*end)->next;
-    *end = wanted;
+    request **link = &resident->queue;
+    while (*link)
+        link = &(*link)->next;
+    *link = own;
+    own->arrival = ++resident->arrivals;
     resident->info.waiting++;
     wh_condition_wake_all(&resident->asked);
-    while (!wanted->answered)
-        wh_condition_wait(&resident->answered, &resident->lock);
+    await_answer(resident, own, progress);
+    for (link = &resident->queue; *link != own;)
+        link = &(*link)->next;
+    *link = own->next;
+    resident->info.waiting--;
+    wh_condition_wake_all(&resident->asked); /* an exhaustive search may now start */
     wh_mutex_unlock(&resident->lock);
-    return wh_pass_on(&wanted->outcome, error);
+    if (own->cancelled)
+        return wh_fail(error, WHORL_ERR_CANCELLED, "cancelled");
+    WH_TRY(wh_pass_on(&own->outcome, error));
+    return wh_report(progress, own->total, own->total, error);
 }
 
 static whorl_status start(whorl_resident *resident, const char *path,
@@ -219,22 +337,28 @@ whorl_status whorl_resident_search(whorl_resident *resident, const whorl_query *
                                    whorl_candidates **candidates, size_t *prints,
                                    whorl_error *error)
 {
-    request search = {.query = query};
-    if (options)
-        search.options = *options;
-    search.options.threads = resident->threads;
-    search.options.progress = (whorl_progress){0};
-    search.options.stage_seconds = NULL;
-    const whorl_status status = ask(resident, &search, error);
-    *candidates = search.candidates;
+    request own = {.search.query = query,
+                   .total = 1,
+                   .options = options ? *options : (whorl_search_options){0}};
+    const whorl_progress progress = own.options.progress;
+    own.options.threads = resident->threads;
+    own.options.progress = (whorl_progress){0};
+    own.options.stage_seconds = NULL;
+    const whorl_status status = ask(resident, &own, &progress, error);
+    *candidates = wh_ranking_end(&own.search);
+    wh_pin_release(&own.pin);
+    if (status != WHORL_OK) {
+        whorl_candidates_free(*candidates);
+        *candidates = NULL;
+    }
     if (prints)
-        *prints = search.prints;
+        *prints = own.prints;
     return status;
 }
 
 whorl_status whorl_resident_refresh(whorl_resident *resident, whorl_error *error)
 {
-    return ask(resident, &(request){0}, error);
+    return ask(resident, &(request){0}, &(whorl_progress){0}, error);
 }
 
 whorl_resident_info whorl_resident_describe(whorl_resident *resident)

@@ -1,17 +1,29 @@
-/* The people on several short lists, each with all of their prints. */
+/* Which prints of an index are one person's. It is worked out once, so that a search for a person
+ * then touches only the people on its short lists. */
 #ifndef WH_SEARCH_PEOPLE_H
 #define WH_SEARCH_PEOPLE_H
 
-#include "search/shortlist.h"
+#include "index/index.h"
 
+#define WH_NO_PRINT UINT32_MAX
+
+/* People whose prints have the same positions and collections, and so pass the same filters. */
+typedef struct wh_person_kind {
+    uint64_t signature;
+    uint32_t example; /* one of them */
+    uint32_t count;
+} wh_person_kind;
+
+/* A person goes by the number of one of their prints. */
 typedef struct wh_people {
-    wh_shortlist prints; /* by id, position and key; `searched` counts people, not prints */
-    size_t prints_searched[WHORL_MAX_TOGETHER]; /* by each query */
+    uint32_t *person; /* of each print */
+    uint32_t *next;   /* from that print through all their others, to WH_NO_PRINT */
+    wh_person_kind *kinds;
+    size_t kind_count;
 } wh_people;
 
-/* Every print that some query may be compared with, of everyone on any query's short list. */
-whorl_status wh_gather_people(const whorl_searcher *searcher, const whorl_query *queries,
-                              size_t query_count, const whorl_search_options *options,
-                              wh_people *people, whorl_error *error);
+whorl_status wh_people_create(const whorl_index *index, int threads, wh_people **people,
+                              whorl_error *error);
+void wh_people_free(wh_people *people);
 
 #endif

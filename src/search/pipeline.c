@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "match/score.h"
+#include "search/time_slice.h"
 #include "template/encoding.h"
 
 #ifdef WHORL_HAS_CUDA
@@ -28,8 +29,7 @@ static size_t plan(const wh_pass *pass, wh_card_batch batch, int most, flight *p
     int count = 0;
     for (size_t i = planned->first; i < pass->list->count && count < most; i++, count++) {
         const size_t bound = wh_template_arrays_bound(pass->list->contenders[i].print.encoded.size);
-        const bool taken =
-            pass->scores[i * pass->stride] == WH_WANTED && bound <= batch.capacity - start;
+        const bool taken = pass->scores[i] == WH_WANTED && bound <= batch.capacity - start;
         if (taken && size + bound > batch.capacity)
             break;
         prints[count] = (wh_card_print){.offset = taken ? (uint32_t)size : 0};
@@ -86,7 +86,7 @@ static whorl_status receive(wh_card *card, int slot, const wh_pass *pass, flight
         const wh_score_model *model =
             wh_score_model_for(pass->probe->features->map, prints[i].map_columns);
         if (prints[i].minutia_count)
-            pass->scores[(sent->first + (size_t)i) * pass->stride] =
+            pass->scores[sent->first + (size_t)i] =
                 wh_calibrate(model, batch.weights[i], probe_size, sent->print_sizes[i]);
     }
     const size_t done = sent->first + (size_t)sent->count;
@@ -94,23 +94,26 @@ static whorl_status receive(wh_card *card, int slot, const wh_pass *pass, flight
     return wh_report(pass->progress, done, pass->list->count, error);
 }
 
-static whorl_status run(wh_card *card, const wh_pass *pass, flight *flights, whorl_error *error)
+static whorl_status run(wh_card *card, wh_pass *pass, flight *flights, whorl_error *error)
 {
     WH_TRY(wh_card_begin(card, pass->probe, error));
     int slot = 0;
-    for (size_t next = 0; next < pass->list->count; slot = pass->in_step ? slot : !slot) {
+    do {
         WH_TRY(receive(card, slot, pass, &flights[slot], error));
-        flights[slot].first = next;
+        flights[slot].first = pass->next;
         WH_TRY(send(card, slot, pass, &flights[slot], error));
-        next += (size_t)flights[slot].count;
-    }
+        pass->next += (size_t)flights[slot].count;
+        slot = pass->in_step ? slot : !slot;
+    } while (pass->next < pass->list->count && !wh_is_past(pass->deadline));
     WH_TRY(receive(card, slot, pass, &flights[slot], error));
     return receive(card, !slot, pass, &flights[!slot], error);
 }
 
-whorl_status wh_score_on_card(wh_card *card, const wh_pass *pass, whorl_error *error)
+whorl_status wh_score_on_card(wh_card *card, wh_pass *pass, whorl_error *error)
 {
     if (!wh_card_takes(card, pass->probe))
+        pass->next = pass->list->count;
+    if (pass->next == pass->list->count)
         return WHORL_OK;
     flight *flights = calloc(WH_CARD_SLOTS, sizeof *flights);
     if (!flights)
@@ -123,9 +126,10 @@ whorl_status wh_score_on_card(wh_card *card, const wh_pass *pass, whorl_error *e
 
 #else
 
-whorl_status wh_score_on_card(wh_card *card, const wh_pass *pass, whorl_error *error)
+whorl_status wh_score_on_card(wh_card *card, wh_pass *pass, whorl_error *error)
 {
-    (void)card, (void)pass, (void)error;
+    (void)card, (void)error;
+    pass->next = pass->list->count;
     return WHORL_OK;
 }
 

@@ -10,19 +10,21 @@ enum {
     WH_WANTED = -2 /* a score still to be found */
 };
 
-/* One probe against a list. Contender i's score is scores[i * stride]. */
+/* One probe against a list. */
 typedef struct wh_pass {
     const whorl_probe *probe;
     const wh_shortlist *list;
     int *scores;
-    size_t stride;
     int threads;
     const whorl_progress *progress;
-    bool in_step; /* wait for each batch before starting the next: the benchmark's baseline */
+    bool in_step;    /* wait for each batch before starting the next: the benchmark's baseline */
+    double deadline; /* as in time_slice.h */
+    size_t next;     /* the first contender that has not been dealt with */
 } wh_pass;
 
 /* Replaces WH_WANTED with the score wherever the card can. What it cannot take, such as palms and
- * damaged templates, stays wanted. So does everything if `card` is NULL. */
-whorl_status wh_score_on_card(wh_card *card, const wh_pass *pass, whorl_error *error);
+ * damaged templates, stays wanted. So does everything if `card` is NULL. Past the deadline, it
+ * ends the batches in hand and leaves `next` short of the list's end. */
+whorl_status wh_score_on_card(wh_card *card, wh_pass *pass, whorl_error *error);
 
 #endif

@@ -3,13 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cpu.h"
 #include "base/numeric.h"
 #include "search/depth.h"
 #include "search/merging.h"
-#include "search/screening.h"
-#include "search/stints.h"
 #include "search/stopwatch.h"
+#include "search/time_slice.h"
 
 enum {
     MIN_PRINTS_PER_SORT = 64
@@ -66,95 +64,92 @@ static void rank_fingers(wh_shortlist *list, const int *scores, size_t top)
     list->count = keep_best_fingers(contenders, kept, top);
 }
 
-static whorl_candidates *allocate_candidates(size_t count)
+static whorl_candidates *allocate_candidates(size_t count, size_t searched)
 {
     whorl_candidates *made = calloc(1, sizeof *made + count * sizeof(wh_owned_candidate));
     if (made)
-        made->count = count;
+        *made = (whorl_candidates){count, searched};
     return made;
 }
 
-/* One search, and what it must free however it ends. */
-typedef struct ranking {
+/* A search taking one step. */
+typedef struct turn {
     const whorl_searcher *searcher;
-    const whorl_query *query;
     const whorl_search_options *options;
-    uint16_t *screened;
-    wh_shortlist first, further;
-    int *first_scores, *further_scores;
-    whorl_candidates *candidates;
-} ranking;
+    double deadline;
+    wh_ranking *search;
+    bool unfinished;
+} turn;
 
-static whorl_status cut_first(ranking *work, whorl_error *error)
+static whorl_status cut_first(turn *work, whorl_error *error)
 {
-    return wh_cut_shortlist(work->searcher, work->query, work->screened, work->options,
-                            &work->first, error);
+    wh_ranking *search = work->search;
+    return wh_cut_shortlist(work->searcher, search->query, search->screened, work->options,
+                            &search->first.list, error);
 }
 
-/* A card needs its list whole, so a cluster works in stints only if no member has one. */
-static whorl_status score_round(const ranking *work, const wh_assignment *round, size_t count,
-                                whorl_error *error)
+static whorl_status score_round(turn *work, wh_search_round *round, whorl_error *error)
 {
-    const whorl_searcher *searcher = work->searcher;
-    bool has_card = searcher->on_gpu;
-    WH_TRY(wh_cluster_any(searcher->cluster, &has_card, error));
-    if (searcher->cluster && searcher->cluster->size > 1 && !has_card)
-        return wh_score_in_stints(searcher->cluster, round, count, work->options, error);
-    for (const wh_assignment *each = round; each < round + count; each++)
-        if (each->list->count > 0)
-            WH_TRY(wh_score_list(searcher, each->list, each->query, 1, work->options, each->scores,
-                                 error));
+    WH_TRY(wh_score_list(work->searcher, &round->list, work->search->query, work->options,
+                         work->deadline, &round->scoring, error));
+    work->unfinished = !round->scoring.done;
     return WHORL_OK;
 }
 
-static whorl_status score_first(ranking *works, size_t count, whorl_error *error)
+static size_t further_depth(const turn *work)
 {
-    wh_assignment round[WH_MAX_SCREENED];
-    for (size_t i = 0; i < count; i++)
-        round[i] = (wh_assignment){works[i].query, &works[i].first, &works[i].first_scores};
-    return score_round(works, round, count, error);
+    const wh_ranking *search = work->search;
+    return wh_depth_for(search->query->probe, search->first.list.searched, work->options).further;
 }
 
-static whorl_status judge_first(const ranking *work, bool *decisive, whorl_error *error)
+static whorl_status cut_further_once(const turn *work, whorl_error *error)
 {
-    int best = 0;
-    for (size_t i = 0; i < work->first.count; i++)
-        best = wh_max(best, work->first_scores[i]);
-    *decisive = wh_is_decisive(best, work->first.searched);
-    return wh_cluster_any(work->searcher->cluster, decisive, error);
-}
-
-/* The list stays empty if the first round has settled the search. */
-static whorl_status cut_further(ranking *work, whorl_error *error)
-{
-    const whorl_search_options *options = work->options;
-    const size_t count = wh_depth_for(work->query->probe, work->first.searched, options).further;
-    bool settled = count == 0;
-    if (!settled)
-        WH_TRY(judge_first(work, &settled, error));
-    if (settled)
+    wh_ranking *search = work->search;
+    if (search->further.list.contenders || further_depth(work) == 0)
         return WHORL_OK;
-    return wh_cut_further(work->searcher, &work->first, work->screened, count, options->threads,
-                          &work->further, error);
+    return wh_cut_further(work->searcher, &search->first.list, search->screened,
+                          further_depth(work), work->options->threads, &search->further.list,
+                          error);
 }
 
-static whorl_status score_further(ranking *works, size_t count, whorl_error *error)
+/* The screen's scores do not outlast a pause, so the second list is then cut in case. */
+static whorl_status score_first(turn *work, whorl_error *error)
 {
-    wh_assignment round[WH_MAX_SCREENED];
-    for (size_t i = 0; i < count; i++)
-        round[i] = (wh_assignment){works[i].query, &works[i].further, &works[i].further_scores};
-    return score_round(works, round, count, error);
+    WH_TRY(score_round(work, &work->search->first, error));
+    return work->unfinished ? cut_further_once(work, error) : WHORL_OK;
+}
+
+/* The list is left empty if the first round has settled the search. */
+static whorl_status cut_further(turn *work, whorl_error *error)
+{
+    if (further_depth(work) == 0)
+        return WHORL_OK;
+    const wh_search_round *first = &work->search->first;
+    int best = 0;
+    for (size_t i = 0; i < first->list.count; i++)
+        best = wh_max(best, first->scoring.scores[i]);
+    bool decisive = wh_is_decisive(best, first->list.searched);
+    WH_TRY(wh_cluster_any(work->searcher->cluster, &decisive, error));
+    if (!decisive)
+        return cut_further_once(work, error);
+    work->search->further.list.count = 0;
+    return WHORL_OK;
+}
+
+static whorl_status score_further(turn *work, whorl_error *error)
+{
+    return score_round(work, &work->search->further, error);
 }
 
 /* Leaves the leaders of both rounds on the first list. */
-static whorl_status rank_rounds(ranking *work, size_t top, whorl_error *error)
+static whorl_status rank_rounds(wh_ranking *search, size_t top, whorl_error *error)
 {
-    wh_shortlist *first = &work->first;
-    wh_shortlist *further = &work->further;
-    rank_fingers(first, work->first_scores, top);
+    wh_shortlist *first = &search->first.list;
+    wh_shortlist *further = &search->further.list;
+    rank_fingers(first, search->first.scoring.scores, top);
     if (further->count == 0)
         return WHORL_OK;
-    rank_fingers(further, work->further_scores, top);
+    rank_fingers(further, search->further.scoring.scores, top);
     wh_contender *both = realloc(first->contenders, (first->count + further->count) * sizeof *both);
     if (!both)
         return wh_fail_memory(error);
@@ -165,119 +160,113 @@ static whorl_status rank_rounds(ranking *work, size_t top, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status choose_leaders(ranking *work, whorl_error *error)
+static whorl_status choose_leaders(turn *work, whorl_error *error)
 {
+    wh_ranking *search = work->search;
     const whorl_cluster *cluster = work->searcher->cluster;
     const size_t top = wh_top_of(work->options);
-    WH_TRY(rank_rounds(work, top, error));
-    return cluster ? wh_drop_outscored(cluster, &work->first, top, error) : WHORL_OK;
+    WH_TRY(rank_rounds(search, top, error));
+    if (cluster)
+        WH_TRY(wh_drop_outscored(cluster, &search->first.list, top, error));
+    search->candidates = allocate_candidates(search->first.list.count, search->first.list.searched);
+    return search->candidates ? WHORL_OK : wh_fail_memory(error);
 }
 
-static whorl_status explain_leaders(ranking *work, whorl_error *error)
+static whorl_status explain_leader(const void *user, size_t number, whorl_error *error)
 {
-    const wh_shortlist *list = &work->first;
-    work->candidates = allocate_candidates(list->count);
-    if (!work->candidates)
-        return wh_fail_memory(error);
-    whorl_error failure = {WHORL_OK, ""};
-#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(work->options->threads))
-    for (size_t i = 0; i < list->count; i++) {
-        whorl_error cause;
-        if (wh_explain(work->query, &list->contenders[i], list->searched,
-                       &work->candidates->list[i], &cause) != WHORL_OK) {
-#pragma omp critical
-            failure = cause;
-        }
-    }
-    return wh_pass_on(&failure, error);
+    const wh_ranking *search = user;
+    const wh_shortlist *list = &search->first.list;
+    return wh_explain(search->query, &list->contenders[number], list->searched,
+                      &search->candidates->list[number], error);
+}
+
+static whorl_status explain_leaders(turn *work, whorl_error *error)
+{
+    wh_ranking *search = work->search;
+    WH_TRY(wh_work_until(work->deadline, &search->explained, search->first.list.count,
+                         work->options->threads, explain_leader, search, error));
+    work->unfinished = search->explained < search->first.list.count;
+    return WHORL_OK;
 }
 
 /* Replaces this share's candidates with the best of all. */
-static whorl_status merge_shares(ranking *work, whorl_error *error)
+static whorl_status merge_shares(turn *work, whorl_error *error)
 {
     const whorl_cluster *cluster = work->searcher->cluster;
     if (!cluster)
         return WHORL_OK;
+    wh_ranking *search = work->search;
     wh_writer own = {0};
-    for (size_t i = 0; i < work->first.count; i++) {
-        const wh_contender *leader = &work->first.contenders[i];
+    for (size_t i = 0; i < search->first.list.count; i++) {
+        const wh_contender *leader = &search->first.list.contenders[i];
         wh_writer row = {0};
-        wh_write_candidate(&row, &work->candidates->list[i].candidate);
+        wh_write_candidate(&row, &search->candidates->list[i].candidate);
         wh_write_row(&own, leader->score, leader->print.id, &row);
     }
-    whorl_candidates_free(work->candidates);
+    whorl_candidates_free(search->candidates);
     wh_merged merged;
     whorl_status status = wh_merge_rows(cluster, &own, wh_top_of(work->options), &merged, error);
-    work->candidates = allocate_candidates(merged.count);
-    if (status == WHORL_OK && !work->candidates)
+    search->candidates = allocate_candidates(merged.count, search->first.list.searched);
+    if (status == WHORL_OK && !search->candidates)
         status = wh_fail_memory(error);
     for (size_t i = 0; i < merged.count && status == WHORL_OK; i++)
-        status = wh_read_candidate(&merged.rows[i].rest, &work->candidates->list[i], error);
+        status = wh_read_candidate(&merged.rows[i].rest, &search->candidates->list[i], error);
     wh_merged_free(&merged);
     return status;
 }
 
-/* A step is taken by each search in turn, or by all at once. */
-typedef struct step {
-    whorl_status (*each)(ranking *work, whorl_error *error);
-    whorl_status (*all)(ranking *works, size_t count, whorl_error *error);
+static const struct {
+    whorl_status (*take)(turn *work, whorl_error *error);
     whorl_search_stage stage;
-} step;
-
-static const step STEPS[] = {
-    {.each = cut_first, .stage = WHORL_STAGE_CUT},
-    {.all = score_first, .stage = WHORL_STAGE_MATCH},
-    {.each = cut_further, .stage = WHORL_STAGE_CUT},
-    {.all = score_further, .stage = WHORL_STAGE_MATCH},
-    {.each = choose_leaders, .stage = WHORL_STAGE_REPORT},
-    {.each = explain_leaders, .stage = WHORL_STAGE_REPORT},
-    {.each = merge_shares, .stage = WHORL_STAGE_REPORT},
+} STEPS[] = {
+    {cut_first, WHORL_STAGE_CUT},         {score_first, WHORL_STAGE_MATCH},
+    {cut_further, WHORL_STAGE_CUT},       {score_further, WHORL_STAGE_MATCH},
+    {choose_leaders, WHORL_STAGE_REPORT}, {explain_leaders, WHORL_STAGE_REPORT},
+    {merge_shares, WHORL_STAGE_REPORT},
 };
 
-static whorl_status take_steps(ranking *works, size_t count, wh_stopwatch *watch,
-                               whorl_error *error)
+static void release_lists(wh_ranking *search)
 {
-    for (const step *next = STEPS; next < STEPS + WH_COUNT(STEPS); next++) {
-        if (next->all)
-            WH_TRY(next->all(works, count, error));
-        for (size_t i = 0; next->each && i < count; i++)
-            WH_TRY(next->each(&works[i], error));
-        wh_stopwatch_lap(watch, next->stage);
+    wh_search_round *const rounds[] = {&search->first, &search->further};
+    for (size_t i = 0; i < WH_COUNT(rounds); i++) {
+        wh_scoring_release(&rounds[i]->scoring);
+        free(rounds[i]->list.contenders);
+        *rounds[i] = (wh_search_round){0};
+    }
+}
+
+whorl_status wh_rank(const whorl_searcher *searcher, wh_ranking *searches, size_t count,
+                     const whorl_search_options *options, wh_rank_limits limits, whorl_error *error)
+{
+    const double deadline = limits.seconds > 0 ? wh_steady_seconds() + limits.seconds : 0;
+    wh_stopwatch watch = wh_stopwatch_start(options);
+    for (size_t step = 0; step < (limits.shortlist_only ? 1 : WH_COUNT(STEPS)); step++) {
+        for (wh_ranking *search = searches; search < searches + count; search++) {
+            if (search->steps_taken != step)
+                continue;
+            turn work = {searcher, options, deadline, search, false};
+            WH_TRY(STEPS[step].take(&work, error));
+            search->steps_taken += !work.unfinished;
+            if (wh_ranking_is_done(search))
+                release_lists(search);
+        }
+        wh_stopwatch_lap(&watch, STEPS[step].stage);
     }
     return WHORL_OK;
 }
 
-static void release(ranking *work)
+bool wh_ranking_is_done(const wh_ranking *search)
 {
-    free(work->first_scores);
-    free(work->further_scores);
-    free(work->first.contenders);
-    free(work->further.contenders);
+    return search->steps_taken == WH_COUNT(STEPS);
 }
 
-whorl_status wh_rank_screened(const whorl_searcher *searcher, const whorl_query *queries,
-                              size_t count, uint16_t *const *screened,
-                              const whorl_search_options *options, whorl_candidates **lists,
-                              whorl_error *error)
+whorl_candidates *wh_ranking_end(wh_ranking *search)
 {
-    ranking works[WH_MAX_SCREENED];
-    for (size_t i = 0; i < count; i++)
-        works[i] = (ranking){.searcher = searcher,
-                             .query = &queries[i],
-                             .options = options,
-                             .screened = screened[i]};
-    wh_stopwatch watch = wh_stopwatch_start(options);
-    const whorl_status status = take_steps(works, count, &watch, error);
-    for (size_t i = 0; i < count; i++) {
-        lists[i] = status == WHORL_OK ? works[i].candidates : NULL;
-        if (status == WHORL_OK)
-            lists[i]->searched = works[i].first.searched;
-        else
-            whorl_candidates_free(works[i].candidates);
-        release(&works[i]);
-    }
-    wh_stopwatch_lap(&watch, WHORL_STAGE_REPORT);
-    return status;
+    release_lists(search);
+    if (wh_ranking_is_done(search))
+        return search->candidates;
+    whorl_candidates_free(search->candidates);
+    return NULL;
 }
 
 void whorl_candidates_free(whorl_candidates *candidates)

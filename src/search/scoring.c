@@ -8,6 +8,7 @@
 #include "match/score.h"
 #include "search/chance.h"
 #include "search/pipeline.h"
+#include "search/time_slice.h"
 
 enum {
     PRINTS_PER_REPORT = 8192,
@@ -41,110 +42,96 @@ static whorl_status decode(wh_span encoded, whorl_template **features, whorl_err
                     "the index");
 }
 
-static whorl_status score_features(const whorl_query *query, const whorl_template *print,
-                                   int *score, whorl_error *error)
+static whorl_status score_if_wanted(const void *user, size_t number, whorl_error *error)
 {
-    WH_TRY(wh_match_score(query->probe, print, score, error));
-    if (!query->reversed)
+    const wh_pass *pass = user;
+    if (pass->scores[number] != WH_WANTED)
         return WHORL_OK;
-    int reversed;
-    WH_TRY(wh_match_score(query->reversed, print, &reversed, error));
-    *score = better_way_round(*score, reversed);
-    return WHORL_OK;
-}
-
-whorl_status wh_score_print(const whorl_query *query, wh_span encoded, int *score,
-                            whorl_error *error)
-{
     whorl_template *features;
-    WH_TRY(decode(encoded, &features, error));
-    const whorl_status status = score_features(query, features, score, error);
+    WH_TRY(decode(pass->list->contenders[number].print.encoded, &features, error));
+    const whorl_status status = wh_match_score(pass->probe, features, &pass->scores[number], error);
     whorl_template_free(features);
     return status;
 }
 
-static whorl_status score_one(const wh_pass *pass, size_t number, whorl_error *error)
+static whorl_status score_on_host(wh_pass *pass, whorl_error *error)
 {
-    return wh_score_print(&(whorl_query){.probe = pass->probe},
-                          pass->list->contenders[number].print.encoded,
-                          &pass->scores[number * pass->stride], error);
-}
-
-static whorl_status score_on_host(const wh_pass *pass, whorl_error *error)
-{
-    for (size_t from = 0, to; from < pass->list->count; from = to) {
-        to = wh_min_size(from + PRINTS_PER_REPORT, pass->list->count);
-        while (from < to && pass->scores[from * pass->stride] != WH_WANTED)
-            from++;
-        whorl_error failure = {WHORL_OK, ""};
-#pragma omp parallel for schedule(dynamic) if (from < to)                                          \
-    num_threads(wh_thread_count(pass->threads))
-        for (size_t i = from; i < to; i++) {
-            whorl_error cause;
-            if (pass->scores[i * pass->stride] == WH_WANTED &&
-                score_one(pass, i, &cause) != WHORL_OK) {
-#pragma omp critical
-                failure = cause;
-            }
-        }
-        WH_TRY(wh_pass_on(&failure, error));
-        if (from < to)
-            WH_TRY(wh_report(pass->progress, to, pass->list->count, error));
-    }
+    const size_t count = pass->list->count;
+    do {
+        while (pass->next < count && pass->scores[pass->next] != WH_WANTED)
+            pass->next++;
+        if (pass->next == count)
+            break;
+        WH_TRY(wh_work_until(pass->deadline, &pass->next,
+                             wh_min_size(pass->next + PRINTS_PER_REPORT, count), pass->threads,
+                             score_if_wanted, pass, error));
+        WH_TRY(wh_report(pass->progress, pass->next, count, error));
+    } while (!wh_is_past(pass->deadline));
     return WHORL_OK;
 }
 
-/* The card and the host give the same scores, so they may share the work in any way. */
-static whorl_status score_pass(const whorl_searcher *searcher, const whorl_query *query,
-                               const whorl_search_options *options, const wh_pass *pass,
-                               whorl_error *error)
-{
-#pragma omp parallel for if (pass->list->count > PRINTS_PER_REPORT)                                \
-    num_threads(wh_thread_count(pass->threads))
-    for (size_t i = 0; i < pass->list->count; i++)
-        pass->scores[i * pass->stride] =
-            wh_passes_filters(&pass->list->contenders[i].print, query, options) ? WH_WANTED
-                                                                                : WH_NOT_COMPARED;
-    WH_TRY(wh_score_on_card(searcher->matcher, pass, error));
-    return score_on_host(pass, error);
-}
-
-static whorl_status score_query(const whorl_searcher *searcher, const whorl_query *query,
-                                const whorl_search_options *options, const wh_pass *pass,
+static whorl_status mark_wanted(const wh_shortlist *list, const whorl_query *query,
+                                const whorl_search_options *options, int **scores,
                                 whorl_error *error)
 {
-    WH_TRY(score_pass(searcher, query, options, pass, error));
-    if (!query->reversed)
-        return WHORL_OK;
-    wh_pass other = *pass;
-    other.probe = query->reversed;
-    other.stride = 1;
-    other.scores = calloc(pass->list->count + 1, sizeof *other.scores);
-    if (!other.scores)
+    int *marks = *scores = malloc((list->count + 1) * sizeof *marks);
+    if (!marks)
         return wh_fail_memory(error);
-    const whorl_status status = score_pass(searcher, query, options, &other, error);
-    for (size_t i = 0; i < pass->list->count && status == WHORL_OK; i++) {
-        int *score = &pass->scores[i * pass->stride];
-        if (*score != WH_NOT_COMPARED)
-            *score = better_way_round(*score, other.scores[i]);
-    }
-    free(other.scores);
-    return status;
+#pragma omp parallel for if (list->count > PRINTS_PER_REPORT)                                      \
+    num_threads(wh_thread_count(options->threads))
+    for (size_t i = 0; i < list->count; i++)
+        marks[i] = wh_passes_filters(&list->contenders[i].print, query, options) ? WH_WANTED
+                                                                                 : WH_NOT_COMPARED;
+    return WHORL_OK;
+}
+
+/* The GPU and the host give the same scores, so they may share the work in any way. */
+static whorl_status score_one_way(wh_card *matcher, wh_pass *pass, wh_scoring *scoring,
+                                  whorl_error *error)
+{
+    pass->next = scoring->on_gpu;
+    WH_TRY(wh_score_on_card(matcher, pass, error));
+    scoring->on_gpu = pass->next;
+    if (pass->next < pass->list->count)
+        return WHORL_OK;
+    pass->next = scoring->on_host;
+    WH_TRY(score_on_host(pass, error));
+    scoring->on_host = pass->next;
+    return WHORL_OK;
 }
 
 whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *list,
-                           const whorl_query *queries, size_t query_count,
-                           const whorl_search_options *options, int **scores, whorl_error *error)
+                           const whorl_query *query, const whorl_search_options *options,
+                           double deadline, wh_scoring *scoring, whorl_error *error)
 {
-    *scores = calloc((list->count + 1) * query_count, sizeof **scores);
-    if (!*scores)
-        return wh_fail_memory(error);
-    for (size_t i = 0; i < query_count; i++) {
-        const wh_pass pass = {queries[i].probe,   list, *scores + i, query_count, options->threads,
-                              &options->progress, false};
-        WH_TRY(score_query(searcher, &queries[i], options, &pass, error));
+    const int ways = query->reversed ? WAYS_ROUND : 1;
+    for (; scoring->way < ways; scoring->way++) {
+        int **scores = scoring->way ? &scoring->reversed : &scoring->scores;
+        if (!*scores)
+            WH_TRY(mark_wanted(list, query, options, scores, error));
+        wh_pass pass = {.probe = scoring->way ? query->reversed : query->probe,
+                        .list = list,
+                        .scores = *scores,
+                        .threads = options->threads,
+                        .progress = &options->progress,
+                        .deadline = deadline};
+        WH_TRY(score_one_way(searcher->matcher, &pass, scoring, error));
+        scoring->reached = ((size_t)scoring->way * list->count + pass.next) / (size_t)ways;
+        if (scoring->on_host < list->count)
+            return WHORL_OK;
+        scoring->on_gpu = scoring->on_host = 0;
     }
+    for (size_t i = 0; query->reversed && i < list->count; i++)
+        if (scoring->scores[i] != WH_NOT_COMPARED)
+            scoring->scores[i] = better_way_round(scoring->scores[i], scoring->reversed[i]);
+    scoring->done = true;
     return WHORL_OK;
+}
+
+void wh_scoring_release(wh_scoring *scoring)
+{
+    free(scoring->scores);
+    free(scoring->reversed);
 }
 
 whorl_status wh_explain(const whorl_query *query, const wh_contender *contender, size_t searched,

@@ -8,15 +8,21 @@ enum {
     WH_NOT_COMPARED = -1
 };
 
-/* Allocates, for the caller to free after a failure too, a row for each contender that holds its
- * score against each query, or WH_NOT_COMPARED where the position does not fit. */
-whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *list,
-                           const whorl_query *queries, size_t query_count,
-                           const whorl_search_options *options, int **scores, whorl_error *error);
+/* One query's scores for a list. It starts zeroed. */
+typedef struct wh_scoring {
+    int *scores; /* of each contender; WH_NOT_COMPARED where the position does not fit */
+    bool done;
+    size_t reached; /* how far down the list it is, for reports of progress */
+    int *reversed;
+    int way;                /* 0 for the probe as given, and 1 for it reversed */
+    size_t on_gpu, on_host; /* the next contender for each, this way round */
+} wh_scoring;
 
-/* One score of such a row, found on the calling thread. */
-whorl_status wh_score_print(const whorl_query *query, wh_span encoded, int *score,
-                            whorl_error *error);
+/* Goes on until it is done, or the deadline of time_slice.h is past. */
+whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *list,
+                           const whorl_query *query, const whorl_search_options *options,
+                           double deadline, wh_scoring *scoring, whorl_error *error);
+void wh_scoring_release(wh_scoring *scoring);
 
 /* The public part comes first, and points into what the rest owns. */
 typedef struct wh_owned_candidate {

@@ -5,6 +5,7 @@
 #include "base/cpu.h"
 #include "base/device.h"
 #include "base/numeric.h"
+#include "base/thread.h"
 
 enum {
     /* With fewer prints, the CPU has finished several searches before the card has started. */
@@ -18,9 +19,12 @@ enum {
     ROOM_TO_GROW = 4096, /* in prints, so that few amendments need new memory for scores */
 };
 
-struct wh_spare_scores {
-    uint16_t *slots[MAX_SPARE_SCORES]; /* changed atomically */
-    size_t length;                     /* of each */
+/* What searches keep for the next. */
+struct wh_searcher_cache {
+    uint16_t *scores[MAX_SPARE_SCORES]; /* changed atomically */
+    size_t length;                      /* of each */
+    wh_mutex lock;                      /* over the people */
+    wh_people *people;
 };
 
 static wh_sketches *list_sketches(const whorl_index *index, size_t first_segment)
@@ -79,20 +83,22 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
 
     *searcher = calloc(1, sizeof **searcher);
     wh_sketches *parts = list_sketches(index, 0);
-    struct wh_spare_scores *spare = calloc(1, sizeof *spare);
-    whorl_status status = *searcher && parts && spare ? WHORL_OK : wh_fail_memory(error);
+    struct wh_searcher_cache *cache = calloc(1, sizeof *cache);
+    whorl_status status = *searcher && parts && cache ? WHORL_OK : wh_fail_memory(error);
     if (status == WHORL_OK) {
-        spare->length = index->print_count + 1;
+        cache->length = index->print_count + 1;
         (*searcher)->index = index;
         (*searcher)->segments_loaded = index->segment_count;
         (*searcher)->cluster = settings.cluster;
         (*searcher)->total_prints = total_prints;
-        (*searcher)->spare = spare;
+        (*searcher)->cache = cache;
         status = open_backend(parts, &settings, *searcher, error);
     }
     free(parts);
-    if (status != WHORL_OK) {
-        free(spare);
+    if (status == WHORL_OK) {
+        wh_mutex_init(&cache->lock);
+    } else {
+        free(cache);
         free(*searcher);
         *searcher = NULL;
     }
@@ -102,9 +108,9 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
 static void release_spare_scores(whorl_searcher *searcher)
 {
     for (size_t i = 0; i < MAX_SPARE_SCORES; i++) {
-        if (searcher->spare->slots[i])
-            searcher->backend.release(searcher->spare->slots[i]);
-        searcher->spare->slots[i] = NULL;
+        if (searcher->cache->scores[i])
+            searcher->backend.release(searcher->cache->scores[i]);
+        searcher->cache->scores[i] = NULL;
     }
 }
 
@@ -123,9 +129,9 @@ whorl_status wh_searcher_amend(whorl_searcher *searcher, const size_t *hidden, s
     drop_amendment(searcher);
     searcher->amendment = (wh_amendment){.hidden = hidden, .hidden_count = hidden_count};
     searcher->total_prints = index->print_count - hidden_count;
-    if (index->print_count >= searcher->spare->length) {
+    if (index->print_count >= searcher->cache->length) {
         release_spare_scores(searcher);
-        searcher->spare->length = index->print_count + ROOM_TO_GROW;
+        searcher->cache->length = index->print_count + ROOM_TO_GROW;
     }
     const size_t first = searcher->segments_loaded;
     if (first == index->segment_count)
@@ -147,7 +153,9 @@ void whorl_searcher_free(whorl_searcher *searcher)
         return;
     drop_amendment(searcher);
     release_spare_scores(searcher);
-    free(searcher->spare);
+    wh_people_free(searcher->cache->people);
+    wh_mutex_destroy(&searcher->cache->lock);
+    free(searcher->cache);
     wh_card_close(searcher->matcher);
     searcher->backend.close(searcher->backend.state);
     free(searcher);
@@ -166,17 +174,30 @@ const char *whorl_searcher_device_name(const whorl_searcher *searcher)
 uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher)
 {
     for (size_t i = 0; i < MAX_SPARE_SCORES; i++) {
-        uint16_t *scores = __atomic_exchange_n(&searcher->spare->slots[i], NULL, __ATOMIC_ACQ_REL);
+        uint16_t *scores = __atomic_exchange_n(&searcher->cache->scores[i], NULL, __ATOMIC_ACQ_REL);
         if (scores)
             return scores;
     }
-    return searcher->backend.allocate(searcher->spare->length * sizeof(uint16_t));
+    return searcher->backend.allocate(searcher->cache->length * sizeof(uint16_t));
 }
 
 void wh_searcher_return_scores(const whorl_searcher *searcher, uint16_t *scores)
 {
     for (size_t i = 0; i < MAX_SPARE_SCORES && scores; i++)
-        scores = __atomic_exchange_n(&searcher->spare->slots[i], scores, __ATOMIC_ACQ_REL);
+        scores = __atomic_exchange_n(&searcher->cache->scores[i], scores, __ATOMIC_ACQ_REL);
     if (scores)
         searcher->backend.release(scores);
+}
+
+whorl_status wh_searcher_people(const whorl_searcher *searcher, int threads,
+                                const wh_people **people, whorl_error *error)
+{
+    struct wh_searcher_cache *cache = searcher->cache;
+    wh_mutex_lock(&cache->lock);
+    const whorl_status status =
+        cache->people ? WHORL_OK
+                      : wh_people_create(searcher->index, threads, &cache->people, error);
+    *people = cache->people;
+    wh_mutex_unlock(&cache->lock);
+    return status;
 }

@@ -6,6 +6,7 @@
 #include "index/index.h"
 #include "match/card.h"
 #include "search/backend.h"
+#include "search/people.h"
 #include "whorl/search.h"
 
 /* What has changed since the backend was opened. */
@@ -24,7 +25,7 @@ struct whorl_searcher {
     size_t segments_loaded; /* the leading ones, which the backend screens */
     wh_amendment amendment;
     bool on_gpu;
-    struct wh_spare_scores *spare;
+    struct wh_searcher_cache *cache;
     size_t scorer_memory; /* the bytes of the card that the screen leaves to the full matcher */
     wh_card *matcher;     /* NULL if the host does all the matching */
 };
@@ -39,6 +40,10 @@ whorl_status wh_searcher_amend(whorl_searcher *searcher, const size_t *hidden, s
  * out of memory; returning NULL does nothing. */
 uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher);
 void wh_searcher_return_scores(const whorl_searcher *searcher, uint16_t *scores);
+
+/* Worked out by the first call, and kept with the searcher. */
+whorl_status wh_searcher_people(const whorl_searcher *searcher, int threads,
+                                const wh_people **people, whorl_error *error);
 
 /* Fills `scores` with the first stage's score of every print. */
 whorl_status wh_searcher_screen(const whorl_searcher *searcher, const whorl_probe *probe,

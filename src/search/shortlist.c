@@ -6,7 +6,6 @@
 #include "base/cpu.h"
 #include "base/note.h"
 #include "base/numeric.h"
-#include "search/screening.h"
 #include "search/ties.h"
 #include "template/position.h"
 
@@ -265,17 +264,4 @@ whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *
     histogram found;
     WH_TRY(count_scores(&board, &found, error));
     return take_best(&board, &found, count, list, error);
-}
-
-whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query *query,
-                               const whorl_search_options *options, wh_shortlist *list,
-                               whorl_error *error)
-{
-    *list = (wh_shortlist){0};
-    uint16_t *scores;
-    whorl_status status = wh_screen_queries(searcher, query, 1, options, &scores, error);
-    if (status == WHORL_OK)
-        status = wh_cut_shortlist(searcher, query, scores, options, list, error);
-    wh_searcher_return_scores(searcher, scores);
-    return status;
 }

@@ -33,11 +33,6 @@ whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *
                             uint16_t *scores, size_t count, int threads, wh_shortlist *list,
                             whorl_error *error);
 
-/* Screens, then cuts. */
-whorl_status wh_draw_shortlist(const whorl_searcher *searcher, const whorl_query *query,
-                               const whorl_search_options *options, wh_shortlist *list,
-                               whorl_error *error);
-
 /* For qsort: the higher score first, then by id, position and key. */
 int wh_compare_contenders(const void *first, const void *second);
 

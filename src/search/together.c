@@ -7,8 +7,8 @@
 #include "match/score.h"
 #include "search/chance.h"
 #include "search/depth.h"
+#include "search/fusion_list.h"
 #include "search/merging.h"
-#include "search/people.h"
 
 /* Two probes that match this well show the same skin. A stranger who resembles one then resembles
  * the other too, so their scores must not be added. */
@@ -30,8 +30,8 @@ typedef struct fusion {
     const whorl_query *queries;
     size_t query_count;
     size_t skin[WHORL_MAX_TOGETHER]; /* equal for queries that show the same skin */
-    wh_people gathered;
-    int *scores;
+    wh_fusion_list gathered;
+    wh_scoring scorings[WHORL_MAX_TOGETHER];
     ranked_person *ranking;
     size_t person_count;
 } fusion;
@@ -75,7 +75,7 @@ static whorl_status group_by_skin(fusion *work, whorl_error *error)
 
 static int score_of(const fusion *work, size_t print, size_t query)
 {
-    return work->scores[print * work->query_count + query];
+    return work->scorings[query].scores[print];
 }
 
 static int fuse(const fusion *work, const ranked_person *person)
@@ -127,7 +127,7 @@ static whorl_status rank_people(fusion *work, whorl_error *error)
 static whorl_status describe(const fusion *work, const ranked_person *person,
                              wh_owned_candidate *evidence, whorl_fused *fused, whorl_error *error)
 {
-    const wh_people *gathered = &work->gathered;
+    const wh_fusion_list *gathered = &work->gathered;
     fused->score = (double)person->score / WH_SCORE_STEPS;
     fused->fmr = wh_chance_of_score(person->score);
     fused->fpir = wh_chance_of_any(fused->fmr, gathered->prints.searched);
@@ -204,10 +204,11 @@ static whorl_status search(const whorl_searcher *searcher, fusion *work,
                        "1 to %d prints can be searched together, not %zu", WHORL_MAX_TOGETHER,
                        work->query_count);
     WH_TRY(group_by_skin(work, error));
-    WH_TRY(wh_gather_people(searcher, work->queries, work->query_count, options, &work->gathered,
-                            error));
-    WH_TRY(wh_score_list(searcher, &work->gathered.prints, work->queries, work->query_count,
-                         options, &work->scores, error));
+    WH_TRY(wh_draw_fusion_list(searcher, work->queries, work->query_count, options, &work->gathered,
+                               error));
+    for (size_t i = 0; i < work->query_count; i++)
+        WH_TRY(wh_score_list(searcher, &work->gathered.prints, &work->queries[i], options, 0,
+                             &work->scorings[i], error));
     WH_TRY(rank_people(work, error));
     const size_t top = wh_top_of(options);
     WH_TRY(report_best(work, top, people, error));
@@ -223,7 +224,8 @@ whorl_status whorl_search_together(const whorl_searcher *searcher, const whorl_q
     const whorl_status status =
         search(searcher, &work, options ? options : &(whorl_search_options){0}, people, error);
     free(work.gathered.prints.contenders);
-    free(work.scores);
+    for (size_t i = 0; i < WHORL_MAX_TOGETHER; i++)
+        wh_scoring_release(&work.scorings[i]);
     free(work.ranking);
     if (status != WHORL_OK) {
         whorl_fused_list_free(*people);

@@ -1,5 +1,6 @@
 """No caller can shut out the others, by being slow or by asking for much."""
 
+import random
 import select
 import signal
 import socket
@@ -172,3 +173,19 @@ def test_a_server_that_is_full_of_work_says_so(whorl, gallery, probe, flags, hel
         assert complaint in refusals[-1].message and refusals[-1].headers["Retry-After"]
         assert [call.result() for call in calls] == [None] * held
         server.post("search", file=probe)
+
+
+def test_a_long_search_holds_up_no_other_and_ends_with_its_caller(whorl, probe, tmp_path):
+    gallery = tmp_path / "large.whorl"
+    whorl("synth", "gallery", gallery, "--count", 2000)
+    pick = random.Random(1).randrange
+    huge = "".join(f"{pick(3000)} {pick(3000)} {pick(360)} 80\n" for _ in range(4000)).encode()
+    with serving(whorl, gallery, "--threads", 1) as server:
+        with connect(server) as patient:
+            patient.sendall(head(len(huge)).replace(b"search", b"search?exhaustive=true") + huge)
+            wait_until(lambda: gauge(server, "search_batches_total") == 1)
+            assert server.post("search", file=probe, top=1).json["prints"] == 2000
+            assert gauge(server, "jobs") == 1
+        wait_until(lambda: gauge(server, "jobs") == 0)
+        assert gauge(server, "searches_total") == 1
+        assert b'route="POST search",status="499"} 1' in server.get("metrics").body

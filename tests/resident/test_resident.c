@@ -3,6 +3,7 @@
 #include "support/galleries.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -411,6 +412,101 @@ static void batches_callers_and_minds_their_options(void **state)
     assert_in_range(describe(on).batches, WH_COUNT(kinds), WH_COUNT(kinds) + 1);
 }
 
+/* A search that is under way for as long as a test needs. */
+typedef struct long_search {
+    caller asking;
+    atomic_bool started, ended, cancelled;
+} long_search;
+
+static bool watch(void *user, uint64_t done, uint64_t total)
+{
+    long_search *search = user;
+    search->started |= done > 0;
+    search->ended |= done == total;
+    return !search->cancelled;
+}
+
+/* A probe too large for a GPU's matcher is slow everywhere. */
+static void start_long_search(const fixture *on, long_search *search, const whorl_probe *probe)
+{
+    *search =
+        (long_search){.asking = {.on = on,
+                                 .query = {.probe = probe, .reversed = probe},
+                                 .options = {.exhaustive = true, .progress = {watch, search}}}};
+    assert_int_equal(pthread_create(&search->asking.thread, NULL, call, &search->asking), 0);
+}
+
+static void await_start(const long_search *search)
+{
+    while (!search->started)
+        usleep(1000);
+}
+
+static whorl_probe *huge_probe(int minutiae)
+{
+    wh_random random = {3};
+    whorl_template *features = random_template(&random, minutiae, 3000);
+    whorl_probe *probe = probe_of(features);
+    whorl_template_free(features);
+    return probe;
+}
+
+static void long_searches_hold_up_no_other_and_can_be_cancelled(void **state)
+{
+    fixture *on = begin(state);
+    add_crowd(on->gallery, 0, 3000);
+    on->options.threads = 1;
+    open_resident(on);
+    whorl_probe *probe = huge_probe(WHORL_MAX_MINUTIAE / 4);
+    static long_search searches[6]; /* more than may run at once */
+    for (size_t i = 0; i < WH_COUNT(searches); i++) {
+        start_long_search(on, &searches[i], probe);
+        if (i == 0)
+            await_start(&searches[i]);
+    }
+    enrol(on, (whorl_record){.id = "amy"}, 5000, 0, WHORL_TAKEN_REFUSE);
+    assert_true(finds(on, 5000, "amy"));
+    for (size_t i = WH_COUNT(searches); i-- > 0;) {
+        searches[i].cancelled = true;
+        pthread_join(searches[i].asking.thread, NULL);
+        assert_string_equal(searches[i].asking.found.text, "failed");
+        assert_false(searches[i].ended);
+    }
+    assert_int_equal(describe(on).waiting, 0);
+    assert_int_equal(describe(on).searches, 1);
+    whorl_probe_free(probe);
+}
+
+/* However fast the machine, the list must be that of the gallery as it was at the start. */
+static void a_paused_search_keeps_its_prints_through_changes_and_loads(void **state)
+{
+    fixture *on = begin(state);
+    add_crowd(on->gallery, 0, 100);
+    on->options.threads = 1;
+    on->options.erasure_seconds = 0.01;
+    open_resident(on);
+    add_crowd(on->gallery, 100, 100);
+    whorl_probe *probe = huge_probe(WHORL_MAX_MINUTIAE / 8);
+    static long_search search;
+    start_long_search(on, &search, probe);
+    await_start(&search);
+    whorl_index *before;
+    assert_ok(whorl_gallery_index(on->gallery, 1, NULL, &before, NULL));
+    tamper_with_gallery(on->folder, "DELETE FROM prints WHERE number > 1");
+    await_loads(on, 2);
+    pthread_join(search.asking.thread, NULL);
+
+    whorl_searcher *searcher;
+    whorl_candidates *expected;
+    assert_ok(whorl_searcher_create(before, NULL, &searcher, NULL));
+    assert_ok(whorl_search_query(searcher, &search.asking.query, &search.asking.options, &expected,
+                                 NULL));
+    assert_string_equal(search.asking.found.text, spell(expected, 200).text);
+    whorl_searcher_free(searcher);
+    whorl_index_free(before);
+    whorl_probe_free(probe);
+}
+
 #define ON(name, function, options)                                                                \
     {                                                                                              \
 #function " " name, function, set_up, tear_down, &(options)                                \
@@ -418,7 +514,8 @@ static void batches_callers_and_minds_their_options(void **state)
 #define EVERYWHERE(function)                                                                       \
     ON("on the CPU", function, cpu), ON("on CUDA", function, cuda), ON("streamed", function, tight)
 
-int main(void)
+/* A pattern may pick the tests. */
+int main(int argc, char **argv)
 {
     whorl_resident_options cpu = {.device = WHORL_DEVICE_CPU, .threads = 2, .erasure_seconds = 1e6};
     whorl_resident_options cuda = {.device = WHORL_DEVICE_CUDA, .erasure_seconds = 1e6};
@@ -433,6 +530,9 @@ int main(void)
         EVERYWHERE(follows_a_gallery_that_is_put_in_its_place),
         EVERYWHERE(fails_while_a_print_is_damaged),
         EVERYWHERE(batches_callers_and_minds_their_options),
+        EVERYWHERE(long_searches_hold_up_no_other_and_can_be_cancelled),
+        EVERYWHERE(a_paused_search_keeps_its_prints_through_changes_and_loads),
     };
+    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

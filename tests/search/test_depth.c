@@ -157,16 +157,28 @@ static void the_second_round_takes_up_where_the_first_ended(void **state)
     free(further.contenders);
 }
 
+/* With `pausing`, it stops after every few prints, and goes on without the screen's scores. */
+static whorl_candidates *rank(const fixture *on, const whorl_probe *probe, uint16_t *scores,
+                              const whorl_search_options *options, bool pausing)
+{
+    wh_ranking search = {.query = &(whorl_query){.probe = probe}, .screened = scores};
+    const wh_rank_limits limits = {.seconds = pausing ? 1e-9 : 0};
+    assert_ok(wh_rank(on->searcher, &search, 1, options, limits, NULL));
+    assert_int_equal(wh_ranking_is_done(&search), !pausing);
+    memset(scores, 0, PRINTS * sizeof *scores);
+    while (!wh_ranking_is_done(&search))
+        assert_ok(wh_rank(&(whorl_searcher){0}, &search, 1, options, limits, NULL));
+    return wh_ranking_end(&search);
+}
+
 /* How many of the mate's two prints lead the candidates, if they screen as well as these others. */
-static int mates_found(const fixture *on, size_t mate_like, size_t twin_like)
+static int mates_found(const fixture *on, size_t mate_like, size_t twin_like, bool pausing)
 {
     static uint16_t scores[PRINTS];
     screen_in_order(scores);
     scores[MATE] = scores[mate_like];
     scores[TWIN] = scores[twin_like];
-    whorl_candidates *list;
-    assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = on->probe}, 1,
-                               &(uint16_t *){scores}, &DEFAULTS, &list, NULL));
+    whorl_candidates *list = rank(on, on->probe, scores, &DEFAULTS, pausing);
     assert_int_equal(whorl_candidates_count(list), WHORL_DEFAULT_TOP);
     for (size_t i = 1; i < WHORL_DEFAULT_TOP; i++)
         assert_true(whorl_candidates_at(list, i - 1)->match.score >=
@@ -181,9 +193,11 @@ static void goes_further_only_without_a_decisive_candidate(void **state)
 {
     const fixture *on = *state;
     const size_t next = on->depth.first + on->depth.further / 2;
-    assert_int_equal(mates_found(on, next, next), 2);
-    assert_int_equal(mates_found(on, MATE, next), 1);
-    assert_int_equal(mates_found(on, PRINTS - 1, PRINTS - 1), 0);
+    for (int pausing = 0; pausing < 2; pausing++) {
+        assert_int_equal(mates_found(on, next, next, pausing), 2);
+        assert_int_equal(mates_found(on, MATE, next, pausing), 1);
+    }
+    assert_int_equal(mates_found(on, PRINTS - 1, PRINTS - 1, false), 0);
 }
 
 static void two_rounds_rank_as_one_long_list(void **state)
@@ -197,9 +211,7 @@ static void two_rounds_rank_as_one_long_list(void **state)
     whorl_candidates *lists[2];
     for (int i = 0; i < 2; i++) {
         screen_in_order(scores);
-        assert_ok(wh_rank_screened(on->searcher, &(whorl_query){.probe = probe}, 1,
-                                   &(uint16_t *){scores}, &(whorl_search_options){.top = tops[i]},
-                                   &lists[i], NULL));
+        lists[i] = rank(on, probe, scores, &(whorl_search_options){.top = tops[i]}, false);
     }
     for (size_t i = 0; i < tops[0]; i++)
         assert_int_equal(whorl_candidates_at(lists[0], i)->key,

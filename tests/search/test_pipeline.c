@@ -40,14 +40,17 @@ static whorl_template *varied_template(wh_random *random, int number)
 }
 
 static void compare_scores(wh_card *card, const whorl_probe *probe, whorl_template **prints,
-                           const wh_shortlist *list)
+                           const wh_shortlist *list, bool late)
 {
     int *scores = calloc(list->count, sizeof *scores);
     assert_non_null(scores);
     for (size_t i = 0; i < list->count; i++)
         scores[i] = i % 11 == 10 ? -1 : WH_WANTED;
-    assert_ok(wh_score_on_card(
-        card, &(wh_pass){.probe = probe, .list = list, .scores = scores, .stride = 1}, NULL));
+    /* Every other probe is past its deadline, and so is resumed after each batch. */
+    wh_pass pass = {.probe = probe, .list = list, .scores = scores, .deadline = late ? 1e-9 : 0};
+    do
+        assert_ok(wh_score_on_card(card, &pass, NULL));
+    while (late && pass.next < list->count);
     for (size_t kind = 0; kind < KINDS; kind++) {
         int expected = WH_WANTED;
         if (prints[kind]->minutia_count <= WH_CARD_MAX_MINUTIAE)
@@ -83,7 +86,7 @@ static void compare_on_card(size_t memory, size_t print_count)
         const whorl_probe_options options = {
             .limit_rotation = i % 3 == 2, .rotation = 45, .mirrored = i == 7};
         assert_ok(whorl_probe_create(prints[i], &options, &probe, NULL));
-        compare_scores(card, probe, prints, &list);
+        compare_scores(card, probe, prints, &list, i % 2);
         whorl_probe_free(probe);
     }
     wh_card_close(card);

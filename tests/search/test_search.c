@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "search/batch.h"
+#include "base/numeric.h"
+#include "search/scheduler.h"
 #include "support/templates.h"
 
 enum {
@@ -216,35 +217,71 @@ static bool note_progress(void *user, uint64_t done, uint64_t total)
     return rising;
 }
 
-/* The card's way with a batch, which needs no card. */
-static void searches_by_turns_fill_each_list_once_and_stop_when_told(void **state)
+/* The scheduler goes by what the searcher says of itself, so the GPU's plans need no GPU. */
+static void every_plan_fills_each_list_once_and_stops_when_told(void **state)
 {
     (void)state;
-    enum {
-        QUERIES = 7
-    };
-    fixture on = make_fixture(PRINTS);
+    fixture on = make_fixture(333);
     whorl_searcher *searcher;
     assert_ok(whorl_searcher_create(on.index, NULL, &searcher, NULL));
-    whorl_query queries[QUERIES];
-    for (int i = 0; i < QUERIES; i++)
-        queries[i] = (whorl_query){.probe = on.probe, .position = 1 + i};
-    whorl_candidates *lists[QUERIES] = {0}, *cut_short[QUERIES] = {0};
-    uint64_t reported = 0;
-    wh_batch work = {searcher, queries, QUERIES, {.threads = 3}, {note_progress, &reported}, lists};
-    assert_ok(wh_search_by_turns(&work, NULL));
-    assert_int_equal(reported, QUERIES);
-    for (int i = 0; i < QUERIES; i++) {
-        whorl_candidates *alone;
-        assert_ok(whorl_search_query(searcher, &queries[i], NULL, &alone, NULL));
-        assert_string_equal(spell(lists[i]).text, spell(alone).text);
+    whorl_query queries[MAX_BATCH];
+    static test_path expected[MAX_BATCH];
+    whorl_candidates *lists[MAX_BATCH];
+    for (int i = 0; i < MAX_BATCH; i++) {
+        queries[i] = (whorl_query){.probe = on.probe, .position = 1 + i % 10};
+        assert_ok(whorl_search_query(searcher, &queries[i], NULL, &lists[i], NULL));
+        expected[i] = spell(lists[i]);
     }
+    const struct {
+        bool on_gpu, streamed;
+        int threads;
+    } cases[] = {{false, false, 1}, {false, false, 3}, {false, false, 4},
+                 {true, false, 3},  {true, false, 6},  {true, true, 2}};
+    for (size_t k = 0; k < WH_COUNT(cases); k++) {
+        searcher->on_gpu = cases[k].on_gpu;
+        searcher->backend.streamed_bytes = cases[k].streamed;
+        uint64_t reported = 0;
+        whorl_search_options options = {.threads = cases[k].threads,
+                                        .progress = {note_progress, &reported}};
+        assert_ok(whorl_search_batch(searcher, queries, MAX_BATCH, &options, lists, NULL));
+        assert_int_equal(reported, MAX_BATCH);
+        for (int i = 0; i < MAX_BATCH; i++)
+            assert_string_equal(spell(lists[i]).text, expected[i].text);
 
-    work.lists = cut_short;
-    work.progress.report = refuse_to_go_on;
-    assert_int_equal(wh_search_by_turns(&work, NULL), WHORL_ERR_CANCELLED);
-    for (int i = 0; i < QUERIES; i++)
-        whorl_candidates_free(cut_short[i]);
+        options.progress.report = refuse_to_go_on;
+        assert_int_equal(whorl_search_batch(searcher, queries, MAX_BATCH, &options, lists, NULL),
+                         WHORL_ERR_CANCELLED);
+        for (int i = 0; i < MAX_BATCH; i++)
+            assert_null(lists[i]);
+    }
+    whorl_searcher_free(searcher);
+    release(&on);
+}
+
+/* On the GPU too, if there is one. */
+static void a_search_that_is_paused_at_every_chance_gives_the_same_list(void **state)
+{
+    (void)state;
+    fixture on = make_fixture(PRINTS);
+    const bool has_gpu = whorl_device_check(WHORL_DEVICE_CUDA, NULL) == WHORL_OK;
+    const whorl_searcher_options where = {.device = has_gpu ? WHORL_DEVICE_CUDA : WHORL_DEVICE_CPU};
+    whorl_searcher *searcher;
+    assert_ok(whorl_searcher_create(on.index, &where, &searcher, NULL));
+    whorl_template *other = synthetic_markup(MATE + 10, MINUTIAE, 18);
+    whorl_probe *reversed = probe_of(other);
+    const whorl_query query = {.probe = on.probe, .reversed = reversed};
+    wh_ranking paused = {.query = &query};
+    const wh_batch batch = {
+        searcher, &paused, 1, {.threads = 2, .exhaustive = has_gpu}, .limits.seconds = 1e-9};
+    assert_ok(wh_schedule(&batch, NULL));
+    assert_false(wh_ranking_is_done(&paused));
+    while (!wh_ranking_is_done(&paused))
+        assert_ok(wh_rank(searcher, &paused, 1, &batch.options, batch.limits, NULL));
+    whorl_candidates *whole;
+    assert_ok(whorl_search_query(searcher, &query, &batch.options, &whole, NULL));
+    assert_string_equal(spell(wh_ranking_end(&paused)).text, spell(whole).text);
+    whorl_probe_free(reversed);
+    whorl_template_free(other);
     whorl_searcher_free(searcher);
     release(&on);
 }
@@ -281,7 +318,8 @@ int main(void)
         cmocka_unit_test(a_short_top_begins_a_full_ranking),
         cmocka_unit_test(a_batch_gives_the_lists_of_single_searches),
         cmocka_unit_test(so_does_a_batch_on_the_card_resident_or_streamed),
-        cmocka_unit_test(searches_by_turns_fill_each_list_once_and_stop_when_told),
+        cmocka_unit_test(every_plan_fills_each_list_once_and_stops_when_told),
+        cmocka_unit_test(a_search_that_is_paused_at_every_chance_gives_the_same_list),
         cmocka_unit_test(can_be_cancelled_and_never_leaves_cuda_silently),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
