@@ -1,7 +1,7 @@
 #include "help.h"
 
 enum {
-    NAME_COLUMN = 20,
+    NAME_COLUMN = 21,
     HELP_COLUMN = 27,
 };
 

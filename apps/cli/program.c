@@ -5,6 +5,7 @@
 #include <malloc.h>
 #endif
 
+#include "commands/logbook.h"
 #include "help.h"
 #include "parse.h"
 
@@ -29,6 +30,10 @@ static whorl_status run_command(const invocation *call, output *out, whorl_error
     if (args.crew)
         args.threads = args.crew->own_threads;
     TRY(check_device(call, error));
+    /* These are the commands that append to a gallery's log. */
+    if (command_accepts(call->chosen, FLAG_ACTOR) && args.operand_count &&
+        call->chosen != &gallery_log_command && call->chosen != &gallery_acknowledge_command)
+        logbook_warn_of_gap(args.operands[0]);
     if (args.device == WHORL_DEVICE_CUDA)
         TRY(whorl_extractor_create(&args.extractor, error));
     const whorl_status status = call->chosen->run(&args, out, error);

@@ -24,6 +24,14 @@ whorl_status whorl_gallery_set_actor(whorl_gallery *gallery, const char *actor, 
 whorl_status whorl_audit_waiting(whorl_gallery *gallery, uint64_t *changes, whorl_error *error);
 whorl_status whorl_audit_catch_up(whorl_gallery *gallery, whorl_error *error);
 
+/* A quick look at whether the gallery's log is lost, or no longer ends where it did. The next
+ * append then begins with an entry of the kind "log_gap". */
+whorl_status whorl_audit_find_gap(whorl_gallery *gallery, bool *found, whorl_error *error);
+
+/* Logs that the gaps so far are known, after which they are no fault. It needs a writable gallery.
+ */
+whorl_status whorl_audit_acknowledge(whorl_gallery *gallery, whorl_error *error);
+
 /* It borrows its gallery, and counts as a use of that handle: give each thread its own pair. Any
  * number of threads and processes may append to one log. */
 typedef struct whorl_audit whorl_audit;
@@ -123,7 +131,8 @@ typedef struct whorl_audit_summary {
 } whorl_audit_summary;
 
 /* Verifies every entry and visits the chosen ones, oldest first, in constant memory. A broken chain
- * is listed to its end, and is then WHORL_ERR_DAMAGED. A NULL `listing` only verifies. */
+ * is listed to its end, and is then WHORL_ERR_DAMAGED; so is one with a gap that is not
+ * acknowledged. A NULL `listing` only verifies. */
 whorl_status whorl_audit_read(whorl_audit *log, const whorl_audit_listing *listing,
                               whorl_audit_summary *summary, whorl_error *error);
 

@@ -37,7 +37,8 @@ whorl_status whorl_gallery_check(whorl_gallery *gallery, const whorl_upkeep_opti
                                  whorl_upkeep_totals *totals, whorl_error *error);
 
 /* Copies the gallery as it is at one moment, without its index, to a new folder. The folder appears
- * only when it is complete and on the disk. A source file that is damaged is a fault. */
+ * only when it is complete and on the disk. A source file, database or log that is damaged, or a
+ * log that has lost entries, is a fault. */
 whorl_status whorl_gallery_backup(whorl_gallery *gallery, const char *folder,
                                   const whorl_upkeep_options *options, whorl_upkeep_totals *totals,
                                   whorl_error *error);

@@ -9,6 +9,15 @@ from ._native import ffi, lib
 from ._searching import Search
 
 
+def warn_of_gap(gallery: CData, folder: Path) -> None:
+    """Any other trouble with the log is left to the call that needs it."""
+    found = ffi.new("bool *")
+    if lib.whorl_audit_find_gap(gallery, found, ffi.NULL) == lib.WHORL_OK and found[0]:
+        warn(
+            str(folder), "the audit log was lost, cut short or replaced; see 'whorl gallery check'"
+        )
+
+
 def log_search(gallery: CData, path: Path | None, search: Search, found: CData) -> None:
     """Only a log that was asked for by name must work: a gallery may be on read-only media."""
     probe = struct(

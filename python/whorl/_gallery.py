@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ._audit import log_search
+from ._audit import log_search, warn_of_gap
 from ._calls import (
     CData,
     Device,
@@ -72,7 +72,8 @@ class Gallery(Searchable):
         self._actor = actor
         self._threads = to_threads(threads)
         self._residents: Residents | None = Residents(self._path, self._threads)
-        self._open(lib.WHORL_GALLERY_CREATE if create else lib.WHORL_GALLERY_READ)
+        with self._open(lib.WHORL_GALLERY_CREATE if create else lib.WHORL_GALLERY_READ) as gallery:
+            warn_of_gap(gallery, self._path)
 
     @property
     def path(self) -> Path:

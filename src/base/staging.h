@@ -1,13 +1,20 @@
-/* A new folder that is filled under another name, so that it is never seen half made. */
+/* A new folder that is filled under another name, so that it is never seen half made. What a kill
+ * leaves is deleted at once, and what a power cut leaves by the next such folder beside it. */
 #ifndef WH_BASE_STAGING_H
 #define WH_BASE_STAGING_H
+
+#include <sys/types.h>
 
 #include "base/folder.h"
 
 typedef struct wh_staging {
     char target[WH_PATH_SIZE / 2];
+    char outer[WH_PATH_SIZE / 2 + sizeof ".unfinished-XXXXXX"]; /* holds the lock file and `path` */
     char path[WH_PATH_SIZE / 2 +
-              sizeof ".unfinished-XXXXXX"]; /* the folder to fill; it is private */
+              sizeof ".unfinished-XXXXXX/copy"]; /* the folder to fill; it is private */
+    int lock;
+    pid_t watchdog; /* 0 if it could not be started */
+    int pipe[2];    /* the watchdog's input */
 } wh_staging;
 
 /* `target` must not exist, nor lie inside the folder `origin`. */

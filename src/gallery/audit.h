@@ -8,6 +8,12 @@
 #include "gallery/sources.h"
 #include "whorl/audit.h"
 
+#define WH_HEAD_FILE "audit.head"
+#define WH_KIND_GAP "log_gap"
+#define WH_KIND_ACKNOWLEDGED "gap_acknowledged"
+#define WH_GAP_REMEDY                                                                              \
+    "; if the entries cannot be restored, 'whorl gallery acknowledge' records that"
+
 /* An entry's columns, in the order in which they are hashed. The number comes before them. */
 #define WH_AUDIT_COLUMNS                                                                           \
     "time, actor, kind, version, person, record, latent, probe, details, candidates"
@@ -36,9 +42,27 @@ struct whorl_audit {
     whorl_gallery *gallery;
     wh_database *database;
     wh_path path;
-    wh_digest origin;   /* the hash before the first entry, made from the gallery's identity */
-    wh_audit_head head; /* while appending */
+    wh_digest origin; /* the hash before the first entry, made from the gallery's identity */
+    bool own;         /* it is the one in the gallery's folder */
+    bool
+        expects_entries; /* it is that one, and the gallery had logged changes when it was opened */
+    wh_audit_head head;  /* while appending */
+    wh_audit_head lost;  /* while appending: a noted head that the log does not pass through */
 };
+
+/* The head in WH_HEAD_FILE; zeros if there is none. Read it before the log, which may only grow. */
+wh_audit_head wh_audit_noted_head(const whorl_gallery *gallery);
+whorl_status wh_audit_note_head(const whorl_gallery *gallery, const wh_audit_head *head,
+                                whorl_error *error);
+
+/* In the log's transaction. */
+bool wh_audit_has_gap(const whorl_audit *log, const wh_audit_head *noted);
+
+/* In the gallery's transaction: how many records it has ever made, how many of them at least it
+ * has passed to its log, and whether it must have a log. */
+int64_t wh_records_made(wh_database *database);
+int64_t wh_records_logged(wh_database *database);
+bool wh_audit_is_expected(wh_database *database);
 
 /* What happened. Whatever does not apply is left zeroed. */
 typedef struct wh_event {
@@ -61,13 +85,16 @@ wh_time wh_time_now(void);
 whorl_status wh_audit_link(wh_audit_head *head, const wh_span fields[WH_AUDIT_FIELDS],
                            whorl_error *error);
 
-/* Entries are added between wh_audit_begin and wh_database_end on the log's database. */
+/* Entries are added between these two. The first fails, by way of the second, on a log whose end is
+ * damaged. `status` is as for wh_database_end. */
 void wh_audit_begin(whorl_audit *log);
+whorl_status wh_audit_end(whorl_audit *log, whorl_status status, whorl_error *error);
 whorl_status wh_audit_add_fields(whorl_audit *log, const wh_span fields[WH_AUDIT_FIELDS],
                                  whorl_error *error);
 whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *error);
 
-/* Copies the gallery's log, if it has one, to a new file. */
+/* Copies the gallery's log, to a new file. One that is absent or damaged past opening is left out,
+ * for wh_check_log to report. */
 whorl_status wh_audit_copy(const whorl_gallery *gallery, const char *copy, whorl_error *error);
 
 /* Notes a change inside the gallery's transaction that makes it. The next sweep logs it. */

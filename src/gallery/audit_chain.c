@@ -50,17 +50,74 @@ whorl_status wh_audit_link(wh_audit_head *head, const wh_span fields[WH_AUDIT_FI
     return status;
 }
 
+/* Finds the head, and verifies the last entry, so that nothing is chained to a ruin. */
+static void find_head(whorl_audit *log)
+{
+    wh_database *database = log->database;
+    log->head = (wh_audit_head){.hash = log->origin};
+    sqlite3_stmt *before = wh_query_values(
+        database, "SELECT number, hash FROM entries ORDER BY number DESC LIMIT 1 OFFSET 1", NULL,
+        0);
+    if (wh_next_row(database, before)) {
+        log->head.number = sqlite3_column_int64(before, 0);
+        wh_column_bytes(before, 1, &log->head.hash, sizeof log->head.hash);
+    }
+    sqlite3_reset(before);
+    sqlite3_stmt *last = wh_query_values(
+        database, "SELECT " WH_AUDIT_COLUMNS ", hash FROM entries ORDER BY number DESC LIMIT 1",
+        NULL, 0);
+    if (!wh_next_row(database, last))
+        return;
+    wh_span fields[WH_AUDIT_FIELDS];
+    for (int i = 0; i < WH_AUDIT_FIELDS; i++)
+        fields[i] = span_of((const char *)sqlite3_column_text(last, i));
+    wh_digest stored;
+    wh_column_bytes(last, WH_AUDIT_FIELDS, &stored, sizeof stored);
+    if (wh_audit_link(&log->head, fields, NULL) == WHORL_ERR_MEMORY)
+        wh_database_fail_memory(database);
+    else if (wh_digest_order(&stored, &log->head.hash) != 0)
+        wh_database_fail_damaged(database, "the log's last entry is not as it was written");
+    sqlite3_reset(last);
+}
+
+/* Once for each loss: another writer may have logged it, and not yet noted the new head. */
+static void log_gap(whorl_audit *log, const wh_audit_head *noted)
+{
+    char details[128] = "";
+    if (noted->number)
+        snprintf(details, sizeof details, "{\"entries\":%" PRId64 ",\"head\":\"%s\"}",
+                 noted->number, wh_digest_spell(&noted->hash).hex);
+    log->lost = *noted;
+    sqlite3_stmt *logged =
+        wh_query(log->database, "SELECT 1 FROM entries WHERE kind = ? AND details = ?",
+                 wh_text(WH_KIND_GAP), wh_text(details));
+    if (!wh_first_integer(log->database, logged) &&
+        wh_audit_add(log, &(wh_event){.kind = WH_KIND_GAP, .details = details}, NULL) != WHORL_OK)
+        wh_database_fail_memory(log->database);
+}
+
 void wh_audit_begin(whorl_audit *log)
 {
     wh_database_begin_write(log->database);
-    log->head = (wh_audit_head){.hash = log->origin};
-    sqlite3_stmt *last = wh_query_values(
-        log->database, "SELECT number, hash FROM entries ORDER BY number DESC LIMIT 1", NULL, 0);
-    if (wh_next_row(log->database, last)) {
-        log->head.number = sqlite3_column_int64(last, 0);
-        wh_column_bytes(last, 1, &log->head.hash, sizeof log->head.hash);
-    }
-    sqlite3_reset(last);
+    find_head(log);
+    log->lost = (wh_audit_head){0};
+    if (!log->own)
+        return;
+    const wh_audit_head noted = wh_audit_noted_head(log->gallery);
+    if (wh_audit_has_gap(log, &noted))
+        log_gap(log, &noted);
+}
+
+whorl_status wh_audit_end(whorl_audit *log, whorl_status status, whorl_error *error)
+{
+    WH_TRY(wh_database_end(log->database, status, error));
+    if (!log->own)
+        return WHORL_OK;
+    /* The entries are safe, so a head that cannot be noted only lags. */
+    const wh_audit_head noted = wh_audit_noted_head(log->gallery);
+    if (noted.number < log->head.number || memcmp(&noted, &log->lost, sizeof noted) == 0)
+        wh_audit_note_head(log->gallery, &log->head, NULL);
+    return WHORL_OK;
 }
 
 whorl_status wh_audit_add_fields(whorl_audit *log, const wh_span fields[WH_AUDIT_FIELDS],

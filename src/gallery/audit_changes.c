@@ -88,7 +88,7 @@ static whorl_status copy_changes(whorl_audit *log, whorl_error *error)
 static whorl_status move_changes(whorl_audit *log, whorl_error *error)
 {
     wh_audit_begin(log);
-    WH_TRY(wh_database_end(log->database, copy_changes(log, error), error));
+    WH_TRY(wh_audit_end(log, copy_changes(log, error), error));
     wh_run_script(log->gallery->database, "DELETE FROM unlogged");
     return WHORL_OK;
 }

@@ -46,6 +46,7 @@ static whorl_status find_origin(whorl_audit *log, whorl_error *error)
     sqlite3_stmt *row = wh_query_values(database, "SELECT identity FROM gallery", NULL, 0);
     if (wh_next_row(database, row))
         wh_column_bytes(row, 0, identity, sizeof identity);
+    log->expects_entries = log->own && wh_audit_is_expected(database);
     WH_TRY(wh_database_end(database, WHORL_OK, error));
     return wh_digest_of(identity, sizeof identity, &log->origin, error);
 }
@@ -121,6 +122,7 @@ whorl_status whorl_audit_open(whorl_gallery *gallery, const char *path, whorl_au
     if (!opened)
         return wh_fail_memory(error);
     opened->gallery = gallery;
+    opened->own = !path;
     opened->path = wh_gallery_path(gallery, WH_AUDIT_FILE);
     if (path)
         snprintf(opened->path.text, sizeof opened->path.text, "%s", path);
@@ -147,9 +149,11 @@ whorl_status wh_audit_copy(const whorl_gallery *gallery, const char *copy, whorl
     if (!wh_path_exists(path.text))
         return WHORL_OK;
     wh_database *log;
-    WH_TRY(wh_database_open(path.text, false, &log, error));
+    whorl_status status = wh_database_open(path.text, false, &log, error);
+    if (status != WHORL_OK)
+        return status == WHORL_ERR_DAMAGED ? WHORL_OK : status;
     wh_database_begin_read(log);
-    const whorl_status status = wh_database_end(log, wh_database_copy(log, copy, error), error);
+    status = wh_database_end(log, wh_database_copy(log, copy, error), error);
     wh_database_close(log);
     return status;
 }

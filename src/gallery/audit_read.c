@@ -23,6 +23,8 @@ typedef struct reading {
     wh_audit_head head;
     const char *fault; /* of the first bad entry */
     bool met_expected;
+    wh_audit_head noted; /* zeros once it has been met */
+    int64_t gap;         /* the first entry that tells of one, since the last acknowledgement */
     wh_arena arena;
     size_t count, chosen_count;
     stored_entry page[PAGE_ENTRIES];
@@ -40,6 +42,7 @@ static whorl_status read_page(reading *run, whorl_error *error)
     if (run->summary->entries)
         wh_next_row(database, rows); /* the last of the page before */
     size_t bytes = 0;
+    int64_t last = run->head.number;
     for (run->count = 0;
          run->count < PAGE_ENTRIES && bytes < PAGE_BYTES && wh_next_row(database, rows);) {
         stored_entry *entry = &run->page[run->count++];
@@ -49,6 +52,10 @@ static whorl_status read_page(reading *run, whorl_error *error)
         }
         entry->head.number = sqlite3_column_int64(rows, WH_AUDIT_FIELDS);
         wh_column_bytes(rows, WH_AUDIT_FIELDS + 1, &entry->head.hash, sizeof(wh_digest));
+        /* The next page would start from there again, for ever. */
+        if (entry->head.number <= last && run->summary->entries + run->count > 1)
+            wh_database_fail_damaged(database, "the log's entries are out of order");
+        last = entry->head.number;
     }
     return wh_database_end(database, wh_arena_status(&run->arena, error), error);
 }
@@ -56,6 +63,8 @@ static whorl_status read_page(reading *run, whorl_error *error)
 static void reach(reading *run, const wh_audit_head *head)
 {
     run->head = *head;
+    if (memcmp(head, &run->noted, sizeof *head) == 0)
+        run->noted = (wh_audit_head){0};
     run->summary->head = wh_digest_spell(&head->hash);
     run->met_expected |=
         !run->listing.expected || wh_same_caseless(run->listing.expected, run->summary->head.hex);
@@ -72,6 +81,11 @@ static whorl_status verify(reading *run, const stored_entry *entry, whorl_error 
             run->fault = "has been altered";
         run->summary->first_bad = run->fault ? due.number : 0;
     }
+    const char *kind = entry->fields[WH_AUDIT_KIND].data;
+    if (strcmp(kind, WH_KIND_ACKNOWLEDGED) == 0)
+        run->gap = 0;
+    else if (strcmp(kind, WH_KIND_GAP) == 0 && !run->gap)
+        run->gap = entry->head.number;
     run->summary->entries++;
     reach(run, &entry->head);
     return WHORL_OK;
@@ -167,6 +181,16 @@ static whorl_status read_all(reading *run, whorl_error *error)
         return wh_fail(error, WHORL_ERR_DAMAGED,
                        "%s: no entry has the expected hash: the log was cut short or rewritten",
                        path);
+    if (run->noted.number)
+        return wh_fail(error, WHORL_ERR_DAMAGED,
+                       "%s: the log was cut short or replaced: it lacks the entry %" PRId64
+                       " that it once had" WH_GAP_REMEDY,
+                       path, run->noted.number);
+    run->summary->first_bad = run->gap;
+    if (run->gap)
+        return wh_fail(error, WHORL_ERR_DAMAGED,
+                       "%s: the log has lost entries before entry %" PRId64 WH_GAP_REMEDY, path,
+                       run->gap);
     return WHORL_OK;
 }
 
@@ -179,6 +203,8 @@ whorl_status whorl_audit_read(whorl_audit *log, const whorl_audit_listing *listi
         return wh_fail_memory(error);
     run->log = log;
     run->summary = summary;
+    if (log->own)
+        run->noted = wh_audit_noted_head(log->gallery);
     if (listing)
         run->listing = *listing;
     const whorl_status status = read_all(run, error);

@@ -117,7 +117,7 @@ static whorl_status submit_drafts(whorl_audit *log, draft *drafts, size_t count,
     whorl_status status = wh_database_end(log->gallery->database, WHORL_OK, error);
     if (status == WHORL_OK) {
         wh_audit_begin(log);
-        status = wh_database_end(log->database, add_drafts(log, drafts, count, error), error);
+        status = wh_audit_end(log, add_drafts(log, drafts, count, error), error);
     }
     for (size_t i = 0; i < count; i++) {
         free(drafts[i].probe);
@@ -208,7 +208,7 @@ whorl_status whorl_audit_append(whorl_audit *log, const whorl_audit_event *event
     full.probe = event->probe ? event->probe->hex : NULL;
     full.details = event->details;
     wh_audit_begin(log);
-    WH_TRY(wh_database_end(log->database, wh_audit_add(log, &full, error), error));
+    WH_TRY(wh_audit_end(log, wh_audit_add(log, &full, error), error));
     if (entry)
         *entry = log->head.number;
     return WHORL_OK;

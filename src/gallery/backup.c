@@ -86,9 +86,29 @@ static whorl_status copy_moment(const backup *run, whorl_error *error)
         if (!wh_source_is_kept(database, &early[i]))
             WH_TRY(wh_source_erase(&run->copy, &early[i], error));
 
+    const wh_audit_head noted = wh_audit_noted_head(run->work.gallery);
+    if (noted.number)
+        WH_TRY(wh_audit_note_head(&run->copy, &noted, error));
     WH_TRY(
         wh_audit_copy(run->work.gallery, wh_gallery_path(&run->copy, WH_AUDIT_FILE).text, error));
     return wh_database_copy(database, wh_gallery_path(&run->copy, UNFINISHED_DATABASE).text, error);
+}
+
+/* Damage that is copied in silence would in time push out every sound backup. */
+static whorl_status check_databases(const backup *run, whorl_error *error)
+{
+    wh_database *copy;
+    WH_TRY(wh_database_open(wh_gallery_path(&run->copy, UNFINISHED_DATABASE).text, false, &copy,
+                            error));
+    const whorl_status status = wh_check_structure(&run->work, copy, error);
+    wh_database_close(copy);
+    if (status == WHORL_ERR_DAMAGED)
+        wh_upkeep_damage(&run->work, "database",
+                         wh_gallery_path(run->work.gallery, WH_DATABASE_FILE).text,
+                         "some pages are damaged");
+    else
+        WH_TRY(status);
+    return wh_check_log(&run->work, error);
 }
 
 static whorl_status copy_all(backup *run, whorl_error *error)
@@ -100,6 +120,7 @@ static whorl_status copy_all(backup *run, whorl_error *error)
     const whorl_status status = wh_database_end(database, copy_moment(run, error), error);
     wh_database_close(hold);
     WH_TRY(status);
+    WH_TRY(check_databases(run, error));
     return wh_rename(wh_gallery_path(&run->copy, UNFINISHED_DATABASE).text,
                      wh_gallery_path(&run->copy, WH_DATABASE_FILE).text, error);
 }

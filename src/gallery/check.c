@@ -14,11 +14,9 @@ static const char *text_at(sqlite3_stmt *row, int column)
     return text ? text : "";
 }
 
-static whorl_status check_database(const wh_upkeep *work, whorl_error *error)
+whorl_status wh_check_structure(const wh_upkeep *work, wh_database *database, whorl_error *error)
 {
-    wh_database *database = work->database;
     const wh_path path = wh_gallery_path(work->gallery, WH_DATABASE_FILE);
-    wh_database *hold = wh_database_hold_writers(database);
     wh_database_begin_read(database);
     sqlite3_stmt *rows = wh_query_values(database, "PRAGMA integrity_check", NULL, 0);
     while (wh_next_row(database, rows))
@@ -28,7 +26,13 @@ static whorl_status check_database(const wh_upkeep *work, whorl_error *error)
     while (wh_next_row(database, rows))
         wh_upkeep_damage(work, "database", path.text, "row %s of %s belongs to no row of %s",
                          text_at(rows, 1), text_at(rows, 0), text_at(rows, 2));
-    const whorl_status status = wh_database_end(database, WHORL_OK, error);
+    return wh_database_end(database, WHORL_OK, error);
+}
+
+static whorl_status check_database(const wh_upkeep *work, whorl_error *error)
+{
+    wh_database *hold = wh_database_hold_writers(work->database);
+    const whorl_status status = wh_check_structure(work, work->database, error);
     wh_database_close(hold);
     return status;
 }

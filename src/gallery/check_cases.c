@@ -1,4 +1,4 @@
-/* The stages of a check that look at the latents and the audit log. */
+/* The stage of a check that looks at the latents. */
 #include <stdio.h>
 
 #include "gallery/decisions.h"
@@ -38,40 +38,5 @@ whorl_status wh_check_latents(const wh_upkeep *work, whorl_error *error)
             wh_upkeep_vouch_latent(work, latent);
         WH_TRY(wh_database_end(work->database, WHORL_OK, error));
     } while (latent);
-    return WHORL_OK;
-}
-
-/* A gallery that was never changed has no log, nor has one whose first change still waits. */
-static whorl_status expect_log(const wh_upkeep *work, bool *expected, whorl_error *error)
-{
-    wh_database_begin_read(work->database);
-    *expected =
-        wh_ask_integer(work->database, "SELECT EXISTS (SELECT 1 FROM sqlite_sequence WHERE seq > 0)"
-                                       " AND NOT EXISTS (SELECT 1 FROM unlogged)");
-    return wh_database_end(work->database, WHORL_OK, error);
-}
-
-static bool vouch_decision(void *user, const whorl_audit_entry *entry)
-{
-    const wh_upkeep *work = user;
-    whorl_error cause;
-    if (wh_decision_vouch(work->gallery, entry, &cause) != WHORL_OK)
-        wh_upkeep_fault(work, "decision", work->gallery->folder, &cause);
-    return true;
-}
-
-whorl_status wh_check_log(const wh_upkeep *work, whorl_error *error)
-{
-    bool expected;
-    WH_TRY(expect_log(work, &expected, error));
-    whorl_audit *log;
-    whorl_error cause;
-    whorl_status status = whorl_audit_open(work->gallery, NULL, WHORL_AUDIT_READ, &log, &cause);
-    const whorl_audit_listing listing = {.visit = vouch_decision, .user = (void *)work};
-    if (status == WHORL_OK)
-        status = whorl_audit_read(log, &listing, &(whorl_audit_summary){0}, &cause);
-    whorl_audit_close(log);
-    if (status != WHORL_OK && (status != WHORL_ERR_NOT_FOUND || expected))
-        wh_upkeep_fault(work, "log", wh_gallery_path(work->gallery, WH_AUDIT_FILE).text, &cause);
     return WHORL_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "base/durable.h"
 #include "base/folder.h"
+#include "gallery/audit.h"
 #include "gallery/index_part.h"
 #include "gallery/sources.h"
 #include "gallery/upkeep.h"
@@ -58,14 +59,22 @@ whorl_status wh_check_sources(const wh_upkeep *work, whorl_error *error)
     return WHORL_OK;
 }
 
+static bool is_database_file(const char *name, const char *database)
+{
+    static const char *const ENDINGS[] = {"", "-journal", "-wal", "-shm"};
+    const size_t length = strlen(database);
+    for (size_t i = 0; i < WH_COUNT(ENDINGS); i++)
+        if (strncmp(name, database, length) == 0 && strcmp(name + length, ENDINGS[i]) == 0)
+            return true;
+    return false;
+}
+
 /* In a transaction. A loose source is one that the next change will keep or erase. */
 static bool belongs(const wh_upkeep *work, const char *path, const char *below)
 {
-    static const char *const OWN_FILES[] = {WH_DATABASE_FILE, WH_DATABASE_FILE "-journal",
-                                            WH_AUDIT_FILE, WH_AUDIT_FILE "-journal"};
-    for (size_t i = 0; i < WH_COUNT(OWN_FILES); i++)
-        if (strcmp(below, OWN_FILES[i]) == 0)
-            return true;
+    if (is_database_file(below, WH_DATABASE_FILE) || is_database_file(below, WH_AUDIT_FILE) ||
+        strcmp(below, WH_HEAD_FILE) == 0)
+        return true;
 
     wh_database *database = work->database;
     const char *name = strrchr(path, '/') + 1;

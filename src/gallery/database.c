@@ -6,12 +6,16 @@
 
 #include "base/durable.h"
 #include "base/folder.h"
+#include "base/folder_lock.h"
+#include "base/wipe.h"
 #include "gallery/scrubber.h"
 
 enum {
     MAX_STATEMENTS = 256,
     BUSY_SECONDS = 60,
     BUSY_PAUSE_MS = 2,
+    TRIES_PER_SECOND = 1000 / BUSY_PAUSE_MS,
+    OLDEST_SQLITE = 3037000, /* for STRICT tables */
 };
 
 /* The rollback journal is kept, rather than a write-ahead log, because it works on read-only and
@@ -22,6 +26,7 @@ static const char SETTINGS[] = "PRAGMA page_size = 16384;"
                                "PRAGMA synchronous = EXTRA;"
                                "PRAGMA temp_store = MEMORY;"
                                "PRAGMA trusted_schema = OFF;"
+                               "PRAGMA cell_size_check = ON;"
                                "PRAGMA cache_size = -65536;";
 
 struct wh_database {
@@ -29,6 +34,10 @@ struct wh_database {
     char path[WH_PATH_SIZE];
     whorl_error failure;
     wh_scrubber scrubber;
+    bool wipes_journals;
+    int folder_lock; /* or -1 */
+    int waiting_since;
+    bool gave_up;
     size_t statement_count;
     const char *sql[MAX_STATEMENTS];
     sqlite3_stmt *statements[MAX_STATEMENTS];
@@ -83,12 +92,23 @@ void wh_database_fail_memory(wh_database *database)
     check(database, SQLITE_NOMEM);
 }
 
-/* SQLite's own pauses grow to 100 ms, and so miss the short gaps between a writer's batches. */
+void wh_database_fail_damaged(wh_database *database, const char *cause)
+{
+    if (wh_database_healthy(database))
+        wh_describe(&database->failure, WHORL_ERR_DAMAGED, "%s: the gallery is damaged: %s",
+                    database->path, cause);
+}
+
+/* SQLite's own pauses grow to 100 ms, and so miss the short gaps between a writer's batches. The
+ * time that a backup or a check takes does not count. */
 static int wait_for_lock(void *user, int tries)
 {
-    (void)user;
+    wh_database *database = user;
     sqlite3_sleep(BUSY_PAUSE_MS);
-    return tries < BUSY_SECONDS * 1000 / BUSY_PAUSE_MS;
+    if (tries == 0 || (tries % TRIES_PER_SECOND == 0 && wh_folder_is_locked(database->path)))
+        database->waiting_since = tries;
+    database->gave_up = tries - database->waiting_since >= BUSY_SECONDS * TRIES_PER_SECOND;
+    return !database->gave_up;
 }
 
 /* Hands over the remembered failure, which may be the cause of the caller's own. */
@@ -102,18 +122,56 @@ static whorl_status take_failure(wh_database *database, whorl_status status, who
     return status;
 }
 
+whorl_status wh_sqlite_check(whorl_error *error)
+{
+    if (sqlite3_libversion_number() < OLDEST_SQLITE)
+        return wh_fail(error, WHORL_ERR_IO, "Whorl needs SQLite 3.37 or later, and has loaded %s",
+                       sqlite3_libversion());
+    return WHORL_OK;
+}
+
+static sqlite3_file *file_of(wh_database *database)
+{
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(database->connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return file;
+}
+
+/* SQLite learns the mode only by reading the file. */
+static bool uses_wal(wh_database *database)
+{
+    wh_ask_integer(database, "PRAGMA main.schema_version");
+    sqlite3_stmt *mode = wh_query_values(database, "PRAGMA main.journal_mode", NULL, 0);
+    const bool wal = wh_next_row(database, mode) &&
+                     sqlite3_stricmp((const char *)sqlite3_column_text(mode, 0), "wal") == 0;
+    sqlite3_reset(mode);
+    return wal;
+}
+
+/* SQLite notices whole pages that are missing, but takes the rest of a cut one for zeros. */
+static whorl_status check_length(wh_database *database, whorl_error *error)
+{
+    wh_database_begin_read(database);
+    const int64_t pages = wh_ask_integer(database, "PRAGMA main.page_count");
+    const int64_t due = pages * wh_ask_integer(database, "PRAGMA main.page_size");
+    sqlite3_int64 size = due;
+    if (due && !uses_wal(database))
+        check(database, file_of(database)->pMethods->xFileSize(file_of(database), &size));
+    if (size < due)
+        wh_database_fail_damaged(database, "this file is cut short");
+    return wh_database_end(database, WHORL_OK, error);
+}
+
 whorl_status wh_database_open(const char *path, bool writable, wh_database **database,
                               whorl_error *error)
 {
     *database = NULL;
-    /* An older one cannot parse STRICT tables, and would call the file corrupt. */
-    if (sqlite3_libversion_number() < 3037000)
-        return wh_fail(error, WHORL_ERR_IO, "Whorl needs SQLite 3.37 or later, and has loaded %s",
-                       sqlite3_libversion());
+    WH_TRY(wh_sqlite_check(error));
     wh_database *opened = calloc(1, sizeof *opened);
     if (!opened)
         return wh_fail_memory(error);
     snprintf(opened->path, sizeof opened->path, "%s", path);
+    opened->folder_lock = -1;
 
     /* SQLite would take a name that starts with "file:" for a URI. */
     char plain_path[WH_PATH_SIZE + 2];
@@ -123,12 +181,14 @@ whorl_status wh_database_open(const char *path, bool writable, wh_database **dat
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     if (check(opened, sqlite3_open_v2(plain_path, &opened->connection, flags, NULL)) &&
         check(opened, wh_scrubber_attach(&opened->scrubber, opened->connection)))
-        sqlite3_busy_handler(opened->connection, wait_for_lock, NULL);
+        sqlite3_busy_handler(opened->connection, wait_for_lock, opened);
     wh_run_script(opened, SETTINGS);
     if (!writable)
         wh_run_script(opened, "PRAGMA query_only = ON");
 
-    const whorl_status status = take_failure(opened, WHORL_OK, error);
+    whorl_status status = take_failure(opened, WHORL_OK, error);
+    if (status == WHORL_OK)
+        status = check_length(opened, error);
     if (status == WHORL_OK)
         *database = opened;
     else
@@ -143,7 +203,46 @@ void wh_database_close(wh_database *database)
     for (size_t i = 0; i < database->statement_count; i++)
         sqlite3_finalize(database->statements[i]);
     sqlite3_close(database->connection);
+    wh_folder_unlock(database->folder_lock);
     free(database);
+}
+
+void wh_database_wipe_journals(wh_database *database)
+{
+    database->wipes_journals = true;
+}
+
+whorl_status wh_database_empty_wal(wh_database *database, whorl_error *error)
+{
+    if (!uses_wal(database))
+        return take_failure(database, WHORL_OK, error);
+    /* SQLite waits for readers and writers, but not for another checkpoint. */
+    int code = SQLITE_BUSY;
+    database->gave_up = false;
+    for (int tries = 0; code == SQLITE_BUSY && !database->gave_up && wait_for_lock(database, tries);
+         tries++)
+        code = sqlite3_wal_checkpoint_v2(database->connection, "main", SQLITE_CHECKPOINT_TRUNCATE,
+                                         NULL, NULL);
+    if (check(database, code)) {
+        sqlite3_busy_handler(database->connection, NULL, NULL);
+        sqlite3_exec(database->connection, "PRAGMA main.journal_mode = DELETE", NULL, NULL, NULL);
+        sqlite3_busy_handler(database->connection, wait_for_lock, database);
+    }
+    return take_failure(database, WHORL_OK, error);
+}
+
+bool wh_database_scrub(wh_database *database)
+{
+    const int page_size = (int)wh_ask_integer(database, "PRAGMA main.page_size");
+    /* Another program could move pages from a write-ahead log into the file meanwhile. */
+    const char *wal = sqlite3_filename_wal(sqlite3_db_filename(database->connection, "main"));
+    if (!wh_database_healthy(database) || wh_regular_size(wal) > 0)
+        return false;
+    const int lock = wh_folder_lock(database->path);
+    if (wh_scrub_file(&database->scrubber, file_of(database), page_size) != SQLITE_OK)
+        wh_describe(&database->failure, WHORL_ERR_IO, "%s: cannot read or write", database->path);
+    wh_folder_unlock(lock);
+    return wh_database_healthy(database);
 }
 
 void wh_database_begin_read(wh_database *database)
@@ -161,11 +260,9 @@ wh_database *wh_database_hold_writers(const wh_database *database)
     wh_database *hold;
     if (wh_database_open(database->path, true, &hold, NULL) != WHORL_OK)
         return NULL;
-    wh_database_begin_write(hold);
-    if (wh_database_healthy(hold))
-        return hold;
-    wh_database_close(hold);
-    return NULL;
+    wh_database_begin_write(hold); /* on a read-only file it fails, and they wait at their commit */
+    hold->folder_lock = wh_folder_lock(hold->path);
+    return hold;
 }
 
 whorl_status wh_database_copy(wh_database *database, const char *path, whorl_error *error)
@@ -173,12 +270,16 @@ whorl_status wh_database_copy(wh_database *database, const char *path, whorl_err
     WH_TRY(wh_file_create_private(path, error));
     wh_database *copy;
     WH_TRY(wh_database_open(path, true, &copy, error));
+    copy->scrubber.paused = true;
     wh_run_script(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
     sqlite3_backup *pages =
         sqlite3_backup_init(copy->connection, "main", database->connection, "main");
     const int code = pages ? sqlite3_backup_step(pages, -1) : sqlite3_errcode(copy->connection);
     check(copy, sqlite3_backup_finish(pages));
     check(copy, code);
+    /* The mode comes along with the pages, and a read-only folder has no room for its files. */
+    if (uses_wal(database) && uses_wal(copy))
+        wh_run_script(copy, "PRAGMA journal_mode = DELETE");
     const whorl_status status = take_failure(copy, WHORL_OK, error);
     wh_database_close(copy);
     return status;
@@ -188,10 +289,16 @@ whorl_status wh_database_end(wh_database *database, whorl_status status, whorl_e
 {
     for (size_t i = 0; i < database->statement_count; i++)
         sqlite3_reset(database->statements[i]);
+    const char *journal =
+        sqlite3_filename_journal(sqlite3_db_filename(database->connection, "main"));
+    const bool wipes = database->wipes_journals &&
+                       sqlite3_txn_state(database->connection, "main") == SQLITE_TXN_WRITE;
+    const int old_rows = wipes ? wh_wipe_prepare(journal, true) : -1;
     if (status == WHORL_OK)
         wh_run_script(database, "COMMIT");
     if (!sqlite3_get_autocommit(database->connection))
         sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
+    wh_wipe_finish(old_rows, journal);
     return take_failure(database, status, error);
 }
 

@@ -10,10 +10,24 @@
 
 typedef struct wh_database wh_database;
 
+/* Refuses a SQLite that is too old for the tables, and would call a sound file corrupt. */
+whorl_status wh_sqlite_check(whorl_error *error);
+
 /* The file must exist. */
 whorl_status wh_database_open(const char *path, bool writable, wh_database **database,
                               whorl_error *error);
 void wh_database_close(wh_database *database);
+
+/* From now on each journal, which holds the rows as they were, is overwritten after its commit. */
+void wh_database_wipe_journals(wh_database *database);
+
+/* Another program may have chosen a write-ahead log, which keeps erased rows. This empties it, and
+ * goes back to the journal if no one else has the file open. Outside a transaction. */
+whorl_status wh_database_empty_wal(wh_database *database, whorl_error *error);
+
+/* In a write transaction: zeroes the unused space of every page in the file. False if it has to be
+ * left for later. */
+bool wh_database_scrub(wh_database *database);
 
 /* Every query lies between a beginning and its end. */
 void wh_database_begin_read(wh_database *database);
@@ -22,9 +36,9 @@ void wh_database_begin_write(wh_database *database);
 /* Commits if `status`, the outcome of the caller's own work, and every query succeeded. */
 whorl_status wh_database_end(wh_database *database, whorl_status status, whorl_error *error);
 
-/* Makes writers wait at their start until the result is closed. A long read needs this, because a
- * writer that waits to commit keeps new readers out. NULL if it cannot be had, as when read-only.
- */
+/* Makes writers wait at their start until the result, which may be NULL, is closed. A long read
+ * needs this, because a writer that waits to commit keeps new readers out. Meanwhile nobody gives
+ * up waiting for any database of the folder. */
 wh_database *wh_database_hold_writers(const wh_database *database);
 
 /* In a read transaction: copies the database to a new private file, which is not synced. */
@@ -32,6 +46,7 @@ whorl_status wh_database_copy(wh_database *database, const char *path, whorl_err
 
 bool wh_database_healthy(const wh_database *database);
 void wh_database_fail_memory(wh_database *database);
+void wh_database_fail_damaged(wh_database *database, const char *cause);
 
 /* A parameter. Text and blobs are borrowed, and are SQL's NULL if the pointer is. */
 typedef struct wh_value {

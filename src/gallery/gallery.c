@@ -42,6 +42,7 @@ static whorl_status create_blank(const char *folder, const char *database, whorl
 
 static whorl_status open_database(whorl_gallery *gallery, bool create, whorl_error *error)
 {
+    WH_TRY(wh_sqlite_check(error));
     WH_TRY(whorl_gallery_set_actor(gallery, NULL, error));
     const wh_path database = wh_gallery_path(gallery, WH_DATABASE_FILE);
     whorl_status found = find_database(gallery->folder, database.text, error);
@@ -49,6 +50,7 @@ static whorl_status open_database(whorl_gallery *gallery, bool create, whorl_err
         found = create_blank(gallery->folder, database.text, error);
     WH_TRY(found);
     WH_TRY(wh_database_open(database.text, gallery->writable, &gallery->database, error));
+    wh_database_wipe_journals(gallery->database);
     return wh_schema_prepare(gallery, create, error);
 }
 

@@ -23,13 +23,29 @@ static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *err
     return WHORL_OK;
 }
 
+/* Another program's VACUUM leaves spare copies of rows in the pages, and its ANALYZE may keep
+ * samples of ids. Both raise the schema's number. */
+static void scrub_after_other_programs(wh_database *database)
+{
+    if (wh_ask_integer(database, "SELECT scrubbed FROM gallery") ==
+            wh_ask_integer(database, "PRAGMA main.schema_version") ||
+        !wh_database_scrub(database))
+        return;
+    wh_run_script(database, "DROP TABLE IF EXISTS sqlite_stat4");
+    wh_run(database, "UPDATE gallery SET scrubbed = ?",
+           wh_integer(wh_ask_integer(database, "PRAGMA main.schema_version")));
+}
+
 whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error)
 {
+    WH_TRY(wh_database_empty_wal(gallery->database, error));
     wh_database_begin_write(gallery->database);
+    scrub_after_other_programs(gallery->database);
     whorl_status status = wh_parts_sweep(gallery, error);
     if (status == WHORL_OK)
         status = sweep_sources(gallery, error);
     WH_TRY(wh_database_end(gallery->database, status, error));
+    WH_TRY(wh_database_empty_wal(gallery->database, error));
     return whorl_audit_catch_up(gallery, error);
 }
 

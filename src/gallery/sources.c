@@ -6,6 +6,7 @@
 
 #include "base/durable.h"
 #include "base/file.h"
+#include "base/wipe.h"
 
 #define SOURCES_FOLDER "sources"
 
@@ -82,7 +83,12 @@ whorl_status wh_source_store(const whorl_gallery *gallery, const wh_digest *dige
 whorl_status wh_source_erase(const whorl_gallery *gallery, const wh_digest *digest,
                              whorl_error *error)
 {
-    return wh_folder_erase(folder_of(gallery, digest).text, wh_digest_spell(digest).hex, error);
+    const wh_path path = wh_source_path(gallery, digest);
+    const int file = wh_wipe_prepare(path.text, false);
+    const whorl_status status =
+        wh_folder_erase(folder_of(gallery, digest).text, wh_digest_spell(digest).hex, error);
+    wh_wipe_finish(file, path.text);
+    return status;
 }
 
 static whorl_status check_content(const whorl_bytes *bytes, const wh_digest *expected,

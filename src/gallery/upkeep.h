@@ -29,6 +29,9 @@ bool wh_upkeep_vouch_person(const wh_upkeep *work, int64_t person, const char *i
 bool wh_upkeep_vouch_record(const wh_upkeep *work, int64_t record, const char *id);
 void wh_upkeep_vouch_latent(const wh_upkeep *work, int64_t latent);
 
+/* SQLite's structure, in `database`, which is the gallery's own or a copy of it. */
+whorl_status wh_check_structure(const wh_upkeep *work, wh_database *database, whorl_error *error);
+
 whorl_status wh_check_latents(const wh_upkeep *work, whorl_error *error);
 whorl_status wh_check_log(const wh_upkeep *work, whorl_error *error);
 

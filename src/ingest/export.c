@@ -155,6 +155,7 @@ static whorl_status export_all(wh_exporter *run, whorl_error *error)
                          error));
     } while (run->person.number);
     WH_TRY(wh_export_cases(run, error));
+    WH_TRY(wh_check_log(&run->work, error));
     return wh_export_tables_save(&run->tables, run->staging.path, error);
 }
 

@@ -46,6 +46,7 @@ gallery export | g files
 gallery reextract | g
 gallery remove | g b
 gallery log | g
+gallery acknowledge | g
 lbptop | live/ann_1.y4m --uniform
 liveness train | model {CLIPS}
 liveness check | model live/ann_1.y4m {" ".join(BOX)}

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from conftest import SYNTHETIC_FINGERS as ENROLMENTS
 
 
 def sql(path, script):
@@ -26,12 +27,23 @@ def log_of(whorl, gallery, *flags, **options):
     return whorl("gallery", "log", gallery, *flags, "--format", "json", **options).json
 
 
+@pytest.fixture(scope="module")
+def unsearched(whorl, synthetic, tmp_path_factory):
+    """Other tests search the shared gallery. The log of this one has ENROLMENTS entries."""
+    gallery = tmp_path_factory.mktemp("audit") / "g.whorl"
+    whorl("enroll", gallery, synthetic / "gallery", "--actor", "first")
+    return gallery
+
+
 @pytest.fixture
-def gallery(enrolled, tmp_path):
-    """A fresh log, as other tests search the shared gallery."""
-    copy = shutil.copytree(enrolled, tmp_path / "g.whorl")
-    (copy / "audit.sqlite").unlink()
-    return copy
+def gallery(unsearched, tmp_path):
+    return shutil.copytree(unsearched, tmp_path / "g.whorl")
+
+
+def later_entries(whorl, gallery, *flags):
+    return [
+        each for each in log_of(whorl, gallery, *flags)["results"] if each["entry"] > ENROLMENTS
+    ]
 
 
 @pytest.fixture
@@ -73,7 +85,7 @@ def test_changes_and_searches_are_logged_and_erasure_leaves_no_name(whorl, marke
 def test_joint_searches_and_evaluations_are_logged(whorl, gallery, marked, synthetic, mates):
     whorl("search", gallery, marked, marked, "--together")
     whorl("eval", "identify", gallery, marked, "--truth", synthetic / "truth.csv")
-    joint, single = log_of(whorl, gallery)["results"]
+    joint, single = later_entries(whorl, gallery)
     assert joint["probe"] == f"{single['probe']} {single['probe']}"
     assert joint["candidates"][0]["id"] == single["candidates"][0]["id"] == mates[marked.stem]
 
@@ -115,10 +127,10 @@ def test_tampering_is_refused_and_then_found(whorl, crowd, change, message):
 def test_filters(whorl, gallery, marked):
     whorl("search", gallery, marked, "--actor", "a")
     whorl("enroll", gallery, marked, "--id", "new", "--actor", "b")
-    first, last = (entry["time"] for entry in log_of(whorl, gallery)["results"])
+    first, last = (entry["time"] for entry in later_entries(whorl, gallery))
 
     def entries(*flags):
-        return [entry["entry"] for entry in log_of(whorl, gallery, *flags)["results"]]
+        return [entry["entry"] - ENROLMENTS for entry in later_entries(whorl, gallery, *flags)]
 
     assert entries("--actor", "a") == entries("--kind", "search") == [1]
     assert entries("--since", first, "--until", last[:10]) == [1, 2]
@@ -130,13 +142,15 @@ def test_filters(whorl, gallery, marked):
 
 
 def test_a_change_is_logged_once_wherever_its_writer_stopped(whorl, gallery, marked):
+    aside = (gallery / "audit.sqlite").rename(gallery.with_name("aside"))
     (gallery / "audit.sqlite").mkdir()
     whorl("enroll", gallery, marked, "--id", "new", "--actor", "a", status=1)
     (gallery / "audit.sqlite").rmdir()
+    aside.rename(gallery / "audit.sqlite")
     before = (gallery / "gallery.sqlite").read_bytes()
     for _ in ("the log had not taken it", "the gallery had not forgotten it"):
         (gallery / "gallery.sqlite").write_bytes(before)
-        assert [(e["id"], e["actor"]) for e in log_of(whorl, gallery)["results"]] == [("new", "a")]
+        assert [(e["id"], e["actor"]) for e in later_entries(whorl, gallery)] == [("new", "a")]
 
 
 def test_every_stored_record_is_logged_after_kills(whorl, crowd):
@@ -159,7 +173,7 @@ def test_many_processes_append_at_once(whorl, gallery, marked):
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, range(24)))
-    kinds = sorted(entry["kind"] for entry in log_of(whorl, gallery)["results"])
+    kinds = sorted(entry["kind"] for entry in later_entries(whorl, gallery))
     assert kinds == ["enroll"] * 12 + ["search"] * 12
 
 
@@ -181,6 +195,7 @@ def test_every_format_tells_whether_a_search_is_logged(whorl, gallery, marked, s
 
 
 def test_a_search_that_cannot_be_logged_says_so(whorl, gallery, crowd, marked, tmp_path):
+    (gallery / "audit.sqlite").unlink()
     (gallery / "audit.sqlite").mkdir()  # unwritable even for root
     unlogged = whorl("search", gallery, marked)
     assert "not logged" in unlogged.err

@@ -7,11 +7,13 @@ import re
 import resource
 import shutil
 import signal
+import sqlite3
 import subprocess
 import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -137,7 +139,7 @@ def test_a_killed_reextraction_resumes(whorl, probes, tmp_path):
     assert holdings(gallery) == current
 
 
-def test_a_killed_backup_leaves_no_incomplete_gallery(whorl, prints, tmp_path):
+def test_a_backup_killed_at_any_time_is_whole_or_gone(whorl, prints, tmp_path):
     gallery = tmp_path / "city.whorl"
     whorl("enroll", gallery, prints)
     span = timed(lambda: whorl("gallery", "backup", gallery, tmp_path / "copy"))
@@ -146,10 +148,49 @@ def test_a_killed_backup_leaves_no_incomplete_gallery(whorl, prints, tmp_path):
         killed(
             whorl, pick.uniform(0, span), "gallery", "backup", gallery, tmp_path / f"copy{number}"
         )
-    assert list(tmp_path.glob("copy*.unfinished-*"))
     for copy in tmp_path.glob("copy*"):
-        if "unfinished" not in copy.name or (copy / "gallery.sqlite").exists():
+        if "unfinished" in copy.name:
+            assert not any(copy.iterdir())
+        else:
             assert len(surviving_ids(whorl, copy)) == FILES
+
+
+@contextmanager
+def half_done(whorl, command, gallery, copy):
+    """A backup or an export that has copied source files, and waits for the locked audit log."""
+    words = [whorl.path, "gallery", command, gallery, copy]
+    with closing(sqlite3.connect(gallery / "audit.sqlite")) as log:
+        log.execute("BEGIN EXCLUSIVE")
+        with subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True) as program:
+            while not list(copy.parent.glob(f"{copy.name}.unfinished-*/*/sources/*/*")):
+                assert program.poll() is None
+                time.sleep(0.01)
+            yield program
+            program.kill()
+
+
+@pytest.mark.parametrize("command", ["backup", "export"])
+def test_a_killed_copy_leaves_nothing(whorl, prints, tmp_path, command):
+    gallery, shelf = tmp_path / "city.whorl", tmp_path / "a 'shelf' $HOME"
+    whorl("enroll", gallery, prints)
+    shelf.mkdir()
+    with half_done(whorl, command, gallery, shelf / "copy") as program:
+        os.killpg(program.pid, signal.SIGKILL)
+        program.communicate()
+    assert not any(shelf.iterdir())
+
+
+def test_the_next_copy_deletes_what_a_power_cut_left_and_no_more(whorl, prints, tmp_path):
+    gallery, other, shelf = tmp_path / "city.whorl", tmp_path / "other.whorl", tmp_path / "shelf"
+    whorl("enroll", gallery, prints)
+    whorl("synth", "gallery", other, "--count", 1)
+    (shelf / "notes.unfinished-drafts/copy").mkdir(parents=True)
+    with half_done(whorl, "backup", gallery, shelf / "monday"):
+        [running] = shelf.glob("monday*")
+        shutil.copytree(running, shelf / "sunday.unfinished-a1B2c3", ignore=lambda *_: ["sources"])
+        whorl("gallery", "backup", other, shelf / "tuesday")
+        left = {each.name for each in shelf.iterdir()}
+    assert left == {"notes.unfinished-drafts", running.name, "tuesday"}
 
 
 @pytest.fixture

@@ -82,7 +82,8 @@ def test_a_search_rebuilds_the_index_but_leaves_the_database(whorl, gallery, tmp
     assert (rows[0]["id"], rows[0]["position"]) == ("suspect-one", "2")
     after = contents(gallery)
     assert after.pop(gallery / "index/000000")
-    del before[gallery / "audit.sqlite"], after[gallery / "audit.sqlite"]
+    for name in ("audit.sqlite", "audit.head"):
+        del before[gallery / name], after[gallery / name]
     assert after == before
 
 

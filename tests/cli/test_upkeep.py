@@ -98,6 +98,14 @@ def test_check_goes_on_past_a_ruined_page(whorl, gallery):
     assert "notes.txt" in found
 
 
+def test_a_backup_reports_the_damage_that_it_copies(whorl, gallery, tmp_path):
+    [(page,)] = sql(gallery, "SELECT rootpage FROM sqlite_master WHERE name = 'metadata'")
+    [(size,)] = sql(gallery, "PRAGMA page_size")
+    flip(gallery / "gallery.sqlite", (page - 1) * size)
+    said = whorl("gallery", "backup", gallery, tmp_path / "copy", status=3).err
+    assert str(gallery / "gallery.sqlite") in said
+
+
 def test_a_search_names_the_remedy_for_a_damaged_template(whorl, gallery, marked):
     sql(gallery, "UPDATE prints SET template = zeroblob(99) WHERE number = 2")
     refusal = whorl("search", gallery, marked, status=1).err

@@ -144,6 +144,13 @@ def test_metadata_is_changed_only_when_asked(tmp_path, write_print):
     assert gallery.person("ann").metadata == {"name": "Other"}
 
 
+def test_a_lost_log_is_warned_of(tmp_path, write_print):
+    whorl.Gallery(tmp_path / "g", create=True).enroll(write_print("ann.xyt", 1))
+    (tmp_path / "g/audit.sqlite").unlink()
+    with pytest.warns(whorl.WhorlWarning, match="audit log was lost"):
+        whorl.Gallery(tmp_path / "g")
+
+
 def test_people_come_in_pages(staffed, monkeypatch):
     monkeypatch.setattr(_people, "PAGE", 2)
     assert [person.id for person in staffed.people()] == [f"p{i}" for i in range(6)]
@@ -162,7 +169,7 @@ def test_only_a_named_log_must_work(staffed, tmp_path):
     probe = tmp_path / "p1.xyt"
     with pytest.raises(whorl.Error, match="absent"):
         whorl.Gallery(staffed.path, audit_log=tmp_path / "absent/log").search(probe)
-    [log] = staffed.path.glob("audit.*[!lm]")
+    log = staffed.path / "audit.sqlite"
     log.write_bytes(b"not a database, " * 99)
     with pytest.warns(whorl.WhorlWarning, match="not logged"):
         assert staffed.search(probe)[0].id == "p1"

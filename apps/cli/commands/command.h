@@ -45,6 +45,7 @@ extern const command gallery_backup_command;
 extern const command gallery_export_command;
 extern const command gallery_reextract_command;
 extern const command gallery_log_command;
+extern const command gallery_acknowledge_command;
 extern const command latent_add_command;
 extern const command latent_list_command;
 extern const command latent_search_command;

@@ -20,6 +20,7 @@ const command *const commands[] = {
     &gallery_export_command,
     &gallery_reextract_command,
     &gallery_log_command,
+    &gallery_acknowledge_command,
     &latent_add_command,
     &latent_list_command,
     &latent_search_command,

@@ -11,6 +11,17 @@ const char *logbook_path(const arguments *args)
     return path && *path ? path : NULL;
 }
 
+void logbook_warn_of_gap(const char *gallery_path)
+{
+    whorl_gallery *gallery;
+    bool found;
+    if (whorl_gallery_open(gallery_path, WHORL_GALLERY_READ, &gallery, NULL) == WHORL_OK &&
+        whorl_audit_find_gap(gallery, &found, NULL) == WHORL_OK && found)
+        console_say("%s: the audit log was lost, cut short or replaced; see 'whorl gallery check'",
+                    gallery_path);
+    whorl_gallery_close(gallery);
+}
+
 static whorl_status settle(logbook *book, whorl_status status, const whorl_error *error)
 {
     if (status == WHORL_OK || book->required)

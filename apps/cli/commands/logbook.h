@@ -7,6 +7,9 @@
 /* --audit-log or WHORL_AUDIT_LOG; NULL for the gallery's own log. */
 const char *logbook_path(const arguments *args);
 
+/* Says if the gallery's log has lost entries. Any other trouble is left to the command itself. */
+void logbook_warn_of_gap(const char *gallery_path);
+
 /* Zeroed, it logs nothing. */
 typedef struct logbook {
     whorl_audit *log;

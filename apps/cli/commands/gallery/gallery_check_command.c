@@ -23,9 +23,9 @@ const command gallery_check_command = {
     .operands = "GALLERY",
     .summary = "Verify every part of a gallery",
     .description =
-        "Verifies the database, each record's checksum, the source files and the index,\n"
-        "and looks for stray files. It names every fault, mends nothing, and exits\n"
-        "with status 1 if there was any.\n",
+        "Verifies the database, each record's checksum, the source files, the index and\n"
+        "the audit log, and looks for stray files. It names every fault, mends nothing,\n"
+        "and exits with status 1 if there was any.\n",
     .examples = "whorl gallery check city.whorl\n",
     .optional = {FLAG_THREADS, FLAG_FORMAT},
     .run = run,

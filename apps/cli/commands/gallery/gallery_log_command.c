@@ -84,6 +84,8 @@ typedef struct finding {
 static finding finding_in(const whorl_audit_entry *entry)
 {
     finding said = {""};
+    if (strcmp(entry->kind, "log_gap") == 0)
+        return (finding){"entries before this one were lost"};
     if (strcmp(entry->kind, "decision") != 0 && strcmp(entry->kind, "verification") != 0)
         return said;
     json_t *details = json_loads(entry->details, 0, NULL);
