@@ -96,7 +96,7 @@ static whorl_status open_second_file(const request *call, const field *file, sou
 {
     const arguments plain = for_second(&call->args);
     second->path = file->file_name;
-    TRY(read_field(file, &plain, &second->input, error));
+    TRY(read_field_as(file, probe_read_options(&plain), &second->input, error));
     TRY(source_choose(second, true, &plain, error));
     const whorl_extract_options options = extract_options(&plain);
     return source_extract(second, &options, error);

@@ -2,14 +2,20 @@
 
 #include "common/json.h"
 #include "markup_json.h"
+#include "routes.h"
+
+whorl_status read_field_as(const field *file, whorl_read_options reading, whorl_input **input,
+                           whorl_error *error)
+{
+    const whorl_bytes *content = &file->content;
+    return blame(error, whorl_read_bytes(content->data, content->size, &reading, input, error),
+                 file->file_name);
+}
 
 whorl_status read_field(const field *file, const arguments *args, whorl_input **input,
                         whorl_error *error)
 {
-    const whorl_read_options reading = read_options(args);
-    const whorl_bytes *content = &file->content;
-    return blame(error, whorl_read_bytes(content->data, content->size, &reading, input, error),
-                 file->file_name);
+    return read_field_as(file, read_options(args), input, error);
 }
 
 static whorl_status take_markup(upload *sent, request *call, whorl_error *error)
@@ -33,7 +39,9 @@ static whorl_status upload_open(upload *sent, request *call, whorl_error *error)
     const whorl_bytes *content = &sent->file->content;
     TRY(whorl_sha256_of(content->data, content->size, &sent->sha256, error));
     sent->in.path = sent->file->file_name;
-    TRY(read_field(sent->file, &call->args, &sent->in.input, error));
+    const bool extracts = call->route->handle != post_convert;
+    TRY(read_field_as(sent->file, (extracts ? probe_read_options : read_options)(&call->args),
+                      &sent->in.input, error));
     sent->number = whorl_input_count(sent->in.input) > 1 ? (size_t)call->args.print : 1;
     const bool one_of_two = form_find(&call->given, "against") != NULL;
     return source_choose(&sent->in, one_of_two, &call->args, error);

@@ -22,6 +22,8 @@ whorl_status upload_extract(upload *sent, const request *call, whorl_error *erro
 /* Decodes a file as `args` say. */
 whorl_status read_field(const field *file, const arguments *args, whorl_input **input,
                         whorl_error *error);
+whorl_status read_field_as(const field *file, whorl_read_options reading, whorl_input **input,
+                           whorl_error *error);
 
 /* What is odd about the file, its markup or its resolution: a list of sentences. */
 json_t *upload_notes(const upload *sent, const request *call);

@@ -22,7 +22,10 @@ typedef struct whorl_read_options {
     const char *format;
     int width, height; /* of raw pixels */
     double ppi_y;      /* if not 0, the vertical resolution, and `ppi` is the horizontal one */
-    WHORL_SPARE;
+    /* Its images will be extracted with no region, and at the resolution given or stated. A file
+     * with one that is far too large for that is then refused from its header. */
+    bool extracted_whole;
+    uint64_t spare[7];
 } whorl_read_options;
 
 /* Refuses options with which no file could be read, as the readers would for each. */

@@ -98,7 +98,8 @@ def open_print(
 ) -> Iterator[Exhibit]:
     """Errors within the block are laid at the source's door."""
     name = name_of(source)
-    options = struct("whorl_read_options", ppi=stated_ppi(ppi))
+    as_it_is = markup.roi is None and ppi != "auto"
+    options = struct("whorl_read_options", ppi=stated_ppi(ppi), extracted_whole=as_it_is)
     content = content_of(source)
     with blaming(name), read_bytes(content, options) as file:
         for note in range(lib.whorl_input_note_count(file)):

@@ -11,8 +11,6 @@ enum {
     MIN_SIDE = 64 /* pixels at WHORL_PPI: about seven ridges */
 };
 
-static const double MEGAPIXEL = 1e6;
-
 static whorl_status settle_options(whorl_enhance_options *options, whorl_error *error)
 {
     if (options->step < 0 || options->step > WHORL_MAX_STEP)
@@ -44,11 +42,7 @@ static whorl_status settle_size(const whorl_image *image, whorl_image **resample
                        image->width, image->height, image->ppi_x,
                        ceil(MIN_SIDE * image->ppi_x / WHORL_PPI),
                        ceil(MIN_SIDE * image->ppi_y / WHORL_PPI));
-    if ((double)width * height > WHORL_MAX_MEGAPIXELS * MEGAPIXEL)
-        return wh_fail(error, WHORL_ERR_LIMIT,
-                       "the image is too large: %d x %d at %g ppi is past the limit of %d "
-                       "megapixels at %d ppi; check its resolution, or give a region",
-                       image->width, image->height, image->ppi_x, WHORL_MAX_MEGAPIXELS, WHORL_PPI);
+    WH_TRY(wh_check_extractable(image->width, image->height, image->ppi_x, image->ppi_y, error));
     if (width == image->width && height == image->height)
         return WHORL_OK;
     return wh_image_resample(image, width, height, resampled, error);

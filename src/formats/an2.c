@@ -171,6 +171,9 @@ static whorl_status read_records(transaction *file, whorl_error *error)
     const wh_an2_records *records = &file->records;
     note_ending(file);
     file->amputated = wh_an2_note_missing(records, file->input);
+    for (size_t i = 0; i < records->count; i++)
+        if (records->items[i].type == WH_AN2_MINUTIAE)
+            wh_input_lift_size_limit(file->input);
     for (size_t i = 0; i < records->count; i++) {
         const int type = records->items[i].type;
         WH_TRY(wh_an2_keep_text(&records->items[i], wh_input_fields(file->input), error));

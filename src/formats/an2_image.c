@@ -149,15 +149,17 @@ static whorl_status decode_raw(const picture *stated, int pixel_size, whorl_imag
 }
 
 /* The compression field is often wrong, but raw pixels can begin like any signature. */
-static whorl_status decode(const picture *stated, whorl_image **image, whorl_error *error)
+static whorl_status decode(const picture *stated, wh_size_limit limit, whorl_image **image,
+                           whorl_error *error)
 {
     if (stated->data.size == 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "it holds no image data");
     const int pixel_size = raw_pixel_size(stated);
     if (pixel_size && !stated->compressed)
         return decode_raw(stated, pixel_size, image, error);
-    const whorl_status status = wh_read_embedded((wh_span){stated->data.data, stated->data.size},
-                                                 stated->width, stated->height, image, error);
+    const whorl_status status =
+        wh_read_embedded((wh_span){stated->data.data, stated->data.size}, stated->width,
+                         stated->height, limit, image, error);
     if (status == WHORL_ERR_FORMAT && pixel_size)
         return decode_raw(stated, pixel_size, image, error);
     if (status == WHORL_ERR_FORMAT && !stated->compressed)
@@ -195,7 +197,9 @@ whorl_status wh_an2_read_image(const wh_an2_records *records, size_t number, who
                                ? read_binary(record, &records->items[0], print)
                                : read_tagged(record, print);
     whorl_image *image;
-    WH_TRY(decode(&stated, &image, error));
+    WH_TRY(decode(&stated,
+                  wh_size_limit_within(wh_input_size_limit(input), stated.ppi.x, stated.ppi.y),
+                  &image, error));
     if (stated.ppi.x != 0) {
         image->ppi_x = stated.ppi.x;
         image->ppi_y = stated.ppi.y;

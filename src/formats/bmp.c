@@ -197,14 +197,16 @@ static whorl_status read_runs(wh_reader *in, const bmp_header *header, whorl_ima
     return fail_cut_short(error);
 }
 
-static whorl_status decode(wh_span file, bool keeps_original, whorl_image **image,
+static whorl_status decode(wh_span file, const whorl_input *input, whorl_image **image,
                            whorl_error *error)
 {
     wh_reader in = wh_reader_on(file.data, file.size);
     bmp_header header = {0};
     WH_TRY(read_header(&in, &header, error));
     WH_TRY(wh_image_new(header.width, llabs(header.height), image, error));
-    if (keeps_original)
+    wh_state_resolution(*image, header.density_x, header.density_y, WH_METRE);
+    WH_TRY(wh_size_limit_check(wh_input_size_limit(input), *image, error));
+    if (wh_input_keeps_originals(input))
         WH_TRY(wh_image_keep(*image, header.bits > 8 || header.tinted, WHORL_DEPTH_8, error));
     if (!uses_alpha(in, &header, wh_image_area(*image)))
         header.masks[CHANNELS - 1] = 0;
@@ -212,14 +214,13 @@ static whorl_status decode(wh_span file, bool keeps_original, whorl_image **imag
     if (runs)
         WH_TRY(wh_check_not_sparse(*image, file.size, error));
     WH_TRY((runs ? read_runs : read_rows)(&in, &header, *image, error));
-    wh_state_resolution(*image, header.density_x, header.density_y, WH_METRE);
     return header.height > 0 ? wh_image_orient(image, BOTTOM_UP, error) : WHORL_OK;
 }
 
 static whorl_status read_bmp(wh_span file, whorl_input *input, whorl_error *error)
 {
     whorl_image *image = NULL;
-    const whorl_status status = decode(file, wh_input_keeps_originals(input), &image, error);
+    const whorl_status status = decode(file, input, &image, error);
     return wh_input_add_image(input, image, status, error);
 }
 

@@ -54,17 +54,25 @@ static void unpack(wh_reader in, uint32_t stored_bits, uint32_t depth, whorl_ima
     }
 }
 
-static whorl_status decode(const finger_view *view, whorl_image **image, whorl_error *error)
+static double unit_of(const finger_view *view)
+{
+    static const double units[] = {WH_NO_UNIT, WH_INCH, WH_CENTIMETRE};
+    return view->unit < sizeof units / sizeof *units ? units[view->unit] : WH_NO_UNIT;
+}
+
+static whorl_status decode(const finger_view *view, wh_size_limit limit, whorl_image **image,
+                           whorl_error *error)
 {
     if (view->data.overrun)
         return fail_damaged("an image is longer than the room given to it", error);
     const wh_span data = {view->data.data, view->data.size};
     if (view->compression > BIT_PACKED)
-        return wh_read_embedded(data, (int)view->width, (int)view->height, image, error);
+        return wh_read_embedded(data, (int)view->width, (int)view->height, limit, image, error);
     if (view->depth < 1 || view->depth > MAX_DEPTH)
         return fail_damaged("the depth is not 1 to 16 bits", error);
     WH_TRY(wh_image_new(view->width, view->height, image, error));
     (*image)->ppi_x = (*image)->ppi_y = 0;
+    WH_TRY(wh_size_limit_check(limit, *image, error));
     const uint32_t bits = view->compression == BIT_PACKED ? view->depth : (view->depth + 7) / 8 * 8;
     if (data.size != (wh_image_area(*image) * bits + 7) / 8)
         return fail_damaged("the pixels do not fit the stated size", error);
@@ -76,8 +84,7 @@ static whorl_status decode(const finger_view *view, whorl_image **image, whorl_e
 /* The record's resolution counts before that of the stream inside it. */
 static whorl_print print_of(const finger_view *view, whorl_image *image)
 {
-    static const double units[] = {WH_NO_UNIT, WH_INCH, WH_CENTIMETRE};
-    const double unit = view->unit < sizeof units / sizeof *units ? units[view->unit] : WH_NO_UNIT;
+    const double unit = unit_of(view);
     if (unit != WH_NO_UNIT && wh_ppi_believable(view->density_x / unit))
         wh_state_resolution(image, view->density_x, view->density_y, unit);
     return (whorl_print){
@@ -96,7 +103,10 @@ static whorl_status add_view(const finger_view *view, wh_parts *parts, whorl_err
 {
     whorl_image *image = NULL;
     whorl_error cause;
-    const whorl_status status = decode(view, &image, &cause);
+    const wh_size_limit limit = wh_size_limit_within(wh_input_size_limit(parts->input),
+                                                     wh_ppi_meant(view->density_x, unit_of(view)),
+                                                     wh_ppi_meant(view->density_y, unit_of(view)));
+    const whorl_status status = decode(view, limit, &image, &cause);
     if (status == WHORL_OK)
         WH_TRY(wh_input_add(parts->input, print_of(view, image), error));
     else

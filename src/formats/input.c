@@ -22,7 +22,8 @@ struct whorl_input {
     const wh_format *format;
     whorl_read_options options; /* its pointers only while reading */
     bool keeps_originals;
-    bool as_stored; /* orientation tags are ignored */
+    bool as_stored;      /* orientation tags are ignored */
+    wh_size_limit limit; /* only while reading */
     size_t pixels;
     size_t count;
     whorl_print *prints;
@@ -84,6 +85,16 @@ void wh_input_note(whorl_input *input, const char *format, ...)
     va_start(values, format);
     vsnprintf(input->notes[input->note_count++], NOTE_SIZE, format, values);
     va_end(values);
+}
+
+wh_size_limit wh_input_size_limit(const whorl_input *input)
+{
+    return input->limit;
+}
+
+void wh_input_lift_size_limit(whorl_input *input)
+{
+    input->limit.refusal = NULL;
 }
 
 wh_fields *wh_input_fields(whorl_input *input)
@@ -237,8 +248,18 @@ static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **inp
 whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
                               whorl_input **input, whorl_error *error)
 {
-    const whorl_input empty = {.options = options ? *options : (whorl_read_options){0}};
-    return read_into(empty, (wh_span){data, size}, input, error);
+    whorl_input empty = {.options = options ? *options : (whorl_read_options){0}};
+    const whorl_read_options *given = &empty.options;
+    whorl_error refusal = {WHORL_OK, ""};
+    if (given->extracted_whole)
+        empty.limit =
+            (wh_size_limit){&refusal, given->ppi, given->ppi_y != 0 ? given->ppi_y : given->ppi};
+    const whorl_status status = read_into(empty, (wh_span){data, size}, input, error);
+    if (refusal.status == WHORL_OK)
+        return status;
+    whorl_input_free(*input);
+    *input = NULL;
+    return wh_pass_on(&refusal, error);
 }
 
 whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error)
@@ -246,12 +267,12 @@ whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *e
     return read_into((whorl_input){.keeps_originals = true}, file, input, error);
 }
 
-static whorl_status read_first_image(wh_span stream, bool as_stored, whorl_image **image,
-                                     whorl_error *error)
+static whorl_status read_first_image(wh_span stream, bool as_stored, wh_size_limit limit,
+                                     whorl_image **image, whorl_error *error)
 {
     *image = NULL;
     whorl_input *input;
-    WH_TRY(read_into((whorl_input){.as_stored = as_stored}, stream, &input, error));
+    WH_TRY(read_into((whorl_input){.as_stored = as_stored, .limit = limit}, stream, &input, error));
     *image = (whorl_image *)input->prints[0].image;
     if (input->prints[0].ppi_assumed)
         (*image)->ppi_x = (*image)->ppi_y = 0;
@@ -260,18 +281,18 @@ static whorl_status read_first_image(wh_span stream, bool as_stored, whorl_image
     return WHORL_OK;
 }
 
-whorl_status wh_read_embedded(wh_span stream, int width, int height, whorl_image **image,
-                              whorl_error *error)
+whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_limit limit,
+                              whorl_image **image, whorl_error *error)
 {
     *image = NULL;
     const wh_format *format;
     if (wh_format_of_content(stream, &format, NULL) != WHORL_OK || !format->embeddable)
         return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
-    WH_TRY(read_first_image(stream, true, image, error));
+    WH_TRY(read_first_image(stream, true, limit, image, error));
     if (width == height || (*image)->width != height || (*image)->height != width)
         return WHORL_OK;
     whorl_image_free(*image);
-    return read_first_image(stream, false, image, error);
+    return read_first_image(stream, false, limit, image, error);
 }
 
 whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error)

@@ -4,6 +4,7 @@
 
 #include "formats/fields.h"
 #include "formats/format.h"
+#include "formats/size_limit.h"
 #include "image/image.h"
 
 /* Takes over the print's image, minutiae, region and template, even on failure. The resolution is
@@ -18,12 +19,16 @@ __attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, con
  * states or 0. Containers are refused, so that they cannot nest. A record counts in the stored
  * pixels, so an orientation tag is followed only if the record's `width` and `height` are those of
  * the turned image. */
-whorl_status wh_read_embedded(wh_span stream, int width, int height, whorl_image **image,
-                              whorl_error *error);
+whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_limit limit,
+                              whorl_image **image, whorl_error *error);
 
 /* Follows an orientation tag of Exif or TIFF, except in such a stream. */
 whorl_status wh_input_orient(const whorl_input *input, whorl_image **image, unsigned orientation,
                              whorl_error *error);
+
+/* A reader checks this before it decodes pixels, or lifts it if the file may hold a region. */
+wh_size_limit wh_input_size_limit(const whorl_input *input);
+void wh_input_lift_size_limit(whorl_input *input);
 
 /* Where the text for whorl_input_field is kept. */
 wh_fields *wh_input_fields(whorl_input *input);

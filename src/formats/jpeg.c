@@ -174,10 +174,11 @@ static whorl_status decode(jpeg_decoder *decoder, wh_span file, whorl_error *err
     jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
     WH_TRY(wh_image_new(jpeg->image_width, jpeg->image_height, &decoder->image, error));
+    const unsigned orientation = read_metadata(jpeg, decoder->image);
+    WH_TRY(wh_size_limit_check(wh_input_size_limit(decoder->input), decoder->image, error));
     if (wh_input_keeps_originals(decoder->input))
         WH_TRY(wh_image_keep(decoder->image, jpeg->num_components > 1, WHORL_DEPTH_8, error));
     read_rows(jpeg, wh_image_samples(decoder->image));
-    const unsigned orientation = read_metadata(jpeg, decoder->image);
     jpeg_finish_decompress(jpeg);
     return wh_input_orient(decoder->input, &decoder->image, orientation, error);
 }

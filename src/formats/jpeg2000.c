@@ -152,6 +152,8 @@ static whorl_status read_jpeg2000(wh_span file, whorl_input *input, whorl_error 
     whorl_image *image;
     whorl_status status = wh_jpeg2000_survey(file, &image, error);
     if (status == WHORL_OK)
+        status = wh_size_limit_check(wh_input_size_limit(input), image, error);
+    if (status == WHORL_OK)
         status = decode_planes(&decoder, WH_STARTS_WITH(file, WH_JP2_SIGNATURE), error);
     opj_stream_destroy(decoder.stream);
     opj_destroy_codec(decoder.codec);

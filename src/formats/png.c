@@ -69,16 +69,16 @@ static void read_pass(const png_decoder *decoder, int left, int top, int step_x,
     }
 }
 
-static whorl_status apply_metadata(png_decoder *decoder, whorl_error *error)
+/* Returns the orientation tag, or 0. */
+static unsigned read_metadata(const png_decoder *decoder)
 {
     wh_state_resolution(decoder->image, png_get_x_pixels_per_meter(decoder->png, decoder->info),
                         png_get_y_pixels_per_meter(decoder->png, decoder->info), WH_METRE);
     png_uint_32 size;
     png_bytep exif;
     if (!png_get_eXIf_1(decoder->png, decoder->info, &size, &exif))
-        return WHORL_OK;
-    const unsigned orientation = wh_exif_read((wh_span){exif, size}, decoder->image);
-    return wh_input_orient(decoder->input, &decoder->image, orientation, error);
+        return 0;
+    return wh_exif_read((wh_span){exif, size}, decoder->image);
 }
 
 static whorl_status decode(png_decoder *decoder, whorl_error *error)
@@ -92,6 +92,8 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
     png_read_info(png, info);
     WH_TRY(wh_image_new(png_get_image_width(png, info), png_get_image_height(png, info),
                         &decoder->image, error));
+    read_metadata(decoder);
+    WH_TRY(wh_size_limit_check(wh_input_size_limit(decoder->input), decoder->image, error));
     const whorl_depth depth = png_get_bit_depth(png, info) > 8 ? WHORL_DEPTH_16 : WHORL_DEPTH_8;
     if (wh_input_keeps_originals(decoder->input) || depth == WHORL_DEPTH_16)
         WH_TRY(wh_image_keep(decoder->image, png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR,
@@ -111,7 +113,8 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
             read_pass(decoder, PNG_PASS_START_COL(pass), PNG_PASS_START_ROW(pass),
                       PNG_PASS_COL_OFFSET(pass), PNG_PASS_ROW_OFFSET(pass));
     png_read_end(png, info);
-    return apply_metadata(decoder, error);
+    /* Exif may also come after the pixels. */
+    return wh_input_orient(decoder->input, &decoder->image, read_metadata(decoder), error);
 }
 
 static whorl_status read_png(wh_span file, whorl_input *input, whorl_error *error)

@@ -121,7 +121,7 @@ static void skip_header_end(wh_reader *in, const pnm_header *header, const whorl
         wh_read_bytes(in, 1);
 }
 
-static whorl_status decode(wh_span file, bool keeps_original, whorl_image **image,
+static whorl_status decode(wh_span file, const whorl_input *input, whorl_image **image,
                            whorl_error *error)
 {
     wh_reader in = wh_reader_on(file.data, file.size);
@@ -134,19 +134,20 @@ static whorl_status decode(wh_span file, bool keeps_original, whorl_image **imag
     if (width == INVALID || height == INVALID || header.white < 1 || header.white > UINT16_MAX)
         return fail_damaged(&in, "the header lacks a valid size or white level", error);
     WH_TRY(wh_image_new(width, height, image, error));
-    if (keeps_original || header.white > WH_WHITE)
+    read_resolution(file, *image);
+    WH_TRY(wh_size_limit_check(wh_input_size_limit(input), *image, error));
+    if (wh_input_keeps_originals(input) || header.white > WH_WHITE)
         WH_TRY(wh_image_keep(*image, header.channels > 1,
                              header.white > WH_WHITE ? WHORL_DEPTH_16 : WHORL_DEPTH_8, error));
     if (header.binary)
         skip_header_end(&in, &header, *image);
-    read_resolution(file, *image);
     return read_pixels(&in, &header, *image, error);
 }
 
 static whorl_status read_pnm(wh_span file, whorl_input *input, whorl_error *error)
 {
     whorl_image *image = NULL;
-    const whorl_status status = decode(file, wh_input_keeps_originals(input), &image, error);
+    const whorl_status status = decode(file, input, &image, error);
     return wh_input_add_image(input, image, status, error);
 }
 

@@ -136,6 +136,17 @@ static whorl_status read_original(TIFF *tiff, wh_tiff_stream *stream, wh_tiff_la
                                                                 : fail_damaged(stream, error);
 }
 
+static void read_resolution(TIFF *tiff, whorl_image *image)
+{
+    float x = 0;
+    float y = 0;
+    uint16_t unit = RESUNIT_INCH;
+    TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
+    TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
+    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
+    wh_state_resolution(image, x, y, wh_tiff_unit(unit));
+}
+
 static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, const whorl_input *input,
                                 whorl_image **image, whorl_error *error)
 {
@@ -145,6 +156,8 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, const whorl_
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     WH_TRY(wh_image_new(width, height, image, error));
+    read_resolution(tiff, *image);
+    WH_TRY(wh_size_limit_check(wh_input_size_limit(input), *image, error));
     wh_tiff_layout layout = wh_tiff_layout_of(tiff);
     if (!keeps_original && layout.depth == WHORL_DEPTH_FLOAT && layout.bits == 16)
         layout.depth = WHORL_DEPTH_16; /* light is never negative, though the tag says signed */
@@ -154,16 +167,8 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, const whorl_
         WH_TRY(read_pixels(tiff, stream, *image, error));
     if (!keeps_original)
         WH_TRY(wh_image_narrow(*image, layout.photometric == PHOTOMETRIC_MINISWHITE, error));
-
-    float x = 0;
-    float y = 0;
-    uint16_t unit = RESUNIT_INCH;
     uint16_t orientation = ORIENTATION_TOPLEFT;
-    TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
-    TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
-    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
     TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
-    wh_state_resolution(*image, x, y, wh_tiff_unit(unit));
     return wh_input_orient(input, image, orientation, error);
 }
 

@@ -24,6 +24,7 @@ typedef struct wsq_decoder {
     bool has_table[WH_WSQ_TABLES], has_quantiser;
     wh_wsq_cursor cursor;
     int blocks, ppi;
+    wh_size_limit limit;
     whorl_image *image;
 } wsq_decoder;
 
@@ -113,6 +114,8 @@ static whorl_status read_block(wsq_decoder *decoder, wh_reader *body, whorl_erro
     wh_wsq_frame *frame = &decoder->frame;
     if (++decoder->blocks > WH_WSQ_BANDS)
         return fail_damaged("it has more blocks than subbands", error);
+    wh_state_resolution(decoder->image, decoder->ppi, decoder->ppi, WH_INCH);
+    WH_TRY(wh_size_limit_check(decoder->limit, decoder->image, error));
     if (!frame->coefficients)
         frame->coefficients = calloc(wh_image_area(decoder->image), sizeof *frame->coefficients);
     if (!frame->coefficients)
@@ -196,7 +199,8 @@ static whorl_status decode(wsq_decoder *decoder, whorl_error *error)
 
 static whorl_status read_wsq(wh_span file, whorl_input *input, whorl_error *error)
 {
-    wsq_decoder decoder = {.in = wh_reader_on(file.data, file.size)};
+    wsq_decoder decoder = {.in = wh_reader_on(file.data, file.size),
+                           .limit = wh_input_size_limit(input)};
     const whorl_status status = decode(&decoder, error);
     free(decoder.frame.coefficients);
     return wh_input_add_image(input, decoder.image, status, error);

@@ -1,9 +1,11 @@
 #include "image/image.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "whorl/enhance.h"
 
 whorl_status wh_image_new(int64_t width, int64_t height, whorl_image **image, whorl_error *error)
 {
@@ -36,6 +38,18 @@ whorl_status wh_check_ppi(double ppi, whorl_error *error)
         return WHORL_OK;
     return wh_fail(error, WHORL_ERR_ARGUMENT, "a resolution of %g ppi is outside %d to %d", ppi,
                    WHORL_MIN_PPI, WHORL_MAX_PPI);
+}
+
+whorl_status wh_check_extractable(int width, int height, double ppi_x, double ppi_y,
+                                  whorl_error *error)
+{
+    if (round(width * WHORL_PPI / ppi_x) * round(height * WHORL_PPI / ppi_y) <=
+        WHORL_MAX_MEGAPIXELS * 1e6)
+        return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_LIMIT,
+                   "the image is too large: %d x %d at %g ppi is past the limit of %d "
+                   "megapixels at %d ppi; check its resolution, or give a region",
+                   width, height, ppi_x, WHORL_MAX_MEGAPIXELS, WHORL_PPI);
 }
 
 whorl_status whorl_image_create(const uint8_t *pixels, int width, int height, size_t stride,

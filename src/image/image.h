@@ -22,6 +22,10 @@ whorl_status wh_image_copy(const whorl_image *image, whorl_image **copy, whorl_e
 
 whorl_status wh_check_ppi(double ppi, whorl_error *error);
 
+/* Against WHORL_MAX_MEGAPIXELS. */
+whorl_status wh_check_extractable(int width, int height, double ppi_x, double ppi_y,
+                                  whorl_error *error);
+
 static inline size_t wh_image_area(const whorl_image *image)
 {
     return (size_t)image->width * (size_t)image->height;

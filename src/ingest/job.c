@@ -57,9 +57,11 @@ static whorl_status look_inside(wh_job *job, whorl_error *error)
         job->entry.in_folder && is_named_as_paperwork(job->submission.record.source.name);
     if (!suspect && !options->id_field && !options->auto_ppi)
         return WHORL_OK;
+    whorl_read_options reading = options->read;
+    reading.extracted_whole = !options->auto_ppi;
     whorl_input *input;
     whorl_status status =
-        whorl_read_bytes(job->content.data, job->content.size, &options->read, &input, error);
+        whorl_read_bytes(job->content.data, job->content.size, &reading, &input, error);
     job->stray = suspect && status == WHORL_ERR_FORMAT;
     if (status == WHORL_OK && options->auto_ppi)
         choose_resolution(job, input);

@@ -159,9 +159,10 @@ void wh_job_extract(wh_job *job, whorl_extractor *extractor)
                                        .extractor = extractor};
     const whorl_record_source *source = &job->submission.record.source;
     whorl_error *error = &job->failure;
+    whorl_read_options reading = source->read;
+    reading.extracted_whole = true;
     whorl_input *input;
-    whorl_status status =
-        whorl_read_bytes(source->data, source->size, &source->read, &input, error);
+    whorl_status status = whorl_read_bytes(source->data, source->size, &reading, &input, error);
     if (status == WHORL_OK)
         status = enrol_prints(job, input, &how, error);
     whorl_input_free(input);

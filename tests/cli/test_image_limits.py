@@ -8,6 +8,8 @@ import zlib
 import numpy as np
 import pytest
 from PIL import Image
+from serving import serving
+from transactions import pictured, transaction
 
 LIMIT = 16000
 WIDTH, HEIGHT = 0x65, 0x47  # easy to find in a header
@@ -120,3 +122,67 @@ def test_jpeg_2000_of_countless_parts(refusal, encode):
     assert "components" in refusal(patched(40, struct.pack(">H", 5)))
     assert "packets" in refusal(patched(style + 6, b"\xff\xff"))
     assert "code blocks" in refusal(patched(style + 10, b"\0\0", patched(40, b"\0\3")))
+
+
+TOO_LARGE = "past the limit of 64 megapixels"
+
+
+def huge(encode, kind):
+    """Its header says 9000 x 9000, and its pixels are missing: whoever reads them finds damage."""
+    padding = bytes(60000) if kind in ("wsq", "jp2", "j2k") else b""
+    return claiming(kind, encode(kind, NOISE), 9000, 9000) + padding
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_what_is_too_large_to_extract_is_refused_from_its_header(whorl, encode, tmp_path, kind):
+    (tmp_path / "huge").write_bytes(huge(encode, kind))
+    extract = ("extract", tmp_path / "huge", "-o", tmp_path / "a.xyt")
+    assert TOO_LARGE in whorl(*extract, "--ppi", 500, status=1, preexec_fn=confine).err
+
+
+def test_every_interface_refuses_from_the_header(whorl, encode, write_print, tmp_path):
+    image, gallery, other = tmp_path / "huge.png", tmp_path / "g", write_print("a.xyt", 1)
+    image.write_bytes(huge(encode, "png"))
+    whorl("enroll", gallery, other)
+    for command in [
+        ("enroll", gallery, image),
+        ("search", gallery, image),
+        ("verify", other, image),
+        ("enhance", image, "-o", tmp_path / "b.png"),
+        ("latent", "add", gallery, image, "--case", 1, "--exhibit", 1),
+    ]:
+        assert TOO_LARGE in whorl(*command, status=None).err, command
+    with serving(whorl, gallery) as server:
+        assert TOO_LARGE in server.post("search", file=image, status=413).message
+        assert TOO_LARGE in server.post("verify", file=other, against=image, status=413).message
+        assert TOO_LARGE in server.post("enroll", file=image).body.decode()
+        assert "damaged" in server.post("convert", file=image, to="png", status=422).message
+
+
+def test_a_large_image_that_can_be_used_is_decoded(whorl, encode, tmp_path):
+    image, fine = tmp_path / "huge.png", tmp_path / "fine.png"
+    image.write_bytes(huge(encode, "png"))
+    NOISE.save(fine, dpi=(1000, 1000))
+    fine.write_bytes(claiming("png", fine.read_bytes(), 9000, 9000))
+    for command in [
+        ("extract", fine, "-o", tmp_path / "a.xyt"),
+        *(
+            ("extract", image, "-o", tmp_path / "a.xyt", *flags)
+            for flags in [("--ppi", 1000), ("--ppi", "auto"), ("--roi", "0,0,500,500")]
+        ),
+        ("convert", image, tmp_path / "b.png"),
+        ("inspect", image),
+    ]:
+        assert "damaged" in whorl(*command, status=1).err, command
+
+
+def test_a_huge_image_inside_another_file_refuses_that_file(whorl, encode, tmp_path):
+    NOISE.save(tmp_path / "pages.tif", save_all=True, append_images=[NOISE.resize((90, 90))])
+    pages = claiming("tiff", (tmp_path / "pages.tif").read_bytes(), 9000, 9000)
+    png = huge(encode, "png")
+    record = struct.pack(">8s2xI14x2B2x", b"FIR\x00010", 46 + len(png), 8, 5)
+    record += struct.pack(">I5x2Hx", 14 + len(png), WIDTH, HEIGHT) + png
+    for content in [pages, record, transaction(pictured(13, NOISE, {11: "PNG", 999: png}))]:
+        (tmp_path / "outer").write_bytes(content)
+        said = whorl("extract", tmp_path / "outer", "-o", tmp_path / "a.xyt", status=1).err
+        assert TOO_LARGE in said

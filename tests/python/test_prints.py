@@ -262,3 +262,11 @@ def test_every_c_name_in_use_exists():
     source = "".join(path.read_text() for path in Path(whorl.__file__).parent.glob("*.py"))
     used = set(re.findall(r"\blib\.(\w+)", source))
     assert "whorl_extract_print" in used and used <= set(dir(lib))
+
+
+def test_a_huge_image_is_refused_from_its_header():
+    header = b"P5 9000 9000 255\n"
+    with pytest.raises(whorl.LimitError, match="64 megapixels"):
+        whorl.extract(header)
+    with pytest.raises(whorl.DamagedError):
+        whorl.extract(header, roi=(0, 0, 500, 500))

@@ -7,6 +7,7 @@
 
 #include "input/crew.h"
 #include "input/loaded.h"
+#include "input/source.h"
 
 enum {
     MAX_TASK_SIZE = 256 << 20
@@ -108,7 +109,7 @@ whorl_status probe_errand(const whorl_bytes *task, const arguments *args, whorl_
 {
     *result = (whorl_bytes){0};
     loaded_file loaded = {.file = &(whorl_file){.path = ""}, .use = FOR_SEARCHING};
-    const whorl_read_options reading = read_options(args);
+    const whorl_read_options reading = probe_read_options(args);
     if (task->size == 0 ||
         whorl_read_bytes(task->data, task->size, &reading, &loaded.input, NULL) != WHORL_OK)
         return WHORL_OK;

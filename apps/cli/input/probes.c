@@ -6,6 +6,7 @@
 #include "common/json.h"
 #include "input/exhibit.h"
 #include "input/loaded.h"
+#include "input/source.h"
 #include "output/console.h"
 
 enum {
@@ -91,7 +92,7 @@ void extract_print(loaded_file *loaded, size_t number, const arguments *args,
 
 static whorl_status read_file(loaded_file *loaded, const arguments *args, whorl_error *error)
 {
-    const whorl_read_options reading = read_options(args);
+    const whorl_read_options reading = probe_read_options(args);
     whorl_bytes file;
     TRY(whorl_load_file(loaded->file->path, &file, error));
     whorl_status status = whorl_sha256_of(file.data, file.size, &loaded->sha256, error);

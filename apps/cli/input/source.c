@@ -5,13 +5,26 @@
 #include "common/paths.h"
 #include "output/console.h"
 
+whorl_read_options probe_read_options(const arguments *args)
+{
+    whorl_read_options reading = read_options(args);
+    reading.extracted_whole =
+        !args->roi.count && !args->markup && !args->drawn_markup && !wants_auto_ppi(args);
+    return reading;
+}
+
+static whorl_status read_as(source *opened, const char *path, whorl_read_options reading,
+                            bool one_of_two, const arguments *args, whorl_error *error)
+{
+    *opened = (source){.path = path};
+    TRY(whorl_read_file(path, &reading, &opened->input, error));
+    return source_choose(opened, one_of_two, args, error);
+}
+
 whorl_status source_read(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error)
 {
-    *opened = (source){.path = path};
-    const whorl_read_options reading = read_options(args);
-    TRY(whorl_read_file(path, &reading, &opened->input, error));
-    return source_choose(opened, one_of_two, args, error);
+    return read_as(opened, path, probe_read_options(args), one_of_two, args, error);
 }
 
 whorl_status source_choose(source *opened, bool one_of_two, const arguments *args,
@@ -80,10 +93,13 @@ whorl_status read_as_stated(const char *path, const arguments *args, output *out
     return WHORL_OK;
 }
 
-whorl_status with_source(source_work *work, const arguments *args, output *out, whorl_error *error)
+static whorl_status work_on(source_work *work, whorl_read_options reading, const arguments *args,
+                            output *out, whorl_error *error)
 {
     source in;
-    whorl_status status = source_open(&in, args->operands[0], false, args, error);
+    whorl_status status = read_as(&in, args->operands[0], reading, false, args, error);
+    if (status == WHORL_OK)
+        note_resolution(in.path, in.print->ppi_assumed, &in.examined.resolution, args);
     source_note(&in, args, out);
     if (status == WHORL_OK)
         status = work(&in, args, out, error);
@@ -91,6 +107,17 @@ whorl_status with_source(source_work *work, const arguments *args, output *out, 
         output_done(out, in.path);
     source_close(&in);
     return status;
+}
+
+whorl_status with_source(source_work *work, const arguments *args, output *out, whorl_error *error)
+{
+    return work_on(work, probe_read_options(args), args, out, error);
+}
+
+whorl_status with_any_source(source_work *work, const arguments *args, output *out,
+                             whorl_error *error)
+{
+    return work_on(work, read_options(args), args, out, error);
 }
 
 whorl_status check_output(const arguments *args, const char *path, bool (*known)(const char *),

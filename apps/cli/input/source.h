@@ -13,6 +13,9 @@ typedef struct source {
     whorl_template *features; /* after source_extract */
 } source;
 
+/* read_options for a file whose prints will be enhanced or extracted. */
+whorl_read_options probe_read_options(const arguments *args);
+
 /* Follows the exhibit's flags, --ppi and --print, which for `one_of_two` files may be meant for the
  * other. Call source_close even after a failure. */
 whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
@@ -40,6 +43,9 @@ whorl_status read_as_stated(const char *path, const arguments *args, output *out
 typedef whorl_status source_work(source *in, const arguments *args, output *out,
                                  whorl_error *error);
 whorl_status with_source(source_work *work, const arguments *args, output *out, whorl_error *error);
+/* The same for work that extracts nothing, and so takes an image of any size. */
+whorl_status with_any_source(source_work *work, const arguments *args, output *out,
+                             whorl_error *error);
 
 /* Refuses, before any work is done, an output that is the input or whose format, from --to or its
  * extension, is not `known`. `wanted` describes those that are. */

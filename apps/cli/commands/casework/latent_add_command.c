@@ -5,6 +5,7 @@
 #include "common/json.h"
 #include "input/exhibit.h"
 #include "input/probes.h"
+#include "input/source.h"
 
 static const column COLUMNS[] = {
     {.name = "path"},
@@ -94,7 +95,7 @@ static whorl_status add_print(intake *run, size_t number, whorl_error *error)
 static whorl_status read_file(intake *run, whorl_error *error)
 {
     const char *path = run->file->path;
-    const whorl_read_options reading = read_options(run->args);
+    const whorl_read_options reading = probe_read_options(run->args);
     TRY(whorl_load_file(path, &run->content, error));
     TRY(blame(error,
               whorl_read_bytes(run->content.data, run->content.size, &reading, &run->input, error),

@@ -76,7 +76,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (!args->print && !wants_auto_ppi(args) &&
         whorl_format_holds_several(conversion_of(args, out).format))
         return convert_all(args, out, error);
-    return with_source(convert_one, args, out, error);
+    return with_any_source(convert_one, args, out, error);
 }
 
 const command convert_command = {
