@@ -26,6 +26,19 @@ whorl_status whorl_synth_finger_create(uint64_t seed, uint64_t finger, whorl_syn
                                        whorl_error *error);
 void whorl_synth_finger_free(whorl_synth_finger *finger);
 
+typedef enum whorl_pattern {
+    WHORL_PATTERN_ARCH,
+    WHORL_PATTERN_TENTED_ARCH,
+    WHORL_PATTERN_LEFT_LOOP,
+    WHORL_PATTERN_RIGHT_LOOP,
+    WHORL_PATTERN_WHORL,
+} whorl_pattern;
+
+/* The hardest of non-mates: all fingers of one seed and pattern have the same size, ridge flow and
+ * period, and differ in their minutiae. */
+whorl_status whorl_synth_look_alike_create(uint64_t seed, whorl_pattern pattern, uint64_t finger,
+                                           whorl_synth_finger **result, whorl_error *error);
+
 typedef enum whorl_synth_view {
     WHORL_SYNTH_MASTER,     /* clean and undistorted: dark, smooth ridges on pure white */
     WHORL_SYNTH_IMPRESSION, /* as a sensor sees it: moved, stretched, unevenly pressed, noisy */

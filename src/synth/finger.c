@@ -25,18 +25,32 @@ static wh_crease random_crease(wh_random *random)
     return crease;
 }
 
-whorl_status whorl_synth_finger_create(uint64_t seed, uint64_t finger, whorl_synth_finger **result,
-                                       whorl_error *error)
+static void choose_size(whorl_synth_finger *finger, wh_random *random)
+{
+    finger->unit = wh_random_between(random, NARROWEST, WIDEST);
+    finger->period = wh_random_between(random, FINEST_PERIOD, COARSEST_PERIOD);
+}
+
+/* With a pattern, the flow and size come from the seed alone. */
+static whorl_status create(uint64_t seed, const whorl_pattern *pattern, uint64_t finger,
+                           whorl_synth_finger **result, whorl_error *error)
 {
     *result = NULL;
+    if (pattern && (unsigned)*pattern > WHORL_PATTERN_WHORL)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "no such pattern of ridges");
     whorl_synth_finger *made = calloc(1, sizeof *made);
     if (!made)
         return wh_fail_memory(error);
     wh_random random = wh_random_stream(seed, ~finger);
     made->identity = wh_random_bits(&random);
-    made->flow = wh_finger_flow_random(&random);
-    made->unit = wh_random_between(&random, NARROWEST, WIDEST);
-    made->period = wh_random_between(&random, FINEST_PERIOD, COARSEST_PERIOD);
+    if (pattern) {
+        wh_random shared = wh_random_stream(~seed, *pattern);
+        made->flow = wh_finger_flow_of_pattern(*pattern, &shared);
+        choose_size(made, &shared);
+    } else {
+        made->flow = wh_finger_flow_random(&random);
+        choose_size(made, &random);
+    }
     made->crease_count = wh_random_below(&random, WH_MAX_CREASES + 1);
     for (int i = 0; i < made->crease_count; i++)
         made->creases[i] = random_crease(&random);
@@ -47,6 +61,18 @@ whorl_status whorl_synth_finger_create(uint64_t seed, uint64_t finger, whorl_syn
     else
         free(made);
     return status;
+}
+
+whorl_status whorl_synth_finger_create(uint64_t seed, uint64_t finger, whorl_synth_finger **result,
+                                       whorl_error *error)
+{
+    return create(seed, NULL, finger, result, error);
+}
+
+whorl_status whorl_synth_look_alike_create(uint64_t seed, whorl_pattern pattern, uint64_t finger,
+                                           whorl_synth_finger **result, whorl_error *error)
+{
+    return create(seed, &pattern, finger, result, error);
 }
 
 void whorl_synth_finger_free(whorl_synth_finger *finger)

@@ -4,19 +4,20 @@
 
 /* Roughly how often each pattern occurs in people, in thousandths. */
 static const int PATTERN_SHARES[] = {
-    [WH_PATTERN_ARCH] = 40,        [WH_PATTERN_TENTED_ARCH] = 30, [WH_PATTERN_LEFT_LOOP] = 330,
-    [WH_PATTERN_RIGHT_LOOP] = 320, [WH_PATTERN_WHORL] = 280,
+    [WHORL_PATTERN_ARCH] = 40,       [WHORL_PATTERN_TENTED_ARCH] = 30,
+    [WHORL_PATTERN_LEFT_LOOP] = 330, [WHORL_PATTERN_RIGHT_LOOP] = 320,
+    [WHORL_PATTERN_WHORL] = 280,
 };
 
 static const float QUIRK_SIZE = 0.09f;
 static const float SPREAD_STEP = 0.01f;
 
-static wh_pattern random_pattern(wh_random *random)
+static whorl_pattern random_pattern(wh_random *random)
 {
     int pattern = 0;
     for (int draw = wh_random_below(random, 1000); draw >= PATTERN_SHARES[pattern]; pattern++)
         draw -= PATTERN_SHARES[pattern];
-    return (wh_pattern)pattern;
+    return (whorl_pattern)pattern;
 }
 
 /* A place somewhere between the offsets `from` and `to` of `origin`. */
@@ -31,21 +32,21 @@ static void place_singular_points(wh_finger_flow *flow, wh_random *random)
 {
     const wh_xy core = flow->cores[0] =
         place_near(random, (wh_xy){0, 0}, (wh_xy){-0.15f, -0.05f}, (wh_xy){0.15f, 0.3f});
-    const float side = flow->pattern == WH_PATTERN_RIGHT_LOOP ? -1 : 1;
+    const float side = flow->pattern == WHORL_PATTERN_RIGHT_LOOP ? -1 : 1;
     switch (flow->pattern) {
-    case WH_PATTERN_ARCH:
+    case WHORL_PATTERN_ARCH:
         break;
-    case WH_PATTERN_TENTED_ARCH:
+    case WHORL_PATTERN_TENTED_ARCH:
         flow->core_count = 1;
         flow->deltas[0] = place_near(random, core, (wh_xy){-0.04f, -0.5f}, (wh_xy){0.04f, -0.2f});
         break;
-    case WH_PATTERN_LEFT_LOOP:
-    case WH_PATTERN_RIGHT_LOOP:
+    case WHORL_PATTERN_LEFT_LOOP:
+    case WHORL_PATTERN_RIGHT_LOOP:
         flow->core_count = 1;
         flow->deltas[0] =
             place_near(random, core, (wh_xy){0.25f * side, -0.95f}, (wh_xy){0.75f * side, -0.35f});
         break;
-    case WH_PATTERN_WHORL:
+    case WHORL_PATTERN_WHORL:
         flow->core_count = 2;
         flow->cores[1] = place_near(random, core, (wh_xy){-0.16f, -0.35f}, (wh_xy){0.16f, -0.05f});
         flow->deltas[0] = place_near(random, core, (wh_xy){-0.85f, -0.9f}, (wh_xy){-0.45f, -0.5f});
@@ -54,9 +55,9 @@ static void place_singular_points(wh_finger_flow *flow, wh_random *random)
     }
 }
 
-wh_finger_flow wh_finger_flow_random(wh_random *random)
+wh_finger_flow wh_finger_flow_of_pattern(whorl_pattern pattern, wh_random *random)
 {
-    wh_finger_flow flow = {.pattern = random_pattern(random)};
+    wh_finger_flow flow = {.pattern = pattern};
     place_singular_points(&flow, random);
     /* Each core already bends the ridges above it. */
     const float dome[] = {2.6f, 1.55f, 0.7f};
@@ -65,6 +66,11 @@ wh_finger_flow wh_finger_flow_random(wh_random *random)
     for (size_t i = 0; i < WH_COUNT(flow.quirks); i++)
         flow.quirks[i] = wh_random_between(random, -QUIRK_SIZE, QUIRK_SIZE);
     return flow;
+}
+
+wh_finger_flow wh_finger_flow_random(wh_random *random)
+{
+    return wh_finger_flow_of_pattern(random_pattern(random), random);
 }
 
 static wh_xy complex_product(wh_xy a, wh_xy b)

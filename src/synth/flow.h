@@ -4,6 +4,7 @@
 #define WH_SYNTH_FLOW_H
 
 #include "base/random.h"
+#include "whorl/synth.h"
 
 /* A print's height over its width. */
 #define WH_FINGER_ASPECT 1.25f
@@ -12,16 +13,8 @@ typedef struct wh_xy {
     float x, y;
 } wh_xy;
 
-typedef enum wh_pattern {
-    WH_PATTERN_ARCH,
-    WH_PATTERN_TENTED_ARCH,
-    WH_PATTERN_LEFT_LOOP,
-    WH_PATTERN_RIGHT_LOOP,
-    WH_PATTERN_WHORL,
-} wh_pattern;
-
 typedef struct wh_finger_flow {
-    wh_pattern pattern;
+    whorl_pattern pattern;
     int core_count; /* there are as many deltas; a whorl has two of each */
     wh_xy cores[2], deltas[2];
     float dome, dome_width; /* how steeply, and how broadly, the ridges arch over the middle */
@@ -29,6 +22,7 @@ typedef struct wh_finger_flow {
 } wh_finger_flow;
 
 wh_finger_flow wh_finger_flow_random(wh_random *random);
+wh_finger_flow wh_finger_flow_of_pattern(whorl_pattern pattern, wh_random *random);
 
 /* The ridges' direction, in radians from -pi/2 to pi/2. */
 float wh_finger_flow_direction(const wh_finger_flow *flow, wh_xy place);

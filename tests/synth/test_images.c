@@ -74,9 +74,35 @@ static void a_touch_depends_on_its_number_alone(void **state)
     }
 }
 
+static void look_alikes_share_their_flow_but_not_their_ridges(void **state)
+{
+    (void)state;
+    whorl_synth_finger *a;
+    whorl_synth_finger *b;
+    assert_ok(whorl_synth_look_alike_create(3, WHORL_PATTERN_LEFT_LOOP, 1, &a, NULL));
+    assert_ok(whorl_synth_look_alike_create(3, WHORL_PATTERN_LEFT_LOOP, 2, &b, NULL));
+    assert_int_equal(a->flow.pattern, WHORL_PATTERN_LEFT_LOOP);
+    assert_memory_equal(&a->flow, &b->flow, sizeof a->flow);
+    assert_true(a->period == b->period && a->unit == b->unit);
+    float shared = 0;
+    float own = 0;
+    for (int y = 0; y < WH_MASTER_HEIGHT; y++) {
+        for (int x = 0; x < WH_MASTER_WIDTH; x++) {
+            shared += a->relief[y][x] * b->relief[y][x];
+            own += wh_square(a->relief[y][x]);
+        }
+    }
+    assert_true(fabsf(shared) < 0.3f * own);
+    whorl_synth_finger_free(b);
+    whorl_synth_finger_free(a);
+    assert_int_equal(whorl_synth_look_alike_create(3, WHORL_PATTERN_WHORL + 1, 1, &a, NULL),
+                     WHORL_ERR_ARGUMENT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(look_alikes_share_their_flow_but_not_their_ridges),
         cmocka_unit_test(the_master_is_white_exactly_outside_the_finger),
         cmocka_unit_test(the_master_has_natural_ridges_and_minutiae),
         cmocka_unit_test(a_touch_depends_on_its_number_alone),

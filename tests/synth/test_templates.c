@@ -119,7 +119,7 @@ static int half_turns_around(const wh_finger_flow *flow, wh_xy point)
 static void patterns_have_their_singular_points_and_natural_shares(void **state)
 {
     (void)state;
-    int seen[WH_PATTERN_WHORL + 1] = {0};
+    int seen[WHORL_PATTERN_WHORL + 1] = {0};
     wh_random random = {SEED};
     for (int finger = 0; finger < 1000; finger++) {
         const wh_finger_flow flow = wh_finger_flow_random(&random);
@@ -129,8 +129,8 @@ static void patterns_have_their_singular_points_and_natural_shares(void **state)
             assert_int_equal(half_turns_around(&flow, flow.deltas[i]), -1);
         }
     }
-    assert_in_range(seen[WH_PATTERN_ARCH] + seen[WH_PATTERN_TENTED_ARCH], 40, 100);
-    assert_in_range(seen[WH_PATTERN_WHORL], 230, 330);
+    assert_in_range(seen[WHORL_PATTERN_ARCH] + seen[WHORL_PATTERN_TENTED_ARCH], 40, 100);
+    assert_in_range(seen[WHORL_PATTERN_WHORL], 230, 330);
 }
 
 /* Below a tented arch's core the ridges run straight down and part like rays from it. */

@@ -191,6 +191,9 @@ const flag_spec flag_specs[FLAG_END] = {
                           .help = "Impressions per finger", .min = 1, .max = 100},
     [FLAG_MASTERS] = {"--masters", SWITCH(masters),
                       .help = "Also write each finger's flawless ridges"},
+    [FLAG_LOOK_ALIKE] = {"--look-alike",
+                         VALUE("arch|tented-arch|left-loop|right-loop|whorl", CHOICE, look_alike),
+                         .help = "Give all fingers one ridge flow, of this pattern"},
 
     [FLAG_POINTS] = {"--points", VALUE("N|XY,XT,YT", INT_LIST, points),
                      .help = "Neighbours on a circle: 4, 8, 16 or 24", .min = 4,

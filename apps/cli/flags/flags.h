@@ -104,6 +104,7 @@ typedef enum flag {
     FLAG_FINGERS,
     FLAG_IMPRESSIONS,
     FLAG_MASTERS,
+    FLAG_LOOK_ALIKE,
 
     FLAG_POINTS,
     FLAG_RADIUS,
@@ -257,6 +258,7 @@ typedef struct arguments {
     uint64_t count, seed;
     int minutiae, fingers, impressions;
     bool masters;
+    whorl_pattern look_alike;
 
     int_list points, radius;
     int time_radius, margin, time_margin;

@@ -82,7 +82,11 @@ static whorl_status write_picture(const arguments *args, const whorl_synth_finge
 static whorl_status write_finger(const arguments *args, int number, whorl_error *error)
 {
     whorl_synth_finger *finger;
-    whorl_status status = whorl_synth_finger_create(args->seed, (uint64_t)number, &finger, error);
+    whorl_status status =
+        args->given[FLAG_LOOK_ALIKE]
+            ? whorl_synth_look_alike_create(args->seed, args->look_alike, (uint64_t)number, &finger,
+                                            error)
+            : whorl_synth_finger_create(args->seed, (uint64_t)number, &finger, error);
     for (int i = 0; i < picture_count(args) && status == WHORL_OK; i++)
         status = write_picture(args, finger, picture_of(args, number, i), error);
     whorl_synth_finger_free(finger);
@@ -160,7 +164,7 @@ const command synth_images_command = {
     .examples = "whorl synth images made --fingers 50\n"
                 "whorl synth images made --fingers 10 --impressions 8 --seed 7\n",
     .required = {FLAG_FINGERS},
-    .optional = {FLAG_IMPRESSIONS, FLAG_MASTERS, FLAG_SEED, FLAG_OVERWRITE, FLAG_THREADS,
-                 FLAG_FORMAT},
+    .optional = {FLAG_IMPRESSIONS, FLAG_MASTERS, FLAG_LOOK_ALIKE, FLAG_SEED, FLAG_OVERWRITE,
+                 FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };
