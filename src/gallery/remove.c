@@ -1,6 +1,7 @@
 /* Erasure. SQLite zeroes the rows, and its triggers note the files that must follow them. */
 #include <inttypes.h>
 
+#include "base/durable.h"
 #include "gallery/audit.h"
 #include "gallery/index_part.h"
 #include "gallery/sources.h"
@@ -46,6 +47,7 @@ whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error)
         status = sweep_sources(gallery, error);
     WH_TRY(wh_database_end(gallery->database, status, error));
     WH_TRY(wh_database_empty_wal(gallery->database, error));
+    wh_folder_tidy(gallery->folder);
     return whorl_audit_catch_up(gallery, error);
 }
 

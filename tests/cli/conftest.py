@@ -142,6 +142,17 @@ def unusable(probes, tmp_path_factory):
 
 
 @pytest.fixture
+def enroll(whorl, gallery):
+    """Enrols into the module's own `gallery`, and gives each file's outcome."""
+
+    def run(*arguments, status=0):
+        result = whorl("enroll", gallery, *arguments, "--format", "csv", status=status)
+        return [row["outcome"] for row in result.rows]
+
+    return run
+
+
+@pytest.fixture
 def write_print(tmp_path):
     """Writes an .xyt file of minutiae that depend on the seed alone: write_print("a/b.xyt", 7)"""
 

@@ -14,17 +14,6 @@ def gallery(tmp_path):
 
 
 @pytest.fixture
-def enroll(whorl, gallery):
-    """Gives each file's outcome."""
-
-    def run(*arguments, status=0):
-        result = whorl("enroll", gallery, *arguments, "--format", "csv", status=status)
-        return [row["outcome"] for row in result.rows]
-
-    return run
-
-
-@pytest.fixture
 def listed(whorl, gallery):
     """Gives some fields of each print."""
 

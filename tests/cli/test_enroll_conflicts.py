@@ -11,17 +11,6 @@ def gallery(tmp_path):
     return tmp_path / "city.whorl"
 
 
-@pytest.fixture
-def enroll(whorl, gallery):
-    """Gives each file's outcome."""
-
-    def run(*arguments, status=0):
-        result = whorl("enroll", gallery, *arguments, "--format", "csv", status=status)
-        return [row["outcome"] for row in result.rows]
-
-    return run
-
-
 def facts(gallery):
     return dict(sql(gallery, "SELECT key, value FROM metadata"))
 

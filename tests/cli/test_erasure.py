@@ -91,10 +91,10 @@ def test_the_copies_that_another_tool_leaves_go_with_the_next_change(whorl, crow
 
 @pytest.mark.parametrize("mode", ["full", "incremental"])
 def test_auto_vacuum_corrupts_nothing(whorl, tmp_path, mode):
-    """Small pages bring many pointer maps into a small file."""
+    """Small pages bring pointer maps that look like tree pages into a small file."""
     gallery, copy = tmp_path / "city.whorl", tmp_path / "copy"
     whorl("synth", "gallery", gallery, "--count", 1500, "--minutiae", 8)
-    in_another_tool(gallery, f"PRAGMA page_size = 1024; PRAGMA auto_vacuum = {mode}; VACUUM")
+    in_another_tool(gallery, f"PRAGMA page_size = 2048; PRAGMA auto_vacuum = {mode}; VACUUM")
     whorl("synth", "gallery", gallery, "--count", 1500, "--minutiae", 8)
     whorl("gallery", "remove", gallery, *(f"synth-1-{number}" for number in range(1000, 1060)))
     whorl("gallery", "backup", gallery, copy)
