@@ -24,8 +24,8 @@ void wh_upkeep_vouch_latent(const wh_upkeep *work, int64_t latent)
 int64_t wh_next_latent(wh_database *database, int64_t after)
 {
     return wh_first_integer(
-        database,
-        wh_query(database, "SELECT min(number) FROM latents WHERE number > ?", wh_integer(after)));
+        database, wh_query(database, "SELECT number FROM latents WHERE number > ? ORDER BY number",
+                           wh_integer(after)));
 }
 
 whorl_status wh_check_latents(const wh_upkeep *work, whorl_error *error)

@@ -11,7 +11,7 @@
 #include "gallery/schema.h"
 
 static const char EVIDENCE[] =
-    "CREATE TEMP TABLE revisions (latent, revision, saved, template, extent,"
+    "CREATE TEMP TABLE revisions (latent INTEGER, revision INTEGER, saved, template, extent,"
     " moved, PRIMARY KEY (latent, revision));" /* the newest revision lies elsewhere */
     "CREATE TEMP TABLE logged (decision INTEGER PRIMARY KEY, searched, revision);"
     "CREATE TEMP TABLE decisions (number INTEGER PRIMARY KEY, verifies INTEGER, time, examiner,"
@@ -63,7 +63,9 @@ static const char ATTACH[] =
     " WHERE filed_under IS NOT NULL AND verifies IS NULL;"
     "UPDATE decisions SET mark = latent, extent = revisions.extent, filed_under = NULL"
     " FROM compared JOIN revisions USING (latent, revision)"
-    " WHERE NOT moved AND (number = decision OR verifies = decision);";
+    " WHERE NOT moved AND number = decision;"
+    "UPDATE decisions SET (mark, extent, filed_under) = (SELECT mark, extent, filed_under"
+    " FROM decisions AS verified WHERE number = decisions.verifies) WHERE verifies IS NOT NULL;";
 
 /* A latent is searched again if it is in dispute, or was solved for another mark's sake. A hit that
  * was excluded used to bar the person, whose later prints have therefore still to be met. */

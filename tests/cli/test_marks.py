@@ -304,3 +304,16 @@ def test_an_old_gallery_without_its_log_is_upgraded(whorl, old):
     (old / "audit.sqlite").unlink()
     upgrade(whorl, old)
     assert sql(old, "SELECT mark FROM decisions WHERE number = 3") == [(2,)]
+
+
+def test_the_upgrade_leaves_no_copy_behind_to_outlast_an_erasure(whorl, old):
+    [(features,)] = sql(old, "SELECT template FROM markups WHERE latent = 2")
+    traces = [b"made on A", b"made on B", b"made on C", b"card.png", b"smudged", features[-200:]]
+
+    def left():
+        return [trace for trace in traces if any(trace in data for data in contents(old).values())]
+
+    assert left() == traces
+    whorl("latent", "remove", old, 1, 2, 3, 5)
+    assert left() == []
+    whorl("gallery", "check", old)

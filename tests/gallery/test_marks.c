@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/durable.h"
 #include "base/random.h"
 #include "gallery/extent.h"
 #include "support/galleries.h"
@@ -359,6 +360,38 @@ static void erasing_a_latent_spares_only_other_marks_notes(void **state)
     close_sound(gallery);
 }
 
+static void copy_old_gallery(const char *folder)
+{
+    const test_path from = path_join(TESTS_FOLDER, "gallery/version-2-marks/gallery");
+    const test_path to = path_join(folder, "gallery");
+    assert_ok(wh_folder_create_private(to.text, NULL));
+    const char *const names[] = {"gallery.sqlite", "audit.sqlite"};
+    for (size_t i = 0; i < WH_COUNT(names); i++) {
+        whorl_bytes bytes;
+        assert_ok(whorl_load_file(path_join(from.text, names[i]).text, &bytes, NULL));
+        assert_ok(whorl_save_file(path_join(to.text, names[i]).text, &bytes, NULL));
+        whorl_bytes_free(&bytes);
+    }
+}
+
+static void a_reader_of_an_old_gallery_follows_changes_and_the_upgrade(void **state)
+{
+    copy_old_gallery(*state);
+    whorl_gallery *reader;
+    assert_ok(
+        whorl_gallery_open(path_join(*state, "gallery").text, WHORL_GALLERY_READ, &reader, NULL));
+    assert_non_null(strstr(latents(reader).text, "C unsolved;B bob;"));
+    assert_int_not_equal(whorl_latent_reopen(reader, 2, NULL), WHORL_OK);
+    tamper_with_gallery(*state, "UPDATE latents SET name = 'renamed' WHERE number = 1");
+    assert_non_null(strstr(latents(reader).text, "renamed unsolved;B bob;"));
+
+    whorl_gallery *writer = scratch_gallery(*state);
+    assert_ok(whorl_latent_reopen(writer, 2, NULL));
+    assert_non_null(strstr(latents(reader).text, "renamed unsolved;B unsolved;"));
+    whorl_gallery_close(writer);
+    whorl_gallery_close(reader);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -371,6 +404,7 @@ int main(void)
         scratch_test(only_a_third_examiner_ends_a_dispute),
         scratch_test(a_dispute_can_be_settled_after_its_person_is_erased),
         scratch_test(erasing_a_latent_spares_only_other_marks_notes),
+        scratch_test(a_reader_of_an_old_gallery_follows_changes_and_the_upgrade),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
