@@ -171,8 +171,12 @@ def test_a_dispute_shows_until_it_is_settled(sit, lab):
 
     ana.page.evaluate("dispatchEvent(new Event('focus'))")
     expect(card.locator(".tag")).to_have_text("disputed")
-    record(ana, "identification", "Settle")
-    ana.shows("#notices", "Ana is a party to the dispute")
+    expect(ana.page.locator("#decision-form")).to_have_attribute("inert", "")
+    ana.page.click("#disputes button")
+    ana.page.fill("#verifier-token", lab.tokens["Ana"])
+    ana.page.check("#verify-dialog [value=identification]")
+    ana.page.click("#verify-dialog .primary")
+    ana.shows("#verify-dialog .problem", "Ana is a party to the dispute")
     ana.was_refused(409)
 
     cy = sit("Cy")

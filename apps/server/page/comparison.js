@@ -50,6 +50,8 @@ const paired = side => candidate?.paired_minutiae.map(pair => pair[side]) ?? [];
 function paint(side, pen) {
     const {scene} = viewers[side], pairs = paired(side);
     if (look.marks) {
+        const region = side === 'probe' ? result?.work.region ?? [] : [];
+        if (region.length > 0) pen.line([...region, region[0]], COLOURS.region);
         // Without an image, the unpaired minutiae are all that there is to see.
         if (input('unpaired').checked || !scene?.image)
             for (const minutia of (side === 'probe' ? result?.probe : print)?.minutiae ?? [])

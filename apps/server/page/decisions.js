@@ -6,7 +6,7 @@ import {ask, confirmLoss} from './dialogs.js';
 import {button, find, input, onSubmit, part, quoted} from './dom.js';
 import {latentOpened} from './latent.js';
 import {Latest} from './latest.js';
-import {lookUp, matchOf, NOTHING_KNOWN, refreshMarks} from './marks.js';
+import {lookUp, markName, matchOf, NOTHING_KNOWN, refreshMarks} from './marks.js';
 import {attempt, notify} from './notices.js';
 import {decisionEntry, disputeBanner, standingTag} from './opinions.js';
 import {currentScreen, screenChanged} from './screens.js';
@@ -30,6 +30,9 @@ export const hasUnrecordedNote = () => [...drafts.values()].some(text => text.tr
 const draftKey = () => JSON.stringify([result?.work.region, candidate?.print]);
 const mayDecide = () => session?.role !== 'booking';
 const ownName = () => session?.named ? session.name : input('examiner').value.trim();
+
+/** @param {Decision} decision */
+const isParty = decision => [decision, ...decision.verifications].some(each => each.examiner === ownName());
 
 /** @param {number} print */
 function inForce(print) {
@@ -75,10 +78,9 @@ function demand(field, wanted) {
  */
 async function review(decision) {
     const box = find('#verify-dialog form', HTMLFormElement);
-    const involved = [decision, ...decision.verifications].some(each => each.examiner === session?.name);
     box.reset();
     demand(input('verifier'), !session?.named);
-    demand(input('verifier-token'), Boolean(session?.named) && (involved || !mayDecide()));
+    demand(input('verifier-token'), Boolean(session?.named) && (isParty(decision) || !mayDecide()));
     part('verify-title').textContent = decision.in_dispute ? 'Settle the dispute' : 'Verification';
     part('verify-subject').replaceChildren(quoted(decision.id ?? 'an erased person'));
     const route = `decisions/${decision.decision}/${decision.in_dispute ? 'settlement' : 'verifications'}`;
@@ -95,6 +97,7 @@ function labelForm() {
     const prior = candidate && inForce(candidate.print);
     const others = prior && prior.examiner !== ownName();
     button('record').textContent = prior?.in_dispute ? 'Settle' : others ? 'Verify' : 'Record';
+    form.inert = !mayDecide() || Boolean(session?.named && prior?.in_dispute && isParty(prior));
 }
 
 function render() {
@@ -111,6 +114,8 @@ function render() {
     part('no-decisions').hidden = listed.some(({bearing}) => bearing === 'own');
     const disputes = near.filter(({decision}) => decision.in_dispute);
     part('disputes').replaceChildren(...disputes.map(each => disputeBanner(each, reviewer(each.decision))));
+    const mark = matchOf(known);
+    part('probe-mark').replaceChildren(quoted(mark ? markName(mark) : ''));
     labelForm();
 }
 
@@ -132,7 +137,7 @@ function mayReplace(prior) {
 
 /** @param {Decision} decision */
 function announce({decision, examiner, in_dispute, settles, verifications}) {
-    if (in_dispute) notify(`You disagree with ${examiner}, so decision ${decision} is in dispute.`, 'warning');
+    if (in_dispute) notify(`You disagree with ${examiner}, so decision ${decision} is in dispute.`);
     else if (verifications.length > 0) notify(`You have verified decision ${decision}, by ${examiner}.`);
     else if (settles) notify(`You have settled the dispute over decision ${settles}.`);
 }
@@ -164,7 +169,6 @@ export function startDecisions() {
     input('examiner').oninput = labelForm;
     signedIn.on(() => {
         demand(input('examiner'), !session?.named);
-        form.inert = !mayDecide();
         labelForm();
     });
     latentOpened.on(() => drafts.clear());

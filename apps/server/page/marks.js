@@ -47,8 +47,8 @@ function renderRevisions() {
     part('revision-row').hidden = !filing;
     part('older-revision').hidden = !filing || filing.shown === filing.revisions.at(-1)?.revision;
     select('revision').replaceChildren(...(filing?.revisions ?? []).map(({revision, author, saved}) => {
-        const text = `${revision} · ${author ?? 'unknown'} · ${minute(saved)}`;
-        return make('option', {value: `${revision}`, selected: revision === filing?.shown}, text);
+        const text = `${revision} · ${author ?? 'unknown'} · ${saved.split('T')[0]}`;
+        return make('option', {value: `${revision}`, title: minute(saved), selected: revision === filing?.shown}, text);
     }));
 }
 
