@@ -63,13 +63,14 @@ whorl_status post_inspect(request *call, whorl_error *error)
 static whorl_status convert(request *call, upload *sent, whorl_error *error)
 {
     const char *format = call->args.to;
-    const whorl_print *print = sent->in.print;
+    const whorl_print *print = &sent->in.examined.whole;
+    const whorl_write_options options = write_options(&call->args);
     const bool to_image = whorl_is_image_format(format);
     if (to_image)
         TRY(source_check_image(&sent->in, error));
     whorl_bytes bytes;
     TRY(to_image ? whorl_image_to_bytes(print->image, format, &bytes, error)
-                 : whorl_views_to_bytes(print, 1, format, &bytes, error));
+                 : whorl_prints_to_bytes(print, 1, NULL, format, &options, &bytes, error));
     reply_bytes(&call->answer, strcmp(format, "png") == 0 ? "image/png" : ANY_BYTES, bytes);
     return WHORL_OK;
 }
@@ -105,7 +106,9 @@ static whorl_status extract(request *call, upload *sent, whorl_error *error)
     const whorl_template *features = sent->in.features;
     if (call->args.to) {
         whorl_bytes bytes;
-        TRY(whorl_print_to_bytes(sent->in.print, features, call->args.to, &bytes, error));
+        const whorl_write_options options = write_options(&call->args);
+        TRY(whorl_prints_to_bytes(sent->in.print, 1, features, call->args.to, &options, &bytes,
+                                  error));
         reply_bytes(&call->answer, ANY_BYTES, bytes);
         return WHORL_OK;
     }

@@ -21,11 +21,11 @@ const route routes[] = {
     {"POST", "inspect", post_inspect, .role = ROLE_SEARCH, .needs_worker = true,
      .files = {"file"}, .flags = {READ_FLAGS}},
     {"POST", "convert", post_convert, .role = ROLE_SEARCH, .needs_worker = true,
-     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, FLAG_TO}},
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, FLAG_TO, TRANSACTION_FLAGS}},
     {"POST", "enhance", post_enhance, .role = ROLE_SEARCH, .needs_worker = true,
      .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS}},
     {"POST", "extract", post_extract, .role = ROLE_SEARCH, .needs_worker = true,
-     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, FLAG_TO}},
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, FLAG_TO, TRANSACTION_FLAGS}},
 
     {"POST", "search", post_search, .role = ROLE_SEARCH, .needs_worker = true,
      .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, SEARCH_FLAGS}},

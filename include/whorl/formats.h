@@ -81,15 +81,36 @@ whorl_status whorl_template_to_bytes(const whorl_template *features, const char 
                                      whorl_bytes *bytes, whorl_error *error);
 
 /* A template with as much of the print that it came from as the format holds: "an2" keeps the
- * image, the positions and all the markup. */
+ * image, the positions, all the markup, and the rest of the transaction that it was read from. */
 whorl_status whorl_write_print(const whorl_print *print, const whorl_template *features,
                                const char *path, const char *format, whorl_error *error);
 whorl_status whorl_print_to_bytes(const whorl_print *print, const whorl_template *features,
                                   const char *format, whorl_bytes *bytes, whorl_error *error);
 
+/* What only a transaction holds. A field left NULL stays as the print's source has it, or else is
+ * left out: nothing is invented. Text is printable ASCII. */
+typedef struct whorl_write_options {
+    const char *agency;        /* the sender (1.008), and the source of the images (13.004) */
+    const char *destination;   /* 1.007 */
+    const char *captured;      /* the images' date (13.005), as 2031-05-17 or 20310517 */
+    const char *const *fields; /* any others of Type-1 or Type-2, as "2.010=CASE-7" */
+    size_t field_count;
+    bool keep_others; /* the source's prints that are not among those written stay as they are */
+    WHORL_SPARE;
+} whorl_write_options;
+
+/* The most general writer. `features`, which may be NULL, is the template of the only print. */
+whorl_status whorl_prints_to_bytes(const whorl_print *prints, size_t count,
+                                   const whorl_template *features, const char *format,
+                                   const whorl_write_options *options, whorl_bytes *bytes,
+                                   whorl_error *error);
+
 /* Whether the writers above know this format name, or this path's extension. */
 bool whorl_is_image_format(const char *name_or_path);
 bool whorl_is_template_format(const char *name_or_path);
+
+/* Whether it is "an2", which holds images as well as minutiae. */
+bool whorl_is_transaction_format(const char *name_or_path);
 
 /* Whether it is a template format that holds more than one view. */
 bool whorl_format_holds_several(const char *name_or_path);

@@ -70,6 +70,18 @@ typedef struct whorl_finger_box {
 /* Minutiae and, if it was made from an image, maps of the ridges. It never changes. */
 typedef struct whorl_template whorl_template;
 
+/* How far a print's resolution can be trusted. */
+typedef enum whorl_ppi_origin {
+    WHORL_PPI_STATED = 0, /* by the file, as a scanner would */
+    WHORL_PPI_GIVEN,      /* by the caller; never overruled */
+    WHORL_PPI_ASSUMED,    /* nobody gave a believable one */
+    WHORL_PPI_NOMINAL,    /* by the file, but a camera's or a screen's constant */
+    WHORL_PPI_MEASURED,   /* from the spacing of the ridges, which differs between fingers */
+} whorl_ppi_origin;
+
+/* Where in an ANSI/NIST-ITL transaction a print was read. It belongs to the whorl_input. */
+typedef struct whorl_source whorl_source;
+
 /* One impression as it arrives: an image, minutiae, or both. It owns nothing. */
 typedef struct whorl_print {
     const whorl_image *image;      /* or NULL */
@@ -93,7 +105,10 @@ typedef struct whorl_print {
     whorl_positions missing; /* fingers that were amputated, or could not be printed */
 
     const whorl_template *features; /* the whole template, if the file was one; or NULL */
-    WHORL_SPARE;
+    const whorl_source *source;     /* or NULL; writing a transaction keeps the rest of that one */
+    whorl_ppi_origin ppi_origin;
+    bool automatic; /* Whorl found the minutiae, and no examiner has changed them */
+    uint64_t spare[6];
 } whorl_print;
 
 #define WHORL_POSITION_UNKNOWN 0

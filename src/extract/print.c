@@ -14,9 +14,10 @@ typedef struct parts {
     whorl_template *marked; /* or NULL */
 } parts;
 
-static bool has_minutiae(const whorl_print *print)
+/* Automatic ones are found afresh, since the region or the resolution may have changed. */
+static bool is_marked(const whorl_print *print)
 {
-    return print->minutiae && print->minutia_count;
+    return print->minutiae && print->minutia_count && !print->automatic;
 }
 
 /* For a point at WHORL_PPI. */
@@ -123,7 +124,7 @@ static whorl_status extract_cutting(const whorl_print *print, const whorl_extrac
 static whorl_status extract_examined(const whorl_print *print, const whorl_extract_options *options,
                                      parts *work, whorl_template **result, whorl_error *error)
 {
-    if (has_minutiae(print))
+    if (is_marked(print))
         WH_TRY(import_marked(print, &work->marked, error));
     WH_TRY(wh_cut_region(print, &work->cutting, error));
     whorl_error cause;

@@ -5,12 +5,15 @@
 #include "formats/an2_image.h"
 #include "formats/an2_minutiae.h"
 #include "formats/an2_missing.h"
+#include "formats/an2_source.h"
 #include "formats/an2_write.h"
 #include "formats/resolution.h"
 #include "formats/text.h"
 
 typedef struct transaction {
+    wh_span content;
     wh_an2_records records;
+    size_t image_record; /* the one being read, or 0 */
     whorl_input *input;
     whorl_positions amputated;
     bool joined[WH_AN2_MAX_RECORDS]; /* Type-9 records that an image has claimed */
@@ -52,6 +55,19 @@ static void drop_minutiae(whorl_print *print)
     print->minutia_count = 0;
 }
 
+/* Takes over the print as wh_input_add does. */
+static whorl_status add_print(transaction *file, size_t minutiae_record, wh_an2_frame frame,
+                              whorl_print print, whorl_error *error)
+{
+    whorl_source *source = malloc(sizeof *source);
+    if (source)
+        *source = (whorl_source){file->input,     file->content, file->image_record,
+                                 minutiae_record, frame.ppi,     print};
+    print.source = source;
+    WH_TRY(wh_input_add(file->input, print, error));
+    return source ? WHORL_OK : wh_fail_memory(error);
+}
+
 /* Type-9 record `number` on the print, which gets a copy of the image that it borrows. */
 static whorl_status add_marked(transaction *file, size_t number, wh_an2_frame frame,
                                whorl_print print, whorl_error *error)
@@ -73,7 +89,7 @@ static whorl_status add_marked(transaction *file, size_t number, wh_an2_frame fr
         status = wh_image_copy(image, &copy, &cause);
     print.image = copy;
     if (status == WHORL_OK)
-        return wh_input_add(file->input, print, error);
+        return add_print(file, number, frame, print, error);
     drop_minutiae(&print);
     free((void *)print.region.corners);
     return pass_over(file, number, &cause, error);
@@ -120,19 +136,21 @@ static whorl_status add_image(transaction *file, size_t number, whorl_error *err
     whorl_error cause;
     if (wh_an2_read_image(&file->records, number, file->input, &print, &cause) != WHORL_OK)
         return pass_over(file, number, &cause, error);
+    file->image_record = number;
     print.missing = wh_an2_missing_from(&print, record, &file->amputated);
 
     const size_t before = whorl_input_count(file->input);
     const whorl_status status = add_markups(file, record->idc, &print, error);
     if (status == WHORL_OK && whorl_input_count(file->input) == before &&
         !wh_input_marked_on(file->input))
-        return wh_input_add(file->input, print, error);
+        return add_print(file, 0, frame_of(file, print.image), print, error);
     whorl_image_free((whorl_image *)print.image);
     return status;
 }
 
 static whorl_status add_alone(transaction *file, size_t number, whorl_error *error)
 {
+    file->image_record = 0;
     const whorl_image *marked_on = wh_input_marked_on(file->input);
     const wh_an2_frame frame =
         marked_on ? frame_of(file, marked_on)
@@ -204,7 +222,8 @@ static whorl_status read_an2(wh_span content, whorl_input *input, whorl_error *e
         return wh_fail(error, WHORL_ERR_FORMAT,
                        "an ANSI/NIST-ITL transaction in XML, which Whorl does not read; export it "
                        "in the traditional (binary) encoding");
-    transaction file = {.input = input};
+    WH_TRY(wh_input_keep_file(input, &content, error));
+    transaction file = {.content = content, .input = input};
     whorl_status status = wh_an2_split(content, &file.records, error);
     if (status == WHORL_OK)
         status = read_records(&file, error);
@@ -222,5 +241,5 @@ const wh_format wh_format_an2 = {
     .aliases = {"lffs", "ebts", "eft"},
     .recognises = is_an2,
     .read = read_an2,
-    .write_minutiae = wh_an2_write,
+    .write_transaction = wh_an2_write,
 };

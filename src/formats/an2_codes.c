@@ -37,6 +37,11 @@ void wh_an2_place(whorl_print *print, const whorl_positions *list)
     print->candidates = list->count > 1 ? *list : (whorl_positions){0};
 }
 
+whorl_positions wh_an2_positions_of(const whorl_print *print)
+{
+    return print->candidates.count ? print->candidates : (whorl_positions){{print->position}, 1};
+}
+
 int wh_an2_impression(int code)
 {
     return code >= 0 && code <= WH_MAX_IMPRESSION ? code : WHORL_IMPRESSION_UNKNOWN;

@@ -13,6 +13,9 @@ whorl_positions wh_an2_positions(wh_reader field);
 /* Sets the print's `position`, or its `candidates` if there are several. */
 void wh_an2_place(whorl_print *print, const whorl_positions *list);
 
+/* The reverse: at least one position. */
+whorl_positions wh_an2_positions_of(const whorl_print *print);
+
 /* The code itself, or WHORL_IMPRESSION_UNKNOWN if it is none. */
 int wh_an2_impression(int code);
 bool wh_an2_is_latent(int impression);

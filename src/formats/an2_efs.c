@@ -9,28 +9,29 @@ enum {
     MAX_CORNERS = 1000,
 };
 
+wh_efs_box wh_efs_box_of(const wh_an2_record *record)
+{
+    wh_reader items = wh_an2_field(record, WH_EFS_REGION);
+    wh_efs_box box;
+    box.size.x = fmax(wh_an2_next_number(&items), 0);
+    box.size.y = fmax(wh_an2_next_number(&items), 0);
+    box.origin.x = fmax(wh_an2_next_number(&items), 0);
+    box.origin.y = fmax(wh_an2_next_number(&items), 0);
+    return box;
+}
+
 /* Field 9.300. */
 typedef struct roi {
-    int width, height;
-    whorl_point origin;
+    wh_efs_box box;
     wh_reader polygon;
 } roi;
 
 static roi roi_of(const wh_an2_record *record)
 {
     wh_reader items = wh_an2_field(record, WH_EFS_REGION);
-    roi found;
-    found.width = wh_an2_next_number(&items);
-    found.height = wh_an2_next_number(&items);
-    found.origin.x = fmax(wh_an2_next_number(&items), 0);
-    found.origin.y = fmax(wh_an2_next_number(&items), 0);
-    found.polygon = wh_an2_item(&items);
-    return found;
-}
-
-whorl_point wh_efs_origin(const wh_an2_record *record)
-{
-    return roi_of(record).origin;
+    for (int i = 0; i < WH_EFS_BOX_ITEMS; i++)
+        wh_an2_item(&items);
+    return (roi){wh_efs_box_of(record), wh_an2_item(&items)};
 }
 
 /* The number of corners in "x,y-x,y-...", or 0 if it is no polygon. */
@@ -48,14 +49,14 @@ static size_t read_polygon(wh_reader text, whorl_point *corners)
     return count < MIN_CORNERS ? 0 : count;
 }
 
-static size_t box_of(const roi *stated, whorl_point *corners)
+static size_t corners_of(whorl_point size, whorl_point *corners)
 {
-    if (stated->width <= 0 || stated->height <= 0)
+    if (size.x == 0 || size.y == 0)
         return 0;
     corners[0] = (whorl_point){0, 0};
-    corners[1] = (whorl_point){stated->width, 0};
-    corners[2] = (whorl_point){stated->width, stated->height};
-    corners[3] = (whorl_point){0, stated->height};
+    corners[1] = (whorl_point){size.x, 0};
+    corners[2] = size;
+    corners[3] = (whorl_point){0, size.y};
     return BOX_CORNERS;
 }
 
@@ -87,9 +88,9 @@ static whorl_status read_region(const roi *stated, size_t number, const wh_an2_f
 {
     whorl_point corners[MAX_CORNERS];
     const size_t drawn = read_polygon(stated->polygon, corners);
-    const size_t count = drawn ? drawn : box_of(stated, corners);
+    const size_t count = drawn ? drawn : corners_of(stated->box.size, corners);
     for (size_t i = 0; i < count; i++)
-        to_pixels(stated->origin, frame, &corners[i]);
+        to_pixels(stated->box.origin, frame, &corners[i]);
     if (count == 0 || area_of(corners, count) < 1) {
         wh_input_note(input, "record %zu: 9.300 gives no region on the image, so all of it is used",
                       number + 1);

@@ -13,10 +13,15 @@ enum {
     WH_EFS_MINUTIAE = 331,
 
     WH_EFS_ANY_ORIENTATION = 180, /* as an uncertainty */
+    WH_EFS_BOX_ITEMS = 4,         /* before the polygon in 9.300 */
 };
 
-/* Where the record's coordinates start on the image, in its own units. */
-whorl_point wh_efs_origin(const wh_an2_record *record);
+/* The box of field 9.300, in the record's units. Its coordinates start at `origin`. */
+typedef struct wh_efs_box {
+    whorl_point origin, size;
+} wh_efs_box;
+
+wh_efs_box wh_efs_box_of(const wh_an2_record *record);
 
 /* Orientation, reversals and, if the frame has a size, the region. Arguments are those of
  * wh_an2_read_minutiae. */

@@ -11,14 +11,6 @@ enum {
     SCANNED_FIELD = 11, /* of Type-1, in pixels a millimetre */
     TRANSMITTED_FIELD = 12,
 
-    WIDTH_FIELD = 6,
-    HEIGHT_FIELD = 7,
-    UNIT_FIELD = 8,
-    COMPRESSION_FIELD = 11,
-    DEPTH_FIELD = 12,
-    POSITION_FIELD = 13,
-    BOXES_FIELD = 21,
-
     BINARY_IMPRESSION_OFFSET = 5,
     BINARY_POSITIONS = 6,
     COLOURS = 3,
@@ -74,15 +66,15 @@ static picture read_binary(const wh_an2_record *record, const wh_an2_record *hea
 static picture read_tagged(const wh_an2_record *record, whorl_print *print)
 {
     print->impression = wh_an2_impression(wh_an2_field_number(record, WH_AN2_IMPRESSION));
-    const whorl_positions positions = wh_an2_positions(wh_an2_field(record, POSITION_FIELD));
+    const whorl_positions positions = wh_an2_positions(wh_an2_field(record, WH_AN2_POSITION));
     wh_an2_place(print, &positions);
-    const wh_reader compression = wh_an2_field(record, COMPRESSION_FIELD);
+    const wh_reader compression = wh_an2_field(record, WH_AN2_COMPRESSION);
     return (picture){
-        .width = wh_an2_field_number(record, WIDTH_FIELD),
-        .height = wh_an2_field_number(record, HEIGHT_FIELD),
-        .bits = wh_an2_field_number(record, DEPTH_FIELD),
+        .width = wh_an2_field_number(record, WH_AN2_WIDTH),
+        .height = wh_an2_field_number(record, WH_AN2_HEIGHT),
+        .bits = wh_an2_field_number(record, WH_AN2_DEPTH),
         .compressed = compression.size && !wh_an2_says(compression, "NONE"),
-        .ppi = wh_an2_resolution(record, UNIT_FIELD),
+        .ppi = wh_an2_resolution(record, WH_AN2_UNIT),
         .data = wh_an2_field(record, WH_AN2_DATA),
     };
 }
@@ -215,7 +207,7 @@ whorl_status wh_an2_read_image(const wh_an2_records *records, size_t number, who
         (stated.width != image->width || stated.height != image->height))
         wh_input_note(input, "record %zu says %d x %d, but its image is %d x %d", number + 1,
                       stated.width, stated.height, image->width, image->height);
-    if (record->type == WH_AN2_FINGER && !read_boxes(wh_an2_field(record, BOXES_FIELD), print))
+    if (record->type == WH_AN2_FINGER && !read_boxes(wh_an2_field(record, WH_AN2_BOXES), print))
         wh_input_note(input, "record %zu: a finger's box in 14.021 is unusable, and passed over",
                       number + 1);
     return WHORL_OK;

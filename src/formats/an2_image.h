@@ -4,6 +4,19 @@
 
 #include "formats/an2_record.h"
 
+/* Fields of the tagged ones. */
+enum {
+    WH_AN2_AGENCY = 4,
+    WH_AN2_CAPTURED = 5,
+    WH_AN2_WIDTH = 6,
+    WH_AN2_HEIGHT = 7,
+    WH_AN2_UNIT = 8, /* the pixels to it follow, across and down */
+    WH_AN2_COMPRESSION = 11,
+    WH_AN2_DEPTH = 12,
+    WH_AN2_POSITION = 13,
+    WH_AN2_BOXES = 21,
+};
+
 bool wh_an2_is_image(int type);
 
 /* Record `number`, counted from 0, as a print whose image the caller frees. Its resolution is 0 if

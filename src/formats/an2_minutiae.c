@@ -5,6 +5,7 @@
 
 #include "formats/an2_codes.h"
 #include "formats/an2_efs.h"
+#include "formats/an2_exact.h"
 #include "template/angle.h"
 #include "template/template.h"
 
@@ -99,6 +100,9 @@ static const struct layout {
 
 wh_an2_block wh_an2_block_of(const wh_an2_record *record)
 {
+    /* Whorl has saved its markup over whatever older block the record still holds. */
+    if (wh_an2_exact_field(record))
+        return WH_AN2_EFS;
     for (int block = WH_AN2_EFS; block > WH_AN2_NO_BLOCK; block--)
         if (wh_an2_field(record, LAYOUTS[block].minutiae_field).size)
             return (wh_an2_block)block;
@@ -131,7 +135,8 @@ static void to_pixels(const wh_an2_record *record, wh_an2_block block, const wh_
                       whorl_minutia *minutiae, size_t count)
 {
     const whorl_point scale = scale_of(record, block, frame);
-    const whorl_point origin = block == WH_AN2_EFS ? wh_efs_origin(record) : (whorl_point){0, 0};
+    const whorl_point origin =
+        block == WH_AN2_EFS ? wh_efs_box_of(record).origin : (whorl_point){0, 0};
     /* The legacy block counts up from the bottom edge. Without an image any height will do. */
     double bottom = frame->height;
     for (size_t i = 0; i < count && frame->height == 0; i++)
@@ -202,7 +207,8 @@ static whorl_status read_list(const wh_an2_record *record, size_t number, wh_an2
 }
 
 /* An examiner's word on a mark outranks its image record's; a card's own labels stand. */
-static void read_labels(const wh_an2_record *record, wh_an2_block block, whorl_print *print)
+static void read_labels(const wh_an2_record *record, wh_an2_block block, const wh_an2_exact *exact,
+                        whorl_print *print)
 {
     const int impression = wh_an2_impression(wh_an2_field_number(record, WH_AN2_IMPRESSION));
     if (!print->image) {
@@ -210,8 +216,9 @@ static void read_labels(const wh_an2_record *record, wh_an2_block block, whorl_p
         /* Examiners' tools often leave the impression at 0. */
         print->latent = wh_an2_is_latent(impression) || (block == WH_AN2_EFS && impression == 0);
     }
-    const whorl_positions positions =
+    whorl_positions positions =
         wh_an2_positions(wh_an2_field(record, LAYOUTS[block].position_field));
+    wh_an2_exact_labels(exact, &print->latent, &positions);
     const bool given = positions.count > 1 || positions.items[0] != WHORL_POSITION_UNKNOWN;
     if (given && (print->latent || print->position == WHORL_POSITION_UNKNOWN))
         wh_an2_place(print, &positions);
@@ -225,8 +232,15 @@ whorl_status wh_an2_read_minutiae(const wh_an2_record *record, size_t number,
     if (block == WH_AN2_NO_BLOCK)
         return wh_fail(error, WHORL_ERR_FORMAT,
                        "it has no minutiae in a legacy, FBI, M1 or EFS block");
-    read_labels(record, block, print);
+    wh_an2_exact *exact = wh_an2_exact_open(record);
+    read_labels(record, block, exact, print);
+    whorl_status status = WHORL_OK;
     if (wh_an2_field(record, WH_EFS_REGION).size || block == WH_AN2_EFS)
-        WH_TRY(wh_efs_read_markup(record, number, frame, input, print, error));
-    return read_list(record, number, block, frame, input, print, error);
+        status = wh_efs_read_markup(record, number, frame, input, print, error);
+    if (status == WHORL_OK)
+        status = read_list(record, number, block, frame, input, print, error);
+    if (status == WHORL_OK)
+        wh_an2_exact_refine(exact, frame, print);
+    wh_an2_exact_close(exact);
+    return status;
 }

@@ -5,16 +5,9 @@
 #include "base/chars.h"
 
 enum {
-    LENGTH_FIELD = 1,
-    CONTENTS_FIELD = 3,
     BINARY_LENGTH_SIZE = 4,
     MAX_TAG_SIZE = 16,
 };
-
-typedef struct tagged_field {
-    int type, number;
-    wh_reader value;
-} tagged_field;
 
 wh_reader wh_an2_cut(wh_reader *text, int separator)
 {
@@ -65,7 +58,7 @@ bool wh_an2_says(wh_reader text, const char *word)
 }
 
 /* Takes "type.number:", or nothing. */
-static bool read_tag(wh_reader *text, tagged_field *field)
+static bool read_tag(wh_reader *text, wh_an2_tagged *field)
 {
     wh_reader ahead = *text;
     const size_t left = wh_reader_left(text);
@@ -81,10 +74,12 @@ static bool read_tag(wh_reader *text, tagged_field *field)
 }
 
 /* Text in a foreign encoding can hold a separator, so what has no tag is stepped over. */
-static bool next_field(wh_reader *body, tagged_field *field)
+bool wh_an2_next_field(wh_reader *body, wh_an2_tagged *field)
 {
     while (wh_reader_left(body)) {
+        field->tag_at = body->position;
         const bool tagged = read_tag(body, field);
+        field->value_at = body->position;
         field->value = tagged && field->number == WH_AN2_DATA
                            ? wh_read_part(body, wh_reader_left(body))
                            : wh_an2_cut(body, WH_END_OF_FIELD);
@@ -96,8 +91,8 @@ static bool next_field(wh_reader *body, tagged_field *field)
 
 wh_reader wh_an2_field(const wh_an2_record *record, int number)
 {
-    tagged_field field;
-    for (wh_reader body = record->body; next_field(&body, &field);)
+    wh_an2_tagged field;
+    for (wh_reader body = record->body; wh_an2_next_field(&body, &field);)
         if (field.number == number)
             return field.value;
     return (wh_reader){0};
@@ -114,8 +109,9 @@ whorl_status wh_an2_keep_text(const wh_an2_record *record, wh_fields *fields, wh
 {
     if (wh_an2_is_binary(record->type))
         return WHORL_OK;
-    tagged_field field;
-    for (wh_reader body = record->body; next_field(&body, &field) && field.number != WH_AN2_DATA;)
+    wh_an2_tagged field;
+    for (wh_reader body = record->body;
+         wh_an2_next_field(&body, &field) && field.number != WH_AN2_DATA;)
         WH_TRY(wh_fields_add(fields, field.type, field.number,
                              (wh_span){field.value.data, field.value.size}, error));
     return WHORL_OK;
@@ -124,8 +120,8 @@ whorl_status wh_an2_keep_text(const wh_an2_record *record, wh_fields *fields, wh
 bool wh_an2_begins(wh_span file)
 {
     wh_reader text = wh_reader_on(file.data, file.size);
-    tagged_field first;
-    return read_tag(&text, &first) && first.type == WH_AN2_HEADER && first.number == LENGTH_FIELD;
+    wh_an2_tagged first;
+    return read_tag(&text, &first) && first.type == WH_AN2_HEADER && first.number == WH_AN2_LENGTH;
 }
 
 static bool take_binary(wh_reader *file, int type, wh_an2_record *record)
@@ -142,8 +138,8 @@ static bool take_binary(wh_reader *file, int type, wh_an2_record *record)
 static bool take_tagged(wh_reader *file, wh_an2_record *record)
 {
     wh_reader header = *file;
-    tagged_field first;
-    if (!read_tag(&header, &first) || first.number != LENGTH_FIELD || wh_an2_is_binary(first.type))
+    wh_an2_tagged first;
+    if (!read_tag(&header, &first) || first.number != WH_AN2_LENGTH || wh_an2_is_binary(first.type))
         return false;
     wh_reader digits = wh_an2_cut(&header, WH_END_OF_FIELD);
     const int length = wh_an2_number(wh_an2_cut(&digits, WH_END_OF_RECORD));
@@ -173,7 +169,7 @@ whorl_status wh_an2_split(wh_span file, wh_an2_records *records, whorl_error *er
     wh_an2_record header;
     if (!take_tagged(&rest, &header))
         return wh_fail(error, WHORL_ERR_DAMAGED, "the transaction's Type-1 record is cut short");
-    wh_reader contents = wh_an2_field(&header, CONTENTS_FIELD);
+    wh_reader contents = wh_an2_field(&header, WH_AN2_CONTENTS);
     for (wh_reader list = contents; wh_reader_left(&list);)
         records->listed += wh_an2_subfield(&list).size > 0;
     if (records->listed == 0)

@@ -19,7 +19,9 @@ enum {
 
 /* Fields that mean the same in many types of record. */
 enum {
+    WH_AN2_LENGTH = 1,
     WH_AN2_IDC = 2,
+    WH_AN2_CONTENTS = 3, /* in Type-1 */
     WH_AN2_IMPRESSION = 3,
     WH_AN2_DATA = 999,
 };
@@ -51,6 +53,15 @@ static inline bool wh_an2_is_binary(int type)
 {
     return type > WH_AN2_TEXT && type < WH_AN2_MINUTIAE;
 }
+
+typedef struct wh_an2_tagged {
+    int type, number;
+    wh_reader value;
+    size_t tag_at, value_at; /* within the body */
+} wh_an2_tagged;
+
+/* Takes the next field of a tagged record's body; false after the last. */
+bool wh_an2_next_field(wh_reader *body, wh_an2_tagged *field);
 
 /* A tagged record's field; empty if it is absent. */
 wh_reader wh_an2_field(const wh_an2_record *record, int number);

@@ -12,7 +12,7 @@ enum {
     EARLY_EMPTY_VIEW = 6,
     UNREPORTED_QUALITY = 254, /* in the edition of 2011; before it, 0 */
     UNKNOWN_TIME = 0xFF,
-    ENDINGS_AT_RIDGE_TIPS = 1,
+    ENDINGS_AT_VALLEY_FORKS = 0,
     UNKNOWN_VENDOR = 0x0103, /* ANSI 378 forbids zero */
 
     LIVE_PLAIN = 0,
@@ -205,7 +205,7 @@ static void write_iso_2011(const whorl_print *prints, size_t count, wh_writer *o
         write_resolution(print, out);
         wh_write_be(out, impression_code(edition, print->impression), 1);
         write_size(print, 1, out);
-        wh_write_be(out, WH_FMR_MINUTIA_SIZE << 4 | ENDINGS_AT_RIDGE_TIPS, 1);
+        wh_write_be(out, WH_FMR_MINUTIA_SIZE << 4 | ENDINGS_AT_VALLEY_FORKS, 1);
         write_minutiae(edition, print, out);
     }
 }

@@ -22,7 +22,8 @@ static bool serves(const wh_format *format, wh_format_use use)
 {
     if (use == WH_WRITE_IMAGE)
         return format->write_image || format->write_raster;
-    return use == WH_READ || format->write_minutiae || format->write_views;
+    return use == WH_READ || format->write_minutiae || format->write_views ||
+           format->write_transaction;
 }
 
 static name_list names_for(wh_format_use use)
@@ -124,9 +125,16 @@ bool whorl_is_template_format(const char *name_or_path)
     return wh_format_named(name_or_path, WH_WRITE_MINUTIAE, &format, NULL) == WHORL_OK;
 }
 
+bool whorl_is_transaction_format(const char *name_or_path)
+{
+    const wh_format *format;
+    return wh_format_named(name_or_path, WH_WRITE_MINUTIAE, &format, NULL) == WHORL_OK &&
+           format->write_transaction;
+}
+
 bool whorl_format_holds_several(const char *name_or_path)
 {
     const wh_format *format;
     return wh_format_named(name_or_path, WH_WRITE_MINUTIAE, &format, NULL) == WHORL_OK &&
-           format->write_views;
+           !format->write_minutiae;
 }

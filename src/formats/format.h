@@ -28,6 +28,10 @@ typedef struct wh_format {
     /* In place of `write_minutiae`, for a format that holds several prints. */
     whorl_status (*write_views)(const whorl_print *prints, size_t count, wh_writer *out,
                                 whorl_error *error);
+    /* Likewise, for one that holds their images and a header too. */
+    whorl_status (*write_transaction)(const whorl_print *prints, size_t count,
+                                      const whorl_write_options *options, wh_writer *out,
+                                      whorl_error *error);
     whorl_status (*write_raster)(const whorl_raster *raster, wh_writer *out, whorl_error *error);
     whorl_depth deepest;
     bool embeddable; /* it holds plain images, and may lie inside a record of another format */

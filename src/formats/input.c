@@ -28,6 +28,7 @@ struct whorl_input {
     size_t count;
     whorl_print *prints;
     wh_fields fields;
+    whorl_bytes file; /* a copy, for the prints that are written back into it */
     size_t note_count;
     char notes[WHORL_MAX_NOTES][NOTE_SIZE];
 };
@@ -38,6 +39,7 @@ static void release(const whorl_print *print)
     free((void *)print->minutiae);
     free((void *)print->region.corners);
     whorl_template_free((whorl_template *)print->features);
+    free((void *)print->source);
 }
 
 static void settle_resolution(whorl_print *print, double ppi_x, double ppi_y)
@@ -50,10 +52,12 @@ static void settle_resolution(whorl_print *print, double ppi_x, double ppi_y)
         }
         print->ppi_x = ppi_x;
         print->ppi_y = ppi_y;
+        print->ppi_origin = WHORL_PPI_GIVEN;
     } else if (!wh_ppi_believable(print->ppi_x) || !wh_ppi_believable(print->ppi_y)) {
         print->ppi_x = print->ppi_y = WHORL_PPI;
-        print->ppi_assumed = true;
+        print->ppi_origin = WHORL_PPI_ASSUMED;
     }
+    print->ppi_assumed = print->ppi_origin == WHORL_PPI_ASSUMED;
     whorl_image *image = (whorl_image *)print->image;
     if (image) {
         image->ppi_x = print->ppi_x;
@@ -100,6 +104,15 @@ void wh_input_lift_size_limit(whorl_input *input)
 wh_fields *wh_input_fields(whorl_input *input)
 {
     return &input->fields;
+}
+
+whorl_status wh_input_keep_file(whorl_input *input, wh_span *file, whorl_error *error)
+{
+    input->file = (whorl_bytes){malloc(file->size), file->size};
+    if (!input->file.data)
+        return wh_fail_memory(error);
+    file->data = memcpy(input->file.data, file->data, file->size);
+    return WHORL_OK;
 }
 
 const whorl_read_options *wh_input_options(const whorl_input *input)
@@ -319,6 +332,7 @@ void whorl_input_free(whorl_input *input)
         release(&input->prints[i]);
     free(input->prints);
     wh_fields_free(&input->fields);
+    whorl_bytes_free(&input->file);
     free(input);
 }
 
@@ -358,6 +372,5 @@ whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, 
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no print %zu", number + 1);
     WH_TRY(wh_check_ppi(ppi, error));
     settle_resolution(&input->prints[number], ppi, ppi);
-    input->prints[number].ppi_assumed = false;
     return WHORL_OK;
 }

@@ -7,8 +7,8 @@
 #include "formats/size_limit.h"
 #include "image/image.h"
 
-/* Takes over the print's image, minutiae, region and template, even on failure. The resolution is
- * the one that the file states, or 0. */
+/* Takes over the print's image, minutiae, region, template and source, even on failure. The
+ * resolution is the one that the file states, or 0. */
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error);
 
 /* Names something that is passed over, or odd but harmless. */
@@ -32,6 +32,9 @@ void wh_input_lift_size_limit(whorl_input *input);
 
 /* Where the text for whorl_input_field is kept. */
 wh_fields *wh_input_fields(whorl_input *input);
+
+/* Makes `*file` a copy that lasts as long as the input. Once for each input. */
+whorl_status wh_input_keep_file(whorl_input *input, wh_span *file, whorl_error *error);
 
 /* What the caller gave; valid only while reading. */
 const whorl_read_options *wh_input_options(const whorl_input *input);

@@ -1,8 +1,6 @@
 #include "formats/output.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "formats/input.h"
 #include "image/original.h"
@@ -62,7 +60,7 @@ static whorl_status check_minutiae(const whorl_print *print, const wh_format *ch
                                    whorl_error *error)
 {
     /* A transaction is worth writing for its image and the rest of its markup. */
-    const bool pictured = print->image && strcmp(chosen->name, "an2") == 0;
+    const bool pictured = print->image && chosen->write_transaction;
     if (print->minutia_count ? !print->minutiae : !pictured)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there are no minutiae to write");
     for (size_t i = 0; i < print->minutia_count; i++)
@@ -72,93 +70,36 @@ static whorl_status check_minutiae(const whorl_print *print, const wh_format *ch
     return wh_check_ppi(print->ppi_y, error);
 }
 
-static whorl_status encode_views(const whorl_print *prints, size_t count, const char *format,
-                                 wh_writer *out, whorl_error *error)
+static whorl_status encode_prints(const whorl_print *prints, size_t count, const char *format,
+                                  const whorl_write_options *options, wh_writer *out,
+                                  whorl_error *error)
 {
     const wh_format *chosen;
     WH_TRY(wh_format_named(format, WH_WRITE_MINUTIAE, &chosen, error));
     if (count == 0)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there are no prints to write");
-    if (count > 1 && !chosen->write_views)
+    if (count > 1 && chosen->write_minutiae)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "%s holds one print, not %zu", chosen->name,
                        count);
     for (size_t i = 0; i < count; i++)
         WH_TRY(check_minutiae(&prints[i], chosen, error));
+    if (chosen->write_transaction)
+        return chosen->write_transaction(prints, count, options, out, error);
+    if (options->agency || options->destination || options->captured || options->field_count ||
+        options->keep_others)
+        return wh_fail(
+            error, WHORL_ERR_ARGUMENT,
+            "only an2 holds an agency, a date, fields or a file's other prints, and this is %s",
+            chosen->name);
     return chosen->write_views ? chosen->write_views(prints, count, out, error)
                                : chosen->write_minutiae(prints, out, error);
 }
 
-whorl_status whorl_write_views(const whorl_print *prints, size_t count, const char *path,
-                               const char *format, whorl_error *error)
+whorl_status wh_encode_prints(const whorl_print *prints, size_t count, const char *format,
+                              const whorl_write_options *options, whorl_bytes *bytes,
+                              whorl_error *error)
 {
+    const whorl_write_options given = options ? *options : (whorl_write_options){0};
     wh_writer out = {0};
-    const whorl_status status = encode_views(prints, count, format ? format : path, &out, error);
-    return wh_save(&out, status, path, error);
-}
-
-whorl_status whorl_views_to_bytes(const whorl_print *prints, size_t count, const char *format,
-                                  whorl_bytes *bytes, whorl_error *error)
-{
-    wh_writer out = {0};
-    return hand_over(&out, encode_views(prints, count, format, &out, error), bytes, error);
-}
-
-whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, const char *format,
-                                  whorl_error *error)
-{
-    return whorl_write_views(print, 1, path, format, error);
-}
-
-whorl_status whorl_write_template(const whorl_template *features, const char *path,
-                                  const char *format, whorl_error *error)
-{
-    whorl_print print;
-    WH_TRY(wh_print_of_template(features, &print, error));
-    const whorl_status status = whorl_write_minutiae(&print, path, format, error);
-    free((void *)print.minutiae);
-    return status;
-}
-
-whorl_status whorl_template_to_bytes(const whorl_template *features, const char *format,
-                                     whorl_bytes *bytes, whorl_error *error)
-{
-    *bytes = (whorl_bytes){0};
-    whorl_print print;
-    WH_TRY(wh_print_of_template(features, &print, error));
-    const whorl_status status = whorl_views_to_bytes(&print, 1, format, bytes, error);
-    free((void *)print.minutiae);
-    return status;
-}
-
-/* The template's minutiae and frame, with everything else from the print. */
-static whorl_status encode_print(const whorl_print *print, const whorl_template *features,
-                                 const char *format, wh_writer *out, whorl_error *error)
-{
-    whorl_print found, both = *print;
-    WH_TRY(wh_print_of_template(features, &found, error));
-    both.minutiae = found.minutiae;
-    both.minutia_count = found.minutia_count;
-    both.width = found.width;
-    both.height = found.height;
-    both.ppi_x = found.ppi_x;
-    both.ppi_y = found.ppi_y;
-    both.features = features;
-    const whorl_status status = encode_views(&both, 1, format, out, error);
-    free((void *)found.minutiae);
-    return status;
-}
-
-whorl_status whorl_write_print(const whorl_print *print, const whorl_template *features,
-                               const char *path, const char *format, whorl_error *error)
-{
-    wh_writer out = {0};
-    const whorl_status status = encode_print(print, features, format ? format : path, &out, error);
-    return wh_save(&out, status, path, error);
-}
-
-whorl_status whorl_print_to_bytes(const whorl_print *print, const whorl_template *features,
-                                  const char *format, whorl_bytes *bytes, whorl_error *error)
-{
-    wh_writer out = {0};
-    return hand_over(&out, encode_print(print, features, format, &out, error), bytes, error);
+    return hand_over(&out, encode_prints(prints, count, format, &given, &out, error), bytes, error);
 }

@@ -57,7 +57,7 @@ static whorl_status keep_whole(candidate *one, whorl_error *error)
 {
     const whorl_print *print = &one->print;
     const whorl_slap_finger whole = {.position = print->position};
-    const bool marked = print->image && print->minutia_count;
+    const bool marked = print->image && print->minutia_count && !print->automatic;
     const whorl_status status = keep(one, image_alone(*print), &whole, error);
     if (marked && status == WHORL_OK)
         wh_job_note(one->job, "%senrolled from its image, not from its %zu marked minutiae",

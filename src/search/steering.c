@@ -78,6 +78,7 @@ whorl_print whorl_print_with_markup(const whorl_print *print, const whorl_print 
     if (markup->minutia_count) {
         both.minutiae = markup->minutiae;
         both.minutia_count = markup->minutia_count;
+        both.automatic = markup->automatic;
     }
     if (markup->region.corner_count)
         both.region = markup->region;
@@ -98,6 +99,7 @@ whorl_print whorl_print_without_markup(const whorl_print *print)
     if (print->image) {
         bare.minutiae = NULL;
         bare.minutia_count = 0;
+        bare.automatic = false;
     }
     bare.region = (whorl_region){0};
     bare.light_ridges = false;

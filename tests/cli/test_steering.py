@@ -103,10 +103,10 @@ def test_a_written_latent_is_well_formed_and_serves_as_markup(whorl, hand, finge
     known = ("--roi", "40,50,220,240", "--orientation", 350, "--position", "1,2", "--latent")
     count = whorl("extract", finger, "-o", path, *known, *CSV).rows[0]["minutiae"]
     (_, header), (_, text), (_, marks), (kind, picture) = take_apart(path.read_bytes())
-    assert set(header) == {1, 2, 3, 4, 5, 7, 8, 9, 11, 12}
+    assert set(header) == {1, 2, 3, 4, 5, 9, 11, 12}
     assert header[3] == b"1\x1f3\x1e2\x1f00\x1e9\x1f01\x1e13\x1f01"
     assert (text[2], marks[2], picture[2], kind) == (b"00", b"01", b"01", 13)
-    assert set(picture) == {*range(1, 14), 999}
+    assert set(picture) == {1, 2, 3, *range(6, 14), 999}
     assert picture[999] == Image.open(finger).tobytes()
     assert (marks[301], marks[302]) == (b"-10\x1f15", b"1\x1e2")
     assert marks[331].count(b"\x1e") + 1 == int(count)

@@ -63,6 +63,20 @@ static void check_print(const whorl_print *print)
     whorl_template_free(features);
 }
 
+/* Writing a changed print back parses the fields that reading passes over. */
+static void rewrite(whorl_print print)
+{
+    static const whorl_point CORNERS[] = {{0, 0}, {1, 0}, {1, 1}};
+    print.ppi_x = print.ppi_y = 3 * WHORL_MIN_PPI;
+    print.ppi_assumed = false;
+    print.region = (whorl_region){CORNERS, WH_COUNT(CORNERS)};
+    print.minutia_count -= print.minutia_count > 1;
+    print.position = 1;
+    whorl_bytes bytes;
+    if (whorl_views_to_bytes(&print, 1, "an2", &bytes, NULL) == WHORL_OK)
+        whorl_bytes_free(&bytes);
+}
+
 static void read_prints(wh_span file, const whorl_read_options *options)
 {
     whorl_input *input;
@@ -74,6 +88,8 @@ static void read_prints(wh_span file, const whorl_read_options *options)
     require(whorl_input_count(input) > 0);
     for (size_t i = 0; i < whorl_input_count(input); i++)
         check_print(whorl_input_print(input, i));
+    if (whorl_input_print(input, 0)->source)
+        rewrite(*whorl_input_print(input, 0));
     for (size_t i = 0; i < whorl_input_note_count(input); i++)
         check_message(whorl_input_note(input, i));
     whorl_input_free(input);

@@ -45,6 +45,17 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_STAGES] = {"--stages", VALUE("DIR", TEXT, stages),
                      .help = "Write a picture of each stage into DIR"},
 
+    [FLAG_AGENCY] = {"--agency", VALUE("CODE", TEXT, agency),
+                     .help = "For an2: the sender, and the images' source"},
+    [FLAG_DESTINATION] = {"--destination", VALUE("CODE", TEXT, destination),
+                          .help = "For an2: the receiving agency"},
+    [FLAG_CAPTURED] = {"--captured", VALUE("DATE", TEXT, captured),
+                       .help = "For an2: the date of capture, as 2031-05-17"},
+    [FLAG_FIELD] = {"--field", VALUE("TAG=TEXT", TEXT_LIST, fields),
+                    .help = "For an2: a Type-1 or 2 field; may be repeated"},
+    [FLAG_KEEP_OTHERS] = {"--keep-others", SWITCH(keep_others),
+                          .help = "For an2: keep the prints that --print leaves"},
+
     [FLAG_TERM] = {"--term", VALUE("WEIGHT:KERNEL", TEXT_LIST, terms),
                    .help = "One convolution of the sum; may be repeated"},
     [FLAG_BORDER] = {"--border", VALUE("mirror|reflect|nearest|wrap|zero", CHOICE, border),

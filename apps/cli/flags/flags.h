@@ -27,6 +27,12 @@ typedef enum flag {
     FLAG_OVERLAY,
     FLAG_STAGES,
 
+    FLAG_AGENCY,
+    FLAG_DESTINATION,
+    FLAG_CAPTURED,
+    FLAG_FIELD,
+    FLAG_KEEP_OTHERS,
+
     FLAG_TERM,
     FLAG_BORDER,
     FLAG_DEPTH,
@@ -140,6 +146,9 @@ typedef enum flag {
 #define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP, FLAG_NO_MARKUP
 #define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
 
+/* What is written into an ANSI/NIST-ITL transaction; see write_options. */
+#define TRANSACTION_FLAGS FLAG_AGENCY, FLAG_DESTINATION, FLAG_CAPTURED, FLAG_FIELD, FLAG_KEEP_OTHERS
+
 /* Who searches, and where that is logged. */
 #define AUDIT_FLAGS FLAG_ACTOR, FLAG_AUDIT_LOG
 
@@ -211,6 +220,10 @@ typedef struct arguments {
     int print, step;
     bool fast;
     bool latent;
+
+    const char *agency, *destination, *captured;
+    text_list fields;
+    bool keep_others;
 
     text_list terms;
     whorl_border border;
@@ -362,6 +375,16 @@ static inline whorl_read_options read_options(const arguments *args)
                                 .format = !args->from && args->size.x > 0 ? "raw" : args->from,
                                 .width = (int)args->size.x,
                                 .height = (int)args->size.y};
+}
+
+static inline whorl_write_options write_options(const arguments *args)
+{
+    return (whorl_write_options){.agency = args->agency,
+                                 .destination = args->destination,
+                                 .captured = args->captured,
+                                 .fields = args->fields.items,
+                                 .field_count = args->fields.count,
+                                 .keep_others = args->keep_others};
 }
 
 /* Checks `text`, which is NULL for a switch, and stores it as the flag's value. */

@@ -82,7 +82,11 @@ whorl_status exhibit_open(exhibit *opened, whorl_input *input, size_t number, co
         TRY(whorl_input_set_ppi(input, number, opened->resolution.ppi, error));
     if (args->markup)
         TRY(read_markup(opened, args, error));
-    opened->print = describe_print(input, number, opened->markup, args);
+    opened->print = opened->whole = describe_print(input, number, opened->markup, args);
+    if (opened->print.image && opened->print.automatic) {
+        opened->print.minutiae = NULL;
+        opened->print.minutia_count = 0;
+    }
     opened->steering = steer(&opened->print, args);
     return WHORL_OK;
 }

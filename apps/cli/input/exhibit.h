@@ -7,6 +7,7 @@
 
 typedef struct exhibit {
     whorl_print print; /* borrows from the input, the arguments and the markup */
+    whorl_print whole; /* the same with any automatic minutiae, which are no markup */
     whorl_resolution resolution;
     whorl_steering steering;
     whorl_input *markup;

@@ -74,6 +74,14 @@ void source_note(const source *opened, const arguments *args, output *out)
         output_notes(out, args->markup, notes_of(opened->examined.markup));
 }
 
+void source_note_others(const source *opened, const char *format, const arguments *args,
+                        output *out)
+{
+    if (opened->print->source && whorl_is_transaction_format(format) && !args->keep_others &&
+        whorl_input_count(opened->input) > 1)
+        output_note(out, opened->path, "its other prints are left out; --keep-others keeps them");
+}
+
 void source_close(source *opened)
 {
     whorl_template_free(opened->features);

@@ -33,6 +33,9 @@ whorl_status source_extract(source *opened, const whorl_extract_options *options
                             whorl_error *error);
 /* Says the notes of its file, and of its markup's. */
 void source_note(const source *opened, const arguments *args, output *out);
+/* Says so if writing it as `format` leaves out other prints of its transaction. */
+void source_note_others(const source *opened, const char *format, const arguments *args,
+                        output *out);
 void source_close(source *opened);
 
 /* All of a file's prints as it states them, with its notes said. Free `*input`. */

@@ -8,7 +8,13 @@
 static conversion conversion_of(const arguments *args, output *out)
 {
     const char *path = args->operands[1];
-    return (conversion){args->operands[0], path, args->to ? args->to : path, out};
+    return (conversion){args->operands[0], path, args->to ? args->to : path, write_options(args),
+                        out};
+}
+
+static bool is_writable(const conversion *job, const whorl_print *print)
+{
+    return print->minutiae || whorl_is_transaction_format(job->format);
 }
 
 static whorl_status write_minutiae(const conversion *job, const whorl_print *prints, size_t count,
@@ -17,18 +23,28 @@ static whorl_status write_minutiae(const conversion *job, const whorl_print *pri
     if (count == 0)
         return fail(error, WHORL_ERR_FORMAT, "%s: holds no minutiae; 'whorl extract' finds them",
                     job->from);
-    TRY(note_minutiae_losses(job, prints, count, error));
-    return whorl_write_views(prints, count, job->to, job->format, error);
+    whorl_bytes bytes;
+    TRY(blame(error,
+              whorl_prints_to_bytes(prints, count, NULL, job->format, &job->options, &bytes, error),
+              job->to));
+    whorl_status status = note_minutiae_losses(job, &bytes, prints, count, error);
+    if (status == WHORL_OK)
+        status = whorl_save_file(job->to, &bytes, error);
+    whorl_bytes_free(&bytes);
+    return status;
 }
 
 static whorl_status convert_one(source *in, const arguments *args, output *out, whorl_error *error)
 {
     const conversion job = conversion_of(args, out);
-    if (!whorl_is_image_format(job.format))
-        return write_minutiae(&job, in->print, in->print->minutiae ? 1 : 0, error);
+    const whorl_print *print = &in->examined.whole;
+    if (!whorl_is_image_format(job.format)) {
+        source_note_others(in, job.format, args, out);
+        return write_minutiae(&job, print, is_writable(&job, print) ? 1 : 0, error);
+    }
     TRY(source_check_image(in, error));
-    TRY(note_image_losses(&job, in->print, (size_t)args->print, error));
-    return whorl_write_image(in->print->image, job.to, job.format, error);
+    TRY(note_image_losses(&job, print, (size_t)args->print, error));
+    return whorl_write_image(print->image, job.to, job.format, error);
 }
 
 static whorl_status write_all(const conversion *job, const whorl_input *input, whorl_error *error)
@@ -39,7 +55,7 @@ static whorl_status write_all(const conversion *job, const whorl_input *input, w
         return fail_memory(error);
     size_t count = 0;
     for (size_t i = 0; i < total; i++)
-        if (whorl_input_print(input, i)->minutiae)
+        if (is_writable(job, whorl_input_print(input, i)))
             prints[count++] = *whorl_input_print(input, i);
     if (count > 0 && count < total) {
         char note[WHORL_MESSAGE_SIZE];
@@ -87,10 +103,12 @@ const command convert_command = {
         "Converts between image formats, or between template formats. Images become\n"
         "8-bit grey and are not resampled: --ppi changes only the resolution stated.\n"
         "Templates: iso (19794-2:2005), iso-2011, ansi (378-2004), xyt, xyt-m1, json, wht\n"
-        "and an2. The first three take all of a file's prints. Losses are named.\n",
+        "and an2. The first three and an2 take all of a file's prints, and from an2 to an2\n"
+        "every record and field is kept. Losses are named.\n",
     .examples = "whorl convert scan.bmp scan.png --ppi 1000\n"
                 "whorl convert hand.ansi hand.fmr --to iso-2011\n"
+                "whorl convert lift.lffs ours.lffs --agency WVNGI0520 --field 2.010=2031-114\n"
                 "whorl convert marked.xyt marked.json --from xyt-m1\n",
-    .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, READ_FLAGS, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, READ_FLAGS, TRANSACTION_FLAGS, FLAG_FORMAT},
     .run = run,
 };

@@ -18,26 +18,15 @@ static whorl_status write_overlay(const source *in, const arguments *args, whorl
 }
 
 /* Most formats have no room for it, and a search from the file would then lack it. */
-static whorl_status note_lost_pose(const source *in, const arguments *args, output *out,
-                                   whorl_error *error)
+static void note_lost_pose(const source *in, const char *format, output *out)
 {
-    if (!in->print->orientation.known && in->print->reversal == WHORL_REVERSED_NO)
-        return WHORL_OK;
-    const whorl_read_options reading = {.format = args->to ? args->to : args->output};
-    whorl_bytes bytes;
-    TRY(whorl_print_to_bytes(in->print, in->features, reading.format, &bytes, error));
-    whorl_input *written;
-    const whorl_status status = whorl_read_bytes(bytes.data, bytes.size, &reading, &written, error);
-    whorl_bytes_free(&bytes);
-    TRY(status);
-    const whorl_print *kept = whorl_input_print(written, 0);
-    if (!kept->orientation.known && kept->reversal == WHORL_REVERSED_NO)
+    const bool posed = in->print->orientation.known || in->print->reversal != WHORL_REVERSED_NO;
+    if (posed && !whorl_is_transaction_format(format))
         output_note(out, in->path, "its orientation and reversal are kept only in an .an2 file");
-    whorl_input_free(written);
-    return WHORL_OK;
 }
 
-static whorl_status write_result(const source *in, const arguments *args, whorl_error *error)
+static whorl_status write_result(const source *in, const arguments *args, output *out,
+                                 whorl_error *error)
 {
     whorl_print print = *in->print;
     const int_list *given = &args->positions;
@@ -49,7 +38,17 @@ static whorl_status write_result(const source *in, const arguments *args, whorl_
         for (size_t i = 0; i < print.candidates.count; i++)
             print.candidates.items[i] = given->items[i];
     }
-    return whorl_write_print(&print, in->features, args->output, args->to, error);
+    const char *format = args->to ? args->to : args->output;
+    const whorl_write_options options = write_options(args);
+    whorl_bytes bytes;
+    TRY(blame(error,
+              whorl_prints_to_bytes(&print, 1, in->features, format, &options, &bytes, error),
+              args->output));
+    note_lost_pose(in, format, out);
+    source_note_others(in, format, args, out);
+    const whorl_status status = whorl_save_file(args->output, &bytes, error);
+    whorl_bytes_free(&bytes);
+    return status;
 }
 
 static whorl_status extract(source *in, const arguments *args, output *out, whorl_error *error)
@@ -60,8 +59,7 @@ static whorl_status extract(source *in, const arguments *args, output *out, whor
     whorl_extract_options options = extract_options(args);
     options.stages = stages_begin(&stages, args);
     TRY(source_extract(in, &options, error));
-    TRY(write_result(in, args, error));
-    TRY(note_lost_pose(in, args, out, error));
+    TRY(write_result(in, args, out, error));
     if (args->overlay)
         TRY(write_overlay(in, args, error));
     TRY(stages_end(&stages, error));
@@ -93,13 +91,13 @@ const command extract_command = {
         "A small network finds the ridges, unless --fast or --step is given.\n"
         "A print without usable ridges is refused; --stages then shows how far it got.\n"
         "An .an2, .lffs or .ebts file also gets the image, and the region, orientation,\n"
-        "reversal and position that you give.\n",
+        "reversal and position that you give. If IN is such a file, the rest is kept.\n",
     .examples = "whorl extract thumb.png -o thumb.json --overlay minutiae.png\n"
                 "whorl extract mark.tif -o mark.xyt --latent --ppi 1000 --stages steps/\n"
                 "whorl extract lift.png -o lift.lffs --latent --orientation 20 --position 2,7\n",
     .required = {FLAG_OUTPUT},
     .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_LATENT, IMAGE_FLAGS, FLAG_ORIENTATION, FLAG_MIRRORED,
                  FLAG_POSITION, FLAG_OVERLAY, FLAG_STAGES, FLAG_STEP, FLAG_PRINT, READ_FLAGS,
-                 FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+                 TRANSACTION_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

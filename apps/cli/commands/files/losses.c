@@ -9,6 +9,7 @@
 
 typedef enum loss {
     LOSS_PICTURE,
+    LOSS_TRANSACTION,
     LOSS_COLOUR,
     LOSS_DEPTH,
     LOSS_GREYS,
@@ -29,6 +30,7 @@ typedef enum loss {
 
 static const char *const NAMES[LOSS_END] = {
     [LOSS_PICTURE] = "the image",
+    [LOSS_TRANSACTION] = "the transaction's other records and fields",
     [LOSS_COLOUR] = "colour",
     [LOSS_DEPTH] = "more than 8 bits a sample",
     [LOSS_GREYS] = "exact grey levels",
@@ -78,6 +80,7 @@ static void compare_prints(const whorl_print *was, const whorl_print *is, bool *
     if (was->image && is->image && same_size)
         lost[LOSS_GREYS] |= memcmp(whorl_image_pixels(was->image), whorl_image_pixels(is->image),
                                    (size_t)was->width * (size_t)was->height) != 0;
+    lost[LOSS_TRANSACTION] |= was->source && !is->source;
     lost[LOSS_MAPS] |= has_maps(was) && !has_maps(is);
     lost[LOSS_MARKUP] |= has_markup(was) && !has_markup(is);
     lost[LOSS_SIZE] |= was->width && !same_size;
@@ -88,16 +91,18 @@ static void compare_prints(const whorl_print *was, const whorl_print *is, bool *
     compare_minutiae(was, is, lost);
 }
 
-/* Takes over `bytes`. */
-static whorl_status note_losses(const conversion *done, whorl_bytes bytes,
+static whorl_status note_losses(const conversion *done, const whorl_bytes *bytes,
                                 const whorl_print *prints, size_t count, bool *lost,
                                 whorl_error *error)
 {
     whorl_input *result;
-    const whorl_status status = whorl_read_bytes(
-        bytes.data, bytes.size, &(whorl_read_options){.format = done->format}, &result, error);
-    whorl_bytes_free(&bytes);
-    TRY(blame(error, status, done->to));
+    const whorl_read_options reading = {.format = done->format};
+    TRY(blame(error, whorl_read_bytes(bytes->data, bytes->size, &reading, &result, error),
+              done->to));
+    /* Among a file's other prints these are no longer the first, and a transaction loses nothing.
+     */
+    if (whorl_input_count(result) > count)
+        count = 0;
     for (size_t i = 0; i < count && i < whorl_input_count(result); i++)
         compare_prints(&prints[i], whorl_input_print(result, i), lost);
 
@@ -116,12 +121,10 @@ static whorl_status note_losses(const conversion *done, whorl_bytes bytes,
     return WHORL_OK;
 }
 
-whorl_status note_minutiae_losses(const conversion *done, const whorl_print *prints, size_t count,
-                                  whorl_error *error)
+whorl_status note_minutiae_losses(const conversion *done, const whorl_bytes *written,
+                                  const whorl_print *prints, size_t count, whorl_error *error)
 {
-    whorl_bytes bytes;
-    TRY(blame(error, whorl_views_to_bytes(prints, count, done->format, &bytes, error), done->to));
-    return note_losses(done, bytes, prints, count, (bool[LOSS_END]){false}, error);
+    return note_losses(done, written, prints, count, (bool[LOSS_END]){false}, error);
 }
 
 whorl_status note_image_losses(const conversion *done, const whorl_print *print, size_t page,
@@ -137,5 +140,7 @@ whorl_status note_image_losses(const conversion *done, const whorl_print *print,
     }
     whorl_bytes bytes;
     TRY(blame(error, whorl_image_to_bytes(print->image, done->format, &bytes, error), done->to));
-    return note_losses(done, bytes, print, 1, lost, error);
+    const whorl_status status = note_losses(done, &bytes, print, 1, lost, error);
+    whorl_bytes_free(&bytes);
+    return status;
 }

@@ -8,11 +8,12 @@
 typedef struct conversion {
     const char *from, *to; /* paths */
     const char *format;    /* a name, or the path whose extension gives it */
+    whorl_write_options options;
     output *out;
 } conversion;
 
-whorl_status note_minutiae_losses(const conversion *done, const whorl_print *prints, size_t count,
-                                  whorl_error *error);
+whorl_status note_minutiae_losses(const conversion *done, const whorl_bytes *written,
+                                  const whorl_print *prints, size_t count, whorl_error *error);
 
 /* `page` is as for whorl_read_raster. */
 whorl_status note_image_losses(const conversion *done, const whorl_print *print, size_t page,
