@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "input/loaded.h"
 #include "post.h"
 
 enum {
@@ -15,11 +14,11 @@ void workshop_close(workshop *shop)
     whorl_extractor_free(shop->args.extractor);
 }
 
-static void start_card_if_wanted(workshop *shop, errand kind, size_t count)
+static void start_card_if_wanted(workshop *shop, size_t count)
 {
     arguments *args = &shop->args;
     const bool needed = args->device == WHORL_DEVICE_CUDA;
-    const bool pays = args->device == WHORL_DEVICE_AUTO && kind == ERRAND_RECORD && !args->fast &&
+    const bool pays = args->device == WHORL_DEVICE_AUTO && !args->fast &&
                       count >= (size_t)args->threads * FILES_PER_THREAD_FOR_CARD;
     if (shop->card_tried || !(needed || pays))
         return;
@@ -32,20 +31,16 @@ static void start_card_if_wanted(workshop *shop, errand kind, size_t count)
 }
 
 /* Does every `step`th of the first `count` tasks. */
-static void work(workshop *shop, errand kind, const whorl_bytes *tasks, whorl_bytes *results,
-                 size_t count, size_t step)
+static void work(workshop *shop, const whorl_bytes *tasks, whorl_bytes *results, size_t count,
+                 size_t step)
 {
-    start_card_if_wanted(shop, kind, (count + step - 1) / step);
+    start_card_if_wanted(shop, (count + step - 1) / step);
     const arguments *args = &shop->args;
     whorl_error failure = {WHORL_OK, ""};
 #pragma omp parallel for schedule(dynamic) num_threads(args->threads)
     for (size_t i = 0; i < count; i += step) {
         whorl_error cause;
-        const whorl_status status =
-            kind == ERRAND_PROBE
-                ? probe_errand(&tasks[i], args, &results[i], &cause)
-                : whorl_ingest_task(&tasks[i], args->extractor, &results[i], &cause);
-        if (status != WHORL_OK) {
+        if (whorl_ingest_task(&tasks[i], args->extractor, &results[i], &cause) != WHORL_OK) {
 #pragma omp critical
             failure = cause;
         }
@@ -54,20 +49,19 @@ static void work(workshop *shop, errand kind, const whorl_bytes *tasks, whorl_by
         post_abandon(&failure);
 }
 
-void errands_deal(workshop *shop, errand kind, const whorl_bytes *tasks, whorl_bytes *results,
-                  size_t count)
+void errands_deal(workshop *shop, const whorl_bytes *tasks, whorl_bytes *results, size_t count)
 {
     const size_t ranks = (size_t)post_size();
     for (size_t rank = 1; rank < ranks; rank++)
         for (size_t i = rank; i < count; i += ranks)
             post_send((int)rank, &tasks[i]);
-    work(shop, kind, tasks, results, count, ranks);
+    work(shop, tasks, results, count, ranks);
     for (size_t rank = 1; rank < ranks; rank++)
         for (size_t i = rank; i < count; i += ranks)
             results[i] = post_receive((int)rank);
 }
 
-void errands_serve(workshop *shop, errand kind, size_t count)
+void errands_serve(workshop *shop, size_t count)
 {
     const size_t ranks = (size_t)post_size();
     const size_t own = (count + ranks - 1 - (size_t)post_rank()) / ranks;
@@ -75,7 +69,7 @@ void errands_serve(workshop *shop, errand kind, size_t count)
     whorl_bytes *results = tasks + own;
     for (size_t i = 0; i < own; i++)
         tasks[i] = post_receive(LEADER);
-    work(shop, kind, tasks, results, own, 1);
+    work(shop, tasks, results, own, 1);
     for (size_t i = 0; i < own; i++) {
         post_send(LEADER, &results[i]);
         whorl_bytes_free(&tasks[i]);

@@ -3,7 +3,6 @@
 #define MPI_ERRANDS_H
 
 #include "flags/flags.h"
-#include "input/crew.h"
 
 /* What a rank extracts with. */
 typedef struct workshop {
@@ -14,8 +13,7 @@ typedef struct workshop {
 void workshop_close(workshop *shop);
 
 /* The leader's side and the others' of one ORDER_ERRANDS. A failure ends the job. */
-void errands_deal(workshop *shop, errand kind, const whorl_bytes *tasks, whorl_bytes *results,
-                  size_t count);
-void errands_serve(workshop *shop, errand kind, size_t count);
+void errands_deal(workshop *shop, const whorl_bytes *tasks, whorl_bytes *results, size_t count);
+void errands_serve(workshop *shop, size_t count);
 
 #endif

@@ -65,7 +65,7 @@ int follow(workshop *shop)
         if (given.kind == ORDER_OPEN)
             status = searching_join(&ready, &shop->args, &cluster, &error);
         else if (given.kind == ORDER_ERRANDS)
-            errands_serve(shop, given.task_kind, given.count);
+            errands_serve(shop, given.count);
         else
             status = search(&ready, given, &error);
         if (status != WHORL_OK)

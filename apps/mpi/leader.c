@@ -10,7 +10,6 @@
 
 typedef struct leader {
     crew others; /* first, so that it leads back here */
-    workshop *shop;
     bool searching;
 } leader;
 
@@ -41,22 +40,22 @@ static whorl_status order_search(crew *self, const wanted *probes, size_t count,
     return WHORL_OK;
 }
 
-static whorl_status run_errands(crew *self, errand kind, const whorl_bytes *tasks,
-                                whorl_bytes *results, size_t count, whorl_error *error)
+static whorl_status run_errands(void *shop, const whorl_bytes *tasks, whorl_bytes *results,
+                                size_t count, whorl_error *error)
 {
     (void)error;
-    give((order){.kind = ORDER_ERRANDS, .task_kind = kind, .count = count});
-    errands_deal(((leader *)self)->shop, kind, tasks, results, count);
+    give((order){.kind = ORDER_ERRANDS, .count = count});
+    errands_deal(shop, tasks, results, count);
     return WHORL_OK;
 }
 
 int lead(workshop *shop, int all_threads, int argc, char **argv)
 {
-    leader self = {
-        .others = {post_cluster(), shop->args.threads, all_threads, order_opening, order_search,
-                   run_errands},
-        .shop = shop,
-    };
+    leader self = {.others = {post_cluster(),
+                              {.run = run_errands, .user = shop, .threads = all_threads},
+                              shop->args.threads,
+                              order_opening,
+                              order_search}};
     whorl_error error;
     if (spool_hold(&error) != WHORL_OK)
         post_abandon(&error);

@@ -14,7 +14,6 @@ typedef enum order_kind {
 
 typedef struct order {
     order_kind kind;
-    errand task_kind;
     size_t count;
 } order;
 

@@ -4,6 +4,7 @@
 
 #include "whorl/common.h"
 #include "whorl/enhance.h"
+#include "whorl/extract.h"
 #include "whorl/formats.h"
 #include "whorl/gallery.h"
 #include "whorl/manifest.h"
@@ -47,10 +48,18 @@ typedef struct whorl_delegate {
     WHORL_SPARE;
 } whorl_delegate;
 
-/* Extracts one file, on the calling thread. A fault of the file is a result, not a failure.
+/* Extracts one file or print, on the calling thread. Its own fault is a result, not a failure.
  * `extractor` may be NULL. */
 whorl_status whorl_ingest_task(const whorl_bytes *task, whorl_extractor *extractor,
                                whorl_bytes *result, whorl_error *error);
+
+/* whorl_extract_print for each of the prints, by the delegate where that pays. Each gets a
+ * template, which the caller frees after a failure too, or else NULL and its entry of `faults`. The
+ * options' `stages` are not used. */
+whorl_status whorl_delegate_extract(const whorl_delegate *delegate, const whorl_print *prints,
+                                    size_t count, const whorl_extract_options *options,
+                                    whorl_template **features, whorl_error *faults,
+                                    whorl_error *error);
 
 typedef struct whorl_ingest_options {
     const char *id;         /* if set, every file is a record of this one person */

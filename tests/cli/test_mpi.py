@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 from conftest import SANITIZERS, Whorl
+from PIL import Image
+from transactions import efs, pictured, transaction
 
 RANKS = [1, 2, 3, 7]
 STRANGERS = 12000  # enough for a weak probe's second round
@@ -126,6 +128,21 @@ def test_images_pictures_reports_and_more_ranks_than_prints(
     assert alone.err in shared.err
     assert len(pictures) == 6
     assert take_pictures() == pictures
+
+
+@pytest.mark.sanitized
+def test_a_probe_travels_with_its_region_markup_and_exact_resolution(
+    whorl, mpi, enrolled, probes, marked, tmp_path
+):
+    gallery = shutil.copytree(enrolled, tmp_path / "copy.whorl")
+    minutiae = ";".join(f"{400 + 90 * i}|{500 + i * i * 37 % 1100}|{23 * i}|E" for i in range(14))
+    lift = tmp_path / "lift.lffs"
+    lift.write_bytes(transaction(efs({331: minutiae}), pictured(13, Image.open(probes[1]))))
+    search = ["search", gallery, probes[0], lift, marked, "--format", "json", "--fast"]
+    search += ["--roi", "20,30,350,420", "--ppi", 500.00049, "--device", "cpu"]
+    alone = whorl(*search, status=3)  # minutiae alone cannot have a region
+    assert {row["probe"] for row in alone.json["results"]} == {probes[0].stem, "lift"}
+    assert mpi(2, *search, status=3).out == alone.out
 
 
 def contents(gallery):

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #include "common/json.h"
+#include "input/crew.h"
 #include "input/exhibit.h"
-#include "input/loaded.h"
+#include "input/followed.h"
 #include "input/source.h"
 #include "output/console.h"
 
@@ -14,7 +15,30 @@ enum {
     BATCH_FILES_PER_THREAD = 4,
     /* Not by batches, or a table's widths would depend on the number of threads. */
     FILES_PER_FLUSH = 8,
+    MAX_CREW_THREADS = 128, /* a batch's images lie in this process's memory */
 };
+
+typedef struct loaded_print {
+    exhibit examined; /* until it has been extracted */
+    whorl_template *features;
+    bool ppi_assumed;
+    whorl_resolution resolution;
+    whorl_steering steering;
+    phrases facts;
+    whorl_error failure;
+} loaded_print;
+
+typedef struct loaded_file {
+    const whorl_file *file;
+    markup_use use;
+    whorl_sha256 sha256;
+    phrases id_field;   /* see read_id_field */
+    whorl_input *input; /* kept only for pictures and reports, since images are large */
+    loaded_print *prints;
+    size_t print_count;
+    json_t *notes, *markup_notes;
+    whorl_error failure;
+} loaded_file;
 
 static whorl_status check_count(const arguments *args, size_t first, size_t count,
                                 whorl_error *error)
@@ -69,25 +93,34 @@ const char *probe_name(const whorl_file *file, const phrases *field, const argum
     return wants_id_from_path(args) ? file->relative : file->name;
 }
 
-void extract_print(loaded_file *loaded, size_t number, const arguments *args,
-                   const whorl_extract_options *options)
+static void open_print(loaded_file *loaded, size_t number, const arguments *args)
 {
     loaded_print *result = &loaded->prints[number];
-    whorl_error *failure = &result->failure;
-    exhibit examined;
-    whorl_status status = exhibit_open(&examined, loaded->input, number, args, failure);
-    if (status == WHORL_OK)
-        status = whorl_extract_print(&examined.print, options, &result->features, failure);
-    result->ppi_assumed = examined.print.ppi_assumed;
-    result->resolution = examined.resolution;
-    if (examined.markup && !loaded->markup_notes)
-        loaded->markup_notes = notes_of(examined.markup);
-    result->steering = examined.steering;
-    result->facts = followed_in(&examined, loaded->use, args);
-    exhibit_close(&examined);
-    if (status != WHORL_OK && loaded->print_count > 1)
-        describe(failure, status, "print %zu: %s", number + 1, failure->message);
-    blame(failure, status, loaded->file->path);
+    const exhibit *examined = &result->examined;
+    result->failure.status =
+        exhibit_open(&result->examined, loaded->input, number, args, &result->failure);
+    result->ppi_assumed = examined->print.ppi_assumed;
+    result->resolution = examined->resolution;
+    if (examined->markup && !loaded->markup_notes)
+        loaded->markup_notes = notes_of(examined->markup);
+    result->steering = examined->steering;
+    result->facts = followed_in(examined, loaded->use, args);
+}
+
+/* Once its prints have been extracted. */
+static void close_prints(loaded_file *loaded, const arguments *args)
+{
+    for (size_t i = 0; i < loaded->print_count; i++) {
+        whorl_error *failure = &loaded->prints[i].failure;
+        exhibit_close(&loaded->prints[i].examined);
+        if (failure->status != WHORL_OK && loaded->print_count > 1)
+            describe(failure, failure->status, "print %zu: %s", i + 1, failure->message);
+        blame(failure, failure->status, loaded->file->path);
+    }
+    if (!args->picture && !args->report) {
+        whorl_input_free(loaded->input);
+        loaded->input = NULL;
+    }
 }
 
 static whorl_status read_file(loaded_file *loaded, const arguments *args, whorl_error *error)
@@ -104,8 +137,7 @@ static whorl_status read_file(loaded_file *loaded, const arguments *args, whorl_
     return blame(error, status, loaded->file->path);
 }
 
-static whorl_status load_file(loaded_file *loaded, const arguments *args, int threads,
-                              whorl_error *error)
+static whorl_status open_file(loaded_file *loaded, const arguments *args, whorl_error *error)
 {
     const char *path = loaded->file->path;
     TRY(read_file(loaded, args, error));
@@ -115,16 +147,57 @@ static whorl_status load_file(loaded_file *loaded, const arguments *args, int th
     if (!loaded->prints)
         return blame(error, fail_memory(error), path);
     loaded->print_count = count;
+    for (size_t i = 0; i < count; i++)
+        open_print(loaded, i, args);
+    return WHORL_OK;
+}
 
+static void extract_here(loaded_file *loaded, const arguments *args, int threads)
+{
     whorl_extract_options options = extract_options(args);
     options.threads = threads;
-    for (size_t i = take_delivery(loaded); i < count; i++)
-        extract_print(loaded, i, args, &options);
-    if (!args->picture && !args->report) {
-        whorl_input_free(loaded->input);
-        loaded->input = NULL;
+    for (size_t i = 0; i < loaded->print_count; i++) {
+        loaded_print *each = &loaded->prints[i];
+        if (each->failure.status == WHORL_OK)
+            each->failure.status = whorl_extract_print(&each->examined.print, &options,
+                                                       &each->features, &each->failure);
     }
-    return WHORL_OK;
+    close_prints(loaded, args);
+}
+
+static whorl_status extract_by_crew(loaded_file *batch, size_t count, const arguments *args,
+                                    whorl_error *error)
+{
+    size_t most = 1, sent = 0;
+    for (size_t i = 0; i < count; i++)
+        most += batch[i].print_count;
+    whorl_print *prints = calloc(most, sizeof *prints);
+    whorl_template **features = calloc(most, sizeof(whorl_template *));
+    whorl_error *faults = calloc(most, sizeof *faults);
+    const bool allocated = prints && features && faults;
+    for (size_t i = 0; i < count && allocated; i++)
+        for (size_t k = 0; k < batch[i].print_count; k++)
+            if (batch[i].prints[k].failure.status == WHORL_OK)
+                prints[sent++] = batch[i].prints[k].examined.print;
+    const whorl_extract_options options = extract_options(args);
+    const whorl_status status = allocated
+                                    ? whorl_delegate_extract(&args->crew->extracting, prints, sent,
+                                                             &options, features, faults, error)
+                                    : fail_memory(error);
+    for (size_t i = 0, next = 0; i < count; i++) {
+        for (size_t k = 0; k < batch[i].print_count && allocated; k++) {
+            loaded_print *each = &batch[i].prints[k];
+            if (each->failure.status == WHORL_OK) {
+                each->features = features[next];
+                each->failure = faults[next++];
+            }
+        }
+        close_prints(&batch[i], args);
+    }
+    free(prints);
+    free(features);
+    free(faults);
+    return status;
 }
 
 static void unload_file(loaded_file *loaded)
@@ -132,20 +205,24 @@ static void unload_file(loaded_file *loaded)
     for (size_t i = 0; i < loaded->print_count; i++)
         whorl_template_free(loaded->prints[i].features);
     free(loaded->prints);
-    whorl_bytes_free(&loaded->delivered);
     json_decref(loaded->notes);
     json_decref(loaded->markup_notes);
     whorl_input_free(loaded->input);
 }
 
 /* The threads share out the files or, if there are too few of those, the work on each. */
-static void load_batch(loaded_file *batch, size_t count, const arguments *args, int threads)
+static whorl_status load_batch(loaded_file *batch, size_t count, const arguments *args, int threads,
+                               whorl_error *error)
 {
-    const bool across_files = 2 * count > (size_t)threads && count > 1;
+    const bool by_crew = args->crew && args->crew->cluster.size > 1 && count > 1;
+    const bool across_files = by_crew || (2 * count > (size_t)threads && count > 1);
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (across_files)
-    for (size_t i = 0; i < count; i++)
-        batch[i].failure.status =
-            load_file(&batch[i], args, across_files ? 1 : threads, &batch[i].failure);
+    for (size_t i = 0; i < count; i++) {
+        batch[i].failure.status = open_file(&batch[i], args, &batch[i].failure);
+        if (!by_crew)
+            extract_here(&batch[i], args, across_files ? 1 : threads);
+    }
+    return by_crew ? extract_by_crew(batch, count, args, error) : WHORL_OK;
 }
 
 typedef struct template_queue {
@@ -214,8 +291,9 @@ whorl_status probes_visit(const whorl_file_list *files, const char *label, probe
                           const arguments *args, output *out, whorl_error *error)
 {
     const int threads = thread_count(args);
-    const size_t capacity =
-        (size_t)(args->crew ? args->crew->all_threads : threads) * BATCH_FILES_PER_THREAD;
+    const int crew_threads = args->crew ? args->crew->extracting.threads : 0;
+    const int most = crew_threads < MAX_CREW_THREADS ? crew_threads : MAX_CREW_THREADS;
+    const size_t capacity = (size_t)(most > threads ? most : threads) * BATCH_FILES_PER_THREAD;
     const size_t total = whorl_file_list_count(files);
     loaded_file *batch = calloc(capacity, sizeof *batch);
     if (!batch)
@@ -229,9 +307,7 @@ whorl_status probes_visit(const whorl_file_list *files, const char *label, probe
         for (size_t i = 0; i < count; i++)
             batch[i] =
                 (loaded_file){.file = whorl_file_list_at(files, next + i), .use = visitor.use};
-        if (args->crew && args->crew->cluster.size > 1 && count > 1)
-            status = send_probes_out(batch, count, args->crew, error);
-        load_batch(batch, count, args, threads);
+        status = load_batch(batch, count, args, threads, error);
         template_queue queue = {0};
         if (status == WHORL_OK)
             status = queue_templates(batch, count, &queue, error);

@@ -84,13 +84,6 @@ static whorl_status check_flags(const arguments *args, whorl_error *error)
     return args->manifest ? check_not_input(args->skipped, args->manifest, error) : WHORL_OK;
 }
 
-static whorl_status delegate_to_crew(void *user, const whorl_bytes *tasks, whorl_bytes *results,
-                                     size_t count, whorl_error *error)
-{
-    crew *others = user;
-    return others->run_errands(others, ERRAND_RECORD, tasks, results, count, error);
-}
-
 /* So that a misspelt title is noticed. */
 static void name_metadata(const whorl_manifest *manifest, const char *path)
 {
@@ -155,8 +148,7 @@ static whorl_status enrol_files(const arguments *args, tally *counts, whorl_erro
     options.report = report_file;
     options.user = counts;
     if (args->crew)
-        options.delegate = (whorl_delegate){
-            .run = delegate_to_crew, .user = args->crew, .threads = args->crew->all_threads};
+        options.delegate = args->crew->extracting;
     whorl_file_list *files = NULL;
     whorl_manifest *manifest = NULL;
     TRY(args->manifest
