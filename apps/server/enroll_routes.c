@@ -79,6 +79,9 @@ whorl_status post_enroll(request *call, whorl_error *error)
     TRY(follow_if_taken(call, error));
     if (call->args.replace && !request_permit(call, "replacing erases prints, so it", ROLE_ADMIN))
         return WHORL_OK;
+    if (call->args.update_meta &&
+        !request_permit(call, "updating erases a person's metadata, so it", ROLE_ADMIN))
+        return WHORL_OK;
     TRY(check_run_flags(&call->args, error));
     /* Enrolling would make a new gallery if this one had been moved away. */
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));

@@ -43,7 +43,7 @@ const route routes[] = {
      .texts = {"size"}},
     {"POST", "enroll", post_enroll, .role = ROLE_ENROLL, .needs_worker = true, .many_files = true,
      .files = {"file"}, .texts = {"if_taken"},
-     .flags = {FLAG_ID, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META, READ_FLAGS,
+     .flags = {FLAG_ID, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META, FLAG_UPDATE_META, READ_FLAGS,
                FLAG_FAST, FLAG_NO_IMAGES, FLAG_NO_SEARCH, FLAG_FPIR}},
     {"POST", "remove", post_remove, .role = ROLE_ADMIN, .needs_worker = true,
      .flags = {FLAG_ID, FLAG_RECORD}},

@@ -2,6 +2,7 @@
 
 import pytest
 from galleries import sql
+from serving import serving
 
 pytestmark = pytest.mark.sanitized
 
@@ -46,6 +47,23 @@ def test_metadata_is_changed_only_when_asked_and_is_logged(whorl, enroll, galler
     ]
     assert b"Other" not in (gallery / "audit.sqlite").read_bytes()
     whorl("gallery", "check", gallery)
+
+
+def test_only_an_admin_changes_metadata_on_the_server(whorl, enroll, gallery, write_print):
+    file, tokens = write_print("ann.xyt", 1), gallery.with_name("tokens")
+    enroll(file, "--meta", "name=Ann")
+    clerk, admin = (
+        whorl("token", role, "--role", role, "--tokens", tokens).out.strip()
+        for role in ("enroll", "admin")
+    )
+    fields = {"file": file, "meta": "name=Other"}
+    with serving(whorl, gallery, "--tokens", tokens, token=None) as server:
+        [result] = server.post("enroll", **fields, token=clerk).json["results"]
+        assert result["error"]["code"] == "conflict"
+        server.post("enroll", **fields, update_meta=True, token=clerk, status=403)
+        assert facts(gallery) == {"name": "Ann"}
+        server.post("enroll", **fields, update_meta=True, token=admin)
+    assert facts(gallery) == {"name": "Other"}
 
 
 def test_rows_that_differ_keep_the_last_value(whorl, enroll, gallery, write_print, tmp_path):
