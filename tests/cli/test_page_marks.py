@@ -241,3 +241,38 @@ def test_a_new_search_shows_its_filters_and_its_first_candidate(whorl, sit, lab,
     search(desk)
     expect(page.locator("#scope")).to_have_text("Searched 22 of 22 prints. No filter.")
     expect(page.locator(".candidate").first).to_be_in_viewport(ratio=0.99)
+
+
+def best_score(desk):
+    desk.page.click("#latent-tab")
+    found = desk.answer_to("search", lambda: desk.page.click("#search"))
+    expect(desk.page.locator("#compare-screen")).to_be_visible()
+    desk.page.click("#latent-tab")
+    return found["candidates"][0]["score"]
+
+
+@pytest.mark.parametrize("origin", ["automatic", "marked"])
+def test_a_mark_that_is_saved_or_kept_scores_as_it_did(sit, lab, tmp_path, origin):
+    desk = sit("Ana")
+    open_file(desk, lab.card)
+    outline(desk, A)
+    desk.shows("#minutiae-summary", "automatic")
+    if origin == "marked":
+        desk.press("e", "n", "Delete")
+        Viewer(desk.page, "#latent-viewer").drag((100, 100), (130, 100))
+    before = best_score(desk)
+    keep(desk, "A")
+    desk.shows("#file-facts", "kept as latent 1")
+    desk.page.click("#efs-options summary")
+    desk.page.fill("#agency", "LAB1")
+    desk.page.fill("#captured", "2019-07-04")
+    saved = desk.save_efs(tmp_path / "first.lffs")
+
+    open_file(desk, saved)
+    desk.shows("#minutiae-summary", origin)
+    assert best_score(desk) == before
+    again = desk.save_efs(tmp_path / "second.lffs").read_bytes()
+    assert all(field in again for field in (b"13.004:LAB1", b"13.005:20190704"))
+    open_kept(desk, 1)
+    desk.shows("#minutiae-summary", origin)
+    assert best_score(desk) == before
