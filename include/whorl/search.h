@@ -93,7 +93,11 @@ typedef struct whorl_query {
      * are searched: a finger's own, its plain impression or slap, palms, and those of unknown
      * position. */
     whorl_positions sources;
-    WHORL_SPARE;
+    /* Further ways of taking the same minutiae, such as at other scales. They count as `reversed`
+     * does. */
+    const whorl_probe *const *others;
+    size_t other_count;
+    uint64_t spare[6];
 } whorl_query;
 
 /* whorl_compare and whorl_search for a query. */

@@ -11,12 +11,18 @@
 
 WHORL_BEGIN
 
+#define WHORL_MAX_OTHER_SCALES 8
+
 /* It owns nothing, and may be changed before use. Zeroed, it searches everything. */
 typedef struct whorl_steering {
     whorl_probe_options pose;
-    bool either_way;         /* the mirror image is tried as well */
-    whorl_positions sources; /* as in whorl_query */
-    WHORL_SPARE;
+    bool either_way;                   /* the mirror image is tried as well */
+    whorl_positions sources;           /* as in whorl_query */
+    whorl_other_reading other_reading; /* it is tried as well */
+    /* So are these factors on its lengths, where the resolution is unsure. */
+    int other_scale_count;
+    float other_scales[WHORL_MAX_OTHER_SCALES];
+    uint64_t spare[3];
 } whorl_steering;
 
 /* The rotation searched is the print's uncertainty, at least the usual one, plus 15 degrees for the

@@ -79,6 +79,14 @@ typedef enum whorl_ppi_origin {
     WHORL_PPI_MEASURED,   /* from the spacing of the ridges, which differs between fingers */
 } whorl_ppi_origin;
 
+/* A small .xyt file may fit both of NBIS's conventions. It is read in the likelier, and this is the
+ * other. */
+typedef enum whorl_other_reading {
+    WHORL_NO_OTHER_READING = 0,
+    WHORL_MAY_BE_M1,
+    WHORL_MAY_BE_NBIS,
+} whorl_other_reading;
+
 /* Where in an ANSI/NIST-ITL transaction a print was read. It belongs to the whorl_input. */
 typedef struct whorl_source whorl_source;
 
@@ -108,8 +116,12 @@ typedef struct whorl_print {
     const whorl_source *source;     /* or NULL; writing a transaction keeps the rest of that one */
     whorl_ppi_origin ppi_origin;
     bool automatic; /* Whorl found the minutiae, and no examiner has changed them */
-    uint64_t spare[6];
+    whorl_other_reading other_reading;
+    uint64_t spare[5];
 } whorl_print;
+
+/* Refuses a print that has another reading. It can be searched both ways, but not stored. */
+whorl_status whorl_print_check_reading(const whorl_print *print, whorl_error *error);
 
 #define WHORL_POSITION_UNKNOWN 0
 #define WHORL_POSITION_MAX 99

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._calls import CData, Device, create, fetch
+from ._calls import CData, Device, call, create, fetch
 from ._errors import ArgumentError
 from ._markup import Markup, Mirrored, Region
 from ._native import ffi, lib
@@ -137,6 +137,7 @@ def verify(
         first = extract_exhibit(exhibit, fast, device, threads)
         steering = steering_of(exhibit.print, rotation)
     with open_print(known, Markup(), ppi, print_number, one_of_two=True) as exhibit:
+        call(lib.whorl_print_check_reading, exhibit.print)
         second = extract_exhibit(exhibit, fast, device, threads)
         steering[0] = lib.whorl_steering_against(steering, exhibit.print)
     steering.pose.limit_rotation |= rotation is not None

@@ -156,6 +156,7 @@ def extract(
     """
     markup = Markup(latent=latent, roi=roi, light_ridges=light_ridges)
     with open_print(source, markup, ppi, print_number) as exhibit:
+        call(lib.whorl_print_check_reading, exhibit.print)
         return extract_exhibit(exhibit, fast, device, threads)
 
 

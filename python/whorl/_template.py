@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from ._calls import CData, FileBytes, create, fetch_bytes, to_text
+from ._calls import CData, FileBytes, call, create, fetch_bytes, to_text
 from ._errors import ArgumentError, FormatError
 from ._native import ffi, lib
 
@@ -44,6 +44,7 @@ class Template:
             found = lib.whorl_input_print(file, 0)
             if found.image and not found.minutia_count:
                 raise FormatError("the file holds an image, not minutiae; use whorl.extract")
+            call(lib.whorl_print_check_reading, found)
             return make_template(lib.whorl_template_import, found)
 
     def to_bytes(self, format: str = "wht") -> bytes:

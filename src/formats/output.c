@@ -66,6 +66,7 @@ static whorl_status check_minutiae(const whorl_print *print, const wh_format *ch
     for (size_t i = 0; i < print->minutia_count; i++)
         if (!isfinite(print->minutiae[i].x + print->minutiae[i].y + print->minutiae[i].angle))
             return wh_fail(error, WHORL_ERR_ARGUMENT, "minutia %zu is not finite", i + 1);
+    WH_TRY(whorl_print_check_reading(print, error));
     WH_TRY(wh_check_ppi(print->ppi_x, error));
     return wh_check_ppi(print->ppi_y, error);
 }

@@ -5,20 +5,18 @@
 
 #include "base/numeric.h"
 #include "formats/input.h"
+#include "formats/xyt_markup.h"
 #include "formats/xyt_table.h"
 #include "template/angle.h"
 
-#define M1_OR_NBIS                                                                                 \
-    "give --from xyt-m1 (top-left origin, half angles) or --from xyt (bottom-left origin, "        \
-    "degrees)"
-
 enum {
     M1_TURN = 180,
-    /* A small mark's minutiae may all point one way. From these counts on, that is worth a note,
-     * and then no accident. */
-    DOUBTFUL_COUNT = 8,
+    /* A small mark's minutiae may all point one way. From this count on, that is no accident. */
     AMBIGUOUS_COUNT = 25,
 };
+
+static const double NEIGHBOURHOOD = 40; /* pixels over which ridges keep their direction */
+static const double CLEARLY_SMOOTHER = 1;
 
 /* The file gives no size, so the page is the one with the minutiae in its middle. */
 static whorl_print place_on_page(whorl_minutia *minutiae, size_t count, bool upward)
@@ -47,31 +45,6 @@ static whorl_print place_on_page(whorl_minutia *minutiae, size_t count, bool upw
     };
 }
 
-/* Programs that ignore resolution write the image's own pixels, which shows when the minutiae would
- * not fit on it at 500 ppi. */
-static whorl_print place_on_image(whorl_minutia *minutiae, size_t count, bool upward,
-                                  const whorl_image *image)
-{
-    whorl_point scale = {image->ppi_x / WHORL_PPI, image->ppi_y / WHORL_PPI};
-    for (size_t i = 0; i < count; i++)
-        if ((minutiae[i].x - 1) * scale.x > image->width ||
-            (minutiae[i].y - 1) * scale.y > image->height)
-            scale = (whorl_point){fmin(scale.x, 1), fmin(scale.y, 1)};
-    for (size_t i = 0; i < count; i++) {
-        minutiae[i].x *= scale.x;
-        minutiae[i].y = upward ? image->height - minutiae[i].y * scale.y : minutiae[i].y * scale.y;
-    }
-    return (whorl_print){
-        .minutiae = minutiae,
-        .minutia_count = count,
-        .width = image->width,
-        .height = image->height,
-        .ppi_x = image->ppi_x,
-        .ppi_y = image->ppi_y,
-        .impression = WHORL_IMPRESSION_UNKNOWN,
-    };
-}
-
 static bool is_m1_angle(double stored)
 {
     return stored >= 0 && stored < M1_TURN && stored == floor(stored);
@@ -84,24 +57,28 @@ static bool was_named(const whorl_input *input, const wh_format *format)
     return name && wh_format_named(name, WH_READ, &named, NULL) == WHORL_OK && named == format;
 }
 
-static whorl_status check_nbis(const whorl_minutia *rows, size_t count, whorl_input *input,
-                               whorl_error *error)
+static bool fits_m1(const whorl_minutia *rows, size_t count)
 {
-    if (count < DOUBTFUL_COUNT || was_named(input, &wh_format_xyt))
-        return WHORL_OK;
     for (size_t i = 0; i < count; i++)
         if (!is_m1_angle(rows[i].angle))
-            return WHORL_OK;
-    if (count >= AMBIGUOUS_COUNT)
-        return wh_fail(
-            error, WHORL_ERR_FORMAT,
-            "ambiguous: all %zu angles are below 180, as in the M1 convention of .xyt; " M1_OR_NBIS,
-            count);
-    wh_input_note(input,
-                  "all %zu angles are below 180, so this may be the M1 convention of .xyt, "
-                  "but it is read as NBIS's own; " M1_OR_NBIS,
-                  count);
-    return WHORL_OK;
+            return false;
+    return true;
+}
+
+/* How well neighbours lie along one flow. Read as degrees, M1's opposite directions cross. */
+static double smoothness(const whorl_minutia *rows, size_t count, bool m1)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < i; k++) {
+            const double apart =
+                hypot(rows[i].x - rows[k].x, rows[i].y - rows[k].y) / NEIGHBOURHOOD;
+            const double turn =
+                wh_xyt_degrees(rows[i].angle, m1) - wh_xyt_degrees(rows[k].angle, m1);
+            sum += exp(-apart * apart / 2) * cos(turn * WH_PI_DOUBLE / 90);
+        }
+    }
+    return sum;
 }
 
 static whorl_status check_m1(const whorl_minutia *rows, size_t count, whorl_error *error)
@@ -114,23 +91,46 @@ static whorl_status check_m1(const whorl_minutia *rows, size_t count, whorl_erro
     return WHORL_OK;
 }
 
+static whorl_status read_alone(whorl_minutia *rows, size_t count, wh_xyt_doubt doubt,
+                               whorl_input *input, whorl_print *print, whorl_error *error)
+{
+    if (doubt.convention && count >= AMBIGUOUS_COUNT)
+        return wh_fail_either_convention(count, error);
+    const bool m1 = doubt.convention ? smoothness(rows, count, true) >
+                                           smoothness(rows, count, false) + CLEARLY_SMOOTHER
+                                     : doubt.m1;
+    for (size_t i = 0; i < count; i++)
+        rows[i].angle = wh_xyt_degrees(rows[i].angle, m1);
+    *print = place_on_page(rows, count, !m1);
+    if (!doubt.convention)
+        return WHORL_OK;
+    print->other_reading = m1 ? WHORL_MAY_BE_NBIS : WHORL_MAY_BE_M1;
+    wh_input_note(
+        input,
+        "all %zu angles are below 180, so it fits both conventions of .xyt; it is searched "
+        "in both, and shown in %s; --from xyt-m1 or --from xyt settles that",
+        count, m1 ? "M1" : "NBIS's own");
+    return WHORL_OK;
+}
+
 static whorl_status read_lines(wh_span file, bool m1, whorl_input *input, whorl_error *error)
 {
     whorl_minutia *rows;
     size_t count;
     WH_TRY(wh_read_xyt_table(file, &rows, &count, error));
-    const whorl_status status =
-        m1 ? check_m1(rows, count, error) : check_nbis(rows, count, input, error);
-    if (status != WHORL_OK) {
-        free(rows);
-        return status;
-    }
-    for (size_t i = 0; i < count; i++)
-        rows[i].angle = fmod(m1 ? 2 * rows[i].angle : rows[i].angle + 360 + 180, 360);
+    const bool named = m1 || was_named(input, &wh_format_xyt);
+    const wh_xyt_doubt doubt = {
+        .m1 = m1, .convention = !named && fits_m1(rows, count), .unit = !named};
     const whorl_image *image = wh_input_marked_on(input);
-    return wh_input_add(
-        input, image ? place_on_image(rows, count, !m1, image) : place_on_page(rows, count, !m1),
-        error);
+    whorl_print print = {0};
+    whorl_status status = m1 ? check_m1(rows, count, error) : WHORL_OK;
+    if (status == WHORL_OK)
+        status = image ? wh_xyt_lay_on_image(rows, count, doubt, image, &print, error)
+                       : read_alone(rows, count, doubt, input, &print, error);
+    if (status == WHORL_OK)
+        return wh_input_add(input, print, error);
+    free(rows);
+    return status;
 }
 
 static long stored_angle(const whorl_print *print, size_t number, bool m1)
@@ -145,7 +145,7 @@ static void write_lines(const whorl_print *print, bool m1, wh_writer *out)
 {
     double height = print->height;
     bool has_quality = false;
-    bool looks_m1 = !m1 && print->minutia_count >= AMBIGUOUS_COUNT;
+    bool looks_m1 = !m1;
     for (size_t i = 0; i < print->minutia_count; i++) {
         height = fmax(height, print->minutiae[i].y);
         has_quality |= print->minutiae[i].quality != 0;

@@ -31,6 +31,19 @@ whorl_print whorl_markup_print(const whorl_markup *markup)
     return print;
 }
 
+static bool add_other_ways(json_t *all, const whorl_steering *how)
+{
+    if (how->other_reading &&
+        json_object_set_new(all, "other_reading", json_integer(how->other_reading)) != 0)
+        return false;
+    if (how->other_scale_count == 0)
+        return true;
+    json_t *scales = json_array();
+    for (int i = 0; i < how->other_scale_count; i++)
+        scales = wh_json_appended(scales, json_real(how->other_scales[i]));
+    return json_object_set_new(all, "other_scales", scales) == 0;
+}
+
 /* What was not given is left out, as it is from the annotations that the first schema made. */
 static bool add_given(json_t *all, const whorl_markup *markup)
 {
@@ -63,7 +76,8 @@ whorl_status wh_markup_annotations(const whorl_markup *markup, char **text, whor
                             "rotation", how->pose.rotation, "orientation", how->pose.orientation,
                             "mirrored", how->pose.mirrored, "either_way", how->either_way,
                             "positions", wh_json_integers(how->sources.items, how->sources.count));
-    *text = add_given(all, markup) ? json_dumps(all, JSON_COMPACT) : NULL;
+    *text =
+        add_other_ways(all, how) && add_given(all, markup) ? json_dumps(all, JSON_COMPACT) : NULL;
     json_decref(all);
     return *text ? WHORL_OK : wh_fail_memory(error);
 }
@@ -89,6 +103,14 @@ static bool read_steering(json_t *all, whorl_steering *how)
     how->pose.limit_rotation = limited;
     how->pose.mirrored = mirrored;
     how->either_way = either_way;
+    how->other_reading =
+        (whorl_other_reading)json_integer_value(json_object_get(all, "other_reading"));
+    const json_t *scales = json_object_get(all, "other_scales");
+    if (json_array_size(scales) > WHORL_MAX_OTHER_SCALES)
+        return false;
+    how->other_scale_count = (int)json_array_size(scales);
+    for (int i = 0; i < how->other_scale_count; i++)
+        how->other_scales[i] = (float)json_number_value(json_array_get(scales, (size_t)i));
     return read_positions(positions, &how->sources);
 }
 

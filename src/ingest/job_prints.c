@@ -109,6 +109,7 @@ static whorl_status enrol_print(candidate *one, whorl_error *error)
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "it is a latent, not a known print; search with it, or give an impression "
                        "type to enrol it all the same");
+    WH_TRY(whorl_print_check_reading(print, error));
     print->position = options->position ? *options->position : print->position;
     print->impression = options->impression ? *options->impression : print->impression;
     WH_TRY(wh_check_finger(print->position, print->impression, error));

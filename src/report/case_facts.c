@@ -243,6 +243,10 @@ static void write_steering(wh_writer *out, const whorl_audit_probe *probe,
         wh_write_text(out, "any");
     const char *one_way = steering.pose.mirrored ? "mirrored" : "as it is";
     write_fact(out, "Tried", steering.either_way ? "as it is, and mirrored" : one_way);
+    if (steering.other_reading)
+        wh_write_text(out, "; in both conventions of .xyt");
+    if (steering.other_scale_count)
+        wh_write_text(out, "; at %d scales", steering.other_scale_count + 1);
 }
 
 static void write_extraction(wh_writer *out, const whorl_case_report *search)

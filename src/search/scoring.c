@@ -9,30 +9,30 @@
 #include "search/chance.h"
 #include "search/pipeline.h"
 #include "search/time_slice.h"
+#include "search/ways.h"
 
 enum {
-    PRINTS_PER_REPORT = 8192,
-    WAYS_ROUND = 2,
+    PRINTS_PER_REPORT = 8192
 };
-
-static int better_way_round(int as_given, int reversed)
-{
-    return wh_score_best_of(wh_max(as_given, reversed), WAYS_ROUND);
-}
 
 whorl_status whorl_compare_query(const whorl_query *query, const whorl_template *print,
                                  whorl_match **match, whorl_error *error)
 {
-    if (!query->reversed)
+    const size_t ways = wh_way_count(query);
+    if (ways == 1)
         return whorl_compare(query->probe, print, match, error);
     *match = NULL;
-    int as_given, reversed;
-    WH_TRY(wh_match_score(query->probe, print, &as_given, error));
-    WH_TRY(wh_match_score(query->reversed, print, &reversed, error));
-    WH_TRY(
-        whorl_compare(reversed > as_given ? query->reversed : query->probe, print, match, error));
-    (*match)->score = (double)better_way_round(as_given, reversed) / WH_SCORE_STEPS;
-    (*match)->fmr = wh_chance_of_any((*match)->fmr, WAYS_ROUND);
+    size_t best = 0;
+    int best_score = 0;
+    for (size_t way = 0; way < ways; way++) {
+        int score;
+        WH_TRY(wh_match_score(wh_way(query, way), print, &score, error));
+        best = score > best_score ? way : best;
+        best_score = wh_max(score, best_score);
+    }
+    WH_TRY(whorl_compare(wh_way(query, best), print, match, error));
+    (*match)->score = (double)wh_score_best_of(best_score, ways) / WH_SCORE_STEPS;
+    (*match)->fmr = wh_chance_of_any((*match)->fmr, ways);
     return WHORL_OK;
 }
 
@@ -104,26 +104,30 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
                            const whorl_query *query, const whorl_search_options *options,
                            double deadline, wh_scoring *scoring, whorl_error *error)
 {
-    const int ways = query->reversed ? WAYS_ROUND : 1;
+    const size_t ways = wh_way_count(query);
     for (; scoring->way < ways; scoring->way++) {
-        int **scores = scoring->way ? &scoring->reversed : &scoring->scores;
+        int **scores = scoring->way ? &scoring->latest : &scoring->scores;
         if (!*scores)
             WH_TRY(mark_wanted(list, query, options, scores, error));
-        wh_pass pass = {.probe = scoring->way ? query->reversed : query->probe,
+        wh_pass pass = {.probe = wh_way(query, scoring->way),
                         .list = list,
                         .scores = *scores,
                         .threads = options->threads,
                         .progress = &options->progress,
                         .deadline = deadline};
         WH_TRY(score_one_way(searcher->matcher, &pass, scoring, error));
-        scoring->reached = ((size_t)scoring->way * list->count + pass.next) / (size_t)ways;
+        scoring->reached = (scoring->way * list->count + pass.next) / ways;
         if (scoring->on_host < list->count)
             return WHORL_OK;
         scoring->on_gpu = scoring->on_host = 0;
+        for (size_t i = 0; scoring->latest && i < list->count; i++)
+            scoring->scores[i] = wh_max(scoring->scores[i], scoring->latest[i]);
+        free(scoring->latest);
+        scoring->latest = NULL;
     }
-    for (size_t i = 0; query->reversed && i < list->count; i++)
+    for (size_t i = 0; ways > 1 && i < list->count; i++)
         if (scoring->scores[i] != WH_NOT_COMPARED)
-            scoring->scores[i] = better_way_round(scoring->scores[i], scoring->reversed[i]);
+            scoring->scores[i] = wh_score_best_of(scoring->scores[i], ways);
     scoring->done = true;
     return WHORL_OK;
 }
@@ -131,7 +135,7 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
 void wh_scoring_release(wh_scoring *scoring)
 {
     free(scoring->scores);
-    free(scoring->reversed);
+    free(scoring->latest);
 }
 
 whorl_status wh_explain(const whorl_query *query, const wh_contender *contender, size_t searched,

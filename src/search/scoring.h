@@ -12,10 +12,10 @@ enum {
 typedef struct wh_scoring {
     int *scores; /* of each contender; WH_NOT_COMPARED where the position does not fit */
     bool done;
-    size_t reached; /* how far down the list it is, for reports of progress */
-    int *reversed;
-    int way;                /* 0 for the probe as given, and 1 for it reversed */
-    size_t on_gpu, on_host; /* the next contender for each, this way round */
+    size_t reached;         /* how far down the list it is, for reports of progress */
+    size_t way;             /* of trying the query; see ways.h */
+    int *latest;            /* the scores of that way, if it is not the first */
+    size_t on_gpu, on_host; /* the next contender for each, this way */
 } wh_scoring;
 
 /* Goes on until it is done, or the deadline of time_slice.h is past. */

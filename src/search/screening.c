@@ -7,9 +7,10 @@
 #include "search/depth.h"
 #include "search/panels.h"
 #include "search/stopwatch.h"
+#include "search/ways.h"
 
 enum {
-    MAX_PROBES = 2 * WH_MAX_SCREENED, /* each query may be tried both ways round */
+    MAX_PROBES = 2 * WH_MAX_SCREENED, /* room for two ways of each query */
     MIN_PRINTS_FOR_THREADS = 1 << 16,
     MIN_SCREENED_BY_THREADS = 512,
 };
@@ -83,26 +84,30 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
     if (!needed)
         return WHORL_OK;
 
-    const whorl_probe *probes[MAX_PROBES] = {0};
-    wh_screening screenings[MAX_PROBES] = {0};
-    uint16_t *reversed[WH_MAX_SCREENED] = {0};
-    size_t probe_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        probes[probe_count] = queries[i].probe;
-        screenings[probe_count++].scores = scores[i];
-        if (queries[i].reversed) {
-            probes[probe_count] = queries[i].reversed;
-            screenings[probe_count++].scores = reversed[i] = wh_searcher_borrow_scores(searcher);
+    whorl_status status = WHORL_OK;
+    size_t query = 0, way = 0;
+    while (query < count && status == WHORL_OK) {
+        const whorl_probe *probes[MAX_PROBES] = {0};
+        wh_screening screenings[MAX_PROBES] = {0};
+        uint16_t *owners[MAX_PROBES] = {0};
+        size_t taken = 0;
+        for (; query < count && taken < MAX_PROBES; taken++) {
+            probes[taken] = wh_way(&queries[query], way);
+            owners[taken] = scores[query];
+            screenings[taken].scores = way ? wh_searcher_borrow_scores(searcher) : scores[query];
+            way = (way + 1) % wh_way_count(&queries[query]);
+            query += way == 0;
         }
-    }
-    const whorl_status status =
-        screen_probes(searcher, probes, screenings, probe_count, options, error);
+        status = screen_probes(searcher, probes, screenings, taken, options, error);
 
-    /* A print screens as well as it does the better way round. */
-    for (size_t i = 0; i < count; i++) {
-        if (status == WHORL_OK && reversed[i])
-            keep_greater(scores[i], reversed[i], print_count, options->threads);
-        wh_searcher_return_scores(searcher, reversed[i]);
+        /* A print screens as well as it does in the best way. */
+        for (size_t i = 0; i < taken; i++) {
+            if (screenings[i].scores == owners[i])
+                continue;
+            if (status == WHORL_OK)
+                keep_greater(owners[i], screenings[i].scores, print_count, options->threads);
+            wh_searcher_return_scores(searcher, screenings[i].scores);
+        }
     }
     return status;
 }

@@ -9,6 +9,7 @@
 #include "search/depth.h"
 #include "search/fusion_list.h"
 #include "search/merging.h"
+#include "search/ways.h"
 
 /* Two probes that match this well show the same skin. A stranger who resembles one then resembles
  * the other too, so their scores must not be added. */
@@ -47,11 +48,10 @@ static void merge_skins(fusion *work, size_t from, size_t into)
 static whorl_status find_twins_of(fusion *work, size_t number, whorl_error *error)
 {
     const whorl_query *query = &work->queries[number];
-    const whorl_probe *const ways[] = {query->probe, query->reversed};
     whorl_status status = WHORL_OK;
-    for (size_t way = 0; way < WH_COUNT(ways) && ways[way] && status == WHORL_OK; way++) {
+    for (size_t way = 0; way < wh_way_count(query) && status == WHORL_OK; way++) {
         whorl_probe *turning;
-        status = whorl_probe_create(ways[way]->features, NULL, &turning, error);
+        status = whorl_probe_create(wh_way(query, way)->features, NULL, &turning, error);
         for (size_t i = 0; i < work->query_count && status == WHORL_OK; i++) {
             int score = 0;
             if (work->skin[i] != work->skin[number])

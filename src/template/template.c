@@ -106,6 +106,17 @@ whorl_status whorl_template_import(const whorl_print *print, whorl_template **re
     return WHORL_OK;
 }
 
+whorl_status whorl_print_check_reading(const whorl_print *print, whorl_error *error)
+{
+    if (print->other_reading == WHORL_NO_OTHER_READING)
+        return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_FORMAT,
+                   "ambiguous: all %zu angles are below 180, as in the M1 convention of .xyt; "
+                   "give --from xyt-m1 (top-left origin, half angles) or --from xyt (bottom-left "
+                   "origin, degrees)",
+                   print->minutia_count);
+}
+
 whorl_template_info whorl_template_describe(const whorl_template *features)
 {
     return (whorl_template_info){

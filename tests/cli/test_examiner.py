@@ -119,7 +119,7 @@ def test_xyt_markup_is_counted_from_the_images_bottom(minutiae, save, picture, t
     markup = tmp_path / "marked.xyt"
     for ppi, unit in (500, 1), (1000, 1), (1000, 2):
         markup.write_text("".join(f"{x * unit} {y * unit} 0\n" for x, y in points))
-        found = minutiae(save(scaled(picture, ppi), ppi=ppi), "--markup", markup)
+        found = minutiae(save(scaled(picture, ppi), ppi=ppi), "--markup", markup, "--from", "xyt")
         in_500 = [(m["x"] * 500 / ppi, picture.height - m["y"] * 500 / ppi) for m in found]
         assert in_500 == points
 

@@ -73,6 +73,10 @@ static whorl_status keep_print(void *user, const probe *each, whorl_error *error
     whorl_template **kept = &test->prints[test->extracted++];
     if (!each->features)
         return WHORL_OK;
+    const whorl_print doubt = {.minutia_count =
+                                   whorl_template_describe(each->features).minutia_count,
+                               .other_reading = each->steering->other_reading};
+    TRY(blame(error, whorl_print_check_reading(&doubt, error), each->file->path));
     return whorl_template_import(&(whorl_print){.features = each->features}, kept, error);
 }
 

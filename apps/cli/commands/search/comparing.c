@@ -24,6 +24,7 @@ whorl_status compare_sources(const source *first, const source *second,
                              const whorl_steering *steering, whorl_match **match,
                              whorl_error *error)
 {
+    TRY(blame(error, whorl_print_check_reading(second->print, error), second->path));
     whorl_query query;
     TRY(whorl_query_create(first->features, steering, &query, error));
     const whorl_status status = whorl_compare_query(&query, second->features, match, error);
