@@ -16,7 +16,7 @@ enum {
 /* Agreement is 1 for minutiae that all lie along the ridges, and about 0 by chance. The lead over
  * the next reading is in units of one over the root of their number, as chance varies. */
 static const double LEAST_AGREEMENT = 0.45;
-static const double LEAST_LEAD = 1.25;
+static const double LEAST_LEAD = 1;
 
 typedef struct reading {
     bool m1;
