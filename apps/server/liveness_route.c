@@ -41,12 +41,13 @@ static whorl_status read_face(const whorl_face_reader *reader, const field *file
 
 static json_t *verdict_to_json(const whorl_liveness_verdict *verdict, const char *note)
 {
-    return json_pack("{so ss so sI si s[s*]}", "score",
+    return json_pack("{so ss so sI si so*}", "score",
                      isnan(verdict->score) ? json_null()
                                            : json_real(round(verdict->score * 1e3) / 1e3),
                      "decision", whorl_liveness_decision_name(verdict->decision), "reason",
                      text_to_json(verdict->reason[0] ? verdict->reason : NULL), "frames",
-                     (json_int_t)verdict->frames, "windows", verdict->windows, "notes", note);
+                     (json_int_t)verdict->frames, "windows", verdict->windows, "notes",
+                     note ? json_pack("[s]", note) : NULL);
 }
 
 whorl_status post_liveness(request *call, whorl_error *error)
