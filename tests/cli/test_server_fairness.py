@@ -132,9 +132,9 @@ def test_memory_goes_by_what_is_sent_and_is_taken_from_stalled_uploads(whorl, ga
 
 
 def test_a_caller_that_does_not_read_does_not_delay_stopping(whorl, gallery):
-    image = b"P5 4000 4000 255\n" + bytes(range(250)) * 64000
+    image = b"P5 4000 4000 255\n" + bytes(4000 * 4000)
     with serving(whorl, gallery, *NEVER_IDLE) as server, connect(server) as deaf:
-        deaf.sendall(head(len(image)).replace(b"search", b"convert?to=bmp") + image)
+        deaf.sendall(head(len(image)).replace(b"search", b"convert?to=bmp&ppi=5000") + image)
         assert deaf.recv(12) == b"HTTP/1.1 200"
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(PATIENCE) == 0

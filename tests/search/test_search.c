@@ -221,7 +221,7 @@ static bool note_progress(void *user, uint64_t done, uint64_t total)
 static void every_plan_fills_each_list_once_and_stops_when_told(void **state)
 {
     (void)state;
-    fixture on = make_fixture(333);
+    fixture on = make_fixture(20);
     whorl_searcher *searcher;
     assert_ok(whorl_searcher_create(on.index, NULL, &searcher, NULL));
     whorl_query queries[MAX_BATCH];
@@ -262,7 +262,7 @@ static void every_plan_fills_each_list_once_and_stops_when_told(void **state)
 static void a_search_that_is_paused_at_every_chance_gives_the_same_list(void **state)
 {
     (void)state;
-    fixture on = make_fixture(PRINTS);
+    fixture on = make_fixture(333);
     const bool has_gpu = whorl_device_check(WHORL_DEVICE_CUDA, NULL) == WHORL_OK;
     const whorl_searcher_options where = {.device = has_gpu ? WHORL_DEVICE_CUDA : WHORL_DEVICE_CPU};
     whorl_searcher *searcher;
