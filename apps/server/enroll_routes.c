@@ -14,13 +14,12 @@ typedef struct enrolment {
     bool stored;
 } enrolment;
 
-static json_t *notes_to_json(const whorl_ingested *file, const arguments *args)
+static json_t *notes_to_json(const whorl_ingested *file)
 {
     json_t *notes = json_array();
     for (size_t i = 0; i < file->note_count; i++)
         notes = append_or_free(notes, text_to_json(file->notes[i]));
-    const phrases doubt = resolution_in_words(file->ppi_assumed, &file->resolution, args);
-    return doubt.text[0] ? append_or_free(notes, json_string(doubt.text)) : notes;
+    return with_resolution_note(notes, &file->resolution);
 }
 
 static void add_result(void *user, const whorl_ingested *file)
@@ -34,7 +33,7 @@ static void add_result(void *user, const whorl_ingested *file)
                   text_to_json(file->id), "outcome", OUTCOME_NAMES[file->outcome], "prints",
                   (json_int_t)file->print_count, "quality",
                   file->quality >= 0 ? json_integer(file->quality) : json_null(), "notes",
-                  notes_to_json(file, run->args), "error", cause ? error_to_json(cause) : NULL));
+                  notes_to_json(file), "error", cause ? error_to_json(cause) : NULL));
 }
 
 static whorl_status follow_if_taken(request *call, whorl_error *error)

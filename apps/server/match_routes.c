@@ -57,10 +57,10 @@ static json_t *candidates_to_json(const request *call, const upload *sent, const
     return list;
 }
 
-static json_t *probe_to_json(const request *call, const upload *sent, const findings *found)
+static json_t *probe_to_json(const upload *sent, const findings *found)
 {
     const whorl_template *features = sent->in.features;
-    json_t *notes = upload_notes(sent, call);
+    json_t *notes = source_notes(&sent->in);
     if (found->why_none.text[0])
         notes = append_or_free(notes, text_to_json(found->why_none.text));
     return json_pack("{so ss si so so}", "name", text_to_json(sent->in.path), "sha256",
@@ -79,7 +79,7 @@ static whorl_status search(request *call, upload *sent, whorl_error *error)
                                       "searched",
                                       (json_int_t)whorl_candidates_searched(found.candidates),
                                       "seconds", measure_to_json(omp_get_wtime() - began), "probe",
-                                      probe_to_json(call, sent, &found), "candidates",
+                                      probe_to_json(sent, &found), "candidates",
                                       candidates_to_json(call, sent, &found)),
                             error);
     findings_free(&found);
@@ -116,15 +116,29 @@ static whorl_status open_enrolled(request *call, const upload *sent, int64_t pri
     return whorl_audit_append(log, &event, NULL, error);
 }
 
+/* Takes over both. An empty list is left out. */
+static json_t *with_notes(json_t *object, const char *key, json_t *notes)
+{
+    if (!notes || json_array_size(notes))
+        return merge_or_free(object, json_pack("{so}", key, notes));
+    json_decref(notes);
+    return object;
+}
+
 static whorl_status compare(request *call, const source *first, const source *second,
                             whorl_error *error)
 {
-    const whorl_steering steering = steering_between(first, second, &call->args);
+    const whorl_steering steering = whorl_probe_input_against(&first->examined, &second->examined);
     whorl_match *match;
     TRY(compare_sources(first, second, &steering, &match, error));
     json_t *result = match_to_json(match, verify_decision(match->fmr, &call->args), first->features,
                                    second->features);
+    const whorl_note doubt = comparison_note(first, second, match, &call->args);
     whorl_match_free(match);
+    json_t *notes = source_notes(first);
+    if (doubt.text[0])
+        notes = append_or_free(notes, json_string(doubt.text));
+    result = with_notes(with_notes(result, "notes", notes), "against_notes", source_notes(second));
     return reply_json(&call->answer, result, error);
 }
 

@@ -14,7 +14,7 @@ static whorl_status describe_print(whorl_input *input, size_t number, const argu
 {
     exhibit examined;
     const whorl_status status = exhibit_open(&examined, input, number, args, error);
-    exhibit_close(&examined);
+    whorl_probe_input_free(&examined);
     TRY(status);
     const whorl_print *print = &examined.print;
     const bool doubted = examined.resolution.spacing == WHORL_SPACING_CONTRADICTS;
@@ -28,8 +28,10 @@ static whorl_status describe_print(whorl_input *input, size_t number, const argu
                   doubted ? measure_to_json(examined.resolution.ppi) : json_null(), "position",
                   print->position, "latent", print->latent, "has_image", print->image != NULL,
                   "markup", markup_to_json(print));
-    facts =
-        merge_or_free(facts, json_pack("{ss?}", "image_sha256", print->image ? pixels.hex : NULL));
+    facts = merge_or_free(
+        facts, json_pack("{ss? sb so}", "image_sha256", print->image ? pixels.hex : NULL,
+                         "ppi_measured", print->ppi_origin == WHORL_PPI_MEASURED, "notes",
+                         with_resolution_note(json_array(), &examined.resolution)));
     return json_array_append_new(prints, facts) == 0 ? WHORL_OK : fail_memory(error);
 }
 
@@ -118,7 +120,7 @@ static whorl_status extract(request *call, upload *sent, whorl_error *error)
                                 about.height, "ppi", measure_to_json(about.ppi_x), "ppi_y",
                                 measure_to_json(about.ppi_y), "quality", about.quality, "minutiae",
                                 template_minutiae_to_json(features), "notes",
-                                upload_notes(sent, call)),
+                                source_notes(&sent->in)),
                       error);
 }
 

@@ -14,6 +14,7 @@ static whorl_status write_report(request *call, const upload *sent, const findin
                                        .steering = &sent->in.examined.steering,
                                        .position = WHORL_POSITION_UNKNOWN};
     report.print = sent->in.print;
+    report.opened = &sent->in.examined;
     report.options = &options;
     report.gallery_prints = found->searched;
     report.candidates = found->candidates;

@@ -69,13 +69,10 @@ whorl_status upload_extract(upload *sent, const request *call, whorl_error *erro
     return source_extract(&sent->in, &options, error);
 }
 
-json_t *upload_notes(const upload *sent, const request *call)
+json_t *source_notes(const source *in)
 {
-    const exhibit *examined = &sent->in.examined;
-    json_t *notes = notes_of(sent->in.input);
-    if (examined->markup)
-        notes = append_notes(notes, examined->markup);
-    const phrases doubt =
-        resolution_in_words(examined->print.ppi_assumed, &examined->resolution, &call->args);
-    return doubt.text[0] ? append_or_free(notes, json_string(doubt.text)) : notes;
+    json_t *notes = in->input ? notes_of(in->input) : json_array();
+    if (in->examined.markup)
+        notes = append_notes(notes, in->examined.markup);
+    return with_resolution_note(notes, &in->examined.resolution);
 }

@@ -26,6 +26,6 @@ whorl_status read_field_as(const field *file, whorl_read_options reading, whorl_
                            whorl_error *error);
 
 /* What is odd about the file, its markup or its resolution: a list of sentences. */
-json_t *upload_notes(const upload *sent, const request *call);
+json_t *source_notes(const source *in);
 
 #endif

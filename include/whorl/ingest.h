@@ -34,7 +34,7 @@ typedef struct whorl_ingested {
     bool ppi_assumed;            /* as in whorl_print, for any of them */
     bool auto_ppi;               /* it was read with that option */
     int quality;                 /* of its poorest print; -1 if it was skipped or there already */
-    whorl_resolution resolution; /* of a print whose spacing contradicts it, or else the first */
+    whorl_resolution resolution; /* of its most notable print; see whorl_resolution_note */
 } whorl_ingested;
 
 /* Other processes, of the same build, that take over the extracting. They need neither the files

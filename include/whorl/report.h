@@ -7,6 +7,7 @@
 #include "whorl/enhance.h"
 #include "whorl/image.h"
 #include "whorl/match.h"
+#include "whorl/probe_input.h"
 #include "whorl/template.h"
 
 WHORL_BEGIN
@@ -35,10 +36,11 @@ typedef struct whorl_case_report {
     const whorl_search_options *options;
     size_t gallery_prints; /* at the time of the search */
     const whorl_candidates *candidates;
-    int64_t candidate; /* the number of the print to compare, or 0 for the first */
-    bool unlogged;     /* the search is in no audit log, which the report then says */
-    int64_t mark;      /* the probe's, if several lie where it does; or 0 */
-    uint64_t spare[6];
+    int64_t candidate;               /* the number of the print to compare, or 0 for the first */
+    bool unlogged;                   /* the search is in no audit log, which the report then says */
+    int64_t mark;                    /* the probe's, if several lie where it does; or 0 */
+    const whorl_probe_input *opened; /* the probe, for its notes; or NULL */
+    uint64_t spare[5];
 } whorl_case_report;
 
 /* One HTML page that needs no other file and has no script. It holds the decisions on the probe's

@@ -40,6 +40,8 @@
 #include "whorl/manifest.h"
 #include "whorl/marks.h"
 #include "whorl/match.h"
+#include "whorl/note.h"
+#include "whorl/probe_input.h"
 #include "whorl/raster.h"
 #include "whorl/report.h"
 #include "whorl/resident.h"

@@ -95,8 +95,7 @@ def ingest(
         done.append(_enrolment(file))
         for i in range(file.note_count):
             warn(path, from_text(file.notes[i]))
-        if not file.auto_ppi:
-            doubt_resolution(path, file.resolution)
+        doubt_resolution(path, ffi.addressof(file, "resolution"))
 
     with callbacks(progress) as hooks:
         hears = hooks.wrap("void(void *, const whorl_ingested *)", report)

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ._arrays import Array
-from ._calls import CData, choice, holding
+from ._calls import CData, choice, struct
 from ._errors import ArgumentError
 from ._native import ffi, lib
 
@@ -48,23 +48,27 @@ class Markup:
     light_ridges: bool = False
     orientation: float | None = None
     mirrored: Mirrored | None = None
+    rotation: float | None = None
+    has_positions: bool = False
 
-    def laid_over(self, stored: CData) -> CData:
-        """A copy of a whorl_print."""
-        copy = ffi.new("whorl_print *", stored[0])
-        copy.latent |= bool(self.latent)
-        copy.light_ridges |= bool(self.light_ridges)
-        if self.orientation is not None:
-            if not abs(self.orientation) <= FULL_TURN:
-                raise ArgumentError(
-                    f"orientation must be -{FULL_TURN} to {FULL_TURN} degrees, "
-                    f"not {self.orientation}"
-                )
-            copy.orientation = (True, self.orientation, lib.WHORL_USUAL_UNCERTAINTY)
-        if self.mirrored is not None:
-            copy.reversal = _reversal(self.mirrored)
-        if self.roi is None:
-            return copy
-        corners = _corners(self.roi)
-        copy.region = (corners, len(corners))
-        return holding(copy, corners)
+    def overrides(self, auto_ppi: bool) -> CData:
+        """A whorl_overrides."""
+        if self.orientation is not None and not abs(self.orientation) <= FULL_TURN:
+            raise ArgumentError(
+                f"orientation must be -{FULL_TURN} to {FULL_TURN} degrees, not {self.orientation}"
+            )
+        corners = None if self.roi is None else _corners(self.roi)
+        lie = (self.orientation is not None, self.orientation or 0, lib.WHORL_USUAL_UNCERTAINTY)
+        return struct(
+            "whorl_overrides",
+            latent=bool(self.latent),
+            light_ridges=bool(self.light_ridges),
+            region=None if corners is None else (corners, len(corners)),
+            orientation=lie,
+            has_reversal=self.mirrored is not None,
+            reversal=None if self.mirrored is None else _reversal(self.mirrored),
+            has_rotation=self.rotation is not None,
+            rotation=self.rotation,
+            has_positions=self.has_positions,
+            auto_ppi=auto_ppi,
+        )

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._calls import CData, Device, call, create, fetch
-from ._errors import ArgumentError
+from ._calls import CData, Device, call, create, fetch, from_text
+from ._errors import ArgumentError, warn
 from ._markup import Markup, Mirrored, Region
 from ._native import ffi, lib
 from ._prints import Resolution, Source, extract_exhibit, open_print
@@ -86,15 +86,6 @@ def check_rotation(rotation: float | None) -> None:
         raise ArgumentError(f"rotation must be 0 to {HALF_TURN} degrees, not {rotation}")
 
 
-def steering_of(described: CData, rotation: float | None) -> CData:
-    """What a file's markup says of the search, with the caller's word on the rotation."""
-    steering = ffi.new("whorl_steering *", lib.whorl_steering_of(described))
-    if rotation is not None:
-        steering.pose.limit_rotation = True
-        steering.pose.rotation = rotation
-    return steering
-
-
 def make_query(features: Template, steering: CData) -> CData:
     query = fetch(lib.whorl_query_create, features._handle, steering)
     return ffi.gc(query, lib.whorl_query_free)
@@ -132,17 +123,20 @@ def verify(
         light_ridges=light_ridges,
         orientation=orientation,
         mirrored=mirrored,
+        rotation=rotation,
     )
     with open_print(probe, markup, ppi, print_number, one_of_two=True) as exhibit:
         first = extract_exhibit(exhibit, fast, device, threads)
-        steering = steering_of(exhibit.print, rotation)
-    with open_print(known, Markup(), ppi, print_number, one_of_two=True) as exhibit:
-        call(lib.whorl_print_check_reading, exhibit.print)
-        second = extract_exhibit(exhibit, fast, device, threads)
-        steering[0] = lib.whorl_steering_against(steering, exhibit.print)
-    steering.pose.limit_rotation |= rotation is not None
+    with open_print(known, Markup(), ppi, print_number, one_of_two=True) as other:
+        call(lib.whorl_print_check_reading, other.print)
+        second = extract_exhibit(other, fast, device, threads)
+        steering = lib.whorl_probe_input_against(exhibit.opened, other.opened)
     with (
-        make_query(first, steering) as query,
+        make_query(first, ffi.addressof(steering)) as query,
         create(lib.whorl_compare_query, lib.whorl_match_free, query, second._handle) as match,
     ):
-        return Verification(**match_fields(match, first, second), is_match=match.fmr <= fmr)
+        result = Verification(**match_fields(match, first, second), is_match=match.fmr <= fmr)
+    doubt = lib.whorl_explain_no_match(first._handle, second._handle)
+    if not result and from_text(doubt.text):
+        warn(None, from_text(doubt.text))
+    return result

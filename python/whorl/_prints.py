@@ -16,7 +16,6 @@ from ._calls import (
     FileBytes,
     FilePath,
     call,
-    fetch,
     fetch_bytes,
     from_text,
     front_end,
@@ -65,12 +64,10 @@ def stated_ppi(ppi: Resolution) -> float:
 
 
 def doubt_resolution(name: str | None, found: CData) -> None:
-    if found.spacing == lib.WHORL_SPACING_CONTRADICTS:
-        warn(
-            name,
-            f"ridges lie {found.period:.1f} pixels apart, which suggests {found.ppi:g} ppi, "
-            f"not {found.stated_ppi:g}; give ppi=N or ppi='auto'",
-        )
+    """Warns of a whorl_resolution, unless it is as usual or as asked."""
+    if not lib.whorl_resolution_is_routine(found):
+        note = lib.whorl_resolution_note(found)
+        warn(name, from_text(note.text))
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,11 @@ class Exhibit:
 
     content: bytes
     number: int  # within the file, from 1
-    print: CData
+    opened: CData  # a whorl_probe_input, whose steering outlasts the source
+
+    @property
+    def print(self) -> CData:
+        return ffi.addressof(self.opened, "print")
 
 
 def _choose(count: int, print_number: int | None) -> int:
@@ -106,21 +107,19 @@ def open_print(
             warn(name, from_text(lib.whorl_input_note(file, note)))
         count = lib.whorl_input_count(file)
         number = _choose(count, None if one_of_two and count == 1 else print_number)
-
-        def describe() -> CData:
-            return markup.laid_over(lib.whorl_input_print(file, number - 1))
-
-        found = fetch(lib.whorl_check_resolution, describe())
-        if ppi != "auto":
-            doubt_resolution(name, found)
-        elif found.spacing == lib.WHORL_SPACING_CONTRADICTS:
-            call(lib.whorl_input_set_ppi, file, number - 1, found.ppi)
-        yield Exhibit(content, number, describe())
+        overrides = markup.overrides(auto_ppi=ppi == "auto")
+        opened = ffi.new("whorl_probe_input *")
+        try:
+            call(lib.whorl_probe_input_open, file, number - 1, overrides, opened)
+            yield Exhibit(content, number, opened)
+            doubt_resolution(name, ffi.addressof(opened, "resolution"))
+        finally:
+            lib.whorl_probe_input_free(opened)
 
 
 def extract_exhibit(exhibit: Exhibit, fast: bool, device: Device, threads: int | None) -> Template:
     options = struct("whorl_extract_options", **front_end(fast, device, threads))
-    return make_template(lib.whorl_extract_print, exhibit.print, options)
+    return make_template(lib.whorl_probe_input_extract, exhibit.opened, options)
 
 
 def extract(
@@ -144,8 +143,8 @@ def extract(
         roi: Only this part of it, in pixels: a box (x, y, width, height), or a polygon's (x, y)
             corners.
         light_ridges: The ridges are lighter than the valleys.
-        ppi: The resolution, or "auto" to judge it by the ridges. By default it is what the file
-            says, or else 500.
+        ppi: The resolution. By default it is what the file says, or else 500, unless the ridges
+            show that to be wrong. "auto" goes by them even where they could be a child's.
         print_number: Which print of a file that holds several, from 1.
         fast: Use the adaptive filter, which is quicker than the network but worse on poor prints.
         device: Where to work. "cuda" fails without a usable card.

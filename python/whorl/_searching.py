@@ -19,7 +19,7 @@ from ._calls import (
 from ._errors import ArgumentError, warn
 from ._interrupts import Progress, callbacks
 from ._markup import Markup, Mirrored, Region
-from ._matching import Candidate, check_rate, check_rotation, make_query, match_fields, steering_of
+from ._matching import Candidate, check_rate, check_rotation, make_query, match_fields
 from ._native import ffi, lib
 from ._prints import Resolution, Source, extract_exhibit, open_print
 from ._template import Template
@@ -135,6 +135,8 @@ class Searchable(ABC):
             light_ridges=light_ridges,
             orientation=orientation,
             mirrored=mirrored,
+            rotation=rotation,
+            has_positions=bool(fingers),
         )
         with callbacks(progress) as hooks:
             options = struct(
@@ -149,9 +151,7 @@ class Searchable(ABC):
             )
             with open_print(probe, markup, ppi, print_number) as exhibit:
                 features = extract_exhibit(exhibit, fast, device, self._threads or None)
-                steering = steering_of(exhibit.print, rotation)
-            if fingers:
-                steering.sources.count = 0
+            steering = ffi.new("whorl_steering *", exhibit.opened.steering)
             search = Search(
                 content=exhibit.content,
                 number=exhibit.number,

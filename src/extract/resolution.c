@@ -1,14 +1,10 @@
 #include "whorl/resolution.h"
 
 #include "base/error.h"
-#include "extract/spacing.h"
+#include "extract/periods.h"
 
-/* Ridge periods in pixels at WHORL_PPI. */
-static const float USUAL_PERIOD = 9.3f;
-static const wh_period_range POSSIBLE = {6.2f, 13.7f};
-static const wh_period_range PLAUSIBLE = {6.8f,
-                                          13.7f}; /* a mere assumption gets less benefit of doubt */
-static const wh_period_range LIKELY = {7.5f, 11.5f};
+static const float LEAST_ASSUMED =
+    6.8f; /* a period; a mere assumption gets less benefit of doubt */
 
 static const wh_period_range ANY_SCALE = {3, 66}; /* in the image's pixels */
 static const double COMMON_PPI[] = {500, 1000};
@@ -31,23 +27,18 @@ static wh_period_range at_ppi(wh_period_range band, double ppi)
     return (wh_period_range){band.shortest * scale, band.longest * scale};
 }
 
-static bool within(wh_period_range band, float period)
-{
-    return period >= band.shortest && period <= band.longest;
-}
-
 static double likeliest_ppi(float period)
 {
     for (size_t i = 0; i < WH_COUNT(COMMON_PPI); i++)
-        if (within(at_ppi(LIKELY, COMMON_PPI[i]), period))
+        if (wh_period_within(at_ppi(WH_LIKELY_PERIODS, COMMON_PPI[i]), period))
             return COMMON_PPI[i];
-    return round(WHORL_PPI * period / USUAL_PERIOD / PPI_STEP) * PPI_STEP;
+    return round(WHORL_PPI * period / WH_USUAL_PERIOD / PPI_STEP) * PPI_STEP;
 }
 
 static bool prevails(wh_spacing best, wh_spacing fitting)
 {
-    return within((wh_period_range){best.period / SAME_RIDGES, best.period * SAME_RIDGES},
-                  fitting.period) ||
+    return wh_period_within((wh_period_range){best.period / SAME_RIDGES, best.period * SAME_RIDGES},
+                            fitting.period) ||
            (best.share > OUTWEIGHS * fitting.share && best.ridges > fitting.ridges);
 }
 
@@ -57,30 +48,39 @@ static void agree(wh_spacing fitting, whorl_resolution *resolution)
     resolution->period = fitting.period;
 }
 
+static wh_period_range possible_periods(const whorl_print *print, double stated)
+{
+    if (wh_ppi_is_constant(print->ppi_origin, stated))
+        return at_ppi(WH_LIKELY_PERIODS, stated);
+    wh_period_range band = WH_ADULT_PERIODS;
+    band.shortest = print->ppi_assumed ? LEAST_ASSUMED : band.shortest;
+    return at_ppi(band, stated);
+}
+
 static whorl_status judge(const wh_cutting *cutting, const whorl_print *print,
                           whorl_resolution *resolution, whorl_error *error)
 {
     const whorl_region *region = &print->region;
-    const wh_period_range possible =
-        at_ppi(print->ppi_assumed ? PLAUSIBLE : POSSIBLE, resolution->stated_ppi);
+    const wh_period_range possible = possible_periods(print, resolution->stated_ppi);
     wh_spacing fitting, best;
     WH_TRY(wh_measure_spacing(cutting, region, possible, GLANCE_SAMPLES, &fitting, error));
     if (fitting.share >= AMPLE_SHARE &&
-        within(at_ppi(LIKELY, resolution->stated_ppi), fitting.period)) {
+        wh_period_within(at_ppi(WH_LIKELY_PERIODS, resolution->stated_ppi), fitting.period)) {
         agree(fitting, resolution);
         return WHORL_OK;
     }
 
     WH_TRY(wh_measure_spacing(cutting, region, ANY_SCALE, STUDY_SAMPLES, &best, error));
-    if (within(possible, best.period))
+    if (wh_period_within(possible, best.period))
         fitting = best;
     else
         WH_TRY(wh_measure_spacing(cutting, region, possible, STUDY_SAMPLES, &fitting, error));
-    if (best.ridges >= MIN_RIDGES && !within(possible, best.period) && prevails(best, fitting)) {
+    if (best.ridges >= MIN_RIDGES && !wh_period_within(possible, best.period) &&
+        prevails(best, fitting)) {
         resolution->spacing = WHORL_SPACING_CONTRADICTS;
         resolution->period = best.period;
         resolution->ppi = likeliest_ppi(best.period);
-    } else if (fitting.ridges >= MIN_RIDGES && within(possible, fitting.period)) {
+    } else if (fitting.ridges >= MIN_RIDGES && wh_period_within(possible, fitting.period)) {
         agree(fitting, resolution);
     }
     return WHORL_OK;
@@ -89,13 +89,17 @@ static whorl_status judge(const wh_cutting *cutting, const whorl_print *print,
 whorl_status whorl_check_resolution(const whorl_print *print, whorl_resolution *resolution,
                                     whorl_error *error)
 {
-    *resolution = (whorl_resolution){.stated_ppi = print->ppi_x, .ppi = print->ppi_x};
+    const whorl_image *image = print->image;
+    const double stated = image ? round(sqrt(image->ppi_x * image->ppi_y)) : print->ppi_x;
+    *resolution =
+        (whorl_resolution){.stated_ppi = stated,
+                           .ppi = stated,
+                           .used_ppi = stated,
+                           .origin = print->ppi_assumed ? WHORL_PPI_ASSUMED : print->ppi_origin};
     WH_TRY(wh_check_region(print, error));
-    if (!print->image)
+    if (!image)
         return WHORL_OK;
-    const double stated = round(sqrt(print->image->ppi_x * print->image->ppi_y));
-    *resolution = (whorl_resolution){
-        .spacing = WHORL_SPACING_UNCLEAR, .period = 0, .stated_ppi = stated, .ppi = stated};
+    resolution->spacing = WHORL_SPACING_UNCLEAR;
     wh_cutting cutting;
     WH_TRY(wh_cut_region(print, &cutting, error));
     const whorl_status status = judge(&cutting, print, resolution, error);

@@ -195,6 +195,7 @@ whorl_status wh_an2_read_image(const wh_an2_records *records, size_t number, who
     if (stated.ppi.x != 0) {
         image->ppi_x = stated.ppi.x;
         image->ppi_y = stated.ppi.y;
+        image->ppi_from_exif = false;
     }
     print->image = image;
     print->width = image->width;

@@ -49,5 +49,7 @@ unsigned wh_exif_read(wh_span block, whorl_image *image)
     }
     if (!wh_ppi_believable(image->ppi_x))
         wh_state_resolution(image, x, y, wh_tiff_unit(unit));
+    /* Programs copy a camera's value into the file's own field. */
+    image->ppi_from_exif = wh_ppi_meant(x, wh_tiff_unit(unit)) == image->ppi_x;
     return orientation;
 }

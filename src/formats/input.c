@@ -56,6 +56,9 @@ static void settle_resolution(whorl_print *print, double ppi_x, double ppi_y)
     } else if (!wh_ppi_believable(print->ppi_x) || !wh_ppi_believable(print->ppi_y)) {
         print->ppi_x = print->ppi_y = WHORL_PPI;
         print->ppi_origin = WHORL_PPI_ASSUMED;
+    } else if (print->image && print->ppi_origin == WHORL_PPI_STATED &&
+               (print->image->ppi_from_exif || wh_ppi_is_a_screens(print->ppi_x))) {
+        print->ppi_origin = WHORL_PPI_NOMINAL;
     }
     print->ppi_assumed = print->ppi_origin == WHORL_PPI_ASSUMED;
     whorl_image *image = (whorl_image *)print->image;
@@ -372,5 +375,13 @@ whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, 
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no print %zu", number + 1);
     WH_TRY(wh_check_ppi(ppi, error));
     settle_resolution(&input->prints[number], ppi, ppi);
+    return WHORL_OK;
+}
+
+whorl_status wh_input_set_measured_ppi(whorl_input *input, size_t number, double ppi,
+                                       whorl_error *error)
+{
+    WH_TRY(whorl_input_set_ppi(input, number, ppi, error));
+    input->prints[number].ppi_origin = WHORL_PPI_MEASURED;
     return WHORL_OK;
 }

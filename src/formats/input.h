@@ -54,6 +54,10 @@ whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *e
 whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_status decoded,
                                 whorl_error *error);
 
+/* whorl_input_set_ppi, for a resolution that comes from the ridges and not from the caller. */
+whorl_status wh_input_set_measured_ppi(whorl_input *input, size_t number, double ppi,
+                                       whorl_error *error);
+
 /* The print that a template stands for. It borrows `features`; free its minutiae. */
 whorl_status wh_print_of_template(const whorl_template *features, whorl_print *print,
                                   whorl_error *error);

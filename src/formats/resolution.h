@@ -2,6 +2,8 @@
 #ifndef WH_FORMATS_RESOLUTION_H
 #define WH_FORMATS_RESOLUTION_H
 
+#include <math.h>
+
 #include "image/image.h"
 
 /* Units of length, in inches. */
@@ -21,6 +23,12 @@ double wh_ppi_meant(double density, double unit);
 static inline bool wh_ppi_believable(double ppi)
 {
     return wh_check_ppi(ppi, NULL) == WHORL_OK;
+}
+
+/* Screens have up to three times 96. The few print scanners down there have 250 or 300. */
+static inline bool wh_ppi_is_a_screens(double ppi)
+{
+    return round(ppi) < 250 || round(ppi) == 288;
 }
 
 /* The unit for which TIFF and Exif have this number. */

@@ -169,6 +169,8 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, const whorl_
         WH_TRY(wh_image_narrow(*image, layout.photometric == PHOTOMETRIC_MINISWHITE, error));
     uint16_t orientation = ORIENTATION_TOPLEFT;
     TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
+    uint64_t exif_offset;
+    (*image)->ppi_from_exif = TIFFGetField(tiff, TIFFTAG_EXIFIFD, &exif_offset);
     return wh_input_orient(input, image, orientation, error);
 }
 

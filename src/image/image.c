@@ -19,7 +19,8 @@ whorl_status wh_image_new(int64_t width, int64_t height, whorl_image **image, wh
     *image = calloc(1, sizeof **image + (size_t)(width * height));
     if (!*image)
         return wh_fail_memory(error);
-    **image = (whorl_image){(int)width, (int)height, WHORL_PPI, WHORL_PPI, {0}};
+    **image = (whorl_image){
+        .width = (int)width, .height = (int)height, .ppi_x = WHORL_PPI, .ppi_y = WHORL_PPI};
     return WHORL_OK;
 }
 

@@ -8,6 +8,7 @@
 struct whorl_image {
     int width, height;
     double ppi_x, ppi_y;
+    bool ppi_from_exif;
     whorl_raster original; /* empty except on the way to whorl_read_raster; see original.h */
     uint8_t pixels[];
 };

@@ -50,6 +50,7 @@ whorl_status wh_image_orient(whorl_image **image, unsigned orientation, whorl_er
     }
     seen->ppi_x = transpose ? stored.ppi_y : stored.ppi_x;
     seen->ppi_y = transpose ? stored.ppi_x : stored.ppi_y;
+    seen->ppi_from_exif = (*image)->ppi_from_exif;
     turn(stored, orientation, wh_image_samples(seen).samples);
     whorl_image_free(*image);
     *image = seen;

@@ -203,6 +203,7 @@ static whorl_status read_result(const whorl_bytes *result, wh_job *job, whorl_er
     wh_read_into(&in, &header, sizeof header);
     job->failure = header.failure;
     job->resolution = header.resolution;
+    wh_job_keep_resolution(job);
     job->ppi_assumed = header.ppi_assumed;
     for (size_t i = 0; i < header.note_count && !in.overrun; i++)
         wh_job_note(job, "%s", wh_read_string(&in));

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "formats/file_name.h"
 #include "gallery/admission.h"
+#include "probe/ppi_rule.h"
 
 /* Names and extensions of what people keep beside their prints. */
 static const char *const PAPERWORK[] = {"README", "LICENSE", ".txt", ".md",  ".csv",  ".tsv",
@@ -38,14 +39,19 @@ static whorl_status take_id(wh_job *job, const whorl_input *input, whorl_error *
     return wh_arena_status(&job->entry.arena, error);
 }
 
-static void choose_resolution(wh_job *job, const whorl_input *input)
+void wh_job_keep_resolution(wh_job *job)
 {
     whorl_read_options *read = &job->submission.record.source.read;
-    if (whorl_check_resolution(whorl_input_print(input, 0), &job->resolution, NULL) == WHORL_OK &&
-        job->resolution.spacing == WHORL_SPACING_CONTRADICTS) {
-        read->ppi = job->resolution.ppi;
+    if (wh_is_overruled(&job->resolution)) {
+        read->ppi = job->resolution.used_ppi;
         read->ppi_y = 0;
     }
+}
+
+static void choose_resolution(wh_job *job, const whorl_input *input)
+{
+    if (wh_choose_ppi(whorl_input_print(input, 0), true, &job->resolution, NULL) == WHORL_OK)
+        wh_job_keep_resolution(job);
 }
 
 /* Decodes the file early if the gallery cannot judge it otherwise: it is another record under

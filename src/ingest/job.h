@@ -37,6 +37,10 @@ void wh_job_read(wh_job *job);
  * if there is none. */
 void wh_job_extract(wh_job *job, whorl_extractor *extractor);
 
+/* Has the record remember a resolution that overruled its file's, so that it is read alike later.
+ */
+void wh_job_keep_resolution(wh_job *job);
+
 WH_PRINTF(2) void wh_job_note(wh_job *job, const char *format, ...);
 
 /* Makes a refusal by the gallery the job's failure, and tells the caller what became of it. */

@@ -1,11 +1,15 @@
 /* Which prints of a file are enrolled, and as what. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "gallery/admission.h"
 #include "ingest/job.h"
+#include "probe/ppi_rule.h"
 #include "template/position.h"
 #include "whorl/extract.h"
+
+static const double FINGERS_DIFFER = 0.3; /* in the spacing of their ridges, as a share */
 
 enum {
     PLACE_SIZE = 96
@@ -17,6 +21,7 @@ typedef struct candidate {
     const whorl_extract_options *how;
     whorl_print print;
     size_t number;
+    const whorl_resolution *resolution;
     char place[PLACE_SIZE]; /* starts a note about it; empty if the file has no other */
 } candidate;
 
@@ -90,13 +95,53 @@ static whorl_status keep_fingers(candidate *one, whorl_error *error)
     return one->job->print_count > before ? WHORL_OK : WHORL_ERR_POOR;
 }
 
-static whorl_status check_resolution(wh_job *job, const whorl_print *print, whorl_error *error)
+static int notability(const whorl_resolution *found)
 {
-    whorl_resolution measured;
-    WH_TRY(whorl_check_resolution(print, &measured, error));
-    if (job->resolution.spacing == WHORL_SPACING_UNMEASURED ||
-        measured.spacing == WHORL_SPACING_CONTRADICTS)
-        job->resolution = measured;
+    return (found->spacing != WHORL_SPACING_UNMEASURED) +
+           (found->spacing == WHORL_SPACING_CONTRADICTS) + (found->origin == WHORL_PPI_ASSUMED);
+}
+
+/* A record is read at one resolution, so its file's gives way only if no print bears it out.
+ * `found` gets each print's own verdict. */
+static whorl_status settle_resolution(wh_job *job, whorl_input *input, whorl_resolution *found,
+                                      whorl_error *error)
+{
+    const size_t count = whorl_input_count(input);
+    const whorl_resolution *better = NULL;
+    bool borne_out = false;
+    for (size_t i = 0; i < count; i++) {
+        const whorl_print print = image_alone(*whorl_input_print(input, i));
+        WH_TRY(wh_choose_ppi(&print, false, &found[i], error));
+        borne_out |= found[i].spacing == WHORL_SPACING_AGREES;
+        if (!wh_is_overruled(&found[i]) && notability(&found[i]) > notability(&job->resolution))
+            job->resolution = found[i];
+        if (!better && wh_is_overruled(&found[i]) &&
+            wh_check_ppi_storable(&found[i], NULL) == WHORL_OK)
+            better = &found[i];
+    }
+    if (!better || borne_out)
+        return WHORL_OK;
+    job->resolution = *better;
+    wh_job_keep_resolution(job);
+    for (size_t i = 0; i < count; i++) {
+        WH_TRY(whorl_input_set_ppi(input, i, job->resolution.used_ppi, error));
+        /* Fingers differ, so one whose own estimate is near goes with the rest. */
+        const bool near = fabs(found[i].used_ppi / job->resolution.used_ppi - 1) < FINGERS_DIFFER;
+        if (near || found[i].spacing != WHORL_SPACING_CONTRADICTS)
+            found[i] = (whorl_resolution){0};
+        else
+            found[i].stated_ppi = job->resolution.used_ppi;
+    }
+    return WHORL_OK;
+}
+
+static whorl_status check_scale(const whorl_resolution *found, whorl_error *error)
+{
+    WH_TRY(wh_check_ppi_storable(found, error));
+    if (wh_is_overruled(found))
+        return wh_fail(error, WHORL_ERR_POOR,
+                       "its ridges suggest %g ppi, unlike those of the file's other prints",
+                       found->used_ppi);
     return WHORL_OK;
 }
 
@@ -113,10 +158,11 @@ static whorl_status enrol_print(candidate *one, whorl_error *error)
     print->position = options->position ? *options->position : print->position;
     print->impression = options->impression ? *options->impression : print->impression;
     WH_TRY(wh_check_finger(print->position, print->impression, error));
+    WH_TRY(check_scale(one->resolution, error));
     const bool splits = print->image && whorl_is_slap(print->position);
     WH_TRY(splits ? keep_fingers(one, error) : keep_whole(one, error));
     job->ppi_assumed |= print->ppi_assumed;
-    return options->auto_ppi ? WHORL_OK : check_resolution(job, print, error);
+    return WHORL_OK;
 }
 
 /* Any other failure is the machine's, and a second run may store the whole card. */
@@ -126,14 +172,15 @@ static bool is_fault_of_print(whorl_status status)
 }
 
 static whorl_status enrol_prints(wh_job *job, const whorl_input *input,
-                                 const whorl_extract_options *how, whorl_error *error)
+                                 const whorl_resolution *found, const whorl_extract_options *how,
+                                 whorl_error *error)
 {
     for (size_t i = 0; i < whorl_input_note_count(input); i++)
         wh_job_note(job, "%s", whorl_input_note(input, i));
     const size_t count = whorl_input_count(input);
     whorl_status status = WHORL_OK;
     for (size_t i = 0; i < count; i++) {
-        candidate one = {job, how, *whorl_input_print(input, i), i, ""};
+        candidate one = {job, how, *whorl_input_print(input, i), i, &found[i], ""};
         if (count > 1 && one.print.position)
             snprintf(one.place, sizeof one.place, "print %zu of %zu (position %d): ", i + 1, count,
                      one.print.position);
@@ -152,6 +199,19 @@ static whorl_status enrol_prints(wh_job *job, const whorl_input *input,
     return WHORL_OK;
 }
 
+static whorl_status enrol_file(wh_job *job, whorl_input *input, const whorl_extract_options *how,
+                               whorl_error *error)
+{
+    whorl_resolution *found = calloc(whorl_input_count(input), sizeof *found);
+    whorl_status status = found ? WHORL_OK : wh_fail_memory(error);
+    if (status == WHORL_OK && !job->entry.options.auto_ppi)
+        status = settle_resolution(job, input, found, error);
+    if (status == WHORL_OK)
+        status = enrol_prints(job, input, found, how, error);
+    free(found);
+    return status;
+}
+
 void wh_job_extract(wh_job *job, whorl_extractor *extractor)
 {
     const whorl_extract_options how = {.threads = 1,
@@ -165,7 +225,7 @@ void wh_job_extract(wh_job *job, whorl_extractor *extractor)
     whorl_input *input;
     whorl_status status = whorl_read_bytes(source->data, source->size, &reading, &input, error);
     if (status == WHORL_OK)
-        status = enrol_prints(job, input, &how, error);
+        status = enrol_file(job, input, &how, error);
     whorl_input_free(input);
     error->status = wh_blame(error, status, job->entry.path);
 }

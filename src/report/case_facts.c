@@ -69,6 +69,17 @@ static void write_mark(const wh_dossier *dossier)
                                                                    : "no region drawn");
 }
 
+static void write_notes(wh_writer *out, const whorl_probe_input *opened)
+{
+    const whorl_note doubt = whorl_resolution_note(&opened->resolution);
+    if (doubt.text[0])
+        write_fact(out, "Note", doubt.text);
+    const whorl_input *files[] = {opened->input, opened->markup};
+    for (size_t i = 0; i < sizeof files / sizeof files[0]; i++)
+        for (size_t k = 0; files[i] && k < whorl_input_note_count(files[i]); k++)
+            write_fact(out, "Note", whorl_input_note(files[i], k));
+}
+
 void wh_case_latent(const wh_dossier *dossier)
 {
     wh_writer *out = dossier->out;
@@ -84,6 +95,8 @@ void wh_case_latent(const wh_dossier *dossier)
     wh_write_text(out, "%s, print %zu of the file",
                   search->print->image ? "an image" : "minutiae alone", search->probe.number);
     write_mark(dossier);
+    if (search->opened)
+        write_notes(out, search->opened);
     end_facts(out);
 }
 

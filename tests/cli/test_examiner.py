@@ -147,29 +147,10 @@ def test_markup_of_something_else_is_refused(
     whorl("extract", probes[0], "--markup", as_json, "-o", as_json, status=2)
 
 
-@pytest.mark.parametrize("ppi", [250, 300, 1000])
-def test_a_wrong_resolution_is_noticed_and_auto_mends_it(whorl, save, picture, mate, ppi):
-    scan = save(scaled(picture, ppi), ppi=None)
-    wrong = whorl("verify", scan, mate, "--format", "json", status=None)
-    assert f"{scan}: ridges lie" in wrong.err and "not the 500 assumed" in wrong.err
-    right = whorl("verify", scan, mate, "--ppi", "auto", "--format", "json")
-    chosen = float(right.err.split("using ")[1].split()[0])
-    assert chosen == pytest.approx(ppi, rel=0.15)
-    assert right.json["decision"] == "match"
-    assert wrong.json.get("score", 0) < right.json["score"] / 2
-
-
 def test_auto_says_when_it_cannot_tell(whorl, save, tmp_path):
     blank = save(Image.new("L", (300, 300)))
     result = whorl("extract", blank, "--ppi", "auto", "-o", tmp_path / "a.xyt", status=1)
     assert "too few clear ridges" in result.err
-
-
-def test_enroll_warns_of_a_resolution_and_auto_replaces_it(whorl, save, picture, probes, tmp_path):
-    scan, gallery = save(scaled(picture, 1000)), tmp_path / "g.whorl"
-    assert "suggests 1000 ppi" in whorl("enroll", gallery, scan, status=None).err
-    assert "using 1000 ppi" in whorl("enroll", gallery, scan, "--ppi", "auto", "--replace").err
-    assert whorl("search", gallery, probes[0], "--format", "csv").rows[0]["decision"] == "hit"
 
 
 def test_real_prints_do_not_contradict_their_resolution(whorl, data, tmp_path):

@@ -65,12 +65,16 @@ def test_enhancement_is_the_commands(cli, patch, tmp_path, options, flags):
     assert np.array_equal(whorl.enhance(patch, **options), Image.open(tmp_path / "out.png"))
 
 
-def test_a_wrong_resolution_warns_at_the_callers_line_or_is_mended(pixels):
+def test_a_wrong_resolution_is_mended_with_a_warning_at_the_callers_line(pixels, features):
     doubled = pixels.repeat(2, 0).repeat(2, 1)
-    with pytest.warns(whorl.WhorlWarning, match="suggests 1000 ppi") as caught:
-        whorl.enhance(doubled)
+    with pytest.warns(whorl.WhorlWarning, match="suggests 1000 ppi.*using 1000") as caught:
+        assert whorl.extract(doubled, fast=True).ppi == 1000
     assert caught[0].filename == __file__
     assert whorl.extract(doubled, ppi="auto", fast=True).ppi == 1000
+    with pytest.warns(whorl.WhorlWarning, match="using 1000"):
+        assert whorl.verify(features, doubled, fast=True)
+    with pytest.warns(whorl.WhorlWarning, match="not the 600 given"):
+        assert whorl.extract(doubled, ppi=600, fast=True).ppi == 600
 
 
 def test_verification_is_the_commands(cli, synthetic, mates, image, features, tmp_path):
@@ -261,7 +265,7 @@ def test_every_c_name_in_use_exists():
     """mypy cannot see into the extension module."""
     source = "".join(path.read_text() for path in Path(whorl.__file__).parent.glob("*.py"))
     used = set(re.findall(r"\blib\.(\w+)", source))
-    assert "whorl_extract_print" in used and used <= set(dir(lib))
+    assert "whorl_probe_input_extract" in used and used <= set(dir(lib))
 
 
 def test_a_huge_image_is_refused_from_its_header():

@@ -19,11 +19,8 @@ enum {
 };
 
 typedef struct loaded_print {
-    exhibit examined; /* until it has been extracted */
+    exhibit examined; /* its print lasts only as long as the file's input */
     whorl_template *features;
-    bool ppi_assumed;
-    whorl_resolution resolution;
-    whorl_steering steering;
     phrases facts;
     whorl_error failure;
 } loaded_print;
@@ -99,11 +96,8 @@ static void open_print(loaded_file *loaded, size_t number, const arguments *args
     const exhibit *examined = &result->examined;
     result->failure.status =
         exhibit_open(&result->examined, loaded->input, number, args, &result->failure);
-    result->ppi_assumed = examined->print.ppi_assumed;
-    result->resolution = examined->resolution;
     if (examined->markup && !loaded->markup_notes)
         loaded->markup_notes = notes_of(examined->markup);
-    result->steering = examined->steering;
     result->facts = followed_in(examined, loaded->use, args);
 }
 
@@ -112,7 +106,6 @@ static void close_prints(loaded_file *loaded, const arguments *args)
 {
     for (size_t i = 0; i < loaded->print_count; i++) {
         whorl_error *failure = &loaded->prints[i].failure;
-        exhibit_close(&loaded->prints[i].examined);
         if (failure->status != WHORL_OK && loaded->print_count > 1)
             describe(failure, failure->status, "print %zu: %s", i + 1, failure->message);
         blame(failure, failure->status, loaded->file->path);
@@ -159,8 +152,8 @@ static void extract_here(loaded_file *loaded, const arguments *args, int threads
     for (size_t i = 0; i < loaded->print_count; i++) {
         loaded_print *each = &loaded->prints[i];
         if (each->failure.status == WHORL_OK)
-            each->failure.status = whorl_extract_print(&each->examined.print, &options,
-                                                       &each->features, &each->failure);
+            each->failure.status = whorl_probe_input_extract(&each->examined, &options,
+                                                             &each->features, &each->failure);
     }
     close_prints(loaded, args);
 }
@@ -190,6 +183,9 @@ static whorl_status extract_by_crew(loaded_file *batch, size_t count, const argu
             if (each->failure.status == WHORL_OK) {
                 each->features = features[next];
                 each->failure = faults[next++];
+                if (status == WHORL_OK)
+                    whorl_probe_input_review(&each->examined, &options, &each->features,
+                                             &each->failure);
             }
         }
         close_prints(&batch[i], args);
@@ -202,8 +198,10 @@ static whorl_status extract_by_crew(loaded_file *batch, size_t count, const argu
 
 static void unload_file(loaded_file *loaded)
 {
-    for (size_t i = 0; i < loaded->print_count; i++)
+    for (size_t i = 0; i < loaded->print_count; i++) {
         whorl_template_free(loaded->prints[i].features);
+        whorl_probe_input_free(&loaded->prints[i].examined);
+    }
     free(loaded->prints);
     json_decref(loaded->notes);
     json_decref(loaded->markup_notes);
@@ -243,8 +241,8 @@ static whorl_status queue_templates(const loaded_file *batch, size_t count, temp
         for (size_t k = 0; k < batch[i].print_count; k++)
             if (batch[i].prints[k].features)
                 queue->templates[queue->count++] =
-                    (waiting_probe){batch[i].prints[k].features, &batch[i].prints[k].steering,
-                                    &batch[i].sha256, k + 1};
+                    (waiting_probe){batch[i].prints[k].features,
+                                    &batch[i].prints[k].examined.steering, &batch[i].sha256, k + 1};
     return WHORL_OK;
 }
 
@@ -264,16 +262,16 @@ static whorl_status visit_file(const loaded_file *loaded, template_queue *queue,
         return visitor.visit(visitor.user, &each, error);
     }
     for (size_t i = 0; i < loaded->print_count; i++) {
-        note_resolution(path, loaded->prints[i].ppi_assumed, &loaded->prints[i].resolution, args);
+        note_resolution(out, path, &loaded->prints[i].examined.resolution);
         const bool several = loaded->print_count > 1;
         followed_tell(&loaded->prints[i].facts, path, several ? i + 1 : 0, out);
         each.number = i + 1;
         if (several)
             snprintf(each.label, sizeof each.label, "%s#%zu", each.name, each.number);
         each.sha256 = &loaded->sha256;
-        each.steering = &loaded->prints[i].steering;
+        each.steering = &loaded->prints[i].examined.steering;
+        each.examined = loaded->input ? &loaded->prints[i].examined : NULL;
         each.features = loaded->prints[i].features;
-        each.input = loaded->input;
         each.image = loaded->input ? whorl_input_print(loaded->input, i)->image : NULL;
         each.waiting = queue->templates + queue->next;
         each.waiting_count = queue->count - queue->next;

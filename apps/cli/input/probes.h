@@ -21,7 +21,7 @@ typedef struct probe {
     size_t number;                  /* of the print within its file, from 1 */
     const whorl_template *features; /* NULL if it was refused, which has been reported */
     const whorl_image *image;       /* NULL unless there is one and --picture needs it */
-    whorl_input *input;             /* NULL unless --picture or --report needs it */
+    const exhibit *examined;        /* NULL unless --picture or --report needs it */
     const whorl_steering *steering;
     const whorl_sha256 *sha256; /* of the file */
     /* The templates that are loaded and still to be visited, from this one on. */

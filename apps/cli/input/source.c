@@ -44,14 +44,6 @@ whorl_status source_choose(source *opened, bool one_of_two, const arguments *arg
     return WHORL_OK;
 }
 
-whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
-                         whorl_error *error)
-{
-    TRY(source_read(opened, path, one_of_two, args, error));
-    note_resolution(path, opened->print->ppi_assumed, &opened->examined.resolution, args);
-    return WHORL_OK;
-}
-
 whorl_status source_check_image(const source *opened, whorl_error *error)
 {
     if (!opened->print->image)
@@ -62,7 +54,8 @@ whorl_status source_check_image(const source *opened, whorl_error *error)
 whorl_status source_extract(source *opened, const whorl_extract_options *options,
                             whorl_error *error)
 {
-    return blame(error, whorl_extract_print(opened->print, options, &opened->features, error),
+    return blame(error,
+                 whorl_probe_input_extract(&opened->examined, options, &opened->features, error),
                  opened->path);
 }
 
@@ -85,7 +78,7 @@ void source_note_others(const source *opened, const char *format, const argument
 void source_close(source *opened)
 {
     whorl_template_free(opened->features);
-    exhibit_close(&opened->examined);
+    whorl_probe_input_free(&opened->examined);
     whorl_input_free(opened->input);
 }
 
@@ -106,11 +99,10 @@ static whorl_status work_on(source_work *work, whorl_read_options reading, const
 {
     source in;
     whorl_status status = read_as(&in, args->operands[0], reading, false, args, error);
-    if (status == WHORL_OK)
-        note_resolution(in.path, in.print->ppi_assumed, &in.examined.resolution, args);
     source_note(&in, args, out);
     if (status == WHORL_OK)
         status = work(&in, args, out, error);
+    note_resolution(out, in.path, &in.examined.resolution);
     if (status == WHORL_OK)
         output_done(out, in.path);
     source_close(&in);

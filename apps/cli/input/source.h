@@ -17,10 +17,7 @@ typedef struct source {
 whorl_read_options probe_read_options(const arguments *args);
 
 /* Follows the exhibit's flags, --ppi and --print, which for `one_of_two` files may be meant for the
- * other. Call source_close even after a failure. */
-whorl_status source_open(source *opened, const char *path, bool one_of_two, const arguments *args,
-                         whorl_error *error);
-/* The same without the note on its resolution, so that any thread may call it. */
+ * other. Any thread may call it. Call source_close even after a failure. */
 whorl_status source_read(source *opened, const char *path, bool one_of_two, const arguments *args,
                          whorl_error *error);
 /* The rest of that, for a source that has its path and input already. */

@@ -137,6 +137,11 @@ static void note_outcome(output *out, const char *path, const whorl_error *cause
 void output_note(output *out, const char *path, const char *note)
 {
     console_say("%s: %s", path, note);
+    output_quiet_note(out, note);
+}
+
+void output_quiet_note(output *out, const char *note)
+{
     if (!out->outcomes)
         return;
     if (!out->notes)

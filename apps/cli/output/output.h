@@ -58,6 +58,9 @@ void output_skipped(output *out, const char *path, const whorl_error *cause);
  * the next outcome. */
 void output_note(output *out, const char *path, const char *note);
 
+/* The same in JSON alone. */
+void output_quiet_note(output *out, const char *note);
+
 /* The same for a list from notes_of, which it takes over. It may be NULL. */
 void output_notes(output *out, const char *path, json_t *notes);
 

@@ -53,6 +53,7 @@ export function askMeasuredLength(measured, pixels) {
 function origin({work, stated}) {
     if (work.ppi_y !== null) return `Set by the examiner: ${tenths(work.ppi_y)} down.`;
     if (work.ppi !== null) return 'Set by the examiner.';
+    if (stated.ppi_measured) return 'Judged by the ridges, not from the file. Measure it if you can.';
     if (stated.ppi_assumed) return 'Assumed, since the file does not say. Measure it if you can.';
     if (stated.ppi === stated.ppi_y) return 'From the file.';
     return `From the file: ${tenths(stated.ppi)} across and ${tenths(stated.ppi_y)} down.`;
@@ -60,10 +61,10 @@ function origin({work, stated}) {
 
 function render() {
     if (!latent) return;
-    const {suggested_ppi: suggested, ppi_assumed: assumed} = latent.stated;
+    const {suggested_ppi: suggested, ppi_assumed: assumed, ppi_measured: measured} = latent.stated;
     if (document.activeElement !== input('ppi')) input('ppi').value = `${tenths(latent.ppi)}`;
     part('ppi-origin').textContent = origin(latent);
-    part('ppi-origin').classList.toggle('caution', assumed && latent.work.ppi === null);
+    part('ppi-origin').classList.toggle('caution', (assumed || measured) && latent.work.ppi === null);
     button('measure').disabled = !latent.image;
     part('ppi-suggestion').hidden = !suggested || suggested === latent.ppi || latent.work.ppi !== null;
     button('use-suggested').textContent = `Use ${Math.round(suggested ?? 0)} ppi`;

@@ -40,6 +40,7 @@
  * @property {number} ppi
  * @property {number} ppi_y
  * @property {boolean} ppi_assumed
+ * @property {boolean} ppi_measured
  * @property {number|null} suggested_ppi
  * @property {number} position
  * @property {boolean} has_image

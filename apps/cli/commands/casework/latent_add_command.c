@@ -60,11 +60,12 @@ static whorl_status examine(intake *run, size_t number, exhibit *examined,
     TRY(exhibit_open(examined, run->input, number, args, error));
     if (examined->markup)
         output_notes(run->out, args->markup, notes_of(examined->markup));
-    note_resolution(path, examined->print.ppi_assumed, &examined->resolution, args);
     const phrases facts = followed_in(examined, FOR_SEARCHING, args);
     followed_tell(&facts, path, whorl_input_count(run->input) > 1 ? number + 1 : 0, run->out);
     const whorl_extract_options options = extract_options(args);
-    return whorl_extract_print(&examined->print, &options, features, error);
+    const whorl_status status = whorl_probe_input_extract(examined, &options, features, error);
+    note_resolution(run->out, path, &examined->resolution);
+    return status;
 }
 
 /* A fault of the mark's skips it; one of the gallery's ends the run. */
@@ -82,7 +83,7 @@ static whorl_status add_print(intake *run, size_t number, whorl_error *error)
                   status == WHORL_ERR_LIMIT || status == WHORL_ERR_POOR;
     }
     whorl_template_free(features);
-    exhibit_close(&examined);
+    whorl_probe_input_free(&examined);
     if (skipped) {
         blame(error, status, run->file->path);
         output_skipped(run->out, run->file->path, error);

@@ -22,7 +22,6 @@ typedef struct task {
     const char *path;
     char output[PATH_MAX];
     enhancement job;
-    bool was_read, ppi_assumed;
     whorl_resolution resolution;
     json_t *notes; /* until reported */
     whorl_error failure;
@@ -107,9 +106,7 @@ static void do_task(task *next, const arguments *args)
     source in;
     whorl_status status = source_read(&in, next->path, false, args, &next->failure);
     if (status == WHORL_OK) {
-        next->was_read = true;
         next->notes = notes_of(in.input);
-        next->ppi_assumed = in.print->ppi_assumed;
         next->resolution = in.examined.resolution;
         status = enhance_source(&in, args, &next->job, &next->failure);
     }
@@ -120,8 +117,7 @@ static void do_task(task *next, const arguments *args)
 static void report(const folder_run *run, const task *done)
 {
     output_notes(run->out, done->path, done->notes);
-    if (done->was_read)
-        note_resolution(done->path, done->ppi_assumed, &done->resolution, run->args);
+    note_resolution(run->out, done->path, &done->resolution);
     if (done->failure.status != WHORL_OK) {
         output_skipped(run->out, done->path, &done->failure);
         return;

@@ -33,8 +33,7 @@ static void report_file(void *user, const whorl_ingested *file)
         return;
     }
     counts->files[file->outcome]++;
-    arguments of_file = {.ppi.x = file->auto_ppi ? AUTOMATIC : 0};
-    note_resolution(file->path, file->ppi_assumed, &file->resolution, &of_file);
+    note_resolution(counts->out, file->path, &file->resolution);
     for (size_t i = 0; i < file->note_count; i++)
         output_note(counts->out, file->path, file->notes[i]);
     if (file->quality >= 0) {

@@ -13,13 +13,6 @@ arguments for_second(const arguments *args)
     return plain;
 }
 
-whorl_steering steering_between(const source *first, const source *second, const arguments *args)
-{
-    whorl_steering steering = whorl_steering_against(&first->examined.steering, second->print);
-    steering.pose.limit_rotation |= args->given[FLAG_ROTATION] || args->given[FLAG_ORIENTATION];
-    return steering;
-}
-
 whorl_status compare_sources(const source *first, const source *second,
                              const whorl_steering *steering, whorl_match **match,
                              whorl_error *error)
@@ -30,4 +23,11 @@ whorl_status compare_sources(const source *first, const source *second,
     const whorl_status status = whorl_compare_query(&query, second->features, match, error);
     whorl_query_free(&query);
     return status;
+}
+
+whorl_note comparison_note(const source *first, const source *second, const whorl_match *match,
+                           const arguments *args)
+{
+    return match->fmr > args->fmr ? whorl_explain_no_match(first->features, second->features)
+                                  : (whorl_note){""};
 }

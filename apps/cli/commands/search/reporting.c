@@ -74,21 +74,16 @@ whorl_status reports_write(search_run *search, const probe *searched,
     if (report.candidate && !*print)
         return WHORL_OK;
     const whorl_search_options options = search_options(args, (whorl_progress){0});
-    exhibit examined;
     report.probe = (whorl_audit_probe){.file = searched->sha256,
                                        .number = searched->number,
                                        .features = searched->features,
                                        .steering = searched->steering,
                                        .position = WHORL_POSITION_UNKNOWN};
-    report.print = &examined.print;
+    report.print = &searched->examined->print;
+    report.opened = searched->examined;
     report.options = &options;
     report.gallery_prints = whorl_searcher_print_count(search->ready.searcher);
     report.candidates = candidates;
     report.unlogged = !search->ready.log.log;
-    whorl_status status =
-        exhibit_open(&examined, searched->input, searched->number - 1, args, error);
-    if (status == WHORL_OK)
-        status = save(search, searched, &report, error);
-    exhibit_close(&examined);
-    return status;
+    return save(search, searched, &report, error);
 }

@@ -16,13 +16,17 @@ static const column columns[] = {
     {.name = "paired_minutiae", .kind = COLUMN_JSON},
 };
 
-static whorl_status load(source *in, const char *path, const arguments *args, whorl_error *error)
+static whorl_status load(source *in, const char *path, const arguments *args, output *out,
+                         whorl_error *error)
 {
     TRY(check_not_input(args->picture, path, error));
     TRY(check_not_markup(args->picture, args, error));
-    TRY(source_open(in, path, true, args, error));
+    TRY(source_read(in, path, true, args, error));
     const whorl_extract_options options = extract_options(args);
-    return source_extract(in, &options, error);
+    const whorl_status status = source_extract(in, &options, error);
+    if (status != WHORL_OK)
+        note_resolution(out, path, &in->examined.resolution);
+    return status;
 }
 
 /* Notes go with the next outcome, so each file's are told just before its own. */
@@ -32,6 +36,7 @@ static void finish(const source *in, bool limit_rotation, const arguments *args,
     examined.steering.pose.limit_rotation = limit_rotation;
     const phrases facts = followed_in(&examined, FOR_COMPARING, args);
     source_note(in, args, out);
+    note_resolution(out, in->path, &in->examined.resolution);
     followed_tell(&facts, in->path, 0, out);
     output_done(out, in->path);
 }
@@ -56,6 +61,9 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
     };
     output_record(out, columns, COUNT_OF(columns), record);
     const arguments plain = for_second(args);
+    const whorl_note doubt = comparison_note(a, b, match, args);
+    if (doubt.text[0])
+        output_note(out, a->path, doubt.text);
     finish(a, limit_rotation, args, out);
     finish(b, false, &plain, out);
     if (!args->picture)
@@ -69,7 +77,7 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
 static whorl_status compare(const source *a, const source *b, const arguments *args, output *out,
                             whorl_error *error)
 {
-    const whorl_steering steering = steering_between(a, b, args);
+    const whorl_steering steering = whorl_probe_input_against(&a->examined, &b->examined);
     whorl_match *match;
     TRY(compare_sources(a, b, &steering, &match, error));
     const whorl_status status = report(a, b, match, steering.pose.limit_rotation, args, out, error);
@@ -81,9 +89,9 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     const arguments plain = for_second(args);
     source a = {0}, b = {0};
-    whorl_status status = load(&a, args->operands[0], args, error);
+    whorl_status status = load(&a, args->operands[0], args, out, error);
     if (status == WHORL_OK)
-        status = load(&b, args->operands[1], &plain, error);
+        status = load(&b, args->operands[1], &plain, out, error);
     if (status == WHORL_OK)
         status = check_overwrite(args->picture, args->overwrite, error);
     if (status == WHORL_OK)

@@ -1,0 +1,20 @@
+/* The one rule for which resolution a print is used at. */
+#ifndef WH_PROBE_PPI_RULE_H
+#define WH_PROBE_PPI_RULE_H
+
+#include "whorl/resolution.h"
+
+/* Measures the print, and sets `used_ppi`. `asked` is whorl_overrides.auto_ppi. */
+whorl_status wh_choose_ppi(const whorl_print *print, bool asked, whorl_resolution *resolution,
+                           whorl_error *error);
+
+static inline bool wh_is_overruled(const whorl_resolution *resolution)
+{
+    return resolution->used_ppi != resolution->stated_ppi;
+}
+
+/* Refuses a resolution that is too unsure for a stored template, which is met at that scale only.
+ */
+whorl_status wh_check_ppi_storable(const whorl_resolution *resolution, whorl_error *error);
+
+#endif
