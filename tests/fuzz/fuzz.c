@@ -112,6 +112,11 @@ static void parse_named(const target *self, wh_span file)
     if (wh_format_of_content(file, &format, NULL) == WHORL_OK && format != &wh_format_xyt)
         return;
     read_prints(file, NULL);
+    whorl_image *image;
+    require(wh_image_new(40, 30, &image, NULL) == WHORL_OK);
+    image->ppi_x = image->ppi_y = 2 * WHORL_PPI;
+    read_prints(file, &(whorl_read_options){.marked_on = image});
+    whorl_image_free(image);
     for (size_t i = 0; i < WH_COUNT(self->formats) && self->formats[i]; i++)
         read_prints(file, &(whorl_read_options){.format = self->formats[i]->name,
                                                 .width = 4,
