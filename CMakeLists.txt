@@ -23,10 +23,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
 # The commands are shared by whorl and whorl-mpi.
+file(GLOB common_sources CONFIGURE_DEPENDS apps/common/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
-add_library(whorl-commands OBJECT ${cli_sources})
-target_include_directories(whorl-commands PUBLIC apps/cli)
+add_library(whorl-commands OBJECT ${common_sources} ${cli_sources})
+target_include_directories(whorl-commands PUBLIC apps)
 target_link_libraries(whorl-commands PUBLIC whorl PkgConfig::JANSSON OpenMP::OpenMP_C)
 include(cmake/Server.cmake)
 
@@ -68,11 +69,9 @@ if(WHORL_TESTS)
 endif()
 
 if(WHORL_FUZZ)
-    add_executable(fuzz tests/fuzz/fuzz.c apps/server/markup_json.c apps/server/tokens_file.c
-        apps/server/form.c apps/server/mime.c apps/server/multipart.c
-        apps/cli/common/failure.c apps/cli/common/json.c apps/cli/common/phrases.c
-        apps/cli/common/text.c apps/cli/output/evidence.c apps/cli/output/markup_shown.c)
-    target_include_directories(fuzz PRIVATE apps/cli apps/server)
+    add_executable(fuzz tests/fuzz/fuzz.c ${common_sources} apps/server/routes/markup_json.c
+        apps/server/http/form.c apps/server/http/mime.c apps/server/http/multipart.c)
+    target_include_directories(fuzz PRIVATE apps)
     target_link_libraries(fuzz PRIVATE whorl-internals PkgConfig::MICROHTTPD)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()

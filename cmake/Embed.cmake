@@ -1,4 +1,4 @@
-# A script: writes the C file OUTPUT, which holds FILES as apps/server/embedded.h declares.
+# A script: writes the C file OUTPUT, which holds FILES as apps/server/http/embedded.h declares.
 set(rows "")
 foreach(path IN LISTS FILES)
     get_filename_component(name "${path}" NAME)
@@ -8,4 +8,4 @@ foreach(path IN LISTS FILES)
     string(APPEND rows "    {\"${name}\", (const uint8_t[]){${bytes}0}, ${size}},\n")
 endforeach()
 file(WRITE "${OUTPUT}"
-    "#include \"embedded.h\"\n\nconst embedded_file embedded_files[] = {\n${rows}    {0},\n};\n")
+    "#include \"server/http/embedded.h\"\n\nconst embedded_file embedded_files[] = {\n${rows}    {0},\n};\n")

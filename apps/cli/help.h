@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "commands/command.h"
+#include "cli/commands/command.h"
 
 /* Lines that the man page shares. */
 extern const char HELP_INTRODUCTION[], HELP_EXAMPLES[], HELP_CONVENTIONS[];

@@ -2,8 +2,8 @@
 #ifndef CLI_PARSE_H
 #define CLI_PARSE_H
 
-#include "commands/command.h"
-#include "suggest.h"
+#include "cli/commands/command.h"
+#include "cli/suggest.h"
 
 typedef struct invocation {
     const command *chosen; /* or NULL */

@@ -1,13 +1,13 @@
-#include "program.h"
+#include "cli/program.h"
 
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-#include "commands/logbook.h"
-#include "help.h"
-#include "parse.h"
+#include "cli/commands/logbook.h"
+#include "cli/help.h"
+#include "cli/parse.h"
 
 static whorl_status check_device(const invocation *call, whorl_error *error)
 {

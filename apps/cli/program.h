@@ -2,7 +2,7 @@
 #ifndef CLI_PROGRAM_H
 #define CLI_PROGRAM_H
 
-#include "input/crew.h"
+#include "cli/input/crew.h"
 
 void keep_freed_memory(void);
 

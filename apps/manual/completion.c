@@ -1,5 +1,5 @@
-#include "commands/command.h"
-#include "manual.h"
+#include "cli/commands/command.h"
+#include "manual/manual.h"
 
 static const char COMPLETE[] =
     "\n_whorl() {\n"

@@ -2,7 +2,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "manual.h"
+#include "manual/manual.h"
 
 static bool write_file(const char *path, void (*write)(FILE *stream))
 {

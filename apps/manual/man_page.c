@@ -1,5 +1,5 @@
-#include "help.h"
-#include "manual.h"
+#include "cli/help.h"
+#include "manual/manual.h"
 
 static const char ENVIRONMENT[] =
     ".SH ENVIRONMENT\n"

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "parse.h"
-#include "placement.h"
-#include "post.h"
-#include "program.h"
-#include "roles.h"
+#include "cli/parse.h"
+#include "cli/program.h"
+#include "mpi/affinity.h"
+#include "mpi/roles.h"
+#include "mpi/transport.h"
 
 /* Ranks given different flags would make different cuts, and a wrong list. The hash is FNV-1a. */
 static void check_same_request(int argc, char **argv)
@@ -17,36 +17,37 @@ static void check_same_request(int argc, char **argv)
         for (size_t k = 0; k <= strlen(word); k++)
             hash = (hash ^ (uint8_t)word[k]) * 0x100000001b3;
     }
-    uint64_t leaders = hash;
-    post_broadcast(&leaders, sizeof leaders);
-    if (hash != leaders)
-        post_abandon(&(whorl_error){WHORL_ERR_ARGUMENT,
-                                    "its command line or version is not that of rank 0"});
+    uint64_t roots = hash;
+    transport_broadcast(&roots, sizeof roots);
+    if (hash != roots)
+        transport_abandon(&(whorl_error){WHORL_ERR_ARGUMENT,
+                                         "its command line or version is not that of rank 0"});
 }
 
 int main(int argc, char **argv)
 {
     keep_freed_memory();
-    choose_card();
+    choose_gpu();
     int threading;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     check_same_request(argc, argv);
 
-    /* If the words make no sense the leader will say so, and give no orders. */
-    char **words = post_allocate((size_t)argc, sizeof *words);
+    /* If the words make no sense the root will say so, and give no orders. */
+    char **words = transport_allocate((size_t)argc, sizeof *words);
     memcpy(words, argv, (size_t)argc * sizeof *words);
     invocation call = {0};
     if (argc > 1)
         parse_command_line(words + 1, argc - 1, &call, &(whorl_error){0});
 
-    workshop shop = {.args = call.args};
+    rank_state state = {.args = call.args};
     const int own_threads = count_own_threads();
-    shop.args.threads = call.args.threads ? call.args.threads : own_threads;
+    state.args.threads = call.args.threads ? call.args.threads : own_threads;
     int all_threads;
-    MPI_Allreduce(&shop.args.threads, &all_threads, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allreduce(&state.args.threads, &all_threads, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 
-    const int status = post_rank() == LEADER ? lead(&shop, all_threads, argc, argv) : follow(&shop);
-    workshop_close(&shop);
+    const int status = transport_rank() == ROOT_RANK ? run_root(&state, all_threads, argc, argv)
+                                                     : run_worker(&state);
+    rank_state_close(&state);
     free(words);
     MPI_Finalize();
     return status;

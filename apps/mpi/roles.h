@@ -3,9 +3,9 @@
 #ifndef MPI_ROLES_H
 #define MPI_ROLES_H
 
-#include "errands.h"
+#include "mpi/tasks.h"
 
-int lead(workshop *shop, int all_threads, int argc, char **argv);
-int follow(workshop *shop);
+int run_root(rank_state *state, int all_threads, int argc, char **argv);
+int run_worker(rank_state *state);
 
 #endif

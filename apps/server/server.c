@@ -1,4 +1,4 @@
-#include "server.h"
+#include "server/server.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -8,12 +8,12 @@
 #include <malloc.h>
 #endif
 
-#include "commands/galleries.h"
-#include "commands/interrupts.h"
-#include "commands/logbook.h"
+#include "cli/commands/logbook.h"
+#include "common/console.h"
 #include "common/failure.h"
-#include "http.h"
-#include "output/console.h"
+#include "common/galleries.h"
+#include "common/interrupts.h"
+#include "server/daemon.h"
 
 enum {
     LARGEST_BODIES_AT_ONCE = 4,
@@ -107,7 +107,7 @@ static void return_freed_memory(void)
 static void keep_watch(server *host)
 {
     nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
-    load_close_overdue(&host->held);
+    limits_close_overdue(&host->held);
 }
 
 static void await_interrupt(server *host)
@@ -128,7 +128,7 @@ static whorl_status start_unsignalled(server *host, const listener *place, const
     sigaddset(&stopping, SIGINT);
     sigaddset(&stopping, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stopping, &before);
-    const whorl_status status = http_start(host, place, tls, daemon, error);
+    const whorl_status status = daemon_start(host, place, tls, daemon, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return status;
 }
@@ -152,13 +152,13 @@ static whorl_status serve(server *host, listener *place, identity *tls, whorl_er
     TRY(start_unsignalled(host, place, tls, &daemon, error));
     announce(host, place);
     await_interrupt(host);
-    load_stop(&host->held);
-    const size_t in_hand = load_used(&host->held, RESOURCE_REQUESTS);
+    limits_stop(&host->held);
+    const size_t in_hand = limits_used(&host->held, RESOURCE_REQUESTS);
     if (in_hand)
         console_say("finishing the requests in hand: %zu; the same signal again stops at once",
                     in_hand);
-    http_stop_listening(place, daemon);
-    while (load_used(&host->held, RESOURCE_REQUESTS) > 0)
+    daemon_stop_listening(place, daemon);
+    while (limits_used(&host->held, RESOURCE_REQUESTS) > 0)
         keep_watch(host);
     MHD_stop_daemon(daemon);
     return WHORL_OK;
@@ -176,11 +176,11 @@ whorl_status server_run(const arguments *args, whorl_error *error)
         .accepted.lock = PTHREAD_MUTEX_INITIALIZER,
         .held = {.lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER,
-                 .limits = {[RESOURCE_CONNECTIONS] =
-                                (size_t)args->max_connections + SPARE_CONNECTIONS,
-                            [RESOURCE_REQUESTS] = (size_t)args->max_connections,
-                            [RESOURCE_JOBS] = (size_t)workers + (size_t)args->max_queue,
-                            [RESOURCE_BODY_BYTES] = LARGEST_BODIES_AT_ONCE * max_body},
+                 .most = {[RESOURCE_CONNECTIONS] =
+                              (size_t)args->max_connections + SPARE_CONNECTIONS,
+                          [RESOURCE_REQUESTS] = (size_t)args->max_connections,
+                          [RESOURCE_JOBS] = (size_t)workers + (size_t)args->max_queue,
+                          [RESOURCE_BODY_BYTES] = LARGEST_BODIES_AT_ONCE * max_body},
                  .timeout = args->idle_timeout,
                  .workers = workers},
         .unlogged = {.lock = PTHREAD_MUTEX_INITIALIZER, .written = PTHREAD_COND_INITIALIZER},

@@ -2,19 +2,19 @@
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
-#include "load.h"
-#include "metrics.h"
-#include "scribe.h"
-#include "tokens.h"
+#include "server/http/limits.h"
+#include "server/http/tokens.h"
+#include "server/routes/group_commit.h"
+#include "server/routes/metrics.h"
 
 typedef struct server {
     const arguments *args;
     const char *path; /* of the gallery */
     size_t max_body;  /* bytes */
     tokens accepted;
-    load held;
+    limits held;
     metrics *counted;
-    scribe unlogged;
+    group_commit unlogged;
     whorl_resident *resident;
     whorl_extractor *extractor;
     whorl_liveness_model *model;  /* or NULL */

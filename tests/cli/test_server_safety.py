@@ -57,7 +57,7 @@ def announce(server, length, token=TOKEN, expect=True):
 
 
 def test_the_description_has_exactly_the_routes_of_the_code(server):
-    in_code = re.findall(r'{"([A-Z]+)", "([^"]+)"', (SOURCES / "routes.c").read_text())
+    in_code = re.findall(r'{"([A-Z]+)", "([^"]+)"', (SOURCES / "routes/routes.c").read_text())
     assert sorted(in_code) == sorted(OPERATIONS)
     assert set(OPERATIONS) - set(GUARDED) == {("GET", "health"), ("GET", "openapi.json")}
     assert server.get("openapi.json", token=None).json == DESCRIPTION

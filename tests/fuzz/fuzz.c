@@ -6,15 +6,15 @@
 #include <zlib.h>
 
 #include "base/numeric.h"
-#include "form.h"
+#include "common/tokens_file.h"
 #include "formats/exif.h"
 #include "formats/input.h"
 #include "formats/matrix.h"
 #include "image/orient.h"
 #include "liveness/faces.h"
 #include "liveness/lbp_table.h"
-#include "markup_json.h"
-#include "tokens_file.h"
+#include "server/http/form.h"
+#include "server/routes/markup_json.h"
 #include "whorl/whorl.h"
 
 enum {

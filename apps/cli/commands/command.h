@@ -2,10 +2,10 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "cli/output/output.h"
+#include "common/console.h"
 #include "common/failure.h"
-#include "flags/flags.h"
-#include "output/console.h"
-#include "output/output.h"
+#include "common/flags.h"
 #include "whorl/whorl.h"
 
 enum {

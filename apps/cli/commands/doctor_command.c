@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "commands/command.h"
+#include "cli/commands/command.h"
 #include "common/paths.h"
 
 static const column COLUMNS[] = {

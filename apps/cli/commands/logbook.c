@@ -1,9 +1,9 @@
-#include "commands/logbook.h"
+#include "cli/commands/logbook.h"
 
 #include <stdlib.h>
 
+#include "common/console.h"
 #include "common/json.h"
-#include "output/console.h"
 
 const char *logbook_path(const arguments *args)
 {

@@ -2,7 +2,7 @@
 #ifndef CLI_LOGBOOK_H
 #define CLI_LOGBOOK_H
 
-#include "input/probes.h"
+#include "cli/input/probes.h"
 
 /* --audit-log or WHORL_AUDIT_LOG; NULL for the gallery's own log. */
 const char *logbook_path(const arguments *args);

@@ -1,5 +1,5 @@
-#include "commands/command.h"
-#include "server.h"
+#include "cli/commands/command.h"
+#include "server/server.h"
 
 static whorl_status serve(const arguments *args, output *out, whorl_error *error)
 {

@@ -1,8 +1,8 @@
-#include "input/exhibit.h"
+#include "cli/input/exhibit.h"
 
+#include "common/console.h"
 #include "common/json.h"
 #include "common/paths.h"
-#include "output/console.h"
 
 static whorl_overrides overrides_of(const arguments *args)
 {

@@ -2,8 +2,8 @@
 #ifndef CLI_EXHIBIT_H
 #define CLI_EXHIBIT_H
 
-#include "common/phrases.h"
-#include "output/output.h"
+#include "cli/output/output.h"
+#include "common/strbuf.h"
 
 typedef whorl_probe_input exhibit;
 

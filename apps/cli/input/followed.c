@@ -1,33 +1,33 @@
-#include "input/followed.h"
+#include "cli/input/followed.h"
 
 #include <stdio.h>
 
-static void add_image_facts(phrases *facts, const whorl_print *print, const arguments *args)
+static void add_image_facts(strbuf *facts, const whorl_print *print, const arguments *args)
 {
     if (print->latent && !args->latent)
-        phrases_add(facts, "; ", "a scene mark");
+        strbuf_add(facts, "; ", "a scene mark");
     if (print->region.corner_count && !args->roi.count)
-        phrases_add(facts, "; ", "a region of %zu corners", print->region.corner_count);
+        strbuf_add(facts, "; ", "a region of %zu corners", print->region.corner_count);
     if (print->light_ridges && !args->light_ridges)
-        phrases_add(facts, "; ", "light ridges");
+        strbuf_add(facts, "; ", "light ridges");
     if (print->minutia_count && !args->markup)
-        phrases_add(facts, "; ", "%zu minutiae", print->minutia_count);
+        strbuf_add(facts, "; ", "%zu minutiae", print->minutia_count);
 }
 
-static void add_pose(phrases *facts, const whorl_steering *steering, const arguments *args)
+static void add_pose(strbuf *facts, const whorl_steering *steering, const arguments *args)
 {
     const whorl_probe_options *pose = &steering->pose;
     if (pose->limit_rotation && !args->given[FLAG_ORIENTATION] &&
         (pose->orientation != 0 || !args->given[FLAG_ROTATION]))
-        phrases_add(facts, "; ", "only within %g degrees of orientation %g", pose->rotation,
-                    pose->orientation);
+        strbuf_add(facts, "; ", "only within %g degrees of orientation %g", pose->rotation,
+                   pose->orientation);
     if ((pose->mirrored || steering->either_way) && !args->given[FLAG_MIRRORED])
-        phrases_add(facts, "; ", "%s", steering->either_way ? "perhaps mirrored" : "mirrored");
+        strbuf_add(facts, "; ", "%s", steering->either_way ? "perhaps mirrored" : "mirrored");
 }
 
-phrases followed_in(const exhibit *examined, markup_use use, const arguments *args)
+strbuf followed_in(const exhibit *examined, markup_use use, const arguments *args)
 {
-    phrases facts = {""};
+    strbuf facts = {""};
     const whorl_steering *steering = &examined->steering;
     if (examined->print.image)
         add_image_facts(&facts, &examined->print, args);
@@ -35,15 +35,15 @@ phrases followed_in(const exhibit *examined, markup_use use, const arguments *ar
         add_pose(&facts, steering, args);
     const whorl_positions *sources = &steering->sources;
     if (use >= FOR_SEARCHING && sources->count) {
-        phrases_add(&facts, "; ", "only prints that may show position %d", sources->items[0]);
+        strbuf_add(&facts, "; ", "only prints that may show position %d", sources->items[0]);
         for (size_t i = 1; i < sources->count; i++)
-            phrases_add(&facts, i + 1 < sources->count ? ", " : " or ", "%d", sources->items[i]);
-        phrases_add(&facts, " ", "(--position 0 searches all)");
+            strbuf_add(&facts, i + 1 < sources->count ? ", " : " or ", "%d", sources->items[i]);
+        strbuf_add(&facts, " ", "(--position 0 searches all)");
     }
     return facts;
 }
 
-void followed_tell(const phrases *facts, const char *path, size_t number, output *out)
+void followed_tell(const strbuf *facts, const char *path, size_t number, output *out)
 {
     if (!facts->text[0])
         return;

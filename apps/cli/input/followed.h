@@ -2,9 +2,9 @@
 #ifndef CLI_FOLLOWED_H
 #define CLI_FOLLOWED_H
 
-#include "common/phrases.h"
-#include "input/exhibit.h"
-#include "output/output.h"
+#include "cli/input/exhibit.h"
+#include "cli/output/output.h"
+#include "common/strbuf.h"
 
 /* Each includes those before it. */
 typedef enum markup_use {
@@ -14,9 +14,9 @@ typedef enum markup_use {
 } markup_use;
 
 /* Leaves out whatever a flag overrides, and may be empty. Safe on any thread. */
-phrases followed_in(const exhibit *examined, markup_use use, const arguments *args);
+strbuf followed_in(const exhibit *examined, markup_use use, const arguments *args);
 
 /* `number` counts from 1, or is 0 for the only print of its file. */
-void followed_tell(const phrases *facts, const char *path, size_t number, output *out);
+void followed_tell(const strbuf *facts, const char *path, size_t number, output *out);
 
 #endif

@@ -1,14 +1,14 @@
-#include "input/probes.h"
+#include "cli/input/probes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/input/crew.h"
+#include "cli/input/exhibit.h"
+#include "cli/input/followed.h"
+#include "cli/input/source.h"
+#include "common/console.h"
 #include "common/json.h"
-#include "input/crew.h"
-#include "input/exhibit.h"
-#include "input/followed.h"
-#include "input/source.h"
-#include "output/console.h"
 
 enum {
     /* Enough to even out slow and quick files, and few enough for results to appear steadily. */
@@ -21,7 +21,7 @@ enum {
 typedef struct loaded_print {
     exhibit examined; /* its print lasts only as long as the file's input */
     whorl_template *features;
-    phrases facts;
+    strbuf facts;
     whorl_error failure;
 } loaded_print;
 
@@ -29,7 +29,7 @@ typedef struct loaded_file {
     const whorl_file *file;
     markup_use use;
     whorl_sha256 sha256;
-    phrases id_field;   /* see read_id_field */
+    strbuf id_field;    /* see read_id_field */
     whorl_input *input; /* kept only for pictures and reports, since images are large */
     loaded_print *prints;
     size_t print_count;
@@ -61,10 +61,10 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
     return status;
 }
 
-whorl_status read_id_field(const whorl_input *input, const arguments *args, phrases *text,
+whorl_status read_id_field(const whorl_input *input, const arguments *args, strbuf *text,
                            whorl_error *error)
 {
-    *text = (phrases){""};
+    *text = (strbuf){""};
     const char *tag = id_field(args);
     if (!tag)
         return WHORL_OK;
@@ -77,11 +77,11 @@ whorl_status read_id_field(const whorl_input *input, const arguments *args, phra
         return fail(error, length ? WHORL_ERR_LIMIT : WHORL_ERR_NOT_FOUND,
                     "field %s, which is to give the name, is %s", tag,
                     length ? "too long" : "absent or empty");
-    phrases_add(text, "", "%.*s", (int)length, field);
+    strbuf_add(text, "", "%.*s", (int)length, field);
     return WHORL_OK;
 }
 
-const char *probe_name(const whorl_file *file, const phrases *field, const arguments *args)
+const char *probe_name(const whorl_file *file, const strbuf *field, const arguments *args)
 {
     if (field->text[0])
         return field->text;

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "input/followed.h"
+#include "cli/input/followed.h"
 
 typedef struct waiting_probe {
     const whorl_template *features;
@@ -41,11 +41,11 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
                          whorl_error *error);
 
 /* The text of the field that --id-from names, or nothing if it names none. */
-whorl_status read_id_field(const whorl_input *input, const arguments *args, phrases *text,
+whorl_status read_id_field(const whorl_input *input, const arguments *args, strbuf *text,
                            whorl_error *error);
 
 /* Follows --id and --id-from. `field` is from read_id_field. */
-const char *probe_name(const whorl_file *file, const phrases *field, const arguments *args);
+const char *probe_name(const whorl_file *file, const strbuf *field, const arguments *args);
 
 /* Visits each print of each file, following the exhibit's flags, --ppi, --latent and --threads.
  * Shows progress under `label`, and tells `out` each one's outcome. */

@@ -1,9 +1,9 @@
-#include "input/source.h"
+#include "cli/input/source.h"
 
+#include "common/console.h"
 #include "common/failure.h"
 #include "common/json.h"
 #include "common/paths.h"
-#include "output/console.h"
 
 whorl_read_options probe_read_options(const arguments *args)
 {

@@ -2,8 +2,8 @@
 #ifndef CLI_SOURCE_H
 #define CLI_SOURCE_H
 
-#include "input/exhibit.h"
-#include "output/output.h"
+#include "cli/input/exhibit.h"
+#include "cli/output/output.h"
 
 typedef struct source {
     const char *path;

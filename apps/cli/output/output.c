@@ -1,14 +1,14 @@
-#include "output/output.h"
+#include "cli/output/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/output/table.h"
+#include "common/cell.h"
+#include "common/console.h"
 #include "common/json.h"
 #include "common/text.h"
-#include "output/cell.h"
-#include "output/console.h"
-#include "output/table.h"
 
 #define JSON_STYLE (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))
 

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "flags/flags.h"
+#include "common/flags.h"
 
 typedef enum column_kind {
     COLUMN_TEXT,    /* .text; NULL if there is none */

@@ -1,11 +1,11 @@
-#include "output/table.h"
+#include "cli/output/table.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/cell.h"
+#include "common/console.h"
 #include "common/text.h"
-#include "output/cell.h"
-#include "output/console.h"
 
 #define GAP "  "
 

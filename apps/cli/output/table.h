@@ -2,7 +2,7 @@
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
-#include "output/output.h"
+#include "cli/output/output.h"
 
 enum {
     TABLE_PAGE_ROWS = 512

@@ -1,9 +1,9 @@
-#include "commands/casework/casework.h"
+#include "cli/commands/casework/casework.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "commands/galleries.h"
+#include "common/galleries.h"
 #include "common/paths.h"
 
 enum {

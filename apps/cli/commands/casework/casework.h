@@ -2,8 +2,8 @@
 #ifndef CLI_CASEWORK_H
 #define CLI_CASEWORK_H
 
-#include "commands/command.h"
-#include "input/exhibit.h"
+#include "cli/commands/command.h"
+#include "cli/input/exhibit.h"
 
 /* How a run of searches is made; see run_options. */
 #define RUN_FLAGS FLAG_FPIR, FLAG_DEVICE, FLAG_THREADS

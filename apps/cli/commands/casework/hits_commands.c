@@ -1,7 +1,7 @@
 /* The queue of hits. */
 #include <math.h>
 
-#include "commands/casework/casework.h"
+#include "cli/commands/casework/casework.h"
 
 /* clang-format off */
 #define LEAD_COLUMNS \

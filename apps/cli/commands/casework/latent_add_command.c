@@ -1,11 +1,11 @@
 #include <stdio.h>
 
-#include "commands/casework/casework.h"
-#include "commands/galleries.h"
+#include "cli/commands/casework/casework.h"
+#include "cli/input/exhibit.h"
+#include "cli/input/probes.h"
+#include "cli/input/source.h"
+#include "common/galleries.h"
 #include "common/json.h"
-#include "input/exhibit.h"
-#include "input/probes.h"
-#include "input/source.h"
 
 static const column COLUMNS[] = {
     {.name = "path"},
@@ -23,7 +23,7 @@ typedef struct intake {
     const whorl_file *file;
     whorl_bytes content;
     whorl_input *input;
-    phrases id_field;
+    strbuf id_field;
 } intake;
 
 static whorl_status keep(intake *run, size_t number, const exhibit *examined,
@@ -60,7 +60,7 @@ static whorl_status examine(intake *run, size_t number, exhibit *examined,
     TRY(exhibit_open(examined, run->input, number, args, error));
     if (examined->markup)
         output_notes(run->out, args->markup, notes_of(examined->markup));
-    const phrases facts = followed_in(examined, FOR_SEARCHING, args);
+    const strbuf facts = followed_in(examined, FOR_SEARCHING, args);
     followed_tell(&facts, path, whorl_input_count(run->input) > 1 ? number + 1 : 0, run->out);
     const whorl_extract_options options = extract_options(args);
     const whorl_status status = whorl_probe_input_extract(examined, &options, features, error);

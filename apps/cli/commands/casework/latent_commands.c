@@ -1,6 +1,6 @@
 /* The commands on latents that are kept already. */
-#include "commands/casework/casework.h"
-#include "commands/galleries.h"
+#include "cli/commands/casework/casework.h"
+#include "common/galleries.h"
 #include "common/text.h"
 
 static const column LATENT_COLUMNS[] = {

@@ -1,13 +1,13 @@
-#include "commands/eval/eval_files.h"
+#include "cli/commands/eval/eval_files.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/input/probes.h"
 #include "common/failure.h"
 #include "common/paths.h"
-#include "input/probes.h"
 
 static whorl_status check_outputs(const arguments *args, const char *input, whorl_error *error)
 {

@@ -2,7 +2,7 @@
 #ifndef CLI_EVAL_FILES_H
 #define CLI_EVAL_FILES_H
 
-#include "output/output.h"
+#include "cli/output/output.h"
 
 enum {
     CURVE_DECIMALS = 8 /* enough for one pair of the most that are compared */

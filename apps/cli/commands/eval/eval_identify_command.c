@@ -2,14 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "commands/command.h"
-#include "commands/eval/eval_files.h"
-#include "commands/eval/identification.h"
-#include "commands/galleries.h"
-#include "commands/search/searching.h"
+#include "cli/commands/command.h"
+#include "cli/commands/eval/eval_files.h"
+#include "cli/commands/eval/identification.h"
+#include "cli/commands/search/searching.h"
+#include "cli/input/probes.h"
+#include "cli/output/csv_file.h"
+#include "common/galleries.h"
 #include "common/text.h"
-#include "input/probes.h"
-#include "output/sheet.h"
 
 static const column score_columns[] = {
     {.name = "probe", .kind = COLUMN_TEXT},
@@ -31,7 +31,7 @@ typedef struct search_test {
     whorl_truth *truth;
     whorl_file_list *files;
     searching ready;
-    sheet scores;
+    csv_file scores;
 } search_test;
 
 static bool is_listed(const void *truth, const whorl_file *file)
@@ -49,18 +49,18 @@ static void write_scores(search_test *test, const probe *searched, const finishe
     for (size_t i = 0; i == 0 || i < search->count; i++) {
         const bool found = i < search->count;
         const whorl_candidate *each = found ? whorl_candidates_at(candidates, i) : &nobody;
-        sheet_row(&test->scores,
-                  (cell[]){{.text = search->probe},
-                           {.text = each->id},
-                           {.real = found ? (double)each->position : NAN},
-                           {.real = each->match.score},
-                           {.real = found ? (double)search->candidates[i].trial.mated : NAN},
-                           {.real = each->match.fmr},
-                           {.integer = found && search->candidates[i].hit},
-                           {.real = search->refused ? NAN : (double)about.quality},
-                           {.integer = (int64_t)about.minutia_count},
-                           {.integer = (int64_t)test->tally.count + 1},
-                           {.integer = search->mate_enrolled}});
+        csv_file_row(&test->scores,
+                     (cell[]){{.text = search->probe},
+                              {.text = each->id},
+                              {.real = found ? (double)each->position : NAN},
+                              {.real = each->match.score},
+                              {.real = found ? (double)search->candidates[i].trial.mated : NAN},
+                              {.real = each->match.fmr},
+                              {.integer = found && search->candidates[i].hit},
+                              {.real = search->refused ? NAN : (double)about.quality},
+                              {.integer = (int64_t)about.minutia_count},
+                              {.integer = (int64_t)test->tally.count + 1},
+                              {.integer = search->mate_enrolled}});
     }
 }
 
@@ -120,7 +120,7 @@ static whorl_status run_searches(search_test *test, output *out, whorl_error *er
     const eval_selection listed = {is_listed, test->truth, "the truth file gives it no mate"};
     TRY(eval_list_files(args, 1, listed, out, &test->files, error));
     TRY(searching_open(&test->ready, &test->search_args, error));
-    TRY(sheet_open(&test->scores, error));
+    TRY(csv_file_open(&test->scores, error));
     output_field(out, "device", text_to_json(whorl_searcher_device_name(test->ready.searcher)));
     return probes_visit(test->files, "Searching", (probe_visitor){try_probe, test, FOR_SEARCHING},
                         args, out, error);
@@ -155,7 +155,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     searching_close(&test.ready);
     whorl_file_list_free(test.files);
     whorl_truth_free(test.truth);
-    return sheet_close(&test.scores, status, error);
+    return csv_file_close(&test.scores, status, error);
 }
 
 const command eval_identify_command = {

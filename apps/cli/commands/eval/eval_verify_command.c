@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/command.h"
-#include "commands/eval/eval_files.h"
-#include "commands/eval/verification.h"
+#include "cli/commands/command.h"
+#include "cli/commands/eval/eval_files.h"
+#include "cli/commands/eval/verification.h"
+#include "cli/input/probes.h"
+#include "cli/output/csv_file.h"
 #include "common/paths.h"
-#include "input/probes.h"
-#include "output/sheet.h"
 
 static const column score_columns[] = {
     {.name = "probe", .kind = COLUMN_TEXT},
@@ -26,7 +26,7 @@ typedef struct pair_test {
     whorl_template *prints[MAX_VERIFIED_PRINTS]; /* NULL where refused */
     size_t extracted;
     double *fmrs; /* only for --scores */
-    sheet scores;
+    csv_file scores;
 } pair_test;
 
 static bool names_a_finger(const void *user, const whorl_file *file)
@@ -89,13 +89,13 @@ static void write_scores(pair_test *test)
             const whorl_template *features = test->prints[earlier];
             const whorl_template_info about =
                 features ? whorl_template_describe(features) : (whorl_template_info){0};
-            sheet_row(&test->scores, (cell[]){{.text = set->names[earlier]},
-                                              {.text = set->names[later]},
-                                              {.real = set->trials[pair].score},
-                                              {.integer = set->trials[pair].mated},
-                                              {.real = test->fmrs[pair]},
-                                              {.real = features ? (double)about.quality : NAN},
-                                              {.integer = (int64_t)about.minutia_count}});
+            csv_file_row(&test->scores, (cell[]){{.text = set->names[earlier]},
+                                                 {.text = set->names[later]},
+                                                 {.real = set->trials[pair].score},
+                                                 {.integer = set->trials[pair].mated},
+                                                 {.real = test->fmrs[pair]},
+                                                 {.real = features ? (double)about.quality : NAN},
+                                                 {.integer = (int64_t)about.minutia_count}});
         }
     }
 }
@@ -108,7 +108,7 @@ static whorl_status compare_prints(pair_test *test, output *out, whorl_error *er
     test->fmrs = args->scores ? calloc(set->trial_count, sizeof *test->fmrs) : NULL;
     if (args->scores && !test->fmrs)
         return fail_memory(error);
-    TRY(sheet_open(&test->scores, error));
+    TRY(csv_file_open(&test->scores, error));
     TRY(probes_visit(test->files, "Extracting", (probe_visitor){keep_print, test, FOR_EXTRACTING},
                      args, out, error));
 
@@ -158,7 +158,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
         whorl_template_free(test.prints[i]);
     whorl_scores_free(test.given);
     whorl_file_list_free(test.files);
-    return sheet_close(&test.scores, status, error);
+    return csv_file_close(&test.scores, status, error);
 }
 
 const command eval_verify_command = {

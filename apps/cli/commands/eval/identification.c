@@ -1,4 +1,4 @@
-#include "commands/eval/identification.h"
+#include "cli/commands/eval/identification.h"
 
 #include <stdlib.h>
 

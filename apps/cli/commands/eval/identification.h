@@ -2,7 +2,7 @@
 #ifndef CLI_IDENTIFICATION_H
 #define CLI_IDENTIFICATION_H
 
-#include "output/output.h"
+#include "cli/output/output.h"
 
 typedef struct ranked_candidate {
     whorl_trial trial;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/eval/identification.h"
-#include "output/console.h"
+#include "cli/commands/eval/identification.h"
+#include "common/console.h"
 
 typedef struct reading {
     identification *test;

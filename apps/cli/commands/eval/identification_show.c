@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "commands/eval/eval_files.h"
-#include "commands/eval/identification.h"
+#include "cli/commands/eval/eval_files.h"
+#include "cli/commands/eval/identification.h"
+#include "cli/output/csv_file.h"
+#include "common/console.h"
 #include "common/json.h"
-#include "output/console.h"
-#include "output/sheet.h"
 
 /* Always shown beside --fpir, since even a small test resolves it. */
 #define LOOSE_FPIR 0.1
@@ -34,7 +34,7 @@ typedef struct curves {
     double *rates; /* the CMC */
     size_t rate_count;
     whorl_det *open_set; /* NULL if no probe has its mate enrolled */
-    sheet points;
+    csv_file points;
 } curves;
 
 /* So many out of so many, with the percentage and its interval. */
@@ -145,22 +145,22 @@ static void write_points(const arguments *args, curves *traced)
 {
     const cell none = {.real = NAN};
     for (size_t i = 0; i < traced->rate_count; i++)
-        sheet_row(&traced->points, (cell[]){{.text = "cmc"},
-                                            {.real = (double)i + 1},
-                                            {.real = traced->rates[i]},
-                                            none,
-                                            none,
-                                            none});
+        csv_file_row(&traced->points, (cell[]){{.text = "cmc"},
+                                               {.real = (double)i + 1},
+                                               {.real = traced->rates[i]},
+                                               none,
+                                               none,
+                                               none});
     for (size_t i = 0; traced->open_set && i < traced->open_set->point_count; i++) {
         const whorl_det_point *point = &traced->open_set->points[i];
         if (isfinite(point->threshold))
-            sheet_row(&traced->points,
-                      (cell[]){{.text = "det"},
-                               none,
-                               none,
-                               {.real = threshold_as_given(args, point->threshold)},
-                               {.real = point->fmr},
-                               {.real = point->fnmr}});
+            csv_file_row(&traced->points,
+                         (cell[]){{.text = "det"},
+                                  none,
+                                  none,
+                                  {.real = threshold_as_given(args, point->threshold)},
+                                  {.real = point->fmr},
+                                  {.real = point->fnmr}});
     }
 }
 
@@ -189,7 +189,7 @@ static whorl_status show(const identification *test, curves *traced, output *out
         show_decisions(test, out);
     output_field(out, "probes", json_incref(test->details));
 
-    TRY(sheet_open(&traced->points, error));
+    TRY(csv_file_open(&traced->points, error));
     write_points(args, traced);
     return args->plot
                ? whorl_plot_cmc(traced->rates, traced->rate_count, test->count, args->plot, error)
@@ -204,5 +204,5 @@ whorl_status identification_show(const identification *test, output *out, whorl_
     const whorl_status status = show(test, &traced, out, error);
     free(traced.rates);
     whorl_det_free(traced.open_set);
-    return sheet_close(&traced.points, status, error);
+    return csv_file_close(&traced.points, status, error);
 }

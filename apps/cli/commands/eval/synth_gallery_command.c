@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "commands/command.h"
-#include "commands/galleries.h"
+#include "cli/commands/command.h"
+#include "common/galleries.h"
 
 enum {
     BATCH_SIZE = 10000,

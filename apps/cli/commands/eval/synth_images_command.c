@@ -1,9 +1,9 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "commands/command.h"
+#include "cli/commands/command.h"
+#include "cli/output/csv_file.h"
 #include "common/paths.h"
-#include "output/sheet.h"
 
 enum {
     DEFAULT_IMPRESSIONS = 3,
@@ -120,16 +120,16 @@ static whorl_status write_truth(const arguments *args, whorl_error *error)
     char path[PATH_MAX];
     TRY(check_length(snprintf(path, sizeof path, "%s/truth.csv", root), root, error));
     TRY(check_overwrite(path, args->overwrite, error));
-    sheet truth = {.path = path, .columns = columns, .column_count = COUNT_OF(columns)};
-    TRY(sheet_open(&truth, error));
+    csv_file truth = {.path = path, .columns = columns, .column_count = COUNT_OF(columns)};
+    TRY(csv_file_open(&truth, error));
     for (int finger = 1; finger <= args->fingers; finger++) {
         const picture mate = picture_of(args, finger, 0);
         for (int i = 1; i <= impression_count(args); i++) {
             const picture probe = picture_of(args, finger, i);
-            sheet_row(&truth, (cell[]){{.text = probe.name}, {.text = mate.name}});
+            csv_file_row(&truth, (cell[]){{.text = probe.name}, {.text = mate.name}});
         }
     }
-    return sheet_close(&truth, WHORL_OK, error);
+    return csv_file_close(&truth, WHORL_OK, error);
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)

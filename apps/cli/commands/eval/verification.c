@@ -1,12 +1,12 @@
-#include "commands/eval/verification.h"
+#include "cli/commands/eval/verification.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/eval/eval_files.h"
+#include "cli/commands/eval/eval_files.h"
+#include "cli/output/csv_file.h"
 #include "common/failure.h"
-#include "output/sheet.h"
 
 #define PERCENT(title)                                                                             \
     {                                                                                              \
@@ -110,16 +110,16 @@ static whorl_status write_curves(const arguments *args, const whorl_det *det, wh
 {
     if (args->plot)
         TRY(whorl_plot_det(det, args->plot, error));
-    sheet points = {
+    csv_file points = {
         .path = args->curve, .columns = curve_columns, .column_count = COUNT_OF(curve_columns)};
-    TRY(sheet_open(&points, error));
+    TRY(csv_file_open(&points, error));
     for (const whorl_det_point *point = det->points; point < det->points + det->point_count;
          point++)
         if (isfinite(point->threshold))
-            sheet_row(&points, (cell[]){{.real = threshold_as_given(args, point->threshold)},
-                                        {.real = point->fmr},
-                                        {.real = point->fnmr}});
-    return sheet_close(&points, WHORL_OK, error);
+            csv_file_row(&points, (cell[]){{.real = threshold_as_given(args, point->threshold)},
+                                           {.real = point->fmr},
+                                           {.real = point->fnmr}});
+    return csv_file_close(&points, WHORL_OK, error);
 }
 
 whorl_status verification_show(verification *test, output *out, whorl_error *error)

@@ -2,7 +2,7 @@
 #ifndef CLI_VERIFICATION_H
 #define CLI_VERIFICATION_H
 
-#include "output/output.h"
+#include "cli/output/output.h"
 
 enum {
     MAX_VERIFIED_PRINTS = 5000 /* 12.5 million pairs, whose scores take 200 MB */

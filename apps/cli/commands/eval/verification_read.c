@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/eval/verification.h"
-#include "output/console.h"
+#include "cli/commands/eval/verification.h"
+#include "common/console.h"
 
 /* Where the name is, or belongs, among the sorted ones. */
 static size_t place_of(const verification *test, const char *name)

@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "commands/command.h"
-#include "commands/files/losses.h"
-#include "input/source.h"
+#include "cli/commands/command.h"
+#include "cli/commands/files/conversion_diff.h"
+#include "cli/input/source.h"
 
 static conversion conversion_of(const arguments *args, output *out)
 {

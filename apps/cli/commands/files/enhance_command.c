@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "commands/command.h"
-#include "commands/files/enhancing.h"
-#include "commands/files/stages.h"
+#include "cli/commands/command.h"
+#include "cli/commands/files/enhancing.h"
+#include "cli/commands/files/stages.h"
 #include "common/paths.h"
 
 static whorl_status enhance(source *in, const arguments *args, output *out, whorl_error *error)

@@ -1,12 +1,12 @@
-#include "commands/files/enhancing.h"
+#include "cli/commands/files/enhancing.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/console.h"
 #include "common/json.h"
 #include "common/paths.h"
-#include "output/console.h"
 
 enum {
     FILES_PER_THREAD = 16 /* between reports */

@@ -2,7 +2,7 @@
 #ifndef CLI_ENHANCING_H
 #define CLI_ENHANCING_H
 
-#include "input/source.h"
+#include "cli/input/source.h"
 
 typedef struct enhancement {
     const char *output;

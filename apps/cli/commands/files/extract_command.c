@@ -1,8 +1,8 @@
-#include "commands/command.h"
-#include "commands/files/stages.h"
+#include "cli/commands/command.h"
+#include "cli/commands/files/stages.h"
+#include "cli/input/followed.h"
+#include "cli/input/source.h"
 #include "common/paths.h"
-#include "input/followed.h"
-#include "input/source.h"
 
 static const column columns[] = {
     {.name = "output", .kind = COLUMN_TEXT},
@@ -53,7 +53,7 @@ static whorl_status write_result(const source *in, const arguments *args, output
 
 static whorl_status extract(source *in, const arguments *args, output *out, whorl_error *error)
 {
-    const phrases facts = followed_in(&in->examined, FOR_EXTRACTING, args);
+    const strbuf facts = followed_in(&in->examined, FOR_EXTRACTING, args);
     followed_tell(&facts, in->path, 0, out);
     stage_writer stages;
     whorl_extract_options options = extract_options(args);

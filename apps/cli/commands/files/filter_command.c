@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "commands/command.h"
+#include "cli/commands/command.h"
 #include "common/paths.h"
 
 static const column columns[] = {

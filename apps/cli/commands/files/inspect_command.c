@@ -1,8 +1,8 @@
-#include "commands/command.h"
+#include "cli/commands/command.h"
+#include "cli/input/source.h"
+#include "common/evidence.h"
 #include "common/json.h"
-#include "input/source.h"
-#include "output/evidence.h"
-#include "output/markup_shown.h"
+#include "common/markup_shown.h"
 
 static const column columns[] = {
     {.name = "print", .kind = COLUMN_INTEGER},     {.name = "format", .kind = COLUMN_TEXT},
@@ -17,7 +17,7 @@ static void show_rows(const whorl_input *input, output *out)
     output_columns(out, columns, COUNT_OF(columns));
     for (size_t i = 0; i < whorl_input_count(input); i++) {
         const whorl_print *print = whorl_input_print(input, i);
-        const phrases markup = markup_in_words(print);
+        const strbuf markup = markup_in_words(print);
         const cell row[] = {
             {.integer = (int64_t)i + 1},
             {.text = whorl_input_format(input)},

@@ -1,4 +1,4 @@
-#include "commands/files/stages.h"
+#include "cli/commands/files/stages.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_STAGES_H
 #define CLI_STAGES_H
 
-#include "flags/flags.h"
+#include "common/flags.h"
 
 typedef struct stage_writer {
     const char *folder;

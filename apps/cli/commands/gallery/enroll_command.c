@@ -2,14 +2,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "commands/command.h"
-#include "commands/gallery/enrolling.h"
-#include "commands/gallery/newcomers.h"
-#include "commands/gallery/upkeep.h"
-#include "commands/interrupts.h"
+#include "cli/commands/command.h"
+#include "cli/commands/gallery/post_enroll.h"
+#include "cli/commands/gallery/upkeep.h"
+#include "cli/input/crew.h"
+#include "cli/input/exhibit.h"
+#include "common/enrolling.h"
+#include "common/interrupts.h"
 #include "common/paths.h"
-#include "input/crew.h"
-#include "input/exhibit.h"
 
 static const column FILE_COLUMNS[] = {
     {.name = "path"},    {.name = "id"},
@@ -20,7 +20,7 @@ static const column FILE_COLUMNS[] = {
 typedef struct tally {
     output *out;
     bool row_per_file;
-    newcomers *people; /* if they are to be checked for duplicates */
+    enrolled_ids *people; /* if they are to be checked for duplicates */
     int64_t files[COUNT_OF(OUTCOME_NAMES)];
     int64_t rated, quality_sum;
 } tally;
@@ -45,7 +45,7 @@ static void report_file(void *user, const whorl_ingested *file)
     else
         output_done(counts->out, file->path);
     if (counts->people && !file->error)
-        newcomers_add(counts->people, file->id);
+        enrolled_ids_add(counts->people, file->id);
     if (!counts->row_per_file)
         return;
     output_row(counts->out,
@@ -173,7 +173,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_flags(args, error));
     tally counts = {.out = out, .row_per_file = args->format != FORMAT_TABLE};
-    newcomers people = {0};
+    enrolled_ids people = {0};
     if (args->check_duplicates && !args->dry_run) {
         counts.people = &people;
         counts.row_per_file = args->format == FORMAT_JSON; /* CSV's one table is the duplicates */
@@ -188,8 +188,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (status == WHORL_OK && stored > 0 && !args->crew)
         refresh_index(args->operands[0], args->threads);
     if (status == WHORL_OK && stored > 0)
-        status = newcomers_search(&people, args, interruptible_progress("Searching"), out, error);
-    newcomers_free(&people);
+        status = post_enroll_search(&people, args, interruptible_progress("Searching"), out, error);
+    enrolled_ids_free(&people);
 
     const bool had_files = stored + counts.files[WHORL_OUTCOME_SKIPPED] > 0;
     if (had_files && args->format != FORMAT_CSV)

@@ -1,5 +1,5 @@
-#include "commands/command.h"
-#include "commands/galleries.h"
+#include "cli/commands/command.h"
+#include "common/galleries.h"
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {

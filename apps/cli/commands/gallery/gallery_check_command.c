@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "commands/gallery/upkeep.h"
+#include "cli/commands/gallery/upkeep.h"
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {

@@ -1,4 +1,4 @@
-#include "commands/command.h"
+#include "cli/commands/command.h"
 
 static const column COLUMNS[] = {
     {.name = "people", .kind = COLUMN_INTEGER},

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "commands/command.h"
+#include "cli/commands/command.h"
 #include "common/text.h"
 
 /* Both end with the metadata, which is an object in JSON and text elsewhere. */

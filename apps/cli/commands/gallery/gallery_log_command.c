@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "commands/command.h"
-#include "commands/logbook.h"
+#include "cli/commands/command.h"
+#include "cli/commands/logbook.h"
 #include "common/text.h"
 
 static const char ERASED[] = "erased";

@@ -1,6 +1,6 @@
-#include "commands/galleries.h"
-#include "commands/gallery/upkeep.h"
-#include "commands/interrupts.h"
+#include "cli/commands/gallery/upkeep.h"
+#include "common/galleries.h"
+#include "common/interrupts.h"
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {

@@ -1,5 +1,5 @@
-#include "commands/command.h"
-#include "commands/galleries.h"
+#include "cli/commands/command.h"
+#include "common/galleries.h"
 
 static const column COLUMNS[] = {
     {.name = "id"},

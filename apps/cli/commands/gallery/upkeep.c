@@ -1,6 +1,6 @@
-#include "commands/gallery/upkeep.h"
+#include "cli/commands/gallery/upkeep.h"
 
-#include "commands/interrupts.h"
+#include "common/interrupts.h"
 
 static void report_fault(void *out, const whorl_fault *fault)
 {

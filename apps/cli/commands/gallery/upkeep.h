@@ -2,7 +2,7 @@
 #ifndef CLI_UPKEEP_H
 #define CLI_UPKEEP_H
 
-#include "commands/command.h"
+#include "cli/commands/command.h"
 
 /* Options under which each fault is said and counts as a skipped input. */
 whorl_upkeep_options upkeep_options(const arguments *args, output *out, const char *label);

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "commands/command.h"
+#include "cli/commands/command.h"
 
 static const column columns[] = {
     {.name = "plane", .kind = COLUMN_TEXT},

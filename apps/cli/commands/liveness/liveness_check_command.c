@@ -1,5 +1,5 @@
-#include "commands/command.h"
-#include "commands/liveness/liveness_clips.h"
+#include "cli/commands/command.h"
+#include "cli/commands/liveness/liveness_clips.h"
 
 static const column columns[] = {
     {.name = "clip", .kind = COLUMN_TEXT},

@@ -1,9 +1,9 @@
-#include "commands/liveness/liveness_clips.h"
+#include "cli/commands/liveness/liveness_clips.h"
 
 #include <stdlib.h>
 
+#include "common/console.h"
 #include "common/paths.h"
-#include "output/console.h"
 
 /* `folders` is the set of those that are clips already. */
 static whorl_status add_file(clip_list *clips, const whorl_file *file, bool live, json_t *folders,

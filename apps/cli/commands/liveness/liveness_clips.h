@@ -2,7 +2,7 @@
 #ifndef CLI_LIVENESS_CLIPS_H
 #define CLI_LIVENESS_CLIPS_H
 
-#include "output/output.h"
+#include "cli/output/output.h"
 
 #define FACE_FLAGS FLAG_BOX, FLAG_CASCADE, FLAG_SIZE, FLAG_THREADS, FLAG_FORMAT
 

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "commands/command.h"
-#include "commands/liveness/liveness_people.h"
+#include "cli/commands/command.h"
+#include "cli/commands/liveness/liveness_people.h"
+#include "cli/output/csv_file.h"
 #include "common/paths.h"
-#include "output/sheet.h"
 
 static const column columns[] = {
     {.name = "apcer", .kind = COLUMN_FIXED, .decimals = 4},
@@ -34,7 +34,7 @@ typedef struct liveness_test {
     clip_list clips;
     const char *rule;
     whorl_liveness_verdict *verdicts;
-    sheet scores;
+    csv_file scores;
 } liveness_test;
 
 static void report_clips(liveness_test *test, output *out)
@@ -45,12 +45,13 @@ static void report_clips(liveness_test *test, output *out)
         if (verdict->decision == WHORL_CANNOT_JUDGE)
             output_note(out, each->name, verdict->reason);
         output_done(out, each->name);
-        sheet_row(&test->scores, (cell[]){{.text = each->name},
-                                          {.text = each->person},
-                                          {.text = each->live ? "live" : "attack"},
-                                          {.real = verdict->score},
-                                          {.text = whorl_liveness_decision_name(verdict->decision)},
-                                          {.text = verdict->reason}});
+        csv_file_row(&test->scores,
+                     (cell[]){{.text = each->name},
+                              {.text = each->person},
+                              {.text = each->live ? "live" : "attack"},
+                              {.real = verdict->score},
+                              {.text = whorl_liveness_decision_name(verdict->decision)},
+                              {.text = verdict->reason}});
     }
 }
 
@@ -87,7 +88,7 @@ static whorl_status plan(liveness_test *test, const arguments *args, output *out
         return fail(error, WHORL_ERR_CONFLICT, "%s; see --person-from and --manifest",
                     error->message);
     test->verdicts = calloc(clips->count, sizeof *test->verdicts);
-    return test->verdicts ? sheet_open(&test->scores, error) : fail_memory(error);
+    return test->verdicts ? csv_file_open(&test->scores, error) : fail_memory(error);
 }
 
 static whorl_status evaluate(liveness_test *test, const arguments *args, output *out,
@@ -114,7 +115,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     const whorl_status status = evaluate(&test, args, out, error);
     free(test.verdicts);
     clips_free(&test.clips);
-    return sheet_close(&test.scores, status, error);
+    return csv_file_close(&test.scores, status, error);
 }
 
 const command liveness_eval_command = {

@@ -1,9 +1,9 @@
-#include "commands/liveness/liveness_people.h"
+#include "cli/commands/liveness/liveness_people.h"
 
 #include <stdlib.h>
 
+#include "common/console.h"
 #include "common/paths.h"
-#include "output/console.h"
 
 static const struct {
     const char *name, *meaning, *complaint;

@@ -2,7 +2,7 @@
 #ifndef CLI_LIVENESS_PEOPLE_H
 #define CLI_LIVENESS_PEOPLE_H
 
-#include "commands/liveness/liveness_clips.h"
+#include "cli/commands/liveness/liveness_clips.h"
 
 /* Names the people, and says by which rule, whose name it leaves in `rule`. A clip that the rule
  * does not cover is skipped and leaves the list. */

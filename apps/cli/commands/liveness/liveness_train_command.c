@@ -1,5 +1,5 @@
-#include "commands/command.h"
-#include "commands/liveness/liveness_clips.h"
+#include "cli/commands/command.h"
+#include "cli/commands/liveness/liveness_clips.h"
 #include "common/paths.h"
 
 static const column columns[] = {

@@ -1,4 +1,4 @@
-#include "commands/search/comparing.h"
+#include "cli/commands/search/comparing.h"
 
 #include "common/failure.h"
 

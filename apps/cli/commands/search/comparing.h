@@ -2,7 +2,7 @@
 #ifndef CLI_COMPARING_H
 #define CLI_COMPARING_H
 
-#include "input/source.h"
+#include "cli/input/source.h"
 
 /* What is said of the mark does not hold for the print that it is compared with. */
 arguments for_second(const arguments *args);

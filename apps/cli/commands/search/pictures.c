@@ -1,6 +1,6 @@
-#include "commands/search/pictures.h"
+#include "cli/commands/search/pictures.h"
 
-#include "output/console.h"
+#include "common/console.h"
 
 /* Without its image a print can still be drawn, as minutiae on a blank page. */
 static whorl_image *image_if_kept(whorl_gallery *gallery, int64_t print)
@@ -13,10 +13,10 @@ static whorl_image *image_if_kept(whorl_gallery *gallery, int64_t print)
     return image;
 }
 
-whorl_status pictures_draw(album *pictures, const probe *searched, whorl_gallery *gallery,
+whorl_status pictures_draw(output_names *pictures, const probe *searched, whorl_gallery *gallery,
                            const whorl_candidate *best, whorl_error *error)
 {
-    TRY(album_next_path(pictures, searched->label, error));
+    TRY(output_names_next_path(pictures, searched->label, error));
     whorl_template *features;
     TRY(whorl_gallery_template(gallery, best->key, &features, error));
     whorl_image *image = image_if_kept(gallery, best->key);
@@ -26,5 +26,5 @@ whorl_status pictures_draw(album *pictures, const probe *searched, whorl_gallery
         error);
     whorl_image_free(image);
     whorl_template_free(features);
-    return status == WHORL_OK ? album_keep(pictures, pictures->path, error) : status;
+    return status == WHORL_OK ? output_names_keep(pictures, pictures->path, error) : status;
 }

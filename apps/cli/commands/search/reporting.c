@@ -1,10 +1,10 @@
-#include "commands/search/reporting.h"
+#include "cli/commands/search/reporting.h"
 
 #include <inttypes.h>
 #include <strings.h>
 
+#include "cli/input/exhibit.h"
 #include "common/paths.h"
-#include "input/exhibit.h"
 
 whorl_case_report report_as_asked(const arguments *args, const char *path)
 {
@@ -30,7 +30,8 @@ whorl_status reports_begin(search_run *search, whorl_error *error)
     if (given && strcasecmp(given, ".pdf") == 0)
         return fail_usage(error, "--report writes an .html file; print that to get a PDF");
     const char *extension = given && strcasecmp(given, ".htm") == 0 ? ".htm" : ".html";
-    return album_open(&search->reports, FLAG_REPORT, args->report, extension, search->files, error);
+    return output_names_open(&search->reports, FLAG_REPORT, args->report, extension, search->files,
+                             error);
 }
 
 whorl_status reports_end(const search_run *search, whorl_error *error)
@@ -56,13 +57,13 @@ static int64_t find_print(const whorl_candidates *candidates, int64_t wanted_pri
 static whorl_status save(search_run *search, const probe *searched, const whorl_case_report *report,
                          whorl_error *error)
 {
-    TRY(album_next_path(&search->reports, searched->label, error));
+    TRY(output_names_next_path(&search->reports, searched->label, error));
     whorl_bytes html;
     TRY(whorl_report_case(search->ready.gallery, report, &html, error));
     const whorl_status status = whorl_save_file(search->reports.path, &html, error);
     whorl_bytes_free(&html);
     TRY(status);
-    return album_keep(&search->reports, search->reports.path, error);
+    return output_names_keep(&search->reports, search->reports.path, error);
 }
 
 whorl_status reports_write(search_run *search, const probe *searched,

@@ -2,7 +2,7 @@
 #ifndef CLI_REPORTING_H
 #define CLI_REPORTING_H
 
-#include "commands/search/results.h"
+#include "cli/commands/search/results.h"
 
 /* What --case, --exhibit, --mark, --candidate and --fast say of the report on the file at `path`.
  */

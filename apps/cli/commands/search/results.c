@@ -1,12 +1,12 @@
-#include "commands/search/results.h"
+#include "cli/commands/search/results.h"
 
 #include <string.h>
 
-#include "commands/search/comparing.h"
+#include "cli/commands/search/comparing.h"
+#include "common/cell.h"
+#include "common/console.h"
+#include "common/evidence.h"
 #include "common/text.h"
-#include "output/cell.h"
-#include "output/console.h"
-#include "output/evidence.h"
 
 static const column columns[] = {
     {.name = "probe", .kind = COLUMN_TEXT},

@@ -2,15 +2,15 @@
 #ifndef CLI_RESULTS_H
 #define CLI_RESULTS_H
 
-#include "commands/search/pictures.h"
-#include "commands/search/searching.h"
+#include "cli/commands/search/pictures.h"
+#include "cli/commands/search/searching.h"
 
 typedef struct search_run {
     const arguments *args;
     output *out;
     whorl_file_list *files;
     searching ready;
-    album pictures, reports;
+    output_names pictures, reports;
 } search_run;
 
 /* A row ranks a finger or a person. The rest of its columns describe one comparison: the only one,

@@ -1,6 +1,6 @@
-#include "commands/command.h"
-#include "commands/search/reporting.h"
-#include "commands/search/together.h"
+#include "cli/commands/command.h"
+#include "cli/commands/search/reporting.h"
+#include "cli/commands/search/together.h"
 
 static whorl_status show_candidate(search_run *search, const probe *searched,
                                    const whorl_candidate *candidate, size_t rank, bool reported,
@@ -44,11 +44,11 @@ static whorl_status spare_other_files(search_run *search, whorl_error *error)
 {
     const char *const paths[] = {search->args->markup, logbook_path(search->args)};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        TRY(album_spare(&search->pictures, paths[i], error));
-        TRY(album_spare(&search->reports, paths[i], error));
+        TRY(output_names_spare(&search->pictures, paths[i], error));
+        TRY(output_names_spare(&search->reports, paths[i], error));
     }
-    TRY(album_protect(&search->pictures, search->args->overwrite, error));
-    return album_protect(&search->reports, search->args->overwrite, error);
+    TRY(output_names_protect(&search->pictures, search->args->overwrite, error));
+    return output_names_protect(&search->reports, search->args->overwrite, error);
 }
 
 static whorl_status search_all(search_run *search, whorl_error *error)
@@ -58,8 +58,8 @@ static whorl_status search_all(search_run *search, whorl_error *error)
         return fail_usage(error, "--probe-positions needs --together");
     TRY(probes_list(args, 1, &search->files, error));
     if (args->picture)
-        TRY(album_open(&search->pictures, FLAG_PICTURE, args->picture, ".png", search->files,
-                       error));
+        TRY(output_names_open(&search->pictures, FLAG_PICTURE, args->picture, ".png", search->files,
+                              error));
     TRY(reports_begin(search, error));
     TRY(searching_open(&search->ready, args, error));
     TRY(spare_other_files(search, error));
@@ -78,8 +78,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     const whorl_status status = search_all(&search, error);
     logbook_tell(&search.ready.log, out);
     searching_close(&search.ready);
-    album_close(&search.pictures);
-    album_close(&search.reports);
+    output_names_close(&search.pictures);
+    output_names_close(&search.reports);
     whorl_file_list_free(search.files);
     return status;
 }

@@ -1,7 +1,7 @@
-#include "commands/search/searching.h"
+#include "cli/commands/search/searching.h"
 
-#include "commands/galleries.h"
-#include "output/console.h"
+#include "common/console.h"
+#include "common/galleries.h"
 
 static whorl_status open_gallery(searching *ready, const arguments *args, whorl_error *error)
 {

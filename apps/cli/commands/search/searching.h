@@ -2,9 +2,9 @@
 #ifndef CLI_SEARCHING_H
 #define CLI_SEARCHING_H
 
-#include "commands/logbook.h"
-#include "input/crew.h"
-#include "input/probes.h"
+#include "cli/commands/logbook.h"
+#include "cli/input/crew.h"
+#include "cli/input/probes.h"
 
 enum {
     MAX_SEARCHED_AHEAD = 64

@@ -1,10 +1,10 @@
-#include "commands/search/together.h"
+#include "cli/commands/search/together.h"
 
 #include <stdio.h>
 #include <string.h>
 
+#include "common/console.h"
 #include "common/text.h"
-#include "output/console.h"
 
 /* The usable probes, kept beyond their visits. */
 typedef struct party {

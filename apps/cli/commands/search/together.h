@@ -2,7 +2,7 @@
 #ifndef CLI_TOGETHER_H
 #define CLI_TOGETHER_H
 
-#include "commands/search/results.h"
+#include "cli/commands/search/results.h"
 
 whorl_status search_together(search_run *search, whorl_error *error);
 

@@ -1,8 +1,8 @@
-#include "commands/command.h"
-#include "commands/search/comparing.h"
+#include "cli/commands/command.h"
+#include "cli/commands/search/comparing.h"
+#include "cli/input/followed.h"
+#include "common/evidence.h"
 #include "common/paths.h"
-#include "input/followed.h"
-#include "output/evidence.h"
 
 static const column columns[] = {
     {.name = "score", .kind = COLUMN_FIXED, .decimals = 2},
@@ -34,7 +34,7 @@ static void finish(const source *in, bool limit_rotation, const arguments *args,
 {
     exhibit examined = in->examined;
     examined.steering.pose.limit_rotation = limit_rotation;
-    const phrases facts = followed_in(&examined, FOR_COMPARING, args);
+    const strbuf facts = followed_in(&examined, FOR_COMPARING, args);
     source_note(in, args, out);
     note_resolution(out, in->path, &in->examined.resolution);
     followed_tell(&facts, in->path, 0, out);

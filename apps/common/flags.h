@@ -1,0 +1,394 @@
+/* Every flag of every command, so that a flag means the same wherever it is accepted. */
+#ifndef COMMON_FLAGS_H
+#define COMMON_FLAGS_H
+
+#include <string.h>
+
+#include "whorl/whorl.h"
+
+typedef enum flag {
+    FLAG_NONE = 0,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_FORMAT,
+    FLAG_DEVICE,
+    FLAG_THREADS,
+    FLAG_PPI,
+    FLAG_FROM,
+    FLAG_SIZE,
+
+    FLAG_OUTPUT,
+    FLAG_TO,
+    FLAG_OVERWRITE,
+    FLAG_PRINT,
+    FLAG_STEP,
+    FLAG_FAST,
+    FLAG_LATENT,
+    FLAG_OVERLAY,
+    FLAG_STAGES,
+
+    FLAG_AGENCY,
+    FLAG_DESTINATION,
+    FLAG_CAPTURED,
+    FLAG_FIELD,
+    FLAG_KEEP_OTHERS,
+
+    FLAG_TERM,
+    FLAG_BORDER,
+    FLAG_DEPTH,
+
+    FLAG_ROI,
+    FLAG_LIGHT_RIDGES,
+    FLAG_MARKUP,
+    FLAG_NO_MARKUP,
+    FLAG_ORIENTATION,
+    FLAG_MIRRORED,
+    FLAG_TOGETHER,
+    FLAG_PROBE_POSITIONS,
+
+    FLAG_TOP,
+    FLAG_ROTATION,
+    FLAG_EXHAUSTIVE,
+    FLAG_GPU_MEMORY,
+    FLAG_FMR,
+    FLAG_FPIR,
+    FLAG_PICTURE,
+    FLAG_REPORT,
+    FLAG_CANDIDATE,
+
+    FLAG_MANIFEST,
+    FLAG_SKIPPED,
+    FLAG_ID,
+    FLAG_ID_FROM,
+    FLAG_COLLECTION,
+    FLAG_POSITION,
+    FLAG_IMPRESSION,
+    FLAG_META,
+    FLAG_UPDATE_META,
+    FLAG_REPLACE,
+    FLAG_ADD,
+    FLAG_NO_IMAGES,
+    FLAG_DRY_RUN,
+    FLAG_RECORD,
+    FLAG_PEOPLE,
+
+    FLAG_CASE,
+    FLAG_EXHIBIT,
+    FLAG_MARK,
+    FLAG_REVISION,
+    FLAG_NO_SEARCH,
+    FLAG_AGAIN,
+    FLAG_ALL,
+    FLAG_NOTE,
+    FLAG_CHECK_DUPLICATES,
+
+    FLAG_ACTOR,
+    FLAG_AUDIT_LOG,
+    FLAG_SINCE,
+    FLAG_UNTIL,
+    FLAG_KIND,
+    FLAG_EXPECT,
+    FLAG_HEAD,
+
+    FLAG_HOST,
+    FLAG_PORT,
+    FLAG_CREATE,
+    FLAG_TOKENS,
+    FLAG_ROLE,
+    FLAG_TLS_CERT,
+    FLAG_TLS_KEY,
+    FLAG_NO_TLS,
+    FLAG_MODEL,
+    FLAG_MAX_BODY,
+    FLAG_MAX_CONNECTIONS,
+    FLAG_MAX_QUEUE,
+    FLAG_IDLE_TIMEOUT,
+
+    FLAG_COUNT,
+    FLAG_MINUTIAE,
+    FLAG_SEED,
+    FLAG_FINGERS,
+    FLAG_IMPRESSIONS,
+    FLAG_MASTERS,
+    FLAG_LOOK_ALIKE,
+
+    FLAG_POINTS,
+    FLAG_RADIUS,
+    FLAG_TIME_RADIUS,
+    FLAG_MARGIN,
+    FLAG_TIME_MARGIN,
+    FLAG_SAMPLING,
+    FLAG_UNIFORM,
+    FLAG_ROTATION_INVARIANT,
+    FLAG_TABLE,
+    FLAG_COUNTS,
+
+    FLAG_LIVE,
+    FLAG_ATTACK,
+    FLAG_RECIPE,
+    FLAG_BOX,
+    FLAG_CASCADE,
+    FLAG_PERSON_FROM,
+
+    FLAG_TRUTH,
+    FLAG_PLOT,
+    FLAG_SCORES,
+    FLAG_CURVE,
+    FLAG_FROM_SCORES,
+    FLAG_LOWER_IS_BETTER,
+    FLAG_END,
+} flag;
+
+/* How files are to be read; see read_options. */
+#define READ_FLAGS FLAG_PPI, FLAG_FROM, FLAG_SIZE
+
+/* What an examiner can say of an image, and of how it lies on the prints it is compared with. */
+#define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP, FLAG_NO_MARKUP
+#define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
+
+/* What is written into an ANSI/NIST-ITL transaction; see write_options. */
+#define TRANSACTION_FLAGS FLAG_AGENCY, FLAG_DESTINATION, FLAG_CAPTURED, FLAG_FIELD, FLAG_KEEP_OTHERS
+
+/* Who searches, and where that is logged. */
+#define AUDIT_FLAGS FLAG_ACTOR, FLAG_AUDIT_LOG
+
+typedef enum mirroring {
+    MIRRORED_NO,
+    MIRRORED_YES,
+    MIRRORED_MAYBE,
+} mirroring;
+
+typedef enum person_rule {
+    PERSON_FROM_PREFIX,
+    PERSON_FROM_FOLDER,
+    PERSON_FROM_MANIFEST,
+} person_rule;
+
+/* Each includes those before it, except that booking staff record no conclusions. */
+typedef enum token_role {
+    ROLE_SEARCH,
+    ROLE_ENROLL,
+    ROLE_BOOKING,
+    ROLE_ADMIN,
+} token_role;
+
+typedef enum output_format {
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_JSON,
+} output_format;
+
+enum {
+    MAX_LIST_ITEMS = 128
+};
+
+typedef struct int_list {
+    int items[MAX_LIST_ITEMS];
+    size_t count;
+} int_list;
+
+typedef struct text_list {
+    const char *items[MAX_LIST_ITEMS];
+    size_t count;
+} text_list;
+
+typedef struct polygon {
+    whorl_point corners[MAX_LIST_ITEMS / 2];
+    size_t count;
+} polygon;
+
+/* The value of a number's flag that was given as "auto". */
+#define AUTOMATIC (-1)
+
+/* A checked command line. A flag that was not given has its default, or else is zero. */
+typedef struct arguments {
+    const char *const *operands; /* without the command's own name */
+    size_t operand_count;
+    bool given[FLAG_END];
+
+    bool help, version;
+    output_format format;
+    whorl_device device;
+    struct crew *crew;          /* NULL but in whorl-mpi */
+    whorl_extractor *extractor; /* with --device cuda, one for the whole command */
+    int threads;
+    whorl_point ppi, size; /* see read_options */
+    const char *from;
+
+    const char *output, *to, *overlay, *stages;
+    bool overwrite;
+    int print, step;
+    bool fast;
+    bool latent;
+
+    const char *agency, *destination, *captured;
+    text_list fields;
+    bool keep_others;
+
+    text_list terms;
+    whorl_border border;
+    whorl_depth depth;
+
+    polygon roi;
+    bool light_ridges, no_markup, together;
+    const char *markup;
+    double orientation;
+    mirroring mirrored;
+    int_list probe_positions;
+
+    int top, gpu_memory;
+    double rotation, fmr, fpir;
+    bool exhaustive;
+    const char *picture, *report;
+    uint64_t candidate;
+
+    const char *manifest, *skipped;
+    const char *id, *id_from, *collection;
+    int_list positions;
+    int impression;
+    text_list meta;
+    bool update_meta, replace, add, no_images, dry_run, people;
+    uint64_t record;
+
+    const char *case_id, *exhibit, *note;
+    uint64_t mark;
+    int revision;
+    bool no_search, again, all, check_duplicates;
+
+    const char *actor, *audit_log, *since, *until, *kind, *expect;
+    bool head;
+
+    const char *host, *tokens, *tls_cert, *tls_key, *model;
+    int port, max_body, max_connections, max_queue, idle_timeout;
+    token_role role;
+    bool create, no_tls;
+
+    /* Set where the arguments come from a request to the server. */
+    bool served;
+    const whorl_bytes *markup_content; /* of `markup`, which is then only a name */
+    const whorl_print *drawn_markup;   /* replaces what the file holds */
+
+    uint64_t count, seed;
+    int minutiae, fingers, impressions;
+    bool masters;
+    whorl_pattern look_alike;
+
+    int_list points, radius;
+    int time_radius, margin, time_margin;
+    whorl_lbp_sampling sampling;
+    bool uniform, rotation_invariant, counts;
+    const char *table;
+
+    text_list live, attack;
+    whorl_liveness_recipe recipe;
+    int_list box;
+    const char *cascade;
+    person_rule person_from;
+
+    const char *truth, *plot, *scores, *curve, *from_scores;
+    bool lower_is_better;
+} arguments;
+
+typedef enum value_kind {
+    VALUE_SWITCH,    /* bool */
+    VALUE_TEXT,      /* const char *, never empty */
+    VALUE_CHOICE,    /* an enum, numbered as in the placeholder "first|second" */
+    VALUE_INT,       /* int */
+    VALUE_UINT64,    /* uint64_t */
+    VALUE_REAL,      /* double; AUTOMATIC if the placeholder offers "|auto" */
+    VALUE_INT_PAIR,  /* whorl_point, from "WxH" */
+    VALUE_REAL_PAIR, /* whorl_point, from "XxY", or from one number as for VALUE_REAL */
+    VALUE_READABLE,  /* const char *, the name of a format that can be read */
+    VALUE_INT_LIST,  /* int_list, from commas or from repeating the flag */
+    VALUE_TEXT_LIST, /* text_list, from repeating the flag */
+    VALUE_POLYGON,   /* polygon, from a box or from its corners */
+} value_kind;
+
+typedef struct flag_spec {
+    const char *name;
+    const char *placeholder;
+    value_kind kind;
+    size_t offset; /* of the value in `arguments` */
+    const char *help;
+    double min, max;
+    const char *fallback; /* the default, as a user would write it */
+    const char *alias;
+} flag_spec;
+
+extern const flag_spec flag_specs[FLAG_END];
+
+/* For messages: a request's fields have no dashes. */
+static inline const char *flag_name(const arguments *args, flag which)
+{
+    return flag_specs[which].name + (args->served ? strlen("--") : 0);
+}
+
+/* --threads, or else one for each core. */
+int thread_count(const arguments *args);
+
+static inline size_t megabytes(int count)
+{
+    return (size_t)count << 20;
+}
+
+static inline whorl_front_end chosen_front_end(const arguments *args)
+{
+    return args->fast ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_DEFAULT;
+}
+
+static inline whorl_extract_options extract_options(const arguments *args)
+{
+    return (whorl_extract_options){.step = args->step,
+                                   .latent = args->latent,
+                                   .threads = args->threads,
+                                   .front_end = chosen_front_end(args),
+                                   .device = args->device,
+                                   .extractor = args->extractor};
+}
+
+static inline bool wants_id_from_path(const arguments *args)
+{
+    return args->id_from && strcmp(args->id_from, "path") == 0;
+}
+
+/* The tag that --id-from gives, or NULL. */
+static inline const char *id_field(const arguments *args)
+{
+    const bool of_file = !args->id_from || strcmp(args->id_from, "name") == 0;
+    return of_file || wants_id_from_path(args) ? NULL : args->id_from;
+}
+
+static inline bool wants_auto_ppi(const arguments *args)
+{
+    return args->ppi.x == AUTOMATIC;
+}
+
+static inline double given_ppi(const arguments *args)
+{
+    return wants_auto_ppi(args) ? 0 : args->ppi.x;
+}
+
+static inline whorl_read_options read_options(const arguments *args)
+{
+    return (whorl_read_options){.ppi = given_ppi(args),
+                                .ppi_y = args->ppi.y != args->ppi.x ? args->ppi.y : 0,
+                                .format = !args->from && args->size.x > 0 ? "raw" : args->from,
+                                .width = (int)args->size.x,
+                                .height = (int)args->size.y};
+}
+
+static inline whorl_write_options write_options(const arguments *args)
+{
+    return (whorl_write_options){.agency = args->agency,
+                                 .destination = args->destination,
+                                 .captured = args->captured,
+                                 .fields = args->fields.items,
+                                 .field_count = args->fields.count,
+                                 .keep_others = args->keep_others};
+}
+
+/* Checks `text`, which is NULL for a switch, and stores it as the flag's value. */
+whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args,
+                        whorl_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* The file of named tokens: lines of a role, "sha256:" with the token's hash, and a name. */
+#ifndef COMMON_TOKENS_FILE_H
+#define COMMON_TOKENS_FILE_H
+
+#include "common/flags.h"
+
+enum {
+    TOKEN_BYTES = 32
+};
+
+typedef struct token_text {
+    char hex[2 * TOKEN_BYTES + 1];
+} token_text;
+
+whorl_status token_make(token_text *made, whorl_error *error);
+
+/* Whoever holds a token. */
+typedef struct bearer {
+    char name[WHORL_MAX_NAME + 1];
+    token_role role;
+    bool named; /* the token is from the file, and so vouches for the name */
+    whorl_sha256 hash;
+} bearer;
+
+typedef struct bearer_list {
+    bearer *items; /* to be freed, after a failure too */
+    size_t count;
+} bearer_list;
+
+const char *role_name(token_role role);
+
+/* Refuses a name that the audit log would not take. */
+whorl_status bearer_set_name(bearer *holder, const char *name, whorl_error *error);
+
+whorl_status tokens_file_read(const char *path, bearer_list *list, whorl_error *error);
+
+/* Makes a token and appends its line, creating the file if need be. */
+whorl_status tokens_file_add(const char *path, const char *name, token_role role, token_text *made,
+                             whorl_error *error);
+
+#endif

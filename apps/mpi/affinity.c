@@ -1,0 +1,91 @@
+#include "mpi/affinity.h"
+
+#include <glob.h>
+#include <mpi.h>
+#include <omp.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/failure.h"
+#include "mpi/transport.h"
+
+#define VISIBLE_CARDS "CUDA_VISIBLE_DEVICES"
+
+/* Open MPI's comes first, since mpirun within a Slurm job passes on Slurm's. */
+static const char *const LOCAL_RANK_VARIABLES[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                                   "SLURM_LOCALID"};
+
+static size_t local_rank(void)
+{
+    for (size_t i = 0; i < COUNT_OF(LOCAL_RANK_VARIABLES); i++) {
+        const char *text = getenv(LOCAL_RANK_VARIABLES[i]);
+        if (text)
+            return strtoul(text, NULL, 10);
+    }
+    return 0;
+}
+
+static void choose_listed(const char *list, size_t rank)
+{
+    size_t count = 1;
+    for (const char *at = list; *at; at++)
+        count += *at == ',';
+    for (size_t skipped = 0; skipped < rank % count; skipped++)
+        list += strcspn(list, ",") + 1;
+    char gpu[128];
+    snprintf(gpu, sizeof gpu, "%.*s", (int)strcspn(list, ","), list);
+    setenv(VISIBLE_CARDS, gpu, 1);
+}
+
+/* Asking CUDA would start it, and fix which GPUs are visible. */
+static void choose_installed(size_t rank)
+{
+    glob_t gpus;
+    if (glob("/dev/nvidia[0-9]*", 0, NULL, &gpus) != 0)
+        return;
+    char gpu[32];
+    snprintf(gpu, sizeof gpu, "%zu", rank % gpus.gl_pathc);
+    setenv(VISIBLE_CARDS, gpu, 1);
+    globfree(&gpus);
+}
+
+void choose_gpu(void)
+{
+    const char *list = getenv(VISIBLE_CARDS);
+    if (list)
+        choose_listed(list, local_rank());
+    else
+        choose_installed(local_rank());
+}
+
+/* A launcher may bind each rank to a core, to a socket or not at all. Ranks with the same cores
+ * divide them. */
+int count_own_threads(void)
+{
+    MPI_Comm host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    int rank, size;
+    MPI_Comm_rank(host, &rank);
+    MPI_Comm_size(host, &size);
+    cpu_set_t own;
+    CPU_ZERO(&own);
+    sched_getaffinity(0, sizeof own, &own);
+    cpu_set_t *all = transport_allocate((size_t)size, sizeof *all);
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, host);
+    MPI_Comm_free(&host);
+
+    int sharers = 1, before = 0;
+    for (int i = 0; i < size; i++) {
+        const bool shares = i != rank && CPU_EQUAL(&all[i], &own);
+        sharers += shares;
+        before += shares && i < rank;
+    }
+    free(all);
+    const int cores = omp_get_max_threads();
+    if (getenv("OMP_NUM_THREADS"))
+        return cores;
+    const int part = cores / sharers + (before < cores % sharers);
+    return part > 0 ? part : 1;
+}

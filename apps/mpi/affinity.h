@@ -1,0 +1,12 @@
+/* Giving each rank of a host its own GPU and cores. */
+#ifndef MPI_AFFINITY_H
+#define MPI_AFFINITY_H
+
+/* Leaves one GPU visible, by the rank's number on its host. Call it before MPI_Init, which may
+ * start CUDA. */
+void choose_gpu(void);
+
+/* This rank's part of the cores that it may run on, unless OMP_NUM_THREADS says. Collective. */
+int count_own_threads(void);
+
+#endif

@@ -1,0 +1,70 @@
+#include <mpi.h>
+
+#include "cli/output/output.h"
+#include "cli/program.h"
+#include "common/failure.h"
+#include "mpi/protocol.h"
+#include "mpi/roles.h"
+#include "mpi/stdout_buffer.h"
+#include "mpi/transport.h"
+
+typedef struct root {
+    crew others; /* first, so that it leads back here */
+    bool searching;
+} root;
+
+static void give(order given)
+{
+    transport_broadcast(&given, sizeof given);
+}
+
+static void order_opening(crew *self)
+{
+    ((root *)self)->searching = true;
+    give((order){.kind = ORDER_OPEN});
+}
+
+static whorl_status order_search(crew *self, const wanted *probes, size_t count, bool together,
+                                 whorl_error *error)
+{
+    (void)self;
+    give((order){.kind = together ? ORDER_SEARCH_TOGETHER : ORDER_SEARCH, .count = count});
+    for (size_t i = 0; i < count; i++) {
+        whorl_bytes encoded;
+        TRY(whorl_template_encode(probes[i].features, &encoded, error));
+        probe_header header = {probes[i].steering, probes[i].position, encoded.size};
+        transport_broadcast(&header, sizeof header);
+        transport_broadcast(encoded.data, encoded.size);
+        whorl_bytes_free(&encoded);
+    }
+    return WHORL_OK;
+}
+
+static whorl_status run_tasks(void *state, const whorl_bytes *tasks, whorl_bytes *results,
+                              size_t count, whorl_error *error)
+{
+    (void)error;
+    give((order){.kind = ORDER_TASKS, .count = count});
+    tasks_deal(state, tasks, results, count);
+    return WHORL_OK;
+}
+
+int run_root(rank_state *state, int all_threads, int argc, char **argv)
+{
+    root self = {.others = {transport_cluster(),
+                            {.run = run_tasks, .user = state, .threads = all_threads},
+                            state->args.threads,
+                            order_opening,
+                            order_search}};
+    whorl_error error;
+    if (stdout_buffer_hold(&error) != WHORL_OK)
+        transport_abandon(&error);
+    const int status = run_program(argc, argv, &self.others);
+    if (stdout_buffer_release(&error) != WHORL_OK)
+        transport_abandon(&error);
+    /* The others may be waiting in a search that this rank has left, and would hear no order. */
+    if (self.searching && (status == EXIT_FAILED || status == EXIT_USAGE))
+        MPI_Abort(MPI_COMM_WORLD, status);
+    give((order){.kind = ORDER_STOP});
+    return status;
+}

@@ -1,0 +1,227 @@
+#include "server/connection.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+#include "server/http/embedded.h"
+#include "server/routes/routes.h"
+
+enum {
+    MAX_FIELDS_BYTES = 1 << 20, /* the body of a request without files */
+    /* A client that is still sending seldom reads a refusal, so this much is let pass, unkept. */
+    DISCARDED_FOR_STRANGERS = 4 << 20,
+    DISCARDED_FOR_BEARERS = 1 << 30,
+};
+
+struct exchange {
+    request call; /* once it has an answer, the rest of the body is discarded */
+    struct MHD_Connection *connection;
+    double began;
+    bool has_token;
+    size_t discarded;
+};
+
+static const char *header(const exchange *current, const char *name)
+{
+    return MHD_lookup_connection_value(current->connection, MHD_HEADER_KIND, name);
+}
+
+static bool refuse(exchange *current, unsigned status, const char *code, const char *message)
+{
+    reply_refusal(&current->call.answer, status, code, message);
+    return false;
+}
+
+static bool refuse_as_busy(exchange *current, const char *reason)
+{
+    return refuse(current, MHD_HTTP_SERVICE_UNAVAILABLE, "busy", reason);
+}
+
+static bool succeeds(exchange *current, whorl_status status, const whorl_error *error)
+{
+    if (status != WHORL_OK)
+        reply_failure(&current->call.answer, error);
+    return status == WHORL_OK;
+}
+
+static bool take(exchange *current, resource what, size_t amount)
+{
+    static const char *const reasons[] = {
+        [RESOURCE_REQUESTS] = "there are too many connections; try again shortly",
+        [RESOURCE_JOBS] = "the queue is full; try again shortly",
+        [RESOURCE_BODY_BYTES] = "too much is being uploaded; try again shortly",
+    };
+    return limits_take(current->call.peer, what, amount) || refuse_as_busy(current, reasons[what]);
+}
+
+/* Asked at the head and again after the body, since a slow client's place may have been given away.
+ */
+static bool take_place(exchange *current)
+{
+    const route *chosen = current->call.route;
+    return (chosen->open || take(current, RESOURCE_REQUESTS, 1)) &&
+           (!chosen->needs_worker || take(current, RESOURCE_JOBS, 1));
+}
+
+static void let_go_of_work(exchange *current)
+{
+    form_free(&current->call.given);
+    limits_give_back(current->call.peer, RESOURCE_BODY_BYTES);
+    limits_give_back(current->call.peer, RESOURCE_JOBS);
+}
+
+/* A refused body must not keep the server from stopping. */
+static void let_go_of_all(exchange *current)
+{
+    let_go_of_work(current);
+    limits_give_back(current->call.peer, RESOURCE_REQUESTS);
+}
+
+static size_t max_discarded(const exchange *current)
+{
+    return current->has_token ? DISCARDED_FOR_BEARERS : DISCARDED_FOR_STRANGERS;
+}
+
+/* False if it is answered already: with a file of the page, or a refusal. */
+static bool find_route(exchange *current, const char *method, const char *url)
+{
+    request *call = &current->call;
+    const char *allowed;
+    call->route = route_find(method, url, &call->number, &allowed);
+    if (call->route)
+        return true;
+    if (url[0] == '/' && reply_embedded(&call->answer, url[1] ? url + 1 : "index.html")) {
+        if (strcmp(method, "GET") == 0)
+            return false;
+        allowed = "GET";
+    }
+    if (!allowed)
+        return refuse(current, MHD_HTTP_NOT_FOUND, "not_found",
+                      "no such route; " API_ROOT "openapi.json lists them");
+    refuse(current, MHD_HTTP_METHOD_NOT_ALLOWED, "wrong_method", "this route takes another method");
+    call->answer.allow = allowed;
+    return false;
+}
+
+static bool authorise(exchange *current)
+{
+    request *call = &current->call;
+    if (call->route->open)
+        return true;
+    if (!tokens_identify(&call->host->accepted, header(current, "Authorization"), &call->caller))
+        return refuse(current, MHD_HTTP_UNAUTHORIZED, "unauthorized",
+                      "a valid token is needed, in the header 'Authorization: Bearer TOKEN'");
+    current->has_token = true;
+    limits_await_client(call->peer, true);
+    return request_permit(call, "this", call->route->role);
+}
+
+/* Without a token, nothing is kept of a body. */
+static bool admit_body(exchange *current, size_t size)
+{
+    const request *call = &current->call;
+    if (size > 0 && call->route->open)
+        return refuse(current, MHD_HTTP_BAD_REQUEST, "bad_argument", "this route takes no body");
+    const size_t limit = call->route->files[0] ? call->host->max_body : MAX_FIELDS_BYTES;
+    whorl_error error;
+    return size <= limit || succeeds(current,
+                                     fail(&error, WHORL_ERR_LIMIT,
+                                          "the body is past the limit of %zu MB", limit >> 20),
+                                     &error);
+}
+
+static bool admit(exchange *current, const char *method, const char *url, size_t length)
+{
+    if (limits_is_stopping(&current->call.host->held))
+        return refuse_as_busy(current, "the server is stopping");
+    return find_route(current, method, url) && authorise(current) && admit_body(current, length) &&
+           take_place(current);
+}
+
+enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, client *peer,
+                               const char *method, const char *url, exchange **begun)
+{
+    exchange *current = *begun = calloc(1, sizeof *current);
+    if (!current)
+        return MHD_NO;
+    current->call.host = host;
+    current->call.peer = peer;
+    current->connection = connection;
+    current->began = omp_get_wtime();
+    const char *stated = header(current, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    const size_t length = stated ? strtoull(stated, NULL, 10) : 0;
+
+    if (admit(current, strcmp(method, "HEAD") == 0 ? "GET" : method, url, length))
+        return MHD_YES;
+    let_go_of_all(current);
+    const bool at_once = length > max_discarded(current) || header(current, MHD_HTTP_HEADER_EXPECT);
+    return at_once ? exchange_answer(current) : MHD_YES;
+}
+
+/* Memory is taken for the bytes that have come, not for those that were declared. */
+static bool keep(exchange *current, const char *data, size_t size)
+{
+    form *given = &current->call.given;
+    const size_t total = given->body.size + size;
+    whorl_error error;
+    return admit_body(current, total) && take(current, RESOURCE_BODY_BYTES, total) &&
+           succeeds(current, form_feed(given, data, size, &error), &error);
+}
+
+enum MHD_Result exchange_feed(exchange *current, const char *data, size_t size)
+{
+    limits_credit(current->call.peer, size);
+    if (!current->call.answer.status && keep(current, data, size))
+        return MHD_YES;
+    let_go_of_all(current);
+    current->discarded += size;
+    return current->discarded <= max_discarded(current) ? MHD_YES : MHD_NO;
+}
+
+static enum MHD_Result take_parameter(void *user, enum MHD_ValueKind kind, const char *name,
+                                      size_t name_size, const char *value, size_t size)
+{
+    (void)kind;
+    exchange *current = user;
+    whorl_error error;
+    return name_size == 0 ||
+                   succeeds(current, form_add(&current->call.given, name, value, size, &error),
+                            &error)
+               ? MHD_YES
+               : MHD_NO;
+}
+
+static bool read_fields(exchange *current)
+{
+    request *call = &current->call;
+    MHD_get_connection_values_n(current->connection, MHD_GET_ARGUMENT_KIND, take_parameter,
+                                current);
+    const char *type = header(current, MHD_HTTP_HEADER_CONTENT_TYPE);
+    whorl_error error;
+    return !call->answer.status &&
+           succeeds(current, form_read(&call->given, type, call->route->files, &error), &error);
+}
+
+enum MHD_Result exchange_answer(exchange *current)
+{
+    request *call = &current->call;
+    if (!limits_end_wait(call->peer))
+        return MHD_NO;
+    if (!call->answer.status && take_place(current) && read_fields(current))
+        request_answer(call);
+    let_go_of_work(current);
+    metrics_count(call->host->counted, call->route, call->answer.status,
+                  omp_get_wtime() - current->began);
+    limits_await_client(call->peer, current->has_token);
+    return reply_send(&call->answer, current->connection, call->peer);
+}
+
+void exchange_free(exchange *current)
+{
+    if (!current)
+        return;
+    let_go_of_all(current);
+    reply_free(&current->call.answer);
+    limits_await_client(current->call.peer, false);
+    free(current);
+}

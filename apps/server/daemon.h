@@ -1,0 +1,21 @@
+/* The HTTP daemon, with a thread for each connection. */
+#ifndef SERVER_DAEMON_H
+#define SERVER_DAEMON_H
+
+#include <microhttpd.h>
+
+#include "server/http/listener.h"
+#include "server/server.h"
+
+/* PEM texts; both empty for plain HTTP. They must outlive the daemon. */
+typedef struct identity {
+    whorl_bytes certificate, key;
+} identity;
+
+whorl_status daemon_start(server *host, const listener *place, const identity *tls,
+                          struct MHD_Daemon **daemon, whorl_error *error);
+
+/* The connections that are open go on, until MHD_stop_daemon. */
+void daemon_stop_listening(const listener *place, struct MHD_Daemon *daemon);
+
+#endif

@@ -1,0 +1,118 @@
+#include "server/http/tokens.h"
+
+#include <openssl/crypto.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "common/console.h"
+
+#define SHARED_NAME "shared token"
+#define SPACES " \t\r\n"
+
+enum {
+    MIN_EXPOSED_LENGTH = 16
+};
+
+static size_t trim(const char **text)
+{
+    *text += strspn(*text, SPACES);
+    size_t length = strlen(*text);
+    while (length && strchr(SPACES, (*text)[length - 1]))
+        length--;
+    return length;
+}
+
+static whorl_status open_shared(tokens *accepted, const arguments *args, bool exposed,
+                                whorl_error *error)
+{
+    const char *token = getenv("WHORL_TOKEN");
+    size_t length = token ? trim(&token) : 0;
+    if (length == 0 && accepted->path)
+        return WHORL_OK;
+    if (length == 0) {
+        TRY(token_make(&accepted->made, error));
+        token = accepted->made.hex;
+        length = strlen(token);
+    }
+    for (size_t i = 0; i < length; i++)
+        if (token[i] < ' ' || token[i] > '~')
+            return fail_usage(error, "WHORL_TOKEN must be printable ASCII, to fit in a header");
+    if (exposed && length < MIN_EXPOSED_LENGTH)
+        return fail_usage(error, "beyond loopback, WHORL_TOKEN needs at least %d characters",
+                          MIN_EXPOSED_LENGTH);
+    accepted->shared.role = ROLE_ADMIN;
+    TRY(bearer_set_name(&accepted->shared, args->actor ? args->actor : SHARED_NAME, error));
+    return whorl_sha256_of(token, length, &accepted->shared.hash, error);
+}
+
+whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, whorl_error *error)
+{
+    accepted->path = args->tokens;
+    TRY(open_shared(accepted, args, exposed, error));
+    if (!accepted->path)
+        return WHORL_OK;
+    stat(accepted->path, &accepted->as_read);
+    TRY(tokens_file_read(accepted->path, &accepted->listed, error));
+    if (accepted->listed.count == 0)
+        return fail(error, WHORL_ERR_NOT_FOUND, "%s: holds no tokens; add one with 'whorl token'",
+                    accepted->path);
+    return WHORL_OK;
+}
+
+void tokens_close(tokens *accepted)
+{
+    free(accepted->listed.items);
+}
+
+static bool is_unchanged(const struct stat *now, const struct stat *then)
+{
+    return now->st_ino == then->st_ino && now->st_size == then->st_size &&
+           now->st_ctim.tv_sec == then->st_ctim.tv_sec &&
+           now->st_ctim.tv_nsec == then->st_ctim.tv_nsec;
+}
+
+/* A file that has been spoilt admits nobody, since the edit may have been meant to revoke. */
+static void follow_file(tokens *accepted)
+{
+    struct stat now = {0};
+    stat(accepted->path, &now);
+    if (is_unchanged(&now, &accepted->as_read))
+        return;
+    accepted->as_read = now;
+    free(accepted->listed.items);
+    whorl_error error;
+    if (tokens_file_read(accepted->path, &accepted->listed, &error) != WHORL_OK) {
+        accepted->listed.count = 0;
+        console_say("%s; its tokens are refused until it is mended", error.message);
+    }
+}
+
+/* Hashes have one length, so the time taken tells nothing of a token. */
+static bool holds(const bearer *holder, const whorl_sha256 *hash)
+{
+    return CRYPTO_memcmp(holder->hash.hex, hash->hex, sizeof hash->hex) == 0;
+}
+
+bool tokens_identify(tokens *accepted, const char *authorization, bearer *holder)
+{
+    static const char scheme[] = "Bearer ";
+    if (!authorization || strncasecmp(authorization, scheme, strlen(scheme)) != 0)
+        return false;
+    const char *token = authorization + strlen(scheme);
+    const size_t length = trim(&token);
+    whorl_sha256 hash;
+    if (length == 0 || whorl_sha256_of(token, length, &hash, NULL) != WHORL_OK)
+        return false;
+
+    pthread_mutex_lock(&accepted->lock);
+    if (accepted->path)
+        follow_file(accepted);
+    const bearer *found = holds(&accepted->shared, &hash) ? &accepted->shared : NULL;
+    for (size_t i = 0; i < accepted->listed.count; i++)
+        if (holds(&accepted->listed.items[i], &hash))
+            found = &accepted->listed.items[i];
+    if (found)
+        *holder = *found;
+    pthread_mutex_unlock(&accepted->lock);
+    return found != NULL;
+}

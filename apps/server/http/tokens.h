@@ -1,0 +1,28 @@
+/* The tokens that a running server accepts. */
+#ifndef SERVER_TOKENS_H
+#define SERVER_TOKENS_H
+
+#include <pthread.h>
+#include <sys/stat.h>
+
+#include "common/tokens_file.h"
+
+typedef struct tokens {
+    bearer shared;   /* of WHORL_TOKEN or `made`; without either its hash is empty */
+    token_text made; /* empty unless there was no other token */
+    const char *path;
+    pthread_mutex_t lock; /* guards these two */
+    bearer_list listed;
+    struct stat as_read;
+} tokens;
+
+/* Follows WHORL_TOKEN, --tokens and --actor. `exposed` refuses a token short enough to guess.
+ * `accepted` starts zeroed but for its lock. Call tokens_close even after a failure. */
+whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, whorl_error *error);
+void tokens_close(tokens *accepted);
+
+/* Whose token an Authorization header gives, if anyone's. The file is read again if it has changed.
+ * Any thread may call it. */
+bool tokens_identify(tokens *accepted, const char *authorization, bearer *holder);
+
+#endif

@@ -1,0 +1,11 @@
+/* From a request's fields to the arguments that the commands' own code follows. */
+#ifndef SERVER_FIELDS_H
+#define SERVER_FIELDS_H
+
+#include "server/routes/routes.h"
+
+/* Refuses fields that the route does not take, and stores those that are flags. `args` borrows from
+ * the form. */
+whorl_status fields_follow(form *given, const route *chosen, arguments *args, whorl_error *error);
+
+#endif

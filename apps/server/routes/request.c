@@ -1,0 +1,154 @@
+#include "server/routes/request.h"
+
+#include <omp.h>
+#include <stdio.h>
+
+#include "common/console.h"
+#include "common/galleries.h"
+#include "server/routes/fields.h"
+#include "server/routes/routes.h"
+
+enum {
+    USUAL_PAGE = 50,
+    MAX_PAGE = 1000,
+    HALF_CLOSED_SECONDS = 1,
+};
+
+static arguments arguments_for(const request *call)
+{
+    const arguments *own = call->host->args;
+    return (arguments){.served = true,
+                       .operands = own->operands,
+                       .operand_count = 1,
+                       .device = own->device,
+                       .gpu_memory = own->gpu_memory,
+                       .extractor = call->host->extractor,
+                       .threads = 1,
+                       .actor = call->caller.name,
+                       .audit_log = own->audit_log};
+}
+
+static whorl_status handle(request *call, whorl_error *error)
+{
+    call->args = arguments_for(call);
+    TRY(fields_follow(&call->given, call->route, &call->args, error));
+    if (call->route->needs_worker)
+        request_take_worker(call);
+    return call->route->handle(call, error);
+}
+
+static void close_gallery(request *call)
+{
+    whorl_audit_close(call->log);
+    whorl_gallery_close(call->gallery);
+    call->log = NULL;
+    call->gallery = NULL;
+}
+
+void request_answer(request *call)
+{
+    call->received = omp_get_wtime();
+    whorl_error error = {0};
+    error.status = handle(call, &error);
+    if (error.status != WHORL_OK)
+        reply_failure(&call->answer, &error);
+    if (call->answer.status == MHD_HTTP_INTERNAL_SERVER_ERROR)
+        console_say("%s: %s", call->route->path, error.message);
+    request_release_worker(call);
+    close_gallery(call);
+}
+
+/* A client that has closed only its sending side looks the same, and still gets a quick answer. */
+bool request_is_abandoned(const request *call)
+{
+    return omp_get_wtime() > call->received + HALF_CLOSED_SECONDS &&
+           limits_client_has_gone(call->peer);
+}
+
+void request_take_worker(request *call)
+{
+    if (!call->has_worker)
+        call->args.threads = limits_begin_turn(&call->host->held);
+    call->has_worker = true;
+}
+
+bool request_permit(request *call, const char *deed, token_role needed)
+{
+    if (call->caller.role >= needed)
+        return true;
+    char message[WHORL_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s needs the role %s, and the token has %s", deed,
+             role_name(needed), role_name(call->caller.role));
+    reply_refusal(&call->answer, MHD_HTTP_FORBIDDEN, "forbidden", message);
+    return false;
+}
+
+void request_release_worker(request *call)
+{
+    if (call->has_worker)
+        limits_end_turn(&call->host->held);
+    call->has_worker = false;
+}
+
+whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_gallery **gallery,
+                             whorl_error *error)
+{
+    if (!call->gallery || mode > call->gallery_mode) {
+        close_gallery(call);
+        call->gallery_mode = mode;
+        /* It opened at the start, so this is no fault of the request's. */
+        if (gallery_open_as_actor(&call->args, mode, &call->gallery, error) != WHORL_OK)
+            return fail(error, WHORL_ERR_IO, "%s", error->message);
+    }
+    *gallery = call->gallery;
+    return WHORL_OK;
+}
+
+whorl_status request_log(request *call, whorl_audit **log, whorl_error *error)
+{
+    whorl_gallery *gallery;
+    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
+    const char *path = logbook_path(&call->args);
+    if (!call->log &&
+        whorl_audit_open(gallery, path, WHORL_AUDIT_APPEND, &call->log, error) != WHORL_OK)
+        return fail(error, WHORL_ERR_IO, "%s", error->message);
+    *log = call->log;
+    return WHORL_OK;
+}
+
+whorl_status request_text(const request *call, const char *name, const char **text,
+                          whorl_error *error)
+{
+    *text = form_text(&call->given, name);
+    return *text ? WHORL_OK : fail_usage(error, "the field '%s' is needed", name);
+}
+
+whorl_status request_file(const request *call, const char *name, const field **file,
+                          whorl_error *error)
+{
+    *file = form_find(&call->given, name);
+    return *file ? WHORL_OK
+                 : fail_usage(error, "a file is needed, as in curl -F %s=@print.png", name);
+}
+
+whorl_status request_number(const request *call, const char *name, int64_t most, int64_t *value,
+                            whorl_error *error)
+{
+    const char *text = form_text(&call->given, name);
+    if (!text)
+        return WHORL_OK;
+    const flag_spec spec = {
+        name, "N", VALUE_UINT64, offsetof(arguments, count), .min = 1, .max = (double)most};
+    arguments parsed;
+    TRY(flag_store(&spec, text, &parsed, error));
+    *value = (int64_t)parsed.count;
+    return WHORL_OK;
+}
+
+whorl_status request_page_size(const request *call, size_t *size, whorl_error *error)
+{
+    int64_t limit = USUAL_PAGE;
+    TRY(request_number(call, "limit", MAX_PAGE, &limit, error));
+    *size = (size_t)limit;
+    return WHORL_OK;
+}

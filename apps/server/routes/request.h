@@ -1,0 +1,67 @@
+/* One request, as a route's handler sees it. */
+#ifndef SERVER_REQUEST_H
+#define SERVER_REQUEST_H
+
+#include "cli/commands/logbook.h"
+#include "common/failure.h"
+#include "server/http/form.h"
+#include "server/http/reply.h"
+#include "server/server.h"
+
+typedef struct request {
+    server *host;
+    client *peer;
+    const struct route *route;
+    int64_t number; /* what stands for the braces in the route's path */
+    bearer caller;
+    form given;
+    /* The command line that would ask the same: the route's flags as the fields give them, the
+     * caller as --actor, and this request's share of --threads. */
+    arguments args;
+    reply answer;
+
+    double received; /* when its last byte was */
+    bool has_worker;
+    whorl_gallery *gallery;
+    whorl_gallery_mode gallery_mode;
+    whorl_audit *log;
+} request;
+
+/* Checks the fields against the route, waits for a worker if it needs one, and runs its handler.
+ * Afterwards there is an answer. */
+void request_answer(request *call);
+
+/* False, with a refusal as the answer, if the caller's role is below what the deed needs. */
+bool request_permit(request *call, const char *deed, token_role needed);
+
+/* Whether its caller has gone, so that nobody would read the answer. */
+bool request_is_abandoned(const request *call);
+
+/* Lets another request have the worker, before a wait; and waits for one again. */
+void request_release_worker(request *call);
+void request_take_worker(request *call);
+
+/* The gallery, acting as the caller, until the handler returns. Asking to write after asking to
+ * read replaces the handle. */
+whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_gallery **gallery,
+                             whorl_error *error);
+
+/* Its audit log, to append to, for as long as that handle lasts. */
+whorl_status request_log(request *call, whorl_audit **log, whorl_error *error);
+
+/* A field that must be given. A file always has a name. */
+whorl_status request_text(const request *call, const char *name, const char **text,
+                          whorl_error *error);
+whorl_status request_file(const request *call, const char *name, const field **file,
+                          whorl_error *error);
+
+/* A whole number from 1 to `most`. Without the field, `*value` is left alone. */
+whorl_status request_number(const request *call, const char *name, int64_t most, int64_t *value,
+                            whorl_error *error);
+
+/* The field "limit" of a list that comes a page at a time. */
+whorl_status request_page_size(const request *call, size_t *size, whorl_error *error);
+
+#define MAX_STORED_NUMBER INT64_C(999999999999999)
+
+#endif

@@ -1,0 +1,105 @@
+#include "server/routes/routes.h"
+
+#include <stdlib.h>
+
+#include "server/routes/mark_fields.h"
+
+/* What upload_open follows, and what search_upload does besides. */
+#define PROBE_FILES "file", "markup_file"
+#define PROBE_TEXTS "markup"
+#define PROBE_FLAGS FLAG_PRINT, READ_FLAGS, FLAG_LATENT, FLAG_FAST
+#define SEARCH_FLAGS                                                                               \
+    FLAG_TOP, FLAG_ROTATION, FLAG_POSITION, FLAG_COLLECTION, FLAG_EXHAUSTIVE, FLAG_FPIR
+
+/* clang-format off */
+const route routes[] = {
+    {"GET", "health", get_health, .open = true},
+    {"GET", "openapi.json", get_openapi, .open = true},
+    {"GET", "metrics", get_metrics, .role = ROLE_SEARCH},
+    {"GET", "session", get_session, .role = ROLE_SEARCH},
+
+    {"POST", "inspect", post_inspect, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {"file"}, .flags = {READ_FLAGS}},
+    {"POST", "convert", post_convert, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, FLAG_TO, TRANSACTION_FLAGS}},
+    {"POST", "enhance", post_enhance, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS}},
+    {"POST", "extract", post_extract, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, FLAG_TO, TRANSACTION_FLAGS}},
+
+    {"POST", "search", post_search, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, SEARCH_FLAGS}},
+    {"POST", "verify", post_verify, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES, "against"}, .texts = {PROBE_TEXTS, "against_print"},
+     .flags = {PROBE_FLAGS, FLAG_ROTATION, FLAG_FMR}},
+    {"POST", "liveness", post_liveness, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {"file"}, .flags = {FLAG_BOX, FLAG_SIZE}},
+
+    {"GET", "gallery", get_gallery, .role = ROLE_SEARCH},
+    {"GET", "people", get_people, .role = ROLE_SEARCH,
+     .texts = {"after", "prefix", "limit"}, .flags = {FLAG_ID, FLAG_COLLECTION}},
+    {"GET", "prints/{print}", get_print, .role = ROLE_SEARCH},
+    {"GET", "prints/{print}/image", get_print_image, .role = ROLE_SEARCH, .needs_worker = true,
+     .texts = {"size"}},
+    {"POST", "enroll", post_enroll, .role = ROLE_ENROLL, .needs_worker = true, .many_files = true,
+     .files = {"file"}, .texts = {"if_taken"},
+     .flags = {FLAG_ID, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META, FLAG_UPDATE_META, READ_FLAGS,
+               FLAG_FAST, FLAG_NO_IMAGES, FLAG_NO_SEARCH, FLAG_FPIR}},
+    {"POST", "remove", post_remove, .role = ROLE_ADMIN, .needs_worker = true,
+     .flags = {FLAG_ID, FLAG_RECORD}},
+
+    {"POST", "marks/lookup", post_mark_lookup, .role = ROLE_SEARCH, .texts = {MARK_TEXTS}},
+    {"GET", "decisions", get_decisions, .role = ROLE_SEARCH, .texts = {"probe"}},
+    {"POST", "decisions", post_decision, .role = ROLE_SEARCH,
+     .texts = {MARK_TEXTS, "latent", "print", "conclusion", "note", "examiner"}},
+    {"POST", "decisions/{decision}/verifications", post_verification, .role = ROLE_SEARCH,
+     .texts = {"conclusion", "note", "examiner"}},
+    {"POST", "decisions/{decision}/settlement", post_settlement, .role = ROLE_SEARCH,
+     .texts = {"conclusion", "note", "examiner"}},
+    {"GET", "latents", get_latents, .role = ROLE_SEARCH,
+     .texts = {"after", "limit"}, .flags = {FLAG_CASE}},
+    {"POST", "latents", post_latent, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS, "name"},
+     .flags = {PROBE_FLAGS, FLAG_CASE, FLAG_EXHIBIT, FLAG_ROTATION, FLAG_POSITION, FLAG_REVISION,
+               FLAG_NO_SEARCH, FLAG_FPIR}},
+    {"GET", "latents/{latent}", get_latent, .role = ROLE_SEARCH, .flags = {FLAG_REVISION}},
+    {"GET", "latents/{latent}/file", get_latent_file, .role = ROLE_SEARCH, .needs_worker = true},
+    {"POST", "report", post_report, .role = ROLE_SEARCH, .needs_worker = true,
+     .files = {PROBE_FILES}, .texts = {PROBE_TEXTS},
+     .flags = {PROBE_FLAGS, SEARCH_FLAGS, FLAG_CANDIDATE, FLAG_CASE, FLAG_EXHIBIT, FLAG_MARK}},
+};
+/* clang-format on */
+
+const size_t route_count = COUNT_OF(routes);
+
+static bool path_matches(const char *pattern, const char *path, int64_t *number)
+{
+    enum {
+        MAX_DIGITS = 15
+    };
+    const char *brace = strchr(pattern, '{');
+    if (!brace)
+        return strcmp(pattern, path) == 0;
+    const size_t before = (size_t)(brace - pattern);
+    if (strncmp(pattern, path, before) != 0)
+        return false;
+    const size_t digits = strspn(path + before, "0123456789");
+    *number = strtoll(path + before, NULL, 10);
+    return digits > 0 && digits <= MAX_DIGITS &&
+           strcmp(strchr(brace, '}') + 1, path + before + digits) == 0;
+}
+
+const route *route_find(const char *method, const char *url, int64_t *number, const char **allowed)
+{
+    *allowed = NULL;
+    if (strncmp(url, API_ROOT, strlen(API_ROOT)) != 0)
+        return NULL;
+    for (const route *each = routes; each < routes + route_count; each++) {
+        if (!path_matches(each->path, url + strlen(API_ROOT), number))
+            continue;
+        if (strcmp(each->method, method) == 0)
+            return each;
+        *allowed = *allowed ? "GET, POST" : each->method;
+    }
+    return NULL;
+}
