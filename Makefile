@@ -5,11 +5,12 @@
 #   make install    into PREFIX, /usr/local by default; make deb builds a Debian package
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
+#   make test-gpu   the CUDA tests, plain and under compute-sanitizer; a skip is a failure
 #   make check-wheel  build the Python wheel from the last commit, install it and search with it
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
 #   make portability  build and test with Clang, without each optional part, and for Arm
 #   make fuzz       fuzz every parser for SECONDS_EACH
-#   make lint       formatting and static analysis
+#   make lint       formatting and static analysis; make lint-quick leaves out clang-tidy
 #   make accuracy   error rates on the real prints in DATA; DEVICE=cpu or cuda, and FAST=1
 #   make bench      the speed of extracting, searching, serving and filtering
 #   make bench-gpu  the same on the GPU, with ten million prints to search
@@ -37,7 +38,8 @@ BUILD = cmake --build build -j $(JOBS)
 PYTEST = .venv/bin/pytest -n $(JOBS) --dist worksteal
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: all install deb demo test check-wheel tsan portability fuzz lint accuracy bench bench-gpu clean
+.PHONY: all install deb demo test test-gpu check-wheel tsan portability fuzz lint-quick lint accuracy \
+	bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -76,6 +78,12 @@ test:
 	scripts/unit-tests build-asan $(JOBS)
 	WHORL=build-asan/whorl $(PYTEST) -m sanitized
 
+test-gpu:
+	@scripts/install-missing build test python venv
+	$(CONFIGURE) -B build -DWHORL_TESTS=ON
+	$(BUILD)
+	scripts/gpu-tests build $(JOBS)
+
 check-wheel:
 	@scripts/install-missing build python module wheel
 	scripts/check-wheel
@@ -104,16 +112,20 @@ fuzz: all
 	cmake --build build-fuzz -j $(JOBS) --target fuzz
 	scripts/fuzz $(JOBS) $(SECONDS_EACH)
 
-lint:
-	@scripts/install-missing build mpi opencl test lint python venv
-	$(CONFIGURE) -B build -DWHORL_TESTS=ON
+# These need no build.
+lint-quick:
+	@scripts/install-missing lint python venv
 	python3 scripts/check_includes.py
 	@echo clang-format; clang-format-14 --dry-run --Werror $(SOURCES)
-	@echo clang-tidy; scripts/tidy $(JOBS) $(filter %.c,$(SOURCES))
 	.venv/bin/ruff format --check .
 	.venv/bin/ruff check .
 	.venv/bin/mypy
 	tsc --checkJs --noEmit -p apps/server/page
+
+lint: lint-quick
+	@scripts/install-missing build mpi opencl test
+	$(CONFIGURE) -B build -DWHORL_TESTS=ON
+	@echo clang-tidy; scripts/tidy $(JOBS) $(filter %.c,$(SOURCES))
 
 accuracy: all
 	@scripts/install-missing python

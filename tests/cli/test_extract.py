@@ -59,15 +59,6 @@ def test_fast_reaches_enroll_search_and_verify(whorl, probes, tmp_path):
     assert score("verify", probes[0], fast) != itself
 
 
-def test_cuda_gives_the_same_template_as_the_cpu(whorl, probes, tmp_path):
-    line = ["extract", probes[0], "--latent", "-o"]
-    on_card = whorl(*line, tmp_path / "card.wht", "--device", "cuda", status=None)
-    if on_card.status == 1 and "no CUDA device" in on_card.err:
-        pytest.skip(on_card.err.strip())
-    whorl(*line, tmp_path / "cpu.wht")
-    assert (tmp_path / "card.wht").read_bytes() == (tmp_path / "cpu.wht").read_bytes()
-
-
 def test_a_template_on_standard_output_stands_alone(whorl, probes, marked):
     assert whorl("extract", probes[0], "-o", "/dev/stdout", "--to", "xyt").out == marked.read_text()
 

@@ -57,13 +57,6 @@ def test_threads_do_not_change_results(search, synthetic):
     assert one == three
 
 
-def test_cuda_gives_the_same_candidates_as_the_cpu(search, synthetic):
-    on_card = search(synthetic / "probes", "--device", "cuda", status=None)
-    if on_card.status == 1 and "no CUDA device" in on_card.err:
-        pytest.skip(on_card.err.strip())
-    assert on_card.out == search(synthetic / "probes", "--device", "cpu").out
-
-
 def test_cuda_without_a_card_is_an_error(search, marked):
     no_card = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
     report = search(marked, "--device", "cuda", form="json", env=no_card, status=1).json

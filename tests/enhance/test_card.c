@@ -1,4 +1,5 @@
 /* The adaptive front end on the card, against its C twin. */
+#include "support/gpu.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -26,8 +27,7 @@ typedef struct sample {
 
 static whorl_extractor *extractor_or_skip(void)
 {
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     whorl_extractor *extractor;
     assert_ok(whorl_extractor_create(&extractor, NULL));
     return extractor;

@@ -2,6 +2,7 @@
 #include "base/cpu.h"
 #include "image/convolve_costs.h"
 #include "image/random_jobs.h"
+#include "support/gpu.h"
 
 static whorl_kernel named(const char *name)
 {
@@ -35,8 +36,7 @@ static void compare_devices(random_job *job, unsigned seed)
 static void the_card_gives_the_same_bytes(void **state)
 {
     (void)state;
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     for (unsigned seed = 0; seed < 300; seed++) {
         random_job job = random_job_of(seed);
         compare_devices(&job, seed);
@@ -47,8 +47,7 @@ static void the_card_gives_the_same_bytes(void **state)
 static void the_card_agrees_on_large_images(void **state)
 {
     (void)state;
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     for (unsigned seed = 0; seed < 16; seed++) {
         random_job job = {.state = seed, .border = (whorl_border)(seed % 5)};
         const int side = 3 + 2 * (int)(seed % 4);

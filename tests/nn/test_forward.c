@@ -1,4 +1,5 @@
 /* Every way of running a network, against the definition written out as loops. */
+#include "support/gpu.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -155,8 +156,7 @@ static bool card_agrees(const wh_network *network, const wh_tensor *input)
 static void the_card_gives_the_same_bits_from_many_threads(void **state)
 {
     (void)state;
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     int differing = 0;
 #pragma omp parallel for num_threads(4) reduction(+ : differing)
     for (int seed = 0; seed < 2 * TRIALS; seed++) {

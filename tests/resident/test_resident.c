@@ -1,6 +1,7 @@
 /* Every case runs on the CPU and, if there is a card, on that. A fresh index on the CPU is right.
  */
 #include "support/galleries.h"
+#include "support/gpu.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -58,8 +59,8 @@ static int tear_down(void **state)
 static fixture *begin(void **state)
 {
     fixture *on = *state;
-    if (whorl_device_check(on->options.device, NULL) != WHORL_OK)
-        skip();
+    if (on->options.device == WHORL_DEVICE_CUDA)
+        require_gpu();
     return on;
 }
 

@@ -1,4 +1,5 @@
 /* Chunks, and the card's streaming of them, against the CPU. */
+#include "support/gpu.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -130,8 +131,7 @@ static void compare_under_caps(const whorl_index *index)
 
 static void a_card_streams_memory_and_files_as_the_cpu_screens(void **state)
 {
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     whorl_index *index = uneven_index();
     compare_under_caps(index);
     const test_path file = path_join(*state, "index");

@@ -1,4 +1,5 @@
 /* The matcher on the card against the same matcher on the host. */
+#include "support/gpu.h"
 #include "support/support.h"
 
 #include "match/matcher.h"
@@ -63,8 +64,7 @@ static void compare_scores(wh_card *card, const whorl_probe *probe, whorl_templa
 
 static void compare_on_card(size_t memory, size_t print_count)
 {
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     wh_random random = {5};
     whorl_template *prints[KINDS];
     whorl_bytes encoded[KINDS];

@@ -1,4 +1,5 @@
 /* Every version of the screen against the plain C one. */
+#include "support/gpu.h"
 #include "support/support.h"
 
 #include "base/cpu.h"
@@ -106,8 +107,7 @@ static void neon_scores_as_plain_c_does(void **state)
 static void cuda_scores_as_plain_c_does(void **state)
 {
     (void)state;
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     compare_with_plain_c(WHORL_DEVICE_CUDA, WH_CPU_PLAIN);
 }
 

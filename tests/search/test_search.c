@@ -1,3 +1,4 @@
+#include "support/gpu.h"
 #include "support/support.h"
 
 #include <stdio.h>
@@ -130,8 +131,7 @@ static void does_not_depend_on_threads_or_batches(void **state)
 static void does_not_depend_on_the_device(void **state)
 {
     (void)state;
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     compare_with_one_thread(WHORL_DEVICE_CUDA);
 }
 
@@ -196,8 +196,7 @@ static void a_batch_gives_the_lists_of_single_searches(void **state)
 static void so_does_a_batch_on_the_card_resident_or_streamed(void **state)
 {
     (void)state;
-    if (whorl_device_check(WHORL_DEVICE_CUDA, NULL) != WHORL_OK)
-        skip();
+    require_gpu();
     compare_batches((whorl_searcher_options){.device = WHORL_DEVICE_CUDA, .gpu_memory = 0}, 5);
     compare_batches((whorl_searcher_options){.device = WHORL_DEVICE_CUDA, .gpu_memory = 3 << 20},
                     MAX_BATCH);
