@@ -22,24 +22,22 @@ whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *erro
     return WHORL_OK;
 }
 
-/* Collects the cells connected to `start` that are on its side of the mask. */
-static int flood(survey *work, int start, bool *touches_edge)
+int wh_flood(const wh_plane *mask, int start, bool *seen, int *cells, bool *touches_edge)
 {
-    const wh_plane *mask = &work->ridges->mask;
     static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     int count = 0;
-    work->region[count++] = start;
-    work->seen[start] = true;
+    cells[count++] = start;
+    seen[start] = true;
     for (int next = 0; next < count; next++) {
         for (size_t i = 0; i < WH_COUNT(steps); i++) {
-            const int x = work->region[next] % mask->width + steps[i][0];
-            const int y = work->region[next] / mask->width + steps[i][1];
+            const int x = cells[next] % mask->width + steps[i][0];
+            const int y = cells[next] / mask->width + steps[i][1];
             const int cell = y * mask->width + x;
             if (x < 0 || y < 0 || x >= mask->width || y >= mask->height) {
                 *touches_edge = true;
-            } else if (!work->seen[cell] && mask->values[cell] == mask->values[start]) {
-                work->seen[cell] = true;
-                work->region[count++] = cell;
+            } else if (!seen[cell] && mask->values[cell] == mask->values[start]) {
+                seen[cell] = true;
+                cells[count++] = cell;
             }
         }
     }
@@ -85,7 +83,7 @@ static whorl_status judge_regions(survey *work, whorl_error *error)
         if (work->seen[cell])
             continue;
         bool touches_edge = false;
-        const int count = flood(work, cell, &touches_edge);
+        const int count = wh_flood(mask, cell, work->seen, work->region, &touches_edge);
         if (mask->values[cell] == 0) {
             if (is_small_hole((float)count * work->cell_area, touches_edge))
                 paint(work, count, 1);

@@ -8,6 +8,10 @@
  * and edges. */
 whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *error);
 
+/* Collects the cells connected to `start` that are on its side of the mask, marks them as seen, and
+ * returns their number. */
+int wh_flood(const wh_plane *mask, int start, bool *seen, int *cells, bool *touches_edge);
+
 typedef struct wh_island_rule {
     float min_area, min_sure_area; /* in square periods */
     float

@@ -2,10 +2,11 @@
 
 #include "enhance/front_end.h"
 #include "extract/features.h"
+#include "extract/residue.h"
 #include "template/template.h"
 
 enum {
-    EXTRACTOR_VERSION = 3
+    EXTRACTOR_VERSION = 4
 };
 
 int whorl_extractor_version(void)
@@ -36,8 +37,14 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
                                            .front_end = options->front_end,
                                            .device = options->device,
                                            .extractor = options->extractor};
-    wh_ridges ridges;
-    whorl_status status = wh_find_ridges(image, &settings, &ridges, error);
+    wh_ridges ridges = {0};
+    wh_settled settled;
+    whorl_status status = wh_settle(image, &settings, &settled, error);
+    if (status == WHORL_OK)
+        status = wh_run_front_end(&settled, &ridges, error);
+    if (status == WHORL_OK && !settings.latent)
+        status = wh_drop_residue(settled.image, &ridges, error);
+    wh_settled_free(&settled);
     if (status == WHORL_OK)
         status = wh_template_from_ridges(&ridges, &settings.stages, result, error);
     if (status == WHORL_OK)
