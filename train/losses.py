@@ -3,7 +3,7 @@
 import math
 
 import torch
-from degrade import Touch
+from deposit import Deposit
 from fields import blur
 from torch import Tensor
 from torch.nn import functional
@@ -14,7 +14,7 @@ WEIGHTS = {
     "ridges": 2.0,
     "flow": 0.5,
     "period": 0.6,
-    "mask": 0.15,
+    "mask": 0.25,
     "clarity": 0.3,
     "heat": 6.0,
     "direction": 3.0,
@@ -46,9 +46,9 @@ def surprise(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
 
 
-def losses(maps: Tensor, fine: Tensor, finger: Touch, light: Tensor) -> dict[str, Tensor]:
+def losses(maps: Tensor, fine: Tensor, finger: Deposit) -> dict[str, Tensor]:
     """Dark is positive in the response, whichever the ridges are."""
-    ridges = finger.ridges * finger.present * (1 - 2 * light)
+    ridges = finger.ridges * finger.present
     found = functional.pixel_shuffle(fine[:, :4], 2)
     flow, period = flow_and_period(finger.ridges)
     present, trust = on_map(finger.present), on_map(finger.trust)

@@ -1,4 +1,4 @@
-"""Clean prints with their labels, which come from Whorl's adaptive front end (model-labelled)."""
+"""Clean prints with their labels, which come from Whorl's own front ends (model-labelled)."""
 
 import json
 import math
@@ -17,8 +17,10 @@ TILE = 512
 LAST_TRAINING_PERSON = 19
 HEAT_SIGMA = 3
 MIN_TILE_COVER = 0.3  # of a tile cut from a larger image
-TRUSTED_CLARITY = (0.35, 0.8)
-TRUSTED_QUALITY = 60
+TRUSTED_CLARITY = (0.6, 0.93)
+TRUSTED_SUPPORT = (0.15, 0.5)
+MIN_SUPPORT = 0.17
+TRUSTED_QUALITY = 65
 
 Plane = NDArray[np.float32]
 Tile = NDArray[np.uint8]
@@ -65,13 +67,25 @@ def draw_minutiae(minutiae: list[dict[str, float]], shape: tuple[int, ...], exac
     return planes
 
 
+def support(grey: Plane, ridges: Plane, sigma: float) -> Plane:
+    """The local correlation of an image with its labels: near 0 where these are a guess."""
+    detail = ndimage.gaussian_filter(grey, 1) - ndimage.gaussian_filter(grey, 4)
+    wave = ridges - ndimage.gaussian_filter(ridges, 4)
+    detail /= np.sqrt(ndimage.gaussian_filter(detail * detail, 4)) + 0.006
+    shared, own = (ndimage.gaussian_filter(each * wave, sigma) for each in (detail, wave))
+    return np.asarray(shared / np.sqrt(own + 0.01))
+
+
 def label(whorl: Path, image: Path, synthetic: bool) -> Plane | None:
     """The channels of a whole image, or None if it holds no print."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         template = folder / "template.json"
         command: list[str | Path] = [whorl, "extract", image, "-o", template, "--stages", folder]
-        done = subprocess.run([*command, "--step", "4", "--threads", "1"], capture_output=True)
+        # The adaptive front end reads a clean master exactly; real ink needs the learned one.
+        command += ["--step", "4"] if synthetic else ["--latent"]
+        command += ["--ppi", "500", "--threads", "1", "--device", "cpu"]
+        done = subprocess.run(command, capture_output=True)
         if done.returncode != 0:
             return None
         mask, ridges, clarity = (
@@ -86,7 +100,11 @@ def label(whorl: Path, image: Path, synthetic: bool) -> Plane | None:
         mask = ndimage.grey_erosion(mask, 13)
         ridges, trust = grey, np.ones_like(grey)
     else:
-        trust = np.interp(clarity, TRUSTED_CLARITY, (0.03, 1)).astype(np.float32)
+        mask = ndimage.grey_erosion(mask, 3) * (support(grey, ridges, 9) > MIN_SUPPORT)
+        trust = np.minimum(
+            np.interp(clarity, TRUSTED_CLARITY, (0.03, 1)),
+            np.interp(support(grey, ridges, 6), TRUSTED_SUPPORT, (0.15, 1)),
+        ).astype(np.float32)
     paper, darkest = np.percentile(ndimage.gaussian_filter(grey, 1)[mask > 0], (99, 1))
     ink = np.clip((paper - grey) / (paper - darkest), 0, 1)
     heat, cos, sin = draw_minutiae(minutiae, grey.shape, synthetic)

@@ -1,9 +1,10 @@
-"""The ridge network, and its export in the format that src/nn reads (see docs/extraction.md)."""
+"""The ridge network, and its weights in the format that src/nn reads (see docs/extraction.md)."""
 
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -15,9 +16,10 @@ HEAD_CHANNELS = 16  # inference works on sixteen at a time
 LEVEL_RADIUS = 8
 LEVEL_FLOOR = 0.02
 LEVEL_LIMIT = 4
+SETTLED_WEIGHT = 0.08  # the root mean square at which updates and weight decay balance
 
 # For each halving of the image: channels, and residual blocks on the way down and up.
-LEVELS = [(32, 0, 0), (64, 1, 1), (96, 1, 1), (128, 1, 0), (128, 1, 0)]
+LEVELS = [(32, 0, 0), (64, 1, 1), (96, 2, 1), (144, 2, 1), (176, 2, 0)]
 
 
 def tent_blur(images: Tensor) -> Tensor:
@@ -130,3 +132,51 @@ def export(net: RidgeNet, path: Path) -> None:
             half_floats(convolution.bias),
         ]
     path.write_bytes(b"".join(parts))
+
+
+def load(path: Path) -> RidgeNet:
+    """The network of an exported file, in evaluation mode."""
+    net, data = RidgeNet().eval(), path.read_bytes()
+    at = struct.calcsize("<4s3I")
+    for convolution, norm in zip(net.convolutions, net.norms, strict=True):
+        made, taken, kernel, _ = convolution.weight.shape
+        if struct.unpack_from("<4H", data, at) != (kernel, convolution.stride[0], taken, made):
+            raise ValueError(f"{path} holds a network of another shape")
+        at += struct.calcsize("<8H")
+        halves = np.frombuffer(data, "<f2", convolution.weight.numel() + made, at)
+        at += halves.nbytes
+        values = torch.from_numpy(halves.astype(np.float32))
+        weights = values[:-made].view(kernel, kernel, taken, made).permute(3, 2, 0, 1)
+        convolution.weight.data.copy_(weights)
+        if isinstance(norm, nn.BatchNorm2d):
+            norm.bias.data.copy_(values[-made:])
+            norm.running_var.fill_(1 - norm.eps)
+        else:
+            convolution.bias.data.copy_(values[-made:])
+    return net
+
+
+@torch.no_grad()
+def unfold_norms(net: RidgeNet, planes: Tensor) -> None:
+    """Gives a loaded network's normalisations the statistics of these inputs, so that it computes
+    the same in training mode, and its convolutions the size that training keeps them at."""
+
+    def measure(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
+        variance, mean = torch.var_mean(inputs[0], (0, 2, 3))
+        norm.running_mean.copy_(mean)
+        norm.running_var.copy_(variance)
+        norm.weight.copy_((variance + norm.eps).sqrt())
+        norm.bias.add_(mean)
+
+    layers = zip(net.convolutions, net.norms, strict=True)
+    normalised = [(each, norm) for each, norm in layers if isinstance(norm, nn.BatchNorm2d)]
+    hooks = [norm.register_forward_pre_hook(measure) for _, norm in normalised]
+    net(planes)
+    for hook in hooks:
+        hook.remove()
+    for convolution, norm in normalised:
+        size = convolution.weight.square().mean((1, 2, 3)).sqrt()
+        scale = SETTLED_WEIGHT / size.clamp(min=1e-6)
+        convolution.weight.mul_(scale.view(-1, 1, 1, 1))
+        norm.running_mean.mul_(scale)
+        norm.running_var.add_(norm.eps).mul_(scale.square()).sub_(norm.eps).clamp_(min=0)

@@ -6,110 +6,41 @@ from collections.abc import Callable
 from pathlib import Path
 
 import torch
-from degrade import Touch, crowd, stage, touch
-from fields import Dice
+from dataset import Dataset, Material, gather_dataset
+from deposit import Deposit
+from fields import Rng
 from losses import WEIGHTS, losses
+from optimiser import Optimiser
 from prints import training_prints
-from ridge_net import RidgeNet, export, network_input
-from stock import Stock, gather_stock
+from ridge_net import RidgeNet, export, load, network_input, unfold_norms
+from scene import training_batch
 from torch import Tensor
 
 CROP = 352
-REAL_SHARE = 0.55
-ORDINARY_SHARE = 0.2  # of images that are prints rather than marks
-EMPTY_SHARE = 0.07
-LIGHT_SHARE = 0.08
+REAL_SHARE = 0.5
 SHEETS = 1600
-
-RATE = 2e-3
-DECAY = 0.05
-MOMENTUM = 0.95
-WARM_UP = 0.02  # shares of the time
-COOL_DOWN = 0.8
-WARM_STEPS = 3  # before the step is recorded as a CUDA graph
+WARM_UP_STEPS = 150
+GRAPH_WARM_STEPS = 3  # before the step is recorded as a CUDA graph
 REPORT_STEPS = 1000
+CLOCK_STEPS = 10
 
 
-def draw_batch(dice: Dice, stock: Stock) -> tuple[Tensor, Touch, Tensor]:
-    real = torch.randint(stock.real_count, (dice.count,), device=dice.device)
-    synthetic = torch.randint(stock.real_count, len(stock.tiles), real.shape, device=dice.device)
-    chosen = torch.where(dice.chance(REAL_SHARE).flatten() > 0, real, synthetic)
-    severity = dice.between(0, 1) ** 0.7 * (1 - 0.92 * dice.chance(ORDINARY_SHARE))
-    first = touch(dice, stock, chosen, severity, freedom=1)
-    neighbour = Touch(**{name: value.roll(1, 0) for name, value in vars(first).items()})
-    finger = crowd(dice, first, neighbour, severity)
-
-    empty = dice.chance(EMPTY_SHARE)
-    finger.ink, finger.present = finger.ink * (1 - empty), finger.present * (1 - empty)
-    finger.trust = torch.maximum(finger.trust, empty)
-    light = dice.chance(LIGHT_SHARE)
-    return stage(dice, stock, finger, severity, light), finger, light
+def draw_material(dataset: Dataset, rng: Rng) -> Material:
+    real_count, shape = len(dataset.sources), (rng.count,)
+    real = torch.randint(real_count, shape, device=rng.device)
+    synthetic = torch.randint(real_count, len(dataset.tiles), shape, device=rng.device)
+    return dataset.material(torch.where(rng.chance(REAL_SHARE).flatten() > 0, real, synthetic))
 
 
-def orthogonalise(matrices: Tensor) -> Tensor:
-    """Brings all singular values near 1, by Muon's Newton-Schulz iteration (Jordan, 2024)."""
-    matrices = (matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)).bfloat16()
-    for _ in range(5):
-        gram = matrices @ matrices.mT
-        matrices = 3.4445 * matrices + (-4.775 * gram + 2.0315 * gram @ gram) @ matrices
-    return matrices.float()
+def simulate(rng: Rng, material: Material) -> tuple[Tensor, Deposit]:
+    grey, finger = training_batch(rng, material)
+    return network_input(grey).contiguous(memory_format=torch.channels_last), finger
 
 
-class Optimiser:
-    """Muon for the inner convolutions, which it trains in far fewer steps; Adam for the rest."""
-
-    def __init__(self, net: RidgeNet, device: torch.device) -> None:
-        inner = [weight for layer in list(net.convolutions)[1:-2] for weight in layer.parameters()]
-        rest = [
-            weight for weight in net.parameters() if all(weight is not other for other in inner)
-        ]
-        self.rate = torch.zeros((), device=device)
-        self.adam = torch.optim.Adam(rest, self.rate, (0.9, 0.98), capturable=device.type == "cuda")
-        shapes = dict.fromkeys(weight.shape for weight in inner)
-        self.groups = [[weight for weight in inner if weight.shape == shape] for shape in shapes]
-        self.velocities = [torch.zeros_like(torch.stack(group)) for group in self.groups]
-
-    @torch.no_grad()
-    def step(self) -> None:
-        self.adam.step()
-        for group, velocity in zip(self.groups, self.velocities, strict=True):
-            gradients = torch.stack([weight.grad for weight in group if weight.grad is not None])
-            velocity.mul_(MOMENTUM).add_(gradients)
-            update = orthogonalise((gradients + MOMENTUM * velocity).flatten(2))
-            update *= 0.2 * max(update.shape[1:]) ** 0.5  # as large as Adam's
-            for weight, change in zip(group, update, strict=True):
-                weight -= self.rate * (change.view(weight.shape) + DECAY * weight)
-
-
-def train(net: RidgeNet, stock: Stock, dice: Dice, seconds: float) -> None:
-    optimiser = Optimiser(net, dice.device)
-    totals = torch.zeros(len(WEIGHTS), device=dice.device)
-    on_gpu = dice.device.type == "cuda"
-
-    def step() -> None:
-        grey, finger, light = draw_batch(dice, stock)
-        planes = network_input(grey).contiguous(memory_format=torch.channels_last)
-        with torch.autocast("cuda", torch.bfloat16, enabled=on_gpu, cache_enabled=False):
-            maps, fine = net(planes)
-        costs = torch.stack(list(losses(maps.float(), fine.float(), finger, light).values()))
-        net.zero_grad()
-        torch.autograd.backward(costs.sum())
-        optimiser.step()
-        totals.add_(costs.detach())
-
-    run = recorded(step) if on_gpu else step
-    start, steps = time.monotonic(), 0
-    while (done := (time.monotonic() - start) / seconds) < 1:
-        optimiser.rate.fill_(RATE * min(done / WARM_UP, 1, (1 - done) / COOL_DOWN))
-        run()
-        steps += 1
-        means = (totals / ((steps - 1) % REPORT_STEPS + 1)).tolist()  # also keeps the clock true
-        if steps % REPORT_STEPS == 0:
-            report = " ".join(
-                f"{name} {mean:.4f}" for name, mean in zip(WEIGHTS, means, strict=True)
-            )
-            print(f"{done:4.0%} step {steps}: {report}", flush=True)
-            totals.zero_()
+def costs(net: RidgeNet, planes: Tensor, finger: Deposit) -> Tensor:
+    with torch.autocast("cuda", torch.bfloat16, enabled=planes.is_cuda, cache_enabled=False):
+        maps, fine = net(planes)
+    return torch.stack(list(losses(maps.float(), fine.float(), finger).values()))
 
 
 def recorded(step: Callable[[], None]) -> Callable[[], None]:
@@ -117,7 +48,7 @@ def recorded(step: Callable[[], None]) -> Callable[[], None]:
     warming = torch.cuda.Stream()
     warming.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(warming):
-        for _ in range(WARM_STEPS):
+        for _ in range(GRAPH_WARM_STEPS):
             step()
     torch.cuda.synchronize()
     graph = torch.cuda.CUDAGraph()
@@ -126,40 +57,88 @@ def recorded(step: Callable[[], None]) -> Callable[[], None]:
     return graph.replay
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--whorl", type=Path, default=Path("build/whorl"))
-    parser.add_argument(
-        "--minex",
-        type=Path,
-        nargs="+",
-        required=True,
-        help="folders of MINEX prints; only the training people are read",
-    )
-    parser.add_argument("--more", type=Path, nargs="*", default=[], help="further real prints")
-    parser.add_argument("--synthetic", type=int, default=1000, help="how many fingers to grow")
-    parser.add_argument("--seconds", type=float, default=500)
-    parser.add_argument("--batch", type=int, default=26)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--resume", type=Path, help="a checkpoint to start from")
-    parser.add_argument(
-        "--output", type=Path, required=True, help="the weights; a checkpoint is left beside them"
-    )
-    options = parser.parse_args()
+def train(net: RidgeNet, dataset: Dataset, rng: Rng, options: argparse.Namespace) -> None:
+    optimiser = Optimiser(net, rng.device)
+    totals = torch.zeros(len(WEIGHTS), device=rng.device)
+    make_batch = torch.compile(simulate) if "simulation" in options.compile else simulate
+    find_costs = torch.compile(costs) if "network" in options.compile else costs
 
+    def step() -> None:
+        found = find_costs(net, *make_batch(rng, draw_material(dataset, rng)))
+        net.zero_grad()
+        torch.autograd.backward(found.sum())
+        optimiser.step()
+        totals.add_(found.detach())
+
+    run = recorded(step) if rng.device.type == "cuda" else step
+    first_rate, last_rate = options.rates
+    start, steps = time.monotonic(), 0
+    totals.zero_()
+    while (done := (time.monotonic() - start) / options.seconds) < 1:
+        rate = first_rate + (last_rate - first_rate) * done
+        optimiser.rate.fill_(rate * min(steps / WARM_UP_STEPS, 1))
+        run()
+        steps += 1
+        # Reading the totals also keeps the GPU from falling far behind the clock.
+        if steps % CLOCK_STEPS == 0 and not totals.isfinite().all():
+            raise FloatingPointError(f"the losses are not finite after {steps} steps")
+        if steps % REPORT_STEPS == 0:
+            means = zip(WEIGHTS, (totals / REPORT_STEPS).tolist(), strict=True)
+            report = " ".join(f"{name} {mean:.4f}" for name, mean in means)
+            print(f"{done:4.0%} step {steps}: {report}", flush=True)
+            totals.zero_()
+    print(f"{steps} steps of {rng.count} images", flush=True)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--whorl", type=Path, default=Path("build/whorl"), help="the program that labels")
+    add("--minex", type=Path, nargs="+", required=True, help="only the training people are read")
+    add("--more", type=Path, nargs="*", default=[], help="further real prints")
+    add("--surfaces", type=Path, required=True, help="a folder of JPEG files without prints")
+    add("--synthetic", type=int, default=1500, help="how many fingers to grow")
+    add("--cache", type=Path, help="a file that keeps all of these for the next run")
+    add("--seconds", type=float, default=500)
+    add("--rates", type=float, nargs=2, default=(2e-3, 0), help="at the start and at the end")
+    add("--batch", type=int, default=32)
+    add("--seed", type=int, default=1, help="give each run its own")
+    add("--compile", nargs="*", default=[], choices=("simulation", "network"))
+    add("--resume", type=Path, help="weights to start from")
+    add("--output", type=Path, required=True, help="the weights")
+    return parser.parse_args()
+
+
+def read_dataset(options: argparse.Namespace) -> Dataset:
+    if options.cache and options.cache.exists():
+        return Dataset(*torch.load(options.cache, mmap=True))
     real = [file for folder in options.minex for file in training_prints(folder)] + options.more
-    stock = gather_stock(options.whorl.resolve(), real, options.synthetic, SHEETS, options.seed)
-    print(f"{len(stock.tiles)} tiles, {stock.real_count} of them real", flush=True)
+    dataset = gather_dataset(
+        options.whorl.resolve(), real, options.surfaces, options.synthetic, SHEETS, options.seed
+    )
+    if options.cache:
+        torch.save(tuple(dataset), options.cache)
+    return dataset
+
+
+def main() -> None:
+    options = parse_options()
+    dataset = read_dataset(options)
+    print(f"{len(dataset.tiles)} tiles, {len(dataset.sources)} of them real", flush=True)
 
     torch.manual_seed(options.seed)
     torch.backends.cudnn.benchmark = True
+    torch.backends.cuda.matmul.allow_tf32 = True
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    net = RidgeNet()
-    if options.resume:
-        net.load_state_dict(torch.load(options.resume, map_location="cpu"))
+    dataset = Dataset(*(part.to(device) for part in dataset))
+    rng = Rng(options.batch, CROP, device)
+    net = load(options.resume) if options.resume else RidgeNet()
     net.to(device, memory_format=torch.channels_last)
-    train(net, stock.to(device), Dice(options.batch, CROP, device), options.seconds)
-    torch.save(net.state_dict(), options.output.with_suffix(".pt"))
+    if options.resume:
+        unfold_norms(
+            net, torch.cat([simulate(rng, draw_material(dataset, rng))[0] for _ in range(4)])
+        )
+    train(net.train(), dataset, rng, options)
     export(net, options.output)
 
 
