@@ -10,11 +10,11 @@ import tables
 from runs import Bench
 
 SEARCH_SETS = tuple(peers.TARGET_RANK_1)
-EVERYTHING = ("verify", *SEARCH_SETS, "latent")
+EVERYTHING = ("verify", *SEARCH_SETS, "look-alikes", "latent")
 NOTES = (
     "Brackets after a rate hold its 95% interval. Held out: the probes of people 021 to 049,",
     "against the whole gallery; for false matches, both prints are of those people.",
-    "Marks are simulated, markup is machine-made, and the db4 sets are synthetic.",
+    "Marks and scenes are simulated, markup is machine-made, and the db4 sets are synthetic.",
 )
 
 
@@ -22,15 +22,17 @@ def measure(bench: Bench, chosen: set[str], synthetic: int) -> None:
     pairs = {name: bench.pair_set(name) for name in peers.EER if {name, "verify"} & chosen}
     tables.show_verification(pairs)
 
-    if chosen & {*SEARCH_SETS, "latent"}:
+    if chosen & {*SEARCH_SETS, "look-alikes", "latent"}:
         bench.enrol(bench.data / "gallery")
     searches = {name: bench.search_set(name) for name in SEARCH_SETS if name in chosen}
     tables.show_identification(searches)
     tables.show_open_set(searches)
-    tables.show_calibration(pairs, searches)
+    look_alikes = bench.look_alikes() if "look-alikes" in chosen else {}
+    tables.show_calibration(pairs, searches, look_alikes)
     tables.show_quality(searches)
 
     targets = [*tables.verification_targets(pairs), *tables.search_targets(searches)]
+    targets += tables.calibration_targets(pairs, searches, look_alikes)
     if "latent" in chosen:
         targets.append(tables.latent_target(bench.latent_rank(synthetic), synthetic))
     tables.show("Targets", ("Figure", "Best peer", "Target", "Whorl", "Met"), targets)

@@ -31,6 +31,6 @@ RANK_1: dict[str, Peers] = {
     "marks, held out": (11.9, 12.7),
 }
 
-TARGET_MEAN_EER = 2.5
-TARGET_RANK_1 = {"inked": 95, "markup": 78, "marks": 55}
-TARGET_FMR_FACTOR = 3
+TARGET_MEAN_EER = 0.2
+TARGET_RANK_1 = {"inked": 99, "markup": 85.5, "marks": 94, "scenes": 90}
+TARGET_FMR_FACTOR = 2

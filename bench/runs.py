@@ -11,6 +11,9 @@ from typing import Any
 
 FIRST_HELD_OUT_PERSON = 21  # the people before may be trained on
 GRADES = ("good", "bad", "ugly")
+LATENT_SETS = ("marks", "scenes")
+PATTERNS = ("arch", "left-loop")
+LOOK_ALIKE_FINGERS = 100
 WHOLE_GALLERY = 1000  # ranks
 LATENT_RANKS = 100  # few enough to leave the short list at its usual length
 DONE, PARTLY_DONE = 0, 3
@@ -63,7 +66,7 @@ def probe_groups(name: str, everyone: set[str], held_out: set[str]) -> dict[str,
     groups = {}
     for label, probes in ((name, everyone), (f"{name}, held out", held_out)):
         groups[label] = probes
-        for grade in GRADES if name == "marks" else ():
+        for grade in GRADES if name in LATENT_SETS else ():
             groups[f"{label}, {grade}"] = {probe for probe in probes if probe.startswith(grade)}
     return groups
 
@@ -86,7 +89,7 @@ class Bench:
         if done.returncode not in (DONE, PARTLY_DONE) and not refused:
             sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
         report: Report = json.loads(done.stdout)
-        for skipped in (each for each in report["inputs"] if "error" in each):
+        for skipped in (each for each in report.get("inputs", ()) if "error" in each):
             print(skipped["error"]["message"], file=sys.stderr)
         return report
 
@@ -114,7 +117,7 @@ class Bench:
 
     def search_set(self, name: str) -> SearchSet:
         truth, path = self.data / name / "truth.csv", self.scratch / f"{name}.csv"
-        flags = ("--top", str(WHOLE_GALLERY), *(["--latent"] if name == "marks" else []))
+        flags = ("--top", str(WHOLE_GALLERY), *(["--latent"] if name in LATENT_SETS else []))
         self.identify(self.data / name / "probes", truth, "--scores", path, *flags)
         scores = read_table(path)
 
@@ -128,6 +131,35 @@ class Bench:
         unseen = (r for r in scores if r["probe"] in held_out and r["id"] and is_held_out(r["id"]))
         probes = [Probe(quality[each["probe"]], each["rank"] == 1) for each in ranked]
         return SearchSet(reports, impostors_among(unseen), probes)
+
+    def mirrored_fingers(self) -> list[Impostor]:
+        """Mirrored, a finger is much like its fellows on the other hand."""
+        inked, path = self.data / "inked", self.scratch / "mirrored.csv"
+        flags = ("--top", WHOLE_GALLERY, "--mirrored", "yes", "--scores", path)
+        self.identify(inked / "probes", inked / "truth.csv", *flags)
+        scores = (row for row in read_table(path) if is_held_out(row["probe"]))
+        return impostors_among(row for row in scores if row["id"][1:4] == row["probe"][1:4])
+
+    def one_flow(self, pattern: str) -> dict[str, list[Impostor]]:
+        """Synthetic fingers that differ in their minutiae alone, from a generator that the score
+        was not fitted on."""
+        made = Bench(self.program, self.data, self.scratch / pattern, self.extraction)
+        images, path = made.scratch / "images", made.scratch / "scores.csv"
+        options = ("--fingers", LOOK_ALIKE_FINGERS, "--impressions", 2, "--look-alike", pattern)
+        self.run("synth", "images", images, *options)
+        made.enrol(images / "gallery")
+        groups = {}
+        for kind, flags in (("probes", ()), ("marks", ("--latent",))):
+            listing = ("--top", str(WHOLE_GALLERY), "--scores", str(path), *flags)
+            made.identify(images / kind, images / "truth.csv", *listing)
+            groups[f"synthetic {pattern} {kind}"] = impostors_among(read_table(path))
+        return groups
+
+    def look_alikes(self) -> dict[str, list[Impostor]]:
+        groups = {"inked, mirrored, same person": self.mirrored_fingers()}
+        for pattern in PATTERNS:
+            groups |= self.one_flow(pattern)
+        return groups
 
     def latent_rank(self, synthetic: int) -> int | None:
         """Adds to the gallery, so it must come after the sets measured without those prints."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import peers
 from runs import LATENT_RANKS, Impostor, PairSet, Probe, Report, SearchSet
 
-CLAIMS = (0.01, 0.001)
+CLAIMS = (0.01, 0.001, 0.0001)
 PROBE_SIZES = ((0, 19), (20, 39), (40, 79), (80, None))  # minutiae
 QUALITY_BANDS = ((0, 19), (20, 39), (40, 59), (60, 79), (80, 100))
 
@@ -105,17 +105,21 @@ def impostor_groups(
             yield f"{title}, {low} {f'to {high}' if high else 'or more'} minutiae", sized
 
 
-def show_calibration(pairs: dict[str, PairSet], searches: dict[str, SearchSet]) -> None:
+def show_calibration(
+    pairs: dict[str, PairSet],
+    searches: dict[str, SearchSet],
+    look_alikes: dict[str, list[Impostor]],
+) -> None:
     rows = [
         (
             label,
             f"{len(group):,}",
             *(f"{ratio_to_claim(group, c):.2f} ({count_within(group, c)})" for c in CLAIMS),
         )
-        for label, group in impostor_groups(pairs, searches)
+        for label, group in (*impostor_groups(pairs, searches), *look_alikes.items())
         if group
     ]
-    header = ("Impostors", "Comparisons", *(f"fmr at most {claim:.1%}" for claim in CLAIMS))
+    header = ("Impostors", "Comparisons", *(f"fmr at most {claim:g}" for claim in CLAIMS))
     show("False matches observed over false matches claimed (and their number)", header, rows)
 
 
@@ -176,15 +180,23 @@ def search_targets(sets: dict[str, SearchSet]) -> Iterator[Row]:
     for name, each in sets.items():
         label, goal = f"{name}, held out", peers.TARGET_RANK_1[name]
         first = each.reports[label]["results"][0]
-        peer = figure(max(rate or 0 for rate in peers.RANK_1[label]))
+        peer = figure(max(filter(None, peers.RANK_1.get(label, ())), default=None))
         met = first["percent"] >= goal
         yield target(f"{label}, rank-1 %", peer, f"at least {goal}", with_interval(first), met)
-    factor, impostors = peers.TARGET_FMR_FACTOR, pooled(sets.values())
-    for claim in CLAIMS if impostors else ():
-        ratio = ratio_to_claim(impostors, claim)
-        label = f"held out, false matches over the claim at {claim:.1%}"
-        met = 1 / factor <= ratio <= factor
-        yield target(label, "", f"1/{factor} to {factor}", figure(ratio, 2), met)
+
+
+def calibration_targets(
+    pairs: dict[str, PairSet],
+    searches: dict[str, SearchSet],
+    look_alikes: dict[str, list[Impostor]],
+) -> Iterator[Row]:
+    groups = [pooled(pairs.values()), *(each.impostors for each in searches.values())]
+    groups = [group for group in (*groups, *look_alikes.values()) if group]
+    factor = peers.TARGET_FMR_FACTOR
+    for claim in CLAIMS if groups else ():
+        ratio = max(ratio_to_claim(group, claim) for group in groups)
+        label = f"worst set, false matches over the claim at {claim:g}"
+        yield target(label, "", f"at most {factor}", figure(ratio, 2), ratio <= factor)
 
 
 def latent_target(rank: int | None, synthetic: int) -> Row:

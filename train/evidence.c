@@ -1,13 +1,20 @@
 /* Writes the matcher's evidence for fit_score.py.
  *
- * Usage: train-evidence PROBE PRINT...
- * For each score model and each print, standard output gets these floats: the two sizes, and then
- * the clues of WH_MAX_SEEDS alignments. With no arguments it prints those counts as text. */
+ * Usage: train-evidence MODEL TEMPLATE...
+ * Standard input holds pairs of 32-bit numbers: a probe and a print among the templates, from 0.
+ * For each, standard output gets the clues of WH_MAX_SEEDS alignments as floats. The number of the
+ * score model says which of the two keep their maps. Some templates are made to look like
+ * markup, and more of those without maps. */
 #include <stdio.h>
 
+#include "base/random.h"
 #include "match/matcher.h"
-#include "match/score.h"
 #include "whorl/whorl.h"
+
+enum {
+    LIKELY_QUALITY = 22,
+    JITTER = 3, /* pixels, and steps of angle */
+};
 
 static void must(whorl_status status, const whorl_error *error)
 {
@@ -15,6 +22,32 @@ static void must(whorl_status status, const whorl_error *error)
         fprintf(stderr, "train-evidence: %s\n", error->message);
         exit(1);
     }
+}
+
+static int jitter(wh_random *random)
+{
+    return wh_random_below(random, 2 * JITTER + 1) - JITTER;
+}
+
+/* As an examiner or another vendor would give them: the likely minutiae, less exactly placed,
+ * and with no quality. */
+static void imitate_markup(whorl_template *features, bool with_types)
+{
+    wh_random random = {(uint64_t)features->minutia_count};
+    int kept = 0;
+    for (int i = 0; i < features->minutia_count; i++) {
+        wh_minutia minutia = features->minutiae[i];
+        if (minutia.quality < LIKELY_QUALITY &&
+            kept + features->minutia_count - i > WHORL_MIN_MINUTIAE)
+            continue;
+        minutia.x = (int16_t)wh_max(minutia.x + jitter(&random), 0);
+        minutia.y = (int16_t)wh_max(minutia.y + jitter(&random), 0);
+        minutia.angle = (uint8_t)(minutia.angle + jitter(&random));
+        minutia.quality = 0;
+        minutia.type = with_types ? minutia.type : WHORL_MINUTIA_UNKNOWN;
+        features->minutiae[kept++] = minutia;
+    }
+    features->minutia_count = kept;
 }
 
 static whorl_template *load(const char *path, bool with_map)
@@ -37,8 +70,6 @@ static void write_comparison(const whorl_probe *probe, const whorl_template *pri
     whorl_error error;
     wh_alignments tried;
     must(wh_match_alignments(probe, print, &tried, &error), &error);
-    const float sizes[] = {wh_print_size(probe->features), wh_print_size(print)};
-    fwrite(sizes, sizeof sizes, 1, stdout);
     for (int i = 0; i < WH_MAX_SEEDS; i++)
         fwrite(&tried.evidence[wh_min(i, tried.count - 1)], sizeof(wh_evidence), 1, stdout);
 }
@@ -46,19 +77,26 @@ static void write_comparison(const whorl_probe *probe, const whorl_template *pri
 int main(int argc, char **argv)
 {
     if (argc < 3)
-        printf("%d %d %d\n", WH_SCORE_MODELS, WH_MAX_SEEDS, WH_CLUES);
-    for (int model = 0; argc >= 3 && model < WH_SCORE_MODELS; model++) {
-        whorl_error error;
-        whorl_probe *probe;
-        whorl_template *features = load(argv[1], model / 2);
-        must(whorl_probe_create(features, NULL, &probe, &error), &error);
-        whorl_template_free(features);
-        for (int i = 2; i < argc; i++) {
-            features = load(argv[i], model % 2);
-            write_comparison(probe, features);
+        return 2;
+    const int model = argv[1][0] - '0';
+    char **paths = argv + 2;
+    whorl_probe *probe = NULL;
+    for (uint32_t pair[2], held = UINT32_MAX; fread(pair, sizeof pair, 1, stdin) == 1;) {
+        if (pair[0] != held) {
+            whorl_error error;
+            whorl_template *features = load(paths[held = pair[0]], model / 2);
+            if (held % (model / 2 ? 5 : 2) == 0 && features->origin == WHORL_ORIGIN_EXTRACTED)
+                imitate_markup(features, held % 3 == 0);
+            whorl_probe_free(probe);
+            must(whorl_probe_create(features, NULL, &probe, &error), &error);
             whorl_template_free(features);
         }
-        whorl_probe_free(probe);
+        whorl_template *print = load(paths[pair[1]], model % 2);
+        if (!print->map && pair[1] % 3 == 0)
+            imitate_markup(print, pair[1] % 2 == 0);
+        write_comparison(probe, print);
+        whorl_template_free(print);
     }
+    whorl_probe_free(probe);
     return fflush(stdout) == 0 ? 0 : 1;
 }

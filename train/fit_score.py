@@ -1,4 +1,4 @@
-"""Fits the matcher's score models on the training people, and writes src/match/fitted.h."""
+"""Fits the weights of the matcher's clues, and writes src/match/fitted.h."""
 
 import argparse
 import math
@@ -7,24 +7,32 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from prints import training_prints
 from scipy.optimize import minimize
-from scipy.special import expit, logsumexp
-from searches import Searches, Tools, read_mates
+from scipy.special import expit
+from searches import Comparisons, Exemplar, Relation, Tools, read_markup
 
 MATCH = Path(__file__).parent.parent / "src" / "match"
-PRETEND_GALLERY = 1000  # each stranger stands for several, which stresses the hardest of them
-HOPELESS = 2e-4  # the chance granted to any mate, so that lost causes do not steer the fit
-SHRINKAGE = 3e-3
-TAIL = 0.04  # the share of strangers whose exact weights the calibration follows
-SIZE_SHRINKAGE = 1e-3
+MODELS = 4
 
-# Clues that can only speak one way keep that sign, so that the weights hold beyond the data.
-AGAINST = ("MISSES", "CLASH", "CROSSING", "OVERHANG")
-EITHER_WAY = ("WH_PAIRS", "WH_SHARED_AREA")
+# The shares of the fit that mates and non-mates have, by the probe's kind and if it is synthetic.
+SHARES = {
+    ("mark", False): (0.6, 0.2),
+    ("print", False): (0.15, 0.1),
+    ("markup", False): (0.7, 0.5),
+    ("mark", True): (0.25, 0.35),
+    ("print", True): (0, 0.35),
+}
+# Log odds against a mate, with their shares: a small gallery ranks weak marks, a large one decides.
+PRIORS = ((2, 0.5), (7, 1))
+HOPELESS = 2e-3  # the chance granted to any mate, so that lost causes do not steer the fit
+SHRINKAGE = 3e-4
+
+TAIL = 3e-3  # the share of look-alikes from which their tail is measured
+EXCESS = 1.4  # how much more often than claimed the hardest of them may match there
+CLAIMS = (1e-2, 1e-3, 1e-4)
 
 Array = NDArray[np.float64]
-Group = tuple[Searches, float]  # with its share of the fit
+Mask = NDArray[np.bool_]
 
 
 def clue_names() -> list[str]:
@@ -32,127 +40,140 @@ def clue_names() -> list[str]:
     return re.findall(r"^    (WH_\w+),", text, re.MULTILINE)[:-1]
 
 
-def sign_bounds(name: str) -> tuple[float | None, float | None]:
-    if name in EITHER_WAY:
+def bounds(name: str) -> tuple[float | None, float | None]:
+    """Each clue keeps its natural sign, so that the weights hold beyond the data."""
+    if name == "WH_ONE":
         return None, None
-    return (None, 0) if any(word in name for word in AGAINST) else (0, None)
+    if name == "WH_EXCESS_SIZE":
+        return 0, 0  # it is known, and set after the fit
+    return (None, 0) if re.search("SIZE|MISSES|OVERHANG", name) else (0, None)
 
 
-def ranking_cost(weights: Array, clues: Array) -> tuple[float, Array]:
-    """The surprise at each mate under a softmax over all alignments, and its gradient."""
-    logits = clues @ weights
-    logits[:, 1:] += math.log(PRETEND_GALLERY / clues.shape[1])
-    chances = np.exp(logits - logsumexp(logits, (1, 2), keepdims=True))
-    of_mate = chances[:, :1].sum((1, 2), keepdims=True)
-    slopes = chances * of_mate
-    slopes[:, 0] -= chances[:, 0]
-    slopes /= (of_mate + HOPELESS) * len(clues)
-    return float(-np.log(of_mate + HOPELESS).mean()), np.tensordot(slopes, clues, 3)
+def row_shares(compared: Comparisons) -> Array:
+    shares = np.zeros(len(compared.pairs))
+    for group, (mates, non_mates) in SHARES.items():
+        for relation, share in zip(Relation, (mates, non_mates, non_mates / 2), strict=True):
+            rows = compared.of(*group) & (compared.relations == relation)
+            shares[rows] = share / max(rows.sum(), 1)
+    return shares
 
 
-def fit_weights(groups: list[Group], model: int) -> Array:
-    units = np.concatenate([searches.clues[model] for searches, _ in groups]).std((0, 1, 2)) + 1e-6
-    scaled = [
-        (searches.clues[model] / units.astype(np.float64), share) for searches, share in groups
-    ]
+def surprise(
+    weights: Array, clues: Array, is_mate: Mask, shares: Array, prior: float
+) -> tuple[float, Array]:
+    """That of a logistic regression on each comparison's best alignment, and its gradient."""
+    best = clues[np.arange(len(clues)), (clues @ weights).argmax(1)]
+    log_odds = best @ weights - prior
+    chance = expit(log_odds)
+    costs = np.where(
+        is_mate, -np.log(chance + HOPELESS), math.exp(prior) * np.logaddexp(0, log_odds)
+    )
+    slopes = chance * np.where(is_mate, (chance - 1) / (chance + HOPELESS), math.exp(prior))
+    return float(shares @ costs), (shares * slopes) @ best
 
-    def cost(weights: Array) -> tuple[float, Array]:
-        total, gradient = SHRINKAGE * float(weights @ weights), 2 * SHRINKAGE * weights
-        for clues, share in scaled:
-            part, slope = ranking_cost(weights, clues)
+
+def fit_log_ratio(compared: Comparisons) -> Array:
+    """Weights under which the clues add up to the log of the likelihood ratio."""
+    means, units = compared.clues.mean((0, 1)), compared.clues.std((0, 1)) + 1e-3
+    means[0], units[0] = 0, 1  # the constant
+    scaled = ((compared.clues - means) / units).astype(np.float64)
+    rows = (scaled, compared.relations == Relation.MATE, row_shares(compared))
+
+    def cost(weights: Array, priors: tuple[tuple[float, float], ...]) -> tuple[float, Array]:
+        shrunk = SHRINKAGE * weights * (np.arange(len(weights)) > 0)
+        total, gradient = float(shrunk @ weights), 2 * shrunk
+        for prior, share in priors:
+            part, slope = surprise(weights, *rows, prior)
             total, gradient = total + share * part, gradient + share * slope
         return total, gradient
 
-    bounds = [sign_bounds(name) for name in clue_names()]
-    best = minimize(cost, np.eye(len(units))[0], jac=True, bounds=bounds, method="L-BFGS-B")
-    return np.asarray(best.x / units)
+    # From afar every mate is hopeless under the steep prior, so the gentle one leads the way.
+    weights, limits = np.zeros(len(units)), [bounds(name) for name in clue_names()]
+    for priors in (PRIORS[:1], PRIORS):
+        weights = minimize(cost, weights, (priors,), "L-BFGS-B", jac=True, bounds=limits).x
+    weights = weights / units
+    weights[0] -= weights @ means
+    return np.asarray(weights)
 
 
-def fit_tail(groups: list[Group], model: int, weights: Array) -> Array:
-    """A censored logistic fit: strangers below the tail only count as being below it."""
-    parts = []
-    for searches, share in groups:
-        evidence = (searches.clues[model][:, 1:] @ weights).max(2).ravel()
-        sizes = searches.sizes[model][:, 1:].reshape(-1, 2)
-        terms = np.column_stack([np.ones(len(sizes)), sizes])
-        parts.append((evidence, terms, np.quantile(evidence, 1 - TAIL), share / TAIL))
-
-    def cost(line: Array) -> float:
-        total = SIZE_SHRINKAGE * float(line[4:] @ line[4:])
-        for evidence, terms, cut, share in parts:
-            log_scale = terms @ line[3:]
-            odds = (np.maximum(evidence, cut) - terms @ line[:3]) / np.exp(log_scale)
-            below = np.logaddexp(0, -odds)
-            total += share * np.where(evidence > cut, 2 * below + odds + log_scale, below).mean()
-        return total
-
-    return np.asarray(minimize(cost, np.zeros(6), method="BFGS").x)
+def group_name(probe: Exemplar) -> str:
+    origin = "arch" if probe.family.startswith("arch") else "flow" if probe.synthetic else "real"
+    return f"{origin} {probe.kind}{' --fast' * probe.fast}"
 
 
-def report(searches: Searches, model: int, weights: Array, tail: Array) -> str:
+def groups_of(compared: Comparisons, relation: Relation) -> dict[str, Mask]:
+    names = np.array([group_name(each) for each in compared.exemplars])[compared.pairs[:, 0]]
+    related = compared.relations == relation
+    return {name: related & (names == name) for name in np.unique(names[related])}
+
+
+def calibrate(compared: Comparisons, weights: Array) -> Array:
+    """Shifts and scales the weights so that the claimed rate holds for the hardest look-alikes.
+
+    A true log ratio has a tail of scale 1 or less among non-mates, so no thinner one is believed.
+    """
+    evidence = (compared.clues @ weights).max(1)
+    alike = groups_of(compared, Relation.LOOK_ALIKE)
+    groups = [evidence[rows] for name, rows in alike.items() if "--fast" not in name]
+    start = max(np.quantile(group, 1 - TAIL) for group in groups)
+    beyond = np.concatenate(groups) - start
+    scale = max(beyond[beyond > 0].mean(), 1)
+    nats = -math.log(TAIL / EXCESS)
+    calibrated = weights / scale
+    calibrated[0] += nats - 1 / nats - start / scale  # the inverse of wh_calibrate
+    calibrated[clue_names().index("WH_EXCESS_SIZE")] = -1  # twice the size, twice the chances
+    return np.asarray(calibrated)
+
+
+def report(compared: Comparisons, weights: Array) -> None:
     """On the data just fitted, so only a check that the fit went well."""
-    evidence = (searches.clues[model] @ weights).max(2)
-    terms = np.insert(searches.sizes[model], 0, 1, -1)
-    fmr = expit((terms @ tail[:3] - evidence) / np.exp(terms @ tail[3:]))
-    first = (fmr[:, 1:] > fmr[:, :1]).all(1).mean()
-    ratios = " ".join(f"{(fmr[:, 1:] <= rate).mean() / rate:.1f}" for rate in (1e-2, 1e-3))
-    return f"rank 1 {first:.1%} of {len(fmr)}, observed over claimed rate {ratios}"
+    evidence = (compared.clues @ weights).max(1)
+    fmr = np.exp(-evidence / 2 - np.sqrt(evidence**2 / 4 + 1))
+    for name, rows in groups_of(compared, Relation.LOOK_ALIKE).items():
+        ratios = " ".join(f"{(fmr[rows] <= claim).mean() / claim:.1f}" for claim in CLAIMS)
+        print(f"  {name} look-alikes, {rows.sum()}: observed over claimed {ratios}")
+    best_non_mate = np.full(len(compared.exemplars), -np.inf)
+    non_mates = compared.relations != Relation.MATE
+    np.maximum.at(best_non_mate, compared.pairs[non_mates, 0], evidence[non_mates])
+    for name, rows in groups_of(compared, Relation.MATE).items():
+        first = (evidence[rows] > best_non_mate[compared.pairs[rows, 0]]).mean()
+        found = " ".join(f"{(fmr[rows] <= claim).mean():.1%}" for claim in (1e-4, 1e-6, 1e-9))
+        print(f"  {name} mates, {rows.sum()}: first {first:.1%}, at 1e-4, 1e-6 and 1e-9 {found}")
 
 
-def as_c(weights: Array, tail: Array) -> str:
-    def floats(values: Array) -> str:
-        return ", ".join(f"{value:.4f}f" for value in values)
-
-    used = [
-        (name, weight)
-        for name, weight in zip(clue_names(), weights, strict=True)
-        if abs(weight) >= 5e-5
-    ]
-    lines = "".join(f"            [{name}] = {weight:.4f}f,\n" for name, weight in used)
-    return (
-        f"    {{\n        .weights = {{\n{lines}        }},\n"
-        f"        .middle = {{{floats(tail[:3])}}},\n"
-        f"        .log_scale = {{{floats(tail[3:])}}},\n    }},\n"
-    )
+def as_c(weights: Array) -> str:
+    used = [pair for pair in zip(clue_names(), weights, strict=True) if abs(pair[1]) >= 5e-5]
+    lines = "".join(f"        [{name}] = {weight:.4f}f,\n" for name, weight in used)
+    return f"    {{\n{lines}    }},\n"
 
 
-def write_header(models: list[str]) -> None:
+def write_header(models: list[Array]) -> None:
     (MATCH / "fitted.h").write_text(
         "/* Written by train/fit_score.py. In order: no maps, the print's, the probe's, both. */\n"
         "#ifndef WH_MATCH_FITTED_H\n#define WH_MATCH_FITTED_H\n\n"
         '#include "match/score.h"\n\n/* clang-format off */\n'
-        "static const wh_score_model WH_FITTED_MODELS[WH_SCORE_MODELS] = {\n"
-        f"{''.join(models)}}};\n/* clang-format on */\n\n#endif\n"
+        "static const float WH_FITTED_WEIGHTS[WH_SCORE_MODELS][WH_CLUES] = {\n"
+        f"{''.join(map(as_c, models))}}};\n/* clang-format on */\n\n#endif\n"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--marks", type=Path, required=True, help="from simulate_marks.py")
+    parser.add_argument("--searches", type=Path, required=True, help="from simulate_searches.py")
+    parser.add_argument("--markup", type=Path, required=True, help="with probes/ and truth.csv")
     parser.add_argument("--cache", type=Path, required=True, help="a folder for templates")
     options = parser.parse_args()
 
     tools = Tools(options.build.resolve(), options.cache)
-    first = tools.templates(training_prints(options.data / "gallery"))
-    second = tools.templates(training_prints(options.data / "inked" / "probes"))
-    simulated = tools.templates(sorted(options.marks.glob("probes/*")), latent=True)
-    marked = {path.stem: path for path in sorted(options.data.glob("markup/probes/*"))}
-    marks = [tools.search(simulated, read_mates(options.marks), side) for side in (first, second)]
-    inked = tools.search(second, read_mates(options.data / "inked"), first)
-    markup = tools.search(marked, read_mates(options.data / "markup"), first)
-
+    extracted = tools.templates(options.searches)
     models = []
-    for model in range(len(inked.clues)):
-        groups = [(marks[0], 0.35), (marks[1], 0.35), (inked, 0.3)]
-        if model < 2:  # markup has no map
-            groups = [(searches, share * 0.6) for searches, share in groups] + [(markup, 0.4)]
-        weights = fit_weights(groups, model)
-        tail = fit_tail(groups, model, weights)
-        models.append(as_c(weights, tail))
-        for searches, _ in groups:
-            print(f"model {model}: {report(searches, model, weights, tail)}")
+    for model in range(MODELS):
+        marked = read_markup(options.markup) if model < 2 else {}  # markup has no map
+        compared = tools.compare(extracted | marked, model)
+        models.append(calibrate(compared, fit_log_ratio(compared)))
+        print(f"model {model}")
+        report(compared, models[-1])
     write_header(models)
 
 

@@ -115,7 +115,7 @@ whorl_status wh_card_begin(wh_card *card, const whorl_probe *probe, whorl_error 
     card->probe = probe;
     card->job.probe = wh_probe_moved(probe, reinterpret_cast<uintptr_t>(card->probe_arrays));
     for (int has_map = 0; has_map < 2; has_map++)
-        std::copy_n(wh_score_model_for(probe->features->map, has_map)->weights, WH_CLUES,
+        std::copy_n(wh_clue_weights(probe->features->map, has_map), WH_CLUES,
                     card->job.clue_weights[has_map]);
     /* Both streams need the probe, so neither may start before it is there. */
     const cudaStream_t stream = card->slots[0].stream;

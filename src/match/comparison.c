@@ -1,5 +1,7 @@
 #include "match/comparison.h"
 
+#include "match/score.h"
+
 /* An alignment is itself an estimate, so it may pass the caller's limit by this much. */
 static const int ROTATION_SLACK = WH_TURN / 64;
 
@@ -22,14 +24,6 @@ WH_LOCAL bool within_rotation(const wh_pairing *pairing)
            probe->max_rotation + ROTATION_SLACK;
 }
 
-WH_LOCAL float weigh(const float weights[WH_CLUES], const wh_evidence *evidence)
-{
-    float weight = 0;
-    for (int clue = 0; clue < WH_CLUES; clue++)
-        weight += weights[clue] * evidence->amounts[clue];
-    return weight;
-}
-
 WH_LOCAL void try_alignments(wh_comparison *work, const float weights[WH_CLUES],
                              wh_alignments *tried)
 {
@@ -44,7 +38,7 @@ WH_LOCAL void try_alignments(wh_comparison *work, const float weights[WH_CLUES],
         wh_weigh_ridges(&work->pairing, &work->ridges, &evidence);
         if (tried)
             tried->evidence[tried->count++] = evidence;
-        const float weight = weigh(weights, &evidence);
+        const float weight = wh_weigh(weights, &evidence);
         if (weight > work->weight) {
             work->weight = weight;
             work->best_seed = i;

@@ -1,5 +1,4 @@
-/* What speaks for and against one alignment. Nearly every amount is a sum over minutiae or over
- * shared area, so what a print does not show counts neither way. */
+/* What speaks for and against one alignment. What a print does not show counts neither way. */
 #ifndef WH_MATCH_EVIDENCE_H
 #define WH_MATCH_EVIDENCE_H
 
@@ -7,26 +6,30 @@
 #include "match/pairing.h"
 
 typedef enum wh_clue {
-    WH_PAIR_ODDS,
+    WH_ONE,
+
+    /* Logarithms: larger prints offer more chances. */
+    WH_SMALLER_SIZE,
+    WH_LARGER_SIZE,
+    WH_EXCESS_SIZE, /* beyond the sizes that the weights were fitted on */
+
     WH_PAIRS,
+    WH_ROOT_PAIRS,
     WH_SURE_PAIRS,
+    WH_PAIR_ODDS,
+    WH_MEAN_PAIR_ODDS,
     WH_ISOLATED_PAIRS,
-    WH_PAIR_SIMILARITY,
-    WH_TYPE_CLASHES,
+    WH_TYPE_ODDS,
 
     WH_PROBE_MISSES, /* unpaired where the other print is clear */
     WH_PRINT_MISSES,
-    WH_CROSSING_MINUTIAE, /* unpaired, and lying across the other's ridges */
-    WH_OVERHANG,          /* neither print lies within the other */
+    WH_CLEAR_MISSES, /* sure, where the alignment is sure too, and with no near partner */
+    WH_OVERHANG,     /* neither print lies within the other */
+    WH_PAIRED_SHARE, /* sure pairs, against those and the clear misses */
 
-    /* These need both maps. */
-    WH_SHARED_AREA,
-    WH_FLOW_FIT,
-    WH_FLOW_CLASH,
-    WH_PERIOD_FIT,
-    WH_PHASE_FIT,
-    WH_NEAR_COHERENCE, /* the ridges may be out of step, but equally so at linked samples */
-    WH_FAR_COHERENCE,
+    /* With both maps: how much of the skin round the pairs has ridges that run alike. Fingers of
+     * one pattern agree over any area, so this is a share and not a sum. */
+    WH_COHERENT_SHARE,
 
     WH_CLUES,
 } wh_clue;

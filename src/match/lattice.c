@@ -4,7 +4,6 @@ enum {
     STRIDE = 2, /* cells; neighbouring ones say almost the same */
     MIN_QUALITY = 25,
 };
-static const int REACHES[WH_REACHES] = {1, 3}; /* strides */
 
 static int strides(int cells)
 {
@@ -45,11 +44,8 @@ bool wh_lattice_fill(wh_lattice *lattice, const whorl_template *features, wh_poi
             continue;
         wh_sample *sample = &lattice->samples[numbers[at]];
         sample->cell = *cell;
-        for (int i = 0; i < WH_REACHES; i++) {
-            sample->links[2 * i] = column >= REACHES[i] ? numbers[at - REACHES[i]] : WH_NO_SAMPLE;
-            sample->links[2 * i + 1] =
-                row >= REACHES[i] ? numbers[at - REACHES[i] * columns] : WH_NO_SAMPLE;
-        }
+        sample->links[0] = column > 0 ? numbers[at - 1] : WH_NO_SAMPLE;
+        sample->links[1] = row > 0 ? numbers[at - columns] : WH_NO_SAMPLE;
         const wh_point pixel = {(float)wh_map_centre(column * STRIDE),
                                 (float)wh_map_centre(row * STRIDE)};
         const wh_frame frame = wh_frame_at(pixel, cell->flow / 2);

@@ -6,14 +6,12 @@
 
 enum {
     WH_NO_SAMPLE = -1,
-    /* Each sample is linked to those above it and to its left, at a short and a long reach. */
-    WH_REACHES = 2,
-    WH_LINKS = 2 * WH_REACHES,
+    WH_LINKS = 2,
 };
 
 typedef struct wh_sample {
     wh_map_cell cell;
-    int links[WH_LINKS]; /* earlier samples, or WH_NO_SAMPLE; link i has reach i / 2 */
+    int links[WH_LINKS]; /* the samples to its left and above it, or WH_NO_SAMPLE */
 } wh_sample;
 
 typedef struct wh_lattice {

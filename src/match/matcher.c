@@ -21,12 +21,11 @@ static void *compare(wh_comparison *work, const whorl_probe *probe, const whorl_
     void *block = malloc(wh_match_room(probe, print->minutia_count));
     if (!block)
         return NULL;
-    const wh_score_model *model = wh_score_model_for(probe->features->map, print->map);
+    const float *weights = wh_clue_weights(probe->features->map, print->map);
     wh_comparison_lay_out(work, probe, print, &(wh_room){(uintptr_t)block});
     for (int stage = 0; stage < WH_COMPARISON_STAGES; stage++)
-        wh_comparison_step(work, stage, model->weights, tried);
-    *score =
-        wh_calibrate(model, work->weight, wh_print_size(probe->features), wh_print_size(print));
+        wh_comparison_step(work, stage, weights, tried);
+    *score = wh_calibrate(work->weight);
     return block;
 }
 

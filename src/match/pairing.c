@@ -107,7 +107,7 @@ WH_LOCAL void add_pair(wh_pairing *pairing, int number, int partner, float log_o
     pairing->print_partner[partner] = number;
     pairing->options[number].count = 0;
     pairing->pair_count++;
-    pairing->log_odds += log_odds;
+    pairing->log_odds += log_odds * pairing->probe->distinctness[number];
     wh_spline_pin(&pairing->spline, number, wh_position(&pairing->print.minutiae[partner]),
                   POSITION_VARIANCE);
     wh_team_sync();

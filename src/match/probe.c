@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
+#include "match/distinctness.h"
 #include "template/mirror.h"
 
 /* Returns the address after the last array. */
@@ -14,6 +15,7 @@ static uintptr_t lay_out(whorl_probe *probe, uintptr_t address)
     if (features->map)
         placed.map = WH_TAKE(&room, wh_map_cell, features->map_columns * features->map_rows);
     wh_shape_lay_out(&probe->shape, &placed, &room);
+    probe->distinctness = WH_TAKE(&room, float, features->minutia_count);
     wh_spline_points_lay_out(&probe->points, features->minutia_count, &room);
     wh_lattice_lay_out(&probe->lattice, features, &room);
     return room.next;
@@ -56,7 +58,8 @@ static bool derive_arrays(whorl_probe *probe)
                (size_t)features->map_columns * (size_t)features->map_rows * sizeof(wh_map_cell));
     wh_shape_fill(&probe->shape);
     place_minutiae(probe);
-    return wh_lattice_fill(&probe->lattice, features, probe->points.centre);
+    return wh_rate_distinctness(&probe->shape, probe->distinctness) &&
+           wh_lattice_fill(&probe->lattice, features, probe->points.centre);
 }
 
 static bool prepare(whorl_probe *probe, const whorl_template *features,

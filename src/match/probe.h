@@ -11,6 +11,7 @@ struct whorl_probe {
     whorl_template *features; /* NULL in a copy for the GPU */
     wh_span arrays;           /* the block that the rest points into */
     wh_shape shape;
+    float *distinctness;     /* by minutia */
     wh_spline_points points; /* of the minutiae */
     wh_lattice lattice;
     bool mirrored;

@@ -11,13 +11,14 @@ typedef struct wh_reading {
 } wh_reading;
 
 typedef struct wh_ridge_work {
-    float *x, *y; /* where the lattice lands */
+    float *x, *y;   /* where the lattice lands */
+    float *to_pair; /* the squared distance from there to the nearest pair */
     wh_reading *readings;
 } wh_ridge_work;
 
 WH_DUAL void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice, wh_room *room);
 
-/* Fills in the clues that need both maps; without them they are 0. */
+/* Fills in the clue that needs both maps; without them it is 0. */
 WH_DUAL void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
                              wh_evidence *evidence);
 

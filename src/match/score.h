@@ -10,26 +10,24 @@ enum {
     WH_SCORE_MODELS = 4,  /* for either print with or without a map */
 };
 
-/* A constant, and what a unit of either print's size adds to it. */
-typedef struct wh_by_size {
-    float base, per_probe, per_print;
-} wh_by_size;
-
-typedef struct wh_score_model {
-    float weights[WH_CLUES];
-    /* Strangers' weights of evidence have a logistic tail: here is its middle and its log scale. */
-    wh_by_size middle, log_scale;
-} wh_score_model;
+/* The weight of evidence: a look-alike non-mate reaches a large one, w, about once in e^w times. */
+WH_INLINE float wh_weigh(const float weights[WH_CLUES], const wh_evidence *evidence)
+{
+    /* However well all else agrees, four pairs stay short of one in ten thousand. */
+    const float most_for_a_pair = 2.2f;
+    float weight = 0;
+    for (int clue = 0; clue < WH_CLUES; clue++)
+        weight += weights[clue] * evidence->amounts[clue];
+    return wh_minf(weight, most_for_a_pair * evidence->amounts[WH_PAIRS]);
+}
 
 WHORL_BEGIN
 
-const wh_score_model *wh_score_model_for(bool probe_has_map, bool print_has_map);
-
-/* On a logarithmic scale. */
-float wh_print_size(const whorl_template *features);
+/* WH_CLUES of them. */
+const float *wh_clue_weights(bool probe_has_map, bool print_has_map);
 
 /* The score of a weight of evidence. */
-int wh_calibrate(const wh_score_model *model, float weight, float probe_size, float print_size);
+int wh_calibrate(float weight);
 
 double wh_false_match_rate(int score);
 

@@ -17,7 +17,6 @@ enum {
 typedef struct flight {
     size_t first;
     int count;
-    float print_sizes[WH_CARD_BATCH];
 } flight;
 
 /* Gives each wanted print from `first` a place in the batch, as far as there is room. */
@@ -39,7 +38,7 @@ static size_t plan(const wh_pass *pass, wh_card_batch batch, int most, flight *p
     return wh_min_size(size, batch.capacity);
 }
 
-static void unpack(wh_span encoded, wh_card_batch batch, wh_card_print *print, float *print_size)
+static void unpack(wh_span encoded, wh_card_batch batch, wh_card_print *print)
 {
     whorl_template *features;
     if (whorl_template_decode(encoded.data, encoded.size, &features, NULL) != WHORL_OK)
@@ -53,7 +52,6 @@ static void unpack(wh_span encoded, wh_card_batch batch, wh_card_print *print, f
                    cells * sizeof(wh_map_cell));
         *print = (wh_card_print){print->offset, (uint16_t)features->minutia_count,
                                  (uint16_t)features->map_columns, (uint16_t)features->map_rows};
-        *print_size = wh_print_size(features);
     }
     whorl_template_free(features);
 }
@@ -67,8 +65,8 @@ static whorl_status send(wh_card *card, int slot, const wh_pass *pass, flight *s
 #pragma omp parallel for schedule(dynamic, 32) num_threads(wh_thread_count(pass->threads))
     for (int i = 0; i < sent->count; i++)
         if (prints[i].offset)
-            unpack(pass->list->contenders[sent->first + (size_t)i].print.encoded, batch, &prints[i],
-                   &sent->print_sizes[i]);
+            unpack(pass->list->contenders[sent->first + (size_t)i].print.encoded, batch,
+                   &prints[i]);
     return wh_card_submit(card, slot, sent->count, size, error);
 }
 
@@ -80,23 +78,18 @@ static whorl_status receive(wh_card *card, int slot, const wh_pass *pass, flight
     WH_TRY(wh_card_wait(card, slot, error));
     const wh_card_batch batch = wh_card_slot(card, slot);
     const wh_card_print *prints = (const wh_card_print *)batch.bytes;
-    const float probe_size = wh_print_size(pass->probe->features);
-#pragma omp parallel for num_threads(wh_thread_count(pass->threads))
-    for (int i = 0; i < sent->count; i++) {
-        const wh_score_model *model =
-            wh_score_model_for(pass->probe->features->map, prints[i].map_columns);
+    for (int i = 0; i < sent->count; i++)
         if (prints[i].minutia_count)
-            pass->scores[sent->first + (size_t)i] =
-                wh_calibrate(model, batch.weights[i], probe_size, sent->print_sizes[i]);
-    }
+            pass->scores[sent->first + (size_t)i] = wh_calibrate(batch.weights[i]);
     const size_t done = sent->first + (size_t)sent->count;
     sent->count = 0;
     return wh_report(pass->progress, done, pass->list->count, error);
 }
 
-static whorl_status run(wh_card *card, wh_pass *pass, flight *flights, whorl_error *error)
+static whorl_status run(wh_card *card, wh_pass *pass, whorl_error *error)
 {
     WH_TRY(wh_card_begin(card, pass->probe, error));
+    flight flights[WH_CARD_SLOTS] = {{0}};
     int slot = 0;
     do {
         WH_TRY(receive(card, slot, pass, &flights[slot], error));
@@ -115,12 +108,8 @@ whorl_status wh_score_on_card(wh_card *card, wh_pass *pass, whorl_error *error)
         pass->next = pass->list->count;
     if (pass->next == pass->list->count)
         return WHORL_OK;
-    flight *flights = calloc(WH_CARD_SLOTS, sizeof *flights);
-    if (!flights)
-        return wh_fail_memory(error);
-    const whorl_status status = run(card, pass, flights, error);
+    const whorl_status status = run(card, pass, error);
     wh_card_end(card);
-    free(flights);
     return status;
 }
 

@@ -42,12 +42,6 @@ static wh_evidence evidence_for(const whorl_template *features, bool mirrored,
     return tried.evidence[0];
 }
 
-static float share_of_area(wh_evidence evidence, wh_clue clue)
-{
-    assert_true(evidence.amounts[WH_SHARED_AREA] > 20);
-    return evidence.amounts[clue] / evidence.amounts[WH_SHARED_AREA];
-}
-
 static void the_same_ridges_are_in_step_however_they_lie(void **state)
 {
     (void)state;
@@ -56,14 +50,11 @@ static void the_same_ridges_are_in_step_however_they_lie(void **state)
     for (size_t i = 0; i < WH_COUNT(orientations); i++) {
         whorl_template *probe = extracted(0, orientations[i]);
         const wh_evidence evidence = evidence_for(probe, orientations[i] == FLIPPED, print);
-        assert_true(share_of_area(evidence, WH_PHASE_FIT) > 0.85f);
-        assert_true(share_of_area(evidence, WH_FLOW_FIT) > 0.85f);
-        assert_true(share_of_area(evidence, WH_PERIOD_FIT) > 0.85f);
-        assert_true(share_of_area(evidence, WH_NEAR_COHERENCE) > 1.5f); /* of two links */
+        assert_true(evidence.amounts[WH_COHERENT_SHARE] > 0.85f);
         whorl_template_free(probe);
     }
     whorl_template *stranger = extracted(1, UPRIGHT);
-    assert_true(share_of_area(evidence_for(stranger, false, print), WH_PHASE_FIT) < 0.2f);
+    assert_true(evidence_for(stranger, false, print).amounts[WH_COHERENT_SHARE] < 0.5f);
     whorl_template_free(stranger);
     whorl_template_free(print);
 }
@@ -87,20 +78,49 @@ static void an_unpaired_minutia_counts_only_where_the_print_is_clear(void **stat
     whorl_template_free(probe);
 }
 
-static void a_score_is_its_rate_in_decibels_and_a_palm_must_show_more(void **state)
+static void reversed_tones_cost_little(void **state)
+{
+    (void)state;
+    whorl_template *probe = extracted(0, UPRIGHT);
+    whorl_template *print;
+    assert_ok(wh_template_copy(probe, &print, NULL));
+    const wh_evidence before = evidence_for(probe, false, print);
+    for (int i = 0; i < probe->minutia_count; i++)
+        probe->minutiae[i].type ^= WHORL_MINUTIA_ENDING | WHORL_MINUTIA_BIFURCATION;
+    for (int i = 0; i < probe->map_columns * probe->map_rows; i++)
+        probe->map[i].phase += WH_HALF_TURN;
+    const wh_evidence after = evidence_for(probe, false, print);
+    const float *weights = wh_clue_weights(true, true);
+    assert_true(wh_weigh(weights, &after) > 0.85f * wh_weigh(weights, &before));
+    whorl_template_free(print);
+    whorl_template_free(probe);
+}
+
+static void a_score_is_its_rate_in_decibels_and_keeps_the_order_of_weights(void **state)
 {
     (void)state;
     assert_float_equal(wh_false_match_rate(30 * WH_SCORE_STEPS), 1e-3, 1e-8);
-    for (int kind = 0; kind < WH_SCORE_MODELS; kind++) {
-        const wh_score_model *model = wh_score_model_for(kind / 2, kind % 2);
-        assert_int_equal(wh_calibrate(model, -INFINITY, 2, 3), 0);
-        for (int weight = 0; weight < 500; weight += 10)
-            assert_true(wh_calibrate(model, (float)weight + 10, 2, 3) >
-                        wh_calibrate(model, (float)weight, 2, 3));
-        const int tenfold =
-            wh_calibrate(model, 100, 2, 5) - wh_calibrate(model, 100, 2, 5 + logf(10));
-        assert_in_range(tenfold, 10 * WH_SCORE_STEPS - 1, 10 * WH_SCORE_STEPS + 1);
-    }
+    assert_int_equal(wh_calibrate(-INFINITY), 0);
+    for (int weight = -20; weight < 500; weight++)
+        assert_true(wh_calibrate((float)weight + 1) > wh_calibrate((float)weight));
+    const int tenfold = wh_calibrate(100 + logf(10)) - wh_calibrate(100);
+    assert_in_range(tenfold, 10 * WH_SCORE_STEPS - 1, 10 * WH_SCORE_STEPS + 1);
+}
+
+static void a_palm_must_show_more_than_a_finger(void **state)
+{
+    (void)state;
+    whorl_template *probe = synthetic_markup(1, 100, 30);
+    whorl_template *palm = synthetic_print(2, 3000);
+    whorl_template *small = synthetic_print(2, 300);
+    const float excess = evidence_for(probe, false, palm).amounts[WH_EXCESS_SIZE] -
+                         evidence_for(probe, false, small).amounts[WH_EXCESS_SIZE];
+    assert_float_equal(excess, logf(10), 0.1);
+    for (int kind = 0; kind < WH_SCORE_MODELS; kind++)
+        assert_true(wh_clue_weights(kind / 2, kind % 2)[WH_EXCESS_SIZE] == -1);
+    whorl_template_free(small);
+    whorl_template_free(palm);
+    whorl_template_free(probe);
 }
 
 int main(void)
@@ -108,7 +128,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_ridges_are_in_step_however_they_lie),
         cmocka_unit_test(an_unpaired_minutia_counts_only_where_the_print_is_clear),
-        cmocka_unit_test(a_score_is_its_rate_in_decibels_and_a_palm_must_show_more),
+        cmocka_unit_test(reversed_tones_cost_little),
+        cmocka_unit_test(a_score_is_its_rate_in_decibels_and_keeps_the_order_of_weights),
+        cmocka_unit_test(a_palm_must_show_more_than_a_finger),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
