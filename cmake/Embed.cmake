@@ -1,7 +1,7 @@
 # A script: writes the C file OUTPUT, which holds FILES as apps/server/http/embedded.h declares.
 set(rows "")
 foreach(path IN LISTS FILES)
-    get_filename_component(name "${path}" NAME)
+    string(REGEX REPLACE ".*/apps/server/(page/)?" "" name "${path}")
     file(SIZE "${path}" size)
     file(READ "${path}" digits HEX)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")

@@ -10,7 +10,7 @@ endif()
 
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS apps/server/*.c)
 list(FILTER server_sources EXCLUDE REGEX "_stub\\.c$")
-file(GLOB served_files CONFIGURE_DEPENDS apps/server/openapi.json apps/server/page/*.html
+file(GLOB_RECURSE served_files CONFIGURE_DEPENDS apps/server/openapi.json apps/server/page/*.html
     apps/server/page/*.css apps/server/page/*.js apps/server/page/*.svg)
 set(embedded ${PROJECT_BINARY_DIR}/embedded_files.c)
 add_custom_command(OUTPUT ${embedded}

@@ -94,8 +94,9 @@ def test_whoever_may_not_remove_may_not_replace(server, tokens, write_print):
 
 
 def test_the_page_is_served_whole_under_a_strict_policy(server):
-    for file in set(SOURCES.glob("page/*.*")) - {SOURCES / "page/tsconfig.json"}:
-        path = "/" if file.name == "index.html" else f"/{file.name}"
+    page = SOURCES / "page"
+    for file in set(page.rglob("*.*")) - {page / "tsconfig.json"}:
+        path = "/" if file.name == "index.html" else f"/{file.relative_to(page)}"
         assert server.send("GET", path, token=None).body == file.read_bytes()
     for path, status in [("session", 200), ("/../openapi.json", 404), ("search", 405)]:
         headers = server.send("GET", path, status=status).headers

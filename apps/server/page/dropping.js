@@ -1,11 +1,11 @@
 // Files and folders dropped on the page: enrolled on the gallery's screen, opened elsewhere.
 
-import {part} from './dom.js';
-import {enrol} from './enrolment.js';
-import {attempt} from './notices.js';
-import {openFiles} from './opening.js';
-import {currentScreen} from './screens.js';
-import {may} from './session.js';
+import {part} from './common/dom.js';
+import {enrol} from './gallery/enrolment.js';
+import {attempt} from './common/notices.js';
+import {openFiles} from './latent/opening.js';
+import {currentScreen} from './common/screens.js';
+import {may} from './common/session.js';
 
 /** @typedef {{file: File, path: string}} Dropped */
 

@@ -1,31 +1,31 @@
 // Starts the page. Listeners hear a signal in the order of these calls.
 
-import {startCandidates} from './candidates.js';
-import {startComparison} from './comparison.js';
-import {hasUnrecordedNote, startDecisions} from './decisions.js';
-import {startDerived} from './derived.js';
-import {startDialogs} from './dialogs.js';
-import {button} from './dom.js';
+import {startCandidates} from './search/candidates.js';
+import {startComparison} from './search/comparison.js';
+import {hasUnrecordedNote, startDecisions} from './search/decisions.js';
+import {startDerived} from './latent/derived.js';
+import {startDialogs} from './common/dialogs.js';
+import {button} from './common/dom.js';
 import {startDropping} from './dropping.js';
-import {startEditor} from './editor.js';
-import {enrolling, startEnrolment} from './enrolment.js';
-import {startFilters} from './filters.js';
-import {startGallery} from './gallery.js';
-import {startKeeping} from './keeping.js';
-import {latent} from './latent.js';
-import {startMarks} from './marks.js';
-import {startMarkupPanel} from './markup-panel.js';
-import {mayDiscard, pickLatent, startOpening} from './opening.js';
-import {startReport} from './report.js';
-import {startResolution} from './resolution.js';
-import {saveEfs, startSaving} from './saving.js';
-import {startScreens} from './screens.js';
-import {search, startSearch} from './search.js';
-import {signOut, startSession} from './session.js';
-import {addShortcuts, showHelp, startShortcuts} from './shortcuts.js';
-import {startSteering} from './steering.js';
-import {startUnsolved} from './unsolved.js';
-import {addViewShortcuts} from './view-bar.js';
+import {startEditor} from './latent/editor.js';
+import {enrolling, startEnrolment} from './gallery/enrolment.js';
+import {startFilters} from './search/filters.js';
+import {startGallery} from './gallery/gallery.js';
+import {startKeeping} from './latent/keeping.js';
+import {latent} from './latent/latent.js';
+import {startMarks} from './latent/marks.js';
+import {startMarkupPanel} from './latent/markup-panel.js';
+import {mayDiscard, pickLatent, startOpening} from './latent/opening.js';
+import {startReport} from './search/report.js';
+import {startResolution} from './latent/resolution.js';
+import {saveEfs, startSaving} from './latent/saving.js';
+import {startScreens} from './common/screens.js';
+import {search, startSearch} from './search/search.js';
+import {signOut, startSession} from './common/session.js';
+import {addShortcuts, showHelp, startShortcuts} from './common/shortcuts.js';
+import {startSteering} from './latent/steering.js';
+import {startUnsolved} from './gallery/unsolved.js';
+import {addViewShortcuts} from './viewer/view-bar.js';
 
 /** @param {BeforeUnloadEvent} event */
 function warnOfLoss(event) {

@@ -1,5 +1,5 @@
 import {bounds, clamp, mapped, signed} from './geometry.js';
-import {Signal} from './signal.js';
+import {Signal} from '../common/signal.js';
 
 const LEAST_ZOOM = 0.02, MOST_ZOOM = 32;
 const FIT_SHARE = 0.96;

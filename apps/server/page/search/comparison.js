@@ -1,23 +1,23 @@
 // The latent and a candidate side by side, aligned, under one camera.
 
-import {Camera} from './camera.js';
+import {Camera} from '../viewer/camera.js';
 import {candidate, candidateChanged, stepCandidate} from './candidates.js';
-import {latentImage} from './derived.js';
-import {input, make, part, quoted} from './dom.js';
-import {alignment, bearing, distance, mapped, nearest, signed, stepped} from './geometry.js';
-import {latent, latentChanged} from './latent.js';
-import {Latest} from './latest.js';
-import {look, lookChanged, lookFilter} from './look.js';
-import {attempt} from './notices.js';
-import {COLOURS, REACH} from './pen.js';
-import {currentScreen, hint, screenChanged} from './screens.js';
+import {latentImage} from '../latent/derived.js';
+import {input, make, part, quoted} from '../common/dom.js';
+import {alignment, bearing, distance, mapped, nearest, signed, stepped} from '../viewer/geometry.js';
+import {latent, latentChanged} from '../latent/latent.js';
+import {Latest} from '../common/latest.js';
+import {look, lookChanged, lookFilter} from '../viewer/display.js';
+import {attempt} from '../common/notices.js';
+import {COLOURS, REACH} from '../viewer/pen.js';
+import {currentScreen, hint, screenChanged} from '../common/screens.js';
 import {result} from './search.js';
-import {cycled} from './selection.js';
-import {addShortcuts} from './shortcuts.js';
-import {loadPrint} from './stored-print.js';
-import {addViewBar, arrowKeys, scrollView, viewWarnings} from './view-bar.js';
-import {Viewer} from './viewer.js';
-import {counted, describeMinutia, odds, positionName} from './words.js';
+import {cycled} from '../latent/selection.js';
+import {addShortcuts} from '../common/shortcuts.js';
+import {loadPrint} from '../gallery/stored-print.js';
+import {addViewBar, arrowKeys, scrollView, viewWarnings} from '../viewer/view-bar.js';
+import {Viewer} from '../viewer/viewer.js';
+import {counted, describeMinutia, odds, positionName} from '../common/words.js';
 
 /** @typedef {keyof Pair} Side */
 
@@ -33,7 +33,7 @@ const viewers = {
 };
 const loading = new Latest();
 
-/** @type {import('./stored-print.js').PrintScene|null} */
+/** @type {import('../gallery/stored-print.js').PrintScene|null} */
 let print = null;
 /** The index of the highlighted pair, or -1. */
 let chosen = -1;
@@ -45,7 +45,7 @@ const paired = side => candidate?.paired_minutiae.map(pair => pair[side]) ?? [];
 
 /**
  * @param {Side} side
- * @param {import('./pen.js').Pen} pen
+ * @param {import('../viewer/pen.js').Pen} pen
  */
 function paint(side, pen) {
     const {scene} = viewers[side], pairs = paired(side);

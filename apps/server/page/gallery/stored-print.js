@@ -1,8 +1,8 @@
-import {bitmap, get, json} from './api.js';
-import {toCommonScale} from './geometry.js';
-import {sheetSize} from './latent.js';
+import {bitmap, get, json} from '../common/api.js';
+import {toCommonScale} from '../viewer/geometry.js';
+import {sheetSize} from '../latent/latent.js';
 
-/** @typedef {import('./viewer.js').Scene & {minutiae: Minutia[], ppi: number}} PrintScene */
+/** @typedef {import('../viewer/viewer.js').Scene & {minutiae: Minutia[], ppi: number}} PrintScene */
 
 /**
  * A search does not say whether the gallery keeps a candidate's image, but the person's entry does.

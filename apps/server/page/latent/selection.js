@@ -1,6 +1,6 @@
 // The selected minutia or corner of the region, and the edits that apply to it.
 
-import {wrapped} from './geometry.js';
+import {wrapped} from '../viewer/geometry.js';
 import {latent, latentChanged} from './latent.js';
 
 export const LEAST_CORNERS = 3;

@@ -1,11 +1,11 @@
 // The latents that the gallery keeps.
 
-import {make, part, quoted} from './dom.js';
-import {notify} from './notices.js';
-import {openKept} from './opening.js';
-import {Pager} from './pager.js';
-import {currentScreen, screenChanged} from './screens.js';
-import {counted, minute} from './words.js';
+import {make, part, quoted} from '../common/dom.js';
+import {notify} from '../common/notices.js';
+import {openKept} from '../latent/opening.js';
+import {Pager} from '../common/pager.js';
+import {currentScreen, screenChanged} from '../common/screens.js';
+import {counted, minute} from '../common/words.js';
 
 /** @param {LatentSearch} [searched] The search of unsolved latents that followed a change. */
 export function announceLeads(searched) {

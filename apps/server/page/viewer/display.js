@@ -1,6 +1,6 @@
 // How the latent is displayed, on every screen. None of it reaches a search.
 
-import {Signal} from './signal.js';
+import {Signal} from '../common/signal.js';
 
 /** The sliders' steps for a factor of two. */
 const STEPS_PER_DOUBLING = 50;

@@ -1,10 +1,10 @@
 // Saving the image and its markup as an EFS file.
 
-import {blob, post} from './api.js';
-import {button, download, input} from './dom.js';
+import {blob, post} from '../common/api.js';
+import {button, download, input} from '../common/dom.js';
 import {latent, latentOpened, LEAST_MINUTIAE} from './latent.js';
-import {attempt, notify} from './notices.js';
-import {stem} from './words.js';
+import {attempt, notify} from '../common/notices.js';
+import {stem} from '../common/words.js';
 
 /** Left empty, each stays as the file has it, or is left out. */
 const EFS_FIELDS = ['agency', 'destination', 'captured'];

@@ -1,4 +1,4 @@
-import {make, part} from './dom.js';
+import {make, part} from '../common/dom.js';
 import {cornersOf, distance, mapped} from './geometry.js';
 import {Pen} from './pen.js';
 

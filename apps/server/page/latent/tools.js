@@ -1,22 +1,22 @@
 // What the pointer does on the latent, tool by tool.
 
-import {bearing, centroid, distance, nearest, signed, stepped} from './geometry.js';
-import {notify} from './notices.js';
-import {COLOURS, REACH, TAIL} from './pen.js';
+import {bearing, centroid, distance, nearest, signed, stepped} from '../viewer/geometry.js';
+import {notify} from '../common/notices.js';
+import {COLOURS, REACH, TAIL} from '../viewer/pen.js';
 import {askMeasuredLength} from './resolution.js';
 import {choose, EXAMINED_QUALITY, LEAST_CORNERS, selected, selectedMinutia, withChange} from './selection.js';
 import {USUAL_UNCERTAINTY} from './steering.js';
 
 /** @typedef {import('./latent.js').Latent} Latent */
-/** @typedef {import('./viewer.js').Viewer} Viewer */
-/** @typedef {import('./viewer.js').Gesture} Gesture */
+/** @typedef {import('../viewer/viewer.js').Viewer} Viewer */
+/** @typedef {import('../viewer/viewer.js').Gesture} Gesture */
 
 /**
  * A tool is made afresh whenever it is picked, which drops whatever was half drawn.
  * @typedef {object} Tool
  * @property {string} hint
  * @property {(at: Point) => Gesture|null} press
- * @property {(pen: import('./pen.js').Pen, pointer: Point|null) => void} [paint]
+ * @property {(pen: import('../viewer/pen.js').Pen, pointer: Point|null) => void} [paint]
  * @property {() => void} [finish] On Enter.
  * @property {() => void} [retract] On Delete.
  */

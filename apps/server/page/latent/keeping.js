@@ -1,13 +1,13 @@
 // Keeping a mark in the gallery: as a new latent, or as a revision of the one that was opened.
 
-import {ApiError, CONFLICT, get, json, post} from './api.js';
-import {ask} from './dialogs.js';
-import {button, input, part, quoted} from './dom.js';
+import {ApiError, CONFLICT, get, json, post} from '../common/api.js';
+import {ask} from '../common/dialogs.js';
+import {button, input, part, quoted} from '../common/dom.js';
 import {latent} from './latent.js';
 import {lookUp, refreshMarks} from './marks.js';
-import {attempt, notify} from './notices.js';
-import {announceLeads} from './unsolved.js';
-import {minute, stem} from './words.js';
+import {attempt, notify} from '../common/notices.js';
+import {announceLeads} from '../gallery/unsolved.js';
+import {minute, stem} from '../common/words.js';
 
 /** @typedef {import('./latent.js').Latent} Latent */
 /** @typedef {import('./latent.js').Filing} Filing */

@@ -1,11 +1,11 @@
 // The list of candidates, and which of them is being compared.
 
-import {make, part, quoted, setPressed} from './dom.js';
-import {screenChanged} from './screens.js';
+import {make, part, quoted, setPressed} from '../common/dom.js';
+import {screenChanged} from '../common/screens.js';
 import {result, resultChanged} from './search.js';
-import {Signal} from './signal.js';
-import {printThumbnail} from './thumbnails.js';
-import {counted, odds, positionName} from './words.js';
+import {Signal} from '../common/signal.js';
+import {printThumbnail} from '../gallery/thumbnails.js';
+import {counted, odds, positionName} from '../common/words.js';
 
 /** Where `whorl search` says "hit". */
 const STRONG_FPIR = 0.01;

@@ -1,9 +1,9 @@
 // What the examiner knows of the finger: its position, its rotation, and how the lift shows it.
 
-import {input, make, part, select, setPressed} from './dom.js';
-import {clamp, signed} from './geometry.js';
+import {input, make, part, select, setPressed} from '../common/dom.js';
+import {clamp, signed} from '../viewer/geometry.js';
 import {latent, latentChanged} from './latent.js';
-import {positionName} from './words.js';
+import {positionName} from '../common/words.js';
 
 /**
  * A search turns by the orientation's uncertainty, at least the usual one, plus the tilt of

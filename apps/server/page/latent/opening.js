@@ -1,15 +1,15 @@
 // Opening a latent, from a file or from the gallery's kept ones.
 
-import {ApiError, bitmap, blob, checkSize, get, json, post, UNKNOWN_FORMAT} from './api.js';
-import {ask, confirmLoss} from './dialogs.js';
-import {button, input, make, onPicked, part} from './dom.js';
+import {ApiError, bitmap, blob, checkSize, get, json, post, UNKNOWN_FORMAT} from '../common/api.js';
+import {ask, confirmLoss} from '../common/dialogs.js';
+import {button, input, make, onPicked, part} from '../common/dom.js';
 import {Latent, latent, setLatent} from './latent.js';
-import {Latest} from './latest.js';
-import {attempt, clearNotices, notify} from './notices.js';
-import {showScreen} from './screens.js';
+import {Latest} from '../common/latest.js';
+import {attempt, clearNotices, notify} from '../common/notices.js';
+import {showScreen} from '../common/screens.js';
 import {orientationWithin} from './steering.js';
-import {thumbnail} from './thumbnails.js';
-import {minutiaCount, positionName} from './words.js';
+import {thumbnail} from '../gallery/thumbnails.js';
+import {minutiaCount, positionName} from '../common/words.js';
 
 const opening = new Latest();
 

@@ -1,17 +1,17 @@
 // An examiner's conclusion on a mark and a print, its verification, and the settling of a dispute.
 
-import {json, post} from './api.js';
+import {json, post} from '../common/api.js';
 import {candidate, candidateChanged, showConclusions} from './candidates.js';
-import {ask, confirmLoss} from './dialogs.js';
-import {button, find, input, onSubmit, part, quoted} from './dom.js';
-import {latentOpened} from './latent.js';
-import {Latest} from './latest.js';
-import {lookUp, markName, matchOf, NOTHING_KNOWN, refreshMarks} from './marks.js';
-import {attempt, notify} from './notices.js';
-import {decisionEntry, disputeBanner, standingTag} from './opinions.js';
-import {currentScreen, screenChanged} from './screens.js';
+import {ask, confirmLoss} from '../common/dialogs.js';
+import {button, find, input, onSubmit, part, quoted} from '../common/dom.js';
+import {latentOpened} from '../latent/latent.js';
+import {Latest} from '../common/latest.js';
+import {lookUp, markName, matchOf, NOTHING_KNOWN, refreshMarks} from '../latent/marks.js';
+import {attempt, notify} from '../common/notices.js';
+import {decisionEntry, disputeBanner, standingTag} from './decision-view.js';
+import {currentScreen, screenChanged} from '../common/screens.js';
 import {result, resultChanged} from './search.js';
-import {session, signedIn} from './session.js';
+import {session, signedIn} from '../common/session.js';
 
 /** Colleagues decide from other desks. */
 const REFRESH_MS = 10_000;

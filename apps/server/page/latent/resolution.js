@@ -1,9 +1,9 @@
 // The latent's resolution: typed, suggested by its ridges, or measured on a ruler.
 
-import {ask} from './dialogs.js';
-import {button, input, part, select} from './dom.js';
+import {ask} from '../common/dialogs.js';
+import {button, input, part, select} from '../common/dom.js';
 import {latent, latentChanged} from './latent.js';
-import {notify} from './notices.js';
+import {notify} from '../common/notices.js';
 
 const LEAST_PPI = 100, MOST_PPI = 5000;
 const RANGE = `A resolution must be from ${LEAST_PPI} to ${MOST_PPI} ppi.`;

@@ -1,15 +1,15 @@
 // The case report: made by the server, shown in a frame, printed or saved from there.
 
-import {blob, post} from './api.js';
+import {blob, post} from '../common/api.js';
 import {candidate, candidateChanged} from './candidates.js';
 import {searchedMark} from './decisions.js';
-import {dialog} from './dialogs.js';
-import {button, download, make, part} from './dom.js';
-import {latent} from './latent.js';
-import {Latest} from './latest.js';
-import {attempt} from './notices.js';
+import {dialog} from '../common/dialogs.js';
+import {button, download, make, part} from '../common/dom.js';
+import {latent} from '../latent/latent.js';
+import {Latest} from '../common/latest.js';
+import {attempt} from '../common/notices.js';
 import {result} from './search.js';
-import {stem} from './words.js';
+import {stem} from '../common/words.js';
 
 const making = new Latest();
 

@@ -1,7 +1,7 @@
 // How decisions, their verifications and disputes are shown.
 
-import {make, quoted} from './dom.js';
-import {minute} from './words.js';
+import {make, quoted} from '../common/dom.js';
+import {minute} from '../common/words.js';
 
 /**
  * Only a verified conclusion has its colour.

@@ -1,7 +1,7 @@
 // The latent that is open, with its markup and the history of that.
 
-import {bounds, clamp, contains, toCommonScale} from './geometry.js';
-import {Signal} from './signal.js';
+import {bounds, clamp, contains, toCommonScale} from '../viewer/geometry.js';
+import {Signal} from '../common/signal.js';
 
 export const LEAST_MINUTIAE = 4;
 const UNDO_DEPTH = 500;

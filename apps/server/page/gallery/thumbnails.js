@@ -1,7 +1,7 @@
 // Small pictures of prints. They need the token, so a plain <img src> cannot fetch them.
 
-import {blob, get} from './api.js';
-import {make} from './dom.js';
+import {blob, get} from '../common/api.js';
+import {make} from '../common/dom.js';
 import {hasImage} from './stored-print.js';
 
 /** @typedef {() => Promise<Blob|null>} Source Null if there is no image. */

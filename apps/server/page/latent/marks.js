@@ -1,13 +1,13 @@
 // The marks that the gallery knows on the open image, and which of them is being worked on.
 
-import {json, post} from './api.js';
-import {button, make, part, select} from './dom.js';
+import {json, post} from '../common/api.js';
+import {button, make, part, select} from '../common/dom.js';
 import {latent, latentChanged, latentOpened} from './latent.js';
-import {Latest} from './latest.js';
-import {attempt} from './notices.js';
+import {Latest} from '../common/latest.js';
+import {attempt} from '../common/notices.js';
 import {openKept} from './opening.js';
 import {choose} from './selection.js';
-import {minute} from './words.js';
+import {minute} from '../common/words.js';
 
 /** @type {Lookup} */
 export const NOTHING_KNOWN = {

@@ -1,11 +1,11 @@
 // The bar of view controls above a viewer, and their shortcuts.
 
-import {enhancement} from './derived.js';
-import {find, setPressed} from './dom.js';
-import {latent, latentChanged} from './latent.js';
-import {look, lookChanged, setLook} from './look.js';
-import {currentScreen} from './screens.js';
-import {addShortcuts} from './shortcuts.js';
+import {enhancement} from '../latent/derived.js';
+import {find, setPressed} from '../common/dom.js';
+import {latent, latentChanged} from '../latent/latent.js';
+import {look, lookChanged, setLook} from './display.js';
+import {currentScreen} from '../common/screens.js';
+import {addShortcuts} from '../common/shortcuts.js';
 
 /** @typedef {import('./viewer.js').Viewer} Viewer */
 
@@ -88,7 +88,7 @@ export function viewWarnings({camera}) {
 }
 
 export function addViewShortcuts() {
-    /** @type {(does: string, names: Record<string, string>) => import('./shortcuts.js').Shortcut} */
+    /** @type {(does: string, names: Record<string, string>) => import('../common/shortcuts.js').Shortcut} */
     const shortcut = (does, names) => {
         const keys = Object.entries(names).map(([key, name]) => [key, () => {
             const viewer = viewers.get(currentScreen);

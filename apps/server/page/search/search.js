@@ -1,12 +1,12 @@
 // Running a search, and knowing whether its result still answers the markup.
 
-import {json, post} from './api.js';
-import {button, input, part, select} from './dom.js';
-import {latent, latentChanged, latentOpened, LEAST_MINUTIAE} from './latent.js';
-import {Latest} from './latest.js';
-import {attempt, clearNotices} from './notices.js';
-import {currentScreen, showScreen} from './screens.js';
-import {Signal} from './signal.js';
+import {json, post} from '../common/api.js';
+import {button, input, part, select} from '../common/dom.js';
+import {latent, latentChanged, latentOpened, LEAST_MINUTIAE} from '../latent/latent.js';
+import {Latest} from '../common/latest.js';
+import {attempt, clearNotices} from '../common/notices.js';
+import {currentScreen, showScreen} from '../common/screens.js';
+import {Signal} from '../common/signal.js';
 
 /**
  * An answer, with the question as it was put.

@@ -1,19 +1,19 @@
 // Browsing the gallery's people, and removing them.
 
-import {get, json, post} from './api.js';
-import {Camera} from './camera.js';
-import {confirmLoss, dialog} from './dialogs.js';
-import {input, make, part, quoted} from './dom.js';
-import {Latest} from './latest.js';
-import {attempt, notify} from './notices.js';
-import {Pager} from './pager.js';
-import {currentScreen, screenChanged} from './screens.js';
-import {result, resultChanged} from './search.js';
-import {may, signedIn} from './session.js';
+import {get, json, post} from '../common/api.js';
+import {Camera} from '../viewer/camera.js';
+import {confirmLoss, dialog} from '../common/dialogs.js';
+import {input, make, part, quoted} from '../common/dom.js';
+import {Latest} from '../common/latest.js';
+import {attempt, notify} from '../common/notices.js';
+import {Pager} from '../common/pager.js';
+import {currentScreen, screenChanged} from '../common/screens.js';
+import {result, resultChanged} from '../search/search.js';
+import {may, signedIn} from '../common/session.js';
 import {loadPrint} from './stored-print.js';
 import {printThumbnail} from './thumbnails.js';
-import {Viewer} from './viewer.js';
-import {counted, minutiaCount, positionName} from './words.js';
+import {Viewer} from '../viewer/viewer.js';
+import {counted, minutiaCount, positionName} from '../common/words.js';
 
 const TYPING_PAUSE_MS = 200;
 

@@ -1,10 +1,10 @@
 // What the server makes of the open latent: its automatic minutiae and its enhanced image.
 
-import {bitmap, json, post} from './api.js';
+import {bitmap, json, post} from '../common/api.js';
 import {latent, latentChanged, latentOpened} from './latent.js';
-import {Latest, wasOvertaken} from './latest.js';
-import {look, lookChanged} from './look.js';
-import {explain, notify} from './notices.js';
+import {Latest, wasOvertaken} from '../common/latest.js';
+import {look, lookChanged} from '../viewer/display.js';
+import {explain, notify} from '../common/notices.js';
 
 /** @typedef {import('./latent.js').Latent} Latent */
 

@@ -1,10 +1,10 @@
 // What narrows a search, in words: before it is run, and beside its candidates.
 
-import {input, make, part, quoted} from './dom.js';
-import {latent, latentChanged} from './latent.js';
+import {input, make, part, quoted} from '../common/dom.js';
+import {latent, latentChanged} from '../latent/latent.js';
 import {result, resultChanged} from './search.js';
-import {rotationLimit} from './steering.js';
-import {counted, positionName} from './words.js';
+import {rotationLimit} from '../latent/steering.js';
+import {counted, positionName} from '../common/words.js';
 
 /**
  * @param {Markup} markup

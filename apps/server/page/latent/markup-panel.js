@@ -1,11 +1,11 @@
 // The side panel's account of the file, the region and the minutiae.
 
 import {extraction} from './derived.js';
-import {button, part, select} from './dom.js';
+import {button, part, select} from '../common/dom.js';
 import {latent, latentChanged} from './latent.js';
 import {onFiledMark} from './marks.js';
 import {choose, deleteSelected, retypeSelected, selectedMinutia} from './selection.js';
-import {counted, minutiaCount} from './words.js';
+import {counted, minutiaCount} from '../common/words.js';
 
 /** @typedef {import('./latent.js').Latent} Latent */
 

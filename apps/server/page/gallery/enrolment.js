@@ -1,13 +1,13 @@
 // Enrolling files one by one, with progress and each file's outcome.
 
-import {ApiError, json, post} from './api.js';
-import {button, find, input, make, onPicked, part, quoted, select} from './dom.js';
+import {ApiError, json, post} from '../common/api.js';
+import {button, find, input, make, onPicked, part, quoted, select} from '../common/dom.js';
 import {refreshGallery} from './gallery.js';
-import {explain, notify} from './notices.js';
+import {explain, notify} from '../common/notices.js';
 import {announceLeads} from './unsolved.js';
-import {counted, NAMED_POSITIONS, positionName} from './words.js';
+import {counted, NAMED_POSITIONS, positionName} from '../common/words.js';
 
-/** @typedef {import('./dropping.js').Dropped} Dropped */
+/** @typedef {import('../dropping.js').Dropped} Dropped */
 
 /** Files with a problem or a note are all listed; of the others, only the latest. */
 const MOST_PLAIN_ROWS = 200;

@@ -1,19 +1,19 @@
 // The latent's screen: its viewer, its rail of tools and their shortcuts.
 
-import {Camera} from './camera.js';
+import {Camera} from '../viewer/camera.js';
 import {latentImage} from './derived.js';
-import {button, part, setPressed} from './dom.js';
-import {centroid, contains, cornersOf, distance, mapped, stepped} from './geometry.js';
+import {button, part, setPressed} from '../common/dom.js';
+import {centroid, contains, cornersOf, distance, mapped, stepped} from '../viewer/geometry.js';
 import {latent, latentChanged, latentOpened} from './latent.js';
-import {look, lookChanged, lookFilter, setLook} from './look.js';
+import {look, lookChanged, lookFilter, setLook} from '../viewer/display.js';
 import {otherRegions} from './marks.js';
-import {COLOURS} from './pen.js';
-import {currentScreen, hint, screenChanged} from './screens.js';
+import {COLOURS} from '../viewer/pen.js';
+import {currentScreen, hint, screenChanged} from '../common/screens.js';
 import {choose, cycled, deleteSelected, moveSelected, retypeSelected, selected, selectedMinutia, turnSelected} from './selection.js';
-import {addShortcuts} from './shortcuts.js';
+import {addShortcuts} from '../common/shortcuts.js';
 import {TOOLS} from './tools.js';
-import {addViewBar, arrowKeys, resetView, scrollView, viewWarnings} from './view-bar.js';
-import {Viewer} from './viewer.js';
+import {addViewBar, arrowKeys, resetView, scrollView, viewWarnings} from '../viewer/view-bar.js';
+import {Viewer} from '../viewer/viewer.js';
 
 const TURN_STEP = 3;
 const TIP_ARROW_PIXELS = 70;
@@ -34,7 +34,7 @@ function pickTool(name) {
     setLook({marks: true});
 }
 
-/** @param {import('./pen.js').Pen} pen */
+/** @param {import('../viewer/pen.js').Pen} pen */
 function paint(pen) {
     if (!latent || !look.marks) return;
     const {region, orientation} = latent.shown, sheet = cornersOf(latent.size);
@@ -115,7 +115,7 @@ function cancel() {
 }
 
 function addEditorShortcuts() {
-    /** @type {(does: string, keys: Record<string, () => unknown>) => import('./shortcuts.js').Shortcut} */
+    /** @type {(does: string, keys: Record<string, () => unknown>) => import('../common/shortcuts.js').Shortcut} */
     const shortcut = (does, keys) => ({does, keys, screens: ['latent']});
     const turn = (/** @type {number} */ by) => turnSelected(viewer.camera.mirrored ? -by : by);
     addShortcuts('Tools', [
