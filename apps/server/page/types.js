@@ -66,6 +66,7 @@
  * @property {number} score
  * @property {number} fmr
  * @property {number} fpir
+ * @property {'hit'|'no-hit'} decision
  * @property {number} rotation
  * @property {boolean} mirrored
  * @property {Pair[]} paired_minutiae

@@ -64,7 +64,7 @@ async function remove({id, prints}) {
 }
 
 /** @param {Person} person */
-function makeCard(person) {
+function makeTile(person) {
     const {id, collection, metadata} = person;
     const prints = person.prints.map(
         listed => make(
@@ -83,7 +83,7 @@ function makeCard(person) {
 
 /** @param {Person[]} people */
 function showPeople(people) {
-    part('people').replaceChildren(...people.map(makeCard));
+    part('people').replaceChildren(...people.map(makeTile));
     part('people').parentElement?.scrollTo(0, 0);
     part('no-people').hidden = people.length > 0;
     part('no-people').textContent =

@@ -7,25 +7,22 @@ import {Signal} from '../common/signal.js';
 import {printThumbnail} from '../gallery/thumbnails.js';
 import {counted, odds, positionName} from '../common/words.js';
 
-/** Where `whorl search` says "hit". */
-const STRONG_FPIR = 0.01;
-
 /** @type {Candidate|null} */
 export let candidate = null;
 export const candidateChanged = new Signal();
 
 /** @type {Map<Candidate, HTMLButtonElement>} */
-const cards = new Map();
+const tiles = new Map();
 
 /** A hidden list cannot scroll, so this is done again when it is shown. */
 function reveal() {
-    if (candidate) cards.get(candidate)?.scrollIntoView({block: 'nearest'});
+    if (candidate) tiles.get(candidate)?.scrollIntoView({block: 'nearest'});
 }
 
 /** @param {Candidate|null} chosen */
 function compare(chosen) {
     candidate = chosen;
-    for (const [each, card] of cards) setPressed(card, each === chosen);
+    for (const [each, tile] of tiles) setPressed(tile, each === chosen);
     reveal();
     candidateChanged.emit();
 }
@@ -37,20 +34,20 @@ export function stepCandidate(step) {
 }
 
 /**
- * Marks each card with the conclusion reached on it.
+ * Marks each tile with the conclusion reached on it.
  * @param {(print: number) => HTMLElement|undefined} tagFor
  */
 export function showConclusions(tagFor) {
-    for (const [{print}, card] of cards) {
-        card.querySelector('.tag')?.remove();
-        card.lastElementChild?.append(tagFor(print) ?? '');
+    for (const [{print}, tile] of tiles) {
+        tile.querySelector('.tag')?.remove();
+        tile.lastElementChild?.append(tagFor(print) ?? '');
     }
 }
 
 /** @param {Candidate} listed */
-function makeCard(listed) {
-    const {rank, id, position, score, fpir, paired_minutiae: pairs} = listed;
-    const strength = fpir <= STRONG_FPIR ? 'strong' : 'weak';
+function makeTile(listed) {
+    const {rank, id, position, score, fpir, decision, paired_minutiae: pairs} = listed;
+    const strength = decision === 'hit' ? 'strong' : 'weak';
     const heading = make(
         'span', {className: 'heading'}, make('span', {className: 'rank'}, `${rank}`),
         make('b', {className: 'id', title: id}, quoted(id)),
@@ -72,9 +69,9 @@ function emptyReason() {
 
 function render() {
     const listed = result?.candidates ?? [];
-    cards.clear();
-    for (const each of listed) cards.set(each, makeCard(each));
-    part('candidates').replaceChildren(...[...cards.values()].map(card => make('li', {}, card)));
+    tiles.clear();
+    for (const each of listed) tiles.set(each, makeTile(each));
+    part('candidates').replaceChildren(...[...tiles.values()].map(tile => make('li', {}, tile)));
     part('search-summary').textContent =
         result ? `found in ${result.seconds.toFixed(2)} s` : '';
     part('comparison').hidden = listed.length === 0;
