@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "extract/ppi_rule.h"
 #include "gallery/admission.h"
 #include "ingest/job.h"
-#include "probe/ppi_rule.h"
 #include "template/position.h"
 #include "whorl/extract.h"
 

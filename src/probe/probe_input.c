@@ -1,7 +1,7 @@
 #include "whorl/probe_input.h"
 
+#include "extract/ppi_rule.h"
 #include "formats/input.h"
-#include "probe/ppi_rule.h"
 
 static whorl_print overridden(whorl_print print, const whorl_input *markup,
                               const whorl_overrides *word)

@@ -1,4 +1,4 @@
-#include "probe/ppi_rule.h"
+#include "extract/ppi_rule.h"
 
 #include "base/note.h"
 #include "extract/periods.h"

@@ -1,6 +1,6 @@
 /* The one rule for which resolution a print is used at. */
-#ifndef WH_PROBE_PPI_RULE_H
-#define WH_PROBE_PPI_RULE_H
+#ifndef WH_EXTRACT_PPI_RULE_H
+#define WH_EXTRACT_PPI_RULE_H
 
 #include "whorl/resolution.h"
 
