@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "image/image.h"
-#include "liveness/faces.h"
+#include "liveness/face/detect.h"
 #include "workload.h"
 
 static void print_result(wh_box box, clock_t start, const char *end)

@@ -10,7 +10,7 @@
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "liveness/lbp_engine.h"
+#include "liveness/lbptop/engine.h"
 #include "workload.h"
 
 enum {

@@ -14,7 +14,7 @@ else()
 endif()
 
 if(OPENCL_FOUND)
-    set_property(SOURCE src/base/device.c src/liveness/lbptop.c src/survey/survey.c APPEND PROPERTY
+    set_property(SOURCE src/base/device.c src/liveness/lbptop/lbptop.c src/survey/survey.c APPEND PROPERTY
         COMPILE_DEFINITIONS WHORL_HAS_OPENCL)
 else()
     list(FILTER sources EXCLUDE REGEX "_opencl\\.c$")
@@ -54,4 +54,4 @@ function(embed file source name)
 endfunction()
 embed(src/enhance/ridge_net.whnn src/enhance/weights.c WH_RIDGE_NET)
 embed(src/report/case_report.css src/report/html.c WH_REPORT_STYLE)
-embed(src/liveness/lbptop.cl src/liveness/lbp_source.c WH_LBP_KERNEL)
+embed(src/liveness/lbptop/lbptop.cl src/liveness/lbptop/opencl_source.c WH_LBP_KERNEL)

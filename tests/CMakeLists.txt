@@ -8,9 +8,9 @@ target_compile_definitions(test-support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOU
 target_link_libraries(test-support PUBLIC whorl-internals PkgConfig::CMOCKA)
 
 # tests/match/test_spline.c becomes the program and the test match-spline.
-file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS test_sources)
-    string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1-\\2" name ${source})
+    string(REGEX REPLACE "([^/]*).*/test_(.*)\\.c" "\\1-\\2" name ${source})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test-support)
     add_test(NAME ${name} COMMAND ${name})

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "formats/fields.h"
+#include "formats/an2/fields.h"
 #include "formats/resolution.h"
 #include "image/narrow.h"
 #include "image/orient.h"

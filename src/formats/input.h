@@ -2,9 +2,9 @@
 #ifndef WH_FORMATS_INPUT_H
 #define WH_FORMATS_INPUT_H
 
-#include "formats/fields.h"
+#include "formats/an2/fields.h"
+#include "formats/decode_limits.h"
 #include "formats/format.h"
-#include "formats/size_limit.h"
 #include "image/image.h"
 
 /* Takes over the print's image, minutiae, region, template and source, even on failure. The

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/output_label.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 #include "whorl/formats.h"
 
 static bool is_plain_text(wh_span file)

@@ -1,8 +1,8 @@
 /* Reading what filters work on: images with their colour and depth, text matrices and kernels. */
+#include "formats/image/pfm.h"
 #include "formats/input.h"
-#include "formats/matrix.h"
-#include "formats/pfm.h"
-#include "formats/text.h"
+#include "formats/text/matrix.h"
+#include "formats/text/text.h"
 #include "image/kernel.h"
 #include "image/original.h"
 #include "image/raster.h"

@@ -2,9 +2,9 @@
 
 #include "base/chars.h"
 #include "base/numeric.h"
-#include "formats/matrix.h"
+#include "formats/image/pfm.h"
 #include "formats/output.h"
-#include "formats/pfm.h"
+#include "formats/text/matrix.h"
 #include "image/image.h"
 #include "image/raster.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/writer.h"
-#include "gallery/admission.h"
+#include "gallery/validate.h"
 
 static whorl_status check_record(const whorl_record *record, whorl_error *error)
 {

@@ -8,7 +8,7 @@
 #include "base/folder.h"
 #include "base/folder_lock.h"
 #include "base/wipe.h"
-#include "gallery/scrubber.h"
+#include "gallery/secure_delete.h"
 
 enum {
     MAX_STATEMENTS = 256,
@@ -392,4 +392,15 @@ void wh_column_bytes(sqlite3_stmt *rows, int column, void *bytes, size_t size)
         memcpy(bytes, blob, size);
     else
         memset(bytes, 0, size);
+}
+
+const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column)
+{
+    const size_t size = (size_t)sqlite3_column_bytes(rows, column);
+    char *copy = wh_arena_take(arena, size + 1);
+    if (copy) {
+        wh_column_bytes(rows, column, copy, size);
+        copy[size] = '\0';
+    }
+    return copy;
 }

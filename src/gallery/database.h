@@ -5,6 +5,8 @@
 
 #include <sqlite3.h>
 
+#include "base/arena.h"
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/numeric.h"
 
@@ -98,6 +100,11 @@ static inline wh_value wh_blob(const void *data, size_t size)
     return (wh_value){.type = SQLITE_BLOB, .data = data, .size = size};
 }
 
+static inline wh_value wh_digest_value(const wh_digest *digest)
+{
+    return wh_blob(digest->bytes, WH_DIGEST_SIZE);
+}
+
 /* Starts a query. It is compiled once and found again by address, so `sql` must be a literal. */
 sqlite3_stmt *wh_query_values(wh_database *database, const char *sql, const wh_value *values,
                               size_t count);
@@ -133,5 +140,8 @@ int wh_rows_changed(wh_database *database);
 
 /* Copies a blob that should have `size` bytes; any other gives zeros. */
 void wh_column_bytes(sqlite3_stmt *rows, int column, void *bytes, size_t size);
+
+/* A column's bytes, with a zero after them. */
+const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "extract/region.h"
-#include "gallery/audit.h"
+#include "gallery/audit/audit.h"
 
 enum {
     MIN_CORNERS = 3,

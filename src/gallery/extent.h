@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "gallery/arena.h"
+#include "gallery/database.h"
 #include "whorl/marks.h"
 
 whorl_status wh_check_extent(const whorl_extent *extent, whorl_error *error);

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "gallery/arena.h"
 #include "gallery/gallery.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "gallery/outline.h"
+#include "gallery/slap_outline.h"
 #include "gallery/sources.h"
 #include "image/image.h"
 

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/durable.h"
-#include "gallery/audit.h"
-#include "gallery/index_part.h"
+#include "gallery/audit/audit.h"
+#include "gallery/index/part.h"
 #include "gallery/sources.h"
 
 static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *error)

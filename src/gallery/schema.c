@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "gallery/index_part.h"
+#include "gallery/index/part.h"
 
 enum {
     APPLICATION_ID = 0x5748524C

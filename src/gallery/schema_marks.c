@@ -1,7 +1,7 @@
 /* Schema 3, in which a case has exhibits, an exhibit images, and an image marks. */
 #include <stdio.h>
 
-#include "gallery/audit.h"
+#include "gallery/audit/audit.h"
 #include "gallery/schema.h"
 
 /* The old tables are in the temporary ones by now, but for the markups, which are large. */

@@ -6,8 +6,8 @@
  */
 #include <stdio.h>
 
-#include "gallery/cases.h"
 #include "gallery/extent.h"
+#include "gallery/markup.h"
 #include "gallery/schema.h"
 
 static const char EVIDENCE[] =

@@ -2,7 +2,6 @@
 #ifndef WH_GALLERY_SOURCES_H
 #define WH_GALLERY_SOURCES_H
 
-#include "gallery/digest.h"
 #include "gallery/gallery.h"
 
 enum {

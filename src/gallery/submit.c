@@ -1,10 +1,10 @@
 #include "gallery/submit.h"
 
 #include "base/cpu.h"
-#include "gallery/admission.h"
-#include "gallery/audit.h"
-#include "gallery/outline.h"
-#include "gallery/seal.h"
+#include "gallery/audit/audit.h"
+#include "gallery/row_checksum.h"
+#include "gallery/slap_outline.h"
+#include "gallery/validate.h"
 
 whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error)
 {

@@ -7,7 +7,7 @@
 #include "base/decimal.h"
 #include "base/error.h"
 #include "base/numeric.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 
 #define DIGITS "0123456789"
 

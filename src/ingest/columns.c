@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/chars.h"
-#include "formats/text.h"
-#include "gallery/admission.h"
+#include "formats/text/text.h"
+#include "gallery/validate.h"
 
 enum {
     MAX_SPELLINGS = 8,

@@ -2,8 +2,8 @@
 #ifndef WH_INGEST_COLUMNS_H
 #define WH_INGEST_COLUMNS_H
 
-#include "formats/csv.h"
-#include "gallery/arena.h"
+#include "base/arena.h"
+#include "formats/text/csv.h"
 #include "whorl/manifest.h"
 
 typedef enum wh_column {

@@ -8,8 +8,8 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "formats/file_name.h"
-#include "formats/text.h"
-#include "gallery/admission.h"
+#include "formats/text/text.h"
+#include "gallery/validate.h"
 #include "ingest/cell_values.h"
 
 size_t wh_entries_count(const wh_entries *entries)

@@ -5,10 +5,10 @@
 #include "base/cpu.h"
 #include "base/folder.h"
 #include "base/numeric.h"
-#include "gallery/admission.h"
+#include "gallery/validate.h"
 #include "ingest/cell_values.h"
-#include "ingest/delegation.h"
 #include "ingest/estimate.h"
+#include "ingest/remote_tasks.h"
 #include "ingest/retry.h"
 #include "whorl/audit.h"
 

@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "extract/ppi_rule.h"
 #include "formats/file_name.h"
-#include "gallery/admission.h"
+#include "gallery/validate.h"
 
 /* Names and extensions of what people keep beside their prints. */
 static const char *const PAPERWORK[] = {"README", "LICENSE", ".txt", ".md",  ".csv",  ".tsv",

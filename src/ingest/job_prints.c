@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "extract/ppi_rule.h"
-#include "gallery/admission.h"
+#include "gallery/validate.h"
 #include "ingest/job.h"
 #include "template/position.h"
 #include "whorl/extract.h"

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numeric.h"
 #include "base/writer.h"
-#include "formats/table.h"
+#include "formats/text/table.h"
 
 static const wh_table_form FORM = {
     .marks_header = wh_is_path_title,

@@ -2,7 +2,7 @@
 #ifndef WH_INGEST_MANIFEST_H
 #define WH_INGEST_MANIFEST_H
 
-#include "gallery/arena.h"
+#include "base/arena.h"
 #include "ingest/columns.h"
 
 typedef struct wh_manifest_row {

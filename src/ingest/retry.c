@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/folder.h"
-#include "formats/text.h"
-#include "ingest/row_writing.h"
+#include "formats/text/text.h"
+#include "ingest/manifest_write.h"
 
 /* The metadata keys of the manifest, and then those that only the options have. */
 typedef struct key_list {

@@ -4,7 +4,7 @@
 #define WH_INGEST_RETRY_H
 
 #include "base/writer.h"
-#include "ingest/kin.h"
+#include "ingest/same_id.h"
 
 /* It starts zeroed; discard the writer at the end. */
 typedef struct wh_retry {

@@ -2,7 +2,7 @@
 #ifndef WH_LIVENESS_TEXTURE_H
 #define WH_LIVENESS_TEXTURE_H
 
-#include "liveness/crop.h"
+#include "liveness/face/crop.h"
 #include "whorl/lbptop.h"
 
 /* Starts zeroed, and is for one thread at a time. */

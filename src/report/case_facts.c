@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/folder.h"
-#include "gallery/digest.h"
+#include "gallery/audit/audit.h"
 #include "gallery/gallery.h"
 #include "report/case_report.h"
 #include "search/depth.h"

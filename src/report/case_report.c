@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/c_locale.h"
-#include "gallery/audit.h"
+#include "gallery/audit/audit.h"
 
 static const char TITLE[] = "Latent search report";
 

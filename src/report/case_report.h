@@ -3,7 +3,7 @@
 #define WH_REPORT_CASE_REPORT_H
 
 #include "report/html.h"
-#include "report/plate.h"
+#include "report/svg_figure.h"
 #include "whorl/marks.h"
 
 typedef struct wh_dossier {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "formats/text.h"
+#include "formats/text/text.h"
 #include "gallery/sources.h"
 #include "template/position.h"
 #include "whorl/report.h"

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "image/lettering.h"
-#include "report/pair_marks.h"
+#include "report/pair_markers.h"
 
 /* In canvas pixels. */
 enum {

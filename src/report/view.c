@@ -1,7 +1,7 @@
 #include "report/view.h"
 
+#include "formats/image/png_encode.h"
 #include "formats/output.h"
-#include "formats/png_encode.h"
 #include "image/grey.h"
 #include "image/resample.h"
 

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "gallery/index_part.h"
-#include "gallery/indexing.h"
+#include "gallery/index/part.h"
+#include "gallery/index/rows.h"
 #include "index/index.h"
 
 /* One print number of a part. */

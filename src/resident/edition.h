@@ -3,7 +3,7 @@
 #define WH_RESIDENT_EDITION_H
 
 #include "base/folder.h"
-#include "gallery/index_part.h"
+#include "gallery/index/part.h"
 #include "resident/amended.h"
 
 typedef struct wh_edition {

@@ -7,7 +7,7 @@
 #include "base/cpu.h"
 #include "base/cuda.h"
 #include "base/numeric.h"
-#include "liveness/cascade.h"
+#include "liveness/face/cascade.h"
 
 enum {
     DETAIL_SIZE = WH_DEVICE_NAME_SIZE

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/numeric.h"
-#include "reading.h"
+#include "formats/reading.h"
 
 static void make_tree(const char *root)
 {

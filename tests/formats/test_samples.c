@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/random.h"
+#include "formats/reading.h"
 #include "image/raster.h"
-#include "reading.h"
 
 enum {
     WIDTH = 19,

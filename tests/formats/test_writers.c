@@ -1,6 +1,6 @@
 /* Whatever is written reads back, as exactly as its format can hold it. */
 #include "base/random.h"
-#include "reading.h"
+#include "formats/reading.h"
 
 enum {
     ROUNDS = 40,

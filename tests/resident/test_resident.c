@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "gallery/index_part.h"
+#include "gallery/index/part.h"
 #include "search/depth.h"
 #include "support/templates.h"
 

@@ -1,0 +1,39 @@
+/* What the files on latents, hits and duplicates share. */
+#ifndef WH_CASEWORK_CASEWORK_H
+#define WH_CASEWORK_CASEWORK_H
+
+#include "gallery/audit/audit.h"
+#include "gallery/markup.h"
+
+static inline const char *wh_text_or_null(wh_arena *arena, sqlite3_stmt *row, int column)
+{
+    return sqlite3_column_type(row, column) == SQLITE_NULL ? NULL
+                                                           : wh_arena_column(arena, row, column);
+}
+
+/* Empty for NULL. */
+static inline whorl_sha256 wh_column_sha256(sqlite3_stmt *row, int column)
+{
+    whorl_sha256 digest = {""};
+    wh_column_bytes(row, column, digest.hex, sizeof digest.hex - 1);
+    return digest;
+}
+
+/* Joins each row of `hits` to the newest decision on its print, as `newest`. */
+#define WH_JOIN_HIT_DECISION                                                                       \
+    " LEFT JOIN conclusions AS newest ON newest.number = (SELECT max(number) FROM decisions"       \
+    " WHERE mark = hits.latent AND print = hits.print AND +verifies IS NULL)"
+#define WH_HIT_OPINION                                                                             \
+    "coalesce(newest.time, decided) AS decided, coalesce(newest.examiner, hits.examiner)"          \
+    " AS examiner, coalesce(nullif(newest.note, ''), hits.note) AS note"
+
+/* Ends a write transaction, then deletes the files and logs the changes that it has left. */
+static inline whorl_status wh_end_change(whorl_gallery *gallery, whorl_status status,
+                                         whorl_error *error)
+{
+    status = wh_database_end(gallery->database, status, error);
+    const whorl_status swept = wh_gallery_sweep(gallery, status == WHORL_OK ? error : NULL);
+    return status == WHORL_OK ? swept : status;
+}
+
+#endif

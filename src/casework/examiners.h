@@ -1,0 +1,20 @@
+/* What examiners type: their names and their notes. */
+#ifndef WH_CASEWORK_EXAMINERS_H
+#define WH_CASEWORK_EXAMINERS_H
+
+#include "base/error.h"
+#include "whorl/decisions.h"
+
+/* Whether two names have the same letters and digits, whatever their case and Unicode form, as
+ * "A. Jones" and "a jones" have. A name without any is WHORL_ERR_ARGUMENT. */
+whorl_status wh_same_examiner(const char *first, const char *second, bool *same,
+                              whorl_error *error);
+whorl_status wh_check_examiner(const char *name, whorl_error *error);
+
+/* The examiner's last word on a decision, as its author or as a verifier; or NULL. */
+whorl_status wh_opinion_of(const whorl_decision *decision, const char *examiner,
+                           const whorl_opinion **opinion, whorl_error *error);
+
+whorl_status wh_check_note(const char *note, whorl_error *error);
+
+#endif

@@ -1,0 +1,193 @@
+/* Searching unsolved latents against new prints. Prints' numbers only rise, so one number says how
+ * far a latent has got, and it moves in the transaction that queues the hits. */
+#include "casework/hit_queue.h"
+#include "gallery/index/rows.h"
+
+enum {
+    STRETCH_PRINTS = 16384 /* indexed in memory at a time, while writers wait */
+};
+
+typedef struct hunt {
+    whorl_gallery *gallery;
+    wh_trawl trawl;
+    whorl_latent_run *run;
+    uint64_t done;
+    int64_t last_print, last_latent; /* later ones are left to those who add them */
+    int64_t after, to;               /* the stretch of prints being searched */
+    int64_t latents[WH_TRAWL_QUERIES], revisions[WH_TRAWL_QUERIES];
+} hunt;
+
+static whorl_status measure(hunt *all, whorl_error *error)
+{
+    wh_database *database = all->gallery->database;
+    wh_database_begin_read(database);
+    all->last_print = wh_ask_integer(database, "SELECT max(number) FROM prints");
+    all->last_latent = wh_ask_integer(database, "SELECT max(number) FROM marks");
+    sqlite3_stmt *row = wh_query(database,
+                                 "SELECT count(*), sum(?1 - searched_to) FROM marks"
+                                 " WHERE solved IS NULL AND searched_to < ?1",
+                                 wh_integer(all->last_print));
+    if (wh_next_row(database, row)) {
+        all->run->latents = (uint64_t)sqlite3_column_int64(row, 0);
+        all->run->comparisons = (uint64_t)sqlite3_column_int64(row, 1);
+    }
+    /* Or else prints enrolled one by one would each be given the chance of a whole search. */
+    const uint64_t whole_search = (uint64_t)all->last_print;
+    all->trawl.comparisons =
+        all->run->comparisons > whole_search ? all->run->comparisons : whole_search;
+    return wh_database_end(database, WHORL_OK, error);
+}
+
+/* Where the next latents beyond `point` stand, or the last print if there are none. */
+static int64_t next_watermark(const hunt *all, int64_t point)
+{
+    wh_database *database = all->gallery->database;
+    return wh_first_integer(database,
+                            wh_query(database,
+                                     "SELECT min(coalesce(min(searched_to), ?1), ?1) FROM marks"
+                                     " WHERE solved IS NULL AND searched_to > ?2 AND +number <= ?3",
+                                     wh_integer(all->last_print), wh_integer(point),
+                                     wh_integer(all->last_latent)));
+}
+
+/* The hindmost latents go as far as the next ones, and on with those, so no print is indexed twice.
+ * Those that have met nothing use the gallery's own index instead. */
+static whorl_status choose_stretch(hunt *all, whorl_error *error)
+{
+    wh_database_begin_read(all->gallery->database);
+    all->after = next_watermark(all, -1);
+    all->to = next_watermark(all, all->after);
+    if (all->after == 0)
+        all->to = all->last_print;
+    else if (all->to - all->after > STRETCH_PRINTS)
+        all->to = all->after + STRETCH_PRINTS;
+    return wh_database_end(all->gallery->database, WHORL_OK, error);
+}
+
+static whorl_status index_stretch(hunt *all, whorl_error *error)
+{
+    wh_trawl *trawl = &all->trawl;
+    const int threads = trawl->options.threads;
+    if (all->after == 0)
+        return whorl_gallery_index(all->gallery, threads, NULL, &trawl->index, error);
+    WH_TRY(whorl_index_create(&trawl->index, error));
+    wh_database_begin_read(all->gallery->database);
+    const whorl_status status = wh_index_prints(all->gallery, wh_share_of(NULL), trawl->index,
+                                                all->after, all->to, threads, error);
+    return wh_database_end(all->gallery->database, status, error);
+}
+
+static whorl_status load_latents(hunt *all, whorl_error *error)
+{
+    wh_database *database = all->gallery->database;
+    wh_trawl *trawl = &all->trawl;
+    sqlite3_stmt *rows =
+        wh_query(database,
+                 "SELECT number, (SELECT max(revision) FROM markups WHERE latent = number)"
+                 " FROM marks WHERE solved IS NULL AND searched_to = ? AND number <= ?",
+                 wh_integer(all->after), wh_integer(all->last_latent));
+    while (trawl->count < WH_TRAWL_QUERIES && wh_next_row(database, rows)) {
+        const int64_t latent = sqlite3_column_int64(rows, 0);
+        all->latents[trawl->count] = latent;
+        all->revisions[trawl->count] = sqlite3_column_int64(rows, 1);
+        whorl_markup *markup;
+        WH_TRY(wh_markup_load(all->gallery, latent, WHORL_NEWEST_REVISION, &markup, error));
+        const whorl_status status = wh_trawl_add(trawl, markup->features, &markup->steering, error);
+        whorl_markup_free(markup);
+        WH_TRY(status);
+    }
+    return WHORL_OK;
+}
+
+/* False if the latent was searched, revised, solved or removed by someone else meanwhile. */
+static bool advance(const hunt *all, size_t query)
+{
+    wh_database *database = all->gallery->database;
+    return wh_first_integer(
+        database, wh_query(database,
+                           "UPDATE marks SET searched_to = ?1"
+                           " WHERE number = ?2 AND searched_to = ?3 AND solved IS NULL"
+                           " AND ?4 = (SELECT max(revision) FROM markups WHERE latent = ?2)"
+                           " RETURNING 1",
+                           wh_integer(all->to), wh_integer(all->latents[query]),
+                           wh_integer(all->after), wh_integer(all->revisions[query])));
+}
+
+static whorl_status store_results(hunt *all, whorl_error *error)
+{
+    const wh_trawl *trawl = &all->trawl;
+    bool ours[WH_TRAWL_QUERIES] = {0};
+    json_t *searched = json_array();
+    for (size_t i = 0; i < trawl->count; i++) {
+        ours[i] = advance(all, i);
+        if (ours[i])
+            searched = wh_json_appended(searched, json_integer(all->latents[i]));
+    }
+    WH_TRY(wh_audit_note_details(all->gallery, (wh_event){.kind = "latent_search"},
+                                 json_pack("{so s[II] so}", "latents", searched, "prints",
+                                           (json_int_t)all->after + 1, (json_int_t)all->to,
+                                           "threshold", wh_trawl_settings(trawl)),
+                                 error));
+    for (size_t i = 0; i < trawl->count; i++) {
+        const wh_hit_source source = {.trawl = trawl,
+                                      .query = i,
+                                      .latent = all->latents[i],
+                                      .revision = all->revisions[i],
+                                      .after = all->after,
+                                      .to = all->to,
+                                      .new_hits = &all->run->new_hits};
+        if (ours[i])
+            WH_TRY(wh_queue_hits(all->gallery, &source, error));
+    }
+    return WHORL_OK;
+}
+
+static whorl_status search_stretch(hunt *all, whorl_error *error)
+{
+    wh_database *database = all->gallery->database;
+    wh_trawl *trawl = &all->trawl;
+    WH_TRY(index_stretch(all, error));
+    for (;; wh_trawl_clear(trawl)) {
+        const uint64_t total = all->run->comparisons;
+        WH_TRY(wh_report(&trawl->options.progress, all->done < total ? all->done : total, total,
+                         error));
+        wh_database_begin_read(database);
+        WH_TRY(wh_database_end(database, load_latents(all, error), error));
+        if (trawl->count == 0)
+            return WHORL_OK;
+        WH_TRY(wh_trawl_search(trawl, error));
+        wh_database_begin_write(database);
+        WH_TRY(wh_end_change(all->gallery, store_results(all, error), error));
+        all->done += trawl->count * (uint64_t)(all->to - all->after);
+    }
+}
+
+whorl_status whorl_latents_search(whorl_gallery *gallery, const whorl_run_options *options,
+                                  whorl_latent_run *run, whorl_error *error)
+{
+    *run = (whorl_latent_run){0};
+    hunt all = {.gallery = gallery, .run = run};
+    WH_TRY(wh_trawl_begin(&all.trawl, options, error));
+    WH_TRY(measure(&all, error));
+    while (run->latents > 0) {
+        WH_TRY(choose_stretch(&all, error));
+        if (all.after >= all.last_print)
+            break;
+        const whorl_status status = search_stretch(&all, error);
+        wh_trawl_release(&all.trawl);
+        WH_TRY(status);
+    }
+    wh_database_begin_read(gallery->database);
+    run->waiting_hits = (uint64_t)wh_ask_integer(
+        gallery->database, "SELECT count(*) FROM hits JOIN marks ON latent = marks.number"
+                           " WHERE NOT verdict AND solved IS NULL");
+    return wh_database_end(gallery->database, WHORL_OK, error);
+}
+
+whorl_status whorl_latents_rewind(whorl_gallery *gallery, whorl_error *error)
+{
+    wh_database_begin_write(gallery->database);
+    wh_run_script(gallery->database,
+                  "UPDATE marks SET searched_to = 0 WHERE solved IS NULL AND searched_to > 0");
+    return wh_database_end(gallery->database, WHORL_OK, error);
+}

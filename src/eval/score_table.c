@@ -1,0 +1,226 @@
+/* The table of a matcher's scores. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/c_locale.h"
+#include "base/chars.h"
+#include "base/decimal.h"
+#include "base/numeric.h"
+#include "base/writer.h"
+#include "formats/text/table.h"
+#include "whorl/eval.h"
+
+enum column {
+    PROBE,
+    ID,
+    SCORE,
+    SEARCH,
+    POSITION,
+    HIT,
+    MATE_ENROLLED,
+};
+
+static const wh_table_form FORM = {
+    .names = {"probe", "id", "score", "search", "position", "hit", "mate_enrolled"},
+    .required = SCORE + 1,
+    .max_size = 1024 << 20,
+    .header = "probe,id,score",
+    .remedy = "give each score a row of its own",
+};
+
+/* How tools write that they have no score, besides what strtod knows: nan and inf. */
+static const char *const NO_SCORE[] = {"", "-", "na", "n/a", "#n/a", "null", "none"};
+
+typedef struct score_file {
+    whorl_scores scores; /* the public part comes first */
+    wh_table table;
+    bool lower_is_better;
+    size_t point_line, comma_line, whole_line; /* a line whose score is written so, or 0 */
+    bool comma_is_decimal;                     /* one of them could not be grouping thousands */
+} score_file;
+
+static whorl_status read_score(score_file *file, const wh_table_row *row, double *score,
+                               whorl_error *error)
+{
+    char *text = row->cells[SCORE];
+    *score = -INFINITY;
+    for (size_t i = 0; i < WH_COUNT(NO_SCORE); i++)
+        if (wh_same_caseless(text, NO_SCORE[i]))
+            return WHORL_OK;
+
+    char *comma = strchr(text, ',');
+    if (comma) {
+        file->comma_line = row->line;
+        file->comma_is_decimal |= !wh_comma_may_group(text, comma);
+        *comma = '.';
+    } else {
+        *(strchr(text, '.') ? &file->point_line : &file->whole_line) = row->line;
+    }
+    char *end;
+    const double value = strtod(text, &end);
+    if (comma)
+        *comma = ',';
+    if (*end)
+        return wh_fail(error, WHORL_ERR_DAMAGED,
+                       "line %zu: the score '%s' is not a number written like 1234.5", row->line,
+                       text);
+    if (isfinite(value))
+        *score = file->lower_is_better ? -value : value;
+    return WHORL_OK;
+}
+
+static whorl_status check_commas(const score_file *file, whorl_error *error)
+{
+    if (file->comma_line && (file->point_line || (file->whole_line && !file->comma_is_decimal)))
+        return wh_fail(error, WHORL_ERR_FORMAT,
+                       "line %zu: the comma in the score may mark decimals or thousands; write "
+                       "every score like 1234.5",
+                       file->comma_line);
+    return WHORL_OK;
+}
+
+/* Drops the mark that keeps a spreadsheet from running the text, and a file's folder and type. */
+static const char *read_name(char *cell)
+{
+    cell += cell[0] == '\'' && cell[1] && strchr("=+-@", cell[1]);
+    const size_t length = wh_length_without_extension(cell);
+    if (cell[length] == '\0')
+        return cell;
+    cell[length] = '\0';
+    return cell + wh_length_of_folder(cell);
+}
+
+static uint32_t read_count(const char *cell)
+{
+    return (uint32_t)strtoul(cell, NULL, 10);
+}
+
+static whorl_status read_rows(score_file *file, wh_writer *rows, whorl_error *error)
+{
+    while (wh_table_has_more(&file->table)) {
+        wh_table_row row;
+        WH_TRY(wh_table_next(&file->table, &row, error));
+        if (!*row.cells[ID] && !*row.cells[SCORE] && !(*row.cells[PROBE] && *row.cells[SEARCH]))
+            continue;
+        if (row.overfull)
+            return wh_fail(error, WHORL_ERR_DAMAGED,
+                           "line %zu: more cells than columns; put a decimal comma in quotes",
+                           row.line);
+        if (!*row.cells[PROBE] || (*row.cells[SCORE] && !*row.cells[ID]))
+            return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: needs both a probe and an id",
+                           row.line);
+        whorl_score read = {
+            .probe = read_name(row.cells[PROBE]),
+            .id = read_name(row.cells[ID]),
+            .line = (uint32_t)row.line,
+            .search = read_count(row.cells[SEARCH]),
+            .position = read_count(row.cells[POSITION]),
+            .hit = read_count(row.cells[HIT]) != 0,
+            .mate_enrolled = strcmp(row.cells[MATE_ENROLLED], "0") != 0,
+        };
+        WH_TRY(read_score(file, &row, &read.score, error));
+        wh_write_bytes(rows, &read, sizeof read);
+    }
+    if (rows->size == 0 && !rows->failed)
+        return wh_fail(error, WHORL_ERR_FORMAT, "it lists no scores");
+    return check_commas(file, error);
+}
+
+/* strtod follows the locale, which is the calling program's. */
+static whorl_status read_rows_in_c_locale(score_file *file, wh_writer *rows, whorl_error *error)
+{
+    wh_c_locale locale;
+    if (!wh_c_locale_enter(&locale))
+        return wh_fail_memory(error);
+    const whorl_status status = read_rows(file, rows, error);
+    wh_c_locale_leave(&locale);
+    return status;
+}
+
+static int by_search(const whorl_score *a, const whorl_score *b)
+{
+    return a->search != b->search ? WH_ORDER(a->search, b->search) : strcmp(a->probe, b->probe);
+}
+
+static int by_pair(const void *left, const void *right)
+{
+    const whorl_score *a = left;
+    const whorl_score *b = right;
+    int order = by_search(a, b);
+    order = order ? order : strcmp(a->id, b->id);
+    return order ? order : WH_ORDER(a->position, b->position);
+}
+
+static int by_search_and_score(const void *left, const void *right)
+{
+    const whorl_score *a = left;
+    const whorl_score *b = right;
+    int order = by_search(a, b);
+    order = order ? order : WH_ORDER(b->score, a->score);
+    return order ? order : by_pair(a, b);
+}
+
+static whorl_status put_in_order(whorl_score *rows, size_t *count, whorl_error *error)
+{
+    qsort(rows, *count, sizeof *rows, by_pair);
+    size_t kept = 1;
+    for (const whorl_score *row = rows + 1; row < rows + *count; row++) {
+        const whorl_score *last = &rows[kept - 1];
+        if (by_pair(last, row) != 0)
+            rows[kept++] = *row;
+        else if (last->score != row->score)
+            return wh_fail(error, WHORL_ERR_CONFLICT,
+                           "lines %u and %u: '%s' and '%s' have two scores; keep one", last->line,
+                           row->line, row->probe, row->id);
+    }
+    *count = kept;
+    qsort(rows, kept, sizeof *rows, by_search_and_score);
+    return WHORL_OK;
+}
+
+static whorl_status parse(score_file *file, whorl_error *error)
+{
+    wh_writer rows = {0};
+    const whorl_status status = read_rows_in_c_locale(file, &rows, error);
+    if (status != WHORL_OK) {
+        wh_writer_discard(&rows);
+        return status;
+    }
+    whorl_bytes bytes;
+    WH_TRY(wh_writer_finish(&rows, &bytes, error));
+    const int *column_of = file->table.column_of;
+    file->scores = (whorl_scores){
+        .count = bytes.size / sizeof(whorl_score),
+        .rows = (void *)bytes.data,
+        .has_hits = column_of[SEARCH] && column_of[HIT],
+        .lists_searches = column_of[SEARCH] && column_of[MATE_ENROLLED],
+    };
+    return put_in_order((void *)bytes.data, &file->scores.count, error);
+}
+
+whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_scores **scores,
+                               whorl_error *error)
+{
+    *scores = NULL;
+    score_file *file = calloc(1, sizeof *file);
+    if (!file)
+        return wh_fail_memory(error);
+    file->lower_is_better = lower_is_better;
+    whorl_status status = wh_table_open(path, &FORM, &file->table, error);
+    if (status == WHORL_OK)
+        status = wh_blame(error, parse(file, error), path);
+    if (status == WHORL_OK)
+        *scores = &file->scores;
+    else
+        whorl_scores_free(&file->scores);
+    return status;
+}
+
+void whorl_scores_free(whorl_scores *scores)
+{
+    if (!scores)
+        return;
+    free(((score_file *)scores)->table.text);
+    free((void *)scores->rows);
+    free(scores);
+}

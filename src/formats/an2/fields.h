@@ -1,0 +1,26 @@
+/* The text fields of a transaction, kept for whorl_input_field. */
+#ifndef WH_FORMATS_AN2_FIELDS_H
+#define WH_FORMATS_AN2_FIELDS_H
+
+#include "base/file.h"
+#include "base/writer.h"
+
+enum {
+    WH_END_OF_RECORD = 0x1C,
+    WH_END_OF_FIELD = 0x1D,
+    WH_END_OF_SUBFIELD = 0x1E,
+    WH_END_OF_ITEM = 0x1F,
+};
+
+/* It starts zeroed. */
+typedef struct wh_fields {
+    wh_writer strings; /* a tag, then its text, and so on */
+} wh_fields;
+
+/* Text that is not UTF-8 is taken for Latin-1, so that different values stay different. */
+whorl_status wh_fields_add(wh_fields *fields, int type, int number, wh_span text,
+                           whorl_error *error);
+const char *wh_fields_find(const wh_fields *fields, const char *tag);
+void wh_fields_free(wh_fields *fields);
+
+#endif

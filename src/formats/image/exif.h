@@ -1,0 +1,12 @@
+/* The little of Exif that matters to a print. */
+#ifndef WH_FORMATS_IMAGE_EXIF_H
+#define WH_FORMATS_IMAGE_EXIF_H
+
+#include "base/file.h"
+#include "image/image.h"
+
+/* Gives the image the block's resolution, unless it has a believable one, and returns the
+ * orientation tag. A faulty block says nothing. */
+unsigned wh_exif_read(wh_span block, whorl_image *image);
+
+#endif

@@ -1,0 +1,202 @@
+/* WSQ's inverse wavelet transform. Down the columns and along the rows alike, a merge is a weighted
+ * sum of whole lines, which compilers turn into vector code. */
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "formats/wsq/wsq.h"
+#include "image/raster.h"
+
+enum {
+    REACH = WH_WSQ_MAX_TAPS / 4 + 1, /* of a filter, in samples of a half */
+    MAX_TERMS = 2 * (2 * REACH + 1),
+    LANES = 32,
+    LINES = 5,
+};
+
+/* Sample 2i, or 2i + 1, of a merge is a sum of terms in samples i + offset of the halves. */
+typedef struct phase {
+    int count;
+    int halves[MAX_TERMS], offsets[MAX_TERMS];
+    float weights[MAX_TERMS];
+} phase;
+
+typedef struct merger {
+    const wh_wsq_frame *frame;
+    bool even_filters;
+    phase phases[2];
+    float *halves[2];  /* one row of each, with REACH to spare at both ends */
+    float *samples[2]; /* the even and the odd ones of the merged row */
+} merger;
+
+typedef struct line_sum {
+    int count;
+    const float *lines[MAX_TERMS];
+    float weights[MAX_TERMS];
+} line_sum;
+
+/* What sample k of a half gives to sample 2k + distance. Synthesis swaps the analysis filters and
+ * alternates their signs. */
+static float weight_at(const merger *merge, int half, int distance)
+{
+    int tap = abs(distance - half);
+    float sign = 1;
+    if (merge->even_filters) {
+        tap = distance > 0 ? distance - 1 : -distance;
+        sign = distance > 0 && half == WH_WSQ_HIGH ? -1 : 1;
+    }
+    if (tap >= WH_WSQ_MAX_TAPS / 2)
+        return 0;
+    return (tap % 2 ? -sign : sign) * merge->frame->filters.taps[!half][tap];
+}
+
+static phase phase_of(const merger *merge, int parity)
+{
+    phase terms = {0};
+    for (int half = 0; half < 2; half++) {
+        for (int offset = -REACH; offset <= REACH; offset++) {
+            const float weight = weight_at(merge, half, parity - 2 * offset);
+            if (weight == 0)
+                continue;
+            terms.halves[terms.count] = half;
+            terms.offsets[terms.count] = offset;
+            terms.weights[terms.count++] = weight;
+        }
+    }
+    return terms;
+}
+
+/* Brings `*at` inside a half of `length` merged samples. Returns the sign that it takes, or 0. */
+static float fold(const merger *merge, int half, int length, int *at)
+{
+    const int size = (length + !half) / 2;
+    if (*at >= 0 && *at < size)
+        return 1;
+    if (size == 0)
+        return 0;
+    if (!merge->even_filters) {
+        *at = wh_wsq_mirror(2 * *at + half, length) / 2;
+        return 1;
+    }
+    const int turned = (*at % length + length) % length;
+    const bool mirrored = turned >= (length + 1) / 2;
+    *at = mirrored ? length - 1 - turned : turned;
+    if (*at >= size)
+        return 0;
+    return mirrored && half == WH_WSQ_HIGH ? -1 : 1;
+}
+
+static inline void add_lanes(const line_sum *sum, int first, int lanes, float *out)
+{
+    float totals[LANES] = {0};
+    for (int term = 0; term < sum->count; term++) {
+        const float *line = sum->lines[term] + first;
+#pragma GCC unroll 32
+        for (int i = 0; i < lanes; i++)
+            totals[i] += sum->weights[term] * line[i];
+    }
+    memcpy(out + first, totals, (size_t)lanes * sizeof *out);
+}
+
+static void add_lines(const line_sum *sum, int length, float *out)
+{
+    if (length < LANES)
+        add_lanes(sum, 0, length, out);
+    else
+        for (int first = 0; first < length; first += LANES)
+            add_lanes(sum, wh_min(first, length - LANES), LANES, out);
+}
+
+/* Row `y` of one horizontal half, extended past both ends. */
+static void merge_columns(const merger *merge, const wh_wsq_split *split, int half, int y)
+{
+    const phase *terms = &merge->phases[y % 2];
+    const int width = split->parts[0][half].width;
+    line_sum sum;
+    sum.count = 0;
+    for (int i = 0; i < terms->count; i++) {
+        int row = y / 2 + terms->offsets[i];
+        const float sign = fold(merge, terms->halves[i], split->whole.height, &row);
+        if (sign == 0)
+            continue;
+        const size_t start = split->parts[terms->halves[i]][half].start;
+        sum.lines[sum.count] = merge->frame->coefficients + start + (size_t)row * (size_t)width;
+        sum.weights[sum.count++] = sign * terms->weights[i];
+    }
+    float *line = merge->halves[half];
+    add_lines(&sum, width, line);
+
+    const int *lengths = merge->frame->filters.lengths;
+    const int reach = wh_max(lengths[0], lengths[1]) / 4 + 1;
+    for (int i = 0; i < 2 * reach; i++) {
+        const int outside = i < reach ? i - reach : width + i - reach;
+        int inside = outside;
+        const float sign = fold(merge, half, split->whole.width, &inside);
+        line[outside] = sign == 0 ? 0 : sign * line[inside];
+    }
+}
+
+static void merge_row(const merger *merge, const wh_wsq_split *split, int y, float *restrict out)
+{
+    const int width = split->whole.width;
+    for (int half = 0; half < 2; half++)
+        merge_columns(merge, split, half, y);
+    for (int parity = 0; parity < 2; parity++) {
+        const phase *terms = &merge->phases[parity];
+        line_sum sum;
+        sum.count = terms->count;
+        for (int i = 0; i < terms->count; i++) {
+            sum.lines[i] = merge->halves[terms->halves[i]] + terms->offsets[i];
+            sum.weights[i] = terms->weights[i];
+        }
+        add_lines(&sum, (width + !parity) / 2, merge->samples[parity]);
+    }
+    for (size_t i = 0; i < (size_t)width / 2; i++) {
+        out[2 * i] = merge->samples[0][i];
+        out[2 * i + 1] = merge->samples[1][i];
+    }
+    if (width % 2)
+        out[width - 1] = merge->samples[0][width / 2];
+}
+
+static void merge_in_place(const merger *merge, const wh_wsq_split *split, float *spare)
+{
+    const wh_wsq_rectangle whole = split->whole;
+    if (split->first_band >= WH_WSQ_SENT_BANDS)
+        return;
+    for (int y = 0; y < whole.height; y++)
+        merge_row(merge, split, y, spare + (size_t)y * (size_t)whole.width);
+    memcpy(merge->frame->coefficients + whole.start, spare, wh_wsq_area(whole) * sizeof *spare);
+}
+
+static void to_pixels(const wh_wsq_frame *frame, const float *row, int width, uint8_t *restrict out)
+{
+    for (int x = 0; x < width; x++)
+        out[x] = (uint8_t)wh_nearest_level(row[x] * frame->scale + frame->shift, UINT8_MAX);
+}
+
+whorl_status wh_wsq_synthesise(const wh_wsq_frame *frame, whorl_image *image, whorl_error *error)
+{
+    const wh_wsq_split *last = &frame->layout.splits[WH_WSQ_SPLITS - 1];
+    const size_t line = (size_t)image->width + (size_t)2 * REACH;
+    float *room = malloc((LINES * line + wh_wsq_area(last->parts[0][0])) * sizeof *room);
+    if (!room)
+        return wh_fail_memory(error);
+    merger merge = {
+        .frame = frame,
+        .even_filters = frame->filters.lengths[0] % 2 == 0,
+        .halves = {room + REACH, room + line + REACH},
+        .samples = {room + 2 * line, room + 3 * line},
+    };
+    float *spare = room + (LINES - 1) * line; /* holds a row of the image, or a quarter of it */
+    for (int parity = 0; parity < 2; parity++)
+        merge.phases[parity] = phase_of(&merge, parity);
+
+    for (const wh_wsq_split *split = frame->layout.splits; split < last; split++)
+        merge_in_place(&merge, split, spare);
+    for (int y = 0; y < image->height; y++) {
+        merge_row(&merge, last, y, spare);
+        to_pixels(frame, spare, image->width, image->pixels + (size_t)y * (size_t)image->width);
+    }
+    free(room);
+    return WHORL_OK;
+}

@@ -1,0 +1,172 @@
+/* Everything out of a gallery, a person at a time. Files are named by number, never by id. */
+#include "upkeep/export.h"
+
+#include <inttypes.h>
+
+#include "base/durable.h"
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/staging.h"
+#include "gallery/sources.h"
+#include "upkeep/upkeep.h"
+
+enum {
+    FILES_PER_FOLDER = 1000
+};
+
+whorl_status wh_export_file(wh_exporter *run, const char *name, const void *data, size_t size,
+                            whorl_error *error)
+{
+    char *path = wh_arena_print(&run->arena, "%s/%s", run->staging.path, name);
+    if (run->arena.failed)
+        return wh_fail_memory(error);
+    for (char *slash = path + strlen(run->staging.path); (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        WH_TRY(wh_folder_create_unsynced(path, error));
+        *slash = '/';
+    }
+    return wh_file_write(path, &(wh_span){data, size}, 1, WH_FILE_PRIVATE, error);
+}
+
+const char *wh_usable_name(const char *name)
+{
+    const size_t length = name ? strlen(name) : 0;
+    const bool usable = length && length <= WH_MAX_NAME && name[strspn(name, ". ")] &&
+                        name[length - 1] != ' ' && !strpbrk(name, "/\t\r\n");
+    return usable ? name : "source";
+}
+
+/* Sets `name`, unless the file is damaged: the record's templates then stand in for it. */
+static whorl_status export_source(wh_exporter *run, sqlite3_stmt *row, const char **name,
+                                  whorl_error *error)
+{
+    const int64_t record = sqlite3_column_int64(row, WH_EXPORTED_RECORD);
+    wh_digest digest;
+    wh_column_bytes(row, WH_EXPORTED_SHA256, &digest, sizeof digest);
+    whorl_bytes bytes;
+    whorl_error cause;
+    if (wh_source_load(run->work.gallery, &digest, &bytes, &cause) != WHORL_OK) {
+        wh_upkeep_fault(&run->work, "source", run->person.id, &cause);
+        return WHORL_OK;
+    }
+    *name = wh_arena_print(
+        &run->arena, "sources/%" PRId64 "/%" PRId64 "/%s", record / FILES_PER_FOLDER, record,
+        wh_usable_name((const char *)sqlite3_column_text(row, WH_EXPORTED_NAME)));
+    const whorl_status status = wh_export_file(run, *name, bytes.data, bytes.size, error);
+    whorl_bytes_free(&bytes);
+    run->work.totals->source_files++;
+    return status;
+}
+
+/* Sets `name`, unless the format cannot hold the print, as with the many minutiae of a palm. */
+static whorl_status export_as(wh_exporter *run, const whorl_template *features, const char *stem,
+                              const char *format, const char **name, whorl_error *error)
+{
+    whorl_bytes bytes;
+    whorl_error cause;
+    whorl_status status = whorl_template_to_bytes(features, format, &bytes, &cause);
+    if (status != WHORL_OK)
+        return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
+    *name = wh_arena_print(&run->arena, "%s.%s", stem, format);
+    status = wh_export_file(run, *name, bytes.data, bytes.size, error);
+    whorl_bytes_free(&bytes);
+    return status;
+}
+
+static whorl_status export_templates(wh_exporter *run, sqlite3_stmt *row, wh_exported_files *files,
+                                     whorl_error *error)
+{
+    const int64_t print = sqlite3_column_int64(row, WH_EXPORTED_PRINT);
+    const char *stem = wh_arena_print(&run->arena, "templates/%" PRId64 "/%" PRId64,
+                                      print / FILES_PER_FOLDER, print);
+    const void *data = sqlite3_column_blob(row, WH_EXPORTED_TEMPLATE);
+    const size_t size = (size_t)sqlite3_column_bytes(row, WH_EXPORTED_TEMPLATE);
+    files->wht = wh_arena_print(&run->arena, "%s.wht", stem);
+    files->standard = "";
+    WH_TRY(wh_export_file(run, files->wht, data, size, error));
+
+    whorl_template *features;
+    whorl_error cause;
+    if (wh_gallery_decode(run->work.gallery, print, data, size, &features, &cause) != WHORL_OK) {
+        wh_upkeep_fault(&run->work, "record", run->person.id, &cause);
+        return WHORL_OK;
+    }
+    whorl_status status = export_as(run, features, stem, "iso", &files->standard, error);
+    if (status == WHORL_OK && !*files->standard)
+        status = export_as(run, features, stem, "an2", &files->standard, error);
+    whorl_template_free(features);
+    return status;
+}
+
+static whorl_status export_prints(wh_exporter *run, whorl_error *error)
+{
+    sqlite3_stmt *rows = wh_exported_prints(run->work.database, run->person.number);
+    wh_exported_files files = {.source = ""};
+    for (int64_t record = 0; wh_next_row(run->work.database, rows); run->work.totals->prints++) {
+        const bool first = sqlite3_column_int64(rows, WH_EXPORTED_RECORD) != record;
+        if (first) {
+            record = sqlite3_column_int64(rows, WH_EXPORTED_RECORD);
+            wh_upkeep_vouch_record(&run->work, record, run->person.id);
+            run->work.totals->records++;
+            files.source = "";
+            if (sqlite3_column_int(rows, WH_EXPORTED_KEPT))
+                WH_TRY(export_source(run, rows, &files.source, error));
+        }
+        WH_TRY(export_templates(run, rows, &files, error));
+        wh_export_tables_add_print(&run->tables, &run->person, rows, &files, first, &run->arena);
+    }
+    return WHORL_OK;
+}
+
+/* In a transaction: the person after the one before. Their number becomes 0 if there is none. */
+static whorl_status export_next(wh_exporter *run, whorl_error *error)
+{
+    wh_database *database = run->work.database;
+    sqlite3_stmt *row = wh_query(
+        database, "SELECT number, id, collection FROM people WHERE number > ? ORDER BY number",
+        wh_integer(run->person.number));
+    run->person = (wh_exported_person){0};
+    if (!wh_next_row(database, row))
+        return WHORL_OK;
+    run->person.number = sqlite3_column_int64(row, 0);
+    run->person.id = wh_arena_column(&run->arena, row, 1);
+    run->person.collection = wh_arena_column(&run->arena, row, 2);
+    if (run->arena.failed)
+        return wh_fail_memory(error);
+    wh_upkeep_vouch_person(&run->work, run->person.number, run->person.id);
+    wh_export_tables_add_person(&run->tables, &run->work, &run->person, &run->arena);
+    run->work.totals->people++;
+    WH_TRY(export_prints(run, error));
+    return wh_arena_status(&run->arena, error);
+}
+
+static whorl_status export_all(wh_exporter *run, whorl_error *error)
+{
+    wh_database *database = run->work.database;
+    wh_database_begin_read(database);
+    const int64_t people = wh_ask_integer(database, "SELECT count(*) FROM people");
+    wh_export_tables_begin(&run->tables, database);
+    WH_TRY(wh_database_end(database, WHORL_OK, error));
+    do {
+        wh_arena_clear(&run->arena);
+        wh_database_begin_read(database);
+        WH_TRY(wh_database_end(database, export_next(run, error), error));
+        WH_TRY(wh_report(&run->work.options.progress, run->work.totals->people, (uint64_t)people,
+                         error));
+    } while (run->person.number);
+    WH_TRY(wh_export_cases(run, error));
+    WH_TRY(wh_check_log(&run->work, error));
+    return wh_export_tables_save(&run->tables, run->staging.path, error);
+}
+
+whorl_status whorl_gallery_export(whorl_gallery *gallery, const char *folder,
+                                  const whorl_upkeep_options *options, whorl_upkeep_totals *totals,
+                                  whorl_error *error)
+{
+    wh_exporter run = {.work = wh_upkeep_begin(gallery, options, totals)};
+    WH_TRY(wh_staging_begin(folder, gallery->folder, &run.staging, error));
+    const whorl_status status = export_all(&run, error);
+    wh_export_tables_free(&run.tables);
+    wh_arena_clear(&run.arena);
+    return wh_staging_end(&run.staging, status, error);
+}
