@@ -8,7 +8,7 @@ whorl_status wh_digest_of(const void *data, size_t size, wh_digest *digest, whor
     return SHA256(data, size, digest->bytes) ? WHORL_OK : wh_fail_memory(error);
 }
 
-whorl_sha256 wh_digest_spell(const wh_digest *digest)
+whorl_sha256 wh_digest_hex(const wh_digest *digest)
 {
     static const char DIGITS[] = "0123456789abcdef";
     whorl_sha256 spelt = {0};
@@ -33,6 +33,6 @@ whorl_status whorl_sha256_of(const void *data, size_t size, whorl_sha256 *digest
 {
     wh_digest raw;
     WH_TRY(wh_digest_of(data, size, &raw, error));
-    *digest = wh_digest_spell(&raw);
+    *digest = wh_digest_hex(&raw);
     return WHORL_OK;
 }

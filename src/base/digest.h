@@ -24,7 +24,7 @@ static inline int wh_digest_order(const void *a, const void *b)
 }
 
 /* To and from lower-case hexadecimal digits. */
-whorl_sha256 wh_digest_spell(const wh_digest *digest);
+whorl_sha256 wh_digest_hex(const wh_digest *digest);
 bool wh_digest_parse(const char *text, wh_digest *digest);
 
 #endif

@@ -126,7 +126,7 @@ static whorl_status add_row(submission *made, whorl_error *error)
            wh_text(gallery->actor), wh_integer(made->finding->authenticated),
            wh_text(compared->probe.hex), wh_integer_if_set((int64_t)compared->probe_print),
            wh_integer_if_set(compared->mark),
-           wh_text(wh_extent_spell(&made->marks.arena, compared->extent)),
+           wh_text(wh_extent_format(&made->marks.arena, compared->extent)),
            wh_integer_if_set(owner.person), wh_integer(made->finding->conclusion),
            wh_text(made->finding->note ? made->finding->note : ""), wh_integer(compared->print),
            wh_integer(made->prior.position));

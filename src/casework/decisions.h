@@ -1,4 +1,4 @@
-/* What the files on decisions share. All but wh_decision_vouch need a transaction. */
+/* What the files on decisions share. All but wh_decision_check_entry need a transaction. */
 #ifndef WH_CASEWORK_DECISIONS_H
 #define WH_CASEWORK_DECISIONS_H
 
@@ -24,21 +24,21 @@ whorl_status wh_decision_next(wh_database *database, const whorl_marks *marks, w
                               whorl_decision *decision, whorl_error *error);
 
 /* The newest decision on a mark and a print. It is zeroed if there is none. */
-typedef struct wh_outcome {
+typedef struct wh_latest_decision {
     int64_t decision;
     whorl_conclusion conclusion;
     whorl_standing standing;
-} wh_outcome;
+} wh_latest_decision;
 
-wh_outcome wh_outcome_of(wh_database *database, int64_t mark, int64_t print);
+wh_latest_decision wh_latest_decision_on(wh_database *database, int64_t mark, int64_t print);
 
 /* What the log holds in place of a row's note; empty if it has none, or it has been erased. */
 whorl_status wh_note_digest(wh_database *database, int64_t row, whorl_sha256 *digest,
                             whorl_error *error);
 
 /* WHORL_ERR_DAMAGED if the entry is a decision or verification that the gallery tells otherwise. */
-whorl_status wh_decision_vouch(whorl_gallery *gallery, const whorl_audit_entry *entry,
-                               whorl_error *error);
+whorl_status wh_decision_check_entry(whorl_gallery *gallery, const whorl_audit_entry *entry,
+                                     whorl_error *error);
 
 /* hit_review.c */
 

@@ -109,16 +109,17 @@ whorl_status wh_decision_next(wh_database *database, const whorl_marks *marks, w
     return WHORL_OK;
 }
 
-wh_outcome wh_outcome_of(wh_database *database, int64_t mark, int64_t print)
+wh_latest_decision wh_latest_decision_on(wh_database *database, int64_t mark, int64_t print)
 {
     sqlite3_stmt *row = wh_query(database,
                                  "SELECT number, conclusion, standing FROM conclusions"
                                  " WHERE mark = ? AND print = ? ORDER BY number DESC",
                                  wh_integer(mark), wh_integer(print));
     if (!wh_next_row(database, row))
-        return (wh_outcome){0};
-    return (wh_outcome){sqlite3_column_int64(row, 0), (whorl_conclusion)sqlite3_column_int(row, 1),
-                        (whorl_standing)sqlite3_column_int(row, 2)};
+        return (wh_latest_decision){0};
+    return (wh_latest_decision){sqlite3_column_int64(row, 0),
+                                (whorl_conclusion)sqlite3_column_int(row, 1),
+                                (whorl_standing)sqlite3_column_int(row, 2)};
 }
 
 /* `marks` is NULL for the one decision of the listing's number. */
@@ -202,8 +203,8 @@ static bool row_agrees(wh_database *database, const whorl_audit_entry *entry, co
              says(details, "note_sha256", note.hex)));
 }
 
-whorl_status wh_decision_vouch(whorl_gallery *gallery, const whorl_audit_entry *entry,
-                               whorl_error *error)
+whorl_status wh_decision_check_entry(whorl_gallery *gallery, const whorl_audit_entry *entry,
+                                     whorl_error *error)
 {
     if (strcmp(entry->kind, "decision") != 0 && strcmp(entry->kind, "verification") != 0)
         return WHORL_OK;

@@ -13,7 +13,7 @@ struct whorl_duplicates {
 
 typedef struct check {
     whorl_gallery *gallery;
-    wh_trawl trawl;
+    wh_threshold_search search;
     whorl_known_print *prints; /* their ids are the caller's */
     size_t count, capacity;
     whorl_duplicates *found;
@@ -99,7 +99,7 @@ static whorl_status keep_pair(check *run, whorl_known_print own, const whorl_can
                                               .earlier = own_is_later ? other : own,
                                               .score = hit->match.score,
                                               .fmr = hit->match.fmr,
-                                              .fpir = wh_trawl_fpir(&run->trawl, hit)};
+                                              .fpir = wh_threshold_search_fpir(&run->search, hit)};
     return wh_arena_status(&found->ids, error);
 }
 
@@ -110,7 +110,8 @@ static whorl_status keep_hits(check *run, const whorl_known_print *own, size_t q
     whorl_status status = WHORL_OK;
     json_t *others = json_array();
     const whorl_candidate *hit;
-    for (size_t i = 0; status == WHORL_OK && (hit = wh_trawl_hit(&run->trawl, query, i)); i++) {
+    for (size_t i = 0;
+         status == WHORL_OK && (hit = wh_threshold_search_hit(&run->search, query, i)); i++) {
         const int64_t person = wh_audit_owner(database, hit->key).person;
         if (!person || strcmp(hit->id, own->id) == 0)
             continue;
@@ -122,12 +123,12 @@ static whorl_status keep_hits(check *run, const whorl_known_print *own, size_t q
     event.kind = "duplicate_search";
     event.candidates = listed;
     if (status == WHORL_OK)
-        status =
-            wh_audit_note_details(run->gallery, event,
-                                  listed ? json_pack("{sI so}", "print", (json_int_t)own->number,
-                                                     "threshold", wh_trawl_settings(&run->trawl))
-                                         : NULL,
-                                  error);
+        status = wh_audit_note_details(
+            run->gallery, event,
+            listed ? json_pack("{sI so}", "print", (json_int_t)own->number, "threshold",
+                               wh_threshold_search_settings(&run->search))
+                   : NULL,
+            error);
     free(listed);
     return status;
 }
@@ -138,23 +139,24 @@ static whorl_status add_query(check *run, int64_t print, whorl_error *error)
     whorl_template *features;
     whorl_status status = whorl_gallery_template(run->gallery, print, &features, error);
     if (status == WHORL_OK)
-        status = wh_trawl_add(&run->trawl, features, NULL, error);
+        status = wh_threshold_search_add(&run->search, features, NULL, error);
     whorl_template_free(features);
     return status == WHORL_ERR_NOT_FOUND || status == WHORL_ERR_POOR ? WHORL_OK : status;
 }
 
 static whorl_status check_batch(check *run, size_t *next, whorl_error *error)
 {
-    wh_trawl *trawl = &run->trawl;
-    const whorl_known_print *asked[WH_TRAWL_QUERIES] = {0};
-    for (wh_trawl_clear(trawl); *next < run->count && trawl->count < WH_TRAWL_QUERIES; ++*next) {
-        asked[trawl->count] = &run->prints[*next];
+    wh_threshold_search *search = &run->search;
+    const whorl_known_print *asked[WH_THRESHOLD_BATCH] = {0};
+    for (wh_threshold_search_clear(search);
+         *next < run->count && search->count < WH_THRESHOLD_BATCH; ++*next) {
+        asked[search->count] = &run->prints[*next];
         WH_TRY(add_query(run, run->prints[*next].number, error));
     }
-    WH_TRY(wh_trawl_search(trawl, error));
+    WH_TRY(wh_threshold_search_run(search, error));
     whorl_status status = WHORL_OK;
     wh_database_begin_write(run->gallery->database);
-    for (size_t i = 0; i < trawl->count && asked[i] && status == WHORL_OK; i++)
+    for (size_t i = 0; i < search->count && asked[i] && status == WHORL_OK; i++)
         status = keep_hits(run, asked[i], i, error);
     return wh_end_change(run->gallery, status, error);
 }
@@ -175,12 +177,12 @@ static void merge_pairs(whorl_duplicates *found)
 
 static whorl_status check_all(check *run, const char *const *ids, size_t count, whorl_error *error)
 {
-    wh_trawl *trawl = &run->trawl;
+    wh_threshold_search *search = &run->search;
     WH_TRY(choose_prints(run, ids, count, error));
-    WH_TRY(whorl_gallery_index(run->gallery, trawl->options.threads, NULL, &trawl->index, error));
-    trawl->comparisons = (uint64_t)run->count * whorl_index_count(trawl->index);
+    WH_TRY(whorl_gallery_index(run->gallery, search->options.threads, NULL, &search->index, error));
+    search->comparisons = (uint64_t)run->count * whorl_index_count(search->index);
     for (size_t next = 0; next < run->count;) {
-        WH_TRY(wh_report(&trawl->options.progress, next, run->count, error));
+        WH_TRY(wh_report(&search->options.progress, next, run->count, error));
         WH_TRY(check_batch(run, &next, error));
     }
     merge_pairs(run->found);
@@ -193,11 +195,11 @@ whorl_status whorl_duplicates_find(whorl_gallery *gallery, const char *const *id
 {
     *found = NULL;
     check run = {.gallery = gallery};
-    WH_TRY(wh_trawl_begin(&run.trawl, options, error));
+    WH_TRY(wh_threshold_search_begin(&run.search, options, error));
     run.found = calloc(1, sizeof *run.found);
     const whorl_status status =
         run.found ? check_all(&run, ids, count, error) : wh_fail_memory(error);
-    wh_trawl_release(&run.trawl);
+    wh_threshold_search_release(&run.search);
     free(run.prints);
     if (status == WHORL_OK)
         *found = run.found;

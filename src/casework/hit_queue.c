@@ -35,7 +35,7 @@ static whorl_status queue_print(const whorl_gallery *gallery, const wh_hit_sourc
 {
     wh_database *database = gallery->database;
     wh_event event = wh_audit_owner(database, hit->key);
-    const wh_outcome decided = wh_outcome_of(database, source->latent, hit->key);
+    const wh_latest_decision decided = wh_latest_decision_on(database, source->latent, hit->key);
     if (!event.person ||
         (decided.conclusion == WHORL_EXCLUSION && decided.standing == WHORL_VERIFIED))
         return WHORL_OK;
@@ -50,7 +50,7 @@ static whorl_status queue_print(const whorl_gallery *gallery, const wh_hit_sourc
         wh_integer(source->revision),
         wh_real(hit->match.score),
         wh_real(hit->match.fmr),
-        wh_real(wh_trawl_fpir(source->trawl, hit)),
+        wh_real(wh_threshold_search_fpir(source->search, hit)),
     };
     const char *sql =
         known ? "UPDATE hits SET print = ?3, position = ?4, revision = ?5, score = ?6, fmr = ?7,"
@@ -67,7 +67,7 @@ static whorl_status queue_print(const whorl_gallery *gallery, const wh_hit_sourc
 static whorl_status compare_print(const whorl_gallery *gallery, const wh_hit_source *source,
                                   sqlite3_stmt *row, int position, whorl_error *error)
 {
-    const wh_trawl *trawl = source->trawl;
+    const wh_threshold_search *search = source->search;
     whorl_candidate other = {.key = sqlite3_column_int64(row, 0), .position = position};
     const void *data = sqlite3_column_blob(row, 1);
     whorl_template *print;
@@ -75,12 +75,12 @@ static whorl_status compare_print(const whorl_gallery *gallery, const wh_hit_sou
                              error));
     whorl_match *match;
     const whorl_status status =
-        whorl_compare_query(&trawl->queries[source->query], print, &match, error);
+        whorl_compare_query(&search->queries[source->query], print, &match, error);
     whorl_template_free(print);
     WH_TRY(status);
     other.match = (whorl_match){.score = match->score, .fmr = match->fmr};
     whorl_match_free(match);
-    return wh_trawl_fpir(trawl, &other) <= trawl->options.fpir
+    return wh_threshold_search_fpir(search, &other) <= search->options.fpir
                ? queue_print(gallery, source, &other, error)
                : WHORL_OK;
 }
@@ -104,7 +104,7 @@ static whorl_status queue_hidden_prints(const whorl_gallery *gallery, const wh_h
 
 static bool is_excluded(wh_database *database, int64_t latent, int64_t print)
 {
-    return wh_outcome_of(database, latent, print).conclusion == WHORL_EXCLUSION ||
+    return wh_latest_decision_on(database, latent, print).conclusion == WHORL_EXCLUSION ||
            wh_hit_on(database, latent, print).verdict == WHORL_VERDICT_EXCLUDED;
 }
 
@@ -112,7 +112,8 @@ whorl_status wh_queue_hits(const whorl_gallery *gallery, const wh_hit_source *so
                            whorl_error *error)
 {
     const whorl_candidate *hit;
-    for (size_t rank = 0; (hit = wh_trawl_hit(source->trawl, source->query, rank)); rank++) {
+    for (size_t rank = 0; (hit = wh_threshold_search_hit(source->search, source->query, rank));
+         rank++) {
         WH_TRY(queue_print(gallery, source, hit, error));
         if (is_excluded(gallery->database, source->latent, hit->key))
             WH_TRY(queue_hidden_prints(gallery, source, hit, error));

@@ -5,8 +5,8 @@
 #include "casework/threshold_search.h"
 
 typedef struct wh_hit_source {
-    const wh_trawl *trawl;
-    size_t query; /* the latent's, in the trawl's batch */
+    const wh_threshold_search *search;
+    size_t query; /* the latent's, in the search's batch */
     int64_t latent, revision;
     int64_t after, to;  /* the prints that were searched */
     uint64_t *new_hits; /* is raised for each */

@@ -145,7 +145,7 @@ whorl_status wh_follow_conclusion(const whorl_gallery *gallery, int64_t latent, 
                                   int64_t former_source, whorl_error *error)
 {
     wh_database *database = gallery->database;
-    const wh_outcome now = wh_outcome_of(database, latent, print);
+    const wh_latest_decision now = wh_latest_decision_on(database, latent, print);
     const int64_t source = wh_mark_source(database, latent);
     const bool contradicted = now.conclusion != WHORL_IDENTIFICATION &&
                               is_solved_as(database, wh_hit_on(database, latent, print));
@@ -209,7 +209,8 @@ static whorl_status is_repeat(const whorl_gallery *gallery, const whorl_comparis
                               const whorl_finding *finding, wh_arena *arena, bool *repeat,
                               whorl_error *error)
 {
-    const wh_outcome now = wh_outcome_of(gallery->database, compared->latent, compared->print);
+    const wh_latest_decision now =
+        wh_latest_decision_on(gallery->database, compared->latent, compared->print);
     *repeat = false;
     if (finding->note || now.conclusion != finding->conclusion || now.standing == WHORL_DISPUTED)
         return WHORL_OK;

@@ -6,7 +6,7 @@
 #include "gallery/validate.h"
 
 /* A latent in the forms that are stored. */
-typedef struct arrival {
+typedef struct stored_latent {
     const whorl_latent *latent;
     wh_digest digest;
     whorl_bytes encoded;
@@ -15,7 +15,7 @@ typedef struct arrival {
     whorl_point box[WHORL_BOX_CORNERS];
     whorl_extent extent;
     whorl_marks marks; /* of its image */
-} arrival;
+} stored_latent;
 
 /* A markup that could not be searched would hold up every other latent. */
 static whorl_status check_markup(const whorl_markup *markup, whorl_error *error)
@@ -34,7 +34,7 @@ static whorl_status check_markup(const whorl_markup *markup, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status prepare(arrival *fresh, whorl_error *error)
+static whorl_status prepare(stored_latent *fresh, whorl_error *error)
 {
     const whorl_latent *latent = fresh->latent;
     WH_TRY(wh_check_name("the case", latent->case_id, error));
@@ -45,7 +45,7 @@ static whorl_status prepare(arrival *fresh, whorl_error *error)
                        WHORL_MAX_FILE_MB);
     WH_TRY(check_markup(&latent->markup, error));
     WH_TRY(wh_digest_of(latent->source.data, latent->source.size, &fresh->digest, error));
-    fresh->file = wh_digest_spell(&fresh->digest);
+    fresh->file = wh_digest_hex(&fresh->digest);
     if (latent->image)
         WH_TRY(whorl_image_sha256(latent->image, &fresh->pixels, error));
     const whorl_print print = whorl_markup_print(&latent->markup);
@@ -79,7 +79,7 @@ static int64_t open_exhibit(wh_database *database, const whorl_latent *latent)
 }
 
 /* The marks of one file on an exhibit share a row, if they read the file alike. */
-static int64_t open_image(wh_database *database, const arrival *fresh, int64_t exhibit,
+static int64_t open_image(wh_database *database, const stored_latent *fresh, int64_t exhibit,
                           const char *file_name)
 {
     const whorl_record_source *source = &fresh->latent->source;
@@ -110,7 +110,7 @@ static int64_t open_image(wh_database *database, const arrival *fresh, int64_t e
     return wh_last_inserted(database);
 }
 
-static whorl_status fail_name_taken(const arrival *fresh, int64_t latent, const char *why,
+static whorl_status fail_name_taken(const stored_latent *fresh, int64_t latent, const char *why,
                                     whorl_error *error)
 {
     return wh_fail(error, WHORL_ERR_CONFLICT,
@@ -124,7 +124,7 @@ typedef struct namesake {
     const char *file_name;
 } namesake;
 
-static whorl_status find_namesake(wh_database *database, arrival *fresh, int64_t exhibit,
+static whorl_status find_namesake(wh_database *database, stored_latent *fresh, int64_t exhibit,
                                   namesake *found, whorl_error *error)
 {
     const whorl_latent *latent = fresh->latent;
@@ -151,13 +151,13 @@ static whorl_status find_namesake(wh_database *database, arrival *fresh, int64_t
 }
 
 /* A mark that lies there and is not kept yet brings its decisions along. */
-static int64_t name_mark(wh_database *database, arrival *fresh, int64_t image)
+static int64_t name_mark(wh_database *database, stored_latent *fresh, int64_t image)
 {
     const whorl_mark *match = fresh->marks.match;
     int64_t number = match && !match->name ? match->number : 0;
     if (!number) {
         wh_run(database, "INSERT INTO marks (image, extent) VALUES (?, ?)", wh_integer(image),
-               wh_text(wh_extent_spell(&fresh->marks.arena, &fresh->extent)));
+               wh_text(wh_extent_format(&fresh->marks.arena, &fresh->extent)));
         number = wh_last_inserted(database);
     }
     wh_run(database, "UPDATE marks SET name = ?, added = " WH_SQL_NOW " WHERE number = ?",
@@ -166,7 +166,8 @@ static int64_t name_mark(wh_database *database, arrival *fresh, int64_t image)
 }
 
 /* Sets the revision that the markup is, or will be. */
-static void number_revision(wh_database *database, const arrival *fresh, whorl_kept_latent *kept)
+static void number_revision(wh_database *database, const stored_latent *fresh,
+                            whorl_kept_latent *kept)
 {
     sqlite3_stmt *newest =
         wh_query(database,
@@ -179,7 +180,7 @@ static void number_revision(wh_database *database, const arrival *fresh, whorl_k
     kept->revision = (any ? sqlite3_column_int(newest, 0) : 0) + kept->changed;
 }
 
-static whorl_status check_not_stale(const whorl_gallery *gallery, const arrival *fresh,
+static whorl_status check_not_stale(const whorl_gallery *gallery, const stored_latent *fresh,
                                     const whorl_kept_latent *kept, whorl_error *error)
 {
     const int64_t revises = fresh->latent->revises;
@@ -214,7 +215,7 @@ static bool has_conclusions(wh_database *database, int64_t latent)
 /* Until something is concluded of it, a mark may be narrowed or widened, though never so that it
  * leaves an earlier revision behind. The next search finds again the hits that are still its own.
  */
-static whorl_status follow_extent(const whorl_gallery *gallery, arrival *fresh,
+static whorl_status follow_extent(const whorl_gallery *gallery, stored_latent *fresh,
                                   const whorl_kept_latent *kept, whorl_error *error)
 {
     wh_database *database = gallery->database;
@@ -231,12 +232,12 @@ static whorl_status follow_extent(const whorl_gallery *gallery, arrival *fresh,
     if (!stays)
         return fail_name_taken(fresh, kept->number, ", which has another region", error);
     wh_run(database, "UPDATE marks SET extent = ? WHERE number = ?",
-           wh_text(wh_extent_spell(arena, &fresh->extent)), wh_integer(kept->number));
+           wh_text(wh_extent_format(arena, &fresh->extent)), wh_integer(kept->number));
     wh_run(database, "DELETE FROM hits WHERE latent = ?", wh_integer(kept->number));
     return WHORL_OK;
 }
 
-static whorl_status revise(const whorl_gallery *gallery, const arrival *fresh, int64_t image,
+static whorl_status revise(const whorl_gallery *gallery, const stored_latent *fresh, int64_t image,
                            const whorl_kept_latent *kept, whorl_error *error)
 {
     wh_database *database = gallery->database;
@@ -256,7 +257,7 @@ static whorl_status revise(const whorl_gallery *gallery, const arrival *fresh, i
            number, wh_integer(kept->revision), wh_text(gallery->actor), wh_integer(about.origin),
            wh_integer(about.extractor_version), wh_text(fresh->annotations),
            wh_blob(fresh->encoded.data, fresh->encoded.size));
-    wh_markup_seal(database, kept->number, kept->revision);
+    wh_markup_set_checksum(database, kept->number, kept->revision);
     const wh_event event = {.kind = kept->revision == 1 ? "latent_add" : "latent_revise",
                             .latent = kept->number,
                             .probe = fresh->file.hex};
@@ -265,8 +266,8 @@ static whorl_status revise(const whorl_gallery *gallery, const arrival *fresh, i
     return kept->revision == 1 ? wh_solve_if_identified(gallery, kept->number, error) : WHORL_OK;
 }
 
-static whorl_status store(const whorl_gallery *gallery, arrival *fresh, whorl_kept_latent *kept,
-                          whorl_error *error)
+static whorl_status store(const whorl_gallery *gallery, stored_latent *fresh,
+                          whorl_kept_latent *kept, whorl_error *error)
 {
     wh_database *database = gallery->database;
     const whorl_mark_query place = {.probe = &fresh->file,
@@ -298,7 +299,7 @@ static whorl_status store(const whorl_gallery *gallery, arrival *fresh, whorl_ke
 }
 
 /* The file is noted before it is written, so that the next sweep finds that of a killed run. */
-static whorl_status admit(whorl_gallery *gallery, arrival *fresh, whorl_kept_latent *kept,
+static whorl_status admit(whorl_gallery *gallery, stored_latent *fresh, whorl_kept_latent *kept,
                           whorl_error *error)
 {
     WH_TRY(prepare(fresh, error));
@@ -314,7 +315,7 @@ whorl_status whorl_latent_add(whorl_gallery *gallery, const whorl_latent *latent
                               whorl_kept_latent *kept, whorl_error *error)
 {
     *kept = (whorl_kept_latent){0};
-    arrival fresh = {.latent = latent};
+    stored_latent fresh = {.latent = latent};
     const whorl_status status = admit(gallery, &fresh, kept, error);
     whorl_bytes_free(&fresh.encoded);
     free(fresh.annotations);

@@ -9,12 +9,12 @@ enum {
 
 typedef struct hunt {
     whorl_gallery *gallery;
-    wh_trawl trawl;
+    wh_threshold_search search;
     whorl_latent_run *run;
     uint64_t done;
     int64_t last_print, last_latent; /* later ones are left to those who add them */
     int64_t after, to;               /* the stretch of prints being searched */
-    int64_t latents[WH_TRAWL_QUERIES], revisions[WH_TRAWL_QUERIES];
+    int64_t latents[WH_THRESHOLD_BATCH], revisions[WH_THRESHOLD_BATCH];
 } hunt;
 
 static whorl_status measure(hunt *all, whorl_error *error)
@@ -33,7 +33,7 @@ static whorl_status measure(hunt *all, whorl_error *error)
     }
     /* Or else prints enrolled one by one would each be given the chance of a whole search. */
     const uint64_t whole_search = (uint64_t)all->last_print;
-    all->trawl.comparisons =
+    all->search.comparisons =
         all->run->comparisons > whole_search ? all->run->comparisons : whole_search;
     return wh_database_end(database, WHORL_OK, error);
 }
@@ -66,13 +66,13 @@ static whorl_status choose_stretch(hunt *all, whorl_error *error)
 
 static whorl_status index_stretch(hunt *all, whorl_error *error)
 {
-    wh_trawl *trawl = &all->trawl;
-    const int threads = trawl->options.threads;
+    wh_threshold_search *search = &all->search;
+    const int threads = search->options.threads;
     if (all->after == 0)
-        return whorl_gallery_index(all->gallery, threads, NULL, &trawl->index, error);
-    WH_TRY(whorl_index_create(&trawl->index, error));
+        return whorl_gallery_index(all->gallery, threads, NULL, &search->index, error);
+    WH_TRY(whorl_index_create(&search->index, error));
     wh_database_begin_read(all->gallery->database);
-    const whorl_status status = wh_index_prints(all->gallery, wh_share_of(NULL), trawl->index,
+    const whorl_status status = wh_index_prints(all->gallery, wh_shard_of(NULL), search->index,
                                                 all->after, all->to, threads, error);
     return wh_database_end(all->gallery->database, status, error);
 }
@@ -80,19 +80,20 @@ static whorl_status index_stretch(hunt *all, whorl_error *error)
 static whorl_status load_latents(hunt *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
-    wh_trawl *trawl = &all->trawl;
+    wh_threshold_search *search = &all->search;
     sqlite3_stmt *rows =
         wh_query(database,
                  "SELECT number, (SELECT max(revision) FROM markups WHERE latent = number)"
                  " FROM marks WHERE solved IS NULL AND searched_to = ? AND number <= ?",
                  wh_integer(all->after), wh_integer(all->last_latent));
-    while (trawl->count < WH_TRAWL_QUERIES && wh_next_row(database, rows)) {
+    while (search->count < WH_THRESHOLD_BATCH && wh_next_row(database, rows)) {
         const int64_t latent = sqlite3_column_int64(rows, 0);
-        all->latents[trawl->count] = latent;
-        all->revisions[trawl->count] = sqlite3_column_int64(rows, 1);
+        all->latents[search->count] = latent;
+        all->revisions[search->count] = sqlite3_column_int64(rows, 1);
         whorl_markup *markup;
         WH_TRY(wh_markup_load(all->gallery, latent, WHORL_NEWEST_REVISION, &markup, error));
-        const whorl_status status = wh_trawl_add(trawl, markup->features, &markup->steering, error);
+        const whorl_status status =
+            wh_threshold_search_add(search, markup->features, &markup->steering, error);
         whorl_markup_free(markup);
         WH_TRY(status);
     }
@@ -115,10 +116,10 @@ static bool advance(const hunt *all, size_t query)
 
 static whorl_status store_results(hunt *all, whorl_error *error)
 {
-    const wh_trawl *trawl = &all->trawl;
-    bool ours[WH_TRAWL_QUERIES] = {0};
+    const wh_threshold_search *search = &all->search;
+    bool ours[WH_THRESHOLD_BATCH] = {0};
     json_t *searched = json_array();
-    for (size_t i = 0; i < trawl->count; i++) {
+    for (size_t i = 0; i < search->count; i++) {
         ours[i] = advance(all, i);
         if (ours[i])
             searched = wh_json_appended(searched, json_integer(all->latents[i]));
@@ -126,10 +127,10 @@ static whorl_status store_results(hunt *all, whorl_error *error)
     WH_TRY(wh_audit_note_details(all->gallery, (wh_event){.kind = "latent_search"},
                                  json_pack("{so s[II] so}", "latents", searched, "prints",
                                            (json_int_t)all->after + 1, (json_int_t)all->to,
-                                           "threshold", wh_trawl_settings(trawl)),
+                                           "threshold", wh_threshold_search_settings(search)),
                                  error));
-    for (size_t i = 0; i < trawl->count; i++) {
-        const wh_hit_source source = {.trawl = trawl,
+    for (size_t i = 0; i < search->count; i++) {
+        const wh_hit_source source = {.search = search,
                                       .query = i,
                                       .latent = all->latents[i],
                                       .revision = all->revisions[i],
@@ -145,20 +146,20 @@ static whorl_status store_results(hunt *all, whorl_error *error)
 static whorl_status search_stretch(hunt *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
-    wh_trawl *trawl = &all->trawl;
+    wh_threshold_search *search = &all->search;
     WH_TRY(index_stretch(all, error));
-    for (;; wh_trawl_clear(trawl)) {
+    for (;; wh_threshold_search_clear(search)) {
         const uint64_t total = all->run->comparisons;
-        WH_TRY(wh_report(&trawl->options.progress, all->done < total ? all->done : total, total,
+        WH_TRY(wh_report(&search->options.progress, all->done < total ? all->done : total, total,
                          error));
         wh_database_begin_read(database);
         WH_TRY(wh_database_end(database, load_latents(all, error), error));
-        if (trawl->count == 0)
+        if (search->count == 0)
             return WHORL_OK;
-        WH_TRY(wh_trawl_search(trawl, error));
+        WH_TRY(wh_threshold_search_run(search, error));
         wh_database_begin_write(database);
         WH_TRY(wh_end_change(all->gallery, store_results(all, error), error));
-        all->done += trawl->count * (uint64_t)(all->to - all->after);
+        all->done += search->count * (uint64_t)(all->to - all->after);
     }
 }
 
@@ -167,14 +168,14 @@ whorl_status whorl_latents_search(whorl_gallery *gallery, const whorl_run_option
 {
     *run = (whorl_latent_run){0};
     hunt all = {.gallery = gallery, .run = run};
-    WH_TRY(wh_trawl_begin(&all.trawl, options, error));
+    WH_TRY(wh_threshold_search_begin(&all.search, options, error));
     WH_TRY(measure(&all, error));
     while (run->latents > 0) {
         WH_TRY(choose_stretch(&all, error));
         if (all.after >= all.last_print)
             break;
         const whorl_status status = search_stretch(&all, error);
-        wh_trawl_release(&all.trawl);
+        wh_threshold_search_release(&all.search);
         WH_TRY(status);
     }
     wh_database_begin_read(gallery->database);

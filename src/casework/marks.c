@@ -160,7 +160,7 @@ whorl_status wh_marks_claim(const whorl_gallery *gallery, whorl_marks *marks, in
                            marks->items[i].number);
     wh_run(database, "INSERT INTO marks (image, extent) VALUES (?, ?)",
            wh_integer(loose_image(database, &marks->image)),
-           wh_text(wh_extent_spell(&marks->arena, marks->extent)));
+           wh_text(wh_extent_format(&marks->arena, marks->extent)));
     *number = wh_last_inserted(database);
     return wh_arena_status(&marks->arena, error);
 }

@@ -26,7 +26,8 @@ whorl_status wh_size_limit_check(wh_size_limit limit, const whorl_image *image, 
     return wh_pass_on(limit.refusal, error);
 }
 
-whorl_status wh_check_not_sparse(const whorl_image *image, size_t file_size, whorl_error *error)
+whorl_status wh_check_compression_ratio(const whorl_image *image, size_t file_size,
+                                        whorl_error *error)
 {
     const size_t pixels = wh_image_area(image);
     if (pixels <= ALWAYS_DECODED_PIXELS || pixels <= MAX_PIXELS_PER_BYTE * file_size)

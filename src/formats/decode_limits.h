@@ -19,6 +19,7 @@ wh_size_limit wh_size_limit_within(wh_size_limit outer, double ppi_x, double ppi
 whorl_status wh_size_limit_check(wh_size_limit limit, const whorl_image *image, whorl_error *error);
 
 /* Some codecs can describe a vast blank image in a few bytes, and then take seconds to draw it. */
-whorl_status wh_check_not_sparse(const whorl_image *image, size_t file_size, whorl_error *error);
+whorl_status wh_check_compression_ratio(const whorl_image *image, size_t file_size,
+                                        whorl_error *error);
 
 #endif

@@ -48,7 +48,7 @@ extern const wh_format wh_format_fir;
 extern const wh_format wh_format_raw;
 extern const wh_format wh_format_iso_2005;
 extern const wh_format wh_format_iso_2011;
-extern const wh_format wh_format_iso_card;
+extern const wh_format wh_format_iso_compact;
 extern const wh_format wh_format_ansi_2004;
 extern const wh_format wh_format_ansi_2009;
 extern const wh_format wh_format_an2;

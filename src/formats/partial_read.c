@@ -4,13 +4,14 @@ enum {
     MAX_FAILURES = 20 /* each may have cost as much time as a whole image */
 };
 
-static whorl_status fail_part(const wh_parts *parts, const whorl_error *cause, whorl_error *error)
+static whorl_status fail_part(const wh_partial_read *parts, const whorl_error *cause,
+                              whorl_error *error)
 {
     return wh_fail(error, cause->status, "%s %zu: %s", parts->noun, parts->count, cause->message);
 }
 
-whorl_status wh_parts_count(wh_parts *parts, whorl_status status, const whorl_error *cause,
-                            whorl_error *error)
+whorl_status wh_partial_read_count(wh_partial_read *parts, whorl_status status,
+                                   const whorl_error *cause, whorl_error *error)
 {
     parts->count++;
     if (status == WHORL_OK)
@@ -26,7 +27,7 @@ whorl_status wh_parts_count(wh_parts *parts, whorl_status status, const whorl_er
     return WHORL_OK;
 }
 
-whorl_status wh_parts_finish(const wh_parts *parts, whorl_error *error)
+whorl_status wh_partial_read_finish(const wh_partial_read *parts, whorl_error *error)
 {
     const whorl_error *cause = &parts->first_failure;
     if (parts->count == 0)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 static const double NOMINAL_STEP = 50;    /* scanners are set to multiples of this */
-static const double NOMINAL_SLACK = 1e-3; /* what a chain of conversions loses, as a share */
+static const double NOMINAL_SLACK = 1e-3; /* what a chain of conversions loses, as a fraction */
 
 double wh_ppi_meant(double density, double unit)
 {

@@ -33,7 +33,7 @@ struct wh_database {
     sqlite3 *connection;
     char path[WH_PATH_SIZE];
     whorl_error failure;
-    wh_scrubber scrubber;
+    wh_secure_delete secure_delete;
     bool wipes_journals;
     int folder_lock; /* or -1 */
     int waiting_since;
@@ -180,7 +180,7 @@ whorl_status wh_database_open(const char *path, bool writable, wh_database **dat
     /* Even a reader asks for write access, if there is any, to roll back after a killed writer. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     if (check(opened, sqlite3_open_v2(plain_path, &opened->connection, flags, NULL)) &&
-        check(opened, wh_scrubber_attach(&opened->scrubber, opened->connection)))
+        check(opened, wh_secure_delete_attach(&opened->secure_delete, opened->connection)))
         sqlite3_busy_handler(opened->connection, wait_for_lock, opened);
     wh_run_script(opened, SETTINGS);
     if (!writable)
@@ -231,7 +231,7 @@ whorl_status wh_database_empty_wal(wh_database *database, whorl_error *error)
     return take_failure(database, WHORL_OK, error);
 }
 
-bool wh_database_scrub(wh_database *database)
+bool wh_database_zero_unused(wh_database *database)
 {
     const int page_size = (int)wh_ask_integer(database, "PRAGMA main.page_size");
     /* Another program could move pages from a write-ahead log into the file meanwhile. */
@@ -239,7 +239,7 @@ bool wh_database_scrub(wh_database *database)
     if (!wh_database_healthy(database) || wh_regular_size(wal) > 0)
         return false;
     const int lock = wh_folder_lock(database->path);
-    if (wh_scrub_file(&database->scrubber, file_of(database), page_size) != SQLITE_OK)
+    if (wh_secure_delete_file(&database->secure_delete, file_of(database), page_size) != SQLITE_OK)
         wh_describe(&database->failure, WHORL_ERR_IO, "%s: cannot read or write", database->path);
     wh_folder_unlock(lock);
     return wh_database_healthy(database);
@@ -270,7 +270,7 @@ whorl_status wh_database_copy(wh_database *database, const char *path, whorl_err
     WH_TRY(wh_file_create_private(path, error));
     wh_database *copy;
     WH_TRY(wh_database_open(path, true, &copy, error));
-    copy->scrubber.paused = true;
+    copy->secure_delete.paused = true;
     wh_run_script(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
     sqlite3_backup *pages =
         sqlite3_backup_init(copy->connection, "main", database->connection, "main");

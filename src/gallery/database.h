@@ -29,7 +29,7 @@ whorl_status wh_database_empty_wal(wh_database *database, whorl_error *error);
 
 /* In a write transaction: zeroes the unused space of every page in the file. False if it has to be
  * left for later. */
-bool wh_database_scrub(wh_database *database);
+bool wh_database_zero_unused(wh_database *database);
 
 /* Every query lies between a beginning and its end. */
 void wh_database_begin_read(wh_database *database);

@@ -74,7 +74,7 @@ bool wh_extents_equal(const whorl_extent *a, const whorl_extent *b)
     return equal;
 }
 
-/* The share of `part` that lies in `whole`. */
+/* The fraction of `part` that lies in `whole`. */
 static double share_within(const whorl_region *part, const whorl_region *whole)
 {
     bounds box = NOTHING;
@@ -105,7 +105,7 @@ whorl_overlap wh_extent_overlap(const whorl_extent *a, const whorl_extent *b)
     return fmax(of_a, of_b) > PARTIAL_SHARE ? WHORL_OVERLAP_PARTIAL : WHORL_OVERLAP_NONE;
 }
 
-const char *wh_extent_spell(wh_arena *arena, const whorl_extent *extent)
+const char *wh_extent_format(wh_arena *arena, const whorl_extent *extent)
 {
     if (!extent)
         return NULL;

@@ -13,7 +13,7 @@ bool wh_extents_equal(const whorl_extent *a, const whorl_extent *b);
 whorl_overlap wh_extent_overlap(const whorl_extent *a, const whorl_extent *b);
 
 /* To and from JSON. NULL gives NULL, and so does a text that is damaged. */
-const char *wh_extent_spell(wh_arena *arena, const whorl_extent *extent);
+const char *wh_extent_format(wh_arena *arena, const whorl_extent *extent);
 const whorl_extent *wh_extent_parse(wh_arena *arena, const char *text);
 
 static inline const whorl_extent *wh_column_extent(wh_arena *arena, sqlite3_stmt *row, int column)

@@ -55,7 +55,7 @@ whorl_status whorl_gallery_describe(whorl_gallery *gallery, whorl_gallery_info *
     count_rows(gallery->database, info);
     WH_TRY(wh_database_end(gallery->database, WHORL_OK, error));
     index_tally tally = {0};
-    WH_TRY(wh_parts_survey(gallery, wh_share_of(NULL), count_part, &tally, error));
+    WH_TRY(wh_parts_visit(gallery, wh_shard_of(NULL), count_part, &tally, error));
     info->index_bytes = tally.bytes;
     info->index_state = state_of_whole(&tally);
     return WHORL_OK;

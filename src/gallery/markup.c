@@ -210,7 +210,7 @@ whorl_status wh_revision_extent(const whorl_gallery *gallery, int64_t latent, in
     const whorl_print print = whorl_markup_print(markup);
     whorl_point box[WHORL_BOX_CORNERS];
     const whorl_extent borrowed = whorl_extent_of(&print, markup->features, box);
-    *extent = wh_extent_parse(arena, wh_extent_spell(arena, &borrowed));
+    *extent = wh_extent_parse(arena, wh_extent_format(arena, &borrowed));
     whorl_markup_free(markup);
     return *extent ? WHORL_OK : wh_fail_memory(error);
 }

@@ -30,7 +30,7 @@ static void scrub_after_other_programs(wh_database *database)
 {
     if (wh_ask_integer(database, "SELECT scrubbed FROM gallery") ==
             wh_ask_integer(database, "PRAGMA main.schema_version") ||
-        !wh_database_scrub(database))
+        !wh_database_zero_unused(database))
         return;
     wh_run_script(database, "DROP TABLE IF EXISTS sqlite_stat4");
     wh_run(database, "UPDATE gallery SET scrubbed = ?",

@@ -71,25 +71,25 @@ static bool ask(wh_database *database, const char *sql, int64_t number, wh_diges
                             wh_query(database, sql, wh_integer(number), wh_digest_value(&digest)));
 }
 
-void wh_person_seal(wh_database *database, int64_t person)
+void wh_person_set_checksum(wh_database *database, int64_t person)
 {
     ask(database, "UPDATE people SET checksum = ?2 WHERE number = ?1 AND checksum IS NOT ?2",
         person, digest_person(database, person));
 }
 
-bool wh_person_is_sound(wh_database *database, int64_t person)
+bool wh_person_checksum_ok(wh_database *database, int64_t person)
 {
     return ask(database, "SELECT checksum = ?2 FROM people WHERE number = ?1", person,
                digest_person(database, person));
 }
 
-void wh_record_seal(wh_database *database, int64_t record)
+void wh_record_set_checksum(wh_database *database, int64_t record)
 {
     ask(database, "UPDATE records SET checksum = ?2 WHERE number = ?1", record,
         digest_record(database, record));
 }
 
-bool wh_record_is_sound(wh_database *database, int64_t record)
+bool wh_record_checksum_ok(wh_database *database, int64_t record)
 {
     return ask(database, "SELECT checksum = ?2 FROM records WHERE number = ?1", record,
                digest_record(database, record));
@@ -110,13 +110,13 @@ static bool ask_of_markup(wh_database *database, const char *sql, int64_t latent
                                                wh_integer(latent), wh_integer(revision)));
 }
 
-void wh_markup_seal(wh_database *database, int64_t latent, int64_t revision)
+void wh_markup_set_checksum(wh_database *database, int64_t latent, int64_t revision)
 {
     ask_of_markup(database, "UPDATE markups SET checksum = ? WHERE latent = ? AND revision = ?",
                   latent, revision);
 }
 
-bool wh_markup_is_sound(wh_database *database, int64_t latent, int64_t revision)
+bool wh_markup_checksum_ok(wh_database *database, int64_t latent, int64_t revision)
 {
     return ask_of_markup(database,
                          "SELECT checksum = ? FROM markups WHERE latent = ? AND revision = ?",

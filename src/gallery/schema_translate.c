@@ -123,7 +123,7 @@ static whorl_status locate_revisions(const whorl_gallery *gallery, int64_t laten
         WH_TRY(whorl_sha256_of(features, (size_t)sqlite3_column_bytes(rows, 2), &digest, error));
         wh_run(database, "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?)", wh_integer(latent),
                wh_integer(revision), wh_text(wh_arena_column(arena, rows, 1)), wh_text(digest.hex),
-               wh_text(wh_extent_spell(arena, extent)),
+               wh_text(wh_extent_format(arena, extent)),
                wh_integer(wh_extent_overlap(extent, newest) != WHORL_OVERLAP_SAME));
     }
     return wh_arena_status(arena, error);

@@ -87,41 +87,41 @@ static void zero_unused(uint8_t *page, size_t size)
 
 static int write_scrubbed(sqlite3_file *file, const void *data, int size, sqlite3_int64 offset)
 {
-    wh_scrubber *scrubber = (wh_scrubber *)file->pMethods;
-    if (!scrubber->paused && size >= SMALLEST_PAGE && size <= WH_LARGEST_PAGE &&
-        offset % size == 0 && is_tree_page(file, data, size, offset)) {
-        data = memcpy(scrubber->page, data, (size_t)size);
-        zero_unused(scrubber->page, (size_t)size);
+    wh_secure_delete *hook = (wh_secure_delete *)file->pMethods;
+    if (!hook->paused && size >= SMALLEST_PAGE && size <= WH_LARGEST_PAGE && offset % size == 0 &&
+        is_tree_page(file, data, size, offset)) {
+        data = memcpy(hook->page, data, (size_t)size);
+        zero_unused(hook->page, (size_t)size);
     }
-    return scrubber->system->xWrite(file, data, size, offset);
+    return hook->system->xWrite(file, data, size, offset);
 }
 
-int wh_scrub_file(wh_scrubber *scrubber, sqlite3_file *file, int page_size)
+int wh_secure_delete_file(wh_secure_delete *hook, sqlite3_file *file, int page_size)
 {
     uint8_t stored[WH_LARGEST_PAGE];
     sqlite3_int64 size = 0;
-    int code = scrubber->system->xFileSize(file, &size);
+    int code = hook->system->xFileSize(file, &size);
     for (sqlite3_int64 at = page_size; code == SQLITE_OK && at + page_size <= size;
          at += page_size) {
-        code = scrubber->system->xRead(file, stored, page_size, at);
+        code = hook->system->xRead(file, stored, page_size, at);
         if (code != SQLITE_OK || !is_tree_page(file, stored, page_size, at))
             continue;
-        zero_unused(memcpy(scrubber->page, stored, (size_t)page_size), (size_t)page_size);
-        if (memcmp(scrubber->page, stored, (size_t)page_size) != 0)
-            code = scrubber->system->xWrite(file, scrubber->page, page_size, at);
+        zero_unused(memcpy(hook->page, stored, (size_t)page_size), (size_t)page_size);
+        if (memcmp(hook->page, stored, (size_t)page_size) != 0)
+            code = hook->system->xWrite(file, hook->page, page_size, at);
     }
-    return code == SQLITE_OK ? scrubber->system->xSync(file, SQLITE_SYNC_NORMAL) : code;
+    return code == SQLITE_OK ? hook->system->xSync(file, SQLITE_SYNC_NORMAL) : code;
 }
 
-int wh_scrubber_attach(wh_scrubber *scrubber, sqlite3 *connection)
+int wh_secure_delete_attach(wh_secure_delete *hook, sqlite3 *connection)
 {
     sqlite3_file *file = NULL;
     const int code = sqlite3_file_control(connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     if (code != SQLITE_OK || !file->pMethods)
         return SQLITE_CANTOPEN;
-    scrubber->system = file->pMethods;
-    scrubber->methods = *file->pMethods;
-    scrubber->methods.xWrite = write_scrubbed;
-    file->pMethods = &scrubber->methods;
+    hook->system = file->pMethods;
+    hook->methods = *file->pMethods;
+    hook->methods.xWrite = write_scrubbed;
+    file->pMethods = &hook->methods;
     return SQLITE_OK;
 }

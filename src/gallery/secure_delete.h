@@ -12,18 +12,18 @@ enum {
     WH_LARGEST_PAGE = 65536
 };
 
-typedef struct wh_scrubber {
-    sqlite3_io_methods methods; /* first, so that a file leads to its scrubber */
+typedef struct wh_secure_delete {
+    sqlite3_io_methods methods; /* first, so that a file leads to its hook */
     const sqlite3_io_methods *system;
     bool paused; /* for a copy, whose header may be written last */
     uint8_t page[WH_LARGEST_PAGE];
-} wh_scrubber;
+} wh_secure_delete;
 
-/* The scrubber must outlive the connection. Gives SQLite's result code. */
-int wh_scrubber_attach(wh_scrubber *scrubber, sqlite3 *connection);
+/* The hook must outlive the connection. Gives SQLite's result code. */
+int wh_secure_delete_attach(wh_secure_delete *hook, sqlite3 *connection);
 
 /* In a write transaction: does the same to the pages that are on the disk, which another program
  * may have written. */
-int wh_scrub_file(wh_scrubber *scrubber, sqlite3_file *file, int page_size);
+int wh_secure_delete_file(wh_secure_delete *hook, sqlite3_file *file, int page_size);
 
 #endif

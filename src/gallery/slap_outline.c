@@ -9,11 +9,12 @@ static int whole_pixels(double coordinate)
     return (int)lround(fmin(fmax(coordinate, 0), WHORL_IMAGE_MAX_SIDE));
 }
 
-const char *wh_outline_spell(const whorl_outline *outline, char text[WH_OUTLINE_TEXT_SIZE])
+const char *wh_slap_outline_format(const whorl_outline *outline,
+                                   char text[WH_SLAP_OUTLINE_TEXT_SIZE])
 {
     size_t length = 0;
     for (size_t i = 0; i < outline->corner_count; i++)
-        length += (size_t)snprintf(text + length, WH_OUTLINE_TEXT_SIZE - length, "%s%d,%d",
+        length += (size_t)snprintf(text + length, WH_SLAP_OUTLINE_TEXT_SIZE - length, "%s%d,%d",
                                    i ? "," : "", whole_pixels(outline->corners[i].x),
                                    whole_pixels(outline->corners[i].y));
     return length ? text : NULL;
@@ -27,7 +28,7 @@ static double next_number(const char **text)
     return (double)number;
 }
 
-whorl_outline wh_outline_parse(const char *text)
+whorl_outline wh_slap_outline_parse(const char *text)
 {
     whorl_outline outline = {0};
     while (text && *text && outline.corner_count < WHORL_OUTLINE_CORNERS) {

@@ -4,10 +4,11 @@
 
 #include "whorl/slap.h"
 
-#define WH_OUTLINE_TEXT_SIZE (sizeof "16000," * 2 * WHORL_OUTLINE_CORNERS)
+#define WH_SLAP_OUTLINE_TEXT_SIZE (sizeof "16000," * 2 * WHORL_OUTLINE_CORNERS)
 
 /* NULL stands for the whole image, both ways. */
-const char *wh_outline_spell(const whorl_outline *outline, char text[WH_OUTLINE_TEXT_SIZE]);
-whorl_outline wh_outline_parse(const char *text);
+const char *wh_slap_outline_format(const whorl_outline *outline,
+                                   char text[WH_SLAP_OUTLINE_TEXT_SIZE]);
+whorl_outline wh_slap_outline_parse(const char *text);
 
 #endif

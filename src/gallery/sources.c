@@ -22,7 +22,7 @@ wh_path wh_source_path(const whorl_gallery *gallery, const wh_digest *digest)
 {
     wh_path path = folder_of(gallery, digest);
     const size_t length = strlen(path.text);
-    snprintf(path.text + length, sizeof path.text - length, "/%s", wh_digest_spell(digest).hex);
+    snprintf(path.text + length, sizeof path.text - length, "/%s", wh_digest_hex(digest).hex);
     return path;
 }
 
@@ -86,7 +86,7 @@ whorl_status wh_source_erase(const whorl_gallery *gallery, const wh_digest *dige
     const wh_path path = wh_source_path(gallery, digest);
     const int file = wh_wipe_prepare(path.text, false);
     const whorl_status status =
-        wh_folder_erase(folder_of(gallery, digest).text, wh_digest_spell(digest).hex, error);
+        wh_folder_erase(folder_of(gallery, digest).text, wh_digest_hex(digest).hex, error);
     wh_wipe_finish(file, path.text);
     return status;
 }

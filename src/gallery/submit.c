@@ -18,12 +18,12 @@ whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error
                    submission->refusal);
 }
 
-whorl_status wh_gallery_foresee(whorl_gallery *gallery, wh_submission *const *submissions,
+whorl_status wh_gallery_predict(whorl_gallery *gallery, wh_submission *const *submissions,
                                 size_t count, whorl_error *error)
 {
     wh_database_begin_read(gallery->database);
     for (size_t i = 0; i < count; i++)
-        wh_admit(gallery->database, submissions[i]);
+        wh_decide_outcome(gallery->database, submissions[i]);
     return wh_database_end(gallery->database, WHORL_OK, error);
 }
 
@@ -49,23 +49,24 @@ static whorl_status insert_print(wh_database *database, int64_t record,
 {
     whorl_bytes encoded;
     WH_TRY(whorl_template_encode(print->features, &encoded, error));
-    char outline[WH_OUTLINE_TEXT_SIZE];
+    char outline[WH_SLAP_OUTLINE_TEXT_SIZE];
     const whorl_template_info about = whorl_template_describe(print->features);
-    wh_run(
-        database,
-        "INSERT INTO prints (record, source_print, position, impression, ppi, origin,"
-        " extractor_version, minutiae, outline, template)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        wh_integer(record), wh_integer((int64_t)print->source_print), wh_integer(print->position),
-        wh_integer(print->impression), wh_real(about.ppi_x), wh_integer(about.origin),
-        wh_integer(about.extractor_version), wh_integer((int64_t)about.minutia_count),
-        wh_text(wh_outline_spell(&print->outline, outline)), wh_blob(encoded.data, encoded.size));
+    wh_run(database,
+           "INSERT INTO prints (record, source_print, position, impression, ppi, origin,"
+           " extractor_version, minutiae, outline, template)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           wh_integer(record), wh_integer((int64_t)print->source_print),
+           wh_integer(print->position), wh_integer(print->impression), wh_real(about.ppi_x),
+           wh_integer(about.origin), wh_integer(about.extractor_version),
+           wh_integer((int64_t)about.minutia_count),
+           wh_text(wh_slap_outline_format(&print->outline, outline)),
+           wh_blob(encoded.data, encoded.size));
     whorl_bytes_free(&encoded);
     return WHORL_OK;
 }
 
 static whorl_status insert_record(wh_database *database, wh_submission *submission,
-                                  wh_standing *standing, whorl_error *error)
+                                  wh_existing_rows *existing, whorl_error *error)
 {
     const whorl_record *record = &submission->record;
     const whorl_record_source *source = &record->source;
@@ -74,16 +75,16 @@ static whorl_status insert_record(wh_database *database, wh_submission *submissi
            " source_ppi_y, source_format, source_width, source_height, source_position,"
            " source_impression)"
            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           wh_integer(standing->person), wh_digest_value(&submission->digest),
+           wh_integer(existing->person), wh_digest_value(&submission->digest),
            wh_text(source->name), source->data ? wh_integer((int64_t)source->size) : wh_null(),
            wh_real_if_set(source->read.ppi), wh_real_if_set(source->read.ppi_y),
            wh_text(source->read.format), wh_integer_if_set(source->read.width),
            wh_integer_if_set(source->read.height), wh_optional(submission->position),
            wh_optional(submission->impression));
-    standing->record = wh_last_inserted(database);
+    existing->record = wh_last_inserted(database);
     for (size_t i = 0; i < record->print_count; i++)
-        WH_TRY(insert_print(database, standing->record, &record->prints[i], error));
-    wh_record_seal(database, standing->record);
+        WH_TRY(insert_print(database, existing->record, &record->prints[i], error));
+    wh_record_set_checksum(database, existing->record);
     submission->print_count = record->print_count;
     return WHORL_OK;
 }
@@ -107,12 +108,12 @@ static whorl_status join_run(wh_record_set *run, int64_t record, whorl_error *er
 
 /* Keys and values may name the person, so the log has only their counts. */
 static whorl_status log_submission(const whorl_gallery *gallery, const wh_submission *submission,
-                                   const wh_standing *standing, whorl_error *error)
+                                   const wh_existing_rows *existing, whorl_error *error)
 {
-    wh_event event = {.kind = standing->replaces ? "replace" : "enroll",
-                      .person = standing->person,
-                      .record = standing->record};
-    if (standing->replaces || !submission->stored)
+    wh_event event = {.kind = existing->replaces ? "replace" : "enroll",
+                      .person = existing->person,
+                      .record = existing->record};
+    if (existing->replaces || !submission->stored)
         wh_audit_note(gallery, &event);
     if (!submission->added_keys && !submission->changed_keys)
         return WHORL_OK;
@@ -124,29 +125,29 @@ static whorl_status log_submission(const whorl_gallery *gallery, const wh_submis
 }
 
 static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *submission,
-                               wh_standing standing, const wh_submit_options *options,
+                               wh_existing_rows existing, const wh_submit_options *options,
                                whorl_error *error)
 {
     wh_database *database = gallery->database;
     if (submission->outcome == WHORL_OUTCOME_SKIPPED)
         return options->all_or_none ? wh_fail_refused(submission, error) : WHORL_OK;
-    const bool changes_person = standing.moves || submission->record.metadata_count;
+    const bool changes_person = existing.moves || submission->record.metadata_count;
     const bool seals =
-        !standing.person || (changes_person && wh_person_is_sound(database, standing.person));
-    if (standing.replaces)
-        wh_make_way(database, submission, &standing);
-    if (!standing.person)
-        standing.person = insert_person(database, &submission->record);
-    set_metadata(database, standing.person, &submission->record);
+        !existing.person || (changes_person && wh_person_checksum_ok(database, existing.person));
+    if (existing.replaces)
+        wh_delete_replaced(database, submission, &existing);
+    if (!existing.person)
+        existing.person = insert_person(database, &submission->record);
+    set_metadata(database, existing.person, &submission->record);
     if (seals)
-        wh_person_seal(database, standing.person);
-    if (!standing.record)
-        WH_TRY(insert_record(database, submission, &standing, error));
-    WH_TRY(log_submission(gallery, submission, &standing, error));
+        wh_person_set_checksum(database, existing.person);
+    if (!existing.record)
+        WH_TRY(insert_record(database, submission, &existing, error));
+    WH_TRY(log_submission(gallery, submission, &existing, error));
     if (keeps_source(submission))
         wh_run(database, "UPDATE records SET source_kept = 1 WHERE number = ? AND NOT source_kept",
-               wh_integer(standing.record));
-    return join_run(submission->run, standing.record, error);
+               wh_integer(existing.record));
+    return join_run(submission->run, existing.record, error);
 }
 
 /* In parallel, because each file waits for the disk. */
@@ -174,10 +175,10 @@ static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const
 {
     for (*done = 0; *done < count; ++*done) {
         wh_submission *submission = submissions[*done];
-        const wh_standing standing = wh_admit(gallery->database, submission);
+        const wh_existing_rows existing = wh_decide_outcome(gallery->database, submission);
         if (wh_submission_needs_prints(submission))
             break;
-        WH_TRY(store_rows(gallery, submission, standing, options, error));
+        WH_TRY(store_rows(gallery, submission, existing, options, error));
     }
     /* A failed query may have given up the lock that files are written under. */
     if (!wh_database_healthy(gallery->database))

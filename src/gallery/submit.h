@@ -22,7 +22,7 @@ typedef struct wh_submission {
     const int *position; /* if set, a stored record is the same only with these two */
     const int *impression;
     whorl_add_options add;
-    wh_record_set *run; /* which it may not replace, and joins; NULL will do for foreseeing */
+    wh_record_set *run; /* which it may not replace, and joins; NULL will do for predicting */
     const wh_digest *siblings; /* sorted: records that neither take its id nor are replaced */
     size_t sibling_count;
 
@@ -47,7 +47,7 @@ static inline bool wh_submission_needs_prints(const wh_submission *submission)
 }
 
 /* Sets the outcome that each would have if it came alone. */
-whorl_status wh_gallery_foresee(whorl_gallery *gallery, wh_submission *const *submissions,
+whorl_status wh_gallery_predict(whorl_gallery *gallery, wh_submission *const *submissions,
                                 size_t count, whorl_error *error);
 
 /* Stores them in one transaction, stopping before the first that turns out to need prints.

@@ -78,7 +78,8 @@ static bool is_sibling(const wh_digest *digest, const wh_submission *submission)
 
 /* Finds the person's record of the same source. False if it was made with other settings; one that
  * is not given now agrees with any. */
-static bool find_record(wh_database *database, wh_submission *submission, wh_standing *standing)
+static bool find_record(wh_database *database, wh_submission *submission,
+                        wh_existing_rows *existing)
 {
     const whorl_read_options *read = &submission->record.source.read;
     sqlite3_stmt *same =
@@ -90,7 +91,7 @@ static bool find_record(wh_database *database, wh_submission *submission, wh_sta
                  " OR source_width != ?8)"
                  " FROM records JOIN prints ON record = records.number"
                  " WHERE person = ?1 AND sha256 = ?2 GROUP BY record",
-                 wh_integer(standing->person), wh_digest_value(&submission->digest),
+                 wh_integer(existing->person), wh_digest_value(&submission->digest),
                  wh_optional(submission->position), wh_optional(submission->impression),
                  wh_real_if_set(read->ppi), wh_real_if_set(read->ppi_y), wh_text(read->format),
                  wh_integer_if_set(read->width));
@@ -98,20 +99,20 @@ static bool find_record(wh_database *database, wh_submission *submission, wh_sta
         return true;
     if (sqlite3_column_int64(same, 2) > 0)
         return false;
-    standing->record = sqlite3_column_int64(same, 0);
+    existing->record = sqlite3_column_int64(same, 0);
     submission->print_count = (size_t)sqlite3_column_int64(same, 1);
     return true;
 }
 
 /* The first of the person's records after `after` that the submission cannot live beside, or 0. */
 static int64_t next_rival(wh_database *database, const wh_submission *submission,
-                          const wh_standing *standing, int64_t after)
+                          const wh_existing_rows *existing, int64_t after)
 {
     sqlite3_stmt *others =
         wh_query(database,
                  "SELECT number, sha256 FROM records"
                  " WHERE person = ? AND number != ? AND number > ? ORDER BY number",
-                 wh_integer(standing->person), wh_integer(standing->record), wh_integer(after));
+                 wh_integer(existing->person), wh_integer(existing->record), wh_integer(after));
     while (wh_next_row(database, others)) {
         wh_digest digest;
         wh_column_bytes(others, 1, &digest, sizeof digest);
@@ -124,22 +125,22 @@ static int64_t next_rival(wh_database *database, const wh_submission *submission
 
 /* What stands in the way, unless the submission may replace it. */
 static const char *find_obstacle(wh_database *database, wh_submission *submission,
-                                 wh_standing *standing)
+                                 wh_existing_rows *existing)
 {
     const whorl_if_taken if_taken = submission->add.if_taken;
-    if (!find_record(database, submission, standing))
+    if (!find_record(database, submission, existing))
         return OTHER_SETTINGS;
     const bool wants_id_alone =
-        if_taken == WHORL_TAKEN_REPLACE || (if_taken == WHORL_TAKEN_REFUSE && !standing->record);
-    if (wants_id_alone && next_rival(database, submission, standing, 0))
+        if_taken == WHORL_TAKEN_REPLACE || (if_taken == WHORL_TAKEN_REFUSE && !existing->record);
+    if (wants_id_alone && next_rival(database, submission, existing, 0))
         return TAKEN;
-    return standing->moves ? OTHER_COLLECTION : NULL;
+    return existing->moves ? OTHER_COLLECTION : NULL;
 }
 
 static bool would_erase_own_run(wh_database *database, const wh_submission *submission,
-                                const wh_standing *standing)
+                                const wh_existing_rows *existing)
 {
-    for (int64_t rival = 0; (rival = next_rival(database, submission, standing, rival));)
+    for (int64_t rival = 0; (rival = next_rival(database, submission, existing, rival));)
         if (wh_record_set_has(submission->run, rival))
             return true;
     return false;
@@ -172,29 +173,30 @@ static void compare_metadata(wh_database *database, wh_submission *submission, i
     }
 }
 
-static whorl_outcome judge(wh_database *database, wh_submission *submission, wh_standing *standing)
+static whorl_outcome judge(wh_database *database, wh_submission *submission,
+                           wh_existing_rows *existing)
 {
     const bool may_replace = submission->add.if_taken == WHORL_TAKEN_REPLACE;
-    submission->refusal = find_obstacle(database, submission, standing);
+    submission->refusal = find_obstacle(database, submission, existing);
     if (submission->refusal && !may_replace)
         return WHORL_OUTCOME_SKIPPED;
-    if (submission->refusal && would_erase_own_run(database, submission, standing)) {
+    if (submission->refusal && would_erase_own_run(database, submission, existing)) {
         submission->refusal = SAME_RUN;
         submission->repeats_id = true;
         return WHORL_OUTCOME_SKIPPED;
     }
-    standing->replaces = submission->refusal != NULL;
-    compare_metadata(database, submission, standing->person);
+    existing->replaces = submission->refusal != NULL;
+    compare_metadata(database, submission, existing->person);
     if (submission->changed_key && !may_replace && !submission->add.update_metadata)
         return WHORL_OUTCOME_SKIPPED;
-    if (standing->replaces || (standing->record && submission->changed_key))
+    if (existing->replaces || (existing->record && submission->changed_key))
         return WHORL_OUTCOME_REPLACED;
-    return standing->record ? WHORL_OUTCOME_ALREADY_THERE : WHORL_OUTCOME_ENROLLED;
+    return existing->record ? WHORL_OUTCOME_ALREADY_THERE : WHORL_OUTCOME_ENROLLED;
 }
 
-wh_standing wh_admit(wh_database *database, wh_submission *submission)
+wh_existing_rows wh_decide_outcome(wh_database *database, wh_submission *submission)
 {
-    wh_standing standing = {0};
+    wh_existing_rows existing = {0};
     submission->outcome = WHORL_OUTCOME_ENROLLED;
     submission->refusal = submission->changed_key = NULL;
     submission->added_keys = submission->changed_keys = 0;
@@ -203,20 +205,20 @@ wh_standing wh_admit(wh_database *database, wh_submission *submission)
         wh_query(database, "SELECT number, collection != ?2 FROM people WHERE id = ?1",
                  wh_text(submission->record.id), wh_text(submission->record.collection));
     if (wh_next_row(database, person)) {
-        standing.person = sqlite3_column_int64(person, 0);
-        standing.moves = sqlite3_column_int(person, 1);
-        submission->outcome = judge(database, submission, &standing);
+        existing.person = sqlite3_column_int64(person, 0);
+        existing.moves = sqlite3_column_int(person, 1);
+        submission->outcome = judge(database, submission, &existing);
     }
-    submission->stored = standing.record != 0;
-    return standing;
+    submission->stored = existing.record != 0;
+    return existing;
 }
 
-void wh_make_way(wh_database *database, const wh_submission *submission,
-                 const wh_standing *standing)
+void wh_delete_replaced(wh_database *database, const wh_submission *submission,
+                        const wh_existing_rows *existing)
 {
-    for (int64_t rival = 0; (rival = next_rival(database, submission, standing, rival));)
+    for (int64_t rival = 0; (rival = next_rival(database, submission, existing, rival));)
         wh_run(database, "DELETE FROM records WHERE number = ?", wh_integer(rival));
-    if (standing->moves)
+    if (existing->moves)
         wh_run(database, "UPDATE people SET collection = ? WHERE number = ?",
-               wh_text(submission->record.collection), wh_integer(standing->person));
+               wh_text(submission->record.collection), wh_integer(existing->person));
 }

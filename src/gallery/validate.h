@@ -17,18 +17,18 @@ whorl_status wh_check_details(const whorl_record *record, whorl_error *error);
 bool wh_is_last_of_key(const whorl_metadata *pairs, size_t count, size_t place);
 
 /* The rows that a submission meets; 0 where there is none. */
-typedef struct wh_standing {
+typedef struct wh_existing_rows {
     int64_t person;
     int64_t record; /* the very same record */
     bool moves;     /* the person is in another collection */
-    bool replaces;  /* it needs wh_make_way */
-} wh_standing;
+    bool replaces;  /* it needs wh_delete_replaced */
+} wh_existing_rows;
 
 /* Sets the submission's outcome. Inside a transaction. */
-wh_standing wh_admit(wh_database *database, wh_submission *submission);
+wh_existing_rows wh_decide_outcome(wh_database *database, wh_submission *submission);
 
 /* Deletes the records that a replacing submission pushes out. */
-void wh_make_way(wh_database *database, const wh_submission *submission,
-                 const wh_standing *standing);
+void wh_delete_replaced(wh_database *database, const wh_submission *submission,
+                        const wh_existing_rows *existing);
 
 #endif

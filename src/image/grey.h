@@ -15,14 +15,14 @@ static inline uint8_t wh_grey(unsigned red, unsigned green, unsigned blue)
 }
 
 /* The product of two shares of 255. */
-static inline uint8_t wh_share(unsigned a, unsigned b)
+static inline uint8_t wh_shard(unsigned a, unsigned b)
 {
     return (uint8_t)((a * b + WH_WHITE / 2) / WH_WHITE);
 }
 
 static inline uint8_t wh_over_white(unsigned grey, unsigned alpha)
 {
-    return WH_WHITE - wh_share(WH_WHITE - grey, alpha);
+    return WH_WHITE - wh_shard(WH_WHITE - grey, alpha);
 }
 
 /* A pixel of grey or of red, green and blue, with alpha after it if `channels` is even. */

@@ -29,8 +29,8 @@ static void count_job(const wh_job *job, sample *sum)
 {
     sum->files++;
     sum->file_bytes += (double)wh_regular_size(job->entry.path);
-    sum->present += wh_job_alive(job) && job->submission.stored;
-    if (!wh_job_alive(job) || job->print_count == 0)
+    sum->present += wh_job_ok(job) && job->submission.stored;
+    if (!wh_job_ok(job) || job->print_count == 0)
         return;
     sum->wanted++;
     sum->kept_bytes += job->submission.add.no_images ? 0 : (double)job->content.size;
@@ -55,11 +55,11 @@ static whorl_status try_file(whorl_gallery *gallery, const wh_entries *entries, 
     wh_job_read(&job);
     wh_submission *submission = &job.submission;
     whorl_status status = WHORL_OK;
-    if (gallery && wh_job_alive(&job)) {
+    if (gallery && wh_job_ok(&job)) {
 #pragma omp critical(wh_estimate_gallery)
-        status = wh_gallery_foresee(gallery, &submission, 1, error);
+        status = wh_gallery_predict(gallery, &submission, 1, error);
     }
-    if (status == WHORL_OK && wh_job_alive(&job) && !submission->stored)
+    if (status == WHORL_OK && wh_job_ok(&job) && !submission->stored)
         wh_job_extract(&job, entries->options->extractor);
 #pragma omp critical(wh_estimate_sum)
     {

@@ -16,7 +16,7 @@ enum {
     FILES_PER_THREAD = 32, /* enough that threads seldom wait for a batch's last file */
     BYTES_PER_THREAD = 64 << 20,
     MAX_DELEGATED_THREADS = 128, /* a batch lies in this process's memory */
-    /* The network takes twice as long over these on the CPU as the card takes to start. */
+    /* The network takes twice as long over these on the CPU as the GPU takes to start. */
     FILES_PER_THREAD_FOR_CARD = 8,
 };
 
@@ -29,12 +29,12 @@ typedef struct ingestion {
     whorl_extractor *own_extractor;
     wh_submit_options submit;
     wh_record_set stored;
-    wh_kin kin;
+    wh_id_groups groups;
     wh_retry retry;
 
     size_t taken; /* entries that are in this batch or an earlier one */
     wh_job *jobs;
-    wh_submission **queue; /* of the unreported jobs that are alive */
+    wh_submission **queue; /* of the unreported jobs that have not failed */
     size_t capacity, count, reported;
     bool cancelled;
 } ingestion;
@@ -72,13 +72,13 @@ static whorl_status open_job(ingestion *run, wh_job *job, whorl_error *error)
 {
     WH_TRY(wh_entry_at(&run->entries, job->number, &job->entry, error));
     job->submission.run = &run->stored;
-    wh_family *family = wh_kin_family(&run->kin, job->number);
-    if (!family)
+    wh_id_group *group = wh_id_group_of(&run->groups, job->number);
+    if (!group)
         return WHORL_OK;
-    WH_TRY(wh_kin_digest(&run->kin, family, &run->entries, error));
-    job->submission.siblings = family->digests;
-    job->submission.sibling_count = family->digest_count;
-    const char *key = wh_kin_align_metadata(family, &job->entry);
+    WH_TRY(wh_id_group_digest(&run->groups, group, &run->entries, error));
+    job->submission.siblings = group->digests;
+    job->submission.sibling_count = group->digest_count;
+    const char *key = wh_id_group_align_metadata(group, &job->entry);
     if (key)
         wh_job_note(job, "a later row of this id gives another '%s', which is the one kept", key);
     return WHORL_OK;
@@ -115,7 +115,7 @@ static size_t fill_queue(ingestion *run)
 {
     size_t length = 0;
     for (size_t i = run->reported; i < run->count; i++)
-        if (wh_job_alive(&run->jobs[i]))
+        if (wh_job_ok(&run->jobs[i]))
             run->queue[length++] = &run->jobs[i].submission;
     return length;
 }
@@ -148,8 +148,8 @@ static whorl_status extract_wanted(ingestion *run, whorl_error *error)
         done -= wh_job_needs_prints(&run->jobs[i]);
     tell_progress(run, done);
     if (run->options->delegate.run && !run->cancelled)
-        return wh_delegate_jobs(&run->options->delegate, run->jobs + run->reported,
-                                run->count - run->reported, error);
+        return wh_extract_remotely(&run->options->delegate, run->jobs + run->reported,
+                                   run->count - run->reported, error);
     if (!run->own_extractor)
         run->own_extractor = supply_extractor(run->options, run->taken - done);
 
@@ -167,18 +167,19 @@ static whorl_status extract_wanted(ingestion *run, whorl_error *error)
     return WHORL_OK;
 }
 
-/* Reports the first `stored` jobs that are alive, and the failed ones among and next to them. */
+/* Reports the first `stored` jobs that have not failed, and the failed ones among and next to them.
+ */
 static void report_settled(ingestion *run, size_t stored)
 {
     for (; run->reported < run->count; run->reported++) {
         wh_job *job = &run->jobs[run->reported];
-        if (wh_job_alive(job) && stored-- == 0)
+        if (wh_job_ok(job) && stored-- == 0)
             break;
         wh_job_report(job, run->entries.manifest);
-        wh_family *family = wh_kin_family(&run->kin, job->number);
-        if (family && wh_job_alive(job))
-            family->stored = true;
-        if (run->options->skipped && !wh_job_alive(job) && !job->stray)
+        wh_id_group *group = wh_id_group_of(&run->groups, job->number);
+        if (group && wh_job_ok(job))
+            group->stored = true;
+        if (run->options->skipped && !wh_job_ok(job) && !job->stray)
             wh_retry_note(&run->retry, job->number, job->submission.repeats_id,
                           job->failure.message);
     }
@@ -189,7 +190,7 @@ static void report_settled(ingestion *run, size_t stored)
 static whorl_status advance(ingestion *run, whorl_error *error)
 {
     if (run->gallery)
-        WH_TRY(wh_gallery_foresee(run->gallery, run->queue, fill_queue(run), error));
+        WH_TRY(wh_gallery_predict(run->gallery, run->queue, fill_queue(run), error));
     WH_TRY(extract_wanted(run, error));
 
     const size_t length = fill_queue(run);
@@ -216,7 +217,7 @@ static whorl_status enrol_all(ingestion *run, whorl_error *error)
         run->real_path[0] = '\0';
     if (run->gallery) /* what a killed run left, before its files are stored again */
         WH_TRY(wh_gallery_sweep(run->gallery, error));
-    WH_TRY(wh_kin_find(&run->entries, &run->kin, error));
+    WH_TRY(wh_id_groups_find(&run->entries, &run->groups, error));
 
     while (run->taken < wh_entries_count(&run->entries)) {
         read_batch(run);
@@ -235,7 +236,7 @@ static whorl_status enrol_and_list(ingestion *run, whorl_error *error)
     WH_TRY(wh_retry_begin(&run->entries, error));
     const whorl_status status = enrol_all(run, error);
     const whorl_status listed =
-        wh_retry_write(&run->retry, &run->entries, &run->kin, status == WHORL_OK ? error : NULL);
+        wh_retry_write(&run->retry, &run->entries, &run->groups, status == WHORL_OK ? error : NULL);
     return status == WHORL_OK ? listed : status;
 }
 
@@ -245,7 +246,7 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
     entries.options = &options;
     WH_TRY(check_options(&options, error));
     if (!entries.manifest && options.id && wh_entries_count(&entries) > WHORL_MAX_FILES_PER_ID)
-        return wh_fail_crowded(options.id, wh_entries_count(&entries), error);
+        return wh_fail_too_many_files(options.id, wh_entries_count(&entries), error);
 
     const int threads = wh_thread_count(options.threads);
     ingestion run = {
@@ -267,7 +268,7 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
     free(run.queue);
     free(run.jobs);
     wh_writer_discard(&run.stored.bits);
-    wh_kin_free(&run.kin);
+    wh_id_groups_free(&run.groups);
     wh_writer_discard(&run.retry.skipped);
     whorl_gallery_close(run.gallery);
     return status;

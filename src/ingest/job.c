@@ -12,14 +12,14 @@
 #include "gallery/validate.h"
 
 /* Names and extensions of what people keep beside their prints. */
-static const char *const PAPERWORK[] = {"README", "LICENSE", ".txt", ".md",  ".csv",  ".tsv",
+static const char *const DOCUMENTS[] = {"README", "LICENSE", ".txt", ".md",  ".csv",  ".tsv",
                                         ".log",   ".xlsx",   ".xls", ".ods", ".docx", ".html"};
 
-static bool is_named_as_paperwork(const char *name)
+static bool is_named_as_document(const char *name)
 {
     const char *dot = strrchr(name, '.');
-    for (size_t i = 0; i < WH_COUNT(PAPERWORK); i++)
-        if (wh_same_caseless(dot ? dot : name, PAPERWORK[i]))
+    for (size_t i = 0; i < WH_COUNT(DOCUMENTS); i++)
+        if (wh_same_caseless(dot ? dot : name, DOCUMENTS[i]))
             return true;
     return false;
 }
@@ -55,12 +55,12 @@ static void choose_resolution(wh_job *job, const whorl_input *input)
 }
 
 /* Decodes the file early if the gallery cannot judge it otherwise: it is another record under
- * another id or at another resolution, and paperwork is no record at all. */
+ * another id or at another resolution, and a document is no record at all. */
 static whorl_status look_inside(wh_job *job, whorl_error *error)
 {
     const whorl_ingest_options *options = &job->entry.options;
     const bool suspect =
-        job->entry.in_folder && is_named_as_paperwork(job->submission.record.source.name);
+        job->entry.in_folder && is_named_as_document(job->submission.record.source.name);
     if (!suspect && !options->id_field && !options->auto_ppi)
         return WHORL_OK;
     whorl_read_options reading = options->read;
@@ -103,7 +103,7 @@ void wh_job_read(wh_job *job)
     submission->position = options->position;
     submission->impression = options->impression;
     submission->add = options->add;
-    if (wh_job_alive(job))
+    if (wh_job_ok(job))
         job->failure.status = read_content(job, &job->failure);
 }
 
@@ -145,9 +145,9 @@ void wh_job_report(wh_job *job, const whorl_manifest *manifest)
 {
     const wh_submission *submission = &job->submission;
     wh_entry *entry = &job->entry;
-    if (wh_job_alive(job) && submission->outcome == WHORL_OUTCOME_SKIPPED)
+    if (wh_job_ok(job) && submission->outcome == WHORL_OUTCOME_SKIPPED)
         wh_blame(&job->failure, wh_fail_refused(submission, &job->failure), entry->path);
-    if (wh_job_alive(job))
+    if (wh_job_ok(job))
         note_metadata(job);
 
     whorl_ingested result = {.path = entry->path,
@@ -159,7 +159,7 @@ void wh_job_report(wh_job *job, const whorl_manifest *manifest)
                              .auto_ppi = entry->options.auto_ppi,
                              .quality = -1};
     whorl_error failure = job->failure;
-    if (wh_job_alive(job)) {
+    if (wh_job_ok(job)) {
         result.outcome = submission->outcome;
         result.print_count = submission->print_count;
         result.ppi_assumed = job->ppi_assumed;

@@ -17,17 +17,17 @@ typedef struct wh_job {
     bool stray;
     whorl_resolution resolution;
     wh_submission submission;
-    whorl_error failure; /* its status is WHORL_OK while the job is alive */
+    whorl_error failure; /* its status is WHORL_OK until the job fails */
 } wh_job;
 
-static inline bool wh_job_alive(const wh_job *job)
+static inline bool wh_job_ok(const wh_job *job)
 {
     return job->failure.status == WHORL_OK;
 }
 
 static inline bool wh_job_needs_prints(const wh_job *job)
 {
-    return wh_job_alive(job) && wh_submission_needs_prints(&job->submission);
+    return wh_job_ok(job) && wh_submission_needs_prints(&job->submission);
 }
 
 /* Reads the file, and takes its id and digest: all that the gallery needs to judge it. */

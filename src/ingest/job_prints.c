@@ -9,7 +9,7 @@
 #include "template/position.h"
 #include "whorl/extract.h"
 
-static const double FINGERS_DIFFER = 0.3; /* in the spacing of their ridges, as a share */
+static const double FINGERS_DIFFER = 0.3; /* in the spacing of their ridges, as a fraction */
 
 enum {
     PLACE_SIZE = 96

@@ -186,7 +186,7 @@ static whorl_status read_print(wh_reader *in, whorl_record_print *print, whorl_e
 static whorl_status write_result(const wh_job *job, whorl_bytes *result, whorl_error *error)
 {
     const result_header header = {job->failure, job->resolution, job->note_count,
-                                  wh_job_alive(job) ? job->print_count : 0, job->ppi_assumed};
+                                  wh_job_ok(job) ? job->print_count : 0, job->ppi_assumed};
     wh_writer out = {0};
     wh_write_bytes(&out, &header, sizeof header);
     for (size_t i = 0; i < header.note_count; i++)
@@ -208,7 +208,7 @@ static whorl_status read_result(const whorl_bytes *result, wh_job *job, whorl_er
     for (size_t i = 0; i < header.note_count && !in.overrun; i++)
         wh_job_note(job, "%s", wh_read_string(&in));
     if (in.overrun || header.print_count > wh_reader_left(&in) ||
-        (wh_job_alive(job) && header.print_count == 0))
+        (wh_job_ok(job) && header.print_count == 0))
         return wh_fail_garbled(error);
 
     job->prints = calloc(header.print_count + 1, sizeof *job->prints);
@@ -269,8 +269,8 @@ static void exchange_close(exchange *work)
     free(work->tasks);
 }
 
-whorl_status wh_delegate_jobs(const whorl_delegate *delegate, wh_job *jobs, size_t count,
-                              whorl_error *error)
+whorl_status wh_extract_remotely(const whorl_delegate *delegate, wh_job *jobs, size_t count,
+                                 whorl_error *error)
 {
     exchange work;
     whorl_status status = exchange_open(&work, count, error);

@@ -4,8 +4,8 @@
 
 #include "ingest/job.h"
 
-/* Leaves each job that is alive and needs prints as wh_job_extract would. */
-whorl_status wh_delegate_jobs(const whorl_delegate *delegate, wh_job *jobs, size_t count,
-                              whorl_error *error);
+/* Leaves each job that has not failed and needs prints as wh_job_extract would. */
+whorl_status wh_extract_remotely(const whorl_delegate *delegate, wh_job *jobs, size_t count,
+                                 whorl_error *error);
 
 #endif

@@ -54,7 +54,7 @@ static const char *default_value(const whorl_ingest_options *options, const char
 }
 
 static void write_row(wh_writer *out, const wh_entries *entries, size_t number, bool repeats_id,
-                      const char *reason, const wh_family *family, const key_list *list)
+                      const char *reason, const wh_id_group *group, const key_list *list)
 {
     wh_entry entry;
     wh_entry_at(entries, number, &entry, NULL);
@@ -67,7 +67,7 @@ static void write_row(wh_writer *out, const wh_entries *entries, size_t number, 
     cells.text[WH_COLUMN_PATH] = *entry.path ? wh_path_absolute(entry.path, path) : "";
     cells.text[WH_COLUMN_REASON] = reason;
     /* Alone, the row would conflict with its person's other files, or replace them. */
-    if (family && family->stored)
+    if (group && group->stored)
         cells.text[WH_COLUMN_IF_TAKEN] = "add";
     else if (repeats_id)
         cells.text[WH_COLUMN_IF_TAKEN] = "refuse";
@@ -81,7 +81,7 @@ static void write_row(wh_writer *out, const wh_entries *entries, size_t number, 
     for (size_t i = 0; i < list->count; i++) {
         const char *own = i < list->of_manifest ? cells.text[WH_COLUMNS + i] : "";
         const char *value = *own ? own : default_value(entries->options, list->keys[i]);
-        const char *settled = wh_kin_value(family, list->keys[i]);
+        const char *settled = wh_id_group_value(group, list->keys[i]);
         wh_write_cell(out, ",", settled ? settled : value);
     }
     /* Its cells may be in the wrong columns, so it stays refused until someone has looked. */
@@ -99,8 +99,8 @@ void wh_retry_note(wh_retry *retry, size_t entry, bool repeats_id, const char *r
     wh_write_bytes(&retry->skipped, reason, strlen(reason) + 1);
 }
 
-whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries, const wh_kin *kin,
-                            whorl_error *error)
+whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries,
+                            const wh_id_groups *groups, whorl_error *error)
 {
     wh_arena arena = {0};
     wh_writer out = {.failed = retry->skipped.failed};
@@ -112,7 +112,7 @@ whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries, co
         at += sizeof number;
         const bool repeats_id = retry->skipped.data[at++];
         const char *reason = (const char *)retry->skipped.data + at;
-        write_row(&out, entries, number, repeats_id, reason, wh_kin_family(kin, number), &list);
+        write_row(&out, entries, number, repeats_id, reason, wh_id_group_of(groups, number), &list);
         at += strlen(reason) + 1;
     }
     const whorl_status status =

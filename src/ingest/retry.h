@@ -16,7 +16,7 @@ whorl_status wh_retry_begin(const wh_entries *entries, whorl_error *error);
 
 /* `repeats_id` as in wh_submission. */
 void wh_retry_note(wh_retry *retry, size_t entry, bool repeats_id, const char *reason);
-whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries, const wh_kin *kin,
-                            whorl_error *error);
+whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries,
+                            const wh_id_groups *groups, whorl_error *error);
 
 #endif

@@ -9,44 +9,44 @@
 #include "base/folder.h"
 #include "gallery/validate.h"
 
-typedef struct wh_member {
+typedef struct wh_id_entry {
     const char *id;
     size_t entry;
-} member;
+} id_entry;
 
 static int by_id(const void *a, const void *b)
 {
-    return strcmp(((const member *)a)->id, ((const member *)b)->id);
+    return strcmp(((const id_entry *)a)->id, ((const id_entry *)b)->id);
 }
 
 static int by_id_and_entry(const void *a, const void *b)
 {
     const int order = by_id(a, b);
-    return order ? order : WH_ORDER(((const member *)a)->entry, ((const member *)b)->entry);
+    return order ? order : WH_ORDER(((const id_entry *)a)->entry, ((const id_entry *)b)->entry);
 }
 
-static void found_family(wh_kin *kin, const member *members, size_t size)
+static void add_group(wh_id_groups *groups, const id_entry *members, size_t size)
 {
-    wh_family *family = wh_arena_take(&kin->arena, sizeof *family);
-    if (!family)
+    wh_id_group *group = wh_arena_take(&groups->arena, sizeof *group);
+    if (!group)
         return;
-    *family = (wh_family){.members = members, .size = size};
+    *group = (wh_id_group){.members = members, .size = size};
     for (size_t i = 0; i < size; i++)
-        kin->family_of[members[i].entry] = family;
+        groups->group_of[members[i].entry] = group;
 }
 
-whorl_status wh_kin_find(const wh_entries *entries, wh_kin *kin, whorl_error *error)
+whorl_status wh_id_groups_find(const wh_entries *entries, wh_id_groups *groups, whorl_error *error)
 {
     const size_t total = wh_entries_count(entries);
     if (total < 2 || (!entries->manifest && !entries->options->id))
         return WHORL_OK;
-    member *members = kin->members = calloc(total, sizeof *members);
-    kin->family_of = (wh_family **)calloc(total, sizeof(wh_family *));
-    if (!members || !kin->family_of)
+    id_entry *members = groups->members = calloc(total, sizeof *members);
+    groups->group_of = (wh_id_group **)calloc(total, sizeof(wh_id_group *));
+    if (!members || !groups->group_of)
         return wh_fail_memory(error);
     size_t count = 0;
     for (size_t i = 0; i < total; i++) {
-        members[count] = (member){wh_entry_given_id(entries, i, &kin->arena), i};
+        members[count] = (id_entry){wh_entry_given_id(entries, i, &groups->arena), i};
         count += members[count].id != NULL;
     }
     qsort(members, count, sizeof *members, by_id_and_entry);
@@ -54,16 +54,16 @@ whorl_status wh_kin_find(const wh_entries *entries, wh_kin *kin, whorl_error *er
         while (end < count && by_id(&members[first], &members[end]) == 0)
             end++;
         if (end - first > 1)
-            found_family(kin, members + first, end - first);
+            add_group(groups, members + first, end - first);
     }
-    return wh_arena_status(&kin->arena, error);
+    return wh_arena_status(&groups->arena, error);
 }
 
-void wh_kin_free(wh_kin *kin)
+void wh_id_groups_free(wh_id_groups *groups)
 {
-    wh_arena_clear(&kin->arena);
-    free(kin->members);
-    free((void *)kin->family_of);
+    wh_arena_clear(&groups->arena);
+    free(groups->members);
+    free((void *)groups->group_of);
 }
 
 /* A row with a mistake in it still names a file of its person. A pipe can be read only once. */
@@ -98,44 +98,44 @@ static bool take_values(const whorl_ingest_options *row, json_t *latest, json_t 
     return !failed;
 }
 
-static whorl_status find_disputed(wh_kin *kin, wh_family *family, const wh_entries *entries,
-                                  whorl_error *error)
+static whorl_status find_disputed(wh_id_groups *groups, wh_id_group *group,
+                                  const wh_entries *entries, whorl_error *error)
 {
     json_t *latest = json_object(), *disputed = json_object();
-    for (size_t i = 0; i < family->size; i++) {
+    for (size_t i = 0; i < group->size; i++) {
         wh_entry entry;
-        if (wh_entry_at(entries, family->members[i].entry, &entry, NULL) == WHORL_OK)
-            kin->arena.failed |= !take_values(&entry.options, latest, disputed);
+        if (wh_entry_at(entries, group->members[i].entry, &entry, NULL) == WHORL_OK)
+            groups->arena.failed |= !take_values(&entry.options, latest, disputed);
         wh_arena_clear(&entry.arena);
     }
     const size_t count = json_object_size(disputed);
-    whorl_metadata *pairs = count ? wh_arena_take(&kin->arena, count * sizeof *pairs) : NULL;
+    whorl_metadata *pairs = count ? wh_arena_take(&groups->arena, count * sizeof *pairs) : NULL;
     for (void *at = json_object_iter(disputed); pairs && at;
          at = json_object_iter_next(disputed, at))
-        pairs[family->disputed_count++] = (whorl_metadata){
-            wh_arena_print(&kin->arena, "%s", json_object_iter_key(at)),
-            wh_arena_print(&kin->arena, "%s", json_string_value(json_object_iter_value(at)))};
-    family->disputed = pairs;
+        pairs[group->disputed_count++] = (whorl_metadata){
+            wh_arena_print(&groups->arena, "%s", json_object_iter_key(at)),
+            wh_arena_print(&groups->arena, "%s", json_string_value(json_object_iter_value(at)))};
+    group->disputed = pairs;
     json_decref(latest);
     json_decref(disputed);
-    return wh_arena_status(&kin->arena, error);
+    return wh_arena_status(&groups->arena, error);
 }
 
-const char *wh_kin_value(const wh_family *family, const char *key)
+const char *wh_id_group_value(const wh_id_group *group, const char *key)
 {
-    for (size_t i = 0; family && i < family->disputed_count; i++)
-        if (strcmp(family->disputed[i].key, key) == 0)
-            return family->disputed[i].value;
+    for (size_t i = 0; group && i < group->disputed_count; i++)
+        if (strcmp(group->disputed[i].key, key) == 0)
+            return group->disputed[i].value;
     return NULL;
 }
 
-const char *wh_kin_align_metadata(const wh_family *family, wh_entry *entry)
+const char *wh_id_group_align_metadata(const wh_id_group *group, wh_entry *entry)
 {
     whorl_metadata *pairs = (whorl_metadata *)entry->options.metadata; /* a row's are its own */
     const size_t count = entry->options.metadata_count;
     const char *lost = NULL;
     for (size_t i = 0; i < count; i++) {
-        const char *value = wh_kin_value(family, pairs[i].key);
+        const char *value = wh_id_group_value(group, pairs[i].key);
         if (value && strcmp(value, pairs[i].value) != 0 && wh_is_last_of_key(pairs, count, i)) {
             pairs[i].value = value;
             lost = pairs[i].key;
@@ -144,25 +144,25 @@ const char *wh_kin_align_metadata(const wh_family *family, wh_entry *entry)
     return lost;
 }
 
-whorl_status wh_kin_digest(wh_kin *kin, wh_family *family, const wh_entries *entries,
-                           whorl_error *error)
+whorl_status wh_id_group_digest(wh_id_groups *groups, wh_id_group *group, const wh_entries *entries,
+                                whorl_error *error)
 {
-    if (family->size > WHORL_MAX_FILES_PER_ID)
-        return wh_fail_crowded(family->members->id, family->size, error);
-    if (family->digests)
+    if (group->size > WHORL_MAX_FILES_PER_ID)
+        return wh_fail_too_many_files(group->members->id, group->size, error);
+    if (group->digests)
         return WHORL_OK;
-    family->digests = wh_arena_take(&kin->arena, family->size * sizeof *family->digests);
-    if (!family->digests)
+    group->digests = wh_arena_take(&groups->arena, group->size * sizeof *group->digests);
+    if (!group->digests)
         return wh_fail_memory(error);
 #pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(entries->options->threads))
-    for (size_t i = 0; i < family->size; i++) {
+    for (size_t i = 0; i < group->size; i++) {
         wh_digest digest;
-        if (digest_entry(entries, family->members[i].entry, &digest)) {
-#pragma omp critical(wh_ingest_kin)
-            family->digests[family->digest_count++] = digest;
+        if (digest_entry(entries, group->members[i].entry, &digest)) {
+#pragma omp critical(wh_id_group)
+            group->digests[group->digest_count++] = digest;
         }
     }
-    qsort(family->digests, family->digest_count, sizeof *family->digests, wh_digest_order);
+    qsort(group->digests, group->digest_count, sizeof *group->digests, wh_digest_order);
     const bool may_differ = entries->manifest && entries->manifest->columns.key_count;
-    return may_differ ? find_disputed(kin, family, entries, error) : WHORL_OK;
+    return may_differ ? find_disputed(groups, group, entries, error) : WHORL_OK;
 }

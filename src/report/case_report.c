@@ -107,7 +107,7 @@ static whorl_status write_comparison(const wh_dossier *dossier, const wh_view vi
     wh_write_text(out, "<div class='sides'>\n");
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
         wh_write_text(out, "<figure>");
-        WH_TRY(wh_plate_marked(out, views, match, side, error));
+        WH_TRY(wh_figure_marked(out, views, match, side, error));
         write_caption(dossier, &views[side], side);
     }
     wh_write_text(out,
@@ -126,7 +126,7 @@ static void write_bare_images(const wh_dossier *dossier, const wh_view views[WH_
         "<section class='whole'><h2>The same views, unmarked</h2>\n<div class='sides'>\n");
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
         wh_write_text(dossier->out, "<figure>");
-        wh_plate_bare(dossier->out, &views[side], side);
+        wh_figure_bare(dossier->out, &views[side], side);
         write_caption(dossier, &views[side], side);
     }
     wh_write_text(dossier->out,
@@ -141,7 +141,7 @@ static whorl_status write_search(const wh_dossier *dossier, whorl_error *error)
     wh_case_markup(dossier);
     WH_TRY(wh_case_settings(dossier, error));
     wh_write_text(out, "</div>\n<div><h2>The latent as searched</h2><figure>");
-    WH_TRY(wh_plate_whole(out, latent_of(dossier), &dossier->search->print->region, error));
+    WH_TRY(wh_figure_whole(out, latent_of(dossier), &dossier->search->print->region, error));
     wh_write_text(out,
                   "<figcaption>Unturned, with all its minutiae%s</figcaption></figure></div>"
                   "</section>\n",
@@ -166,7 +166,7 @@ static whorl_status write_report(const wh_dossier *dossier, whorl_error *error)
             latent_of(dossier),
             (whorl_pictured_print){.image = dossier->image, .features = dossier->features},
             &chosen->match, views, error));
-        wh_plate_frame(views, &chosen->match);
+        wh_figure_frame(views, &chosen->match);
         WH_TRY(write_comparison(dossier, views, error));
         if (views[WH_PROBE_SIDE].print.image || views[WH_PRINT_SIDE].print.image)
             write_bare_images(dossier, views);

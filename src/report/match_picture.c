@@ -122,6 +122,6 @@ whorl_status whorl_draw_match(whorl_pictured_print probe, whorl_pictured_print p
     draw_headline(&canvas, match);
     const whorl_status status = draw_panels(&canvas, views, panel, error);
     if (status == WHORL_OK)
-        wh_draw_pair_marks(views, match);
+        wh_draw_pair_markers(views, match);
     return wh_save_canvas(&canvas, status, path, error);
 }

@@ -18,7 +18,7 @@ static const wh_colour TYPE_COLOURS[] = {
     [WHORL_MINUTIA_BIFURCATION] = {0, 105, 235, 1},
 };
 
-/* The share of ridge area around a cell, less a half: the outline runs where this is zero. */
+/* The fraction of ridge area around a cell, less a half: the outline runs where this is zero. */
 static float area_level(const whorl_template *features, int column, int row)
 {
     float level = -0.5f;

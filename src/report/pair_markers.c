@@ -159,7 +159,7 @@ static void draw_badge(const wh_canvas *canvas, wh_spot centre, int pair)
     wh_canvas_text(canvas, centre, number, height, WH_PAPER);
 }
 
-void wh_draw_pair_marks(const wh_view views[WH_SIDES], const whorl_match *match)
+void wh_draw_pair_markers(const wh_view views[WH_SIDES], const whorl_match *match)
 {
     wh_badge_plan plan = {0};
     wh_plan_badges(views, match, &plan);

@@ -40,6 +40,6 @@ typedef struct wh_badge_plan {
 void wh_plan_badges(const wh_view views[WH_SIDES], const whorl_match *match, wh_badge_plan *plan);
 
 /* Pair i gets one colour and the number i + 1 on both sides; other minutiae are faint. */
-void wh_draw_pair_marks(const wh_view views[WH_SIDES], const whorl_match *match);
+void wh_draw_pair_markers(const wh_view views[WH_SIDES], const whorl_match *match);
 
 #endif

@@ -4,7 +4,7 @@
 #include "image/resample.h"
 #include "report/html.h"
 
-/* A plate is printed about 88 mm wide. */
+/* A figure is printed about 88 mm wide. */
 enum {
     FEW_PAIRS = 8, /* below this, the pairs alone would frame too little of the prints */
     WIDTH = 520,
@@ -15,7 +15,7 @@ enum {
     MIN_BAR = 55,
 };
 
-static const float MAX_SCALE = 1.75f; /* a plate then spans 15 mm of skin */
+static const float MAX_SCALE = 1.75f; /* a figure then spans 15 mm of skin */
 static const float MAX_DETAIL = 2;    /* image pixels to a unit: 300 to the printed inch */
 static const float TICK_END = 2.8f;   /* in radii of a minutia's ring */
 static const float FLOW_DASH = 0.36f; /* of the spacing, to either side */
@@ -38,7 +38,7 @@ static void include_minutiae(wh_bounds *box, const wh_view *view)
         wh_bounds_include(box, wh_view_minutia(view, i), 0);
 }
 
-void wh_plate_frame(wh_view views[WH_SIDES], const whorl_match *match)
+void wh_figure_frame(wh_view views[WH_SIDES], const whorl_match *match)
 {
     wh_bounds box = NOTHING;
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
@@ -52,7 +52,7 @@ void wh_plate_frame(wh_view views[WH_SIDES], const whorl_match *match)
         fit(&views[side], box, INSET);
 }
 
-/* The part of the template that the plate shows. */
+/* The part of the template that the figure shows. */
 static wh_bounds field_of(const wh_view *view)
 {
     const wh_spot corners[] = {{0, 0}, {WIDTH, 0}, {0, HEIGHT}, {WIDTH, HEIGHT}};
@@ -131,7 +131,7 @@ static whorl_status write_image(wh_writer *out, const wh_view *view, whorl_error
     return status;
 }
 
-static bool is_on_plate(wh_spot spot)
+static bool is_on_figure(wh_spot spot)
 {
     return spot.x >= 0 && spot.x <= WIDTH && spot.y >= 0 && spot.y <= HEIGHT;
 }
@@ -145,13 +145,13 @@ static void write_flow(wh_writer *out, const wh_view *view)
     wh_write_text(out, "<path class='flow' d='M0 0");
     for (int y = WH_MAP_CELL / 2; y < features->map_rows * WH_MAP_CELL; y += step)
         for (int x = WH_MAP_CELL / 2; x < features->map_columns * WH_MAP_CELL; x += step)
-            if (wh_view_flow(view, x, y, reach, ends) && is_on_plate(ends[0]))
+            if (wh_view_flow(view, x, y, reach, ends) && is_on_figure(ends[0]))
                 wh_write_text(out, "M%.1f %.1fL%.1f %.1f", ends[0].x, ends[0].y, ends[1].x,
                               ends[1].y);
     wh_write_text(out, "'/>");
 }
 
-static void begin_plate(wh_writer *out, const char *label)
+static void begin_figure(wh_writer *out, const char *label)
 {
     wh_write_text(out, "<svg viewBox='0 0 %d %d' role='img' aria-label='%s'>\n", WIDTH, HEIGHT,
                   label);
@@ -169,8 +169,8 @@ static whorl_status write_ground(wh_writer *out, const wh_view *view, const char
     return WHORL_OK;
 }
 
-/* The plate ends with a scale bar. */
-static void end_plate(wh_writer *out, const wh_view *view)
+/* The figure ends with a scale bar. */
+static void end_figure(wh_writer *out, const wh_view *view)
 {
     static const int MILLIMETRES[] = {2, 5, 10, 20, 50, 100, 200, 500};
     const float unit = PIXELS_PER_MM * view->scale;
@@ -188,7 +188,7 @@ static void end_plate(wh_writer *out, const wh_view *view)
 static void write_minutia(wh_writer *out, const wh_view *view, int number, float radius)
 {
     const wh_spot centre = wh_view_minutia(view, number);
-    if (!is_on_plate(centre))
+    if (!is_on_figure(centre))
         return;
     const float direction = wh_view_direction(view, number);
     const wh_spot root = wh_step_from(centre, direction, radius);
@@ -212,11 +212,11 @@ static void write_minutiae(wh_writer *out, const wh_view *view, const bool *pair
 
 static const char *const SIDES[] = {[WH_PROBE_SIDE] = "latent", [WH_PRINT_SIDE] = "candidate"};
 
-whorl_status wh_plate_marked(wh_writer *out, const wh_view views[WH_SIDES],
-                             const whorl_match *match, enum wh_side side, whorl_error *error)
+whorl_status wh_figure_marked(wh_writer *out, const wh_view views[WH_SIDES],
+                              const whorl_match *match, enum wh_side side, whorl_error *error)
 {
     const wh_view *view = &views[side];
-    begin_plate(out, SIDES[side]);
+    begin_figure(out, SIDES[side]);
     WH_TRY(write_ground(out, view, SIDES[side], error));
     bool paired[WHORL_MAX_MINUTIAE] = {0};
     for (size_t i = 0; i < match->pair_count; i++)
@@ -231,15 +231,15 @@ whorl_status wh_plate_marked(wh_writer *out, const wh_view views[WH_SIDES],
                       "<text>%d</text></g>\n",
                       i + 1 < 100 ? "" : " long", plan.marks[side][i].x + plan.offsets[i].x,
                       plan.marks[side][i].y + plan.offsets[i].y, WH_BADGE_RADIUS, i + 1);
-    end_plate(out, view);
+    end_figure(out, view);
     return WHORL_OK;
 }
 
-void wh_plate_bare(wh_writer *out, const wh_view *view, enum wh_side side)
+void wh_figure_bare(wh_writer *out, const wh_view *view, enum wh_side side)
 {
-    begin_plate(out, SIDES[side]);
+    begin_figure(out, SIDES[side]);
     wh_write_text(out, "<use href='#%s'/>\n", SIDES[side]);
-    end_plate(out, view);
+    end_figure(out, view);
 }
 
 static void write_region(wh_writer *out, const wh_view *view, const whorl_region *region)
@@ -255,8 +255,8 @@ static void write_region(wh_writer *out, const wh_view *view, const whorl_region
     wh_write_text(out, "'/></g><use class='region' href='#region'/>\n");
 }
 
-whorl_status wh_plate_whole(wh_writer *out, whorl_pictured_print print, const whorl_region *region,
-                            whorl_error *error)
+whorl_status wh_figure_whole(wh_writer *out, whorl_pictured_print print, const whorl_region *region,
+                             whorl_error *error)
 {
     wh_view view = {.print = print, .scale = 1};
     wh_bounds box = NOTHING;
@@ -266,11 +266,11 @@ whorl_status wh_plate_whole(wh_writer *out, whorl_pictured_print print, const wh
         wh_bounds_include(&box, wh_image_extent(print), 0);
     }
     fit(&view, box, print.image ? 0 : INSET);
-    begin_plate(out, "the whole latent");
+    begin_figure(out, "the whole latent");
     WH_TRY(write_ground(out, &view, "whole", error));
     if (region->corner_count)
         write_region(out, &view, region);
     write_minutiae(out, &view, NULL, false, "whole");
-    end_plate(out, &view);
+    end_figure(out, &view);
     return WHORL_OK;
 }

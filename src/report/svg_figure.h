@@ -6,19 +6,19 @@
 #include "base/writer.h"
 #include "report/pair_markers.h"
 
-/* Scales and moves aligned views so that the pairs fill a plate; both prints do, if they are few.
+/* Scales and moves aligned views so that the pairs fill a figure; both prints do, if they are few.
  */
-void wh_plate_frame(wh_view views[WH_SIDES], const whorl_match *match);
+void wh_figure_frame(wh_view views[WH_SIDES], const whorl_match *match);
 
 /* One side of a match with its pairs numbered. */
-whorl_status wh_plate_marked(wh_writer *out, const wh_view views[WH_SIDES],
-                             const whorl_match *match, enum wh_side side, whorl_error *error);
+whorl_status wh_figure_marked(wh_writer *out, const wh_view views[WH_SIDES],
+                              const whorl_match *match, enum wh_side side, whorl_error *error);
 
-/* The same without marks. It refers to that plate's image, which must be on the page. */
-void wh_plate_bare(wh_writer *out, const wh_view *view, enum wh_side side);
+/* The same without marks. It refers to that figure's image, which must be on the page. */
+void wh_figure_bare(wh_writer *out, const wh_view *view, enum wh_side side);
 
 /* All of a print as it was handed in, with its region and minutiae. */
-whorl_status wh_plate_whole(wh_writer *out, whorl_pictured_print print, const whorl_region *region,
-                            whorl_error *error);
+whorl_status wh_figure_whole(wh_writer *out, whorl_pictured_print print, const whorl_region *region,
+                             whorl_error *error);
 
 #endif

@@ -89,7 +89,7 @@ static whorl_status compare_with_rows(wh_database *database, int64_t part, slot 
 {
     const int64_t first = part * WH_PART_PRINTS;
     sqlite3_stmt *rows =
-        wh_query_indexed(database, wh_share_of(NULL), first - 1, first + WH_PART_PRINTS - 1);
+        wh_query_indexed(database, wh_shard_of(NULL), first - 1, first + WH_PART_PRINTS - 1);
     while (wh_next_row(database, rows)) {
         slot *place = &slots[sqlite3_column_int64(rows, 0) - first];
         place->stored = true;
@@ -147,7 +147,7 @@ static whorl_status add_range(wh_amended *amended, whorl_gallery *gallery, int64
     amended->additions = additions;
     whorl_index *prints;
     WH_TRY(whorl_index_create(&prints, error));
-    const whorl_status status = wh_index_prints(gallery, wh_share_of(NULL), prints, first - 1,
+    const whorl_status status = wh_index_prints(gallery, wh_shard_of(NULL), prints, first - 1,
                                                 first + count - 1, threads, error);
     if (status != WHORL_OK) {
         whorl_index_free(prints);

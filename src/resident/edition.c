@@ -15,7 +15,7 @@ enum {
 static whorl_status read_stamps(wh_database *database, wh_part_stamp **stamps, size_t *count,
                                 whorl_error *error)
 {
-    sqlite3_stmt *rows = wh_part_query(database, wh_share_of(NULL), 0, INT64_MAX);
+    sqlite3_stmt *rows = wh_part_query(database, wh_shard_of(NULL), 0, INT64_MAX);
     wh_writer list = {0};
     for (wh_part_stamp next = {0}; wh_part_next(database, rows, &next);)
         wh_write_bytes(&list, &next, sizeof next);

@@ -42,7 +42,7 @@ static whorl_status check_database(const wh_upkeep *work, whorl_error *error)
 
 static void check_person(const wh_upkeep *work, int64_t person, const char *id)
 {
-    wh_upkeep_vouch_person(work, person, id);
+    wh_upkeep_check_person(work, person, id);
     work->totals->people++;
     sqlite3_stmt *records =
         wh_query(work->database,
@@ -51,7 +51,7 @@ static void check_person(const wh_upkeep *work, int64_t person, const char *id)
                  wh_integer(person));
     const uint64_t before = work->totals->records;
     for (; wh_next_row(work->database, records); work->totals->records++) {
-        wh_upkeep_vouch_record(work, sqlite3_column_int64(records, 0), id);
+        wh_upkeep_check_record(work, sqlite3_column_int64(records, 0), id);
         work->totals->prints += (uint64_t)sqlite3_column_int64(records, 1);
     }
     if (work->totals->records == before && wh_database_healthy(work->database))
@@ -91,7 +91,7 @@ static whorl_status check_people(const wh_upkeep *work, whorl_error *error)
     return WHORL_OK;
 }
 
-void wh_upkeep_vouch_latent(const wh_upkeep *work, int64_t latent)
+void wh_upkeep_check_latent(const wh_upkeep *work, int64_t latent)
 {
     wh_database *database = work->database;
     char subject[sizeof "latent -9223372036854775808"];
@@ -100,7 +100,7 @@ void wh_upkeep_vouch_latent(const wh_upkeep *work, int64_t latent)
         database, wh_query(database, "SELECT max(revision) FROM markups WHERE latent = ?",
                            wh_integer(latent)));
     int64_t revision = 1;
-    while (revision <= newest && wh_markup_is_sound(database, latent, revision))
+    while (revision <= newest && wh_markup_checksum_ok(database, latent, revision))
         revision++;
     if ((revision <= newest || newest == 0) && wh_database_healthy(database))
         wh_upkeep_damage(work, "latent", subject,
@@ -114,7 +114,7 @@ static whorl_status check_latents(const wh_upkeep *work, whorl_error *error)
         wh_database_begin_read(work->database);
         latent = wh_next_latent(work->database, latent);
         if (latent)
-            wh_upkeep_vouch_latent(work, latent);
+            wh_upkeep_check_latent(work, latent);
         WH_TRY(wh_database_end(work->database, WHORL_OK, error));
     } while (latent);
     return WHORL_OK;

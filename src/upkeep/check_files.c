@@ -87,11 +87,11 @@ static bool belongs(const wh_upkeep *work, const char *path, const char *below)
                                  wh_query(database, "SELECT 1 FROM loose_sources WHERE sha256 = ?",
                                           wh_digest_value(&digest))));
     const int64_t part = strtoll(name, NULL, 10);
-    wh_share share;
+    wh_shard shard;
     wh_part_stamp stamp;
-    return wh_share_parse(below, &share) &&
-           strcmp(below, wh_part_path(work->gallery, share, part).text + inside) == 0 &&
-           wh_part_next(database, wh_part_query(database, share, part, part), &stamp);
+    return wh_shard_parse(below, &shard) &&
+           strcmp(below, wh_part_path(work->gallery, shard, part).text + inside) == 0 &&
+           wh_part_next(database, wh_part_query(database, shard, part, part), &stamp);
 }
 
 typedef struct stray_hunt {
@@ -130,16 +130,16 @@ static void visit_part(void *work, const char *path, whorl_index_state state)
         wh_upkeep_damage(work, "index", path, "damaged; the next search rebuilds it");
 }
 
-static whorl_status check_share(void *user, const char *name, whorl_error *error)
+static whorl_status check_shard(void *user, const char *name, whorl_error *error)
 {
     const wh_upkeep *work = user;
-    wh_share share;
-    return wh_share_parse(name, &share)
-               ? wh_parts_survey(work->gallery, share, visit_part, user, error)
+    wh_shard shard;
+    return wh_shard_parse(name, &shard)
+               ? wh_parts_visit(work->gallery, shard, visit_part, user, error)
                : WHORL_OK;
 }
 
 whorl_status wh_check_index(const wh_upkeep *work, whorl_error *error)
 {
-    return wh_folder_list(work->gallery->folder, check_share, (void *)work, error);
+    return wh_folder_list(work->gallery->folder, check_shard, (void *)work, error);
 }

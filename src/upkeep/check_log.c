@@ -58,7 +58,7 @@ static bool visit_entry(void *user, const whorl_audit_entry *entry)
     comparison *run = user;
     follow_entry(run, entry);
     whorl_error cause;
-    if (wh_decision_vouch(run->work->gallery, entry, &cause) != WHORL_OK)
+    if (wh_decision_check_entry(run->work->gallery, entry, &cause) != WHORL_OK)
         wh_upkeep_fault(run->work, "decision", run->work->gallery->folder, &cause);
     return true;
 }

@@ -106,7 +106,7 @@ static whorl_status export_prints(wh_exporter *run, whorl_error *error)
         const bool first = sqlite3_column_int64(rows, WH_EXPORTED_RECORD) != record;
         if (first) {
             record = sqlite3_column_int64(rows, WH_EXPORTED_RECORD);
-            wh_upkeep_vouch_record(&run->work, record, run->person.id);
+            wh_upkeep_check_record(&run->work, record, run->person.id);
             run->work.totals->records++;
             files.source = "";
             if (sqlite3_column_int(rows, WH_EXPORTED_KEPT))
@@ -133,7 +133,7 @@ static whorl_status export_next(wh_exporter *run, whorl_error *error)
     run->person.collection = wh_arena_column(&run->arena, row, 2);
     if (run->arena.failed)
         return wh_fail_memory(error);
-    wh_upkeep_vouch_person(&run->work, run->person.number, run->person.id);
+    wh_upkeep_check_person(&run->work, run->person.number, run->person.id);
     wh_export_tables_add_person(&run->tables, &run->work, &run->person, &run->arena);
     run->work.totals->people++;
     WH_TRY(export_prints(run, error));

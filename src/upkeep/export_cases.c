@@ -52,7 +52,7 @@ static whorl_status export_source(wh_exporter *run, int64_t latent, whorl_error 
 
 static whorl_status export_latent(wh_exporter *run, int64_t latent, whorl_error *error)
 {
-    wh_upkeep_vouch_latent(&run->work, latent);
+    wh_upkeep_check_latent(&run->work, latent);
     sqlite3_stmt *rows =
         wh_query(run->work.database, "SELECT revision, template FROM markups WHERE latent = ?",
                  wh_integer(latent));

@@ -127,7 +127,7 @@ static whorl_status store_record(const renewal *run, const outdated_record *reco
     const int64_t person =
         wh_first_integer(database, wh_query(database, "SELECT person FROM records WHERE number = ?",
                                             wh_integer(record->number)));
-    if (!person || !wh_upkeep_vouch_record(&run->work, record->number, record->id))
+    if (!person || !wh_upkeep_check_record(&run->work, record->number, record->id))
         return WHORL_OK;
     const uint64_t before = stored->prints;
     for (size_t i = 0; i < record->print_count; i++) {
@@ -147,7 +147,7 @@ static whorl_status store_record(const renewal *run, const outdated_record *reco
     stored->records++;
     wh_audit_note(run->work.gallery,
                   &(wh_event){.kind = "reextract", .person = person, .record = record->number});
-    wh_record_seal(database, record->number);
+    wh_record_set_checksum(database, record->number);
     return WHORL_OK;
 }
 

@@ -38,17 +38,17 @@ void wh_upkeep_damage(const wh_upkeep *work, const char *kind, const char *subje
     wh_upkeep_fault(work, kind, subject, &cause);
 }
 
-bool wh_upkeep_vouch_person(const wh_upkeep *work, int64_t person, const char *id)
+bool wh_upkeep_check_person(const wh_upkeep *work, int64_t person, const char *id)
 {
-    const bool sound = wh_person_is_sound(work->database, person);
+    const bool sound = wh_person_checksum_ok(work->database, person);
     if (!sound && wh_database_healthy(work->database))
         wh_upkeep_damage(work, "person", id, "the id, collection or metadata fail their checksum");
     return sound;
 }
 
-bool wh_upkeep_vouch_record(const wh_upkeep *work, int64_t record, const char *id)
+bool wh_upkeep_check_record(const wh_upkeep *work, int64_t record, const char *id)
 {
-    const bool sound = wh_record_is_sound(work->database, record);
+    const bool sound = wh_record_checksum_ok(work->database, record);
     if (!sound && wh_database_healthy(work->database))
         wh_upkeep_damage(work, "record", id,
                          "record %" PRId64 " fails its checksum; restore a backup, or remove the "

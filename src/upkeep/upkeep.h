@@ -1,4 +1,4 @@
-/* What checking, copying and renewing a gallery have in common. */
+/* What checking, copying and re-extracting a gallery have in common. */
 #ifndef WH_UPKEEP_UPKEEP_H
 #define WH_UPKEEP_UPKEEP_H
 
@@ -25,9 +25,9 @@ void wh_upkeep_damage(const wh_upkeep *work, const char *kind, const char *subje
                       const char *format, ...);
 
 /* In a transaction. Whether the checksums hold; if not, that is reported. */
-bool wh_upkeep_vouch_person(const wh_upkeep *work, int64_t person, const char *id);
-bool wh_upkeep_vouch_record(const wh_upkeep *work, int64_t record, const char *id);
-void wh_upkeep_vouch_latent(const wh_upkeep *work, int64_t latent);
+bool wh_upkeep_check_person(const wh_upkeep *work, int64_t person, const char *id);
+bool wh_upkeep_check_record(const wh_upkeep *work, int64_t record, const char *id);
+void wh_upkeep_check_latent(const wh_upkeep *work, int64_t latent);
 
 /* SQLite's structure, in `database`, which is the gallery's own or a copy of it. */
 whorl_status wh_check_structure(const wh_upkeep *work, wh_database *database, whorl_error *error);

@@ -332,7 +332,7 @@ static const target TARGETS[] = {
     {"an2", parse_prints, {&wh_format_an2}},
     {"named",
      parse_named,
-     {&wh_format_xyt, &wh_format_xyt_m1, &wh_format_iso_card, &wh_format_raw}},
+     {&wh_format_xyt, &wh_format_xyt_m1, &wh_format_iso_compact, &wh_format_raw}},
     {"bmp", parse_prints, {&wh_format_bmp}},
     {"pnm", parse_prints, {&wh_format_pnm}},
     {"json", parse_prints, {&wh_format_json}},

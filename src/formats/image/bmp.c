@@ -212,7 +212,7 @@ static whorl_status decode(wh_span file, const whorl_input *input, whorl_image *
         header.masks[CHANNELS - 1] = 0;
     const bool runs = header.compression == RUNS_OF_8 || header.compression == RUNS_OF_4;
     if (runs)
-        WH_TRY(wh_check_not_sparse(*image, file.size, error));
+        WH_TRY(wh_check_compression_ratio(*image, file.size, error));
     WH_TRY((runs ? read_runs : read_rows)(&in, &header, *image, error));
     return header.height > 0 ? wh_image_orient(image, BOTTOM_UP, error) : WHORL_OK;
 }

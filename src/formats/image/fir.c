@@ -99,7 +99,7 @@ static whorl_print print_of(const finger_view *view, whorl_image *image)
     };
 }
 
-static whorl_status add_view(const finger_view *view, wh_parts *parts, whorl_error *error)
+static whorl_status add_view(const finger_view *view, wh_partial_read *parts, whorl_error *error)
 {
     whorl_image *image = NULL;
     whorl_error cause;
@@ -111,7 +111,7 @@ static whorl_status add_view(const finger_view *view, wh_parts *parts, whorl_err
         WH_TRY(wh_input_add(parts->input, print_of(view, image), error));
     else
         whorl_image_free(image);
-    return wh_parts_count(parts, status, &cause, error);
+    return wh_partial_read_count(parts, status, &cause, error);
 }
 
 static void read_sampling(wh_reader *in, finger_view *view)
@@ -147,7 +147,7 @@ static bool views_fill(wh_reader in, size_t header_size)
 }
 
 /* ISO and ANSI share a version number, so only the lengths tell them apart. */
-static whorl_status read_2005(wh_reader in, wh_parts *parts, whorl_error *error)
+static whorl_status read_2005(wh_reader in, wh_partial_read *parts, whorl_error *error)
 {
     const size_t header_size = views_fill(in, HEADER_2005) ? HEADER_2005 : HEADER_381;
     if (!views_fill(in, header_size))
@@ -170,7 +170,7 @@ static whorl_status read_2005(wh_reader in, wh_parts *parts, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status read_2011(wh_reader in, wh_parts *parts, whorl_error *error)
+static whorl_status read_2011(wh_reader in, wh_partial_read *parts, whorl_error *error)
 {
     wh_reader_seek(&in, LENGTH_AT + 4);
     const uint32_t count = wh_read_be(&in, 2);
@@ -214,9 +214,9 @@ static whorl_status read_fir(wh_span file, whorl_input *input, whorl_error *erro
         return fail_damaged("the file is cut short", error);
     if (length < file.size)
         wh_input_note(input, "%zu bytes after the record are passed over", file.size - length);
-    wh_parts parts = {.input = input, .noun = "image"};
+    wh_partial_read parts = {.input = input, .noun = "image"};
     WH_TRY((of_2005 ? read_2005 : read_2011)(wh_reader_on(file.data, length), &parts, error));
-    return wh_parts_finish(&parts, error);
+    return wh_partial_read_finish(&parts, error);
 }
 
 static bool is_fir(wh_span file)

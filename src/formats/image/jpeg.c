@@ -120,7 +120,7 @@ static void flatten_inks(const uint8_t *inks, bool adobe, int width, uint8_t *ro
 {
     const unsigned flip = adobe ? 0 : WH_WHITE;
     for (int x = 0; x < width; x++, inks += 4)
-        row[x] = wh_share(wh_grey(inks[0] ^ flip, inks[1] ^ flip, inks[2] ^ flip), inks[3] ^ flip);
+        row[x] = wh_shard(wh_grey(inks[0] ^ flip, inks[1] ^ flip, inks[2] ^ flip), inks[3] ^ flip);
 }
 
 static void mix_inks(const uint8_t *inks, bool adobe, int width, uint8_t *row)
@@ -128,7 +128,7 @@ static void mix_inks(const uint8_t *inks, bool adobe, int width, uint8_t *row)
     const unsigned flip = adobe ? 0 : WH_WHITE;
     for (int x = 0; x < width; x++, inks += 4)
         for (int channel = 0; channel < 3; channel++)
-            *row++ = wh_share(inks[channel] ^ flip, inks[3] ^ flip);
+            *row++ = wh_shard(inks[channel] ^ flip, inks[3] ^ flip);
 }
 
 static void read_rows(j_decompress_ptr jpeg, whorl_raster image)

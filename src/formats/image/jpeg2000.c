@@ -150,7 +150,7 @@ static whorl_status read_jpeg2000(wh_span file, whorl_input *input, whorl_error 
 {
     jpeg2000_decoder decoder = {.in = wh_reader_on(file.data, file.size)};
     whorl_image *image;
-    whorl_status status = wh_jpeg2000_survey(file, &image, error);
+    whorl_status status = wh_jpeg2000_validate(file, &image, error);
     if (status == WHORL_OK)
         status = wh_size_limit_check(wh_input_size_limit(input), image, error);
     if (status == WHORL_OK)

@@ -33,13 +33,13 @@ enum {
     WHOLE_PRECINCTS = 0xFF,
 };
 
-typedef struct survey {
+typedef struct header_scan {
     size_t file_size;
     double per_metre_x, per_metre_y;
     uint32_t components, layers;
     uint64_t tiles;
     whorl_image *image;
-} survey;
+} header_scan;
 
 /* The content of the next box; after the last, `type` is 0. */
 static wh_reader next_box(wh_reader *in, uint32_t *type)
@@ -66,7 +66,7 @@ static double read_ratio(wh_reader *in)
 }
 
 /* That of the capture counts before that meant for display. */
-static void read_resolution(survey *found, wh_reader boxes)
+static void read_resolution(header_scan *found, wh_reader boxes)
 {
     for (uint32_t type; wh_reader_left(&boxes);) {
         wh_reader box = next_box(&boxes, &type);
@@ -92,7 +92,7 @@ static whorl_status check_components(uint32_t count, whorl_error *error)
 }
 
 /* The header's boxes are taken as if they stood outside it, where OpenJPEG accepts them too. */
-static whorl_status find_codestream(survey *found, wh_reader *in, whorl_error *error)
+static whorl_status find_codestream(header_scan *found, wh_reader *in, whorl_error *error)
 {
     wh_reader header = {0};
     while (wh_reader_left(in)) {
@@ -114,7 +114,7 @@ static whorl_status find_codestream(survey *found, wh_reader *in, whorl_error *e
     return wh_jpeg2000_damaged(CUT_SHORT, error);
 }
 
-static whorl_status read_size(survey *found, wh_reader body, whorl_error *error)
+static whorl_status read_size(header_scan *found, wh_reader body, whorl_error *error)
 {
     int64_t end[2];
     int64_t start[2];
@@ -136,11 +136,12 @@ static whorl_status read_size(survey *found, wh_reader body, whorl_error *error)
     if (found->tiles > MAX_TILES)
         return wh_fail(error, WHORL_ERR_LIMIT, "the image has more than the limit of %d tiles",
                        MAX_TILES);
-    return wh_check_not_sparse(found->image, found->file_size, error);
+    return wh_check_compression_ratio(found->image, found->file_size, error);
 }
 
 /* Tiny code blocks or precincts, or countless layers, cost far more than the pixels do. */
-static whorl_status check_style(survey *found, uint32_t marker, wh_reader body, whorl_error *error)
+static whorl_status check_style(header_scan *found, uint32_t marker, wh_reader body,
+                                whorl_error *error)
 {
     if (marker == COMPONENT_STYLE)
         wh_read_be(&body, 1);
@@ -176,7 +177,7 @@ static void skip_tile_data(wh_reader *in, size_t tile_start, size_t tile_length)
     wh_read_bytes(in, end - in->position);
 }
 
-static whorl_status read_codestream(survey *found, wh_reader in, whorl_error *error)
+static whorl_status read_codestream(header_scan *found, wh_reader in, whorl_error *error)
 {
     size_t tile_start = 0;
     size_t tile_length = 0;
@@ -208,9 +209,9 @@ static whorl_status read_codestream(survey *found, wh_reader in, whorl_error *er
     return WHORL_OK;
 }
 
-whorl_status wh_jpeg2000_survey(wh_span file, whorl_image **image, whorl_error *error)
+whorl_status wh_jpeg2000_validate(wh_span file, whorl_image **image, whorl_error *error)
 {
-    survey found = {.file_size = file.size};
+    header_scan found = {.file_size = file.size};
     wh_reader in = wh_reader_on(file.data, file.size);
     whorl_status status =
         WH_STARTS_WITH(file, WH_JP2_SIGNATURE) ? find_codestream(&found, &in, error) : WHORL_OK;

@@ -14,7 +14,7 @@ enum {
 
 /* Refuses a file that is cut short or past a limit. Otherwise makes a black image of its size and
  * resolution. Free the image even on failure. */
-whorl_status wh_jpeg2000_survey(wh_span file, whorl_image **image, whorl_error *error);
+whorl_status wh_jpeg2000_validate(wh_span file, whorl_image **image, whorl_error *error);
 
 static inline whorl_status wh_jpeg2000_damaged(const char *cause, whorl_error *error)
 {

@@ -29,7 +29,7 @@ static void put_grey(TIFFRGBAImage *page, uint32_t *out, uint32_t left, uint32_t
             const unsigned alpha = has_alpha ? samples[at + 1] : WH_WHITE;
             unsigned grey = samples[at] ^ flip;
             if (page->alpha == EXTRASAMPLE_UNASSALPHA)
-                grey = wh_share(grey, alpha);
+                grey = wh_shard(grey, alpha);
             out[y * ((int64_t)width + skip_out) + x] = alpha << 24 | grey * 0x010101;
         }
     }
@@ -181,7 +181,7 @@ static bool is_thumbnail_or_mask(TIFF *tiff)
     return kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
 }
 
-static whorl_status read_page(TIFF *tiff, wh_tiff_stream *stream, wh_parts *pages,
+static whorl_status read_page(TIFF *tiff, wh_tiff_stream *stream, wh_partial_read *pages,
                               whorl_error *error)
 {
     whorl_image *image;
@@ -193,18 +193,18 @@ static whorl_status read_page(TIFF *tiff, wh_tiff_stream *stream, wh_parts *page
         whorl_image_free(image);
     if (stream->cut_short)
         return fail_damaged(stream, error);
-    return wh_parts_count(pages, status, &cause, error);
+    return wh_partial_read_count(pages, status, &cause, error);
 }
 
 static whorl_status read_pages(TIFF *tiff, wh_tiff_stream *stream, whorl_input *input,
                                whorl_error *error)
 {
-    wh_parts pages = {.input = input, .noun = "page"};
+    wh_partial_read pages = {.input = input, .noun = "page"};
     for (;;) {
         if (!is_thumbnail_or_mask(tiff))
             WH_TRY(read_page(tiff, stream, &pages, error));
         if (TIFFLastDirectory(tiff))
-            return wh_parts_finish(&pages, error);
+            return wh_partial_read_finish(&pages, error);
         stream->complaint[0] = '\0';
         if (!TIFFReadDirectory(tiff))
             return fail_damaged(stream, error);

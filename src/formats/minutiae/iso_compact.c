@@ -64,7 +64,7 @@ static whorl_status read_card(wh_span file, whorl_input *input, whorl_error *err
     return wh_input_add(input, print, error);
 }
 
-const wh_format wh_format_iso_card = {
+const wh_format wh_format_iso_compact = {
     .name = "iso-card",
     .read = read_card,
 };

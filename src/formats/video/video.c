@@ -9,7 +9,8 @@
 #include "base/folder.h"
 #include "base/numeric.h"
 
-/* Containers that are never taken for raw frames: MP4 and its kin, Matroska and WebM, AVI, Ogg. */
+/* Containers that are never taken for raw frames: MP4 and QuickTime, Matroska and WebM, AVI, Ogg.
+ */
 static const struct {
     size_t offset;
     char text[5];

@@ -50,7 +50,7 @@ static whorl_status read_frame(wsq_decoder *decoder, wh_reader *body, whorl_erro
     decoder->frame.shift = read_scaled(body, 2);
     decoder->frame.scale = read_scaled(body, 2);
     WH_TRY(wh_image_new(width, height, &decoder->image, error));
-    WH_TRY(wh_check_not_sparse(decoder->image, decoder->in.size, error));
+    WH_TRY(wh_check_compression_ratio(decoder->image, decoder->in.size, error));
     wh_wsq_lay_out((int)width, (int)height, &decoder->frame.layout);
     return WHORL_OK;
 }

@@ -86,7 +86,7 @@ static void log_gap(whorl_audit *log, const wh_audit_head *noted)
     char details[128] = "";
     if (noted->number)
         snprintf(details, sizeof details, "{\"entries\":%" PRId64 ",\"head\":\"%s\"}",
-                 noted->number, wh_digest_spell(&noted->hash).hex);
+                 noted->number, wh_digest_hex(&noted->hash).hex);
     log->lost = *noted;
     sqlite3_stmt *logged =
         wh_query(log->database, "SELECT 1 FROM entries WHERE kind = ? AND details = ?",

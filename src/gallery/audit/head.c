@@ -31,7 +31,7 @@ whorl_status wh_audit_note_head(const whorl_gallery *gallery, const wh_audit_hea
                                 whorl_error *error)
 {
     char line[LINE_SIZE];
-    snprintf(line, sizeof line, "%" PRId64 " %s\n", head->number, wh_digest_spell(&head->hash).hex);
+    snprintf(line, sizeof line, "%" PRId64 " %s\n", head->number, wh_digest_hex(&head->hash).hex);
     return wh_file_write(wh_gallery_path(gallery, WH_HEAD_FILE).text,
                          &(wh_span){line, strlen(line)}, 1, WH_FILE_PRIVATE, error);
 }

@@ -64,7 +64,7 @@ static void reach(reading *run, const wh_audit_head *head)
     run->head = *head;
     if (memcmp(head, &run->noted, sizeof *head) == 0)
         run->noted = (wh_audit_head){0};
-    run->summary->head = wh_digest_spell(&head->hash);
+    run->summary->head = wh_digest_hex(&head->hash);
     run->met_expected |=
         !run->listing.expected || wh_same_caseless(run->listing.expected, run->summary->head.hex);
 }
@@ -140,7 +140,7 @@ static whorl_audit_entry present(reading *run, const stored_entry *stored)
         .latent = strtoll(fields[WH_AUDIT_LATENT].data, NULL, 10),
         .probe = fields[WH_AUDIT_PROBE].data,
         .details = fields[WH_AUDIT_DETAILS].data,
-        .hash = wh_digest_spell(&stored->head.hash),
+        .hash = wh_digest_hex(&stored->head.hash),
     };
     entry.id = id_of(run, entry.person);
     name_candidates(run, fields[WH_AUDIT_CANDIDATES].data, &entry);

@@ -22,7 +22,7 @@ typedef struct part {
 
 typedef struct gathering {
     whorl_gallery *gallery;
-    wh_share share;
+    wh_shard shard;
     int threads;
     part *parts; /* in order */
     size_t count;
@@ -41,7 +41,7 @@ static void release(gathering *all)
 static whorl_status take_stock(gathering *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
-    sqlite3_stmt *rows = wh_part_query(database, all->share, 0, INT64_MAX);
+    sqlite3_stmt *rows = wh_part_query(database, all->shard, 0, INT64_MAX);
     wh_writer list = {0};
     for (part next = {0}; wh_part_next(database, rows, &next.stamp);)
         wh_write_bytes(&list, &next, sizeof next);
@@ -92,7 +92,7 @@ static whorl_status supply(const gathering *all, part *lacking, whorl_error *err
 {
     wh_database *database = all->gallery->database;
     sqlite3_stmt *row =
-        wh_part_query(database, all->share, lacking->stamp.part, lacking->stamp.part);
+        wh_part_query(database, all->shard, lacking->stamp.part, lacking->stamp.part);
     if (!wh_part_next(database, row, &lacking->stamp) ||
         wh_part_load(all->gallery, &lacking->stamp, &lacking->index) == WHORL_INDEX_CURRENT)
         return WHORL_OK;
@@ -140,7 +140,7 @@ static whorl_status gather(gathering *all, const whorl_progress *progress, whorl
     return WHORL_OK;
 }
 
-/* Collective: whether the members have all gathered the same moment. */
+/* Collective: whether the ranks have all gathered the same moment. */
 static whorl_status compare_moments(const gathering *all, const whorl_cluster *cluster, bool *same,
                                     whorl_error *error)
 {
@@ -158,7 +158,7 @@ static whorl_status compare_moments(const gathering *all, const whorl_cluster *c
     return WHORL_OK;
 }
 
-/* If a writer came between the members, the first of them makes writers wait for another try. */
+/* If a writer came between the ranks, the first of them makes writers wait for another try. */
 static whorl_status gather_together(gathering *all, const whorl_cluster *cluster,
                                     const whorl_progress *progress, whorl_error *error)
 {
@@ -166,7 +166,7 @@ static whorl_status gather_together(gathering *all, const whorl_cluster *cluster
     whorl_status status = WHORL_OK;
     bool same = false;
     for (int round = 0; round < MAX_ROUNDS && status == WHORL_OK && !same; round++) {
-        if (round == 1 && all->share.member == 0)
+        if (round == 1 && all->shard.rank == 0)
             hold = wh_database_hold_writers(all->gallery->database);
         status = gather(all, progress, error);
         if (status == WHORL_OK)
@@ -194,8 +194,8 @@ whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_clust
 {
     *index = NULL;
     WH_TRY(wh_cluster_check(cluster, error));
-    gathering all = {.gallery = gallery, .share = wh_share_of(cluster), .threads = threads};
-    wh_folder_tidy(wh_share_path(gallery, all.share).text);
+    gathering all = {.gallery = gallery, .shard = wh_shard_of(cluster), .threads = threads};
+    wh_folder_tidy(wh_shard_path(gallery, all.shard).text);
     whorl_status status = gather_together(&all, cluster, progress, error);
     if (status == WHORL_OK)
         status = whorl_index_create(index, error);
@@ -209,13 +209,13 @@ whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_clust
     return status;
 }
 
-whorl_status wh_parts_survey(whorl_gallery *gallery, wh_share share, wh_part_visitor *visit,
-                             void *user, whorl_error *error)
+whorl_status wh_parts_visit(whorl_gallery *gallery, wh_shard shard, wh_part_visitor *visit,
+                            void *user, whorl_error *error)
 {
-    gathering all = {.gallery = gallery, .share = share};
+    gathering all = {.gallery = gallery, .shard = shard};
     const whorl_status status = load_saved(&all, error);
     for (size_t i = 0; i < all.count && status == WHORL_OK; i++)
-        visit(user, wh_part_path(gallery, share, all.parts[i].stamp.part).text, all.parts[i].file);
+        visit(user, wh_part_path(gallery, shard, all.parts[i].stamp.part).text, all.parts[i].file);
     release(&all);
     return status;
 }

@@ -20,7 +20,7 @@ typedef struct batch {
     whorl_template *decoded[BATCH_PRINTS];
 } batch;
 
-sqlite3_stmt *wh_query_indexed(wh_database *database, wh_share share, int64_t after, int64_t last)
+sqlite3_stmt *wh_query_indexed(wh_database *database, wh_shard shard, int64_t after, int64_t last)
 {
     return wh_query(database,
                     "SELECT prints.number, position, id, collection, template"
@@ -28,8 +28,8 @@ sqlite3_stmt *wh_query_indexed(wh_database *database, wh_share share, int64_t af
                     " JOIN people ON person = people.number"
                     " WHERE prints.number > ? AND prints.number <= ?"
                     " AND person % ? = ? ORDER BY prints.number",
-                    wh_integer(after), wh_integer(last), wh_integer(share.size),
-                    wh_integer(share.member));
+                    wh_integer(after), wh_integer(last), wh_integer(shard.size),
+                    wh_integer(shard.rank));
 }
 
 static bool column_is(sqlite3_stmt *row, int column, const void *data, size_t size)
@@ -47,10 +47,10 @@ bool wh_row_is_indexed_as(sqlite3_stmt *row, const wh_indexed_print *print)
            column_is(row, 4, print->encoded.data, print->encoded.size);
 }
 
-static whorl_status read_batch(wh_database *database, wh_share share, int64_t after, int64_t last,
+static whorl_status read_batch(wh_database *database, wh_shard shard, int64_t after, int64_t last,
                                batch *prints, whorl_error *error)
 {
-    sqlite3_stmt *rows = wh_query_indexed(database, share, after, last);
+    sqlite3_stmt *rows = wh_query_indexed(database, shard, after, last);
     size_t bytes = 0;
     while (prints->count < BATCH_PRINTS && bytes < BATCH_BYTES && wh_next_row(database, rows)) {
         prints->entries[prints->count] = (whorl_index_entry){
@@ -121,17 +121,17 @@ static void clear_batch(batch *prints)
 }
 
 /* Adds the next batch, and moves `reached` to its end. */
-static whorl_status add_batch(whorl_gallery *gallery, wh_share share, whorl_index *index,
+static whorl_status add_batch(whorl_gallery *gallery, wh_shard shard, whorl_index *index,
                               int64_t *reached, int64_t last, int threads, batch *prints,
                               whorl_error *error)
 {
-    WH_TRY(read_batch(gallery->database, share, *reached, last, prints, error));
+    WH_TRY(read_batch(gallery->database, shard, *reached, last, prints, error));
     *reached = prints->count ? prints->entries[prints->count - 1].key : last;
     WH_TRY(decode_batch(gallery, prints, threads, error));
     return whorl_index_add(index, prints->entries, prints->count, threads, error);
 }
 
-whorl_status wh_index_prints(whorl_gallery *gallery, wh_share share, whorl_index *index,
+whorl_status wh_index_prints(whorl_gallery *gallery, wh_shard shard, whorl_index *index,
                              int64_t after, int64_t last, int threads, whorl_error *error)
 {
     batch *prints = calloc(1, sizeof *prints);
@@ -139,7 +139,7 @@ whorl_status wh_index_prints(whorl_gallery *gallery, wh_share share, whorl_index
         return wh_fail_memory(error);
     whorl_status status = WHORL_OK;
     for (int64_t reached = after; reached < last && status == WHORL_OK; clear_batch(prints))
-        status = add_batch(gallery, share, index, &reached, last, threads, prints, error);
+        status = add_batch(gallery, shard, index, &reached, last, threads, prints, error);
     free(prints);
     return status;
 }

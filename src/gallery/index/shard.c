@@ -5,16 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-wh_share wh_share_of(const whorl_cluster *cluster)
+wh_shard wh_shard_of(const whorl_cluster *cluster)
 {
-    return cluster ? (wh_share){cluster->member, cluster->size} : (wh_share){0, 1};
+    return cluster ? (wh_shard){cluster->member, cluster->size} : (wh_shard){0, 1};
 }
 
-wh_path wh_share_path(const whorl_gallery *gallery, wh_share share)
+wh_path wh_shard_path(const whorl_gallery *gallery, wh_shard shard)
 {
     char name[64] = WH_INDEX_FOLDER;
-    if (share.size > 1)
-        snprintf(name, sizeof name, WH_INDEX_FOLDER "-%d-of-%d", share.member + 1, share.size);
+    if (shard.size > 1)
+        snprintf(name, sizeof name, WH_INDEX_FOLDER "-%d-of-%d", shard.rank + 1, shard.size);
     return wh_gallery_path(gallery, name);
 }
 
@@ -27,15 +27,15 @@ static int take_number(const char **text, const char *before)
     return number > 0 && number <= INT_MAX ? (int)number : 0;
 }
 
-bool wh_share_parse(const char *path, wh_share *share)
+bool wh_shard_parse(const char *path, wh_shard *shard)
 {
     if (strncmp(path, WH_INDEX_FOLDER, strlen(WH_INDEX_FOLDER)) != 0)
         return false;
     path += strlen(WH_INDEX_FOLDER);
-    *share = wh_share_of(NULL);
+    *shard = wh_shard_of(NULL);
     if (*path == '-') {
-        share->member = take_number(&path, "-") - 1;
-        share->size = take_number(&path, "-of-");
+        shard->rank = take_number(&path, "-") - 1;
+        shard->size = take_number(&path, "-of-");
     }
-    return (*path == '\0' || *path == '/') && share->member >= 0 && share->member < share->size;
+    return (*path == '\0' || *path == '/') && shard->rank >= 0 && shard->rank < shard->size;
 }

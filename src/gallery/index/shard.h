@@ -1,21 +1,21 @@
-/* The part of a gallery's index that one member of a cluster holds: the people whose numbers leave
- * its own as the remainder. Each share has a folder of its own. */
+/* The part of a gallery's index that one rank holds: the people whose numbers leave
+ * its own as the remainder. Each shard has a folder of its own. */
 #ifndef WH_GALLERY_INDEX_SHARD_H
 #define WH_GALLERY_INDEX_SHARD_H
 
 #include "base/cluster.h"
 #include "gallery/gallery.h"
 
-typedef struct wh_share {
-    int member, size;
-} wh_share;
+typedef struct wh_shard {
+    int rank, size;
+} wh_shard;
 
 /* A NULL cluster holds everyone. */
-wh_share wh_share_of(const whorl_cluster *cluster);
+wh_shard wh_shard_of(const whorl_cluster *cluster);
 
-wh_path wh_share_path(const whorl_gallery *gallery, wh_share share);
+wh_path wh_shard_path(const whorl_gallery *gallery, wh_shard shard);
 
-/* Whether the path, which is below the gallery's folder, starts with the name of a share's. */
-bool wh_share_parse(const char *path, wh_share *share);
+/* Whether the path, which is below the gallery's folder, starts with the name of a shard's. */
+bool wh_shard_parse(const char *path, wh_shard *shard);
 
 #endif

@@ -6,16 +6,17 @@
 #include "base/numeric.h"
 
 static const float SCALE_STEP = 1.1f;
-/* A face narrower than this share of the frame's shorter side is not the one who stands before it.
+/* A face narrower than this fraction of the frame's shorter side is not the one who stands before
+ * it.
  */
 static const float MIN_SHARE = 1 / 12.0f;
 
-/* A face passes in several windows, whose edges agree to within this share of their size. */
+/* A face passes in several windows, whose edges agree to within this fraction of their size. */
 static const float AGREEMENT = 0.2f;
 /* Windows this much smaller than a face that has been found have nothing to add to it. */
 static const float SMALLEST_OF_FACE = 0.65f;
 
-/* How far a face may move, as a share of its size, and grow from one frame to the next. */
+/* How far a face may move, as a fraction of its size, and grow from one frame to the next. */
 static const float MOVEMENT = 0.3f;
 static const float GROWTH = 1.35f;
 

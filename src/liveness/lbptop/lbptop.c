@@ -9,7 +9,7 @@ struct whorl_lbptop {
     wh_lbp_plan plan;
     wh_lbp_engine *engine;
     uint64_t frames;
-    uint64_t *counts; /* room for the widest plane, on the way to shares */
+    uint64_t *counts; /* room for the widest plane, on the way to fractions */
 };
 
 static whorl_status start(whorl_lbptop *lbptop, unsigned cpu_features, whorl_error *error)
