@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 
 namespace
 {

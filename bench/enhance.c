@@ -4,9 +4,9 @@
  * Usage: bench-enhance [FOLDER]
  * The prints are those in FOLDER, or else synthetic ones of 300 x 300.
  * Exits with 1 if the binarised pictures agree on less than 99.5% of the foreground. */
-#include "base/cuda.h"
 #include "enhance/extractor.h"
 #include "enhance/pictures.h"
+#include "gpu/cuda.h"
 #include "print_set.h"
 
 enum {
@@ -94,15 +94,15 @@ static void time_card(const bench *work, int step, int count, laps *column)
             (wh_order){.image = image, .step = step};
         must(wh_image_new(image->width, image->height, &orders[i]->picture, &error), &error);
     }
-    wh_lane *lane = wh_extractor_borrow(work->extractor);
-    must(wh_card_enhance(lane, orders, count, NULL, &error), &error); /* grows the lane */
+    wh_gpu_stream *stream = wh_extractor_borrow(work->extractor);
+    must(wh_card_enhance(stream, orders, count, NULL, &error), &error); /* grows the stream */
     column->last = omp_get_wtime();
-    must(wh_card_enhance(lane, orders, count, &(wh_watch){.after = lap, .user = column}, &error),
+    must(wh_card_enhance(stream, orders, count, &(wh_watch){.after = lap, .user = column}, &error),
          &error);
     lap(column, (wh_stage)REST, NULL);
-    must(wh_card_enhance(lane, orders, count, NULL, &error), &error);
+    must(wh_card_enhance(stream, orders, count, NULL, &error), &error);
     lap(column, (wh_stage)TOTAL, NULL);
-    wh_extractor_give_back(work->extractor, lane);
+    wh_extractor_give_back(work->extractor, stream);
     for (int i = 0; i < count; i++) {
         whorl_image_free(orders[i]->picture);
         free(orders[i]);

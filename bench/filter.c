@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cuda.h"
 #include "filter_card.h"
+#include "gpu/cuda.h"
 #include "whorl/formats.h"
 
 enum {

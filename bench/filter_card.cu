@@ -4,7 +4,7 @@
 #include <chrono>
 #include <memory>
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 
 namespace
 {

@@ -14,7 +14,7 @@ else()
 endif()
 
 if(OPENCL_FOUND)
-    set_property(SOURCE src/base/device.c src/liveness/lbptop/lbptop.c src/survey/survey.c APPEND PROPERTY
+    set_property(SOURCE src/gpu/device.c src/liveness/lbptop/lbptop.c src/survey/survey.c APPEND PROPERTY
         COMPILE_DEFINITIONS WHORL_HAS_OPENCL)
 else()
     list(FILTER sources EXCLUDE REGEX "_opencl\\.c$")

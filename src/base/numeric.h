@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/dual.h"
+#include "base/host_device.h"
 
 #define WH_PI 3.14159265358979323846f
 #define WH_PI_DOUBLE 3.14159265358979323846

@@ -57,10 +57,10 @@ static whorl_status infer(const wh_network *network, const wh_tensor *input,
                           whorl_error *error)
 {
     if (options->extractor) {
-        wh_lane *lane = wh_extractor_borrow(options->extractor);
+        wh_gpu_stream *stream = wh_extractor_borrow(options->extractor);
         const whorl_status status =
-            wh_infer(network, input, lane, options->threads, outputs, error);
-        wh_extractor_give_back(options->extractor, lane);
+            wh_infer(network, input, stream, options->threads, outputs, error);
+        wh_extractor_give_back(options->extractor, stream);
         if (status != WHORL_ERR_DEVICE || options->device == WHORL_DEVICE_CUDA)
             return status;
         for (int i = 0; i < WH_OUTPUTS; i++) /* nobody asked for the card, so the CPU steps in */

@@ -179,7 +179,8 @@ struct reach {
     } unit = CELLS;
 };
 
-/* Each is in the .cu file beside its C twin. They only launch kernels: wh_lane_wait reports. */
+/* Each is in the .cu file beside its C twin. They only launch kernels: wh_gpu_stream_wait reports.
+ */
 void copy(const batch &all, plane from, plane to);
 void blur(const batch &all, plane from, plane to, reach radius);
 void open(const batch &all, plane target, reach radius);

@@ -1,12 +1,12 @@
-/* The twin of adaptive.c: lays a batch out in a lane, and takes it through the stages. */
+/* The twin of adaptive.c: lays a batch out in a stream, and takes it through the stages. */
 #include "enhance/card.h"
 
 #include <algorithm>
 
-#include "base/cuda.h"
 #include "enhance/adaptive_dual.h"
 #include "enhance/batch.cuh"
 #include "enhance/contrast.h"
+#include "gpu/cuda.h"
 
 namespace wh_enhance
 {
@@ -32,8 +32,8 @@ struct area {
     }
 };
 
-/* A lane holds the inputs, the jobs, the outputs and the scratch, in that order. The pinned buffer
- * mirrors the first three, so one transfer goes each way. */
+/* A stream holds the inputs, the jobs, the outputs and the scratch, in that order. The pinned
+ * buffer mirrors the first three, so one transfer goes each way. */
 struct areas {
     area inputs, outputs, scratch;
 };
@@ -122,23 +122,23 @@ template <typename Visit> void each_plane(wh_ridges &host, const wh_ridges &card
     visit(host.response, card.response, WH_STAGE_MATCHED);
 }
 
-/* A batch in its lane. */
+/* A batch in its stream. */
 struct shipment {
-    wh_lane *lane;
+    wh_gpu_stream *stream;
     wh_order *const *orders;
     batch all;
     size_t inputs_size, jobs_size, outputs_size;
 
     template <typename Item> Item *mirror(const Item *on_card) const
     {
-        const size_t offset = reinterpret_cast<const uint8_t *>(on_card) - lane->card.bytes;
-        return reinterpret_cast<Item *>(lane->pinned.bytes + offset);
+        const size_t offset = reinterpret_cast<const uint8_t *>(on_card) - stream->device.bytes;
+        return reinterpret_cast<Item *>(stream->pinned.bytes + offset);
     }
 
-    /* A failure is reported by wh_lane_wait. */
+    /* A failure is reported by wh_gpu_stream_wait. */
     void transfer(void *to, const void *from, size_t size) const
     {
-        cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, lane->stream);
+        cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream->handle);
     }
 };
 
@@ -160,20 +160,20 @@ whorl_status send(shipment &load, whorl_error *error)
     load.outputs_size = sizes.outputs.next;
     const size_t sent = load.inputs_size + load.jobs_size;
     const size_t mirrored = sent + load.outputs_size;
-    WH_TRY(wh_lane_reserve(load.lane, mirrored + sizes.scratch.next, mirrored, error));
+    WH_TRY(wh_gpu_stream_reserve(load.stream, mirrored + sizes.scratch.next, mirrored, error));
 
-    const uintptr_t start = reinterpret_cast<uintptr_t>(load.lane->card.bytes);
+    const uintptr_t start = reinterpret_cast<uintptr_t>(load.stream->device.bytes);
     areas memory = {{start}, {start + sent}, {start + mirrored}};
     all = {reinterpret_cast<job *>(start + load.inputs_size), all.count, int(pixels / all.count),
-           int(cells / all.count), load.lane->stream};
+           int(cells / all.count), load.stream->handle};
     for (int i = 0; i < all.count; i++) {
         const whorl_image *image = load.orders[i]->image;
         const job &work = load.mirror(all.jobs)[i] = lay_out(*load.orders[i], memory);
         memcpy(load.mirror(work.pixels), image->pixels, wh_image_area(image));
     }
-    load.transfer(load.lane->card.bytes, load.lane->pinned.bytes, sent);
+    load.transfer(load.stream->device.bytes, load.stream->pinned.bytes, sent);
     /* The gaps between the outputs come back too, so let them be defined. */
-    cudaMemsetAsync(load.lane->card.bytes + sent, 0, load.outputs_size, all.stream);
+    cudaMemsetAsync(load.stream->device.bytes + sent, 0, load.outputs_size, all.stream);
     return WHORL_OK;
 }
 
@@ -198,7 +198,7 @@ whorl_status receive(const shipment &load, whorl_error *error)
 {
     job *jobs = load.mirror(load.all.jobs);
     load.transfer(jobs, load.all.jobs, load.jobs_size + load.outputs_size);
-    WH_TRY(wh_lane_wait(load.lane, error));
+    WH_TRY(wh_gpu_stream_wait(load.stream, error));
     for (int i = 0; i < load.all.count; i++)
         deliver(load, jobs[i], *load.orders[i]);
     return WHORL_OK;
@@ -226,14 +226,14 @@ whorl_status catch_up(const shipment &load, wh_stage stage, wh_adaptive &run, wh
             load.transfer(host.values, card.values, wh_plane_area(&card) * sizeof(float));
     });
     load.transfer(&work, load.all.jobs, sizeof work);
-    WH_TRY(wh_lane_wait(load.lane, error));
+    WH_TRY(wh_gpu_stream_wait(load.stream, error));
     run.ridges.typical_period = work.ridges.typical_period;
     return verdict(work, stage, error);
 }
 
 whorl_status pause(const shipment &load, wh_stage stage, const wh_watch &watch, whorl_error *error)
 {
-    WH_TRY(wh_lane_wait(load.lane, error));
+    WH_TRY(wh_gpu_stream_wait(load.stream, error));
     if (watch.first)
         WH_TRY(catch_up(load, stage, *watch.first, error));
     return watch.after(watch.user, stage, error);
@@ -242,11 +242,11 @@ whorl_status pause(const shipment &load, wh_stage stage, const wh_watch &watch, 
 } // namespace
 } // namespace wh_enhance
 
-whorl_status wh_card_enhance(wh_lane *lane, wh_order *const *orders, int count,
+whorl_status wh_card_enhance(wh_gpu_stream *stream, wh_order *const *orders, int count,
                              const wh_watch *watch, whorl_error *error)
 {
     using namespace wh_enhance;
-    shipment load = {lane, orders, {.count = count}};
+    shipment load = {stream, orders, {.count = count}};
     WH_TRY(send(load, error));
     for (int stage = 0; stage < WH_STAGES; stage++) {
         launch(load.all, wh_stage(stage));

@@ -2,8 +2,8 @@
 #ifndef WH_ENHANCE_CARD_H
 #define WH_ENHANCE_CARD_H
 
-#include "base/lane.h"
 #include "enhance/adaptive.h"
+#include "gpu/stream.h"
 
 WHORL_BEGIN
 
@@ -36,7 +36,7 @@ typedef struct wh_watch {
 } wh_watch;
 
 /* A refusal is left in its order's outcome; a failure is the whole batch's. `watch` may be NULL. */
-whorl_status wh_card_enhance(wh_lane *lane, wh_order *const *orders, int count,
+whorl_status wh_card_enhance(wh_gpu_stream *stream, wh_order *const *orders, int count,
                              const wh_watch *watch, whorl_error *error);
 
 WHORL_END

@@ -1,5 +1,5 @@
-/* There is no thread of its own. A caller that finds a lane free takes along the orders of all who
- * are waiting, so a lone image goes at once, and batches grow with the load. */
+/* There is no thread of its own. A caller that finds a stream free takes along the orders of all
+ * who are waiting, so a lone image goes at once, and batches grow with the load. */
 #include "enhance/extractor.h"
 
 #include <stdlib.h>
@@ -8,10 +8,10 @@
 #include "enhance/weights.h"
 
 enum {
-    LANES = 4, /* so that transfers, launches and kernels of different batches overlap */
+    STREAMS = 4, /* so that transfers, launches and kernels of different batches overlap */
     BATCH_IMAGES = 64,
     BATCH_PIXELS = 8 << 20,   /* a larger image goes alone */
-    MOST_KEPT_BYTES = 1 << 30 /* by an idle lane */
+    MOST_KEPT_BYTES = 1 << 30 /* by an idle stream */
 };
 
 typedef struct ticket {
@@ -30,11 +30,11 @@ typedef struct batch {
 struct whorl_extractor {
     whorl_error card; /* why there is none, or WHORL_OK */
     wh_network network;
-    wh_lane lanes[LANES];
+    wh_gpu_stream streams[STREAMS];
 
     wh_mutex lock; /* over what follows, and the tickets */
     wh_condition changed;
-    bool busy[LANES];
+    bool busy[STREAMS];
     ticket *waiting; /* oldest first */
 };
 
@@ -58,8 +58,8 @@ void whorl_extractor_free(whorl_extractor *extractor)
 {
     if (!extractor)
         return;
-    for (int i = 0; i < LANES; i++)
-        wh_lane_close(&extractor->lanes[i]);
+    for (int i = 0; i < STREAMS; i++)
+        wh_gpu_stream_close(&extractor->streams[i]);
     wh_condition_destroy(&extractor->changed);
     wh_mutex_destroy(&extractor->lock);
     free(extractor);
@@ -76,42 +76,43 @@ const wh_network *wh_extractor_network(const whorl_extractor *extractor)
 }
 
 /* Under the lock. NULL if all are busy. */
-static wh_lane *take_lane(whorl_extractor *extractor)
+static wh_gpu_stream *take_stream(whorl_extractor *extractor)
 {
-    for (int i = 0; i < LANES; i++) {
+    for (int i = 0; i < STREAMS; i++) {
         if (!extractor->busy[i]) {
             extractor->busy[i] = true;
-            return &extractor->lanes[i];
+            return &extractor->streams[i];
         }
     }
     return NULL;
 }
 
-wh_lane *wh_extractor_borrow(whorl_extractor *extractor)
+wh_gpu_stream *wh_extractor_borrow(whorl_extractor *extractor)
 {
-    wh_lane *lane;
+    wh_gpu_stream *stream;
     wh_mutex_lock(&extractor->lock);
-    while (!(lane = take_lane(extractor)))
+    while (!(stream = take_stream(extractor)))
         wh_condition_wait(&extractor->changed, &extractor->lock);
     wh_mutex_unlock(&extractor->lock);
-    return lane;
+    return stream;
 }
 
-static void finish(whorl_extractor *extractor, wh_lane *lane, ticket *const *served, int count)
+static void finish(whorl_extractor *extractor, wh_gpu_stream *stream, ticket *const *served,
+                   int count)
 {
-    if (lane->card.size > MOST_KEPT_BYTES)
-        wh_lane_close(lane);
+    if (stream->device.size > MOST_KEPT_BYTES)
+        wh_gpu_stream_close(stream);
     wh_mutex_lock(&extractor->lock);
     for (int i = 0; i < count; i++)
         served[i]->done = true;
-    extractor->busy[lane - extractor->lanes] = false;
+    extractor->busy[stream - extractor->streams] = false;
     wh_mutex_unlock(&extractor->lock);
     wh_condition_wake_all(&extractor->changed);
 }
 
-void wh_extractor_give_back(whorl_extractor *extractor, wh_lane *lane)
+void wh_extractor_give_back(whorl_extractor *extractor, wh_gpu_stream *stream)
 {
-    finish(extractor, lane, NULL, 0);
+    finish(extractor, stream, NULL, 0);
 }
 
 /* Under the lock. What points to a waiting ticket or, for NULL, the end of the queue. */
@@ -136,32 +137,33 @@ static void take_if_room(whorl_extractor *extractor, ticket *next, batch *load)
     load->orders[load->count++] = next->order;
 }
 
-/* Returns NULL once another thread has filled the order, or else a lane and a batch with it. */
-static wh_lane *wait_for_turn(whorl_extractor *extractor, ticket *own, batch *load)
+/* Returns NULL once another thread has filled the order, or else a stream and a batch with it. */
+static wh_gpu_stream *wait_for_turn(whorl_extractor *extractor, ticket *own, batch *load)
 {
-    wh_lane *lane = NULL;
+    wh_gpu_stream *stream = NULL;
     wh_mutex_lock(&extractor->lock);
     *link_to(extractor, NULL) = own;
-    while (!own->done && (own->taken || !(lane = take_lane(extractor))))
+    while (!own->done && (own->taken || !(stream = take_stream(extractor))))
         wh_condition_wait(&extractor->changed, &extractor->lock);
-    if (lane) {
+    if (stream) {
         take_if_room(extractor, own, load);
         for (ticket *next = extractor->waiting; next && load->count < BATCH_IMAGES;
              next = next->next)
             take_if_room(extractor, next, load);
     }
     wh_mutex_unlock(&extractor->lock);
-    return lane;
+    return stream;
 }
 
 /* A batch that fails, as for lack of memory, is tried again an image at a time. */
-static void fill_all(wh_lane *lane, const batch *load)
+static void fill_all(wh_gpu_stream *stream, const batch *load)
 {
-    if (load->count > 1 && wh_card_enhance(lane, load->orders, load->count, NULL, NULL) == WHORL_OK)
+    if (load->count > 1 &&
+        wh_card_enhance(stream, load->orders, load->count, NULL, NULL) == WHORL_OK)
         return;
     for (int i = 0; i < load->count; i++) {
         whorl_error failure;
-        if (wh_card_enhance(lane, &load->orders[i], 1, NULL, &failure) != WHORL_OK)
+        if (wh_card_enhance(stream, &load->orders[i], 1, NULL, &failure) != WHORL_OK)
             load->orders[i]->outcome = failure;
     }
 }
@@ -170,10 +172,10 @@ whorl_status wh_extractor_fill(whorl_extractor *extractor, wh_order *order, whor
 {
     ticket own = {.order = order};
     batch load = {0};
-    wh_lane *lane = wait_for_turn(extractor, &own, &load);
-    if (lane) {
-        fill_all(lane, &load);
-        finish(extractor, lane, load.tickets, load.count);
+    wh_gpu_stream *stream = wait_for_turn(extractor, &own, &load);
+    if (stream) {
+        fill_all(stream, &load);
+        finish(extractor, stream, load.tickets, load.count);
     }
     return wh_pass_on(&order->outcome, error);
 }
@@ -181,8 +183,8 @@ whorl_status wh_extractor_fill(whorl_extractor *extractor, wh_order *order, whor
 whorl_status wh_extractor_watch(whorl_extractor *extractor, wh_order *order, const wh_watch *watch,
                                 whorl_error *error)
 {
-    wh_lane *lane = wh_extractor_borrow(extractor);
-    const whorl_status status = wh_card_enhance(lane, &order, 1, watch, error);
-    wh_extractor_give_back(extractor, lane);
+    wh_gpu_stream *stream = wh_extractor_borrow(extractor);
+    const whorl_status status = wh_card_enhance(stream, &order, 1, watch, error);
+    wh_extractor_give_back(extractor, stream);
     return status == WHORL_OK ? wh_pass_on(&order->outcome, error) : status;
 }

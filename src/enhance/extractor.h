@@ -11,9 +11,9 @@ whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *e
 /* The ridge network, read once. */
 const wh_network *wh_extractor_network(const whorl_extractor *extractor);
 
-/* Waits for a lane, which is the caller's alone until it is given back. */
-wh_lane *wh_extractor_borrow(whorl_extractor *extractor);
-void wh_extractor_give_back(whorl_extractor *extractor, wh_lane *lane);
+/* Waits for a stream, which is the caller's alone until it is given back. */
+wh_gpu_stream *wh_extractor_borrow(whorl_extractor *extractor);
+void wh_extractor_give_back(whorl_extractor *extractor, wh_gpu_stream *stream);
 
 /* Fills the order in a batch with those of other threads, and returns its outcome. */
 whorl_status wh_extractor_fill(whorl_extractor *extractor, wh_order *order, whorl_error *error);

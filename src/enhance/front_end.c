@@ -1,10 +1,10 @@
 #include "enhance/front_end.h"
 
 #include "base/cpu.h"
-#include "base/device.h"
 #include "enhance/adaptive.h"
 #include "enhance/extractor.h"
 #include "enhance/learned.h"
+#include "gpu/device.h"
 #include "image/resample.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef WH_IMAGE_BORDER_H
 #define WH_IMAGE_BORDER_H
 
-#include "base/dual.h"
+#include "base/host_device.h"
 #include "whorl/filter.h"
 
 enum {

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "base/cuda.h"
 #include "base/numeric.h"
+#include "gpu/cuda.h"
 #include "image/raster.h"
 
 struct wh_ferry {

@@ -2,7 +2,7 @@
  * memory. A thread makes a run of results down one column. */
 #include "image/convolve_card.h"
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 #include "image/border.h"
 #include "image/convolve_strips.cuh"
 #include "image/raster.h"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/cpu.h"
-#include "base/device.h"
 #include "base/error.h"
+#include "gpu/device.h"
 #include "image/convolve_card.h"
 #include "image/convolve_costs.h"
 #include "image/kernel.h"

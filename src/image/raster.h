@@ -2,7 +2,7 @@
 #ifndef WH_IMAGE_RASTER_H
 #define WH_IMAGE_RASTER_H
 
-#include "base/dual.h"
+#include "base/host_device.h"
 #include "whorl/raster.h"
 
 /* Refuses a raster that a caller filled in wrongly. */

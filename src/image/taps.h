@@ -6,7 +6,7 @@
 #ifndef WH_IMAGE_TAPS_H
 #define WH_IMAGE_TAPS_H
 
-#include "base/dual.h"
+#include "base/host_device.h"
 #include "whorl/filter.h"
 
 enum {

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "base/cluster.h"
+#include "base/collective.h"
 #include "base/reader.h"
 #include "image/image.h"
 #include "template/template.h"

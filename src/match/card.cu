@@ -4,7 +4,7 @@
 #include <mutex>
 #include <new>
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 #include "match/matcher.h"
 #include "match/score.h"
 #include "match/warps.cuh"
@@ -44,20 +44,20 @@ namespace
 whorl_status allocate(wh_card *card, size_t memory, whorl_error *error)
 {
     WH_CUDA_TRY(cudaMalloc(&card->memory, memory));
-    wh_room room = {reinterpret_cast<uintptr_t>(card->memory)};
-    card->probe_arrays = WH_TAKE(&room, uint8_t, MAX_PROBE_BYTES);
+    wh_bump bump = {reinterpret_cast<uintptr_t>(card->memory)};
+    card->probe_arrays = WH_BUMP_ALLOC(&bump, uint8_t, MAX_PROBE_BYTES);
     for (slot_state &slot : card->slots) {
         slot.pinned.capacity = std::min(MAX_BATCH_BYTES, memory / 8);
-        slot.batch = WH_TAKE(&room, uint8_t, slot.pinned.capacity);
-        slot.weights = WH_TAKE(&room, float, WH_CARD_BATCH);
+        slot.batch = WH_BUMP_ALLOC(&bump, uint8_t, slot.pinned.capacity);
+        slot.weights = WH_BUMP_ALLOC(&bump, float, WH_CARD_BATCH);
         WH_CUDA_TRY(cudaMallocHost(&slot.pinned.bytes, slot.pinned.capacity));
         WH_CUDA_TRY(cudaMallocHost(&slot.pinned.weights, WH_CARD_BATCH * sizeof(float)));
         WH_CUDA_TRY(cudaStreamCreateWithFlags(&slot.stream, cudaStreamNonBlocking));
     }
-    const size_t left = reinterpret_cast<uintptr_t>(card->memory + memory) - room.next;
-    card->scratch_size = left / WH_CARD_SLOTS / WH_ROOM_ALIGNMENT * WH_ROOM_ALIGNMENT;
+    const size_t left = reinterpret_cast<uintptr_t>(card->memory + memory) - bump.next;
+    card->scratch_size = left / WH_CARD_SLOTS / WH_BUMP_ALIGNMENT * WH_BUMP_ALIGNMENT;
     for (slot_state &slot : card->slots)
-        slot.scratch = WH_TAKE(&room, uint8_t, card->scratch_size);
+        slot.scratch = WH_BUMP_ALLOC(&bump, uint8_t, card->scratch_size);
     return WHORL_OK;
 }
 
@@ -106,7 +106,7 @@ bool wh_card_takes(const wh_card *card, const whorl_probe *probe)
 {
     return card && probe->shape.count <= WH_CARD_MAX_MINUTIAE &&
            probe->arrays.size <= MAX_PROBE_BYTES &&
-           wh_match_room(probe, WH_CARD_MAX_MINUTIAE) <= card->scratch_size;
+           wh_match_scratch_size(probe, WH_CARD_MAX_MINUTIAE) <= card->scratch_size;
 }
 
 whorl_status wh_card_begin(wh_card *card, const whorl_probe *probe, whorl_error *error)
@@ -146,7 +146,8 @@ whorl_status wh_card_submit(wh_card *card, int slot, int print_count, size_t siz
     job.weights = own.weights;
     job.scratch = own.scratch;
     job.scratch_size = card->scratch_size;
-    job.room = wh_match_room(card->probe, most_minutiae(own.pinned, print_count));
+    job.print_scratch_size =
+        wh_match_scratch_size(card->probe, most_minutiae(own.pinned, print_count));
 
     WH_CUDA_TRY(
         cudaMemcpyAsync(own.batch, own.pinned.bytes, size, cudaMemcpyHostToDevice, own.stream));

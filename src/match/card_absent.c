@@ -1,5 +1,5 @@
 /* A build without CUDA has no card to open. */
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 #include "match/card.h"
 
 #ifndef WHORL_HAS_CUDA

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "base/team.h"
+#include "gpu/warp.h"
 
 /* How far a pair may stray from its anchor's alignment. Across the line that joins them it gets
  * more room with distance, since an error in the anchor's direction moves it that way. */
@@ -22,9 +22,9 @@ enum {
 
 /* 1 << i, from a table because older vector units cannot shift each lane differently. */
 #define FOUR_BITS(i) 1U << (i), 2U << (i), 4U << (i), 8U << (i)
-static WH_DUAL const uint32_t SINGLE_BITS[WORD] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
-                                                   FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
-                                                   FOUR_BITS(24), FOUR_BITS(28)};
+static WH_DEVICE_FN const uint32_t SINGLE_BITS[WORD] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                        FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                        FOUR_BITS(24), FOUR_BITS(28)};
 
 /* A set of local pairs, by their places in the list. */
 __extension__ typedef unsigned __int128 pair_set;
@@ -53,9 +53,9 @@ typedef struct departure {
     float turn;
 } departure;
 
-WH_DUAL wh_clusters *wh_clusters_lay_out(wh_room *room)
+WH_DEVICE_FN wh_clusters *wh_clusters_lay_out(wh_bump *bump)
 {
-    return WH_TAKE(room, wh_clusters, 1);
+    return WH_BUMP_ALLOC(bump, wh_clusters, 1);
 }
 
 /* Not as one 128-bit shift, whose complement nvcc 13.0 gets wrong. */
@@ -90,7 +90,7 @@ WH_LOCAL bool has_rival(const wh_clusters *table, pair_set set, int place)
 WH_LOCAL void tabulate(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
                        wh_clusters *table)
 {
-    WH_TEAM_FOR (i, *local->count) {
+    WH_WARP_FOR (i, *local->count) {
         const whorl_pair pair = table->pair[i] = wh_local_pair(local, i);
         const wh_minutia *a = &probe->minutiae[pair.probe];
         const wh_minutia *b = &print->minutiae[pair.print];
@@ -103,7 +103,7 @@ WH_LOCAL void tabulate(const wh_shape *probe, const wh_shape *print, const wh_lo
                            (1 + SIMILARITY_WEIGHT * wh_maxf(wh_local_similarity(local, i), 0)) *
                            (wh_types_differ(a, b) ? OTHER_TYPE_WEIGHT : 1);
     }
-    wh_team_sync();
+    wh_warp_sync();
 }
 
 typedef struct anchoring {
@@ -131,9 +131,9 @@ WH_LOCAL float length_squared(wh_point vector)
 /* A quick test that every pair which agrees will pass. */
 WH_LOCAL bool might_agree(departure pair)
 {
-    const float room =
+    const float tolerance =
         2 * (wh_square(ACROSS_PIXELS) + wh_square(ACROSS_GROWTH) * length_squared(pair.offset));
-    return (length_squared(pair.error) < room) & (wh_square(pair.turn) < 1);
+    return (length_squared(pair.error) < tolerance) & (wh_square(pair.turn) < 1);
 }
 
 /* From 1 if the anchor's alignment explains the pair exactly, down to 0 or less. */
@@ -218,11 +218,11 @@ WH_LOCAL bool extends(const wh_clusters *table, int anchor, pair_set merged)
  * there is none. */
 WH_LOCAL int next_extension(const wh_clusters *table, int count, pair_set merged, int from)
 {
-    for (; from < count; from += WH_TEAM_SIZE) {
-        const int rank = from + WH_TEAM_MEMBER;
+    for (; from < count; from += WH_WARP_SIZE) {
+        const int rank = from + WH_WARP_LANE;
         const int finder =
-            wh_team_first(rank < count && extends(table, anchor_at(table, rank), merged));
-        if (finder < WH_TEAM_SIZE)
+            wh_warp_first(rank < count && extends(table, anchor_at(table, rank), merged));
+        if (finder < WH_WARP_SIZE)
             return from + finder;
     }
     return from;
@@ -243,14 +243,14 @@ WH_LOCAL pair_set merge_from(int start, const wh_clusters *table, int count, wh_
     return merged.members;
 }
 
-WH_DUAL void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
-                           const wh_local_pairs *local, wh_clusters *clusters, wh_seeds *seeds)
+WH_DEVICE_FN void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
+                                const wh_local_pairs *local, wh_clusters *clusters, wh_seeds *seeds)
 {
     const int count = *local->count;
     tabulate(probe, print, local, clusters);
-    WH_TEAM_FOR (i, count)
+    WH_WARP_FOR (i, count)
         gather_cluster(clusters, count, i);
-    wh_team_sort(clusters->order, clusters->spare, count);
+    wh_warp_sort(clusters->order, clusters->spare, count);
 
     int found = 0;
     pair_set spent = 0;
@@ -258,5 +258,5 @@ WH_DUAL void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
         if (!(spent & only(anchor_at(clusters, rank))))
             spent |= merge_from(anchor_at(clusters, rank), clusters, count, &seeds->list[found++]);
     seeds->count = found;
-    wh_team_sync();
+    wh_warp_sync();
 }

@@ -24,9 +24,10 @@ typedef struct wh_seeds {
 
 typedef struct wh_clusters wh_clusters;
 
-WH_DUAL wh_clusters *wh_clusters_lay_out(wh_room *room);
+WH_DEVICE_FN wh_clusters *wh_clusters_lay_out(wh_bump *bump);
 
-WH_DUAL void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
-                           const wh_local_pairs *local, wh_clusters *clusters, wh_seeds *seeds);
+WH_DEVICE_FN void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
+                                const wh_local_pairs *local, wh_clusters *clusters,
+                                wh_seeds *seeds);
 
 #endif

@@ -5,16 +5,16 @@
 /* An alignment is itself an estimate, so it may pass the caller's limit by this much. */
 static const int ROTATION_SLACK = WH_TURN / 64;
 
-WH_DUAL void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *probe,
-                                   const whorl_template *print, wh_room *room)
+WH_DEVICE_FN void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *probe,
+                                        const whorl_template *print, wh_bump *bump)
 {
     work->probe = probe;
-    wh_local_pairs_lay_out(&work->local, probe, room);
-    work->clusters = wh_clusters_lay_out(room);
-    work->seeds = WH_TAKE(room, wh_seeds, 1);
-    wh_shape_lay_out(&work->print, print, room);
-    wh_pairing_lay_out(&work->pairing, probe, &work->print, room);
-    wh_ridge_work_lay_out(&work->ridges, &probe->lattice, room);
+    wh_local_pairs_lay_out(&work->local, probe, bump);
+    work->clusters = wh_clusters_lay_out(bump);
+    work->seeds = WH_BUMP_ALLOC(bump, wh_seeds, 1);
+    wh_shape_lay_out(&work->print, print, bump);
+    wh_pairing_lay_out(&work->pairing, probe, &work->print, bump);
+    wh_ridge_work_lay_out(&work->ridges, &probe->lattice, bump);
 }
 
 WH_LOCAL bool within_rotation(const wh_pairing *pairing)
@@ -46,8 +46,8 @@ WH_LOCAL void try_alignments(wh_comparison *work, const float weights[WH_CLUES],
     }
 }
 
-WH_DUAL void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
-                                const float weights[WH_CLUES], wh_alignments *tried)
+WH_DEVICE_FN void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
+                                     const float weights[WH_CLUES], wh_alignments *tried)
 {
     if (stage == WH_STAGE_SHAPE)
         wh_shape_fill(&work->print);

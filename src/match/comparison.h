@@ -1,5 +1,5 @@
 /* One probe against one print, from cylinders to the weight of the best alignment. This and all
- * that it calls is written for a team, and is the same code on the CPU and on the GPU. */
+ * that it calls is written for a warp, and is the same code on the CPU and on the GPU. */
 #ifndef WH_MATCH_COMPARISON_H
 #define WH_MATCH_COMPARISON_H
 
@@ -23,10 +23,11 @@ typedef struct wh_alignments {
     int count;
 } wh_alignments;
 
-WH_DUAL void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *probe,
-                                   const whorl_template *print, wh_room *room);
+WH_DEVICE_FN void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *probe,
+                                        const whorl_template *print, wh_bump *bump);
 
-/* The stages hand everything on through the room, so each may run on a `work` laid out anew. */
+/* The stages hand everything on through the scratch memory, so each may run on a `work` laid out
+ * anew. */
 typedef enum wh_comparison_stage {
     WH_STAGE_SHAPE,
     WH_STAGE_LOCAL_PAIRS,
@@ -36,7 +37,7 @@ typedef enum wh_comparison_stage {
 } wh_comparison_stage;
 
 /* `tried`, unless NULL, gets the evidence for every alignment. */
-WH_DUAL void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
-                                const float weights[WH_CLUES], wh_alignments *tried);
+WH_DEVICE_FN void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
+                                     const float weights[WH_CLUES], wh_alignments *tried);
 
 #endif

@@ -1,6 +1,6 @@
 #include "match/cylinder.h"
 
-#include "base/team.h"
+#include "gpu/warp.h"
 
 static const float RADIUS = 70;
 static const float CELL = 2 * 70.0f / WH_CYLINDER_SIDE;
@@ -94,9 +94,9 @@ WH_LOCAL void mark_neighbour(wh_point at, int turn, wh_cylinder *cylinder)
     }
 }
 
-WH_DUAL void wh_cylinder_build(const wh_minutia *minutiae, int number, const wh_outline *outline,
-                               const uint16_t *neighbours, int neighbour_count,
-                               wh_cylinder *cylinder)
+WH_DEVICE_FN void wh_cylinder_build(const wh_minutia *minutiae, int number,
+                                    const wh_outline *outline, const uint16_t *neighbours,
+                                    int neighbour_count, wh_cylinder *cylinder)
 {
     const wh_minutia centre = minutiae[number];
     const wh_frame frame = wh_frame_of(&centre);
@@ -111,9 +111,9 @@ WH_DUAL void wh_cylinder_build(const wh_minutia *minutiae, int number, const wh_
     mark_valid_cells(outline, &frame, &cylinder->valid);
 }
 
-WH_DUAL void wh_cylinder_overlap_c(const wh_cylinder *first, const wh_cylinder *others,
-                                   const uint16_t *numbers, int count,
-                                   wh_cylinder_overlap *overlaps)
+WH_DEVICE_FN void wh_cylinder_overlap_c(const wh_cylinder *first, const wh_cylinder *others,
+                                        const uint16_t *numbers, int count,
+                                        wh_cylinder_overlap *overlaps)
 {
     for (int i = 0; i < count; i++) {
         const wh_cylinder *second = &others[numbers[i]];

@@ -33,7 +33,7 @@ typedef struct wh_cylinder_overlap {
 /* Compares one cylinder with others[numbers[0]] and so on. */
 typedef void wh_overlap_kernel(const wh_cylinder *first, const wh_cylinder *others,
                                const uint16_t *numbers, int count, wh_cylinder_overlap *overlaps);
-WH_DUAL wh_overlap_kernel wh_cylinder_overlap_c;
+WH_DEVICE_FN wh_overlap_kernel wh_cylinder_overlap_c;
 wh_overlap_kernel wh_cylinder_overlap_avx2, wh_cylinder_overlap_neon;
 
 typedef struct wh_cylinder_kernels {
@@ -43,9 +43,9 @@ typedef struct wh_cylinder_kernels {
 wh_cylinder_kernels wh_cylinder_kernels_for(unsigned cpu_features);
 
 /* `neighbours` are the numbers of the minutiae within WH_CYLINDER_REACH. */
-WH_DUAL void wh_cylinder_build(const wh_minutia *minutiae, int number, const wh_outline *outline,
-                               const uint16_t *neighbours, int neighbour_count,
-                               wh_cylinder *cylinder);
+WH_DEVICE_FN void wh_cylinder_build(const wh_minutia *minutiae, int number,
+                                    const wh_outline *outline, const uint16_t *neighbours,
+                                    int neighbour_count, wh_cylinder *cylinder);
 
 /* From 0 to 1. */
 WH_INLINE float wh_cylinder_similarity(wh_cylinder_overlap overlap)

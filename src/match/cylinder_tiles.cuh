@@ -6,31 +6,31 @@
 #ifndef WH_MATCH_CYLINDER_TILES_CUH
 #define WH_MATCH_CYLINDER_TILES_CUH
 
-#include "base/team.h"
+#include "gpu/warp.h"
 #include "match/cylinder.h"
 
 constexpr int WH_TILE_COLUMNS = 32;
 
-/* A tile has a row for each member of the warp. */
+/* A tile has a row for each lane of the warp. */
 class wh_cylinder_tiles
 {
   public:
     /* The rows are the first of `count` cylinders. */
     __device__ wh_cylinder_tiles(const wh_cylinder *cylinders, int count)
     {
-        for (int i = 0; i < WH_TEAM_SIZE / GROUPS; i++)
+        for (int i = 0; i < WH_WARP_SIZE / GROUPS; i++)
             rows[i] = slice_of(cylinders, i * GROUPS, count);
     }
 
-    /* Of this member's row with each of `count` cylinders. Valid until the next call. */
+    /* Of this lane's row with each of `count` cylinders. Valid until the next call. */
     __device__ const wh_cylinder_overlap *overlap(const wh_cylinder *cylinders, int count) const
     {
         /* The odd width spreads the rows over the banks. */
-        __shared__ wh_cylinder_overlap tile[WH_TEAM_SIZE][WH_TILE_COLUMNS + 1];
-        wh_team_sync();
+        __shared__ wh_cylinder_overlap tile[WH_WARP_SIZE][WH_TILE_COLUMNS + 1];
+        wh_warp_sync();
         for (int first = 0; first < count; first += GROUPS) {
             const slice column = slice_of(cylinders, first, count);
-            for (int i = 0; i < WH_TEAM_SIZE / GROUPS; i += 2) {
+            for (int i = 0; i < WH_WARP_SIZE / GROUPS; i += 2) {
                 const slice &upper = rows[i];
                 const slice &lower = rows[i + 1];
                 int in_first[4] = {}, in_second[4] = {}, in_both[4] = {};
@@ -44,31 +44,31 @@ class wh_cylinder_tiles
                         (uint16_t)in_first[k], (uint16_t)in_second[k], (uint16_t)in_both[k], 0};
             }
         }
-        wh_team_sync();
-        return tile[WH_TEAM_MEMBER];
+        wh_warp_sync();
+        return tile[WH_WARP_LANE];
     }
 
   private:
-    /* The instruction takes a disc from a group of four members, a word from each. */
-    static constexpr int GROUPS = WH_TEAM_SIZE / WH_CYLINDER_WORDS;
+    /* The instruction takes a disc from a group of four lanes, a word from each. */
+    static constexpr int GROUPS = WH_WARP_SIZE / WH_CYLINDER_WORDS;
 
     struct slice {
         uint64_t valid, sections[WH_CYLINDER_SECTIONS];
     };
 
-    slice rows[WH_TEAM_SIZE / GROUPS];
+    slice rows[WH_WARP_SIZE / GROUPS];
 
     static __device__ int group()
     {
-        return WH_TEAM_MEMBER / WH_CYLINDER_WORDS;
+        return WH_WARP_LANE / WH_CYLINDER_WORDS;
     }
 
     static __device__ int word()
     {
-        return WH_TEAM_MEMBER % WH_CYLINDER_WORDS;
+        return WH_WARP_LANE % WH_CYLINDER_WORDS;
     }
 
-    /* This member's share of eight cylinders from `first` on. The last stands in for any beyond. */
+    /* This lane's share of eight cylinders from `first` on. The last stands in for any beyond. */
     static __device__ slice slice_of(const wh_cylinder *cylinders, int first, int count)
     {
         const wh_cylinder &cylinder = cylinders[wh_min(first + group(), count - 1)];
@@ -78,7 +78,7 @@ class wh_cylinder_tiles
         return share;
     }
 
-    /* Sixteen rows by eight columns. A member gets two columns of its group's two rows. */
+    /* Sixteen rows by eight columns. A lane gets two columns of its group's two rows. */
     static __device__ void add_product(int (&sums)[4], uint64_t upper, uint64_t lower,
                                        uint64_t column)
     {

@@ -24,7 +24,7 @@ static const float DRIFT = 0.1f; /* of the spline, for each pixel from where it 
 WH_LOCAL float size_of(const wh_shape *shape)
 {
     int trusted = 0;
-    WH_TEAM_FOR (i, shape->count)
+    WH_WARP_FOR (i, shape->count)
         trusted += wh_tally_steps(wh_square(wh_confidence(&shape->minutiae[i])));
     return wh_log(1 + wh_tally_total(trusted));
 }
@@ -48,7 +48,7 @@ WH_LOCAL void weigh_pairs(const wh_pairing *pairing, float *amounts)
     int isolated = 0;
     int typed = 0;
     int clashing = 0;
-    WH_TEAM_FOR (i, probe->count) {
+    WH_WARP_FOR (i, probe->count) {
         const int partner = pairing->probe_partner[i];
         if (partner == WH_UNPAIRED)
             continue;
@@ -142,14 +142,14 @@ WH_LOCAL void weigh_misses(const wh_pairing *pairing, float *amounts)
     const wh_shape *probe = &pairing->probe->shape;
     const wh_shape *print = &pairing->print;
     miss_tally of_probe = {0, 0, 0};
-    WH_TEAM_FOR (i, probe->count)
+    WH_WARP_FOR (i, probe->count)
         if (pairing->probe_partner[i] == WH_UNPAIRED)
             add_miss(print, &probe->minutiae[i],
                      (landing){wh_spline_at(&pairing->spline, i), pairing->spline.variance[i]},
                      &of_probe);
 
     miss_tally of_print = {0, 0, 0};
-    WH_TEAM_FOR (i, print->count)
+    WH_WARP_FOR (i, print->count)
         if (pairing->print_partner[i] == WH_UNPAIRED)
             add_miss(probe, &print->minutiae[i],
                      back_to_probe(pairing, wh_position(&print->minutiae[i])), &of_print);
@@ -161,7 +161,7 @@ WH_LOCAL void weigh_misses(const wh_pairing *pairing, float *amounts)
         wh_log(1 + wh_minf(wh_tally_total(of_probe.outside), wh_tally_total(of_print.outside)));
 }
 
-WH_DUAL void wh_weigh_minutiae(const wh_pairing *pairing, wh_evidence *evidence)
+WH_DEVICE_FN void wh_weigh_minutiae(const wh_pairing *pairing, wh_evidence *evidence)
 {
     float *amounts = evidence->amounts;
     weigh_sizes(pairing, amounts);

@@ -2,7 +2,7 @@
 #ifndef WH_MATCH_EVIDENCE_H
 #define WH_MATCH_EVIDENCE_H
 
-#include "base/team.h"
+#include "gpu/warp.h"
 #include "match/pairing.h"
 
 typedef enum wh_clue {
@@ -38,7 +38,7 @@ typedef struct wh_evidence {
     float amounts[WH_CLUES];
 } wh_evidence;
 
-/* Amounts are tallied in fixed point, so that a team can add them up in any order. */
+/* Amounts are tallied in fixed point, so that a warp can add them up in any order. */
 #define WH_TALLY_STEPS 512.0f
 
 WH_INLINE int wh_tally_steps(float amount)
@@ -48,10 +48,10 @@ WH_INLINE int wh_tally_steps(float amount)
 
 WH_LOCAL float wh_tally_total(int steps)
 {
-    return (float)wh_team_sum(steps) / WH_TALLY_STEPS;
+    return (float)wh_warp_sum(steps) / WH_TALLY_STEPS;
 }
 
 /* Fills in the clues that the minutiae give. */
-WH_DUAL void wh_weigh_minutiae(const wh_pairing *pairing, wh_evidence *evidence);
+WH_DEVICE_FN void wh_weigh_minutiae(const wh_pairing *pairing, wh_evidence *evidence);
 
 #endif

@@ -3,7 +3,7 @@
 #include "match/frame.h"
 
 /* Rings of radius 22, 44, 68 and 94 pixels. */
-static WH_DUAL const int8_t RING_OFFSETS[WH_RING_SAMPLES][2] = {
+static WH_DEVICE_FN const int8_t RING_OFFSETS[WH_RING_SAMPLES][2] = {
     {22, 0},    {16, 16},  {0, 22},    {-16, 16},  {-22, 0},   {-16, -16}, {0, -22},   {16, -16},
     {44, 0},    {38, 22},  {22, 38},   {0, 44},    {-22, 38},  {-38, 22},  {-44, 0},   {-38, -22},
     {-22, -38}, {0, -44},  {22, -38},  {38, -22},  {68, 0},    {61, 30},   {42, 53},   {15, 66},
@@ -20,7 +20,8 @@ enum {
     DOUBT = 10 * WH_MAX_QUALITY, /* as if this much neutral flow were shared too */
 };
 
-WH_DUAL void wh_flow_rings_build(const whorl_template *features, int number, wh_flow_rings *rings)
+WH_DEVICE_FN void wh_flow_rings_build(const whorl_template *features, int number,
+                                      wh_flow_rings *rings)
 {
     const wh_minutia minutia = features->minutiae[number];
     const wh_frame frame = wh_frame_of(&minutia);
@@ -33,7 +34,7 @@ WH_DUAL void wh_flow_rings_build(const whorl_template *features, int number, wh_
     }
 }
 
-WH_DUAL float wh_flow_rings_similarity(const wh_flow_rings *a, const wh_flow_rings *b)
+WH_DEVICE_FN float wh_flow_rings_similarity(const wh_flow_rings *a, const wh_flow_rings *b)
 {
     int32_t shared = 0;
     int32_t gaps = 0;

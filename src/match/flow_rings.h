@@ -17,9 +17,10 @@ typedef struct wh_flow_rings {
 } wh_flow_rings;
 
 /* The template must have a map. */
-WH_DUAL void wh_flow_rings_build(const whorl_template *features, int number, wh_flow_rings *rings);
+WH_DEVICE_FN void wh_flow_rings_build(const whorl_template *features, int number,
+                                      wh_flow_rings *rings);
 
 /* From -1 to 1: positive if the flow agrees better than usual, and near 0 if little is shared. */
-WH_DUAL float wh_flow_rings_similarity(const wh_flow_rings *a, const wh_flow_rings *b);
+WH_DEVICE_FN float wh_flow_rings_similarity(const wh_flow_rings *a, const wh_flow_rings *b);
 
 #endif

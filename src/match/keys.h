@@ -3,7 +3,7 @@
 #ifndef WH_MATCH_KEYS_H
 #define WH_MATCH_KEYS_H
 
-#include "base/dual.h"
+#include "base/host_device.h"
 #include "whorl/match.h"
 
 WH_INLINE uint64_t wh_pair_key(uint32_t rank, int in_probe, int in_print)

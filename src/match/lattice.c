@@ -17,14 +17,14 @@ static const wh_map_cell *usable_cell(const whorl_template *features, int column
     return cell->quality >= MIN_QUALITY && cell->period ? cell : NULL;
 }
 
-void wh_lattice_lay_out(wh_lattice *lattice, const whorl_template *features, wh_room *room)
+void wh_lattice_lay_out(wh_lattice *lattice, const whorl_template *features, wh_bump *bump)
 {
     lattice->count = 0;
     for (int row = 0; row < strides(features->map_rows); row++)
         for (int column = 0; column < strides(features->map_columns); column++)
             lattice->count += usable_cell(features, column, row) != NULL;
-    lattice->samples = WH_TAKE(room, wh_sample, lattice->count);
-    wh_spline_points_lay_out(&lattice->points, lattice->count, room);
+    lattice->samples = WH_BUMP_ALLOC(bump, wh_sample, lattice->count);
+    wh_spline_points_lay_out(&lattice->points, lattice->count, bump);
 }
 
 bool wh_lattice_fill(wh_lattice *lattice, const whorl_template *features, wh_point centre)

@@ -20,7 +20,7 @@ typedef struct wh_lattice {
     wh_spline_points points; /* the samples' centres, facing along the ridges */
 } wh_lattice;
 
-void wh_lattice_lay_out(wh_lattice *lattice, const whorl_template *features, wh_room *room);
+void wh_lattice_lay_out(wh_lattice *lattice, const whorl_template *features, wh_bump *bump);
 
 /* False if out of memory. */
 bool wh_lattice_fill(wh_lattice *lattice, const whorl_template *features, wh_point centre);

@@ -1,6 +1,6 @@
 #include "match/local_pairs.h"
 
-#include "base/team.h"
+#include "gpu/warp.h"
 #include "match/keys.h"
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -19,21 +19,22 @@ enum {
 static const float ABOVE_ANY_SIMILARITY = 2;
 static const uint32_t NO_PARTNER = UINT32_MAX;
 
-WH_DUAL void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *probe, wh_room *room)
+WH_DEVICE_FN void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *probe,
+                                         wh_bump *bump)
 {
     const int count = probe->shape.count;
     local->partners = wh_clamp(WH_MAX_LOCAL_PAIRS / count + 1, MIN_PARTNERS, MAX_PARTNERS);
-    local->keys = WH_TAKE(room, uint64_t, count * local->partners);
-    local->spare = WH_TAKE(room, uint64_t, count * local->partners);
-    local->count = WH_TAKE(room, int, 1);
+    local->keys = WH_BUMP_ALLOC(bump, uint64_t, count * local->partners);
+    local->spare = WH_BUMP_ALLOC(bump, uint64_t, count * local->partners);
+    local->count = WH_BUMP_ALLOC(bump, int, 1);
 }
 
-WH_DUAL whorl_pair wh_local_pair(const wh_local_pairs *local, int place)
+WH_DEVICE_FN whorl_pair wh_local_pair(const wh_local_pairs *local, int place)
 {
     return wh_key_pair(local->keys[place]);
 }
 
-WH_DUAL float wh_local_similarity(const wh_local_pairs *local, int place)
+WH_DEVICE_FN float wh_local_similarity(const wh_local_pairs *local, int place)
 {
     return ABOVE_ANY_SIMILARITY - wh_bits_float(wh_key_rank(local->keys[place]));
 }
@@ -68,15 +69,15 @@ WH_LOCAL void count_overlaps(wh_overlap_kernel *on_host, const wh_cylinder *firs
 #endif
 }
 
-/* In offer_partners each member takes a minutia from `first_number` on, and keeps the best of the
+/* In offer_partners each lane takes a minutia from `first_number` on, and keeps the best of the
  * partners that face its way in its `keys`. It returns how many there were. */
 #ifdef WH_MATCH_CYLINDER_TILES_CUH
 
-/* The warp counts the bits of a whole tile of pairs at once; then each member rates its own row. */
+/* The warp counts the bits of a whole tile of pairs at once; then each lane rates its own row. */
 WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int first_number,
                             int wanted, uint64_t *keys)
 {
-    const int number = first_number + WH_TEAM_MEMBER;
+    const int number = first_number + WH_WARP_LANE;
     const bool taking_part = number < probe->shape.count;
     const int heading = wh_probe_heading(probe, taking_part ? number : 0);
     const int max_turn = taking_part ? wh_probe_max_turn(probe) : -1;
@@ -105,13 +106,13 @@ WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int
 #else
 
 enum {
-    BATCH = WH_TEAM_SIZE == 1 ? 64 : 1 /* a lone thread fills its vectors instead */
+    BATCH = WH_WARP_SIZE == 1 ? 64 : 1 /* a lone thread fills its vectors instead */
 };
 
 WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int first_number,
                             int wanted, uint64_t *keys)
 {
-    const int number = first_number + WH_TEAM_MEMBER;
+    const int number = first_number + WH_WARP_LANE;
     if (number >= probe->shape.count)
         return 0;
     const wh_cylinder cylinder = probe->shape.cylinders[number];
@@ -140,23 +141,23 @@ WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int
 
 #endif
 
-WH_DUAL void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
-                                 const wh_local_pairs *local)
+WH_DEVICE_FN void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
+                                      const wh_local_pairs *local)
 {
     const int count = probe->shape.count;
     const int wanted = local->partners;
-    WH_TEAM_FOR (number, count)
+    WH_WARP_FOR (number, count)
         for (int i = 0; i < wanted; i++)
             local->keys[number * wanted + i] = wh_pair_key(NO_PARTNER, number, i);
     int found = 0;
-    for (int first = 0; first < count; first += WH_TEAM_SIZE)
+    for (int first = 0; first < count; first += WH_WARP_SIZE)
         found += wh_min(wanted, offer_partners(probe, print, first, wanted,
-                                               local->keys + (first + WH_TEAM_MEMBER) * wanted));
-    *local->count = wh_min(wh_team_sum(found), WH_MAX_LOCAL_PAIRS);
-    wh_team_sort(local->keys, local->spare, count * wanted);
+                                               local->keys + (first + WH_WARP_LANE) * wanted));
+    *local->count = wh_min(wh_warp_sum(found), WH_MAX_LOCAL_PAIRS);
+    wh_warp_sort(local->keys, local->spare, count * wanted);
 }
 
-WH_ONE_COPY float rate_one(wh_overlap_kernel *on_host, const wh_cylinder *a, const wh_cylinder *b,
+WH_NOINLINE float rate_one(wh_overlap_kernel *on_host, const wh_cylinder *a, const wh_cylinder *b,
                            const wh_flow_rings *rings_a, const wh_flow_rings *rings_b)
 {
     const uint16_t only = 0;
@@ -165,7 +166,8 @@ WH_ONE_COPY float rate_one(wh_overlap_kernel *on_host, const wh_cylinder *a, con
     return rate(overlap, rings_a, rings_b);
 }
 
-WH_DUAL float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print, whorl_pair pair)
+WH_DEVICE_FN float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print,
+                                      whorl_pair pair)
 {
     return rate_one(probe->kernels.overlap, &probe->shape.cylinders[pair.probe],
                     &print->cylinders[pair.print], rings_of(&probe->shape, pair.probe),

@@ -4,25 +4,25 @@
 #include "base/numeric.h"
 #include "match/score.h"
 
-size_t wh_match_room(const whorl_probe *probe, int minutia_count)
+size_t wh_match_scratch_size(const whorl_probe *probe, int minutia_count)
 {
     wh_map_cell any_map;
     const whorl_template largest = {.minutia_count = minutia_count, .map = &any_map};
     wh_comparison work;
-    wh_room room = {0};
-    wh_comparison_lay_out(&work, probe, &largest, &room);
-    return room.next;
+    wh_bump bump = {0};
+    wh_comparison_lay_out(&work, probe, &largest, &bump);
+    return bump.next;
 }
 
 /* Returns the block that `work` lies in, for the caller to free; NULL if out of memory. */
 static void *compare(wh_comparison *work, const whorl_probe *probe, const whorl_template *print,
                      wh_alignments *tried, int *score)
 {
-    void *block = malloc(wh_match_room(probe, print->minutia_count));
+    void *block = malloc(wh_match_scratch_size(probe, print->minutia_count));
     if (!block)
         return NULL;
     const float *weights = wh_clue_weights(probe->features->map, print->map);
-    wh_comparison_lay_out(work, probe, print, &(wh_room){(uintptr_t)block});
+    wh_comparison_lay_out(work, probe, print, &(wh_bump){(uintptr_t)block});
     for (int stage = 0; stage < WH_COMPARISON_STAGES; stage++)
         wh_comparison_step(work, stage, weights, tried);
     *score = wh_calibrate(work->weight);

@@ -7,7 +7,7 @@
 WHORL_BEGIN
 
 /* The bytes that wh_comparison_lay_out takes for a print of this many minutiae. */
-size_t wh_match_room(const whorl_probe *probe, int minutia_count);
+size_t wh_match_scratch_size(const whorl_probe *probe, int minutia_count);
 
 /* Only the score, in steps of 1 / WH_SCORE_STEPS. */
 whorl_status wh_match_score(const whorl_probe *probe, const whorl_template *print, int *score,

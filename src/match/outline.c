@@ -1,10 +1,10 @@
 #include "match/outline.h"
 
-#include "base/team.h"
+#include "gpu/warp.h"
 
-WH_DUAL void wh_outline_fill(wh_outline *outline, const whorl_template *features)
+WH_DEVICE_FN void wh_outline_fill(wh_outline *outline, const whorl_template *features)
 {
-    WH_TEAM_FOR (side, WH_OUTLINE_SIDES) {
+    WH_WARP_FOR (side, WH_OUTLINE_SIDES) {
         const wh_point normal = {wh_angle_cos(side * WH_TURN / WH_OUTLINE_SIDES),
                                  wh_angle_sin(side * WH_TURN / WH_OUTLINE_SIDES)};
         float reach = -INFINITY;
@@ -16,10 +16,10 @@ WH_DUAL void wh_outline_fill(wh_outline *outline, const whorl_template *features
         outline->normal_y[side] = normal.y;
         outline->reach[side] = reach;
     }
-    wh_team_sync();
+    wh_warp_sync();
 }
 
-WH_DUAL float wh_outline_depth(const wh_outline *outline, wh_point point)
+WH_DEVICE_FN float wh_outline_depth(const wh_outline *outline, wh_point point)
 {
     float depth = INFINITY;
     for (int side = 0; side < WH_OUTLINE_SIDES; side++)

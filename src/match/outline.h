@@ -15,9 +15,9 @@ typedef struct wh_outline {
     float reach[WH_OUTLINE_SIDES];
 } wh_outline;
 
-WH_DUAL void wh_outline_fill(wh_outline *outline, const whorl_template *features);
+WH_DEVICE_FN void wh_outline_fill(wh_outline *outline, const whorl_template *features);
 
 /* How far inside a point lies; negative outside. */
-WH_DUAL float wh_outline_depth(const wh_outline *outline, wh_point point);
+WH_DEVICE_FN float wh_outline_depth(const wh_outline *outline, wh_point point);
 
 #endif

@@ -1,6 +1,6 @@
 #include "match/pairing.h"
 
-#include "base/team.h"
+#include "gpu/warp.h"
 #include "match/keys.h"
 
 /* How two sightings of one minutia differ. */
@@ -26,19 +26,19 @@ enum {
     ROUNDS = 2,
 };
 
-WH_DUAL void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
-                                const wh_shape *print, wh_room *room)
+WH_DEVICE_FN void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
+                                     const wh_shape *print, wh_bump *bump)
 {
     pairing->probe = probe;
     pairing->print = *print;
-    pairing->probe_partner = WH_TAKE(room, int, probe->shape.count);
-    pairing->print_partner = WH_TAKE(room, int, print->count);
-    pairing->options = WH_TAKE(room, wh_options, probe->shape.count);
-    pairing->seed_similarities = WH_TAKE(room, float, WH_MAX_LOCAL_PAIRS);
-    wh_spline_lay_out(&pairing->spline, &probe->points, room);
+    pairing->probe_partner = WH_BUMP_ALLOC(bump, int, probe->shape.count);
+    pairing->print_partner = WH_BUMP_ALLOC(bump, int, print->count);
+    pairing->options = WH_BUMP_ALLOC(bump, wh_options, probe->shape.count);
+    pairing->seed_similarities = WH_BUMP_ALLOC(bump, float, WH_MAX_LOCAL_PAIRS);
+    wh_spline_lay_out(&pairing->spline, &probe->points, bump);
 }
 
-WH_DUAL uint8_t wh_pairing_direction(const wh_pairing *pairing, int number)
+WH_DEVICE_FN uint8_t wh_pairing_direction(const wh_pairing *pairing, int number)
 {
     const wh_point tail = wh_spline_at(&pairing->spline, number);
     const wh_point tip = wh_spline_at(&pairing->spline, pairing->probe->shape.count + number);
@@ -102,7 +102,7 @@ WH_LOCAL float position_odds(const wh_pairing *pairing, int number, int partner)
 
 WH_LOCAL void add_pair(wh_pairing *pairing, int number, int partner, float log_odds)
 {
-    wh_team_sync();
+    wh_warp_sync();
     pairing->probe_partner[number] = partner;
     pairing->print_partner[partner] = number;
     pairing->options[number].count = 0;
@@ -110,15 +110,15 @@ WH_LOCAL void add_pair(wh_pairing *pairing, int number, int partner, float log_o
     pairing->log_odds += log_odds * pairing->probe->distinctness[number];
     wh_spline_pin(&pairing->spline, number, wh_position(&pairing->print.minutiae[partner]),
                   POSITION_VARIANCE);
-    wh_team_sync();
+    wh_warp_sync();
 }
 
 WH_LOCAL void plant_seed(wh_pairing *pairing, const wh_seed *seed)
 {
-    WH_TEAM_FOR (i, seed->count)
+    WH_WARP_FOR (i, seed->count)
         pairing->seed_similarities[i] =
             wh_pair_similarity(pairing->probe, &pairing->print, seed->pairs[i]);
-    wh_team_sync();
+    wh_warp_sync();
     for (int i = 0; i < seed->count; i++) {
         const whorl_pair pair = seed->pairs[i];
         const int turn = wh_angle_gap(wh_pairing_direction(pairing, pair.probe),
@@ -168,7 +168,7 @@ WH_LOCAL void list_options(wh_pairing *pairing, int number)
 WH_LOCAL bool add_likeliest_pair(wh_pairing *pairing)
 {
     uint64_t best = 0; /* the odds, above the pair */
-    WH_TEAM_FOR (number, pairing->probe->shape.count) {
+    WH_WARP_FOR (number, pairing->probe->shape.count) {
         const wh_options *options = &pairing->options[number];
         for (int i = 0; i < options->count; i++) {
             const int partner = options->partner[i];
@@ -179,20 +179,20 @@ WH_LOCAL bool add_likeliest_pair(wh_pairing *pairing)
             best = log_odds > 0 && key > best ? key : best;
         }
     }
-    best = wh_team_max(best);
+    best = wh_warp_max(best);
     if (best)
         add_pair(pairing, wh_key_pair(best).probe, wh_key_pair(best).print,
                  wh_bits_float(wh_key_rank(best)));
     return best != 0;
 }
 
-WH_DUAL void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
+WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
 {
     const int probe_count = pairing->probe->shape.count;
-    wh_team_sync();
-    WH_TEAM_FOR (i, probe_count)
+    wh_warp_sync();
+    WH_WARP_FOR (i, probe_count)
         pairing->probe_partner[i] = WH_UNPAIRED;
-    WH_TEAM_FOR (i, pairing->print.count)
+    WH_WARP_FOR (i, pairing->print.count)
         pairing->print_partner[i] = WH_UNPAIRED;
     pairing->pair_count = 0;
     pairing->log_odds = 0;
@@ -202,7 +202,7 @@ WH_DUAL void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
     plant_seed(pairing, seed);
     for (int round = 0, known = 0; round < ROUNDS && pairing->pair_count > known; round++) {
         known = pairing->pair_count;
-        WH_TEAM_FOR (i, probe_count)
+        WH_WARP_FOR (i, probe_count)
             if (pairing->probe_partner[i] == WH_UNPAIRED)
                 list_options(pairing, i);
         while (add_likeliest_pair(pairing))

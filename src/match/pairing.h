@@ -27,11 +27,11 @@ typedef struct wh_pairing {
     float log_odds; /* summed over the pairs: one finger against chance */
 } wh_pairing;
 
-WH_DUAL void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
-                                const wh_shape *print, wh_room *room);
+WH_DEVICE_FN void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
+                                     const wh_shape *print, wh_bump *bump);
 
 /* Replaces what the pairing held. */
-WH_DUAL void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed);
+WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed);
 
 /* How far the probe is turned, before it is bent. */
 WH_INLINE uint8_t wh_pairing_rotation(const wh_pairing *pairing)
@@ -40,6 +40,6 @@ WH_INLINE uint8_t wh_pairing_rotation(const wh_pairing *pairing)
 }
 
 /* The direction of one of the probe's minutiae, once bent onto the print. */
-WH_DUAL uint8_t wh_pairing_direction(const wh_pairing *pairing, int number);
+WH_DEVICE_FN uint8_t wh_pairing_direction(const wh_pairing *pairing, int number);
 
 #endif

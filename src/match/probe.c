@@ -9,16 +9,16 @@
 static uintptr_t lay_out(whorl_probe *probe, uintptr_t address)
 {
     const whorl_template *features = probe->features;
-    wh_room room = {address};
+    wh_bump bump = {address};
     whorl_template placed = *features;
-    placed.minutiae = WH_TAKE(&room, wh_minutia, features->minutia_count);
+    placed.minutiae = WH_BUMP_ALLOC(&bump, wh_minutia, features->minutia_count);
     if (features->map)
-        placed.map = WH_TAKE(&room, wh_map_cell, features->map_columns * features->map_rows);
-    wh_shape_lay_out(&probe->shape, &placed, &room);
-    probe->distinctness = WH_TAKE(&room, float, features->minutia_count);
-    wh_spline_points_lay_out(&probe->points, features->minutia_count, &room);
-    wh_lattice_lay_out(&probe->lattice, features, &room);
-    return room.next;
+        placed.map = WH_BUMP_ALLOC(&bump, wh_map_cell, features->map_columns * features->map_rows);
+    wh_shape_lay_out(&probe->shape, &placed, &bump);
+    probe->distinctness = WH_BUMP_ALLOC(&bump, float, features->minutia_count);
+    wh_spline_points_lay_out(&probe->points, features->minutia_count, &bump);
+    wh_lattice_lay_out(&probe->lattice, features, &bump);
+    return bump.next;
 }
 
 whorl_probe wh_probe_moved(const whorl_probe *probe, uintptr_t address)

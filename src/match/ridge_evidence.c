@@ -8,22 +8,23 @@ typedef struct link_tally {
     int links, coherence;
 } link_tally;
 
-WH_DUAL void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice, wh_room *room)
+WH_DEVICE_FN void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice,
+                                        wh_bump *bump)
 {
-    work->x = WH_TAKE(room, float, lattice->points.count);
-    work->y = WH_TAKE(room, float, lattice->points.count);
-    work->to_pair = WH_TAKE(room, float, lattice->count);
-    work->readings = WH_TAKE(room, wh_reading, lattice->count);
+    work->x = WH_BUMP_ALLOC(bump, float, lattice->points.count);
+    work->y = WH_BUMP_ALLOC(bump, float, lattice->points.count);
+    work->to_pair = WH_BUMP_ALLOC(bump, float, lattice->count);
+    work->readings = WH_BUMP_ALLOC(bump, wh_reading, lattice->count);
 }
 
 WH_LOCAL void measure_to_pairs(const wh_spline *spline, const wh_ridge_work *work, int count)
 {
-    WH_TEAM_FOR (i, count)
+    WH_WARP_FOR (i, count)
         work->to_pair[i] = INFINITY;
     for (int k = 0; k < spline->knot_count; k++) {
         const wh_point pair = wh_spline_at(spline, spline->knots[k].point);
         WH_VECTOR_LOOP
-        WH_TEAM_FOR (i, count)
+        WH_WARP_FOR (i, count)
             work->to_pair[i] = wh_minf(work->to_pair[i], wh_square(work->x[i] - pair.x) +
                                                              wh_square(work->y[i] - pair.y));
     }
@@ -74,8 +75,8 @@ WH_LOCAL void weigh_links(const wh_lattice *lattice, const wh_reading *readings,
     }
 }
 
-WH_DUAL void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
-                             wh_evidence *evidence)
+WH_DEVICE_FN void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
+                                  wh_evidence *evidence)
 {
     const wh_lattice *lattice = &pairing->probe->lattice;
     evidence->amounts[WH_COHERENT_SHARE] = 0;
@@ -84,11 +85,11 @@ WH_DUAL void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *wor
 
     wh_spline_carry(&pairing->spline, &lattice->points, work->x, work->y);
     measure_to_pairs(&pairing->spline, work, lattice->count);
-    WH_TEAM_FOR (i, lattice->count)
+    WH_WARP_FOR (i, lattice->count)
         work->readings[i] = read_sample(pairing, work, i);
-    wh_team_sync();
+    wh_warp_sync();
     link_tally tally = {0, 0};
-    WH_TEAM_FOR (i, lattice->count)
+    WH_WARP_FOR (i, lattice->count)
         if (work->readings[i].weight > 0)
             weigh_links(lattice, work->readings, i, &tally);
 

@@ -16,10 +16,11 @@ typedef struct wh_ridge_work {
     wh_reading *readings;
 } wh_ridge_work;
 
-WH_DUAL void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice, wh_room *room);
+WH_DEVICE_FN void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice,
+                                        wh_bump *bump);
 
 /* Fills in the clue that needs both maps; without them it is 0. */
-WH_DUAL void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
-                             wh_evidence *evidence);
+WH_DEVICE_FN void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
+                                  wh_evidence *evidence);
 
 #endif

@@ -1,6 +1,6 @@
 #include "match/shape.h"
 
-#include "base/team.h"
+#include "gpu/warp.h"
 
 /* ALFI's minutia quality: the mean distance to the nearest few, between these two lengths. */
 enum {
@@ -14,16 +14,16 @@ enum {
     MAX_NEIGHBOURS = 64
 };
 
-WH_DUAL void wh_shape_lay_out(wh_shape *shape, const whorl_template *features, wh_room *room)
+WH_DEVICE_FN void wh_shape_lay_out(wh_shape *shape, const whorl_template *features, wh_bump *bump)
 {
     shape->features = *features;
     shape->minutiae = features->minutiae;
     shape->count = features->minutia_count;
-    wh_sites_lay_out(&shape->sites, shape->count, room);
-    shape->outline = WH_TAKE(room, wh_outline, 1);
-    shape->cylinders = WH_TAKE(room, wh_cylinder, shape->count);
-    shape->rings = features->map ? WH_TAKE(room, wh_flow_rings, shape->count) : NULL;
-    shape->isolation = WH_TAKE(room, float, shape->count);
+    wh_sites_lay_out(&shape->sites, shape->count, bump);
+    shape->outline = WH_BUMP_ALLOC(bump, wh_outline, 1);
+    shape->cylinders = WH_BUMP_ALLOC(bump, wh_cylinder, shape->count);
+    shape->rings = features->map ? WH_BUMP_ALLOC(bump, wh_flow_rings, shape->count) : NULL;
+    shape->isolation = WH_BUMP_ALLOC(bump, float, shape->count);
 }
 
 WH_LOCAL void describe_minutia(const wh_shape *shape, int number)
@@ -55,12 +55,12 @@ WH_LOCAL void describe_minutia(const wh_shape *shape, int number)
         wh_flow_rings_build(&shape->features, number, &shape->rings[number]);
 }
 
-WH_DUAL void wh_shape_fill(wh_shape *shape)
+WH_DEVICE_FN void wh_shape_fill(wh_shape *shape)
 {
     wh_outline_fill(shape->outline, &shape->features);
     wh_sites_fill(&shape->sites, shape->minutiae);
-    /* From the top down, so that the members of a team scan much the same band. */
-    WH_TEAM_FOR (i, shape->count)
+    /* From the top down, so that the lanes of a warp scan much the same band. */
+    WH_WARP_FOR (i, shape->count)
         describe_minutia(shape, wh_site_number(shape->sites.sites[i]));
-    wh_team_sync();
+    wh_warp_sync();
 }

@@ -19,8 +19,8 @@ typedef struct wh_shape {
     float *isolation;
 } wh_shape;
 
-WH_DUAL void wh_shape_lay_out(wh_shape *shape, const whorl_template *features, wh_room *room);
-WH_DUAL void wh_shape_fill(wh_shape *shape);
+WH_DEVICE_FN void wh_shape_lay_out(wh_shape *shape, const whorl_template *features, wh_bump *bump);
+WH_DEVICE_FN void wh_shape_fill(wh_shape *shape);
 
 WH_INLINE bool wh_types_differ(const wh_minutia *a, const wh_minutia *b)
 {

@@ -1,19 +1,19 @@
 #include "match/sites.h"
 
-#include "base/team.h"
+#include "gpu/warp.h"
 
-WH_DUAL void wh_sites_lay_out(wh_sites *sites, int count, wh_room *room)
+WH_DEVICE_FN void wh_sites_lay_out(wh_sites *sites, int count, wh_bump *bump)
 {
     sites->count = count;
-    sites->sites = WH_TAKE(room, wh_site, count);
-    sites->spare = WH_TAKE(room, wh_site, count);
+    sites->sites = WH_BUMP_ALLOC(bump, wh_site, count);
+    sites->spare = WH_BUMP_ALLOC(bump, wh_site, count);
 }
 
-WH_DUAL void wh_sites_fill(const wh_sites *sites, const wh_minutia *minutiae)
+WH_DEVICE_FN void wh_sites_fill(const wh_sites *sites, const wh_minutia *minutiae)
 {
-    WH_TEAM_FOR (i, sites->count)
+    WH_WARP_FOR (i, sites->count)
         sites->sites[i] = (wh_site)minutiae[i].y << 32 | (wh_site)i << 16 | (wh_site)minutiae[i].x;
-    wh_team_sort(sites->sites, sites->spare, sites->count);
+    wh_warp_sort(sites->sites, sites->spare, sites->count);
 }
 
 WH_LOCAL const wh_site *first_site_from(const wh_sites *sites, int y)
@@ -28,7 +28,7 @@ WH_LOCAL const wh_site *first_site_from(const wh_sites *sites, int y)
     return low + (*low < key);
 }
 
-WH_DUAL wh_band wh_sites_band(const wh_sites *sites, float y, float radius)
+WH_DEVICE_FN wh_band wh_sites_band(const wh_sites *sites, float y, float radius)
 {
     return (wh_band){first_site_from(sites, wh_pixel(y - radius)),
                      first_site_from(sites, wh_pixel(y + radius) + 1)};

@@ -2,7 +2,7 @@
 #ifndef WH_MATCH_SITES_H
 #define WH_MATCH_SITES_H
 
-#include "base/room.h"
+#include "base/bump.h"
 #include "match/frame.h"
 
 /* y, the minutia's number and x, sixteen bits each from the top down. */
@@ -17,11 +17,11 @@ typedef struct wh_band {
     const wh_site *first, *end;
 } wh_band;
 
-WH_DUAL void wh_sites_lay_out(wh_sites *sites, int count, wh_room *room);
-WH_DUAL void wh_sites_fill(const wh_sites *sites, const wh_minutia *minutiae);
+WH_DEVICE_FN void wh_sites_lay_out(wh_sites *sites, int count, wh_bump *bump);
+WH_DEVICE_FN void wh_sites_fill(const wh_sites *sites, const wh_minutia *minutiae);
 
 /* The sites within `radius` of the height `y`. */
-WH_DUAL wh_band wh_sites_band(const wh_sites *sites, float y, float radius);
+WH_DEVICE_FN wh_band wh_sites_band(const wh_sites *sites, float y, float radius);
 
 WH_INLINE int wh_site_number(wh_site site)
 {

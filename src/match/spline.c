@@ -1,6 +1,6 @@
 #include "match/spline.h"
 
-#include "base/team.h"
+#include "gpu/warp.h"
 
 static const float UNIT = 100; /* pixels to the kernel's unit of length */
 
@@ -14,7 +14,7 @@ static const float BENDING_VARIANCE = 5;
 
 /* The thin-plate kernel is a covariance only once the affine part is taken out, which is done by
  * holding it still at the corners of this triangle. */
-static WH_DUAL const wh_point CORNERS[WH_SPLINE_CORNERS] = {
+static WH_DEVICE_FN const wh_point CORNERS[WH_SPLINE_CORNERS] = {
     {1, 0}, {-0.5f, 0.8660254f}, {-0.5f, -0.8660254f}};
 
 /* r^2 ln r */
@@ -52,39 +52,42 @@ WH_LOCAL void place_point(wh_spline_points *points, int i, wh_point position)
     points->variance[i] = covariance(points, i, points, i);
 }
 
-WH_DUAL void wh_spline_points_lay_out(wh_spline_points *points, int frame_count, wh_room *room)
+WH_DEVICE_FN void wh_spline_points_lay_out(wh_spline_points *points, int frame_count, wh_bump *bump)
 {
     const int count = points->count = 2 * frame_count;
-    points->x = WH_TAKE(room, float, count);
-    points->y = WH_TAKE(room, float, count);
-    points->variance = WH_TAKE(room, float, count);
+    points->x = WH_BUMP_ALLOC(bump, float, count);
+    points->y = WH_BUMP_ALLOC(bump, float, count);
+    points->variance = WH_BUMP_ALLOC(bump, float, count);
     for (int corner = 0; corner < WH_SPLINE_CORNERS; corner++) {
-        points->share[corner] = WH_TAKE(room, float, count);
-        points->pull[corner] = WH_TAKE(room, float, count);
+        points->share[corner] = WH_BUMP_ALLOC(bump, float, count);
+        points->pull[corner] = WH_BUMP_ALLOC(bump, float, count);
     }
 }
 
-WH_DUAL void wh_spline_points_place(wh_spline_points *points, int number, const wh_frame *frame)
+WH_DEVICE_FN void wh_spline_points_place(wh_spline_points *points, int number,
+                                         const wh_frame *frame)
 {
     place_point(points, number, frame->origin);
     place_point(points, points->count / 2 + number,
                 wh_frame_leave(frame, (wh_point){DIRECTION_STEP, 0}));
 }
 
-WH_DUAL void wh_spline_lay_out(wh_spline *spline, const wh_spline_points *points, wh_room *room)
+WH_DEVICE_FN void wh_spline_lay_out(wh_spline *spline, const wh_spline_points *points,
+                                    wh_bump *bump)
 {
     spline->points = points;
-    spline->knots = WH_TAKE(room, wh_knot, WH_MAX_KNOTS);
-    spline->x = WH_TAKE(room, float, points->count);
-    spline->y = WH_TAKE(room, float, points->count);
-    spline->variance = WH_TAKE(room, float, points->count);
-    spline->factors = WH_TAKE(room, float, wh_min(points->count / 2, WH_MAX_KNOTS) * points->count);
+    spline->knots = WH_BUMP_ALLOC(bump, wh_knot, WH_MAX_KNOTS);
+    spline->x = WH_BUMP_ALLOC(bump, float, points->count);
+    spline->y = WH_BUMP_ALLOC(bump, float, points->count);
+    spline->variance = WH_BUMP_ALLOC(bump, float, points->count);
+    spline->factors =
+        WH_BUMP_ALLOC(bump, float, wh_min(points->count / 2, WH_MAX_KNOTS) * points->count);
 }
 
 WH_LOCAL void move_rigidly(const wh_rigid *rigid, const wh_spline_points *points, float *x,
                            float *y)
 {
-    WH_TEAM_FOR (i, points->count) {
+    WH_WARP_FOR (i, points->count) {
         const wh_point position = {points->centre.x + points->x[i] * UNIT,
                                    points->centre.y + points->y[i] * UNIT};
         const wh_point landed = wh_frame_leave(&rigid->to, wh_frame_enter(&rigid->from, position));
@@ -93,18 +96,18 @@ WH_LOCAL void move_rigidly(const wh_rigid *rigid, const wh_spline_points *points
     }
 }
 
-WH_DUAL void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid)
+WH_DEVICE_FN void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid)
 {
     spline->rigid = *rigid;
     spline->knot_count = 0;
-    wh_team_sync();
+    wh_warp_sync();
     move_rigidly(rigid, spline->points, spline->x, spline->y);
-    WH_TEAM_FOR (i, spline->points->count)
+    WH_WARP_FOR (i, spline->points->count)
         spline->variance[i] = spline->points->variance[i];
-    wh_team_sync();
+    wh_warp_sync();
 }
 
-WH_DUAL void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise)
+WH_DEVICE_FN void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise)
 {
     if (spline->knot_count == WH_MAX_KNOTS)
         return;
@@ -112,32 +115,32 @@ WH_DUAL void wh_spline_pin(wh_spline *spline, int point, wh_point target, float 
     const int count = points.count;
     float *factor = spline->factors + (ptrdiff_t)spline->knot_count * count;
     WH_VECTOR_LOOP
-    WH_TEAM_FOR (i, count)
+    WH_WARP_FOR (i, count)
         factor[i] = covariance(&points, i, &points, point);
     for (const float *earlier = spline->factors; earlier < factor; earlier += count) {
         const float explained = earlier[point];
         WH_VECTOR_LOOP
-        WH_TEAM_FOR (i, count)
+        WH_WARP_FOR (i, count)
             factor[i] -= earlier[i] * explained;
     }
 
     const float scale = 1 / sqrtf(spline->variance[point] + noise);
     const wh_point surprise = {(target.x - spline->x[point]) * scale,
                                (target.y - spline->y[point]) * scale};
-    wh_team_sync();
+    wh_warp_sync();
     spline->knots[spline->knot_count++] = (wh_knot){point, scale, surprise};
     WH_VECTOR_LOOP
-    WH_TEAM_FOR (i, count) {
+    WH_WARP_FOR (i, count) {
         factor[i] *= scale;
         spline->x[i] += factor[i] * surprise.x;
         spline->y[i] += factor[i] * surprise.y;
         spline->variance[i] = wh_maxf(spline->variance[i] - factor[i] * factor[i], 0);
     }
-    wh_team_sync();
+    wh_warp_sync();
 }
 
-WH_DUAL void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x,
-                             float *y)
+WH_DEVICE_FN void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x,
+                                  float *y)
 {
     const wh_spline_points from = *spline->points;
     const wh_spline_points to = *others;
@@ -156,11 +159,11 @@ WH_DUAL void wh_spline_carry(const wh_spline *spline, const wh_spline_points *ot
         }
         weight = weights[k] = (wh_point){weight.x * knot->scale, weight.y * knot->scale};
         WH_VECTOR_LOOP
-        WH_TEAM_FOR (i, to.count) {
+        WH_WARP_FOR (i, to.count) {
             const float influence = covariance(&to, i, &from, knot->point);
             x[i] += influence * weight.x;
             y[i] += influence * weight.y;
         }
     }
-    wh_team_sync();
+    wh_warp_sync();
 }

@@ -6,7 +6,7 @@
 #ifndef WH_MATCH_SPLINE_H
 #define WH_MATCH_SPLINE_H
 
-#include "base/room.h"
+#include "base/bump.h"
 #include "match/frame.h"
 
 enum {
@@ -24,11 +24,13 @@ typedef struct wh_spline_points {
     float *variance;
 } wh_spline_points;
 
-WH_DUAL void wh_spline_points_lay_out(wh_spline_points *points, int frame_count, wh_room *room);
+WH_DEVICE_FN void wh_spline_points_lay_out(wh_spline_points *points, int frame_count,
+                                           wh_bump *bump);
 
 /* Once `centre` is set. Point `number` becomes the frame's origin, and point frame_count + number a
  * short step along it, which shows how the spline turns it. */
-WH_DUAL void wh_spline_points_place(wh_spline_points *points, int number, const wh_frame *frame);
+WH_DEVICE_FN void wh_spline_points_place(wh_spline_points *points, int number,
+                                         const wh_frame *frame);
 
 /* A turn and a shift: what has some coordinates in `from` goes to the same ones in `to`. */
 typedef struct wh_rigid {
@@ -51,18 +53,19 @@ typedef struct wh_spline {
     int knot_count;
 } wh_spline;
 
-WH_DUAL void wh_spline_lay_out(wh_spline *spline, const wh_spline_points *points, wh_room *room);
+WH_DEVICE_FN void wh_spline_lay_out(wh_spline *spline, const wh_spline_points *points,
+                                    wh_bump *bump);
 
 /* Drops every knot. */
-WH_DUAL void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid);
+WH_DEVICE_FN void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid);
 
 /* Learns that `point` lands on `target`, give or take `noise` square pixels. Only a frame's origin
  * can be a knot, once. Knots past WH_MAX_KNOTS would add little, and are ignored. */
-WH_DUAL void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise);
+WH_DEVICE_FN void wh_spline_pin(wh_spline *spline, int point, wh_point target, float noise);
 
 /* Where other points, laid out around the same centre, land. */
-WH_DUAL void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x,
-                             float *y);
+WH_DEVICE_FN void wh_spline_carry(const wh_spline *spline, const wh_spline_points *others, float *x,
+                                  float *y);
 
 WH_INLINE wh_point wh_spline_at(const wh_spline *spline, int point)
 {

@@ -25,7 +25,7 @@ constexpr int RESIDENT_WARPS[WH_COMPARISON_STAGES] = {32, 20, 32, 32};
 /* Prints differ in cost, so each is a block of its own, which frees its place when it is done. One
  * kernel for all the stages would spend half its time waiting for instructions. */
 template <wh_comparison_stage STAGE>
-__global__ void __launch_bounds__(WH_TEAM_SIZE, RESIDENT_WARPS[STAGE])
+__global__ void __launch_bounds__(WH_WARP_SIZE, RESIDENT_WARPS[STAGE])
     match_prints(const __grid_constant__ wh_warp_job job, int first)
 {
     const int number = first + blockIdx.x;
@@ -39,11 +39,11 @@ __global__ void __launch_bounds__(WH_TEAM_SIZE, RESIDENT_WARPS[STAGE])
     print.map_rows = entry.map_rows;
     print.map = entry.map_columns ? (wh_map_cell *)(print.minutiae + entry.minutia_count) : nullptr;
 
-    wh_room room = {reinterpret_cast<uintptr_t>(job.scratch + blockIdx.x * job.room)};
+    wh_bump bump = {reinterpret_cast<uintptr_t>(job.scratch + blockIdx.x * job.print_scratch_size)};
     wh_comparison work;
-    wh_comparison_lay_out(&work, &job.probe, &print, &room);
+    wh_comparison_lay_out(&work, &job.probe, &print, &bump);
     wh_comparison_step(&work, STAGE, job.clue_weights[print.map != nullptr], nullptr);
-    if (STAGE == WH_STAGE_ALIGNMENTS && WH_TEAM_MEMBER == 0)
+    if (STAGE == WH_STAGE_ALIGNMENTS && WH_WARP_LANE == 0)
         job.weights[number] = work.weight;
 }
 
@@ -54,12 +54,12 @@ cudaError_t wh_launch_warps(const wh_warp_job &job, cudaStream_t stream)
     const auto stages = {match_prints<WH_STAGE_SHAPE>, match_prints<WH_STAGE_LOCAL_PAIRS>,
                          match_prints<WH_STAGE_CLUSTERS>, match_prints<WH_STAGE_ALIGNMENTS>};
     /* As many prints at a time as the scratch has room for, in equal parts. */
-    const int most = std::min<size_t>(job.scratch_size / job.room, WH_CARD_BATCH);
+    const int most = std::min<size_t>(job.scratch_size / job.print_scratch_size, WH_CARD_BATCH);
     for (int first = 0; first < job.print_count;) {
         const int left = job.print_count - first;
         const int count = left / ((left + most - 1) / most);
         for (const auto stage : stages)
-            stage<<<count, WH_TEAM_SIZE, 0, stream>>>(job, first);
+            stage<<<count, WH_WARP_SIZE, 0, stream>>>(job, first);
         first += count;
     }
     return cudaGetLastError();

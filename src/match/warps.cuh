@@ -13,7 +13,7 @@ struct wh_warp_job {
     float *weights;
     uint8_t *scratch;
     size_t scratch_size;
-    size_t room; /* the bytes of it that a print needs */
+    size_t print_scratch_size; /* the bytes of it that a print needs */
 };
 
 cudaError_t wh_launch_warps(const wh_warp_job &job, cudaStream_t stream);

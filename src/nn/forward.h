@@ -4,7 +4,7 @@
 #ifndef WH_NN_FORWARD_H
 #define WH_NN_FORWARD_H
 
-#include "base/lane.h"
+#include "gpu/stream.h"
 #include "nn/network.h"
 #include "nn/tensor.h"
 
@@ -16,9 +16,10 @@ whorl_status wh_forward_cpu(const wh_network *network, const wh_tensor *input,
                             unsigned cpu_features, int threads, const wh_tensor outputs[WH_OUTPUTS],
                             whorl_error *error);
 
-/* The lane keeps the weights, so it serves no other network. Absent without WHORL_HAS_CUDA. */
-whorl_status wh_forward_cuda(const wh_network *network, wh_lane *lane, const wh_tensor *input,
-                             const wh_tensor outputs[WH_OUTPUTS], whorl_error *error);
+/* The stream keeps the weights, so it serves no other network. Absent without WHORL_HAS_CUDA. */
+whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
+                             const wh_tensor *input, const wh_tensor outputs[WH_OUTPUTS],
+                             whorl_error *error);
 
 WHORL_END
 

@@ -4,7 +4,7 @@
 #include <cuda_fp16.h>
 #include <math_constants.h>
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 #include "nn/forward.h"
 #include "nn/layout.h"
 
@@ -125,13 +125,13 @@ __global__ void __launch_bounds__(THREADS) convolve(const convolution job)
 
 struct pass {
     const wh_network *network;
-    wh_lane *lane;
+    wh_gpu_stream *stream;
     wh_layout layout;
 
     wh_tensor tensor(int number) const
     {
         return wh_layout_tensor(network, &layout, number,
-                                reinterpret_cast<float *>(lane->card.bytes));
+                                reinterpret_cast<float *>(stream->device.bytes));
     }
 };
 
@@ -142,11 +142,11 @@ void launch(const pass &work, int number)
                              work.tensor(layer.source),
                              work.tensor(layer.added),
                              work.tensor(number + 1),
-                             reinterpret_cast<const __half *>(work.lane->kept + layer.weights),
+                             reinterpret_cast<const __half *>(work.stream->kept + layer.weights),
                              wh_layer_depth(&layer)};
     const dim3 blocks((job.result.width * job.result.height + PIXELS - 1) / PIXELS,
                       (layer.outputs + CHANNELS - 1) / CHANNELS);
-    convolve<<<blocks, THREADS, 0, work.lane->stream>>>(job);
+    convolve<<<blocks, THREADS, 0, work.stream->handle>>>(job);
 }
 
 size_t bytes_of(const wh_tensor &tensor)
@@ -157,27 +157,29 @@ size_t bytes_of(const wh_tensor &tensor)
 } // namespace
 
 /* The pinned buffer holds the input, and after it the outputs. */
-whorl_status wh_forward_cuda(const wh_network *network, wh_lane *lane, const wh_tensor *input,
-                             const wh_tensor outputs[WH_OUTPUTS], whorl_error *error)
+whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
+                             const wh_tensor *input, const wh_tensor outputs[WH_OUTPUTS],
+                             whorl_error *error)
 {
-    pass work = {network, lane};
+    pass work = {network, stream};
     wh_lay_out(network, input->width, input->height, &work.layout);
     size_t starts[WH_OUTPUTS + 1] = {bytes_of(*input)};
     for (int i = 0; i < WH_OUTPUTS; i++)
         starts[i + 1] = starts[i] + bytes_of(outputs[i]);
-    WH_TRY(wh_lane_reserve(lane, work.layout.size * sizeof(float), starts[WH_OUTPUTS], error));
-    WH_TRY(wh_lane_keep(lane, network->bytes, network->size, error));
+    WH_TRY(
+        wh_gpu_stream_reserve(stream, work.layout.size * sizeof(float), starts[WH_OUTPUTS], error));
+    WH_TRY(wh_gpu_stream_keep(stream, network->bytes, network->size, error));
 
-    uint8_t *pinned = lane->pinned.bytes;
+    uint8_t *pinned = stream->pinned.bytes;
     memcpy(pinned, input->values, bytes_of(*input));
     cudaMemcpyAsync(work.tensor(0).values, pinned, bytes_of(*input), cudaMemcpyDefault,
-                    lane->stream);
+                    stream->handle);
     for (int number = 0; number < network->layer_count; number++)
         launch(work, number);
     for (int i = 0; i < WH_OUTPUTS; i++)
         cudaMemcpyAsync(pinned + starts[i], work.tensor(wh_output_tensor(network, i)).values,
-                        bytes_of(outputs[i]), cudaMemcpyDefault, lane->stream);
-    WH_TRY(wh_lane_wait(lane, error));
+                        bytes_of(outputs[i]), cudaMemcpyDefault, stream->handle);
+    WH_TRY(wh_gpu_stream_wait(stream, error));
     for (int i = 0; i < WH_OUTPUTS; i++)
         memcpy(outputs[i].values, pinned + starts[i], bytes_of(outputs[i]));
     return WHORL_OK;

@@ -18,7 +18,7 @@ typedef struct span {
 typedef struct inference {
     const wh_network *network;
     const wh_tensor *input;
-    wh_lane *lane;
+    wh_gpu_stream *stream;
     int threads;
     wh_tensor *outputs;
     wh_tensor tile, tile_outputs[WH_OUTPUTS];
@@ -73,8 +73,8 @@ static whorl_status allocate_output(const wh_tensor *input, int shrink, int chan
 static whorl_status forward(const inference *work, whorl_error *error)
 {
 #ifdef WHORL_HAS_CUDA
-    if (work->lane)
-        return wh_forward_cuda(work->network, work->lane, &work->tile, work->tile_outputs, error);
+    if (work->stream)
+        return wh_forward_cuda(work->network, work->stream, &work->tile, work->tile_outputs, error);
 #endif
     return wh_forward_cpu(work->network, &work->tile, wh_cpu_features(), work->threads,
                           work->tile_outputs, error);
@@ -125,12 +125,12 @@ static whorl_status prepare(const inference *work, whorl_error *error)
     return WHORL_OK;
 }
 
-whorl_status wh_infer(const wh_network *network, const wh_tensor *input, wh_lane *lane, int threads,
-                      wh_tensor outputs[WH_OUTPUTS], whorl_error *error)
+whorl_status wh_infer(const wh_network *network, const wh_tensor *input, wh_gpu_stream *stream,
+                      int threads, wh_tensor outputs[WH_OUTPUTS], whorl_error *error)
 {
     const inference work = {.network = network,
                             .input = input,
-                            .lane = lane,
+                            .stream = stream,
                             .threads = wh_thread_count(threads),
                             .outputs = outputs};
     WH_TRY(prepare(&work, error));

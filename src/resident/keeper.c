@@ -7,9 +7,9 @@
 
 #include "base/chars.h"
 #include "base/clock.h"
-#include "base/device.h"
 #include "base/heap.h"
 #include "base/thread.h"
+#include "gpu/device.h"
 #include "resident/edition.h"
 #include "search/searcher.h"
 

@@ -2,7 +2,7 @@
 #ifndef WH_SEARCH_BACKEND_H
 #define WH_SEARCH_BACKEND_H
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 #include "search/screen.h"
 
 WHORL_BEGIN

@@ -2,7 +2,7 @@
 #ifndef WH_SEARCH_SCREEN_CUH
 #define WH_SEARCH_SCREEN_CUH
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 #include "search/screen.h"
 
 /* Queues wh_screen_prints on `stream`. Every pointer, those in `prints` too, is the device's. */

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/cpu.h"
-#include "base/device.h"
 #include "base/numeric.h"
 #include "base/thread.h"
+#include "gpu/device.h"
 
 enum {
     /* With fewer prints, the CPU has finished several searches before the card has started. */

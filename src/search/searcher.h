@@ -2,7 +2,7 @@
 #ifndef WH_SEARCH_SEARCHER_H
 #define WH_SEARCH_SEARCHER_H
 
-#include "base/cluster.h"
+#include "base/collective.h"
 #include "index/index.h"
 #include "match/card.h"
 #include "search/backend.h"

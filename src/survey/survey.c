@@ -5,8 +5,8 @@
 
 #include "base/child.h"
 #include "base/cpu.h"
-#include "base/cuda.h"
 #include "base/numeric.h"
+#include "gpu/cuda.h"
 #include "liveness/face/cascade.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "base/random.h"
-#include "base/team.h"
+#include "gpu/warp.h"
 #include "template/angle.h"
 
 static void takes_logarithms_to_five_places(void **state)
@@ -47,7 +47,7 @@ static void sorts_any_number_of_keys(void **state)
         uint64_t keys[MOST], expected[MOST], spare[MOST];
         for (int i = 0; i < MOST; i++)
             keys[i] = expected[i] = wh_random_bits(&random);
-        wh_team_sort(keys, spare, count);
+        wh_warp_sort(keys, spare, count);
         qsort(expected, (size_t)count, sizeof *expected, compare_keys);
         assert_memory_equal(keys, expected, sizeof keys);
     }

@@ -265,11 +265,11 @@ static void a_lack_of_memory_is_named_and_passes(void **state)
 {
     (void)state;
     whorl_extractor *extractor = extractor_or_skip();
-    wh_lane *lane = wh_extractor_borrow(extractor);
+    wh_gpu_stream *stream = wh_extractor_borrow(extractor);
     whorl_error error;
-    assert_int_equal(wh_lane_reserve(lane, (size_t)1 << 44, 0, &error), WHORL_ERR_DEVICE);
+    assert_int_equal(wh_gpu_stream_reserve(stream, (size_t)1 << 44, 0, &error), WHORL_ERR_DEVICE);
     assert_non_null(strstr(error.message, "MB of memory on the card are needed"));
-    wh_extractor_give_back(extractor, lane);
+    wh_extractor_give_back(extractor, stream);
     const sample print = {.image = arcs(160, 9)};
     assert_agreement(&print, extractor);
     whorl_image_free(print.image);

@@ -23,12 +23,12 @@ static void learns_a_bend_and_knows_where_it_is_unsure(void **state)
     for (int i = 0; i < POINTS; i++)
         positions[i] =
             (wh_point){wh_random_between(&random, 0, 300), wh_random_between(&random, 0, 300)};
-    static alignas(WH_ROOM_ALIGNMENT) uint8_t block[1 << 16];
-    wh_room room = {(uintptr_t)block};
+    static alignas(WH_BUMP_ALIGNMENT) uint8_t block[1 << 16];
+    wh_bump bump = {(uintptr_t)block};
     wh_spline_points points = {.centre = {150, 150}};
     wh_spline spline;
-    wh_spline_points_lay_out(&points, POINTS + 1, &room);
-    wh_spline_lay_out(&spline, &points, &room);
+    wh_spline_points_lay_out(&points, POINTS + 1, &bump);
+    wh_spline_lay_out(&spline, &points, &bump);
     for (int i = 0; i <= POINTS; i++)
         wh_spline_points_place(&points, i, &(wh_frame){positions[i], 1, 0});
     const wh_frame still = wh_frame_at((wh_point){0}, 0);

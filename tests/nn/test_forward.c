@@ -130,10 +130,10 @@ static bool infer_whole(const wh_network *network, const wh_tensor *input, whorl
     for (int i = 0; i < WH_OUTPUTS; i++)
         outputs[i] =
             (wh_tensor){.channels = network->tensors[wh_output_tensor(network, i)].channels};
-    wh_lane lane = {0};
+    wh_gpu_stream stream = {0};
     const whorl_status status =
-        wh_infer(network, input, device == WHORL_DEVICE_CUDA ? &lane : NULL, 1, outputs, NULL);
-    wh_lane_close(&lane);
+        wh_infer(network, input, device == WHORL_DEVICE_CUDA ? &stream : NULL, 1, outputs, NULL);
+    wh_gpu_stream_close(&stream);
     return status == WHORL_OK;
 }
 

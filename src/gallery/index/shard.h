@@ -3,7 +3,7 @@
 #ifndef WH_GALLERY_INDEX_SHARD_H
 #define WH_GALLERY_INDEX_SHARD_H
 
-#include "base/cluster.h"
+#include "base/collective.h"
 #include "gallery/gallery.h"
 
 typedef struct wh_shard {

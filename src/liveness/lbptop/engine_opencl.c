@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/opencl.h"
+#include "gpu/opencl.h"
 #include "liveness/lbptop/engine.h"
 #include "liveness/lbptop/opencl_source.h"
 

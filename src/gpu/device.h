@@ -1,6 +1,6 @@
 /* Which work may go to an OpenCL device. */
-#ifndef WH_BASE_DEVICE_H
-#define WH_BASE_DEVICE_H
+#ifndef WH_GPU_DEVICE_H
+#define WH_GPU_DEVICE_H
 
 #include "whorl/common.h"
 

@@ -1,4 +1,4 @@
-#include "base/team.h"
+#include "gpu/warp.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static void merge(const uint64_t *left, const uint64_t *middle, const uint64_t *
         *out++ = *right++;
 }
 
-void wh_team_sort(uint64_t *keys, uint64_t *spare, int count)
+void wh_warp_sort(uint64_t *keys, uint64_t *spare, int count)
 {
     uint64_t *from = keys;
     uint64_t *to = spare;

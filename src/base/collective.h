@@ -1,6 +1,6 @@
 /* Collective operations. A NULL cluster is one process alone. */
-#ifndef WH_BASE_CLUSTER_H
-#define WH_BASE_CLUSTER_H
+#ifndef WH_BASE_COLLECTIVE_H
+#define WH_BASE_COLLECTIVE_H
 
 #include "base/writer.h"
 #include "whorl/cluster.h"

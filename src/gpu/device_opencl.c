@@ -1,4 +1,4 @@
-#include "base/opencl.h"
+#include "gpu/opencl.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Finding the CUDA card. */
-#ifndef WH_BASE_CUDA_H
-#define WH_BASE_CUDA_H
+#ifndef WH_GPU_CUDA_H
+#define WH_GPU_CUDA_H
 
-#include "base/device.h"
 #include "base/error.h"
+#include "gpu/device.h"
 
 WHORL_BEGIN
 

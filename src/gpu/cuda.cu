@@ -1,4 +1,4 @@
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 
 #include <stdio.h>
 

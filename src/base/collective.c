@@ -1,4 +1,4 @@
-#include "base/cluster.h"
+#include "base/collective.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "base/lane.h"
+#include "gpu/stream.h"
 
-#include "base/cuda.h"
+#include "gpu/cuda.h"
 
 namespace
 {
@@ -13,10 +13,10 @@ struct memory {
     cudaError_t (*allocate)(void **, size_t);
     cudaError_t (*release)(void *);
 };
-const memory CARD = {"memory on the card", cudaMalloc, cudaFree};
+const memory DEVICE = {"GPU memory", cudaMalloc, cudaFree};
 const memory PINNED = {"pinned memory", cudaMallocHost, cudaFreeHost};
 
-void empty(wh_buffer &buffer, const memory &kind)
+void empty(wh_gpu_buffer &buffer, const memory &kind)
 {
     if (buffer.bytes)
         kind.release(buffer.bytes);
@@ -24,7 +24,7 @@ void empty(wh_buffer &buffer, const memory &kind)
 }
 
 /* Allocating stalls every stream, so take more than is needed where there is more. */
-whorl_status grow(wh_buffer &buffer, size_t needed, const memory &kind, whorl_error *error)
+whorl_status grow(wh_gpu_buffer &buffer, size_t needed, const memory &kind, whorl_error *error)
 {
     if (needed <= buffer.size)
         return WHORL_OK;
@@ -45,43 +45,45 @@ whorl_status grow(wh_buffer &buffer, size_t needed, const memory &kind, whorl_er
 
 } // namespace
 
-whorl_status wh_lane_reserve(wh_lane *lane, size_t card, size_t pinned, whorl_error *error)
+whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
+                                   whorl_error *error)
 {
-    if (!lane->stream)
-        WH_CUDA_TRY(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking));
-    WH_TRY(grow(lane->card, card, CARD, error));
-    return grow(lane->pinned, pinned, PINNED, error);
+    if (!stream->handle)
+        WH_CUDA_TRY(cudaStreamCreateWithFlags(&stream->handle, cudaStreamNonBlocking));
+    WH_TRY(grow(stream->device, device, DEVICE, error));
+    return grow(stream->pinned, pinned, PINNED, error);
 }
 
-whorl_status wh_lane_keep(wh_lane *lane, const uint8_t *bytes, size_t size, whorl_error *error)
+whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, size_t size,
+                                whorl_error *error)
 {
-    if (lane->kept)
+    if (stream->kept)
         return WHORL_OK;
     uint8_t *copy;
     WH_CUDA_TRY(cudaMalloc(&copy, size));
     const cudaError_t result =
-        cudaMemcpyAsync(copy, bytes, size, cudaMemcpyHostToDevice, lane->stream);
+        cudaMemcpyAsync(copy, bytes, size, cudaMemcpyHostToDevice, stream->handle);
     if (result == cudaSuccess)
-        lane->kept = copy;
+        stream->kept = copy;
     else
         cudaFree(copy);
     return wh_cuda_status(result, error);
 }
 
-whorl_status wh_lane_wait(const wh_lane *lane, whorl_error *error)
+whorl_status wh_gpu_stream_wait(const wh_gpu_stream *stream, whorl_error *error)
 {
     const cudaError_t launched = cudaGetLastError();
-    WH_CUDA_TRY(cudaStreamSynchronize(lane->stream));
+    WH_CUDA_TRY(cudaStreamSynchronize(stream->handle));
     return wh_cuda_status(launched, error);
 }
 
-void wh_lane_close(wh_lane *lane)
+void wh_gpu_stream_close(wh_gpu_stream *stream)
 {
-    empty(lane->card, CARD);
-    empty(lane->pinned, PINNED);
-    if (lane->kept)
-        cudaFree(lane->kept);
-    if (lane->stream)
-        cudaStreamDestroy(lane->stream);
-    *lane = {};
+    empty(stream->device, DEVICE);
+    empty(stream->pinned, PINNED);
+    if (stream->kept)
+        cudaFree(stream->kept);
+    if (stream->handle)
+        cudaStreamDestroy(stream->handle);
+    *stream = {};
 }

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/cache.h"
-#include "base/opencl.h"
 #include "base/writer.h"
+#include "gpu/opencl.h"
 
 static const char OPTIONS[] = "-cl-std=CL1.2 -w"; /* some drivers print their warnings */
 

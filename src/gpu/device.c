@@ -1,7 +1,7 @@
-#include "base/device.h"
+#include "gpu/device.h"
 
-#include "base/cuda.h"
-#include "base/lane.h"
+#include "gpu/cuda.h"
+#include "gpu/stream.h"
 
 whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
 {
@@ -24,13 +24,14 @@ whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
 }
 
-whorl_status wh_lane_reserve(wh_lane *lane, size_t card, size_t pinned, whorl_error *error)
+whorl_status wh_gpu_stream_reserve(wh_gpu_stream *lane, size_t card, size_t pinned,
+                                   whorl_error *error)
 {
     (void)lane, (void)card, (void)pinned;
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
 }
 
-void wh_lane_close(wh_lane *lane)
+void wh_gpu_stream_close(wh_gpu_stream *lane)
 {
     (void)lane;
 }

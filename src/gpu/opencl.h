@@ -1,13 +1,13 @@
 /* An OpenCL device, and programs built for it. Only for files named *_opencl.c, which a build
  * without OpenCL leaves out. */
-#ifndef WH_BASE_OPENCL_H
-#define WH_BASE_OPENCL_H
+#ifndef WH_GPU_OPENCL_H
+#define WH_GPU_OPENCL_H
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#include "base/device.h"
 #include "base/error.h"
+#include "gpu/device.h"
 
 typedef struct wh_opencl {
     cl_platform_id platform;

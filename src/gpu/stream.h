@@ -1,0 +1,38 @@
+/* What one thread needs to work on the card, kept from one call to the next. */
+#ifndef WH_GPU_STREAM_H
+#define WH_GPU_STREAM_H
+
+#include "base/error.h"
+
+WHORL_BEGIN
+
+typedef struct wh_gpu_buffer {
+    uint8_t *bytes;
+    size_t size;
+} wh_gpu_buffer;
+
+/* A zeroed stream is ready for use. */
+typedef struct wh_gpu_stream {
+    struct CUstream_st *handle;
+    wh_gpu_buffer device; /* these two are scratch, which one call does not leave to the next */
+    wh_gpu_buffer pinned; /* on the host, for transfers */
+    uint8_t *kept;        /* on the card */
+} wh_gpu_stream;
+
+/* Opens the stream, and grows the buffers if they are smaller. */
+whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
+                                   whorl_error *error);
+
+/* Copies the bytes to `kept`, unless an earlier call has: a stream keeps one thing. */
+whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, size_t size,
+                                whorl_error *error);
+
+/* Waits for the stream, and reports a failure of anything that was put on it. */
+whorl_status wh_gpu_stream_wait(const wh_gpu_stream *stream, whorl_error *error);
+
+/* Leaves the stream zeroed. */
+void wh_gpu_stream_close(wh_gpu_stream *stream);
+
+WHORL_END
+
+#endif
