@@ -21,12 +21,12 @@ enum {
     POPCOUNT_CHAINS = 8,
 };
 
-typedef struct shape {
+typedef struct descriptors {
     int probe_minutiae, print_minutiae;
-} shape;
+} descriptors;
 
 typedef struct workload {
-    shape shape;
+    descriptors descriptors;
     size_t print_count;
     whorl_index *index;
     whorl_probe *probes[PROBES];
@@ -114,7 +114,7 @@ static double plain_matcher_rate(const workload *work)
     for (size_t i = 0; i < SLOW_PRINTS; i++) {
         whorl_probe plain = *work->probes[i % PROBES];
         plain.kernels = wh_cylinder_kernels_for(WH_CPU_PLAIN);
-        whorl_template *features = synthetic_print(i, work->shape.print_minutiae);
+        whorl_template *features = synthetic_print(i, work->descriptors.print_minutiae);
         whorl_error error;
         int score;
         const double start = processor_seconds();
@@ -131,7 +131,7 @@ static void print_row(const char *name, double rate, double plain_rate, double c
     fflush(stdout);
 }
 
-static void measure(shape sizes, size_t print_count, double popcounts)
+static void measure(descriptors sizes, size_t print_count, double popcounts)
 {
     static const struct {
         const char *name;
@@ -141,7 +141,7 @@ static void measure(shape sizes, size_t print_count, double popcounts)
         {"screen, AVX2", WH_CPU_AVX2},
         {"screen, AVX-512", WH_CPU_AVX512},
     };
-    workload work = {.shape = sizes,
+    workload work = {.descriptors = sizes,
                      .print_count = print_count,
                      .index = synthetic_index(print_count, sizes.print_minutiae)};
     for (int i = 0; i < PROBES; i++) {
@@ -191,7 +191,8 @@ int main(int argc, char **argv)
            "rate at which it could compare every pair of minutiae as 256-bit cylinders, and do\n"
            "nothing else. The screen looks weights up instead, so it can pass 100%%.\n",
            popcounts / 1e9);
-    measure((shape){34, 34}, (size_t)prints, popcounts);
-    measure((shape){WORKLOAD_PROBE_MINUTIAE, WORKLOAD_PRINT_MINUTIAE}, (size_t)prints, popcounts);
+    measure((descriptors){34, 34}, (size_t)prints, popcounts);
+    measure((descriptors){WORKLOAD_PROBE_MINUTIAE, WORKLOAD_PRINT_MINUTIAE}, (size_t)prints,
+            popcounts);
     return 0;
 }

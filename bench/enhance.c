@@ -86,26 +86,27 @@ static void time_cpu(const bench *work, int step, laps *column)
 static void time_card(const bench *work, int step, int count, laps *column)
 {
     whorl_error error;
-    wh_order *orders[BATCH];
+    wh_enhance_job *jobs[BATCH];
     for (int i = 0; i < count; i++) {
         const whorl_image *image =
             image_at(&work->prints, (size_t)column->run * (size_t)count + (size_t)i);
-        *(orders[i] = must_allocate(1, sizeof(wh_order))) =
-            (wh_order){.image = image, .step = step};
-        must(wh_image_new(image->width, image->height, &orders[i]->picture, &error), &error);
+        *(jobs[i] = must_allocate(1, sizeof(wh_enhance_job))) =
+            (wh_enhance_job){.image = image, .step = step};
+        must(wh_image_new(image->width, image->height, &jobs[i]->picture, &error), &error);
     }
-    wh_gpu_stream *stream = wh_extractor_borrow(work->extractor);
-    must(wh_card_enhance(stream, orders, count, NULL, &error), &error); /* grows the stream */
+    wh_gpu_stream *stream = wh_extractor_acquire(work->extractor);
+    must(wh_adaptive_cuda(stream, jobs, count, NULL, &error), &error); /* grows the stream */
     column->last = omp_get_wtime();
-    must(wh_card_enhance(stream, orders, count, &(wh_watch){.after = lap, .user = column}, &error),
+    must(wh_adaptive_cuda(stream, jobs, count, &(wh_stage_callback){.after = lap, .user = column},
+                          &error),
          &error);
     lap(column, (wh_stage)REST, NULL);
-    must(wh_card_enhance(stream, orders, count, NULL, &error), &error);
+    must(wh_adaptive_cuda(stream, jobs, count, NULL, &error), &error);
     lap(column, (wh_stage)TOTAL, NULL);
-    wh_extractor_give_back(work->extractor, stream);
+    wh_extractor_release(work->extractor, stream);
     for (int i = 0; i < count; i++) {
-        whorl_image_free(orders[i]->picture);
-        free(orders[i]);
+        whorl_image_free(jobs[i]->picture);
+        free(jobs[i]);
     }
 }
 

@@ -42,7 +42,7 @@ static double time_pipeline(const whorl_searcher *searcher, const whorl_probe *p
     }
     wh_pass pass = {.probe = probe, .list = &list, .scores = scores, .in_step = in_step};
     const double start = omp_get_wtime();
-    must(wh_score_on_card(searcher->matcher, &pass, &error), &error);
+    must(wh_score_on_gpu(searcher->matcher, &pass, &error), &error);
     const double seconds = omp_get_wtime() - start;
     free(scores);
     free(list.contenders);

@@ -52,6 +52,6 @@ function(embed file source name)
     set_source_files_properties(${source} PROPERTIES
         COMPILE_DEFINITIONS "${name}_PATH=\"${path}\";${name}_DIGEST=${digest}")
 endfunction()
-embed(src/enhance/ridge_net.whnn src/enhance/weights.c WH_RIDGE_NET)
+embed(src/enhance/learned/ridge_net.whnn src/enhance/learned/weights.c WH_RIDGE_NET)
 embed(src/report/case_report.css src/report/html.c WH_REPORT_STYLE)
 embed(src/liveness/lbptop/lbptop.cl src/liveness/lbptop/opencl_source.c WH_LBP_KERNEL)

@@ -2,7 +2,7 @@
  *
  * Usage: train-evidence MODEL TEMPLATE...
  * Standard input holds pairs of 32-bit numbers: a probe and a print among the templates, from 0.
- * For each, standard output gets the clues of WH_MAX_SEEDS alignments as floats. The number of the
+ * For each, standard output gets the terms of WH_MAX_SEEDS alignments as floats. The number of the
  * score model says which of the two keep their maps. Some templates are made to look like
  * markup, and more of those without maps. */
 #include <stdio.h>

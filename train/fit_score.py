@@ -1,4 +1,4 @@
-"""Fits the weights of the matcher's clues, and writes src/match/fitted.h."""
+"""Fits the weights of the matcher's terms, and writes src/match/fitted.h."""
 
 import argparse
 import math
@@ -35,13 +35,13 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 
-def clue_names() -> list[str]:
+def term_names() -> list[str]:
     text = (MATCH / "evidence.h").read_text()
     return re.findall(r"^    (WH_\w+),", text, re.MULTILINE)[:-1]
 
 
 def bounds(name: str) -> tuple[float | None, float | None]:
-    """Each clue keeps its natural sign, so that the weights hold beyond the data."""
+    """Each term keeps its natural sign, so that the weights hold beyond the data."""
     if name == "WH_ONE":
         return None, None
     if name == "WH_EXCESS_SIZE":
@@ -59,10 +59,10 @@ def row_shares(compared: Comparisons) -> Array:
 
 
 def surprise(
-    weights: Array, clues: Array, is_mate: Mask, shares: Array, prior: float
+    weights: Array, terms: Array, is_mate: Mask, shares: Array, prior: float
 ) -> tuple[float, Array]:
     """That of a logistic regression on each comparison's best alignment, and its gradient."""
-    best = clues[np.arange(len(clues)), (clues @ weights).argmax(1)]
+    best = terms[np.arange(len(terms)), (terms @ weights).argmax(1)]
     log_odds = best @ weights - prior
     chance = expit(log_odds)
     costs = np.where(
@@ -73,10 +73,10 @@ def surprise(
 
 
 def fit_log_ratio(compared: Comparisons) -> Array:
-    """Weights under which the clues add up to the log of the likelihood ratio."""
-    means, units = compared.clues.mean((0, 1)), compared.clues.std((0, 1)) + 1e-3
+    """Weights under which the terms add up to the log of the likelihood ratio."""
+    means, units = compared.terms.mean((0, 1)), compared.terms.std((0, 1)) + 1e-3
     means[0], units[0] = 0, 1  # the constant
-    scaled = ((compared.clues - means) / units).astype(np.float64)
+    scaled = ((compared.terms - means) / units).astype(np.float64)
     rows = (scaled, compared.relations == Relation.MATE, row_shares(compared))
 
     def cost(weights: Array, priors: tuple[tuple[float, float], ...]) -> tuple[float, Array]:
@@ -88,7 +88,7 @@ def fit_log_ratio(compared: Comparisons) -> Array:
         return total, gradient
 
     # From afar every mate is hopeless under the steep prior, so the gentle one leads the way.
-    weights, limits = np.zeros(len(units)), [bounds(name) for name in clue_names()]
+    weights, limits = np.zeros(len(units)), [bounds(name) for name in term_names()]
     for priors in (PRIORS[:1], PRIORS):
         weights = minimize(cost, weights, (priors,), "L-BFGS-B", jac=True, bounds=limits).x
     weights = weights / units
@@ -112,7 +112,7 @@ def calibrate(compared: Comparisons, weights: Array) -> Array:
 
     A true log ratio has a tail of scale 1 or less among non-mates, so no thinner one is believed.
     """
-    evidence = (compared.clues @ weights).max(1)
+    evidence = (compared.terms @ weights).max(1)
     alike = groups_of(compared, Relation.LOOK_ALIKE)
     groups = [evidence[rows] for name, rows in alike.items() if "--fast" not in name]
     start = max(np.quantile(group, 1 - TAIL) for group in groups)
@@ -121,13 +121,13 @@ def calibrate(compared: Comparisons, weights: Array) -> Array:
     nats = -math.log(TAIL / EXCESS)
     calibrated = weights / scale
     calibrated[0] += nats - 1 / nats - start / scale  # the inverse of wh_calibrate
-    calibrated[clue_names().index("WH_EXCESS_SIZE")] = -1  # twice the size, twice the chances
+    calibrated[term_names().index("WH_EXCESS_SIZE")] = -1  # twice the size, twice the chances
     return np.asarray(calibrated)
 
 
 def report(compared: Comparisons, weights: Array) -> None:
     """On the data just fitted, so only a check that the fit went well."""
-    evidence = (compared.clues @ weights).max(1)
+    evidence = (compared.terms @ weights).max(1)
     fmr = np.exp(-evidence / 2 - np.sqrt(evidence**2 / 4 + 1))
     for name, rows in groups_of(compared, Relation.LOOK_ALIKE).items():
         ratios = " ".join(f"{(fmr[rows] <= claim).mean() / claim:.1f}" for claim in CLAIMS)
@@ -142,7 +142,7 @@ def report(compared: Comparisons, weights: Array) -> None:
 
 
 def as_c(weights: Array) -> str:
-    used = [pair for pair in zip(clue_names(), weights, strict=True) if abs(pair[1]) >= 5e-5]
+    used = [pair for pair in zip(term_names(), weights, strict=True) if abs(pair[1]) >= 5e-5]
     lines = "".join(f"        [{name}] = {weight:.4f}f,\n" for name, weight in used)
     return f"    {{\n{lines}    }},\n"
 
@@ -152,7 +152,7 @@ def write_header(models: list[Array]) -> None:
         "/* Written by train/fit_score.py. In order: no maps, the print's, the probe's, both. */\n"
         "#ifndef WH_MATCH_FITTED_H\n#define WH_MATCH_FITTED_H\n\n"
         '#include "match/score.h"\n\n/* clang-format off */\n'
-        "static const float WH_FITTED_WEIGHTS[WH_SCORE_MODELS][WH_CLUES] = {\n"
+        "static const float WH_FITTED_WEIGHTS[WH_SCORE_MODELS][WH_SCORE_TERMS] = {\n"
         f"{''.join(map(as_c, models))}}};\n/* clang-format on */\n\n#endif\n"
     )
 

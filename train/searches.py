@@ -45,7 +45,7 @@ class Comparisons:
     exemplars: list[Exemplar]
     pairs: NDArray[np.uint32]  # the probe's and the print's number
     relations: NDArray[np.int64]
-    clues: NDArray[np.float32]  # by alignment and clue
+    terms: NDArray[np.float32]  # by alignment and term
 
     def where(self, holds: Callable[[Exemplar], object]) -> NDArray[np.bool_]:
         """The rows of such probes."""
@@ -133,5 +133,5 @@ class Tools:
                 lambda part: subprocess.check_output(command, input=part.tobytes()),
                 np.array_split(pairs, 64),
             )
-        clues = np.frombuffer(b"".join(outputs), np.float32).reshape(len(pairs), ALIGNMENTS, -1)
-        return Comparisons(list(templates), pairs, rows[:, 2], clues)
+        terms = np.frombuffer(b"".join(outputs), np.float32).reshape(len(pairs), ALIGNMENTS, -1)
+        return Comparisons(list(templates), pairs, rows[:, 2], terms)

@@ -1,6 +1,6 @@
 #include "casework/threshold_search.h"
 
-#include "search/chance.h"
+#include "match/fmr.h"
 
 enum {
     DEEPENING = 8 /* by which a list that holds nothing but hits is lengthened */
@@ -29,7 +29,7 @@ whorl_status wh_threshold_search_add(wh_threshold_search *search, const whorl_te
 
 double wh_threshold_search_fpir(const wh_threshold_search *search, const whorl_candidate *candidate)
 {
-    return wh_chance_of_any(candidate->match.fmr, search->comparisons);
+    return wh_fmr_of_any(candidate->match.fmr, search->comparisons);
 }
 
 const whorl_candidate *wh_threshold_search_hit(const wh_threshold_search *search, size_t query,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "enhance/contrast_dual.h"
+#include "enhance/contrast_common.h"
 
 static void add_slopes(const whorl_image *image, int y, uint16_t *sums)
 {

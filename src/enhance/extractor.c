@@ -1,11 +1,11 @@
-/* There is no thread of its own. A caller that finds a stream free takes along the orders of all
+/* There is no thread of its own. A caller that finds a stream free takes along the jobs of all
  * who are waiting, so a lone image goes at once, and batches grow with the load. */
 #include "enhance/extractor.h"
 
 #include <stdlib.h>
 
 #include "base/thread.h"
-#include "enhance/weights.h"
+#include "enhance/learned/weights.h"
 
 enum {
     STREAMS = 4, /* so that transfers, launches and kernels of different batches overlap */
@@ -14,28 +14,28 @@ enum {
     MOST_KEPT_BYTES = 1 << 30 /* by an idle stream */
 };
 
-typedef struct ticket {
-    wh_order *order;
+typedef struct request {
+    wh_enhance_job *job;
     bool taken, done;
-    struct ticket *next;
-} ticket;
+    struct request *next;
+} request;
 
 typedef struct batch {
     int count;
     size_t pixels;
-    ticket *tickets[BATCH_IMAGES];
-    wh_order *orders[BATCH_IMAGES];
+    request *requests[BATCH_IMAGES];
+    wh_enhance_job *jobs[BATCH_IMAGES];
 } batch;
 
 struct whorl_extractor {
-    whorl_error card; /* why there is none, or WHORL_OK */
+    whorl_error gpu; /* why there is none, or WHORL_OK */
     wh_network network;
     wh_gpu_stream streams[STREAMS];
 
-    wh_mutex lock; /* over what follows, and the tickets */
+    wh_mutex lock; /* over what follows, and the requests */
     wh_condition changed;
     bool busy[STREAMS];
-    ticket *waiting; /* oldest first */
+    request *waiting; /* oldest first */
 };
 
 whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error)
@@ -49,7 +49,7 @@ whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error
     *extractor = (whorl_extractor){.network = network};
     wh_mutex_init(&extractor->lock);
     wh_condition_init(&extractor->changed);
-    extractor->card.status = whorl_device_check(WHORL_DEVICE_CUDA, &extractor->card);
+    extractor->gpu.status = whorl_device_check(WHORL_DEVICE_CUDA, &extractor->gpu);
     *result = extractor;
     return WHORL_OK;
 }
@@ -67,7 +67,7 @@ void whorl_extractor_free(whorl_extractor *extractor)
 
 whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error)
 {
-    return wh_pass_on(&extractor->card, error);
+    return wh_pass_on(&extractor->gpu, error);
 }
 
 const wh_network *wh_extractor_network(const whorl_extractor *extractor)
@@ -87,7 +87,7 @@ static wh_gpu_stream *take_stream(whorl_extractor *extractor)
     return NULL;
 }
 
-wh_gpu_stream *wh_extractor_borrow(whorl_extractor *extractor)
+wh_gpu_stream *wh_extractor_acquire(whorl_extractor *extractor)
 {
     wh_gpu_stream *stream;
     wh_mutex_lock(&extractor->lock);
@@ -97,7 +97,7 @@ wh_gpu_stream *wh_extractor_borrow(whorl_extractor *extractor)
     return stream;
 }
 
-static void finish(whorl_extractor *extractor, wh_gpu_stream *stream, ticket *const *served,
+static void finish(whorl_extractor *extractor, wh_gpu_stream *stream, request *const *served,
                    int count)
 {
     if (stream->device.size > MOST_KEPT_BYTES)
@@ -110,35 +110,35 @@ static void finish(whorl_extractor *extractor, wh_gpu_stream *stream, ticket *co
     wh_condition_wake_all(&extractor->changed);
 }
 
-void wh_extractor_give_back(whorl_extractor *extractor, wh_gpu_stream *stream)
+void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream)
 {
     finish(extractor, stream, NULL, 0);
 }
 
-/* Under the lock. What points to a waiting ticket or, for NULL, the end of the queue. */
-static ticket **link_to(whorl_extractor *extractor, const ticket *sought)
+/* Under the lock. What points to a waiting request or, for NULL, the end of the queue. */
+static request **link_to(whorl_extractor *extractor, const request *sought)
 {
-    ticket **link = &extractor->waiting;
+    request **link = &extractor->waiting;
     while (*link && *link != sought)
         link = &(*link)->next;
     return link;
 }
 
 /* Under the lock. */
-static void take_if_room(whorl_extractor *extractor, ticket *next, batch *load)
+static void take_if_room(whorl_extractor *extractor, request *next, batch *taken)
 {
-    const size_t pixels = load->pixels + wh_image_area(next->order->image);
-    if (load->count > 0 && pixels > BATCH_PIXELS)
+    const size_t pixels = taken->pixels + wh_image_area(next->job->image);
+    if (taken->count > 0 && pixels > BATCH_PIXELS)
         return;
     *link_to(extractor, next) = next->next;
     next->taken = true;
-    load->pixels = pixels;
-    load->tickets[load->count] = next;
-    load->orders[load->count++] = next->order;
+    taken->pixels = pixels;
+    taken->requests[taken->count] = next;
+    taken->jobs[taken->count++] = next->job;
 }
 
-/* Returns NULL once another thread has filled the order, or else a stream and a batch with it. */
-static wh_gpu_stream *wait_for_turn(whorl_extractor *extractor, ticket *own, batch *load)
+/* Returns NULL once another thread has run the job, or else a stream and a batch with it. */
+static wh_gpu_stream *wait_for_turn(whorl_extractor *extractor, request *own, batch *taken)
 {
     wh_gpu_stream *stream = NULL;
     wh_mutex_lock(&extractor->lock);
@@ -146,45 +146,46 @@ static wh_gpu_stream *wait_for_turn(whorl_extractor *extractor, ticket *own, bat
     while (!own->done && (own->taken || !(stream = take_stream(extractor))))
         wh_condition_wait(&extractor->changed, &extractor->lock);
     if (stream) {
-        take_if_room(extractor, own, load);
-        for (ticket *next = extractor->waiting; next && load->count < BATCH_IMAGES;
+        take_if_room(extractor, own, taken);
+        for (request *next = extractor->waiting; next && taken->count < BATCH_IMAGES;
              next = next->next)
-            take_if_room(extractor, next, load);
+            take_if_room(extractor, next, taken);
     }
     wh_mutex_unlock(&extractor->lock);
     return stream;
 }
 
 /* A batch that fails, as for lack of memory, is tried again an image at a time. */
-static void fill_all(wh_gpu_stream *stream, const batch *load)
+static void run_batch(wh_gpu_stream *stream, const batch *taken)
 {
-    if (load->count > 1 &&
-        wh_card_enhance(stream, load->orders, load->count, NULL, NULL) == WHORL_OK)
+    if (taken->count > 1 &&
+        wh_adaptive_cuda(stream, taken->jobs, taken->count, NULL, NULL) == WHORL_OK)
         return;
-    for (int i = 0; i < load->count; i++) {
+    for (int i = 0; i < taken->count; i++) {
         whorl_error failure;
-        if (wh_card_enhance(stream, &load->orders[i], 1, NULL, &failure) != WHORL_OK)
-            load->orders[i]->outcome = failure;
+        if (wh_adaptive_cuda(stream, &taken->jobs[i], 1, NULL, &failure) != WHORL_OK)
+            taken->jobs[i]->outcome = failure;
     }
 }
 
-whorl_status wh_extractor_fill(whorl_extractor *extractor, wh_order *order, whorl_error *error)
+whorl_status wh_extractor_submit(whorl_extractor *extractor, wh_enhance_job *job,
+                                 whorl_error *error)
 {
-    ticket own = {.order = order};
-    batch load = {0};
-    wh_gpu_stream *stream = wait_for_turn(extractor, &own, &load);
+    request own = {.job = job};
+    batch taken = {0};
+    wh_gpu_stream *stream = wait_for_turn(extractor, &own, &taken);
     if (stream) {
-        fill_all(stream, &load);
-        finish(extractor, stream, load.tickets, load.count);
+        run_batch(stream, &taken);
+        finish(extractor, stream, taken.requests, taken.count);
     }
-    return wh_pass_on(&order->outcome, error);
+    return wh_pass_on(&job->outcome, error);
 }
 
-whorl_status wh_extractor_watch(whorl_extractor *extractor, wh_order *order, const wh_watch *watch,
-                                whorl_error *error)
+whorl_status wh_extractor_submit_staged(whorl_extractor *extractor, wh_enhance_job *job,
+                                        const wh_stage_callback *callback, whorl_error *error)
 {
-    wh_gpu_stream *stream = wh_extractor_borrow(extractor);
-    const whorl_status status = wh_card_enhance(stream, &order, 1, watch, error);
-    wh_extractor_give_back(extractor, stream);
-    return status == WHORL_OK ? wh_pass_on(&order->outcome, error) : status;
+    wh_gpu_stream *stream = wh_extractor_acquire(extractor);
+    const whorl_status status = wh_adaptive_cuda(stream, &job, 1, callback, error);
+    wh_extractor_release(extractor, stream);
+    return status == WHORL_OK ? wh_pass_on(&job->outcome, error) : status;
 }

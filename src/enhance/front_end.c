@@ -1,9 +1,9 @@
 #include "enhance/front_end.h"
 
 #include "base/cpu.h"
-#include "enhance/adaptive.h"
+#include "enhance/adaptive/adaptive.h"
 #include "enhance/extractor.h"
-#include "enhance/learned.h"
+#include "enhance/learned/learned.h"
 #include "gpu/device.h"
 #include "image/resample.h"
 
@@ -11,7 +11,7 @@ enum {
     MIN_SIDE = 64 /* pixels at WHORL_PPI: about seven ridges */
 };
 
-static whorl_status settle_options(whorl_enhance_options *options, whorl_error *error)
+static whorl_status prepare_options(whorl_enhance_options *options, whorl_error *error)
 {
     if (options->step < 0 || options->step > WHORL_MAX_STEP)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "a step of %d is outside 1 to %d", options->step,
@@ -28,8 +28,8 @@ static whorl_status settle_options(whorl_enhance_options *options, whorl_error *
 }
 
 /* Leaves `resampled` alone if the image is at WHORL_PPI already. */
-static whorl_status settle_size(const whorl_image *image, whorl_image **resampled,
-                                whorl_error *error)
+static whorl_status prepare_size(const whorl_image *image, whorl_image **resampled,
+                                 whorl_error *error)
 {
     /* whorl_image_fit can leave the range, and a template could not store the result. */
     WH_TRY(wh_check_ppi(image->ppi_x, error));
@@ -56,13 +56,13 @@ static whorl_status check_not_blank(const whorl_image *image, whorl_error *error
     return wh_fail(error, WHORL_ERR_POOR, "no ridges: the image is blank");
 }
 
-static whorl_status settle_device(wh_settled *settled, whorl_error *error)
+static whorl_status prepare_device(wh_prepared_input *prepared, whorl_error *error)
 {
-    whorl_enhance_options *options = &settled->options;
+    whorl_enhance_options *options = &prepared->options;
     if (options->device == WHORL_DEVICE_CUDA) {
         if (!options->extractor) {
-            WH_TRY(whorl_extractor_create(&settled->own_extractor, error));
-            options->extractor = settled->own_extractor;
+            WH_TRY(whorl_extractor_create(&prepared->own_extractor, error));
+            options->extractor = prepared->own_extractor;
         }
         return wh_extractor_check(options->extractor, error);
     }
@@ -74,39 +74,40 @@ static whorl_status settle_device(wh_settled *settled, whorl_error *error)
     return wh_device_check_cuda(options->device, error);
 }
 
-whorl_status wh_settle(const whorl_image *image, const whorl_enhance_options *options,
-                       wh_settled *settled, whorl_error *error)
+whorl_status wh_prepare_input(const whorl_image *image, const whorl_enhance_options *options,
+                              wh_prepared_input *prepared, whorl_error *error)
 {
-    *settled = (wh_settled){.image = image, .options = *options};
-    WH_TRY(settle_options(&settled->options, error));
-    WH_TRY(settle_size(image, &settled->own_image, error));
-    if (settled->own_image)
-        settled->image = settled->own_image;
-    WH_TRY(check_not_blank(settled->image, error));
-    return settle_device(settled, error);
+    *prepared = (wh_prepared_input){.image = image, .options = *options};
+    WH_TRY(prepare_options(&prepared->options, error));
+    WH_TRY(prepare_size(image, &prepared->own_image, error));
+    if (prepared->own_image)
+        prepared->image = prepared->own_image;
+    WH_TRY(check_not_blank(prepared->image, error));
+    return prepare_device(prepared, error);
 }
 
-void wh_settled_free(wh_settled *settled)
+void wh_prepared_input_free(wh_prepared_input *prepared)
 {
-    whorl_image_free(settled->own_image);
-    whorl_extractor_free(settled->own_extractor);
+    whorl_image_free(prepared->own_image);
+    whorl_extractor_free(prepared->own_extractor);
 }
 
-whorl_status wh_run_front_end(const wh_settled *settled, wh_ridges *ridges, whorl_error *error)
+whorl_status wh_run_front_end(const wh_prepared_input *prepared, wh_ridges *ridges,
+                              whorl_error *error)
 {
-    if (settled->options.front_end == WHORL_FRONT_END_LEARNED)
-        return wh_learned_ridges(settled->image, &settled->options, ridges, error);
-    return wh_adaptive_ridges(settled->image, &settled->options, ridges, error);
+    if (prepared->options.front_end == WHORL_FRONT_END_LEARNED)
+        return wh_learned_ridges(prepared->image, &prepared->options, ridges, error);
+    return wh_adaptive_ridges(prepared->image, &prepared->options, ridges, error);
 }
 
 whorl_status wh_find_ridges(const whorl_image *image, const whorl_enhance_options *options,
                             wh_ridges *ridges, whorl_error *error)
 {
     *ridges = (wh_ridges){0};
-    wh_settled settled;
-    whorl_status status = wh_settle(image, options, &settled, error);
+    wh_prepared_input prepared;
+    whorl_status status = wh_prepare_input(image, options, &prepared, error);
     if (status == WHORL_OK)
-        status = wh_run_front_end(&settled, ridges, error);
-    wh_settled_free(&settled);
+        status = wh_run_front_end(&prepared, ridges, error);
+    wh_prepared_input_free(&prepared);
     return status;
 }

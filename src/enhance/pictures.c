@@ -1,6 +1,6 @@
 #include "enhance/pictures.h"
 
-#include "enhance/pictures_dual.h"
+#include "enhance/pictures_common.h"
 
 enum {
     FLOW_SPACING = 12,

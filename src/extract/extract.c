@@ -38,13 +38,13 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
                                            .device = options->device,
                                            .extractor = options->extractor};
     wh_ridges ridges = {0};
-    wh_settled settled;
-    whorl_status status = wh_settle(image, &settings, &settled, error);
+    wh_prepared_input prepared;
+    whorl_status status = wh_prepare_input(image, &settings, &prepared, error);
     if (status == WHORL_OK)
-        status = wh_run_front_end(&settled, &ridges, error);
+        status = wh_run_front_end(&prepared, &ridges, error);
     if (status == WHORL_OK && !settings.latent)
-        status = wh_drop_residue(settled.image, &ridges, error);
-    wh_settled_free(&settled);
+        status = wh_drop_residue(prepared.image, &ridges, error);
+    wh_prepared_input_free(&prepared);
     if (status == WHORL_OK)
         status = wh_template_from_ridges(&ridges, &settings.stages, result, error);
     if (status == WHORL_OK)

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "enhance/pictures.h"
+#include "extract/false_minutiae.h"
 #include "extract/map.h"
 #include "extract/peaks.h"
-#include "extract/sift.h"
 
 enum {
     MARK_RADIUS = 3,
@@ -27,7 +27,7 @@ static whorl_status show_skeleton(const whorl_stage_hook *hook, const wh_skeleto
 }
 
 static whorl_status show_minutiae(const whorl_stage_hook *hook, const wh_ridges *ridges,
-                                  const wh_candidates *minutiae, whorl_error *error)
+                                  const wh_detections *minutiae, whorl_error *error)
 {
     if (!hook->show)
         return WHORL_OK;
@@ -35,7 +35,7 @@ static whorl_status show_minutiae(const whorl_stage_hook *hook, const wh_ridges 
     WH_TRY(wh_ridge_picture(ridges, &picture, error));
     wh_picture_fade(picture);
     for (size_t i = 0; i < minutiae->count; i++) {
-        const wh_candidate *tip = &minutiae->items[i];
+        const wh_detection *tip = &minutiae->items[i];
         wh_picture_stroke(picture, tip->x, tip->y, tip->direction, MARK_TAIL);
         for (int spoke = 0; spoke < WH_TURN; spoke += WH_TURN / 32)
             wh_picture_stroke(picture, tip->x, tip->y, wh_angle_radians(spoke), MARK_RADIUS);
@@ -46,32 +46,32 @@ static whorl_status show_minutiae(const whorl_stage_hook *hook, const wh_ridges 
 }
 
 static whorl_status add_tips(const wh_ridges *ridges, wh_polarity polarity,
-                             const whorl_stage_hook *hook, wh_candidates *tips, whorl_error *error)
+                             const whorl_stage_hook *hook, wh_detections *tips, whorl_error *error)
 {
     wh_skeleton skeleton;
     whorl_status status = wh_skeleton_find(&ridges->response, polarity, &skeleton, error);
     if (status == WHORL_OK)
         status = show_skeleton(hook, &skeleton, error);
     if (status == WHORL_OK)
-        status = wh_find_candidates(ridges, &skeleton, tips, error);
+        status = wh_detect_minutiae(ridges, &skeleton, tips, error);
     wh_skeleton_free(&skeleton);
     return status;
 }
 
 static whorl_status find_minutiae(const wh_ridges *ridges, const whorl_stage_hook *hook,
-                                  wh_candidates *minutiae, whorl_error *error)
+                                  wh_detections *minutiae, whorl_error *error)
 {
     WH_TRY(add_tips(ridges, WH_RIDGES, hook, minutiae, error));
     WH_TRY(add_tips(ridges, WH_VALLEYS, hook, minutiae, error));
-    wh_sift_candidates(ridges, minutiae);
+    wh_drop_false_minutiae(ridges, minutiae);
     if (ridges->heat.values) {
         WH_TRY(wh_find_peaks(ridges, minutiae, error));
-        wh_fuse_candidates(minutiae);
+        wh_fuse_detections(minutiae);
     }
     return WHORL_OK;
 }
 
-static wh_minutia stored_minutia(const wh_candidate *tip)
+static wh_minutia stored_minutia(const wh_detection *tip)
 {
     return (wh_minutia){
         .x = (int16_t)wh_round(tip->x),
@@ -83,7 +83,7 @@ static wh_minutia stored_minutia(const wh_candidate *tip)
 }
 
 static whorl_status build(const wh_ridges *ridges, const whorl_stage_hook *hook,
-                          wh_candidates *tips, whorl_template **result, whorl_error *error)
+                          wh_detections *tips, whorl_template **result, whorl_error *error)
 {
     WH_TRY(find_minutiae(ridges, hook, tips, error));
     WH_TRY(show_minutiae(hook, ridges, tips, error));
@@ -102,7 +102,7 @@ whorl_status wh_template_from_ridges(const wh_ridges *ridges, const whorl_stage_
                                      whorl_template **result, whorl_error *error)
 {
     *result = NULL;
-    wh_candidates tips = {0};
+    wh_detections tips = {0};
     const whorl_status status = build(ridges, hook, &tips, result, error);
     free(tips.items);
     return status;

@@ -32,18 +32,18 @@ static float summit(int cell, float before, float own, float after)
     return ((float)cell + offset + 0.5f) * WH_HEAT_STEP - 0.5f;
 }
 
-static wh_candidate describe_peak(const wh_ridges *ridges, int column, int row)
+static wh_detection describe_peak(const wh_ridges *ridges, int column, int row)
 {
     const wh_plane *heat = &ridges->heat;
     const float own = wh_plane_at(heat, column, row);
-    wh_candidate peak = {
+    wh_detection peak = {
         .x = summit(column, wh_plane_at(heat, column - 1, row), own,
                     wh_plane_at(heat, column + 1, row)),
         .y = summit(row, wh_plane_at(heat, column, row - 1), own,
                     wh_plane_at(heat, column, row + 1)),
         .direction = wh_direction_of(wh_plane_at(&ridges->heat_sin, column, row),
                                      wh_plane_at(&ridges->heat_cos, column, row)),
-        .witness = WH_BY_HEAT,
+        .detector = WH_BY_HEAT,
         .quality = own,
     };
     peak.period = wh_grid_sample(ridges, &ridges->period, peak.x, peak.y);
@@ -56,15 +56,15 @@ static wh_candidate describe_peak(const wh_ridges *ridges, int column, int row)
     return peak;
 }
 
-whorl_status wh_find_peaks(const wh_ridges *ridges, wh_candidates *peaks, whorl_error *error)
+whorl_status wh_find_peaks(const wh_ridges *ridges, wh_detections *peaks, whorl_error *error)
 {
     for (int row = 0; row < ridges->heat.height; row++) {
         for (int column = 0; column < ridges->heat.width; column++) {
             if (!is_peak(&ridges->heat, column, row))
                 continue;
-            const wh_candidate peak = describe_peak(ridges, column, row);
-            if (wh_is_inland(ridges, peak.x, peak.y, EDGE_MARGIN * peak.period))
-                WH_TRY(wh_add_candidate(peaks, &peak, error));
+            const wh_detection peak = describe_peak(ridges, column, row);
+            if (wh_is_interior(ridges, peak.x, peak.y, EDGE_MARGIN * peak.period))
+                WH_TRY(wh_add_detection(peaks, &peak, error));
         }
     }
     return WHORL_OK;

@@ -2,19 +2,19 @@
 
 #include <stdlib.h>
 
-#include "enhance/islands.h"
+#include "enhance/components.h"
 
 static const double FAINT_SHARE = 0.33; /* of the other island's contrast */
 /* A blot or a letter that passes for ridges must not drive out a faint finger. */
 static const double MIN_AREA_SHARE = 0.3;
 
-typedef struct island {
+typedef struct component {
     int *cells;
     int count;
     double contrast;
-} island;
+} component;
 
-static void visit_pixels(wh_ridges *ridges, const island *part,
+static void visit_pixels(wh_ridges *ridges, const component *part,
                          void (*visit)(void *user, float *response, size_t pixel), void *user)
 {
     wh_plane *response = &ridges->response;
@@ -52,7 +52,7 @@ static void erase_response(void *user, float *response, size_t pixel)
 }
 
 /* The grey levels to a unit of response: noise and shading do not follow the ridges. */
-static double contrast_of(const whorl_image *image, wh_ridges *ridges, const island *part)
+static double contrast_of(const whorl_image *image, wh_ridges *ridges, const component *part)
 {
     moments sums = {.greys = image->pixels};
     visit_pixels(ridges, part, add_moments, &sums);
@@ -62,21 +62,22 @@ static double contrast_of(const whorl_image *image, wh_ridges *ridges, const isl
 
 static int by_falling_area(const void *left, const void *right)
 {
-    return WH_ORDER(((const island *)right)->count, ((const island *)left)->count);
+    return WH_ORDER(((const component *)right)->count, ((const component *)left)->count);
 }
 
-static void drop_faint(wh_ridges *ridges, island *islands, int count)
+static void drop_faint(wh_ridges *ridges, component *components, int count)
 {
-    qsort(islands, (size_t)count, sizeof *islands, by_falling_area);
+    qsort(components, (size_t)count, sizeof *components, by_falling_area);
     double strongest = 0;
     for (int i = 0, large = 0; i < count; i++) {
-        for (; large < count && islands[large].count >= MIN_AREA_SHARE * islands[i].count; large++)
-            strongest = fmax(strongest, islands[large].contrast);
-        if (islands[i].contrast >= FAINT_SHARE * strongest)
+        for (; large < count && components[large].count >= MIN_AREA_SHARE * components[i].count;
+             large++)
+            strongest = fmax(strongest, components[large].contrast);
+        if (components[i].contrast >= FAINT_SHARE * strongest)
             continue;
-        visit_pixels(ridges, &islands[i], erase_response, NULL);
-        for (int k = 0; k < islands[i].count; k++)
-            ridges->mask.values[islands[i].cells[k]] = 0;
+        visit_pixels(ridges, &components[i], erase_response, NULL);
+        for (int k = 0; k < components[i].count; k++)
+            ridges->mask.values[components[i].cells[k]] = 0;
     }
 }
 
@@ -85,20 +86,20 @@ whorl_status wh_drop_residue(const whorl_image *image, wh_ridges *ridges, whorl_
     const size_t area = wh_plane_area(&ridges->mask);
     int *cells = malloc(area * sizeof *cells);
     bool *seen = calloc(area, sizeof *seen);
-    island *islands = malloc((area / 2 + 1) * sizeof *islands);
-    const whorl_status status = cells && seen && islands ? WHORL_OK : wh_fail_memory(error);
+    component *components = malloc((area / 2 + 1) * sizeof *components);
+    const whorl_status status = cells && seen && components ? WHORL_OK : wh_fail_memory(error);
     int count = 0;
     for (int cell = 0, used = 0; status == WHORL_OK && cell < (int)area; cell++) {
         if (seen[cell] || ridges->mask.values[cell] == 0)
             continue;
-        island *found = &islands[count++];
+        component *found = &components[count++];
         found->cells = cells + used;
         used += found->count = wh_flood(&ridges->mask, cell, seen, found->cells, &(bool){false});
         found->contrast = contrast_of(image, ridges, found);
     }
     if (count > 1)
-        drop_faint(ridges, islands, count);
-    free(islands);
+        drop_faint(ridges, components, count);
+    free(components);
     free(seen);
     free(cells);
     return status;

@@ -3,7 +3,7 @@
  * Ruled lines and rows of text do vote, but all run one way, and only a varied flow can win. */
 #include "extract/spacing.h"
 
-#include "enhance/spectrum.h"
+#include "enhance/adaptive/spectrum.h"
 #include "image/resample.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* Finding the CUDA card. */
+/* Finding the GPU. */
 #ifndef WH_GPU_CUDA_H
 #define WH_GPU_CUDA_H
 
@@ -13,7 +13,7 @@ whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error);
 whorl_status wh_cuda_diagnose(char name[WH_DEVICE_NAME_SIZE], const char **remedy,
                               whorl_error *error);
 
-/* How many bytes of that card are free. */
+/* How many bytes of that GPU are free. */
 whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error);
 
 WHORL_END

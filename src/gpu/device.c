@@ -24,10 +24,10 @@ whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
 }
 
-whorl_status wh_gpu_stream_reserve(wh_gpu_stream *lane, size_t card, size_t pinned,
+whorl_status wh_gpu_stream_reserve(wh_gpu_stream *lane, size_t gpu, size_t pinned,
                                    whorl_error *error)
 {
-    (void)lane, (void)card, (void)pinned;
+    (void)lane, (void)gpu, (void)pinned;
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
 }
 

@@ -1,4 +1,4 @@
-/* What one thread needs to work on the card, kept from one call to the next. */
+/* What one thread needs to work on the GPU, kept from one call to the next. */
 #ifndef WH_GPU_STREAM_H
 #define WH_GPU_STREAM_H
 
@@ -16,7 +16,7 @@ typedef struct wh_gpu_stream {
     struct CUstream_st *handle;
     wh_gpu_buffer device; /* these two are scratch, which one call does not leave to the next */
     wh_gpu_buffer pinned; /* on the host, for transfers */
-    uint8_t *kept;        /* on the card */
+    uint8_t *kept;        /* on the GPU */
 } wh_gpu_stream;
 
 /* Opens the stream, and grows the buffers if they are smaller. */

@@ -87,8 +87,8 @@ WH_LOCAL bool has_rival(const wh_clusters *table, pair_set set, int place)
     return false;
 }
 
-WH_LOCAL void tabulate(const wh_shape *probe, const wh_shape *print, const wh_local_pairs *local,
-                       wh_clusters *table)
+WH_LOCAL void tabulate(const wh_descriptors *probe, const wh_descriptors *print,
+                       const wh_local_pairs *local, wh_clusters *table)
 {
     WH_WARP_FOR (i, *local->count) {
         const whorl_pair pair = table->pair[i] = wh_local_pair(local, i);
@@ -243,7 +243,7 @@ WH_LOCAL pair_set merge_from(int start, const wh_clusters *table, int count, wh_
     return merged.members;
 }
 
-WH_DEVICE_FN void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
+WH_DEVICE_FN void wh_find_seeds(const wh_descriptors *probe, const wh_descriptors *print,
                                 const wh_local_pairs *local, wh_clusters *clusters, wh_seeds *seeds)
 {
     const int count = *local->count;

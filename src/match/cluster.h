@@ -26,7 +26,7 @@ typedef struct wh_clusters wh_clusters;
 
 WH_DEVICE_FN wh_clusters *wh_clusters_lay_out(wh_bump *bump);
 
-WH_DEVICE_FN void wh_find_seeds(const wh_shape *probe, const wh_shape *print,
+WH_DEVICE_FN void wh_find_seeds(const wh_descriptors *probe, const wh_descriptors *print,
                                 const wh_local_pairs *local, wh_clusters *clusters,
                                 wh_seeds *seeds);
 

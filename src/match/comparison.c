@@ -12,9 +12,9 @@ WH_DEVICE_FN void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *
     wh_local_pairs_lay_out(&work->local, probe, bump);
     work->clusters = wh_clusters_lay_out(bump);
     work->seeds = WH_BUMP_ALLOC(bump, wh_seeds, 1);
-    wh_shape_lay_out(&work->print, print, bump);
+    wh_descriptors_lay_out(&work->print, print, bump);
     wh_pairing_lay_out(&work->pairing, probe, &work->print, bump);
-    wh_ridge_work_lay_out(&work->ridges, &probe->lattice, bump);
+    wh_ridge_work_lay_out(&work->ridges, &probe->sample_grid, bump);
 }
 
 WH_LOCAL bool within_rotation(const wh_pairing *pairing)
@@ -24,7 +24,7 @@ WH_LOCAL bool within_rotation(const wh_pairing *pairing)
            probe->max_rotation + ROTATION_SLACK;
 }
 
-WH_LOCAL void try_alignments(wh_comparison *work, const float weights[WH_CLUES],
+WH_LOCAL void try_alignments(wh_comparison *work, const float weights[WH_SCORE_TERMS],
                              wh_alignments *tried)
 {
     work->best_seed = -1;
@@ -47,14 +47,15 @@ WH_LOCAL void try_alignments(wh_comparison *work, const float weights[WH_CLUES],
 }
 
 WH_DEVICE_FN void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
-                                     const float weights[WH_CLUES], wh_alignments *tried)
+                                     const float weights[WH_SCORE_TERMS], wh_alignments *tried)
 {
-    if (stage == WH_STAGE_SHAPE)
-        wh_shape_fill(&work->print);
+    if (stage == WH_STAGE_DESCRIPTORS)
+        wh_descriptors_fill(&work->print);
     else if (stage == WH_STAGE_LOCAL_PAIRS)
         wh_find_local_pairs(work->probe, &work->print, &work->local);
     else if (stage == WH_STAGE_CLUSTERS)
-        wh_find_seeds(&work->probe->shape, &work->print, &work->local, work->clusters, work->seeds);
+        wh_find_seeds(&work->probe->descriptors, &work->print, &work->local, work->clusters,
+                      work->seeds);
     else
         try_alignments(work, weights, tried);
 }

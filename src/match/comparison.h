@@ -7,7 +7,7 @@
 
 typedef struct wh_comparison {
     const whorl_probe *probe;
-    wh_shape print;
+    wh_descriptors print;
     wh_local_pairs local;
     wh_clusters *clusters;
     wh_seeds *seeds;
@@ -29,7 +29,7 @@ WH_DEVICE_FN void wh_comparison_lay_out(wh_comparison *work, const whorl_probe *
 /* The stages hand everything on through the scratch memory, so each may run on a `work` laid out
  * anew. */
 typedef enum wh_comparison_stage {
-    WH_STAGE_SHAPE,
+    WH_STAGE_DESCRIPTORS,
     WH_STAGE_LOCAL_PAIRS,
     WH_STAGE_CLUSTERS,
     WH_STAGE_ALIGNMENTS,
@@ -38,6 +38,6 @@ typedef enum wh_comparison_stage {
 
 /* `tried`, unless NULL, gets the evidence for every alignment. */
 WH_DEVICE_FN void wh_comparison_step(wh_comparison *work, wh_comparison_stage stage,
-                                     const float weights[WH_CLUES], wh_alignments *tried);
+                                     const float weights[WH_SCORE_TERMS], wh_alignments *tried);
 
 #endif

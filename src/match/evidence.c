@@ -14,24 +14,24 @@ static const float DIFFERENT_TYPE = -0.92f;
 static const float REVERSED_TONES = -3;
 
 /* In pixels. */
-static const float OUTLINE_RAMP = 20; /* inside the outline until a miss counts in full */
+static const float HULL_RAMP = 20; /* inside the hull until a miss counts in full */
 static const float FAR_OUTSIDE = 50;
 static const float NEAR_PARTNER = 8; /* a minutia this near excuses a miss; one this far does not */
 static const float FAR_PARTNER = 28;
 static const float SURE_VARIANCE = 30;
 static const float DRIFT = 0.1f; /* of the spline, for each pixel from where it is known */
 
-WH_LOCAL float size_of(const wh_shape *shape)
+WH_LOCAL float size_of(const wh_descriptors *descriptors)
 {
     int trusted = 0;
-    WH_WARP_FOR (i, shape->count)
-        trusted += wh_tally_steps(wh_square(wh_confidence(&shape->minutiae[i])));
+    WH_WARP_FOR (i, descriptors->count)
+        trusted += wh_tally_steps(wh_square(wh_confidence(&descriptors->minutiae[i])));
     return wh_log(1 + wh_tally_total(trusted));
 }
 
 WH_LOCAL void weigh_sizes(const wh_pairing *pairing, float *amounts)
 {
-    const float probe = size_of(&pairing->probe->shape);
+    const float probe = size_of(&pairing->probe->descriptors);
     const float print = size_of(&pairing->print);
     amounts[WH_ONE] = 1;
     amounts[WH_SMALLER_SIZE] = wh_clampf(wh_minf(probe, print), MIN_FITTED_SIZE, MAX_FITTED_SIZE);
@@ -42,7 +42,7 @@ WH_LOCAL void weigh_sizes(const wh_pairing *pairing, float *amounts)
 
 WH_LOCAL void weigh_pairs(const wh_pairing *pairing, float *amounts)
 {
-    const wh_shape *probe = &pairing->probe->shape;
+    const wh_descriptors *probe = &pairing->probe->descriptors;
     int paired = 0;
     int sure = 0;
     int isolated = 0;
@@ -85,7 +85,7 @@ WH_LOCAL landing back_to_probe(const wh_pairing *pairing, wh_point point)
 {
     int nearest = 0;
     float nearest_distance = INFINITY;
-    for (int i = 0; i < pairing->probe->shape.count; i++) {
+    for (int i = 0; i < pairing->probe->descriptors.count; i++) {
         const float distance = wh_distance_squared(wh_spline_at(&pairing->spline, i), point);
         nearest = distance < nearest_distance ? i : nearest;
         nearest_distance = wh_minf(distance, nearest_distance);
@@ -93,27 +93,28 @@ WH_LOCAL landing back_to_probe(const wh_pairing *pairing, wh_point point)
     wh_frame frame = pairing->spline.rigid.to;
     frame.origin = wh_spline_at(&pairing->spline, nearest);
     const wh_point offset = wh_frame_enter(&frame, point);
-    const wh_point origin = wh_position(&pairing->probe->shape.minutiae[nearest]);
+    const wh_point origin = wh_position(&pairing->probe->descriptors.minutiae[nearest]);
     return (landing){{origin.x + offset.x, origin.y + offset.y},
                      pairing->spline.variance[nearest] + wh_square(DRIFT) * nearest_distance};
 }
 
 /* From 0 to 1; without a map, all is taken to be clear. */
-WH_LOCAL float clarity_at(const wh_shape *shape, wh_point at)
+WH_LOCAL float clarity_at(const wh_descriptors *descriptors, wh_point at)
 {
-    if (!shape->features.map)
+    if (!descriptors->features.map)
         return 1;
-    const wh_map_cell *cell = wh_template_cell(&shape->features, wh_pixel(at.x), wh_pixel(at.y));
+    const wh_map_cell *cell =
+        wh_template_cell(&descriptors->features, wh_pixel(at.x), wh_pixel(at.y));
     return cell ? (float)cell->quality / WH_MAX_QUALITY : 0;
 }
 
 /* From 0 beside a minutia to 1 far from any. */
-WH_LOCAL float remoteness(const wh_shape *shape, wh_point at)
+WH_LOCAL float remoteness(const wh_descriptors *descriptors, wh_point at)
 {
     float nearest = wh_square(FAR_PARTNER);
-    const wh_band band = wh_sites_band(&shape->sites, at.y, FAR_PARTNER);
-    for (const wh_site *site = band.first; site < band.end; site++)
-        nearest = wh_minf(nearest, wh_distance_squared(wh_site_position(*site), at));
+    const wh_band band = wh_spatial_index_band(&descriptors->spatial_index, at.y, FAR_PARTNER);
+    for (const wh_spatial_key *key = band.first; key < band.end; key++)
+        nearest = wh_minf(nearest, wh_distance_squared(wh_spatial_key_position(*key), at));
     return wh_maxf(sqrtf(nearest) - NEAR_PARTNER, 0) / (FAR_PARTNER - NEAR_PARTNER);
 }
 
@@ -121,13 +122,13 @@ typedef struct miss_tally {
     int missed, clear, outside;
 } miss_tally;
 
-WH_LOCAL void add_miss(const wh_shape *other, const wh_minutia *minutia, landing landed,
+WH_LOCAL void add_miss(const wh_descriptors *other, const wh_minutia *minutia, landing landed,
                        miss_tally *sum)
 {
     const float weight = wh_square(wh_confidence(minutia));
-    const float depth = wh_outline_depth(other->outline, landed.at);
+    const float depth = wh_hull_depth(other->hull, landed.at);
     sum->outside += wh_tally_steps(weight * wh_clampf(-depth * (1 / FAR_OUTSIDE), 0, 1));
-    const float inside = wh_clampf(0.5f + depth * (1 / OUTLINE_RAMP), 0, 1);
+    const float inside = wh_clampf(0.5f + depth * (1 / HULL_RAMP), 0, 1);
     const float clear = wh_square(clarity_at(other, landed.at));
     if (inside * clear == 0)
         return;
@@ -139,8 +140,8 @@ WH_LOCAL void add_miss(const wh_shape *other, const wh_minutia *minutia, landing
 
 WH_LOCAL void weigh_misses(const wh_pairing *pairing, float *amounts)
 {
-    const wh_shape *probe = &pairing->probe->shape;
-    const wh_shape *print = &pairing->print;
+    const wh_descriptors *probe = &pairing->probe->descriptors;
+    const wh_descriptors *print = &pairing->print;
     miss_tally of_probe = {0, 0, 0};
     WH_WARP_FOR (i, probe->count)
         if (pairing->probe_partner[i] == WH_UNPAIRED)

@@ -5,7 +5,7 @@
 #include "gpu/warp.h"
 #include "match/pairing.h"
 
-typedef enum wh_clue {
+typedef enum wh_score_term {
     WH_ONE,
 
     /* Logarithms: larger prints offer more chances. */
@@ -31,11 +31,11 @@ typedef enum wh_clue {
      * one pattern agree over any area, so this is a share and not a sum. */
     WH_COHERENT_SHARE,
 
-    WH_CLUES,
-} wh_clue;
+    WH_SCORE_TERMS,
+} wh_score_term;
 
 typedef struct wh_evidence {
-    float amounts[WH_CLUES];
+    float amounts[WH_SCORE_TERMS];
 } wh_evidence;
 
 /* Amounts are tallied in fixed point, so that a warp can add them up in any order. */
@@ -51,7 +51,7 @@ WH_LOCAL float wh_tally_total(int steps)
     return (float)wh_warp_sum(steps) / WH_TALLY_STEPS;
 }
 
-/* Fills in the clues that the minutiae give. */
+/* Fills in the terms that the minutiae give. */
 WH_DEVICE_FN void wh_weigh_minutiae(const wh_pairing *pairing, wh_evidence *evidence);
 
 #endif

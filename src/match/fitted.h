@@ -5,7 +5,7 @@
 #include "match/score.h"
 
 /* clang-format off */
-static const float WH_FITTED_WEIGHTS[WH_SCORE_MODELS][WH_CLUES] = {
+static const float WH_FITTED_WEIGHTS[WH_SCORE_MODELS][WH_SCORE_TERMS] = {
     {
         [WH_ONE] = -0.0846f,
         [WH_SMALLER_SIZE] = -2.6069f,

@@ -4,7 +4,7 @@
 #include "match/keys.h"
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-#include "match/cylinder_tiles.cuh"
+#include "match/cuda/cylinder_tiles.cuh"
 #endif
 
 static const float FLOW_WEIGHT = 0.8f; /* beside the cylinders' 1 */
@@ -22,7 +22,7 @@ static const uint32_t NO_PARTNER = UINT32_MAX;
 WH_DEVICE_FN void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *probe,
                                          wh_bump *bump)
 {
-    const int count = probe->shape.count;
+    const int count = probe->descriptors.count;
     local->partners = wh_clamp(WH_MAX_LOCAL_PAIRS / count + 1, MIN_PARTNERS, MAX_PARTNERS);
     local->keys = WH_BUMP_ALLOC(bump, uint64_t, count * local->partners);
     local->spare = WH_BUMP_ALLOC(bump, uint64_t, count * local->partners);
@@ -39,9 +39,9 @@ WH_DEVICE_FN float wh_local_similarity(const wh_local_pairs *local, int place)
     return ABOVE_ANY_SIMILARITY - wh_bits_float(wh_key_rank(local->keys[place]));
 }
 
-WH_LOCAL const wh_flow_rings *rings_of(const wh_shape *shape, int number)
+WH_LOCAL const wh_flow_rings *rings_of(const wh_descriptors *descriptors, int number)
 {
-    return shape->rings ? &shape->rings[number] : NULL;
+    return descriptors->rings ? &descriptors->rings[number] : NULL;
 }
 
 WH_LOCAL float rate(wh_cylinder_overlap overlap, const wh_flow_rings *a, const wh_flow_rings *b)
@@ -50,11 +50,11 @@ WH_LOCAL float rate(wh_cylinder_overlap overlap, const wh_flow_rings *a, const w
     return a && b ? similarity + FLOW_WEIGHT * wh_flow_rings_similarity(a, b) : similarity;
 }
 
-WH_LOCAL uint64_t key_of(const whorl_probe *probe, const wh_shape *print, int number, int partner,
-                         wh_cylinder_overlap overlap)
+WH_LOCAL uint64_t key_of(const whorl_probe *probe, const wh_descriptors *print, int number,
+                         int partner, wh_cylinder_overlap overlap)
 {
     const float similarity =
-        rate(overlap, rings_of(&probe->shape, number), rings_of(print, partner));
+        rate(overlap, rings_of(&probe->descriptors, number), rings_of(print, partner));
     return wh_pair_key(wh_float_bits(ABOVE_ANY_SIMILARITY - similarity), number, partner);
 }
 
@@ -74,15 +74,15 @@ WH_LOCAL void count_overlaps(wh_overlap_kernel *on_host, const wh_cylinder *firs
 #ifdef WH_MATCH_CYLINDER_TILES_CUH
 
 /* The warp counts the bits of a whole tile of pairs at once; then each lane rates its own row. */
-WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int first_number,
+WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *print, int first_number,
                             int wanted, uint64_t *keys)
 {
     const int number = first_number + WH_WARP_LANE;
-    const bool taking_part = number < probe->shape.count;
+    const bool taking_part = number < probe->descriptors.count;
     const int heading = wh_probe_heading(probe, taking_part ? number : 0);
     const int max_turn = taking_part ? wh_probe_max_turn(probe) : -1;
-    const wh_cylinder_tiles tiles(probe->shape.cylinders + first_number,
-                                  probe->shape.count - first_number);
+    const wh_cylinder_tiles tiles(probe->descriptors.cylinders + first_number,
+                                  probe->descriptors.count - first_number);
     uint64_t worst = UINT64_MAX;
     int offered = 0;
     for (int first = 0; first < print->count; first += WH_TILE_COLUMNS) {
@@ -109,13 +109,13 @@ enum {
     BATCH = WH_WARP_SIZE == 1 ? 64 : 1 /* a lone thread fills its vectors instead */
 };
 
-WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int first_number,
+WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *print, int first_number,
                             int wanted, uint64_t *keys)
 {
     const int number = first_number + WH_WARP_LANE;
-    if (number >= probe->shape.count)
+    if (number >= probe->descriptors.count)
         return 0;
-    const wh_cylinder cylinder = probe->shape.cylinders[number];
+    const wh_cylinder cylinder = probe->descriptors.cylinders[number];
     const int heading = wh_probe_heading(probe, number);
     const int max_turn = wh_probe_max_turn(probe);
     int offered = 0;
@@ -141,10 +141,10 @@ WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_shape *print, int
 
 #endif
 
-WH_DEVICE_FN void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
+WH_DEVICE_FN void wh_find_local_pairs(const whorl_probe *probe, const wh_descriptors *print,
                                       const wh_local_pairs *local)
 {
-    const int count = probe->shape.count;
+    const int count = probe->descriptors.count;
     const int wanted = local->partners;
     WH_WARP_FOR (number, count)
         for (int i = 0; i < wanted; i++)
@@ -166,10 +166,10 @@ WH_NOINLINE float rate_one(wh_overlap_kernel *on_host, const wh_cylinder *a, con
     return rate(overlap, rings_a, rings_b);
 }
 
-WH_DEVICE_FN float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print,
+WH_DEVICE_FN float wh_pair_similarity(const whorl_probe *probe, const wh_descriptors *print,
                                       whorl_pair pair)
 {
-    return rate_one(probe->kernels.overlap, &probe->shape.cylinders[pair.probe],
-                    &print->cylinders[pair.print], rings_of(&probe->shape, pair.probe),
+    return rate_one(probe->kernels.overlap, &probe->descriptors.cylinders[pair.probe],
+                    &print->cylinders[pair.print], rings_of(&probe->descriptors, pair.probe),
                     rings_of(print, pair.print));
 }

@@ -17,14 +17,14 @@ typedef struct wh_local_pairs {
 
 WH_DEVICE_FN void wh_local_pairs_lay_out(wh_local_pairs *local, const whorl_probe *probe,
                                          wh_bump *bump);
-WH_DEVICE_FN void wh_find_local_pairs(const whorl_probe *probe, const wh_shape *print,
+WH_DEVICE_FN void wh_find_local_pairs(const whorl_probe *probe, const wh_descriptors *print,
                                       const wh_local_pairs *local);
 
 WH_DEVICE_FN whorl_pair wh_local_pair(const wh_local_pairs *local, int place);
 WH_DEVICE_FN float wh_local_similarity(const wh_local_pairs *local, int place);
 
 /* The similarity of any one pair. */
-WH_DEVICE_FN float wh_pair_similarity(const whorl_probe *probe, const wh_shape *print,
+WH_DEVICE_FN float wh_pair_similarity(const whorl_probe *probe, const wh_descriptors *print,
                                       whorl_pair pair);
 
 #endif

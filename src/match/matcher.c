@@ -21,7 +21,7 @@ static void *compare(wh_comparison *work, const whorl_probe *probe, const whorl_
     void *block = malloc(wh_match_scratch_size(probe, print->minutia_count));
     if (!block)
         return NULL;
-    const float *weights = wh_clue_weights(probe->features->map, print->map);
+    const float *weights = wh_term_weights(probe->features->map, print->map);
     wh_comparison_lay_out(work, probe, print, &(wh_bump){(uintptr_t)block});
     for (int stage = 0; stage < WH_COMPARISON_STAGES; stage++)
         wh_comparison_step(work, stage, weights, tried);
@@ -55,7 +55,7 @@ whorl_status wh_match_alignments(const whorl_probe *probe, const whorl_template 
 static whorl_match *describe(wh_comparison *work, int score)
 {
     whorl_match *match =
-        malloc(sizeof *match + (size_t)work->probe->shape.count * sizeof(whorl_pair));
+        malloc(sizeof *match + (size_t)work->probe->descriptors.count * sizeof(whorl_pair));
     if (!match)
         return NULL;
     whorl_pair *pairs = (whorl_pair *)(match + 1);
@@ -72,7 +72,7 @@ static whorl_match *describe(wh_comparison *work, int score)
     wh_pairing_grow(best, &work->seeds->list[work->best_seed]);
     match->rotation = atan2((double)best->spline.rigid.to.sin, (double)best->spline.rigid.to.cos) *
                       180 / WH_PI_DOUBLE;
-    for (int i = 0; i < work->probe->shape.count; i++)
+    for (int i = 0; i < work->probe->descriptors.count; i++)
         if (best->probe_partner[i] != WH_UNPAIRED)
             pairs[match->pair_count++] =
                 (whorl_pair){(uint16_t)i, (uint16_t)best->probe_partner[i]};

@@ -27,13 +27,13 @@ enum {
 };
 
 WH_DEVICE_FN void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
-                                     const wh_shape *print, wh_bump *bump)
+                                     const wh_descriptors *print, wh_bump *bump)
 {
     pairing->probe = probe;
     pairing->print = *print;
-    pairing->probe_partner = WH_BUMP_ALLOC(bump, int, probe->shape.count);
+    pairing->probe_partner = WH_BUMP_ALLOC(bump, int, probe->descriptors.count);
     pairing->print_partner = WH_BUMP_ALLOC(bump, int, print->count);
-    pairing->options = WH_BUMP_ALLOC(bump, wh_options, probe->shape.count);
+    pairing->options = WH_BUMP_ALLOC(bump, wh_options, probe->descriptors.count);
     pairing->seed_similarities = WH_BUMP_ALLOC(bump, float, WH_MAX_LOCAL_PAIRS);
     wh_spline_lay_out(&pairing->spline, &probe->points, bump);
 }
@@ -41,14 +41,14 @@ WH_DEVICE_FN void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *pro
 WH_DEVICE_FN uint8_t wh_pairing_direction(const wh_pairing *pairing, int number)
 {
     const wh_point tail = wh_spline_at(&pairing->spline, number);
-    const wh_point tip = wh_spline_at(&pairing->spline, pairing->probe->shape.count + number);
+    const wh_point tip = wh_spline_at(&pairing->spline, pairing->probe->descriptors.count + number);
     return wh_angle_of(tip.x - tail.x, tip.y - tail.y);
 }
 
 /* Least squares over positions and directions, so that a single pair is enough. */
 WH_LOCAL wh_rigid fit_rigid(const wh_pairing *pairing, const whorl_pair *pairs, int count)
 {
-    const wh_minutia *probe = pairing->probe->shape.minutiae;
+    const wh_minutia *probe = pairing->probe->descriptors.minutiae;
     const wh_minutia *print = pairing->print.minutiae;
     wh_point from = {0, 0};
     wh_point to = {0, 0};
@@ -79,7 +79,7 @@ WH_LOCAL wh_rigid fit_rigid(const wh_pairing *pairing, const whorl_pair *pairs, 
 /* What speaks for a pair whose directions are `turn` apart, leaving its distance aside. */
 WH_LOCAL float pair_merit(const wh_pairing *pairing, whorl_pair pair, float similarity, int turn)
 {
-    const wh_shape *probe = &pairing->probe->shape;
+    const wh_descriptors *probe = &pairing->probe->descriptors;
     const wh_minutia *a = &probe->minutiae[pair.probe];
     const wh_minutia *b = &pairing->print.minutiae[pair.print];
     return PERFECT_FIT - 2 * wh_log(1 + wh_square((float)turn / DIRECTION_SPREAD) / 3) +
@@ -134,16 +134,16 @@ WH_LOCAL void plant_seed(wh_pairing *pairing, const wh_seed *seed)
 WH_LOCAL void list_options(wh_pairing *pairing, int number)
 {
     const wh_spline *spline = &pairing->spline;
-    const wh_shape *print = &pairing->print;
+    const wh_descriptors *print = &pairing->print;
     const wh_point expected = wh_spline_at(spline, number);
     const int direction = wh_pairing_direction(pairing, number);
     const float radius = wh_minf(
         SEARCH_DEVIATIONS * sqrtf(spline->variance[number] + POSITION_VARIANCE), MAX_SEARCH_RADIUS);
     uint64_t nearest[WH_MAX_OPTIONS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    const wh_band band = wh_sites_band(&print->sites, expected.y, radius);
-    for (const wh_site *site = band.first; site < band.end; site++) {
-        const float distance = wh_distance_squared(wh_site_position(*site), expected);
-        const int partner = wh_site_number(*site);
+    const wh_band band = wh_spatial_index_band(&print->spatial_index, expected.y, radius);
+    for (const wh_spatial_key *key = band.first; key < band.end; key++) {
+        const float distance = wh_distance_squared(wh_spatial_key_position(*key), expected);
+        const int partner = wh_spatial_key_number(*key);
         if (distance > radius * radius || pairing->print_partner[partner] != WH_UNPAIRED ||
             wh_angle_gap(direction, print->minutiae[partner].angle) > MAX_PAIR_TURN)
             continue;
@@ -168,7 +168,7 @@ WH_LOCAL void list_options(wh_pairing *pairing, int number)
 WH_LOCAL bool add_likeliest_pair(wh_pairing *pairing)
 {
     uint64_t best = 0; /* the odds, above the pair */
-    WH_WARP_FOR (number, pairing->probe->shape.count) {
+    WH_WARP_FOR (number, pairing->probe->descriptors.count) {
         const wh_options *options = &pairing->options[number];
         for (int i = 0; i < options->count; i++) {
             const int partner = options->partner[i];
@@ -188,7 +188,7 @@ WH_LOCAL bool add_likeliest_pair(wh_pairing *pairing)
 
 WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
 {
-    const int probe_count = pairing->probe->shape.count;
+    const int probe_count = pairing->probe->descriptors.count;
     wh_warp_sync();
     WH_WARP_FOR (i, probe_count)
         pairing->probe_partner[i] = WH_UNPAIRED;

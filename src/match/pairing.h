@@ -18,7 +18,7 @@ typedef struct wh_options {
 
 typedef struct wh_pairing {
     const whorl_probe *probe;
-    wh_shape print;
+    wh_descriptors print;
     wh_spline spline;
     int *probe_partner, *print_partner; /* by minutia, or WH_UNPAIRED */
     wh_options *options;
@@ -28,7 +28,7 @@ typedef struct wh_pairing {
 } wh_pairing;
 
 WH_DEVICE_FN void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *probe,
-                                     const wh_shape *print, wh_bump *bump);
+                                     const wh_descriptors *print, wh_bump *bump);
 
 /* Replaces what the pairing held. */
 WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed);

@@ -2,7 +2,7 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
-#include "match/distinctness.h"
+#include "match/descriptors/distinctness.h"
 #include "template/mirror.h"
 
 /* Returns the address after the last array. */
@@ -14,10 +14,10 @@ static uintptr_t lay_out(whorl_probe *probe, uintptr_t address)
     placed.minutiae = WH_BUMP_ALLOC(&bump, wh_minutia, features->minutia_count);
     if (features->map)
         placed.map = WH_BUMP_ALLOC(&bump, wh_map_cell, features->map_columns * features->map_rows);
-    wh_shape_lay_out(&probe->shape, &placed, &bump);
+    wh_descriptors_lay_out(&probe->descriptors, &placed, &bump);
     probe->distinctness = WH_BUMP_ALLOC(&bump, float, features->minutia_count);
     wh_spline_points_lay_out(&probe->points, features->minutia_count, &bump);
-    wh_lattice_lay_out(&probe->lattice, features, &bump);
+    wh_sample_grid_lay_out(&probe->sample_grid, features, &bump);
     return bump.next;
 }
 
@@ -31,13 +31,13 @@ whorl_probe wh_probe_moved(const whorl_probe *probe, uintptr_t address)
 
 static void place_minutiae(whorl_probe *probe)
 {
-    const wh_shape *shape = &probe->shape;
-    for (int i = 0; i < shape->count; i++) {
-        probe->points.centre.x += (float)shape->minutiae[i].x / (float)shape->count;
-        probe->points.centre.y += (float)shape->minutiae[i].y / (float)shape->count;
+    const wh_descriptors *descriptors = &probe->descriptors;
+    for (int i = 0; i < descriptors->count; i++) {
+        probe->points.centre.x += (float)descriptors->minutiae[i].x / (float)descriptors->count;
+        probe->points.centre.y += (float)descriptors->minutiae[i].y / (float)descriptors->count;
     }
-    for (int i = 0; i < shape->count; i++) {
-        const wh_frame frame = wh_frame_of(&shape->minutiae[i]);
+    for (int i = 0; i < descriptors->count; i++) {
+        const wh_frame frame = wh_frame_of(&descriptors->minutiae[i]);
         wh_spline_points_place(&probe->points, i, &frame);
     }
 }
@@ -50,16 +50,16 @@ static bool derive_arrays(whorl_probe *probe)
     if (!probe->arrays.data)
         return false;
     lay_out(probe, (uintptr_t)probe->arrays.data);
-    const whorl_template *placed = &probe->shape.features;
+    const whorl_template *placed = &probe->descriptors.features;
     memcpy(placed->minutiae, features->minutiae,
            (size_t)features->minutia_count * sizeof(wh_minutia));
     if (features->map)
         memcpy(placed->map, features->map,
                (size_t)features->map_columns * (size_t)features->map_rows * sizeof(wh_map_cell));
-    wh_shape_fill(&probe->shape);
+    wh_descriptors_fill(&probe->descriptors);
     place_minutiae(probe);
-    return wh_rate_distinctness(&probe->shape, probe->distinctness) &&
-           wh_lattice_fill(&probe->lattice, features, probe->points.centre);
+    return wh_rate_distinctness(&probe->descriptors, probe->distinctness) &&
+           wh_sample_grid_fill(&probe->sample_grid, features, probe->points.centre);
 }
 
 static bool prepare(whorl_probe *probe, const whorl_template *features,

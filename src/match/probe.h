@@ -3,17 +3,17 @@
 #define WH_MATCH_PROBE_H
 
 #include "base/file.h"
-#include "match/lattice.h"
-#include "match/shape.h"
+#include "match/descriptors/descriptors.h"
+#include "match/sample_grid.h"
 #include "whorl/match.h"
 
 struct whorl_probe {
     whorl_template *features; /* NULL in a copy for the GPU */
     wh_span arrays;           /* the block that the rest points into */
-    wh_shape shape;
+    wh_descriptors descriptors;
     float *distinctness;     /* by minutia */
     wh_spline_points points; /* of the minutiae */
-    wh_lattice lattice;
+    wh_sample_grid sample_grid;
     bool mirrored;
     uint8_t expected_rotation;
     int max_rotation; /* in angle steps, either way from that */
@@ -30,7 +30,7 @@ WHORL_END
 /* The direction that a minutia's partner is expected to have. */
 WH_INLINE uint8_t wh_probe_heading(const whorl_probe *probe, int number)
 {
-    return (uint8_t)(probe->shape.minutiae[number].angle + probe->expected_rotation);
+    return (uint8_t)(probe->descriptors.minutiae[number].angle + probe->expected_rotation);
 }
 
 /* The most that the partner may differ from that. */

@@ -8,13 +8,13 @@ typedef struct link_tally {
     int links, coherence;
 } link_tally;
 
-WH_DEVICE_FN void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice,
+WH_DEVICE_FN void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_sample_grid *sample_grid,
                                         wh_bump *bump)
 {
-    work->x = WH_BUMP_ALLOC(bump, float, lattice->points.count);
-    work->y = WH_BUMP_ALLOC(bump, float, lattice->points.count);
-    work->to_pair = WH_BUMP_ALLOC(bump, float, lattice->count);
-    work->readings = WH_BUMP_ALLOC(bump, wh_reading, lattice->count);
+    work->x = WH_BUMP_ALLOC(bump, float, sample_grid->points.count);
+    work->y = WH_BUMP_ALLOC(bump, float, sample_grid->points.count);
+    work->to_pair = WH_BUMP_ALLOC(bump, float, sample_grid->count);
+    work->readings = WH_BUMP_ALLOC(bump, wh_reading, sample_grid->count);
 }
 
 WH_LOCAL void measure_to_pairs(const wh_spline *spline, const wh_ridge_work *work, int count)
@@ -32,8 +32,8 @@ WH_LOCAL void measure_to_pairs(const wh_spline *spline, const wh_ridge_work *wor
 
 WH_LOCAL wh_reading read_sample(const wh_pairing *pairing, const wh_ridge_work *work, int number)
 {
-    const wh_lattice *lattice = &pairing->probe->lattice;
-    const wh_map_cell own = lattice->samples[number].cell;
+    const wh_sample_grid *sample_grid = &pairing->probe->sample_grid;
+    const wh_map_cell own = sample_grid->samples[number].cell;
     const wh_point at = {work->x[number], work->y[number]};
     const int x = wh_pixel(at.x);
     const int y = wh_pixel(at.y);
@@ -45,8 +45,8 @@ WH_LOCAL wh_reading read_sample(const wh_pairing *pairing, const wh_ridge_work *
                              (float)wh_map_centre(y / WH_MAP_CELL)};
     const wh_frame ridge = wh_frame_at(centre, other->flow / 2);
     const wh_point tail = wh_frame_enter(&ridge, at);
-    const wh_point tip = wh_frame_enter(
-        &ridge, (wh_point){work->x[lattice->count + number], work->y[lattice->count + number]});
+    const wh_point tip = wh_frame_enter(&ridge, (wh_point){work->x[sample_grid->count + number],
+                                                           work->y[sample_grid->count + number]});
     const int phase =
         other->phase + wh_round(tail.y * (WH_TURN * WH_PERIOD_STEPS) / (float)other->period);
 
@@ -57,17 +57,17 @@ WH_LOCAL wh_reading read_sample(const wh_pairing *pairing, const wh_ridge_work *
 }
 
 /* Skin stretches, so the ridges may be out of step; but equally so at neighbouring samples. */
-WH_LOCAL void weigh_links(const wh_lattice *lattice, const wh_reading *readings, int number,
+WH_LOCAL void weigh_links(const wh_sample_grid *sample_grid, const wh_reading *readings, int number,
                           link_tally *tally)
 {
-    const wh_sample *sample = &lattice->samples[number];
+    const wh_sample *sample = &sample_grid->samples[number];
     for (int i = 0; i < WH_LINKS; i++) {
         const int linked = sample->links[i];
         if (linked == WH_NO_SAMPLE)
             continue;
         /* Phase is counted to the right of a direction that wraps at level ridges. */
         const bool opposed =
-            abs(sample->cell.flow - lattice->samples[linked].cell.flow) > WH_HALF_TURN;
+            abs(sample->cell.flow - sample_grid->samples[linked].cell.flow) > WH_HALF_TURN;
         const int gap = opposed ? -readings[linked].phase_gap : readings[linked].phase_gap;
         const float weight = wh_minf(readings[number].weight, readings[linked].weight);
         tally->links += wh_tally_steps(weight);
@@ -78,20 +78,20 @@ WH_LOCAL void weigh_links(const wh_lattice *lattice, const wh_reading *readings,
 WH_DEVICE_FN void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
                                   wh_evidence *evidence)
 {
-    const wh_lattice *lattice = &pairing->probe->lattice;
+    const wh_sample_grid *sample_grid = &pairing->probe->sample_grid;
     evidence->amounts[WH_COHERENT_SHARE] = 0;
-    if (lattice->count == 0 || !pairing->print.features.map)
+    if (sample_grid->count == 0 || !pairing->print.features.map)
         return;
 
-    wh_spline_carry(&pairing->spline, &lattice->points, work->x, work->y);
-    measure_to_pairs(&pairing->spline, work, lattice->count);
-    WH_WARP_FOR (i, lattice->count)
+    wh_spline_carry(&pairing->spline, &sample_grid->points, work->x, work->y);
+    measure_to_pairs(&pairing->spline, work, sample_grid->count);
+    WH_WARP_FOR (i, sample_grid->count)
         work->readings[i] = read_sample(pairing, work, i);
     wh_warp_sync();
     link_tally tally = {0, 0};
-    WH_WARP_FOR (i, lattice->count)
+    WH_WARP_FOR (i, sample_grid->count)
         if (work->readings[i].weight > 0)
-            weigh_links(lattice, work->readings, i, &tally);
+            weigh_links(sample_grid, work->readings, i, &tally);
 
     evidence->amounts[WH_COHERENT_SHARE] =
         wh_tally_total(tally.coherence) / (wh_tally_total(tally.links) + LINK_DOUBT);

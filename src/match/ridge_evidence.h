@@ -11,15 +11,15 @@ typedef struct wh_reading {
 } wh_reading;
 
 typedef struct wh_ridge_work {
-    float *x, *y;   /* where the lattice lands */
+    float *x, *y;   /* where the sample grid lands */
     float *to_pair; /* the squared distance from there to the nearest pair */
     wh_reading *readings;
 } wh_ridge_work;
 
-WH_DEVICE_FN void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_lattice *lattice,
+WH_DEVICE_FN void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_sample_grid *sample_grid,
                                         wh_bump *bump);
 
-/* Fills in the clue that needs both maps; without them it is 0. */
+/* Fills in the term that needs both maps; without them it is 0. */
 WH_DEVICE_FN void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
                                   wh_evidence *evidence);
 

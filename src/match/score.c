@@ -8,7 +8,7 @@ static const float STEPS_PER_NAT = 10 * WH_SCORE_STEPS / (float)WH_LN_10;
 /* Far below anything that could be measured. */
 static const double MIN_FMR = 1e-15;
 
-const float *wh_clue_weights(bool probe_has_map, bool print_has_map)
+const float *wh_term_weights(bool probe_has_map, bool print_has_map)
 {
     return WH_FITTED_WEIGHTS[2 * probe_has_map + print_has_map];
 }

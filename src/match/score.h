@@ -11,20 +11,20 @@ enum {
 };
 
 /* The weight of evidence: a look-alike non-mate reaches a large one, w, about once in e^w times. */
-WH_INLINE float wh_weigh(const float weights[WH_CLUES], const wh_evidence *evidence)
+WH_INLINE float wh_weigh(const float weights[WH_SCORE_TERMS], const wh_evidence *evidence)
 {
     /* However well all else agrees, four pairs stay short of one in ten thousand. */
     const float most_for_a_pair = 2.2f;
     float weight = 0;
-    for (int clue = 0; clue < WH_CLUES; clue++)
-        weight += weights[clue] * evidence->amounts[clue];
+    for (int term = 0; term < WH_SCORE_TERMS; term++)
+        weight += weights[term] * evidence->amounts[term];
     return wh_minf(weight, most_for_a_pair * evidence->amounts[WH_PAIRS]);
 }
 
 WHORL_BEGIN
 
-/* WH_CLUES of them. */
-const float *wh_clue_weights(bool probe_has_map, bool print_has_map);
+/* WH_SCORE_TERMS of them. */
+const float *wh_term_weights(bool probe_has_map, bool print_has_map);
 
 /* The score of a weight of evidence. */
 int wh_calibrate(float weight);

@@ -14,7 +14,7 @@ enum {
 
 /* The input gets zeros at its right and bottom up to the network's granule, and the outputs cover
  * just the input. The caller zeroes each output but for `channels`, the number of leading ones to
- * keep, and frees it even after a failure. With a stream, the card does the work. */
+ * keep, and frees it even after a failure. With a stream, the GPU does the work. */
 whorl_status wh_infer(const wh_network *network, const wh_tensor *input, wh_gpu_stream *stream,
                       int threads, wh_tensor outputs[WH_OUTPUTS], whorl_error *error);
 

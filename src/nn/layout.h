@@ -16,7 +16,7 @@ typedef struct wh_layout {
 
 void wh_lay_out(const wh_network *network, int width, int height, wh_layout *layout);
 
-/* Tensor `number` within `memory`, which may be a card's. WH_NO_TENSOR gives an empty one. */
+/* Tensor `number` within `memory`, which may be a GPU's. WH_NO_TENSOR gives an empty one. */
 wh_tensor wh_layout_tensor(const wh_network *network, const wh_layout *layout, int number,
                            float *memory);
 

@@ -3,8 +3,8 @@
 #include <limits.h>
 
 #include "base/numeric.h"
+#include "match/fmr.h"
 #include "match/probe.h"
-#include "search/chance.h"
 #include "search/panels.h"
 #include "template/quality.h"
 
@@ -39,7 +39,7 @@ static const float CLUTTERED_TRUST = 10;
 
 static const probe_class *class_of(const whorl_probe *probe)
 {
-    const int minutiae = probe->shape.count;
+    const int minutiae = probe->descriptors.count;
     if (wh_panel_count(minutiae) > 1 && wh_trusted_minutiae(probe->features) < CLUTTERED_TRUST)
         return &CLUTTERED;
     const probe_class *kind = CLASSES;
@@ -74,5 +74,5 @@ wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
 
 bool wh_is_decisive(int score, size_t searched)
 {
-    return wh_chance_of_any(wh_chance_of_score(score), searched) <= DECISIVE_FPIR;
+    return wh_fmr_of_any(wh_fmr_of_score(score), searched) <= DECISIVE_FPIR;
 }

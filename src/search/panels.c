@@ -54,7 +54,7 @@ static void view_lane(wh_point expected, int lane, wh_anchor_view *view)
 
 static void fill_panel(const whorl_probe *probe, const member *members, int count, wh_panel *panel)
 {
-    const wh_minutia *minutiae = probe->shape.minutiae;
+    const wh_minutia *minutiae = probe->descriptors.minutiae;
     wh_panel_geometry *geometry = &panel->geometry;
     geometry->max_turn = wh_probe_max_turn(probe);
     for (int angle = 0; angle < WH_TURN; angle++) {
@@ -75,7 +75,7 @@ static void fill_panel(const whorl_probe *probe, const member *members, int coun
             view_lane(wh_frame_enter(&frame, wh_position(&minutiae[members[lane].number])), lane,
                       &geometry->views[anchor]);
     }
-    wh_weigh_lanes(&probe->shape, numbers, count, panel);
+    wh_weigh_lanes(&probe->descriptors, numbers, count, panel);
     /* No pair can agree with an anchor in an unused lane. */
     for (int anchor = count; anchor < WH_LANES; anchor++)
         for (int lane = 0; lane < WH_LANES; lane++)
@@ -100,15 +100,15 @@ static void sort_lengthwise(const wh_minutia *minutiae, member *members, int cou
 }
 
 /* Lists every minutia, those that best suit a panel at `middle` first. */
-static void sort_around(const wh_shape *shape, wh_point middle, member *members)
+static void sort_around(const wh_descriptors *descriptors, wh_point middle, member *members)
 {
-    for (int i = 0; i < shape->count; i++) {
-        const wh_minutia *minutia = &shape->minutiae[i];
+    for (int i = 0; i < descriptors->count; i++) {
+        const wh_minutia *minutia = &descriptors->minutiae[i];
         const float remoteness =
             wh_square(COMPACT_PIXELS) + wh_distance_squared(wh_position(minutia), middle);
         members[i] = (member){i, remoteness / powf(wh_confidence(minutia), CONFIDENCE_POWER)};
     }
-    qsort(members, (size_t)shape->count, sizeof *members, compare_members);
+    qsort(members, (size_t)descriptors->count, sizeof *members, compare_members);
 }
 
 static wh_point middle_of(const wh_minutia *minutiae, const member *members, int count)
@@ -128,13 +128,13 @@ static wh_point middle_of(const wh_minutia *minutiae, const member *members, int
  */
 static void place_panels(const whorl_probe *probe, member *members, int count, wh_point *middles)
 {
-    const wh_shape *shape = &probe->shape;
-    sort_around(shape, probe->points.centre, members);
-    int left = wh_min(shape->count, count * WH_LANES);
+    const wh_descriptors *descriptors = &probe->descriptors;
+    sort_around(descriptors, probe->points.centre, members);
+    int left = wh_min(descriptors->count, count * WH_LANES);
     for (int i = 0; i < count; i++) {
         const int taken = left / (count - i);
-        sort_lengthwise(shape->minutiae, members, left);
-        middles[i] = middle_of(shape->minutiae, members, taken);
+        sort_lengthwise(descriptors->minutiae, members, left);
+        middles[i] = middle_of(descriptors->minutiae, members, taken);
         members += taken;
         left -= taken;
     }
@@ -147,10 +147,10 @@ int wh_panel_count(int probe_minutiae)
 
 bool wh_panels_init(wh_panels *panels, const whorl_probe *probe)
 {
-    const wh_shape *shape = &probe->shape;
-    panels->count = wh_panel_count(shape->count);
+    const wh_descriptors *descriptors = &probe->descriptors;
+    panels->count = wh_panel_count(descriptors->count);
     panels->panels = aligned_alloc(_Alignof(wh_panel), (size_t)panels->count * sizeof(wh_panel));
-    member *members = malloc((size_t)shape->count * sizeof *members);
+    member *members = malloc((size_t)descriptors->count * sizeof *members);
     if (!panels->panels || !members) {
         free(members);
         return false;
@@ -161,8 +161,8 @@ bool wh_panels_init(wh_panels *panels, const whorl_probe *probe)
     wh_point middles[WH_MAX_PANELS];
     place_panels(probe, members, panels->count, middles);
     for (int i = 0; i < panels->count; i++) {
-        sort_around(shape, middles[i], members);
-        fill_panel(probe, members, wh_min(shape->count, WH_LANES), &panels->panels[i]);
+        sort_around(descriptors, middles[i], members);
+        fill_panel(probe, members, wh_min(descriptors->count, WH_LANES), &panels->panels[i]);
     }
     free(members);
     return true;

@@ -117,15 +117,16 @@ static neighbour describe(const wh_minutia *centre, const wh_minutia *minutia, f
     return near;
 }
 
-static void look_around(const wh_shape *shape, int number, surroundings *around)
+static void look_around(const wh_descriptors *descriptors, int number, surroundings *around)
 {
-    around->centre = &shape->minutiae[number];
+    around->centre = &descriptors->minutiae[number];
     around->count = 0;
-    for (int i = 0; i < shape->count && around->count < MAX_NEAR; i++) {
-        const float distance = sqrtf(
-            wh_distance_squared(wh_position(around->centre), wh_position(&shape->minutiae[i])));
+    for (int i = 0; i < descriptors->count && around->count < MAX_NEAR; i++) {
+        const float distance = sqrtf(wh_distance_squared(wh_position(around->centre),
+                                                         wh_position(&descriptors->minutiae[i])));
         if (i != number && distance <= WH_SKETCH_RADIUS + 2 * SPREAD_PIXELS)
-            around->near[around->count++] = describe(around->centre, &shape->minutiae[i], distance);
+            around->near[around->count++] =
+                describe(around->centre, &descriptors->minutiae[i], distance);
     }
 }
 
@@ -139,13 +140,14 @@ static uint8_t guess_flow(const surroundings *around, wh_point at)
     return wh_angle_of(sum.x, -sum.y);
 }
 
-static knowledge know_spot(const wh_shape *shape, const surroundings *around, wh_point at)
+static knowledge know_spot(const wh_descriptors *descriptors, const surroundings *around,
+                           wh_point at)
 {
     const float inside =
-        wh_clampf(0.5f + wh_outline_depth(shape->outline, at) / OUTLINE_RAMP, 0, 1);
-    if (!shape->features.map)
+        wh_clampf(0.5f + wh_hull_depth(descriptors->hull, at) / OUTLINE_RAMP, 0, 1);
+    if (!descriptors->features.map)
         return (knowledge){inside, GUESS_TRUST * inside, guess_flow(around, at)};
-    const wh_map_cell *cell = wh_template_cell(&shape->features, (int)at.x, (int)at.y);
+    const wh_map_cell *cell = wh_template_cell(&descriptors->features, (int)at.x, (int)at.y);
     if (!cell)
         return (knowledge){0};
     const float clarity = wh_minf((float)cell->quality / CLEAR_QUALITY, 1);
@@ -171,16 +173,16 @@ static uint8_t weight_of(float steps)
     return (uint8_t)wh_clampf(steps + 0.5f, 0, WH_MAX_WEIGHT);
 }
 
-static void weigh_lane(const tables *known, const wh_shape *shape, int number, int lane,
+static void weigh_lane(const tables *known, const wh_descriptors *descriptors, int number, int lane,
                        wh_panel *panel)
 {
     surroundings around;
-    look_around(shape, number, &around);
+    look_around(descriptors, number, &around);
     const wh_frame frame = wh_frame_of(around.centre);
     float odds[WH_SKETCH_NO_CELL];
     for (int spot = 0; spot < WH_SKETCH_SPOTS; spot++) {
         const wh_point at = wh_frame_leave(&frame, known->spots[spot]);
-        const knowledge here = know_spot(shape, &around, at);
+        const knowledge here = know_spot(descriptors, &around, at);
         const float unexplained = 1 - here.complete * (1 - UNEXPLAINED_ODDS);
         float *row = &odds[spot * DIRECTIONS];
         for (int d = 0; d < DIRECTIONS; d++) {
@@ -198,10 +200,11 @@ static void weigh_lane(const tables *known, const wh_shape *shape, int number, i
         panel->weights[cell][lane] = weights[cell];
 }
 
-void wh_weigh_lanes(const wh_shape *shape, const int *numbers, int count, wh_panel *panel)
+void wh_weigh_lanes(const wh_descriptors *descriptors, const int *numbers, int count,
+                    wh_panel *panel)
 {
     tables known;
     fill_tables(&known);
     for (int lane = 0; lane < count; lane++)
-        weigh_lane(&known, shape, numbers[lane], lane, panel);
+        weigh_lane(&known, descriptors, numbers[lane], lane, panel);
 }

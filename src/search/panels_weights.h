@@ -2,10 +2,11 @@
 #ifndef WH_SEARCH_PANELS_WEIGHTS_H
 #define WH_SEARCH_PANELS_WEIGHTS_H
 
-#include "match/shape.h"
+#include "match/descriptors/descriptors.h"
 #include "search/screen.h"
 
 /* Fills the first `count` lanes of the panel's weights, for the minutiae with these numbers. */
-void wh_weigh_lanes(const wh_shape *shape, const int *numbers, int count, wh_panel *panel);
+void wh_weigh_lanes(const wh_descriptors *descriptors, const int *numbers, int count,
+                    wh_panel *panel);
 
 #endif

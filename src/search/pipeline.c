@@ -9,7 +9,7 @@
 
 enum {
     /* The card waits for the first batch, so that one is small. */
-    FIRST_BATCH = WH_CARD_BATCH / 4,
+    FIRST_BATCH = WH_GPU_BATCH / 4,
     PRINT_ALIGNMENT = 8,
 };
 
@@ -20,10 +20,10 @@ typedef struct flight {
 } flight;
 
 /* Gives each wanted print from `first` a place in the batch, as far as there is room. */
-static size_t plan(const wh_pass *pass, wh_card_batch batch, int most, flight *planned)
+static size_t plan(const wh_pass *pass, wh_gpu_batch batch, int most, flight *planned)
 {
-    wh_card_print *prints = (wh_card_print *)batch.bytes;
-    const size_t start = WH_CARD_BATCH * sizeof *prints;
+    wh_gpu_print *prints = (wh_gpu_print *)batch.bytes;
+    const size_t start = WH_GPU_BATCH * sizeof *prints;
     size_t size = start;
     int count = 0;
     for (size_t i = planned->first; i < pass->list->count && count < most; i++, count++) {
@@ -31,53 +31,53 @@ static size_t plan(const wh_pass *pass, wh_card_batch batch, int most, flight *p
         const bool taken = pass->scores[i] == WH_WANTED && bound <= batch.capacity - start;
         if (taken && size + bound > batch.capacity)
             break;
-        prints[count] = (wh_card_print){.offset = taken ? (uint32_t)size : 0};
+        prints[count] = (wh_gpu_print){.offset = taken ? (uint32_t)size : 0};
         size += taken ? (bound + PRINT_ALIGNMENT - 1) / PRINT_ALIGNMENT * PRINT_ALIGNMENT : 0;
     }
     planned->count = count;
     return wh_min_size(size, batch.capacity);
 }
 
-static void unpack(wh_span encoded, wh_card_batch batch, wh_card_print *print)
+static void unpack(wh_span encoded, wh_gpu_batch batch, wh_gpu_print *print)
 {
     whorl_template *features;
     if (whorl_template_decode(encoded.data, encoded.size, &features, NULL) != WHORL_OK)
         return;
-    if (features->minutia_count <= WH_CARD_MAX_MINUTIAE) {
+    if (features->minutia_count <= WH_GPU_MAX_MINUTIAE) {
         const size_t minutiae = (size_t)features->minutia_count * sizeof(wh_minutia);
         const size_t cells = (size_t)features->map_columns * (size_t)features->map_rows;
         memcpy(batch.bytes + print->offset, features->minutiae, minutiae);
         if (cells)
             memcpy(batch.bytes + print->offset + minutiae, features->map,
                    cells * sizeof(wh_map_cell));
-        *print = (wh_card_print){print->offset, (uint16_t)features->minutia_count,
-                                 (uint16_t)features->map_columns, (uint16_t)features->map_rows};
+        *print = (wh_gpu_print){print->offset, (uint16_t)features->minutia_count,
+                                (uint16_t)features->map_columns, (uint16_t)features->map_rows};
     }
     whorl_template_free(features);
 }
 
-static whorl_status send(wh_card *card, int slot, const wh_pass *pass, flight *sent,
+static whorl_status send(wh_gpu_matcher *matcher, int slot, const wh_pass *pass, flight *sent,
                          whorl_error *error)
 {
-    const wh_card_batch batch = wh_card_slot(card, slot);
-    wh_card_print *prints = (wh_card_print *)batch.bytes;
-    const size_t size = plan(pass, batch, sent->first ? WH_CARD_BATCH : FIRST_BATCH, sent);
+    const wh_gpu_batch batch = wh_gpu_matcher_slot(matcher, slot);
+    wh_gpu_print *prints = (wh_gpu_print *)batch.bytes;
+    const size_t size = plan(pass, batch, sent->first ? WH_GPU_BATCH : FIRST_BATCH, sent);
 #pragma omp parallel for schedule(dynamic, 32) num_threads(wh_thread_count(pass->threads))
     for (int i = 0; i < sent->count; i++)
         if (prints[i].offset)
             unpack(pass->list->contenders[sent->first + (size_t)i].print.encoded, batch,
                    &prints[i]);
-    return wh_card_submit(card, slot, sent->count, size, error);
+    return wh_gpu_matcher_submit(matcher, slot, sent->count, size, error);
 }
 
-static whorl_status receive(wh_card *card, int slot, const wh_pass *pass, flight *sent,
+static whorl_status receive(wh_gpu_matcher *matcher, int slot, const wh_pass *pass, flight *sent,
                             whorl_error *error)
 {
     if (sent->count == 0)
         return WHORL_OK;
-    WH_TRY(wh_card_wait(card, slot, error));
-    const wh_card_batch batch = wh_card_slot(card, slot);
-    const wh_card_print *prints = (const wh_card_print *)batch.bytes;
+    WH_TRY(wh_gpu_matcher_wait(matcher, slot, error));
+    const wh_gpu_batch batch = wh_gpu_matcher_slot(matcher, slot);
+    const wh_gpu_print *prints = (const wh_gpu_print *)batch.bytes;
     for (int i = 0; i < sent->count; i++)
         if (prints[i].minutia_count)
             pass->scores[sent->first + (size_t)i] = wh_calibrate(batch.weights[i]);
@@ -86,38 +86,38 @@ static whorl_status receive(wh_card *card, int slot, const wh_pass *pass, flight
     return wh_report(pass->progress, done, pass->list->count, error);
 }
 
-static whorl_status run(wh_card *card, wh_pass *pass, whorl_error *error)
+static whorl_status run(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
 {
-    WH_TRY(wh_card_begin(card, pass->probe, error));
-    flight flights[WH_CARD_SLOTS] = {{0}};
+    WH_TRY(wh_gpu_matcher_begin(matcher, pass->probe, error));
+    flight flights[WH_GPU_SLOTS] = {{0}};
     int slot = 0;
     do {
-        WH_TRY(receive(card, slot, pass, &flights[slot], error));
+        WH_TRY(receive(matcher, slot, pass, &flights[slot], error));
         flights[slot].first = pass->next;
-        WH_TRY(send(card, slot, pass, &flights[slot], error));
+        WH_TRY(send(matcher, slot, pass, &flights[slot], error));
         pass->next += (size_t)flights[slot].count;
         slot = pass->in_step ? slot : !slot;
     } while (pass->next < pass->list->count && !wh_is_past(pass->deadline));
-    WH_TRY(receive(card, slot, pass, &flights[slot], error));
-    return receive(card, !slot, pass, &flights[!slot], error);
+    WH_TRY(receive(matcher, slot, pass, &flights[slot], error));
+    return receive(matcher, !slot, pass, &flights[!slot], error);
 }
 
-whorl_status wh_score_on_card(wh_card *card, wh_pass *pass, whorl_error *error)
+whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
 {
-    if (!wh_card_takes(card, pass->probe))
+    if (!wh_gpu_matcher_takes(matcher, pass->probe))
         pass->next = pass->list->count;
     if (pass->next == pass->list->count)
         return WHORL_OK;
-    const whorl_status status = run(card, pass, error);
-    wh_card_end(card);
+    const whorl_status status = run(matcher, pass, error);
+    wh_gpu_matcher_end(matcher);
     return status;
 }
 
 #else
 
-whorl_status wh_score_on_card(wh_card *card, wh_pass *pass, whorl_error *error)
+whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
 {
-    (void)card, (void)error;
+    (void)matcher, (void)error;
     pass->next = pass->list->count;
     return WHORL_OK;
 }

@@ -3,7 +3,7 @@
 #ifndef WH_SEARCH_PIPELINE_H
 #define WH_SEARCH_PIPELINE_H
 
-#include "match/card.h"
+#include "match/cuda/matcher.h"
 #include "search/shortlist.h"
 
 enum {
@@ -23,8 +23,8 @@ typedef struct wh_pass {
 } wh_pass;
 
 /* Replaces WH_WANTED with the score wherever the card can. What it cannot take, such as palms and
- * damaged templates, stays wanted. So does everything if `card` is NULL. Past the deadline, it
+ * damaged templates, stays wanted. So does everything if `matcher` is NULL. Past the deadline, it
  * ends the batches in hand and leaves `next` short of the list's end. */
-whorl_status wh_score_on_card(wh_card *card, wh_pass *pass, whorl_error *error);
+whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include "base/chars.h"
 #include "base/cpu.h"
+#include "match/fmr.h"
 #include "match/matcher.h"
 #include "match/score.h"
-#include "search/chance.h"
 #include "search/pipeline.h"
 #include "search/time_slice.h"
 #include "search/ways.h"
@@ -32,7 +32,7 @@ whorl_status whorl_compare_query(const whorl_query *query, const whorl_template 
     }
     WH_TRY(whorl_compare(wh_way(query, best), print, match, error));
     (*match)->score = (double)wh_score_best_of(best_score, ways) / WH_SCORE_STEPS;
-    (*match)->fmr = wh_chance_of_any((*match)->fmr, ways);
+    (*match)->fmr = wh_fmr_of_any((*match)->fmr, ways);
     return WHORL_OK;
 }
 
@@ -86,11 +86,11 @@ static whorl_status mark_wanted(const wh_shortlist *list, const whorl_query *que
 }
 
 /* The GPU and the host give the same scores, so they may share the work in any way. */
-static whorl_status score_one_way(wh_card *matcher, wh_pass *pass, wh_scoring *scoring,
+static whorl_status score_one_way(wh_gpu_matcher *matcher, wh_pass *pass, wh_scoring *scoring,
                                   whorl_error *error)
 {
     pass->next = scoring->on_gpu;
-    WH_TRY(wh_score_on_card(matcher, pass, error));
+    WH_TRY(wh_score_on_gpu(matcher, pass, error));
     scoring->on_gpu = pass->next;
     if (pass->next < pass->list->count)
         return WHORL_OK;
@@ -154,7 +154,7 @@ whorl_status wh_explain(const whorl_query *query, const wh_contender *contender,
         .position = contender->print.position,
         .key = contender->print.key,
         .match = *owned->match,
-        .fpir = wh_chance_of_any(owned->match->fmr, searched),
+        .fpir = wh_fmr_of_any(owned->match->fmr, searched),
     };
     return WHORL_OK;
 }

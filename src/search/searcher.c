@@ -45,13 +45,13 @@ static whorl_status open_card(const wh_sketches *parts, size_t cap, whorl_search
     if (cap)
         memory = wh_min_size(memory, cap);
     const size_t for_scorer = wh_min_size(MAX_SCORER_MEMORY, memory / 2);
-    WH_TRY(wh_card_open(for_scorer, &searcher->matcher, error));
+    WH_TRY(wh_gpu_matcher_open(for_scorer, &searcher->matcher, error));
     const whorl_status status = wh_backend_open_cuda(
         parts, searcher->index->segment_count, memory - for_scorer, &searcher->backend, error);
     searcher->on_gpu = status == WHORL_OK;
     searcher->scorer_memory = searcher->on_gpu ? for_scorer : 0;
     if (!searcher->on_gpu) {
-        wh_card_close(searcher->matcher);
+        wh_gpu_matcher_close(searcher->matcher);
         searcher->matcher = NULL;
     }
     return status;
@@ -156,7 +156,7 @@ void whorl_searcher_free(whorl_searcher *searcher)
     wh_people_free(searcher->cache->people);
     wh_mutex_destroy(&searcher->cache->lock);
     free(searcher->cache);
-    wh_card_close(searcher->matcher);
+    wh_gpu_matcher_close(searcher->matcher);
     searcher->backend.close(searcher->backend.state);
     free(searcher);
 }

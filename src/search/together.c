@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "match/fmr.h"
 #include "match/matcher.h"
 #include "match/score.h"
-#include "search/chance.h"
 #include "search/depth.h"
 #include "search/fusion_list.h"
 #include "search/merging.h"
@@ -56,7 +56,7 @@ static whorl_status find_twins_of(fusion *work, size_t number, whorl_error *erro
             int score = 0;
             if (work->skin[i] != work->skin[number])
                 status = wh_match_score(turning, work->queries[i].probe->features, &score, error);
-            if (wh_chance_of_score(score) <= SAME_SKIN_FMR)
+            if (wh_fmr_of_score(score) <= SAME_SKIN_FMR)
                 merge_skins(work, work->skin[i], work->skin[number]);
         }
         whorl_probe_free(turning);
@@ -129,8 +129,8 @@ static whorl_status describe(const fusion *work, const ranked_person *person,
 {
     const wh_fusion_list *gathered = &work->gathered;
     fused->score = (double)person->score / WH_SCORE_STEPS;
-    fused->fmr = wh_chance_of_score(person->score);
-    fused->fpir = wh_chance_of_any(fused->fmr, gathered->prints.searched);
+    fused->fmr = wh_fmr_of_score(person->score);
+    fused->fpir = wh_fmr_of_any(fused->fmr, gathered->prints.searched);
     for (size_t query = 0; query < work->query_count; query++) {
         size_t best = person->first;
         for (size_t print = person->first; print < person->end; print++)

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "enhance/adaptive.h"
+#include "enhance/adaptive/adaptive.h"
 #include "support/drawn_ridges.h"
 #include "support/support.h"
 
@@ -70,18 +70,18 @@ static void paper_lines_and_punch_holes_stay_out_of_the_mask(void **state)
     (void)state;
     ridge_drawing drawing = planted_print();
     drawing.side = 400;
-    whorl_image *card = draw_ridges(&drawing, WHORL_PPI);
-    for (int y = 0; y < card->height; y++) {
-        for (int x = 0; x < card->width; x++) {
+    whorl_image *gpu = draw_ridges(&drawing, WHORL_PPI);
+    for (int y = 0; y < gpu->height; y++) {
+        for (int x = 0; x < gpu->width; x++) {
             const bool black = abs(y - 300) < 3 || hypot(x - 320, y - 100) < 40;
             if (x >= 220 || y >= 220)
-                card->pixels[y * card->width + x] = black ? 10 : 200;
+                gpu->pixels[y * gpu->width + x] = black ? 10 : 200;
         }
     }
     wh_ridges ridges;
-    assert_ok(wh_adaptive_ridges(card, &(whorl_enhance_options){.threads = 1}, &ridges, NULL));
-    for (int y = 0; y < card->height; y += 5) {
-        for (int x = 0; x < card->width; x += 5) {
+    assert_ok(wh_adaptive_ridges(gpu, &(whorl_enhance_options){.threads = 1}, &ridges, NULL));
+    for (int y = 0; y < gpu->height; y += 5) {
+        for (int x = 0; x < gpu->width; x += 5) {
             if (wh_max(x, y) < 200)
                 assert_true(wh_on_print(&ridges, x, y));
             if (wh_max(x, y) > 240)
@@ -89,7 +89,7 @@ static void paper_lines_and_punch_holes_stay_out_of_the_mask(void **state)
         }
     }
     wh_ridges_free(&ridges);
-    whorl_image_free(card);
+    whorl_image_free(gpu);
 }
 
 static void an_impossible_step_is_refused(void **state)

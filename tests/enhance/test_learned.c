@@ -1,8 +1,8 @@
 #include "support/support.h"
 
-#include "enhance/answer.h"
 #include "enhance/front_end.h"
-#include "enhance/weights.h"
+#include "enhance/learned/ridge_net.h"
+#include "enhance/learned/weights.h"
 #include "support/drawn_ridges.h"
 #include "support/networks.h"
 
@@ -78,11 +78,11 @@ static void a_network_of_another_shape_is_refused(void **state)
             network_file(cases[i].channels, layers, WH_COUNT(layers), &(wh_random){1});
         wh_network network;
         assert_ok(wh_network_read(file.data, file.size, &network, NULL));
-        wh_answer answer;
+        wh_ridge_net_output output;
         assert_int_equal(
-            wh_ask_network(&network, image, &(whorl_enhance_options){0}, &answer, NULL),
+            wh_ridge_net_infer(&network, image, &(whorl_enhance_options){0}, &output, NULL),
             cases[i].status);
-        wh_answer_free(&answer);
+        wh_ridge_net_output_free(&output);
         whorl_bytes_free(&file);
     }
     whorl_image_free(image);

@@ -1,13 +1,13 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "enhance/clarity.h"
+#include "enhance/adaptive/clarity.h"
+#include "enhance/adaptive/filter.h"
+#include "enhance/adaptive/local.h"
+#include "enhance/adaptive/segment.h"
+#include "enhance/adaptive/smooth.h"
+#include "enhance/adaptive/smqt.h"
 #include "enhance/contrast.h"
-#include "enhance/filter.h"
-#include "enhance/local.h"
-#include "enhance/segment.h"
-#include "enhance/smooth.h"
-#include "enhance/smqt.h"
 #include "support/drawn_ridges.h"
 #include "support/support.h"
 

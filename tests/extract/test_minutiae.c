@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "extract/false_minutiae.h"
 #include "extract/features.h"
 #include "extract/peaks.h"
-#include "extract/sift.h"
 #include "support/drawn_ridges.h"
 #include "support/support.h"
 #include "template/template.h"
@@ -89,17 +89,17 @@ static wh_ridges bars(void)
     return ridges;
 }
 
-static wh_candidates sifted_tips(const wh_ridges *ridges)
+static wh_detections sifted_tips(const wh_ridges *ridges)
 {
-    wh_candidates tips = {0};
+    wh_detections tips = {0};
     static const wh_polarity polarities[] = {WH_RIDGES, WH_VALLEYS};
     for (size_t i = 0; i < WH_COUNT(polarities); i++) {
         wh_skeleton skeleton;
         assert_ok(wh_skeleton_find(&ridges->response, polarities[i], &skeleton, NULL));
-        assert_ok(wh_find_candidates(ridges, &skeleton, &tips, NULL));
+        assert_ok(wh_detect_minutiae(ridges, &skeleton, &tips, NULL));
         wh_skeleton_free(&skeleton);
     }
-    wh_sift_candidates(ridges, &tips);
+    wh_drop_false_minutiae(ridges, &tips);
     return tips;
 }
 
@@ -108,7 +108,7 @@ static void an_ending_points_back_along_its_ridge(void **state)
     (void)state;
     wh_ridges ridges = bars();
     fill_box(&ridges.response, 100, 50, 100, 5, -1);
-    wh_candidates tips = sifted_tips(&ridges);
+    wh_detections tips = sifted_tips(&ridges);
     assert_int_equal(tips.count, 1);
     assert_int_equal(tips.items[0].type, WHORL_MINUTIA_ENDING);
     assert_float_equal(tips.items[0].x, 99.5, 1);
@@ -127,7 +127,7 @@ static void gaps_bridges_pores_and_spurs_are_not_minutiae(void **state)
     fill_box(&ridges.response, 60, 122, 3, 1, -1); /* a pore */
     fill_box(&ridges.response, 140, 125, 2, 3, 1); /* a spur */
     fill_box(&ridges.response, 100, 157, 4, 1, 1); /* an island */
-    wh_candidates tips = sifted_tips(&ridges);
+    wh_detections tips = sifted_tips(&ridges);
     assert_int_equal(tips.count, 0);
     free(tips.items);
     wh_ridges_free(&ridges);
@@ -141,7 +141,7 @@ static void quality_follows_clarity(void **state)
         fill_box(&ridges.response, 100, y, 100, 5, -1);
     fill_box(&ridges.clarity, 0, 9, 25, 8, 0.5f);
     fill_box(&ridges.clarity, 0, 17, 25, 8, 0.02f);
-    wh_candidates tips = sifted_tips(&ridges);
+    wh_detections tips = sifted_tips(&ridges);
     assert_int_equal(tips.count, 2);
     assert_float_equal(tips.items[0].quality, 1, 0.01);
     assert_float_equal(tips.items[1].quality, 0.5, 0.01);
@@ -175,7 +175,7 @@ static void peaks_are_placed_between_cells_and_typed_by_the_response(void **stat
     add_heat(&ridges, 61.1f, 127, 0.5f);   /* in a valley */
     add_heat(&ridges, 150, 150, 0.02f);    /* too faint */
     add_heat(&ridges, 1, 170, 1);          /* at the edge */
-    wh_candidates peaks = {0};
+    wh_detections peaks = {0};
     assert_ok(wh_find_peaks(&ridges, &peaks, NULL));
     assert_int_equal(peaks.count, 2);
     assert_float_equal(hypotf(peaks.items[0].x - 99.5f, peaks.items[0].y - 51.5f), 0, 0.1);
@@ -201,13 +201,13 @@ static void two_witnesses_make_one_surer_minutia(void **state)
     assert_int_equal(wh_template_from_ridges(&ridges, &NO_HOOK, &features, &error), WHORL_ERR_POOR);
     assert_non_null(strstr(error.message, "too few minutiae: 3,"));
 
-    wh_candidates found = sifted_tips(&ridges);
+    wh_detections found = sifted_tips(&ridges);
     assert_ok(wh_find_peaks(&ridges, &found, NULL));
-    wh_fuse_candidates(&found);
+    wh_fuse_detections(&found);
     assert_int_equal(found.count, 3);
-    const wh_candidate *tip = &found.items[0];
-    const wh_candidate *both = &found.items[1];
-    const wh_candidate *peak = &found.items[2];
+    const wh_detection *tip = &found.items[0];
+    const wh_detection *both = &found.items[1];
+    const wh_detection *peak = &found.items[2];
     assert_float_equal(both->x, 103, 0.1);
     assert_true(both->quality > 1.3f * wh_maxf(tip->quality, peak->quality));
     free(found.items);

@@ -1,8 +1,8 @@
 #include "support/support.h"
 
 #include "base/cpu.h"
+#include "match/descriptors/spatial_index.h"
 #include "match/probe.h"
-#include "match/sites.h"
 #include "support/templates.h"
 
 static void vectors_count_as_plain_c_does(void **state)
@@ -43,7 +43,7 @@ static void marks_a_neighbour_and_masks_what_the_print_does_not_cover(void **sta
     features->minutiae[2] = (wh_minutia){.x = 500, .y = 100};
     features->minutiae[3] = (wh_minutia){.x = 500, .y = 500};
     whorl_probe *probe = probe_of(features);
-    const wh_cylinder *cylinder = &probe->shape.cylinders[0];
+    const wh_cylinder *cylinder = &probe->descriptors.cylinders[0];
     const int middle = WH_CYLINDER_WORDS / 2; /* the word that starts with row 8 */
     assert_int_equal((uint16_t)cylinder->valid.words[middle],
                      0xFFC0); /* ahead, and a margin behind */
@@ -63,10 +63,10 @@ static void a_band_holds_the_sites_that_a_full_scan_finds(void **state)
         whorl_probe *probe = probe_of(features);
         const float y = features->minutiae[0].y;
         const float radius = (float)wh_random_below(&random, 150);
-        const wh_band band = wh_sites_band(&probe->shape.sites, y, radius);
+        const wh_band band = wh_spatial_index_band(&probe->descriptors.spatial_index, y, radius);
         int in_band = 0, in_all = 0;
-        for (const wh_site *site = band.first; site < band.end; site++)
-            in_band += fabsf(features->minutiae[wh_site_number(*site)].y - y) <= radius;
+        for (const wh_spatial_key *key = band.first; key < band.end; key++)
+            in_band += fabsf(features->minutiae[wh_spatial_key_number(*key)].y - y) <= radius;
         for (int i = 0; i < features->minutia_count; i++)
             in_all += fabsf(features->minutiae[i].y - y) <= radius;
         assert_int_equal(in_band, in_all);

@@ -141,14 +141,14 @@ static bool infer_whole(const wh_network *network, const wh_tensor *input, whorl
 static bool card_agrees(const wh_network *network, const wh_tensor *input)
 {
     wh_tensor on_cpu[WH_OUTPUTS];
-    wh_tensor on_card[WH_OUTPUTS];
+    wh_tensor on_gpu[WH_OUTPUTS];
     bool same = infer_whole(network, input, WHORL_DEVICE_CPU, on_cpu);
-    same &= infer_whole(network, input, WHORL_DEVICE_CUDA, on_card);
+    same &= infer_whole(network, input, WHORL_DEVICE_CUDA, on_gpu);
     for (int i = 0; i < WH_OUTPUTS; i++) {
-        same = same && memcmp((const uint8_t *)on_cpu[i].values, (const uint8_t *)on_card[i].values,
+        same = same && memcmp((const uint8_t *)on_cpu[i].values, (const uint8_t *)on_gpu[i].values,
                               wh_tensor_size(&on_cpu[i]) * sizeof(float)) == 0;
         wh_tensor_free(&on_cpu[i]);
-        wh_tensor_free(&on_card[i]);
+        wh_tensor_free(&on_gpu[i]);
     }
     return same;
 }

@@ -33,14 +33,14 @@ static whorl_template *varied_template(wh_random *random, int number)
     static const int counts[] = {25, 100, 4, 33, 64, 160, 7};
     static const int sides[] = {2, 100, 600, WH_MAX_COORDINATE};
     const int count =
-        number == KINDS - 1 ? WH_CARD_MAX_MINUTIAE + 1 : counts[number % WH_COUNT(counts)];
+        number == KINDS - 1 ? WH_GPU_MAX_MINUTIAE + 1 : counts[number % WH_COUNT(counts)];
     whorl_template *features = number % 5 == 3
                                    ? random_template(random, count, sides[number % WH_COUNT(sides)])
                                    : synthetic_print((uint64_t)number % 3, count);
     return number % 2 ? with_map(random, features) : features;
 }
 
-static void compare_scores(wh_card *card, const whorl_probe *probe, whorl_template **prints,
+static void compare_scores(wh_gpu_matcher *card, const whorl_probe *probe, whorl_template **prints,
                            const wh_shortlist *list, bool late)
 {
     int *scores = calloc(list->count, sizeof *scores);
@@ -50,11 +50,11 @@ static void compare_scores(wh_card *card, const whorl_probe *probe, whorl_templa
     /* Every other probe is past its deadline, and so is resumed after each batch. */
     wh_pass pass = {.probe = probe, .list = list, .scores = scores, .deadline = late ? 1e-9 : 0};
     do
-        assert_ok(wh_score_on_card(card, &pass, NULL));
+        assert_ok(wh_score_on_gpu(card, &pass, NULL));
     while (late && pass.next < list->count);
     for (size_t kind = 0; kind < KINDS; kind++) {
         int expected = WH_WANTED;
-        if (prints[kind]->minutia_count <= WH_CARD_MAX_MINUTIAE)
+        if (prints[kind]->minutia_count <= WH_GPU_MAX_MINUTIAE)
             assert_ok(wh_match_score(probe, prints[kind], &expected, NULL));
         for (size_t i = kind; i < list->count; i += KINDS)
             assert_int_equal(scores[i], i % 11 == 10 ? -1 : expected);
@@ -79,8 +79,8 @@ static void compare_on_card(size_t memory, size_t print_count)
         list.contenders[i].print.encoded =
             (wh_span){encoded[i % KINDS].data, encoded[i % KINDS].size};
 
-    wh_card *card;
-    assert_ok(wh_card_open(memory, &card, NULL));
+    wh_gpu_matcher *card;
+    assert_ok(wh_gpu_matcher_open(memory, &card, NULL));
     for (int i = 0; i < PROBES; i++) {
         whorl_probe *probe;
         const whorl_probe_options options = {
@@ -89,7 +89,7 @@ static void compare_on_card(size_t memory, size_t print_count)
         compare_scores(card, probe, prints, &list, i % 2);
         whorl_probe_free(probe);
     }
-    wh_card_close(card);
+    wh_gpu_matcher_close(card);
     free(list.contenders);
     for (int i = 0; i < KINDS; i++) {
         whorl_bytes_free(&encoded[i]);
@@ -106,7 +106,7 @@ static void scores_as_the_host_does_in_little_memory(void **state)
 static void scores_as_the_host_does_over_many_batches(void **state)
 {
     (void)state;
-    compare_on_card((size_t)256 * MEGABYTE, 2 * WH_CARD_BATCH);
+    compare_on_card((size_t)256 * MEGABYTE, 2 * WH_GPU_BATCH);
 }
 
 /* A pattern may pick the tests, since the second is too long for a race checker. */

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "search/chance.h"
+#include "match/fmr.h"
 #include "support/templates.h"
 #include "template/mirror.h"
 
@@ -73,8 +73,8 @@ static int steps(double score)
 static void rates_combine_as_in_the_tables(void **state)
 {
     (void)state;
-    assert_true(fabs(wh_chance_of_any(0.5, 2) - 0.75) < 1e-12);
-    assert_true(fabs(wh_chance_of_any(1e-20, 1000) / 1e-17 - 1) < 1e-9);
+    assert_true(fabs(wh_fmr_of_any(0.5, 2) - 0.75) < 1e-12);
+    assert_true(fabs(wh_fmr_of_any(1e-20, 1000) / 1e-17 - 1) < 1e-9);
     assert_int_equal(wh_score_best_of(0, 10), 0);
     assert_int_equal(wh_score_best_of(1000, 2), 721); /* 0.1 becomes 0.19 */
     assert_int_equal(wh_score_best_of(900000, 10), 899000);
@@ -95,7 +95,7 @@ static void fused_scores_of_strangers_are_as_rare_as_they_say(void **state)
                 least = wh_minf(least, 1 - wh_random_between(&random, 0, 1));
             sum += wh_score_best_of(steps(-10 * log10f(least)), 10);
         }
-        rare += wh_chance_of_score(wh_score_jointly(sum, 3)) <= 0.01;
+        rare += wh_fmr_of_score(wh_score_jointly(sum, 3)) <= 0.01;
     }
     assert_in_range(rare, 160, 240);
 }
@@ -111,9 +111,9 @@ static void two_fingers_add_up_in_any_order_on_any_threads(void **state)
     const int sum = wh_score_best_of(steps(top->best[0]->match.score), FINGERS) +
                     wh_score_best_of(steps(top->best[1]->match.score), FINGERS);
     assert_int_equal(steps(top->score), wh_score_jointly(sum, 2));
-    assert_true(top->fpir == wh_chance_of_any(top->fmr, PEOPLE));
+    assert_true(top->fpir == wh_fmr_of_any(top->fmr, PEOPLE));
     assert_true(top->best[0]->fpir ==
-                wh_chance_of_any(top->best[0]->match.fmr, (size_t)PEOPLE * FINGERS));
+                wh_fmr_of_any(top->best[0]->match.fmr, (size_t)PEOPLE * FINGERS));
 
     whorl_fused_list *again = search(on, second, first, 3);
     assert_int_equal(whorl_fused_list_count(again), WHORL_DEFAULT_TOP);
@@ -142,7 +142,7 @@ static void a_querys_position_limits_its_prints(void **state)
     const whorl_fused *top = whorl_fused_list_at(people, 0);
     assert_null(top->best[1]);
     assert_int_equal(steps(top->score), steps(top->best[0]->match.score));
-    assert_true(top->best[0]->fpir == wh_chance_of_any(top->best[0]->match.fmr, PEOPLE));
+    assert_true(top->best[0]->fpir == wh_fmr_of_any(top->best[0]->match.fmr, PEOPLE));
     whorl_fused_list_free(people);
     assert_int_equal(whorl_search_together(on->searcher, NULL, 0, NULL, &people, NULL),
                      WHORL_ERR_ARGUMENT);

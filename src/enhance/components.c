@@ -1,0 +1,119 @@
+#include "enhance/components.h"
+
+#include <stdlib.h>
+
+#include "enhance/components_common.h"
+
+typedef struct survey {
+    wh_ridges *ridges;
+    const wh_plane *sure;
+    wh_component_rule rule;
+    int *region; /* the cells of the component or hole in hand */
+    bool *seen;
+    float cell_area;
+} survey;
+
+whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *error)
+{
+    wh_plane *mask = &ridges->mask;
+    WH_TRY(wh_plane_blur(mask, wh_cells(ridges, radius), error));
+    for (size_t i = 0; i < wh_plane_area(mask); i++)
+        mask->values[i] = mask->values[i] > MAJORITY ? 1 : 0;
+    return WHORL_OK;
+}
+
+int wh_flood(const wh_plane *mask, int start, bool *seen, int *cells, bool *touches_edge)
+{
+    static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    int count = 0;
+    cells[count++] = start;
+    seen[start] = true;
+    for (int next = 0; next < count; next++) {
+        for (size_t i = 0; i < WH_COUNT(steps); i++) {
+            const int x = cells[next] % mask->width + steps[i][0];
+            const int y = cells[next] / mask->width + steps[i][1];
+            const int cell = y * mask->width + x;
+            if (x < 0 || y < 0 || x >= mask->width || y >= mask->height) {
+                *touches_edge = true;
+            } else if (!seen[cell] && mask->values[cell] == mask->values[start]) {
+                seen[cell] = true;
+                cells[count++] = cell;
+            }
+        }
+    }
+    return count;
+}
+
+/* Rulers, bar codes and hatching are straighter than any skin. */
+static bool is_ruled(const survey *work, int count)
+{
+    double cosines = 0;
+    double sines = 0;
+    double lengths = 0;
+    for (int i = 0; i < count; i++) {
+        const float cosine = work->ridges->flow_cos.values[work->region[i]];
+        const float sine = work->ridges->flow_sin.values[work->region[i]];
+        cosines += cosine;
+        sines += sine;
+        lengths += sqrtf(cosine * cosine + sine * sine);
+    }
+    return is_straight(work->rule, cosines, sines, lengths);
+}
+
+static bool is_print(const survey *work, int count)
+{
+    float sure = 0;
+    for (int i = 0; i < count; i++)
+        sure += work->sure->values[work->region[i]];
+    return is_large_enough(work->rule, (float)count * work->cell_area, sure * work->cell_area);
+}
+
+static void paint(survey *work, int count, float value)
+{
+    for (int i = 0; i < count; i++)
+        work->ridges->mask.values[work->region[i]] = value;
+}
+
+static whorl_status judge_regions(survey *work, whorl_error *error)
+{
+    const wh_plane *mask = &work->ridges->mask;
+    bool any_print = false;
+    bool any_ruled = false;
+    for (int cell = 0; cell < (int)wh_plane_area(mask); cell++) {
+        if (work->seen[cell])
+            continue;
+        bool touches_edge = false;
+        const int count = wh_flood(mask, cell, work->seen, work->region, &touches_edge);
+        if (mask->values[cell] == 0) {
+            if (is_small_hole((float)count * work->cell_area, touches_edge))
+                paint(work, count, 1);
+        } else if (!is_print(work, count)) {
+            paint(work, count, 0);
+        } else if (is_ruled(work, count)) {
+            paint(work, count, 0);
+            any_ruled = true;
+        } else {
+            any_print = true;
+        }
+    }
+    return any_print ? WHORL_OK : wh_fail_no_print(any_ruled, error);
+}
+
+whorl_status wh_keep_prints(wh_ridges *ridges, const wh_plane *sure, wh_component_rule rule,
+                            whorl_error *error)
+{
+    const size_t cells = wh_plane_area(&ridges->mask);
+    survey work = {
+        .ridges = ridges,
+        .sure = sure,
+        .rule = rule,
+        .region = malloc(cells * sizeof *work.region),
+        .seen = calloc(cells, sizeof *work.seen),
+        .cell_area = cell_area(ridges),
+    };
+    const whorl_status status =
+        work.region && work.seen ? judge_regions(&work, error) : wh_fail_memory(error);
+    free(work.region);
+    free(work.seen);
+    return status;
+}

@@ -1,0 +1,139 @@
+#include "enhance/learned/learned.h"
+
+#include "enhance/adaptive/period.h"
+#include "enhance/components.h"
+#include "enhance/contrast.h"
+#include "enhance/extractor.h"
+#include "enhance/learned/ridge_net.h"
+#include "enhance/learned/tta.h"
+#include "enhance/learned/weights.h"
+#include "enhance/pictures.h"
+
+_Static_assert((int)WH_FINE_STEP == (int)WH_HEAT_STEP, "the heat is kept as it comes");
+
+static const float MIN_PRESENCE = 0.4f;
+static const float MIN_CLARITY = 0.2f;
+static const float OUTLINE_RADIUS = 0.5f; /* periods */
+static const float FAINT_RESPONSE = 0.1f;
+
+/* Clutter that the network takes for ridges has long waves. Clarity fades to nothing between these
+ * multiples of the typical period, which is capped in case the clutter outweighs the print. */
+static const float SURE_STRETCH = 1.25f;
+static const float MAX_STRETCH = 1.6f;
+static const float MAX_TYPICAL_PERIOD = 12.5f;
+static const float MAX_TYPICAL_PERIOD_LATENT = 11;
+
+/* Somewhere a print is clear over several ridges, as a photograph or a texture seldom is. */
+static const float SURE_RADIUS = 1.3f; /* periods */
+static const float SURE_CLARITY = 0.85f;
+static const float SURE_CLARITY_LATENT = 0.7f;
+static const wh_component_rule COMPONENT_RULE = {
+    .min_area = 20, .min_sure_area = 5, .max_straightness = 0.995f};
+
+static whorl_status take_channel(const wh_tensor *tensor, int channel, wh_plane *plane,
+                                 whorl_error *error)
+{
+    WH_TRY(wh_plane_new(tensor->width, tensor->height, plane, error));
+    const size_t area = wh_plane_area(plane);
+    for (size_t i = 0; i < area; i++)
+        plane->values[i] = tensor->values[i * (size_t)tensor->channels + (size_t)channel];
+    return WHORL_OK;
+}
+
+static void take_grid(const wh_tensor *coarse, wh_ridges *ridges)
+{
+    double periods = 0;
+    double weights = 0;
+    for (size_t i = 0; i < wh_plane_area(&ridges->mask); i++) {
+        const float *cell = coarse->values + i * WH_COARSE_CHANNELS;
+        const float period = WH_USUAL_PERIOD * expf(cell[WH_LOG_PERIOD]);
+        ridges->flow_cos.values[i] = cell[WH_FLOW_COS];
+        ridges->flow_sin.values[i] = cell[WH_FLOW_SIN];
+        ridges->period.values[i] = wh_clampf(period, WH_MIN_PERIOD, WH_MAX_PERIOD);
+        ridges->clarity.values[i] = cell[WH_CLARITY];
+        ridges->mask.values[i] = cell[WH_PRESENCE] >= MIN_PRESENCE;
+        const float weight = wh_square(wh_square(cell[WH_CLARITY])); /* the clearest decide */
+        periods += weight * ridges->period.values[i];
+        weights += weight;
+    }
+    ridges->typical_period = weights > 0 ? (float)(periods / weights) : WH_USUAL_PERIOD;
+}
+
+static void discount_clutter(bool latent, wh_ridges *ridges)
+{
+    ridges->typical_period =
+        wh_minf(ridges->typical_period, latent ? MAX_TYPICAL_PERIOD_LATENT : MAX_TYPICAL_PERIOD);
+    for (size_t i = 0; i < wh_plane_area(&ridges->mask); i++) {
+        const float room = MAX_STRETCH - ridges->period.values[i] / ridges->typical_period;
+        ridges->clarity.values[i] *= wh_clampf(room / (MAX_STRETCH - SURE_STRETCH), 0, 1);
+        if (ridges->clarity.values[i] < MIN_CLARITY)
+            ridges->mask.values[i] = 0;
+    }
+}
+
+static whorl_status clean_mask(bool latent, wh_ridges *ridges, whorl_error *error)
+{
+    WH_TRY(wh_round_outline(ridges, OUTLINE_RADIUS, error));
+    wh_plane sure;
+    WH_TRY(wh_plane_copy(&ridges->clarity, &sure, error));
+    whorl_status status = wh_plane_blur(&sure, wh_cells(ridges, SURE_RADIUS), error);
+    const float least = latent ? SURE_CLARITY_LATENT : SURE_CLARITY;
+    for (size_t i = 0; i < wh_plane_area(&sure); i++)
+        sure.values[i] = sure.values[i] >= least;
+    if (status == WHORL_OK)
+        status = wh_keep_prints(ridges, &sure, COMPONENT_RULE, error);
+    wh_plane_free(&sure);
+    return status;
+}
+
+static whorl_status take_response(const wh_tensor *fine, wh_ridges *ridges, whorl_error *error)
+{
+    wh_plane *response = &ridges->response;
+    for (int y = 0; y < response->height; y++) {
+        for (int x = 0; x < response->width; x++) {
+            const float *cell = wh_tensor_at(fine, x / WH_FINE_STEP, y / WH_FINE_STEP);
+            const int channel = WH_RESPONSE + y % WH_FINE_STEP * WH_FINE_STEP + x % WH_FINE_STEP;
+            wh_plane_row(response, y)[x] = wh_on_print(ridges, x, y) ? cell[channel] : 0;
+        }
+    }
+    return wh_level(response, ridges->typical_period, FAINT_RESPONSE, error);
+}
+
+static whorl_status interpret(const wh_ridge_net_output *output, const whorl_image *image,
+                              const whorl_enhance_options *options, wh_ridges *ridges,
+                              whorl_error *error)
+{
+    const whorl_stage_hook *hook = &options->stages;
+    WH_TRY(wh_ridges_new(image->width, image->height, WH_COARSE_STEP, ridges, error));
+    take_grid(&output->coarse, ridges);
+    discount_clutter(options->latent, ridges);
+    WH_TRY(wh_show_grid(hook, "clarity", ridges, &ridges->clarity, 1, error));
+    WH_TRY(wh_show_flow(hook, "flow", ridges, image, error));
+    WH_TRY(wh_show_grid(hook, "period", ridges, &ridges->period, WH_MAX_PERIOD, error));
+    WH_TRY(clean_mask(options->latent, ridges, error));
+    WH_TRY(wh_show_grid(hook, "mask", ridges, &ridges->mask, 1, error));
+    WH_TRY(take_response(&output->fine, ridges, error));
+    WH_TRY(wh_show_response(hook, "ridges", ridges, error));
+    WH_TRY(take_channel(&output->fine, WH_HEAT, &ridges->heat, error));
+    WH_TRY(take_channel(&output->fine, WH_HEAT_COS, &ridges->heat_cos, error));
+    WH_TRY(take_channel(&output->fine, WH_HEAT_SIN, &ridges->heat_sin, error));
+    return wh_show_grid(hook, "heat", ridges, &ridges->heat, 1, error);
+}
+
+whorl_status wh_learned_ridges(const whorl_image *image, const whorl_enhance_options *options,
+                               wh_ridges *ridges, whorl_error *error)
+{
+    wh_network network;
+    if (options->extractor)
+        network = *wh_extractor_network(options->extractor);
+    else
+        WH_TRY(wh_ridge_network(&network, error));
+    wh_ridge_net_output output;
+    whorl_status status = options->latent
+                              ? wh_ridge_net_infer_tta(&network, image, options, &output, error)
+                              : wh_ridge_net_infer(&network, image, options, &output, error);
+    if (status == WHORL_OK)
+        status = interpret(&output, image, options, ridges, error);
+    wh_ridge_net_output_free(&output);
+    return status;
+}

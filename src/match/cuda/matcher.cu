@@ -1,0 +1,165 @@
+#include "match/cuda/matcher.h"
+
+#include <algorithm>
+#include <mutex>
+#include <new>
+
+#include "gpu/cuda.h"
+#include "match/cuda/kernels.cuh"
+#include "match/matcher.h"
+#include "match/score.h"
+
+namespace
+{
+
+constexpr size_t MEGABYTE = 1 << 20;
+constexpr size_t MIN_MEMORY = 8 * MEGABYTE;
+constexpr size_t MAX_BATCH_BYTES = 24 * MEGABYTE;
+constexpr size_t MAX_PROBE_BYTES = MEGABYTE;
+
+struct slot_state {
+    wh_gpu_batch pinned;
+    uint8_t *batch, *scratch;
+    float *weights;
+    cudaStream_t stream;
+};
+
+} // namespace
+
+struct wh_gpu_matcher {
+    std::mutex turn;
+    uint8_t *memory; /* one allocation, which the rest point into */
+    uint8_t *probe_arrays;
+    size_t scratch_size; /* of each slot */
+    slot_state slots[WH_GPU_SLOTS];
+
+    /* Of the probe in hand. */
+    const whorl_probe *probe;
+    wh_match_job job;
+};
+
+namespace
+{
+
+whorl_status allocate(wh_gpu_matcher *matcher, size_t memory, whorl_error *error)
+{
+    WH_CUDA_TRY(cudaMalloc(&matcher->memory, memory));
+    wh_bump bump = {reinterpret_cast<uintptr_t>(matcher->memory)};
+    matcher->probe_arrays = WH_BUMP_ALLOC(&bump, uint8_t, MAX_PROBE_BYTES);
+    for (slot_state &slot : matcher->slots) {
+        slot.pinned.capacity = std::min(MAX_BATCH_BYTES, memory / 8);
+        slot.batch = WH_BUMP_ALLOC(&bump, uint8_t, slot.pinned.capacity);
+        slot.weights = WH_BUMP_ALLOC(&bump, float, WH_GPU_BATCH);
+        WH_CUDA_TRY(cudaMallocHost(&slot.pinned.bytes, slot.pinned.capacity));
+        WH_CUDA_TRY(cudaMallocHost(&slot.pinned.weights, WH_GPU_BATCH * sizeof(float)));
+        WH_CUDA_TRY(cudaStreamCreateWithFlags(&slot.stream, cudaStreamNonBlocking));
+    }
+    const size_t left = reinterpret_cast<uintptr_t>(matcher->memory + memory) - bump.next;
+    matcher->scratch_size = left / WH_GPU_SLOTS / WH_BUMP_ALIGNMENT * WH_BUMP_ALIGNMENT;
+    for (slot_state &slot : matcher->slots)
+        slot.scratch = WH_BUMP_ALLOC(&bump, uint8_t, matcher->scratch_size);
+    return WHORL_OK;
+}
+
+int most_minutiae(const wh_gpu_batch &batch, int print_count)
+{
+    const auto *prints = reinterpret_cast<const wh_gpu_print *>(batch.bytes);
+    int most = 0;
+    for (int i = 0; i < print_count; i++)
+        most = std::max<int>(most, prints[i].minutia_count);
+    return most;
+}
+
+} // namespace
+
+whorl_status wh_gpu_matcher_open(size_t memory, wh_gpu_matcher **matcher, whorl_error *error)
+{
+    *matcher = nullptr;
+    if (memory < MIN_MEMORY)
+        return WHORL_OK;
+    auto *opened = new (std::nothrow) wh_gpu_matcher();
+    if (!opened)
+        return wh_fail_memory(error);
+    const whorl_status status = allocate(opened, memory, error);
+    if (status == WHORL_OK)
+        *matcher = opened;
+    else
+        wh_gpu_matcher_close(opened);
+    return status;
+}
+
+void wh_gpu_matcher_close(wh_gpu_matcher *matcher)
+{
+    if (!matcher)
+        return;
+    for (slot_state &slot : matcher->slots) {
+        if (slot.stream)
+            cudaStreamDestroy(slot.stream);
+        cudaFreeHost(slot.pinned.bytes);
+        cudaFreeHost(slot.pinned.weights);
+    }
+    cudaFree(matcher->memory);
+    delete matcher;
+}
+
+bool wh_gpu_matcher_takes(const wh_gpu_matcher *matcher, const whorl_probe *probe)
+{
+    return matcher && probe->descriptors.count <= WH_GPU_MAX_MINUTIAE &&
+           probe->arrays.size <= MAX_PROBE_BYTES &&
+           wh_match_scratch_size(probe, WH_GPU_MAX_MINUTIAE) <= matcher->scratch_size;
+}
+
+whorl_status wh_gpu_matcher_begin(wh_gpu_matcher *matcher, const whorl_probe *probe,
+                                  whorl_error *error)
+{
+    matcher->turn.lock();
+    matcher->probe = probe;
+    matcher->job.probe = wh_probe_moved(probe, reinterpret_cast<uintptr_t>(matcher->probe_arrays));
+    for (int has_map = 0; has_map < 2; has_map++)
+        std::copy_n(wh_term_weights(probe->features->map, has_map), WH_SCORE_TERMS,
+                    matcher->job.term_weights[has_map]);
+    /* Both streams need the probe, so neither may start before it is there. */
+    const cudaStream_t stream = matcher->slots[0].stream;
+    WH_CUDA_TRY(cudaMemcpyAsync(matcher->probe_arrays, probe->arrays.data, probe->arrays.size,
+                                cudaMemcpyHostToDevice, stream));
+    return wh_cuda_status(cudaStreamSynchronize(stream), error);
+}
+
+void wh_gpu_matcher_end(wh_gpu_matcher *matcher)
+{
+    for (slot_state &slot : matcher->slots)
+        cudaStreamSynchronize(slot.stream);
+    matcher->turn.unlock();
+}
+
+wh_gpu_batch wh_gpu_matcher_slot(const wh_gpu_matcher *matcher, int slot)
+{
+    return matcher->slots[slot].pinned;
+}
+
+whorl_status wh_gpu_matcher_submit(wh_gpu_matcher *matcher, int slot, int print_count, size_t size,
+                                   whorl_error *error)
+{
+    const slot_state &own = matcher->slots[slot];
+    wh_match_job &job = matcher->job;
+    job.batch = own.batch;
+    job.print_count = print_count;
+    job.weights = own.weights;
+    job.scratch = own.scratch;
+    job.scratch_size = matcher->scratch_size;
+    job.print_scratch_size =
+        wh_match_scratch_size(matcher->probe, most_minutiae(own.pinned, print_count));
+
+    WH_CUDA_TRY(
+        cudaMemcpyAsync(own.batch, own.pinned.bytes, size, cudaMemcpyHostToDevice, own.stream));
+    WH_CUDA_TRY(wh_launch_matcher(job, own.stream));
+    return wh_cuda_status(cudaMemcpyAsync(own.pinned.weights, own.weights,
+                                          print_count * sizeof(float), cudaMemcpyDeviceToHost,
+                                          own.stream),
+                          error);
+}
+
+whorl_status wh_gpu_matcher_wait(wh_gpu_matcher *matcher, int slot, whorl_error *error)
+{
+    return wh_cuda_status(cudaStreamSynchronize(matcher->slots[slot].stream), error);
+}
