@@ -59,7 +59,7 @@ foreach(source IN LISTS tool_sources)
     set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${WHORL_TESTS}>>)
 endforeach()
 if(cuda_sources)
-    target_sources(bench-filter PRIVATE bench/filter_card.cu)
+    target_sources(bench-filter PRIVATE bench/filter_cuda.cu)
     target_sources(bench-search PRIVATE bench/ceilings.cu)
 endif()
 

@@ -7,7 +7,7 @@
 
 #include "base/cpu.h"
 #include "match/matcher.h"
-#include "search/panels.h"
+#include "screen/probe_tables.h"
 #include "search/searcher.h"
 #include "workload.h"
 

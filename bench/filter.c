@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "filter_card.h"
+#include "filter_cuda.h"
 #include "gpu/cuda.h"
 #include "whorl/formats.h"
 

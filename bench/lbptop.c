@@ -9,8 +9,8 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "liveness/lbptop/engine.h"
+#include "os/file.h"
 #include "workload.h"
 
 enum {

@@ -20,9 +20,9 @@ else()
     list(FILTER sources EXCLUDE REGEX "_opencl\\.c$")
 endif()
 
-# Outside src/base/ the C library shows only ISO C, so that a call to the system does not compile.
+# Outside src/os/ the C library shows only ISO C, so that a call to the system does not compile.
 set(portable_sources ${sources})
-list(FILTER portable_sources EXCLUDE REGEX "/src/base/[^/]*$")
+list(FILTER portable_sources EXCLUDE REGEX "/src/os/[^/]*$")
 set_property(SOURCE ${portable_sources} APPEND PROPERTY
     COMPILE_OPTIONS -U_XOPEN_SOURCE -U_DEFAULT_SOURCE -U_REENTRANT)
 

@@ -39,7 +39,7 @@ def library_fault(order: list[str], folder: str, angled: bool, name: str) -> str
         return f"src/{folder}/ is not in the table of docs/architecture.md"
     if angled:
         portable = any(kind.fullmatch(name) for kind in (ISO_C, LIBRARIES, CPP_LIBRARY))
-        return None if portable or folder == "base" else "only src/base/ may use the system"
+        return None if portable or folder == "os" else "only src/os/ may use the system"
     target = name.split("/")[0]
     if ".." in name or target not in ["whorl", *order]:
         return "name it from src/ or include/"

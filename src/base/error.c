@@ -1,6 +1,5 @@
 #include "base/error.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -63,15 +62,6 @@ static const char *path_tail(const char *path)
     const size_t room = WHORL_MESSAGE_SIZE * 2 / 3;
     const size_t length = strlen(path);
     return length > room ? path + length - room : path;
-}
-
-whorl_status wh_fail_system(whorl_error *error, const char *path, const char *verb)
-{
-    const int number = errno;
-    char cause[128] = "unknown cause";
-    strerror_r(number, cause, sizeof cause);
-    const whorl_status status = number == ENOENT ? WHORL_ERR_NOT_FOUND : WHORL_ERR_IO;
-    return wh_fail(error, status, "%s: cannot %s: %s", path_tail(path), verb, cause);
 }
 
 whorl_status wh_blame(whorl_error *error, whorl_status status, const char *path)

@@ -25,9 +25,6 @@ static inline whorl_status wh_pass_on(const whorl_error *cause, whorl_error *err
                                      : wh_fail(error, cause->status, "%s", cause->message);
 }
 
-/* "PATH: cannot VERB: cause", from errno. */
-whorl_status wh_fail_system(whorl_error *error, const char *path, const char *verb);
-
 /* Puts "PATH: " before the message of a failure, and leaves success alone. */
 whorl_status wh_blame(whorl_error *error, whorl_status status, const char *path);
 

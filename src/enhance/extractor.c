@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "base/thread.h"
 #include "enhance/learned/weights.h"
+#include "os/thread.h"
 
 enum {
     STREAMS = 4, /* so that transfers, launches and kernels of different batches overlap */

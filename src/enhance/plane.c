@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/convolve.h"
+#include "filter/convolve.h"
 
 whorl_status wh_plane_new(int width, int height, wh_plane *plane, whorl_error *error)
 {

@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/c_locale.h"
 #include "base/chars.h"
 #include "base/decimal.h"
 #include "base/numeric.h"
 #include "base/writer.h"
 #include "formats/text/table.h"
+#include "os/c_locale.h"
 #include "whorl/eval.h"
 
 enum column {

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/chars.h"
-#include "base/folder.h"
 #include "base/numeric.h"
 #include "base/writer.h"
 #include "formats/file_name.h"
+#include "os/folder.h"
 #include "whorl/formats.h"
 
 struct whorl_file_list {

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/writer.h"
+#include "os/file.h"
 #include "whorl/formats.h"
 
 enum {

@@ -6,7 +6,7 @@
 
 #include "formats/an2/fields.h"
 #include "formats/resolution.h"
-#include "image/narrow.h"
+#include "image/bit_depth.h"
 #include "image/orient.h"
 
 static const size_t MAX_FILE_SIZE = (size_t)WHORL_MAX_FILE_MB << 20;

@@ -1,8 +1,8 @@
 /* Which existing files an output may replace unasked. */
 #include "base/error.h"
-#include "base/folder.h"
-#include "base/output_label.h"
 #include "formats/text/text.h"
+#include "os/folder.h"
+#include "os/output_label.h"
 #include "whorl/formats.h"
 
 static bool is_plain_text(wh_span file)

@@ -1,9 +1,9 @@
 /* Reading what filters work on: images with their colour and depth, text matrices and kernels. */
+#include "filter/kernel.h"
 #include "formats/image/pfm.h"
 #include "formats/input.h"
 #include "formats/text/matrix.h"
 #include "formats/text/text.h"
-#include "image/kernel.h"
 #include "image/original.h"
 #include "image/raster.h"
 

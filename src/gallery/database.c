@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/durable.h"
-#include "base/folder.h"
-#include "base/folder_lock.h"
-#include "base/wipe.h"
 #include "gallery/secure_delete.h"
+#include "os/durable.h"
+#include "os/folder.h"
+#include "os/folder_lock.h"
+#include "os/wipe.h"
 
 enum {
     MAX_STATEMENTS = 256,

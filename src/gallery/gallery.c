@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/durable.h"
-#include "base/folder.h"
+#include "os/durable.h"
+#include "os/folder.h"
 #include "whorl/audit.h"
 
 wh_path wh_gallery_path(const whorl_gallery *gallery, const char *name)

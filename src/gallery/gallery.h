@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-#include "base/folder.h"
 #include "gallery/database.h"
+#include "os/folder.h"
 #include "whorl/gallery.h"
 
 #define WH_DATABASE_FILE "gallery.sqlite"

@@ -1,6 +1,6 @@
 /* Counts and sizes. */
-#include "base/folder.h"
 #include "gallery/index/part.h"
+#include "os/folder.h"
 #include "whorl/extract.h"
 
 typedef struct index_tally {

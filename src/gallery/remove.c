@@ -1,10 +1,10 @@
 /* Erasure. SQLite zeroes the rows, and its triggers note the files that must follow them. */
 #include <inttypes.h>
 
-#include "base/durable.h"
 #include "gallery/audit/audit.h"
 #include "gallery/index/part.h"
 #include "gallery/sources.h"
+#include "os/durable.h"
 
 static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *error)
 {

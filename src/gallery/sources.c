@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/durable.h"
-#include "base/file.h"
-#include "base/wipe.h"
+#include "os/durable.h"
+#include "os/file.h"
+#include "os/wipe.h"
 
 #define SOURCES_FOLDER "sources"
 

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cache.h"
 #include "base/writer.h"
 #include "gpu/opencl.h"
+#include "os/cache.h"
 
 static const char OPTIONS[] = "-cl-std=CL1.2 -w"; /* some drivers print their warnings */
 

@@ -2,8 +2,8 @@
 #ifndef WH_INDEX_SEGMENT_H
 #define WH_INDEX_SEGMENT_H
 
-#include "base/file.h"
 #include "index/sketch.h"
+#include "os/file.h"
 #include "whorl/index.h"
 
 /* Its id, its collection and its encoded template lie in that order in the segment's details. */

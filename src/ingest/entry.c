@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "base/chars.h"
-#include "base/file.h"
-#include "base/folder.h"
 #include "formats/file_name.h"
 #include "formats/text/text.h"
 #include "gallery/validate.h"
 #include "ingest/cell_values.h"
+#include "os/file.h"
+#include "os/folder.h"
 
 size_t wh_entries_count(const wh_entries *entries)
 {

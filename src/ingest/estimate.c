@@ -4,9 +4,9 @@
 #include <omp.h>
 
 #include "base/cpu.h"
-#include "base/folder.h"
 #include "index/sketch.h"
 #include "ingest/job.h"
+#include "os/folder.h"
 #include "template/encoding.h"
 
 enum {

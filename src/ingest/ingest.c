@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "base/cpu.h"
-#include "base/folder.h"
 #include "base/numeric.h"
 #include "gallery/validate.h"
 #include "ingest/cell_values.h"
 #include "ingest/estimate.h"
 #include "ingest/remote_tasks.h"
 #include "ingest/retry.h"
+#include "os/folder.h"
 #include "whorl/audit.h"
 
 enum {

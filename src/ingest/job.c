@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "base/chars.h"
-#include "base/file.h"
 #include "extract/ppi_rule.h"
 #include "formats/file_name.h"
 #include "gallery/validate.h"
+#include "os/file.h"
 
 /* Names and extensions of what people keep beside their prints. */
 static const char *const DOCUMENTS[] = {"README", "LICENSE", ".txt", ".md",  ".csv",  ".tsv",

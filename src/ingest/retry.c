@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/folder.h"
 #include "formats/text/text.h"
 #include "ingest/manifest_write.h"
+#include "os/folder.h"
 
 /* The metadata keys of the manifest, and then those that only the options have. */
 typedef struct key_list {

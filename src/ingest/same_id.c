@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/cpu.h"
-#include "base/file.h"
-#include "base/folder.h"
 #include "gallery/validate.h"
+#include "os/file.h"
+#include "os/folder.h"
 
 typedef struct wh_id_entry {
     const char *id;

@@ -1,13 +1,13 @@
 /* A model's stored form, which docs/liveness.md sets out. */
 #include <zlib.h>
 
-#include "base/file.h"
-#include "base/folder.h"
 #include "base/numeric.h"
 #include "base/reader.h"
 #include "base/writer.h"
 #include "formats/output.h"
 #include "liveness/model.h"
+#include "os/file.h"
+#include "os/folder.h"
 #include "whorl/files.h"
 
 static const char MAGIC[] = "WHORLIVE";

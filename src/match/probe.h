@@ -2,9 +2,9 @@
 #ifndef WH_MATCH_PROBE_H
 #define WH_MATCH_PROBE_H
 
-#include "base/file.h"
 #include "match/descriptors/descriptors.h"
 #include "match/sample_grid.h"
+#include "os/file.h"
 #include "whorl/match.h"
 
 struct whorl_probe {

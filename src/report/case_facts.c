@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/folder.h"
 #include "gallery/audit/audit.h"
 #include "gallery/gallery.h"
+#include "os/folder.h"
 #include "report/case_report.h"
-#include "search/depth.h"
+#include "search/shortlist_size.h"
 #include "whorl/extract.h"
 
 enum {

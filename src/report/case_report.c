@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/c_locale.h"
 #include "gallery/audit/audit.h"
+#include "os/c_locale.h"
 
 static const char TITLE[] = "Latent search report";
 

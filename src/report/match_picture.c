@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "image/lettering.h"
+#include "image/stroke_font.h"
 #include "report/pair_markers.h"
 
 /* In canvas pixels. */

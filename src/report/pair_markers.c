@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "image/lettering.h"
+#include "image/stroke_font.h"
 
 enum {
     BADGE_DIRECTIONS = 16,

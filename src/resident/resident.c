@@ -9,12 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/numeric.h"
-#include "base/thread.h"
-#include "resident/keeper.h"
+#include "os/clock.h"
+#include "os/thread.h"
+#include "resident/reloader.h"
 #include "search/scheduler.h"
 
 enum {

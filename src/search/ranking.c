@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "search/depth.h"
-#include "search/merging.h"
+#include "search/distributed/merging.h"
+#include "search/shortlist_size.h"
 #include "search/stopwatch.h"
 #include "search/time_slice.h"
 

@@ -7,7 +7,7 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "base/thread.h"
+#include "os/thread.h"
 #include "search/screening.h"
 
 enum {

@@ -9,7 +9,7 @@
 #include "match/score.h"
 #include "search/pipeline.h"
 #include "search/time_slice.h"
-#include "search/ways.h"
+#include "search/variants.h"
 
 enum {
     PRINTS_PER_REPORT = 8192

@@ -4,10 +4,10 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "search/depth.h"
-#include "search/panels.h"
+#include "screen/probe_tables.h"
+#include "search/shortlist_size.h"
 #include "search/stopwatch.h"
-#include "search/ways.h"
+#include "search/variants.h"
 
 enum {
     MAX_PROBES = 2 * WH_MAX_SCREENED, /* room for two ways of each query */

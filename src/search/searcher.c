@@ -4,8 +4,8 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "base/thread.h"
 #include "gpu/device.h"
+#include "os/thread.h"
 
 enum {
     /* With fewer prints, the CPU has finished several searches before the card has started. */

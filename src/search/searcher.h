@@ -5,7 +5,7 @@
 #include "base/collective.h"
 #include "index/index.h"
 #include "match/cuda/matcher.h"
-#include "search/backend.h"
+#include "screen/backend.h"
 #include "search/people.h"
 #include "whorl/search.h"
 

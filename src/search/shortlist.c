@@ -6,7 +6,7 @@
 #include "base/cpu.h"
 #include "base/note.h"
 #include "base/numeric.h"
-#include "search/ties.h"
+#include "search/distributed/ties.h"
 #include "template/position.h"
 
 enum {

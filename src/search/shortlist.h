@@ -3,8 +3,8 @@
 #ifndef WH_SEARCH_SHORTLIST_H
 #define WH_SEARCH_SHORTLIST_H
 
-#include "search/depth.h"
 #include "search/searcher.h"
+#include "search/shortlist_size.h"
 
 typedef struct wh_contender {
     wh_indexed_print print;

@@ -2,8 +2,8 @@
 #ifndef WH_SEARCH_TIME_SLICE_H
 #define WH_SEARCH_TIME_SLICE_H
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "os/clock.h"
 
 /* A deadline is a time of wh_steady_seconds, or 0 for none. */
 static inline bool wh_is_past(double deadline)

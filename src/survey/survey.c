@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/child.h"
 #include "base/cpu.h"
 #include "base/numeric.h"
 #include "gpu/cuda.h"
 #include "liveness/face/cascade.h"
+#include "os/child.h"
 
 enum {
     DETAIL_SIZE = WH_DEVICE_NAME_SIZE

@@ -2,12 +2,12 @@
  * databases, and for the files that came in the meantime. */
 #include <stdio.h>
 
-#include "base/durable.h"
-#include "base/folder.h"
-#include "base/staging.h"
 #include "base/writer.h"
 #include "gallery/audit/audit.h"
 #include "gallery/sources.h"
+#include "os/durable.h"
+#include "os/folder.h"
+#include "os/staging.h"
 #include "upkeep/upkeep.h"
 
 /* Until the end, so that what a killed backup leaves cannot be opened as a gallery. */

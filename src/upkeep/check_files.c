@@ -2,11 +2,11 @@
  * looks wrong is looked at again inside a transaction. */
 #include <stdlib.h>
 
-#include "base/durable.h"
-#include "base/folder.h"
 #include "gallery/audit/audit.h"
 #include "gallery/index/part.h"
 #include "gallery/sources.h"
+#include "os/durable.h"
+#include "os/folder.h"
 #include "upkeep/upkeep.h"
 
 static whorl_status verify_source(const whorl_gallery *gallery, const wh_digest *digest,

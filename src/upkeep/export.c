@@ -3,11 +3,11 @@
 
 #include <inttypes.h>
 
-#include "base/durable.h"
-#include "base/file.h"
-#include "base/folder.h"
-#include "base/staging.h"
 #include "gallery/sources.h"
+#include "os/durable.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/staging.h"
 #include "upkeep/upkeep.h"
 
 enum {

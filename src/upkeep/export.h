@@ -2,7 +2,7 @@
 #ifndef WH_UPKEEP_EXPORT_H
 #define WH_UPKEEP_EXPORT_H
 
-#include "base/staging.h"
+#include "os/staging.h"
 #include "upkeep/export_tables.h"
 
 typedef struct wh_exporter {

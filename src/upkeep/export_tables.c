@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/folder.h"
 #include "ingest/cell_values.h"
+#include "os/file.h"
+#include "os/folder.h"
 
 sqlite3_stmt *wh_exported_prints(wh_database *database, int64_t person)
 {

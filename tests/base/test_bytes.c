@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/reader.h"
 #include "base/writer.h"
+#include "os/file.h"
 
 static void reads_back_what_was_written(void **state)
 {

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/durable.h"
 #include "base/random.h"
 #include "gallery/extent.h"
+#include "os/durable.h"
 #include "support/galleries.h"
 
 enum {

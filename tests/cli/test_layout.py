@@ -6,18 +6,18 @@ import sys
 import pytest
 from conftest import ROOT
 
-TABLE = "| `src/base/` | |\n| `src/image/`, `src/match/` | Needs `src/late/` |\n"
+TABLE = "| `src/os/` | |\n| `src/image/`, `src/match/` | Needs `src/late/` |\n"
 
 
 @pytest.mark.parametrize(
     ("file", "name", "complaint"),
     [
-        ("src/base/a.c", "<unistd.h>", None),
+        ("src/os/a.c", "<unistd.h>", None),
         ("src/match/a.c", '"image/a.h"', None),
         ("src/match/a.c", "<sqlite3.h>", None),
         ("apps/cli/a.c", "<unistd.h>", None),
-        ("src/match/a.c", "<unistd.h>", "only src/base/"),
-        ("src/match/a.cu", "<sys/stat.h>", "only src/base/"),
+        ("src/match/a.c", "<unistd.h>", "only src/os/"),
+        ("src/match/a.cu", "<sys/stat.h>", "only src/os/"),
         ("src/image/a.c", '"match/a.h"', "comes before"),
         ("src/image/a.c", '"image/../match/a.h"', "name it from"),
         ("src/late/a.c", "<math.h>", "not in the table"),

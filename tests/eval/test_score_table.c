@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/numeric.h"
+#include "os/file.h"
 
 static whorl_status read_scores(void **state, const char *table, bool distances,
                                 whorl_scores **scores, whorl_error *error)

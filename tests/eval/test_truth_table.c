@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/numeric.h"
+#include "os/file.h"
 
 static whorl_status read_table(void **state, wh_span file, whorl_truth **truth, whorl_error *error)
 {

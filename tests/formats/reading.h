@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "os/file.h"
 #include "support/support.h"
 
 #define LITERAL(text) ((wh_span){text, sizeof(text) - 1})

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/folder.h"
 #include "gallery/gallery.h"
+#include "os/folder.h"
 #include "support/galleries.h"
 
 enum {

@@ -1,5 +1,5 @@
 #include "base/numeric.h"
-#include "image/lettering.h"
+#include "image/stroke_font.h"
 #include "support/support.h"
 
 static const wh_colour BLACK = {0, 0, 0, 1};

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "gallery/index/part.h"
-#include "search/depth.h"
+#include "search/shortlist_size.h"
 #include "support/templates.h"
 
 enum {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/random.h"
+#include "os/file.h"
 
 enum {
     MINUTIAE = 12,

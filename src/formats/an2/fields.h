@@ -2,8 +2,8 @@
 #ifndef WH_FORMATS_AN2_FIELDS_H
 #define WH_FORMATS_AN2_FIELDS_H
 
-#include "base/file.h"
 #include "base/writer.h"
+#include "os/file.h"
 
 enum {
     WH_END_OF_RECORD = 0x1C,

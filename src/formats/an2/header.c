@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <zlib.h>
 
-#include "base/clock.h"
 #include "formats/an2/image.h"
+#include "os/clock.h"
 
 enum {
     VERSION_FIELD = 2,

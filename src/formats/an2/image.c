@@ -4,7 +4,7 @@
 #include "base/numeric.h"
 #include "formats/an2/codes.h"
 #include "formats/resolution.h"
-#include "image/narrow.h"
+#include "image/bit_depth.h"
 #include "image/original.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef WH_FORMATS_AN2_SOURCE_H
 #define WH_FORMATS_AN2_SOURCE_H
 
-#include "base/file.h"
+#include "os/file.h"
 #include "whorl/formats.h"
 
 struct whorl_source {

@@ -2,8 +2,8 @@
 #ifndef WH_FORMATS_IMAGE_EXIF_H
 #define WH_FORMATS_IMAGE_EXIF_H
 
-#include "base/file.h"
 #include "image/image.h"
+#include "os/file.h"
 
 /* Gives the image the block's resolution, unless it has a believable one, and returns the
  * orientation tag. A faulty block says nothing. */

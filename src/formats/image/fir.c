@@ -2,7 +2,7 @@
 #include "base/reader.h"
 #include "formats/partial_read.h"
 #include "formats/resolution.h"
-#include "image/narrow.h"
+#include "image/bit_depth.h"
 #include "image/original.h"
 
 enum {

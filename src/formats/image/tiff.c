@@ -5,7 +5,7 @@
 #include "formats/image/tiff_samples.h"
 #include "formats/partial_read.h"
 #include "formats/resolution.h"
-#include "image/narrow.h"
+#include "image/bit_depth.h"
 #include "image/original.h"
 
 static whorl_status fail_damaged(const wh_tiff_stream *stream, whorl_error *error)

@@ -4,8 +4,8 @@
 
 #include <tiffio.h>
 
-#include "base/file.h"
 #include "base/writer.h"
+#include "os/file.h"
 
 enum {
     WH_TIFF_MESSAGE_SIZE = 1024 /* libtiff's own figure */

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/file.h"
+#include "os/file.h"
 #include "whorl/template.h"
 
 /* There is no signature: any text with a line of three numbers near its start is tried. */

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/c_locale.h"
 #include "base/decimal.h"
+#include "os/c_locale.h"
 
 #define BLANKS " \t"
 #define PADDING BLANKS "\"\x1A" /* the last is DOS's end of file */

@@ -3,8 +3,8 @@
 #ifndef WH_FORMATS_TEXT_TABLE_H
 #define WH_FORMATS_TEXT_TABLE_H
 
-#include "base/file.h"
 #include "formats/text/csv.h"
+#include "os/file.h"
 
 enum {
     WH_TABLE_MAX_NAMES = 8

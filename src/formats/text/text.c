@@ -4,9 +4,9 @@
 #include <utf8proc.h>
 
 #include "base/chars.h"
-#include "base/charset.h"
 #include "base/numeric.h"
 #include "formats/format.h"
+#include "os/charset.h"
 
 #define UTF8_MARK "\xEF\xBB\xBF"
 

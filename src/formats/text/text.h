@@ -2,7 +2,7 @@
 #ifndef WH_FORMATS_TEXT_TEXT_H
 #define WH_FORMATS_TEXT_TEXT_H
 
-#include "base/file.h"
+#include "os/file.h"
 
 /* The file as a C string, to be freed: without its byte-order mark, and in UTF-8 if that mark
  * said UTF-16. Other bytes pass unchanged. A file that holds zeros is WHORL_ERR_FORMAT. */

@@ -1,10 +1,10 @@
 /* Compressed video, which the ffmpeg program turns into Y4M. */
 #include <string.h>
 
-#include "base/folder.h"
 #include "base/note.h"
 #include "base/numeric.h"
 #include "formats/video/video.h"
+#include "os/folder.h"
 
 #define RESTART_KEY "whorl_start"
 

@@ -1,10 +1,10 @@
 /* Uncompressed frames from a stream: raw, or YUV4MPEG2, which gives each a line of text. */
 #include <inttypes.h>
 
-#include "base/folder.h"
 #include "base/numeric.h"
 #include "base/reader.h"
 #include "formats/video/video.h"
+#include "os/folder.h"
 
 enum {
     MAX_LINE = 4096,

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/chars.h"
-#include "base/file.h"
-#include "base/folder.h"
 #include "base/numeric.h"
+#include "os/file.h"
+#include "os/folder.h"
 
 /* Containers that are never taken for raw frames: MP4 and QuickTime, Matroska and WebM, AVI, Ogg.
  */

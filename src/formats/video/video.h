@@ -2,9 +2,9 @@
 #ifndef WH_FORMATS_VIDEO_VIDEO_H
 #define WH_FORMATS_VIDEO_VIDEO_H
 
-#include "base/child.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "os/child.h"
+#include "os/file.h"
 #include "whorl/formats.h"
 #include "whorl/note.h"
 #include "whorl/video.h"

@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "base/file.h"
 #include "gallery/sources.h"
+#include "os/file.h"
 #include "whorl/audit.h"
 
 #define WH_HEAD_FILE "audit.head"

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "base/clock.h"
 #include "base/writer.h"
 #include "gallery/audit/audit.h"
+#include "os/clock.h"
 
 typedef struct decimal {
     char text[sizeof "-9223372036854775808"];

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/user.h"
 #include "gallery/audit/audit.h"
 #include "gallery/validate.h"
+#include "os/user.h"
 
 whorl_status whorl_gallery_set_actor(whorl_gallery *gallery, const char *actor, whorl_error *error)
 {

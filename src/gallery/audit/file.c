@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/durable.h"
-#include "base/folder.h"
 #include "gallery/audit/audit.h"
+#include "os/durable.h"
+#include "os/folder.h"
 
 enum {
     APPLICATION_ID = 0x57484C47, /* "WHLG" */

@@ -6,7 +6,7 @@
 
 #include "gallery/audit/audit.h"
 #include "gallery/validate.h"
-#include "search/depth.h"
+#include "search/shortlist_size.h"
 
 enum {
     MAX_KIND = 40,

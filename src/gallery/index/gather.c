@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/cpu.h"
-#include "base/durable.h"
 #include "base/writer.h"
 #include "gallery/index/part.h"
 #include "index/index.h"
+#include "os/durable.h"
 
 enum {
     /* Writers wait while the last parts are built: this few, or any number in the last round. */

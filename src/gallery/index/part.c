@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/durable.h"
-#include "base/folder.h"
 #include "gallery/index/rows.h"
+#include "os/durable.h"
+#include "os/folder.h"
 
 static_assert(sizeof(wh_part_stamp) <= sizeof(whorl_index_stamp), "a file holds a part's stamp");
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/cpu.h"
-#include "base/file.h"
+#include "os/file.h"
 
 enum {
     BATCH_PRINTS = 4096,

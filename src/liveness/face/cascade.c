@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/c_locale.h"
 #include "base/error.h"
 #include "base/numeric.h"
 #include "base/writer.h"
+#include "os/c_locale.h"
 
 enum {
     MAX_FILE_SIZE = 64 << 20,

@@ -2,7 +2,7 @@
 #ifndef WH_LIVENESS_FACE_CASCADE_H
 #define WH_LIVENESS_FACE_CASCADE_H
 
-#include "base/file.h"
+#include "os/file.h"
 
 enum {
     WH_FEATURE_PATCHES = 3,

@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include "base/file.h"
 #include "base/numeric.h"
 #include "base/random.h"
 #include "base/writer.h"
+#include "os/file.h"
 
 /* Reads to the end and closes. */
 static whorl_status drain(whorl_video *video, int *count, whorl_error *error)

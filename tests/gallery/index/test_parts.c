@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "gallery/index/part.h"
+#include "os/file.h"
 #include "support/galleries.h"
 
 /* How many parts an update had to build. */

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "base/cpu.h"
-#include "base/file.h"
 #include "base/random.h"
 #include "liveness/lbptop/engine.h"
+#include "os/file.h"
 #include "support/support.h"
 
 typedef struct clip {

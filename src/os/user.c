@@ -1,0 +1,19 @@
+#include "os/user.h"
+
+#include <pwd.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    ACCOUNT_BYTES = 16384
+};
+
+void wh_login_name(char *name, size_t size)
+{
+    char room[ACCOUNT_BYTES];
+    struct passwd account, *found = NULL;
+    if (getpwuid_r(getuid(), &account, room, sizeof room, &found) == 0 && found)
+        snprintf(name, size, "%s", found->pw_name);
+    else
+        snprintf(name, size, "uid %lu", (unsigned long)getuid());
+}

@@ -1,0 +1,156 @@
+#include "resident/snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/writer.h"
+#include "os/folder.h"
+
+enum {
+    /* Writers wait for this many parts at first. Each round takes one more, so it must end. */
+    FEW_PARTS = 4
+};
+
+/* In a transaction. The caller frees the stamps. */
+static whorl_status read_stamps(wh_database *database, wh_part_stamp **stamps, size_t *count,
+                                whorl_error *error)
+{
+    sqlite3_stmt *rows = wh_part_query(database, wh_shard_of(NULL), 0, INT64_MAX);
+    wh_writer list = {0};
+    for (wh_part_stamp next = {0}; wh_part_next(database, rows, &next);)
+        wh_write_bytes(&list, &next, sizeof next);
+    whorl_bytes bytes;
+    WH_TRY(wh_writer_finish(&list, &bytes, error));
+    *stamps = (void *)bytes.data;
+    *count = bytes.size / sizeof **stamps;
+    return wh_database_healthy(database) ? WHORL_OK : WHORL_ERR_IO;
+}
+
+static wh_file_id identify_file(const whorl_gallery *gallery)
+{
+    const wh_path path = wh_gallery_path(gallery, WH_DATABASE_FILE);
+    return wh_file_identify(path.text);
+}
+
+/* The stamps are read first: a part that changes meanwhile is then compared, at worst in vain. */
+static whorl_status load(wh_edition *edition, const char *path, const whorl_progress *progress,
+                         whorl_error *error)
+{
+    WH_TRY(whorl_gallery_open(path, WHORL_GALLERY_READ, &edition->gallery, error));
+    edition->file = identify_file(edition->gallery);
+    wh_database *database = edition->gallery->database;
+    wh_database_begin_read(database);
+    WH_TRY(wh_database_end(
+        database, read_stamps(database, &edition->stamps, &edition->stamp_count, error), error));
+    whorl_index *index;
+    WH_TRY(whorl_gallery_index(edition->gallery, edition->threads, progress, &index, error));
+    edition->prints = wh_amended_of(index);
+    return WHORL_OK;
+}
+
+whorl_status wh_edition_load(const char *path, int threads, const whorl_progress *progress,
+                             wh_edition **edition, whorl_error *error)
+{
+    *edition = calloc(1, sizeof **edition);
+    if (!*edition)
+        return wh_fail_memory(error);
+    (*edition)->threads = threads;
+    const whorl_status status = load(*edition, path, progress, error);
+    if (status != WHORL_OK) {
+        wh_edition_free(*edition);
+        *edition = NULL;
+    }
+    return status;
+}
+
+void wh_edition_free(wh_edition *edition)
+{
+    if (!edition)
+        return;
+    wh_amended_release(&edition->prints);
+    whorl_gallery_close(edition->gallery);
+    free(edition->stamps);
+    free(edition);
+}
+
+typedef struct pursuit {
+    size_t most_changes, most_parts;
+    wh_following outcome;
+    bool behind; /* the round left parts for the next */
+} pursuit;
+
+/* A gallery only ever gains parts, at the end. */
+static bool continues(const wh_edition *edition, const wh_part_stamp *stamps, size_t count)
+{
+    for (size_t i = 0; i < edition->stamp_count; i++)
+        if (i == count || stamps[i].part != edition->stamps[i].part)
+            return false;
+    return true;
+}
+
+static whorl_status amend_parts(wh_edition *edition, const wh_part_stamp *stamps, size_t count,
+                                pursuit *work, whorl_error *error)
+{
+    wh_part_stamp *known = realloc(edition->stamps, (count + 1) * sizeof *known);
+    if (!known)
+        return wh_fail_memory(error);
+    edition->stamps = known;
+    for (size_t i = 0, amended = 0; i < count; i++) {
+        if (i < edition->stamp_count && memcmp(&known[i], &stamps[i], sizeof *known) == 0)
+            continue;
+        const bool outgrown = wh_amended_changes(&edition->prints) > work->most_changes;
+        work->outcome = outgrown ? WH_OUTGROWN : WH_AMENDED;
+        work->behind = !outgrown && amended++ == work->most_parts;
+        if (outgrown || work->behind)
+            break;
+        WH_TRY(wh_amend_part(&edition->prints, edition->gallery, stamps[i].part, edition->threads,
+                             error));
+        known[i] = stamps[i];
+        edition->stamp_count += i == edition->stamp_count;
+    }
+    return WHORL_OK;
+}
+
+/* In a transaction. */
+static whorl_status follow_round(wh_edition *edition, pursuit *work, whorl_error *error)
+{
+    wh_database *database = edition->gallery->database;
+    const int64_t version = wh_ask_integer(database, "PRAGMA data_version");
+    work->behind = false;
+    if (edition->followed && version == edition->data_version)
+        return WHORL_OK;
+
+    wh_part_stamp *stamps = NULL;
+    size_t count;
+    whorl_status status = read_stamps(database, &stamps, &count, error);
+    if (status == WHORL_OK && continues(edition, stamps, count))
+        status = amend_parts(edition, stamps, count, work, error);
+    else
+        work->outcome = WH_FOREIGN;
+    free(stamps);
+    edition->data_version = version;
+    edition->followed = status == WHORL_OK && !work->behind &&
+                        (work->outcome == WH_UNCHANGED || work->outcome == WH_AMENDED);
+    return status;
+}
+
+whorl_status wh_edition_follow(wh_edition *edition, size_t most_changes, wh_following *outcome,
+                               whorl_error *error)
+{
+    const wh_file_id file = identify_file(edition->gallery);
+    *outcome = WH_FOREIGN;
+    if (file.device != edition->file.device || file.number != edition->file.number)
+        return WHORL_OK;
+
+    wh_database *database = edition->gallery->database;
+    pursuit work = {most_changes, FEW_PARTS, WH_UNCHANGED, true};
+    for (; work.behind; work.most_parts++) {
+        wh_database_begin_read(database);
+        WH_TRY(wh_database_end(database, follow_round(edition, &work, error), error));
+    }
+    /* The next commit would discard the pages just read, so they need not stay in memory. */
+    if (work.outcome == WH_AMENDED)
+        wh_database_shrink(database);
+    *outcome = work.outcome;
+    return WHORL_OK;
+}

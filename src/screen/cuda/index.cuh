@@ -1,0 +1,50 @@
+/* An index on a CUDA card. The chunks that fit stay there; the others are copied in for every pass.
+ * Chunks take two lanes in turn, so that one lane copies while the other computes. */
+#ifndef WH_SCREEN_CUDA_INDEX_CUH
+#define WH_SCREEN_CUDA_INDEX_CUH
+
+#include <mutex>
+
+#include "screen/backend.h"
+#include "screen/cuda/chunks.h"
+
+constexpr size_t WH_GPU_LANES = 2;
+
+struct wh_gpu_lane {
+    cudaStream_t stream;
+    cudaEvent_t idle;
+    uint8_t *stage;   /* pinned on the host, for what cannot be copied from where it lies */
+    uint8_t *buffer;  /* on the card, for a streamed chunk */
+    uint16_t *scores; /* on the card, of one chunk */
+};
+
+struct wh_gpu_index {
+    wh_chunks plan;
+    size_t resident_count; /* the leading chunks, which lie end to end in `resident` */
+    uint8_t *memory;       /* one allocation, which the other device pointers point into */
+    size_t memory_size;
+    uint8_t *resident;
+    wh_panel *panels;
+    int panel_capacity;
+    wh_gpu_lane lanes[WH_GPU_LANES];
+    void **pinned; /* by part: the start of its registered memory, or NULL */
+    size_t part_count;
+    mutable std::mutex turn; /* one pass fills the card, so searches may as well queue */
+};
+
+inline bool wh_gpu_index_is_pinned(const wh_gpu_index &card, const wh_chunk &chunk)
+{
+    for (size_t i = 0; i < chunk.piece_count; i++)
+        if (!card.pinned[chunk.pieces[i].part])
+            return false;
+    return true;
+}
+
+/* Copies the resident chunks to the card. */
+whorl_status wh_gpu_index_upload(const wh_gpu_index &card, whorl_error *error);
+
+/* wh_backend's `screen`. */
+whorl_status wh_gpu_index_screen(const void *state, const wh_screening *screenings, size_t count,
+                                 int threads, whorl_error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* A probe's side of the screen. */
+#ifndef WH_SCREEN_PROBE_TABLES_H
+#define WH_SCREEN_PROBE_TABLES_H
+
+#include "match/probe.h"
+#include "screen/kernel.h"
+
+typedef struct wh_panels {
+    wh_panel *panels;
+    int count;
+} wh_panels;
+
+int wh_panel_count(int probe_minutiae);
+
+/* False if out of memory. The caller frees `panels`. */
+bool wh_panels_init(wh_panels *panels, const whorl_probe *probe);
+
+#endif

@@ -1,0 +1,78 @@
+#include "search/shortlist_size.h"
+
+#include <limits.h>
+
+#include "base/numeric.h"
+#include "match/fmr.h"
+#include "match/probe.h"
+#include "screen/probe_tables.h"
+#include "template/quality.h"
+
+enum {
+    FIRST_PER_THOUSAND = 3,
+    PRINTS_PER_CANDIDATE = 8,
+    /* A second round goes at least this deep, as far as a card can in a tenth of a second. */
+    AFFORDABLE_PER_THOUSAND = 20,
+    AFFORDABLE_PRINTS = 100000,
+};
+
+static const double DECISIVE_FPIR = 0.01;
+
+typedef struct probe_class {
+    int most_minutiae;
+    size_t least_prints;
+    size_t per_thousand; /* in both rounds together */
+} probe_class;
+
+/* The fewer minutiae a probe has, the deeper the screen may bury a mate that the matcher would
+ * know. Rich probes gain little from depth. */
+static const probe_class CLASSES[] = {
+    {20, 1000, 100},
+    {24, 1000, 40},
+    {29, 1000, 7},
+    {INT_MAX, 200, FIRST_PER_THOUSAND},
+};
+
+/* A poor mark may seem rich, with several panels of minutiae that are nearly all doubtful. */
+static const probe_class CLUTTERED = {INT_MAX, 1000, 40};
+static const float CLUTTERED_TRUST = 10;
+
+static const probe_class *class_of(const whorl_probe *probe)
+{
+    const int minutiae = probe->descriptors.count;
+    if (wh_panel_count(minutiae) > 1 && wh_trusted_minutiae(probe->features) < CLUTTERED_TRUST)
+        return &CLUTTERED;
+    const probe_class *kind = CLASSES;
+    while (minutiae > kind->most_minutiae)
+        kind++;
+    return kind;
+}
+
+static size_t length_at(size_t per_thousand, size_t least, size_t searched)
+{
+    const size_t share = (size_t)((uint64_t)searched * per_thousand / 1000);
+    return wh_min_size(share > least ? share : least, searched);
+}
+
+wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
+                      const whorl_search_options *options)
+{
+    if (options->exhaustive || options->top > searched / PRINTS_PER_CANDIDATE)
+        return (wh_depth){searched, 0};
+    const probe_class *kind = class_of(probe);
+    const size_t for_top = PRINTS_PER_CANDIDATE * options->top;
+    const size_t least = for_top > kind->least_prints ? for_top : kind->least_prints;
+    const size_t first = length_at(FIRST_PER_THOUSAND, least, searched);
+    if (kind->per_thousand == FIRST_PER_THOUSAND)
+        return (wh_depth){first, 0};
+    const size_t affordable =
+        wh_min_size(length_at(AFFORDABLE_PER_THOUSAND, 0, searched), AFFORDABLE_PRINTS);
+    const size_t both =
+        length_at(kind->per_thousand, affordable > first ? affordable : first, searched);
+    return (wh_depth){first, both - first};
+}
+
+bool wh_is_decisive(int score, size_t searched)
+{
+    return wh_fmr_of_any(wh_fmr_of_score(score), searched) <= DECISIVE_FPIR;
+}

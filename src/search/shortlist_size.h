@@ -1,0 +1,27 @@
+/* How far down the screen's ranking the full matcher goes. That depends only on the probe, the
+ * number of prints searched and the best score, so any split of the gallery gets the same answer.
+ */
+#ifndef WH_SEARCH_SHORTLIST_SIZE_H
+#define WH_SEARCH_SHORTLIST_SIZE_H
+
+#include "whorl/search.h"
+
+typedef struct wh_depth {
+    size_t first;   /* the prints on the short list */
+    size_t further; /* those next in line, which are scored unless the list is decisive */
+} wh_depth;
+
+/* The most candidates to return. */
+static inline size_t wh_top_of(const whorl_search_options *options)
+{
+    return options->top ? options->top : WHORL_DEFAULT_TOP;
+}
+
+/* The first are all of `searched` if the search is exhaustive or they are few. */
+wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
+                      const whorl_search_options *options);
+
+/* Whether a stranger among `searched` prints is unlikely to reach this score of the matcher. */
+bool wh_is_decisive(int score, size_t searched);
+
+#endif

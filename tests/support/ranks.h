@@ -1,0 +1,17 @@
+/* Threads that stand in for the members of a cluster. */
+#ifndef WH_SUPPORT_RANKS_H
+#define WH_SUPPORT_RANKS_H
+
+#include "whorl/cluster.h"
+
+enum {
+    MAX_MEMBERS = 7
+};
+
+/* It must not assert: cmocka fails a test by jumping, which only its own thread can do. */
+typedef whorl_status member_task(const whorl_cluster *cluster, void *user);
+
+/* Returns when all have finished, with the first member's failure if there is one. */
+whorl_status run_members(int size, member_task *task, void *user);
+
+#endif
