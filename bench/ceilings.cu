@@ -42,7 +42,7 @@ whorl_status best_rate(size_t bytes, Work queue, double *rate, whorl_error *erro
     return WHORL_OK;
 }
 
-whorl_status measure(uint4 *&device, void *&host, card_ceilings *ceilings, whorl_error *error)
+whorl_status measure(uint4 *&device, void *&host, gpu_ceilings *ceilings, whorl_error *error)
 {
     WH_CUDA_TRY(cudaMalloc(&device, READ_SIZE));
     WH_CUDA_TRY(cudaMemset(device, 0, READ_SIZE));
@@ -60,7 +60,7 @@ whorl_status measure(uint4 *&device, void *&host, card_ceilings *ceilings, whorl
 
 } // namespace
 
-whorl_status measure_card(card_ceilings *ceilings, whorl_error *error)
+whorl_status measure_gpu(gpu_ceilings *ceilings, whorl_error *error)
 {
     uint4 *device = nullptr;
     void *host = nullptr;

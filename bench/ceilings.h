@@ -1,4 +1,4 @@
-/* The card's measured limits, in bytes a second. */
+/* The GPU's measured limits, in bytes a second. */
 #ifndef BENCH_CEILINGS_H
 #define BENCH_CEILINGS_H
 
@@ -6,12 +6,12 @@
 
 WHORL_BEGIN
 
-typedef struct card_ceilings {
+typedef struct gpu_ceilings {
     double read; /* of its own memory, by a kernel */
     double copy; /* from pinned host memory */
-} card_ceilings;
+} gpu_ceilings;
 
-whorl_status measure_card(card_ceilings *ceilings, whorl_error *error);
+whorl_status measure_gpu(gpu_ceilings *ceilings, whorl_error *error);
 
 WHORL_END
 

@@ -69,8 +69,8 @@ static double screen_rate(const workload *work, unsigned cpu_features)
     uint16_t *scores = must_allocate(work->print_count, sizeof *scores);
     double rates[PROBES];
     for (int i = 0; i < PROBES; i++) {
-        wh_panels panels;
-        must(wh_panels_init(&panels, work->probes[i]) ? WHORL_OK : WHORL_ERR_MEMORY,
+        wh_probe_tables panels;
+        must(wh_probe_tables_init(&panels, work->probes[i]) ? WHORL_OK : WHORL_ERR_MEMORY,
              &(whorl_error){WHORL_ERR_MEMORY, "out of memory"});
         size_t screened = 0;
         const double start = processor_seconds();

@@ -83,7 +83,7 @@ static void time_cpu(const bench *work, int step, laps *column)
     column->seconds[TOTAL][column->run] = column->last - start;
 }
 
-static void time_card(const bench *work, int step, int count, laps *column)
+static void time_gpu(const bench *work, int step, int count, laps *column)
 {
     whorl_error error;
     wh_enhance_job *jobs[BATCH];
@@ -116,8 +116,8 @@ static void show_stages(const bench *work, int step)
     for (int run = 0; run < RUNS; run++) {
         cpu.run = alone.run = batched.run = run;
         time_cpu(work, step, &cpu);
-        time_card(work, step, 1, &alone);
-        time_card(work, step, BATCH, &batched);
+        time_gpu(work, step, 1, &alone);
+        time_gpu(work, step, BATCH, &batched);
     }
     printf("\nStep %-2d ms an image %10s %10s %9s %d\n", step, "1 core", "GPU", "GPU, of", BATCH);
     for (int row = 0; row < ROWS; row++)
@@ -160,19 +160,19 @@ static bool show_agreement(const bench *work, int step, size_t most)
     for (size_t i = 0; i < count; i++) {
         whorl_enhance_info info;
         whorl_image *cpu = enhance(work, i, step, WHORL_DEVICE_CPU, &info);
-        whorl_image *card = enhance(work, i, step, WHORL_DEVICE_CUDA, NULL);
-        other_verdicts += !cpu != !card;
-        if (cpu && card) {
+        whorl_image *gpu = enhance(work, i, step, WHORL_DEVICE_CUDA, NULL);
+        other_verdicts += !cpu != !gpu;
+        if (cpu && gpu) {
             const double area = info.foreground * (double)wh_image_area(cpu);
             double own = 0;
             for (size_t k = 0; k < wh_image_area(cpu); k++)
-                own += (cpu->pixels[k] < MID_GREY) != (card->pixels[k] < MID_GREY);
+                own += (cpu->pixels[k] < MID_GREY) != (gpu->pixels[k] < MID_GREY);
             foreground += area;
             differing += own;
             worst = fmax(worst, own / area);
         }
         whorl_image_free(cpu);
-        whorl_image_free(card);
+        whorl_image_free(gpu);
     }
     printf("Step %d, %zu prints: %.4f%% of the foreground agrees, %.3f%% in the worst print; %d "
            "refused by one device only\n",
@@ -180,7 +180,7 @@ static bool show_agreement(const bench *work, int step, size_t most)
     return 1 - differing / foreground >= LEAST_AGREEMENT;
 }
 
-/* Files a second into a new gallery, with new buffers on a card that is already started. */
+/* Files a second into a new gallery, with new buffers on a GPU that is already started. */
 static double enrolment_rate(const bench *work, whorl_front_end front_end, whorl_device device)
 {
     char path[PATH_MAX];
@@ -203,10 +203,10 @@ static void show_enrolment(const bench *work, const char *name, whorl_front_end 
 int main(int argc, char **argv)
 {
     whorl_error error;
-    char card[WH_DEVICE_NAME_SIZE];
-    must(wh_cuda_find(card, &error), &error);
+    char gpu[WH_DEVICE_NAME_SIZE];
+    must(wh_cuda_find(gpu, &error), &error);
     setvbuf(stdout, NULL, _IOLBF, 0);
-    printf("%s\n", card);
+    printf("%s\n", gpu);
     bench work;
     load_prints(&work.prints, argc > 1 ? argv[1] : NULL);
     must(whorl_extractor_create(&work.extractor, &error), &error);

@@ -1,5 +1,5 @@
 /* Times --exhaustive on the GPU, at a rotation of 45 degrees, on synthetic galleries shaped like
- * two of the ALFI paper's, and shows what overlapping host and card gains.
+ * two of the ALFI paper's, and shows what overlapping host and GPU gains.
  *
  * Usage: bench-exhaustive
  * Exits with 1 if the GPU's list differs from the CPU's. */
@@ -34,10 +34,10 @@ static double time_pipeline(const whorl_searcher *searcher, const whorl_probe *p
 {
     whorl_error error;
     wh_shortlist list = {.count = searcher->index->print_count};
-    list.contenders = must_allocate(list.count, sizeof *list.contenders);
+    list.entries = must_allocate(list.count, sizeof *list.entries);
     int *scores = must_allocate(list.count, sizeof *scores);
     for (size_t i = 0; i < list.count; i++) {
-        must(wh_index_print(searcher->index, i, &list.contenders[i].print, &error), &error);
+        must(wh_index_print(searcher->index, i, &list.entries[i].print, &error), &error);
         scores[i] = WH_WANTED;
     }
     wh_pass pass = {.probe = probe, .list = &list, .scores = scores, .in_step = in_step};
@@ -45,7 +45,7 @@ static double time_pipeline(const whorl_searcher *searcher, const whorl_probe *p
     must(wh_score_on_gpu(searcher->matcher, &pass, &error), &error);
     const double seconds = omp_get_wtime() - start;
     free(scores);
-    free(list.contenders);
+    free(list.entries);
     return seconds;
 }
 

@@ -75,7 +75,7 @@ static whorl_status time_kernel(const char *path, const whorl_filter_options *op
     return status;
 }
 
-static whorl_status describe_card(whorl_error *error)
+static whorl_status describe_gpu(whorl_error *error)
 {
     double rate = 0;
     const double before = omp_get_wtime();
@@ -91,10 +91,10 @@ static whorl_status run(int argc, char **argv, whorl_error *error)
 {
     if (argc <= FIRST_KERNEL)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "run this through bench/filters.py");
-    const bool on_card = strcmp(argv[1], "gpu") == 0;
-    const whorl_filter_options options = {.device = on_card ? WHORL_DEVICE_CUDA : WHORL_DEVICE_CPU,
+    const bool on_gpu = strcmp(argv[1], "gpu") == 0;
+    const whorl_filter_options options = {.device = on_gpu ? WHORL_DEVICE_CUDA : WHORL_DEVICE_CPU,
                                           .threads = atoi(argv[2])};
-    whorl_status status = on_card ? describe_card(error) : WHORL_OK;
+    whorl_status status = on_gpu ? describe_gpu(error) : WHORL_OK;
     for (char *side = strtok(argv[3], ","); side && status == WHORL_OK; side = strtok(NULL, ",")) {
         images data = {0};
         status = make_images(atoi(side), &data, error);

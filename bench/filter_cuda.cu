@@ -13,9 +13,9 @@ constexpr size_t COPY_SIZE = size_t(1) << 30;
 constexpr int BATCHES = 3;
 constexpr int CALLS = 20;
 
-using card_memory = std::unique_ptr<char, cudaError_t (*)(void *)>;
+using gpu_memory = std::unique_ptr<char, cudaError_t (*)(void *)>;
 
-card_memory allocate(size_t size)
+gpu_memory allocate(size_t size)
 {
     char *memory = nullptr;
     cudaMalloc(&memory, size);
@@ -42,8 +42,8 @@ whorl_status time_resident(const whorl_filter *filter, const whorl_raster *image
                            whorl_error *error)
 {
     const size_t size = image->stride * image->height;
-    const card_memory in = allocate(size);
-    const card_memory out = allocate(size);
+    const gpu_memory in = allocate(size);
+    const gpu_memory out = allocate(size);
     whorl_raster source = *image;
     whorl_raster target = *image;
     source.samples = in.get();
@@ -56,8 +56,8 @@ whorl_status time_resident(const whorl_filter *filter, const whorl_raster *image
 
 whorl_status measure_copy(double *rate, whorl_error *error)
 {
-    const card_memory in = allocate(COPY_SIZE);
-    const card_memory out = allocate(COPY_SIZE);
+    const gpu_memory in = allocate(COPY_SIZE);
+    const gpu_memory out = allocate(COPY_SIZE);
     const auto copy = [&] {
         return wh_cuda_status(
             cudaMemcpyAsync(out.get(), in.get(), COPY_SIZE, cudaMemcpyDeviceToDevice), error);

@@ -1,4 +1,4 @@
-/* Timing filters whose images are already on the card. */
+/* Timing filters whose images are already on the GPU. */
 #ifndef BENCH_FILTER_CUDA_H
 #define BENCH_FILTER_CUDA_H
 
@@ -6,7 +6,7 @@
 
 WHORL_BEGIN
 
-/* Copies `image` to the card, and gives the seconds that each of many queued calls takes. */
+/* Copies `image` to the GPU, and gives the seconds that each of many queued calls takes. */
 whorl_status time_resident(const whorl_filter *filter, const whorl_raster *image, double *seconds,
                            whorl_error *error);
 

@@ -49,7 +49,7 @@ def cases(args: argparse.Namespace) -> Iterator[tuple[str, Image, Kernel]]:
 
 
 def time_whorl(args: argparse.Namespace, threads: int) -> list[Timing]:
-    """A timing for each case, in order; on the GPU, after one that describes the card."""
+    """A timing for each case, in order; on the GPU, after one that describes it."""
     with tempfile.TemporaryDirectory() as folder:
         kernels = {Path(folder, name): k for name, k in make_kernels(args.kernels).items()}
         for path, kernel in kernels.items():
@@ -139,8 +139,8 @@ def time_cupy(ndimage: Any, image: Image, kernel: Kernel) -> tuple[float, float]
 
 
 def compare_on_gpu(args: argparse.Namespace) -> None:
-    card, *timings = time_whorl(args, max(args.threads))
-    print(f"The card starts in {card['start']:.2f} s and copies {card['copy'] / 1e12:.2f} TB/s")
+    gpu, *timings = time_whorl(args, max(args.threads))
+    print(f"The GPU starts in {gpu['start']:.2f} s and copies {gpu['copy'] / 1e12:.2f} TB/s")
     torch, ndimage = peer("torch"), peer("cupyx.scipy.ndimage")
     if torch:
         torch.backends.cudnn.benchmark = True
@@ -155,7 +155,7 @@ def compare_on_gpu(args: argparse.Namespace) -> None:
             strict=True,
         )
         times = [ours["bytes"], ours["floats"], *resident, ours["call"], *carried]
-        share = 2 * image.size / ours["bytes"] / card["copy"]
+        share = 2 * image.size / ours["bytes"] / gpu["copy"]
         print(label + "".join(f"{seconds * 1e3:10.4f}" for seconds in times) + f"{share:10.0%}")
 
 

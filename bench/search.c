@@ -28,7 +28,7 @@ static const char *const STAGES[WHORL_STAGE_COUNT] = {"panels", "screen", "cut",
 
 typedef struct bench {
     whorl_device device;
-    card_ceilings card;
+    gpu_ceilings gpu;
     whorl_index *index;
     whorl_query queries[PROBES];     /* the mate of each has its number as key */
     whorl_candidates *lists[PROBES]; /* the first found at this size */
@@ -101,7 +101,7 @@ static double run_batch(bench *b, const whorl_searcher *searcher)
     return seconds;
 }
 
-/* On a card the first batch is not counted, since it pins more buffers. */
+/* On a GPU the first batch is not counted, since it pins more buffers. */
 static void time_batch(bench *b, const whorl_searcher *searcher)
 {
     if (searcher->on_gpu)
@@ -172,13 +172,14 @@ static void print_stages(const bench *b, const timing *times)
     for (int stage = 0; stage < WHORL_STAGE_COUNT; stage++)
         printf("    %-20s %9.2f ms %5.1f%%\n", STAGES[stage], 1e3 * times->stages[stage],
                100 * times->stages[stage] / total);
-    const size_t listed =
-        wh_depth_for(b->queries[0].probe, b->index->print_count, &(whorl_search_options){0}).first;
+    const size_t listed = wh_shortlist_size_for(b->queries[0].probe, b->index->print_count,
+                                                &(whorl_search_options){0})
+                              .first;
     printf("  %-22s %9zu prints, %.0f a second\n", "the matcher scores", listed,
            (double)listed / times->stages[WHORL_STAGE_MATCH]);
 }
 
-/* Returns the bytes that the screen took on the card. */
+/* Returns the bytes that the screen took on the GPU. */
 static size_t time_size(bench *b)
 {
     const double start = omp_get_wtime();
@@ -189,7 +190,7 @@ static size_t time_size(bench *b)
     print_rate(b, "one at a time", times.search);
     print_stages(b, &times);
     print_share("the screen reads", screened_bytes(b->index) / times.stages[WHORL_STAGE_SCREEN],
-                searcher->on_gpu ? b->card.read : host_bandwidth(b->index, wh_thread_count(0)),
+                searcher->on_gpu ? b->gpu.read : host_bandwidth(b->index, wh_thread_count(0)),
                 "the memory's bandwidth");
     time_batch(b, searcher);
     time_without_mates(b, searcher);
@@ -222,7 +223,7 @@ static void time_streaming(bench *b, size_t cap)
     const timing times = time_searches(b, searcher, FEW_PROBES, 0);
     print_rate(b, "one at a time", times.search);
     print_stages(b, &times);
-    print_share("a whole search copies", streamed / times.search, b->card.copy,
+    print_share("a whole search copies", streamed / times.search, b->gpu.copy,
                 "the pinned copy rate");
     time_batch(b, searcher);
     whorl_searcher_free(searcher);
@@ -268,7 +269,7 @@ static void prepare(bench *b)
     must(whorl_device_check(b->device, &error), &error);
 #ifdef WHORL_HAS_CUDA
     if (b->device == WHORL_DEVICE_CUDA)
-        must(measure_card(&b->card, &error), &error);
+        must(measure_gpu(&b->gpu, &error), &error);
 #endif
     must(whorl_index_create(&b->index, &error), &error);
     for (size_t i = 0; i < PROBES; i++)

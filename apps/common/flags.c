@@ -89,7 +89,7 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_EXHAUSTIVE] = {"--exhaustive", SWITCH(exhaustive),
                          .help = "Score every print, not just a short list"},
     [FLAG_GPU_MEMORY] = {"--gpu-memory", VALUE("MB", INT, gpu_memory),
-                         .help = "The most memory to take on the card", .min = 1, .max = INT_MAX},
+                         .help = "The most memory to take on the GPU", .min = 1, .max = INT_MAX},
     [FLAG_FMR] = {"--fmr", VALUE("RATE", REAL, fmr), .help = "The false-match rate to decide at",
                   .min = 1e-30, .max = 1, .fallback = "1e-4"},
     [FLAG_FPIR] = {"--fpir", VALUE("RATE", REAL, fpir),

@@ -61,7 +61,7 @@ typedef struct whorl_progress {
 typedef enum whorl_device {
     WHORL_DEVICE_AUTO = 0, /* the GPU where there is one and it pays, otherwise the CPU */
     WHORL_DEVICE_CPU,
-    WHORL_DEVICE_CUDA,   /* fails without a usable card; never falls back */
+    WHORL_DEVICE_CUDA,   /* fails without a usable GPU; never falls back */
     WHORL_DEVICE_OPENCL, /* likewise; for LBP-TOP, and refused by all other work */
 } whorl_device;
 

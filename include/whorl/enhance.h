@@ -29,11 +29,11 @@ typedef enum whorl_front_end {
     WHORL_FRONT_END_LEARNED,  /* a small network: slower, and far better on poor prints */
 } whorl_front_end;
 
-/* Keeps the card's buffers and the network's weights from call to call. Any number of threads may
- * use one at once, and the images that arrive together go to the card as one batch. */
+/* Keeps the GPU's buffers and the network's weights from call to call. Any number of threads may
+ * use one at once, and the images that arrive together go to the GPU as one batch. */
 typedef struct whorl_extractor whorl_extractor;
 
-/* Succeeds without a card too; it is the calls with WHORL_DEVICE_CUDA that then fail. */
+/* Succeeds without a GPU too; it is the calls with WHORL_DEVICE_CUDA that then fail. */
 whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error);
 void whorl_extractor_free(whorl_extractor *extractor);
 
@@ -44,10 +44,10 @@ typedef struct whorl_enhance_options {
     whorl_stage_hook stages;
     whorl_front_end front_end;
     /* The learned front end gives the same bits on every device, and WHORL_DEVICE_AUTO runs it on
-     * the card if there is an extractor. The adaptive one rounds differently there, so only
+     * the GPU if there is an extractor. The adaptive one rounds differently there, so only
      * WHORL_DEVICE_CUDA moves it. */
     whorl_device device;
-    whorl_extractor *extractor; /* borrowed; without one, each call sets up the card anew */
+    whorl_extractor *extractor; /* borrowed; without one, each call sets up the GPU anew */
     WHORL_SPARE;
 } whorl_enhance_options;
 

@@ -40,7 +40,7 @@ typedef struct whorl_filter_options {
     WHORL_SPARE;
 } whorl_filter_options;
 
-/* A kernel made ready. It keeps its memory on the card from one image to the next, so threads that
+/* A kernel made ready. It keeps its memory on the GPU from one image to the next, so threads that
  * filter at once need one each. */
 typedef struct whorl_filter whorl_filter;
 
@@ -54,7 +54,7 @@ void whorl_filter_free(whorl_filter *filter);
 whorl_status whorl_filter_apply(whorl_filter *filter, const whorl_raster *source,
                                 const whorl_raster *target, whorl_error *error);
 
-/* The same for samples in a CUDA card's memory. The work is queued on `stream`, a cudaStream_t or
+/* The same for samples in a GPU's memory. The work is queued on `stream`, a cudaStream_t or
  * NULL, and not waited for. Rows that start at multiples of 8 samples are the fastest. */
 whorl_status whorl_filter_apply_cuda(const whorl_filter *filter, const whorl_raster *source,
                                      const whorl_raster *target, void *stream, whorl_error *error);

@@ -12,7 +12,7 @@ WHORL_BEGIN
 typedef struct whorl_resident whorl_resident;
 
 typedef struct whorl_resident_options {
-    whorl_device device;     /* WHORL_DEVICE_AUTO takes a usable card, however small the gallery */
+    whorl_device device;     /* WHORL_DEVICE_AUTO takes a usable GPU, however small the gallery */
     size_t gpu_memory;       /* as for a searcher */
     int threads;             /* for all the searches together; 0 uses every core */
     whorl_progress progress; /* of building the index while opening */
@@ -43,7 +43,7 @@ whorl_status whorl_resident_refresh(whorl_resident *resident, whorl_error *error
 
 typedef struct whorl_resident_info {
     size_t prints;     /* when it last caught up */
-    char device[256];  /* "cpu", or the card's name */
+    char device[256];  /* "cpu", or the GPU's name */
     size_t waiting;    /* the calls not yet answered */
     uint64_t searches; /* so far */
     uint64_t batches;  /* the groups in which they ran */

@@ -12,7 +12,7 @@ WHORL_BEGIN
 
 typedef struct whorl_searcher_options {
     whorl_device device;
-    /* The most bytes to take on the card; 0 for whatever is free. What does not fit is streamed. */
+    /* The most bytes to take on the GPU; 0 for whatever is free. What does not fit is streamed. */
     size_t gpu_memory;
     /* If set, the index is this member's share, and searches give the lists that one index of all
      * the shares would. A person's prints must all be in one share; a share may be empty. Creating
@@ -32,7 +32,7 @@ void whorl_searcher_free(whorl_searcher *searcher);
 /* The prints in the index, or in all of a cluster's shares. */
 size_t whorl_searcher_print_count(const whorl_searcher *searcher);
 
-/* "cpu", or the card's name. */
+/* "cpu", or the GPU's name. */
 const char *whorl_searcher_device_name(const whorl_searcher *searcher);
 
 #define WHORL_DEFAULT_TOP 20

@@ -22,25 +22,25 @@ whorl_status wh_cluster_check(const whorl_cluster *cluster, whorl_error *error)
     return WHORL_OK;
 }
 
-whorl_status wh_cluster_sum(const whorl_cluster *cluster, uint64_t *values, size_t count,
-                            whorl_error *error)
+whorl_status wh_allreduce_sum(const whorl_cluster *cluster, uint64_t *values, size_t count,
+                              whorl_error *error)
 {
     return !cluster || cluster->sum(cluster->user, values, count) ? WHORL_OK
                                                                   : fail_transport(error);
 }
 
-whorl_status wh_cluster_total(const whorl_cluster *cluster, size_t *count, whorl_error *error)
+whorl_status wh_allreduce_count(const whorl_cluster *cluster, size_t *count, whorl_error *error)
 {
     uint64_t total = *count;
-    WH_TRY(wh_cluster_sum(cluster, &total, 1, error));
+    WH_TRY(wh_allreduce_sum(cluster, &total, 1, error));
     *count = (size_t)total;
     return WHORL_OK;
 }
 
-whorl_status wh_cluster_any(const whorl_cluster *cluster, bool *holds, whorl_error *error)
+whorl_status wh_allreduce_any(const whorl_cluster *cluster, bool *holds, whorl_error *error)
 {
     size_t count = *holds;
-    WH_TRY(wh_cluster_total(cluster, &count, error));
+    WH_TRY(wh_allreduce_count(cluster, &count, error));
     *holds = count > 0;
     return WHORL_OK;
 }
@@ -49,7 +49,7 @@ static whorl_status exchange(const whorl_cluster *cluster, const whorl_bytes *ow
                              whorl_bytes *all, whorl_error *error)
 {
     sizes[cluster->member] = own->size;
-    WH_TRY(wh_cluster_sum(cluster, sizes, (size_t)cluster->size, error));
+    WH_TRY(wh_allreduce_sum(cluster, sizes, (size_t)cluster->size, error));
     for (int i = 0; i < cluster->size; i++)
         all->size += sizes[i];
     all->data = malloc(all->size + 1);
@@ -59,8 +59,8 @@ static whorl_status exchange(const whorl_cluster *cluster, const whorl_bytes *ow
                                                                        : fail_transport(error);
 }
 
-whorl_status wh_cluster_gather(const whorl_cluster *cluster, wh_writer *own, whorl_bytes *all,
-                               whorl_error *error)
+whorl_status wh_allgather(const whorl_cluster *cluster, wh_writer *own, whorl_bytes *all,
+                          whorl_error *error)
 {
     *all = (whorl_bytes){0};
     if (!cluster)

@@ -7,16 +7,16 @@
 
 whorl_status wh_cluster_check(const whorl_cluster *cluster, whorl_error *error);
 
-whorl_status wh_cluster_sum(const whorl_cluster *cluster, uint64_t *values, size_t count,
-                            whorl_error *error);
-whorl_status wh_cluster_total(const whorl_cluster *cluster, size_t *count, whorl_error *error);
+whorl_status wh_allreduce_sum(const whorl_cluster *cluster, uint64_t *values, size_t count,
+                              whorl_error *error);
+whorl_status wh_allreduce_count(const whorl_cluster *cluster, size_t *count, whorl_error *error);
 
-/* Makes `holds` true everywhere if it is on any member. */
-whorl_status wh_cluster_any(const whorl_cluster *cluster, bool *holds, whorl_error *error);
+/* Makes `holds` true everywhere if it is on any rank. */
+whorl_status wh_allreduce_any(const whorl_cluster *cluster, bool *holds, whorl_error *error);
 
-/* What every member has written, in their order, for the caller to free. `own` is emptied. */
-whorl_status wh_cluster_gather(const whorl_cluster *cluster, wh_writer *own, whorl_bytes *all,
-                               whorl_error *error);
+/* What every rank has written, in their order, for the caller to free. `own` is emptied. */
+whorl_status wh_allgather(const whorl_cluster *cluster, wh_writer *own, whorl_bytes *all,
+                          whorl_error *error);
 
 whorl_status wh_fail_garbled(whorl_error *error);
 

@@ -64,7 +64,7 @@ static const char *path_tail(const char *path)
     return length > room ? path + length - room : path;
 }
 
-whorl_status wh_blame(whorl_error *error, whorl_status status, const char *path)
+whorl_status wh_error_prefix(whorl_error *error, whorl_status status, const char *path)
 {
     if (status == WHORL_OK || !error)
         return status;

@@ -19,14 +19,14 @@ static inline whorl_status wh_fail_memory(whorl_error *error)
 }
 
 /* The outcome that another thread left in `cause`. */
-static inline whorl_status wh_pass_on(const whorl_error *cause, whorl_error *error)
+static inline whorl_status wh_error_propagate(const whorl_error *cause, whorl_error *error)
 {
     return cause->status == WHORL_OK ? WHORL_OK
                                      : wh_fail(error, cause->status, "%s", cause->message);
 }
 
 /* Puts "PATH: " before the message of a failure, and leaves success alone. */
-whorl_status wh_blame(whorl_error *error, whorl_status status, const char *path);
+whorl_status wh_error_prefix(whorl_error *error, whorl_status status, const char *path);
 
 /* Tells the caller how far the work is; WHORL_ERR_CANCELLED if the answer is to stop. */
 whorl_status wh_report(const whorl_progress *progress, uint64_t done, uint64_t total,

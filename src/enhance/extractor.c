@@ -67,7 +67,7 @@ void whorl_extractor_free(whorl_extractor *extractor)
 
 whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error)
 {
-    return wh_pass_on(&extractor->gpu, error);
+    return wh_error_propagate(&extractor->gpu, error);
 }
 
 const wh_network *wh_extractor_network(const whorl_extractor *extractor)
@@ -178,7 +178,7 @@ whorl_status wh_extractor_submit(whorl_extractor *extractor, wh_enhance_job *job
         run_batch(stream, &taken);
         finish(extractor, stream, taken.requests, taken.count);
     }
-    return wh_pass_on(&job->outcome, error);
+    return wh_error_propagate(&job->outcome, error);
 }
 
 whorl_status wh_extractor_submit_staged(whorl_extractor *extractor, wh_enhance_job *job,
@@ -187,5 +187,5 @@ whorl_status wh_extractor_submit_staged(whorl_extractor *extractor, wh_enhance_j
     wh_gpu_stream *stream = wh_extractor_acquire(extractor);
     const whorl_status status = wh_adaptive_cuda(stream, &job, 1, callback, error);
     wh_extractor_release(extractor, stream);
-    return status == WHORL_OK ? wh_pass_on(&job->outcome, error) : status;
+    return status == WHORL_OK ? wh_error_propagate(&job->outcome, error) : status;
 }

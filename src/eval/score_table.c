@@ -208,7 +208,7 @@ whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_sco
     file->lower_is_better = lower_is_better;
     whorl_status status = wh_table_open(path, &FORM, &file->table, error);
     if (status == WHORL_OK)
-        status = wh_blame(error, parse(file, error), path);
+        status = wh_error_prefix(error, parse(file, error), path);
     if (status == WHORL_OK)
         *scores = &file->scores;
     else

@@ -130,7 +130,7 @@ whorl_status whorl_truth_read(const char *path, whorl_truth **truth, whorl_error
     whorl_status status = wh_table_open(path, &FORM, &table, error);
     read->text = table.text;
     if (status == WHORL_OK)
-        status = wh_blame(error, parse(&table, read, error), path);
+        status = wh_error_prefix(error, parse(&table, read, error), path);
     if (status == WHORL_OK)
         *truth = read;
     else

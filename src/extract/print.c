@@ -92,7 +92,7 @@ static whorl_status assemble(const whorl_print *print, const parts *work, whorl_
 
     const whorl_status status =
         wh_template_new((size_t)chosen->minutia_count, columns, rows, result, error);
-    WH_TRY(wh_blame(error, status, "in the region"));
+    WH_TRY(wh_error_prefix(error, status, "in the region"));
     whorl_template *whole = *result;
     whole->origin = chosen->origin;
     whole->extractor_version = chosen->extractor_version;

@@ -13,8 +13,8 @@
 struct whorl_filter {
     whorl_filter_options options;
     wh_taps same, deeper, shallower; /* by how the result's white compares with the source's */
-    wh_ferry *ferry;
-    bool card_failed; /* so that it is not tried again unasked */
+    wh_staging_buffers *staging;
+    bool gpu_failed; /* so that it is not tried again unasked */
     whorl_device used;
 };
 
@@ -43,7 +43,7 @@ whorl_status whorl_filter_create(const whorl_kernel *kernel, const whorl_filter_
 void whorl_filter_free(whorl_filter *filter)
 {
     if (filter)
-        wh_ferry_free(filter->ferry);
+        wh_staging_buffers_free(filter->staging);
     free(filter);
 }
 
@@ -80,12 +80,12 @@ whorl_status whorl_filter_apply(whorl_filter *filter, const whorl_raster *source
     const int threads = filter->options.threads;
     filter->used = WHORL_DEVICE_CUDA;
     if (filter->options.device == WHORL_DEVICE_CUDA)
-        return wh_convolve_ferried(&job, threads, &filter->ferry, error);
-    if (filter->options.device == WHORL_DEVICE_AUTO && !filter->card_failed &&
-        wh_card_pays(&job, wh_cpu_features(), threads, filter->ferry != NULL)) {
-        if (wh_convolve_ferried(&job, threads, &filter->ferry, NULL) == WHORL_OK)
+        return wh_convolve_staged(&job, threads, &filter->staging, error);
+    if (filter->options.device == WHORL_DEVICE_AUTO && !filter->gpu_failed &&
+        wh_gpu_is_faster(&job, wh_cpu_features(), threads, filter->staging != NULL)) {
+        if (wh_convolve_staged(&job, threads, &filter->staging, NULL) == WHORL_OK)
             return WHORL_OK;
-        filter->card_failed = true;
+        filter->gpu_failed = true;
     }
     filter->used = WHORL_DEVICE_CPU;
     return wh_convolve_raster(&job, wh_cpu_features(), threads, error);

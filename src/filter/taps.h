@@ -11,7 +11,7 @@
 
 enum {
     WH_MAX_PARTS = 4,
-    WH_MAX_LINE = 255, /* taps of one pass; the card takes only WHORL_KERNEL_MAX_SIDE */
+    WH_MAX_LINE = 255, /* taps of one pass; the GPU takes only WHORL_KERNEL_MAX_SIDE */
 };
 
 typedef struct wh_taps {

@@ -23,7 +23,7 @@ whorl_status wh_size_limit_check(wh_size_limit limit, const whorl_image *image, 
     limit = wh_size_limit_within(limit, image->ppi_x, image->ppi_y);
     limit = wh_size_limit_within(limit, WHORL_PPI, WHORL_PPI);
     wh_check_extractable(image->width, image->height, limit.ppi_x, limit.ppi_y, limit.refusal);
-    return wh_pass_on(limit.refusal, error);
+    return wh_error_propagate(limit.refusal, error);
 }
 
 whorl_status wh_check_compression_ratio(const whorl_image *image, size_t file_size,

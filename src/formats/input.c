@@ -171,7 +171,7 @@ whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_st
                                 whorl_error *error)
 {
     if (decoded == WHORL_OK && !input->keeps_originals)
-        decoded = wh_image_narrow(image, false, error);
+        decoded = wh_image_reduce_depth(image, false, error);
     if (decoded != WHORL_OK) {
         whorl_image_free(image);
         return decoded;
@@ -275,7 +275,7 @@ whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_op
         return status;
     whorl_input_free(*input);
     *input = NULL;
-    return wh_pass_on(&refusal, error);
+    return wh_error_propagate(&refusal, error);
 }
 
 whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error)
@@ -324,7 +324,7 @@ whorl_status whorl_read_file(const char *path, const whorl_read_options *options
     WH_TRY(whorl_load_file(path, &file, error));
     const whorl_status status = whorl_read_bytes(file.data, file.size, options, input, error);
     whorl_bytes_free(&file);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 void whorl_input_free(whorl_input *input)

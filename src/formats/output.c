@@ -17,7 +17,7 @@ whorl_status wh_save(wh_writer *out, whorl_status encoded, const char *path, who
     const wh_span content = {out->data, out->size};
     const whorl_status status = encoded == WHORL_OK
                                     ? wh_file_write(path, &content, 1, WH_FILE_ORDINARY, error)
-                                    : wh_blame(error, encoded, path);
+                                    : wh_error_prefix(error, encoded, path);
     wh_writer_discard(out);
     return status;
 }

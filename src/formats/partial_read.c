@@ -35,7 +35,7 @@ whorl_status wh_partial_read_finish(const wh_partial_read *parts, whorl_error *e
     if (parts->failures < parts->count)
         return WHORL_OK;
     if (parts->count == 1)
-        return wh_pass_on(cause, error);
+        return wh_error_propagate(cause, error);
     return wh_fail(error, cause->status, "no %s can be read; %s 1: %s", parts->noun, parts->noun,
                    cause->message);
 }

@@ -89,7 +89,7 @@ whorl_status whorl_read_raster(const char *path, size_t page, whorl_raster *rast
         status = wh_raster_check_finite(raster, error);
     if (status != WHORL_OK)
         whorl_raster_free(raster);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 static whorl_status take_kernel(const wh_matrix *matrix, whorl_kernel *kernel, whorl_error *error)
@@ -117,5 +117,5 @@ whorl_status whorl_read_kernel(const char *path, whorl_kernel *kernel, whorl_err
     if (status == WHORL_OK)
         status = take_kernel(&matrix, kernel, error);
     wh_writer_discard(&matrix.values);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }

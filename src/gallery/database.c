@@ -71,7 +71,7 @@ static void describe_failure(wh_database *database, int code)
     default:
         wh_describe(failure, WHORL_ERR_IO, "cannot read or write: %s", cause);
     }
-    wh_blame(failure, failure->status, database->path);
+    wh_error_prefix(failure, failure->status, database->path);
 }
 
 bool wh_database_healthy(const wh_database *database)

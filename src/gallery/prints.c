@@ -83,7 +83,7 @@ whorl_status wh_provenance_read(const whorl_gallery *gallery, const wh_provenanc
     const whorl_status status =
         whorl_read_bytes(bytes.data, bytes.size, &source->read, input, error);
     whorl_bytes_free(&bytes);
-    return wh_blame(error, status, gallery->folder);
+    return wh_error_prefix(error, status, gallery->folder);
 }
 
 static whorl_status find_source(whorl_gallery *gallery, int64_t print, wh_provenance *source,

@@ -62,7 +62,7 @@ static void spread_over_used(tone_curve *curve, size_t samples)
     }
 }
 
-whorl_status wh_image_narrow(whorl_image *image, bool from_white, whorl_error *error)
+whorl_status wh_image_reduce_depth(whorl_image *image, bool from_white, whorl_error *error)
 {
     const uint16_t *samples = image->original.samples;
     if (!samples || image->original.depth != WHORL_DEPTH_16)

@@ -6,6 +6,6 @@
 
 /* Replaces a 16-bit original, if there is one, with grey pixels that keep a faint image's contrast.
  * `from_white` says that the file counted its samples from white. */
-whorl_status wh_image_narrow(whorl_image *image, bool from_white, whorl_error *error);
+whorl_status wh_image_reduce_depth(whorl_image *image, bool from_white, whorl_error *error);
 
 #endif

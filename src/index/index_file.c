@@ -84,7 +84,7 @@ whorl_status whorl_index_load(const char *path, whorl_index **index, whorl_index
     WH_TRY(whorl_index_create(index, error));
     whorl_status status = wh_file_map(path, &(*index)->mapping, error);
     if (status == WHORL_OK)
-        status = wh_blame(error, open_segments(*index, stamp, error), path);
+        status = wh_error_prefix(error, open_segments(*index, stamp, error), path);
     if (status != WHORL_OK) {
         whorl_index_free(*index);
         *index = NULL;

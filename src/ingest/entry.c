@@ -262,8 +262,8 @@ whorl_status whorl_manifest_check_row(const whorl_manifest *manifest, size_t row
     whorl_status status = wh_entry_at(&entries, row, &entry, error);
     if (status == WHORL_OK && !entry.options.id_field)
         status = wh_check_id(entry.id, error);
-    wh_blame(error, status,
-             wh_arena_print(&entry.arena, "%s: line %zu", manifest->path, entry.line));
+    wh_error_prefix(error, status,
+                    wh_arena_print(&entry.arena, "%s: line %zu", manifest->path, entry.line));
     wh_arena_clear(&entry.arena);
     return status;
 }

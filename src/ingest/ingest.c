@@ -17,7 +17,7 @@ enum {
     BYTES_PER_THREAD = 64 << 20,
     MAX_DELEGATED_THREADS = 128, /* a batch lies in this process's memory */
     /* The network takes twice as long over these on the CPU as the GPU takes to start. */
-    FILES_PER_THREAD_FOR_CARD = 8,
+    FILES_PER_THREAD_FOR_GPU = 8,
 };
 
 typedef struct ingestion {
@@ -132,9 +132,9 @@ static void tell_progress(ingestion *run, size_t done)
  * for the caller to free. If it cannot be made, extraction does without. */
 static whorl_extractor *supply_extractor(whorl_ingest_options *options, size_t files)
 {
-    const bool pays =
-        options->device == WHORL_DEVICE_AUTO && options->front_end != WHORL_FRONT_END_ADAPTIVE &&
-        files >= (size_t)wh_thread_count(options->threads) * FILES_PER_THREAD_FOR_CARD;
+    const bool pays = options->device == WHORL_DEVICE_AUTO &&
+                      options->front_end != WHORL_FRONT_END_ADAPTIVE &&
+                      files >= (size_t)wh_thread_count(options->threads) * FILES_PER_THREAD_FOR_GPU;
     if (options->extractor || !(pays || options->device == WHORL_DEVICE_CUDA))
         return NULL;
     whorl_extractor_create(&options->extractor, NULL);

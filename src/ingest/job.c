@@ -87,8 +87,8 @@ static whorl_status read_content(wh_job *job, whorl_error *error)
         .name = wh_file_name(path),
         .read = job->entry.options.read,
     };
-    WH_TRY(wh_blame(error, look_inside(job, error), path));
-    WH_TRY(wh_blame(error, wh_check_id(job->submission.record.id, error), path));
+    WH_TRY(wh_error_prefix(error, look_inside(job, error), path));
+    WH_TRY(wh_error_prefix(error, wh_check_id(job->submission.record.id, error), path));
     return wh_digest_of(job->content.data, job->content.size, &job->submission.digest, error);
 }
 
@@ -146,7 +146,7 @@ void wh_job_report(wh_job *job, const whorl_manifest *manifest)
     const wh_submission *submission = &job->submission;
     wh_entry *entry = &job->entry;
     if (wh_job_ok(job) && submission->outcome == WHORL_OUTCOME_SKIPPED)
-        wh_blame(&job->failure, wh_fail_refused(submission, &job->failure), entry->path);
+        wh_error_prefix(&job->failure, wh_fail_refused(submission, &job->failure), entry->path);
     if (wh_job_ok(job))
         note_metadata(job);
 
@@ -169,8 +169,9 @@ void wh_job_report(wh_job *job, const whorl_manifest *manifest)
         result.outcome = WHORL_OUTCOME_SKIPPED;
         result.error = &failure;
         if (manifest)
-            wh_blame(&failure, failure.status,
-                     wh_arena_print(&entry->arena, "%s: line %zu", manifest->path, entry->line));
+            wh_error_prefix(
+                &failure, failure.status,
+                wh_arena_print(&entry->arena, "%s: line %zu", manifest->path, entry->line));
     }
     if (entry->options.report)
         entry->options.report(entry->options.user, &result);

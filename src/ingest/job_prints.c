@@ -227,5 +227,5 @@ void wh_job_extract(wh_job *job, whorl_extractor *extractor)
     if (status == WHORL_OK)
         status = enrol_file(job, input, &how, error);
     whorl_input_free(input);
-    error->status = wh_blame(error, status, job->entry.path);
+    error->status = wh_error_prefix(error, status, job->entry.path);
 }

@@ -75,7 +75,7 @@ whorl_status whorl_manifest_parse(const void *data, size_t size, const char *pat
         *manifest = read;
     else
         whorl_manifest_free(read);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 whorl_status whorl_manifest_read(const char *path, whorl_manifest **manifest, whorl_error *error)

@@ -121,7 +121,7 @@ static whorl_status run_fold(const evaluation *test, size_t fold, whorl_error *e
     if (whorl_liveness_train(test->training, kept, test->errors->recipe, &model, &cause) !=
         WHORL_OK)
         return cause.status != WHORL_ERR_POOR
-                   ? wh_pass_on(&cause, error)
+                   ? wh_error_propagate(&cause, error)
                    : wh_fail(error, WHORL_ERR_CONFLICT,
                              "cannot keep people apart: with '%s' left out, %s", left_out,
                              cause.message);

@@ -128,7 +128,7 @@ static whorl_status read_frames(reading *work, const char *path, whorl_error *er
         status = whorl_video_read(video, &frame, error);
         if (!frame)
             break;
-        status = wh_blame(error, take_frame(work, frame, error), path);
+        status = wh_error_prefix(error, take_frame(work, frame, error), path);
     }
     if (status == WHORL_OK && whorl_video_note(video))
         work->clip->note = wh_note("%s", whorl_video_note(video));

@@ -142,5 +142,5 @@ whorl_status whorl_liveness_model_read(const char *path, whorl_liveness_model **
     WH_TRY(wh_file_read(path, MAX_FILE_SIZE, &file, error));
     const whorl_status status = whorl_liveness_model_parse(file.data, file.size, model, error);
     whorl_bytes_free(&file);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }

@@ -77,7 +77,7 @@ whorl_status whorl_cast_read(const char *path, whorl_cast **cast, whorl_error *e
     size_t count = 0;
     whorl_status status = wh_table_open(path, &FORM, &table, error);
     if (status == WHORL_OK)
-        status = wh_blame(error, read_rows(&table, path, &text, &count, error), path);
+        status = wh_error_prefix(error, read_rows(&table, path, &text, &count, error), path);
     if (status == WHORL_OK)
         status = make_cast(&text, count, cast, error);
     wh_writer_discard(&text);

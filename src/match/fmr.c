@@ -26,7 +26,7 @@ int wh_score_best_of(int score, size_t tries)
     return score - (int)lround(log(wh_fmr_of_any(chance, tries) / chance) * STEPS_PER_NAT);
 }
 
-/* A stranger's scores are exponential, so their sum has the tail exp(-x) sum(x^j / j!, j < count).
+/* A non-mate's scores are exponential, so their sum has the tail exp(-x) sum(x^j / j!, j < count).
  */
 int wh_score_jointly(int sum, size_t count)
 {

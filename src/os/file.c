@@ -28,7 +28,7 @@ whorl_status wh_fail_system(whorl_error *error, const char *path, const char *ve
     char cause[128] = "unknown cause";
     strerror_r(number, cause, sizeof cause);
     const whorl_status status = number == ENOENT ? WHORL_ERR_NOT_FOUND : WHORL_ERR_IO;
-    return wh_blame(error, wh_fail(error, status, "cannot %s: %s", verb, cause), path);
+    return wh_error_prefix(error, wh_fail(error, status, "cannot %s: %s", verb, cause), path);
 }
 
 static whorl_status fail_too_large(const char *path, size_t limit, whorl_error *error)
@@ -73,7 +73,7 @@ whorl_status wh_file_read(const char *path, size_t limit, whorl_bytes *bytes, wh
         wh_writer_discard(&content);
         return status;
     }
-    return wh_blame(error, wh_writer_finish(&content, bytes, error), path);
+    return wh_error_prefix(error, wh_writer_finish(&content, bytes, error), path);
 }
 
 static bool write_all(int file, const wh_span *parts, size_t part_count)

@@ -77,8 +77,8 @@ whorl_status whorl_probe_input_open(whorl_input *input, size_t number,
     if (wh_is_overruled(&opened->resolution))
         WH_TRY(wh_input_set_measured_ppi(input, number, opened->resolution.used_ppi, error));
     if (word.markup_file)
-        WH_TRY(wh_blame(error, read_markup(opened, &word, error),
-                        word.markup_name ? word.markup_name : "the markup"));
+        WH_TRY(wh_error_prefix(error, read_markup(opened, &word, error),
+                               word.markup_name ? word.markup_name : "the markup"));
 
     opened->print = opened->whole = overridden(*stated, opened->markup, &word);
     if (opened->print.image && opened->print.automatic) {
@@ -104,5 +104,5 @@ whorl_status whorl_probe_input_extract(whorl_probe_input *opened,
     whorl_error outcome;
     outcome.status = whorl_extract_print(&opened->print, options, features, &outcome);
     whorl_probe_input_review(opened, options, features, &outcome);
-    return wh_pass_on(&outcome, error);
+    return wh_error_propagate(&outcome, error);
 }

@@ -92,7 +92,7 @@ static whorl_status write_prints(const whorl_print *prints, size_t count,
     whorl_bytes bytes;
     const whorl_status encoded =
         whorl_prints_to_bytes(prints, count, features, format ? format : path, NULL, &bytes, error);
-    WH_TRY(wh_blame(error, encoded, path));
+    WH_TRY(wh_error_prefix(error, encoded, path));
     const whorl_status status = whorl_save_file(path, &bytes, error);
     whorl_bytes_free(&bytes);
     return status;

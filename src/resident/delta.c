@@ -17,21 +17,21 @@ typedef struct slot {
     bool kept;             /* and what is held can stay */
 } slot;
 
-wh_amended wh_amended_of(whorl_index *index)
+wh_index_delta wh_index_delta_of(whorl_index *index)
 {
-    return (wh_amended){.index = index,
-                        .segments_loaded = index->segment_count,
-                        .prints_loaded = index->print_count};
+    return (wh_index_delta){.index = index,
+                            .segments_loaded = index->segment_count,
+                            .prints_loaded = index->print_count};
 }
 
-void wh_amended_release(wh_amended *amended)
+void wh_index_delta_release(wh_index_delta *delta)
 {
-    whorl_index_free(amended->index);
-    for (size_t i = 0; i < amended->addition_count; i++)
-        whorl_index_free(amended->additions[i].prints);
-    free(amended->additions);
-    free(amended->hidden);
-    *amended = (wh_amended){0};
+    whorl_index_free(delta->index);
+    for (size_t i = 0; i < delta->addition_count; i++)
+        whorl_index_free(delta->additions[i].prints);
+    free(delta->additions);
+    free(delta->tombstones);
+    *delta = (wh_index_delta){0};
 }
 
 static int64_t key_at(const whorl_index *index, size_t number)
@@ -45,12 +45,12 @@ static slot *slot_at(slot *slots, const whorl_index *index, size_t number)
     return &slots[key_at(index, number) % WH_PART_PRINTS];
 }
 
-static size_t count_loaded_before(const wh_amended *amended, int64_t part)
+static size_t count_loaded_before(const wh_index_delta *delta, int64_t part)
 {
     size_t low = 0;
-    for (size_t high = amended->prints_loaded; low < high;) {
+    for (size_t high = delta->prints_loaded; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (key_at(amended->index, middle) / WH_PART_PRINTS < part)
+        if (key_at(delta->index, middle) / WH_PART_PRINTS < part)
             low = middle + 1;
         else
             high = middle;
@@ -58,28 +58,28 @@ static size_t count_loaded_before(const wh_amended *amended, int64_t part)
     return low;
 }
 
-static whorl_status find_loaded(const wh_amended *amended, int64_t part, slot *slots,
+static whorl_status find_loaded(const wh_index_delta *delta, int64_t part, slot *slots,
                                 whorl_error *error)
 {
-    const size_t from = count_loaded_before(amended, part);
-    const size_t to = count_loaded_before(amended, part + 1);
+    const size_t from = count_loaded_before(delta, part);
+    const size_t to = count_loaded_before(delta, part + 1);
     for (size_t i = from; i < to; i++) {
-        slot *place = slot_at(slots, amended->index, i);
+        slot *place = slot_at(slots, delta->index, i);
         *place = (slot){.loaded = true, .number = i};
-        WH_TRY(wh_index_print(amended->index, i, &place->held, error));
+        WH_TRY(wh_index_print(delta->index, i, &place->held, error));
     }
-    for (size_t i = 0; i < amended->hidden_count; i++)
-        if (amended->hidden[i] >= from && amended->hidden[i] < to)
-            *slot_at(slots, amended->index, amended->hidden[i]) = (slot){0};
+    for (size_t i = 0; i < delta->tombstone_count; i++)
+        if (delta->tombstones[i] >= from && delta->tombstones[i] < to)
+            *slot_at(slots, delta->index, delta->tombstones[i]) = (slot){0};
     return WHORL_OK;
 }
 
-static whorl_status find_added(const wh_amended *amended, int64_t part, slot *slots,
+static whorl_status find_added(const wh_index_delta *delta, int64_t part, slot *slots,
                                whorl_error *error)
 {
-    for (size_t i = 0; i < amended->addition_count; i++) {
-        const whorl_index *prints = amended->additions[i].prints;
-        for (size_t k = 0; amended->additions[i].part == part && k < prints->print_count; k++)
+    for (size_t i = 0; i < delta->addition_count; i++) {
+        const whorl_index *prints = delta->additions[i].prints;
+        for (size_t k = 0; delta->additions[i].part == part && k < prints->print_count; k++)
             WH_TRY(wh_index_print(prints, k, &slot_at(slots, prints, k)->held, error));
     }
     return WHORL_OK;
@@ -98,16 +98,16 @@ static whorl_status compare_with_rows(wh_database *database, int64_t part, slot 
     return wh_database_healthy(database) ? WHORL_OK : WHORL_ERR_IO;
 }
 
-static whorl_status hide_outdated(wh_amended *amended, const slot *slots, whorl_error *error)
+static whorl_status add_tombstones(wh_index_delta *delta, const slot *slots, whorl_error *error)
 {
-    size_t *hidden =
-        realloc(amended->hidden, (amended->hidden_count + WH_PART_PRINTS) * sizeof *hidden);
-    if (!hidden)
+    size_t *tombstones =
+        realloc(delta->tombstones, (delta->tombstone_count + WH_PART_PRINTS) * sizeof *tombstones);
+    if (!tombstones)
         return wh_fail_memory(error);
-    amended->hidden = hidden;
+    delta->tombstones = tombstones;
     for (const slot *each = slots; each < slots + WH_PART_PRINTS; each++)
         if (each->loaded && !each->kept)
-            hidden[amended->hidden_count++] = each->number;
+            tombstones[delta->tombstone_count++] = each->number;
     return WHORL_OK;
 }
 
@@ -120,31 +120,31 @@ static bool is_all_kept(const whorl_index *prints, slot *slots)
 }
 
 /* An addition goes whole, so that nothing removed stays in memory. The rest of it is added anew. */
-static void drop_outdated(wh_amended *amended, int64_t part, slot *slots)
+static void drop_outdated(wh_index_delta *delta, int64_t part, slot *slots)
 {
     size_t left = 0;
-    for (size_t i = 0; i < amended->addition_count; i++) {
-        const wh_addition addition = amended->additions[i];
+    for (size_t i = 0; i < delta->addition_count; i++) {
+        const wh_addition addition = delta->additions[i];
         if (addition.part != part || is_all_kept(addition.prints, slots)) {
-            amended->additions[left++] = addition;
+            delta->additions[left++] = addition;
             continue;
         }
         for (size_t k = 0; k < addition.prints->print_count; k++)
             slot_at(slots, addition.prints, k)->kept = false;
-        amended->prints_added -= addition.prints->print_count;
+        delta->prints_added -= addition.prints->print_count;
         whorl_index_free(addition.prints);
     }
-    amended->addition_count = left;
+    delta->addition_count = left;
 }
 
-static whorl_status add_range(wh_amended *amended, whorl_gallery *gallery, int64_t first,
+static whorl_status add_range(wh_index_delta *delta, whorl_gallery *gallery, int64_t first,
                               int64_t count, int threads, whorl_error *error)
 {
     wh_addition *additions =
-        realloc(amended->additions, (amended->addition_count + 1) * sizeof *additions);
+        realloc(delta->additions, (delta->addition_count + 1) * sizeof *additions);
     if (!additions)
         return wh_fail_memory(error);
-    amended->additions = additions;
+    delta->additions = additions;
     whorl_index *prints;
     WH_TRY(whorl_index_create(&prints, error));
     const whorl_status status = wh_index_prints(gallery, wh_shard_of(NULL), prints, first - 1,
@@ -153,13 +153,13 @@ static whorl_status add_range(wh_amended *amended, whorl_gallery *gallery, int64
         whorl_index_free(prints);
         return status;
     }
-    additions[amended->addition_count++] = (wh_addition){first / WH_PART_PRINTS, prints};
-    amended->prints_added += prints->print_count;
+    additions[delta->addition_count++] = (wh_addition){first / WH_PART_PRINTS, prints};
+    delta->prints_added += prints->print_count;
     return WHORL_OK;
 }
 
 /* Each stretch of stored prints between two that are kept becomes one addition. */
-static whorl_status add_lacking(wh_amended *amended, whorl_gallery *gallery, int64_t part,
+static whorl_status add_lacking(wh_index_delta *delta, whorl_gallery *gallery, int64_t part,
                                 const slot *slots, int threads, whorl_error *error)
 {
     for (int from = 0, to; from < WH_PART_PRINTS; from = to + 1) {
@@ -167,54 +167,54 @@ static whorl_status add_lacking(wh_amended *amended, whorl_gallery *gallery, int
         for (to = from; to < WH_PART_PRINTS && !slots[to].kept; to++)
             lacking += slots[to].stored;
         if (lacking > 0)
-            WH_TRY(add_range(amended, gallery, part * WH_PART_PRINTS + from, to - from,
+            WH_TRY(add_range(delta, gallery, part * WH_PART_PRINTS + from, to - from,
                              lacking > 1 ? threads : 1, error));
     }
     return WHORL_OK;
 }
 
-static whorl_status amend(wh_amended *amended, whorl_gallery *gallery, int64_t part, slot *slots,
+static whorl_status amend(wh_index_delta *delta, whorl_gallery *gallery, int64_t part, slot *slots,
                           int threads, whorl_error *error)
 {
-    WH_TRY(find_loaded(amended, part, slots, error));
-    WH_TRY(find_added(amended, part, slots, error));
+    WH_TRY(find_loaded(delta, part, slots, error));
+    WH_TRY(find_added(delta, part, slots, error));
     WH_TRY(compare_with_rows(gallery->database, part, slots));
-    WH_TRY(hide_outdated(amended, slots, error));
-    drop_outdated(amended, part, slots);
-    return add_lacking(amended, gallery, part, slots, threads, error);
+    WH_TRY(add_tombstones(delta, slots, error));
+    drop_outdated(delta, part, slots);
+    return add_lacking(delta, gallery, part, slots, threads, error);
 }
 
-whorl_status wh_amend_part(wh_amended *amended, whorl_gallery *gallery, int64_t part, int threads,
-                           whorl_error *error)
+whorl_status wh_index_delta_update(wh_index_delta *delta, whorl_gallery *gallery, int64_t part,
+                                   int threads, whorl_error *error)
 {
-    wh_index_truncate(amended->index, amended->segments_loaded);
+    wh_index_truncate(delta->index, delta->segments_loaded);
     slot *slots = calloc(WH_PART_PRINTS, sizeof *slots);
     if (!slots)
         return wh_fail_memory(error);
-    const whorl_status status = amend(amended, gallery, part, slots, threads, error);
+    const whorl_status status = amend(delta, gallery, part, slots, threads, error);
     free(slots);
     return status;
 }
 
-whorl_status wh_amended_attach(wh_amended *amended, whorl_error *error)
+whorl_status wh_index_delta_attach(wh_index_delta *delta, whorl_error *error)
 {
-    wh_index_truncate(amended->index, amended->segments_loaded);
-    for (size_t i = 0; i < amended->addition_count; i++) {
-        const whorl_index *prints = amended->additions[i].prints;
+    wh_index_truncate(delta->index, delta->segments_loaded);
+    for (size_t i = 0; i < delta->addition_count; i++) {
+        const whorl_index *prints = delta->additions[i].prints;
         for (size_t k = 0; k < prints->segment_count; k++)
-            if (!wh_index_borrow(amended->index, &prints->segments[k]))
+            if (!wh_index_borrow(delta->index, &prints->segments[k]))
                 return wh_fail_memory(error);
     }
     return WHORL_OK;
 }
 
-whorl_status wh_amended_pin(const wh_amended *amended, wh_pin *pin, whorl_error *error)
+whorl_status wh_index_delta_pin(const wh_index_delta *delta, wh_pin *pin, whorl_error *error)
 {
-    *pin = (wh_pin){calloc(amended->addition_count + 1, sizeof(whorl_index *)), 0};
+    *pin = (wh_pin){calloc(delta->addition_count + 1, sizeof(whorl_index *)), 0};
     if (!pin->indexes)
         return wh_fail_memory(error);
-    for (size_t i = 0; i <= amended->addition_count; i++) {
-        pin->indexes[pin->count++] = i ? amended->additions[i - 1].prints : amended->index;
+    for (size_t i = 0; i <= delta->addition_count; i++) {
+        pin->indexes[pin->count++] = i ? delta->additions[i - 1].prints : delta->index;
         wh_index_retain(pin->indexes[i]);
     }
     return WHORL_OK;

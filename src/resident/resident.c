@@ -1,4 +1,4 @@
-/* Callers queue up, and one thread serves them. It alone touches the keeper, so nothing changes
+/* Callers queue up, and one thread serves them. It alone touches the reloader, so nothing changes
  * under a search, and there is one team of OpenMP threads however many callers there are.
  *
  * New searches start in batches. One that outlasts a time slice is paused, and goes on a slice at a
@@ -51,7 +51,7 @@ typedef struct request {
 } request;
 
 struct whorl_resident {
-    wh_keeper *keeper;
+    wh_reloader *reloader;
     int threads;
     bool serving;
     wh_thread server;
@@ -119,11 +119,11 @@ static request *choose_paused(const whorl_resident *resident)
 static whorl_status catch_up(whorl_resident *resident, const whorl_searcher **searcher,
                              whorl_error *error)
 {
-    WH_TRY(wh_keeper_catch_up(resident->keeper, searcher, error));
+    WH_TRY(wh_reloader_catch_up(resident->reloader, searcher, error));
     whorl_resident_info *info = &resident->info;
     wh_mutex_lock(&resident->lock);
     info->prints = whorl_searcher_print_count(*searcher);
-    info->loads = wh_keeper_loads(resident->keeper);
+    info->loads = wh_reloader_loads(resident->reloader);
     snprintf(info->device, sizeof info->device, "%s", whorl_searcher_device_name(*searcher));
     wh_mutex_unlock(&resident->lock);
     return WHORL_OK;
@@ -163,7 +163,7 @@ static whorl_status run_batch(const whorl_resident *resident, const whorl_search
         request *each = work->requests[i];
         each->search = searches[i];
         if (status == WHORL_OK && !wh_ranking_is_done(&each->search))
-            wh_keeper_pin(resident->keeper, &each->pin, &each->outcome);
+            wh_reloader_pin(resident->reloader, &each->pin, &each->outcome);
     }
     return status;
 }
@@ -204,7 +204,7 @@ static void resume(whorl_resident *resident, request *paused)
     paused->state = RUNNING;
     resident->slices++;
     wh_mutex_unlock(&resident->lock);
-    const whorl_searcher *searcher = wh_keeper_searcher(resident->keeper), host_alone = {0};
+    const whorl_searcher *searcher = wh_reloader_searcher(resident->reloader), host_alone = {0};
     whorl_error outcome = {WHORL_OK, ""};
     outcome.status =
         wh_rank(searcher ? searcher : &host_alone, &paused->search, 1, &paused->options,
@@ -280,7 +280,7 @@ static whorl_status ask(whorl_resident *resident, request *own, const whorl_prog
     wh_mutex_unlock(&resident->lock);
     if (own->cancelled)
         return wh_fail(error, WHORL_ERR_CANCELLED, "cancelled");
-    WH_TRY(wh_pass_on(&own->outcome, error));
+    WH_TRY(wh_error_propagate(&own->outcome, error));
     return wh_report(progress, own->total, own->total, error);
 }
 
@@ -288,7 +288,7 @@ static whorl_status start(whorl_resident *resident, const char *path,
                           const whorl_resident_options *options, whorl_error *error)
 {
     const whorl_searcher *searcher;
-    WH_TRY(wh_keeper_open(path, options, &resident->keeper, error));
+    WH_TRY(wh_reloader_open(path, options, &resident->reloader, error));
     WH_TRY(catch_up(resident, &searcher, error));
     resident->serving = wh_thread_start(&resident->server, serve, resident);
     return resident->serving ? WHORL_OK : wh_fail_memory(error);
@@ -325,7 +325,7 @@ void whorl_resident_close(whorl_resident *resident)
     wh_mutex_unlock(&resident->lock);
     if (resident->serving)
         wh_thread_join(resident->server);
-    wh_keeper_close(resident->keeper);
+    wh_reloader_close(resident->reloader);
     wh_condition_destroy(&resident->asked);
     wh_condition_destroy(&resident->answered);
     wh_mutex_destroy(&resident->lock);

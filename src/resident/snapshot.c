@@ -33,44 +33,44 @@ static wh_file_id identify_file(const whorl_gallery *gallery)
 }
 
 /* The stamps are read first: a part that changes meanwhile is then compared, at worst in vain. */
-static whorl_status load(wh_edition *edition, const char *path, const whorl_progress *progress,
+static whorl_status load(wh_snapshot *snapshot, const char *path, const whorl_progress *progress,
                          whorl_error *error)
 {
-    WH_TRY(whorl_gallery_open(path, WHORL_GALLERY_READ, &edition->gallery, error));
-    edition->file = identify_file(edition->gallery);
-    wh_database *database = edition->gallery->database;
+    WH_TRY(whorl_gallery_open(path, WHORL_GALLERY_READ, &snapshot->gallery, error));
+    snapshot->file = identify_file(snapshot->gallery);
+    wh_database *database = snapshot->gallery->database;
     wh_database_begin_read(database);
     WH_TRY(wh_database_end(
-        database, read_stamps(database, &edition->stamps, &edition->stamp_count, error), error));
+        database, read_stamps(database, &snapshot->stamps, &snapshot->stamp_count, error), error));
     whorl_index *index;
-    WH_TRY(whorl_gallery_index(edition->gallery, edition->threads, progress, &index, error));
-    edition->prints = wh_amended_of(index);
+    WH_TRY(whorl_gallery_index(snapshot->gallery, snapshot->threads, progress, &index, error));
+    snapshot->prints = wh_index_delta_of(index);
     return WHORL_OK;
 }
 
-whorl_status wh_edition_load(const char *path, int threads, const whorl_progress *progress,
-                             wh_edition **edition, whorl_error *error)
+whorl_status wh_snapshot_load(const char *path, int threads, const whorl_progress *progress,
+                              wh_snapshot **snapshot, whorl_error *error)
 {
-    *edition = calloc(1, sizeof **edition);
-    if (!*edition)
+    *snapshot = calloc(1, sizeof **snapshot);
+    if (!*snapshot)
         return wh_fail_memory(error);
-    (*edition)->threads = threads;
-    const whorl_status status = load(*edition, path, progress, error);
+    (*snapshot)->threads = threads;
+    const whorl_status status = load(*snapshot, path, progress, error);
     if (status != WHORL_OK) {
-        wh_edition_free(*edition);
-        *edition = NULL;
+        wh_snapshot_free(*snapshot);
+        *snapshot = NULL;
     }
     return status;
 }
 
-void wh_edition_free(wh_edition *edition)
+void wh_snapshot_free(wh_snapshot *snapshot)
 {
-    if (!edition)
+    if (!snapshot)
         return;
-    wh_amended_release(&edition->prints);
-    whorl_gallery_close(edition->gallery);
-    free(edition->stamps);
-    free(edition);
+    wh_index_delta_release(&snapshot->prints);
+    whorl_gallery_close(snapshot->gallery);
+    free(snapshot->stamps);
+    free(snapshot);
 }
 
 typedef struct pursuit {
@@ -80,76 +80,76 @@ typedef struct pursuit {
 } pursuit;
 
 /* A gallery only ever gains parts, at the end. */
-static bool continues(const wh_edition *edition, const wh_part_stamp *stamps, size_t count)
+static bool continues(const wh_snapshot *snapshot, const wh_part_stamp *stamps, size_t count)
 {
-    for (size_t i = 0; i < edition->stamp_count; i++)
-        if (i == count || stamps[i].part != edition->stamps[i].part)
+    for (size_t i = 0; i < snapshot->stamp_count; i++)
+        if (i == count || stamps[i].part != snapshot->stamps[i].part)
             return false;
     return true;
 }
 
-static whorl_status amend_parts(wh_edition *edition, const wh_part_stamp *stamps, size_t count,
-                                pursuit *work, whorl_error *error)
+static whorl_status update_parts(wh_snapshot *snapshot, const wh_part_stamp *stamps, size_t count,
+                                 pursuit *work, whorl_error *error)
 {
-    wh_part_stamp *known = realloc(edition->stamps, (count + 1) * sizeof *known);
+    wh_part_stamp *known = realloc(snapshot->stamps, (count + 1) * sizeof *known);
     if (!known)
         return wh_fail_memory(error);
-    edition->stamps = known;
-    for (size_t i = 0, amended = 0; i < count; i++) {
-        if (i < edition->stamp_count && memcmp(&known[i], &stamps[i], sizeof *known) == 0)
+    snapshot->stamps = known;
+    for (size_t i = 0, delta = 0; i < count; i++) {
+        if (i < snapshot->stamp_count && memcmp(&known[i], &stamps[i], sizeof *known) == 0)
             continue;
-        const bool outgrown = wh_amended_changes(&edition->prints) > work->most_changes;
-        work->outcome = outgrown ? WH_OUTGROWN : WH_AMENDED;
-        work->behind = !outgrown && amended++ == work->most_parts;
+        const bool outgrown = wh_index_delta_changes(&snapshot->prints) > work->most_changes;
+        work->outcome = outgrown ? WH_OUTGROWN : WH_UPDATED;
+        work->behind = !outgrown && delta++ == work->most_parts;
         if (outgrown || work->behind)
             break;
-        WH_TRY(wh_amend_part(&edition->prints, edition->gallery, stamps[i].part, edition->threads,
-                             error));
+        WH_TRY(wh_index_delta_update(&snapshot->prints, snapshot->gallery, stamps[i].part,
+                                     snapshot->threads, error));
         known[i] = stamps[i];
-        edition->stamp_count += i == edition->stamp_count;
+        snapshot->stamp_count += i == snapshot->stamp_count;
     }
     return WHORL_OK;
 }
 
 /* In a transaction. */
-static whorl_status follow_round(wh_edition *edition, pursuit *work, whorl_error *error)
+static whorl_status follow_round(wh_snapshot *snapshot, pursuit *work, whorl_error *error)
 {
-    wh_database *database = edition->gallery->database;
+    wh_database *database = snapshot->gallery->database;
     const int64_t version = wh_ask_integer(database, "PRAGMA data_version");
     work->behind = false;
-    if (edition->followed && version == edition->data_version)
+    if (snapshot->followed && version == snapshot->data_version)
         return WHORL_OK;
 
     wh_part_stamp *stamps = NULL;
     size_t count;
     whorl_status status = read_stamps(database, &stamps, &count, error);
-    if (status == WHORL_OK && continues(edition, stamps, count))
-        status = amend_parts(edition, stamps, count, work, error);
+    if (status == WHORL_OK && continues(snapshot, stamps, count))
+        status = update_parts(snapshot, stamps, count, work, error);
     else
         work->outcome = WH_FOREIGN;
     free(stamps);
-    edition->data_version = version;
-    edition->followed = status == WHORL_OK && !work->behind &&
-                        (work->outcome == WH_UNCHANGED || work->outcome == WH_AMENDED);
+    snapshot->data_version = version;
+    snapshot->followed = status == WHORL_OK && !work->behind &&
+                         (work->outcome == WH_UNCHANGED || work->outcome == WH_UPDATED);
     return status;
 }
 
-whorl_status wh_edition_follow(wh_edition *edition, size_t most_changes, wh_following *outcome,
-                               whorl_error *error)
+whorl_status wh_snapshot_follow(wh_snapshot *snapshot, size_t most_changes, wh_following *outcome,
+                                whorl_error *error)
 {
-    const wh_file_id file = identify_file(edition->gallery);
+    const wh_file_id file = identify_file(snapshot->gallery);
     *outcome = WH_FOREIGN;
-    if (file.device != edition->file.device || file.number != edition->file.number)
+    if (file.device != snapshot->file.device || file.number != snapshot->file.number)
         return WHORL_OK;
 
-    wh_database *database = edition->gallery->database;
+    wh_database *database = snapshot->gallery->database;
     pursuit work = {most_changes, FEW_PARTS, WH_UNCHANGED, true};
     for (; work.behind; work.most_parts++) {
         wh_database_begin_read(database);
-        WH_TRY(wh_database_end(database, follow_round(edition, &work, error), error));
+        WH_TRY(wh_database_end(database, follow_round(snapshot, &work, error), error));
     }
     /* The next commit would discard the pages just read, so they need not stay in memory. */
-    if (work.outcome == WH_AMENDED)
+    if (work.outcome == WH_UPDATED)
         wh_database_shrink(database);
     *outcome = work.outcome;
     return WHORL_OK;

@@ -30,7 +30,7 @@ typedef struct wh_backend {
 } wh_backend;
 
 /* Both take the sketches of an index, segment by segment. What the parts point to must outlive the
- * backend. A card gives up to `memory` bytes. */
+ * backend. A GPU gives up to `memory` bytes. */
 whorl_status wh_backend_open_cpu(const wh_sketches *parts, size_t part_count, unsigned cpu_features,
                                  wh_backend *backend, whorl_error *error);
 whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,

@@ -4,7 +4,7 @@
 #include "template/angle.h"
 
 _Static_assert((size_t)WH_SKETCH_CELLS *WH_LANES + sizeof(wh_panel_geometry) <= 1 << 16,
-               "a panel must fit the shared memory of older cards");
+               "a panel must fit the shared memory of older GPUs");
 
 /* The two greatest keys of a lane. */
 typedef struct partners {

@@ -1,5 +1,5 @@
 /* The first stage of a search, which gives every print a rough score in integers alone, so that
- * every device agrees on it. screen.c defines the result.
+ * every device agrees on it. kernel.c defines the result.
  *
  * A panel is up to 32 neighbouring minutiae of the probe, one to a lane. Each lane finds the two
  * minutiae of the print whose sketches suit it best. The best pairs then anchor rigid alignments,

@@ -121,7 +121,7 @@ static inline int take_anchor(anchor_queue *queue)
     return least % WH_LANES;
 }
 
-/* Each product is rounded by itself, as screen.c rounds it. */
+/* Each product is rounded by itself, as kernel.c rounds it. */
 static inline int16x8_t dot(int16x8_t x, int16x8_t y, int16x8_t fraction_x, int16x8_t fraction_y)
 {
     return vaddq_s16(vqrdmulhq_s16(x, fraction_x), vqrdmulhq_s16(y, fraction_y));

@@ -16,7 +16,7 @@ static const float ALONG_GROWTH = 0.0039f;
 static const float ACROSS_PIXELS = 1.01f;
 static const float ACROSS_GROWTH = 0.017f;
 
-/* With e times the minutiae, a stranger gains this many votes times the root of the lanes in use.
+/* With e times the minutiae, a non-mate gains this many votes times the root of the lanes in use.
  * Prints smaller than the least are allowed no more than it. */
 static const float CHANCE_VOTES = 1.4f;
 static const int LEAST_PRINT = 16;
@@ -145,7 +145,7 @@ int wh_panel_count(int probe_minutiae)
     return wh_clamp((probe_minutiae - SPARE_MINUTIAE + WH_LANES - 1) / WH_LANES, 1, WH_MAX_PANELS);
 }
 
-bool wh_panels_init(wh_panels *panels, const whorl_probe *probe)
+bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe)
 {
     const wh_descriptors *descriptors = &probe->descriptors;
     panels->count = wh_panel_count(descriptors->count);

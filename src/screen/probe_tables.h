@@ -5,14 +5,14 @@
 #include "match/probe.h"
 #include "screen/kernel.h"
 
-typedef struct wh_panels {
+typedef struct wh_probe_tables {
     wh_panel *panels;
     int count;
-} wh_panels;
+} wh_probe_tables;
 
 int wh_panel_count(int probe_minutiae);
 
 /* False if out of memory. The caller frees `panels`. */
-bool wh_panels_init(wh_panels *panels, const whorl_probe *probe);
+bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe);
 
 #endif

@@ -1,4 +1,4 @@
-/* A cell's weight is the log odds that a mate, rather than a stranger, has a neighbour there. The
+/* A cell's weight is the log odds that a mate, rather than a non-mate, has a neighbour there. The
  * constants were fitted on the training people. */
 #include "screen/probe_weights.h"
 
@@ -29,19 +29,19 @@ static const float SPREAD_GROWTH = 0.042f;
 static const float SPREAD_ANGLE = 15;
 static const float MAX_DEVIATIONS = 3.5f;
 
-/* Any neighbour points along the ridges: a mate's along the probe's, and a stranger's more or
+/* Any neighbour points along the ridges: a mate's along the probe's, and a non-mate's more or
  * less as the centre does. A focus is the concentration of a von Mises law on doubled angles. */
 static const float FLOW_FOCUS = 4;
 static const float MAP_TRUST = 0.7f;
 static const float GUESS_TRUST = 0.5f; /* in a flow guessed from the minutiae */
-static const float STRANGER_FOCUS = 3;
-static const float STRANGER_HALVING = 45; /* pixels from the centre at which that focus halves */
-static const float STRANGER_FLOOR = 0.2f;
+static const float NON_MATE_FOCUS = 3;
+static const float NON_MATE_HALVING = 45; /* pixels from the centre at which that focus halves */
+static const float NON_MATE_FLOOR = 0.2f;
 
 /* What is the same for every lane. */
 typedef struct tables {
     wh_point spots[WH_SKETCH_SPOTS];
-    float rarity[WH_SKETCH_SPOTS][DIRECTIONS]; /* of a direction among strangers */
+    float rarity[WH_SKETCH_SPOTS][DIRECTIONS]; /* of a direction among non-mates */
     float peak_gain[WH_SKETCH_SPOTS][DIRECTIONS];
     float along_flow[WH_TURN][DIRECTIONS]; /* by doubled flow, relative to the centre */
 } tables;
@@ -91,9 +91,9 @@ static void fill_tables(tables *known)
     for (int spot = 0; spot < WH_SKETCH_SPOTS; spot++) {
         const wh_point at = known->spots[spot] = wh_sketch_spot_centre(spot);
         float density[DIRECTIONS];
-        spread_about_flow(0, STRANGER_FOCUS / (1 + hypotf(at.x, at.y) / STRANGER_HALVING), density);
+        spread_about_flow(0, NON_MATE_FOCUS / (1 + hypotf(at.x, at.y) / NON_MATE_HALVING), density);
         for (int d = 0; d < DIRECTIONS; d++) {
-            known->rarity[spot][d] = (1 + STRANGER_FLOOR) / (density[d] + STRANGER_FLOOR);
+            known->rarity[spot][d] = (1 + NON_MATE_FLOOR) / (density[d] + NON_MATE_FLOOR);
             known->peak_gain[spot][d] = powf(known->rarity[spot][d], PEAK_RARITY_POWER);
         }
     }

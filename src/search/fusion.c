@@ -11,7 +11,7 @@
 #include "search/shortlist_size.h"
 #include "search/variants.h"
 
-/* Two probes that match this well show the same skin. A stranger who resembles one then resembles
+/* Two probes that match this well show the same skin. A non-mate who resembles one then resembles
  * the other too, so their scores must not be added. */
 static const double SAME_SKIN_FMR = 1e-5;
 
@@ -49,9 +49,9 @@ static whorl_status find_twins_of(fusion *work, size_t number, whorl_error *erro
 {
     const whorl_query *query = &work->queries[number];
     whorl_status status = WHORL_OK;
-    for (size_t way = 0; way < wh_way_count(query) && status == WHORL_OK; way++) {
+    for (size_t variant = 0; variant < wh_variant_count(query) && status == WHORL_OK; variant++) {
         whorl_probe *turning;
-        status = whorl_probe_create(wh_way(query, way)->features, NULL, &turning, error);
+        status = whorl_probe_create(wh_variant(query, variant)->features, NULL, &turning, error);
         for (size_t i = 0; i < work->query_count && status == WHORL_OK; i++) {
             int score = 0;
             if (work->skin[i] != work->skin[number])
@@ -108,7 +108,7 @@ static int compare_people(const void *first, const void *second)
 
 static whorl_status rank_people(fusion *work, whorl_error *error)
 {
-    const wh_contender *prints = work->gathered.prints.contenders;
+    const wh_shortlist_entry *prints = work->gathered.prints.entries;
     const size_t count = work->gathered.prints.count;
     work->ranking = calloc(count + 1, sizeof *work->ranking);
     if (!work->ranking)
@@ -138,8 +138,8 @@ static whorl_status describe(const fusion *work, const ranked_person *person,
                 best = print;
         if (score_of(work, best, query) == WH_NOT_COMPARED)
             continue;
-        WH_TRY(wh_explain(&work->queries[query], &gathered->prints.contenders[best],
-                          gathered->prints_searched[query], &evidence[query], error));
+        WH_TRY(wh_make_candidate(&work->queries[query], &gathered->prints.entries[best],
+                                 gathered->prints_searched[query], &evidence[query], error));
         fused->best[query] = &evidence[query].candidate;
         fused->id = evidence[query].id;
     }
@@ -171,8 +171,8 @@ static whorl_status report_best(const fusion *work, size_t top, whorl_fused_list
     return WHORL_OK;
 }
 
-/* Replaces this share's people with the best of all. */
-static whorl_status merge_shares(const whorl_cluster *cluster, const fusion *work, size_t top,
+/* Replaces this shard's people with the best of all. */
+static whorl_status merge_shards(const whorl_cluster *cluster, const fusion *work, size_t top,
                                  whorl_fused_list **people, whorl_error *error)
 {
     wh_writer own = {0};
@@ -212,7 +212,7 @@ static whorl_status search(const whorl_searcher *searcher, fusion *work,
     WH_TRY(rank_people(work, error));
     const size_t top = wh_top_of(options);
     WH_TRY(report_best(work, top, people, error));
-    return searcher->cluster ? merge_shares(searcher->cluster, work, top, people, error) : WHORL_OK;
+    return searcher->cluster ? merge_shards(searcher->cluster, work, top, people, error) : WHORL_OK;
 }
 
 whorl_status whorl_search_together(const whorl_searcher *searcher, const whorl_query *queries,
@@ -223,7 +223,7 @@ whorl_status whorl_search_together(const whorl_searcher *searcher, const whorl_q
     fusion work = {.queries = queries, .query_count = query_count};
     const whorl_status status =
         search(searcher, &work, options ? options : &(whorl_search_options){0}, people, error);
-    free(work.gathered.prints.contenders);
+    free(work.gathered.prints.entries);
     for (size_t i = 0; i < WHORL_MAX_TOGETHER; i++)
         wh_scoring_release(&work.scorings[i]);
     free(work.ranking);

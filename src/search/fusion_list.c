@@ -29,7 +29,7 @@ static whorl_status list_people(gathering *work, wh_fusion_list *list, whorl_err
         for (size_t i = 0; i < batch.count; i++) {
             const wh_shortlist *cut = &searches[i].first.list;
             for (size_t k = 0; k < cut->count; k++)
-                wh_write_bytes(&work->listed, &work->people->person[cut->contenders[k].number],
+                wh_write_bytes(&work->listed, &work->people->person[cut->entries[k].number],
                                sizeof(uint32_t));
             list->prints_searched[from + i] = cut->searched;
             wh_ranking_end(&searches[i]);
@@ -40,17 +40,17 @@ static whorl_status list_people(gathering *work, wh_fusion_list *list, whorl_err
 }
 
 /* Writes those of the person's prints that suit some query. */
-static whorl_status write_prints(const gathering *work, uint32_t person, wh_writer *contenders,
+static whorl_status write_prints(const gathering *work, uint32_t person, wh_writer *entries,
                                  whorl_error *error)
 {
     for (uint32_t i = person; i != WH_NO_PRINT; i = work->people->next[i]) {
-        wh_contender contender = {.number = i};
-        WH_TRY(wh_index_print(work->searcher->index, i, &contender.print, error));
+        wh_shortlist_entry entry = {.number = i};
+        WH_TRY(wh_index_print(work->searcher->index, i, &entry.print, error));
         bool suits = false;
         for (size_t k = 0; k < work->query_count && !suits; k++)
-            suits = wh_passes_filters(&contender.print, &work->queries[k], work->options);
+            suits = wh_passes_filters(&entry.print, &work->queries[k], work->options);
         if (suits)
-            wh_write_bytes(contenders, &contender, sizeof contender);
+            wh_write_bytes(entries, &entry, sizeof entry);
     }
     return WHORL_OK;
 }
@@ -67,16 +67,16 @@ static whorl_status collect_prints(gathering *work, wh_shortlist *list, whorl_er
     if (work->listed.failed || count == 0)
         return work->listed.failed ? wh_fail_memory(error) : WHORL_OK;
     qsort(listed, count, sizeof *listed, compare_numbers);
-    wh_writer contenders = {0};
+    wh_writer entries = {0};
     whorl_status status = WHORL_OK;
     for (size_t i = 0; i < count && status == WHORL_OK; i++)
         if (i == 0 || listed[i] != listed[i - 1])
-            status = write_prints(work, listed[i], &contenders, error);
-    list->contenders = (void *)contenders.data;
-    WH_TRY(contenders.failed ? wh_fail_memory(error) : status);
-    list->count = contenders.size / sizeof *list->contenders;
-    if (list->contenders)
-        qsort(list->contenders, list->count, sizeof *list->contenders, wh_compare_contenders);
+            status = write_prints(work, listed[i], &entries, error);
+    list->entries = (void *)entries.data;
+    WH_TRY(entries.failed ? wh_fail_memory(error) : status);
+    list->count = entries.size / sizeof *list->entries;
+    if (list->entries)
+        qsort(list->entries, list->count, sizeof *list->entries, wh_compare_entries);
     return WHORL_OK;
 }
 
@@ -90,7 +90,7 @@ static whorl_status count_people(const gathering *work, size_t *count, whorl_err
         wh_writer_discard(&suiting);
         WH_TRY(status);
     }
-    return wh_cluster_total(work->searcher->cluster, count, error);
+    return wh_allreduce_count(work->searcher->cluster, count, error);
 }
 
 whorl_status wh_draw_fusion_list(const whorl_searcher *searcher, const whorl_query *queries,

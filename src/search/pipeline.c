@@ -8,26 +8,26 @@
 #ifdef WHORL_HAS_CUDA
 
 enum {
-    /* The card waits for the first batch, so that one is small. */
+    /* The GPU waits for the first batch, so that one is small. */
     FIRST_BATCH = WH_GPU_BATCH / 4,
     PRINT_ALIGNMENT = 8,
 };
 
-/* What the host keeps of a batch while the card has it. */
-typedef struct flight {
+/* What the host keeps of a batch while the GPU has it. */
+typedef struct inflight_batch {
     size_t first;
     int count;
-} flight;
+} inflight_batch;
 
 /* Gives each wanted print from `first` a place in the batch, as far as there is room. */
-static size_t plan(const wh_pass *pass, wh_gpu_batch batch, int most, flight *planned)
+static size_t plan(const wh_pass *pass, wh_gpu_batch batch, int most, inflight_batch *planned)
 {
     wh_gpu_print *prints = (wh_gpu_print *)batch.bytes;
     const size_t start = WH_GPU_BATCH * sizeof *prints;
     size_t size = start;
     int count = 0;
     for (size_t i = planned->first; i < pass->list->count && count < most; i++, count++) {
-        const size_t bound = wh_template_arrays_bound(pass->list->contenders[i].print.encoded.size);
+        const size_t bound = wh_template_arrays_bound(pass->list->entries[i].print.encoded.size);
         const bool taken = pass->scores[i] == WH_WANTED && bound <= batch.capacity - start;
         if (taken && size + bound > batch.capacity)
             break;
@@ -56,8 +56,8 @@ static void unpack(wh_span encoded, wh_gpu_batch batch, wh_gpu_print *print)
     whorl_template_free(features);
 }
 
-static whorl_status send(wh_gpu_matcher *matcher, int slot, const wh_pass *pass, flight *sent,
-                         whorl_error *error)
+static whorl_status send(wh_gpu_matcher *matcher, int slot, const wh_pass *pass,
+                         inflight_batch *sent, whorl_error *error)
 {
     const wh_gpu_batch batch = wh_gpu_matcher_slot(matcher, slot);
     wh_gpu_print *prints = (wh_gpu_print *)batch.bytes;
@@ -65,13 +65,12 @@ static whorl_status send(wh_gpu_matcher *matcher, int slot, const wh_pass *pass,
 #pragma omp parallel for schedule(dynamic, 32) num_threads(wh_thread_count(pass->threads))
     for (int i = 0; i < sent->count; i++)
         if (prints[i].offset)
-            unpack(pass->list->contenders[sent->first + (size_t)i].print.encoded, batch,
-                   &prints[i]);
+            unpack(pass->list->entries[sent->first + (size_t)i].print.encoded, batch, &prints[i]);
     return wh_gpu_matcher_submit(matcher, slot, sent->count, size, error);
 }
 
-static whorl_status receive(wh_gpu_matcher *matcher, int slot, const wh_pass *pass, flight *sent,
-                            whorl_error *error)
+static whorl_status receive(wh_gpu_matcher *matcher, int slot, const wh_pass *pass,
+                            inflight_batch *sent, whorl_error *error)
 {
     if (sent->count == 0)
         return WHORL_OK;
@@ -89,17 +88,17 @@ static whorl_status receive(wh_gpu_matcher *matcher, int slot, const wh_pass *pa
 static whorl_status run(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
 {
     WH_TRY(wh_gpu_matcher_begin(matcher, pass->probe, error));
-    flight flights[WH_GPU_SLOTS] = {{0}};
+    inflight_batch inflight[WH_GPU_SLOTS] = {{0}};
     int slot = 0;
     do {
-        WH_TRY(receive(matcher, slot, pass, &flights[slot], error));
-        flights[slot].first = pass->next;
-        WH_TRY(send(matcher, slot, pass, &flights[slot], error));
-        pass->next += (size_t)flights[slot].count;
+        WH_TRY(receive(matcher, slot, pass, &inflight[slot], error));
+        inflight[slot].first = pass->next;
+        WH_TRY(send(matcher, slot, pass, &inflight[slot], error));
+        pass->next += (size_t)inflight[slot].count;
         slot = pass->in_step ? slot : !slot;
     } while (pass->next < pass->list->count && !wh_is_past(pass->deadline));
-    WH_TRY(receive(matcher, slot, pass, &flights[slot], error));
-    return receive(matcher, !slot, pass, &flights[!slot], error);
+    WH_TRY(receive(matcher, slot, pass, &inflight[slot], error));
+    return receive(matcher, !slot, pass, &inflight[!slot], error);
 }
 
 whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)

@@ -1,4 +1,4 @@
-/* Scoring a list on the card, in ALFI's pipeline: while the card matches one batch, the host's
+/* Scoring a list on the GPU, in ALFI's pipeline: while the GPU matches one batch, the host's
  * threads turn the last one's evidence into scores and unpack the next. */
 #ifndef WH_SEARCH_PIPELINE_H
 #define WH_SEARCH_PIPELINE_H
@@ -19,10 +19,10 @@ typedef struct wh_pass {
     const whorl_progress *progress;
     bool in_step;    /* wait for each batch before starting the next: the benchmark's baseline */
     double deadline; /* as in time_slice.h */
-    size_t next;     /* the first contender that has not been dealt with */
+    size_t next;     /* the first entry that has not been dealt with */
 } wh_pass;
 
-/* Replaces WH_WANTED with the score wherever the card can. What it cannot take, such as palms and
+/* Replaces WH_WANTED with the score wherever the GPU can. What it cannot take, such as palms and
  * damaged templates, stays wanted. So does everything if `matcher` is NULL. Past the deadline, it
  * ends the batches in hand and leaves `next` short of the list's end. */
 whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error);

@@ -18,7 +18,7 @@ struct whorl_candidates {
     wh_owned_candidate list[];
 };
 
-static int compare_fingers(const wh_contender *a, const wh_contender *b)
+static int compare_fingers(const wh_shortlist_entry *a, const wh_shortlist_entry *b)
 {
     const int by_id = strcmp(a->print.id, b->print.id);
     return by_id != 0 ? by_id : a->print.position - b->print.position;
@@ -27,18 +27,18 @@ static int compare_fingers(const wh_contender *a, const wh_contender *b)
 static int compare_within_fingers(const void *first, const void *second)
 {
     const int by_finger = compare_fingers(first, second);
-    return by_finger != 0 ? by_finger : wh_compare_contenders(first, second);
+    return by_finger != 0 ? by_finger : wh_compare_entries(first, second);
 }
 
 /* Leaves the best print of each of the best `top` fingers, in order. Returns how many. */
-static size_t keep_best_fingers(wh_contender *contenders, size_t count, size_t top)
+static size_t keep_best_fingers(wh_shortlist_entry *entries, size_t count, size_t top)
 {
-    qsort(contenders, count, sizeof *contenders, compare_within_fingers);
+    qsort(entries, count, sizeof *entries, compare_within_fingers);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (kept == 0 || compare_fingers(&contenders[kept - 1], &contenders[i]) != 0)
-            contenders[kept++] = contenders[i];
-    qsort(contenders, kept, sizeof *contenders, wh_compare_contenders);
+        if (kept == 0 || compare_fingers(&entries[kept - 1], &entries[i]) != 0)
+            entries[kept++] = entries[i];
+    qsort(entries, kept, sizeof *entries, wh_compare_entries);
     return wh_min_size(kept, top);
 }
 
@@ -46,22 +46,22 @@ static size_t keep_best_fingers(wh_contender *contenders, size_t count, size_t t
  * last one to be sorted at all, and few do. */
 static void rank_fingers(wh_shortlist *list, const int *scores, size_t top)
 {
-    wh_contender *contenders = list->contenders;
-    const wh_contender *last = NULL;
+    wh_shortlist_entry *entries = list->entries;
+    const wh_shortlist_entry *last = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         if (last && scores[i] < last->score)
             continue;
-        contenders[i].score = scores[i];
-        if (last && wh_compare_contenders(&contenders[i], last) > 0)
+        entries[i].score = scores[i];
+        if (last && wh_compare_entries(&entries[i], last) > 0)
             continue;
-        contenders[kept++] = contenders[i];
+        entries[kept++] = entries[i];
         if (kept / 2 >= top && kept >= MIN_PRINTS_PER_SORT) {
-            kept = keep_best_fingers(contenders, kept, top);
-            last = kept == top ? &contenders[top - 1] : NULL;
+            kept = keep_best_fingers(entries, kept, top);
+            last = kept == top ? &entries[top - 1] : NULL;
         }
     }
-    list->count = keep_best_fingers(contenders, kept, top);
+    list->count = keep_best_fingers(entries, kept, top);
 }
 
 static whorl_candidates *allocate_candidates(size_t count, size_t searched)
@@ -96,20 +96,20 @@ static whorl_status score_round(turn *work, wh_search_round *round, whorl_error 
     return WHORL_OK;
 }
 
-static size_t further_depth(const turn *work)
+static size_t further_size(const turn *work)
 {
     const wh_ranking *search = work->search;
-    return wh_depth_for(search->query->probe, search->first.list.searched, work->options).further;
+    return wh_shortlist_size_for(search->query->probe, search->first.list.searched, work->options)
+        .further;
 }
 
 static whorl_status cut_further_once(const turn *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
-    if (search->further.list.contenders || further_depth(work) == 0)
+    if (search->further.list.entries || further_size(work) == 0)
         return WHORL_OK;
-    return wh_cut_further(work->searcher, &search->first.list, search->screened,
-                          further_depth(work), work->options->threads, &search->further.list,
-                          error);
+    return wh_cut_further(work->searcher, &search->first.list, search->screened, further_size(work),
+                          work->options->threads, &search->further.list, error);
 }
 
 /* The screen's scores do not outlast a pause, so the second list is then cut in case. */
@@ -122,14 +122,14 @@ static whorl_status score_first(turn *work, whorl_error *error)
 /* The list is left empty if the first round has settled the search. */
 static whorl_status cut_further(turn *work, whorl_error *error)
 {
-    if (further_depth(work) == 0)
+    if (further_size(work) == 0)
         return WHORL_OK;
     const wh_search_round *first = &work->search->first;
     int best = 0;
     for (size_t i = 0; i < first->list.count; i++)
         best = wh_max(best, first->scoring.scores[i]);
     bool decisive = wh_is_decisive(best, first->list.searched);
-    WH_TRY(wh_cluster_any(work->searcher->cluster, &decisive, error));
+    WH_TRY(wh_allreduce_any(work->searcher->cluster, &decisive, error));
     if (!decisive)
         return cut_further_once(work, error);
     work->search->further.list.count = 0;
@@ -150,13 +150,14 @@ static whorl_status rank_rounds(wh_ranking *search, size_t top, whorl_error *err
     if (further->count == 0)
         return WHORL_OK;
     rank_fingers(further, search->further.scoring.scores, top);
-    wh_contender *both = realloc(first->contenders, (first->count + further->count) * sizeof *both);
+    wh_shortlist_entry *both =
+        realloc(first->entries, (first->count + further->count) * sizeof *both);
     if (!both)
         return wh_fail_memory(error);
-    first->contenders = both;
-    memcpy(first->contenders + first->count, further->contenders,
-           further->count * sizeof(wh_contender));
-    first->count = keep_best_fingers(first->contenders, first->count + further->count, top);
+    first->entries = both;
+    memcpy(first->entries + first->count, further->entries,
+           further->count * sizeof(wh_shortlist_entry));
+    first->count = keep_best_fingers(first->entries, first->count + further->count, top);
     return WHORL_OK;
 }
 
@@ -172,25 +173,25 @@ static whorl_status choose_leaders(turn *work, whorl_error *error)
     return search->candidates ? WHORL_OK : wh_fail_memory(error);
 }
 
-static whorl_status explain_leader(const void *user, size_t number, whorl_error *error)
+static whorl_status make_candidate(const void *user, size_t number, whorl_error *error)
 {
     const wh_ranking *search = user;
     const wh_shortlist *list = &search->first.list;
-    return wh_explain(search->query, &list->contenders[number], list->searched,
-                      &search->candidates->list[number], error);
+    return wh_make_candidate(search->query, &list->entries[number], list->searched,
+                             &search->candidates->list[number], error);
 }
 
-static whorl_status explain_leaders(turn *work, whorl_error *error)
+static whorl_status make_candidates(turn *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
-    WH_TRY(wh_work_until(work->deadline, &search->explained, search->first.list.count,
-                         work->options->threads, explain_leader, search, error));
-    work->unfinished = search->explained < search->first.list.count;
+    WH_TRY(wh_work_until(work->deadline, &search->candidates_made, search->first.list.count,
+                         work->options->threads, make_candidate, search, error));
+    work->unfinished = search->candidates_made < search->first.list.count;
     return WHORL_OK;
 }
 
-/* Replaces this share's candidates with the best of all. */
-static whorl_status merge_shares(turn *work, whorl_error *error)
+/* Replaces this shard's candidates with the best of all. */
+static whorl_status merge_shards(turn *work, whorl_error *error)
 {
     const whorl_cluster *cluster = work->searcher->cluster;
     if (!cluster)
@@ -198,7 +199,7 @@ static whorl_status merge_shares(turn *work, whorl_error *error)
     wh_ranking *search = work->search;
     wh_writer own = {0};
     for (size_t i = 0; i < search->first.list.count; i++) {
-        const wh_contender *leader = &search->first.list.contenders[i];
+        const wh_shortlist_entry *leader = &search->first.list.entries[i];
         wh_writer row = {0};
         wh_write_candidate(&row, &search->candidates->list[i].candidate);
         wh_write_row(&own, leader->score, leader->print.id, &row);
@@ -221,8 +222,8 @@ static const struct {
 } STEPS[] = {
     {cut_first, WHORL_STAGE_CUT},         {score_first, WHORL_STAGE_MATCH},
     {cut_further, WHORL_STAGE_CUT},       {score_further, WHORL_STAGE_MATCH},
-    {choose_leaders, WHORL_STAGE_REPORT}, {explain_leaders, WHORL_STAGE_REPORT},
-    {merge_shares, WHORL_STAGE_REPORT},
+    {choose_leaders, WHORL_STAGE_REPORT}, {make_candidates, WHORL_STAGE_REPORT},
+    {merge_shards, WHORL_STAGE_REPORT},
 };
 
 static void release_lists(wh_ranking *search)
@@ -230,7 +231,7 @@ static void release_lists(wh_ranking *search)
     wh_search_round *const rounds[] = {&search->first, &search->further};
     for (size_t i = 0; i < WH_COUNT(rounds); i++) {
         wh_scoring_release(&rounds[i]->scoring);
-        free(rounds[i]->list.contenders);
+        free(rounds[i]->list.entries);
         *rounds[i] = (wh_search_round){0};
     }
 }

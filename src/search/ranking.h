@@ -16,7 +16,7 @@ typedef struct wh_ranking {
     uint16_t *screened; /* as for wh_cut_shortlist; only the first call uses them */
     size_t steps_taken;
     wh_search_round first, further;
-    size_t explained;
+    size_t candidates_made;
     whorl_candidates *candidates;
 } wh_ranking;
 

@@ -105,7 +105,7 @@ static void *screen_group(void *argument)
 static whorl_status rank_group(queue *work, const group *screened, const whorl_progress *progress,
                                whorl_error *error)
 {
-    WH_TRY(wh_pass_on(&screened->outcome, error));
+    WH_TRY(wh_error_propagate(&screened->outcome, error));
     const wh_batch *batch = work->batch;
     /* A team that fills the cores spins on them, and then waits for the member whose core the
      * screening thread took. */
@@ -180,7 +180,7 @@ whorl_status wh_schedule(const wh_batch *batch, whorl_error *error)
         const plan chosen = choose_plan(batch, batch->count - done);
         queue work = {batch, chosen, done, done + chosen.count, .done = done};
         run_workers(&work);
-        WH_TRY(wh_pass_on(&work.failure, error));
+        WH_TRY(wh_error_propagate(&work.failure, error));
         done = work.end;
         WH_TRY(wh_report(&batch->progress, done, batch->count, error));
     }

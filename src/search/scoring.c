@@ -18,28 +18,28 @@ enum {
 whorl_status whorl_compare_query(const whorl_query *query, const whorl_template *print,
                                  whorl_match **match, whorl_error *error)
 {
-    const size_t ways = wh_way_count(query);
-    if (ways == 1)
+    const size_t variants = wh_variant_count(query);
+    if (variants == 1)
         return whorl_compare(query->probe, print, match, error);
     *match = NULL;
     size_t best = 0;
     int best_score = 0;
-    for (size_t way = 0; way < ways; way++) {
+    for (size_t variant = 0; variant < variants; variant++) {
         int score;
-        WH_TRY(wh_match_score(wh_way(query, way), print, &score, error));
-        best = score > best_score ? way : best;
+        WH_TRY(wh_match_score(wh_variant(query, variant), print, &score, error));
+        best = score > best_score ? variant : best;
         best_score = wh_max(score, best_score);
     }
-    WH_TRY(whorl_compare(wh_way(query, best), print, match, error));
-    (*match)->score = (double)wh_score_best_of(best_score, ways) / WH_SCORE_STEPS;
-    (*match)->fmr = wh_fmr_of_any((*match)->fmr, ways);
+    WH_TRY(whorl_compare(wh_variant(query, best), print, match, error));
+    (*match)->score = (double)wh_score_best_of(best_score, variants) / WH_SCORE_STEPS;
+    (*match)->fmr = wh_fmr_of_any((*match)->fmr, variants);
     return WHORL_OK;
 }
 
 static whorl_status decode(wh_span encoded, whorl_template **features, whorl_error *error)
 {
-    return wh_blame(error, whorl_template_decode(encoded.data, encoded.size, features, error),
-                    "the index");
+    return wh_error_prefix(
+        error, whorl_template_decode(encoded.data, encoded.size, features, error), "the index");
 }
 
 static whorl_status score_if_wanted(const void *user, size_t number, whorl_error *error)
@@ -48,7 +48,7 @@ static whorl_status score_if_wanted(const void *user, size_t number, whorl_error
     if (pass->scores[number] != WH_WANTED)
         return WHORL_OK;
     whorl_template *features;
-    WH_TRY(decode(pass->list->contenders[number].print.encoded, &features, error));
+    WH_TRY(decode(pass->list->entries[number].print.encoded, &features, error));
     const whorl_status status = wh_match_score(pass->probe, features, &pass->scores[number], error);
     whorl_template_free(features);
     return status;
@@ -80,13 +80,13 @@ static whorl_status mark_wanted(const wh_shortlist *list, const whorl_query *que
 #pragma omp parallel for if (list->count > PRINTS_PER_REPORT)                                      \
     num_threads(wh_thread_count(options->threads))
     for (size_t i = 0; i < list->count; i++)
-        marks[i] = wh_passes_filters(&list->contenders[i].print, query, options) ? WH_WANTED
-                                                                                 : WH_NOT_COMPARED;
+        marks[i] = wh_passes_filters(&list->entries[i].print, query, options) ? WH_WANTED
+                                                                              : WH_NOT_COMPARED;
     return WHORL_OK;
 }
 
 /* The GPU and the host give the same scores, so they may share the work in any way. */
-static whorl_status score_one_way(wh_gpu_matcher *matcher, wh_pass *pass, wh_scoring *scoring,
+static whorl_status score_variant(wh_gpu_matcher *matcher, wh_pass *pass, wh_scoring *scoring,
                                   whorl_error *error)
 {
     pass->next = scoring->on_gpu;
@@ -104,19 +104,19 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
                            const whorl_query *query, const whorl_search_options *options,
                            double deadline, wh_scoring *scoring, whorl_error *error)
 {
-    const size_t ways = wh_way_count(query);
-    for (; scoring->way < ways; scoring->way++) {
-        int **scores = scoring->way ? &scoring->latest : &scoring->scores;
+    const size_t variants = wh_variant_count(query);
+    for (; scoring->variant < variants; scoring->variant++) {
+        int **scores = scoring->variant ? &scoring->latest : &scoring->scores;
         if (!*scores)
             WH_TRY(mark_wanted(list, query, options, scores, error));
-        wh_pass pass = {.probe = wh_way(query, scoring->way),
+        wh_pass pass = {.probe = wh_variant(query, scoring->variant),
                         .list = list,
                         .scores = *scores,
                         .threads = options->threads,
                         .progress = &options->progress,
                         .deadline = deadline};
-        WH_TRY(score_one_way(searcher->matcher, &pass, scoring, error));
-        scoring->reached = (scoring->way * list->count + pass.next) / ways;
+        WH_TRY(score_variant(searcher->matcher, &pass, scoring, error));
+        scoring->reached = (scoring->variant * list->count + pass.next) / variants;
         if (scoring->on_host < list->count)
             return WHORL_OK;
         scoring->on_gpu = scoring->on_host = 0;
@@ -125,9 +125,9 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
         free(scoring->latest);
         scoring->latest = NULL;
     }
-    for (size_t i = 0; ways > 1 && i < list->count; i++)
+    for (size_t i = 0; variants > 1 && i < list->count; i++)
         if (scoring->scores[i] != WH_NOT_COMPARED)
-            scoring->scores[i] = wh_score_best_of(scoring->scores[i], ways);
+            scoring->scores[i] = wh_score_best_of(scoring->scores[i], variants);
     scoring->done = true;
     return WHORL_OK;
 }
@@ -138,21 +138,21 @@ void wh_scoring_release(wh_scoring *scoring)
     free(scoring->latest);
 }
 
-whorl_status wh_explain(const whorl_query *query, const wh_contender *contender, size_t searched,
-                        wh_owned_candidate *owned, whorl_error *error)
+whorl_status wh_make_candidate(const whorl_query *query, const wh_shortlist_entry *entry,
+                               size_t searched, wh_owned_candidate *owned, whorl_error *error)
 {
     whorl_template *features;
-    WH_TRY(decode(contender->print.encoded, &features, error));
+    WH_TRY(decode(entry->print.encoded, &features, error));
     const whorl_status status = whorl_compare_query(query, features, &owned->match, error);
     whorl_template_free(features);
     WH_TRY(status);
-    owned->id = wh_string_copy(contender->print.id);
+    owned->id = wh_string_copy(entry->print.id);
     if (!owned->id)
         return wh_fail_memory(error);
     owned->candidate = (whorl_candidate){
         .id = owned->id,
-        .position = contender->print.position,
-        .key = contender->print.key,
+        .position = entry->print.position,
+        .key = entry->print.key,
         .match = *owned->match,
         .fpir = wh_fmr_of_any(owned->match->fmr, searched),
     };

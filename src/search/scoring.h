@@ -10,12 +10,12 @@ enum {
 
 /* One query's scores for a list. It starts zeroed. */
 typedef struct wh_scoring {
-    int *scores; /* of each contender; WH_NOT_COMPARED where the position does not fit */
+    int *scores; /* of each entry; WH_NOT_COMPARED where the position does not fit */
     bool done;
     size_t reached;         /* how far down the list it is, for reports of progress */
-    size_t way;             /* of trying the query; see ways.h */
-    int *latest;            /* the scores of that way, if it is not the first */
-    size_t on_gpu, on_host; /* the next contender for each, this way */
+    size_t variant;         /* of the query; see variants.h */
+    int *latest;            /* the scores of that variant, if it is not the first */
+    size_t on_gpu, on_host; /* the next entry for each, in this variant */
 } wh_scoring;
 
 /* Goes on until it is done, or the deadline of time_slice.h is past. */
@@ -33,8 +33,8 @@ typedef struct wh_owned_candidate {
 
 /* Pairs are wanted for so few prints that it is cheaper to find them again than to keep them.
  * Release `owned` after a failure too. */
-whorl_status wh_explain(const whorl_query *query, const wh_contender *contender, size_t searched,
-                        wh_owned_candidate *owned, whorl_error *error);
+whorl_status wh_make_candidate(const whorl_query *query, const wh_shortlist_entry *entry,
+                               size_t searched, wh_owned_candidate *owned, whorl_error *error);
 void wh_candidate_release(wh_owned_candidate *owned);
 
 #endif

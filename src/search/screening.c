@@ -10,7 +10,7 @@
 #include "search/variants.h"
 
 enum {
-    MAX_PROBES = 2 * WH_MAX_SCREENED, /* room for two ways of each query */
+    MAX_PROBES = 2 * WH_MAX_SCREENED, /* room for two variants of each query */
     MIN_PRINTS_FOR_THREADS = 1 << 16,
     MIN_SCREENED_BY_THREADS = 512,
 };
@@ -19,16 +19,16 @@ static whorl_status screen_index(const whorl_searcher *searcher, const wh_screen
                                  size_t count, int threads, whorl_error *error)
 {
     const wh_backend *loaded = &searcher->backend;
-    const wh_backend *added = &searcher->amendment.backend;
+    const wh_backend *added = &searcher->delta.backend;
     WH_TRY(loaded->screen(loaded->state, screenings, count, threads, error));
     if (!added->screen)
         return WHORL_OK;
     wh_screening rest[MAX_PROBES];
     for (size_t i = 0; i < count; i++) {
         rest[i] = screenings[i];
-        rest[i].scores += searcher->amendment.first_added;
+        rest[i].scores += searcher->delta.first_added;
     }
-    const size_t prints = searcher->index->print_count - searcher->amendment.first_added;
+    const size_t prints = searcher->index->print_count - searcher->delta.first_added;
     return added->screen(added->state, rest, count, prints < MIN_SCREENED_BY_THREADS ? 1 : threads,
                          error);
 }
@@ -41,8 +41,8 @@ static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_pr
     bool built = true;
 #pragma omp parallel for reduction(&& : built) num_threads(wh_thread_count(options->threads)) if (count > 1)
     for (size_t i = 0; i < count; i++) {
-        wh_panels panels;
-        built = wh_panels_init(&panels, probes[i]) && screenings[i].scores && built;
+        wh_probe_tables panels;
+        built = wh_probe_tables_init(&panels, probes[i]) && screenings[i].scores && built;
         screenings[i].panels = panels.panels;
         screenings[i].panel_count = panels.count;
     }
@@ -78,29 +78,30 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
     const size_t total = searcher->total_prints;
     bool needed = false;
     for (size_t i = 0; i < count; i++)
-        needed |= wh_depth_for(queries[i].probe, total, options).first < total;
+        needed |= wh_shortlist_size_for(queries[i].probe, total, options).first < total;
     for (size_t i = 0; i < count; i++)
         scores[i] = needed ? wh_searcher_borrow_scores(searcher) : NULL;
     if (!needed)
         return WHORL_OK;
 
     whorl_status status = WHORL_OK;
-    size_t query = 0, way = 0;
+    size_t query = 0, variant = 0;
     while (query < count && status == WHORL_OK) {
         const whorl_probe *probes[MAX_PROBES] = {0};
         wh_screening screenings[MAX_PROBES] = {0};
         uint16_t *owners[MAX_PROBES] = {0};
         size_t taken = 0;
         for (; query < count && taken < MAX_PROBES; taken++) {
-            probes[taken] = wh_way(&queries[query], way);
+            probes[taken] = wh_variant(&queries[query], variant);
             owners[taken] = scores[query];
-            screenings[taken].scores = way ? wh_searcher_borrow_scores(searcher) : scores[query];
-            way = (way + 1) % wh_way_count(&queries[query]);
-            query += way == 0;
+            screenings[taken].scores =
+                variant ? wh_searcher_borrow_scores(searcher) : scores[query];
+            variant = (variant + 1) % wh_variant_count(&queries[query]);
+            query += variant == 0;
         }
         status = screen_probes(searcher, probes, screenings, taken, options, error);
 
-        /* A print screens as well as it does in the best way. */
+        /* A print screens as well as it does in the best variant. */
         for (size_t i = 0; i < taken; i++) {
             if (screenings[i].scores == owners[i])
                 continue;

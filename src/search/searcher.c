@@ -8,15 +8,15 @@
 #include "os/thread.h"
 
 enum {
-    /* With fewer prints, the CPU has finished several searches before the card has started. */
+    /* With fewer prints, the CPU has finished several searches before the GPU has started. */
     MIN_PRINTS_FOR_GPU = 500000,
 
     MAX_SCORER_MEMORY = 1 << 30,
-    /* The driver needs some of the card itself, for kernels and their stacks. */
+    /* The driver needs some of the GPU itself, for kernels and their stacks. */
     DRIVER_MEMORY = 1 << 30,
 
     MAX_SPARE_SCORES = 64,
-    ROOM_TO_GROW = 4096, /* in prints, so that few amendments need new memory for scores */
+    ROOM_TO_GROW = 4096, /* in prints, so that few deltas need new memory for scores */
 };
 
 /* What searches keep for the next. */
@@ -36,8 +36,8 @@ static wh_sketches *list_sketches(const whorl_index *index, size_t first_segment
 }
 
 /* The matcher gets up to half of the memory, and the screen the rest. */
-static whorl_status open_card(const wh_sketches *parts, size_t cap, whorl_searcher *searcher,
-                              whorl_error *error)
+static whorl_status open_gpu(const wh_sketches *parts, size_t cap, whorl_searcher *searcher,
+                             whorl_error *error)
 {
     size_t memory;
     WH_TRY(wh_cuda_free_memory(&memory, error));
@@ -63,11 +63,11 @@ static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_
     const size_t count = searcher->index->segment_count;
     WH_TRY(wh_device_check_cuda(options->device, error));
     if (options->device == WHORL_DEVICE_CUDA)
-        return open_card(parts, options->gpu_memory, searcher, error);
+        return open_gpu(parts, options->gpu_memory, searcher, error);
     if (options->device == WHORL_DEVICE_AUTO &&
         searcher->index->print_count >= MIN_PRINTS_FOR_GPU &&
         whorl_device_check(WHORL_DEVICE_CUDA, NULL) == WHORL_OK &&
-        open_card(parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
+        open_gpu(parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
         return WHORL_OK;
     return wh_backend_open_cpu(parts, count, wh_cpu_features(), &searcher->backend, error);
 }
@@ -79,7 +79,7 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
     const whorl_searcher_options settings = options ? *options : (whorl_searcher_options){0};
     size_t total_prints = index->print_count;
     WH_TRY(wh_cluster_check(settings.cluster, error));
-    WH_TRY(wh_cluster_total(settings.cluster, &total_prints, error));
+    WH_TRY(wh_allreduce_count(settings.cluster, &total_prints, error));
 
     *searcher = calloc(1, sizeof **searcher);
     wh_sketches *parts = list_sketches(index, 0);
@@ -114,21 +114,22 @@ static void release_spare_scores(whorl_searcher *searcher)
     }
 }
 
-static void drop_amendment(whorl_searcher *searcher)
+static void drop_delta(whorl_searcher *searcher)
 {
-    const wh_backend *backend = &searcher->amendment.backend;
+    const wh_backend *backend = &searcher->delta.backend;
     if (backend->close)
         backend->close(backend->state);
-    searcher->amendment = (wh_amendment){0};
+    searcher->delta = (wh_searcher_delta){0};
 }
 
-whorl_status wh_searcher_amend(whorl_searcher *searcher, const size_t *hidden, size_t hidden_count,
-                               whorl_error *error)
+whorl_status wh_searcher_apply_delta(whorl_searcher *searcher, const size_t *tombstones,
+                                     size_t tombstone_count, whorl_error *error)
 {
     const whorl_index *index = searcher->index;
-    drop_amendment(searcher);
-    searcher->amendment = (wh_amendment){.hidden = hidden, .hidden_count = hidden_count};
-    searcher->total_prints = index->print_count - hidden_count;
+    drop_delta(searcher);
+    searcher->delta =
+        (wh_searcher_delta){.tombstones = tombstones, .tombstone_count = tombstone_count};
+    searcher->total_prints = index->print_count - tombstone_count;
     if (index->print_count >= searcher->cache->length) {
         release_spare_scores(searcher);
         searcher->cache->length = index->print_count + ROOM_TO_GROW;
@@ -139,10 +140,9 @@ whorl_status wh_searcher_amend(whorl_searcher *searcher, const size_t *hidden, s
     wh_sketches *parts = list_sketches(index, first);
     if (!parts)
         return wh_fail_memory(error);
-    searcher->amendment.first_added = index->starts[first];
-    const whorl_status status =
-        wh_backend_open_cpu(parts, index->segment_count - first, wh_cpu_features(),
-                            &searcher->amendment.backend, error);
+    searcher->delta.first_added = index->starts[first];
+    const whorl_status status = wh_backend_open_cpu(
+        parts, index->segment_count - first, wh_cpu_features(), &searcher->delta.backend, error);
     free(parts);
     return status;
 }
@@ -151,7 +151,7 @@ void whorl_searcher_free(whorl_searcher *searcher)
 {
     if (!searcher)
         return;
-    drop_amendment(searcher);
+    drop_delta(searcher);
     release_spare_scores(searcher);
     wh_people_free(searcher->cache->people);
     wh_mutex_destroy(&searcher->cache->lock);

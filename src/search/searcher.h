@@ -10,31 +10,31 @@
 #include "whorl/search.h"
 
 /* What has changed since the backend was opened. */
-typedef struct wh_amendment {
-    wh_backend backend;   /* the CPU, for the prints added since; zeroed if there are none */
-    size_t first_added;   /* the number of the first of those */
-    const size_t *hidden; /* the numbers of prints that no search may count or list */
-    size_t hidden_count;
-} wh_amendment;
+typedef struct wh_searcher_delta {
+    wh_backend backend;       /* the CPU, for the prints added since; zeroed if there are none */
+    size_t first_added;       /* the number of the first of those */
+    const size_t *tombstones; /* the numbers of prints that no search may count or list */
+    size_t tombstone_count;
+} wh_searcher_delta;
 
 struct whorl_searcher {
     const whorl_index *index;
     const whorl_cluster *cluster; /* NULL if the index is the whole gallery */
-    size_t total_prints;          /* in all the shares */
+    size_t total_prints;          /* in all the shards */
     wh_backend backend;
     size_t segments_loaded; /* the leading ones, which the backend screens */
-    wh_amendment amendment;
+    wh_searcher_delta delta;
     bool on_gpu;
     struct wh_searcher_cache *cache;
-    size_t scorer_memory;    /* the bytes of the card that the screen leaves to the full matcher */
+    size_t scorer_memory;    /* the bytes of the GPU that the screen leaves to the full matcher */
     wh_gpu_matcher *matcher; /* NULL if the host does all the matching */
 };
 
 /* Between searches: takes up changes without touching the device. The index may have changed after
- * the segments that it had at first. `hidden` is borrowed, and holds no number twice. Not for a
- * cluster, nor for whorl_search_together. After a failure, amend again before searching. */
-whorl_status wh_searcher_amend(whorl_searcher *searcher, const size_t *hidden, size_t hidden_count,
-                               whorl_error *error);
+ * the segments that it had at first. `tombstones` is borrowed, and holds no number twice. Not for a
+ * cluster, nor for whorl_search_together. After a failure, apply a delta again before searching. */
+whorl_status wh_searcher_apply_delta(whorl_searcher *searcher, const size_t *tombstones,
+                                     size_t tombstone_count, whorl_error *error);
 
 /* Room for a score of every print, kept from search to search since fresh memory is slow. NULL if
  * out of memory; returning NULL does nothing. */

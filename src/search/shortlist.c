@@ -16,10 +16,10 @@ enum {
     SCORE_LEVELS = WH_MAX_PANELS * WH_MAX_PANEL_SCORE + 1,
 };
 
-int wh_compare_contenders(const void *first, const void *second)
+int wh_compare_entries(const void *first, const void *second)
 {
-    const wh_contender *a = first;
-    const wh_contender *b = second;
+    const wh_shortlist_entry *a = first;
+    const wh_shortlist_entry *b = second;
     if (a->score != b->score)
         return WH_ORDER(b->score, a->score);
     const int by_id = strcmp(a->print.id, b->print.id);
@@ -126,7 +126,7 @@ static whorl_status apply_filters(const scoreboard *board, const whorl_query *qu
     return sound ? WHORL_OK : wh_fail_damaged_index(error);
 }
 
-/* Prints by score, in all the shares. Those filtered out come last. */
+/* Prints by score, in all the shards. Those filtered out come last. */
 typedef struct histogram {
     uint64_t counts[SCORE_LEVELS + 1];
 } histogram;
@@ -141,7 +141,7 @@ static whorl_status count_scores(const scoreboard *board, histogram *found, whor
         counts[wh_min(scores[i], SCORE_LEVELS)]++;
     for (size_t i = 0; i < WH_COUNT(counts); i++)
         found->counts[i] = counts[i];
-    return wh_cluster_sum(board->cluster, found->counts, WH_COUNT(counts), error);
+    return wh_allreduce_sum(board->cluster, found->counts, WH_COUNT(counts), error);
 }
 
 /* The highest score that `length` prints reach, and how many too many reach it. */
@@ -182,16 +182,16 @@ static tally tally_blocks(const scoreboard *board, int cut, tally *before)
 }
 
 /* False if the index is damaged. */
-static bool gather_block(const scoreboard *board, size_t block, int cut, wh_contender *above,
-                         wh_contender *level)
+static bool gather_block(const scoreboard *board, size_t block, int cut, wh_shortlist_entry *above,
+                         wh_shortlist_entry *level)
 {
     const uint16_t *scores = board->scores;
     for (size_t i = block * BLOCK_PRINTS, end = block_end(board, block); i < end; i++) {
         if (scores[i] < cut || scores[i] >= SCORE_LEVELS)
             continue;
-        wh_contender *contender = scores[i] > cut ? above++ : level++;
-        *contender = (wh_contender){.number = i, .score = scores[i]};
-        if (wh_index_print(board->index, i, &contender->print, NULL) != WHORL_OK)
+        wh_shortlist_entry *entry = scores[i] > cut ? above++ : level++;
+        *entry = (wh_shortlist_entry){.number = i, .score = scores[i]};
+        if (wh_index_print(board->index, i, &entry->print, NULL) != WHORL_OK)
             return false;
     }
     return true;
@@ -206,16 +206,16 @@ static whorl_status take_best(const scoreboard *board, const histogram *scores, 
     size_t excess;
     const int cut = find_cut(scores, length, &excess);
     const tally total = tally_blocks(board, cut, before);
-    list->contenders = malloc((total.above + total.level + 1) * sizeof(wh_contender));
-    if (!list->contenders) {
+    list->entries = malloc((total.above + total.level + 1) * sizeof(wh_shortlist_entry));
+    if (!list->entries) {
         free(before);
         return wh_fail_memory(error);
     }
-    wh_contender *ties = list->contenders + total.above;
+    wh_shortlist_entry *ties = list->entries + total.above;
     bool sound = true;
 #pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)
     for (size_t block = 0; block < board->block_count; block++)
-        sound = sound && gather_block(board, block, cut, list->contenders + before[block].above,
+        sound = sound && gather_block(board, block, cut, list->entries + before[block].above,
                                       ties + before[block].level);
     free(before);
     if (!sound)
@@ -236,18 +236,19 @@ whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query 
     const scoreboard board = board_of(searcher, scores ? scores : zeros, options->threads);
     if (!board.scores)
         return wh_fail_memory(error);
-    const wh_amendment *changes = &searcher->amendment;
-    for (size_t i = 0; i < changes->hidden_count; i++)
-        board.scores[changes->hidden[i]] = FILTERED_OUT;
+    const wh_searcher_delta *changes = &searcher->delta;
+    for (size_t i = 0; i < changes->tombstone_count; i++)
+        board.scores[changes->tombstones[i]] = FILTERED_OUT;
     whorl_status status = apply_filters(&board, query, options, error);
     histogram found;
     if (status == WHORL_OK)
         status = count_scores(&board, &found, error);
     if (status == WHORL_OK) {
         list->searched =
-            searcher->total_prints + changes->hidden_count - found.counts[SCORE_LEVELS];
+            searcher->total_prints + changes->tombstone_count - found.counts[SCORE_LEVELS];
         status = take_best(&board, &found,
-                           wh_depth_for(query->probe, list->searched, options).first, list, error);
+                           wh_shortlist_size_for(query->probe, list->searched, options).first, list,
+                           error);
     }
     free(zeros);
     return status;
@@ -259,7 +260,7 @@ whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *
 {
     *list = (wh_shortlist){.searched = first->searched};
     for (size_t i = 0; i < first->count; i++)
-        scores[first->contenders[i].number] = FILTERED_OUT;
+        scores[first->entries[i].number] = FILTERED_OUT;
     const scoreboard board = board_of(searcher, scores, threads);
     histogram found;
     WH_TRY(count_scores(&board, &found, error));

@@ -1,21 +1,21 @@
 /* The prints that a search gives to the full matcher. In a cluster the cut is made over all the
- * shares, and each member lists its own prints. */
+ * shards, and each rank lists its own prints. */
 #ifndef WH_SEARCH_SHORTLIST_H
 #define WH_SEARCH_SHORTLIST_H
 
 #include "search/searcher.h"
 #include "search/shortlist_size.h"
 
-typedef struct wh_contender {
+typedef struct wh_shortlist_entry {
     wh_indexed_print print;
     size_t number; /* in the index */
     int score;
-} wh_contender;
+} wh_shortlist_entry;
 
 typedef struct wh_shortlist {
-    wh_contender *contenders; /* the caller frees them, after a failure too */
+    wh_shortlist_entry *entries; /* the caller frees them, after a failure too */
     size_t count;
-    size_t searched; /* how many prints passed the filters, in all the shares */
+    size_t searched; /* how many prints passed the filters, in all the shards */
 } wh_shortlist;
 
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
@@ -28,12 +28,12 @@ whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query 
                               wh_shortlist *list, whorl_error *error);
 
 /* The `count` prints that screened best after those of `first`, which was cut from these `scores`
- * and has lost no contender since. There must be that many. */
+ * and has lost no entry since. There must be that many. */
 whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *first,
                             uint16_t *scores, size_t count, int threads, wh_shortlist *list,
                             whorl_error *error);
 
 /* For qsort: the higher score first, then by id, position and key. */
-int wh_compare_contenders(const void *first, const void *second);
+int wh_compare_entries(const void *first, const void *second);
 
 #endif

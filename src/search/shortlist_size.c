@@ -11,7 +11,7 @@
 enum {
     FIRST_PER_THOUSAND = 3,
     PRINTS_PER_CANDIDATE = 8,
-    /* A second round goes at least this deep, as far as a card can in a tenth of a second. */
+    /* A second round goes at least this deep, as far as a GPU can in a tenth of a second. */
     AFFORDABLE_PER_THOUSAND = 20,
     AFFORDABLE_PRINTS = 100000,
 };
@@ -54,22 +54,22 @@ static size_t length_at(size_t per_thousand, size_t least, size_t searched)
     return wh_min_size(share > least ? share : least, searched);
 }
 
-wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
-                      const whorl_search_options *options)
+wh_shortlist_size wh_shortlist_size_for(const whorl_probe *probe, size_t searched,
+                                        const whorl_search_options *options)
 {
     if (options->exhaustive || options->top > searched / PRINTS_PER_CANDIDATE)
-        return (wh_depth){searched, 0};
+        return (wh_shortlist_size){searched, 0};
     const probe_class *kind = class_of(probe);
     const size_t for_top = PRINTS_PER_CANDIDATE * options->top;
     const size_t least = for_top > kind->least_prints ? for_top : kind->least_prints;
     const size_t first = length_at(FIRST_PER_THOUSAND, least, searched);
     if (kind->per_thousand == FIRST_PER_THOUSAND)
-        return (wh_depth){first, 0};
+        return (wh_shortlist_size){first, 0};
     const size_t affordable =
         wh_min_size(length_at(AFFORDABLE_PER_THOUSAND, 0, searched), AFFORDABLE_PRINTS);
     const size_t both =
         length_at(kind->per_thousand, affordable > first ? affordable : first, searched);
-    return (wh_depth){first, both - first};
+    return (wh_shortlist_size){first, both - first};
 }
 
 bool wh_is_decisive(int score, size_t searched)

@@ -6,10 +6,10 @@
 
 #include "whorl/search.h"
 
-typedef struct wh_depth {
+typedef struct wh_shortlist_size {
     size_t first;   /* the prints on the short list */
     size_t further; /* those next in line, which are scored unless the list is decisive */
-} wh_depth;
+} wh_shortlist_size;
 
 /* The most candidates to return. */
 static inline size_t wh_top_of(const whorl_search_options *options)
@@ -18,10 +18,10 @@ static inline size_t wh_top_of(const whorl_search_options *options)
 }
 
 /* The first are all of `searched` if the search is exhaustive or they are few. */
-wh_depth wh_depth_for(const whorl_probe *probe, size_t searched,
-                      const whorl_search_options *options);
+wh_shortlist_size wh_shortlist_size_for(const whorl_probe *probe, size_t searched,
+                                        const whorl_search_options *options);
 
-/* Whether a stranger among `searched` prints is unlikely to reach this score of the matcher. */
+/* Whether a non-mate among `searched` prints is unlikely to reach this score of the matcher. */
 bool wh_is_decisive(int score, size_t searched);
 
 #endif

@@ -21,5 +21,5 @@ whorl_status wh_work_until(double deadline, size_t *next, size_t end, int thread
             break;
     }
     *next = wh_min_size(taken, end);
-    return wh_pass_on(&failure, error);
+    return wh_error_propagate(&failure, error);
 }

@@ -44,7 +44,7 @@ static whorl_status copy_page(const backup *run, const wh_source_page *page, boo
     for (size_t i = 0; i < page->count; i++)
         unwritten[i].status = copy_source(run, &page->digests[i], &unread[i], &unwritten[i]);
     for (size_t i = 0; i < page->count; i++) {
-        WH_TRY(wh_pass_on(&unwritten[i], error));
+        WH_TRY(wh_error_propagate(&unwritten[i], error));
         if (final && unread[i].status != WHORL_OK)
             wh_upkeep_fault(&run->work, "source",
                             wh_source_path(run->work.gallery, &page->digests[i]).text, &unread[i]);

@@ -135,7 +135,7 @@ whorl_status whorl_gallery_check(whorl_gallery *gallery, const whorl_upkeep_opti
         if (status == WHORL_ERR_DAMAGED)
             wh_upkeep_fault(&work, "database", gallery->folder, &cause);
         else if (status != WHORL_OK)
-            return wh_pass_on(&cause, error);
+            return wh_error_propagate(&cause, error);
     }
     return WHORL_OK;
 }

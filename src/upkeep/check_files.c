@@ -121,7 +121,7 @@ whorl_status wh_check_strays(const wh_upkeep *work, whorl_error *error)
 {
     stray_hunt hunt = {.work = work};
     WH_TRY(wh_walk(work->gallery->folder, &(wh_walker){is_finished, visit_file, &hunt}, error));
-    return wh_pass_on(&hunt.failure, error);
+    return wh_error_propagate(&hunt.failure, error);
 }
 
 static void visit_part(void *work, const char *path, whorl_index_state state)

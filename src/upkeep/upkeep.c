@@ -34,7 +34,7 @@ void wh_upkeep_damage(const wh_upkeep *work, const char *kind, const char *subje
     va_start(values, format);
     vsnprintf(cause.message, sizeof cause.message, format, values);
     va_end(values);
-    wh_blame(&cause, cause.status, subject);
+    wh_error_prefix(&cause, cause.status, subject);
     wh_upkeep_fault(work, kind, subject, &cause);
 }
 

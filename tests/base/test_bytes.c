@@ -59,7 +59,7 @@ static void messages_escape_control_characters(void **state)
 {
     (void)state;
     whorl_error error;
-    wh_blame(&error, wh_fail(&error, WHORL_ERR_FORMAT, "'%s'", "1\x1b[2J"), "a\nb");
+    wh_error_prefix(&error, wh_fail(&error, WHORL_ERR_FORMAT, "'%s'", "1\x1b[2J"), "a\nb");
     assert_string_equal(error.message, "a\\x0ab: '1\\x1b[2J'");
 }
 

@@ -97,12 +97,12 @@ typedef struct twins {
     int faults;
 } twins;
 
-static void compare_and_adopt(twins *both, const char *name, float *own, const float *cards,
+static void compare_and_adopt(twins *both, const char *name, float *own, const float *gpus,
                               size_t count)
 {
     size_t far_off = 0;
     for (size_t i = 0; i < count; i++)
-        far_off += !(fabsf(own[i] - cards[i]) <= CLOSE * (1 + fabsf(own[i])));
+        far_off += !(fabsf(own[i] - gpus[i]) <= CLOSE * (1 + fabsf(own[i])));
     if ((double)far_off > MOST_FAR_OFF * (double)count) {
         print_error("%d x %d, stage %d: %zu of %zu values of %s differ\n",
                     both->on_cpu.image->width, both->on_cpu.image->height, both->next, far_off,
@@ -110,7 +110,7 @@ static void compare_and_adopt(twins *both, const char *name, float *own, const f
         both->faults++;
     }
     if (count)
-        memcpy(own, cards, count * sizeof *own);
+        memcpy(own, gpus, count * sizeof *own);
 }
 
 static whorl_status compare_stage(void *user, wh_stage stage, whorl_error *error)
@@ -118,7 +118,7 @@ static whorl_status compare_stage(void *user, wh_stage stage, whorl_error *error
     twins *both = user;
     wh_adaptive *cpu = &both->on_cpu;
     const wh_adaptive *gpu = &both->on_gpu;
-    WH_TRY(wh_blame(error, wh_adaptive_stage(cpu, stage, error), "only the CPU refuses"));
+    WH_TRY(wh_error_prefix(error, wh_adaptive_stage(cpu, stage, error), "only the CPU refuses"));
     both->faults +=
         memcmp(cpu->quantised->pixels, gpu->quantised->pixels, wh_image_area(cpu->image)) != 0;
     compare_and_adopt(both, "the typical period", &cpu->ridges.typical_period,
@@ -156,11 +156,11 @@ static void each_stage_matches_its_twin(void **state)
         wh_enhance_job job = wh_enhance_job_for(each->image, &each->options);
         job.ridges = &both.on_gpu.ridges;
         const wh_stage_callback callback = {compare_stage, &both, &both.on_gpu};
-        whorl_error cards, cpus;
-        if (wh_extractor_submit_staged(extractor, &job, &callback, &cards) != WHORL_OK) {
-            print_message("%d x %d: %s\n", each->image->width, each->image->height, cards.message);
-            assert_int_equal(wh_adaptive_stage(&both.on_cpu, both.next, &cpus), cards.status);
-            assert_string_equal(cpus.message, cards.message);
+        whorl_error gpus, cpus;
+        if (wh_extractor_submit_staged(extractor, &job, &callback, &gpus) != WHORL_OK) {
+            print_message("%d x %d: %s\n", each->image->width, each->image->height, gpus.message);
+            assert_int_equal(wh_adaptive_stage(&both.on_cpu, both.next, &cpus), gpus.status);
+            assert_string_equal(cpus.message, gpus.message);
         }
         faults += both.faults;
         finished += both.next == WH_STAGES;
@@ -268,7 +268,7 @@ static void a_lack_of_memory_is_named_and_passes(void **state)
     wh_gpu_stream *stream = wh_extractor_acquire(extractor);
     whorl_error error;
     assert_int_equal(wh_gpu_stream_reserve(stream, (size_t)1 << 44, 0, &error), WHORL_ERR_DEVICE);
-    assert_non_null(strstr(error.message, "MB of memory on the card are needed"));
+    assert_non_null(strstr(error.message, "MB of GPU memory are needed"));
     wh_extractor_release(extractor, stream);
     const sample print = {.image = arcs(160, 9)};
     assert_agreement(&print, extractor);

@@ -1,4 +1,4 @@
-/* Filters through the public interface, on the CPU and on a card. */
+/* Filters through the public interface, on the CPU and on a GPU. */
 #include "base/cpu.h"
 #include "filter/cuda/costs.h"
 #include "filter/random_jobs.h"
@@ -33,7 +33,7 @@ static void compare_devices(random_job *job, unsigned seed)
     random_job_free(job);
 }
 
-static void the_card_gives_the_same_bytes(void **state)
+static void the_gpu_gives_the_same_bytes(void **state)
 {
     (void)state;
     require_gpu();
@@ -44,7 +44,7 @@ static void the_card_gives_the_same_bytes(void **state)
 }
 
 /* These take several bands to travel, and tall strips. */
-static void the_card_agrees_on_large_images(void **state)
+static void the_gpu_agrees_on_large_images(void **state)
 {
     (void)state;
     require_gpu();
@@ -134,33 +134,33 @@ static void rows_may_be_padded_but_not_shared(void **state)
     whorl_filter_free(filter);
 }
 
-static bool card_pays(int image_side, int kernel_side, int threads, bool started)
+static bool gpu_pays(int image_side, int kernel_side, int threads, bool started)
 {
     const whorl_raster image = {.width = image_side, .height = image_side, .channels = 1};
     const wh_taps taps = {.width = kernel_side, .height = kernel_side};
-    return wh_card_pays(&(wh_convolution){&image, &image, &taps, 0}, WH_CPU_AVX512, threads,
-                        started);
+    return wh_gpu_is_faster(&(wh_convolution){&image, &image, &taps, 0}, WH_CPU_AVX512, threads,
+                            started);
 }
 
-static void the_card_is_chosen_only_for_long_work(void **state)
+static void the_gpu_is_chosen_only_for_long_work(void **state)
 {
     (void)state;
-    assert_false(card_pays(9000, 9, 1, false));
-    assert_true(card_pays(9000, 9, 1, true));
-    assert_false(card_pays(256, 3, 1, true));
-    assert_true(card_pays(16000, 31, 1, false));
-    assert_false(card_pays(16000, 31, 16, false));
+    assert_false(gpu_pays(9000, 9, 1, false));
+    assert_true(gpu_pays(9000, 9, 1, true));
+    assert_false(gpu_pays(256, 3, 1, true));
+    assert_true(gpu_pays(16000, 31, 1, false));
+    assert_false(gpu_pays(16000, 31, 16, false));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_card_gives_the_same_bytes),
-        cmocka_unit_test(the_card_agrees_on_large_images),
+        cmocka_unit_test(the_gpu_gives_the_same_bytes),
+        cmocka_unit_test(the_gpu_agrees_on_large_images),
         cmocka_unit_test(terms_fold_centre_on_centre),
         cmocka_unit_test(a_kernel_splits_by_its_rank),
         cmocka_unit_test(rows_may_be_padded_but_not_shared),
-        cmocka_unit_test(the_card_is_chosen_only_for_long_work),
+        cmocka_unit_test(the_gpu_is_chosen_only_for_long_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Every case runs on the CPU and, if there is a card, on that. A fresh index on the CPU is right.
+/* Every case runs on the CPU and, if there is a GPU, on that. A fresh index on the CPU is right.
  */
 #include "support/galleries.h"
 #include "support/gpu.h"
@@ -23,7 +23,7 @@ enum {
     STEPS = 24,
     CROWD = 400, /* more than a strong mark's short list */
     CALLERS = 12,
-    TIGHT_MEMORY = 3 << 20, /* so little of the card that the index is streamed */
+    TIGHT_MEMORY = 3 << 20, /* so little of the GPU that the index is streamed */
 };
 
 typedef struct fixture {
@@ -314,7 +314,8 @@ static void loads_anew_after_many_changes(void **state)
     assert_int_equal(describe(on).loads, 2);
 
     whorl_probe *probe = mark_of(1, WEAK);
-    assert_true(wh_depth_for(probe, describe(on).prints, &(whorl_search_options){0}).further > 0);
+    assert_true(
+        wh_shortlist_size_for(probe, describe(on).prints, &(whorl_search_options){0}).further > 0);
     whorl_candidates *best;
     assert_ok(whorl_resident_search(on->resident, &(whorl_query){.probe = probe}, NULL, &best, NULL,
                                     NULL));
@@ -326,7 +327,7 @@ static void loads_anew_after_many_changes(void **state)
     whorl_candidates_free(best);
     whorl_probe_free(probe);
 
-    /* Fewer changes than those have the new edition loaded in the background. */
+    /* Fewer changes than those have the new snapshot loaded in the background. */
     tamper_with_gallery(on->folder, "DELETE FROM prints WHERE number > 12000");
     await_loads(on, 3);
     assert_false(finds(on, 1, "p9"));

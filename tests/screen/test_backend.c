@@ -1,4 +1,4 @@
-/* Chunks, and the card's streaming of them, against the CPU. */
+/* Chunks, and the GPU's streaming of them, against the CPU. */
 #include "support/gpu.h"
 #include "support/support.h"
 
@@ -90,7 +90,7 @@ static whorl_searcher *open_searcher(const whorl_index *index, whorl_device devi
 }
 
 /* Queries of one to four panels, more than a small cap has room for at once. */
-static void compare_screens(const whorl_searcher *cpu, const whorl_searcher *card)
+static void compare_screens(const whorl_searcher *cpu, const whorl_searcher *gpu)
 {
     whorl_query queries[QUERIES] = {0};
     for (int i = 0; i < QUERIES; i++) {
@@ -102,11 +102,11 @@ static void compare_screens(const whorl_searcher *cpu, const whorl_searcher *car
     const whorl_search_options options = {0};
     uint16_t *expected[QUERIES], *found[QUERIES];
     assert_ok(wh_screen_queries(cpu, queries, QUERIES, &options, expected, NULL));
-    assert_ok(wh_screen_queries(card, queries, QUERIES, &options, found, NULL));
+    assert_ok(wh_screen_queries(gpu, queries, QUERIES, &options, found, NULL));
     for (int i = 0; i < QUERIES; i++) {
         assert_memory_equal(expected[i], found[i], PRINTS * sizeof(uint16_t));
         wh_searcher_return_scores(cpu, expected[i]);
-        wh_searcher_return_scores(card, found[i]);
+        wh_searcher_return_scores(gpu, found[i]);
         whorl_probe_free((whorl_probe *)queries[i].probe);
     }
 }
@@ -129,7 +129,7 @@ static void compare_under_caps(const whorl_index *index)
     whorl_searcher_free(cpu);
 }
 
-static void a_card_streams_memory_and_files_as_the_cpu_screens(void **state)
+static void a_gpu_streams_memory_and_files_as_the_cpu_screens(void **state)
 {
     require_gpu();
     whorl_index *index = uneven_index();
@@ -146,7 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunks_of_any_size_hold_every_print_once),
-        scratch_test(a_card_streams_memory_and_files_as_the_cpu_screens),
+        scratch_test(a_gpu_streams_memory_and_files_as_the_cpu_screens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

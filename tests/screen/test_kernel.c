@@ -57,9 +57,9 @@ static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
         whorl_template *features = varied_template(&random, i);
         const whorl_probe_options options = {.limit_rotation = i % 2, .rotation = 14 * i};
         whorl_probe *probe;
-        wh_panels panels;
+        wh_probe_tables panels;
         assert_ok(whorl_probe_create(features, &options, &probe, NULL));
-        assert_true(wh_panels_init(&panels, probe));
+        assert_true(wh_probe_tables_init(&panels, probe));
         uint16_t expected[PRINTS];
         uint16_t found[PRINTS];
         assert_ok(plain.screen(plain.state, &(wh_screening){panels.panels, panels.count, expected},

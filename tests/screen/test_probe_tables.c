@@ -9,11 +9,11 @@ enum {
     FINGERS = 20,
 };
 
-static wh_panels panels_of(whorl_template *features)
+static wh_probe_tables panels_of(whorl_template *features)
 {
     whorl_probe *probe = probe_of(features);
-    wh_panels panels;
-    assert_true(wh_panels_init(&panels, probe));
+    wh_probe_tables panels;
+    assert_true(wh_probe_tables_init(&panels, probe));
     whorl_probe_free(probe);
     whorl_template_free(features);
     return panels;
@@ -37,7 +37,7 @@ static void a_few_minutiae_more_cost_no_further_panel(void **state)
     (void)state;
     static const int cases[][2] = {{4, 1}, {34, 1}, {40, 1}, {41, 2}, {73, 3}, {500, 4}};
     for (size_t i = 0; i < WH_COUNT(cases); i++) {
-        const wh_panels panels = panels_of(synthetic_print(i, cases[i][0]));
+        const wh_probe_tables panels = panels_of(synthetic_print(i, cases[i][0]));
         assert_int_equal(panels.count, cases[i][1]);
         free(panels.panels);
     }
@@ -47,7 +47,7 @@ static void a_mark_screens_its_mate_above_strangers(void **state)
 {
     (void)state;
     for (uint64_t finger = 0; finger < FINGERS; finger++) {
-        const wh_panels panels = panels_of(synthetic_markup(finger, MINUTIAE, 25));
+        const wh_probe_tables panels = panels_of(synthetic_markup(finger, MINUTIAE, 25));
         const int mate = screen(panels.panels, synthetic_print(finger, MINUTIAE));
         for (uint64_t other = FINGERS; other < FINGERS + FINGERS; other++)
             assert_true(screen(panels.panels, synthetic_print(other, MINUTIAE)) < mate);

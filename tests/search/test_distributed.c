@@ -63,8 +63,8 @@ static whorl_index *make_share(const whorl_template *features, int number, int s
 static void note_round(cutting *all, const wh_shortlist *list, int round)
 {
     for (size_t i = 0; i < list->count; i++)
-        all->rounds[list->contenders[i].print.key] += round;
-    free(list->contenders);
+        all->rounds[list->entries[i].print.key] += round;
+    free(list->entries);
 }
 
 static whorl_status cut_twice(const whorl_cluster *cluster, void *user)
@@ -97,7 +97,7 @@ static void cut_among(cutting *all, whorl_index *const *shares, int size)
 {
     memset(all->rounds, 0, sizeof all->rounds);
     all->shares = shares;
-    assert_ok(run_members(size, cut_twice, all));
+    assert_ok(run_ranks(size, cut_twice, all));
     for (int i = 0; i < size; i++)
         assert_int_equal(all->searched[i], PRINTS / 3 * 2);
 }

@@ -49,7 +49,7 @@ static void check_list(const wh_fusion_list *list, const char *collection)
     assert_int_equal(list->prints.searched, people);
     assert_true(list->prints.count > 0);
     for (size_t i = 0; i < list->prints.count; i++)
-        listed[owners[list->prints.contenders[i].print.key]]++;
+        listed[owners[list->prints.entries[i].print.key]]++;
     for (int i = 0; i < PEOPLE; i++)
         assert_true(listed[i] == 0 || listed[i] == suiting[i]);
 }
@@ -74,7 +74,7 @@ static void everyone_is_counted_once_and_listed_with_all_their_prints(void **sta
             check_list(&list, options.collection);
             assert_int_equal(list.prints.count == list.prints_searched[0] + list.prints_searched[1],
                              options.exhaustive);
-            free(list.prints.contenders);
+            free(list.prints.entries);
         }
         whorl_searcher_free(searcher);
     }

@@ -1,4 +1,4 @@
-/* The matcher on the card against the same matcher on the host. */
+/* The matcher on the GPU against the same matcher on the host. */
 #include "support/gpu.h"
 #include "support/support.h"
 
@@ -27,7 +27,7 @@ static whorl_template *with_map(wh_random *random, whorl_template *bare)
     return mapped;
 }
 
-/* Likely and senseless ones, with and without maps, up to one that the card leaves alone. */
+/* Likely and senseless ones, with and without maps, up to one that the GPU leaves alone. */
 static whorl_template *varied_template(wh_random *random, int number)
 {
     static const int counts[] = {25, 100, 4, 33, 64, 160, 7};
@@ -40,7 +40,7 @@ static whorl_template *varied_template(wh_random *random, int number)
     return number % 2 ? with_map(random, features) : features;
 }
 
-static void compare_scores(wh_gpu_matcher *card, const whorl_probe *probe, whorl_template **prints,
+static void compare_scores(wh_gpu_matcher *gpu, const whorl_probe *probe, whorl_template **prints,
                            const wh_shortlist *list, bool late)
 {
     int *scores = calloc(list->count, sizeof *scores);
@@ -50,7 +50,7 @@ static void compare_scores(wh_gpu_matcher *card, const whorl_probe *probe, whorl
     /* Every other probe is past its deadline, and so is resumed after each batch. */
     wh_pass pass = {.probe = probe, .list = list, .scores = scores, .deadline = late ? 1e-9 : 0};
     do
-        assert_ok(wh_score_on_gpu(card, &pass, NULL));
+        assert_ok(wh_score_on_gpu(gpu, &pass, NULL));
     while (late && pass.next < list->count);
     for (size_t kind = 0; kind < KINDS; kind++) {
         int expected = WH_WANTED;
@@ -62,7 +62,7 @@ static void compare_scores(wh_gpu_matcher *card, const whorl_probe *probe, whorl
     free(scores);
 }
 
-static void compare_on_card(size_t memory, size_t print_count)
+static void compare_on_gpu(size_t memory, size_t print_count)
 {
     require_gpu();
     wh_random random = {5};
@@ -72,25 +72,24 @@ static void compare_on_card(size_t memory, size_t print_count)
         prints[i] = varied_template(&random, i);
         assert_ok(whorl_template_encode(prints[i], &encoded[i], NULL));
     }
-    wh_shortlist list = {.contenders = calloc(print_count, sizeof(wh_contender)),
+    wh_shortlist list = {.entries = calloc(print_count, sizeof(wh_shortlist_entry)),
                          .count = print_count};
-    assert_non_null(list.contenders);
+    assert_non_null(list.entries);
     for (size_t i = 0; i < print_count; i++)
-        list.contenders[i].print.encoded =
-            (wh_span){encoded[i % KINDS].data, encoded[i % KINDS].size};
+        list.entries[i].print.encoded = (wh_span){encoded[i % KINDS].data, encoded[i % KINDS].size};
 
-    wh_gpu_matcher *card;
-    assert_ok(wh_gpu_matcher_open(memory, &card, NULL));
+    wh_gpu_matcher *gpu;
+    assert_ok(wh_gpu_matcher_open(memory, &gpu, NULL));
     for (int i = 0; i < PROBES; i++) {
         whorl_probe *probe;
         const whorl_probe_options options = {
             .limit_rotation = i % 3 == 2, .rotation = 45, .mirrored = i == 7};
         assert_ok(whorl_probe_create(prints[i], &options, &probe, NULL));
-        compare_scores(card, probe, prints, &list, i % 2);
+        compare_scores(gpu, probe, prints, &list, i % 2);
         whorl_probe_free(probe);
     }
-    wh_gpu_matcher_close(card);
-    free(list.contenders);
+    wh_gpu_matcher_close(gpu);
+    free(list.entries);
     for (int i = 0; i < KINDS; i++) {
         whorl_bytes_free(&encoded[i]);
         whorl_template_free(prints[i]);
@@ -100,13 +99,13 @@ static void compare_on_card(size_t memory, size_t print_count)
 static void scores_as_the_host_does_in_little_memory(void **state)
 {
     (void)state;
-    compare_on_card((size_t)8 * MEGABYTE, 5 * KINDS);
+    compare_on_gpu((size_t)8 * MEGABYTE, 5 * KINDS);
 }
 
 static void scores_as_the_host_does_over_many_batches(void **state)
 {
     (void)state;
-    compare_on_card((size_t)256 * MEGABYTE, 2 * WH_GPU_BATCH);
+    compare_on_gpu((size_t)256 * MEGABYTE, 2 * WH_GPU_BATCH);
 }
 
 /* A pattern may pick the tests, since the second is too long for a race checker. */

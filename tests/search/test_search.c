@@ -193,7 +193,7 @@ static void a_batch_gives_the_lists_of_single_searches(void **state)
     compare_batches((whorl_searcher_options){.device = WHORL_DEVICE_CPU}, 3);
 }
 
-static void so_does_a_batch_on_the_card_resident_or_streamed(void **state)
+static void so_does_a_batch_on_the_gpu_resident_or_streamed(void **state)
 {
     (void)state;
     require_gpu();
@@ -316,7 +316,7 @@ int main(void)
         cmocka_unit_test(does_not_depend_on_the_device),
         cmocka_unit_test(a_short_top_begins_a_full_ranking),
         cmocka_unit_test(a_batch_gives_the_lists_of_single_searches),
-        cmocka_unit_test(so_does_a_batch_on_the_card_resident_or_streamed),
+        cmocka_unit_test(so_does_a_batch_on_the_gpu_resident_or_streamed),
         cmocka_unit_test(every_plan_fills_each_list_once_and_stops_when_told),
         cmocka_unit_test(a_search_that_is_paused_at_every_chance_gives_the_same_list),
         cmocka_unit_test(can_be_cancelled_and_never_leaves_cuda_silently),

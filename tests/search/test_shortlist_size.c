@@ -21,14 +21,14 @@ enum {
 
 static const whorl_search_options DEFAULTS = {0};
 
-static wh_depth depth_for(int minutiae, int quality, size_t searched,
-                          const whorl_search_options *options)
+static wh_shortlist_size depth_for(int minutiae, int quality, size_t searched,
+                                   const whorl_search_options *options)
 {
     whorl_template *features = synthetic_print(0, minutiae);
     for (int i = 0; i < minutiae; i++)
         features->minutiae[i].quality = (uint8_t)quality;
     whorl_probe *probe = probe_of(features);
-    const wh_depth depth = wh_depth_for(probe, searched, options);
+    const wh_shortlist_size depth = wh_shortlist_size_for(probe, searched, options);
     whorl_probe_free(probe);
     whorl_template_free(features);
     return depth;
@@ -36,7 +36,7 @@ static wh_depth depth_for(int minutiae, int quality, size_t searched,
 
 static size_t whole_depth(int minutiae, int quality, size_t searched)
 {
-    const wh_depth depth = depth_for(minutiae, quality, searched, &DEFAULTS);
+    const wh_shortlist_size depth = depth_for(minutiae, quality, searched, &DEFAULTS);
     return depth.first + depth.further;
 }
 
@@ -47,7 +47,7 @@ static void stays_within_the_gallery_and_has_room_for_the_top(void **state)
     for (int i = 0; i < 1000; i++) {
         const size_t searched = wh_random_bits(&random) % (2U << i % 26);
         const whorl_search_options options = {.top = wh_random_bits(&random) % (2U << i % 15)};
-        const wh_depth depth = depth_for(4 + i % 61, i % 100, searched, &options);
+        const wh_shortlist_size depth = depth_for(4 + i % 61, i % 100, searched, &options);
         assert_true(depth.first <= searched && depth.further <= searched - depth.first);
         assert_true(depth.first == searched ||
                     depth.first >= 2 * (options.top ? options.top : WHORL_DEFAULT_TOP));
@@ -90,7 +90,7 @@ typedef struct fixture {
     whorl_index *index;
     whorl_searcher *searcher;
     whorl_probe *probe;
-    wh_depth depth;
+    wh_shortlist_size depth;
 } fixture;
 
 /* Ids sort as the numbers do. */
@@ -117,7 +117,7 @@ static int set_up(void **state)
     whorl_template *features = synthetic_print(MATE, MINUTIAE);
     made.probe = probe_of(features);
     whorl_template_free(features);
-    made.depth = wh_depth_for(made.probe, PRINTS, &DEFAULTS);
+    made.depth = wh_shortlist_size_for(made.probe, PRINTS, &DEFAULTS);
     assert_true(made.depth.further > 0);
     *state = &made;
     return 0;
@@ -152,9 +152,9 @@ static void the_second_round_takes_up_where_the_first_ended(void **state)
     assert_int_equal(further.count, count);
     assert_int_equal(further.searched, PRINTS / 2);
     for (size_t i = 0; i < count; i++)
-        assert_int_equal(further.contenders[i].number, 2 * (first.count + i));
-    free(first.contenders);
-    free(further.contenders);
+        assert_int_equal(further.entries[i].number, 2 * (first.count + i));
+    free(first.entries);
+    free(further.entries);
 }
 
 /* With `pausing`, it stops after every few prints, and goes on without the screen's scores. */

@@ -9,7 +9,7 @@
 typedef struct meeting {
     pthread_barrier_t barrier;
     const void *offers[MAX_MEMBERS];
-    member_task *task;
+    rank_task *task;
     void *user;
 } meeting;
 
@@ -55,7 +55,7 @@ static void *take_part(void *argument)
     return NULL;
 }
 
-whorl_status run_members(int size, member_task *task, void *user)
+whorl_status run_ranks(int size, rank_task *task, void *user)
 {
     meeting all = {.task = task, .user = user};
     member members[MAX_MEMBERS];

@@ -1,4 +1,4 @@
-/* The host's share of convolving on a card. */
+/* The host's share of convolving on a GPU. */
 #include "filter/cuda/convolve.h"
 
 #include "base/cpu.h"
@@ -29,15 +29,15 @@ whorl_status wh_convolve_resident(const wh_convolution *job, void *stream, whorl
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
 }
 
-whorl_status wh_convolve_ferried(const wh_convolution *job, int threads, wh_ferry **ferry,
-                                 whorl_error *error)
+whorl_status wh_convolve_staged(const wh_convolution *job, int threads,
+                                wh_staging_buffers **staging, whorl_error *error)
 {
-    (void)job, (void)threads, (void)ferry;
+    (void)job, (void)threads, (void)staging;
     return whorl_device_check(WHORL_DEVICE_CUDA, error);
 }
 
-void wh_ferry_free(wh_ferry *ferry)
+void wh_staging_buffers_free(wh_staging_buffers *staging)
 {
-    (void)ferry;
+    (void)staging;
 }
 #endif

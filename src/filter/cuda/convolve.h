@@ -1,4 +1,4 @@
-/* Convolution on a CUDA card. */
+/* Convolution on a GPU. */
 #ifndef WH_FILTER_CUDA_CONVOLVE_H
 #define WH_FILTER_CUDA_CONVOLVE_H
 
@@ -6,17 +6,17 @@
 
 WHORL_BEGIN
 
-/* Queues a job whose samples are on the card. Its sides are at most WHORL_KERNEL_MAX_SIDE. */
+/* Queues a job whose samples are on the GPU. Its sides are at most WHORL_KERNEL_MAX_SIDE. */
 whorl_status wh_convolve_resident(const wh_convolution *job, void *stream, whorl_error *error);
 
-/* What carrying images to the card and back needs, kept from one to the next. */
-typedef struct wh_ferry wh_ferry;
+/* What carrying images to the GPU and back needs, kept from one to the next. */
+typedef struct wh_staging_buffers wh_staging_buffers;
 
 /* Does a job whose samples are on the host. `*ferry` starts as NULL, and may be set even by a
  * failure. */
-whorl_status wh_convolve_ferried(const wh_convolution *job, int threads, wh_ferry **ferry,
-                                 whorl_error *error);
-void wh_ferry_free(wh_ferry *ferry);
+whorl_status wh_convolve_staged(const wh_convolution *job, int threads,
+                                wh_staging_buffers **staging, whorl_error *error);
+void wh_staging_buffers_free(wh_staging_buffers *staging);
 
 /* Copies rows between two rasters of one shape and depth on the host, with threads. */
 void wh_copy_rows(const whorl_raster *from, const whorl_raster *to, int threads);

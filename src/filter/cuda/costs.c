@@ -8,19 +8,19 @@
  * products or bytes a second. */
 static const double CORE_RATE_PLAIN = 1e9;
 static const double CORE_RATE_VECTOR = 45e9;
-static const double CARD_RATE = 2e12;
+static const double GPU_RATE = 2e12;
 static const double COPY_RATE_PER_THREAD = 5e9;
 static const double COPY_RATE = 20e9;
 static const double CALL_SECONDS = 100e-6;
 static const double START_SECONDS = 0.6;
 
-bool wh_card_pays(const wh_convolution *job, unsigned features, int threads, bool started)
+bool wh_gpu_is_faster(const wh_convolution *job, unsigned features, int threads, bool started)
 {
     const double rows = job->source->height;
     const double products = rows * (double)wh_row_samples(job->source) * wh_taps_count(job->taps);
     const double bytes = rows * (double)(wh_row_bytes(job->source) + wh_row_bytes(job->target));
     const int cores = wh_convolve_threads(job, threads);
-    const double on_card = (started ? 0 : START_SECONDS) + CALL_SECONDS + products / CARD_RATE +
-                           bytes / fmin(cores * COPY_RATE_PER_THREAD, COPY_RATE);
-    return on_card < products / (cores * (features ? CORE_RATE_VECTOR : CORE_RATE_PLAIN));
+    const double on_gpu = (started ? 0 : START_SECONDS) + CALL_SECONDS + products / GPU_RATE +
+                          bytes / fmin(cores * COPY_RATE_PER_THREAD, COPY_RATE);
+    return on_gpu < products / (cores * (features ? CORE_RATE_VECTOR : CORE_RATE_PLAIN));
 }

@@ -14,7 +14,7 @@ constexpr int STRIP = 8;
 constexpr int MARGIN = 4;
 constexpr int MAX_SIDE = 2 * MARGIN + 1;
 constexpr int THREADS = 128;
-constexpr int ENOUGH_THREADS = 1 << 17; /* to fill a large card */
+constexpr int ENOUGH_THREADS = 1 << 17; /* to fill a large GPU */
 constexpr int ROWS_PER_SQUARED_RADIUS = 12;
 constexpr int SMALL_SIDE = 5;
 /* Above that side, short strips spend most of their work on their margins, and tiles are faster. */

@@ -1,4 +1,4 @@
-/* The card's fast way, for small kernels on one channel of bytes or floats. */
+/* The GPU's fast way, for small kernels on one channel of bytes or floats. */
 #ifndef WH_FILTER_CUDA_STRIPS_CUH
 #define WH_FILTER_CUDA_STRIPS_CUH
 

@@ -1,4 +1,4 @@
-/* The card's way for any job: a block holds one channel of a tile, with its margins, in shared
+/* The GPU's way for any job: a block holds one channel of a tile, with its margins, in shared
  * memory. A thread makes a run of results down one column. */
 #include "filter/cuda/convolve.h"
 

@@ -109,7 +109,7 @@ static whorl_status take_deep(wh_reader samples, int channels, uint32_t white, w
     for (size_t i = 0; status == WHORL_OK && wh_reader_left(&samples); i++)
         wh_image_put_scaled(*image, i, wh_read_be(&samples, 2), white);
     if (status == WHORL_OK)
-        status = wh_image_narrow(*image, false, error);
+        status = wh_image_reduce_depth(*image, false, error);
     if (status != WHORL_OK)
         whorl_image_free(*image);
     return status;

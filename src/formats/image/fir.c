@@ -78,7 +78,7 @@ static whorl_status decode(const finger_view *view, wh_size_limit limit, whorl_i
         return fail_damaged("the pixels do not fit the stated size", error);
     WH_TRY(wh_image_keep(*image, false, view->depth > 8 ? WHORL_DEPTH_16 : WHORL_DEPTH_8, error));
     unpack(view->data, bits, view->depth, *image);
-    return wh_image_narrow(*image, false, error);
+    return wh_image_reduce_depth(*image, false, error);
 }
 
 /* The record's resolution counts before that of the stream inside it. */

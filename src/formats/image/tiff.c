@@ -166,7 +166,7 @@ static whorl_status decode_page(TIFF *tiff, wh_tiff_stream *stream, const whorl_
     else
         WH_TRY(read_pixels(tiff, stream, *image, error));
     if (!keeps_original)
-        WH_TRY(wh_image_narrow(*image, layout.photometric == PHOTOMETRIC_MINISWHITE, error));
+        WH_TRY(wh_image_reduce_depth(*image, layout.photometric == PHOTOMETRIC_MINISWHITE, error));
     uint16_t orientation = ORIENTATION_TOPLEFT;
     TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
     uint64_t exif_offset;

@@ -84,7 +84,7 @@ whorl_status wh_table_open(const char *path, const wh_table_form *form, wh_table
     WH_TRY(wh_file_read(path, form->max_size, &file, error));
     const whorl_status status = wh_table_start((wh_span){file.data, file.size}, form, table, error);
     whorl_bytes_free(&file);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 whorl_status wh_table_next(wh_table *table, wh_table_row *row, whorl_error *error)

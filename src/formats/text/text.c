@@ -50,7 +50,7 @@ whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *e
     whorl_bytes_free(&file);
     if (status == WHORL_OK)
         *text = (whorl_bytes){(uint8_t *)decoded, strlen(decoded)};
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 void wh_text_preview(wh_span file, char preview[WH_PREVIEW_SIZE])

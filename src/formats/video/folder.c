@@ -107,7 +107,7 @@ static whorl_status read_image(whorl_video *video, whorl_error *error)
     WH_TRY(read);
     const whorl_status status = take_image(video, &image, error);
     whorl_raster_free(&image);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 whorl_status wh_video_begin_folder(whorl_video *video, whorl_error *error)

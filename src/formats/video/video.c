@@ -80,11 +80,11 @@ static whorl_status begin_path(whorl_video *video, const whorl_video_options *op
                                whorl_error *error)
 {
     if (wh_is_folder(video->path))
-        return wh_blame(error, wh_video_begin_folder(video, error), video->path);
+        return wh_error_prefix(error, wh_video_begin_folder(video, error), video->path);
     video->stream = fopen(video->path, "rbe");
     if (!video->stream)
         return wh_fail_system(error, video->path, "open");
-    return wh_blame(error, begin_stream(video, options, error), video->path);
+    return wh_error_prefix(error, begin_stream(video, options, error), video->path);
 }
 
 static whorl_status hand_over(whorl_status status, whorl_video *video, whorl_video **result)
@@ -131,7 +131,7 @@ whorl_status whorl_video_read(whorl_video *video, const whorl_frame **frame, who
         video->frames_read++;
         *frame = &video->frame;
     }
-    return video->path ? wh_blame(error, status, video->path) : status;
+    return video->path ? wh_error_prefix(error, status, video->path) : status;
 }
 
 const char *whorl_video_note(const whorl_video *video)

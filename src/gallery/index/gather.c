@@ -150,7 +150,7 @@ static whorl_status compare_moments(const gathering *all, const whorl_cluster *c
     wh_writer own = {0};
     wh_write_bytes(&own, &moment, sizeof moment);
     whorl_bytes seen;
-    WH_TRY(wh_cluster_gather(cluster, &own, &seen, error));
+    WH_TRY(wh_allgather(cluster, &own, &seen, error));
     *same = true;
     for (size_t at = 0; at < seen.size; at += sizeof moment)
         *same &= memcmp(seen.data + at, &moment, sizeof moment) == 0;

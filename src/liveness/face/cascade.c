@@ -227,7 +227,7 @@ static whorl_status load(const char *path, wh_cascade **cascade, whorl_error *er
     WH_TRY(wh_file_read(path, MAX_FILE_SIZE, &file, error));
     const whorl_status status = wh_cascade_parse((wh_span){file.data, file.size}, cascade, error);
     whorl_bytes_free(&file);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 whorl_status wh_cascade_load(const char *path, wh_cascade **cascade, whorl_error *error)

@@ -96,7 +96,7 @@ whorl_status whorl_lbp_table_read(const char *path, whorl_lbp_table *table, whor
     WH_TRY(wh_file_read(path, MAX_FILE_SIZE, &file, error));
     const whorl_status status = wh_lbp_table_decode((wh_span){file.data, file.size}, table, error);
     whorl_bytes_free(&file);
-    return wh_blame(error, status, path);
+    return wh_error_prefix(error, status, path);
 }
 
 void whorl_lbp_table_free(whorl_lbp_table *table)

@@ -1,4 +1,4 @@
-/* Sharing out the card's memory, and pinning what must be streamed. */
+/* Sharing out the GPU's memory, and pinning what must be streamed. */
 #include <algorithm>
 #include <new>
 #include <stdlib.h>
@@ -16,48 +16,49 @@ constexpr size_t SHARE = 5;
 constexpr size_t MAX_PANEL_CAPACITY = 32 * WH_MAX_PANELS;
 
 /* Points the arrays into `memory`, and returns how much of it they take. */
-size_t lay_out(wh_gpu_index &card)
+size_t lay_out(wh_gpu_index &index)
 {
     size_t size = 0;
     const auto place = [&](auto *&array, size_t count) {
-        array = reinterpret_cast<decltype(+array)>(reinterpret_cast<uintptr_t>(card.memory) + size);
+        array =
+            reinterpret_cast<decltype(+array)>(reinterpret_cast<uintptr_t>(index.memory) + size);
         size += wh_chunk_aligned(count * sizeof *array);
     };
     size_t resident_size = 0;
-    for (size_t i = 0; i < card.resident_count; i++)
-        resident_size += wh_chunk_lay_out(&card.plan.chunks[i]).size;
-    place(card.resident, resident_size);
-    for (wh_gpu_lane &lane : card.lanes) {
-        place(lane.buffer, card.resident_count < card.plan.count ? card.plan.max_size : 0);
-        place(lane.scores, card.plan.max_prints);
+    for (size_t i = 0; i < index.resident_count; i++)
+        resident_size += wh_chunk_lay_out(&index.plan.chunks[i]).size;
+    place(index.resident, resident_size);
+    for (wh_scan_slot &slot : index.slots) {
+        place(slot.buffer, index.resident_count < index.plan.count ? index.plan.max_size : 0);
+        place(slot.scores, index.plan.max_prints);
     }
-    place(card.panels, card.panel_capacity);
+    place(index.panels, index.panel_capacity);
     return size;
 }
 
 /* Keeps as many chunks resident as `memory` allows. */
-whorl_status share_out(wh_gpu_index &card, const wh_sketches *parts, size_t memory,
-                       whorl_error *error)
+whorl_status divide_memory(wh_gpu_index &index, const wh_sketches *parts, size_t memory,
+                           whorl_error *error)
 {
-    wh_chunks_free(&card.plan);
-    if (!wh_chunks_plan(parts, card.part_count, std::min(MAX_CHUNK_SIZE, memory / SHARE),
-                        &card.plan))
+    wh_chunks_free(&index.plan);
+    if (!wh_chunks_plan(parts, index.part_count, std::min(MAX_CHUNK_SIZE, memory / SHARE),
+                        &index.plan))
         return wh_fail_memory(error);
-    card.panel_capacity = int(
+    index.panel_capacity = int(
         std::clamp(memory / SHARE / sizeof(wh_panel), size_t(WH_MAX_PANELS), MAX_PANEL_CAPACITY));
-    card.resident_count = card.plan.count;
-    if (lay_out(card) <= memory)
+    index.resident_count = index.plan.count;
+    if (lay_out(index) <= memory)
         return WHORL_OK;
 
-    card.resident_count = 0;
-    size_t size = lay_out(card);
+    index.resident_count = 0;
+    size_t size = lay_out(index);
     if (size > memory)
         return wh_fail(error, WHORL_ERR_DEVICE,
                        "too little GPU memory is allowed or free: %zu kB are left for screening; "
                        "allow at least 2 MB in all, or use the CPU",
                        memory / KILOBYTE);
-    for (; card.resident_count < card.plan.count; card.resident_count++) {
-        size += wh_chunk_lay_out(&card.plan.chunks[card.resident_count]).size;
+    for (; index.resident_count < index.plan.count; index.resident_count++) {
+        size += wh_chunk_lay_out(&index.plan.chunks[index.resident_count]).size;
         if (size > memory)
             break;
     }
@@ -65,25 +66,25 @@ whorl_status share_out(wh_gpu_index &card, const wh_sketches *parts, size_t memo
 }
 
 /* Another program may take memory at any moment, so a refusal is met by asking for less. */
-whorl_status allocate(wh_gpu_index &card, const wh_sketches *parts, size_t memory,
+whorl_status allocate(wh_gpu_index &index, const wh_sketches *parts, size_t memory,
                       whorl_error *error)
 {
-    for (;; memory = card.memory_size / 2) {
-        WH_TRY(share_out(card, parts, memory, error));
-        card.memory_size = lay_out(card);
+    for (;; memory = index.memory_size / 2) {
+        WH_TRY(divide_memory(index, parts, memory, error));
+        index.memory_size = lay_out(index);
         uint8_t *granted = nullptr;
-        const cudaError_t result = cudaMalloc(&granted, card.memory_size);
+        const cudaError_t result = cudaMalloc(&granted, index.memory_size);
         if (result != cudaErrorMemoryAllocation) {
             WH_CUDA_TRY(result);
-            card.memory = granted;
-            lay_out(card);
+            index.memory = granted;
+            lay_out(index);
             return WHORL_OK;
         }
         cudaGetLastError();
     }
 }
 
-/* Locks a part's minutiae where they lie, so that the card can fetch them itself. A mapped file
+/* Locks a part's minutiae where they lie, so that the GPU can fetch them itself. A mapped file
  * can only be locked for reading, which not every system offers. What is refused, or another
  * searcher has locked, goes through the stages instead. */
 void *pin(const wh_sketches &part)
@@ -101,56 +102,56 @@ void *pin(const wh_sketches &part)
     return nullptr;
 }
 
-void release_stages(wh_gpu_index &card)
+void release_stages(wh_gpu_index &index)
 {
-    for (wh_gpu_lane &lane : card.lanes) {
-        if (lane.stage)
-            cudaFreeHost(lane.stage);
-        lane.stage = nullptr;
+    for (wh_scan_slot &slot : index.slots) {
+        if (slot.stage)
+            cudaFreeHost(slot.stage);
+        slot.stage = nullptr;
     }
 }
 
-whorl_status prepare(wh_gpu_index &card, const wh_sketches *parts, size_t memory,
+whorl_status prepare(wh_gpu_index &index, const wh_sketches *parts, size_t memory,
                      whorl_error *error)
 {
-    card.pinned = static_cast<void **>(calloc(card.part_count + 1, sizeof *card.pinned));
-    if (!card.pinned)
+    index.pinned = static_cast<void **>(calloc(index.part_count + 1, sizeof *index.pinned));
+    if (!index.pinned)
         return wh_fail_memory(error);
-    WH_TRY(allocate(card, parts, memory, error));
-    for (wh_gpu_lane &lane : card.lanes) {
-        WH_CUDA_TRY(cudaStreamCreateWithFlags(&lane.stream, cudaStreamNonBlocking));
+    WH_TRY(allocate(index, parts, memory, error));
+    for (wh_scan_slot &slot : index.slots) {
+        WH_CUDA_TRY(cudaStreamCreateWithFlags(&slot.stream, cudaStreamNonBlocking));
         WH_CUDA_TRY(
-            cudaEventCreateWithFlags(&lane.idle, cudaEventBlockingSync | cudaEventDisableTiming));
-        WH_CUDA_TRY(cudaMallocHost(&lane.stage, card.plan.max_size + 1));
+            cudaEventCreateWithFlags(&slot.idle, cudaEventBlockingSync | cudaEventDisableTiming));
+        WH_CUDA_TRY(cudaMallocHost(&slot.stage, index.plan.max_size + 1));
     }
-    WH_TRY(wh_gpu_index_upload(card, error));
-    if (card.resident_count == card.plan.count)
-        release_stages(card);
+    WH_TRY(wh_gpu_index_upload(index, error));
+    if (index.resident_count == index.plan.count)
+        release_stages(index);
     else
-        for (size_t i = card.plan.chunks[card.resident_count].pieces->part; i < card.part_count;
+        for (size_t i = index.plan.chunks[index.resident_count].pieces->part; i < index.part_count;
              i++)
-            card.pinned[i] = pin(parts[i]);
+            index.pinned[i] = pin(parts[i]);
     return WHORL_OK;
 }
 
-void close_card(void *state)
+void close_index(void *state)
 {
-    auto *card = static_cast<wh_gpu_index *>(state);
-    release_stages(*card);
-    for (const wh_gpu_lane &lane : card->lanes) {
-        if (lane.idle)
-            cudaEventDestroy(lane.idle);
-        if (lane.stream)
-            cudaStreamDestroy(lane.stream);
+    auto *index = static_cast<wh_gpu_index *>(state);
+    release_stages(*index);
+    for (const wh_scan_slot &slot : index->slots) {
+        if (slot.idle)
+            cudaEventDestroy(slot.idle);
+        if (slot.stream)
+            cudaStreamDestroy(slot.stream);
     }
-    for (size_t i = 0; card->pinned && i < card->part_count; i++)
-        if (card->pinned[i])
-            cudaHostUnregister(card->pinned[i]);
-    cudaFree(card->memory);
+    for (size_t i = 0; index->pinned && i < index->part_count; i++)
+        if (index->pinned[i])
+            cudaHostUnregister(index->pinned[i]);
+    cudaFree(index->memory);
     cudaGetLastError(); /* a failure to let go must not be blamed on later work */
-    free(card->pinned);
-    wh_chunks_free(&card->plan);
-    delete card;
+    free(index->pinned);
+    wh_chunks_free(&index->plan);
+    delete index;
 }
 
 void *allocate_pinned(size_t size)
@@ -164,14 +165,14 @@ void release_pinned(void *memory)
     wh_cuda_status(cudaFreeHost(memory), nullptr);
 }
 
-void describe(const wh_gpu_index &card, wh_backend *backend)
+void describe(const wh_gpu_index &index, wh_backend *backend)
 {
-    backend->device_bytes = card.memory_size;
-    for (size_t i = card.resident_count; i < card.plan.count; i++) {
-        const wh_chunk &chunk = card.plan.chunks[i];
+    backend->device_bytes = index.memory_size;
+    for (size_t i = index.resident_count; i < index.plan.count; i++) {
+        const wh_chunk &chunk = index.plan.chunks[i];
         const size_t size = wh_chunk_lay_out(&chunk).size;
         backend->streamed_bytes += size;
-        backend->staged_bytes += wh_gpu_index_is_pinned(card, chunk) ? 0 : size;
+        backend->staged_bytes += wh_gpu_index_is_pinned(index, chunk) ? 0 : size;
     }
 }
 
@@ -182,19 +183,19 @@ whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, s
 {
     *backend = {};
     WH_TRY(wh_cuda_find(backend->name, error));
-    auto *card = new (std::nothrow) wh_gpu_index();
-    if (!card)
+    auto *index = new (std::nothrow) wh_gpu_index();
+    if (!index)
         return wh_fail_memory(error);
-    card->part_count = part_count;
-    const whorl_status status = prepare(*card, parts, memory, error);
+    index->part_count = part_count;
+    const whorl_status status = prepare(*index, parts, memory, error);
     if (status != WHORL_OK) {
-        close_card(card);
+        close_index(index);
         return status;
     }
-    describe(*card, backend);
-    backend->state = card;
+    describe(*index, backend);
+    backend->state = index;
     backend->screen = wh_gpu_index_screen;
-    backend->close = close_card;
+    backend->close = close_index;
     backend->allocate = allocate_pinned;
     backend->release = release_pinned;
     return WHORL_OK;

@@ -1,4 +1,4 @@
-/* An index cut into chunks of like size, whatever the sizes of its parts. A chunk is what a card
+/* An index cut into chunks of like size, whatever the sizes of its parts. A chunk is what a GPU
  * copies and screens in one go. */
 #ifndef WH_SCREEN_CUDA_CHUNKS_H
 #define WH_SCREEN_CUDA_CHUNKS_H

@@ -1,5 +1,5 @@
-/* An index on a CUDA card. The chunks that fit stay there; the others are copied in for every pass.
- * Chunks take two lanes in turn, so that one lane copies while the other computes. */
+/* An index on a GPU. The chunks that fit stay there; the others are copied in for every pass.
+ * Chunks take two slots in turn, so that one slot copies while the other computes. */
 #ifndef WH_SCREEN_CUDA_INDEX_CUH
 #define WH_SCREEN_CUDA_INDEX_CUH
 
@@ -8,14 +8,14 @@
 #include "screen/backend.h"
 #include "screen/cuda/chunks.h"
 
-constexpr size_t WH_GPU_LANES = 2;
+constexpr size_t WH_SCAN_SLOTS = 2;
 
-struct wh_gpu_lane {
+struct wh_scan_slot {
     cudaStream_t stream;
     cudaEvent_t idle;
     uint8_t *stage;   /* pinned on the host, for what cannot be copied from where it lies */
-    uint8_t *buffer;  /* on the card, for a streamed chunk */
-    uint16_t *scores; /* on the card, of one chunk */
+    uint8_t *buffer;  /* on the GPU, for a streamed chunk */
+    uint16_t *scores; /* on the GPU, of one chunk */
 };
 
 struct wh_gpu_index {
@@ -26,22 +26,22 @@ struct wh_gpu_index {
     uint8_t *resident;
     wh_panel *panels;
     int panel_capacity;
-    wh_gpu_lane lanes[WH_GPU_LANES];
+    wh_scan_slot slots[WH_SCAN_SLOTS];
     void **pinned; /* by part: the start of its registered memory, or NULL */
     size_t part_count;
-    mutable std::mutex turn; /* one pass fills the card, so searches may as well queue */
+    mutable std::mutex turn; /* one pass fills the GPU, so searches may as well queue */
 };
 
-inline bool wh_gpu_index_is_pinned(const wh_gpu_index &card, const wh_chunk &chunk)
+inline bool wh_gpu_index_is_pinned(const wh_gpu_index &index, const wh_chunk &chunk)
 {
     for (size_t i = 0; i < chunk.piece_count; i++)
-        if (!card.pinned[chunk.pieces[i].part])
+        if (!index.pinned[chunk.pieces[i].part])
             return false;
     return true;
 }
 
-/* Copies the resident chunks to the card. */
-whorl_status wh_gpu_index_upload(const wh_gpu_index &card, whorl_error *error);
+/* Copies the resident chunks to the GPU. */
+whorl_status wh_gpu_index_upload(const wh_gpu_index &index, whorl_error *error);
 
 /* wh_backend's `screen`. */
 whorl_status wh_gpu_index_screen(const void *state, const wh_screening *screenings, size_t count,

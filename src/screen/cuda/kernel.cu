@@ -1,4 +1,4 @@
-/* One warp screens one print, with the whole panel in shared memory. screen.c defines the result.
+/* One warp screens one print, with the whole panel in shared memory. kernel.c defines the result.
  */
 #include "screen/cuda/kernel.cuh"
 

@@ -17,14 +17,14 @@ whorl_status wh_drop_outscored(const whorl_cluster *cluster, wh_shortlist *list,
 {
     wh_writer own = {0};
     for (size_t i = 0; i < list->count; i++)
-        wh_write_bytes(&own, &list->contenders[i].score, sizeof(int));
+        wh_write_bytes(&own, &list->entries[i].score, sizeof(int));
     whorl_bytes all;
-    WH_TRY(wh_cluster_gather(cluster, &own, &all, error));
+    WH_TRY(wh_allgather(cluster, &own, &all, error));
     int *scores = (int *)all.data;
     const size_t count = all.size / sizeof *scores;
     if (count > top) {
         qsort(scores, count, sizeof *scores, compare_scores);
-        while (list->count > 0 && list->contenders[list->count - 1].score < scores[top - 1])
+        while (list->count > 0 && list->entries[list->count - 1].score < scores[top - 1])
             list->count--;
     }
     whorl_bytes_free(&all);
@@ -66,7 +66,7 @@ whorl_status wh_merge_rows(const whorl_cluster *cluster, wh_writer *list, size_t
                            wh_merged *merged, whorl_error *error)
 {
     *merged = (wh_merged){0};
-    WH_TRY(wh_cluster_gather(cluster, list, &merged->all, error));
+    WH_TRY(wh_allgather(cluster, list, &merged->all, error));
     wh_reader in = wh_reader_on(merged->all.data, merged->all.size);
     size_t count = 0;
     for (; wh_reader_left(&in) > 0; count++)

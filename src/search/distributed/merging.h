@@ -1,11 +1,11 @@
-/* Making one list of those that the members of a cluster have ranked. */
+/* Making one list of those that the ranks of a cluster have made. */
 #ifndef WH_SEARCH_DISTRIBUTED_MERGING_H
 #define WH_SEARCH_DISTRIBUTED_MERGING_H
 
 #include "base/reader.h"
 #include "search/scoring.h"
 
-/* Shortens a ranked list to those whose scores are among the best `top` of all the shares, so that
+/* Shortens a ranked list to those whose scores are among the best `top` of all the shards, so that
  * minutiae are not paired for the others. */
 whorl_status wh_drop_outscored(const whorl_cluster *cluster, wh_shortlist *list, size_t top,
                                whorl_error *error);
@@ -25,7 +25,7 @@ typedef struct wh_merged {
 /* Appends the next row of a ranked list, and empties `rest`. */
 void wh_write_row(wh_writer *list, int score, const char *id, wh_writer *rest);
 
-/* The best `top` of all the members' rows: by score, then by id, then as their member had them.
+/* The best `top` of all the ranks' rows: by score, then by id, then as their rank had them.
  * `list` is emptied. Free `merged` after a failure too. */
 whorl_status wh_merge_rows(const whorl_cluster *cluster, wh_writer *list, size_t top,
                            wh_merged *merged, whorl_error *error);

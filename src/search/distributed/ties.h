@@ -5,9 +5,9 @@
 
 #include "search/shortlist.h"
 
-/* Sorts this share's `*count` ties, and leaves in `*count` how many of them are among the first
- * `wanted` of all the shares' ties. There must be more than that. */
-whorl_status wh_break_ties(const whorl_cluster *cluster, wh_contender *ties, size_t wanted,
+/* Sorts this shard's `*count` ties, and leaves in `*count` how many of them are among the first
+ * `wanted` of all the shards' ties. There must be more than that. */
+whorl_status wh_break_ties(const whorl_cluster *cluster, wh_shortlist_entry *ties, size_t wanted,
                            size_t *count, whorl_error *error);
 
 #endif

@@ -126,7 +126,7 @@ static void report(const folder_run *run, const task *done)
     output_done(run->out, done->path);
 }
 
-/* While some threads wait for the card, the others decode and write. */
+/* While some threads wait for the GPU, the others decode and write. */
 static void enhance_some(const folder_run *run, size_t first, size_t count)
 {
     const bool across_files = 2 * count > (size_t)run->threads && count > 1;
