@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "search/shortlist.h"
-#include "support/members.h"
+#include "support/ranks.h"
 #include "support/templates.h"
 
 enum {

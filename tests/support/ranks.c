@@ -1,4 +1,4 @@
-#include "support/members.h"
+#include "support/ranks.h"
 
 #include <pthread.h>
 #include <stdlib.h>
