@@ -20,6 +20,7 @@ endif()
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Library.cmake)
 
 # The commands are shared by whorl and whorl-mpi.
@@ -27,7 +28,7 @@ file(GLOB common_sources CONFIGURE_DEPENDS apps/common/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(whorl-commands OBJECT ${common_sources} ${cli_sources})
-target_include_directories(whorl-commands PUBLIC apps)
+target_include_directories(whorl-commands PUBLIC apps src)
 target_link_libraries(whorl-commands PUBLIC whorl PkgConfig::JANSSON OpenMP::OpenMP_C)
 include(cmake/Server.cmake)
 
@@ -45,7 +46,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
     include(cmake/Package.cmake)
 endif()
 
-# Benchmarks, training tools and tests may reach inside the library; the programs above may not.
+# Benchmarks, training tools and tests may reach inside the library; the programs above, only src/os/.
 add_library(whorl-internals INTERFACE)
 target_include_directories(whorl-internals INTERFACE src)
 target_link_libraries(whorl-internals INTERFACE whorl ${whorl_dependencies})

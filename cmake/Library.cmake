@@ -43,15 +43,6 @@ target_link_options(whorl-shared PRIVATE LINKER:--version-script=${exports})
 set_target_properties(whorl-shared PROPERTIES OUTPUT_NAME whorl LINKER_LANGUAGE C LINK_DEPENDS ${exports}
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# The assembler includes a file in `source`. Its digest tells the build, and any compiler cache,
-# when it changes.
-function(embed file source name)
-    set(path ${PROJECT_SOURCE_DIR}/${file})
-    file(SHA256 ${path} digest)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-    set_source_files_properties(${source} PROPERTIES
-        COMPILE_DEFINITIONS "${name}_PATH=\"${path}\";${name}_DIGEST=${digest}")
-endfunction()
-embed(src/enhance/learned/ridge_net.whnn src/enhance/learned/weights.c WH_RIDGE_NET)
-embed(src/report/case_report.css src/report/html.c WH_REPORT_STYLE)
-embed(src/liveness/lbptop/lbptop.cl src/liveness/lbptop/opencl_source.c WH_LBP_KERNEL)
+embed(whorl wh_ridge_net_file src/enhance/learned/ridge_net.whnn)
+embed(whorl wh_report_style_file src/report/case_report.css)
+embed(whorl wh_lbp_kernel_file src/liveness/lbptop/lbptop.cl)

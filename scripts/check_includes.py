@@ -61,7 +61,8 @@ def faults(root: Path) -> Iterator[str]:
             yield f"{path.relative_to(root)}:{line}: {name}: {fault}"
     for caller in CALLERS:
         for path, line, _, name in includes(root / caller):
-            if is_internal(root, path, name):
+            system = caller == "apps" and name.startswith("os/") and ".." not in name
+            if is_internal(root, path, name) and not system:
                 yield f"{path.relative_to(root)}:{line}: {name}: use the public API alone"
 
 

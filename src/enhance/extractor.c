@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "enhance/learned/weights.h"
+#include "enhance/learned/ridge_net.h"
 #include "os/thread.h"
 
 enum {

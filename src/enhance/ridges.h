@@ -5,6 +5,8 @@
 #include "enhance/plane.h"
 
 enum {
+    WH_MIN_PERIOD = 5, /* the range of ridge periods that front ends look for */
+    WH_MAX_PERIOD = 20,
     WH_HEAT_STEP = 2
 };
 

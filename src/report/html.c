@@ -6,16 +6,11 @@
 
 #include "formats/text/text.h"
 #include "gallery/sources.h"
+#include "os/embedded.h"
 #include "template/position.h"
 #include "whorl/report.h"
 
-__asm__(".pushsection .rodata\n"
-        "wh_report_style:\n"
-        ".incbin \"" WH_REPORT_STYLE_PATH "\"\n"
-        ".byte 0\n"
-        ".popsection\n");
-
-__attribute__((visibility("hidden"))) extern const char wh_report_style[];
+extern const wh_embedded_file wh_report_style_file[];
 
 enum {
     BASE64_GROUPS = 1024 /* of three bytes, encoded at a time */
@@ -26,7 +21,7 @@ static const double LEAST_PLAIN_RATE = 0.001;
 whorl_status whorl_report_style_source(whorl_style_source *source, whorl_error *error)
 {
     wh_digest digest;
-    WH_TRY(wh_digest_of(wh_report_style, strlen(wh_report_style), &digest, error));
+    WH_TRY(wh_digest_of(wh_report_style_file->data, wh_report_style_file->size, &digest, error));
     unsigned char encoded[(WH_DIGEST_SIZE + 2) / 3 * 4 + 1];
     EVP_EncodeBlock(encoded, digest.bytes, WH_DIGEST_SIZE);
     snprintf(source->text, sizeof source->text, "'sha256-%s'", encoded);
@@ -43,7 +38,7 @@ whorl_status wh_html_begin(wh_writer *out, whorl_error *error)
                   " img-src data:; style-src %s; base-uri 'none'; form-action 'none'\">\n"
                   "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
                   "<link rel='icon' href='data:,'>\n<style>%s</style>\n<title>",
-                  style.text, wh_report_style);
+                  style.text, (const char *)wh_report_style_file->data);
     return WHORL_OK;
 }
 

@@ -16,6 +16,8 @@ TABLE = "| `src/os/` | |\n| `src/image/`, `src/match/` | Needs `src/late/` |\n"
         ("src/match/a.c", '"image/a.h"', None),
         ("src/match/a.c", "<sqlite3.h>", None),
         ("apps/cli/a.c", "<unistd.h>", None),
+        ("apps/cli/a.c", '"os/a.h"', None),
+        ("examples/a.c", '"os/a.h"', "public API"),
         ("src/match/a.c", "<unistd.h>", "only src/os/"),
         ("src/match/a.cu", "<sys/stat.h>", "only src/os/"),
         ("src/image/a.c", '"match/a.h"', "comes before"),
@@ -26,7 +28,12 @@ TABLE = "| `src/os/` | |\n| `src/image/`, `src/match/` | Needs `src/late/` |\n"
     ],
 )
 def test_an_include_is_judged_by_its_place(tmp_path, file, name, complaint):
-    files = {"docs/architecture.md": TABLE, "src/image/a.h": "", file: f"#include {name}\n"}
+    files = {
+        "docs/architecture.md": TABLE,
+        "src/image/a.h": "",
+        "src/os/a.h": "",
+        file: f"#include {name}\n",
+    }
     for path, text in files.items():
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_text(text)

@@ -2,7 +2,6 @@
 
 #include "enhance/front_end.h"
 #include "enhance/learned/ridge_net.h"
-#include "enhance/learned/weights.h"
 #include "support/drawn_ridges.h"
 #include "support/networks.h"
 

@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "common/failure.h"
+#include "os/embedded.h"
+
+extern const wh_embedded_file embedded_files[];
 
 static const char *type_of(const char *name)
 {
@@ -21,7 +24,7 @@ static const char *type_of(const char *name)
 
 bool reply_embedded(reply *answer, const char *name)
 {
-    const embedded_file *file = embedded_files;
+    const wh_embedded_file *file = embedded_files;
     while (file->name && strcmp(file->name, name) != 0)
         file++;
     if (!file->name)

@@ -4,15 +4,6 @@
 
 #include "server/http/reply.h"
 
-typedef struct embedded_file {
-    const char *name;
-    const uint8_t *data;
-    size_t size;
-} embedded_file;
-
-/* Written by cmake/Embed.cmake; ends with a NULL name. */
-extern const embedded_file embedded_files[];
-
 /* False if there is no such file. */
 bool reply_embedded(reply *answer, const char *name);
 

@@ -1,12 +1,10 @@
 #include "enhance/learned/learned.h"
 
-#include "enhance/adaptive/period.h"
 #include "enhance/components.h"
 #include "enhance/contrast.h"
 #include "enhance/extractor.h"
 #include "enhance/learned/ridge_net.h"
 #include "enhance/learned/tta.h"
-#include "enhance/learned/weights.h"
 #include "enhance/pictures.h"
 
 _Static_assert((int)WH_FINE_STEP == (int)WH_HEAT_STEP, "the heat is kept as it comes");

@@ -3,6 +3,7 @@
 #include "enhance/extractor.h"
 #include "enhance/plane.h"
 #include "nn/infer.h"
+#include "os/embedded.h"
 
 /* The input is fixed by the training: the greys, and their detail at an even contrast. */
 enum {
@@ -13,6 +14,13 @@ enum {
 static const int LEVEL_RADIUS = 8;
 static const float LEVEL_FLOOR = 0.02f;
 static const float LEVEL_LIMIT = 4;
+
+extern const wh_embedded_file wh_ridge_net_file[];
+
+whorl_status wh_ridge_network(wh_network *network, whorl_error *error)
+{
+    return wh_network_read(wh_ridge_net_file->data, wh_ridge_net_file->size, network, error);
+}
 
 static whorl_status fill_input(const whorl_image *image, wh_plane *mean, wh_tensor *input,
                                whorl_error *error)

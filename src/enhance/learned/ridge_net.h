@@ -34,6 +34,9 @@ typedef struct wh_ridge_net_output {
     wh_tensor coarse, fine;
 } wh_ridge_net_output;
 
+/* The trained network, which is part of the library. */
+whorl_status wh_ridge_network(wh_network *network, whorl_error *error);
+
 /* The image is at WHORL_PPI. After a failure, too, the caller frees the output. */
 whorl_status wh_ridge_net_infer(const wh_network *network, const whorl_image *image,
                                 const whorl_enhance_options *options, wh_ridge_net_output *output,

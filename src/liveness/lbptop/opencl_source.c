@@ -1,15 +1,9 @@
 #include "liveness/lbptop/opencl_source.h"
+#include "os/embedded.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-__asm__(".pushsection .rodata\n"
-        "wh_lbp_kernel:\n"
-        ".incbin \"" WH_LBP_KERNEL_PATH "\"\n"
-        ".byte 0\n"
-        ".popsection\n");
-
-__attribute__((visibility("hidden"))) extern const char wh_lbp_kernel[];
+extern const wh_embedded_file wh_lbp_kernel_file[];
 
 enum {
     /* With the largest tile, these fit the 32 KiB of local memory that every device has. */
@@ -75,5 +69,5 @@ void wh_lbp_source(const wh_lbp_plan *plan, wh_writer *text)
     define(text, "TABLE", WHORL_LBP_TABLE);
     define(text, "CODES", (int)plan->options.codes);
     write_planes(text, plan);
-    wh_write_bytes(text, wh_lbp_kernel, strlen(wh_lbp_kernel) + 1);
+    wh_write_bytes(text, wh_lbp_kernel_file->data, wh_lbp_kernel_file->size + 1);
 }
