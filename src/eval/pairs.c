@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "base/cpu.h"
-#include "base/error.h"
+#include "os/parallel.h"
 #include "whorl/eval.h"
 
 static whorl_status score_pair(const whorl_probe *probe, const whorl_template *print,
@@ -19,22 +18,38 @@ static whorl_status score_pair(const whorl_probe *probe, const whorl_template *p
     return WHORL_OK;
 }
 
+typedef struct all_pairs {
+    const whorl_template *const *prints;
+    size_t count;
+    const whorl_probe_options *options;
+    const whorl_progress *progress;
+    whorl_trial *trials;
+    double *fmrs;
+    uint64_t done;
+    bool cancelled;
+} all_pairs;
+
 /* Print `first` against every later one. */
-static whorl_status score_probe(const whorl_template *const *prints, size_t count, size_t first,
-                                const whorl_probe_options *options, whorl_trial *trials,
-                                double *fmrs, whorl_error *error)
+static whorl_status score_probe(void *user, size_t first, whorl_error *error)
 {
+    all_pairs *all = user;
     whorl_probe *probe = NULL;
-    if (prints[first])
-        WH_TRY(whorl_probe_create(prints[first], options, &probe, error));
+    if (all->prints[first])
+        WH_TRY(whorl_probe_create(all->prints[first], all->options, &probe, error));
     whorl_status status = WHORL_OK;
-    for (size_t later = first + 1; later < count && status == WHORL_OK; later++) {
+    for (size_t later = first + 1; later < all->count && status == WHORL_OK; later++) {
         const size_t pair = later * (later - 1) / 2 + first;
         double unwanted;
-        status =
-            score_pair(probe, prints[later], &trials[pair], fmrs ? &fmrs[pair] : &unwanted, error);
+        status = score_pair(probe, all->prints[later], &all->trials[pair],
+                            all->fmrs ? &all->fmrs[pair] : &unwanted, error);
     }
     whorl_probe_free(probe);
+#pragma omp critical(wh_score_pairs)
+    if (status == WHORL_OK && !all->cancelled) {
+        all->done += all->count - 1 - first;
+        status = wh_report(all->progress, all->done, all->count * (all->count - 1) / 2, error);
+        all->cancelled = status != WHORL_OK;
+    }
     return status;
 }
 
@@ -43,21 +58,6 @@ whorl_status whorl_score_pairs(const whorl_template *const *prints, size_t count
                                const whorl_progress *progress, whorl_trial *trials, double *fmrs,
                                whorl_error *error)
 {
-    _Atomic whorl_status status = WHORL_OK;
-    uint64_t done = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(threads))
-    for (size_t first = 0; first < count; first++) {
-        if (status != WHORL_OK)
-            continue;
-        whorl_error cause;
-        const whorl_status scored =
-            score_probe(prints, count, first, options, trials, fmrs, &cause);
-#pragma omp critical(wh_score_pairs)
-        if (status == WHORL_OK) {
-            done += count - 1 - first;
-            status = scored == WHORL_OK ? wh_report(progress, done, count * (count - 1) / 2, error)
-                                        : wh_fail(error, scored, "%s", cause.message);
-        }
-    }
-    return status;
+    all_pairs all = {prints, count, options, progress, trials, fmrs, .done = 0};
+    return wh_parallel_for(count, threads, score_probe, &all, error);
 }

@@ -1,10 +1,10 @@
 #include "gallery/submit.h"
 
-#include "base/cpu.h"
 #include "gallery/audit/audit.h"
 #include "gallery/row_checksum.h"
 #include "gallery/slap_outline.h"
 #include "gallery/validate.h"
+#include "os/parallel.h"
 
 whorl_status wh_fail_refused(const wh_submission *submission, whorl_error *error)
 {
@@ -150,23 +150,18 @@ static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *subm
     return join_run(submission->run, existing.record, error);
 }
 
-/* In parallel, because each file waits for the disk. */
-static whorl_status store_sources(const whorl_gallery *gallery, wh_submission *const *submissions,
-                                  size_t count, const wh_submit_options *options,
-                                  whorl_error *error)
+typedef struct sources {
+    const whorl_gallery *gallery;
+    wh_submission *const *submissions;
+} sources;
+
+static whorl_status store_source(void *user, size_t number, whorl_error *error)
 {
-    whorl_status status = WHORL_OK;
-#pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(options->threads))
-    for (size_t i = 0; i < count; i++) {
-        const wh_submission *submission = submissions[i];
-        whorl_error cause;
-        if (keeps_source(submission) &&
-            wh_source_store(gallery, &submission->digest, &submission->record.source, &cause)) {
-#pragma omp critical(wh_gallery_failure)
-            status = wh_fail(error, cause.status, "%s", cause.message);
-        }
-    }
-    return status;
+    const sources *all = user;
+    const wh_submission *submission = all->submissions[number];
+    if (!keeps_source(submission))
+        return WHORL_OK;
+    return wh_source_store(all->gallery, &submission->digest, &submission->record.source, error);
 }
 
 static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const *submissions,
@@ -183,7 +178,9 @@ static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const
     /* A failed query may have given up the lock that files are written under. */
     if (!wh_database_healthy(gallery->database))
         return WHORL_ERR_IO;
-    return store_sources(gallery, submissions, *done, options, error);
+    /* In parallel, because each file waits for the disk. */
+    return wh_parallel_for(*done, options->threads, store_source, &(sources){gallery, submissions},
+                           error);
 }
 
 /* Notes the files that may be written. False if all of them were noted already. */

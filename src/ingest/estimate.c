@@ -1,12 +1,12 @@
 #include "ingest/estimate.h"
 
 #include <math.h>
-#include <omp.h>
 
 #include "base/cpu.h"
 #include "index/sketch.h"
 #include "ingest/job.h"
 #include "os/folder.h"
+#include "os/parallel.h"
 #include "template/encoding.h"
 
 enum {
@@ -45,26 +45,43 @@ static void count_job(const wh_job *job, sample *sum)
     }
 }
 
-/* Whether a file conflicts depends on the files before it, so only its presence is asked about. */
-static whorl_status try_file(whorl_gallery *gallery, const wh_entries *entries, size_t number,
-                             sample *sum, whorl_error *error)
+typedef struct trial_run {
+    whorl_gallery *gallery; /* NULL if there is none yet */
+    const wh_entries *entries;
+    size_t size;
+    sample sum;
+} trial_run;
+
+/* One file from each of `size` equal stretches, at a place that varies, so that a list which
+ * repeats every ten fingers is not sampled at one finger. */
+static size_t pick(size_t stretch, size_t size, size_t total)
 {
-    const double start = omp_get_wtime();
+    const size_t first = stretch * total / size;
+    return first + stretch * SCATTER % ((stretch + 1) * total / size - first);
+}
+
+/* Whether a file conflicts depends on the files before it, so only its presence is asked about. */
+static whorl_status try_file(void *user, size_t stretch, whorl_error *error)
+{
+    trial_run *run = user;
+    const wh_entries *entries = run->entries;
+    const size_t number = pick(stretch, run->size, wh_entries_count(entries));
+    const double start = wh_steady_seconds();
     wh_job job = {.number = number};
     job.failure.status = wh_entry_at(entries, number, &job.entry, &job.failure);
     wh_job_read(&job);
     wh_submission *submission = &job.submission;
     whorl_status status = WHORL_OK;
-    if (gallery && wh_job_ok(&job)) {
+    if (run->gallery && wh_job_ok(&job)) {
 #pragma omp critical(wh_estimate_gallery)
-        status = wh_gallery_predict(gallery, &submission, 1, error);
+        status = wh_gallery_predict(run->gallery, &submission, 1, error);
     }
     if (status == WHORL_OK && wh_job_ok(&job) && !submission->stored)
         wh_job_extract(&job, entries->options->extractor);
 #pragma omp critical(wh_estimate_sum)
     {
-        count_job(&job, sum);
-        sum->busy_seconds += omp_get_wtime() - start;
+        count_job(&job, &run->sum);
+        run->sum.busy_seconds += wh_steady_seconds() - start;
     }
     wh_job_release(&job);
     return status;
@@ -101,14 +118,6 @@ static whorl_estimate extrapolate(const wh_entries *entries, const sample *sum, 
     };
 }
 
-/* One file from each of `size` equal stretches, at a place that varies, so that a list which
- * repeats every ten fingers is not sampled at one finger. */
-static size_t pick(size_t stretch, size_t size, size_t total)
-{
-    const size_t first = stretch * total / size;
-    return first + stretch * SCATTER % ((stretch + 1) * total / size - first);
-}
-
 whorl_status wh_estimate(const char *path, const wh_entries *entries, whorl_estimate *estimate,
                          whorl_error *error)
 {
@@ -116,21 +125,13 @@ whorl_status wh_estimate(const char *path, const wh_entries *entries, whorl_esti
     whorl_status status = whorl_gallery_open(path, WHORL_GALLERY_READ, &gallery, error);
     if (status != WHORL_OK && status != WHORL_ERR_NOT_FOUND)
         return status;
-    status = WHORL_OK;
     const size_t total = wh_entries_count(entries);
     const size_t threads = (size_t)wh_thread_count(entries->options->threads);
     const size_t size = wh_min_size(total, LEAST_SAMPLE + threads * SAMPLE_PER_THREAD);
-    sample sum = {0};
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (size_t i = 0; i < size; i++) {
-        const whorl_status tried = try_file(gallery, entries, pick(i, size, total), &sum, error);
-        if (tried != WHORL_OK) {
-#pragma omp atomic write
-            status = tried;
-        }
-    }
+    trial_run run = {gallery, entries, size, .sum = {0}};
+    status = wh_parallel_for(size, (int)threads, try_file, &run, error);
     whorl_gallery_close(gallery);
     if (status == WHORL_OK && size > 0)
-        *estimate = extrapolate(entries, &sum, threads);
+        *estimate = extrapolate(entries, &run.sum, threads);
     return status;
 }

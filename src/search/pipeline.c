@@ -2,7 +2,7 @@
 
 #include "base/cpu.h"
 #include "match/score.h"
-#include "search/time_slice.h"
+#include "os/clock.h"
 #include "template/encoding.h"
 
 #ifdef WHORL_HAS_CUDA

@@ -18,7 +18,7 @@ typedef struct wh_pass {
     int threads;
     const whorl_progress *progress;
     bool in_step;    /* wait for each batch before starting the next: the benchmark's baseline */
-    double deadline; /* as in time_slice.h */
+    double deadline; /* as for wh_is_past */
     size_t next;     /* the first entry that has not been dealt with */
 } wh_pass;
 

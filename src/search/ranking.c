@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/numeric.h"
+#include "os/parallel.h"
 #include "search/distributed/merging.h"
 #include "search/shortlist_size.h"
 #include "search/stopwatch.h"
-#include "search/time_slice.h"
 
 enum {
     MIN_PRINTS_PER_SORT = 64
@@ -173,7 +173,7 @@ static whorl_status choose_leaders(turn *work, whorl_error *error)
     return search->candidates ? WHORL_OK : wh_fail_memory(error);
 }
 
-static whorl_status make_candidate(const void *user, size_t number, whorl_error *error)
+static whorl_status make_candidate(void *user, size_t number, whorl_error *error)
 {
     const wh_ranking *search = user;
     const wh_shortlist *list = &search->first.list;
@@ -184,8 +184,8 @@ static whorl_status make_candidate(const void *user, size_t number, whorl_error 
 static whorl_status make_candidates(turn *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
-    WH_TRY(wh_work_until(work->deadline, &search->candidates_made, search->first.list.count,
-                         work->options->threads, make_candidate, search, error));
+    WH_TRY(wh_parallel_for_until(work->deadline, &search->candidates_made, search->first.list.count,
+                                 work->options->threads, make_candidate, search, error));
     work->unfinished = search->candidates_made < search->first.list.count;
     return WHORL_OK;
 }

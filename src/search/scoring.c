@@ -7,8 +7,8 @@
 #include "match/fmr.h"
 #include "match/matcher.h"
 #include "match/score.h"
+#include "os/parallel.h"
 #include "search/pipeline.h"
-#include "search/time_slice.h"
 #include "search/variants.h"
 
 enum {
@@ -42,7 +42,7 @@ static whorl_status decode(wh_span encoded, whorl_template **features, whorl_err
         error, whorl_template_decode(encoded.data, encoded.size, features, error), "the index");
 }
 
-static whorl_status score_if_wanted(const void *user, size_t number, whorl_error *error)
+static whorl_status score_if_wanted(void *user, size_t number, whorl_error *error)
 {
     const wh_pass *pass = user;
     if (pass->scores[number] != WH_WANTED)
@@ -62,9 +62,9 @@ static whorl_status score_on_host(wh_pass *pass, whorl_error *error)
             pass->next++;
         if (pass->next == count)
             break;
-        WH_TRY(wh_work_until(pass->deadline, &pass->next,
-                             wh_min_size(pass->next + PRINTS_PER_REPORT, count), pass->threads,
-                             score_if_wanted, pass, error));
+        WH_TRY(wh_parallel_for_until(pass->deadline, &pass->next,
+                                     wh_min_size(pass->next + PRINTS_PER_REPORT, count),
+                                     pass->threads, score_if_wanted, pass, error));
         WH_TRY(wh_report(pass->progress, pass->next, count, error));
     } while (!wh_is_past(pass->deadline));
     return WHORL_OK;

@@ -18,7 +18,7 @@ typedef struct wh_scoring {
     size_t on_gpu, on_host; /* the next entry for each, in this variant */
 } wh_scoring;
 
-/* Goes on until it is done, or the deadline of time_slice.h is past. */
+/* Goes on until it is done, or the deadline is past. */
 whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *list,
                            const whorl_query *query, const whorl_search_options *options,
                            double deadline, wh_scoring *scoring, whorl_error *error);

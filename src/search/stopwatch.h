@@ -2,8 +2,7 @@
 #ifndef WH_SEARCH_STOPWATCH_H
 #define WH_SEARCH_STOPWATCH_H
 
-#include <omp.h>
-
+#include "os/clock.h"
 #include "whorl/search.h"
 
 typedef struct wh_stopwatch {
@@ -13,13 +12,13 @@ typedef struct wh_stopwatch {
 
 static inline wh_stopwatch wh_stopwatch_start(const whorl_search_options *options)
 {
-    return (wh_stopwatch){options->stage_seconds, omp_get_wtime()};
+    return (wh_stopwatch){options->stage_seconds, wh_steady_seconds()};
 }
 
 /* Books the time since the last lap to `stage`. */
 static inline void wh_stopwatch_lap(wh_stopwatch *watch, whorl_search_stage stage)
 {
-    const double now = omp_get_wtime();
+    const double now = wh_steady_seconds();
     if (watch->totals) {
 #pragma omp atomic
         watch->totals[stage] += now - watch->last;
