@@ -3,7 +3,8 @@
  *
  * Usage: bench-exhaustive
  * Exits with 1 if the GPU's list differs from the CPU's. */
-#include "search/pipeline.h"
+#include "match/cuda/pipeline.h"
+#include "search/shortlist.h"
 #include "workload.h"
 
 enum {
@@ -40,7 +41,12 @@ static double time_pipeline(const whorl_searcher *searcher, const whorl_probe *p
         must(wh_index_print(searcher->index, i, &list.entries[i].print, &error), &error);
         scores[i] = WH_WANTED;
     }
-    wh_pass pass = {.probe = probe, .list = &list, .scores = scores, .in_step = in_step};
+    wh_pass pass = {.probe = probe,
+                    .list = list.entries,
+                    .count = list.count,
+                    .encoded = wh_entry_template,
+                    .scores = scores,
+                    .in_step = in_step};
     const double start = omp_get_wtime();
     must(wh_score_on_gpu(searcher->matcher, &pass, &error), &error);
     const double seconds = omp_get_wtime() - start;

@@ -13,6 +13,11 @@ else()
     list(REMOVE_ITEM sources ${avx2_sources} ${avx512_sources})
 endif()
 
+if(cuda_sources)
+    list(FILTER sources EXCLUDE REGEX "/cuda_stub\\.c$")
+else()
+    list(FILTER sources EXCLUDE REGEX "/match/cuda/pipeline\\.c$")
+endif()
 if(OPENCL_FOUND)
     set_property(SOURCE src/gpu/device.c src/liveness/lbptop/lbptop.c src/survey/survey.c APPEND PROPERTY
         COMPILE_DEFINITIONS WHORL_HAS_OPENCL)

@@ -16,7 +16,7 @@ whorl_status wh_forward_cpu(const wh_network *network, const wh_tensor *input,
                             unsigned cpu_features, int threads, const wh_tensor outputs[WH_OUTPUTS],
                             whorl_error *error);
 
-/* The stream keeps the weights, so it serves no other network. Absent without WHORL_HAS_CUDA. */
+/* The stream keeps the weights, so it serves no other network. */
 whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
                              const wh_tensor *input, const wh_tensor outputs[WH_OUTPUTS],
                              whorl_error *error);

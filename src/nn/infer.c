@@ -72,10 +72,8 @@ static whorl_status allocate_output(const wh_tensor *input, int shrink, int chan
 
 static whorl_status forward(const inference *work, whorl_error *error)
 {
-#ifdef WHORL_HAS_CUDA
     if (work->stream)
         return wh_forward_cuda(work->network, work->stream, &work->tile, work->tile_outputs, error);
-#endif
     return wh_forward_cpu(work->network, &work->tile, wh_cpu_features(), work->threads,
                           work->tile_outputs, error);
 }

@@ -68,12 +68,3 @@ whorl_status wh_backend_open_cpu(const wh_sketches *parts, size_t part_count, un
                             .release = free};
     return WHORL_OK;
 }
-
-#ifndef WHORL_HAS_CUDA
-whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,
-                                  wh_backend *backend, whorl_error *error)
-{
-    (void)parts, (void)part_count, (void)memory;
-    return wh_cuda_find(backend->name, error);
-}
-#endif

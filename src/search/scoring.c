@@ -4,11 +4,11 @@
 
 #include "base/chars.h"
 #include "base/cpu.h"
+#include "match/cuda/pipeline.h"
 #include "match/fmr.h"
 #include "match/matcher.h"
 #include "match/score.h"
 #include "os/parallel.h"
-#include "search/pipeline.h"
 #include "search/variants.h"
 
 enum {
@@ -48,7 +48,7 @@ static whorl_status score_if_wanted(void *user, size_t number, whorl_error *erro
     if (pass->scores[number] != WH_WANTED)
         return WHORL_OK;
     whorl_template *features;
-    WH_TRY(decode(pass->list->entries[number].print.encoded, &features, error));
+    WH_TRY(decode(pass->encoded(pass->list, number), &features, error));
     const whorl_status status = wh_match_score(pass->probe, features, &pass->scores[number], error);
     whorl_template_free(features);
     return status;
@@ -56,7 +56,7 @@ static whorl_status score_if_wanted(void *user, size_t number, whorl_error *erro
 
 static whorl_status score_on_host(wh_pass *pass, whorl_error *error)
 {
-    const size_t count = pass->list->count;
+    const size_t count = pass->count;
     do {
         while (pass->next < count && pass->scores[pass->next] != WH_WANTED)
             pass->next++;
@@ -92,7 +92,7 @@ static whorl_status score_variant(wh_gpu_matcher *matcher, wh_pass *pass, wh_sco
     pass->next = scoring->on_gpu;
     WH_TRY(wh_score_on_gpu(matcher, pass, error));
     scoring->on_gpu = pass->next;
-    if (pass->next < pass->list->count)
+    if (pass->next < pass->count)
         return WHORL_OK;
     pass->next = scoring->on_host;
     WH_TRY(score_on_host(pass, error));
@@ -110,7 +110,9 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
         if (!*scores)
             WH_TRY(mark_wanted(list, query, options, scores, error));
         wh_pass pass = {.probe = wh_variant(query, scoring->variant),
-                        .list = list,
+                        .list = list->entries,
+                        .count = list->count,
+                        .encoded = wh_entry_template,
                         .scores = *scores,
                         .threads = options->threads,
                         .progress = &options->progress,

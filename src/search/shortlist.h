@@ -18,6 +18,11 @@ typedef struct wh_shortlist {
     size_t searched; /* how many prints passed the filters, in all the shards */
 } wh_shortlist;
 
+static inline wh_span wh_entry_template(const void *entries, size_t number)
+{
+    return ((const wh_shortlist_entry *)entries)[number].print.encoded;
+}
+
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
                        const whorl_search_options *options);
 

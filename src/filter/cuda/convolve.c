@@ -21,23 +21,3 @@ void wh_copy_rows(const whorl_raster *from, const whorl_raster *to, int threads)
     for (int y = 0; y < from->height; y++)
         memcpy(wh_raster_row(to, y), wh_raster_row(from, y), wh_row_bytes(from));
 }
-
-#ifndef WHORL_HAS_CUDA
-whorl_status wh_convolve_resident(const wh_convolution *job, void *stream, whorl_error *error)
-{
-    (void)job, (void)stream;
-    return whorl_device_check(WHORL_DEVICE_CUDA, error);
-}
-
-whorl_status wh_convolve_staged(const wh_convolution *job, int threads,
-                                wh_staging_buffers **staging, whorl_error *error)
-{
-    (void)job, (void)threads, (void)staging;
-    return whorl_device_check(WHORL_DEVICE_CUDA, error);
-}
-
-void wh_staging_buffers_free(wh_staging_buffers *staging)
-{
-    (void)staging;
-}
-#endif

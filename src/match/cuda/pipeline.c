@@ -1,11 +1,12 @@
-#include "search/pipeline.h"
+#include "match/cuda/pipeline.h"
+
+#include <string.h>
 
 #include "base/cpu.h"
+#include "base/error.h"
 #include "match/score.h"
 #include "os/clock.h"
 #include "template/encoding.h"
-
-#ifdef WHORL_HAS_CUDA
 
 enum {
     /* The GPU waits for the first batch, so that one is small. */
@@ -26,8 +27,8 @@ static size_t plan(const wh_pass *pass, wh_gpu_batch batch, int most, inflight_b
     const size_t start = WH_GPU_BATCH * sizeof *prints;
     size_t size = start;
     int count = 0;
-    for (size_t i = planned->first; i < pass->list->count && count < most; i++, count++) {
-        const size_t bound = wh_template_arrays_bound(pass->list->entries[i].print.encoded.size);
+    for (size_t i = planned->first; i < pass->count && count < most; i++, count++) {
+        const size_t bound = wh_template_arrays_bound(pass->encoded(pass->list, i).size);
         const bool taken = pass->scores[i] == WH_WANTED && bound <= batch.capacity - start;
         if (taken && size + bound > batch.capacity)
             break;
@@ -65,7 +66,7 @@ static whorl_status send(wh_gpu_matcher *matcher, int slot, const wh_pass *pass,
 #pragma omp parallel for schedule(dynamic, 32) num_threads(wh_thread_count(pass->threads))
     for (int i = 0; i < sent->count; i++)
         if (prints[i].offset)
-            unpack(pass->list->entries[sent->first + (size_t)i].print.encoded, batch, &prints[i]);
+            unpack(pass->encoded(pass->list, sent->first + (size_t)i), batch, &prints[i]);
     return wh_gpu_matcher_submit(matcher, slot, sent->count, size, error);
 }
 
@@ -82,7 +83,7 @@ static whorl_status receive(wh_gpu_matcher *matcher, int slot, const wh_pass *pa
             pass->scores[sent->first + (size_t)i] = wh_calibrate(batch.weights[i]);
     const size_t done = sent->first + (size_t)sent->count;
     sent->count = 0;
-    return wh_report(pass->progress, done, pass->list->count, error);
+    return wh_report(pass->progress, done, pass->count, error);
 }
 
 static whorl_status run(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
@@ -96,7 +97,7 @@ static whorl_status run(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *err
         WH_TRY(send(matcher, slot, pass, &inflight[slot], error));
         pass->next += (size_t)inflight[slot].count;
         slot = pass->in_step ? slot : !slot;
-    } while (pass->next < pass->list->count && !wh_is_past(pass->deadline));
+    } while (pass->next < pass->count && !wh_is_past(pass->deadline));
     WH_TRY(receive(matcher, slot, pass, &inflight[slot], error));
     return receive(matcher, !slot, pass, &inflight[!slot], error);
 }
@@ -104,21 +105,10 @@ static whorl_status run(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *err
 whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
 {
     if (!wh_gpu_matcher_takes(matcher, pass->probe))
-        pass->next = pass->list->count;
-    if (pass->next == pass->list->count)
+        pass->next = pass->count;
+    if (pass->next == pass->count)
         return WHORL_OK;
     const whorl_status status = run(matcher, pass, error);
     wh_gpu_matcher_end(matcher);
     return status;
 }
-
-#else
-
-whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
-{
-    (void)matcher, (void)error;
-    pass->next = pass->list->count;
-    return WHORL_OK;
-}
-
-#endif

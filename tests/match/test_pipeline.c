@@ -2,8 +2,8 @@
 #include "support/gpu.h"
 #include "support/support.h"
 
+#include "match/cuda/pipeline.h"
 #include "match/matcher.h"
-#include "search/pipeline.h"
 #include "support/templates.h"
 
 enum {
@@ -40,23 +40,34 @@ static whorl_template *varied_template(wh_random *random, int number)
     return number % 2 ? with_map(random, features) : features;
 }
 
-static void compare_scores(wh_gpu_matcher *gpu, const whorl_probe *probe, whorl_template **prints,
-                           const wh_shortlist *list, bool late)
+static wh_span cycled_template(const void *kinds, size_t number)
 {
-    int *scores = calloc(list->count, sizeof *scores);
+    const whorl_bytes *encoded = (const whorl_bytes *)kinds + number % KINDS;
+    return (wh_span){encoded->data, encoded->size};
+}
+
+static void compare_scores(wh_gpu_matcher *gpu, const whorl_probe *probe, whorl_template **prints,
+                           const whorl_bytes *encoded, size_t count, bool late)
+{
+    int *scores = calloc(count, sizeof *scores);
     assert_non_null(scores);
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < count; i++)
         scores[i] = i % 11 == 10 ? -1 : WH_WANTED;
     /* Every other probe is past its deadline, and so is resumed after each batch. */
-    wh_pass pass = {.probe = probe, .list = list, .scores = scores, .deadline = late ? 1e-9 : 0};
+    wh_pass pass = {.probe = probe,
+                    .list = encoded,
+                    .count = count,
+                    .encoded = cycled_template,
+                    .scores = scores,
+                    .deadline = late ? 1e-9 : 0};
     do
         assert_ok(wh_score_on_gpu(gpu, &pass, NULL));
-    while (late && pass.next < list->count);
+    while (late && pass.next < count);
     for (size_t kind = 0; kind < KINDS; kind++) {
         int expected = WH_WANTED;
         if (prints[kind]->minutia_count <= WH_GPU_MAX_MINUTIAE)
             assert_ok(wh_match_score(probe, prints[kind], &expected, NULL));
-        for (size_t i = kind; i < list->count; i += KINDS)
+        for (size_t i = kind; i < count; i += KINDS)
             assert_int_equal(scores[i], i % 11 == 10 ? -1 : expected);
     }
     free(scores);
@@ -72,11 +83,6 @@ static void compare_on_gpu(size_t memory, size_t print_count)
         prints[i] = varied_template(&random, i);
         assert_ok(whorl_template_encode(prints[i], &encoded[i], NULL));
     }
-    wh_shortlist list = {.entries = calloc(print_count, sizeof(wh_shortlist_entry)),
-                         .count = print_count};
-    assert_non_null(list.entries);
-    for (size_t i = 0; i < print_count; i++)
-        list.entries[i].print.encoded = (wh_span){encoded[i % KINDS].data, encoded[i % KINDS].size};
 
     wh_gpu_matcher *gpu;
     assert_ok(wh_gpu_matcher_open(memory, &gpu, NULL));
@@ -85,11 +91,10 @@ static void compare_on_gpu(size_t memory, size_t print_count)
         const whorl_probe_options options = {
             .limit_rotation = i % 3 == 2, .rotation = 45, .mirrored = i == 7};
         assert_ok(whorl_probe_create(prints[i], &options, &probe, NULL));
-        compare_scores(gpu, probe, prints, &list, i % 2);
+        compare_scores(gpu, probe, prints, encoded, print_count, i % 2);
         whorl_probe_free(probe);
     }
     wh_gpu_matcher_close(gpu);
-    free(list.entries);
     for (int i = 0; i < KINDS; i++) {
         whorl_bytes_free(&encoded[i]);
         whorl_template_free(prints[i]);

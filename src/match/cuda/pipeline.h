@@ -1,10 +1,9 @@
 /* Scoring a list on the GPU, in ALFI's pipeline: while the GPU matches one batch, the host's
  * threads turn the last one's evidence into scores and unpack the next. */
-#ifndef WH_SEARCH_PIPELINE_H
-#define WH_SEARCH_PIPELINE_H
+#ifndef WH_MATCH_CUDA_PIPELINE_H
+#define WH_MATCH_CUDA_PIPELINE_H
 
 #include "match/cuda/matcher.h"
-#include "search/shortlist.h"
 
 enum {
     WH_WANTED = -2 /* a score still to be found */
@@ -13,13 +12,15 @@ enum {
 /* One probe against a list. */
 typedef struct wh_pass {
     const whorl_probe *probe;
-    const wh_shortlist *list;
+    const void *list;
+    size_t count;
+    wh_span (*encoded)(const void *list, size_t number); /* one of its templates */
     int *scores;
     int threads;
     const whorl_progress *progress;
     bool in_step;    /* wait for each batch before starting the next: the benchmark's baseline */
     double deadline; /* as for wh_is_past */
-    size_t next;     /* the first entry that has not been dealt with */
+    size_t next;     /* the first print that has not been dealt with */
 } wh_pass;
 
 /* Replaces WH_WANTED with the score wherever the GPU can. What it cannot take, such as palms and

@@ -1,0 +1,84 @@
+/* A build without CUDA has this file in place of the .cu files. */
+#include "enhance/adaptive/cuda/pipeline.h"
+#include "filter/cuda/convolve.h"
+#include "match/cuda/pipeline.h"
+#include "nn/forward.h"
+#include "screen/backend.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static whorl_status fail_no_cuda(whorl_error *error)
+{
+    return wh_fail(error, WHORL_ERR_DEVICE, "no CUDA device: this Whorl was built without CUDA");
+}
+
+whorl_status wh_cuda_diagnose(char name[WH_DEVICE_NAME_SIZE], const char **remedy,
+                              whorl_error *error)
+{
+    *remedy = "install the CUDA toolkit, so that nvcc is on the PATH, and build afresh";
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
+                                   whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_convolve_resident(const wh_convolution *job, void *stream, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_convolve_staged(const wh_convolution *job, int threads,
+                                wh_staging_buffers **staging, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
+                             const wh_tensor *input, const wh_tensor outputs[WH_OUTPUTS],
+                             whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_adaptive_cuda(wh_gpu_stream *stream, wh_enhance_job *const *jobs, int count,
+                              const wh_stage_callback *callback, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,
+                                  wh_backend *backend, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_gpu_matcher_open(size_t memory, wh_gpu_matcher **matcher, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
+{
+    pass->next = pass->count;
+    return WHORL_OK;
+}
+
+void wh_gpu_matcher_close(wh_gpu_matcher *matcher)
+{
+}
+
+void wh_gpu_stream_close(wh_gpu_stream *stream)
+{
+}
+
+void wh_staging_buffers_free(wh_staging_buffers *staging)
+{
+}
