@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/text.h"
+#include "whorl/text.h"
 
 typedef struct number_text {
     char digits[64];
@@ -46,11 +47,15 @@ char *cell_for_terminal(const column *field, cell value)
 static bool write_csv_text(FILE *stream, const char *text, bool on_terminal)
 {
     char *harmless = on_terminal ? text_for_terminal(text) : NULL;
-    if (on_terminal && !harmless)
-        return false;
-    text_write_csv(stream, on_terminal ? harmless : text);
+    const char *shown = on_terminal ? harmless : text;
+    whorl_bytes field;
+    const bool made = shown && whorl_csv_field(shown, &field, NULL) == WHORL_OK;
+    if (made) {
+        fputs((const char *)field.data, stream);
+        whorl_bytes_free(&field);
+    }
     free(harmless);
-    return true;
+    return made;
 }
 
 bool cells_write_csv(FILE *stream, const column *columns, size_t count, const cell *cells)

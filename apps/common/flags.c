@@ -25,6 +25,8 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_SIZE] = {"--size", VALUE("WxH", INT_PAIR, size),
                    .help = "The size of raw pixels; implies --from raw", .min = 1,
                    .max = WHORL_IMAGE_MAX_SIDE},
+    [FLAG_ENCODING] = {"--encoding", VALUE("NAME", ENCODING, encoding),
+                       .help = "Of tables and ANSI/NIST fields that are not UTF-8"},
 
     [FLAG_OUTPUT] = {"--output", VALUE("OUT", TEXT, output), .help = "The file to write",
                      .alias = "-o"},

@@ -16,6 +16,7 @@ typedef enum flag {
     FLAG_PPI,
     FLAG_FROM,
     FLAG_SIZE,
+    FLAG_ENCODING,
 
     FLAG_OUTPUT,
     FLAG_TO,
@@ -213,7 +214,7 @@ typedef struct arguments {
     whorl_extractor *extractor; /* with --device cuda, one for the whole command */
     int threads;
     whorl_point ppi, size; /* see read_options */
-    const char *from;
+    const char *from, *encoding;
 
     const char *output, *to, *overlay, *stages;
     bool overwrite;
@@ -299,6 +300,7 @@ typedef enum value_kind {
     VALUE_INT_PAIR,  /* whorl_point, from "WxH" */
     VALUE_REAL_PAIR, /* whorl_point, from "XxY", or from one number as for VALUE_REAL */
     VALUE_READABLE,  /* const char *, the name of a format that can be read */
+    VALUE_ENCODING,  /* const char *, a name that iconv knows */
     VALUE_INT_LIST,  /* int_list, from commas or from repeating the flag */
     VALUE_TEXT_LIST, /* text_list, from repeating the flag */
     VALUE_POLYGON,   /* polygon, from a box or from its corners */
@@ -374,7 +376,8 @@ static inline whorl_read_options read_options(const arguments *args)
                                 .ppi_y = args->ppi.y != args->ppi.x ? args->ppi.y : 0,
                                 .format = !args->from && args->size.x > 0 ? "raw" : args->from,
                                 .width = (int)args->size.x,
-                                .height = (int)args->size.y};
+                                .height = (int)args->size.y,
+                                .encoding = args->encoding};
 }
 
 static inline whorl_write_options write_options(const arguments *args)

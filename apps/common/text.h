@@ -16,9 +16,6 @@ json_t *text_to_json(const char *text);
 /* A person's metadata as an object; NULL if out of memory. */
 json_t *metadata_to_json(const whorl_person *person);
 
-/* Quotes the field if need be, and puts ' before what a spreadsheet would run as a formula. */
-void text_write_csv(FILE *stream, const char *text);
-
 /* The characters in valid UTF-8. */
 size_t text_width(const char *text);
 

@@ -12,6 +12,10 @@ WHORL_BEGIN
 typedef struct whorl_truth whorl_truth;
 
 whorl_status whorl_truth_read(const char *path, whorl_truth **truth, whorl_error *error);
+
+/* The same in another encoding than UTF-8; see whorl_text_decode. */
+whorl_status whorl_truth_read_as(const char *path, const char *encoding, whorl_truth **truth,
+                                 whorl_error *error);
 void whorl_truth_free(whorl_truth *truth);
 
 /* `probe` is a file's name; its folder and extension do not count. */
@@ -55,6 +59,8 @@ typedef struct whorl_scores {
  * two different scores is an error. */
 whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_scores **scores,
                                whorl_error *error);
+whorl_status whorl_scores_read_as(const char *path, const char *encoding, bool lower_is_better,
+                                  whorl_scores **scores, whorl_error *error);
 void whorl_scores_free(whorl_scores *scores);
 
 /* A 95% confidence interval. */

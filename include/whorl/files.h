@@ -12,7 +12,7 @@ WHORL_BEGIN
 /* A file's bytes, to hash or keep as well as to read. */
 whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error);
 
-/* A text file as a C string, without its byte-order mark, and in UTF-8 if it was UTF-16. */
+/* A text file as a C string, without its byte-order mark, and in UTF-8 if it has one. */
 whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *error);
 
 /* Writes a file, which appears whole or not at all. Like every file that the library writes, it is

@@ -25,7 +25,9 @@ typedef struct whorl_read_options {
     /* Its images will be extracted with no region, and at the resolution given or stated. A file
      * with one that is far too large for that is then refused from its header. */
     bool extracted_whole;
-    uint64_t spare[7];
+    /* Of a transaction's text, unless it declares UTF-8; see whorl_encoding_check. */
+    const char *encoding;
+    uint64_t spare[6];
 } whorl_read_options;
 
 /* Refuses options with which no file could be read, as the readers would for each. */
@@ -52,8 +54,14 @@ const char *whorl_input_note(const whorl_input *input, size_t number);
 
 /* The first text field of an ANSI/NIST-ITL transaction with this tag, or NULL. Tags are compared as
  * numbers, so "2.18" finds "2.018". The text belongs to the input. It is valid UTF-8 without
- * control characters, whatever the file held; '|' parts its items and ';' its subfields. */
+ * control characters, whatever the file held; '|' parts its items and ';' its subfields.
+ * Text that was not valid in its encoding is spelt as by whorl_text_escape. */
 const char *whorl_input_field(const whorl_input *input, const char *tag);
+
+/* Copies such a field, without the blanks around it, to serve as an id or a name. Refuses one that
+ * is absent, empty, too long for `size` bytes, or was not valid text. */
+whorl_status whorl_input_name(const whorl_input *input, const char *tag, char *name, size_t size,
+                              whorl_error *error);
 
 /* Gives one print, and its image, another resolution, as whorl_read_options.ppi would have. */
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error);

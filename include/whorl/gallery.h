@@ -50,7 +50,7 @@ typedef struct whorl_record_source {
     const void *data;
     size_t size;
     const char *name;        /* or NULL */
-    whorl_read_options read; /* kept, but for `marked_on`, so that it can be read again */
+    whorl_read_options read; /* kept, but for `marked_on` and `encoding`, to read it again */
     WHORL_SPARE;
 } whorl_record_source;
 

@@ -148,6 +148,10 @@ typedef struct whorl_role {
 } whorl_role;
 
 whorl_status whorl_cast_read(const char *path, whorl_cast **cast, whorl_error *error);
+
+/* The same in another encoding than UTF-8; see whorl_text_decode. */
+whorl_status whorl_cast_read_as(const char *path, const char *encoding, whorl_cast **cast,
+                                whorl_error *error);
 void whorl_cast_free(whorl_cast *cast);
 
 /* From 0; NULL after the last. */

@@ -15,8 +15,12 @@ typedef struct whorl_manifest whorl_manifest;
 /* Only what spoils the whole table fails here; a bad row is skipped when it is enrolled. */
 whorl_status whorl_manifest_read(const char *path, whorl_manifest **manifest, whorl_error *error);
 
-/* The same from memory. `path` is not opened: it names the manifest in messages, and relative paths
- * start from its folder. */
+/* The same in another encoding than UTF-8; see whorl_text_decode. */
+whorl_status whorl_manifest_read_as(const char *path, const char *encoding,
+                                    whorl_manifest **manifest, whorl_error *error);
+
+/* From memory, in UTF-8. `path` is not opened: it names the manifest in messages, and relative
+ * paths start from its folder. */
 whorl_status whorl_manifest_parse(const void *data, size_t size, const char *path,
                                   whorl_manifest **manifest, whorl_error *error);
 void whorl_manifest_free(whorl_manifest *manifest);

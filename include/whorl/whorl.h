@@ -52,6 +52,7 @@
 #include "whorl/survey.h"
 #include "whorl/synth.h"
 #include "whorl/template.h"
+#include "whorl/text.h"
 #include "whorl/upkeep.h"
 #include "whorl/video.h"
 

@@ -18,35 +18,29 @@ static utf8proc_int32_t drop_separator(utf8proc_int32_t character, void *unused)
     return utf8proc_category(character) <= UTF8PROC_CATEGORY_NO ? character : SOFT_HYPHEN;
 }
 
-static whorl_status fold_name(const char *name, char **key, whorl_error *error)
+/* The name's letters and digits, to be freed; NULL for lack of memory. */
+static char *fold_name(const char *name, bool ascii_only)
 {
-    *key = NULL;
-    char *unicode = malloc(wh_utf8_room(name));
-    if (!unicode)
-        return wh_fail_memory(error);
-    wh_text_to_utf8(name, unicode);
+    char *kept = wh_string_copy(name);
+    if (!kept)
+        return NULL;
+    for (char *at = kept; ascii_only && *at; at++)
+        if ((uint8_t)*at > INT8_MAX)
+            *at = ' ';
     utf8proc_uint8_t *folded = NULL;
-    const utf8proc_ssize_t length =
-        utf8proc_map_custom((const utf8proc_uint8_t *)unicode, 0, &folded,
-                            UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
-                                UTF8PROC_CASEFOLD | UTF8PROC_IGNORE,
-                            drop_separator, NULL);
-    free(unicode);
-    if (length > 0) {
-        *key = (char *)folded;
-        return WHORL_OK;
-    }
-    free(folded);
-    return length < 0
-               ? wh_fail_memory(error)
-               : wh_fail(error, WHORL_ERR_ARGUMENT, "the examiner's name has no letter or digit");
+    utf8proc_map_custom((const utf8proc_uint8_t *)kept, 0, &folded,
+                        UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                            UTF8PROC_IGNORE,
+                        drop_separator, NULL);
+    free(kept);
+    return (char *)folded;
 }
 
 whorl_status wh_same_examiner(const char *first, const char *second, bool *same, whorl_error *error)
 {
-    char *one, *other;
-    WH_TRY(fold_name(first, &one, error));
-    const whorl_status status = fold_name(second, &other, error);
+    const bool ascii_only = !wh_is_utf8(first) || !wh_is_utf8(second);
+    char *one = fold_name(first, ascii_only), *other = fold_name(second, ascii_only);
+    const whorl_status status = one && other ? WHORL_OK : wh_fail_memory(error);
     *same = status == WHORL_OK && strcmp(one, other) == 0;
     free(one);
     free(other);
@@ -55,10 +49,11 @@ whorl_status wh_same_examiner(const char *first, const char *second, bool *same,
 
 whorl_status wh_check_examiner(const char *name, whorl_error *error)
 {
-    char *folded;
-    const whorl_status status = fold_name(name, &folded, error);
-    free(folded);
-    return status;
+    WH_TRY(wh_check_utf8("the examiner's name", name, error));
+    bool empty;
+    WH_TRY(wh_same_examiner(name, "", &empty, error));
+    return empty ? wh_fail(error, WHORL_ERR_ARGUMENT, "the examiner's name has no letter or digit")
+                 : WHORL_OK;
 }
 
 whorl_status wh_opinion_of(const whorl_decision *decision, const char *examiner,
@@ -77,8 +72,7 @@ whorl_status wh_opinion_of(const whorl_decision *decision, const char *examiner,
 
 whorl_status wh_check_note(const char *note, whorl_error *error)
 {
-    if (!wh_is_utf8(note))
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "the note is not UTF-8");
+    WH_TRY(wh_check_utf8("the note", note, error));
     char *one_line = wh_string_copy(note);
     if (!one_line)
         return wh_fail_memory(error);

@@ -6,9 +6,12 @@
 #include "whorl/decisions.h"
 
 /* Whether two names have the same letters and digits, whatever their case and Unicode form, as
- * "A. Jones" and "a jones" have. A name without any is WHORL_ERR_ARGUMENT. */
+ * "A. Jones" and "a jones" have. Of a stored name that is not UTF-8 only the ASCII is known, so
+ * only that is compared. */
 whorl_status wh_same_examiner(const char *first, const char *second, bool *same,
                               whorl_error *error);
+
+/* A name needs a letter or digit, in UTF-8. */
 whorl_status wh_check_examiner(const char *name, whorl_error *error);
 
 /* The examiner's last word on a decision, as its author or as a verifier; or NULL. */

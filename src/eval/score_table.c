@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "base/chars.h"
-#include "base/decimal.h"
 #include "base/numeric.h"
 #include "base/writer.h"
 #include "formats/text/table.h"
-#include "os/c_locale.h"
+#include "os/decimal.h"
 #include "whorl/eval.h"
 
 enum column {
@@ -28,9 +27,6 @@ static const wh_table_form FORM = {
     .remedy = "give each score a row of its own",
 };
 
-/* How tools write that they have no score, besides what strtod knows: nan and inf. */
-static const char *const NO_SCORE[] = {"", "-", "na", "n/a", "#n/a", "null", "none"};
-
 typedef struct score_file {
     whorl_scores scores; /* the public part comes first */
     wh_table table;
@@ -42,25 +38,20 @@ typedef struct score_file {
 static whorl_status read_score(score_file *file, const wh_table_row *row, double *score,
                                whorl_error *error)
 {
-    char *text = row->cells[SCORE];
+    const char *text = row->cells[SCORE];
     *score = -INFINITY;
-    for (size_t i = 0; i < WH_COUNT(NO_SCORE); i++)
-        if (wh_same_caseless(text, NO_SCORE[i]))
-            return WHORL_OK;
+    if (!*text || strcmp(text, "-") == 0 || wh_is_missing_value(text))
+        return WHORL_OK;
 
-    char *comma = strchr(text, ',');
+    const char *comma = strchr(text, ',');
     if (comma) {
         file->comma_line = row->line;
         file->comma_is_decimal |= !wh_comma_may_group(text, comma);
-        *comma = '.';
     } else {
         *(strchr(text, '.') ? &file->point_line : &file->whole_line) = row->line;
     }
-    char *end;
-    const double value = strtod(text, &end);
-    if (comma)
-        *comma = ',';
-    if (*end)
+    const double value = wh_decimal_read(text, strlen(text));
+    if (isnan(value))
         return wh_fail(error, WHORL_ERR_DAMAGED,
                        "line %zu: the score '%s' is not a number written like 1234.5", row->line,
                        text);
@@ -79,10 +70,9 @@ static whorl_status check_commas(const score_file *file, whorl_error *error)
     return WHORL_OK;
 }
 
-/* Drops the mark that keeps a spreadsheet from running the text, and a file's folder and type. */
+/* Drops a file's folder and type. */
 static const char *read_name(char *cell)
 {
-    cell += cell[0] == '\'' && cell[1] && strchr("=+-@", cell[1]);
     const size_t length = wh_length_without_extension(cell);
     if (cell[length] == '\0')
         return cell;
@@ -124,17 +114,6 @@ static whorl_status read_rows(score_file *file, wh_writer *rows, whorl_error *er
     if (rows->size == 0 && !rows->failed)
         return wh_fail(error, WHORL_ERR_FORMAT, "it lists no scores");
     return check_commas(file, error);
-}
-
-/* strtod follows the locale, which is the calling program's. */
-static whorl_status read_rows_in_c_locale(score_file *file, wh_writer *rows, whorl_error *error)
-{
-    wh_c_locale locale;
-    if (!wh_c_locale_enter(&locale))
-        return wh_fail_memory(error);
-    const whorl_status status = read_rows(file, rows, error);
-    wh_c_locale_leave(&locale);
-    return status;
 }
 
 static int by_search(const whorl_score *a, const whorl_score *b)
@@ -181,7 +160,7 @@ static whorl_status put_in_order(whorl_score *rows, size_t *count, whorl_error *
 static whorl_status parse(score_file *file, whorl_error *error)
 {
     wh_writer rows = {0};
-    const whorl_status status = read_rows_in_c_locale(file, &rows, error);
+    const whorl_status status = read_rows(file, &rows, error);
     if (status != WHORL_OK) {
         wh_writer_discard(&rows);
         return status;
@@ -201,12 +180,18 @@ static whorl_status parse(score_file *file, whorl_error *error)
 whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_scores **scores,
                                whorl_error *error)
 {
+    return whorl_scores_read_as(path, NULL, lower_is_better, scores, error);
+}
+
+whorl_status whorl_scores_read_as(const char *path, const char *encoding, bool lower_is_better,
+                                  whorl_scores **scores, whorl_error *error)
+{
     *scores = NULL;
     score_file *file = calloc(1, sizeof *file);
     if (!file)
         return wh_fail_memory(error);
     file->lower_is_better = lower_is_better;
-    whorl_status status = wh_table_open(path, &FORM, &file->table, error);
+    whorl_status status = wh_table_open(path, encoding, &FORM, &file->table, error);
     if (status == WHORL_OK)
         status = wh_error_prefix(error, parse(file, error), path);
     if (status == WHORL_OK)

@@ -122,12 +122,18 @@ static whorl_status parse(wh_table *table, whorl_truth *truth, whorl_error *erro
 
 whorl_status whorl_truth_read(const char *path, whorl_truth **truth, whorl_error *error)
 {
+    return whorl_truth_read_as(path, NULL, truth, error);
+}
+
+whorl_status whorl_truth_read_as(const char *path, const char *encoding, whorl_truth **truth,
+                                 whorl_error *error)
+{
     *truth = NULL;
     whorl_truth *read = calloc(1, sizeof *read);
     if (!read)
         return wh_fail_memory(error);
     wh_table table;
-    whorl_status status = wh_table_open(path, &FORM, &table, error);
+    whorl_status status = wh_table_open(path, encoding, &FORM, &table, error);
     read->text = table.text;
     if (status == WHORL_OK)
         status = wh_error_prefix(error, parse(&table, read, error), path);

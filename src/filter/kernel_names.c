@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "base/chars.h"
-#include "base/decimal.h"
 #include "base/error.h"
 #include "base/numeric.h"
 #include "filter/kernel.h"
+#include "os/decimal.h"
 
 enum {
     SIDE = WHORL_KERNEL_MAX_SIDE,
@@ -156,7 +156,7 @@ static bool read_parameters(const char *text, int most, parameters *given)
     *given = (parameters){0};
     while (*text) {
         const size_t length = strcspn(++text, ":x");
-        const double value = wh_decimal_read(text, length);
+        const double value = wh_fraction_read(text, length);
         if (given->count == most || !isfinite(value))
             return false;
         given->values[given->count++] = value;

@@ -6,6 +6,7 @@
 
 #include "formats/an2/fields.h"
 #include "formats/resolution.h"
+#include "formats/text/text.h"
 #include "image/bit_depth.h"
 #include "image/orient.h"
 
@@ -213,6 +214,7 @@ static whorl_status check_options(const whorl_read_options *options, const wh_fo
                                   whorl_error *error)
 {
     *named = NULL;
+    WH_TRY(whorl_encoding_check(options->encoding, error));
     if (options->ppi != 0 || options->ppi_y != 0)
         WH_TRY(wh_check_ppi(options->ppi, error));
     if (options->ppi_y != 0)
@@ -366,7 +368,30 @@ const char *whorl_input_note(const whorl_input *input, size_t number)
 
 const char *whorl_input_field(const whorl_input *input, const char *tag)
 {
-    return wh_fields_find(&input->fields, tag);
+    bool valid;
+    return wh_fields_find(&input->fields, tag, &valid);
+}
+
+whorl_status whorl_input_name(const whorl_input *input, const char *tag, char *name, size_t size,
+                              whorl_error *error)
+{
+    bool valid = true;
+    const char *text = wh_fields_find(&input->fields, tag, &valid);
+    text = text ? text + strspn(text, " ") : "";
+    size_t length = strlen(text);
+    while (length && text[length - 1] == ' ')
+        length--;
+    if (!valid)
+        return wh_fail(error, WHORL_ERR_FORMAT,
+                       "field %s, '%.60s', is not valid text; name its encoding, as in --encoding "
+                       "latin1",
+                       tag, text);
+    if (length == 0 || length >= size)
+        return wh_fail(error, length ? WHORL_ERR_LIMIT : WHORL_ERR_NOT_FOUND,
+                       "field %s, which is to give the id or name, is %s", tag,
+                       length ? "too long" : "absent or empty");
+    snprintf(name, size, "%.*s", (int)length, text);
+    return WHORL_OK;
 }
 
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/text/text.h"
 #include "template/position.h"
 
 static const char TAKEN[] = "is taken by a different record; use --add to keep both for that "
@@ -32,6 +33,13 @@ whorl_status wh_check_text(const char *what, const char *text, size_t limit, who
                        strlen(text), limit);
     if (has_control_character(text))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "%s holds a control character", what);
+    return WHORL_OK;
+}
+
+whorl_status wh_check_utf8(const char *what, const char *text, whorl_error *error)
+{
+    if (!wh_is_utf8(text))
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "%s is not UTF-8; convert it first", what);
     return WHORL_OK;
 }
 
@@ -65,6 +73,8 @@ whorl_status wh_check_details(const whorl_record *record, whorl_error *error)
         WH_TRY(wh_check_name("a metadata key", record->metadata[i].key, error));
         WH_TRY(
             wh_check_text("a metadata value", record->metadata[i].value, WHORL_MAX_VALUE, error));
+        WH_TRY(wh_check_utf8("a metadata key", record->metadata[i].key, error));
+        WH_TRY(wh_check_utf8("a metadata value", record->metadata[i].value, error));
     }
     return WHORL_OK;
 }

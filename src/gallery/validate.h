@@ -6,6 +6,7 @@
 
 /* `what` starts the message: "the actor". A name is a text that is short and not empty. */
 whorl_status wh_check_text(const char *what, const char *text, size_t limit, whorl_error *error);
+whorl_status wh_check_utf8(const char *what, const char *text, whorl_error *error);
 whorl_status wh_check_name(const char *what, const char *name, whorl_error *error);
 whorl_status wh_check_id(const char *id, whorl_error *error);
 whorl_status wh_check_finger(int position, int impression, whorl_error *error);

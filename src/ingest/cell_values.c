@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/chars.h"
-#include "base/decimal.h"
 #include "base/error.h"
 #include "base/numeric.h"
 #include "formats/text/text.h"
+#include "os/decimal.h"
 
 #define DIGITS "0123456789"
 

@@ -61,27 +61,12 @@ bool wh_key_is_plain(const char *key)
     return !has_key_prefix(key) && strcmp(wh_text_fold(key, folded, sizeof folded), key) == 0;
 }
 
-bool wh_cell_needs_guard(const char *text)
-{
-    const char first = text[strspn(text, "' ")];
-    return first && strchr("=+-@\t\r\n", first);
-}
-
-char *wh_cell_text(const char *cell, wh_arena *arena)
-{
-    cell += cell[0] == '\'' && wh_cell_needs_guard(cell);
-    char *text = wh_arena_take(arena, wh_utf8_room(cell));
-    if (text)
-        wh_text_to_utf8(cell, text);
-    return text ? text : "";
-}
-
 /* Titles are folded, except those with the key prefix. */
 static whorl_status read_titles(wh_csv header, wh_arena *arena, const char **titles, int *width,
                                 whorl_error *error)
 {
     for (int i = 0; !header.row_ended; i++) {
-        const char *title = wh_cell_text(wh_csv_field(&header), arena);
+        const char *title = wh_csv_field(&header);
         if (*title && i >= WHORL_MAX_MANIFEST_COLUMNS)
             return wh_fail(error, WHORL_ERR_LIMIT, "more than the limit of %d columns",
                            WHORL_MAX_MANIFEST_COLUMNS);

@@ -1,4 +1,4 @@
-/* What a manifest's header means, and how text is kept in its cells. */
+/* What a manifest's header means. */
 #ifndef WH_INGEST_COLUMNS_H
 #define WH_INGEST_COLUMNS_H
 
@@ -42,12 +42,5 @@ whorl_status wh_columns_read(wh_csv header, wh_arena *arena, wh_columns *columns
 
 /* Whether a title of this spelling would be read as this metadata key. */
 bool wh_key_is_plain(const char *key);
-
-/* Whether a spreadsheet would run the text, once any leading apostrophes are gone. Such a cell is
- * written with one apostrophe more. */
-bool wh_cell_needs_guard(const char *text);
-
-/* The text that a cell stands for, in UTF-8. Empty if the arena has failed. */
-char *wh_cell_text(const char *cell, wh_arena *arena);
 
 #endif

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/chars.h"
 #include "formats/file_name.h"
@@ -33,33 +34,41 @@ static const char *with_slashes(const char *path, wh_arena *arena)
     return copy;
 }
 
-static const char *normalised(const char *path, bool composed, wh_arena *arena)
+/* A list of skipped files has absolute paths, in which \xNN is a byte that was not UTF-8. */
+static const char *unescaped(const char *path, wh_arena *arena)
 {
-    char *text = wh_text_normalise(path, composed);
-    const char *copy = text ? wh_arena_print(arena, "%s", text) : path;
-    free(text);
+    char *copy = wh_arena_print(arena, "%s", path), *out = copy;
+    for (const char *in = copy; *in; out++) {
+        const bool escape =
+            strncmp(in, "\\x", 2) == 0 && strspn(in + 2, "89abcdef") && isxdigit((uint8_t)in[3]);
+        *out = (char)(escape ? strtol((char[]){in[2], in[3], '\0'}, NULL, 16) : *in);
+        in += escape ? strlen("\\xNN") : 1;
+    }
+    *out = '\0';
     return copy;
 }
 
-/* A name on this disk may really hold a backslash or bytes that are not UTF-8, and macOS spells
- * accents apart from their letters. */
-static const char *find_file(const char *manifest, const wh_cells *cells, wh_arena *arena)
+/* macOS writes accents apart from their letters, and other systems join them. */
+static const char *in_other_normal_form(const char *path, wh_arena *arena)
 {
-    const char *usual = with_slashes(cells->text[WH_COLUMN_PATH], arena);
-    const char *const spellings[] = {
-        cells->path_bytes,
-        cells->text[WH_COLUMN_PATH],
-        with_slashes(cells->path_bytes, arena),
-        usual,
-        normalised(usual, true, arena),
-        normalised(usual, false, arena),
-    };
-    for (size_t i = 0; i < WH_COUNT(spellings); i++) {
-        const char *path = beside(manifest, spellings[i], arena);
-        if (wh_path_exists(path))
-            return path;
+    char *other = (char *)utf8proc_NFC((const uint8_t *)path);
+    if (other && strcmp(other, path) == 0) {
+        free(other);
+        other = (char *)utf8proc_NFD((const uint8_t *)path);
     }
-    return beside(manifest, usual, arena);
+    const char *copy = other ? wh_arena_print(arena, "%s", other) : path;
+    free(other);
+    return copy;
+}
+
+static const char *find_file(const char *manifest, const char *cell, wh_arena *arena)
+{
+    const char *written = *cell == '/' ? unescaped(cell, arena) : with_slashes(cell, arena);
+    const char *path = beside(manifest, written, arena);
+    if (wh_path_exists(path))
+        return path;
+    const char *other = beside(manifest, in_other_normal_form(written, arena), arena);
+    return wh_path_exists(other) ? other : path;
 }
 
 static whorl_status check_path(const char *cell, const char *found, whorl_error *error)
@@ -180,9 +189,10 @@ static whorl_status read_row(const whorl_manifest *manifest, size_t row, wh_entr
     const whorl_status shaped = wh_manifest_cells(manifest, row, &entry->arena, &cells, error);
     entry->line = manifest->rows[row].line;
     entry->id = cells.text[WH_COLUMN_ID];
-    entry->path = *cells.path_bytes ? find_file(manifest->path, &cells, &entry->arena) : "";
+    const char *path = cells.text[WH_COLUMN_PATH];
+    entry->path = *path ? find_file(manifest->path, path, &entry->arena) : "";
     WH_TRY(shaped);
-    WH_TRY(check_path(cells.text[WH_COLUMN_PATH], entry->path, error));
+    WH_TRY(check_path(path, entry->path, error));
     WH_TRY(choose_id(manifest, &cells, entry, error));
     WH_TRY(take_finger(&cells, entry, error));
     WH_TRY(take_reading(&cells, &entry->options, error));

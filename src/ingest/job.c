@@ -26,16 +26,9 @@ static bool is_named_as_document(const char *name)
 
 static whorl_status take_id(wh_job *job, const whorl_input *input, whorl_error *error)
 {
-    const char *tag = job->entry.options.id_field;
-    const char *text = whorl_input_field(input, tag);
-    text = text ? text + strspn(text, " ") : "";
-    size_t length = strlen(text);
-    while (length && text[length - 1] == ' ')
-        length--;
-    if (length == 0)
-        return wh_fail(error, WHORL_ERR_NOT_FOUND,
-                       "field %s, which is to give the id, is absent or empty", tag);
-    job->submission.record.id = wh_arena_print(&job->entry.arena, "%.*s", (int)length, text);
+    char id[WHORL_MAX_NAME + 1];
+    WH_TRY(whorl_input_name(input, job->entry.options.id_field, id, sizeof id, error));
+    job->submission.record.id = wh_arena_print(&job->entry.arena, "%s", id);
     return wh_arena_status(&job->entry.arena, error);
 }
 

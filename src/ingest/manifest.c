@@ -40,11 +40,11 @@ static whorl_status find_rows(wh_table *table, whorl_manifest *manifest, whorl_e
     return WHORL_OK;
 }
 
-static whorl_status parse(wh_span file, const char *path, whorl_manifest *manifest,
-                          whorl_error *error)
+static whorl_status parse(wh_span file, const char *path, const char *encoding,
+                          whorl_manifest *manifest, whorl_error *error)
 {
     wh_table table;
-    const whorl_status started = wh_table_start(file, &FORM, &table, error);
+    const whorl_status started = wh_table_start(file, encoding, &FORM, &table, error);
     manifest->text = table.text;
     WH_TRY(started);
     manifest->separator = table.csv.separator;
@@ -60,17 +60,17 @@ static whorl_status parse(wh_span file, const char *path, whorl_manifest *manife
     return find_rows(&table, manifest, error);
 }
 
-whorl_status whorl_manifest_parse(const void *data, size_t size, const char *path,
+static whorl_status make_manifest(wh_span file, const char *path, const char *encoding,
                                   whorl_manifest **manifest, whorl_error *error)
 {
     *manifest = NULL;
-    if (size > FORM.max_size)
+    if (file.size > FORM.max_size)
         return wh_fail(error, WHORL_ERR_LIMIT, "%s: over the limit of %d MB; split it", path,
                        WHORL_MAX_MANIFEST_MB);
     whorl_manifest *read = calloc(1, sizeof *read);
     if (!read)
         return wh_fail_memory(error);
-    const whorl_status status = parse((wh_span){data, size}, path, read, error);
+    const whorl_status status = parse(file, path, encoding, read, error);
     if (status == WHORL_OK)
         *manifest = read;
     else
@@ -78,12 +78,25 @@ whorl_status whorl_manifest_parse(const void *data, size_t size, const char *pat
     return wh_error_prefix(error, status, path);
 }
 
+whorl_status whorl_manifest_parse(const void *data, size_t size, const char *path,
+                                  whorl_manifest **manifest, whorl_error *error)
+{
+    return make_manifest((wh_span){data, size}, path, NULL, manifest, error);
+}
+
 whorl_status whorl_manifest_read(const char *path, whorl_manifest **manifest, whorl_error *error)
+{
+    return whorl_manifest_read_as(path, NULL, manifest, error);
+}
+
+whorl_status whorl_manifest_read_as(const char *path, const char *encoding,
+                                    whorl_manifest **manifest, whorl_error *error)
 {
     *manifest = NULL;
     whorl_bytes file;
     WH_TRY(wh_file_read(path, FORM.max_size, &file, error));
-    const whorl_status status = whorl_manifest_parse(file.data, file.size, path, manifest, error);
+    const whorl_status status =
+        make_manifest((wh_span){file.data, file.size}, path, encoding, manifest, error);
     whorl_bytes_free(&file);
     return status;
 }
@@ -112,7 +125,6 @@ void wh_cells_clear(wh_cells *cells)
 {
     for (size_t i = 0; i < WH_COUNT(cells->text); i++)
         cells->text[i] = "";
-    cells->path_bytes = "";
 }
 
 /* A spreadsheet's cell may have several lines, and a value has one. */
@@ -136,17 +148,14 @@ whorl_status wh_manifest_cells(const whorl_manifest *manifest, size_t row, wh_ar
                   .separator = manifest->separator};
     bool overfull = false;
     for (size_t i = 0; !csv.row_ended && !arena->failed; i++) {
-        const char *cell = wh_csv_field(&csv);
+        char *cell = wh_csv_field(&csv);
         const bool past = i >= (size_t)columns->width;
         overfull |= past && *cell;
         if (past || !*cell || columns->meaning[i] == WH_UNNAMED_COLUMN)
             continue;
-        char *text = wh_cell_text(cell, arena);
-        if (columns->meaning[i] >= WH_COLUMNS && *text)
-            join_lines(text);
-        if (columns->meaning[i] == WH_COLUMN_PATH)
-            cells->path_bytes = cell;
-        cells->text[columns->meaning[i]] = text;
+        if (columns->meaning[i] >= WH_COLUMNS)
+            join_lines(cell);
+        cells->text[columns->meaning[i]] = cell;
     }
     if (arena->failed)
         return wh_fail_memory(error);

@@ -23,7 +23,6 @@ struct whorl_manifest {
 /* One row, in the order of wh_column and then of the metadata keys. An absent cell is empty. */
 typedef struct wh_cells {
     const char *text[WH_COLUMNS + WHORL_MAX_MANIFEST_COLUMNS];
-    const char *path_bytes; /* the path before it was made UTF-8 */
 } wh_cells;
 
 void wh_cells_clear(wh_cells *cells);

@@ -1,16 +1,16 @@
 #include "ingest/manifest_write.h"
 
-#include <string.h>
-
-#include "base/decimal.h"
+#include "formats/text/text.h"
+#include "os/decimal.h"
 
 void wh_write_cell(wh_writer *out, const char *before, const char *text)
 {
-    const char *quote = strpbrk(text, ",;|\"\t\r\n") ? "\"" : "";
-    wh_write_text(out, "%s%s%s", before, quote, wh_cell_needs_guard(text) ? "'" : "");
-    for (; *text; text++)
-        wh_write_bytes(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
-    wh_write_text(out, "%s", quote);
+    whorl_bytes valid;
+    if (whorl_text_escape(text, false, &valid, NULL) == WHORL_OK)
+        wh_csv_write(out, before, (const char *)valid.data);
+    else
+        out->failed = true;
+    whorl_bytes_free(&valid);
 }
 
 void wh_write_header(wh_writer *out, wh_column columns, const char *const *keys, size_t key_count,

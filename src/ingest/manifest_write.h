@@ -6,7 +6,7 @@
 #include "ingest/manifest.h"
 #include "whorl/ingest.h"
 
-/* `before` is the separator, or empty for a row's first cell. */
+/* As wh_csv_write, but in valid UTF-8, or the manifest would be refused whole. */
 void wh_write_cell(wh_writer *out, const char *before, const char *text);
 
 /* The first `columns` of the known ones, and then the metadata keys. */

@@ -95,6 +95,7 @@ static whorl_status read_task(wh_reader in, task_header *header, wh_job *job, wh
     whorl_record_source *source = &job->submission.record.source;
     source->read = header->read;
     source->read.marked_on = NULL;
+    source->read.encoding = NULL;
     source->read.format = *format ? format : NULL;
     source->size = wh_reader_left(&in);
     source->data = wh_read_bytes(&in, source->size);

@@ -105,6 +105,9 @@ whorl_status wh_retry_write(const wh_retry *retry, const wh_entries *entries,
     wh_arena arena = {0};
     wh_writer out = {.failed = retry->skipped.failed};
     const key_list list = list_keys(entries, &arena);
+    /* The list is UTF-8, and must not be read in the encoding that a retry names again. */
+    if (entries->options->read.encoding)
+        wh_write_text(&out, "\uFEFF");
     wh_write_header(&out, WH_COLUMNS, list.keys, list.count, &arena);
     for (size_t at = 0; at < retry->skipped.size && !out.failed;) {
         size_t number;

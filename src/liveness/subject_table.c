@@ -71,11 +71,17 @@ static whorl_status make_cast(wh_writer *text, size_t count, whorl_cast **result
 
 whorl_status whorl_cast_read(const char *path, whorl_cast **cast, whorl_error *error)
 {
+    return whorl_cast_read_as(path, NULL, cast, error);
+}
+
+whorl_status whorl_cast_read_as(const char *path, const char *encoding, whorl_cast **cast,
+                                whorl_error *error)
+{
     *cast = NULL;
     wh_table table;
     wh_writer text = {0};
     size_t count = 0;
-    whorl_status status = wh_table_open(path, &FORM, &table, error);
+    whorl_status status = wh_table_open(path, encoding, &FORM, &table, error);
     if (status == WHORL_OK)
         status = wh_error_prefix(error, read_rows(&table, path, &text, &count, error), path);
     if (status == WHORL_OK)

@@ -1,31 +1,29 @@
 #include "os/charset.h"
 
+#include <errno.h>
 #include <iconv.h>
-#include <string.h>
 
-bool wh_from_utf16(wh_span text, char *out, size_t room, size_t *length)
+enum {
+    CHUNK_SIZE = 32768
+};
+
+whorl_status wh_write_utf8(wh_writer *out, wh_span text, const char *encoding, whorl_error *error)
 {
-    *length = 0;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return false;
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "there is no encoding '%.60s'; 'iconv -l' lists their names", encoding);
     char *in = (char *)text.data;
-    char *end = out;
-    iconv(converter, &in, &text.size, &end, &room);
-    iconv_close(converter);
-    *length = (size_t)(end - out);
-    return text.size == 0;
-}
-
-void wh_from_windows_1252(const char *text, char *out, size_t room)
-{
-    char *in = (char *)text;
-    size_t left = strlen(text);
-    iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
-    if ((intptr_t)converter != -1) {
-        for (; iconv(converter, &in, &left, &out, &room) == (size_t)-1; left--, room--)
-            *out++ = *in++;
-        iconv_close(converter);
+    bool valid = true;
+    /* A last call without input gives up any letter that was held back for its accent. */
+    for (bool ended = false; valid && !ended;) {
+        char chunk[CHUNK_SIZE], *end = chunk;
+        size_t room = sizeof chunk;
+        ended = text.size == 0;
+        valid = iconv(converter, ended ? NULL : &in, &text.size, &end, &room) != (size_t)-1 ||
+                errno == E2BIG;
+        wh_write_bytes(out, chunk, (size_t)(end - chunk));
     }
-    memcpy(out, in, left + 1);
+    iconv_close(converter);
+    return valid ? WHORL_OK : wh_fail(error, WHORL_ERR_FORMAT, "it is not %.60s", encoding);
 }

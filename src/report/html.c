@@ -44,13 +44,9 @@ whorl_status wh_html_begin(wh_writer *out, whorl_error *error)
 
 void wh_html_escaped(wh_writer *out, const char *text)
 {
-    char *unicode = malloc(wh_utf8_room(text));
-    if (!unicode) {
-        out->failed = true;
-        return;
-    }
-    wh_text_to_utf8(text, unicode);
-    for (const char *at = unicode; *at; at++) {
+    whorl_bytes valid;
+    out->failed |= whorl_text_escape(text, false, &valid, NULL) != WHORL_OK;
+    for (const char *at = (const char *)valid.data; at && *at; at++) {
         if (strchr("&<>\"'", *at))
             wh_write_text(out, "&#%d;", *at);
         else if ((uint8_t)*at < ' ' && !strchr("\t\r\n", *at))
@@ -58,7 +54,7 @@ void wh_html_escaped(wh_writer *out, const char *text)
         else
             wh_write_bytes(out, at, 1);
     }
-    free(unicode);
+    whorl_bytes_free(&valid);
 }
 
 void wh_html_text(wh_writer *out, const char *text)

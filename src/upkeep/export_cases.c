@@ -12,11 +12,11 @@ static whorl_status export_table(wh_exporter *run, const char *name, const char 
     sqlite3_stmt *rows = wh_query_values(database, sql, NULL, 0);
     const int columns = sqlite3_column_count(rows);
     for (int i = 0; i < columns; i++)
-        wh_write_cell(&out, i ? "," : "", sqlite3_column_name(rows, i));
+        wh_csv_write(&out, i ? "," : "", sqlite3_column_name(rows, i));
     while (wh_next_row(database, rows))
         for (int i = 0; i < columns; i++) {
             const char *text = (const char *)sqlite3_column_text(rows, i);
-            wh_write_cell(&out, i ? "," : "\n", text ? text : "");
+            wh_csv_write(&out, i ? "," : "\n", text ? text : "");
         }
     wh_write_text(&out, "\n");
     whorl_status status =

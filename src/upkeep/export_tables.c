@@ -37,14 +37,14 @@ void wh_export_tables_begin(wh_export_tables *tables, wh_database *database)
                   "enrolled,source_print,outline,sha256,source_name,source,wht,standard\n");
 }
 
-/* Reading trims a cell, makes it UTF-8, and takes an empty one for none. */
-static bool survives_as_cell(const char *text, wh_arena *arena)
+/* Reading trims a cell, and takes an empty one for none. */
+static bool survives_as_cell(const char *text)
 {
     wh_writer out = {0};
     wh_write_cell(&out, "", text);
     wh_write_bytes(&out, "", 1);
     wh_csv csv = {.rest = (char *)out.data, .separator = ','};
-    const bool same = !out.failed && strcmp(wh_cell_text(wh_csv_field(&csv), arena), text) == 0;
+    const bool same = !out.failed && strcmp(wh_csv_field(&csv), text) == 0;
     wh_writer_discard(&out);
     return same && *text;
 }
@@ -61,9 +61,9 @@ static void note_loss(const wh_upkeep *work, const char *id, const char *what, c
 void wh_export_tables_add_person(wh_export_tables *tables, const wh_upkeep *work,
                                  wh_exported_person *person, wh_arena *arena)
 {
-    if (!survives_as_cell(person->id, arena) || wh_check_not_rounded(person->id, NULL) != WHORL_OK)
+    if (!survives_as_cell(person->id) || wh_check_not_rounded(person->id, NULL) != WHORL_OK)
         note_loss(work, person->id, "id", "prints.csv");
-    if (!survives_as_cell(person->collection, arena))
+    if (!survives_as_cell(person->collection))
         note_loss(work, person->id, "collection", "prints.csv");
 
     sqlite3_stmt *rows =
@@ -74,17 +74,16 @@ void wh_export_tables_add_person(wh_export_tables *tables, const wh_upkeep *work
         const char *value = wh_arena_column(arena, rows, 1);
         if (!key || !value)
             return;
-        wh_write_cell(&tables->metadata, "", person->id);
-        wh_write_cell(&tables->metadata, ",", key);
-        wh_write_cell(&tables->metadata, ",", value);
+        wh_csv_write(&tables->metadata, "", person->id);
+        wh_csv_write(&tables->metadata, ",", key);
+        wh_csv_write(&tables->metadata, ",", value);
         wh_write_text(&tables->metadata, "\n");
         size_t place = 0;
         while (place < tables->key_count && strcmp(tables->keys[place], key) != 0)
             place++;
         if (place < tables->key_count)
             person->values[place] = value;
-        if (place == tables->key_count || !survives_as_cell(key, arena) ||
-            !survives_as_cell(value, arena))
+        if (place == tables->key_count || !survives_as_cell(key) || !survives_as_cell(value))
             note_loss(work, person->id, key, "metadata.csv");
     }
 }
@@ -135,15 +134,15 @@ void wh_export_tables_add_print(wh_export_tables *tables, const wh_exported_pers
     if (first_of_record || !*files->source)
         add_manifest_row(tables, person, row, files, arena);
     wh_writer *out = &tables->prints;
-    wh_write_cell(out, "", person->id);
-    wh_write_cell(out, ",", person->collection);
+    wh_csv_write(out, "", person->id);
+    wh_csv_write(out, ",", person->collection);
     for (int column = 0; column <= WH_EXPORTED_NAME; column++) {
         const char *text = text_at(row, column);
-        wh_write_cell(out, ",", text ? text : "");
+        wh_csv_write(out, ",", text ? text : "");
     }
-    wh_write_cell(out, ",", files->source);
-    wh_write_cell(out, ",", files->wht);
-    wh_write_cell(out, ",", files->standard);
+    wh_csv_write(out, ",", files->source);
+    wh_csv_write(out, ",", files->wht);
+    wh_csv_write(out, ",", files->standard);
     wh_write_text(out, "\n");
 }
 

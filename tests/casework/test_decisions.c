@@ -125,12 +125,14 @@ static void a_verifier_is_another_examiner(void **state)
     whorl_gallery *gallery = open_case(*state);
     const int64_t made = decide(gallery, "Zoë A. Weiß", with(ANN, 0), WHORL_IDENTIFICATION, NULL);
     const char *const spellings[] = {
-        "Zoë A. Weiß",           "  zoë  a weiß ",   "ZOË A.WEISS",       "Zoe\u0308 A. Weiß",
-        "Zoë\u00a0A.\u200bWeiß", "\uff3aoë A. Weiß", "Zo\xeb A. Wei\xdf",
+        "Zoë A. Weiß",       "  zoë  a weiß ",        "ZOË A.WEISS",
+        "Zoe\u0308 A. Weiß", "Zoë\u00a0A.\u200bWeiß", "\uff3aoë A. Weiß",
     };
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         assert_int_equal(verify(gallery, spellings[i], made, WHORL_IDENTIFICATION),
                          WHORL_ERR_CONFLICT);
+    assert_int_equal(verify(gallery, "Zo\xeb A. Wei\xdf", made, WHORL_IDENTIFICATION),
+                     WHORL_ERR_ARGUMENT);
     assert_int_equal(verify(gallery, " . ", made, WHORL_IDENTIFICATION), WHORL_ERR_ARGUMENT);
     assert_ok(verify(gallery, "李", made, WHORL_IDENTIFICATION));
     assert_int_equal(verify(gallery, "李 ", made, WHORL_EXCLUSION), WHORL_ERR_CONFLICT);
@@ -138,6 +140,17 @@ static void a_verifier_is_another_examiner(void **state)
     assert_ok(verify(gallery, "王", made, WHORL_INCONCLUSIVE));
     assert_string_equal(decisions(gallery).text, "ann disputed Zoë A. Weiß:identification: "
                                                  "李:identification:seen 王:inconclusive:seen\n");
+    whorl_gallery_close(gallery);
+}
+
+/* 1.0.0 stored such names. */
+static void an_author_whose_name_is_not_utf8_cannot_verify(void **state)
+{
+    whorl_gallery *gallery = open_case(*state);
+    const int64_t made = decide(gallery, "A", with(ANN, 0), WHORL_IDENTIFICATION, NULL);
+    tamper_with_gallery(*state, "UPDATE decisions SET examiner = 'Zo\xeb Wei\xdf'");
+    assert_int_equal(verify(gallery, "zoë weiß", made, WHORL_IDENTIFICATION), WHORL_ERR_CONFLICT);
+    assert_ok(verify(gallery, "B", made, WHORL_IDENTIFICATION));
     whorl_gallery_close(gallery);
 }
 
@@ -280,6 +293,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_verifier_is_another_examiner),
+        scratch_test(an_author_whose_name_is_not_utf8_cannot_verify),
         scratch_test(only_a_verified_identification_solves_a_latent),
         scratch_test(a_verified_exclusion_of_a_hits_own_print_closes_it),
         scratch_test(a_decision_on_the_file_solves_and_cancels_nothing),

@@ -143,7 +143,7 @@ def test_the_id_comes_from_a_field(whorl, data, tmp_path):
     sample, gallery = data / "formats/ansi-nist/type-9-14-std.an2", tmp_path / "g"
     retry = tmp_path / "retry.csv"
     result = whorl("enroll", gallery, sample, "--id-from=2.018", "--skipped", retry, status=1)
-    assert "field 2.018, which is to give the id, is absent" in result.err
+    assert "field 2.018, which is to give the id or name, is absent" in result.err
     retry.write_text(retry.read_text().replace(",2.018,", ",2.003,"))
     result = whorl("enroll", gallery, "--manifest", retry, "--format", "csv")
     assert result.rows[0]["id"] == "domain defined text place holder"
@@ -157,4 +157,4 @@ def test_a_probes_name_comes_from_a_field(whorl, data, enrolled, probes, tmp_pat
     kept = whorl("latent", "add", tmp_path / "g", *flags, "--case=1", "--exhibit=A", status=3)
     for result, column in (found, "probe"), (kept, "name"):
         assert {row[column] for row in result.rows} == {"domain defined text place holder"}
-        assert f"{probes[0]}: field 2.003, which is to give the name, is absent" in result.err
+        assert f"{probes[0]}: field 2.003, which is to give the id or name, is absent" in result.err

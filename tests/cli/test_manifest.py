@@ -35,7 +35,7 @@ SAVED = {
     "decomposed-accent": CLEAN.replace("é", "e\u0301").encode(),
     "exponent": CLEAN.replace("512.5", "5.125E+02").encode(),
     "repeated-header": (CLEAN + CLEAN.splitlines()[0]).encode(),
-    "windows-1252": SEMICOLONS.encode("cp1252"),
+    "semicolons": SEMICOLONS.encode(),
     "utf-16-tabs": SEMICOLONS.replace(";", "\t").encode("utf-16"),
 }
 

@@ -14,7 +14,10 @@ enum {
 static whorl_manifest *parsed(const char *text)
 {
     whorl_manifest *manifest;
-    assert_ok(whorl_manifest_parse(text, strlen(text), "in/list.csv", &manifest, NULL));
+    whorl_bytes utf8;
+    assert_ok(whorl_text_decode(text, strlen(text), "latin1", &utf8, NULL));
+    assert_ok(whorl_manifest_parse(utf8.data, utf8.size, "in/list.csv", &manifest, NULL));
+    whorl_bytes_free(&utf8);
     return manifest;
 }
 

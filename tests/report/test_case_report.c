@@ -131,7 +131,7 @@ static void any_bytes_become_text(void **state)
     wh_html_escaped(&out, "<a b='\"'>&\x1b\n");
     assert_written(&out, "&#60;a b=&#39;&#34;&#39;&#62;&#38;\uFFFD\n");
     wh_html_escaped(&out, "caf\xe9");
-    assert_written(&out, "café");
+    assert_written(&out, "caf\\xe9");
 }
 
 static void small_rates_are_powers_of_ten(void **state)

@@ -66,19 +66,7 @@ whorl_status read_id_field(const whorl_input *input, const arguments *args, strb
 {
     *text = (strbuf){""};
     const char *tag = id_field(args);
-    if (!tag)
-        return WHORL_OK;
-    const char *field = whorl_input_field(input, tag);
-    field = field ? field + strspn(field, " ") : "";
-    size_t length = strlen(field);
-    while (length && field[length - 1] == ' ')
-        length--;
-    if (length == 0 || length > WHORL_MAX_NAME)
-        return fail(error, length ? WHORL_ERR_LIMIT : WHORL_ERR_NOT_FOUND,
-                    "field %s, which is to give the name, is %s", tag,
-                    length ? "too long" : "absent or empty");
-    strbuf_add(text, "", "%.*s", (int)length, field);
-    return WHORL_OK;
+    return tag ? whorl_input_name(input, tag, text->text, WHORL_MAX_NAME + 1, error) : WHORL_OK;
 }
 
 const char *probe_name(const whorl_file *file, const strbuf *field, const arguments *args)

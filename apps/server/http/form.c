@@ -9,6 +9,7 @@
 #include "common/failure.h"
 #include "server/http/mime.h"
 #include "server/http/multipart.h"
+#include "whorl/text.h"
 
 #define UNNAMED_FILE "upload"
 
@@ -110,7 +111,8 @@ static whorl_status take_part(void *user, const form_part *part, whorl_error *er
         strcasecmp(charset, "us-ascii") == 0)
         return add_field(reading->given, part->name, part->file_name, part->content, true, error);
     whorl_bytes utf8;
-    if (part->content.size > MAX_CONVERTED_BYTES || !mime_to_utf8(charset, &part->content, &utf8))
+    if (part->content.size > MAX_CONVERTED_BYTES ||
+        whorl_text_decode(part->content.data, part->content.size, charset, &utf8, NULL) != WHORL_OK)
         return fail_usage(error, "the field '%.64s' cannot be read as %.64s; send it in UTF-8",
                           part->name, charset);
     return add_field(reading->given, part->name, part->file_name, utf8, false, error);

@@ -1,18 +1,18 @@
 #include "server/http/mime.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <openssl/evp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "whorl/text.h"
+
 #define BLANKS " \t\r\n"
 
 enum {
     MAX_SECTIONS = 32,
-    MAX_UTF8_PER_BYTE = 4,
 };
 
 static void add_bytes(mime_text *to, size_t *length, const char *bytes, size_t count)
@@ -152,28 +152,11 @@ bool mime_decode(const char *encoding, whorl_bytes *content)
            strcmp(encoding, "7bit") == 0;
 }
 
-bool mime_to_utf8(const char *charset, const whorl_bytes *text, whorl_bytes *utf8)
-{
-    *utf8 = (whorl_bytes){0};
-    iconv_t converter = iconv_open("UTF-8", charset);
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t left = text->size, room = MAX_UTF8_PER_BYTE * text->size;
-    char *from = (char *)text->data, *start = calloc(room + 1, 1), *to = start;
-    const bool whole = start && iconv(converter, &from, &left, &to, &room) != (size_t)-1 &&
-                       iconv(converter, NULL, NULL, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    if (whole)
-        *utf8 = (whorl_bytes){(uint8_t *)start, (size_t)(to - start)};
-    else
-        free(start);
-    return whole;
-}
-
 static bool take_as_utf8(const char *charset, const whorl_bytes *text, mime_text *value)
 {
     whorl_bytes utf8;
-    if (!mime_to_utf8(*charset ? charset : "UTF-8", text, &utf8))
+    if (whorl_text_decode(text->data, text->size, *charset ? charset : NULL, &utf8, NULL) !=
+        WHORL_OK)
         return false;
     add_bytes(value, &(size_t){0}, (char *)utf8.data, utf8.size);
     free(utf8.data);

@@ -18,8 +18,4 @@ bool mime_parameter(const char *header, const char *name, mime_text *value);
 /* Undoes a Content-Transfer-Encoding in place. False if it is unknown, or the bytes break it. */
 bool mime_decode(const char *encoding, whorl_bytes *content);
 
-/* The caller frees `utf8`, which is followed by a zero. False if the charset is unknown, or the
- * text breaks it. */
-bool mime_to_utf8(const char *charset, const whorl_bytes *text, whorl_bytes *utf8);
-
 #endif

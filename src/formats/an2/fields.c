@@ -3,72 +3,57 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-#include "base/reader.h"
+#include "formats/text/text.h"
+#include "os/charset.h"
 
 #define DIGITS "0123456789"
 #define REPLACEMENT "\xEF\xBF\xBD"
 
 enum {
-    NOT_UTF8 = -1,
     TAG_SIZE = 48,
+    VALID = 'v',
+    INVALID = 'i',
 };
 
-static int32_t read_utf8(wh_reader *text)
+static void write_clean(wh_writer *out, const wh_writer *text)
 {
-    static const int32_t least[] = {0, 0x80, 0x800, 0x10000};
-    int32_t code = (int32_t)wh_read_be(text, 1);
-    if (code < 0x80)
-        return code;
-    if (code < 0xC0 || code >= 0xF8)
-        return NOT_UTF8;
-    const int more = 1 + (code >= 0xE0) + (code >= 0xF0);
-    code &= 0x3F >> more;
-    for (int i = 0; i < more; i++) {
-        const int32_t next = (int32_t)wh_read_be(text, 1);
-        if ((next & 0xC0) != 0x80)
-            return NOT_UTF8;
-        code = code << 6 | (next & 0x3F);
-    }
-    const bool surrogate = code >= 0xD800 && code < 0xE000;
-    return code < least[more] || code > 0x10FFFF || surrogate ? NOT_UTF8 : code;
-}
-
-static bool is_utf8(wh_reader text)
-{
-    while (wh_reader_left(&text))
-        if (read_utf8(&text) == NOT_UTF8)
-            return false;
-    return true;
-}
-
-static void write_clean(wh_writer *out, wh_reader text)
-{
-    const bool utf8 = is_utf8(text);
-    while (wh_reader_left(&text)) {
-        const size_t start = text.position;
-        const uint32_t code = utf8 ? (uint32_t)read_utf8(&text) : wh_read_be(&text, 1);
+    utf8proc_ssize_t size;
+    for (size_t at = 0; at < text->size; at += (size_t)size) {
+        utf8proc_int32_t code;
+        size = utf8proc_iterate(text->data + at, (utf8proc_ssize_t)(text->size - at), &code);
+        if (size <= 0)
+            return;
         if (code == WH_END_OF_ITEM || code == WH_END_OF_SUBFIELD)
             wh_write_be(out, code == WH_END_OF_ITEM ? '|' : ';', 1);
         else if (code == '\t' || code == '\n' || code == '\r')
             wh_write_be(out, ' ', 1);
-        else if (code < ' ' || (code >= 0x7F && code < 0xA0))
+        else if (utf8proc_category(code) == UTF8PROC_CATEGORY_CC)
             wh_write_bytes(out, REPLACEMENT, strlen(REPLACEMENT));
-        else if (utf8 || code < 0x80)
-            wh_write_bytes(out, text.data + start, text.position - start);
         else
-            wh_write_be(out, 0xC080 | (code >> 6) << 8 | (code & 0x3F), 2);
+            wh_write_bytes(out, text->data + at, (size_t)size);
     }
 }
 
 whorl_status wh_fields_add(wh_fields *fields, int type, int number, wh_span text,
                            whorl_error *error)
 {
-    wh_write_text(&fields->strings, "%d.%d", type, number);
-    wh_write_be(&fields->strings, '\0', 1);
-    write_clean(&fields->strings, wh_reader_on(text.data, text.size));
-    wh_write_be(&fields->strings, '\0', 1);
-    return fields->strings.failed ? wh_fail_memory(error) : WHORL_OK;
+    wh_writer utf8 = {0};
+    const char *encoding = fields->encoding ? fields->encoding : "UTF-8";
+    const bool valid = wh_write_utf8(&utf8, text, encoding, NULL) == WHORL_OK &&
+                       wh_span_is_utf8((wh_span){utf8.data, utf8.size});
+    if (!valid) {
+        utf8.size = 0;
+        wh_write_escaped(&utf8, text, false);
+    }
+    wh_writer *out = &fields->strings;
+    wh_write_text(out, "%d.%d%c%c", type, number, '\0', valid ? VALID : INVALID);
+    write_clean(out, &utf8);
+    wh_write_be(out, '\0', 1);
+    out->failed |= utf8.failed;
+    wh_writer_discard(&utf8);
+    return out->failed ? wh_fail_memory(error) : WHORL_OK;
 }
 
 /* Without leading zeros, as it is stored. */
@@ -81,7 +66,7 @@ static bool shorten_tag(const char *tag, char shortened[TAG_SIZE])
     return true;
 }
 
-const char *wh_fields_find(const wh_fields *fields, const char *tag)
+const char *wh_fields_find(const wh_fields *fields, const char *tag, bool *valid)
 {
     char wanted[TAG_SIZE];
     if (!tag || !shorten_tag(tag, wanted))
@@ -89,8 +74,10 @@ const char *wh_fields_find(const wh_fields *fields, const char *tag)
     for (size_t at = 0; at < fields->strings.size;) {
         const char *stored = (const char *)fields->strings.data + at;
         const char *text = stored + strlen(stored) + 1;
-        if (strcmp(stored, wanted) == 0)
-            return text;
+        if (strcmp(stored, wanted) == 0) {
+            *valid = *text == VALID;
+            return text + 1;
+        }
         at += (size_t)(text - stored) + strlen(text) + 1;
     }
     return NULL;

@@ -14,13 +14,14 @@ enum {
 
 /* It starts zeroed. */
 typedef struct wh_fields {
-    wh_writer strings; /* a tag, then its text, and so on */
+    const char *encoding; /* of those to be added; NULL for UTF-8 */
+    wh_writer strings;    /* a tag, then whether its text was valid and that text, and so on */
 } wh_fields;
 
-/* Text that is not UTF-8 is taken for Latin-1, so that different values stay different. */
+/* Text that is not valid in the encoding is kept with its bytes escaped. */
 whorl_status wh_fields_add(wh_fields *fields, int type, int number, wh_span text,
                            whorl_error *error);
-const char *wh_fields_find(const wh_fields *fields, const char *tag);
+const char *wh_fields_find(const wh_fields *fields, const char *tag, bool *valid);
 void wh_fields_free(wh_fields *fields);
 
 #endif

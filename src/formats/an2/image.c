@@ -1,11 +1,11 @@
 #include "formats/an2/image.h"
 
-#include "base/decimal.h"
 #include "base/numeric.h"
 #include "formats/an2/codes.h"
 #include "formats/resolution.h"
 #include "image/bit_depth.h"
 #include "image/original.h"
+#include "os/decimal.h"
 
 enum {
     SCANNED_FIELD = 11, /* of Type-1, in pixels a millimetre */

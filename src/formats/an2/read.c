@@ -10,6 +10,11 @@
 #include "formats/resolution.h"
 #include "formats/text/text.h"
 
+enum {
+    CHARSET_LATIN_1 = 1,
+    CHARSET_UTF8 = 3,
+};
+
 typedef struct transaction {
     wh_span content;
     wh_an2_records records;
@@ -184,10 +189,21 @@ static whorl_status refuse_empty(const transaction *file, whorl_error *error)
                    wh_an2_summarise(&file->records).text, lost ? "; " : "", loss->message);
 }
 
+/* Senders mean many code pages by "8-bit Latin", so the caller may overrule that. */
+static const char *text_encoding(const transaction *file)
+{
+    const int declared = wh_an2_field_number(&file->records.items[0], WH_AN2_CHARSET);
+    const char *named = wh_input_options(file->input)->encoding;
+    if (declared == CHARSET_UTF8)
+        return NULL;
+    return !named && declared == CHARSET_LATIN_1 ? "ISO-8859-1" : named;
+}
+
 static whorl_status read_records(transaction *file, whorl_error *error)
 {
     const wh_an2_records *records = &file->records;
     note_ending(file);
+    wh_input_fields(file->input)->encoding = text_encoding(file);
     file->amputated = wh_an2_note_missing(records, file->input);
     for (size_t i = 0; i < records->count; i++)
         if (records->items[i].type == WH_AN2_MINUTIAE)

@@ -22,6 +22,7 @@ enum {
     WH_AN2_LENGTH = 1,
     WH_AN2_IDC = 2,
     WH_AN2_CONTENTS = 3, /* in Type-1 */
+    WH_AN2_CHARSET = 15, /* in Type-1 */
     WH_AN2_IMPRESSION = 3,
     WH_AN2_DATA = 999,
 };

@@ -142,11 +142,11 @@ static whorl_status read_json(wh_span file, whorl_input *input, whorl_error *err
     if (file.size > (size_t)MAX_MEGABYTES << 20)
         return wh_fail(error, WHORL_ERR_LIMIT, "larger than the limit of %d MB for JSON",
                        MAX_MEGABYTES);
-    char *text;
-    WH_TRY(wh_text_decode(file, &text, error));
+    whorl_bytes text;
+    WH_TRY(wh_text_unchecked(file, &text, error));
     json_error_t fault;
-    json_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    free(text);
+    json_t *root = json_loads((char *)text.data, JSON_REJECT_DUPLICATES, &fault);
+    whorl_bytes_free(&text);
     if (!root)
         return fail_syntax(&fault, error);
     const whorl_status status = read_root(root, input, error);

@@ -8,6 +8,7 @@
 #include "base/numeric.h"
 #include "formats/text/row.h"
 #include "formats/text/text.h"
+#include "os/decimal.h"
 #include "template/template.h"
 
 enum column {
@@ -20,6 +21,7 @@ enum column {
 
 enum {
     ABSENT = -1,
+    MAX_FIELDS = 16, /* the rest of a line is not looked at */
     MAX_HEADINGS = 4,
     MAX_PLACE = WH_MAX_COORDINATE * (WHORL_MAX_PPI / WHORL_PPI),
 };
@@ -42,7 +44,29 @@ typedef struct xyt_table {
     whorl_minutia *minutiae;
 } xyt_table;
 
-static int numbers_in(const wh_row *row)
+typedef struct xyt_row {
+    int count; /* without empty fields at the end */
+    const char *fields[MAX_FIELDS];
+    double numbers[MAX_FIELDS]; /* NAN where the field is no number, or is the likes of 1,234 */
+} xyt_row;
+
+static xyt_row split(char *line)
+{
+    wh_row_tidy(line);
+    wh_csv csv = wh_row_fields(line);
+    xyt_row row = {0};
+    for (int i = 0; i < MAX_FIELDS && !csv.row_ended; i++) {
+        const char *field = row.fields[i] = wh_csv_field(&csv);
+        const char *comma = strchr(field, ',');
+        row.numbers[i] =
+            comma && wh_comma_may_group(field, comma) ? NAN : wh_decimal_read(field, strlen(field));
+        if (*field)
+            row.count = i + 1;
+    }
+    return row;
+}
+
+static int numbers_in(const xyt_row *row)
 {
     int count = 0;
     for (int i = 0; i < row->count; i++)
@@ -51,12 +75,12 @@ static int numbers_in(const wh_row *row)
 }
 
 /* A title or header, as opposed to a minutia with a slip in it. */
-static bool is_heading(const wh_row *row)
+static bool is_heading(const xyt_row *row)
 {
     return isnan(row->numbers[0]) && numbers_in(row) < 2;
 }
 
-static int find_column(const wh_row *row, enum column column)
+static int find_column(const xyt_row *row, enum column column)
 {
     for (int i = 0; i < row->count; i++)
         for (int k = 0; k < MAX_HEADINGS && RULES[column].headings[k]; k++)
@@ -66,7 +90,7 @@ static int find_column(const wh_row *row, enum column column)
 }
 
 /* A header that names the columns may put them in any order, among others. */
-static void take_heading(xyt_table *table, const wh_row *row)
+static void take_heading(xyt_table *table, const xyt_row *row)
 {
     for (enum column column = X; column < QUALITY; column++)
         if (find_column(row, column) == ABSENT)
@@ -76,7 +100,7 @@ static void take_heading(xyt_table *table, const wh_row *row)
     table->field_count = row->count;
 }
 
-static whorl_status check_shape(xyt_table *table, const wh_row *row, whorl_error *error)
+static whorl_status check_shape(xyt_table *table, const xyt_row *row, whorl_error *error)
 {
     if (table->field_count == 0 && (row->count == COLUMNS || row->count == COLUMNS - 1))
         table->field_count = row->count;
@@ -94,7 +118,7 @@ static whorl_status check_shape(xyt_table *table, const wh_row *row, whorl_error
     return WHORL_OK;
 }
 
-static whorl_status take_minutia(xyt_table *table, const wh_row *row, whorl_error *error)
+static whorl_status take_minutia(xyt_table *table, const xyt_row *row, whorl_error *error)
 {
     WH_TRY(check_shape(table, row, error));
     double values[COLUMNS] = {0};
@@ -125,7 +149,7 @@ static whorl_status take_minutia(xyt_table *table, const wh_row *row, whorl_erro
 static whorl_status parse(char *text, xyt_table *table, whorl_error *error)
 {
     for (char *line; (line = wh_text_line(&text));) {
-        const wh_row row = wh_row_split(line);
+        const xyt_row row = split(line);
         table->line++;
         if (row.count > 0 && table->count == 0 && is_heading(&row))
             take_heading(table, &row);
@@ -139,14 +163,15 @@ whorl_status wh_read_xyt_table(wh_span file, whorl_minutia **rows, size_t *count
                                whorl_error *error)
 {
     *rows = NULL;
-    char *text;
-    WH_TRY(wh_text_decode(file, &text, error));
+    whorl_bytes text;
+    WH_TRY(wh_text_unchecked(file, &text, error));
     xyt_table table = {
         .field_of = {X, Y, ANGLE, QUALITY},
         .minutiae = malloc(wh_min_size(file.size, WHORL_MAX_MINUTIAE) * sizeof(whorl_minutia)),
     };
-    const whorl_status status = table.minutiae ? parse(text, &table, error) : wh_fail_memory(error);
-    free(text);
+    const whorl_status status =
+        table.minutiae ? parse((char *)text.data, &table, error) : wh_fail_memory(error);
+    whorl_bytes_free(&text);
     *count = table.count;
     if (status == WHORL_OK)
         *rows = table.minutiae;
@@ -161,7 +186,7 @@ bool wh_is_xyt_table(wh_span file)
     wh_text_preview(file, preview);
     char *rest = preview;
     for (char *line; (line = wh_text_line(&rest));) {
-        const wh_row row = wh_row_split(line);
+        const xyt_row row = split(line);
         if (numbers_in(&row) >= COLUMNS - 1)
             return true;
     }

@@ -2,7 +2,17 @@
 
 #include <string.h>
 
+#include "formats/text/text.h"
+
 #define NO_BREAK_SPACE "\xC2\xA0"
+
+/* Whether a spreadsheet would run the text, once any leading apostrophes are gone. Such a field is
+ * written with one apostrophe more. */
+static bool needs_guard(const char *text)
+{
+    const char first = text[strspn(text, "' ")];
+    return first && strchr("=+-@\t\r\n", first);
+}
 
 static char *trim(char *start, char *end)
 {
@@ -36,21 +46,29 @@ static char *unquote(wh_csv *csv, char *out)
     return out;
 }
 
+static bool ends_line(char letter)
+{
+    return letter == '\0' || letter == '\r' || letter == '\n';
+}
+
 char *wh_csv_field(wh_csv *csv)
 {
-    csv->rest += strspn(csv->rest, " ");
-    char *const field = csv->rest;
+    const char separator = csv->separator, other = (char)(separator == ' ' ? '\t' : separator);
+    while (*csv->rest == ' ' || (*csv->rest == '\t' && separator == ' '))
+        csv->rest++;
+    char *field = csv->rest;
     char *end = *field == '"' ? unquote(csv, field) : field;
-    while (*csv->rest != csv->separator && !strchr("\r\n", *csv->rest))
-        *end++ = *csv->rest++;
+    char stop;
+    for (; (stop = *csv->rest) != separator && stop != other && !ends_line(stop); csv->rest++)
+        *end++ = stop;
 
-    const char stop = *csv->rest;
-    csv->row_ended = stop != csv->separator;
+    csv->row_ended = ends_line(stop);
     if (stop != '\0') {
         csv->rest += stop == '\r' && csv->rest[1] == '\n' ? 2 : 1;
         csv->line += csv->row_ended;
     }
-    return trim(field, end);
+    field = trim(field, end);
+    return field + (*field == '\'' && needs_guard(field));
 }
 
 /* Just past the quote that closes the one at `opening`, or NULL. */
@@ -89,4 +107,20 @@ char *wh_csv_row(wh_csv *csv)
     csv->rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
     *end = '\0';
     return row;
+}
+
+void wh_csv_write(wh_writer *out, const char *before, const char *text)
+{
+    const char *quote = strpbrk(text, ",;|\"\t\r\n") ? "\"" : "";
+    wh_write_text(out, "%s%s%s", before, quote, needs_guard(text) ? "'" : "");
+    for (; *text; text++)
+        wh_write_bytes(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    wh_write_text(out, "%s", quote);
+}
+
+whorl_status whorl_csv_field(const char *text, whorl_bytes *field, whorl_error *error)
+{
+    wh_writer out = {0};
+    wh_csv_write(&out, "", text);
+    return wh_text_finish(&out, field, error);
 }

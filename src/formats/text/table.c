@@ -68,21 +68,24 @@ static whorl_status find_header(const wh_table_form *form, wh_table *table, whor
                    form->header);
 }
 
-whorl_status wh_table_start(wh_span file, const wh_table_form *form, wh_table *table,
-                            whorl_error *error)
+whorl_status wh_table_start(wh_span file, const char *encoding, const wh_table_form *form,
+                            wh_table *table, whorl_error *error)
 {
     *table = (wh_table){0};
-    WH_TRY(wh_text_decode(file, &table->text, error));
+    whorl_bytes text;
+    WH_TRY(whorl_text_decode(file.data, file.size, encoding, &text, error));
+    table->text = (char *)text.data;
     return find_header(form, table, error);
 }
 
-whorl_status wh_table_open(const char *path, const wh_table_form *form, wh_table *table,
-                           whorl_error *error)
+whorl_status wh_table_open(const char *path, const char *encoding, const wh_table_form *form,
+                           wh_table *table, whorl_error *error)
 {
     *table = (wh_table){0};
     whorl_bytes file;
     WH_TRY(wh_file_read(path, form->max_size, &file, error));
-    const whorl_status status = wh_table_start((wh_span){file.data, file.size}, form, table, error);
+    const whorl_status status =
+        wh_table_start((wh_span){file.data, file.size}, encoding, form, table, error);
     whorl_bytes_free(&file);
     return wh_error_prefix(error, status, path);
 }

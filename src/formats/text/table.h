@@ -35,12 +35,12 @@ typedef struct wh_table_row {
 } wh_table_row;
 
 /* Reads the file, up to the end of its header. Errors name the path. */
-whorl_status wh_table_open(const char *path, const wh_table_form *form, wh_table *table,
-                           whorl_error *error);
+whorl_status wh_table_open(const char *path, const char *encoding, const wh_table_form *form,
+                           wh_table *table, whorl_error *error);
 
 /* The same from memory. */
-whorl_status wh_table_start(wh_span file, const wh_table_form *form, wh_table *table,
-                            whorl_error *error);
+whorl_status wh_table_start(wh_span file, const char *encoding, const wh_table_form *form,
+                            wh_table *table, whorl_error *error);
 
 static inline bool wh_table_has_more(const wh_table *table)
 {

@@ -1,43 +1,92 @@
 #include "formats/text/text.h"
 
-#include <stdlib.h>
 #include <utf8proc.h>
 
-#include "base/chars.h"
 #include "base/numeric.h"
 #include "formats/format.h"
 #include "os/charset.h"
 
-#define UTF8_MARK "\xEF\xBB\xBF"
-
-/* Fills at most `room` bytes of `text`, and counts them in `*length`. False unless the whole file
- * was valid and fitted. */
-static bool to_utf8(wh_span file, char *text, size_t room, size_t *length)
+/* Takes off any byte-order mark, and gives the encoding that it declares, or else `otherwise`. */
+static const char *take_mark(wh_span *file, const char *otherwise)
 {
-    if (WH_STARTS_WITH(file, "\xFF\xFE") || WH_STARTS_WITH(file, "\xFE\xFF"))
-        return wh_from_utf16(file, text, room, length);
-    const size_t mark = WH_STARTS_WITH(file, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
-    *length = wh_min_size(file.size - mark, room);
-    if (*length)
-        memcpy(text, (const char *)file.data + mark, *length);
-    return *length == file.size - mark;
+    static const struct {
+        const char *encoding, *mark;
+        size_t size;
+    } MARKS[] = {
+        {"UTF-32LE", "\xFF\xFE\0\0", 4}, {"UTF-32BE", "\0\0\xFE\xFF", 4},
+        {"UTF-16LE", "\xFF\xFE", 2},     {"UTF-16BE", "\xFE\xFF", 2},
+        {"UTF-8", "\xEF\xBB\xBF", 3},
+    };
+    for (size_t i = 0; i < WH_COUNT(MARKS); i++) {
+        const size_t size = MARKS[i].size;
+        if (file->size >= size && memcmp(file->data, MARKS[i].mark, size) == 0) {
+            *file = (wh_span){(const char *)file->data + size, file->size - size};
+            return MARKS[i].encoding;
+        }
+    }
+    return otherwise;
 }
 
-whorl_status wh_text_decode(wh_span file, char **text, whorl_error *error)
+/* Without an encoding, the bytes pass as they are. */
+static whorl_status write_text(wh_writer *out, wh_span file, const char *encoding,
+                               whorl_error *error)
 {
-    const size_t room = file.size + file.size / 2; /* two bytes of UTF-16 make at most three */
-    *text = malloc(room + 1);
-    if (!*text)
-        return wh_fail_memory(error);
-    size_t length;
-    const bool whole = to_utf8(file, *text, room, &length);
-    (*text)[length] = '\0';
-    if (whole && strlen(*text) == length)
-        return WHORL_OK;
-    free(*text);
-    *text = NULL;
-    return whole ? wh_fail(error, WHORL_ERR_FORMAT, "not plain text; save it as UTF-8")
-                 : wh_fail(error, WHORL_ERR_DAMAGED, "the UTF-16 text is cut short or damaged");
+    if (encoding)
+        return wh_write_utf8(out, file, encoding, error);
+    wh_write_bytes(out, file.data, file.size);
+    return WHORL_OK;
+}
+
+whorl_status wh_text_finish(wh_writer *out, whorl_bytes *text, whorl_error *error)
+{
+    wh_write_bytes(out, "", 1);
+    WH_TRY(wh_writer_finish(out, text, error));
+    text->size--;
+    return WHORL_OK;
+}
+
+static size_t count_lines(const char *text)
+{
+    size_t lines = 1;
+    for (; *text; text++)
+        lines += *text == '\n' || (*text == '\r' && text[1] != '\n');
+    return lines;
+}
+
+static whorl_status decode(wh_span file, const char *otherwise, whorl_bytes *text,
+                           whorl_error *error)
+{
+    const char *encoding = take_mark(&file, otherwise);
+    wh_writer out = {0};
+    whorl_status status = write_text(&out, file, encoding, error);
+    WH_TRY(wh_text_finish(&out, text, error));
+    const char *decoded = (const char *)text->data;
+    if (status == WHORL_ERR_FORMAT || strlen(decoded) < text->size)
+        status =
+            wh_fail(error, WHORL_ERR_FORMAT, "line %zu is not %.60s text; save the file as UTF-8%s",
+                    count_lines(decoded), encoding ? encoding : "plain",
+                    otherwise && encoding == otherwise
+                        ? ", or name its encoding, as in --encoding windows-1252"
+                        : "");
+    if (status != WHORL_OK)
+        whorl_bytes_free(text);
+    return status;
+}
+
+whorl_status whorl_encoding_check(const char *encoding, whorl_error *error)
+{
+    return write_text(&(wh_writer){0}, (wh_span){"", 0}, encoding, error);
+}
+
+whorl_status whorl_text_decode(const void *data, size_t size, const char *encoding,
+                               whorl_bytes *text, whorl_error *error)
+{
+    return decode((wh_span){data, size}, encoding ? encoding : "UTF-8", text, error);
+}
+
+whorl_status wh_text_unchecked(wh_span file, whorl_bytes *text, whorl_error *error)
+{
+    return decode(file, NULL, text, error);
 }
 
 whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *error)
@@ -45,19 +94,22 @@ whorl_status whorl_load_text(const char *path, whorl_bytes *text, whorl_error *e
     *text = (whorl_bytes){0};
     whorl_bytes file;
     WH_TRY(whorl_load_file(path, &file, error));
-    char *decoded;
-    const whorl_status status = wh_text_decode((wh_span){file.data, file.size}, &decoded, error);
+    const whorl_status status = wh_text_unchecked((wh_span){file.data, file.size}, text, error);
     whorl_bytes_free(&file);
-    if (status == WHORL_OK)
-        *text = (whorl_bytes){(uint8_t *)decoded, strlen(decoded)};
     return wh_error_prefix(error, status, path);
 }
 
 void wh_text_preview(wh_span file, char preview[WH_PREVIEW_SIZE])
 {
-    size_t length;
-    to_utf8(file, preview, WH_PREVIEW_SIZE - 1, &length);
-    preview[memchr(preview, 0, length) ? 0 : length] = '\0';
+    file.size = wh_min_size(file.size, WH_PREVIEW_SIZE * sizeof(uint32_t));
+    const char *encoding = take_mark(&file, NULL);
+    wh_writer out = {0};
+    write_text(&out, file, encoding, NULL);
+    const size_t length = wh_min_size(out.size, WH_PREVIEW_SIZE - 1);
+    preview[0] = preview[length] = '\0';
+    if (length && !memchr(out.data, 0, length))
+        memcpy(preview, out.data, length);
+    wh_writer_discard(&out);
 }
 
 char *wh_text_line(char **rest)
@@ -71,28 +123,38 @@ char *wh_text_line(char **rest)
     return line;
 }
 
-bool wh_is_utf8(const char *text)
+bool wh_span_is_utf8(wh_span text)
 {
-    return utf8proc_decompose((const uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
+    return utf8proc_decompose(text.data, (utf8proc_ssize_t)text.size, NULL, 0, 0) >= 0;
 }
 
-char *wh_text_normalise(const char *text, bool composed)
+/* Overrides of the writing direction count, since they can make one id look like another. */
+static bool is_control(utf8proc_int32_t code)
 {
-    const uint8_t *bytes = (const uint8_t *)text;
-    return (char *)(composed ? utf8proc_NFC(bytes) : utf8proc_NFD(bytes));
+    return utf8proc_category(code) == UTF8PROC_CATEGORY_CC || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
 }
 
-size_t wh_utf8_room(const char *text)
+void wh_write_escaped(wh_writer *out, wh_span text, bool controls)
 {
-    return 3 * strlen(text) + 1;
+    for (const uint8_t *at = text.data, *end = at + text.size; at < end;) {
+        utf8proc_int32_t code;
+        const utf8proc_ssize_t size = utf8proc_iterate(at, end - at, &code);
+        if (size > 0 && !(controls && is_control(code))) {
+            wh_write_bytes(out, at, (size_t)size);
+            at += size;
+        } else {
+            wh_write_text(out, "\\x%02x", *at++);
+        }
+    }
 }
 
-void wh_text_to_utf8(const char *text, char *out)
+whorl_status whorl_text_escape(const char *bytes, bool controls, whorl_bytes *text,
+                               whorl_error *error)
 {
-    if (wh_is_utf8(text))
-        wh_string_put(out, text);
-    else
-        wh_from_windows_1252(text, out, wh_utf8_room(text));
+    wh_writer out = {0};
+    wh_write_escaped(&out, (wh_span){bytes, strlen(bytes)}, controls);
+    return wh_text_finish(&out, text, error);
 }
 
 const char *wh_text_fold(const char *text, char *out, size_t size)

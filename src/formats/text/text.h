@@ -3,10 +3,15 @@
 #define WH_FORMATS_TEXT_TEXT_H
 
 #include "os/file.h"
+#include <string.h>
 
-/* The file as a C string, to be freed: without its byte-order mark, and in UTF-8 if that mark
- * said UTF-16. Other bytes pass unchanged. A file that holds zeros is WHORL_ERR_FORMAT. */
-whorl_status wh_text_decode(wh_span file, char **text, whorl_error *error);
+#include "base/writer.h"
+#include "os/file.h"
+#include "whorl/text.h"
+
+/* As whorl_text_decode, but a file without a byte-order mark passes unchecked. For those of which
+ * only numbers are kept, so that the encoding of a title or a comment does not matter. */
+whorl_status wh_text_unchecked(wh_span file, whorl_bytes *text, whorl_error *error);
 
 enum {
     WH_PREVIEW_SIZE = 1024
@@ -15,17 +20,21 @@ enum {
 /* The start of the same string, for recognising a format; empty if the file is not text. */
 void wh_text_preview(wh_span file, char preview[WH_PREVIEW_SIZE]);
 
+/* As wh_writer_finish, with a zero byte after the last. */
+whorl_status wh_text_finish(wh_writer *out, whorl_bytes *text, whorl_error *error);
+
 /* Cuts the next line, ended by LF, CRLF or CR, off `*rest`. NULL when none is left. */
 char *wh_text_line(char **rest);
 
-bool wh_is_utf8(const char *text);
+bool wh_span_is_utf8(wh_span text);
 
-/* A copy, to be freed, with accents joined to their letters or apart. NULL unless it is UTF-8. */
-char *wh_text_normalise(const char *text, bool composed);
+static inline bool wh_is_utf8(const char *text)
+{
+    return wh_span_is_utf8((wh_span){text, strlen(text)});
+}
 
-/* Copies the text, taking it for Windows-1252 unless it is UTF-8. `out` has wh_utf8_room bytes. */
-size_t wh_utf8_room(const char *text);
-void wh_text_to_utf8(const char *text, char *out);
+/* See whorl_text_escape. */
+void wh_write_escaped(wh_writer *out, wh_span text, bool controls);
 
 /* Lower case, with one underscore for each run of blanks and hyphens, cut to fit. Returns `out`. */
 const char *wh_text_fold(const char *text, char *out, size_t size);

@@ -145,10 +145,10 @@ static void text_fields_are_always_clean(void **state)
                                            "2.020:a\037b\036c\0352.021:\033\0\xED\xA0\xA0\034"
                                            "9.1:9\0359.331:1\0372\0373\034"));
     assert_string_equal(whorl_input_field(input, "2.18"), "M\xC3\xBCller");
-    assert_string_equal(whorl_input_field(input, "02.0019"), "M\xC3\xBCller");
+    assert_string_equal(whorl_input_field(input, "02.0019"), "M\\xfcller");
     assert_string_equal(whorl_input_field(input, "2.020"), "a|b;c");
     assert_string_equal(whorl_input_field(input, "2.021"),
-                        "\xEF\xBF\xBD\xEF\xBF\xBD\xC3\xAD\xC2\xA0\xC2\xA0");
+                        "\xEF\xBF\xBD\xEF\xBF\xBD\\xed\\xa0\\xa0");
     static const char *const absent[] = {"2.022", "2.180", "2", "2.", ".18", "2.18x", "", NULL};
     for (size_t i = 0; i < sizeof absent / sizeof *absent; i++)
         assert_null(whorl_input_field(input, absent[i]));

@@ -1,10 +1,10 @@
 /* Text matrices as people type and save them. */
 #include <math.h>
 
-#include "base/decimal.h"
 #include "base/numeric.h"
 #include "formats/reading.h"
 #include "formats/text/matrix.h"
+#include "os/decimal.h"
 
 static whorl_status decode(wh_span file, wh_matrix *matrix, whorl_error *error)
 {
@@ -80,7 +80,7 @@ static void doubt_is_named(void **state)
         {"1,234 5\n6 7\n", "1,234 is ambiguous"},
         {"1,5 2.5\n", "a decimal point"},
         {"1,2,3\n4 5 6\n", "keep to one"},
-        {"1 000;2\n3 000;4\n", "keep to one"},
+        {"1 000;2\n3 000;4\n", "line 1, column 1: '1 000'"},
         {"1/16 * [\n[1, 2, 1]]", "'*'"},
         {"1/16 *\n1 2 1\n", "'*'"},
         {"1 2 1 / 4\n1 2 1\n1 2 1\n", "'/'"},

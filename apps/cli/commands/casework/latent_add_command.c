@@ -163,7 +163,7 @@ const command latent_add_command = {
                 "  --roi 210,80,300,340 --orientation 40 --position 2,3\n",
     .required = {FLAG_CASE, FLAG_EXHIBIT},
     .optional = {IMAGE_FLAGS, POSE_FLAGS, FLAG_POSITION, FLAG_PRINT, FLAG_ID, FLAG_ID_FROM,
-                 FLAG_REVISION, FLAG_NO_SEARCH, READ_FLAGS, FLAG_FAST, RUN_FLAGS, FLAG_ACTOR,
-                 FLAG_FORMAT},
+                 FLAG_ENCODING, FLAG_REVISION, FLAG_NO_SEARCH, READ_FLAGS, FLAG_FAST, RUN_FLAGS,
+                 FLAG_ACTOR, FLAG_FORMAT},
     .run = run,
 };

@@ -32,9 +32,12 @@ static bool is_one_output(const char *a, const char *b)
 /* The others say how to extract and compare, which a score file has settled. */
 static bool applies_to_score_files(flag which)
 {
-    static const flag flags[] = {
-        FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER, FLAG_TRUTH,     FLAG_TOP,     FLAG_FPIR,  FLAG_SEED,
-        FLAG_PLOT,        FLAG_CURVE,           FLAG_OVERWRITE, FLAG_THREADS, FLAG_FORMAT};
+    static const flag flags[] = {FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,
+                                 FLAG_ENCODING,    FLAG_TRUTH,
+                                 FLAG_TOP,         FLAG_FPIR,
+                                 FLAG_SEED,        FLAG_PLOT,
+                                 FLAG_CURVE,       FLAG_OVERWRITE,
+                                 FLAG_THREADS,     FLAG_FORMAT};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i] == which)
             return true;

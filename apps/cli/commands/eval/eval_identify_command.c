@@ -132,7 +132,7 @@ static whorl_status evaluate(search_test *test, output *out, whorl_error *error)
     if ((args->from_scores != NULL) == (args->operand_count > 0))
         return fail_usage(error, "eval identify needs either GALLERY PATH... or --from-scores");
     TRY(eval_check_flags(args, error));
-    TRY(whorl_truth_read(args->truth, &test->truth, error));
+    TRY(whorl_truth_read_as(args->truth, args->encoding, &test->truth, error));
     TRY(args->from_scores ? identification_read(&test->tally, test->truth, out, error)
                           : run_searches(test, out, error));
     test->tally.unlogged = test->ready.log.failure.status != WHORL_OK;
@@ -173,11 +173,11 @@ const command eval_identify_command = {
                 "whorl eval identify city.whorl marks/ --latent --truth truth.csv --plot cmc.svg\n"
                 "whorl eval identify --from-scores theirs.csv --truth truth.csv --fpir 0.02\n",
     .required = {FLAG_TRUTH},
-    .optional = {FLAG_LATENT,    FLAG_FAST,      FLAG_PLOT,        FLAG_CURVE,
-                 FLAG_SCORES,    FLAG_OVERWRITE, FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,
-                 FLAG_FPIR,      FLAG_TOP,       FLAG_ROI,         FLAG_LIGHT_RIDGES,
-                 FLAG_NO_MARKUP, POSE_FLAGS,     FLAG_EXHAUSTIVE,  FLAG_COLLECTION,
-                 FLAG_POSITION,  READ_FLAGS,     FLAG_DEVICE,      FLAG_GPU_MEMORY,
-                 FLAG_THREADS,   AUDIT_FLAGS,    FLAG_FORMAT},
+    .optional = {FLAG_LATENT,       FLAG_FAST,      FLAG_PLOT,        FLAG_CURVE,
+                 FLAG_SCORES,       FLAG_OVERWRITE, FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,
+                 FLAG_ENCODING,     FLAG_FPIR,      FLAG_TOP,         FLAG_ROI,
+                 FLAG_LIGHT_RIDGES, FLAG_NO_MARKUP, POSE_FLAGS,       FLAG_EXHAUSTIVE,
+                 FLAG_COLLECTION,   FLAG_POSITION,  READ_FLAGS,       FLAG_DEVICE,
+                 FLAG_GPU_MEMORY,   FLAG_THREADS,   AUDIT_FLAGS,      FLAG_FORMAT},
     .run = run,
 };

@@ -124,7 +124,8 @@ static whorl_status compare_prints(pair_test *test, output *out, whorl_error *er
 static whorl_status read_scores(pair_test *test, output *out, whorl_error *error)
 {
     const arguments *args = test->set.args;
-    TRY(whorl_scores_read(args->from_scores, args->lower_is_better, &test->given, error));
+    TRY(whorl_scores_read_as(args->from_scores, args->encoding, args->lower_is_better, &test->given,
+                             error));
     TRY(verification_read(&test->set, test->given, error));
     output_done(out, args->from_scores);
     return WHORL_OK;
@@ -175,7 +176,7 @@ const command eval_verify_command = {
                 "whorl eval verify prints/ --plot det.svg --scores scores.csv\n"
                 "whorl eval verify --from-scores theirs.csv --lower-is-better --curve det.csv\n",
     .optional = {FLAG_PLOT, FLAG_CURVE, FLAG_SCORES, FLAG_OVERWRITE, FLAG_FROM_SCORES,
-                 FLAG_LOWER_IS_BETTER, FLAG_SEED, FLAG_FAST, FLAG_ROTATION, READ_FLAGS, FLAG_DEVICE,
-                 FLAG_THREADS, FLAG_FORMAT},
+                 FLAG_LOWER_IS_BETTER, FLAG_ENCODING, FLAG_SEED, FLAG_FAST, FLAG_ROTATION,
+                 READ_FLAGS, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -98,7 +98,8 @@ static whorl_status add_absent_probes(reading *from, whorl_error *error)
 static whorl_status read_searches(reading *from, output *out, whorl_error *error)
 {
     const arguments *args = from->test->args;
-    TRY(whorl_scores_read(args->from_scores, args->lower_is_better, &from->scores, error));
+    TRY(whorl_scores_read_as(args->from_scores, args->encoding, args->lower_is_better,
+                             &from->scores, error));
     from->test->decides = from->scores->has_hits;
 
     size_t places = 0;

@@ -151,7 +151,7 @@ static whorl_status enrol_files(const arguments *args, tally *counts, whorl_erro
     whorl_file_list *files = NULL;
     whorl_manifest *manifest = NULL;
     TRY(args->manifest
-            ? whorl_manifest_read(args->manifest, &manifest, error)
+            ? whorl_manifest_read_as(args->manifest, args->encoding, &manifest, error)
             : whorl_list_files(args->operands + 1, args->operand_count - 1, &files, error));
     if (manifest)
         name_metadata(manifest, args->manifest);
@@ -225,13 +225,11 @@ const command enroll_command = {
                 "whorl enroll city.whorl staff/ --collection elimination --id-from path\n"
                 "whorl enroll city.whorl transactions/ --id-from 2.018\n"
                 "whorl enroll city.whorl --manifest prints.csv --skipped retry.csv\n",
-    .optional = {FLAG_MANIFEST,   FLAG_SKIPPED,    FLAG_ID,
-                 FLAG_ID_FROM,    FLAG_COLLECTION, FLAG_POSITION,
-                 FLAG_IMPRESSION, FLAG_META,       FLAG_UPDATE_META,
-                 FLAG_REPLACE,    FLAG_ADD,        FLAG_NO_IMAGES,
-                 FLAG_DRY_RUN,    READ_FLAGS,      FLAG_CHECK_DUPLICATES,
-                 FLAG_NO_SEARCH,  FLAG_FPIR,       FLAG_FAST,
-                 FLAG_THREADS,    FLAG_DEVICE,     FLAG_ACTOR,
-                 FLAG_FORMAT},
+    .optional = {FLAG_MANIFEST,  FLAG_SKIPPED,     FLAG_ID,       FLAG_ID_FROM,
+                 FLAG_ENCODING,  FLAG_COLLECTION,  FLAG_POSITION, FLAG_IMPRESSION,
+                 FLAG_META,      FLAG_UPDATE_META, FLAG_REPLACE,  FLAG_ADD,
+                 FLAG_NO_IMAGES, FLAG_DRY_RUN,     READ_FLAGS,    FLAG_CHECK_DUPLICATES,
+                 FLAG_NO_SEARCH, FLAG_FPIR,        FLAG_FAST,     FLAG_THREADS,
+                 FLAG_DEVICE,    FLAG_ACTOR,       FLAG_FORMAT},
     .run = run,
 };

@@ -131,7 +131,7 @@ const command liveness_eval_command = {
     .examples = "whorl liveness eval --live live/ --attack attack/ --scores scores.csv\n"
                 "whorl liveness eval --live live/ --attack attack/ --manifest people.csv\n",
     .required = {FLAG_LIVE, FLAG_ATTACK},
-    .optional = {FLAG_PERSON_FROM, FLAG_MANIFEST, FLAG_SCORES, FLAG_OVERWRITE, FLAG_RECIPE,
-                 FACE_FLAGS},
+    .optional = {FLAG_PERSON_FROM, FLAG_MANIFEST, FLAG_ENCODING, FLAG_SCORES, FLAG_OVERWRITE,
+                 FLAG_RECIPE, FACE_FLAGS},
     .run = run,
 };

@@ -43,13 +43,13 @@ static whorl_status index_cast(const whorl_cast *cast, json_t *people, whorl_err
     return WHORL_OK;
 }
 
-static whorl_status read_manifest(const char *path, json_t *people, whorl_error *error)
+static whorl_status read_manifest(const arguments *args, json_t *people, whorl_error *error)
 {
     whorl_cast *cast;
-    TRY(whorl_cast_read(path, &cast, error));
+    TRY(whorl_cast_read_as(args->manifest, args->encoding, &cast, error));
     const whorl_status status = index_cast(cast, people, error);
     whorl_cast_free(cast);
-    return blame(error, status, path);
+    return blame(error, status, args->manifest);
 }
 
 /* The length of the person's name, which starts at `*start`; 0 if there is none. */
@@ -106,7 +106,7 @@ whorl_status people_assign(clip_list *clips, const arguments *args, output *out,
     *rule = RULES[chosen].name;
     console_say("a clip's person is taken from %s", RULES[chosen].meaning);
     json_t *people = json_object();
-    whorl_status status = args->manifest ? read_manifest(args->manifest, people, error) : WHORL_OK;
+    whorl_status status = args->manifest ? read_manifest(args, people, error) : WHORL_OK;
     if (status == WHORL_OK)
         status = name_people(clips, chosen, args, people, out, error);
     json_decref(people);

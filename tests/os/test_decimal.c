@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/decimal.h"
 #include "base/numeric.h"
+#include "os/decimal.h"
 
 static bool may_group(const char *text)
 {

@@ -1,6 +1,6 @@
-/* Numbers as text, many millions at a time, whatever locale the calling program has chosen. */
-#ifndef WH_BASE_DECIMAL_H
-#define WH_BASE_DECIMAL_H
+/* Numbers as text, whatever locale the calling program has chosen. */
+#ifndef WH_OS_DECIMAL_H
+#define WH_OS_DECIMAL_H
 
 #include "whorl/common.h"
 
@@ -8,8 +8,14 @@ enum {
     WH_DECIMAL_SIZE = 32
 };
 
-/* Reads "-1.5", "1,5e-3" or "1/9". NAN unless all `length` bytes make one number. */
+/* Reads "-1.5" or "1,5e-3". NAN unless all `length` bytes make one number. */
 double wh_decimal_read(const char *text, size_t length);
+
+/* The same, and also "1/9". */
+double wh_fraction_read(const char *text, size_t length);
+
+/* How tools write that they have no number, such as NaN, -inf and N/A. */
+bool wh_is_missing_value(const char *text);
 
 /* Whether `comma`, in the number that starts at `text`, may mark thousands, as in 1,234. */
 bool wh_comma_may_group(const char *text, const char *comma);
