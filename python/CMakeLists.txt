@@ -28,6 +28,8 @@ if(SKBUILD)
 else()
     # With these links, PYTHONPATH=build/python gives the package as it is in the checkout.
     file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/whorl whorl/*.py)
+    file(GLOB old_links ${package}/*.py)
+    file(REMOVE ${package}/__init__.py ${old_links})
     file(MAKE_DIRECTORY ${package})
     foreach(name IN LISTS modules)
         file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/whorl/${name} ${package}/${name} SYMBOLIC)

@@ -26,6 +26,7 @@ PROLOGUE_DECLARATIONS = "void dismiss_threads(void);"
 
 KNOWN_TO_CFFI = ["stdbool.h", "stddef.h", "stdint.h"]
 DIRECTIVE = re.compile(r"^#(?!define WHORL_\w+ \d+$).*", re.MULTILINE)  # but for whole numbers
+RATE = re.compile(r"^#define (WHORL_DEFAULT_F\w+) .*", re.MULTILINE)
 INLINE_FUNCTION = re.compile(r"^static inline .*?^}", re.MULTILINE | re.DOTALL)
 
 
@@ -37,6 +38,7 @@ def declarations(compiler: str, include: Path) -> str:
         command = [compiler, "-E", "-P", "-dD", "-D__attribute__(x)=", f"-I{empty_headers}"]
         command += [f"-I{include}", str(include / "whorl/whorl.h")]
         text = subprocess.check_output(command, text=True)
+    text = RATE.sub(r"static const double \1;", text)
     return INLINE_FUNCTION.sub("", DIRECTIVE.sub("", text))
 
 

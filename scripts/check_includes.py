@@ -19,10 +19,11 @@ SUFFIXES = {".c", ".h", ".cu", ".cuh"}
 CALLERS = ["include", "apps", "python", "examples"]
 
 
-def folder_order(root: Path) -> list[str]:
-    """The folders of src/, as the first column of the table of folders lists them."""
+def folder_order(root: Path, parent: str) -> list[str]:
+    """The folders of src/ or apps/, as the first column of the table of folders lists them."""
     page = (root / "docs/architecture.md").read_text()
-    return re.findall(r"`src/(\w+)/`", " ".join(re.findall(r"^\|([^|]*)\|", page, re.MULTILINE)))
+    first_column = " ".join(re.findall(r"^\|([^|]*)\|", page, re.MULTILINE))
+    return re.findall(rf"`{parent}/([\w/]+)/`", first_column)
 
 
 def includes(folder: Path) -> Iterator[tuple[Path, int, bool, str]]:
@@ -48,6 +49,23 @@ def library_fault(order: list[str], folder: str, angled: bool, name: str) -> str
     return None
 
 
+def app_fault(order: list[str], includer: str, name: str) -> str | None:
+    """Both paths start in apps/, and belong to the innermost folder of the table."""
+    folder, target = (
+        max((each for each in order if path.startswith(f"{each}/")), key=len, default=None)
+        for path in (includer, name)
+    )
+    if not folder:
+        return "its folder is not in the table of docs/architecture.md"
+    if ".." in name or not (target or name.startswith("whorl/")):
+        return "name it from apps/ or include/"
+    if target == "server" and folder != "server":
+        return "only apps/server/ includes the server"
+    if target and order.index(target) > order.index(folder):
+        return f"apps/{folder}/ comes before apps/{target}/"
+    return None
+
+
 def is_internal(root: Path, includer: Path, name: str) -> bool:
     source = root / "src"
     meanings = ((start / name).resolve() for start in (includer.parent, source, root))
@@ -55,15 +73,19 @@ def is_internal(root: Path, includer: Path, name: str) -> bool:
 
 
 def faults(root: Path) -> Iterator[str]:
-    order = folder_order(root)
+    order, apps = folder_order(root, "src"), folder_order(root, "apps")
     for path, line, angled, name in includes(root / "src"):
         if fault := library_fault(order, path.relative_to(root).parts[1], angled, name):
             yield f"{path.relative_to(root)}:{line}: {name}: {fault}"
     for caller in CALLERS:
-        for path, line, _, name in includes(root / caller):
-            system = caller == "apps" and name.startswith("os/") and ".." not in name
-            if is_internal(root, path, name) and not system:
-                yield f"{path.relative_to(root)}:{line}: {name}: use the public API alone"
+        for path, line, angled, name in includes(root / caller):
+            if caller == "apps" and name.startswith("os/") and ".." not in name:
+                continue
+            fault = "use the public API alone" if is_internal(root, path, name) else None
+            if caller == "apps" and not angled and not fault:
+                fault = app_fault(apps, path.relative_to(root / caller).as_posix(), name)
+            if fault:
+                yield f"{path.relative_to(root)}:{line}: {name}: {fault}"
 
 
 if __name__ == "__main__":

@@ -159,9 +159,14 @@ static whorl_status complete_flags(const command *chosen, arguments *args, whorl
     return WHORL_OK;
 }
 
+static const char *flag_name(flag which)
+{
+    return flag_specs[which].name;
+}
+
 whorl_status parse_command_line(char **words, int count, invocation *call, whorl_error *error)
 {
-    *call = (invocation){0};
+    *call = (invocation){.args.name_of = flag_name};
     arguments *args = &call->args;
     const whorl_status taken = take_words(words, count, call, error);
     const whorl_status found = find_command(call, taken == WHORL_OK ? error : &(whorl_error){0});

@@ -5,7 +5,6 @@
 #include <malloc.h>
 #endif
 
-#include "cli/commands/logbook.h"
 #include "cli/help.h"
 #include "cli/parse.h"
 
@@ -21,22 +20,39 @@ static whorl_status check_device(const invocation *call, whorl_error *error)
     return whorl_device_check(device, error);
 }
 
+/* Any other trouble with the log is left to the command itself. */
+static void warn_of_log_gap(const char *gallery_path)
+{
+    whorl_gallery *gallery;
+    bool found;
+    if (whorl_gallery_open(gallery_path, WHORL_GALLERY_READ, &gallery, NULL) == WHORL_OK &&
+        whorl_audit_find_gap(gallery, &found, NULL) == WHORL_OK && found)
+        console_say("%s: the audit log was lost, cut short or replaced; see 'whorl gallery check'",
+                    gallery_path);
+    whorl_gallery_close(gallery);
+}
+
 static whorl_status run_command(const invocation *call, output *out, whorl_error *error)
 {
     arguments args = call->args;
-    if (args.crew && call->chosen != &search_command && call->chosen != &enroll_command)
+    if (args.ranks && call->chosen != &search_command && call->chosen != &enroll_command)
         return fail_usage(error, "whorl-mpi runs search and enroll; use whorl for %s",
                           call->chosen->name);
-    if (args.crew)
-        args.threads = args.crew->own_threads;
+    if (args.ranks)
+        args.threads = args.ranks->own_threads;
     TRY(check_device(call, error));
     /* These are the commands that append to a gallery's log. */
     if (command_accepts(call->chosen, FLAG_ACTOR) && args.operand_count &&
         call->chosen != &gallery_log_command && call->chosen != &gallery_acknowledge_command)
-        logbook_warn_of_gap(args.operands[0]);
-    if (args.device == WHORL_DEVICE_CUDA)
-        TRY(whorl_extractor_create(&args.extractor, error));
-    const whorl_status status = call->chosen->run(&args, out, error);
+        warn_of_log_gap(args.operands[0]);
+    if (args.markup)
+        TRY(whorl_load_file(args.markup, &args.markup_content, error));
+    whorl_status status = args.device == WHORL_DEVICE_CUDA
+                              ? whorl_extractor_create(&args.extractor, error)
+                              : WHORL_OK;
+    if (status == WHORL_OK)
+        status = call->chosen->run(&args, out, error);
+    whorl_bytes_free(&args.markup_content);
     whorl_extractor_free(args.extractor);
     return status;
 }
@@ -78,7 +94,7 @@ void keep_freed_memory(void)
 #endif
 }
 
-int run_program(int argc, char **argv, crew *others)
+int run_program(int argc, char **argv, mpi_ranks *ranks)
 {
     if (argc < 2) {
         help_overview(stderr, NULL);
@@ -87,7 +103,7 @@ int run_program(int argc, char **argv, crew *others)
     invocation call;
     whorl_error error = {0};
     whorl_status status = parse_command_line(argv + 1, argc - 1, &call, &error);
-    call.args.crew = others;
+    call.args.ranks = ranks;
 
     const bool prose = call.args.help || call.args.version;
     output *out = output_open(prose ? FORMAT_TABLE : call.args.format,

@@ -2,11 +2,11 @@
 #ifndef CLI_PROGRAM_H
 #define CLI_PROGRAM_H
 
-#include "cli/input/crew.h"
+#include "cli/input/mpi_ranks.h"
 
 void keep_freed_memory(void);
 
-/* `others` is NULL for a process that works alone. It reorders `argv`. */
-int run_program(int argc, char **argv, crew *others);
+/* `ranks` is NULL for a process that works alone. It reorders `argv`. */
+int run_program(int argc, char **argv, mpi_ranks *ranks);
 
 #endif

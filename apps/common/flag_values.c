@@ -6,7 +6,7 @@
 #include "common/flags.h"
 
 _Static_assert(sizeof(output_format) == sizeof(int) && sizeof(whorl_device) == sizeof(int) &&
-                   sizeof(mirroring) == sizeof(int),
+                   sizeof(whorl_reversal) == sizeof(int),
                "choices are stored as int");
 
 /* Whole numbers pass through a double too, which holds every one within the flags' ranges. */

@@ -150,14 +150,11 @@ typedef enum flag {
 /* What is written into an ANSI/NIST-ITL transaction; see write_options. */
 #define TRANSACTION_FLAGS FLAG_AGENCY, FLAG_DESTINATION, FLAG_CAPTURED, FLAG_FIELD, FLAG_KEEP_OTHERS
 
+/* How a run of searches is made; see run_options. */
+#define RUN_FLAGS FLAG_FPIR, FLAG_DEVICE, FLAG_THREADS
+
 /* Who searches, and where that is logged. */
 #define AUDIT_FLAGS FLAG_ACTOR, FLAG_AUDIT_LOG
-
-typedef enum mirroring {
-    MIRRORED_NO,
-    MIRRORED_YES,
-    MIRRORED_MAYBE,
-} mirroring;
 
 typedef enum person_rule {
     PERSON_FROM_PREFIX,
@@ -206,11 +203,12 @@ typedef struct arguments {
     const char *const *operands; /* without the command's own name */
     size_t operand_count;
     bool given[FLAG_END];
+    const char *(*name_of)(flag which); /* for messages: a request's fields have no dashes */
 
     bool help, version;
     output_format format;
     whorl_device device;
-    struct crew *crew;          /* NULL but in whorl-mpi */
+    struct mpi_ranks *ranks;    /* NULL but in whorl-mpi */
     whorl_extractor *extractor; /* with --device cuda, one for the whole command */
     int threads;
     whorl_point ppi, size; /* see read_options */
@@ -233,8 +231,9 @@ typedef struct arguments {
     polygon roi;
     bool light_ridges, no_markup, together;
     const char *markup;
+    whorl_bytes markup_content; /* of that file */
     double orientation;
-    mirroring mirrored;
+    whorl_reversal mirrored;
     int_list probe_positions;
 
     int top, gpu_memory;
@@ -263,11 +262,6 @@ typedef struct arguments {
     int port, max_body, max_connections, max_queue, idle_timeout;
     token_role role;
     bool create, no_tls;
-
-    /* Set where the arguments come from a request to the server. */
-    bool served;
-    const whorl_bytes *markup_content; /* of `markup`, which is then only a name */
-    const whorl_print *drawn_markup;   /* replaces what the file holds */
 
     uint64_t count, seed;
     int minutiae, fingers, impressions;
@@ -319,33 +313,12 @@ typedef struct flag_spec {
 
 extern const flag_spec flag_specs[FLAG_END];
 
-/* For messages: a request's fields have no dashes. */
-static inline const char *flag_name(const arguments *args, flag which)
-{
-    return flag_specs[which].name + (args->served ? strlen("--") : 0);
-}
-
 /* --threads, or else one for each core. */
 int thread_count(const arguments *args);
 
 static inline size_t megabytes(int count)
 {
     return (size_t)count << 20;
-}
-
-static inline whorl_front_end chosen_front_end(const arguments *args)
-{
-    return args->fast ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_DEFAULT;
-}
-
-static inline whorl_extract_options extract_options(const arguments *args)
-{
-    return (whorl_extract_options){.step = args->step,
-                                   .latent = args->latent,
-                                   .threads = args->threads,
-                                   .front_end = chosen_front_end(args),
-                                   .device = args->device,
-                                   .extractor = args->extractor};
 }
 
 static inline bool wants_id_from_path(const arguments *args)
@@ -363,31 +336,6 @@ static inline const char *id_field(const arguments *args)
 static inline bool wants_auto_ppi(const arguments *args)
 {
     return args->ppi.x == AUTOMATIC;
-}
-
-static inline double given_ppi(const arguments *args)
-{
-    return wants_auto_ppi(args) ? 0 : args->ppi.x;
-}
-
-static inline whorl_read_options read_options(const arguments *args)
-{
-    return (whorl_read_options){.ppi = given_ppi(args),
-                                .ppi_y = args->ppi.y != args->ppi.x ? args->ppi.y : 0,
-                                .format = !args->from && args->size.x > 0 ? "raw" : args->from,
-                                .width = (int)args->size.x,
-                                .height = (int)args->size.y,
-                                .encoding = args->encoding};
-}
-
-static inline whorl_write_options write_options(const arguments *args)
-{
-    return (whorl_write_options){.agency = args->agency,
-                                 .destination = args->destination,
-                                 .captured = args->captured,
-                                 .fields = args->fields.items,
-                                 .field_count = args->fields.count,
-                                 .keep_others = args->keep_others};
 }
 
 /* Checks `text`, which is NULL for a switch, and stores it as the flag's value. */

@@ -30,11 +30,7 @@ json_t *error_to_json(const whorl_error *cause)
 
 json_t *notes_of(const whorl_input *input)
 {
-    return append_notes(json_array(), input);
-}
-
-json_t *append_notes(json_t *notes, const whorl_input *input)
-{
+    json_t *notes = json_array();
     for (size_t i = 0; i < whorl_input_note_count(input); i++)
         notes = append_or_free(notes, text_to_json(whorl_input_note(input, i)));
     return notes;

@@ -14,8 +14,7 @@ json_t *merge_or_free(json_t *object, json_t *more);
 json_t *refusal_to_json(const char *code, const char *message);
 json_t *error_to_json(const whorl_error *cause);
 
-/* A file's notes, as a list that outlives the input; and the same appended to `notes`. */
+/* A file's notes, as a list that outlives the input. */
 json_t *notes_of(const whorl_input *input);
-json_t *append_notes(json_t *notes, const whorl_input *input);
 
 #endif

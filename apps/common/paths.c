@@ -57,7 +57,7 @@ size_t folder_length(const char *path)
 
 whorl_status check_not_input(const char *output_path, const char *input_path, whorl_error *error)
 {
-    if (output_path && is_same_file(output_path, input_path))
+    if (output_path && input_path && is_same_file(output_path, input_path))
         return fail_usage(error, "%s: is an input, and will not be overwritten", output_path);
     return WHORL_OK;
 }

@@ -19,7 +19,7 @@ bool is_standard_output(const char *path);
 const char *base_name(const char *path);
 size_t folder_length(const char *path);
 
-/* Refuses an output, which may be NULL, that is the input under any name. */
+/* Refuses an output that is the input under any name. Either may be NULL. */
 whorl_status check_not_input(const char *output_path, const char *input_path, whorl_error *error);
 
 /* Refuses an output, which may be NULL, that whorl_check_overwrite would keep. */

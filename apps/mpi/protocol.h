@@ -2,7 +2,7 @@
 #ifndef MPI_PROTOCOL_H
 #define MPI_PROTOCOL_H
 
-#include "cli/input/crew.h"
+#include "whorl/steering.h"
 
 typedef enum order_kind {
     ORDER_OPEN,

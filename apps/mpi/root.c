@@ -9,7 +9,7 @@
 #include "mpi/transport.h"
 
 typedef struct root {
-    crew others; /* first, so that it leads back here */
+    mpi_ranks others; /* first, so that it leads back here */
     bool searching;
 } root;
 
@@ -18,21 +18,20 @@ static void give(order given)
     transport_broadcast(&given, sizeof given);
 }
 
-static void order_opening(crew *self)
+static void announce_opening(mpi_ranks *self)
 {
     ((root *)self)->searching = true;
     give((order){.kind = ORDER_OPEN});
 }
 
-static whorl_status order_search(crew *self, const wanted *probes, size_t count, bool together,
-                                 whorl_error *error)
+static whorl_status announce_search(const whorl_probe_input *const *probes, size_t count,
+                                    bool together, whorl_error *error)
 {
-    (void)self;
     give((order){.kind = together ? ORDER_SEARCH_TOGETHER : ORDER_SEARCH, .count = count});
     for (size_t i = 0; i < count; i++) {
         whorl_bytes encoded;
-        TRY(whorl_template_encode(probes[i].features, &encoded, error));
-        probe_header header = {probes[i].steering, probes[i].position, encoded.size};
+        TRY(whorl_template_encode(probes[i]->features, &encoded, error));
+        probe_header header = {probes[i]->steering, probes[i]->position, encoded.size};
         transport_broadcast(&header, sizeof header);
         transport_broadcast(encoded.data, encoded.size);
         whorl_bytes_free(&encoded);
@@ -54,8 +53,8 @@ int run_root(rank_state *state, int all_threads, int argc, char **argv)
     root self = {.others = {transport_cluster(),
                             {.run = run_tasks, .user = state, .threads = all_threads},
                             state->args.threads,
-                            order_opening,
-                            order_search}};
+                            announce_opening,
+                            announce_search}};
     whorl_error error;
     if (stdout_buffer_hold(&error) != WHORL_OK)
         transport_abandon(&error);

@@ -8,11 +8,11 @@
 #include <malloc.h>
 #endif
 
-#include "cli/commands/logbook.h"
 #include "common/console.h"
 #include "common/failure.h"
 #include "common/galleries.h"
 #include "common/interrupts.h"
+#include "common/serve.h"
 #include "server/daemon.h"
 
 enum {
@@ -41,9 +41,9 @@ static whorl_status check_gallery(const arguments *args, whorl_error *error)
         describe(error, opened, "%s; --create starts an empty one", error->message);
     TRY(opened);
     whorl_audit *log = NULL;
-    const whorl_status status =
-        whorl_audit_open(gallery, logbook_path(args), WHORL_AUDIT_APPEND, &log, error);
-    if (status != WHORL_OK && !logbook_path(args))
+    const char *path = whorl_search_log_path(args->audit_log);
+    const whorl_status status = whorl_audit_open(gallery, path, WHORL_AUDIT_APPEND, &log, error);
+    if (status != WHORL_OK && !path)
         describe(error, status, "%s; --audit-log FILE keeps the log elsewhere", error->message);
     whorl_audit_close(log);
     whorl_gallery_close(gallery);

@@ -21,7 +21,4 @@ typedef struct server {
     pthread_mutex_t latents_lock; /* one search of the unsolved latents runs at a time */
 } server;
 
-/* Serves the first operand until SIGTERM or SIGINT, and then finishes the requests in hand. */
-whorl_status server_run(const arguments *args, whorl_error *error);
-
 #endif

@@ -1,6 +1,6 @@
 /* Stands in for the server in a build without libmicrohttpd. */
 #include "common/failure.h"
-#include "server/server.h"
+#include "common/serve.h"
 
 whorl_status server_run(const arguments *args, whorl_error *error)
 {

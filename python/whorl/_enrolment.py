@@ -17,8 +17,8 @@ from ._calls import (
 )
 from ._errors import Error, warn
 from ._interrupts import Progress, callbacks
-from ._native import ffi
-from ._prints import Resolution, doubt_resolution, stated_ppi
+from ._markup import Resolution, stated_ppi
+from ._native import ffi, lib
 
 Outcome: TypeAlias = Literal["enrolled", "replaced", "already_there", "skipped"]
 IfTaken: TypeAlias = Literal["refuse", "replace", "add"]
@@ -95,7 +95,10 @@ def ingest(
         done.append(_enrolment(file))
         for i in range(file.note_count):
             warn(path, from_text(file.notes[i]))
-        doubt_resolution(path, ffi.addressof(file, "resolution"))
+        resolution = ffi.addressof(file, "resolution")
+        if not lib.whorl_resolution_is_routine(resolution):
+            note = lib.whorl_resolution_note(resolution)
+            warn(path, from_text(note.text))
 
     with callbacks(progress) as hooks:
         hears = hooks.wrap("void(void *, const whorl_ingested *)", report)

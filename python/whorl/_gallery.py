@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 
-from ._audit import log_search, warn_of_gap
 from ._calls import (
     CData,
     Device,
@@ -15,6 +13,7 @@ from ._calls import (
     call,
     create,
     fetch,
+    from_text,
     front_end,
     list_files,
     struct,
@@ -28,12 +27,13 @@ from ._calls import (
 from ._enrolment import Enrolment, IfTaken, ingest, record_options
 from ._errors import ArgumentError, NotFoundError, blaming, warn
 from ._interrupts import Progress, callbacks
+from ._markup import Resolution
 from ._matching import Candidate
 from ._native import ffi, lib
 from ._people import GalleryInfo, Person, describe_gallery, list_page, list_people
-from ._prints import Resolution, Source, content_of, name_of
+from ._prints import Source, content_of, name_of
 from ._resident import Residents
-from ._searching import DEFAULT_FPIR, Search, Searchable
+from ._searching import Search, Searchable
 from ._template import Template, make_template
 
 MAX_NUMBER = 2**63 - 1
@@ -66,14 +66,19 @@ class Gallery(Searchable):
     ) -> None:
         if not os.fspath(path):
             raise ArgumentError("the gallery's path is empty")
-        log = audit_log or os.environ.get("WHORL_AUDIT_LOG")
+        named = to_path(audit_log) if audit_log else ffi.NULL
+        log = lib.whorl_search_log_path(named)
         self._path = Path(path).absolute()
-        self._log = Path(log).absolute() if log else None
+        self._log = to_path(Path(from_text(log)).absolute() if log else "")
         self._actor = actor
         self._threads = to_threads(threads)
         self._residents: Residents | None = Residents(self._path, self._threads)
         with self._open(lib.WHORL_GALLERY_CREATE if create else lib.WHORL_GALLERY_READ) as gallery:
-            warn_of_gap(gallery, self._path)
+            # Any other trouble with the log is left to the call that needs it.
+            gap = ffi.new("bool *")
+            if lib.whorl_audit_find_gap(gallery, gap, ffi.NULL) == lib.WHORL_OK and gap[0]:
+                lost = "the audit log was lost, cut short or replaced; see 'whorl gallery check'"
+                warn(str(self._path), lost)
 
     @property
     def path(self) -> Path:
@@ -241,7 +246,6 @@ class Gallery(Searchable):
         with self._open(lib.WHORL_GALLERY_WRITE) as gallery, callbacks() as hooks:
             options = struct(
                 "whorl_run_options",
-                fpir=DEFAULT_FPIR,
                 searcher={"device": device},
                 threads=self._threads,
                 progress=hooks.progress,
@@ -252,14 +256,21 @@ class Gallery(Searchable):
             warn(str(self._path), f"new hits on unsolved latents: {run.new_hits}; see 'whorl hits'")
 
     def _run(self, search: Search) -> list[Candidate]:
-        residents = self._check_open()
-        with self._open(lib.WHORL_GALLERY_READ) as gallery:
-
-            def template_of(number: int) -> Template | None:
-                with suppress(NotFoundError):
-                    return make_template(lib.whorl_gallery_template, gallery, number)
-                return None
-
-            with residents.search(search) as found:
-                log_search(gallery, self._log, search, found)
-                return search.candidates(found, template_of)
+        resident = self._check_open().serving(search)
+        options = struct(
+            "whorl_gallery_search_options",
+            search=search.options[0],
+            resident=resident,
+            audit_log=self._log,
+        )
+        with (
+            self._open(lib.WHORL_GALLERY_READ) as gallery,
+            ffi.gc(ffi.new("whorl_search_result *"), lib.whorl_search_result_free) as result,
+        ):
+            call(lib.whorl_search_gallery, gallery, search.probe, options, result)
+            if result.log_failure.status:
+                unlogged = from_text(result.log_failure.message)
+                warn(None, f"{unlogged}; audit_log= keeps a log elsewhere")
+            if why := from_text(result.why_empty.text):
+                warn(None, why)
+            return search.candidates(result.candidates, lambda place, _: result.prints[place])

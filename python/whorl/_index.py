@@ -2,13 +2,35 @@
 
 import threading
 
-from ._calls import CData, call, create, struct, to_id, to_position, to_text, to_threads
+from ._calls import (
+    CData,
+    call,
+    create,
+    fetch,
+    from_text,
+    struct,
+    to_id,
+    to_position,
+    to_text,
+    to_threads,
+)
+from ._errors import warn
 from ._matching import Candidate
-from ._native import lib
-from ._searching import Search, Searchable, make_searcher
+from ._native import ffi, lib
+from ._searching import Search, Searchable
 from ._template import Template
 
 BATCH = 4096  # the library lays templates out, and scans them, fastest by the thousand
+
+
+def _make_searcher(index: CData, device: int) -> CData:
+    """The searcher holds on to its index, which must outlive it."""
+    options = struct("whorl_searcher_options", device=device)
+
+    def free(searcher: CData, _held: CData = index) -> None:
+        lib.whorl_searcher_free(searcher)
+
+    return create(lib.whorl_searcher_create, free, index, options)
 
 
 class Index(Searchable):
@@ -66,6 +88,14 @@ class Index(Searchable):
             if self._waiting:
                 self._lay_out()
             if search.device not in self._searchers:
-                self._searchers[search.device] = make_searcher(self._index, search.device)
-            with search.run_on(self._searchers[search.device]) as found:
-                return search.candidates(found, self._templates.__getitem__)
+                self._searchers[search.device] = _make_searcher(self._index, search.device)
+            searcher, free = self._searchers[search.device], lib.whorl_candidates_free
+            made = fetch(lib.whorl_probe_input_query, search.probe)
+            with (
+                ffi.gc(made, lib.whorl_query_free) as query,
+                create(lib.whorl_search_query, free, searcher, query, search.options) as found,
+            ):
+                why = lib.whorl_explain_empty_list(query, search.options)
+                if from_text(why.text) and not lib.whorl_candidates_count(found):
+                    warn(None, from_text(why.text))
+                return search.candidates(found, lambda _, each: self._templates[each.key]._handle)

@@ -7,16 +7,29 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ._arrays import Array
-from ._calls import CData, choice, struct
+from ._calls import MAX_INT, CData, choice, struct, to_text, whole
 from ._errors import ArgumentError
 from ._native import ffi, lib
 
 Region: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | Array
+Resolution: TypeAlias = float | Literal["auto"] | None
 Mirrored: TypeAlias = bool | Literal["no", "yes", "maybe"]
 
 REVERSALS = ("no", "yes", "maybe")
-FULL_TURN = 360
+PRINT_OPTION = to_text("print_number")
+HALF_TURN, FULL_TURN = 180, 360
 LEAST_CORNERS = 3
+
+
+def stated_ppi(ppi: Resolution) -> float:
+    """For whorl_read_options, where 0 leaves it to the file."""
+    if ppi is None or ppi == "auto":
+        return 0
+    if isinstance(ppi, str) or not lib.WHORL_MIN_PPI <= ppi <= lib.WHORL_MAX_PPI:
+        raise ArgumentError(
+            f"ppi must be {lib.WHORL_MIN_PPI} to {lib.WHORL_MAX_PPI}, or 'auto', not {ppi!r}"
+        )
+    return float(ppi)
 
 
 def _corners(roi: Region) -> CData:
@@ -51,12 +64,14 @@ class Markup:
     rotation: float | None = None
     has_positions: bool = False
 
-    def overrides(self, auto_ppi: bool) -> CData:
+    def overrides(self, ppi: Resolution, print_number: int | None) -> CData:
         """A whorl_overrides."""
         if self.orientation is not None and not abs(self.orientation) <= FULL_TURN:
             raise ArgumentError(
                 f"orientation must be -{FULL_TURN} to {FULL_TURN} degrees, not {self.orientation}"
             )
+        if self.rotation is not None and not 0 <= self.rotation <= HALF_TURN:
+            raise ArgumentError(f"rotation must be 0 to {HALF_TURN} degrees, not {self.rotation}")
         corners = None if self.roi is None else _corners(self.roi)
         lie = (self.orientation is not None, self.orientation or 0, lib.WHORL_USUAL_UNCERTAINTY)
         return struct(
@@ -70,5 +85,8 @@ class Markup:
             has_rotation=self.rotation is not None,
             rotation=self.rotation,
             has_positions=self.has_positions,
-            auto_ppi=auto_ppi,
+            read={"ppi": stated_ppi(ppi)},
+            auto_ppi=ppi == "auto",
+            print=None if print_number is None else whole("print_number", print_number, 1, MAX_INT),
+            print_option=PRINT_OPTION,
         )

@@ -3,15 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._calls import CData, Device, call, create, fetch, from_text
+from ._calls import CData, Device, create, from_text
 from ._errors import ArgumentError, warn
-from ._markup import Markup, Mirrored, Region
+from ._markup import Markup, Mirrored, Region, Resolution
 from ._native import ffi, lib
-from ._prints import Resolution, Source, extract_exhibit, open_print
-from ._template import Minutia, Template, minutia_of
+from ._prints import Source, extract_probe, open_probe
+from ._template import Minutia, minutia_of
 
-DEFAULT_FMR = 1e-4
-HALF_TURN = 180
+DEFAULT_FMR: float = lib.WHORL_DEFAULT_FMR
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +61,8 @@ class Candidate(Match):
     """`fpir` is within the search's."""
 
 
-def match_fields(match: CData, probe: Template, known: Template) -> dict[str, Any]:
-    """The fields of a Match, from a whorl_match."""
+def match_fields(match: CData, probe: CData, known: CData) -> dict[str, Any]:
+    """The fields of a Match, from a whorl_match and its two whorl_templates."""
     numbers = (match.pairs[i] for i in range(match.pair_count))
     return {
         "score": match.score,
@@ -79,16 +78,6 @@ def match_fields(match: CData, probe: Template, known: Template) -> dict[str, An
 def check_rate(name: str, rate: float) -> None:
     if not 0 < rate <= 1:
         raise ArgumentError(f"{name} must be above 0 and at most 1, not {rate}")
-
-
-def check_rotation(rotation: float | None) -> None:
-    if rotation is not None and not 0 <= rotation <= HALF_TURN:
-        raise ArgumentError(f"rotation must be 0 to {HALF_TURN} degrees, not {rotation}")
-
-
-def make_query(features: Template, steering: CData) -> CData:
-    query = fetch(lib.whorl_query_create, features._handle, steering)
-    return ffi.gc(query, lib.whorl_query_free)
 
 
 def verify(
@@ -116,7 +105,6 @@ def verify(
     `extract`, and apply to both.
     """
     check_rate("fmr", fmr)
-    check_rotation(rotation)
     markup = Markup(
         latent=latent,
         roi=roi,
@@ -125,18 +113,16 @@ def verify(
         mirrored=mirrored,
         rotation=rotation,
     )
-    with open_print(probe, markup, ppi, print_number, one_of_two=True) as exhibit:
-        first = extract_exhibit(exhibit, fast, device, threads)
-    with open_print(known, Markup(), ppi, print_number, one_of_two=True) as other:
-        call(lib.whorl_print_check_reading, other.print)
-        second = extract_exhibit(other, fast, device, threads)
-        steering = lib.whorl_probe_input_against(exhibit.opened, other.opened)
-    with (
-        make_query(first, ffi.addressof(steering)) as query,
-        create(lib.whorl_compare_query, lib.whorl_match_free, query, second._handle) as match,
-    ):
-        result = Verification(**match_fields(match, first, second), is_match=match.fmr <= fmr)
-    doubt = lib.whorl_explain_no_match(first._handle, second._handle)
+    overrides = markup.overrides(ppi, print_number)
+    overrides.one_of_two = True
+    plain = ffi.new("whorl_overrides *", lib.whorl_overrides_for_second(overrides))
+    with open_probe(probe, overrides) as first, open_probe(known, plain) as second:
+        extract_probe(first, fast, device, threads)
+        extract_probe(second, fast, device, threads)
+        with create(lib.whorl_probe_input_compare, lib.whorl_match_free, first, second) as match:
+            fields = match_fields(match, first.features, second.features)
+            result = Verification(**fields, is_match=match.fmr <= fmr)
+        doubt = lib.whorl_explain_no_match(first.features, second.features)
     if not result and from_text(doubt.text):
         warn(None, from_text(doubt.text))
     return result

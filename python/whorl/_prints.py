@@ -1,10 +1,10 @@
 """From what the caller has of a print to its enhanced image or its template."""
 
+import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +23,12 @@ from ._calls import (
     to_path,
     whole,
 )
-from ._errors import ArgumentError, FormatError, blaming, warn
-from ._markup import Markup, Region
+from ._errors import FormatError, blaming, warn
+from ._markup import Markup, Region, Resolution
 from ._native import ffi, lib
-from ._template import Template, make_template, read_bytes
+from ._template import Template, make_template
 
 Source: TypeAlias = FilePath | FileBytes | Array | Template
-Resolution: TypeAlias = float | Literal["auto"] | None
 
 
 def name_of(source: object) -> str | None:
@@ -52,74 +51,35 @@ def content_of(source: Source) -> bytes:
     )
 
 
-def stated_ppi(ppi: Resolution) -> float:
-    """For whorl_read_options, where 0 leaves it to the file."""
-    if ppi is None or ppi == "auto":
-        return 0
-    if isinstance(ppi, str) or not lib.WHORL_MIN_PPI <= ppi <= lib.WHORL_MAX_PPI:
-        raise ArgumentError(
-            f"ppi must be {lib.WHORL_MIN_PPI} to {lib.WHORL_MAX_PPI}, or 'auto', not {ppi!r}"
-        )
-    return float(ppi)
-
-
-def doubt_resolution(name: str | None, found: CData) -> None:
-    """Warns of a whorl_resolution, unless it is as usual or as asked."""
-    if not lib.whorl_resolution_is_routine(found):
-        note = lib.whorl_resolution_note(found)
-        warn(name, from_text(note.text))
-
-
-@dataclass(frozen=True)
-class Exhibit:
-    """One print of a source, valid while that is open."""
-
-    content: bytes
-    number: int  # within the file, from 1
-    opened: CData  # a whorl_probe_input, whose steering outlasts the source
-
-    @property
-    def print(self) -> CData:
-        return ffi.addressof(self.opened, "print")
-
-
-def _choose(count: int, print_number: int | None) -> int:
-    if print_number is None and count > 1:
-        raise ArgumentError(f"holds {count} prints; choose one with print_number")
-    return 1 if print_number is None else whole("print_number", print_number, 1, count)
-
-
 @contextmanager
-def open_print(
-    source: Source,
-    markup: Markup,
-    ppi: Resolution,
-    print_number: int | None,
-    one_of_two: bool = False,
-) -> Iterator[Exhibit]:
-    """Errors within the block are laid at the source's door."""
+def open_probe(source: Source, overrides: CData) -> Iterator[CData]:
+    """A whorl_probe_input, valid within the block."""
     name = name_of(source)
-    as_it_is = markup.roi is None and ppi != "auto"
-    options = struct("whorl_read_options", ppi=stated_ppi(ppi), extracted_whole=as_it_is)
     content = content_of(source)
-    with blaming(name), read_bytes(content, options) as file:
-        for note in range(lib.whorl_input_note_count(file)):
-            warn(name, from_text(lib.whorl_input_note(file, note)))
-        count = lib.whorl_input_count(file)
-        number = _choose(count, None if one_of_two and count == 1 else print_number)
-        overrides = markup.overrides(auto_ppi=ppi == "auto")
-        opened = ffi.new("whorl_probe_input *")
-        try:
-            call(lib.whorl_probe_input_open, file, number - 1, overrides, opened)
-            yield Exhibit(content, number, opened)
-            doubt_resolution(name, ffi.addressof(opened, "resolution"))
-        finally:
-            lib.whorl_probe_input_free(opened)
+    file = struct(
+        "whorl_named_bytes",
+        name=to_path(name) if name else None,
+        data=ffi.from_buffer(content),
+        size=len(content),
+    )
+    with ffi.gc(ffi.new("whorl_probe_input *"), lib.whorl_probe_input_free) as probe:
+        call(lib.whorl_probe_input_decode, file[0], overrides, probe)
+        yield probe
 
 
-def extract_exhibit(exhibit: Exhibit, fast: bool, device: Device, threads: int | None) -> Template:
+def warn_of_notes(probe: CData) -> None:
+    note = ffi.new("whorl_probe_note *")
+    for number in itertools.count():
+        if not lib.whorl_probe_input_note(probe, number, note):
+            return
+        if not note.routine:
+            warn(from_text(note.file) if note.file else None, from_text(note.note.text))
+
+
+def extract_probe(probe: CData, fast: bool, device: Device, threads: int | None) -> None:
     options = struct("whorl_extract_options", **front_end(fast, device, threads))
-    return make_template(lib.whorl_probe_input_extract, exhibit.opened, options)
+    call(lib.whorl_probe_input_extract, probe, options)
+    warn_of_notes(probe)
 
 
 def extract(
@@ -147,16 +107,19 @@ def extract(
             show that to be wrong. "auto" goes by them even where they could be a child's.
         print_number: Which print of a file that holds several, from 1.
         fast: Use the adaptive filter, which is quicker than the network but worse on poor prints.
-        device: Where to work. "cuda" fails without a usable card.
+        device: Where to work. "cuda" fails without a usable GPU.
         threads: By default one for each core.
 
     Raises:
         PoorPrintError: The image is too small, or has too few minutiae.
     """
     markup = Markup(latent=latent, roi=roi, light_ridges=light_ridges)
-    with open_print(source, markup, ppi, print_number) as exhibit:
-        call(lib.whorl_print_check_reading, exhibit.print)
-        return extract_exhibit(exhibit, fast, device, threads)
+    with open_probe(source, markup.overrides(ppi, print_number)) as probe:
+        with blaming(name_of(source)):
+            call(lib.whorl_print_check_reading, ffi.addressof(probe, "print"))
+        extract_probe(probe, fast, device, threads)
+        copied = struct("whorl_print", features=probe.features)
+        return make_template(lib.whorl_template_import, copied)
 
 
 def enhance(
@@ -183,10 +146,12 @@ def enhance(
         **front_end(fast, device, threads),
     )
     result = ffi.new("whorl_image **")
-    with open_print(source, Markup(latent=latent), ppi, print_number) as exhibit:
-        if not exhibit.print.image:
+    overrides = Markup(latent=latent).overrides(ppi, print_number)
+    with open_probe(source, overrides) as probe, blaming(name_of(source)):
+        if not probe.print.image:
             raise FormatError("holds minutiae, not an image")
-        call(lib.whorl_enhance, exhibit.print.image, options, result, ffi.NULL)
+        call(lib.whorl_enhance, probe.print.image, options, result, ffi.NULL)
+        warn_of_notes(probe)
     with ffi.gc(result[0], lib.whorl_image_free) as image:
         pixels = np.empty((lib.whorl_image_height(image), lib.whorl_image_width(image)), np.uint8)
         ffi.memmove(pixels, lib.whorl_image_pixels(image), pixels.size)

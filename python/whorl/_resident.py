@@ -4,8 +4,8 @@ import os
 import threading
 from pathlib import Path
 
-from ._calls import CData, call, create, struct, to_path
-from ._native import ffi, lib
+from ._calls import CData, create, struct, to_path
+from ._native import lib
 from ._searching import Search
 
 
@@ -19,15 +19,12 @@ class Residents:
         # By process as well, since a resident's thread does not follow a fork.
         self._loaded: dict[tuple[int, int], CData] = {}
 
-    def search(self, search: Search) -> CData:
-        """Returns a whorl_candidates."""
+    def serving(self, search: Search) -> CData:
         key = (os.getpid(), search.device)
         with self._loading:
             if key not in self._loaded:
                 self._loaded[key] = self._load(search)
-        resident, found = self._loaded[key], ffi.new("whorl_candidates **")
-        call(lib.whorl_resident_search, resident, search.query, search.options, found, ffi.NULL)
-        return ffi.gc(found[0], lib.whorl_candidates_free)
+        return self._loaded[key]
 
     def _load(self, search: Search) -> CData:
         owner = os.getpid()

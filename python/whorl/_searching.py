@@ -8,7 +8,6 @@ from ._calls import (
     MAX_INT,
     CData,
     Device,
-    create,
     from_text,
     struct,
     to_device,
@@ -16,67 +15,42 @@ from ._calls import (
     to_text,
     whole,
 )
-from ._errors import ArgumentError, warn
+from ._errors import ArgumentError
 from ._interrupts import Progress, callbacks
-from ._markup import Markup, Mirrored, Region
-from ._matching import Candidate, check_rate, check_rotation, make_query, match_fields
+from ._markup import Markup, Mirrored, Region, Resolution
+from ._matching import Candidate, check_rate, match_fields
 from ._native import ffi, lib
-from ._prints import Resolution, Source, extract_exhibit, open_print
-from ._template import Template
+from ._prints import Source, extract_probe, open_probe
 
 DEFAULT_TOP: int = lib.WHORL_DEFAULT_TOP
-DEFAULT_FPIR = 0.01
+DEFAULT_FPIR: float = lib.WHORL_DEFAULT_FPIR
 
 
 @dataclass(frozen=True)
 class Search:
-    """A probe, ready to be searched and logged."""
-
-    content: bytes
-    number: int
-    features: Template
-    steering: CData
-    query: CData
+    probe: CData  # a whorl_probe_input, extracted
     options: CData
     device: int
     fpir: float
 
-    def run_on(self, searcher: CData) -> CData:
-        free = lib.whorl_candidates_free
-        return create(lib.whorl_search_query, free, searcher, self.query, self.options)
-
     def candidates(
-        self, found: CData, template_of: Callable[[int], Template | None]
+        self, found: CData, template_of: Callable[[int, CData], CData]
     ) -> list[Candidate]:
-        """From a whorl_candidates, less the prints that have been erased since."""
-        why = lib.whorl_explain_empty_list(self.query, self.options)
-        if from_text(why.text) and not lib.whorl_candidates_count(found):
-            warn(None, from_text(why.text))
+        """From a whorl_candidates. `template_of` is given each one's place and whorl_candidate."""
         ranked = (
             lib.whorl_candidates_at(found, i) for i in range(lib.whorl_candidates_count(found))
         )
         return [
             Candidate(
-                **match_fields(each.match, self.features, known),
+                **match_fields(each.match, self.probe.features, template_of(place, each)),
                 id=from_text(each.id),
                 position=each.position,
                 print=each.key,
                 fpir=each.fpir,
                 is_hit=each.fpir <= self.fpir,
             )
-            for each in ranked
-            if (known := template_of(each.key))
+            for place, each in enumerate(ranked)
         ]
-
-
-def make_searcher(index: CData, device: int) -> CData:
-    """The searcher holds on to its index, which must outlive it."""
-    options = struct("whorl_searcher_options", device=device)
-
-    def free(searcher: CData, _held: CData = index) -> None:
-        lib.whorl_searcher_free(searcher)
-
-    return create(lib.whorl_searcher_create, free, index, options)
 
 
 class Searchable(ABC):
@@ -125,7 +99,6 @@ class Searchable(ABC):
                 another thread. An exception from it cancels the search.
         """
         check_rate("fpir", fpir)
-        check_rotation(rotation)
         fingers = [] if positions is None else [to_position(each) for each in positions]
         if positions is not None and not fingers:
             raise ArgumentError("positions is empty; give None to search every finger")
@@ -149,17 +122,6 @@ class Searchable(ABC):
                 position_count=len(fingers),
                 progress=hooks.progress,
             )
-            with open_print(probe, markup, ppi, print_number) as exhibit:
-                features = extract_exhibit(exhibit, fast, device, self._threads or None)
-            steering = ffi.new("whorl_steering *", exhibit.opened.steering)
-            search = Search(
-                content=exhibit.content,
-                number=exhibit.number,
-                features=features,
-                steering=steering,
-                query=make_query(features, steering),
-                options=options,
-                device=to_device(device),
-                fpir=fpir,
-            )
-            return self._run(search)
+            with open_probe(probe, markup.overrides(ppi, print_number)) as opened:
+                extract_probe(opened, fast, device, self._threads or None)
+                return self._run(Search(opened, options, to_device(device), fpir))

@@ -38,7 +38,9 @@ class Template:
     @staticmethod
     def from_bytes(data: FileBytes) -> Template:
         """Reads what `to_bytes` gives, or any other file that holds one print's minutiae."""
-        with read_bytes(bytes(memoryview(data)), ffi.NULL) as file:
+        content = bytes(memoryview(data))
+        read, free = lib.whorl_read_bytes, lib.whorl_input_free
+        with create(read, free, content, len(content), ffi.NULL) as file:
             if (count := lib.whorl_input_count(file)) > 1:
                 raise ArgumentError(f"the file holds {count} prints; use whorl.extract")
             found = lib.whorl_input_print(file, 0)
@@ -54,7 +56,7 @@ class Template:
     @property
     def minutiae(self) -> tuple[Minutia, ...]:
         """All of them, made anew on each use."""
-        return tuple(minutia_of(self, number) for number in range(self._about().minutia_count))
+        return tuple(minutia_of(self._handle, n) for n in range(self._about().minutia_count))
 
     @property
     def quality(self) -> int:
@@ -100,11 +102,6 @@ def make_template(function: CData, *arguments: object) -> Template:
     return made
 
 
-def minutia_of(features: Template, number: int) -> Minutia:
-    found = lib.whorl_template_minutia(features._handle, number)
+def minutia_of(features: CData, number: int) -> Minutia:
+    found = lib.whorl_template_minutia(features, number)
     return Minutia(found.x, found.y, found.angle, MINUTIA_TYPES[found.type], found.quality)
-
-
-def read_bytes(content: bytes, options: CData) -> CData:
-    """A whorl_input."""
-    return create(lib.whorl_read_bytes, lib.whorl_input_free, content, len(content), options)

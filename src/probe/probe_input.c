@@ -1,7 +1,14 @@
+/* From a file's bytes and the overrides to a print, its template and its notes. */
 #include "whorl/probe_input.h"
 
+#include <stdlib.h>
+
+#include "base/note.h"
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
+#include "probe/scales.h"
+
+static const whorl_overrides NO_OVERRIDES;
 
 static whorl_print overridden(whorl_print print, const whorl_input *markup,
                               const whorl_overrides *word)
@@ -43,66 +50,229 @@ whorl_steering whorl_overrides_steering(const whorl_overrides *overrides)
     return steer(&print, overrides);
 }
 
-static whorl_status read_markup(whorl_probe_input *opened, const whorl_overrides *word,
-                                whorl_error *error)
+whorl_overrides whorl_overrides_for_second(const whorl_overrides *overrides)
 {
-    const whorl_read_options reading = {.marked_on = opened->print.image,
+    return (whorl_overrides){.read = overrides->read,
+                             .auto_ppi = overrides->auto_ppi,
+                             .print = overrides->print,
+                             .print_option = overrides->print_option,
+                             .one_of_two = true,
+                             .ignore_markup = overrides->ignore_markup};
+}
+
+static whorl_status name_file(const whorl_probe_file *file, whorl_status status, whorl_error *error)
+{
+    return file->name ? wh_error_prefix(error, status, file->name) : status;
+}
+
+static whorl_status name_print(const whorl_probe_input *probe, whorl_status status,
+                               whorl_error *error)
+{
+    if (status != WHORL_OK && whorl_input_count(probe->file.input) > 1)
+        wh_error_prefix(error, status, wh_note("print %zu", probe->number).text);
+    return name_file(&probe->file, status, error);
+}
+
+whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,
+                                     whorl_probe_file *file, whorl_error *error)
+{
+    const whorl_overrides *word = overrides ? overrides : &NO_OVERRIDES;
+    whorl_read_options reading = word->read;
+    reading.extracted_whole = !word->any_size && !word->region.corner_count && !word->markup_file &&
+                              !word->drawn && !word->auto_ppi;
+    *file = (whorl_probe_file){.name = bytes.name};
+    WH_TRY(whorl_sha256_of(bytes.data, bytes.size, &file->sha256, error));
+    return name_file(file, whorl_read_bytes(bytes.data, bytes.size, &reading, &file->input, error),
+                     error);
+}
+
+static whorl_status read_markup(whorl_probe_input *probe, whorl_error *error)
+{
+    const whorl_overrides *word = &probe->overrides;
+    const whorl_read_options reading = {.marked_on = probe->print.image,
                                         .format = word->markup_format};
     if (!reading.marked_on)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "markup needs an image, and there is none");
     WH_TRY(whorl_read_bytes(word->markup_file->data, word->markup_file->size, &reading,
-                            &opened->markup, error));
-    if (whorl_input_count(opened->markup) > 1)
+                            &probe->markup, error));
+    if (whorl_input_count(probe->markup) > 1)
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "holds %zu prints; take one out with 'whorl convert --print'",
-                       whorl_input_count(opened->markup));
+                       whorl_input_count(probe->markup));
     return WHORL_OK;
 }
 
-whorl_status whorl_probe_input_open(whorl_input *input, size_t number,
-                                    const whorl_overrides *overrides, whorl_probe_input *opened,
-                                    whorl_error *error)
+static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error)
 {
-    const whorl_overrides word = overrides ? *overrides : (whorl_overrides){0};
-    *opened = (whorl_probe_input){.input = input,
-                                  .number = number,
-                                  .fixed_rotation = word.has_rotation || word.orientation.known};
-    const whorl_print *stated = whorl_input_print(input, number);
-    if (!stated)
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no print %zu", number + 1);
+    const whorl_overrides *word = &probe->overrides;
+    const whorl_print *stated = whorl_input_print(probe->file.input, probe->number - 1);
 
     /* A markup file counts in lengths, so it is read once the resolution is settled. */
-    opened->print = overridden(*stated, NULL, &word);
-    WH_TRY(wh_choose_ppi(&opened->print, word.auto_ppi, &opened->resolution, error));
-    if (wh_is_overruled(&opened->resolution))
-        WH_TRY(wh_input_set_measured_ppi(input, number, opened->resolution.used_ppi, error));
-    if (word.markup_file)
-        WH_TRY(wh_error_prefix(error, read_markup(opened, &word, error),
-                               word.markup_name ? word.markup_name : "the markup"));
+    probe->print = overridden(*stated, NULL, word);
+    WH_TRY(wh_choose_ppi(&probe->print, word->auto_ppi, &probe->resolution, error));
+    if (wh_is_overruled(&probe->resolution))
+        WH_TRY(wh_input_set_measured_ppi(probe->file.input, probe->number - 1,
+                                         probe->resolution.used_ppi, error));
+    if (word->markup_file)
+        WH_TRY(wh_error_prefix(error, read_markup(probe, error),
+                               word->markup_name ? word->markup_name : "the markup"));
 
-    opened->print = opened->whole = overridden(*stated, opened->markup, &word);
-    if (opened->print.image && opened->print.automatic) {
-        opened->print.minutiae = NULL;
-        opened->print.minutia_count = 0;
+    probe->print = probe->whole = overridden(*stated, probe->markup, word);
+    if (probe->print.image && probe->print.automatic) {
+        probe->print.minutiae = NULL;
+        probe->print.minutia_count = 0;
     }
-    opened->steering = steer(&opened->print, &word);
+    probe->steering = steer(&probe->print, word);
     return WHORL_OK;
 }
 
-void whorl_probe_input_free(whorl_probe_input *opened)
+static whorl_status check_number(const whorl_probe_input *probe, whorl_error *error)
 {
-    if (!opened)
-        return;
-    whorl_input_free(opened->markup);
-    opened->markup = NULL;
+    const size_t count = whorl_input_count(probe->file.input);
+    const char *option = probe->overrides.print_option ? probe->overrides.print_option : "print";
+    if (probe->number == 0)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "holds %zu prints; choose one with %s", count,
+                       option);
+    if (probe->number > count)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "%s must be 1 to %zu, not %zu", option, count,
+                       probe->number);
+    return WHORL_OK;
 }
 
-whorl_status whorl_probe_input_extract(whorl_probe_input *opened,
-                                       const whorl_extract_options *options,
-                                       whorl_template **features, whorl_error *error)
+whorl_status whorl_probe_input_open(const whorl_probe_file *file, size_t number,
+                                    const whorl_overrides *overrides, whorl_probe_input *probe,
+                                    whorl_error *error)
 {
+    *probe = (whorl_probe_input){
+        .file = *file, .number = number, .overrides = overrides ? *overrides : NO_OVERRIDES};
+    WH_TRY(name_file(file, check_number(probe, error), error));
+    return name_print(probe, apply_overrides(probe, error), error);
+}
+
+whorl_status whorl_probe_input_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,
+                                      whorl_probe_input *probe, whorl_error *error)
+{
+    const whorl_overrides *word = overrides ? overrides : &NO_OVERRIDES;
+    *probe = (whorl_probe_input){0};
+    whorl_probe_file file;
+    WH_TRY(whorl_probe_file_decode(bytes, word, &file, error));
+    const bool only = whorl_input_count(file.input) == 1 && (!word->print || word->one_of_two);
+    const whorl_status status =
+        whorl_probe_input_open(&file, only ? 1 : word->print, word, probe, error);
+    probe->owns_file = true;
+    return status;
+}
+
+whorl_status whorl_probe_input_read(const char *path, const whorl_overrides *overrides,
+                                    whorl_probe_input *probe, whorl_error *error)
+{
+    *probe = (whorl_probe_input){0};
+    whorl_bytes file;
+    WH_TRY(whorl_load_file(path, &file, error));
+    const whorl_status status = whorl_probe_input_decode(
+        (whorl_named_bytes){path, file.data, file.size}, overrides, probe, error);
+    whorl_bytes_free(&file);
+    return status;
+}
+
+void whorl_probe_input_free(whorl_probe_input *probe)
+{
+    if (!probe)
+        return;
+    whorl_template_free(probe->features);
+    whorl_input_free(probe->markup);
+    if (probe->owns_file)
+        whorl_input_free(probe->file.input);
+    *probe = (whorl_probe_input){0};
+}
+
+/* All that follows whorl_extract_print, wherever that has run. */
+static void finish_extraction(whorl_probe_input *probe, const whorl_extract_options *options,
+                              whorl_error *outcome)
+{
+    name_print(probe, wh_review_scale(probe, options, &probe->features, outcome), outcome);
+}
+
+whorl_status whorl_probe_input_extract(whorl_probe_input *probe,
+                                       const whorl_extract_options *options, whorl_error *error)
+{
+    if (probe->features)
+        return WHORL_OK;
     whorl_error outcome;
-    outcome.status = whorl_extract_print(&opened->print, options, features, &outcome);
-    whorl_probe_input_review(opened, options, features, &outcome);
+    outcome.status = whorl_extract_print(&probe->print, options, &probe->features, &outcome);
+    finish_extraction(probe, options, &outcome);
     return wh_error_propagate(&outcome, error);
+}
+
+whorl_status whorl_probe_input_delegate(whorl_probe_input *const *probes, size_t count,
+                                        const whorl_delegate *delegate,
+                                        const whorl_extract_options *options, whorl_error *faults,
+                                        whorl_error *error)
+{
+    whorl_print *prints = calloc(count + 1, sizeof *prints);
+    whorl_template **features = calloc(count + 1, sizeof(whorl_template *));
+    whorl_status status = prints && features ? WHORL_OK : wh_fail_memory(error);
+    for (size_t i = 0; i < count && status == WHORL_OK; i++)
+        prints[i] = probes[i]->print;
+    if (status == WHORL_OK)
+        status = whorl_delegate_extract(delegate, prints, count, options, features, faults, error);
+    for (size_t i = 0; i < count && features; i++) {
+        probes[i]->features = features[i];
+        if (status == WHORL_OK)
+            finish_extraction(probes[i], options, &faults[i]);
+    }
+    free(prints);
+    free(features);
+    return status;
+}
+
+bool whorl_probe_input_note(const whorl_probe_input *probe, size_t number, whorl_probe_note *note)
+{
+    const whorl_input *files[] = {probe->file.input, probe->markup};
+    const char *names[] = {probe->file.name, probe->overrides.markup_name};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const size_t count = files[i] ? whorl_input_note_count(files[i]) : 0;
+        if (number < count) {
+            *note = (whorl_probe_note){names[i], wh_note("%s", whorl_input_note(files[i], number)),
+                                       false};
+            return true;
+        }
+        number -= count;
+    }
+    *note = (whorl_probe_note){probe->file.name, whorl_resolution_note(&probe->resolution),
+                               whorl_resolution_is_routine(&probe->resolution)};
+    return number == 0 && note->note.text[0];
+}
+
+whorl_status whorl_probe_input_query(const whorl_probe_input *probe, whorl_query *query,
+                                     whorl_error *error)
+{
+    WH_TRY(whorl_query_create(probe->features, &probe->steering, query, error));
+    query->position = probe->position;
+    return WHORL_OK;
+}
+
+whorl_audit_probe whorl_probe_input_audit(const whorl_probe_input *probe)
+{
+    return (whorl_audit_probe){.file = &probe->file.sha256,
+                               .number = probe->number,
+                               .features = probe->features,
+                               .steering = &probe->steering,
+                               .position = probe->position};
+}
+
+whorl_status whorl_probe_input_compare(whorl_probe_input *first, whorl_probe_input *second,
+                                       whorl_match **match, whorl_error *error)
+{
+    *match = NULL;
+    WH_TRY(name_file(&second->file, whorl_print_check_reading(&second->print, error), error));
+    WH_TRY(whorl_probe_input_extract(first, NULL, error));
+    WH_TRY(whorl_probe_input_extract(second, NULL, error));
+    whorl_probe_input steered = *first;
+    steered.steering = whorl_probe_input_against(first, second);
+    whorl_query query;
+    WH_TRY(whorl_probe_input_query(&steered, &query, error));
+    const whorl_status status = whorl_compare_query(&query, second->features, match, error);
+    whorl_query_free(&query);
+    return status;
 }

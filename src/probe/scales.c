@@ -1,6 +1,6 @@
 /* What a template's own ridge map says of its scale. The front end sees ridges that are too faint
  * for whorl_check_resolution, but only those of about the period that it expects. */
-#include "whorl/probe_input.h"
+#include "probe/scales.h"
 
 #include <math.h>
 
@@ -69,7 +69,7 @@ static whorl_status try_ppi(whorl_probe_input *opened, double ppi,
     found->ppi = found->used_ppi = ppi;
     set_measured(&opened->print, ppi);
     set_measured(&opened->whole, ppi);
-    return wh_input_set_measured_ppi(opened->input, opened->number, ppi, error);
+    return wh_input_set_measured_ppi(opened->file.input, opened->number - 1, ppi, error);
 }
 
 static bool is_unvouched(whorl_ppi_origin origin)
@@ -129,9 +129,8 @@ static void add_scales(whorl_steering *steering, const whorl_template *features)
         steering->other_scales[steering->other_scale_count++] = (float)as_scanned;
 }
 
-whorl_status whorl_probe_input_review(whorl_probe_input *opened,
-                                      const whorl_extract_options *options,
-                                      whorl_template **features, whorl_error *outcome)
+whorl_status wh_review_scale(whorl_probe_input *opened, const whorl_extract_options *options,
+                             whorl_template **features, whorl_error *outcome)
 {
     if (outcome->status != WHORL_OK && outcome->status != WHORL_ERR_POOR)
         return outcome->status;
@@ -149,7 +148,8 @@ whorl_steering whorl_probe_input_against(const whorl_probe_input *first,
                                          const whorl_probe_input *second)
 {
     whorl_steering both = whorl_steering_against(&first->steering, &second->print);
-    both.pose.limit_rotation |= first->fixed_rotation;
+    /* A limit that the examiner set holds against another mark too. */
+    both.pose.limit_rotation |= first->overrides.has_rotation || first->overrides.orientation.known;
     const whorl_steering *other = &second->steering;
     if (both.other_scale_count && other->other_scale_count) {
         add_steps(&both, -STEPS_BETWEEN_GUESSES, STEPS_BETWEEN_GUESSES);

@@ -71,13 +71,9 @@ static void write_mark(const wh_dossier *dossier)
 
 static void write_notes(wh_writer *out, const whorl_probe_input *opened)
 {
-    const whorl_note doubt = whorl_resolution_note(&opened->resolution);
-    if (doubt.text[0])
-        write_fact(out, "Note", doubt.text);
-    const whorl_input *files[] = {opened->input, opened->markup};
-    for (size_t i = 0; i < sizeof files / sizeof files[0]; i++)
-        for (size_t k = 0; files[i] && k < whorl_input_note_count(files[i]); k++)
-            write_fact(out, "Note", whorl_input_note(files[i], k));
+    whorl_probe_note each;
+    for (size_t i = 0; whorl_probe_input_note(opened, i, &each); i++)
+        write_fact(out, "Note", each.note.text);
 }
 
 void wh_case_latent(const wh_dossier *dossier)

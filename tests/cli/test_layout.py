@@ -7,6 +7,7 @@ import pytest
 from conftest import ROOT
 
 TABLE = "| `src/os/` | |\n| `src/image/`, `src/match/` | Needs `src/late/` |\n"
+TABLE += "| `apps/common/`, `apps/server/`, `apps/cli/input/`, `apps/cli/` | |\n"
 
 
 @pytest.mark.parametrize(
@@ -17,6 +18,14 @@ TABLE = "| `src/os/` | |\n| `src/image/`, `src/match/` | Needs `src/late/` |\n"
         ("src/match/a.c", "<sqlite3.h>", None),
         ("apps/cli/a.c", "<unistd.h>", None),
         ("apps/cli/a.c", '"os/a.h"', None),
+        ("apps/cli/a.c", '"cli/input/a.h"', None),
+        ("apps/server/routes/a.c", '"common/a.h"', None),
+        ("apps/cli/input/a.c", '"cli/a.h"', "comes before"),
+        ("apps/common/a.c", '"cli/a.h"', "comes before"),
+        ("apps/server/a.c", '"cli/input/a.h"', "comes before"),
+        ("apps/cli/a.c", '"server/a.h"', "only apps/server/"),
+        ("apps/server/a.c", '"../cli/a.h"', "name it from"),
+        ("apps/late/a.c", '"common/a.h"', "not in the table"),
         ("examples/a.c", '"os/a.h"', "public API"),
         ("src/match/a.c", "<unistd.h>", "only src/os/"),
         ("src/match/a.cu", "<sys/stat.h>", "only src/os/"),
@@ -24,6 +33,14 @@ TABLE = "| `src/os/` | |\n| `src/image/`, `src/match/` | Needs `src/late/` |\n"
         ("src/image/a.c", '"image/../match/a.h"', "name it from"),
         ("src/late/a.c", "<math.h>", "not in the table"),
         ("apps/cli/a.c", '"image/a.h"', "public API"),
+        ("apps/cli/a.c", '"cli/input/a.h"', None),
+        ("apps/server/routes/a.c", '"common/a.h"', None),
+        ("apps/cli/input/a.c", '"cli/a.h"', "comes before"),
+        ("apps/common/a.c", '"cli/a.h"', "comes before"),
+        ("apps/server/a.c", '"cli/input/a.h"', "comes before"),
+        ("apps/cli/a.c", '"server/a.h"', "only apps/server/"),
+        ("apps/server/a.c", '"../cli/a.h"', "name it from"),
+        ("apps/late/a.c", '"common/a.h"', "not in the table"),
         ("examples/a.c", '"../src/image/a.h"', "public API"),
     ],
 )

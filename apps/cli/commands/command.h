@@ -5,8 +5,8 @@
 #include "cli/output/output.h"
 #include "common/console.h"
 #include "common/failure.h"
-#include "common/flags.h"
-#include "whorl/whorl.h"
+#include "common/options.h"
+#include "common/results.h"
 
 enum {
     MAX_COMMAND_FLAGS = 40

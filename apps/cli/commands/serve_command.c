@@ -1,5 +1,6 @@
 #include "cli/commands/command.h"
-#include "server/server.h"
+#include "common/serve.h"
+#include "common/tokens_file.h"
 
 static whorl_status serve(const arguments *args, output *out, whorl_error *error)
 {

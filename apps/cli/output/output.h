@@ -3,36 +3,8 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include <jansson.h>
-
+#include "common/cell.h"
 #include "common/flags.h"
-
-typedef enum column_kind {
-    COLUMN_TEXT,    /* .text; NULL if there is none */
-    COLUMN_INTEGER, /* .integer */
-    COLUMN_BOOLEAN, /* .boolean; yes or no, but in JSON true or false */
-    COLUMN_FIXED,   /* .real, with `decimals`, or else whole; NAN if there is none */
-    COLUMN_RATE,    /* .real, with three significant digits; likewise */
-    COLUMN_JSON,    /* .json, which is taken over; shown in JSON only, and left out if NULL */
-} column_kind;
-
-typedef struct column {
-    const char *name;
-    column_kind kind;
-    int decimals;
-} column;
-
-enum {
-    MAX_COLUMNS = 24
-};
-
-typedef union cell {
-    const char *text;
-    int64_t integer;
-    bool boolean;
-    double real;
-    json_t *json;
-} cell;
 
 typedef struct output output;
 

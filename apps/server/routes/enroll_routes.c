@@ -1,12 +1,9 @@
 /* The routes that change a gallery: enroll and remove. */
 #include <stdlib.h>
 
-#include "cli/commands/casework/casework.h"
-#include "common/enrolling.h"
 #include "common/json.h"
 #include "common/text.h"
 #include "server/routes/routes.h"
-#include "server/routes/unsolved.h"
 
 typedef struct enrolment {
     const arguments *args;
@@ -19,7 +16,8 @@ static json_t *notes_to_json(const whorl_ingested *file)
     json_t *notes = json_array();
     for (size_t i = 0; i < file->note_count; i++)
         notes = append_or_free(notes, text_to_json(file->notes[i]));
-    return with_resolution_note(notes, &file->resolution);
+    const whorl_note note = whorl_resolution_note(&file->resolution);
+    return note.text[0] ? append_or_free(notes, json_string(note.text)) : notes;
 }
 
 static void add_result(void *user, const whorl_ingested *file)
@@ -50,7 +48,7 @@ static whorl_status follow_if_taken(request *call, whorl_error *error)
 
 static whorl_status store_files(const request *call, enrolment *run, whorl_error *error)
 {
-    facts split;
+    split_metadata split;
     whorl_ingest_options options;
     TRY(ingest_options(&call->args, &split, &options, error));
     options.report = add_result;
@@ -63,8 +61,7 @@ static whorl_status store_files(const request *call, enrolment *run, whorl_error
     size_t count = 0;
     for (const field *each = given->fields; each < given->fields + given->count; each++)
         if (strcmp(each->name, "file") == 0)
-            files[count++] =
-                (whorl_named_bytes){each->file_name, each->content.data, each->content.size};
+            files[count++] = field_as_file(each);
     const whorl_status status = whorl_ingest_bytes(call->host->path, files, count, &options, error);
     free(files);
     return status;
@@ -88,8 +85,7 @@ whorl_status post_enroll(request *call, whorl_error *error)
     enrolment run = {.args = &call->args, .results = json_array()};
     whorl_status status = store_files(call, &run, error);
     if (status == WHORL_OK) {
-        json_t *latents =
-            run.stored && !call->args.no_search ? search_unsolved_latents(call) : NULL;
+        json_t *latents = run.stored && !call->args.no_search ? request_search_latents(call) : NULL;
         status = reply_json(&call->answer,
                             json_pack("{sO so*}", "results", run.results, "latent_search", latents),
                             error);

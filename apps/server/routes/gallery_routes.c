@@ -2,7 +2,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "common/evidence.h"
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/text.h"

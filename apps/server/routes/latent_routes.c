@@ -2,40 +2,37 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "cli/commands/casework/casework.h"
 #include "common/json.h"
-#include "common/markup_shown.h"
 #include "common/text.h"
 #include "server/routes/markup_json.h"
 #include "server/routes/routes.h"
-#include "server/routes/unsolved.h"
 #include "server/routes/upload.h"
 
 /* As `latent add` names it: after its file, and its place if the file holds several. */
-static void name_after_file(const upload *sent, char name[PATH_MAX])
+static void name_after_file(const whorl_probe_input *probe, char name[PATH_MAX])
 {
-    const char *file = sent->in.path;
+    const char *file = probe->file.name;
     const char *dot = strrchr(file, '.');
     const int stem = (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file));
-    snprintf(name, PATH_MAX, whorl_input_count(sent->in.input) > 1 ? "%.*s#%zu" : "%.*s", stem,
-             file, sent->number);
+    snprintf(name, PATH_MAX, whorl_input_count(probe->file.input) > 1 ? "%.*s#%zu" : "%.*s", stem,
+             file, probe->number);
 }
 
-static whorl_status keep(request *call, upload *sent, whorl_error *error)
+static whorl_status keep(request *call, whorl_probe_input *probe, whorl_error *error)
 {
     char usual_name[PATH_MAX];
-    name_after_file(sent, usual_name);
+    name_after_file(probe, usual_name);
     const char *name = form_text(&call->given, "name");
-    TRY(upload_extract(sent, call, error));
-    whorl_latent latent = latent_as_examined(&sent->in.examined, sent->in.features, sent->in.path,
-                                             &sent->file->content, &call->args);
+    TRY(upload_extract(probe, call, error));
+    upload_release_worker(probe, call);
+    whorl_latent latent =
+        latent_to_keep(&call->args, probe, &form_find(&call->given, "file")->content);
     latent.name = name ? name : usual_name;
-    latent.source_print = sent->number - 1;
     whorl_gallery *gallery;
     whorl_kept_latent kept;
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));
     TRY(whorl_latent_add(gallery, &latent, &kept, error));
-    json_t *search = call->args.no_search ? NULL : search_unsolved_latents(call);
+    json_t *search = call->args.no_search ? NULL : request_search_latents(call);
     return reply_json(&call->answer,
                       json_pack("{sI si sb so*}", "latent", (json_int_t)kept.number, "revision",
                                 kept.revision, "changed", kept.changed, "latent_search", search),

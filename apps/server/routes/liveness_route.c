@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/commands/liveness/liveness_clips.h"
 #include "common/text.h"
 #include "server/routes/routes.h"
 
@@ -58,7 +57,10 @@ whorl_status post_liveness(request *call, whorl_error *error)
     whorl_face_reader *reader;
     whorl_face_clip *face = NULL;
     TRY(request_file(call, "file", &file, error));
-    TRY(create_face_reader(&call->args, &reader, error));
+    whorl_face_options options;
+    TRY(face_options(&call->args, &options, error));
+    options.video.untrusted = true;
+    TRY(whorl_face_reader_create(&options, &reader, error));
     whorl_status status = read_face(reader, file, &face, error);
     if (status == WHORL_OK) {
         const whorl_liveness_verdict verdict = whorl_liveness_judge(call->host->model, face);

@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/evidence.h"
 #include "common/failure.h"
 #include "common/json.h"
-#include "common/markup_shown.h"
+#include "common/results.h"
 
 enum {
     MAX_CORNERS = 1000,

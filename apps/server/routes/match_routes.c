@@ -1,14 +1,16 @@
-/* The routes that compare prints: search and verify. */
+/* The routes that compare prints: search, report and verify. */
 #include <omp.h>
 
-#include "cli/commands/search/comparing.h"
 #include "common/cell.h"
-#include "common/evidence.h"
 #include "common/json.h"
 #include "common/text.h"
 #include "server/routes/markup_json.h"
 #include "server/routes/routes.h"
-#include "server/routes/upload_search.h"
+#include "server/routes/upload.h"
+
+enum {
+    MAX_TOP = 1000
+};
 
 /* Numbers pass through cells so as to be rounded as the commands round them. */
 static json_t *with_cells(json_t *object, const column *columns, size_t count, const cell *cells)
@@ -35,7 +37,8 @@ static json_t *match_to_json(const whorl_match *match, const char *decision,
         (cell[]){{.real = match->score}, {.real = match->fmr}, {.real = match->rotation}});
 }
 
-static json_t *candidates_to_json(const request *call, const upload *sent, const findings *found)
+static json_t *candidates_to_json(const request *call, const whorl_probe_input *probe,
+                                  const whorl_search_result *found)
 {
     static const column columns[] = {
         {.name = "rank", .kind = COLUMN_INTEGER},     {.name = "id"},
@@ -51,38 +54,68 @@ static json_t *candidates_to_json(const request *call, const upload *sent, const
                               {.integer = each->key},
                               {.real = each->fpir}};
         json_t *match = match_to_json(&each->match, search_decision(each->fpir, &call->args),
-                                      sent->in.features, found->prints[i]);
+                                      probe->features, found->prints[i]);
         list = append_or_free(list, with_cells(match, columns, COUNT_OF(columns), cells));
     }
     return list;
 }
 
-static json_t *probe_to_json(const upload *sent, const findings *found)
+static json_t *probe_to_json(const whorl_probe_input *probe, const whorl_search_result *found)
 {
-    const whorl_template *features = sent->in.features;
-    json_t *notes = source_notes(&sent->in);
-    if (found->why_none.text[0])
-        notes = append_or_free(notes, text_to_json(found->why_none.text));
-    return json_pack("{so ss si so so}", "name", text_to_json(sent->in.path), "sha256",
-                     sent->sha256.hex, "quality", whorl_template_describe(features).quality,
+    const whorl_template *features = probe->features;
+    json_t *notes = probe_notes(probe);
+    if (found->why_empty.text[0])
+        notes = append_or_free(notes, text_to_json(found->why_empty.text));
+    return json_pack("{so ss si so so}", "name", text_to_json(probe->file.name), "sha256",
+                     probe->file.sha256.hex, "quality", whorl_template_describe(features).quality,
                      "minutiae", template_minutiae_to_json(features), "notes", notes);
 }
 
-static whorl_status search(request *call, upload *sent, whorl_error *error)
+static bool is_still_wanted(void *call, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    return !request_is_abandoned(call);
+}
+
+/* Extracts, gives up the worker, searches, and logs that under the caller's name. */
+static whorl_status find(request *call, whorl_probe_input *probe, whorl_search_result *found,
+                         whorl_error *error)
+{
+    if (call->args.top > MAX_TOP)
+        return fail_usage(error, "top takes a whole number from 1 to %d", MAX_TOP);
+    if (request_is_abandoned(call))
+        return fail(error, WHORL_ERR_CANCELLED, "cancelled");
+    TRY(upload_extract(probe, call, error));
+    upload_release_worker(probe, call);
+    const whorl_gallery_search_options options = {
+        .search = search_options(&call->args, (whorl_progress){is_still_wanted, call}),
+        .resident = call->host->resident,
+        .caller_logs = true};
+    whorl_gallery *gallery;
+    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
+    TRY(whorl_search_gallery(gallery, probe, &options, found, error));
+    const whorl_audit_search entry = {.actor = call->caller.name,
+                                      .probe = whorl_probe_input_audit(probe),
+                                      .options = &options.search,
+                                      .candidates = found->candidates};
+    return group_commit_log(call, &entry, error);
+}
+
+static whorl_status search(request *call, whorl_probe_input *probe, whorl_error *error)
 {
     const double began = omp_get_wtime();
-    findings found;
-    whorl_status status = upload_search(sent, call, &found, error);
+    whorl_search_result found = {0};
+    whorl_status status = find(call, probe, &found, error);
     if (status == WHORL_OK)
         status = reply_json(&call->answer,
-                            json_pack("{sI sI so so so}", "prints", (json_int_t)found.searched,
-                                      "searched",
+                            json_pack("{sI sI so so so}", "prints",
+                                      (json_int_t)found.gallery_prints, "searched",
                                       (json_int_t)whorl_candidates_searched(found.candidates),
                                       "seconds", measure_to_json(omp_get_wtime() - began), "probe",
-                                      probe_to_json(sent, &found), "candidates",
-                                      candidates_to_json(call, sent, &found)),
+                                      probe_to_json(probe, &found), "candidates",
+                                      candidates_to_json(call, probe, &found)),
                             error);
-    findings_free(&found);
+    whorl_search_result_free(&found);
     return status;
 }
 
@@ -91,28 +124,58 @@ whorl_status post_search(request *call, whorl_error *error)
     return with_upload(search, call, error);
 }
 
-static whorl_status open_second_file(const request *call, const field *file, source *second,
+static whorl_status write_report(request *call, const whorl_probe_input *probe,
+                                 const whorl_search_result *found, whorl_error *error)
+{
+    const whorl_search_options options = search_options(&call->args, (whorl_progress){0});
+    whorl_case_report report = case_report(&call->args, probe);
+    report.options = &options;
+    report.gallery_prints = found->gallery_prints;
+    report.candidates = found->candidates;
+    whorl_gallery *gallery;
+    whorl_bytes html;
+    TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
+    request_take_worker(call);
+    TRY(whorl_report_case(gallery, &report, &html, error));
+    reply_bytes(&call->answer, "text/html; charset=utf-8", html);
+    return WHORL_OK;
+}
+
+static whorl_status search_and_report(request *call, whorl_probe_input *probe, whorl_error *error)
+{
+    whorl_search_result found = {0};
+    whorl_status status = find(call, probe, &found, error);
+    if (status == WHORL_OK)
+        status = write_report(call, probe, &found, error);
+    whorl_search_result_free(&found);
+    return status;
+}
+
+whorl_status post_report(request *call, whorl_error *error)
+{
+    return with_upload(search_and_report, call, error);
+}
+
+static whorl_status open_second_file(const request *call, const whorl_probe_input *probe,
+                                     const field *file, whorl_probe_input *second,
                                      whorl_error *error)
 {
-    const arguments plain = for_second(&call->args);
-    second->path = file->file_name;
-    TRY(read_field_as(file, probe_read_options(&plain), &second->input, error));
-    TRY(source_choose(second, true, &plain, error));
-    const whorl_extract_options options = extract_options(&plain);
-    return source_extract(second, &options, error);
+    const whorl_overrides overrides = whorl_overrides_for_second(&probe->overrides);
+    TRY(whorl_probe_input_decode(field_as_file(file), &overrides, second, error));
+    return upload_extract(second, call, error);
 }
 
 /* A comparison with an enrolled print is logged, as a search is. */
-static whorl_status open_enrolled(request *call, const upload *sent, int64_t print, source *second,
-                                  whorl_error *error)
+static whorl_status open_enrolled(request *call, const whorl_probe_input *probe, int64_t print,
+                                  whorl_probe_input *second, whorl_error *error)
 {
     whorl_gallery *gallery;
     whorl_audit *log;
-    second->print = &second->examined.print;
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
     TRY(whorl_gallery_template(gallery, print, &second->features, error));
     TRY(request_log(call, &log, error));
-    const whorl_audit_event event = {.kind = "comparison", .print = print, .probe = &sent->sha256};
+    const whorl_audit_event event = {
+        .kind = "comparison", .print = print, .probe = &probe->file.sha256};
     return whorl_audit_append(log, &event, NULL, error);
 }
 
@@ -125,37 +188,37 @@ static json_t *with_notes(json_t *object, const char *key, json_t *notes)
     return object;
 }
 
-static whorl_status compare(request *call, const source *first, const source *second,
+static whorl_status compare(request *call, whorl_probe_input *first, whorl_probe_input *second,
                             whorl_error *error)
 {
-    const whorl_steering steering = whorl_probe_input_against(&first->examined, &second->examined);
     whorl_match *match;
-    TRY(compare_sources(first, second, &steering, &match, error));
+    TRY(whorl_probe_input_compare(first, second, &match, error));
     json_t *result = match_to_json(match, verify_decision(match->fmr, &call->args), first->features,
                                    second->features);
-    const whorl_note doubt = comparison_note(first, second, match, &call->args);
+    const bool matched = match->fmr <= call->args.fmr;
     whorl_match_free(match);
-    json_t *notes = source_notes(first);
-    if (doubt.text[0])
+    const whorl_note doubt = whorl_explain_no_match(first->features, second->features);
+    json_t *notes = probe_notes(first);
+    if (!matched && doubt.text[0])
         notes = append_or_free(notes, json_string(doubt.text));
-    result = with_notes(with_notes(result, "notes", notes), "against_notes", source_notes(second));
+    result = with_notes(with_notes(result, "notes", notes), "against_notes", probe_notes(second));
     return reply_json(&call->answer, result, error);
 }
 
-static whorl_status verify(request *call, upload *sent, whorl_error *error)
+static whorl_status verify(request *call, whorl_probe_input *probe, whorl_error *error)
 {
     const field *file = form_find(&call->given, "against");
     int64_t print = 0;
     TRY(request_number(call, "against_print", MAX_STORED_NUMBER, &print, error));
     if (!file == !print)
         return fail_usage(error, "give either a second file, as against, or against_print");
-    TRY(upload_extract(sent, call, error));
-    source second = {0};
-    whorl_status status = file ? open_second_file(call, file, &second, error)
-                               : open_enrolled(call, sent, print, &second, error);
+    TRY(upload_extract(probe, call, error));
+    whorl_probe_input second = {0};
+    whorl_status status = file ? open_second_file(call, probe, file, &second, error)
+                               : open_enrolled(call, probe, print, &second, error);
     if (status == WHORL_OK)
-        status = compare(call, &sent->in, &second, error);
-    source_close(&second);
+        status = compare(call, probe, &second, error);
+    whorl_probe_input_free(&second);
     return status;
 }
 

@@ -5,6 +5,7 @@
 
 #include "common/console.h"
 #include "common/galleries.h"
+#include "common/json.h"
 #include "server/routes/fields.h"
 #include "server/routes/routes.h"
 
@@ -14,10 +15,15 @@ enum {
     HALF_CLOSED_SECONDS = 1,
 };
 
+static const char *field_name(flag which)
+{
+    return flag_specs[which].name + strlen("--");
+}
+
 static arguments arguments_for(const request *call)
 {
     const arguments *own = call->host->args;
-    return (arguments){.served = true,
+    return (arguments){.name_of = field_name,
                        .operands = own->operands,
                        .operand_count = 1,
                        .device = own->device,
@@ -108,12 +114,29 @@ whorl_status request_log(request *call, whorl_audit **log, whorl_error *error)
 {
     whorl_gallery *gallery;
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
-    const char *path = logbook_path(&call->args);
+    const char *path = whorl_search_log_path(call->args.audit_log);
     if (!call->log &&
         whorl_audit_open(gallery, path, WHORL_AUDIT_APPEND, &call->log, error) != WHORL_OK)
         return fail(error, WHORL_ERR_IO, "%s", error->message);
     *log = call->log;
     return WHORL_OK;
+}
+
+json_t *request_search_latents(request *call)
+{
+    const whorl_run_options options = run_options(&call->args, (whorl_progress){0});
+    whorl_gallery *gallery;
+    whorl_latent_run run;
+    whorl_error error;
+    whorl_status status = request_gallery(call, WHORL_GALLERY_WRITE, &gallery, &error);
+    request_release_worker(call);
+    pthread_mutex_lock(&call->host->latents_lock);
+    if (status == WHORL_OK)
+        status = whorl_latents_search(gallery, &options, &run, &error);
+    pthread_mutex_unlock(&call->host->latents_lock);
+    if (status != WHORL_OK)
+        return json_pack("{so}", "error", error_to_json(&error));
+    return latent_run_to_json(&run);
 }
 
 whorl_status request_text(const request *call, const char *name, const char **text,

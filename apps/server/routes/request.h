@@ -2,8 +2,9 @@
 #ifndef SERVER_REQUEST_H
 #define SERVER_REQUEST_H
 
-#include "cli/commands/logbook.h"
 #include "common/failure.h"
+#include "common/options.h"
+#include "common/results.h"
 #include "server/http/form.h"
 #include "server/http/reply.h"
 #include "server/server.h"
@@ -49,11 +50,20 @@ whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_galle
 /* Its audit log, to append to, for as long as that handle lasts. */
 whorl_status request_log(request *call, whorl_audit **log, whorl_error *error);
 
+/* After a print or a latent has been added: the counts of searching the unsolved latents or, since
+ * what was added is stored by now, the failure as {"error"}. */
+json_t *request_search_latents(request *call);
+
 /* A field that must be given. A file always has a name. */
 whorl_status request_text(const request *call, const char *name, const char **text,
                           whorl_error *error);
 whorl_status request_file(const request *call, const char *name, const field **file,
                           whorl_error *error);
+
+static inline whorl_named_bytes field_as_file(const field *file)
+{
+    return (whorl_named_bytes){file->file_name, file->content.data, file->content.size};
+}
 
 /* A whole number from 1 to `most`. Without the field, `*value` is left alone. */
 whorl_status request_number(const request *call, const char *name, int64_t most, int64_t *value,

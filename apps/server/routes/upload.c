@@ -1,78 +1,85 @@
 #include "server/routes/upload.h"
 
 #include "common/json.h"
+#include "common/text.h"
 #include "server/routes/markup_json.h"
 #include "server/routes/routes.h"
 
-whorl_status read_field_as(const field *file, whorl_read_options reading, whorl_input **input,
-                           whorl_error *error)
-{
-    const whorl_bytes *content = &file->content;
-    return blame(error, whorl_read_bytes(content->data, content->size, &reading, input, error),
-                 file->file_name);
-}
+enum {
+    MAX_WAITING_PIXELS = 8 << 20
+};
 
-whorl_status read_field(const field *file, const arguments *args, whorl_input **input,
-                        whorl_error *error)
+static whorl_status open_probe(request *call, whorl_print *drawn, whorl_probe_input *probe,
+                               whorl_error *error)
 {
-    return read_field_as(file, read_options(args), input, error);
-}
-
-static whorl_status take_markup(upload *sent, request *call, whorl_error *error)
-{
-    const field *file = form_find(&call->given, "markup_file");
-    if (file) {
-        call->args.markup = file->file_name;
-        call->args.markup_content = &file->content;
+    const field *file;
+    TRY(request_file(call, "file", &file, error));
+    whorl_overrides overrides = probe_overrides(&call->args);
+    overrides.any_size = call->route->handle == post_convert;
+    overrides.one_of_two = form_find(&call->given, "against") != NULL;
+    const field *markup = form_find(&call->given, "markup_file");
+    if (markup) {
+        overrides.markup_file = &markup->content;
+        overrides.markup_name = markup->file_name;
     }
     const char *text = form_document(&call->given, "markup");
-    if (!text)
-        return WHORL_OK;
-    call->args.drawn_markup = &sent->drawn;
-    return markup_from_json(text, &sent->drawn, error);
-}
-
-static whorl_status upload_open(upload *sent, request *call, whorl_error *error)
-{
-    TRY(request_file(call, "file", &sent->file, error));
-    TRY(take_markup(sent, call, error));
-    const whorl_bytes *content = &sent->file->content;
-    TRY(whorl_sha256_of(content->data, content->size, &sent->sha256, error));
-    sent->in.path = sent->file->file_name;
-    const bool extracts = call->route->handle != post_convert;
-    TRY(read_field_as(sent->file, (extracts ? probe_read_options : read_options)(&call->args),
-                      &sent->in.input, error));
-    sent->number = whorl_input_count(sent->in.input) > 1 ? (size_t)call->args.print : 1;
-    const bool one_of_two = form_find(&call->given, "against") != NULL;
-    return source_choose(&sent->in, one_of_two, &call->args, error);
+    if (text) {
+        overrides.drawn = drawn;
+        TRY(markup_from_json(text, drawn, error));
+    }
+    return whorl_probe_input_decode(field_as_file(file), &overrides, probe, error);
 }
 
 whorl_status with_upload(upload_work *work, request *call, whorl_error *error)
 {
-    upload sent = {0};
-    whorl_status status = upload_open(&sent, call, error);
+    whorl_print drawn = {0};
+    whorl_probe_input probe = {0};
+    whorl_status status = open_probe(call, &drawn, &probe, error);
     if (status == WHORL_OK)
-        status = work(call, &sent, error);
-    call->args.drawn_markup = NULL;
-    source_close(&sent.in);
-    markup_free(&sent.drawn);
+        status = work(call, &probe, error);
+    whorl_probe_input_free(&probe);
+    markup_free(&drawn);
     return status;
 }
 
-whorl_status upload_extract(upload *sent, const request *call, whorl_error *error)
+whorl_status upload_extract(whorl_probe_input *probe, const request *call, whorl_error *error)
 {
     /* An examiner who has deleted every minutia has not asked for the automatic ones. */
-    if (sent->drawn.minutiae && sent->drawn.minutia_count == 0 && !call->args.markup)
+    const whorl_print *drawn = probe->overrides.drawn;
+    if (drawn && drawn->minutiae && drawn->minutia_count == 0 && !probe->markup)
         return fail(error, WHORL_ERR_POOR, "%s: its markup has no minutiae; null would find them",
-                    sent->in.path);
+                    probe->file.name);
     const whorl_extract_options options = extract_options(&call->args);
-    return source_extract(&sent->in, &options, error);
+    return whorl_probe_input_extract(probe, &options, error);
 }
 
-json_t *source_notes(const source *in)
+static size_t count_pixels(const whorl_input *input)
 {
-    json_t *notes = in->input ? notes_of(in->input) : json_array();
-    if (in->examined.markup)
-        notes = append_notes(notes, in->examined.markup);
-    return with_resolution_note(notes, &in->examined.resolution);
+    size_t pixels = 0;
+    for (size_t i = 0; i < whorl_input_count(input); i++) {
+        const whorl_print *print = whorl_input_print(input, i);
+        pixels += print->image ? (size_t)print->width * (size_t)print->height : 0;
+    }
+    return pixels;
+}
+
+/* More may wait than there are workers, but with large images only while that leaves half of the
+ * memory for uploads. */
+void upload_release_worker(const whorl_probe_input *probe, request *call)
+{
+    const size_t pixels = count_pixels(probe->file.input);
+    limits *held = &call->host->held;
+    if (pixels <= MAX_WAITING_PIXELS ||
+        (limits_used(held, RESOURCE_BODY_BYTES) + pixels <= held->most[RESOURCE_BODY_BYTES] / 2 &&
+         limits_take(call->peer, RESOURCE_BODY_BYTES, call->given.body.size + pixels)))
+        request_release_worker(call);
+}
+
+json_t *probe_notes(const whorl_probe_input *probe)
+{
+    json_t *notes = json_array();
+    whorl_probe_note each;
+    for (size_t i = 0; whorl_probe_input_note(probe, i, &each); i++)
+        notes = append_or_free(notes, text_to_json(each.note.text));
+    return notes;
 }

@@ -4,95 +4,10 @@
 #include <stdlib.h>
 
 #include "common/galleries.h"
-#include "common/paths.h"
 
 enum {
     MAX_NUMBER_DIGITS = 15
 };
-
-whorl_status check_run_flags(const arguments *args, whorl_error *error)
-{
-    return args->fpir < 1
-               ? WHORL_OK
-               : fail_usage(error, "%s 1 would make every print a hit", flag_name(args, FLAG_FPIR));
-}
-
-whorl_status check_latent_flags(const arguments *args, whorl_error *error)
-{
-    if (args->positions.count > WHORL_MAX_POSITIONS)
-        return fail_usage(error, "%s takes at most %d", flag_name(args, FLAG_POSITION),
-                          WHORL_MAX_POSITIONS);
-    return check_run_flags(args, error);
-}
-
-static whorl_markup markup_of(const exhibit *examined, const whorl_template *features,
-                              const arguments *args)
-{
-    const whorl_print *print = &examined->print;
-    whorl_markup markup = {.features = features,
-                           .steering = examined->steering,
-                           .region = print->region,
-                           .light_ridges = print->light_ridges,
-                           .orientation = print->orientation,
-                           .positions = print->candidates};
-    if (print->position != WHORL_POSITION_UNKNOWN)
-        markup.positions = (whorl_positions){{print->position}, 1};
-    /* Otherwise the minutiae are the file itself, not markup on it. */
-    if (print->image || (args->drawn_markup && args->drawn_markup->minutia_count)) {
-        markup.minutiae = print->minutiae;
-        markup.minutia_count = print->minutia_count;
-    }
-    whorl_positions *sources = &markup.steering.sources;
-    for (size_t i = 0; i < args->positions.count; i++)
-        sources->items[sources->count++] = args->positions.items[i];
-    return markup;
-}
-
-whorl_latent latent_as_examined(const exhibit *examined, const whorl_template *features,
-                                const char *path, const whorl_bytes *content, const arguments *args)
-{
-    const whorl_print *print = &examined->print;
-
-    whorl_latent latent = {
-        .case_id = args->case_id,
-        .exhibit = args->exhibit,
-        .source = {.data = content->data,
-                   .size = content->size,
-                   .name = base_name(path),
-                   .read = read_options(args)},
-        .markup = markup_of(examined, features, args),
-        .image = print->image,
-        .revises =
-            args->given[FLAG_REVISION] && !args->revision ? WHORL_NO_REVISION : args->revision,
-    };
-    if (wants_auto_ppi(args)) { /* the resolution chosen is what must be kept */
-        latent.source.read.ppi = print->ppi_x;
-        latent.source.read.ppi_y = print->ppi_y != print->ppi_x ? print->ppi_y : 0;
-    }
-    return latent;
-}
-
-whorl_run_options run_options(const arguments *args, whorl_progress progress)
-{
-    return (whorl_run_options){.fpir = args->fpir,
-                               .searcher.device = args->device,
-                               .searcher.gpu_memory = megabytes(args->gpu_memory),
-                               .threads = args->threads,
-                               .progress = progress};
-}
-
-json_t *latent_run_to_json(const whorl_latent_run *run)
-{
-    return json_pack("{sI sI sI sI}", "latents", (json_int_t)run->latents, "comparisons",
-                     (json_int_t)run->comparisons, "new_hits", (json_int_t)run->new_hits,
-                     "waiting_hits", (json_int_t)run->waiting_hits);
-}
-
-const char *latent_standing(const whorl_stored_latent *latent)
-{
-    return latent->id || latent->standing == WHORL_DISPUTED ? whorl_standing_name(latent->standing)
-                                                            : NULL;
-}
 
 whorl_status search_unsolved(whorl_gallery *gallery, const arguments *args, whorl_progress progress,
                              output *out, whorl_error *error)

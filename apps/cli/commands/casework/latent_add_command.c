@@ -1,11 +1,6 @@
-#include <stdio.h>
-
 #include "cli/commands/casework/casework.h"
-#include "cli/input/exhibit.h"
-#include "cli/input/probes.h"
-#include "cli/input/source.h"
+#include "cli/input/probe_batch.h"
 #include "common/galleries.h"
-#include "common/json.h"
 
 static const column COLUMNS[] = {
     {.name = "path"},
@@ -20,108 +15,43 @@ typedef struct intake {
     const arguments *args;
     output *out;
     whorl_gallery *gallery; /* opened, or created, for the first usable mark */
-    const whorl_file *file;
-    whorl_bytes content;
-    whorl_input *input;
-    strbuf id_field;
 } intake;
 
-static whorl_status keep(intake *run, size_t number, const exhibit *examined,
-                         const whorl_template *features, whorl_error *error)
-{
-    const arguments *args = run->args;
-
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, whorl_input_count(run->input) > 1 ? "%s#%zu" : "%s",
-             probe_name(run->file, &run->id_field, args), number + 1);
-    whorl_latent latent =
-        latent_as_examined(examined, features, run->file->path, &run->content, args);
-    latent.name = name;
-    latent.source_print = number;
-
-    whorl_kept_latent kept;
-    TRY(whorl_latent_add(run->gallery, &latent, &kept, error));
-    const char *change = kept.revision == 1 ? "added" : "revised";
-    output_row(run->out,
-               (cell[]){{.text = run->file->path},
-                        {.integer = kept.number},
-                        {.text = name},
-                        {.integer = kept.revision},
-                        {.integer = (int64_t)whorl_template_describe(features).minutia_count},
-                        {.text = kept.changed ? change : "already_there"}});
-    return WHORL_OK;
-}
-
-static whorl_status examine(intake *run, size_t number, exhibit *examined,
-                            whorl_template **features, whorl_error *error)
-{
-    const arguments *args = run->args;
-    const char *path = run->file->path;
-    TRY(exhibit_open(examined, run->input, number, args, error));
-    if (examined->markup)
-        output_notes(run->out, args->markup, notes_of(examined->markup));
-    const strbuf facts = followed_in(examined, FOR_SEARCHING, args);
-    followed_tell(&facts, path, whorl_input_count(run->input) > 1 ? number + 1 : 0, run->out);
-    const whorl_extract_options options = extract_options(args);
-    const whorl_status status = whorl_probe_input_extract(examined, &options, features, error);
-    note_resolution(run->out, path, &examined->resolution);
-    return status;
-}
-
 /* A fault of the mark's skips it; one of the gallery's ends the run. */
-static whorl_status add_print(intake *run, size_t number, whorl_error *error)
+static whorl_status keep(intake *run, probe *mark, whorl_error *error)
 {
-    exhibit examined;
-    whorl_template *features = NULL;
-    whorl_status status = examine(run, number, &examined, &features, error);
-    bool skipped = status != WHORL_OK;
-    if (status == WHORL_OK && !run->gallery)
-        status = gallery_open_as_actor(run->args, WHORL_GALLERY_CREATE, &run->gallery, error);
-    if (status == WHORL_OK) {
-        status = keep(run, number, &examined, features, error);
-        skipped = status == WHORL_ERR_CONFLICT || status == WHORL_ERR_ARGUMENT ||
-                  status == WHORL_ERR_LIMIT || status == WHORL_ERR_POOR;
+    if (!run->gallery)
+        TRY(gallery_open_as_actor(run->args, WHORL_GALLERY_CREATE, &run->gallery, error));
+    whorl_latent latent = latent_to_keep(run->args, &mark->input, probe_content(mark));
+    latent.name = mark->label;
+    whorl_kept_latent kept;
+    const whorl_status status = whorl_latent_add(run->gallery, &latent, &kept, error);
+    if (status == WHORL_ERR_CONFLICT || status == WHORL_ERR_ARGUMENT || status == WHORL_ERR_LIMIT ||
+        status == WHORL_ERR_POOR) {
+        describe(&mark->failure, status, "%s: %s", mark->file->path, error->message);
+        return WHORL_OK;
     }
-    whorl_template_free(features);
-    whorl_probe_input_free(&examined);
-    if (skipped) {
-        blame(error, status, run->file->path);
-        output_skipped(run->out, run->file->path, error);
-    } else if (status == WHORL_OK) {
-        output_done(run->out, run->file->path);
-    }
-    return skipped ? WHORL_OK : status;
-}
-
-static whorl_status read_file(intake *run, whorl_error *error)
-{
-    const char *path = run->file->path;
-    const whorl_read_options reading = probe_read_options(run->args);
-    TRY(whorl_load_file(path, &run->content, error));
-    TRY(blame(error,
-              whorl_read_bytes(run->content.data, run->content.size, &reading, &run->input, error),
-              path));
-    output_notes(run->out, path, notes_of(run->input));
-    TRY(blame(error, read_id_field(run->input, run->args, &run->id_field, error), path));
-    if ((size_t)run->args->print > whorl_input_count(run->input))
-        return fail(error, WHORL_ERR_NOT_FOUND, "%s: has no print %d", path, run->args->print);
+    TRY(status);
+    const char *change = kept.revision == 1 ? "added" : "revised";
+    const size_t minutiae = whorl_template_describe(mark->input.features).minutia_count;
+    output_row(run->out, (cell[]){{.text = mark->file->path},
+                                  {.integer = kept.number},
+                                  {.text = mark->label},
+                                  {.integer = kept.revision},
+                                  {.integer = (int64_t)minutiae},
+                                  {.text = kept.changed ? change : "already_there"}});
     return WHORL_OK;
 }
 
-static whorl_status add_file(intake *run, whorl_error *error)
+static whorl_status keep_batch(void *run, probe *const *batch, size_t count, whorl_error *error)
 {
-    whorl_status status = WHORL_OK;
-    if (read_file(run, error) != WHORL_OK)
-        output_skipped(run->out, run->file->path, error);
-    else if (run->args->print)
-        status = add_print(run, (size_t)run->args->print - 1, error);
-    else
-        for (size_t i = 0; i < whorl_input_count(run->input) && status == WHORL_OK; i++)
-            status = add_print(run, i, error);
-    whorl_input_free(run->input);
-    run->input = NULL;
-    whorl_bytes_free(&run->content);
-    return status;
+    for (size_t i = 0; i < count; i++) {
+        probe_begin(batch[i]);
+        if (batch[i]->input.features)
+            TRY(keep(run, batch[i], error));
+        probe_end(batch[i]);
+    }
+    return WHORL_OK;
 }
 
 static whorl_status run(const arguments *given, output *out, whorl_error *error)
@@ -134,12 +64,8 @@ static whorl_status run(const arguments *given, output *out, whorl_error *error)
     TRY(probes_list(&args, 1, &files, error));
     output_columns(out, COLUMNS, COUNT_OF(COLUMNS));
     intake marks = {.args = &args, .out = out};
-    whorl_status status = WHORL_OK;
-    for (size_t i = 0; i < whorl_file_list_count(files) && status == WHORL_OK; i++) {
-        console_show_progress("Extracting", i, whorl_file_list_count(files));
-        marks.file = whorl_file_list_at(files, i);
-        status = add_file(&marks, error);
-    }
+    const batch_job job = {keep_batch, &marks, "Extracting", FOR_SEARCHING, .keep_files = true};
+    whorl_status status = probes_run(files, job, &args, out, error);
     if (status == WHORL_OK && marks.gallery && output_flush(out))
         status = search_unsolved(marks.gallery, &args, console_progress("Searching"), out, error);
     whorl_gallery_close(marks.gallery);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/input/probes.h"
+#include "cli/input/probe_batch.h"
 #include "common/failure.h"
 #include "common/paths.h"
 

@@ -5,8 +5,7 @@
 #include "cli/commands/command.h"
 #include "cli/commands/eval/eval_files.h"
 #include "cli/commands/eval/identification.h"
-#include "cli/commands/search/searching.h"
-#include "cli/input/probes.h"
+#include "cli/commands/search/session.h"
 #include "cli/output/csv_file.h"
 #include "common/galleries.h"
 #include "common/text.h"
@@ -30,7 +29,7 @@ typedef struct search_test {
     arguments search_args; /* asks for one candidate more, to show a tie at the last rank */
     whorl_truth *truth;
     whorl_file_list *files;
-    searching ready;
+    search_session session;
     csv_file scores;
 } search_test;
 
@@ -44,8 +43,9 @@ static void write_scores(search_test *test, const probe *searched, const finishe
                          const whorl_candidates *candidates)
 {
     static const whorl_candidate nobody = {.match = {.score = NAN, .fmr = NAN}};
-    const whorl_template_info about =
-        searched->features ? whorl_template_describe(searched->features) : (whorl_template_info){0};
+    const whorl_template_info about = searched->input.features
+                                          ? whorl_template_describe(searched->input.features)
+                                          : (whorl_template_info){0};
     for (size_t i = 0; i == 0 || i < search->count; i++) {
         const bool found = i < search->count;
         const whorl_candidate *each = found ? whorl_candidates_at(candidates, i) : &nobody;
@@ -72,10 +72,10 @@ static bool may_be_enrolled(void *gallery, const char *id)
     return check_presence(gallery, id, &present, &ignored) != WHORL_OK || present;
 }
 
-/* `candidates` is NULL if the probe was refused. */
-static whorl_status tally_search(search_test *test, const probe *searched,
+static whorl_status tally_search(void *user, const probe *searched,
                                  const whorl_candidates *candidates, whorl_error *error)
 {
+    search_test *test = user;
     const size_t count = candidates ? whorl_candidates_count(candidates) : 0;
     ranked_candidate *ranked = calloc(count + 1, sizeof *ranked);
     if (!ranked)
@@ -86,7 +86,7 @@ static whorl_status tally_search(search_test *test, const probe *searched,
         ranked[i] =
             (ranked_candidate){{each->match.score, mated}, each->fpir <= test->search_args.fpir};
     }
-    const whorl_id_test enrolled = {may_be_enrolled, test->ready.gallery};
+    const whorl_id_test enrolled = {may_be_enrolled, test->session.gallery};
     const finished_search search = {
         .probe = searched->name,
         .path = searched->file->path,
@@ -103,27 +103,15 @@ static whorl_status tally_search(search_test *test, const probe *searched,
     return status;
 }
 
-static whorl_status try_probe(void *user, const probe *searched, whorl_error *error)
-{
-    search_test *test = user;
-    whorl_candidates *candidates = NULL;
-    if (searched->features)
-        TRY(searching_find(&test->ready, searched, (whorl_progress){0}, &candidates, error));
-    const whorl_status status = tally_search(test, searched, candidates, error);
-    whorl_candidates_free(candidates);
-    return status;
-}
-
 static whorl_status run_searches(search_test *test, output *out, whorl_error *error)
 {
     const arguments *args = test->tally.args;
     const eval_selection listed = {is_listed, test->truth, "the truth file gives it no mate"};
     TRY(eval_list_files(args, 1, listed, out, &test->files, error));
-    TRY(searching_open(&test->ready, &test->search_args, error));
+    TRY(session_open(&test->session, &test->search_args, error));
     TRY(csv_file_open(&test->scores, error));
-    output_field(out, "device", text_to_json(whorl_searcher_device_name(test->ready.searcher)));
-    return probes_visit(test->files, "Searching", (probe_visitor){try_probe, test, FOR_SEARCHING},
-                        args, out, error);
+    output_field(out, "device", text_to_json(whorl_searcher_device_name(test->session.searcher)));
+    return session_search(&test->session, test->files, tally_search, test, out, error);
 }
 
 static whorl_status evaluate(search_test *test, output *out, whorl_error *error)
@@ -135,7 +123,7 @@ static whorl_status evaluate(search_test *test, output *out, whorl_error *error)
     TRY(whorl_truth_read_as(args->truth, args->encoding, &test->truth, error));
     TRY(args->from_scores ? identification_read(&test->tally, test->truth, out, error)
                           : run_searches(test, out, error));
-    test->tally.unlogged = test->ready.log.failure.status != WHORL_OK;
+    test->tally.unlogged = test->session.log.failure.status != WHORL_OK;
     return identification_show(&test->tally, out, error);
 }
 
@@ -150,9 +138,9 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     };
     test.search_args.top += args->top < INT_MAX;
     const whorl_status status = evaluate(&test, out, error);
-    logbook_tell(&test.ready.log, out);
+    session_tell_log(&test.session, out);
     identification_free(&test.tally);
-    searching_close(&test.ready);
+    session_close(&test.session);
     whorl_file_list_free(test.files);
     whorl_truth_free(test.truth);
     return csv_file_close(&test.scores, status, error);

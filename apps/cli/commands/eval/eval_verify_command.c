@@ -5,7 +5,7 @@
 #include "cli/commands/command.h"
 #include "cli/commands/eval/eval_files.h"
 #include "cli/commands/eval/verification.h"
-#include "cli/input/probes.h"
+#include "cli/input/probe_batch.h"
 #include "cli/output/csv_file.h"
 #include "common/paths.h"
 
@@ -64,20 +64,23 @@ static whorl_status list_prints(pair_test *test, output *out, whorl_error *error
     return WHORL_OK;
 }
 
-static whorl_status keep_print(void *user, const probe *each, whorl_error *error)
+static whorl_status keep_prints(void *user, probe *const *batch, size_t count, whorl_error *error)
 {
     pair_test *test = user;
-    if (each->number > 1)
-        return fail(error, WHORL_ERR_FORMAT, "%s: holds several prints; give each its own file",
-                    each->file->path);
-    whorl_template **kept = &test->prints[test->extracted++];
-    if (!each->features)
-        return WHORL_OK;
-    const whorl_print doubt = {.minutia_count =
-                                   whorl_template_describe(each->features).minutia_count,
-                               .other_reading = each->steering->other_reading};
-    TRY(blame(error, whorl_print_check_reading(&doubt, error), each->file->path));
-    return whorl_template_import(&(whorl_print){.features = each->features}, kept, error);
+    for (size_t i = 0; i < count; i++) {
+        whorl_probe_input *input = &batch[i]->input;
+        const char *path = batch[i]->file->path;
+        probe_begin(batch[i]);
+        if (input->number > 1)
+            return fail(error, WHORL_ERR_FORMAT, "%s: holds several prints; give each its own file",
+                        path);
+        if (input->features)
+            TRY(blame(error, whorl_print_check_reading(&input->print, error), path));
+        test->prints[test->extracted++] = input->features;
+        input->features = NULL;
+        probe_end(batch[i]);
+    }
+    return WHORL_OK;
 }
 
 static void write_scores(pair_test *test)
@@ -109,10 +112,11 @@ static whorl_status compare_prints(pair_test *test, output *out, whorl_error *er
     if (args->scores && !test->fmrs)
         return fail_memory(error);
     TRY(csv_file_open(&test->scores, error));
-    TRY(probes_visit(test->files, "Extracting", (probe_visitor){keep_print, test, FOR_EXTRACTING},
-                     args, out, error));
+    TRY(probes_run(test->files, (batch_job){keep_prints, test, "Extracting", .use = FOR_EXTRACTING},
+                   args, out, error));
 
-    const whorl_probe_options options = probe_options(args);
+    const whorl_overrides overrides = probe_overrides(args);
+    const whorl_probe_options options = whorl_overrides_steering(&overrides).pose;
     const whorl_progress progress = console_progress("Comparing");
     TRY(whorl_score_pairs((const whorl_template *const *)test->prints, set->print_count, &options,
                           args->threads, &progress, set->trials, test->fmrs, error));

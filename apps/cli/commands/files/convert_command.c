@@ -3,7 +3,7 @@
 
 #include "cli/commands/command.h"
 #include "cli/commands/files/conversion_diff.h"
-#include "cli/input/source.h"
+#include "cli/input/single_print.h"
 
 static conversion conversion_of(const arguments *args, output *out)
 {
@@ -34,15 +34,16 @@ static whorl_status write_minutiae(const conversion *job, const whorl_print *pri
     return status;
 }
 
-static whorl_status convert_one(source *in, const arguments *args, output *out, whorl_error *error)
+static whorl_status convert_one(whorl_probe_input *in, const arguments *args, output *out,
+                                whorl_error *error)
 {
     const conversion job = conversion_of(args, out);
-    const whorl_print *print = &in->examined.whole;
+    const whorl_print *print = &in->whole;
     if (!whorl_is_image_format(job.format)) {
-        source_note_others(in, job.format, args, out);
+        note_other_prints(in, job.format, args, out);
         return write_minutiae(&job, print, is_writable(&job, print) ? 1 : 0, error);
     }
-    TRY(source_check_image(in, error));
+    TRY(check_has_image(in, error));
     TRY(note_image_losses(&job, print, (size_t)args->print, error));
     return whorl_write_image(print->image, job.to, job.format, error);
 }
@@ -92,7 +93,9 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (!args->print && !wants_auto_ppi(args) &&
         whorl_format_holds_several(conversion_of(args, out).format))
         return convert_all(args, out, error);
-    return with_any_source(convert_one, args, out, error);
+    whorl_overrides overrides = probe_overrides(args);
+    overrides.any_size = true;
+    return with_print(convert_one, overrides, args, out, error);
 }
 
 const command convert_command = {

@@ -1,7 +1,7 @@
 #include "cli/commands/command.h"
 #include "cli/commands/files/stages.h"
-#include "cli/input/followed.h"
-#include "cli/input/source.h"
+#include "cli/input/notes.h"
+#include "cli/input/single_print.h"
 #include "common/paths.h"
 
 static const column columns[] = {
@@ -10,25 +10,27 @@ static const column columns[] = {
     {.name = "quality", .kind = COLUMN_INTEGER},
 };
 
-static whorl_status write_overlay(const source *in, const arguments *args, whorl_error *error)
+static whorl_status write_overlay(const whorl_probe_input *in, const arguments *args,
+                                  whorl_error *error)
 {
     if (is_same_file(args->overlay, args->output))
         return fail_usage(error, "%s: cannot be both the template and the overlay", args->overlay);
-    return whorl_draw_overlay(in->print->image, in->features, args->overlay, error);
+    return whorl_draw_overlay(in->print.image, in->features, args->overlay, error);
 }
 
 /* Most formats have no room for it, and a search from the file would then lack it. */
-static void note_lost_pose(const source *in, const char *format, output *out)
+static void note_lost_pose(const whorl_probe_input *in, const char *format, output *out)
 {
-    const bool posed = in->print->orientation.known || in->print->reversal != WHORL_REVERSED_NO;
+    const bool posed = in->print.orientation.known || in->print.reversal != WHORL_REVERSED_NO;
     if (posed && !whorl_is_transaction_format(format))
-        output_note(out, in->path, "its orientation and reversal are kept only in an .an2 file");
+        output_note(out, in->file.name,
+                    "its orientation and reversal are kept only in an .an2 file");
 }
 
-static whorl_status write_result(const source *in, const arguments *args, output *out,
+static whorl_status write_result(const whorl_probe_input *in, const arguments *args, output *out,
                                  whorl_error *error)
 {
-    whorl_print print = *in->print;
+    whorl_print print = in->print;
     const int_list *given = &args->positions;
     if (given->count > WHORL_MAX_POSITIONS)
         return fail_usage(error, "--position takes at most %d positions here", WHORL_MAX_POSITIONS);
@@ -45,20 +47,20 @@ static whorl_status write_result(const source *in, const arguments *args, output
               whorl_prints_to_bytes(&print, 1, in->features, format, &options, &bytes, error),
               args->output));
     note_lost_pose(in, format, out);
-    source_note_others(in, format, args, out);
+    note_other_prints(in, format, args, out);
     const whorl_status status = whorl_save_file(args->output, &bytes, error);
     whorl_bytes_free(&bytes);
     return status;
 }
 
-static whorl_status extract(source *in, const arguments *args, output *out, whorl_error *error)
+static whorl_status extract(whorl_probe_input *in, const arguments *args, output *out,
+                            whorl_error *error)
 {
-    const strbuf facts = followed_in(&in->examined, FOR_EXTRACTING, args);
-    followed_tell(&facts, in->path, 0, out);
+    note_markup(out, in, FOR_EXTRACTING, false);
     stage_writer stages;
     whorl_extract_options options = extract_options(args);
     options.stages = stages_begin(&stages, args);
-    TRY(source_extract(in, &options, error));
+    TRY(whorl_probe_input_extract(in, &options, error));
     TRY(write_result(in, args, out, error));
     if (args->overlay)
         TRY(write_overlay(in, args, error));
@@ -77,9 +79,9 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_output(args, args->output, whorl_is_template_format, TEMPLATE_FORMATS, error));
     TRY(check_not_input(args->overlay, args->operands[0], error));
-    TRY(check_not_markup(args->overlay, args, error));
+    TRY(check_not_input(args->overlay, args->markup, error));
     TRY(check_overwrite(args->overlay, args->overwrite, error));
-    return with_source(extract, args, out, error);
+    return with_print(extract, probe_overrides(args), args, out, error);
 }
 
 const command extract_command = {

@@ -5,9 +5,8 @@
 #include "cli/commands/command.h"
 #include "cli/commands/gallery/post_enroll.h"
 #include "cli/commands/gallery/upkeep.h"
-#include "cli/input/crew.h"
-#include "cli/input/exhibit.h"
-#include "common/enrolling.h"
+#include "cli/input/mpi_ranks.h"
+#include "cli/input/notes.h"
 #include "common/interrupts.h"
 #include "common/paths.h"
 
@@ -140,14 +139,14 @@ static whorl_status store(const char *gallery, const whorl_file_list *files,
 
 static whorl_status enrol_files(const arguments *args, tally *counts, whorl_error *error)
 {
-    facts split;
+    split_metadata split;
     whorl_ingest_options options;
     TRY(ingest_options(args, &split, &options, error));
     options.progress = interruptible_progress("Enrolling");
     options.report = report_file;
     options.user = counts;
-    if (args->crew)
-        options.delegate = args->crew->extracting;
+    if (args->ranks)
+        options.delegate = args->ranks->extracting;
     whorl_file_list *files = NULL;
     whorl_manifest *manifest = NULL;
     TRY(args->manifest
@@ -184,8 +183,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     const int64_t stored = counts.files[WHORL_OUTCOME_ENROLLED] +
                            counts.files[WHORL_OUTCOME_REPLACED] +
                            counts.files[WHORL_OUTCOME_ALREADY_THERE];
-    /* A crew's first search makes the shares that suit its size. */
-    if (status == WHORL_OK && stored > 0 && !args->crew)
+    /* The first search under MPI makes the shards that suit its ranks. */
+    if (status == WHORL_OK && stored > 0 && !args->ranks)
         refresh_index(args->operands[0], args->threads);
     if (status == WHORL_OK && stored > 0)
         status = post_enroll_search(&people, args, interruptible_progress("Searching"), out, error);

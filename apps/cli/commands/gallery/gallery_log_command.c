@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "cli/commands/command.h"
-#include "cli/commands/logbook.h"
 #include "common/text.h"
 
 static const char ERASED[] = "erased";
@@ -242,7 +241,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_READ, &gallery, error));
     whorl_status status = catch_up(gallery, args->operands[0], error);
     if (status == WHORL_OK)
-        status = whorl_audit_open(gallery, logbook_path(args), WHORL_AUDIT_READ, &log, error);
+        status = whorl_audit_open(gallery, whorl_search_log_path(args->audit_log), WHORL_AUDIT_READ,
+                                  &log, error);
     if (status == WHORL_OK)
         status = list_log(log, listing, args, out, error);
     whorl_audit_close(log);

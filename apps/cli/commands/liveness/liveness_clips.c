@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/console.h"
+#include "common/options.h"
 #include "common/paths.h"
 
 /* `folders` is the set of those that are clips already. */
@@ -71,31 +72,13 @@ whorl_status clips_add_labelled(clip_list *clips, const arguments *args, const c
     return status;
 }
 
-whorl_status create_face_reader(const arguments *args, whorl_face_reader **reader,
-                                whorl_error *error)
-{
-    const int *box = args->box.items;
-    if (args->given[FLAG_BOX] && (args->box.count != 4 || box[2] == 0 || box[3] == 0))
-        return fail_usage(error, "%s takes X,Y,W,H, with a width and a height above 0",
-                          flag_name(args, FLAG_BOX));
-    if (args->given[FLAG_BOX] && args->cascade)
-        return fail_usage(error, "--box leaves nothing for --cascade to find; give one of them");
-    const whorl_face_options options = {.x = box[0],
-                                        .y = box[1],
-                                        .width = box[2],
-                                        .height = box[3],
-                                        .cascade = args->cascade,
-                                        .video = {.width = (int)args->size.x,
-                                                  .height = (int)args->size.y,
-                                                  .untrusted = args->served}};
-    return whorl_face_reader_create(&options, reader, error);
-}
-
 whorl_status clips_read(clip_list *clips, const arguments *args, clip_visitor *visit, void *user,
                         output *out, whorl_error *error)
 {
+    whorl_face_options options;
     whorl_face_reader *reader;
-    TRY(create_face_reader(args, &reader, error));
+    TRY(face_options(args, &options, error));
+    TRY(whorl_face_reader_create(&options, &reader, error));
 #pragma omp parallel for ordered schedule(dynamic) if (clips->count > 1)                           \
     num_threads(thread_count(args))
     for (size_t i = 0; i < clips->count; i++) {

@@ -43,8 +43,4 @@ whorl_status clips_gather(clip_list *clips, bool only_read, whorl_error *error);
 void clip_release(clip *each);
 void clips_free(clip_list *clips);
 
-/* Follows --box, --cascade and --size. */
-whorl_status create_face_reader(const arguments *args, whorl_face_reader **reader,
-                                whorl_error *error);
-
 #endif

@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "cli/commands/search/comparing.h"
-#include "common/cell.h"
 #include "common/console.h"
-#include "common/evidence.h"
+#include "common/options.h"
+#include "common/results.h"
 #include "common/text.h"
 
 static const column columns[] = {
@@ -34,14 +33,44 @@ static const column columns[] = {
 void results_begin(const search_run *search)
 {
     output_field(search->out, "device",
-                 text_to_json(whorl_searcher_device_name(search->ready.searcher)));
+                 text_to_json(whorl_searcher_device_name(search->session.searcher)));
     output_columns(search->out, columns, COUNT_OF(columns));
 }
 
-whorl_note results_explain_none(const search_run *search, const whorl_query *query)
+whorl_note results_explain_none(const search_run *search, const whorl_probe_input *input)
 {
     const whorl_search_options options = search_options(search->args, (whorl_progress){0});
-    return whorl_explain_empty_list(query, &options);
+    const whorl_query filters = {.position = input->position, .sources = input->steering.sources};
+    return whorl_explain_empty_list(&filters, &options);
+}
+
+/* Without its image a print can still be drawn, as minutiae on a blank page. */
+static whorl_image *image_if_kept(whorl_gallery *gallery, int64_t print)
+{
+    whorl_image *image;
+    whorl_error cause;
+    const whorl_status status = whorl_gallery_image(gallery, print, &image, &cause);
+    if (status != WHORL_OK && status != WHORL_ERR_NOT_FOUND)
+        console_say("%s; drawing the minutiae alone", cause.message);
+    return image;
+}
+
+static whorl_status draw_picture(search_run *search, const probe *searched,
+                                 const whorl_candidate *best, whorl_error *error)
+{
+    output_names *pictures = &search->pictures;
+    TRY(output_names_next_path(pictures, searched->label, error));
+    whorl_template *features;
+    TRY(whorl_gallery_template(search->session.gallery, best->key, &features, error));
+    whorl_image *image = image_if_kept(search->session.gallery, best->key);
+    const whorl_status status =
+        whorl_draw_match((whorl_pictured_print){.image = searched->input.print.image,
+                                                .features = searched->input.features},
+                         (whorl_pictured_print){.image = image, .features = features}, &best->match,
+                         pictures->path, error);
+    whorl_image_free(image);
+    whorl_template_free(features);
+    return status == WHORL_OK ? output_names_keep(pictures, pictures->path, error) : status;
 }
 
 whorl_status result_of(search_run *search, const probe *searched, const whorl_candidate *candidate,
@@ -59,17 +88,15 @@ whorl_status result_of(search_run *search, const probe *searched, const whorl_ca
         .candidate = candidate,
         .picture = pictured ? search->pictures.path : NULL,
     };
-    return pictured
-               ? pictures_draw(&search->pictures, searched, search->ready.gallery, candidate, error)
-               : WHORL_OK;
+    return pictured ? draw_picture(search, searched, candidate, error) : WHORL_OK;
 }
 
 static whorl_status find_pairs(const search_run *search, const result *row, json_t **pairs,
                                whorl_error *error)
 {
     whorl_template *features;
-    TRY(whorl_gallery_template(search->ready.gallery, row->candidate->key, &features, error));
-    *pairs = pairs_to_json(&row->candidate->match, row->searched->features, features);
+    TRY(whorl_gallery_template(search->session.gallery, row->candidate->key, &features, error));
+    *pairs = pairs_to_json(&row->candidate->match, row->searched->input.features, features);
     whorl_template_free(features);
     return *pairs ? WHORL_OK : fail_memory(error);
 }
@@ -94,9 +121,9 @@ static whorl_status fill_cells(const search_run *search, const result *row, cell
         {.real = candidate->match.rotation},
         {.boolean = candidate->match.mirrored},
         {.integer = candidate->key},
-        {.integer = (int64_t)row->searched->number},
-        {.integer = whorl_template_describe(row->searched->features).quality},
-        {.boolean = search->ready.log.log != NULL},
+        {.integer = (int64_t)row->searched->input.number},
+        {.integer = whorl_template_describe(row->searched->input.features).quality},
+        {.boolean = search->session.log.audit != NULL},
         {.json = text_to_json(row->searched->file->path)},
         {.json = row->picture ? text_to_json(row->picture) : NULL},
         {.json = row->report ? text_to_json(row->report) : NULL},

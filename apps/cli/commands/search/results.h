@@ -2,14 +2,14 @@
 #ifndef CLI_RESULTS_H
 #define CLI_RESULTS_H
 
-#include "cli/commands/search/pictures.h"
-#include "cli/commands/search/searching.h"
+#include "cli/commands/search/output_names.h"
+#include "cli/commands/search/session.h"
 
 typedef struct search_run {
     const arguments *args;
     output *out;
     whorl_file_list *files;
-    searching ready;
+    search_session session;
     output_names pictures, reports;
 } search_run;
 
@@ -28,7 +28,7 @@ typedef struct result {
 
 void results_begin(const search_run *search);
 whorl_status results_add(const search_run *search, const result *row, whorl_error *error);
-whorl_note results_explain_none(const search_run *search, const whorl_query *query);
+whorl_note results_explain_none(const search_run *search, const whorl_probe_input *input);
 
 /* The row of one comparison. At rank 1 it draws the picture, if one was asked for. */
 whorl_status result_of(search_run *search, const probe *searched, const whorl_candidate *candidate,
@@ -37,5 +37,8 @@ whorl_status result_of(search_run *search, const probe *searched, const whorl_ca
 /* Appends the row to a JSON array. */
 whorl_status result_append(const search_run *search, const result *row, json_t *array,
                            whorl_error *error);
+
+/* `search --together`: all the probes at once, for one list of people. */
+whorl_status search_together(search_run *search, whorl_error *error);
 
 #endif

@@ -1,48 +1,33 @@
 #include "cli/commands/command.h"
-#include "cli/commands/search/reporting.h"
-#include "cli/commands/search/together.h"
+#include "cli/commands/search/reports.h"
 
-static whorl_status show_candidate(search_run *search, const probe *searched,
-                                   const whorl_candidate *candidate, size_t rank, bool reported,
-                                   whorl_error *error)
-{
-    result row;
-    TRY(result_of(search, searched, candidate, rank, &row, error));
-    row.report = reported ? search->reports.path : NULL;
-    return results_add(search, &row, error);
-}
-
-static whorl_status search_probe(void *user, const probe *searched, whorl_error *error)
+static whorl_status show_list(void *user, const probe *searched, const whorl_candidates *candidates,
+                              whorl_error *error)
 {
     search_run *search = user;
-    if (!searched->features)
+    if (!candidates)
         return WHORL_OK;
-    /* Among several probes the bar counts those, not the prints that each has been through. */
-    const bool alone = whorl_file_list_count(search->files) == 1;
-    whorl_candidates *candidates;
-    TRY(searching_find(&search->ready, searched,
-                       alone ? console_progress("Comparing") : (whorl_progress){0}, &candidates,
-                       error));
     const size_t count = whorl_candidates_count(candidates);
-    const whorl_query sought = {.sources = searched->steering->sources};
     if (count == 0)
-        output_note(search->out, searched->file->path, results_explain_none(search, &sought).text);
+        output_note(search->out, searched->file->path,
+                    results_explain_none(search, &searched->input).text);
     int64_t reported = 0;
-    whorl_status status = search->args->report
-                              ? reports_write(search, searched, candidates, &reported, error)
-                              : WHORL_OK;
-    for (size_t i = 0; i < count && status == WHORL_OK; i++) {
-        const whorl_candidate *each = whorl_candidates_at(candidates, i);
-        status = show_candidate(search, searched, each, i + 1, each->key == reported, error);
+    if (search->args->report)
+        TRY(reports_write(search, searched, candidates, &reported, error));
+    for (size_t i = 0; i < count; i++) {
+        result row;
+        TRY(result_of(search, searched, whorl_candidates_at(candidates, i), i + 1, &row, error));
+        row.report = row.candidate->key == reported ? search->reports.path : NULL;
+        TRY(results_add(search, &row, error));
     }
-    whorl_candidates_free(candidates);
-    return status;
+    return WHORL_OK;
 }
 
 /* The log exists only once the search is open. */
 static whorl_status spare_other_files(search_run *search, whorl_error *error)
 {
-    const char *const paths[] = {search->args->markup, logbook_path(search->args)};
+    const char *const paths[] = {search->args->markup,
+                                 whorl_search_log_path(search->args->audit_log)};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         TRY(output_names_spare(&search->pictures, paths[i], error));
         TRY(output_names_spare(&search->reports, paths[i], error));
@@ -61,14 +46,12 @@ static whorl_status search_all(search_run *search, whorl_error *error)
         TRY(output_names_open(&search->pictures, FLAG_PICTURE, args->picture, ".png", search->files,
                               error));
     TRY(reports_begin(search, error));
-    TRY(searching_open(&search->ready, args, error));
+    TRY(session_open(&search->session, args, error));
     TRY(spare_other_files(search, error));
     results_begin(search);
     if (args->together)
         return search_together(search, error);
-    TRY(probes_visit(search->files, "Searching",
-                     (probe_visitor){search_probe, search, FOR_SEARCHING}, args, search->out,
-                     error));
+    TRY(session_search(&search->session, search->files, show_list, search, search->out, error));
     return reports_end(search, error);
 }
 
@@ -76,8 +59,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     search_run search = {.args = args, .out = out};
     const whorl_status status = search_all(&search, error);
-    logbook_tell(&search.ready.log, out);
-    searching_close(&search.ready);
+    session_tell_log(&search.session, out);
+    session_close(&search.session);
     output_names_close(&search.pictures);
     output_names_close(&search.reports);
     whorl_file_list_free(search.files);

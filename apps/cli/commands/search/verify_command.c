@@ -1,7 +1,5 @@
 #include "cli/commands/command.h"
-#include "cli/commands/search/comparing.h"
-#include "cli/input/followed.h"
-#include "common/evidence.h"
+#include "cli/input/notes.h"
 #include "common/paths.h"
 
 static const column columns[] = {
@@ -16,33 +14,29 @@ static const column columns[] = {
     {.name = "paired_minutiae", .kind = COLUMN_JSON},
 };
 
-static whorl_status load(source *in, const char *path, const arguments *args, output *out,
-                         whorl_error *error)
+static whorl_status load(whorl_probe_input *in, const char *path, const whorl_overrides *overrides,
+                         const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_not_input(args->picture, path, error));
-    TRY(check_not_markup(args->picture, args, error));
-    TRY(source_read(in, path, true, args, error));
+    TRY(whorl_probe_input_read(path, overrides, in, error));
     const whorl_extract_options options = extract_options(args);
-    const whorl_status status = source_extract(in, &options, error);
+    const whorl_status status = whorl_probe_input_extract(in, &options, error);
     if (status != WHORL_OK)
-        note_resolution(out, path, &in->examined.resolution);
+        note_probe(out, in);
     return status;
 }
 
 /* Notes go with the next outcome, so each file's are told just before its own. */
-static void finish(const source *in, bool limit_rotation, const arguments *args, output *out)
+static void finish(whorl_probe_input in, bool limit_rotation, output *out)
 {
-    exhibit examined = in->examined;
-    examined.steering.pose.limit_rotation = limit_rotation;
-    const strbuf facts = followed_in(&examined, FOR_COMPARING, args);
-    source_note(in, args, out);
-    note_resolution(out, in->path, &in->examined.resolution);
-    followed_tell(&facts, in->path, 0, out);
-    output_done(out, in->path);
+    in.steering.pose.limit_rotation = limit_rotation;
+    note_probe(out, &in);
+    note_markup(out, &in, FOR_COMPARING, false);
+    output_done(out, in.file.name);
 }
 
-static whorl_status report(const source *a, const source *b, const whorl_match *match,
-                           bool limit_rotation, const arguments *args, output *out,
+static whorl_status report(const whorl_probe_input *a, const whorl_probe_input *b,
+                           const whorl_match *match, const arguments *args, output *out,
                            whorl_error *error)
 {
     json_t *pairs = pairs_to_json(match, a->features, b->features);
@@ -60,44 +54,42 @@ static whorl_status report(const source *a, const source *b, const whorl_match *
         {.json = pairs},
     };
     output_record(out, columns, COUNT_OF(columns), record);
-    const arguments plain = for_second(args);
-    const whorl_note doubt = comparison_note(a, b, match, args);
-    if (doubt.text[0])
-        output_note(out, a->path, doubt.text);
-    finish(a, limit_rotation, args, out);
-    finish(b, false, &plain, out);
+    const whorl_note doubt = whorl_explain_no_match(a->features, b->features);
+    if (match->fmr > args->fmr && doubt.text[0])
+        output_note(out, a->file.name, doubt.text);
+    finish(*a, whorl_probe_input_against(a, b).pose.limit_rotation, out);
+    finish(*b, false, out);
     if (!args->picture)
         return WHORL_OK;
     return whorl_draw_match(
-        (whorl_pictured_print){.image = a->print->image, .features = a->features},
-        (whorl_pictured_print){.image = b->print->image, .features = b->features}, match,
+        (whorl_pictured_print){.image = a->print.image, .features = a->features},
+        (whorl_pictured_print){.image = b->print.image, .features = b->features}, match,
         args->picture, error);
 }
 
-static whorl_status compare(const source *a, const source *b, const arguments *args, output *out,
-                            whorl_error *error)
+static whorl_status compare(whorl_probe_input *a, whorl_probe_input *b, const arguments *args,
+                            output *out, whorl_error *error)
 {
-    const whorl_steering steering = whorl_probe_input_against(&a->examined, &b->examined);
+    whorl_overrides of_a = probe_overrides(args);
+    of_a.one_of_two = true;
+    const whorl_overrides of_b = whorl_overrides_for_second(&of_a);
+    TRY(check_not_input(args->picture, args->markup, error));
+    TRY(load(a, args->operands[0], &of_a, args, out, error));
+    TRY(load(b, args->operands[1], &of_b, args, out, error));
+    TRY(check_overwrite(args->picture, args->overwrite, error));
     whorl_match *match;
-    TRY(compare_sources(a, b, &steering, &match, error));
-    const whorl_status status = report(a, b, match, steering.pose.limit_rotation, args, out, error);
+    TRY(whorl_probe_input_compare(a, b, &match, error));
+    const whorl_status status = report(a, b, match, args, out, error);
     whorl_match_free(match);
     return status;
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
-    const arguments plain = for_second(args);
-    source a = {0}, b = {0};
-    whorl_status status = load(&a, args->operands[0], args, out, error);
-    if (status == WHORL_OK)
-        status = load(&b, args->operands[1], &plain, out, error);
-    if (status == WHORL_OK)
-        status = check_overwrite(args->picture, args->overwrite, error);
-    if (status == WHORL_OK)
-        status = compare(&a, &b, args, out, error);
-    source_close(&a);
-    source_close(&b);
+    whorl_probe_input a = {0}, b = {0};
+    const whorl_status status = compare(&a, &b, args, out, error);
+    whorl_probe_input_free(&a);
+    whorl_probe_input_free(&b);
     return status;
 }
 

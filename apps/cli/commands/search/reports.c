@@ -1,21 +1,10 @@
-#include "cli/commands/search/reporting.h"
+#include "cli/commands/search/reports.h"
 
 #include <inttypes.h>
 #include <strings.h>
 
-#include "cli/input/exhibit.h"
-#include "common/paths.h"
-
-whorl_case_report report_as_asked(const arguments *args, const char *path)
-{
-
-    return (whorl_case_report){.case_id = args->case_id,
-                               .exhibit = args->exhibit,
-                               .file_name = base_name(path),
-                               .front_end = chosen_front_end(args),
-                               .candidate = (int64_t)args->candidate,
-                               .mark = (int64_t)args->mark};
-}
+#include "common/failure.h"
+#include "common/options.h"
 
 whorl_status reports_begin(search_run *search, whorl_error *error)
 {
@@ -44,11 +33,11 @@ whorl_status reports_end(const search_run *search, whorl_error *error)
     return WHORL_OK;
 }
 
-static int64_t find_print(const whorl_candidates *candidates, int64_t wanted_print)
+static int64_t find_print(const whorl_candidates *candidates, int64_t chosen)
 {
     for (size_t i = 0; i < whorl_candidates_count(candidates); i++) {
         const int64_t print = whorl_candidates_at(candidates, i)->key;
-        if (!wanted_print || print == wanted_print)
+        if (!chosen || print == chosen)
             return print;
     }
     return 0;
@@ -59,7 +48,7 @@ static whorl_status save(search_run *search, const probe *searched, const whorl_
 {
     TRY(output_names_next_path(&search->reports, searched->label, error));
     whorl_bytes html;
-    TRY(whorl_report_case(search->ready.gallery, report, &html, error));
+    TRY(whorl_report_case(search->session.gallery, report, &html, error));
     const whorl_status status = whorl_save_file(search->reports.path, &html, error);
     whorl_bytes_free(&html);
     TRY(status);
@@ -70,21 +59,14 @@ whorl_status reports_write(search_run *search, const probe *searched,
                            const whorl_candidates *candidates, int64_t *print, whorl_error *error)
 {
     const arguments *args = search->args;
-    whorl_case_report report = report_as_asked(args, searched->file->path);
+    whorl_case_report report = case_report(args, &searched->input);
     *print = find_print(candidates, report.candidate);
     if (report.candidate && !*print)
         return WHORL_OK;
     const whorl_search_options options = search_options(args, (whorl_progress){0});
-    report.probe = (whorl_audit_probe){.file = searched->sha256,
-                                       .number = searched->number,
-                                       .features = searched->features,
-                                       .steering = searched->steering,
-                                       .position = WHORL_POSITION_UNKNOWN};
-    report.print = &searched->examined->print;
-    report.opened = searched->examined;
     report.options = &options;
-    report.gallery_prints = whorl_searcher_print_count(search->ready.searcher);
+    report.gallery_prints = whorl_searcher_print_count(search->session.searcher);
     report.candidates = candidates;
-    report.unlogged = !search->ready.log.log;
+    report.unlogged = !search->session.log.audit;
     return save(search, searched, &report, error);
 }

@@ -1,12 +1,8 @@
 /* `search --report`: a case report for each probe. */
-#ifndef CLI_REPORTING_H
-#define CLI_REPORTING_H
+#ifndef CLI_REPORTS_H
+#define CLI_REPORTS_H
 
 #include "cli/commands/search/results.h"
-
-/* What --case, --exhibit, --mark, --candidate and --fast say of the report on the file at `path`.
- */
-whorl_case_report report_as_asked(const arguments *args, const char *path);
 
 /* These two come before and after all the probes, whether or not there is a --report. */
 whorl_status reports_begin(search_run *search, whorl_error *error);

@@ -1,0 +1,53 @@
+#include "cli/input/single_print.h"
+
+#include "cli/input/notes.h"
+#include "common/console.h"
+#include "common/json.h"
+#include "common/options.h"
+#include "common/paths.h"
+
+whorl_status with_print(print_work *work, whorl_overrides overrides, const arguments *args,
+                        output *out, whorl_error *error)
+{
+    whorl_probe_input in;
+    whorl_status status = whorl_probe_input_read(args->operands[0], &overrides, &in, error);
+    if (status == WHORL_OK)
+        status = work(&in, args, out, error);
+    note_probe(out, &in);
+    if (status == WHORL_OK)
+        output_done(out, in.file.name);
+    whorl_probe_input_free(&in);
+    return status;
+}
+
+void note_other_prints(const whorl_probe_input *in, const char *format, const arguments *args,
+                       output *out)
+{
+    if (in->print.source && whorl_is_transaction_format(format) && !args->keep_others &&
+        whorl_input_count(in->file.input) > 1)
+        output_note(out, in->file.name, "its other prints are left out; --keep-others keeps them");
+}
+
+whorl_status read_as_stated(const char *path, const arguments *args, output *out,
+                            whorl_input **input, whorl_error *error)
+{
+    const whorl_read_options reading = read_options(args);
+    TRY(whorl_read_file(path, &reading, input, error));
+    output_notes(out, path, notes_of(*input));
+    for (size_t i = 0; i < whorl_input_count(*input); i++)
+        if (whorl_input_print(*input, i)->ppi_assumed)
+            console_note_assumed_ppi(path);
+    return WHORL_OK;
+}
+
+whorl_status check_output(const arguments *args, const char *path, bool (*known)(const char *),
+                          const char *formats, whorl_error *error)
+{
+    if (args->to && !known(args->to))
+        return fail_usage(error, "--to takes %s, not '%s'", formats, args->to);
+    if (!args->to && !known(path))
+        return fail_usage(error, "%s: the extension, or --to, must name %s", path, formats);
+    TRY(check_not_input(path, args->markup, error));
+    TRY(check_not_input(path, args->operands[0], error));
+    return check_overwrite(path, args->overwrite, error);
+}
