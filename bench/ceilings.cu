@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 
 namespace
 {

@@ -6,7 +6,7 @@
  * Exits with 1 if the binarised pictures agree on less than 99.5% of the foreground. */
 #include "enhance/extractor.h"
 #include "enhance/pictures.h"
-#include "gpu/cuda.h"
+#include "gpu/device.h"
 #include "print_set.h"
 
 enum {
@@ -204,7 +204,7 @@ int main(int argc, char **argv)
 {
     whorl_error error;
     char gpu[WH_DEVICE_NAME_SIZE];
-    must(wh_cuda_find(gpu, &error), &error);
+    must(wh_gpu_find(WH_FIRST_GPU, gpu, &error), &error);
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("%s\n", gpu);
     bench work;

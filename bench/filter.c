@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "filter_cuda.h"
-#include "gpu/cuda.h"
+#include "gpu/device.h"
 #include "whorl/formats.h"
 
 enum {
@@ -80,7 +80,7 @@ static whorl_status describe_gpu(whorl_error *error)
     double rate = 0;
     const double before = omp_get_wtime();
     size_t free_bytes;
-    WH_TRY(wh_cuda_free_memory(&free_bytes, error));
+    WH_TRY(wh_gpu_free_memory(WH_FIRST_GPU, &free_bytes, error));
     const double start = omp_get_wtime() - before;
     WH_TRY(measure_copy(&rate, error));
     printf("{\"start\": %g, \"copy\": %g}\n", start, rate);

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <memory>
 
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 
 namespace
 {

@@ -1,11 +1,9 @@
 #include "gpu/device.h"
 
-#include "gpu/cuda.h"
-
-whorl_status wh_cuda_find(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
+whorl_status wh_gpu_find(wh_gpu gpu, char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
 {
     const char *remedy;
-    return wh_cuda_diagnose(name, &remedy, error);
+    return wh_gpu_diagnose(gpu, name, &remedy, error);
 }
 
 #ifndef WHORL_HAS_OPENCL
@@ -32,7 +30,7 @@ whorl_status whorl_device_check(whorl_device device, whorl_error *error)
     case WHORL_DEVICE_CPU:
         return WHORL_OK;
     case WHORL_DEVICE_CUDA:
-        return wh_cuda_find(name, error);
+        return wh_gpu_find(WH_FIRST_GPU, name, error);
     case WHORL_DEVICE_OPENCL:
         return wh_opencl_present(name, error);
     }

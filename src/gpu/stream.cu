@@ -1,6 +1,6 @@
 #include "gpu/stream.h"
 
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 
 namespace
 {
@@ -48,6 +48,7 @@ whorl_status grow(wh_gpu_buffer &buffer, size_t needed, const memory &kind, whor
 whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
                                    whorl_error *error)
 {
+    const wh_gpu_scope scope(stream->gpu);
     if (!stream->handle)
         WH_CUDA_TRY(cudaStreamCreateWithFlags(&stream->handle, cudaStreamNonBlocking));
     WH_TRY(grow(stream->device, device, DEVICE, error));
@@ -85,5 +86,5 @@ void wh_gpu_stream_close(wh_gpu_stream *stream)
         cudaFree(stream->kept);
     if (stream->handle)
         cudaStreamDestroy(stream->handle);
-    *stream = {};
+    *stream = {stream->gpu};
 }

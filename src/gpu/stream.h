@@ -2,7 +2,7 @@
 #ifndef WH_GPU_STREAM_H
 #define WH_GPU_STREAM_H
 
-#include "base/error.h"
+#include "gpu/device.h"
 
 WHORL_BEGIN
 
@@ -11,8 +11,9 @@ typedef struct wh_gpu_buffer {
     size_t size;
 } wh_gpu_buffer;
 
-/* A zeroed stream is ready for use. */
+/* A zeroed stream is ready for use, on the first GPU. Work on it needs a wh_gpu_scope. */
 typedef struct wh_gpu_stream {
+    wh_gpu gpu;
     struct CUstream_st *handle;
     wh_gpu_buffer device; /* these two are scratch, which one call does not leave to the next */
     wh_gpu_buffer pinned; /* on the host, for transfers */
@@ -30,7 +31,7 @@ whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, siz
 /* Waits for the stream, and reports a failure of anything that was put on it. */
 whorl_status wh_gpu_stream_wait(const wh_gpu_stream *stream, whorl_error *error);
 
-/* Leaves the stream zeroed. */
+/* Leaves the stream ready for use again. */
 void wh_gpu_stream_close(wh_gpu_stream *stream);
 
 WHORL_END

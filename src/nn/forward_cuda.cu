@@ -4,7 +4,7 @@
 #include <cuda_fp16.h>
 #include <math_constants.h>
 
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 #include "nn/forward.h"
 #include "nn/layout.h"
 
@@ -161,6 +161,7 @@ whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
                              const wh_tensor *input, const wh_tensor outputs[WH_OUTPUTS],
                              whorl_error *error)
 {
+    const wh_gpu_scope scope(stream->gpu);
     pass work = {network, stream};
     wh_lay_out(network, input->width, input->height, &work.layout);
     size_t starts[WH_OUTPUTS + 1] = {bytes_of(*input)};

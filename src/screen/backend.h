@@ -2,7 +2,7 @@
 #ifndef WH_SCREEN_BACKEND_H
 #define WH_SCREEN_BACKEND_H
 
-#include "gpu/cuda.h"
+#include "gpu/device.h"
 #include "screen/kernel.h"
 
 WHORL_BEGIN
@@ -33,8 +33,8 @@ typedef struct wh_backend {
  * backend. A GPU gives up to `memory` bytes. */
 whorl_status wh_backend_open_cpu(const wh_sketches *parts, size_t part_count, unsigned cpu_features,
                                  wh_backend *backend, whorl_error *error);
-whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,
-                                  wh_backend *backend, whorl_error *error);
+whorl_status wh_backend_open_cuda(wh_gpu gpu, const wh_sketches *parts, size_t part_count,
+                                  size_t memory, wh_backend *backend, whorl_error *error);
 
 WHORL_END
 

@@ -36,18 +36,18 @@ static wh_sketches *list_sketches(const whorl_index *index, size_t first_segment
 }
 
 /* The matcher gets up to half of the memory, and the screen the rest. */
-static whorl_status open_gpu(const wh_sketches *parts, size_t cap, whorl_searcher *searcher,
-                             whorl_error *error)
+static whorl_status open_gpu(wh_gpu gpu, const wh_sketches *parts, size_t cap,
+                             whorl_searcher *searcher, whorl_error *error)
 {
     size_t memory;
-    WH_TRY(wh_cuda_free_memory(&memory, error));
+    WH_TRY(wh_gpu_free_memory(gpu, &memory, error));
     memory -= wh_min_size(DRIVER_MEMORY, memory / 2);
     if (cap)
         memory = wh_min_size(memory, cap);
     const size_t for_scorer = wh_min_size(MAX_SCORER_MEMORY, memory / 2);
-    WH_TRY(wh_gpu_matcher_open(for_scorer, &searcher->matcher, error));
+    WH_TRY(wh_gpu_matcher_open(gpu, for_scorer, &searcher->matcher, error));
     const whorl_status status = wh_backend_open_cuda(
-        parts, searcher->index->segment_count, memory - for_scorer, &searcher->backend, error);
+        gpu, parts, searcher->index->segment_count, memory - for_scorer, &searcher->backend, error);
     searcher->on_gpu = status == WHORL_OK;
     searcher->scorer_memory = searcher->on_gpu ? for_scorer : 0;
     if (!searcher->on_gpu) {
@@ -63,11 +63,11 @@ static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_
     const size_t count = searcher->index->segment_count;
     WH_TRY(wh_device_check_cuda(options->device, error));
     if (options->device == WHORL_DEVICE_CUDA)
-        return open_gpu(parts, options->gpu_memory, searcher, error);
+        return open_gpu(WH_FIRST_GPU, parts, options->gpu_memory, searcher, error);
     if (options->device == WHORL_DEVICE_AUTO &&
         searcher->index->print_count >= MIN_PRINTS_FOR_GPU &&
         whorl_device_check(WHORL_DEVICE_CUDA, NULL) == WHORL_OK &&
-        open_gpu(parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
+        open_gpu(WH_FIRST_GPU, parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
         return WHORL_OK;
     return wh_backend_open_cpu(parts, count, wh_cpu_features(), &searcher->backend, error);
 }

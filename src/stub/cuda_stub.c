@@ -12,14 +12,14 @@ static whorl_status fail_no_cuda(whorl_error *error)
     return wh_fail(error, WHORL_ERR_DEVICE, "no CUDA device: this Whorl was built without CUDA");
 }
 
-whorl_status wh_cuda_diagnose(char name[WH_DEVICE_NAME_SIZE], const char **remedy,
-                              whorl_error *error)
+whorl_status wh_gpu_diagnose(wh_gpu gpu, char name[WH_DEVICE_NAME_SIZE], const char **remedy,
+                             whorl_error *error)
 {
     *remedy = "install the CUDA toolkit, so that nvcc is on the PATH, and build afresh";
     return fail_no_cuda(error);
 }
 
-whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
+whorl_status wh_gpu_free_memory(wh_gpu gpu, size_t *bytes, whorl_error *error)
 {
     return fail_no_cuda(error);
 }
@@ -54,13 +54,14 @@ whorl_status wh_adaptive_cuda(wh_gpu_stream *stream, wh_enhance_job *const *jobs
     return fail_no_cuda(error);
 }
 
-whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,
-                                  wh_backend *backend, whorl_error *error)
+whorl_status wh_backend_open_cuda(wh_gpu gpu, const wh_sketches *parts, size_t part_count,
+                                  size_t memory, wh_backend *backend, whorl_error *error)
 {
     return fail_no_cuda(error);
 }
 
-whorl_status wh_gpu_matcher_open(size_t memory, wh_gpu_matcher **matcher, whorl_error *error)
+whorl_status wh_gpu_matcher_open(wh_gpu gpu, size_t memory, wh_gpu_matcher **matcher,
+                                 whorl_error *error)
 {
     return fail_no_cuda(error);
 }

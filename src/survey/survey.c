@@ -5,7 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "gpu/cuda.h"
+#include "gpu/device.h"
 #include "liveness/face/cascade.h"
 #include "os/child.h"
 
@@ -57,6 +57,11 @@ static whorl_status find_faces(char detail[DETAIL_SIZE], whorl_error *error)
     return WHORL_OK;
 }
 
+static whorl_status diagnose_gpu(char detail[DETAIL_SIZE], const char **remedy, whorl_error *error)
+{
+    return wh_gpu_diagnose(WH_FIRST_GPU, detail, remedy, error);
+}
+
 static const struct {
     const char *name;
     whorl_status (*find)(char detail[DETAIL_SIZE], whorl_error *error);
@@ -66,8 +71,7 @@ static const struct {
 } PARTS[] = {
     {"vectors", find_vectors, "speed on the CPU", .remedy = "use a processor with AVX2 or NEON"},
     {"threads", find_threads, "speed on the CPU", .remedy = NULL},
-    {"cuda", .purpose = "searching, enhancing and filtering on a GPU",
-     .diagnose = wh_cuda_diagnose},
+    {"cuda", .purpose = "searching, enhancing and filtering on a GPU", .diagnose = diagnose_gpu},
     {"opencl", wh_opencl_present, "LBP-TOP on a GPU", .remedy = OPENCL_REMEDY},
     {"ffmpeg", find_ffmpeg, "reading compressed video", .remedy = "apt-get install ffmpeg"},
     {"faces", find_faces, "finding the face for liveness", .remedy = "apt-get install opencv-data"},

@@ -85,7 +85,7 @@ static void compare_on_gpu(size_t memory, size_t print_count)
     }
 
     wh_gpu_matcher *gpu;
-    assert_ok(wh_gpu_matcher_open(memory, &gpu, NULL));
+    assert_ok(wh_gpu_matcher_open(WH_FIRST_GPU, memory, &gpu, NULL));
     for (int i = 0; i < PROBES; i++) {
         whorl_probe *probe;
         const whorl_probe_options options = {

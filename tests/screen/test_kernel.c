@@ -51,7 +51,7 @@ static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
     wh_backend fast;
     assert_ok(wh_backend_open_cpu(parts, SEGMENTS, WH_CPU_PLAIN, &plain, NULL));
     assert_ok(device == WHORL_DEVICE_CUDA
-                  ? wh_backend_open_cuda(parts, SEGMENTS, 1 << 30, &fast, NULL)
+                  ? wh_backend_open_cuda(WH_FIRST_GPU, parts, SEGMENTS, 1 << 30, &fast, NULL)
                   : wh_backend_open_cpu(parts, SEGMENTS, cpu_features, &fast, NULL));
     for (int i = 0; i < PROBES; i++) {
         whorl_template *features = varied_template(&random, i);

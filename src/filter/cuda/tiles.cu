@@ -4,7 +4,7 @@
 
 #include "filter/border.h"
 #include "filter/cuda/strips.cuh"
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 #include "image/raster.h"
 
 namespace

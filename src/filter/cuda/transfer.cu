@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 #include "image/raster.h"
 
 struct wh_staging_buffers {

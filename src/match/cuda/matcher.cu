@@ -4,7 +4,7 @@
 #include <mutex>
 #include <new>
 
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 #include "match/cuda/kernels.cuh"
 #include "match/matcher.h"
 #include "match/score.h"
@@ -27,6 +27,7 @@ struct slot_state {
 } // namespace
 
 struct wh_gpu_matcher {
+    wh_gpu gpu;
     std::mutex turn;
     uint8_t *memory; /* one allocation, which the rest point into */
     uint8_t *probe_arrays;
@@ -72,7 +73,8 @@ int most_minutiae(const wh_gpu_batch &batch, int print_count)
 
 } // namespace
 
-whorl_status wh_gpu_matcher_open(size_t memory, wh_gpu_matcher **matcher, whorl_error *error)
+whorl_status wh_gpu_matcher_open(wh_gpu gpu, size_t memory, wh_gpu_matcher **matcher,
+                                 whorl_error *error)
 {
     *matcher = nullptr;
     if (memory < MIN_MEMORY)
@@ -80,6 +82,8 @@ whorl_status wh_gpu_matcher_open(size_t memory, wh_gpu_matcher **matcher, whorl_
     auto *opened = new (std::nothrow) wh_gpu_matcher();
     if (!opened)
         return wh_fail_memory(error);
+    opened->gpu = gpu;
+    const wh_gpu_scope scope(gpu);
     const whorl_status status = allocate(opened, memory, error);
     if (status == WHORL_OK)
         *matcher = opened;
@@ -113,6 +117,7 @@ whorl_status wh_gpu_matcher_begin(wh_gpu_matcher *matcher, const whorl_probe *pr
                                   whorl_error *error)
 {
     matcher->turn.lock();
+    const wh_gpu_scope scope(matcher->gpu);
     matcher->probe = probe;
     matcher->job.probe = wh_probe_moved(probe, reinterpret_cast<uintptr_t>(matcher->probe_arrays));
     for (int has_map = 0; has_map < 2; has_map++)
@@ -140,6 +145,7 @@ wh_gpu_batch wh_gpu_matcher_slot(const wh_gpu_matcher *matcher, int slot)
 whorl_status wh_gpu_matcher_submit(wh_gpu_matcher *matcher, int slot, int print_count, size_t size,
                                    whorl_error *error)
 {
+    const wh_gpu_scope scope(matcher->gpu);
     const slot_state &own = matcher->slots[slot];
     wh_match_job &job = matcher->job;
     job.batch = own.batch;

@@ -3,6 +3,7 @@
 #ifndef WH_MATCH_CUDA_MATCHER_H
 #define WH_MATCH_CUDA_MATCHER_H
 
+#include "gpu/device.h"
 #include "match/probe.h"
 
 WHORL_BEGIN
@@ -32,7 +33,8 @@ typedef struct wh_gpu_matcher wh_gpu_matcher;
 
 /* Takes at most `memory` bytes of the GPU. `*matcher` is NULL, and that is no failure, if they are
  * too few to be of use. */
-whorl_status wh_gpu_matcher_open(size_t memory, wh_gpu_matcher **matcher, whorl_error *error);
+whorl_status wh_gpu_matcher_open(wh_gpu gpu, size_t memory, wh_gpu_matcher **matcher,
+                                 whorl_error *error);
 void wh_gpu_matcher_close(wh_gpu_matcher *matcher);
 
 bool wh_gpu_matcher_takes(const wh_gpu_matcher *matcher, const whorl_probe *probe);

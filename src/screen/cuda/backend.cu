@@ -178,14 +178,16 @@ void describe(const wh_gpu_index &index, wh_backend *backend)
 
 } // namespace
 
-whorl_status wh_backend_open_cuda(const wh_sketches *parts, size_t part_count, size_t memory,
-                                  wh_backend *backend, whorl_error *error)
+whorl_status wh_backend_open_cuda(wh_gpu gpu, const wh_sketches *parts, size_t part_count,
+                                  size_t memory, wh_backend *backend, whorl_error *error)
 {
     *backend = {};
-    WH_TRY(wh_cuda_find(backend->name, error));
+    WH_TRY(wh_gpu_find(gpu, backend->name, error));
+    const wh_gpu_scope scope(gpu);
     auto *index = new (std::nothrow) wh_gpu_index();
     if (!index)
         return wh_fail_memory(error);
+    index->gpu = gpu;
     index->part_count = part_count;
     const whorl_status status = prepare(*index, parts, memory, error);
     if (status != WHORL_OK) {

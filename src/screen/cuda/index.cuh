@@ -5,6 +5,7 @@
 
 #include <mutex>
 
+#include "gpu/cuda.cuh"
 #include "screen/backend.h"
 #include "screen/cuda/chunks.h"
 
@@ -19,6 +20,7 @@ struct wh_scan_slot {
 };
 
 struct wh_gpu_index {
+    wh_gpu gpu;
     wh_chunks plan;
     size_t resident_count; /* the leading chunks, which lie end to end in `resident` */
     uint8_t *memory;       /* one allocation, which the other device pointers point into */

@@ -199,11 +199,13 @@ whorl_status wh_screen_prints_cuda(const wh_panel *panel, wh_sketches prints, ui
                                    cudaStream_t stream, whorl_error *error)
 {
     /* As many blocks as fit at once: each loads the panel once, then strides over the prints. */
+    int ordinal = 0;
     int processors = 0;
     int blocks_each = 0;
     WH_CUDA_TRY(cudaFuncSetAttribute(screen_prints, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      sizeof(shared_panel)));
-    WH_CUDA_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
+    WH_CUDA_TRY(cudaGetDevice(&ordinal));
+    WH_CUDA_TRY(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, ordinal));
     WH_CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, screen_prints,
                                                               BLOCK_THREADS, sizeof(shared_panel)));
     screen_prints<<<processors * blocks_each, BLOCK_THREADS, sizeof(shared_panel), stream>>>(

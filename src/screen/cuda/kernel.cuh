@@ -2,7 +2,7 @@
 #ifndef WH_SCREEN_CUDA_KERNEL_CUH
 #define WH_SCREEN_CUDA_KERNEL_CUH
 
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 #include "screen/kernel.h"
 
 /* Queues wh_screen_prints on `stream`. Every pointer, those in `prints` too, is the device's. */

@@ -128,6 +128,7 @@ whorl_status wh_gpu_index_screen(const void *state, const wh_screening *screenin
 {
     const wh_gpu_index &index = *static_cast<const wh_gpu_index *>(state);
     const std::lock_guard<std::mutex> lock(index.turn);
+    const wh_gpu_scope scope(index.gpu);
     for (size_t done = 0, sent = 0; done < count; done += sent) {
         whorl_status status = send_panels(index, screenings + done, count - done, &sent, error);
         if (status == WHORL_OK)

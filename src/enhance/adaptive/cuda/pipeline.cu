@@ -6,7 +6,7 @@
 #include "enhance/adaptive/adaptive_common.h"
 #include "enhance/adaptive/cuda/batch.cuh"
 #include "enhance/contrast.h"
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 
 namespace wh_enhance
 {
@@ -248,6 +248,7 @@ whorl_status wh_adaptive_cuda(wh_gpu_stream *stream, wh_enhance_job *const *jobs
                               const wh_stage_callback *callback, whorl_error *error)
 {
     using namespace wh_enhance;
+    const wh_gpu_scope scope(stream->gpu);
     staged_batch staged = {stream, jobs, {.count = count}};
     WH_TRY(send(staged, error));
     for (int stage = 0; stage < WH_STAGES; stage++) {

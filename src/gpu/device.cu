@@ -1,4 +1,4 @@
-#include "gpu/cuda.h"
+#include "gpu/cuda.cuh"
 
 #include <stdio.h>
 
@@ -38,7 +38,7 @@ whorl_status fail_unusable(cudaError_t result, whorl_error *error)
 }
 
 /* Allocating and copying succeed on a GPU that cannot run the kernels, so one is loaded here. */
-whorl_status check_kernels(const cudaDeviceProp &gpu, int driver, const char **remedy,
+whorl_status check_kernels(const cudaDeviceProp &properties, int driver, const char **remedy,
                            whorl_error *error)
 {
     cudaFuncAttributes attributes;
@@ -55,16 +55,17 @@ whorl_status check_kernels(const cudaDeviceProp &gpu, int driver, const char **r
         return wh_fail(error, WHORL_ERR_DEVICE,
                        "no CUDA device: this Whorl has no kernels for %s, of compute capability "
                        "%d.%d",
-                       gpu.name, gpu.major, gpu.minor);
+                       properties.name, properties.major, properties.minor);
     }
     *remedy = "see whether nvidia-smi shows the GPU as working and free";
     return fail_unusable(result, error);
 }
 
-whorl_status check_capability(const cudaDeviceProp &gpu, const char **remedy, whorl_error *error)
+whorl_status check_capability(const cudaDeviceProp &properties, const char **remedy,
+                              whorl_error *error)
 {
     constexpr int TURING = 750, LEAST = ARCHITECTURES[0];
-    const int capability = 100 * gpu.major + 10 * gpu.minor;
+    const int capability = 100 * properties.major + 10 * properties.minor;
     if (capability >= LEAST)
         return WHORL_OK;
     *remedy = capability >= TURING
@@ -73,34 +74,37 @@ whorl_status check_capability(const cudaDeviceProp &gpu, const char **remedy, wh
     return wh_fail(error, WHORL_ERR_DEVICE,
                    "no CUDA device: %s is too old: it has compute capability %d.%d, and this Whorl "
                    "was built for %d.%d or later",
-                   gpu.name, gpu.major, gpu.minor, LEAST / 100, LEAST % 100 / 10);
+                   properties.name, properties.major, properties.minor, LEAST / 100,
+                   LEAST % 100 / 10);
 }
 
 } // namespace
 
-whorl_status wh_cuda_diagnose(char name[WH_DEVICE_NAME_SIZE], const char **remedy,
-                              whorl_error *error)
+whorl_status wh_gpu_diagnose(wh_gpu gpu, char name[WH_DEVICE_NAME_SIZE], const char **remedy,
+                             whorl_error *error)
 {
     *remedy = "fit an NVIDIA GPU of 2018 or later, and a current driver";
     int driver = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
         return wh_fail(error, WHORL_ERR_DEVICE, "no CUDA device: no NVIDIA driver is installed");
-    cudaDeviceProp gpu;
-    const cudaError_t result = cudaGetDeviceProperties(&gpu, 0);
+    cudaDeviceProp properties;
+    const cudaError_t result = cudaGetDeviceProperties(&properties, gpu.ordinal);
     if (result == cudaErrorInsufficientDriver) {
         *remedy = "install " NEWER_DRIVER ", or build afresh with a CUDA that the driver supports";
         return fail_old_driver(driver, error);
     }
     if (result != cudaSuccess)
         return fail_unusable(result, error);
-    WH_TRY(check_capability(gpu, remedy, error));
-    WH_TRY(check_kernels(gpu, driver, remedy, error));
-    snprintf(name, WH_DEVICE_NAME_SIZE, "%s", gpu.name);
+    WH_TRY(check_capability(properties, remedy, error));
+    const wh_gpu_scope scope(gpu);
+    WH_TRY(check_kernels(properties, driver, remedy, error));
+    snprintf(name, WH_DEVICE_NAME_SIZE, "%s", properties.name);
     return WHORL_OK;
 }
 
-whorl_status wh_cuda_free_memory(size_t *bytes, whorl_error *error)
+whorl_status wh_gpu_free_memory(wh_gpu gpu, size_t *bytes, whorl_error *error)
 {
+    const wh_gpu_scope scope(gpu);
     size_t total = 0;
     return wh_cuda_status(cudaMemGetInfo(bytes, &total), error);
 }
