@@ -1,5 +1,7 @@
 #include "gpu/stream.h"
 
+#include <initializer_list>
+
 #include "gpu/cuda.cuh"
 
 namespace
@@ -23,13 +25,13 @@ void empty(wh_gpu_buffer &buffer, const memory &kind)
     buffer = {};
 }
 
-/* Allocating stalls every stream, so take more than is needed where there is more. */
-whorl_status grow(wh_gpu_buffer &buffer, size_t needed, const memory &kind, whorl_error *error)
+whorl_status grow(wh_gpu_buffer &buffer, size_t needed, size_t most_headroom, const memory &kind,
+                  whorl_error *error)
 {
     if (needed <= buffer.size)
         return WHORL_OK;
     empty(buffer, kind);
-    const size_t sizes[] = {needed + min(needed, MOST_HEADROOM), needed};
+    const size_t sizes[] = {needed + min(needed, most_headroom), needed};
     for (const size_t size : sizes) {
         void *bytes;
         const cudaError_t result = kind.allocate(&bytes, size);
@@ -45,14 +47,29 @@ whorl_status grow(wh_gpu_buffer &buffer, size_t needed, const memory &kind, whor
 
 } // namespace
 
-whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
-                                   whorl_error *error)
+/* Each step is skipped once done, so that a call after a failure takes up where that one ended. */
+whorl_status wh_gpu_stream_open(wh_gpu_stream *stream, size_t pinned, whorl_error *error)
 {
     const wh_gpu_scope scope(stream->gpu);
     if (!stream->handle)
         WH_CUDA_TRY(cudaStreamCreateWithFlags(&stream->handle, cudaStreamNonBlocking));
-    WH_TRY(grow(stream->device, device, DEVICE, error));
-    return grow(stream->pinned, pinned, PINNED, error);
+    if (!stream->idle)
+        WH_CUDA_TRY(cudaEventCreateWithFlags(&stream->idle,
+                                             cudaEventBlockingSync | cudaEventDisableTiming));
+    for (cudaEvent_t &mark : stream->marks)
+        if (!mark)
+            WH_CUDA_TRY(cudaEventCreateWithFlags(&mark, cudaEventDisableTiming));
+    return grow(stream->pinned, pinned, 0, PINNED, error);
+}
+
+/* Allocating stalls every stream, so take more than is needed where there is more. */
+whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
+                                   whorl_error *error)
+{
+    const wh_gpu_scope scope(stream->gpu);
+    WH_TRY(wh_gpu_stream_open(stream, 0, error));
+    WH_TRY(grow(stream->device, device, MOST_HEADROOM, DEVICE, error));
+    return grow(stream->pinned, pinned, MOST_HEADROOM, PINNED, error);
 }
 
 whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, size_t size,
@@ -78,12 +95,26 @@ whorl_status wh_gpu_stream_wait(const wh_gpu_stream *stream, whorl_error *error)
     return wh_cuda_status(launched, error);
 }
 
+whorl_status wh_gpu_stream_sleep(const wh_gpu_stream *stream, whorl_error *error)
+{
+    WH_CUDA_TRY(cudaEventRecord(stream->idle, stream->handle));
+    return wh_cuda_status(cudaEventSynchronize(stream->idle), error);
+}
+
+void wh_gpu_stream_free_pinned(wh_gpu_stream *stream)
+{
+    empty(stream->pinned, PINNED);
+}
+
 void wh_gpu_stream_close(wh_gpu_stream *stream)
 {
     empty(stream->device, DEVICE);
     empty(stream->pinned, PINNED);
     if (stream->kept)
         cudaFree(stream->kept);
+    for (const cudaEvent_t event : {stream->idle, stream->marks[0], stream->marks[1]})
+        if (event)
+            cudaEventDestroy(event);
     if (stream->handle)
         cudaStreamDestroy(stream->handle);
     *stream = {stream->gpu};

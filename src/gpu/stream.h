@@ -1,4 +1,4 @@
-/* What one thread needs to work on the GPU, kept from one call to the next. */
+/* A CUDA stream, with the memory and the events that work on it needs. */
 #ifndef WH_GPU_STREAM_H
 #define WH_GPU_STREAM_H
 
@@ -15,12 +15,16 @@ typedef struct wh_gpu_buffer {
 typedef struct wh_gpu_stream {
     wh_gpu gpu;
     struct CUstream_st *handle;
+    struct CUevent_st *idle;
+    struct CUevent_st *marks[2]; /* for its user to record and wait for */
     wh_gpu_buffer device; /* these two are scratch, which one call does not leave to the next */
     wh_gpu_buffer pinned; /* on the host, for transfers */
     uint8_t *kept;        /* on the GPU */
 } wh_gpu_stream;
 
-/* Opens the stream, and grows the buffers if they are smaller. */
+/* Both open the stream if need be, and grow its buffers if they are smaller. The first is for a
+ * size that will not change; the second takes more than is asked. */
+whorl_status wh_gpu_stream_open(wh_gpu_stream *stream, size_t pinned, whorl_error *error);
 whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
                                    whorl_error *error);
 
@@ -30,6 +34,11 @@ whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, siz
 
 /* Waits for the stream, and reports a failure of anything that was put on it. */
 whorl_status wh_gpu_stream_wait(const wh_gpu_stream *stream, whorl_error *error);
+
+/* Waits asleep, so that the core can do other work. */
+whorl_status wh_gpu_stream_sleep(const wh_gpu_stream *stream, whorl_error *error);
+
+void wh_gpu_stream_free_pinned(wh_gpu_stream *stream);
 
 /* Leaves the stream ready for use again. */
 void wh_gpu_stream_close(wh_gpu_stream *stream);

@@ -102,15 +102,6 @@ void *pin(const wh_sketches &part)
     return nullptr;
 }
 
-void release_stages(wh_gpu_index &index)
-{
-    for (wh_scan_slot &slot : index.slots) {
-        if (slot.stage)
-            cudaFreeHost(slot.stage);
-        slot.stage = nullptr;
-    }
-}
-
 whorl_status prepare(wh_gpu_index &index, const wh_sketches *parts, size_t memory,
                      whorl_error *error)
 {
@@ -119,14 +110,13 @@ whorl_status prepare(wh_gpu_index &index, const wh_sketches *parts, size_t memor
         return wh_fail_memory(error);
     WH_TRY(allocate(index, parts, memory, error));
     for (wh_scan_slot &slot : index.slots) {
-        WH_CUDA_TRY(cudaStreamCreateWithFlags(&slot.stream, cudaStreamNonBlocking));
-        WH_CUDA_TRY(
-            cudaEventCreateWithFlags(&slot.idle, cudaEventBlockingSync | cudaEventDisableTiming));
-        WH_CUDA_TRY(cudaMallocHost(&slot.stage, index.plan.max_size + 1));
+        slot.stream.gpu = index.gpu;
+        WH_TRY(wh_gpu_stream_open(&slot.stream, index.plan.max_size + 1, error));
     }
     WH_TRY(wh_gpu_index_upload(index, error));
     if (index.resident_count == index.plan.count)
-        release_stages(index);
+        for (wh_scan_slot &slot : index.slots)
+            wh_gpu_stream_free_pinned(&slot.stream);
     else
         for (size_t i = index.plan.chunks[index.resident_count].pieces->part; i < index.part_count;
              i++)
@@ -137,13 +127,8 @@ whorl_status prepare(wh_gpu_index &index, const wh_sketches *parts, size_t memor
 void close_index(void *state)
 {
     auto *index = static_cast<wh_gpu_index *>(state);
-    release_stages(*index);
-    for (const wh_scan_slot &slot : index->slots) {
-        if (slot.idle)
-            cudaEventDestroy(slot.idle);
-        if (slot.stream)
-            cudaStreamDestroy(slot.stream);
-    }
+    for (wh_scan_slot &slot : index->slots)
+        wh_gpu_stream_close(&slot.stream);
     for (size_t i = 0; index->pinned && i < index->part_count; i++)
         if (index->pinned[i])
             cudaHostUnregister(index->pinned[i]);

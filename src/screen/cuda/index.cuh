@@ -6,17 +6,16 @@
 #include <mutex>
 
 #include "gpu/cuda.cuh"
+#include "gpu/stream.h"
 #include "screen/backend.h"
 #include "screen/cuda/chunks.h"
 
 constexpr size_t WH_SCAN_SLOTS = 2;
 
 struct wh_scan_slot {
-    cudaStream_t stream;
-    cudaEvent_t idle;
-    uint8_t *stage;   /* pinned on the host, for what cannot be copied from where it lies */
-    uint8_t *buffer;  /* on the GPU, for a streamed chunk */
-    uint16_t *scores; /* on the GPU, of one chunk */
+    wh_gpu_stream stream; /* its pinned buffer stages what cannot be copied from where it lies */
+    uint8_t *buffer;      /* on the GPU, for a streamed chunk */
+    uint16_t *scores;     /* on the GPU, of one chunk */
 };
 
 struct wh_gpu_index {

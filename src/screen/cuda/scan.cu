@@ -9,14 +9,7 @@ template <typename T>
 cudaError_t send(const T *to, const T *from, size_t count, const wh_scan_slot &slot)
 {
     return cudaMemcpyAsync(const_cast<T *>(to), from, count * sizeof(T), cudaMemcpyHostToDevice,
-                           slot.stream);
-}
-
-/* Sleeps rather than spins, since the host's cores may be busy with another probe. */
-whorl_status wait_for(const wh_scan_slot &slot, whorl_error *error)
-{
-    WH_CUDA_TRY(cudaEventRecord(slot.idle, slot.stream));
-    return wh_cuda_status(cudaEventSynchronize(slot.idle), error);
+                           slot.stream.handle);
 }
 
 /* Even after a failure, nothing may stay queued that uses the caller's memory. */
@@ -24,9 +17,9 @@ whorl_status drain(const wh_gpu_index &index, whorl_status status, whorl_error *
 {
     for (const wh_scan_slot &slot : index.slots) {
         if (status == WHORL_OK)
-            status = wait_for(slot, error);
+            status = wh_gpu_stream_sleep(&slot.stream, error);
         if (status != WHORL_OK)
-            wh_cuda_status(cudaStreamSynchronize(slot.stream), nullptr);
+            wh_cuda_status(cudaStreamSynchronize(slot.stream.handle), nullptr);
     }
     return status;
 }
@@ -34,15 +27,15 @@ whorl_status drain(const wh_gpu_index &index, whorl_status status, whorl_error *
 whorl_status send_chunk(const wh_gpu_index &index, const wh_chunk &chunk, uint8_t *block,
                         const wh_scan_slot &slot, int threads, whorl_error *error)
 {
-    WH_TRY(wait_for(slot, error)); /* its stage may still be on the way */
-    wh_chunk_pack_table(&chunk, slot.stage);
+    WH_TRY(wh_gpu_stream_sleep(&slot.stream, error)); /* its stage may still be on the way */
+    uint8_t *stage = slot.stream.pinned.bytes;
+    wh_chunk_pack_table(&chunk, stage);
     if (!wh_gpu_index_is_pinned(index, chunk)) {
-        wh_chunk_pack_minutiae(&chunk, threads, slot.stage);
-        return wh_cuda_status(send(block, slot.stage, wh_chunk_lay_out(&chunk).size, slot), error);
+        wh_chunk_pack_minutiae(&chunk, threads, stage);
+        return wh_cuda_status(send(block, stage, wh_chunk_lay_out(&chunk).size, slot), error);
     }
     const wh_sketches to = wh_chunk_prints(&chunk, block);
-    WH_CUDA_TRY(
-        send(to.first, wh_chunk_prints(&chunk, slot.stage).first, chunk.print_count + 1, slot));
+    WH_CUDA_TRY(send(to.first, wh_chunk_prints(&chunk, stage).first, chunk.print_count + 1, slot));
     for (size_t i = 0; i < chunk.piece_count; i++) {
         const wh_sketches &from = chunk.pieces[i].prints;
         const size_t offset = chunk.pieces[i].minutia_offset;
@@ -77,7 +70,7 @@ whorl_status send_panels(const wh_gpu_index &index, const wh_screening *screenin
         WH_CUDA_TRY(send(index.panels + used, next.panels, next.panel_count, index.slots[0]));
         used += next.panel_count;
     }
-    return wait_for(index.slots[0], error); /* the other slot reads them too */
+    return wh_gpu_stream_sleep(&index.slots[0].stream, error); /* the other slot reads them too */
 }
 
 whorl_status screen_chunk(const wh_gpu_index &index, const wh_chunk &chunk, const uint8_t *block,
@@ -88,11 +81,11 @@ whorl_status screen_chunk(const wh_gpu_index &index, const wh_chunk &chunk, cons
     const size_t size = chunk.print_count * sizeof *slot.scores;
     const wh_panel *panel = index.panels;
     for (const wh_screening *each = screenings; each < screenings + count; each++) {
-        WH_CUDA_TRY(cudaMemsetAsync(slot.scores, 0, size, slot.stream));
+        WH_CUDA_TRY(cudaMemsetAsync(slot.scores, 0, size, slot.stream.handle));
         for (int i = 0; i < each->panel_count; i++)
-            WH_TRY(wh_screen_prints_cuda(panel++, prints, slot.scores, slot.stream, error));
+            WH_TRY(wh_screen_prints_cuda(panel++, prints, slot.scores, slot.stream.handle, error));
         WH_CUDA_TRY(cudaMemcpyAsync(each->scores + chunk.first_print, slot.scores, size,
-                                    cudaMemcpyDeviceToHost, slot.stream));
+                                    cudaMemcpyDeviceToHost, slot.stream.handle));
     }
     return WHORL_OK;
 }
