@@ -5,6 +5,7 @@
 #include <new>
 
 #include "gpu/cuda.cuh"
+#include "gpu/stream.h"
 #include "match/cuda/kernels.cuh"
 #include "match/matcher.h"
 #include "match/score.h"
@@ -16,12 +17,13 @@ constexpr size_t MEGABYTE = 1 << 20;
 constexpr size_t MIN_MEMORY = 8 * MEGABYTE;
 constexpr size_t MAX_BATCH_BYTES = 24 * MEGABYTE;
 constexpr size_t MAX_PROBE_BYTES = MEGABYTE;
+constexpr size_t WEIGHTS_BYTES = WH_GPU_BATCH * sizeof(float);
 
 struct slot_state {
-    wh_gpu_batch pinned;
+    wh_gpu_batch pinned; /* in the stream's buffer */
     uint8_t *batch, *scratch;
     float *weights;
-    cudaStream_t stream;
+    wh_gpu_stream stream;
 };
 
 } // namespace
@@ -51,9 +53,10 @@ whorl_status allocate(wh_gpu_matcher *matcher, size_t memory, whorl_error *error
         slot.pinned.capacity = std::min(MAX_BATCH_BYTES, memory / 8);
         slot.batch = WH_BUMP_ALLOC(&bump, uint8_t, slot.pinned.capacity);
         slot.weights = WH_BUMP_ALLOC(&bump, float, WH_GPU_BATCH);
-        WH_CUDA_TRY(cudaMallocHost(&slot.pinned.bytes, slot.pinned.capacity));
-        WH_CUDA_TRY(cudaMallocHost(&slot.pinned.weights, WH_GPU_BATCH * sizeof(float)));
-        WH_CUDA_TRY(cudaStreamCreateWithFlags(&slot.stream, cudaStreamNonBlocking));
+        slot.stream.gpu = matcher->gpu;
+        WH_TRY(wh_gpu_stream_open(&slot.stream, WEIGHTS_BYTES + slot.pinned.capacity, error));
+        slot.pinned.weights = reinterpret_cast<float *>(slot.stream.pinned.bytes);
+        slot.pinned.bytes = slot.stream.pinned.bytes + WEIGHTS_BYTES;
     }
     const size_t left = reinterpret_cast<uintptr_t>(matcher->memory + memory) - bump.next;
     matcher->scratch_size = left / WH_GPU_SLOTS / WH_BUMP_ALIGNMENT * WH_BUMP_ALIGNMENT;
@@ -96,12 +99,8 @@ void wh_gpu_matcher_close(wh_gpu_matcher *matcher)
 {
     if (!matcher)
         return;
-    for (slot_state &slot : matcher->slots) {
-        if (slot.stream)
-            cudaStreamDestroy(slot.stream);
-        cudaFreeHost(slot.pinned.bytes);
-        cudaFreeHost(slot.pinned.weights);
-    }
+    for (slot_state &slot : matcher->slots)
+        wh_gpu_stream_close(&slot.stream);
     cudaFree(matcher->memory);
     delete matcher;
 }
@@ -124,7 +123,7 @@ whorl_status wh_gpu_matcher_begin(wh_gpu_matcher *matcher, const whorl_probe *pr
         std::copy_n(wh_term_weights(probe->features->map, has_map), WH_SCORE_TERMS,
                     matcher->job.term_weights[has_map]);
     /* Both streams need the probe, so neither may start before it is there. */
-    const cudaStream_t stream = matcher->slots[0].stream;
+    const cudaStream_t stream = matcher->slots[0].stream.handle;
     WH_CUDA_TRY(cudaMemcpyAsync(matcher->probe_arrays, probe->arrays.data, probe->arrays.size,
                                 cudaMemcpyHostToDevice, stream));
     return wh_cuda_status(cudaStreamSynchronize(stream), error);
@@ -133,7 +132,7 @@ whorl_status wh_gpu_matcher_begin(wh_gpu_matcher *matcher, const whorl_probe *pr
 void wh_gpu_matcher_end(wh_gpu_matcher *matcher)
 {
     for (slot_state &slot : matcher->slots)
-        cudaStreamSynchronize(slot.stream);
+        cudaStreamSynchronize(slot.stream.handle);
     matcher->turn.unlock();
 }
 
@@ -156,16 +155,16 @@ whorl_status wh_gpu_matcher_submit(wh_gpu_matcher *matcher, int slot, int print_
     job.print_scratch_size =
         wh_match_scratch_size(matcher->probe, most_minutiae(own.pinned, print_count));
 
-    WH_CUDA_TRY(
-        cudaMemcpyAsync(own.batch, own.pinned.bytes, size, cudaMemcpyHostToDevice, own.stream));
-    WH_CUDA_TRY(wh_launch_matcher(job, own.stream));
+    WH_CUDA_TRY(cudaMemcpyAsync(own.batch, own.pinned.bytes, size, cudaMemcpyHostToDevice,
+                                own.stream.handle));
+    WH_CUDA_TRY(wh_launch_matcher(job, own.stream.handle));
     return wh_cuda_status(cudaMemcpyAsync(own.pinned.weights, own.weights,
                                           print_count * sizeof(float), cudaMemcpyDeviceToHost,
-                                          own.stream),
+                                          own.stream.handle),
                           error);
 }
 
 whorl_status wh_gpu_matcher_wait(wh_gpu_matcher *matcher, int slot, whorl_error *error)
 {
-    return wh_cuda_status(cudaStreamSynchronize(matcher->slots[slot].stream), error);
+    return wh_cuda_status(cudaStreamSynchronize(matcher->slots[slot].stream.handle), error);
 }
