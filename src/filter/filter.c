@@ -13,7 +13,7 @@
 struct whorl_filter {
     whorl_filter_options options;
     wh_taps same, deeper, shallower; /* by how the result's white compares with the source's */
-    wh_staging_buffers *staging;
+    wh_gpu_stream stream;
     bool gpu_failed; /* so that it is not tried again unasked */
     whorl_device used;
 };
@@ -43,7 +43,7 @@ whorl_status whorl_filter_create(const whorl_kernel *kernel, const whorl_filter_
 void whorl_filter_free(whorl_filter *filter)
 {
     if (filter)
-        wh_staging_buffers_free(filter->staging);
+        wh_gpu_stream_close(&filter->stream);
     free(filter);
 }
 
@@ -80,10 +80,10 @@ whorl_status whorl_filter_apply(whorl_filter *filter, const whorl_raster *source
     const int threads = filter->options.threads;
     filter->used = WHORL_DEVICE_CUDA;
     if (filter->options.device == WHORL_DEVICE_CUDA)
-        return wh_convolve_staged(&job, threads, &filter->staging, error);
+        return wh_convolve_staged(&job, threads, &filter->stream, error);
     if (filter->options.device == WHORL_DEVICE_AUTO && !filter->gpu_failed &&
-        wh_gpu_is_faster(&job, wh_cpu_features(), threads, filter->staging != NULL)) {
-        if (wh_convolve_staged(&job, threads, &filter->staging, NULL) == WHORL_OK)
+        wh_gpu_is_faster(&job, wh_cpu_features(), threads, filter->stream.handle != NULL)) {
+        if (wh_convolve_staged(&job, threads, &filter->stream, NULL) == WHORL_OK)
             return WHORL_OK;
         filter->gpu_failed = true;
     }

@@ -35,8 +35,8 @@ whorl_status wh_convolve_resident(const wh_convolution *job, void *stream, whorl
     return fail_no_cuda(error);
 }
 
-whorl_status wh_convolve_staged(const wh_convolution *job, int threads,
-                                wh_staging_buffers **staging, whorl_error *error)
+whorl_status wh_convolve_staged(const wh_convolution *job, int threads, wh_gpu_stream *stream,
+                                whorl_error *error)
 {
     return fail_no_cuda(error);
 }
@@ -77,9 +77,5 @@ void wh_gpu_matcher_close(wh_gpu_matcher *matcher)
 }
 
 void wh_gpu_stream_close(wh_gpu_stream *stream)
-{
-}
-
-void wh_staging_buffers_free(wh_staging_buffers *staging)
 {
 }
