@@ -5,6 +5,9 @@
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 #include "match/cuda/cylinder_tiles.cuh"
+#define HAS_TENSOR_CORES 1
+#else
+#define HAS_TENSOR_CORES 0
 #endif
 
 static const float FLOW_WEIGHT = 0.8f; /* beside the cylinders' 1 */
@@ -71,7 +74,7 @@ WH_LOCAL void count_overlaps(wh_overlap_kernel *on_host, const wh_cylinder *firs
 
 /* In offer_partners each lane takes a minutia from `first_number` on, and keeps the best of the
  * partners that face its way in its `keys`. It returns how many there were. */
-#ifdef WH_MATCH_CYLINDER_TILES_CUH
+#if HAS_TENSOR_CORES
 
 /* The warp counts the bits of a whole tile of pairs at once; then each lane rates its own row. */
 WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *print, int first_number,
