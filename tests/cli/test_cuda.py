@@ -18,7 +18,7 @@ def search_on_both(whorl, gallery, *arguments):
     line = ["search", gallery, *arguments, "--format", "json", "--device"]
     on_cpu = whorl(*line, "cpu")
     assert '"score"' in on_cpu.out
-    assert whorl(*line, "cuda").json == on_cpu.json
+    assert whorl(*line, "cuda").json | {"device": "cpu"} == on_cpu.json
     return on_cpu
 
 
