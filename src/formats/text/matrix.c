@@ -64,12 +64,9 @@ static void take_bad_cell(row *found, const char *cell)
 
 static void take_cell(parser *in, const char *cell)
 {
-    size_t length = strlen(cell);
-    if (length > 1 && *cell == '\'') {
-        length -= 1 + (cell[length - 1] == '\'');
-        cell++;
-    }
-    const double value = wh_fraction_read(cell, length);
+    cell += cell[0] == '\'' && cell[1];
+    const size_t length = strlen(cell);
+    const double value = wh_fraction_read(cell, length - (cell[length - 1] == '\''));
     in->current.cells++;
     if (!(fabs(value) <= FLT_MAX)) {
         take_bad_cell(&in->current, cell);
