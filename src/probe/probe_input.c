@@ -133,6 +133,9 @@ static whorl_status check_number(const whorl_probe_input *probe, whorl_error *er
     if (probe->number == 0)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "holds %zu prints; choose one with %s", count,
                        option);
+    if (probe->number > count && count == 1)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "holds only one print, so %s cannot be %zu",
+                       option, probe->number);
     if (probe->number > count)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "%s must be 1 to %zu, not %zu", option, count,
                        probe->number);

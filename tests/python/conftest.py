@@ -6,7 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli.conftest import data, enrolled, mates, probes, synthetic, unusable, whorl, write_print  # noqa: F401
+from cli.conftest import (  # noqa: F401
+    SANITIZERS,
+    data,
+    enrolled,
+    mates,
+    probes,
+    synthetic,
+    unusable,
+    whorl,
+    write_print,
+)
 from PIL import Image
 
 import whorl as package
