@@ -86,7 +86,10 @@ typedef struct whorl_ingest_options {
     /* If set, hears of each file in the list's order, on the calling thread. */
     void (*report)(void *user, const whorl_ingested *file);
     void *user;
-    WHORL_SPARE;
+    /* If set, is called on that thread with true before decoding or extracting, and with false
+     * before a write, which may wait long for a backup: for a program that rations its cores. */
+    void (*needs_cores)(void *user, bool needed);
+    uint64_t spare[7];
 } whorl_ingest_options;
 
 /* Enrols each file as one record in the gallery at `path`, which is created when there is a first

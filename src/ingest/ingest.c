@@ -84,8 +84,15 @@ static whorl_status open_job(ingestion *run, wh_job *job, whorl_error *error)
     return WHORL_OK;
 }
 
+static void tell_need(const ingestion *run, bool cores)
+{
+    if (run->options->needs_cores)
+        run->options->needs_cores(run->options->user, cores);
+}
+
 static void read_batch(ingestion *run)
 {
+    tell_need(run, true);
     const size_t total = wh_entries_count(&run->entries);
     const size_t budget = run->capacity / FILES_PER_THREAD * BYTES_PER_THREAD;
     for (size_t bytes = 0; run->taken < total && run->count < run->capacity && bytes < budget;) {
@@ -191,7 +198,9 @@ static whorl_status advance(ingestion *run, whorl_error *error)
 {
     if (run->gallery)
         WH_TRY(wh_gallery_predict(run->gallery, run->queue, fill_queue(run), error));
+    tell_need(run, true);
     WH_TRY(extract_wanted(run, error));
+    tell_need(run, false);
 
     const size_t length = fill_queue(run);
     size_t stored = 0;
@@ -209,6 +218,7 @@ static whorl_status advance(ingestion *run, whorl_error *error)
 
 static whorl_status enrol_all(ingestion *run, whorl_error *error)
 {
+    tell_need(run, false);
     const whorl_status opened =
         whorl_gallery_open(run->path, WHORL_GALLERY_WRITE, &run->gallery, error);
     if (opened != WHORL_OK && opened != WHORL_ERR_NOT_FOUND)

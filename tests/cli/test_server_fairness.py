@@ -175,6 +175,26 @@ def test_a_server_that_is_full_of_work_says_so(whorl, gallery, probe, flags, hel
         server.post("search", file=probe)
 
 
+@pytest.mark.parametrize(
+    ("route", "fields"),
+    [("enroll", {}), ("latents", {"case": "1", "exhibit": "door"}), ("remove", {"id": "a"})],
+)
+def test_a_change_that_waits_for_a_backup_holds_up_no_search(whorl, gallery, probe, route, fields):
+    if route == "remove":
+        whorl("enroll", gallery, probe)
+    else:
+        fields = fields | {"file": probe}
+    with serving(whorl, gallery, "--threads", 1) as server, ThreadPoolExecutor(1) as pool:
+        with closing(sqlite3.connect(gallery / "gallery.sqlite")) as database:
+            database.execute("BEGIN IMMEDIATE")  # as a backup keeps writers out
+            change = pool.submit(server.post, route, **fields)
+            wait_until(lambda: gauge(server, "jobs") == 1)
+            for _ in range(3):
+                server.post("search", file=probe)
+            assert not change.done()
+        assert change.result().status == 200
+
+
 def test_a_long_search_holds_up_no_other_and_ends_with_its_caller(whorl, probe, tmp_path):
     gallery = tmp_path / "large.whorl"
     whorl("synth", "gallery", gallery, "--count", 2000)

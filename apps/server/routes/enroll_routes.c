@@ -6,7 +6,7 @@
 #include "server/routes/routes.h"
 
 typedef struct enrolment {
-    const arguments *args;
+    request *call;
     json_t *results; /* NULL once memory has run out */
     bool stored;
 } enrolment;
@@ -34,6 +34,12 @@ static void add_result(void *user, const whorl_ingested *file)
                   notes_to_json(file), "error", cause ? error_to_json(cause) : NULL));
 }
 
+static void hold_worker(void *user, bool needed)
+{
+    const enrolment *run = user;
+    (needed ? request_take_worker : request_release_worker)(run->call);
+}
+
 static whorl_status follow_if_taken(request *call, whorl_error *error)
 {
     const char *choice = form_text(&call->given, "if_taken");
@@ -52,6 +58,7 @@ static whorl_status store_files(const request *call, enrolment *run, whorl_error
     whorl_ingest_options options;
     TRY(ingest_options(&call->args, &split, &options, error));
     options.report = add_result;
+    options.needs_cores = hold_worker;
     options.user = run;
 
     const form *given = &call->given;
@@ -79,10 +86,11 @@ whorl_status post_enroll(request *call, whorl_error *error)
         !request_permit(call, "updating erases a person's metadata, so it", ROLE_ADMIN))
         return WHORL_OK;
     TRY(check_run_flags(&call->args, error));
+    request_release_worker(call);
     /* Enrolling would make a new gallery if this one had been moved away. */
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));
 
-    enrolment run = {.args = &call->args, .results = json_array()};
+    enrolment run = {.call = call, .results = json_array()};
     whorl_status status = store_files(call, &run, error);
     if (status == WHORL_OK) {
         json_t *latents = run.stored && !call->args.no_search ? request_search_latents(call) : NULL;
@@ -100,6 +108,7 @@ whorl_status post_remove(request *call, whorl_error *error)
     whorl_gallery *gallery;
     whorl_removal removal;
     TRY(request_text(call, "id", &id, error));
+    request_release_worker(call);
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));
     TRY(whorl_gallery_remove(gallery, id, (int64_t)call->args.record, &removal, error));
     return reply_json(&call->answer,
