@@ -16,7 +16,7 @@ PRINTF_LIKE(3) void describe(whorl_error *error, whorl_status status, const char
 #define fail_memory(error) fail(error, WHORL_ERR_MEMORY, "out of memory")
 
 /* Puts "PATH: " before the message of a failure, and leaves success alone. */
-static inline whorl_status blame(whorl_error *error, whorl_status status, const char *path)
+static inline whorl_status prefix_error(whorl_error *error, whorl_status status, const char *path)
 {
     if (status != WHORL_OK)
         describe(error, status, "%s: %s", path, error->message);

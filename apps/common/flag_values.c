@@ -138,11 +138,12 @@ whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args
         return WHORL_OK;
     case VALUE_READABLE:
         *(const char **)field = text;
-        return blame(error, whorl_read_options_check(&(whorl_read_options){.format = text}, error),
-                     spec->name);
+        return prefix_error(error,
+                            whorl_read_options_check(&(whorl_read_options){.format = text}, error),
+                            spec->name);
     case VALUE_ENCODING:
         *(const char **)field = text;
-        return blame(error, whorl_encoding_check(text, error), spec->name);
+        return prefix_error(error, whorl_encoding_check(text, error), spec->name);
     case VALUE_INT_PAIR:
     case VALUE_REAL_PAIR:
         return store_pair(spec, text, field, error);

@@ -133,7 +133,7 @@ whorl_status tokens_file_read(const char *path, bearer_list *list, whorl_error *
     TRY(whorl_load_text(path, &text, error));
     const whorl_status status = read_lines((char *)text.data, list, error);
     whorl_bytes_free(&text);
-    return blame(error, status, path);
+    return prefix_error(error, status, path);
 }
 
 /* What must come before a new line. Refuses to append to anything but a file of tokens. */

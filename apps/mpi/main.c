@@ -32,7 +32,7 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     check_same_request(argc, argv);
 
-    /* If the words make no sense the root will say so, and give no orders. */
+    /* If the words make no sense the root will say so, and send no message. */
     char **words = transport_allocate((size_t)argc, sizeof *words);
     memcpy(words, argv, (size_t)argc * sizeof *words);
     invocation call = {0};

@@ -4,18 +4,18 @@
 
 #include "whorl/steering.h"
 
-typedef enum order_kind {
-    ORDER_OPEN,
-    ORDER_SEARCH, /* these two are followed by `count` probes */
-    ORDER_SEARCH_TOGETHER,
-    ORDER_TASKS,
-    ORDER_STOP,
-} order_kind;
+typedef enum message_kind {
+    MESSAGE_OPEN,
+    MESSAGE_SEARCH, /* these two are followed by `count` probes */
+    MESSAGE_SEARCH_TOGETHER,
+    MESSAGE_TASKS,
+    MESSAGE_STOP,
+} message_kind;
 
-typedef struct order {
-    order_kind kind;
+typedef struct message {
+    message_kind kind;
     size_t count;
-} order;
+} message;
 
 /* Followed by its encoded template. */
 typedef struct probe_header {

@@ -13,21 +13,22 @@ typedef struct root {
     bool searching;
 } root;
 
-static void give(order given)
+static void announce(message next)
 {
-    transport_broadcast(&given, sizeof given);
+    transport_broadcast(&next, sizeof next);
 }
 
 static void announce_opening(mpi_ranks *self)
 {
     ((root *)self)->searching = true;
-    give((order){.kind = ORDER_OPEN});
+    announce((message){.kind = MESSAGE_OPEN});
 }
 
 static whorl_status announce_search(const whorl_probe_input *const *probes, size_t count,
                                     bool together, whorl_error *error)
 {
-    give((order){.kind = together ? ORDER_SEARCH_TOGETHER : ORDER_SEARCH, .count = count});
+    announce(
+        (message){.kind = together ? MESSAGE_SEARCH_TOGETHER : MESSAGE_SEARCH, .count = count});
     for (size_t i = 0; i < count; i++) {
         whorl_bytes encoded;
         TRY(whorl_template_encode(probes[i]->features, &encoded, error));
@@ -43,7 +44,7 @@ static whorl_status run_tasks(void *state, const whorl_bytes *tasks, whorl_bytes
                               size_t count, whorl_error *error)
 {
     (void)error;
-    give((order){.kind = ORDER_TASKS, .count = count});
+    announce((message){.kind = MESSAGE_TASKS, .count = count});
     tasks_deal(state, tasks, results, count);
     return WHORL_OK;
 }
@@ -61,9 +62,9 @@ int run_root(rank_state *state, int all_threads, int argc, char **argv)
     const int status = run_program(argc, argv, &self.others);
     if (stdout_buffer_release(&error) != WHORL_OK)
         transport_abandon(&error);
-    /* The others may be waiting in a search that this rank has left, and would hear no order. */
+    /* The others may be waiting in a search that this rank has left, and would hear no message. */
     if (self.searching && (status == EXIT_FAILED || status == EXIT_USAGE))
         MPI_Abort(MPI_COMM_WORLD, status);
-    give((order){.kind = ORDER_STOP});
+    announce((message){.kind = MESSAGE_STOP});
     return status;
 }

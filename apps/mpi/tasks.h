@@ -12,7 +12,7 @@ typedef struct rank_state {
 
 void rank_state_close(rank_state *state);
 
-/* The root's side and the others' of one ORDER_TASKS. A failure ends the job. */
+/* The root's side and the others' of one MESSAGE_TASKS. A failure ends the job. */
 void tasks_deal(rank_state *state, const whorl_bytes *tasks, whorl_bytes *results, size_t count);
 void tasks_serve(rank_state *state, size_t count);
 

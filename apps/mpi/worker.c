@@ -20,25 +20,25 @@ static whorl_status receive_probe(whorl_probe_input *received, whorl_error *erro
 }
 
 /* Every rank gets the lists, and only the root has a use for them. */
-static whorl_status search(const search_session *session, order given, whorl_error *error)
+static whorl_status search(const search_session *session, message next, whorl_error *error)
 {
-    whorl_probe_input *received = transport_allocate(given.count, sizeof *received);
-    const whorl_probe_input **probes = transport_allocate(given.count, sizeof(whorl_probe_input *));
-    whorl_candidates **lists = transport_allocate(given.count, sizeof(whorl_candidates *));
+    whorl_probe_input *received = transport_allocate(next.count, sizeof *received);
+    const whorl_probe_input **probes = transport_allocate(next.count, sizeof(whorl_probe_input *));
+    whorl_candidates **lists = transport_allocate(next.count, sizeof(whorl_candidates *));
     whorl_fused_list *people = NULL;
     whorl_status status = WHORL_OK;
-    for (size_t i = 0; i < given.count && status == WHORL_OK; i++) {
+    for (size_t i = 0; i < next.count && status == WHORL_OK; i++) {
         status = receive_probe(&received[i], error);
         probes[i] = &received[i];
     }
     const whorl_search_options options = search_options(session->args, (whorl_progress){0});
-    if (status == WHORL_OK && given.kind == ORDER_SEARCH_TOGETHER)
-        status = whorl_search_probes_together(session->searcher, probes, given.count, &options,
-                                              NULL, &people, error);
+    if (status == WHORL_OK && next.kind == MESSAGE_SEARCH_TOGETHER)
+        status = whorl_search_probes_together(session->searcher, probes, next.count, &options, NULL,
+                                              &people, error);
     else if (status == WHORL_OK)
-        status = whorl_search_probes(session->searcher, probes, given.count, &options, NULL, lists,
+        status = whorl_search_probes(session->searcher, probes, next.count, &options, NULL, lists,
                                      error);
-    for (size_t i = 0; i < given.count; i++) {
+    for (size_t i = 0; i < next.count; i++) {
         whorl_candidates_free(lists[i]);
         whorl_probe_input_free(&received[i]);
     }
@@ -53,16 +53,16 @@ int run_worker(rank_state *state)
 {
     const whorl_cluster cluster = transport_cluster();
     search_session session = {0};
-    order given;
-    while (transport_broadcast(&given, sizeof given), given.kind != ORDER_STOP) {
+    message next;
+    while (transport_broadcast(&next, sizeof next), next.kind != MESSAGE_STOP) {
         whorl_error error;
         whorl_status status = WHORL_OK;
-        if (given.kind == ORDER_OPEN)
+        if (next.kind == MESSAGE_OPEN)
             status = session_join(&session, &state->args, &cluster, &error);
-        else if (given.kind == ORDER_TASKS)
-            tasks_serve(state, given.count);
+        else if (next.kind == MESSAGE_TASKS)
+            tasks_serve(state, next.count);
         else
-            status = search(&session, given, &error);
+            status = search(&session, next, &error);
         if (status != WHORL_OK)
             transport_abandon(&error);
     }

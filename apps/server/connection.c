@@ -9,8 +9,8 @@
 enum {
     MAX_FIELDS_BYTES = 1 << 20, /* the body of a request without files */
     /* A client that is still sending seldom reads a refusal, so this much is let pass, unkept. */
-    DISCARDED_FOR_STRANGERS = 4 << 20,
-    DISCARDED_FOR_BEARERS = 1 << 30,
+    DISCARDED_WITHOUT_TOKEN = 4 << 20,
+    DISCARDED_WITH_TOKEN = 1 << 30,
 };
 
 struct exchange {
@@ -79,7 +79,7 @@ static void let_go_of_all(exchange *current)
 
 static size_t max_discarded(const exchange *current)
 {
-    return current->has_token ? DISCARDED_FOR_BEARERS : DISCARDED_FOR_STRANGERS;
+    return current->has_token ? DISCARDED_WITH_TOKEN : DISCARDED_WITHOUT_TOKEN;
 }
 
 /* False if it is answered already: with a file of the page, or a refusal. */

@@ -53,7 +53,7 @@ static void end_request(void *user, struct MHD_Connection *connection, void **co
     *context = NULL;
 }
 
-whorl_status daemon_start(server *host, const listener *place, const identity *tls,
+whorl_status daemon_start(server *host, const listener *place, const tls_identity *tls,
                           struct MHD_Daemon **daemon, whorl_error *error)
 {
     const arguments *args = host->args;

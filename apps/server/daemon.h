@@ -8,11 +8,11 @@
 #include "server/server.h"
 
 /* PEM texts; both empty for plain HTTP. They must outlive the daemon. */
-typedef struct identity {
+typedef struct tls_identity {
     whorl_bytes certificate, key;
-} identity;
+} tls_identity;
 
-whorl_status daemon_start(server *host, const listener *place, const identity *tls,
+whorl_status daemon_start(server *host, const listener *place, const tls_identity *tls,
                           struct MHD_Daemon **daemon, whorl_error *error);
 
 /* The connections that are open go on, until MHD_stop_daemon. */

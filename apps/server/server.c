@@ -120,7 +120,7 @@ static void await_interrupt(server *host)
 }
 
 /* The daemon's threads, and the programs that they start, are left to finish undisturbed. */
-static whorl_status start_unsignalled(server *host, const listener *place, const identity *tls,
+static whorl_status start_unsignalled(server *host, const listener *place, const tls_identity *tls,
                                       struct MHD_Daemon **daemon, whorl_error *error)
 {
     sigset_t stopping, before;
@@ -133,7 +133,7 @@ static whorl_status start_unsignalled(server *host, const listener *place, const
     return status;
 }
 
-static whorl_status serve(server *host, listener *place, identity *tls, whorl_error *error)
+static whorl_status serve(server *host, listener *place, tls_identity *tls, whorl_error *error)
 {
     const arguments *args = host->args;
     TRY(check_flags(args, error));
@@ -187,7 +187,7 @@ whorl_status server_run(const arguments *args, whorl_error *error)
         .latents_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     listener place = {.socket = -1};
-    identity tls = {0};
+    tls_identity tls = {0};
     const whorl_status status = serve(&host, &place, &tls, error);
 
     metrics_free(host.counted);

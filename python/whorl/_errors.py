@@ -88,7 +88,7 @@ BY_CODE = {kind.code: kind for kind in Error.__subclasses__() + FormatError.__su
 
 
 @contextmanager
-def blaming(name: str | None) -> Iterator[None]:
+def prefixing_errors(name: str | None) -> Iterator[None]:
     """Puts the name of a file, if there is one, before the message of an error."""
     try:
         yield

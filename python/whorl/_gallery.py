@@ -25,7 +25,7 @@ from ._calls import (
     whole,
 )
 from ._enrolment import Enrolment, IfTaken, ingest, record_options
-from ._errors import ArgumentError, NotFoundError, blaming, warn
+from ._errors import ArgumentError, NotFoundError, prefixing_errors, warn
 from ._interrupts import Progress, callbacks
 from ._markup import Resolution
 from ._matching import Candidate
@@ -250,7 +250,9 @@ class Gallery(Searchable):
                 threads=self._threads,
                 progress=hooks.progress,
             )
-            with blaming("all is stored, but the latents are left to 'whorl latent search'"):
+            with prefixing_errors(
+                "all is stored, but the latents are left to 'whorl latent search'"
+            ):
                 run = fetch(lib.whorl_latents_search, gallery, options)
         if run.new_hits:
             warn(str(self._path), f"new hits on unsolved latents: {run.new_hits}; see 'whorl hits'")

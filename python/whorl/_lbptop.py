@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._calls import CData, Device, call, choice, create, struct, to_device, to_threads, whole
-from ._errors import ArgumentError, blaming
+from ._errors import ArgumentError, prefixing_errors
 from ._native import ffi, lib
 from ._prints import name_of
 from ._video import Clip, grey_frames
@@ -80,7 +80,7 @@ def lbptop(
         threads=to_threads(threads),
     )
     call(lib.whorl_lbptop_check, options)
-    with blaming(name_of(clip)), closing(grey_frames(clip)) as frames:
+    with prefixing_errors(name_of(clip)), closing(grey_frames(clip)) as frames:
         first = next(frames)
         rows, columns = first.shape
         free = lib.whorl_lbptop_free

@@ -23,7 +23,15 @@ from ._calls import (
     to_threads,
     whole,
 )
-from ._errors import ArgumentError, ConflictError, Error, LimitError, NotFoundError, blaming, warn
+from ._errors import (
+    ArgumentError,
+    ConflictError,
+    Error,
+    LimitError,
+    NotFoundError,
+    prefixing_errors,
+    warn,
+)
 from ._interrupts import abandonable
 from ._native import lib
 from ._prints import name_of
@@ -126,7 +134,7 @@ def _read_samples(
         faces = [pool.submit(_read_face, each.clip, fields) for each in examples]
         for each, face in zip(examples, faces, strict=True):
             try:
-                with blaming(each.name):
+                with prefixing_errors(each.name):
                     sample = struct("whorl_liveness_sample", clip=face.result(), live=each.live)
                 samples.append((each.name, sample))
             except ArgumentError:

@@ -56,7 +56,7 @@ class Candidate(Match):
     print: int
     """The print's number in its gallery or index."""
     fpir: float
-    """The chance that some stranger among the prints searched scores as high."""
+    """The chance that some non-mate among the prints searched scores as high."""
     is_hit: bool
     """`fpir` is within the search's."""
 

@@ -23,7 +23,7 @@ from ._calls import (
     to_path,
     whole,
 )
-from ._errors import FormatError, blaming, warn
+from ._errors import FormatError, prefixing_errors, warn
 from ._markup import Markup, Region, Resolution
 from ._native import ffi, lib
 from ._template import Template, make_template
@@ -115,7 +115,7 @@ def extract(
     """
     markup = Markup(latent=latent, roi=roi, light_ridges=light_ridges)
     with open_probe(source, markup.overrides(ppi, print_number)) as probe:
-        with blaming(name_of(source)):
+        with prefixing_errors(name_of(source)):
             call(lib.whorl_print_check_reading, ffi.addressof(probe, "print"))
         extract_probe(probe, fast, device, threads)
         copied = struct("whorl_print", features=probe.features)
@@ -147,7 +147,7 @@ def enhance(
     )
     result = ffi.new("whorl_image **")
     overrides = Markup(latent=latent).overrides(ppi, print_number)
-    with open_probe(source, overrides) as probe, blaming(name_of(source)):
+    with open_probe(source, overrides) as probe, prefixing_errors(name_of(source)):
         if not probe.print.image:
             raise FormatError("holds minutiae, not an image")
         call(lib.whorl_enhance, probe.print.image, options, result, ffi.NULL)

@@ -11,35 +11,35 @@
 static const whorl_overrides NO_OVERRIDES;
 
 static whorl_print overridden(whorl_print print, const whorl_input *markup,
-                              const whorl_overrides *word)
+                              const whorl_overrides *given)
 {
-    if (word->ignore_markup || word->drawn)
+    if (given->ignore_markup || given->drawn)
         print = whorl_print_without_markup(&print);
-    if (word->drawn)
-        print = whorl_print_with_markup(&print, word->drawn);
-    if (word->drawn && word->drawn->minutia_count)
+    if (given->drawn)
+        print = whorl_print_with_markup(&print, given->drawn);
+    if (given->drawn && given->drawn->minutia_count)
         print.features = NULL;
     if (markup)
         print = whorl_print_with_markup(&print, whorl_input_print(markup, 0));
-    print.latent |= word->latent;
-    print.light_ridges |= word->light_ridges;
-    if (word->region.corner_count)
-        print.region = word->region;
-    if (word->orientation.known)
-        print.orientation = word->orientation;
-    if (word->has_reversal)
-        print.reversal = word->reversal;
+    print.latent |= given->latent;
+    print.light_ridges |= given->light_ridges;
+    if (given->region.corner_count)
+        print.region = given->region;
+    if (given->orientation.known)
+        print.orientation = given->orientation;
+    if (given->has_reversal)
+        print.reversal = given->reversal;
     return print;
 }
 
-static whorl_steering steer(const whorl_print *print, const whorl_overrides *word)
+static whorl_steering steer(const whorl_print *print, const whorl_overrides *given)
 {
     whorl_steering steering = whorl_steering_of(print);
-    if (word->has_rotation) {
+    if (given->has_rotation) {
         steering.pose.limit_rotation = true;
-        steering.pose.rotation = word->rotation;
+        steering.pose.rotation = given->rotation;
     }
-    if (word->has_positions)
+    if (given->has_positions)
         steering.sources.count = 0;
     return steering;
 }
@@ -76,10 +76,10 @@ static whorl_status name_print(const whorl_probe_input *probe, whorl_status stat
 whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,
                                      whorl_probe_file *file, whorl_error *error)
 {
-    const whorl_overrides *word = overrides ? overrides : &NO_OVERRIDES;
-    whorl_read_options reading = word->read;
-    reading.extracted_whole = !word->any_size && !word->region.corner_count && !word->markup_file &&
-                              !word->drawn && !word->auto_ppi;
+    const whorl_overrides *given = overrides ? overrides : &NO_OVERRIDES;
+    whorl_read_options reading = given->read;
+    reading.extracted_whole = !given->any_size && !given->region.corner_count &&
+                              !given->markup_file && !given->drawn && !given->auto_ppi;
     *file = (whorl_probe_file){.name = bytes.name};
     WH_TRY(whorl_sha256_of(bytes.data, bytes.size, &file->sha256, error));
     return name_file(file, whorl_read_bytes(bytes.data, bytes.size, &reading, &file->input, error),
@@ -88,12 +88,12 @@ whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overri
 
 static whorl_status read_markup(whorl_probe_input *probe, whorl_error *error)
 {
-    const whorl_overrides *word = &probe->overrides;
+    const whorl_overrides *given = &probe->overrides;
     const whorl_read_options reading = {.marked_on = probe->print.image,
-                                        .format = word->markup_format};
+                                        .format = given->markup_format};
     if (!reading.marked_on)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "markup needs an image, and there is none");
-    WH_TRY(whorl_read_bytes(word->markup_file->data, word->markup_file->size, &reading,
+    WH_TRY(whorl_read_bytes(given->markup_file->data, given->markup_file->size, &reading,
                             &probe->markup, error));
     if (whorl_input_count(probe->markup) > 1)
         return wh_fail(error, WHORL_ERR_ARGUMENT,
@@ -104,25 +104,25 @@ static whorl_status read_markup(whorl_probe_input *probe, whorl_error *error)
 
 static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error)
 {
-    const whorl_overrides *word = &probe->overrides;
+    const whorl_overrides *given = &probe->overrides;
     const whorl_print *stated = whorl_input_print(probe->file.input, probe->number - 1);
 
     /* A markup file counts in lengths, so it is read once the resolution is settled. */
-    probe->print = overridden(*stated, NULL, word);
-    WH_TRY(wh_choose_ppi(&probe->print, word->auto_ppi, &probe->resolution, error));
+    probe->print = overridden(*stated, NULL, given);
+    WH_TRY(wh_choose_ppi(&probe->print, given->auto_ppi, &probe->resolution, error));
     if (wh_is_overruled(&probe->resolution))
         WH_TRY(wh_input_set_measured_ppi(probe->file.input, probe->number - 1,
                                          probe->resolution.used_ppi, error));
-    if (word->markup_file)
+    if (given->markup_file)
         WH_TRY(wh_error_prefix(error, read_markup(probe, error),
-                               word->markup_name ? word->markup_name : "the markup"));
+                               given->markup_name ? given->markup_name : "the markup"));
 
-    probe->print = probe->whole = overridden(*stated, probe->markup, word);
+    probe->print = probe->whole = overridden(*stated, probe->markup, given);
     if (probe->print.image && probe->print.automatic) {
         probe->print.minutiae = NULL;
         probe->print.minutia_count = 0;
     }
-    probe->steering = steer(&probe->print, word);
+    probe->steering = steer(&probe->print, given);
     return WHORL_OK;
 }
 
@@ -155,13 +155,13 @@ whorl_status whorl_probe_input_open(const whorl_probe_file *file, size_t number,
 whorl_status whorl_probe_input_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,
                                       whorl_probe_input *probe, whorl_error *error)
 {
-    const whorl_overrides *word = overrides ? overrides : &NO_OVERRIDES;
+    const whorl_overrides *given = overrides ? overrides : &NO_OVERRIDES;
     *probe = (whorl_probe_input){0};
     whorl_probe_file file;
-    WH_TRY(whorl_probe_file_decode(bytes, word, &file, error));
-    const bool only = whorl_input_count(file.input) == 1 && (!word->print || word->one_of_two);
+    WH_TRY(whorl_probe_file_decode(bytes, given, &file, error));
+    const bool only = whorl_input_count(file.input) == 1 && (!given->print || given->one_of_two);
     const whorl_status status =
-        whorl_probe_input_open(&file, only ? 1 : word->print, word, probe, error);
+        whorl_probe_input_open(&file, only ? 1 : given->print, given, probe, error);
     probe->owns_file = true;
     return status;
 }

@@ -27,26 +27,26 @@ void note_probe(output *out, const whorl_probe_input *probe)
     }
 }
 
-static void add_image_facts(strbuf *facts, const whorl_print *print, const whorl_overrides *word)
+static void add_image_facts(strbuf *facts, const whorl_print *print, const whorl_overrides *given)
 {
-    if (print->latent && !word->latent)
+    if (print->latent && !given->latent)
         strbuf_add(facts, "; ", "a scene mark");
-    if (print->region.corner_count && !word->region.corner_count)
+    if (print->region.corner_count && !given->region.corner_count)
         strbuf_add(facts, "; ", "a region of %zu corners", print->region.corner_count);
-    if (print->light_ridges && !word->light_ridges)
+    if (print->light_ridges && !given->light_ridges)
         strbuf_add(facts, "; ", "light ridges");
-    if (print->minutia_count && !word->markup_file)
+    if (print->minutia_count && !given->markup_file)
         strbuf_add(facts, "; ", "%zu minutiae", print->minutia_count);
 }
 
-static void add_pose(strbuf *facts, const whorl_steering *steering, const whorl_overrides *word)
+static void add_pose(strbuf *facts, const whorl_steering *steering, const whorl_overrides *given)
 {
     const whorl_probe_options *pose = &steering->pose;
-    if (pose->limit_rotation && !word->orientation.known &&
-        (pose->orientation != 0 || !word->has_rotation))
+    if (pose->limit_rotation && !given->orientation.known &&
+        (pose->orientation != 0 || !given->has_rotation))
         strbuf_add(facts, "; ", "only within %g degrees of orientation %g", pose->rotation,
                    pose->orientation);
-    if ((pose->mirrored || steering->either_way) && !word->has_reversal)
+    if ((pose->mirrored || steering->either_way) && !given->has_reversal)
         strbuf_add(facts, "; ", "%s", steering->either_way ? "perhaps mirrored" : "mirrored");
 }
 

@@ -82,9 +82,9 @@ static whorl_status read_file(loaded_file *loaded, const char *path, whorl_error
     loaded->notes = notes_of(input);
     const char *tag = id_field(run->args);
     if (tag)
-        TRY(blame(error,
-                  whorl_input_name(input, tag, loaded->id_field, sizeof loaded->id_field, error),
-                  path));
+        TRY(prefix_error(
+            error, whorl_input_name(input, tag, loaded->id_field, sizeof loaded->id_field, error),
+            path));
     loaded->several = whorl_input_count(input) > 1;
     return WHORL_OK;
 }

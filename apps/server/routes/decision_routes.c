@@ -161,8 +161,9 @@ static whorl_status open_as_examiner(request *call, whorl_gallery **gallery, who
     if (!call->caller.named && !claimed)
         return fail_usage(error, "the field 'examiner' is needed, as this token has no name");
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, gallery, error));
-    return claimed ? blame(error, whorl_gallery_set_actor(*gallery, claimed, error), "examiner")
-                   : WHORL_OK;
+    return claimed
+               ? prefix_error(error, whorl_gallery_set_actor(*gallery, claimed, error), "examiner")
+               : WHORL_OK;
 }
 
 static whorl_status list_on_file(request *call, const whorl_mark_query *place, whorl_error *error)

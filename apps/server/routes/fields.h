@@ -1,4 +1,4 @@
-/* From a request's fields to the arguments that the commands' own code follows. */
+/* From a request's fields to the arguments that a command line would give. */
 #ifndef SERVER_FIELDS_H
 #define SERVER_FIELDS_H
 

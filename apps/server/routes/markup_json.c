@@ -203,12 +203,12 @@ static whorl_status parse(const char *text, json_reader *read, whorl_print *mark
 
 whorl_status markup_from_json(const char *text, whorl_print *markup, whorl_error *error)
 {
-    return blame(error, parse(text, read_markup, markup, error), "markup");
+    return prefix_error(error, parse(text, read_markup, markup, error), "markup");
 }
 
 whorl_status minutiae_from_json(const char *text, whorl_print *markup, whorl_error *error)
 {
-    return blame(error, parse(text, read_minutiae, markup, error), "minutiae");
+    return prefix_error(error, parse(text, read_minutiae, markup, error), "minutiae");
 }
 
 void markup_free(whorl_print *markup)

@@ -94,8 +94,8 @@ static whorl_status enhance(request *call, whorl_probe_input *probe, whorl_error
     TRY(check_has_image(probe, error));
     const whorl_enhance_options options = enhance_options(&call->args);
     whorl_image *enhanced;
-    TRY(blame(error, whorl_enhance(probe->print.image, &options, &enhanced, NULL, error),
-              probe->file.name));
+    TRY(prefix_error(error, whorl_enhance(probe->print.image, &options, &enhanced, NULL, error),
+                     probe->file.name));
     const whorl_status status = reply_png(&call->answer, enhanced, error);
     whorl_image_free(enhanced);
     return status;

@@ -93,7 +93,7 @@ const command hits_list_command = {
     .description =
         "A hit pairs an unsolved latent with a print. It is a lead, not an\n"
         "identification. 'fpir' is the chance that the run which found it would give any\n"
-        "stranger so high a score. It waits until its conclusion is verified.\n",
+        "non-mate so high a score. It waits until its conclusion is verified.\n",
     .examples = "whorl hits list city.whorl\n"
                 "whorl hits list city.whorl --case 2031-114 --all --format csv\n",
     .optional = {FLAG_CASE, FLAG_ALL, FLAG_FORMAT},

@@ -11,14 +11,14 @@ static const column COLUMNS[] = {
     {.name = "outcome"},
 };
 
-typedef struct intake {
+typedef struct add_run {
     const arguments *args;
     output *out;
     whorl_gallery *gallery; /* opened, or created, for the first usable mark */
-} intake;
+} add_run;
 
 /* A fault of the mark's skips it; one of the gallery's ends the run. */
-static whorl_status keep(intake *run, probe *mark, whorl_error *error)
+static whorl_status keep(add_run *run, probe *mark, whorl_error *error)
 {
     if (!run->gallery)
         TRY(gallery_open_as_actor(run->args, WHORL_GALLERY_CREATE, &run->gallery, error));
@@ -63,7 +63,7 @@ static whorl_status run(const arguments *given, output *out, whorl_error *error)
     whorl_file_list *files;
     TRY(probes_list(&args, 1, &files, error));
     output_columns(out, COLUMNS, COUNT_OF(COLUMNS));
-    intake marks = {.args = &args, .out = out};
+    add_run marks = {.args = &args, .out = out};
     const batch_job job = {keep_batch, &marks, "Extracting", FOR_SEARCHING, .keep_files = true};
     whorl_status status = probes_run(files, job, &args, out, error);
     if (status == WHORL_OK && marks.gallery && output_flush(out))

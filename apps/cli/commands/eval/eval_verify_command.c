@@ -75,7 +75,7 @@ static whorl_status keep_prints(void *user, probe *const *batch, size_t count, w
             return fail(error, WHORL_ERR_FORMAT, "%s: holds several prints; give each its own file",
                         path);
         if (input->features)
-            TRY(blame(error, whorl_print_check_reading(&input->print, error), path));
+            TRY(prefix_error(error, whorl_print_check_reading(&input->print, error), path));
         test->prints[test->extracted++] = input->features;
         input->features = NULL;
         probe_end(batch[i]);

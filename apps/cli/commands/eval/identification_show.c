@@ -38,36 +38,36 @@ typedef struct curves {
 } curves;
 
 /* So many out of so many, with the percentage and its interval. */
-typedef struct share {
+typedef struct proportion {
     size_t count, of;
     double percent, low, high;
-} share;
+} proportion;
 
 static double to_percent(double rate)
 {
     return round(rate * 1e4) / 100;
 }
 
-static share share_of(size_t count, size_t of)
+static proportion proportion_of(size_t count, size_t of)
 {
     const whorl_interval interval = whorl_wilson(count, of);
-    return (share){count, of, to_percent((double)count / (double)of), to_percent(interval.low),
-                   to_percent(interval.high)};
+    return (proportion){count, of, to_percent((double)count / (double)of), to_percent(interval.low),
+                        to_percent(interval.high)};
 }
 
-static share share_at(double rate, size_t of)
+static proportion proportion_at(double rate, size_t of)
 {
-    return share_of((size_t)llround(rate * (double)of), of);
+    return proportion_of((size_t)llround(rate * (double)of), of);
 }
 
-static json_t *share_to_json(share part)
+static json_t *proportion_to_json(proportion part)
 {
     return json_pack("{sI sI sf sf sf}", "count", (json_int_t)part.count, "of", (json_int_t)part.of,
                      "percent", part.percent, "low", part.low, "high", part.high);
 }
 
 /* CSV holds one table only, so there the line goes to standard error. */
-static void say_share(const arguments *args, const char *label, share part)
+static void say_proportion(const arguments *args, const char *label, proportion part)
 {
     char line[WHORL_MESSAGE_SIZE];
     snprintf(line, sizeof line, "%-38s %6.2f%% (%.2f to %.2f), %zu of %zu", label, part.percent,
@@ -81,11 +81,11 @@ static void say_share(const arguments *args, const char *label, share part)
 static json_t *show_fnir(const identification *test, const whorl_det *open_set, double fpir)
 {
     const whorl_det_point point = whorl_det_at(open_set, fpir);
-    const share missed = share_at(point.fnmr, test->mated);
+    const proportion missed = proportion_at(point.fnmr, test->mated);
     const bool resolved = 1 / (double)test->count <= fpir;
     char label[64];
     snprintf(label, sizeof label, "FNIR at FPIR %g%s", fpir, resolved ? "" : " (unresolved)");
-    say_share(test->args, label, missed);
+    say_proportion(test->args, label, missed);
     if (!resolved) {
         fflush(stdout);
         console_say(
@@ -96,8 +96,8 @@ static json_t *show_fnir(const identification *test, const whorl_det *open_set, 
     const double threshold = threshold_as_given(test->args, point.threshold);
     return json_pack("{sf sb so so so}", "fpir", fpir, "resolved", resolved, "threshold",
                      isfinite(threshold) ? json_real(threshold) : json_null(), "fnir",
-                     share_to_json(missed), "false_hits",
-                     share_to_json(share_at(point.fmr, test->count)));
+                     proportion_to_json(missed), "false_hits",
+                     proportion_to_json(proportion_at(point.fmr, test->count)));
 }
 
 static void show_open_set(const identification *test, const whorl_det *open_set, output *out)
@@ -112,22 +112,22 @@ static void show_decisions(const identification *test, output *out)
 {
     json_t *missed_hits = json_null();
     if (test->mated) {
-        const share missed = share_of(test->mated - test->true_hits, test->mated);
-        say_share(test->args, "Hit decision: mate missed", missed);
-        missed_hits = share_to_json(missed);
+        const proportion missed = proportion_of(test->mated - test->true_hits, test->mated);
+        say_proportion(test->args, "Hit decision: mate missed", missed);
+        missed_hits = proportion_to_json(missed);
     }
-    const share false_hits = share_of(test->false_hits, test->count);
-    say_share(test->args, "Hit decision: false hit, mate left out", false_hits);
+    const proportion false_hits = proportion_of(test->false_hits, test->count);
+    say_proportion(test->args, "Hit decision: false hit, mate left out", false_hits);
     output_field(
         out, "decision",
-        json_pack("{so so}", "missed", missed_hits, "false_hits", share_to_json(false_hits)));
+        json_pack("{so so}", "missed", missed_hits, "false_hits", proportion_to_json(false_hits)));
 }
 
 static void show_ranks(const identification *test, const curves *traced, output *out)
 {
     output_columns(out, rank_columns, COUNT_OF(rank_columns) - !test->unlogged);
     for (size_t i = 0; i < traced->rate_count; i++) {
-        const share found = share_at(traced->rates[i], test->count);
+        const proportion found = proportion_at(traced->rates[i], test->count);
         output_row(out, (cell[]){{.integer = (int64_t)i + 1},
                                  {.integer = (int64_t)found.count},
                                  {.integer = (int64_t)found.of},

@@ -97,8 +97,8 @@ static whorl_status note_losses(const conversion *done, const whorl_bytes *bytes
 {
     whorl_input *result;
     const whorl_read_options reading = {.format = done->format};
-    TRY(blame(error, whorl_read_bytes(bytes->data, bytes->size, &reading, &result, error),
-              done->to));
+    TRY(prefix_error(error, whorl_read_bytes(bytes->data, bytes->size, &reading, &result, error),
+                     done->to));
     /* Among a file's other prints these are no longer the first, and a transaction loses nothing.
      */
     if (whorl_input_count(result) > count)
@@ -139,7 +139,8 @@ whorl_status note_image_losses(const conversion *done, const whorl_print *print,
         whorl_raster_free(&original);
     }
     whorl_bytes bytes;
-    TRY(blame(error, whorl_image_to_bytes(print->image, done->format, &bytes, error), done->to));
+    TRY(prefix_error(error, whorl_image_to_bytes(print->image, done->format, &bytes, error),
+                     done->to));
     const whorl_status status = note_losses(done, &bytes, print, 1, lost, error);
     whorl_bytes_free(&bytes);
     return status;

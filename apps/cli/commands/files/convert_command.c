@@ -24,9 +24,10 @@ static whorl_status write_minutiae(const conversion *job, const whorl_print *pri
         return fail(error, WHORL_ERR_FORMAT, "%s: holds no minutiae; 'whorl extract' finds them",
                     job->from);
     whorl_bytes bytes;
-    TRY(blame(error,
-              whorl_prints_to_bytes(prints, count, NULL, job->format, &job->options, &bytes, error),
-              job->to));
+    TRY(prefix_error(
+        error,
+        whorl_prints_to_bytes(prints, count, NULL, job->format, &job->options, &bytes, error),
+        job->to));
     whorl_status status = note_minutiae_losses(job, &bytes, prints, count, error);
     if (status == WHORL_OK)
         status = whorl_save_file(job->to, &bytes, error);

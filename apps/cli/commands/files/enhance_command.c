@@ -45,8 +45,8 @@ static whorl_status write_enhanced(const whorl_probe_input *in,
 {
     TRY(check_has_image(in, error));
     whorl_image *enhanced;
-    TRY(blame(error, whorl_enhance(in->print.image, options, &enhanced, info, error),
-              in->file.name));
+    TRY(prefix_error(error, whorl_enhance(in->print.image, options, &enhanced, info, error),
+                     in->file.name));
     const whorl_status written = whorl_write_image(enhanced, path, format, error);
     whorl_image_free(enhanced);
     return written;
@@ -133,7 +133,7 @@ static void enhance_some(const folder_run *run, size_t first, size_t count)
         task *next = &run->tasks[i];
         *next = (task){.path = whorl_file_list_at(run->files, first + i)->path};
         const whorl_status named = name_output(run, first + i, next->output, &next->failure);
-        blame(&next->failure, named, next->path);
+        prefix_error(&next->failure, named, next->path);
     }
 #pragma omp parallel for schedule(dynamic) num_threads(run->threads) if (across_files)
     for (size_t i = 0; i < count; i++)

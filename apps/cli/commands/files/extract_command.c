@@ -43,9 +43,9 @@ static whorl_status write_result(const whorl_probe_input *in, const arguments *a
     const char *format = args->to ? args->to : args->output;
     const whorl_write_options options = write_options(args);
     whorl_bytes bytes;
-    TRY(blame(error,
-              whorl_prints_to_bytes(&print, 1, in->features, format, &options, &bytes, error),
-              args->output));
+    TRY(prefix_error(
+        error, whorl_prints_to_bytes(&print, 1, in->features, format, &options, &bytes, error),
+        args->output));
     note_lost_pose(in, format, out);
     note_other_prints(in, format, args, out);
     const whorl_status status = whorl_save_file(args->output, &bytes, error);

@@ -59,7 +59,8 @@ static whorl_status fold_terms(const arguments *args, whorl_kernel *sum, whorl_e
         whorl_kernel kernel;
         TRY(take_weight(&name, &weight, error));
         TRY(find_kernel(name, args, &kernel, error));
-        TRY(blame(error, whorl_kernel_add(sum, weight, &kernel, error), args->terms.items[i]));
+        TRY(prefix_error(error, whorl_kernel_add(sum, weight, &kernel, error),
+                         args->terms.items[i]));
     }
     return WHORL_OK;
 }
@@ -91,7 +92,7 @@ static whorl_status filter_file(work *job, const arguments *args, whorl_error *e
     const char *format = args->to ? args->to : args->output;
     const whorl_filter_options options = {
         .border = args->border, .device = args->device, .threads = args->threads};
-    TRY(blame(error, whorl_raster_format_check(format, 1, args->depth, error), format));
+    TRY(prefix_error(error, whorl_raster_format_check(format, 1, args->depth, error), format));
     TRY(check_not_input(args->output, args->operands[0], error));
     TRY(fold_terms(args, &job->kernel, error));
     TRY(check_overwrite(args->output, args->overwrite, error));
@@ -101,8 +102,8 @@ static whorl_status filter_file(work *job, const arguments *args, whorl_error *e
     const whorl_depth depth = args->given[FLAG_DEPTH]
                                   ? args->depth
                                   : whorl_raster_format_depth(format, job->source.depth);
-    TRY(blame(error, whorl_raster_format_check(format, job->source.channels, depth, error),
-              args->output));
+    TRY(prefix_error(error, whorl_raster_format_check(format, job->source.channels, depth, error),
+                     args->output));
     TRY(whorl_raster_create(&job->source, depth, &job->result, error));
     TRY(whorl_filter_apply(job->filter, &job->source, &job->result, error));
     whorl_raster_free(&job->source);

@@ -145,13 +145,13 @@ static bool show_entry(void *user, const whorl_audit_entry *entry)
     return !list->out_of_memory && (++list->shown % ENTRIES_PER_FLUSH || output_flush(list->out));
 }
 
-typedef struct moment {
+typedef struct timestamp {
     char text[sizeof "2031-05-17T09:30:00Z"];
-} moment;
+} timestamp;
 
 /* Times are compared as text, so one must be the start of a whole one, and end with a number. */
-static whorl_status read_moment(const char *name, const char *given, moment *read,
-                                whorl_error *error)
+static whorl_status read_timestamp(const char *name, const char *given, timestamp *read,
+                                   whorl_error *error)
 {
     static const char HIGHEST[] = "9999-19-39T29:59:69Z";
     const size_t length = given ? strlen(given) : 0;
@@ -224,9 +224,9 @@ static whorl_status list_log(whorl_audit *log, whorl_audit_listing listing, cons
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
-    moment since = {0}, until = {0};
-    TRY(read_moment("--since", args->since, &since, error));
-    TRY(read_moment("--until", args->until, &until, error));
+    timestamp since = {0}, until = {0};
+    TRY(read_timestamp("--since", args->since, &since, error));
+    TRY(read_timestamp("--until", args->until, &until, error));
     const size_t digits = sizeof(whorl_sha256) - 1;
     if (args->expect &&
         (strspn(args->expect, "0123456789abcdefABCDEF") != digits || args->expect[digits]))

@@ -39,7 +39,7 @@ static whorl_status choose_codes(const arguments *args, whorl_lbptop_options *op
         return WHORL_OK;
     options->codes = WHORL_LBP_TABLE;
     TRY(whorl_lbp_table_read(args->table, &options->table, error));
-    return blame(error, whorl_lbptop_check(options, error), args->table);
+    return prefix_error(error, whorl_lbptop_check(options, error), args->table);
 }
 
 static whorl_status choose_options(const arguments *args, whorl_lbptop_options *options,
@@ -66,7 +66,7 @@ static whorl_status choose_options(const arguments *args, whorl_lbptop_options *
 /* Only a clip that is too small or too large is at fault; a device is not the file's failure. */
 static whorl_status blame_clip(whorl_error *error, whorl_status status, const char *path)
 {
-    return status == WHORL_ERR_POOR || status == WHORL_ERR_LIMIT ? blame(error, status, path)
+    return status == WHORL_ERR_POOR || status == WHORL_ERR_LIMIT ? prefix_error(error, status, path)
                                                                  : status;
 }
 

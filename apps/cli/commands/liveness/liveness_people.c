@@ -49,7 +49,7 @@ static whorl_status read_manifest(const arguments *args, json_t *people, whorl_e
     TRY(whorl_cast_read_as(args->manifest, args->encoding, &cast, error));
     const whorl_status status = index_cast(cast, people, error);
     whorl_cast_free(cast);
-    return blame(error, status, args->manifest);
+    return prefix_error(error, status, args->manifest);
 }
 
 /* The length of the person's name, which starts at `*start`; 0 if there is none. */

@@ -23,7 +23,7 @@ import {counted, describeMinutia, odds, positionName} from '../common/words.js';
 
 /** Around the paired minutiae, when fitting: about five ridges, at the common scale. */
 const FIT_MARGIN = 50;
-/** Below this, the estimate goes beyond the strangers that it was measured on. */
+/** Below this, the estimate goes beyond the non-mates that it was measured on. */
 const LEAST_MEASURED_FMR = 1e-4;
 
 const camera = new Camera();
@@ -127,7 +127,7 @@ function showWarnings() {
 function showEvidence({score, paired_minutiae: pairs, fmr, fpir}) {
     part('evidence').replaceChildren(
         make('b', {}, `Score ${score.toFixed(1)}, ${counted(pairs.length, 'pair')}.`),
-        ' Chance that any stranger among the prints searched scores as high: ',
+        ' Chance that any unrelated print among those searched scores as high: ',
         make('b', {}, odds(fpir)), `; for any one print, ${odds(fmr)}. `,
         fmr < LEAST_MEASURED_FMR ? 'These estimates are extrapolated.' : 'These are estimates.');
 }
