@@ -24,7 +24,7 @@ include(cmake/Embed.cmake)
 include(cmake/Library.cmake)
 
 # The commands are shared by whorl and whorl-mpi.
-file(GLOB common_sources CONFIGURE_DEPENDS apps/common/*.c)
+file(GLOB common_sources CONFIGURE_DEPENDS apps/common/*.c src/os/program/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(whorl-commands OBJECT ${common_sources} ${cli_sources})
@@ -40,6 +40,8 @@ include(cmake/Mpi.cmake)
 if(SKBUILD OR WHORL_PYTHON)
     add_subdirectory(python)
 endif()
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS apps/*.c)
+hide_the_system(${app_sources})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
     include(cmake/Install.cmake)

@@ -17,7 +17,5 @@ embed(whorl-commands embedded_files ${served_files})
 find_package(Threads REQUIRED)
 set_property(SOURCE apps/cli/commands/doctor_command.c
     APPEND PROPERTY COMPILE_DEFINITIONS WHORL_HAS_SERVER)
-set_property(SOURCE apps/server/http/limits.c
-    APPEND PROPERTY COMPILE_DEFINITIONS _GNU_SOURCE) # for POLLRDHUP
 target_sources(whorl-commands PRIVATE ${server_sources})
 target_link_libraries(whorl-commands PUBLIC PkgConfig::MICROHTTPD Threads::Threads)

@@ -11,11 +11,14 @@ ISO_C = re.compile(
 )
 LIBRARIES = re.compile(
     r"(expat|jansson|jerror|jpeglib|kiss_fftr?|libsvm/svm|omp|openjpeg|openssl/\w+|png|sqlite3"
-    r"|tiff|tiffio|utf8proc|xxhash|zlib|immintrin|arm_neon|CL/\w+|cuda_\w+|math_constants)\.h"
+    r"|tiff|tiffio|utf8proc|xxhash|zlib|immintrin|arm_neon|CL/\w+|cuda_\w+|math_constants"
+    r"|microhttpd|mpi)\.h"
 )
 CPP_LIBRARY = re.compile(r"[a-z_]+")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 SUFFIXES = {".c", ".h", ".cu", ".cuh"}
+# What stands in for the system, in the programs as in the library.
+PORTING_LAYER = re.compile(r"os/[\w/]+\.h|base/chars\.h")
 CALLERS = ["include", "apps", "python", "examples"]
 
 
@@ -35,12 +38,16 @@ def includes(folder: Path) -> Iterator[tuple[Path, int, bool, str]]:
                     yield path, number, found[1] == "<", found[2]
 
 
+def system_fault(name: str) -> str | None:
+    portable = any(kind.fullmatch(name) for kind in (ISO_C, LIBRARIES, CPP_LIBRARY))
+    return None if portable else "only src/os/ may use the system"
+
+
 def library_fault(order: list[str], folder: str, angled: bool, name: str) -> str | None:
     if folder not in order:
         return f"src/{folder}/ is not in the table of docs/architecture.md"
     if angled:
-        portable = any(kind.fullmatch(name) for kind in (ISO_C, LIBRARIES, CPP_LIBRARY))
-        return None if portable or folder == "os" else "only src/os/ may use the system"
+        return None if folder == "os" else system_fault(name)
     target = name.split("/")[0]
     if ".." in name or target not in ["whorl", *order]:
         return "name it from src/ or include/"
@@ -79,11 +86,12 @@ def faults(root: Path) -> Iterator[str]:
             yield f"{path.relative_to(root)}:{line}: {name}: {fault}"
     for caller in CALLERS:
         for path, line, angled, name in includes(root / caller):
-            if caller == "apps" and name.startswith("os/") and ".." not in name:
+            if caller == "apps" and PORTING_LAYER.fullmatch(name):
                 continue
             fault = "use the public API alone" if is_internal(root, path, name) else None
-            if caller == "apps" and not angled and not fault:
-                fault = app_fault(apps, path.relative_to(root / caller).as_posix(), name)
+            if caller == "apps" and not fault:
+                includer = path.relative_to(root / caller).as_posix()
+                fault = system_fault(name) if angled else app_fault(apps, includer, name)
             if fault:
                 yield f"{path.relative_to(root)}:{line}: {name}: {fault}"
 

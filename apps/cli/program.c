@@ -1,12 +1,10 @@
 #include "cli/program.h"
 
 #include <stdlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "cli/help.h"
 #include "cli/parse.h"
+#include "os/heap.h"
 
 static whorl_status check_device(const invocation *call, whorl_error *error)
 {
@@ -87,11 +85,7 @@ static void show_right_usage(const invocation *call)
  * which is an eighth of a fast extraction. */
 void keep_freed_memory(void)
 {
-#ifdef __GLIBC__
-    const int largest_kept = 16 << 20;
-    mallopt(M_MMAP_THRESHOLD, largest_kept);
-    mallopt(M_TRIM_THRESHOLD, 2 * largest_kept);
-#endif
+    wh_heap_keep_blocks(16 << 20);
 }
 
 int run_program(int argc, char **argv, mpi_ranks *ranks)

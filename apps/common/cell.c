@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/text.h"
+#include "os/program/process.h"
 #include "whorl/text.h"
 
 typedef struct number_text {
@@ -60,7 +60,7 @@ static bool write_csv_text(FILE *stream, const char *text, bool on_terminal)
 
 bool cells_write_csv(FILE *stream, const column *columns, size_t count, const cell *cells)
 {
-    const bool on_terminal = isatty(fileno(stream));
+    const bool on_terminal = wh_is_terminal(stream);
     for (size_t i = 0; i < count; i++) {
         if (columns[i].kind == COLUMN_JSON)
             continue;

@@ -1,14 +1,14 @@
 #include "common/console.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/text.h"
+#include "os/clock.h"
+#include "os/folder.h"
+#include "os/program/process.h"
 #include "whorl/whorl.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -33,7 +33,7 @@ void console_clear(void)
 
 void console_say(const char *format, ...)
 {
-    char message[PATH_MAX + WHORL_MESSAGE_SIZE];
+    char message[WH_PATH_SIZE + WHORL_MESSAGE_SIZE];
     va_list values;
     va_start(values, format);
     vsnprintf(message, sizeof message, format, values);
@@ -57,7 +57,7 @@ void console_note_assumed_ppi(const char *path)
 static bool can_redraw(void)
 {
     const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return wh_is_terminal(stderr) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static void draw_bar(uint64_t done, uint64_t total, double elapsed)
@@ -76,7 +76,7 @@ static void draw_bar(uint64_t done, uint64_t total, double elapsed)
 
 void console_show_progress(const char *label, uint64_t done, uint64_t total)
 {
-    const double now = omp_get_wtime();
+    const double now = wh_steady_seconds();
     if (done >= total) {
         bar.label = NULL;
         console_clear();

@@ -1,13 +1,14 @@
 #include "common/failure.h"
 
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "os/folder.h"
+
 void describe(whorl_error *error, whorl_status status, const char *format, ...)
 {
-    char message[PATH_MAX + WHORL_MESSAGE_SIZE];
+    char message[WH_PATH_SIZE + WHORL_MESSAGE_SIZE];
     va_list values;
     va_start(values, format);
     vsnprintf(message, sizeof message, format, values);

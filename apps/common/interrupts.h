@@ -2,11 +2,10 @@
 #ifndef COMMON_INTERRUPTS_H
 #define COMMON_INTERRUPTS_H
 
+#include "os/program/signals.h"
 #include "whorl/common.h"
 
-/* After this, the first SIGINT or SIGTERM cancels the work and a second one ends the program. */
-void catch_interrupts(void);
-bool was_interrupted(void);
+/* Shows progress, and cancels the work after wh_catch_interrupts has caught a signal. */
 whorl_progress interruptible_progress(const char *label);
 
 #endif

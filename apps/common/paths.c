@@ -1,21 +1,21 @@
 #include "common/paths.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common/failure.h"
+#include "os/durable.h"
+#include "os/folder.h"
 #include "whorl/files.h"
 
 file_identity identify_file(const char *path)
 {
     file_identity identity = {""};
-    struct stat about;
-    if (stat(path, &about) == 0)
-        snprintf(identity.text, sizeof identity.text, "%jx:%jx", (uintmax_t)about.st_dev,
-                 (uintmax_t)about.st_ino);
+    const wh_file_id id = wh_file_identify(path);
+    if (id.device || id.number)
+        snprintf(identity.text, sizeof identity.text, "%jx:%jx", (uintmax_t)id.device,
+                 (uintmax_t)id.number);
     return identity;
 }
 
@@ -24,18 +24,6 @@ bool is_same_file(const char *a, const char *b)
     const file_identity first = identify_file(a);
     const file_identity second = identify_file(b);
     return first.text[0] && strcmp(first.text, second.text) == 0;
-}
-
-bool is_regular_file(const char *path)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
-}
-
-bool is_folder(const char *path)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
 bool is_standard_output(const char *path)
@@ -74,14 +62,15 @@ whorl_status check_overwrite(const char *output_path, bool allowed, whorl_error 
 
 static bool make_folder(const char *path)
 {
-    return is_folder(path) || mkdir(path, S_IRWXU) == 0;
+    return wh_is_folder(path) ||
+           (wh_folder_create_unsynced(path, NULL) == WHORL_OK && wh_is_folder(path));
 }
 
 whorl_status make_folders(const char *path, whorl_error *error)
 {
-    char part[PATH_MAX];
+    char part[WH_PATH_SIZE];
     errno = ENAMETOOLONG;
-    bool made = snprintf(part, sizeof part, "%s/", path) < PATH_MAX;
+    bool made = snprintf(part, sizeof part, "%s/", path) < WH_PATH_SIZE;
     for (char *slash = strchr(part + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         made = make_folder(part);

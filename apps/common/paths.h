@@ -11,8 +11,6 @@ typedef struct file_identity {
 
 file_identity identify_file(const char *path);
 bool is_same_file(const char *a, const char *b);
-bool is_folder(const char *path);
-bool is_regular_file(const char *path); /* as opposed to a pipe, which can be read only once */
 bool is_standard_output(const char *path);
 
 /* What follows the last slash, and the length of what precedes it. */

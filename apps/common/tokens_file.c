@@ -2,15 +2,15 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/random.h>
-#include <unistd.h>
 
+#include "base/chars.h"
 #include "common/failure.h"
 #include "common/text.h"
+#include "os/folder.h"
+#include "os/program/process.h"
+#include "os/program/streams.h"
 
 #define SCHEME "sha256:"
 #define BLANKS " \t"
@@ -33,7 +33,7 @@ const char *role_name(token_role role)
 whorl_status token_make(token_text *made, whorl_error *error)
 {
     uint8_t random[TOKEN_BYTES];
-    if (getentropy(random, sizeof random) != 0)
+    if (!wh_secret_bytes(random, sizeof random))
         return fail(error, WHORL_ERR_IO, "cannot make a token: %s", strerror(errno));
     for (size_t i = 0; i < sizeof random; i++)
         snprintf(made->hex + 2 * i, sizeof "ff", "%02x", random[i]);
@@ -57,20 +57,11 @@ whorl_status bearer_set_name(bearer *holder, const char *name, whorl_error *erro
     return plain ? WHORL_OK : fail_usage(error, "a name must be UTF-8 without control characters");
 }
 
-static char *cut_word(char **rest)
-{
-    char *word = *rest + strspn(*rest, BLANKS);
-    char *end = word + strcspn(word, BLANKS);
-    *rest = end + (*end != '\0');
-    *end = '\0';
-    return word;
-}
-
 static bool read_role(const char *word, token_role *role)
 {
-    const char *spelt = strcasecmp(word, "enrol") == 0 ? "enroll" : word;
+    const char *spelt = wh_same_caseless(word, "enrol") ? "enroll" : word;
     for (*role = ROLE_SEARCH; *role <= ROLE_ADMIN; ++*role)
-        if (strcasecmp(spelt, ROLE_NAMES[*role]) == 0)
+        if (wh_same_caseless(spelt, ROLE_NAMES[*role]))
             return true;
     return false;
 }
@@ -78,7 +69,7 @@ static bool read_role(const char *word, token_role *role)
 static bool read_hash(const char *word, whorl_sha256 *hash)
 {
     const size_t digits = sizeof hash->hex - 1;
-    if (strncasecmp(word, SCHEME, strlen(SCHEME)) != 0)
+    if (!word || !wh_same_start_caseless(word, SCHEME, strlen(SCHEME)))
         return false;
     word += strlen(SCHEME);
     if (strspn(word, "0123456789abcdefABCDEF") != digits || word[digits])
@@ -94,10 +85,10 @@ static whorl_status read_line(char *line, bearer_list *list, whorl_error *error)
     if (list->count == MAX_TOKENS)
         return fail(error, WHORL_ERR_LIMIT, "there are over %d tokens", MAX_TOKENS);
     bearer holder = {.named = true};
-    if (!read_role(cut_word(&line), &holder.role))
+    if (!read_role(wh_string_word(&line, BLANKS), &holder.role))
         return fail(error, WHORL_ERR_FORMAT,
                     "it must start with search, enroll or admin, or booking");
-    if (!read_hash(cut_word(&line), &holder.hash))
+    if (!read_hash(wh_string_word(&line, BLANKS), &holder.hash))
         return fail(error, WHORL_ERR_FORMAT,
                     "the role must be followed by " SCHEME " and 64 hexadecimal digits");
     TRY(bearer_set_name(&holder, line, error));
@@ -140,7 +131,7 @@ whorl_status tokens_file_read(const char *path, bearer_list *list, whorl_error *
 static whorl_status find_lead_in(const char *path, const char **lead_in, whorl_error *error)
 {
     *lead_in = HEADING;
-    if (access(path, F_OK) != 0)
+    if (!wh_path_exists(path))
         return WHORL_OK;
     bearer_list present;
     const whorl_status status = tokens_file_read(path, &present, error);
@@ -166,14 +157,14 @@ whorl_status tokens_file_add(const char *path, const char *name, token_role role
     TRY(token_make(made, error));
     TRY(whorl_sha256_of(made->hex, strlen(made->hex), &holder.hash, error));
 
-    const int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    const bool written = file >= 0 &&
-                         dprintf(file, "%s%-6s " SCHEME "%s %s\n", lead_in, role_name(role),
+    FILE *file = wh_open_private(path, true);
+    const bool written = file &&
+                         fprintf(file, "%s%-6s " SCHEME "%s %s\n", lead_in, role_name(role),
                                  holder.hash.hex, holder.name) > 0 &&
-                         fsync(file) == 0;
+                         wh_flush_to_disk(file);
     const int cause = errno;
-    if (file >= 0)
-        close(file);
+    if (file)
+        fclose(file);
     return written ? WHORL_OK
                    : fail(error, WHORL_ERR_IO, "%s: cannot write: %s", path, strerror(cause));
 }

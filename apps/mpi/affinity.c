@@ -1,17 +1,16 @@
 #include "mpi/affinity.h"
 
-#include <glob.h>
 #include <mpi.h>
 #include <omp.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/failure.h"
 #include "mpi/transport.h"
+#include "os/program/process.h"
 
-#define VISIBLE_CARDS "CUDA_VISIBLE_DEVICES"
+#define VISIBLE_GPUS "CUDA_VISIBLE_DEVICES"
 
 /* Open MPI's comes first, since mpirun within a Slurm job passes on Slurm's. */
 static const char *const LOCAL_RANK_VARIABLES[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
@@ -36,24 +35,22 @@ static void choose_listed(const char *list, size_t rank)
         list += strcspn(list, ",") + 1;
     char gpu[128];
     snprintf(gpu, sizeof gpu, "%.*s", (int)strcspn(list, ","), list);
-    setenv(VISIBLE_CARDS, gpu, 1);
+    wh_set_variable(VISIBLE_GPUS, gpu);
 }
 
-/* Asking CUDA would start it, and fix which GPUs are visible. */
 static void choose_installed(size_t rank)
 {
-    glob_t gpus;
-    if (glob("/dev/nvidia[0-9]*", 0, NULL, &gpus) != 0)
+    const size_t count = wh_installed_gpus();
+    if (count == 0)
         return;
     char gpu[32];
-    snprintf(gpu, sizeof gpu, "%zu", rank % gpus.gl_pathc);
-    setenv(VISIBLE_CARDS, gpu, 1);
-    globfree(&gpus);
+    snprintf(gpu, sizeof gpu, "%zu", rank % count);
+    wh_set_variable(VISIBLE_GPUS, gpu);
 }
 
 void choose_gpu(void)
 {
-    const char *list = getenv(VISIBLE_CARDS);
+    const char *list = getenv(VISIBLE_GPUS);
     if (list)
         choose_listed(list, local_rank());
     else
@@ -69,16 +66,14 @@ int count_own_threads(void)
     int rank, size;
     MPI_Comm_rank(host, &rank);
     MPI_Comm_size(host, &size);
-    cpu_set_t own;
-    CPU_ZERO(&own);
-    sched_getaffinity(0, sizeof own, &own);
-    cpu_set_t *all = transport_allocate((size_t)size, sizeof *all);
+    const wh_core_set own = wh_own_cores();
+    wh_core_set *all = transport_allocate((size_t)size, sizeof *all);
     MPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, host);
     MPI_Comm_free(&host);
 
     int sharers = 1, before = 0;
     for (int i = 0; i < size; i++) {
-        const bool shares = i != rank && CPU_EQUAL(&all[i], &own);
+        const bool shares = i != rank && memcmp(&all[i], &own, sizeof own) == 0;
         sharers += shares;
         before += shares && i < rank;
     }

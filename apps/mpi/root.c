@@ -5,8 +5,8 @@
 #include "common/failure.h"
 #include "mpi/protocol.h"
 #include "mpi/roles.h"
-#include "mpi/stdout_buffer.h"
 #include "mpi/transport.h"
+#include "os/program/stdout_buffer.h"
 
 typedef struct root {
     mpi_ranks others; /* first, so that it leads back here */
@@ -57,10 +57,10 @@ int run_root(rank_state *state, int all_threads, int argc, char **argv)
                             announce_opening,
                             announce_search}};
     whorl_error error;
-    if (stdout_buffer_hold(&error) != WHORL_OK)
+    if (wh_stdout_buffer_hold(&error) != WHORL_OK)
         transport_abandon(&error);
     const int status = run_program(argc, argv, &self.others);
-    if (stdout_buffer_release(&error) != WHORL_OK)
+    if (wh_stdout_buffer_release(&error) != WHORL_OK)
         transport_abandon(&error);
     /* The others may be waiting in a search that this rank has left, and would hear no message. */
     if (self.searching && (status == EXIT_FAILED || status == EXIT_USAGE))

@@ -3,13 +3,13 @@
 #include <limits.h>
 #include <mpi.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "cli/output/output.h"
 #include "common/console.h"
+#include "os/clock.h"
 
 static const double EAGER_SECONDS = 0.002;
-static const struct timespec NAP = {.tv_nsec = 200000};
+static const double NAP_SECONDS = 200e-6;
 
 int transport_rank(void)
 {
@@ -83,7 +83,7 @@ whorl_cluster transport_cluster(void)
 static void nap_if_late(double since)
 {
     if (MPI_Wtime() - since > EAGER_SECONDS)
-        nanosleep(&NAP, NULL);
+        wh_sleep(NAP_SECONDS);
 }
 
 void transport_broadcast(void *data, size_t size)

@@ -1,8 +1,8 @@
 #include "server/connection.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
+#include "os/clock.h"
 #include "server/http/embedded.h"
 #include "server/routes/routes.h"
 
@@ -147,7 +147,7 @@ enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, 
     current->call.host = host;
     current->call.peer = peer;
     current->connection = connection;
-    current->began = omp_get_wtime();
+    current->began = wh_steady_seconds();
     const char *stated = header(current, MHD_HTTP_HEADER_CONTENT_LENGTH);
     const size_t length = stated ? strtoull(stated, NULL, 10) : 0;
 
@@ -211,7 +211,7 @@ enum MHD_Result exchange_answer(exchange *current)
         request_answer(call);
     let_go_of_work(current);
     metrics_count(call->host->counted, call->route, call->answer.status,
-                  omp_get_wtime() - current->began);
+                  wh_steady_seconds() - current->began);
     limits_await_client(call->peer, current->has_token);
     return reply_send(&call->answer, current->connection, call->peer);
 }

@@ -1,7 +1,6 @@
 #include "server/daemon.h"
 
-#include <sys/socket.h>
-
+#include "os/program/socket.h"
 #include "server/connection.h"
 
 /* No version before 1.2. */
@@ -90,5 +89,5 @@ void daemon_stop_listening(const listener *place, struct MHD_Daemon *daemon)
 {
     MHD_quiesce_daemon(daemon);
     /* Newcomers are refused from here on, but the daemon may hold the descriptor until it stops. */
-    shutdown(place->socket, SHUT_RDWR);
+    wh_socket_shut_down(place->socket);
 }

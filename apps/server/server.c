@@ -1,26 +1,25 @@
 #include "server/server.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <time.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "common/console.h"
 #include "common/failure.h"
 #include "common/galleries.h"
-#include "common/interrupts.h"
 #include "common/serve.h"
+#include "os/clock.h"
+#include "os/heap.h"
+#include "os/program/process.h"
+#include "os/program/signals.h"
+#include "os/program/socket.h"
 #include "server/daemon.h"
 
 enum {
     LARGEST_BODIES_AT_ONCE = 4,
     SPARE_CONNECTIONS = 32, /* on which a full server can still say that it is busy */
-    TICK_NANOSECONDS = 100 * 1000 * 1000,
     TICKS_PER_TRIM = 20,
 };
+
+static const double TICK_SECONDS = 0.1;
 
 static whorl_status check_flags(const arguments *args, whorl_error *error)
 {
@@ -69,25 +68,6 @@ static whorl_status load_engine(server *host, whorl_error *error)
     return host->counted ? WHORL_OK : fail_memory(error);
 }
 
-/* A connection may hold a socket, the gallery and its log, which passes the usual 1,024 files. */
-static void allow_many_files(void)
-{
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-}
-
-/* Left alone, glibc gives up to eight connections a core their own heaps, and each keeps the
- * memory of an extraction, though only the workers extract at once. */
-static void limit_heaps(int count)
-{
-#ifdef __GLIBC__
-    mallopt(M_ARENA_MAX, count);
-#else
-    (void)count;
-#endif
-}
-
 static void announce(const server *host, const listener *place)
 {
     printf("Listening on %s\n", place->url);
@@ -96,41 +76,21 @@ static void announce(const server *host, const listener *place)
     fflush(stdout);
 }
 
-/* Gaps between the blocks in use would otherwise add up, and an idle server keep its peak. */
-static void return_freed_memory(void)
-{
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
-
 static void keep_watch(server *host)
 {
-    nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+    wh_sleep(TICK_SECONDS);
     limits_close_overdue(&host->held);
 }
 
 static void await_interrupt(server *host)
 {
-    for (unsigned tick = 1; !was_interrupted(); tick++) {
+    for (unsigned tick = 1; !wh_was_interrupted(); tick++) {
         keep_watch(host);
+        /* Gaps between the blocks in use would otherwise add up, and an idle server keep its peak.
+         */
         if (tick % TICKS_PER_TRIM == 0)
-            return_freed_memory();
+            wh_heap_trim();
     }
-}
-
-/* The daemon's threads, and the programs that they start, are left to finish undisturbed. */
-static whorl_status start_unsignalled(server *host, const listener *place, const tls_identity *tls,
-                                      struct MHD_Daemon **daemon, whorl_error *error)
-{
-    sigset_t stopping, before;
-    sigemptyset(&stopping);
-    sigaddset(&stopping, SIGINT);
-    sigaddset(&stopping, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stopping, &before);
-    const whorl_status status = daemon_start(host, place, tls, daemon, error);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return status;
 }
 
 static whorl_status serve(server *host, listener *place, tls_identity *tls, whorl_error *error)
@@ -145,11 +105,17 @@ static whorl_status serve(server *host, listener *place, tls_identity *tls, whor
     TRY(tokens_open(&host->accepted, args, place->exposed, error));
     TRY(load_engine(host, error));
 
-    allow_many_files();
-    signal(SIGPIPE, SIG_IGN);
-    catch_interrupts();
+    /* A connection may hold a socket, the gallery and its log, which passes the usual 1,024 files.
+     */
+    wh_allow_many_files();
+    wh_ignore_broken_pipes();
+    wh_catch_interrupts();
     struct MHD_Daemon *daemon;
-    TRY(start_unsignalled(host, place, tls, &daemon, error));
+    /* The daemon's threads, and the programs that they start, are left to finish undisturbed. */
+    wh_block_interrupts();
+    const whorl_status started = daemon_start(host, place, tls, &daemon, error);
+    wh_unblock_interrupts();
+    TRY(started);
     announce(host, place);
     await_interrupt(host);
     limits_stop(&host->held);
@@ -167,15 +133,17 @@ static whorl_status serve(server *host, listener *place, tls_identity *tls, whor
 whorl_status server_run(const arguments *args, whorl_error *error)
 {
     const int workers = thread_count(args);
-    limit_heaps(workers);
+    /* Left alone, glibc gives up to eight connections a core their own heaps, and each keeps the
+     * memory of an extraction, though only the workers extract at once. */
+    wh_heap_limit_arenas(workers);
     const size_t max_body = megabytes(args->max_body);
     server host = {
         .args = args,
         .path = args->operands[0],
         .max_body = max_body,
-        .accepted.lock = PTHREAD_MUTEX_INITIALIZER,
-        .held = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                 .changed = PTHREAD_COND_INITIALIZER,
+        .accepted.lock = WH_MUTEX_INIT,
+        .held = {.lock = WH_MUTEX_INIT,
+                 .changed = WH_CONDITION_INIT,
                  .most = {[RESOURCE_CONNECTIONS] =
                               (size_t)args->max_connections + SPARE_CONNECTIONS,
                           [RESOURCE_REQUESTS] = (size_t)args->max_connections,
@@ -183,8 +151,8 @@ whorl_status server_run(const arguments *args, whorl_error *error)
                           [RESOURCE_BODY_BYTES] = LARGEST_BODIES_AT_ONCE * max_body},
                  .timeout = args->idle_timeout,
                  .workers = workers},
-        .unlogged = {.lock = PTHREAD_MUTEX_INITIALIZER, .written = PTHREAD_COND_INITIALIZER},
-        .latents_lock = PTHREAD_MUTEX_INITIALIZER,
+        .unlogged = {.lock = WH_MUTEX_INIT, .written = WH_CONDITION_INIT},
+        .latents_lock = WH_MUTEX_INIT,
     };
     listener place = {.socket = -1};
     tls_identity tls = {0};
@@ -196,7 +164,7 @@ whorl_status server_run(const arguments *args, whorl_error *error)
         whorl_extractor_free(host.extractor);
     whorl_liveness_model_free(host.model);
     tokens_close(&host.accepted);
-    listener_close(&place);
+    wh_socket_close(place.socket);
     whorl_bytes_free(&tls.certificate);
     whorl_bytes_free(&tls.key);
     return status;

@@ -2,6 +2,7 @@
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
+#include "os/thread.h"
 #include "server/http/limits.h"
 #include "server/http/tokens.h"
 #include "server/routes/group_commit.h"
@@ -17,8 +18,8 @@ typedef struct server {
     group_commit unlogged;
     whorl_resident *resident;
     whorl_extractor *extractor;
-    whorl_liveness_model *model;  /* or NULL */
-    pthread_mutex_t latents_lock; /* one search of the unsolved latents runs at a time */
+    whorl_liveness_model *model; /* or NULL */
+    wh_mutex latents_lock;       /* one search of the unsolved latents runs at a time */
 } server;
 
 #endif

@@ -24,10 +24,14 @@ bool wh_same_start_caseless(const char *a, const char *b, size_t length)
 
 char *wh_string_copy(const char *text)
 {
-    char *copy = malloc(strlen(text) + 1);
-    if (copy)
-        wh_string_put(copy, text);
-    return copy;
+    return wh_string_copy_start(text, strlen(text));
+}
+
+char *wh_string_copy_start(const char *text, size_t most)
+{
+    const size_t length = wh_length_within(text, most);
+    char *copy = calloc(length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
 }
 
 char *wh_string_put(char *place, const char *text)

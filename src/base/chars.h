@@ -19,6 +19,7 @@ bool wh_same_start_caseless(const char *a, const char *b, size_t length);
 
 /* The caller frees the copy. NULL for lack of memory. */
 char *wh_string_copy(const char *text);
+char *wh_string_copy_start(const char *text, size_t most);
 
 /* Copies the text and its zero byte, and returns the place after them. */
 char *wh_string_put(char *place, const char *text);

@@ -14,6 +14,8 @@ static inline bool wh_is_past(double deadline)
     return deadline != 0 && wh_steady_seconds() >= deadline;
 }
 
+void wh_sleep(double seconds);
+
 /* False if the system gives no date. */
 bool wh_utc_now(struct tm *now);
 

@@ -152,6 +152,12 @@ bool wh_is_folder(const char *path)
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
+bool wh_is_regular_file(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
+}
+
 whorl_status wh_path_check_readable(const char *path, whorl_error *error)
 {
     return access(path, R_OK) == 0 ? WHORL_OK : wh_fail_system(error, path, "open");
@@ -174,6 +180,14 @@ wh_file_id wh_file_identify(const char *path)
 {
     struct stat about;
     return stat(path, &about) == 0 ? (wh_file_id){about.st_dev, about.st_ino} : (wh_file_id){0};
+}
+
+wh_file_version wh_file_version_of(const char *path)
+{
+    struct stat about = {0};
+    stat(path, &about);
+    return (wh_file_version){about.st_ino, about.st_size, about.st_ctim.tv_sec,
+                             about.st_ctim.tv_nsec};
 }
 
 bool wh_path_resolve(const char *path, char real[WH_PATH_SIZE])

@@ -28,6 +28,7 @@ whorl_status wh_folder_list(const char *path, wh_name_visitor *visit_name, void 
 
 bool wh_path_exists(const char *path);
 bool wh_is_folder(const char *path);
+bool wh_is_regular_file(const char *path); /* as opposed to a pipe, which can be read only once */
 
 /* WHORL_ERR_NOT_FOUND if nothing is there. */
 whorl_status wh_path_check_readable(const char *path, whorl_error *error);
@@ -47,6 +48,13 @@ typedef struct wh_file_id {
 
 /* Zeros if the file cannot be examined. */
 wh_file_id wh_file_identify(const char *path);
+
+/* Has other bytes once the file has been changed or replaced. Zeros if it cannot be examined. */
+typedef struct wh_file_version {
+    uint64_t number, size, seconds, nanoseconds;
+} wh_file_version;
+
+wh_file_version wh_file_version_of(const char *path);
 
 /* The path from the root, with no links or dots. False unless the file exists. */
 bool wh_path_resolve(const char *path, char real[WH_PATH_SIZE]);

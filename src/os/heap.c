@@ -3,11 +3,23 @@
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#else
+#define malloc_trim(kept) (void)(kept)
+#define mallopt(name, value) (void)(value)
 #endif
 
 void wh_heap_trim(void)
 {
-#ifdef __GLIBC__
     malloc_trim(0);
-#endif
+}
+
+void wh_heap_limit_arenas(int count)
+{
+    mallopt(M_ARENA_MAX, count);
+}
+
+void wh_heap_keep_blocks(int size)
+{
+    mallopt(M_MMAP_THRESHOLD, size);
+    mallopt(M_TRIM_THRESHOLD, 2 * size);
 }

@@ -5,4 +5,9 @@
 /* Hands freed memory back to the system, where the allocator would keep it. */
 void wh_heap_trim(void);
 
+/* These two set the whole program's allocator, so the library never calls them. The first limits
+ * the heaps that threads get; the second keeps freed blocks of up to `size` for use again. */
+void wh_heap_limit_arenas(int count);
+void wh_heap_keep_blocks(int size);
+
 #endif

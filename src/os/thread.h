@@ -10,6 +10,10 @@ typedef pthread_t wh_thread;
 typedef pthread_mutex_t wh_mutex;
 typedef pthread_cond_t wh_condition;
 
+/* In place of the calls that make and destroy them. Such a condition takes no deadline. */
+#define WH_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+#define WH_CONDITION_INIT PTHREAD_COND_INITIALIZER
+
 /* False if the system has no thread to give. The program's signals never go to the new one. */
 bool wh_thread_start(wh_thread *thread, void *(*run)(void *argument), void *argument);
 void wh_thread_join(wh_thread thread);

@@ -1,9 +1,8 @@
-#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/commands/command.h"
 #include "common/paths.h"
+#include "os/program/process.h"
 
 static const column COLUMNS[] = {
     {.name = "part"},    {.name = "state"},  {.name = "detail"},
@@ -22,18 +21,9 @@ static const whorl_part SERVER = {
 #endif
 };
 
-static bool is_beside_this_program(const char *name)
-{
-    char own[PATH_MAX], other[PATH_MAX];
-    return realpath("/proc/self/exe", own) &&
-           snprintf(other, sizeof other, "%.*s/%s", (int)folder_length(own), own, name) <
-               PATH_MAX &&
-           access(other, X_OK) == 0;
-}
-
 static whorl_part find_mpi(void)
 {
-    const bool found = is_beside_this_program("whorl-mpi");
+    const bool found = wh_has_program_beside("whorl-mpi");
     return (whorl_part){
         .name = "mpi",
         .purpose = "searching and enrolling on many machines",

@@ -2,16 +2,15 @@
 #ifndef CLI_PROBE_BATCH_H
 #define CLI_PROBE_BATCH_H
 
-#include <limits.h>
-
 #include "cli/input/notes.h"
+#include "os/folder.h"
 
 /* One print of a file, or a file that could not be read. */
 typedef struct probe {
     const whorl_file *file;
-    const char *name;        /* follows --id and --id-from */
-    char label[PATH_MAX];    /* the name and, if its file has several prints, "#NUMBER" */
-    whorl_probe_input input; /* without features if it was refused */
+    const char *name;         /* follows --id and --id-from */
+    char label[WH_PATH_SIZE]; /* the name and, if its file has several prints, "#NUMBER" */
+    whorl_probe_input input;  /* without features if it was refused */
     whorl_error failure;
     struct loaded_file *loaded;
 } probe;

@@ -1,13 +1,11 @@
 #include "cli/output/csv_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/cell.h"
 #include "common/failure.h"
+#include "os/program/streams.h"
 
 static whorl_status fail_to_write(const csv_file *file, whorl_error *error)
 {
@@ -18,15 +16,9 @@ whorl_status csv_file_open(csv_file *file, whorl_error *error)
 {
     if (!file->path)
         return WHORL_OK;
-    const int opened =
-        open(file->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (opened < 0)
+    file->stream = wh_open_private(file->path, false);
+    if (!file->stream)
         return fail_to_write(file, error);
-    file->stream = fdopen(opened, "w");
-    if (!file->stream) {
-        close(opened);
-        return fail_memory(error);
-    }
     csv_file_row(file, NULL);
     return WHORL_OK;
 }

@@ -9,6 +9,7 @@
 #include "common/console.h"
 #include "common/json.h"
 #include "common/text.h"
+#include "os/program/streams.h"
 
 #define JSON_STYLE (JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))
 
@@ -53,7 +54,7 @@ output *output_open(output_format format, const char *command_name)
     out->format = format;
     if (format == FORMAT_JSON) {
         out->fields = json_pack("{ss?}", "command", command_name);
-        out->outcomes = open_memstream(&out->outcome_text, &out->outcome_size);
+        out->outcomes = wh_open_memory(&out->outcome_text, &out->outcome_size);
         require(out, out->fields && out->outcomes);
     }
     return out;

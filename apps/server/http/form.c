@@ -4,8 +4,8 @@
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "common/failure.h"
 #include "server/http/mime.h"
 #include "server/http/multipart.h"
@@ -56,7 +56,8 @@ static void free_field(field *each)
 static whorl_status add_field(form *given, const char *name, const char *file_name,
                               whorl_bytes content, bool borrowed, whorl_error *error)
 {
-    field added = {strdup(name), file_name ? strdup(without_folders(file_name)) : NULL, content,
+    field added = {wh_string_copy(name),
+                   file_name ? wh_string_copy(without_folders(file_name)) : NULL, content,
                    borrowed};
     const bool whole = added.name && (!file_name || added.file_name) && content.data;
     field *longer = whole && given->count < MAX_FIELDS
@@ -107,8 +108,8 @@ static whorl_status take_part(void *user, const form_part *part, whorl_error *er
         return WHORL_OK;
     }
     const char *charset = part->charset ? part->charset : reading->charset;
-    if (is_file(reading, part->name) || !*charset || strcasecmp(charset, "utf-8") == 0 ||
-        strcasecmp(charset, "us-ascii") == 0)
+    if (is_file(reading, part->name) || !*charset || wh_same_caseless(charset, "utf-8") ||
+        wh_same_caseless(charset, "us-ascii"))
         return add_field(reading->given, part->name, part->file_name, part->content, true, error);
     whorl_bytes utf8;
     if (part->content.size > MAX_CONVERTED_BYTES ||
@@ -149,7 +150,7 @@ static whorl_status take_urlencoded(form *given, char *text, whorl_error *error)
 {
     for (char *plus = text; (plus = strchr(plus, '+'));)
         *plus = ' ';
-    for (char *name; (name = strtok_r(text, "&\r\n", &text));) {
+    for (char *name; (name = wh_string_word(&text, "&\r\n"));) {
         char *value = name + strcspn(name, "=");
         if (*value)
             *value++ = '\0';

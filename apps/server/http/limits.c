@@ -1,10 +1,10 @@
 #include "server/http/limits.h"
 
 #include <math.h>
-#include <omp.h>
-#include <poll.h>
 #include <stdlib.h>
-#include <sys/socket.h>
+
+#include "os/clock.h"
+#include "os/program/socket.h"
 
 static const double LEAST_BYTES_PER_SECOND = 64 << 10;
 /* So that a quick start does not pay for a long stall. */
@@ -36,7 +36,7 @@ static void set_taken(client *peer, resource what, size_t amount)
 /* Its own thread wakes and frees all this in a moment, so the room counts as free at once. */
 static void close_client(client *peer)
 {
-    shutdown(peer->socket, SHUT_RDWR);
+    wh_socket_shut_down(peer->socket);
     peer->closed = true;
     for (resource what = 0; what < RESOURCE_COUNT; what++)
         set_taken(peer, what, 0);
@@ -64,8 +64,8 @@ client *limits_connect(limits *held, int socket)
     client *peer = malloc(sizeof *peer);
     if (!peer)
         return NULL;
-    pthread_mutex_lock(&held->lock);
-    const double now = omp_get_wtime();
+    wh_mutex_lock(&held->lock);
+    const double now = wh_steady_seconds();
     *peer = (client){held, socket, held->clients, &held->clients, .awaited = true, .due = now};
     if (peer->next)
         peer->next->link = &peer->next;
@@ -73,7 +73,7 @@ client *limits_connect(limits *held, int socket)
     set_taken(peer, RESOURCE_CONNECTIONS, 1);
     if (held->used[RESOURCE_CONNECTIONS] > held->most[RESOURCE_CONNECTIONS])
         close_client(find_slowest(held, now));
-    pthread_mutex_unlock(&held->lock);
+    wh_mutex_unlock(&held->lock);
     return peer;
 }
 
@@ -81,45 +81,45 @@ void limits_disconnect(client *peer)
 {
     if (!peer)
         return;
-    pthread_mutex_lock(&peer->held->lock);
+    wh_mutex_lock(&peer->held->lock);
     set_taken(peer, RESOURCE_CONNECTIONS, 0);
     *peer->link = peer->next;
     if (peer->next)
         peer->next->link = peer->link;
-    pthread_mutex_unlock(&peer->held->lock);
+    wh_mutex_unlock(&peer->held->lock);
     free(peer);
 }
 
 void limits_await_client(client *peer, bool has_token)
 {
-    pthread_mutex_lock(&peer->held->lock);
+    wh_mutex_lock(&peer->held->lock);
     peer->awaited = true;
     peer->has_token = has_token;
-    peer->awaited_since = peer->due = omp_get_wtime();
-    pthread_mutex_unlock(&peer->held->lock);
+    peer->awaited_since = peer->due = wh_steady_seconds();
+    wh_mutex_unlock(&peer->held->lock);
 }
 
 void limits_credit(client *peer, size_t bytes)
 {
-    pthread_mutex_lock(&peer->held->lock);
+    wh_mutex_lock(&peer->held->lock);
     if (peer->has_token)
         peer->due = fmin(peer->due + (double)bytes / LEAST_BYTES_PER_SECOND,
-                         omp_get_wtime() + MOST_CREDIT_SECONDS);
-    pthread_mutex_unlock(&peer->held->lock);
+                         wh_steady_seconds() + MOST_CREDIT_SECONDS);
+    wh_mutex_unlock(&peer->held->lock);
 }
 
 bool limits_end_wait(client *peer)
 {
-    pthread_mutex_lock(&peer->held->lock);
+    wh_mutex_lock(&peer->held->lock);
     peer->awaited = false;
     const bool open = !peer->closed;
-    pthread_mutex_unlock(&peer->held->lock);
+    wh_mutex_unlock(&peer->held->lock);
     return open;
 }
 
 bool limits_client_has_gone(const client *peer)
 {
-    return poll(&(struct pollfd){.fd = peer->socket, .events = POLLRDHUP}, 1, 0) > 0;
+    return wh_socket_peer_has_gone(peer->socket);
 }
 
 /* What the clients hold that are not slow, apart from this one. */
@@ -149,8 +149,8 @@ static void reclaim_memory(const limits *held, const client *peer, double now)
 bool limits_take(client *peer, resource what, size_t amount)
 {
     limits *held = peer->held;
-    pthread_mutex_lock(&held->lock);
-    const double now = omp_get_wtime();
+    wh_mutex_lock(&held->lock);
+    const double now = wh_steady_seconds();
     const size_t limit = held->most[what];
     const bool too_late = held->stopped_at > 0 && what == RESOURCE_REQUESTS && !peer->taken[what];
     const bool fits = !peer->closed && !too_late &&
@@ -160,43 +160,43 @@ bool limits_take(client *peer, resource what, size_t amount)
         set_taken(peer, what, amount);
         reclaim_memory(held, peer, now);
     }
-    pthread_mutex_unlock(&held->lock);
+    wh_mutex_unlock(&held->lock);
     return fits;
 }
 
 void limits_give_back(client *peer, resource what)
 {
-    pthread_mutex_lock(&peer->held->lock);
+    wh_mutex_lock(&peer->held->lock);
     set_taken(peer, what, 0);
-    pthread_mutex_unlock(&peer->held->lock);
+    wh_mutex_unlock(&peer->held->lock);
 }
 
 size_t limits_used(limits *held, resource what)
 {
-    pthread_mutex_lock(&held->lock);
+    wh_mutex_lock(&held->lock);
     const size_t used = held->used[what];
-    pthread_mutex_unlock(&held->lock);
+    wh_mutex_unlock(&held->lock);
     return used;
 }
 
 int limits_begin_turn(limits *held)
 {
-    pthread_mutex_lock(&held->lock);
+    wh_mutex_lock(&held->lock);
     const uint64_t turn = held->turns_given++;
     while (turn >= held->turns_ended + (uint64_t)held->workers)
-        pthread_cond_wait(&held->changed, &held->lock);
+        wh_condition_wait(&held->changed, &held->lock);
     /* A job that is alone gets every core. Among many, one each wastes the least. */
-    const size_t jobs = taken_by_others(held, NULL, RESOURCE_JOBS, omp_get_wtime());
-    pthread_mutex_unlock(&held->lock);
+    const size_t jobs = taken_by_others(held, NULL, RESOURCE_JOBS, wh_steady_seconds());
+    wh_mutex_unlock(&held->lock);
     return jobs > 0 && jobs <= (size_t)held->workers ? held->workers / (int)jobs : 1;
 }
 
 void limits_end_turn(limits *held)
 {
-    pthread_mutex_lock(&held->lock);
+    wh_mutex_lock(&held->lock);
     held->turns_ended++;
-    pthread_cond_broadcast(&held->changed);
-    pthread_mutex_unlock(&held->lock);
+    wh_condition_wake_all(&held->changed);
+    wh_mutex_unlock(&held->lock);
 }
 
 static bool is_overdue(const client *peer, double now)
@@ -213,25 +213,25 @@ static bool is_overdue(const client *peer, double now)
 
 void limits_close_overdue(limits *held)
 {
-    pthread_mutex_lock(&held->lock);
-    const double now = omp_get_wtime();
+    wh_mutex_lock(&held->lock);
+    const double now = wh_steady_seconds();
     for (client *each = held->clients; each; each = each->next)
         if (is_overdue(each, now))
             close_client(each);
-    pthread_mutex_unlock(&held->lock);
+    wh_mutex_unlock(&held->lock);
 }
 
 void limits_stop(limits *held)
 {
-    pthread_mutex_lock(&held->lock);
-    held->stopped_at = omp_get_wtime();
-    pthread_mutex_unlock(&held->lock);
+    wh_mutex_lock(&held->lock);
+    held->stopped_at = wh_steady_seconds();
+    wh_mutex_unlock(&held->lock);
 }
 
 bool limits_is_stopping(limits *held)
 {
-    pthread_mutex_lock(&held->lock);
+    wh_mutex_lock(&held->lock);
     const bool stopping = held->stopped_at > 0;
-    pthread_mutex_unlock(&held->lock);
+    wh_mutex_unlock(&held->lock);
     return stopping;
 }

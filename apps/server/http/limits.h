@@ -5,10 +5,11 @@
 #ifndef SERVER_LIMITS_H
 #define SERVER_LIMITS_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "os/thread.h"
 
 typedef enum resource {
     RESOURCE_CONNECTIONS,
@@ -21,8 +22,8 @@ typedef enum resource {
 typedef struct client client;
 
 typedef struct limits {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    wh_mutex lock;
+    wh_condition changed;
     size_t used[RESOURCE_COUNT], most[RESOURCE_COUNT];
     double timeout;    /* in seconds: for a request without a token, and for stopping */
     double stopped_at; /* 0 while it takes requests */

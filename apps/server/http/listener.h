@@ -12,6 +12,5 @@ typedef struct listener {
 
 /* Follows --host and --port. Refuses to go beyond loopback without --tls-cert or --no-tls. */
 whorl_status listener_open(listener *opened, const arguments *args, whorl_error *error);
-void listener_close(listener *opened);
 
 #endif

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "whorl/text.h"
 
 #define BLANKS " \t\r\n"
@@ -86,7 +86,7 @@ static bool find_attribute(const char *header, const char *name, const char *suf
         if (*at != '=')
             continue;
         at = read_value(at + 1, value);
-        if (length == size && strncasecmp(attribute, wanted, size) == 0)
+        if (length == size && wh_same_start_caseless(attribute, wanted, size))
             return true;
     }
     return false;

@@ -1,8 +1,8 @@
 #include "server/http/multipart.h"
 
 #include <string.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "common/failure.h"
 #include "server/http/mime.h"
 
@@ -87,7 +87,7 @@ static whorl_status take_header(whorl_bytes *part, mime_text *header, whorl_erro
 
 static void keep_if_named(const mime_text *header, const char *name, mime_text *value)
 {
-    if (strncasecmp(header->text, name, strlen(name)) != 0)
+    if (!wh_same_start_caseless(header->text, name, strlen(name)))
         return;
     const char *colon = header->text + strlen(name);
     colon += strspn(colon, " \t");

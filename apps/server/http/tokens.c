@@ -2,9 +2,10 @@
 
 #include <openssl/crypto.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "common/console.h"
+#include "os/folder.h"
 
 #define SHARED_NAME "shared token"
 #define SPACES " \t\r\n"
@@ -51,7 +52,7 @@ whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, 
     TRY(open_shared(accepted, args, exposed, error));
     if (!accepted->path)
         return WHORL_OK;
-    stat(accepted->path, &accepted->as_read);
+    accepted->as_read = wh_file_version_of(accepted->path);
     TRY(tokens_file_read(accepted->path, &accepted->listed, error));
     if (accepted->listed.count == 0)
         return fail(error, WHORL_ERR_NOT_FOUND, "%s: holds no tokens; add one with 'whorl token'",
@@ -64,19 +65,11 @@ void tokens_close(tokens *accepted)
     free(accepted->listed.items);
 }
 
-static bool is_unchanged(const struct stat *now, const struct stat *then)
-{
-    return now->st_ino == then->st_ino && now->st_size == then->st_size &&
-           now->st_ctim.tv_sec == then->st_ctim.tv_sec &&
-           now->st_ctim.tv_nsec == then->st_ctim.tv_nsec;
-}
-
 /* A file that has been spoilt admits nobody, since the edit may have been meant to revoke. */
 static void follow_file(tokens *accepted)
 {
-    struct stat now = {0};
-    stat(accepted->path, &now);
-    if (is_unchanged(&now, &accepted->as_read))
+    const wh_file_version now = wh_file_version_of(accepted->path);
+    if (memcmp(&now, &accepted->as_read, sizeof now) == 0)
         return;
     accepted->as_read = now;
     free(accepted->listed.items);
@@ -96,7 +89,7 @@ static bool holds(const bearer *holder, const whorl_sha256 *hash)
 bool tokens_identify(tokens *accepted, const char *authorization, bearer *holder)
 {
     static const char scheme[] = "Bearer ";
-    if (!authorization || strncasecmp(authorization, scheme, strlen(scheme)) != 0)
+    if (!authorization || !wh_same_start_caseless(authorization, scheme, strlen(scheme)))
         return false;
     const char *token = authorization + strlen(scheme);
     const size_t length = trim(&token);
@@ -104,7 +97,7 @@ bool tokens_identify(tokens *accepted, const char *authorization, bearer *holder
     if (length == 0 || whorl_sha256_of(token, length, &hash, NULL) != WHORL_OK)
         return false;
 
-    pthread_mutex_lock(&accepted->lock);
+    wh_mutex_lock(&accepted->lock);
     if (accepted->path)
         follow_file(accepted);
     const bearer *found = holds(&accepted->shared, &hash) ? &accepted->shared : NULL;
@@ -113,6 +106,6 @@ bool tokens_identify(tokens *accepted, const char *authorization, bearer *holder
             found = &accepted->listed.items[i];
     if (found)
         *holder = *found;
-    pthread_mutex_unlock(&accepted->lock);
+    wh_mutex_unlock(&accepted->lock);
     return found != NULL;
 }

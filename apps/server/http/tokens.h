@@ -2,18 +2,17 @@
 #ifndef SERVER_TOKENS_H
 #define SERVER_TOKENS_H
 
-#include <pthread.h>
-#include <sys/stat.h>
-
 #include "common/tokens_file.h"
+#include "os/folder.h"
+#include "os/thread.h"
 
 typedef struct tokens {
     bearer shared;   /* of WHORL_TOKEN or `made`; without either its hash is empty */
     token_text made; /* empty unless there was no other token */
     const char *path;
-    pthread_mutex_t lock; /* guards these two */
+    wh_mutex lock; /* guards these two */
     bearer_list listed;
-    struct stat as_read;
+    wh_file_version as_read;
 } tokens;
 
 /* Follows WHORL_TOKEN, --tokens and --actor. `exposed` refuses a token short enough to guess.

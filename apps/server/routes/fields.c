@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/chars.h"
 #include "common/strbuf.h"
 
 typedef struct flag_field {
@@ -79,7 +80,7 @@ static whorl_status follow_field(const form *given, field *each, const route *ch
     if (!may_repeat && form_find(given, each->name) != each)
         return fail_usage(error, "the field '%s' is given twice", each->name);
     if (is_file) {
-        each->file_name = each->file_name ? each->file_name : strdup(each->name);
+        each->file_name = each->file_name ? each->file_name : wh_string_copy(each->name);
         return each->file_name ? WHORL_OK : fail_memory(error);
     }
     if (strlen((const char *)each->content.data) != each->content.size)

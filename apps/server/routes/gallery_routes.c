@@ -1,18 +1,18 @@
 /* The routes that show what a gallery holds. */
-#include <limits.h>
 #include <stdlib.h>
 
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/text.h"
+#include "os/folder.h"
 #include "server/routes/markup_json.h"
 #include "server/routes/routes.h"
 
 /* Its own name, which tells nothing of the machine's folders. */
 static json_t *gallery_name(const char *path)
 {
-    char real[PATH_MAX];
-    return text_to_json(realpath(path, real) ? base_name(real) : "");
+    char real[WH_PATH_SIZE];
+    return text_to_json(wh_path_resolve(path, real) ? base_name(real) : "");
 }
 
 whorl_status get_gallery(request *call, whorl_error *error)

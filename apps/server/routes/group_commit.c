@@ -35,29 +35,29 @@ static void write_for_all(group_commit *shared, request *call)
     waiter *group = shared->waiting;
     shared->waiting = NULL;
     shared->writing = true;
-    pthread_mutex_unlock(&shared->lock);
+    wh_mutex_unlock(&shared->lock);
     whorl_error outcome = {0};
     outcome.status = write_group(call, group, &outcome);
-    pthread_mutex_lock(&shared->lock);
+    wh_mutex_lock(&shared->lock);
     for (waiter *each = group; each; each = each->next) {
         each->outcome = outcome;
         each->done = true;
     }
     shared->writing = false;
-    pthread_cond_broadcast(&shared->written);
+    wh_condition_wake_all(&shared->written);
 }
 
 whorl_status group_commit_log(request *call, const whorl_audit_search *entry, whorl_error *error)
 {
     group_commit *shared = &call->host->unlogged;
-    pthread_mutex_lock(&shared->lock);
+    wh_mutex_lock(&shared->lock);
     waiter own = {.entry = entry, .next = shared->waiting};
     shared->waiting = &own;
     while (shared->writing && !own.done)
-        pthread_cond_wait(&shared->written, &shared->lock);
+        wh_condition_wait(&shared->written, &shared->lock);
     if (!own.done)
         write_for_all(shared, call);
-    pthread_mutex_unlock(&shared->lock);
+    wh_mutex_unlock(&shared->lock);
     if (own.outcome.status != WHORL_OK)
         *error = own.outcome;
     return own.outcome.status;

@@ -3,13 +3,12 @@
 #ifndef SERVER_GROUP_COMMIT_H
 #define SERVER_GROUP_COMMIT_H
 
-#include <pthread.h>
-
+#include "os/thread.h"
 #include "whorl/audit.h"
 
 typedef struct group_commit {
-    pthread_mutex_t lock;
-    pthread_cond_t written;
+    wh_mutex lock;
+    wh_condition written;
     struct waiter *waiting; /* newest first */
     bool writing;
 } group_commit;

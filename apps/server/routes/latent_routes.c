@@ -1,26 +1,26 @@
 /* The routes that keep unsolved latents, and open them again. */
-#include <limits.h>
 #include <stdio.h>
 
 #include "common/json.h"
 #include "common/text.h"
+#include "os/folder.h"
 #include "server/routes/markup_json.h"
 #include "server/routes/routes.h"
 #include "server/routes/upload.h"
 
 /* As `latent add` names it: after its file, and its place if the file holds several. */
-static void name_after_file(const whorl_probe_input *probe, char name[PATH_MAX])
+static void name_after_file(const whorl_probe_input *probe, char name[WH_PATH_SIZE])
 {
     const char *file = probe->file.name;
     const char *dot = strrchr(file, '.');
     const int stem = (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file));
-    snprintf(name, PATH_MAX, whorl_input_count(probe->file.input) > 1 ? "%.*s#%zu" : "%.*s", stem,
-             file, probe->number);
+    snprintf(name, WH_PATH_SIZE, whorl_input_count(probe->file.input) > 1 ? "%.*s#%zu" : "%.*s",
+             stem, file, probe->number);
 }
 
 static whorl_status keep(request *call, whorl_probe_input *probe, whorl_error *error)
 {
-    char usual_name[PATH_MAX];
+    char usual_name[WH_PATH_SIZE];
     name_after_file(probe, usual_name);
     const char *name = form_text(&call->given, "name");
     TRY(upload_extract(probe, call, error));

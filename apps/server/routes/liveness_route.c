@@ -1,38 +1,34 @@
 /* Judging an uploaded video, which ffmpeg needs as a file. */
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "common/text.h"
+#include "os/folder.h"
+#include "os/program/streams.h"
 #include "server/routes/routes.h"
 
-/* The file is readable by its owner alone, and its name holds nothing of the caller's. */
-static whorl_status save_video(const whorl_bytes *video, char path[PATH_MAX], whorl_error *error)
+static whorl_status save_video(const whorl_bytes *video, char path[WH_PATH_SIZE],
+                               whorl_error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/whorl-XXXXXX", folder && *folder ? folder : "/tmp");
-    const int file = mkstemp(path);
-    if (file < 0)
+    FILE *file = wh_open_temporary(path);
+    if (!file)
         return fail(error, WHORL_ERR_IO, "cannot make a temporary file: %s", strerror(errno));
-    ssize_t written = 0;
-    for (size_t done = 0; done < video->size && written >= 0; done += (size_t)written)
-        written = write(file, video->data + done, video->size - done);
-    if (close(file) == 0 && written >= 0)
+    const bool written = !video->size || fwrite(video->data, video->size, 1, file) == 1;
+    if (fclose(file) == 0 && written)
         return WHORL_OK;
     describe(error, WHORL_ERR_IO, "cannot write a temporary file: %s", strerror(errno));
-    unlink(path);
+    remove(path);
     return WHORL_ERR_IO;
 }
 
 static whorl_status read_face(const whorl_face_reader *reader, const field *file,
                               whorl_face_clip **face, whorl_error *error)
 {
-    char path[PATH_MAX];
+    char path[WH_PATH_SIZE];
     TRY(save_video(&file->content, path, error));
     const whorl_status status = whorl_face_read(reader, path, face, error);
-    unlink(path);
+    remove(path);
     if (status != WHORL_OK && strncmp(error->message, path, strlen(path)) == 0)
         describe(error, status, "%s%s", file->file_name, error->message + strlen(path));
     return status;

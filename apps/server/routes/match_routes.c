@@ -1,9 +1,9 @@
 /* The routes that compare prints: search, report and verify. */
-#include <omp.h>
 
 #include "common/cell.h"
 #include "common/json.h"
 #include "common/text.h"
+#include "os/clock.h"
 #include "server/routes/markup_json.h"
 #include "server/routes/routes.h"
 #include "server/routes/upload.h"
@@ -103,7 +103,7 @@ static whorl_status find(request *call, whorl_probe_input *probe, whorl_search_r
 
 static whorl_status search(request *call, whorl_probe_input *probe, whorl_error *error)
 {
-    const double began = omp_get_wtime();
+    const double began = wh_steady_seconds();
     whorl_search_result found = {0};
     whorl_status status = find(call, probe, &found, error);
     if (status == WHORL_OK)
@@ -111,8 +111,8 @@ static whorl_status search(request *call, whorl_probe_input *probe, whorl_error 
                             json_pack("{sI sI so so so}", "prints",
                                       (json_int_t)found.gallery_prints, "searched",
                                       (json_int_t)whorl_candidates_searched(found.candidates),
-                                      "seconds", measure_to_json(omp_get_wtime() - began), "probe",
-                                      probe_to_json(probe, &found), "candidates",
+                                      "seconds", measure_to_json(wh_steady_seconds() - began),
+                                      "probe", probe_to_json(probe, &found), "candidates",
                                       candidates_to_json(call, probe, &found)),
                             error);
     whorl_search_result_free(&found);

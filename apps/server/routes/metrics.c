@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "os/thread.h"
 #include "server/routes/routes.h"
 
 #define ANSWERS "whorl_requests_total"
@@ -21,7 +22,7 @@ typedef struct tally {
 } tally;
 
 struct metrics {
-    pthread_mutex_t lock;
+    wh_mutex lock;
     tally routes[]; /* and one more, for what has no route */
 };
 
@@ -43,13 +44,13 @@ void metrics_free(metrics *counted)
 void metrics_count(metrics *counted, const route *chosen, unsigned status, double seconds)
 {
     tally *own = &counted->routes[chosen ? (size_t)(chosen - routes) : route_count];
-    pthread_mutex_lock(&counted->lock);
+    wh_mutex_lock(&counted->lock);
     own->answers[status]++;
     own->count++;
     own->seconds += seconds;
     for (size_t i = 0; i < COUNT_OF(BUCKETS); i++)
         own->within[i] += seconds <= BUCKETS[i];
-    pthread_mutex_unlock(&counted->lock);
+    wh_mutex_unlock(&counted->lock);
 }
 
 static void write_heading(FILE *stream, const char *name, const char *type, const char *help)
@@ -96,10 +97,10 @@ static void write_each(const metrics *counted, FILE *stream,
 
 void metrics_write(metrics *counted, FILE *stream)
 {
-    pthread_mutex_lock(&counted->lock);
+    wh_mutex_lock(&counted->lock);
     write_heading(stream, ANSWERS, "counter", "Requests answered.");
     write_each(counted, stream, write_answers);
     write_heading(stream, SECONDS, "histogram", "From a request's head to its answer.");
     write_each(counted, stream, write_histogram);
-    pthread_mutex_unlock(&counted->lock);
+    wh_mutex_unlock(&counted->lock);
 }

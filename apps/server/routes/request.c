@@ -1,11 +1,11 @@
 #include "server/routes/request.h"
 
-#include <omp.h>
 #include <stdio.h>
 
 #include "common/console.h"
 #include "common/galleries.h"
 #include "common/json.h"
+#include "os/clock.h"
 #include "server/routes/fields.h"
 #include "server/routes/routes.h"
 
@@ -53,7 +53,7 @@ static void close_gallery(request *call)
 
 void request_answer(request *call)
 {
-    call->received = omp_get_wtime();
+    call->received = wh_steady_seconds();
     whorl_error error = {0};
     error.status = handle(call, &error);
     if (error.status != WHORL_OK)
@@ -67,7 +67,7 @@ void request_answer(request *call)
 /* A client that has closed only its sending side looks the same, and still gets a quick answer. */
 bool request_is_abandoned(const request *call)
 {
-    return omp_get_wtime() > call->received + HALF_CLOSED_SECONDS &&
+    return wh_steady_seconds() > call->received + HALF_CLOSED_SECONDS &&
            limits_client_has_gone(call->peer);
 }
 
@@ -130,10 +130,10 @@ json_t *request_search_latents(request *call)
     whorl_error error;
     whorl_status status = request_gallery(call, WHORL_GALLERY_WRITE, &gallery, &error);
     request_release_worker(call);
-    pthread_mutex_lock(&call->host->latents_lock);
+    wh_mutex_lock(&call->host->latents_lock);
     if (status == WHORL_OK)
         status = whorl_latents_search(gallery, &options, &run, &error);
-    pthread_mutex_unlock(&call->host->latents_lock);
+    wh_mutex_unlock(&call->host->latents_lock);
     if (status != WHORL_OK)
         return json_pack("{so}", "error", error_to_json(&error));
     return latent_run_to_json(&run);

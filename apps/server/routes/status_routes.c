@@ -1,6 +1,7 @@
 /* The routes that tell of the server itself. */
 #include <stdlib.h>
 
+#include "os/program/streams.h"
 #include "server/http/embedded.h"
 #include "server/routes/routes.h"
 
@@ -54,7 +55,7 @@ whorl_status get_metrics(request *call, whorl_error *error)
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = wh_open_memory(&text, &size);
     if (!stream)
         return fail_memory(error);
     write_state(call->host, stream);

@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/input/probe_batch.h"
 #include "common/failure.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 static whorl_status check_outputs(const arguments *args, const char *input, whorl_error *error)
 {
@@ -66,7 +66,7 @@ whorl_status eval_check_flags(const arguments *args, whorl_error *error)
 static void leave_out(output *out, const char *path, const char *complaint)
 {
     whorl_error cause;
-    if (access(path, F_OK) == 0)
+    if (wh_path_exists(path))
         describe(&cause, WHORL_ERR_NOT_FOUND, "%s: %s", path, complaint);
     else
         describe(&cause, WHORL_ERR_NOT_FOUND, "%s: cannot open: %s", path, strerror(errno));

@@ -1,9 +1,9 @@
-#include <limits.h>
 #include <stdio.h>
 
 #include "cli/commands/command.h"
 #include "cli/output/csv_file.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 enum {
     DEFAULT_IMPRESSIONS = 3,
@@ -48,15 +48,15 @@ static picture picture_of(const arguments *args, int finger, int number)
 
 static whorl_status check_length(int length, const char *root, whorl_error *error)
 {
-    return length < PATH_MAX ? WHORL_OK
-                             : fail(error, WHORL_ERR_LIMIT, "%s: the path is too long", root);
+    return length < WH_PATH_SIZE ? WHORL_OK
+                                 : fail(error, WHORL_ERR_LIMIT, "%s: the path is too long", root);
 }
 
 static whorl_status make_layout(const arguments *args, whorl_error *error)
 {
     const char *root = args->operands[0];
     for (int i = 0; i < picture_count(args); i++) {
-        char path[PATH_MAX];
+        char path[WH_PATH_SIZE];
         const char *folder = picture_of(args, 1, i).folder;
         TRY(check_length(snprintf(path, sizeof path, "%s/%s", root, folder), root, error));
         TRY(make_folders(path, error));
@@ -68,7 +68,7 @@ static whorl_status write_picture(const arguments *args, const whorl_synth_finge
                                   picture chosen, whorl_error *error)
 {
     const char *root = args->operands[0];
-    char path[PATH_MAX];
+    char path[WH_PATH_SIZE];
     TRY(check_length(snprintf(path, sizeof path, "%s/%s/%s.png", root, chosen.folder, chosen.name),
                      root, error));
     TRY(check_overwrite(path, args->overwrite, error));
@@ -117,7 +117,7 @@ static whorl_status write_truth(const arguments *args, whorl_error *error)
 {
     static const column columns[] = {{.name = "probe"}, {.name = "mate"}};
     const char *root = args->operands[0];
-    char path[PATH_MAX];
+    char path[WH_PATH_SIZE];
     TRY(check_length(snprintf(path, sizeof path, "%s/truth.csv", root), root, error));
     TRY(check_overwrite(path, args->overwrite, error));
     csv_file truth = {.path = path, .columns = columns, .column_count = COUNT_OF(columns)};

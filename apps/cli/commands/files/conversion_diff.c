@@ -6,6 +6,7 @@
 
 #include "common/failure.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 typedef enum loss {
     LOSS_PICTURE,
@@ -132,7 +133,7 @@ whorl_status note_image_losses(const conversion *done, const whorl_print *print,
 {
     bool lost[LOSS_END] = {false};
     whorl_raster original;
-    if (is_regular_file(done->from) &&
+    if (wh_is_regular_file(done->from) &&
         whorl_read_raster(done->from, page, &original, NULL) == WHORL_OK) {
         lost[LOSS_COLOUR] = original.channels > 1;
         lost[LOSS_DEPTH] = original.depth != WHORL_DEPTH_8;

@@ -1,4 +1,3 @@
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +7,7 @@
 #include "cli/input/single_print.h"
 #include "common/json.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 enum {
     FILES_PER_THREAD = 16 /* between reports */
@@ -21,7 +21,7 @@ static const column COLUMNS[] = {
 
 typedef struct task {
     const char *path;
-    char output[PATH_MAX];
+    char output[WH_PATH_SIZE];
     whorl_enhance_info info;
     whorl_resolution resolution;
     json_t *notes; /* until reported */
@@ -75,8 +75,8 @@ static whorl_status name_output(const folder_run *run, size_t number, char *path
     const arguments *args = run->args;
     const whorl_file *file = whorl_file_list_at(run->files, number);
     const bool has_slash = args->output[strlen(args->output) - 1] == '/';
-    if (snprintf(path, PATH_MAX, "%s%s%s.%s", args->output, has_slash ? "" : "/", file->relative,
-                 args->to ? args->to : "png") >= PATH_MAX)
+    if (snprintf(path, WH_PATH_SIZE, "%s%s%s.%s", args->output, has_slash ? "" : "/",
+                 file->relative, args->to ? args->to : "png") >= WH_PATH_SIZE)
         return fail(error, WHORL_ERR_LIMIT, "the output's path is too long");
     if (json_object_get(run->inputs, identify_file(path).text))
         return fail(error, WHORL_ERR_CONFLICT, "%s is an input, and will not be overwritten", path);
@@ -186,12 +186,13 @@ static whorl_status enhance_into_folder(const arguments *args, output *out, whor
 
 static bool names_folder(const char *path)
 {
-    return is_folder(path) || (path[0] && path[strlen(path) - 1] == '/');
+    return wh_is_folder(path) || (path[0] && path[strlen(path) - 1] == '/');
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
-    if (args->operand_count == 1 && !is_folder(args->operands[0]) && !names_folder(args->output)) {
+    if (args->operand_count == 1 && !wh_is_folder(args->operands[0]) &&
+        !names_folder(args->output)) {
         TRY(check_output(args, args->output, whorl_is_image_format, IMAGE_FORMATS, error));
         return with_print(enhance_one, probe_overrides(args), args, out, error);
     }

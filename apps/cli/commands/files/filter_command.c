@@ -1,10 +1,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/commands/command.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 static const column columns[] = {
     {.name = "output", .kind = COLUMN_TEXT},      {.name = "width", .kind = COLUMN_INTEGER},
@@ -44,7 +44,7 @@ static whorl_status find_kernel(const char *name, const arguments *args, whorl_k
     const whorl_status named = whorl_kernel_named(name, kernel, error);
     if (named != WHORL_ERR_NOT_FOUND)
         return named;
-    if (!strpbrk(name, "./") && access(name, F_OK) != 0)
+    if (!strpbrk(name, "./") && !wh_path_exists(name))
         return fail_usage(error, "%s; nor is there such a file", error->message);
     TRY(check_not_input(args->output, name, error));
     return whorl_read_kernel(name, kernel, error);

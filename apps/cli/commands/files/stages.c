@@ -1,17 +1,17 @@
 #include "cli/commands/files/stages.h"
 
-#include <limits.h>
 #include <stdio.h>
 
 #include "common/failure.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 static whorl_status write_stage(stage_writer *writer, const char *stage, const whorl_image *picture,
                                 whorl_error *error)
 {
-    char path[PATH_MAX];
+    char path[WH_PATH_SIZE];
     if (snprintf(path, sizeof path, "%s/%02d-%s.png", writer->folder, ++writer->count, stage) >=
-        PATH_MAX)
+        WH_PATH_SIZE)
         return fail(error, WHORL_ERR_LIMIT, "%s: the path is too long", writer->folder);
     TRY(make_folders(writer->folder, error));
     TRY(check_not_input(path, writer->input_path, error));

@@ -9,6 +9,7 @@
 #include "cli/input/notes.h"
 #include "common/interrupts.h"
 #include "common/paths.h"
+#include "os/program/signals.h"
 
 static const column FILE_COLUMNS[] = {
     {.name = "path"},    {.name = "id"},
@@ -132,7 +133,7 @@ static whorl_status store(const char *gallery, const whorl_file_list *files,
 {
     if (counts->row_per_file)
         output_columns(counts->out, FILE_COLUMNS, COUNT_OF(FILE_COLUMNS));
-    catch_interrupts();
+    wh_catch_interrupts();
     return manifest ? whorl_ingest_manifest(gallery, manifest, options, error)
                     : whorl_ingest(gallery, files, options, error);
 }

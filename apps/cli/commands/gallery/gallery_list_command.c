@@ -2,6 +2,7 @@
 
 #include "cli/commands/command.h"
 #include "common/text.h"
+#include "os/program/streams.h"
 
 /* Both end with the metadata, which is an object in JSON and text elsewhere. */
 static const column PRINT_COLUMNS[] = {
@@ -55,7 +56,7 @@ static char *metadata_as_text(const whorl_person *person)
 {
     char *text = NULL;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = wh_open_memory(&text, &size);
     if (!stream)
         return NULL;
     for (size_t i = 0; i < person->metadata_count; i++)

@@ -4,6 +4,7 @@
 
 #include "cli/commands/command.h"
 #include "common/text.h"
+#include "os/program/streams.h"
 
 static const char ERASED[] = "erased";
 
@@ -48,7 +49,7 @@ static char *candidates_as_text(const whorl_audit_entry *entry, size_t most)
 {
     char *text = NULL;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = wh_open_memory(&text, &size);
     if (!stream)
         return NULL;
     for (size_t i = 0; i < entry->candidate_count && i < most; i++) {

@@ -1,12 +1,12 @@
 #include "cli/commands/gallery/upkeep.h"
 #include "common/galleries.h"
-#include "common/interrupts.h"
+#include "os/program/signals.h"
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     whorl_gallery *gallery;
     TRY(gallery_open_as_actor(args, WHORL_GALLERY_WRITE, &gallery, error));
-    catch_interrupts();
+    wh_catch_interrupts();
     const whorl_extract_options how = extract_options(args);
     const whorl_upkeep_options options = upkeep_options(args, out, "Extracting");
     whorl_upkeep_totals totals = {0};

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/chars.h"
 #include "common/cell.h"
 #include "common/galleries.h"
 
@@ -28,7 +29,7 @@ void enrolled_ids_add(enrolled_ids *people, const char *id)
         people->ids = larger;
         people->capacity = capacity;
     }
-    people->out_of_memory |= !(people->ids[people->count++] = strdup(id));
+    people->out_of_memory |= !(people->ids[people->count++] = wh_string_copy(id));
 }
 
 void enrolled_ids_free(enrolled_ids *people)

@@ -1,6 +1,7 @@
 #include "cli/commands/gallery/upkeep.h"
 
 #include "common/interrupts.h"
+#include "os/program/signals.h"
 
 static void report_fault(void *out, const whorl_fault *fault)
 {
@@ -37,7 +38,7 @@ whorl_status copy_gallery(gallery_copier *copy, const arguments *args, output *o
 {
     whorl_gallery *gallery;
     TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_READ, &gallery, error));
-    catch_interrupts();
+    wh_catch_interrupts();
     const whorl_upkeep_options options = upkeep_options(args, out, "Copying");
     whorl_upkeep_totals totals;
     const whorl_status status = copy(gallery, args->operands[1], &options, &totals, error);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/chars.h"
 #include "common/console.h"
 #include "common/options.h"
 #include "common/paths.h"
@@ -17,10 +18,11 @@ static whorl_status add_file(clip_list *clips, const whorl_file *file, bool live
     if (is_frame && json_object_setn_new_nocheck(folders, file->path, length, json_true()) != 0)
         return fail_memory(error);
     clip *added = &clips->items[clips->count++];
-    *added = (clip){.path = strndup(file->path, length),
-                    .relative = strndup(file->relative, is_frame ? folder_length(file->relative)
-                                                                 : strlen(file->relative)),
-                    .live = live};
+    *added = (clip){
+        .path = wh_string_copy_start(file->path, length),
+        .relative = wh_string_copy_start(file->relative, is_frame ? folder_length(file->relative)
+                                                                  : strlen(file->relative)),
+        .live = live};
     return added->path && added->relative ? WHORL_OK : fail_memory(error);
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/chars.h"
 #include "common/console.h"
 #include "common/paths.h"
 
@@ -89,7 +90,7 @@ static whorl_status name_people(clip_list *clips, person_rule rule, const argume
             clip_release(&each);
             continue;
         }
-        each.person = strndup(start, length);
+        each.person = wh_string_copy_start(start, length);
         status = each.person ? status : fail_memory(error);
         clips->items[kept++] = each;
     }

@@ -1,6 +1,7 @@
 #include "cli/commands/command.h"
 #include "cli/commands/liveness/liveness_clips.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 static const column columns[] = {
     {.name = "model", .kind = COLUMN_TEXT},
@@ -12,9 +13,9 @@ static const column columns[] = {
 /* With MODEL forgotten, or mistyped, a video could stand in its place. */
 static whorl_status check_replaceable(const char *path, whorl_error *error)
 {
-    if (is_folder(path))
+    if (wh_is_folder(path))
         return fail_usage(error, "%s: is a folder; MODEL is the file to write", path);
-    if (!is_regular_file(path))
+    if (!wh_is_regular_file(path))
         return WHORL_OK;
     whorl_liveness_model *old;
     const whorl_status status = whorl_liveness_model_read(path, &old, error);

@@ -1,10 +1,11 @@
 #include "cli/commands/search/output_names.h"
 
 #include <stdio.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "common/failure.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 enum {
     MAX_STEM = 200 /* leaves room in a file name for a number and the extension */
@@ -42,7 +43,7 @@ whorl_status output_names_open(output_names *names, flag which, const char *targ
     *names = (output_names){
         .target = target,
         .extension = extension,
-        .is_folder = !given || strcasecmp(given, extension) != 0,
+        .is_folder = !given || !wh_same_caseless(given, extension),
         .taken = json_object(),
     };
     if (!names->is_folder && count > 1)
@@ -78,12 +79,12 @@ static whorl_status spell_path(output_names *names, const char *name, size_t num
 
     const char *target = names->target;
     const int base = (int)(strlen(target) - strlen(names->extension));
-    const int length =
-        names->is_folder
-            ? snprintf(names->path, PATH_MAX, "%s/%s%s%s", target, stem, suffix, names->extension)
-            : snprintf(names->path, PATH_MAX, "%.*s%s%s", base, target, suffix, target + base);
-    return length < PATH_MAX ? WHORL_OK
-                             : fail(error, WHORL_ERR_LIMIT, "%s: the path is too long", target);
+    const int length = names->is_folder ? snprintf(names->path, WH_PATH_SIZE, "%s/%s%s%s", target,
+                                                   stem, suffix, names->extension)
+                                        : snprintf(names->path, WH_PATH_SIZE, "%.*s%s%s", base,
+                                                   target, suffix, target + base);
+    return length < WH_PATH_SIZE ? WHORL_OK
+                                 : fail(error, WHORL_ERR_LIMIT, "%s: the path is too long", target);
 }
 
 whorl_status output_names_next_path(output_names *names, const char *name, whorl_error *error)

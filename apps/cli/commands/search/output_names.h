@@ -2,16 +2,15 @@
 #ifndef CLI_OUTPUT_NAMES_H
 #define CLI_OUTPUT_NAMES_H
 
-#include <limits.h>
-
 #include "cli/output/output.h"
+#include "os/folder.h"
 
 typedef struct output_names {
     const char *target, *extension;
     bool is_folder, overwrite;
     json_t *taken; /* as its keys, the identities of the inputs and of the files so far */
     size_t count;
-    char path[PATH_MAX]; /* the latest */
+    char path[WH_PATH_SIZE]; /* the latest */
 } output_names;
 
 /* `target`, which the flag gave, is a file with that extension, which suits one probe only, or else

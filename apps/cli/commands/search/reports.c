@@ -1,8 +1,8 @@
 #include "cli/commands/search/reports.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
+#include "base/chars.h"
 #include "common/failure.h"
 #include "common/options.h"
 
@@ -16,9 +16,9 @@ whorl_status reports_begin(search_run *search, whorl_error *error)
     if (args->together)
         return fail_usage(error, "a report is of one probe, so --report cannot go with --together");
     const char *given = strrchr(args->report, '.');
-    if (given && strcasecmp(given, ".pdf") == 0)
+    if (given && wh_same_caseless(given, ".pdf"))
         return fail_usage(error, "--report writes an .html file; print that to get a PDF");
-    const char *extension = given && strcasecmp(given, ".htm") == 0 ? ".htm" : ".html";
+    const char *extension = given && wh_same_caseless(given, ".htm") ? ".htm" : ".html";
     return output_names_open(&search->reports, FLAG_REPORT, args->report, extension, search->files,
                              error);
 }

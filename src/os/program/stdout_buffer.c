@@ -1,4 +1,6 @@
-#include "mpi/stdout_buffer.h"
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memfd_create. */
+#define _GNU_SOURCE
+#include "os/program/stdout_buffer.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -10,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/failure.h"
+#include "base/error.h"
 
 #define LAUNCHER_VARIABLE "PRTE_LAUNCHED"
 
@@ -20,20 +22,20 @@ enum {
 
 static struct {
     int held, launcher;
-} spool = {-1, -1};
+} buffer = {-1, -1};
 
 static whorl_status fail_to(const char *action, whorl_error *error)
 {
-    return fail(error, WHORL_ERR_IO, "cannot %s the results: %s", action, strerror(errno));
+    return wh_fail(error, WHORL_ERR_IO, "cannot %s the results: %s", action, strerror(errno));
 }
 
-whorl_status stdout_buffer_hold(whorl_error *error)
+whorl_status wh_stdout_buffer_hold(whorl_error *error)
 {
     if (!getenv(LAUNCHER_VARIABLE))
         return WHORL_OK;
-    spool.held = memfd_create("results", MFD_CLOEXEC);
-    spool.launcher = dup(STDOUT_FILENO);
-    if (spool.held < 0 || spool.launcher < 0 || dup2(spool.held, STDOUT_FILENO) < 0)
+    buffer.held = memfd_create("results", MFD_CLOEXEC);
+    buffer.launcher = dup(STDOUT_FILENO);
+    if (buffer.held < 0 || buffer.launcher < 0 || dup2(buffer.held, STDOUT_FILENO) < 0)
         return fail_to("hold", error);
     return WHORL_OK;
 }
@@ -51,17 +53,17 @@ static void wait_until_messages_are_taken(void)
             return;
 }
 
-whorl_status stdout_buffer_release(whorl_error *error)
+whorl_status wh_stdout_buffer_release(whorl_error *error)
 {
-    if (spool.held < 0)
+    if (buffer.held < 0)
         return WHORL_OK;
-    if (fflush(stdout) != 0 || dup2(spool.launcher, STDOUT_FILENO) < 0)
+    if (fflush(stdout) != 0 || dup2(buffer.launcher, STDOUT_FILENO) < 0)
         return fail_to("hold", error);
     wait_until_messages_are_taken();
 
     char block[BUFSIZ];
     ssize_t size;
-    for (off_t done = 0; (size = pread(spool.held, block, sizeof block, done)) > 0; done += size)
+    for (off_t done = 0; (size = pread(buffer.held, block, sizeof block, done)) > 0; done += size)
         fwrite(block, 1, (size_t)size, stdout);
     return size == 0 && fflush(stdout) == 0 && !ferror(stdout) ? WHORL_OK : fail_to("write", error);
 }
