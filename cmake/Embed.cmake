@@ -1,10 +1,16 @@
-# embed(TARGET NAME FILES...) compiles the files into the target, as the array NAME of
-# wh_embedded_file. The assembler reads them, since a C compiler is slow on megabytes of numbers.
+# embed(TARGET NAME FILES... [ROOT FOLDER]) compiles the files into the target, as the array NAME of
+# wh_embedded_file. One below ROOT is named by its path from there, and any other by its last part.
+# The assembler reads them, since a C compiler is slow on megabytes of numbers.
 function(embed target name)
+    cmake_parse_arguments(PARSE_ARGV 2 given "" ROOT "")
     set(code "#include \"${PROJECT_SOURCE_DIR}/src/os/embedded.h\"\n")
-    foreach(path IN LISTS ARGN)
+    foreach(path IN LISTS given_UNPARSED_ARGUMENTS)
         cmake_path(ABSOLUTE_PATH path)
         cmake_path(GET path FILENAME file)
+        string(FIND "${path}" "${given_ROOT}/" root_at)
+        if(given_ROOT AND root_at EQUAL 0)
+            file(RELATIVE_PATH file "${given_ROOT}" "${path}")
+        endif()
         file(SIZE "${path}" size)
         # The digest in the label tells the build, and any compiler cache, that the file has changed.
         file(SHA256 "${path}" digest)

@@ -12,7 +12,7 @@ file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS apps/server/*.c)
 list(FILTER server_sources EXCLUDE REGEX "_stub\\.c$")
 file(GLOB_RECURSE served_files CONFIGURE_DEPENDS apps/server/openapi.json apps/server/page/*.html
     apps/server/page/*.css apps/server/page/*.js apps/server/page/*.svg)
-embed(whorl-commands embedded_files ${served_files})
+embed(whorl-commands embedded_files ${served_files} ROOT ${PROJECT_SOURCE_DIR}/apps/server/page)
 
 find_package(Threads REQUIRED)
 set_property(SOURCE apps/cli/commands/doctor_command.c
