@@ -7,17 +7,17 @@ enum {
     STRETCH_PRINTS = 16384 /* indexed in memory at a time, while writers wait */
 };
 
-typedef struct hunt {
+typedef struct latent_run {
     whorl_gallery *gallery;
     wh_threshold_search search;
     whorl_latent_run *run;
     uint64_t done;
     int64_t last_print, last_latent; /* later ones are left to those who add them */
-    int64_t after, to;               /* the stretch of prints being searched */
+    int64_t after, to;               /* the range of prints being searched */
     int64_t latents[WH_THRESHOLD_BATCH], revisions[WH_THRESHOLD_BATCH];
-} hunt;
+} latent_run;
 
-static whorl_status measure(hunt *all, whorl_error *error)
+static whorl_status measure(latent_run *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
     wh_database_begin_read(database);
@@ -39,7 +39,7 @@ static whorl_status measure(hunt *all, whorl_error *error)
 }
 
 /* Where the next latents beyond `point` stand, or the last print if there are none. */
-static int64_t next_watermark(const hunt *all, int64_t point)
+static int64_t next_watermark(const latent_run *all, int64_t point)
 {
     wh_database *database = all->gallery->database;
     return wh_first_integer(database,
@@ -52,7 +52,7 @@ static int64_t next_watermark(const hunt *all, int64_t point)
 
 /* The hindmost latents go as far as the next ones, and on with those, so no print is indexed twice.
  * Those that have met nothing use the gallery's own index instead. */
-static whorl_status choose_stretch(hunt *all, whorl_error *error)
+static whorl_status choose_range(latent_run *all, whorl_error *error)
 {
     wh_database_begin_read(all->gallery->database);
     all->after = next_watermark(all, -1);
@@ -64,7 +64,7 @@ static whorl_status choose_stretch(hunt *all, whorl_error *error)
     return wh_database_end(all->gallery->database, WHORL_OK, error);
 }
 
-static whorl_status index_stretch(hunt *all, whorl_error *error)
+static whorl_status index_range(latent_run *all, whorl_error *error)
 {
     wh_threshold_search *search = &all->search;
     const int threads = search->options.threads;
@@ -77,7 +77,7 @@ static whorl_status index_stretch(hunt *all, whorl_error *error)
     return wh_database_end(all->gallery->database, status, error);
 }
 
-static whorl_status load_latents(hunt *all, whorl_error *error)
+static whorl_status load_latents(latent_run *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
     wh_threshold_search *search = &all->search;
@@ -101,7 +101,7 @@ static whorl_status load_latents(hunt *all, whorl_error *error)
 }
 
 /* False if the latent was searched, revised, solved or removed by someone else meanwhile. */
-static bool advance(const hunt *all, size_t query)
+static bool advance(const latent_run *all, size_t query)
 {
     wh_database *database = all->gallery->database;
     return wh_first_integer(
@@ -114,7 +114,7 @@ static bool advance(const hunt *all, size_t query)
                            wh_integer(all->after), wh_integer(all->revisions[query])));
 }
 
-static whorl_status store_results(hunt *all, whorl_error *error)
+static whorl_status store_results(latent_run *all, whorl_error *error)
 {
     const wh_threshold_search *search = &all->search;
     bool ours[WH_THRESHOLD_BATCH] = {0};
@@ -143,11 +143,11 @@ static whorl_status store_results(hunt *all, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status search_stretch(hunt *all, whorl_error *error)
+static whorl_status search_range(latent_run *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
     wh_threshold_search *search = &all->search;
-    WH_TRY(index_stretch(all, error));
+    WH_TRY(index_range(all, error));
     for (;; wh_threshold_search_clear(search)) {
         const uint64_t total = all->run->comparisons;
         WH_TRY(wh_report(&search->options.progress, all->done < total ? all->done : total, total,
@@ -167,14 +167,14 @@ whorl_status whorl_latents_search(whorl_gallery *gallery, const whorl_run_option
                                   whorl_latent_run *run, whorl_error *error)
 {
     *run = (whorl_latent_run){0};
-    hunt all = {.gallery = gallery, .run = run};
+    latent_run all = {.gallery = gallery, .run = run};
     WH_TRY(wh_threshold_search_begin(&all.search, options, error));
     WH_TRY(measure(&all, error));
     while (run->latents > 0) {
-        WH_TRY(choose_stretch(&all, error));
+        WH_TRY(choose_range(&all, error));
         if (all.after >= all.last_print)
             break;
-        const whorl_status status = search_stretch(&all, error);
+        const whorl_status status = search_range(&all, error);
         wh_threshold_search_release(&all.search);
         WH_TRY(status);
     }

@@ -62,7 +62,7 @@ static const wh_format *first_to_recognise(wh_span file)
     return NULL;
 }
 
-static void describe_stranger(wh_span file, whorl_error *error)
+static void describe_unknown_format(wh_span file, whorl_error *error)
 {
     uint8_t decoded[WH_PREVIEW_SIZE];
     const size_t size = wh_base64_preview(file, decoded);
@@ -88,7 +88,7 @@ whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format
         *format = named;
     if (*format)
         return WHORL_OK;
-    describe_stranger(file, error);
+    describe_unknown_format(file, error);
     return WHORL_ERR_FORMAT;
 }
 

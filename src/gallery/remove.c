@@ -26,7 +26,7 @@ static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *err
 
 /* Another program's VACUUM leaves spare copies of rows in the pages, and its ANALYZE may keep
  * samples of ids. Both raise the schema's number. */
-static void scrub_after_other_programs(wh_database *database)
+static void zero_after_other_programs(wh_database *database)
 {
     if (wh_ask_integer(database, "SELECT scrubbed FROM gallery") ==
             wh_ask_integer(database, "PRAGMA main.schema_version") ||
@@ -41,7 +41,7 @@ whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error)
 {
     WH_TRY(wh_database_empty_wal(gallery->database, error));
     wh_database_begin_write(gallery->database);
-    scrub_after_other_programs(gallery->database);
+    zero_after_other_programs(gallery->database);
     whorl_status status = wh_parts_sweep(gallery, error);
     if (status == WHORL_OK)
         status = sweep_sources(gallery, error);

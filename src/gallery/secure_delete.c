@@ -85,7 +85,7 @@ static void zero_unused(uint8_t *page, size_t size)
     zero_freeblocks(page, size, end);
 }
 
-static int write_scrubbed(sqlite3_file *file, const void *data, int size, sqlite3_int64 offset)
+static int write_zeroed(sqlite3_file *file, const void *data, int size, sqlite3_int64 offset)
 {
     wh_secure_delete *hook = (wh_secure_delete *)file->pMethods;
     if (!hook->paused && size >= SMALLEST_PAGE && size <= WH_LARGEST_PAGE && offset % size == 0 &&
@@ -121,7 +121,7 @@ int wh_secure_delete_attach(wh_secure_delete *hook, sqlite3 *connection)
         return SQLITE_CANTOPEN;
     hook->system = file->pMethods;
     hook->methods = *file->pMethods;
-    hook->methods.xWrite = write_scrubbed;
+    hook->methods.xWrite = write_zeroed;
     file->pMethods = &hook->methods;
     return SQLITE_OK;
 }

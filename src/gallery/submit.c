@@ -184,7 +184,8 @@ static whorl_status store_all(const whorl_gallery *gallery, wh_submission *const
 }
 
 /* Notes the files that may be written. False if all of them were noted already. */
-static bool announce_sources(wh_database *database, wh_submission *const *submissions, size_t count)
+static bool note_loose_sources(wh_database *database, wh_submission *const *submissions,
+                               size_t count)
 {
     bool news = false;
     for (size_t i = 0; i < count; i++) {
@@ -206,7 +207,7 @@ static whorl_status begin_announced(wh_database *database, wh_submission *const 
 {
     for (;;) {
         wh_database_begin_write(database);
-        if (!announce_sources(database, submissions, count))
+        if (!note_loose_sources(database, submissions, count))
             return WHORL_OK;
         WH_TRY(wh_database_end(database, WHORL_OK, error));
     }

@@ -115,8 +115,8 @@ static bool find_record(wh_database *database, wh_submission *submission,
 }
 
 /* The first of the person's records after `after` that the submission cannot live beside, or 0. */
-static int64_t next_rival(wh_database *database, const wh_submission *submission,
-                          const wh_existing_rows *existing, int64_t after)
+static int64_t next_conflict(wh_database *database, const wh_submission *submission,
+                             const wh_existing_rows *existing, int64_t after)
 {
     sqlite3_stmt *others =
         wh_query(database,
@@ -134,15 +134,15 @@ static int64_t next_rival(wh_database *database, const wh_submission *submission
 }
 
 /* What stands in the way, unless the submission may replace it. */
-static const char *find_obstacle(wh_database *database, wh_submission *submission,
-                                 wh_existing_rows *existing)
+static const char *find_refusal(wh_database *database, wh_submission *submission,
+                                wh_existing_rows *existing)
 {
     const whorl_if_taken if_taken = submission->add.if_taken;
     if (!find_record(database, submission, existing))
         return OTHER_SETTINGS;
     const bool wants_id_alone =
         if_taken == WHORL_TAKEN_REPLACE || (if_taken == WHORL_TAKEN_REFUSE && !existing->record);
-    if (wants_id_alone && next_rival(database, submission, existing, 0))
+    if (wants_id_alone && next_conflict(database, submission, existing, 0))
         return TAKEN;
     return existing->moves ? OTHER_COLLECTION : NULL;
 }
@@ -150,8 +150,9 @@ static const char *find_obstacle(wh_database *database, wh_submission *submissio
 static bool would_erase_own_run(wh_database *database, const wh_submission *submission,
                                 const wh_existing_rows *existing)
 {
-    for (int64_t rival = 0; (rival = next_rival(database, submission, existing, rival));)
-        if (wh_record_set_has(submission->run, rival))
+    for (int64_t conflict = 0;
+         (conflict = next_conflict(database, submission, existing, conflict));)
+        if (wh_record_set_has(submission->run, conflict))
             return true;
     return false;
 }
@@ -187,7 +188,7 @@ static whorl_outcome judge(wh_database *database, wh_submission *submission,
                            wh_existing_rows *existing)
 {
     const bool may_replace = submission->add.if_taken == WHORL_TAKEN_REPLACE;
-    submission->refusal = find_obstacle(database, submission, existing);
+    submission->refusal = find_refusal(database, submission, existing);
     if (submission->refusal && !may_replace)
         return WHORL_OUTCOME_SKIPPED;
     if (submission->refusal && would_erase_own_run(database, submission, existing)) {
@@ -226,8 +227,9 @@ wh_existing_rows wh_decide_outcome(wh_database *database, wh_submission *submiss
 void wh_delete_replaced(wh_database *database, const wh_submission *submission,
                         const wh_existing_rows *existing)
 {
-    for (int64_t rival = 0; (rival = next_rival(database, submission, existing, rival));)
-        wh_run(database, "DELETE FROM records WHERE number = ?", wh_integer(rival));
+    for (int64_t conflict = 0;
+         (conflict = next_conflict(database, submission, existing, conflict));)
+        wh_run(database, "DELETE FROM records WHERE number = ?", wh_integer(conflict));
     if (existing->moves)
         wh_run(database, "UPDATE people SET collection = ? WHERE number = ?",
                wh_text(submission->record.collection), wh_integer(existing->person));

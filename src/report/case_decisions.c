@@ -5,7 +5,7 @@
 #include "whorl/decisions.h"
 
 typedef struct lister {
-    const wh_dossier *dossier;
+    const wh_report_context *context;
     size_t shown;
     size_t others; /* decisions that may be on the mark, but are not known to be */
 } lister;
@@ -29,8 +29,8 @@ static whorl_status list(lister *all, bool (*visit)(void *, const whorl_decision
                          whorl_error *error)
 {
     const whorl_decision_listing listing = {
-        .place = &all->dossier->place, .visit = visit, .user = all};
-    return whorl_decision_list(all->dossier->gallery, &listing, error);
+        .place = &all->context->place, .visit = visit, .user = all};
+    return whorl_decision_list(all->context->gallery, &listing, error);
 }
 
 static void write_name(wh_writer *out, const whorl_decision *decision)
@@ -56,8 +56,8 @@ static void write_candidate(wh_writer *out, const whorl_decision *decision)
 static bool write_standing(void *user, const whorl_decision *decision)
 {
     lister *all = user;
-    wh_writer *out = all->dossier->out;
-    const whorl_candidate *chosen = all->dossier->chosen;
+    wh_writer *out = all->context->out;
+    const whorl_candidate *chosen = all->context->chosen;
     if (decision->superseded || !chosen || decision->compared.print != chosen->key ||
         decision->bearing == WHORL_BEARING_NONE)
         return true;
@@ -88,7 +88,7 @@ static bool write_standing(void *user, const whorl_decision *decision)
 static bool write_dispute(void *user, const whorl_decision *decision)
 {
     const lister *all = user;
-    wh_writer *out = all->dossier->out;
+    wh_writer *out = all->context->out;
     if (!decision->in_dispute || decision->bearing == WHORL_BEARING_NONE)
         return true;
     wh_write_text(out, "<p class='standing dispute'><strong>In dispute.</strong> ");
@@ -106,12 +106,12 @@ static bool write_dispute(void *user, const whorl_decision *decision)
     return true;
 }
 
-whorl_status wh_case_standing(const wh_dossier *dossier, whorl_error *error)
+whorl_status wh_case_standing(const wh_report_context *context, whorl_error *error)
 {
-    wh_writer *out = dossier->out;
-    lister all = {.dossier = dossier};
+    wh_writer *out = context->out;
+    lister all = {.context = context};
     WH_TRY(list(&all, write_dispute, error));
-    if (!dossier->chosen)
+    if (!context->chosen)
         return WHORL_OK;
     wh_write_text(out, "<p class='standing'>Examiner's conclusion: ");
     WH_TRY(list(&all, write_standing, error));
@@ -170,7 +170,7 @@ static bool write_own(void *user, const whorl_decision *decision)
     lister *all = user;
     if (decision->bearing == WHORL_BEARING_OWN) {
         all->shown++;
-        write_decision(all->dossier->out, decision);
+        write_decision(all->context->out, decision);
     }
     return true;
 }
@@ -178,7 +178,7 @@ static bool write_own(void *user, const whorl_decision *decision)
 static bool write_other(void *user, const whorl_decision *decision)
 {
     lister *all = user;
-    wh_writer *out = all->dossier->out;
+    wh_writer *out = all->context->out;
     if (decision->bearing == WHORL_BEARING_OWN || decision->bearing == WHORL_BEARING_NONE)
         return true;
     if (!all->others++)
@@ -189,14 +189,14 @@ static bool write_other(void *user, const whorl_decision *decision)
     return true;
 }
 
-whorl_status wh_case_decisions(const wh_dossier *dossier, whorl_error *error)
+whorl_status wh_case_decisions(const wh_report_context *context, whorl_error *error)
 {
-    lister all = {.dossier = dossier};
-    wh_write_text(dossier->out, "<section><h2>Decisions and verifications</h2>\n");
+    lister all = {.context = context};
+    wh_write_text(context->out, "<section><h2>Decisions and verifications</h2>\n");
     WH_TRY(list(&all, write_own, error));
     if (!all.shown)
-        wh_write_text(dossier->out, "<p>No examiner has recorded a decision on this mark.</p>\n");
+        wh_write_text(context->out, "<p>No examiner has recorded a decision on this mark.</p>\n");
     WH_TRY(list(&all, write_other, error));
-    wh_write_text(dossier->out, "</section>\n");
+    wh_write_text(context->out, "</section>\n");
     return WHORL_OK;
 }

@@ -54,10 +54,10 @@ static void write_features(wh_writer *out, const whorl_template *features, bool 
     wh_write_text(out, "%zu, %s", about.minutia_count, ORIGINS[about.origin]);
 }
 
-static void write_mark(const wh_dossier *dossier)
+static void write_mark(const wh_report_context *context)
 {
-    wh_writer *out = dossier->out;
-    const whorl_mark *mark = dossier->mark;
+    wh_writer *out = context->out;
+    const whorl_mark *mark = context->mark;
     wh_html_fact(out, "Mark");
     if (mark && mark->name) {
         wh_html_text(out, mark->name);
@@ -65,7 +65,7 @@ static void write_mark(const wh_dossier *dossier)
     } else if (mark) {
         wh_write_text(out, "no. %" PRId64 "; ", mark->number);
     }
-    wh_write_text(out, dossier->search->print->region.corner_count ? "a region of the image"
+    wh_write_text(out, context->search->print->region.corner_count ? "a region of the image"
                                                                    : "no region drawn");
 }
 
@@ -76,10 +76,10 @@ static void write_notes(wh_writer *out, const whorl_probe_input *opened)
         write_fact(out, "Note", each.note.text);
 }
 
-void wh_case_latent(const wh_dossier *dossier)
+void wh_case_latent(const wh_report_context *context)
 {
-    wh_writer *out = dossier->out;
-    const whorl_case_report *search = dossier->search;
+    wh_writer *out = context->out;
+    const whorl_case_report *search = context->search;
     begin_facts(out, "Latent");
     write_fact(out, "File",
                search->file_name && *search->file_name ? search->file_name : "unnamed");
@@ -90,7 +90,7 @@ void wh_case_latent(const wh_dossier *dossier)
     wh_html_fact(out, "Content");
     wh_write_text(out, "%s, print %zu of the file",
                   search->print->image ? "an image" : "minutiae alone", search->probe.number);
-    write_mark(dossier);
+    write_mark(context);
     if (search->opened)
         write_notes(out, search->opened);
     end_facts(out);
@@ -98,16 +98,16 @@ void wh_case_latent(const wh_dossier *dossier)
 
 static bool write_person(void *user, const whorl_person *person)
 {
-    const wh_dossier *dossier = user;
-    wh_writer *out = dossier->out;
+    const wh_report_context *context = user;
+    wh_writer *out = context->out;
     for (size_t i = 0; i < person->print_count; i++) {
         const whorl_stored_print *print = &person->prints[i];
-        if (print->number != dossier->chosen->key)
+        if (print->number != context->chosen->key)
             continue;
         write_fact(out, "File", *print->source_name ? print->source_name : "none");
         if (*print->source_sha256)
             write_digest(out, "SHA-256", print->source_sha256);
-        write_features(out, dossier->features, false);
+        write_features(out, context->features, false);
         wh_html_fact(out, "Person");
         wh_write_text(out, "<b>");
         wh_html_text(out, person->id);
@@ -122,19 +122,19 @@ static bool write_person(void *user, const whorl_person *person)
     return false;
 }
 
-whorl_status wh_case_candidate(const wh_dossier *dossier, whorl_error *error)
+whorl_status wh_case_candidate(const wh_report_context *context, whorl_error *error)
 {
-    if (!dossier->chosen) {
-        wh_write_text(dossier->out,
+    if (!context->chosen) {
+        wh_write_text(context->out,
                       "<div><h2>Candidate</h2><p><b>The search gave no candidates.</b>"
                       " That does not exclude anyone.</p></div>\n");
         return WHORL_OK;
     }
-    begin_facts(dossier->out, "Candidate");
+    begin_facts(context->out, "Candidate");
     const whorl_gallery_listing listing = {
-        .id = dossier->chosen->id, .visit = write_person, .user = (void *)dossier};
-    WH_TRY(whorl_gallery_list(dossier->gallery, &listing, error));
-    end_facts(dossier->out);
+        .id = context->chosen->id, .visit = write_person, .user = (void *)context};
+    WH_TRY(whorl_gallery_list(context->gallery, &listing, error));
+    end_facts(context->out);
     return WHORL_OK;
 }
 
@@ -159,10 +159,10 @@ static void write_region(wh_writer *out, const whorl_region *region)
                           region->corners[i].y);
 }
 
-void wh_case_markup(const wh_dossier *dossier)
+void wh_case_markup(const wh_report_context *context)
 {
-    wh_writer *out = dossier->out;
-    const whorl_print *print = dossier->search->print;
+    wh_writer *out = context->out;
+    const whorl_print *print = context->search->print;
     begin_facts(out, "Markup");
     wh_html_fact(out, "Region");
     write_region(out, &print->region);
@@ -183,14 +183,14 @@ void wh_case_markup(const wh_dossier *dossier)
     end_facts(out);
 }
 
-static void write_gallery(const wh_dossier *dossier)
+static void write_gallery(const wh_report_context *context)
 {
     char path[WH_PATH_SIZE];
-    const char *folder = dossier->gallery->folder;
+    const char *folder = context->gallery->folder;
     const char *name = wh_path_resolve(folder, path) ? strrchr(path, '/') + 1 : folder;
-    write_fact(dossier->out, "Gallery", name);
-    wh_write_text(dossier->out, ", %zu print%s", dossier->search->gallery_prints,
-                  dossier->search->gallery_prints == 1 ? "" : "s");
+    write_fact(context->out, "Gallery", name);
+    wh_write_text(context->out, ", %zu print%s", context->search->gallery_prints,
+                  context->search->gallery_prints == 1 ? "" : "s");
 }
 
 /* The positions that narrowed the search, which are those of the first source that has any. */
@@ -207,10 +207,10 @@ static size_t positions_searched(const whorl_audit_probe *probe,
     return probe->steering->sources.count;
 }
 
-void wh_case_scope(const wh_dossier *dossier)
+void wh_case_scope(const wh_report_context *context)
 {
-    wh_writer *out = dossier->out;
-    const whorl_case_report *search = dossier->search;
+    wh_writer *out = context->out;
+    const whorl_case_report *search = context->search;
     const whorl_search_options options =
         search->options ? *search->options : (whorl_search_options){0};
     const whorl_probe_options pose =
@@ -268,14 +268,14 @@ static void write_extraction(wh_writer *out, const whorl_case_report *search)
                   search->print->latent ? "as a scene mark" : "as a clear print");
 }
 
-whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error)
+whorl_status wh_case_settings(const wh_report_context *context, whorl_error *error)
 {
-    wh_writer *out = dossier->out;
-    const whorl_case_report *search = dossier->search;
+    wh_writer *out = context->out;
+    const whorl_case_report *search = context->search;
     const whorl_search_options options =
         search->options ? *search->options : (whorl_search_options){0};
     begin_facts(out, "Settings");
-    write_gallery(dossier);
+    write_gallery(context);
     write_fact(out, "Collection", options.collection ? options.collection : "all");
     write_steering(out, &search->probe, &options);
     wh_html_fact(out, "Search");

@@ -16,10 +16,10 @@ static void write_or_dash(wh_writer *out, const char *text)
 }
 
 /* The first header is repeated on every printed page. */
-static whorl_status write_heading(const wh_dossier *dossier, whorl_error *error)
+static whorl_status write_heading(const wh_report_context *context, whorl_error *error)
 {
-    wh_writer *out = dossier->out;
-    const whorl_case_report *search = dossier->search;
+    wh_writer *out = context->out;
+    const whorl_case_report *search = context->search;
     WH_TRY(wh_html_begin(out, error));
     const char *const names[] = {search->case_id, search->exhibit, search->file_name};
     wh_writer subject = {0};
@@ -47,7 +47,7 @@ static whorl_status write_heading(const wh_dossier *dossier, whorl_error *error)
     wh_write_text(out, "</div><div><dt>Exhibit<dd>");
     write_or_dash(out, search->exhibit);
     wh_write_text(out, "</div><div><dt>Prepared by<dd>");
-    write_or_dash(out, dossier->gallery->actor);
+    write_or_dash(out, context->gallery->actor);
     wh_write_text(out, "</div><div><dt>Prepared on<dd>");
     wh_html_time(out, now.text);
     wh_write_text(
@@ -58,15 +58,15 @@ static whorl_status write_heading(const wh_dossier *dossier, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_pictured_print latent_of(const wh_dossier *dossier)
+static whorl_pictured_print latent_of(const wh_report_context *context)
 {
-    return (whorl_pictured_print){.image = dossier->search->print->image,
-                                  .features = dossier->search->probe.features};
+    return (whorl_pictured_print){.image = context->search->print->image,
+                                  .features = context->search->probe.features};
 }
 
-static void write_caption(const wh_dossier *dossier, const wh_view *view, enum wh_side side)
+static void write_caption(const wh_report_context *context, const wh_view *view, enum wh_side side)
 {
-    wh_writer *out = dossier->out;
+    wh_writer *out = context->out;
     wh_write_text(out, "<figcaption><b>%s</b>", side == WH_PROBE_SIDE ? "Latent" : "Candidate");
     if (view->mirrored)
         wh_write_text(out, " · <strong>mirrored left to right</strong>");
@@ -74,41 +74,41 @@ static void write_caption(const wh_dossier *dossier, const wh_view *view, enum w
     if (degrees)
         wh_write_text(out, " · turned %d° %s", abs(degrees),
                       degrees > 0 ? "counter-clockwise" : "clockwise");
-    if (side == WH_PRINT_SIDE && dossier->image_unreadable)
+    if (side == WH_PRINT_SIDE && context->image_unreadable)
         wh_write_text(out, " · <strong>its image is missing or damaged</strong>");
     else if (!view->print.image)
         wh_write_text(out, " · %s", side == WH_PROBE_SIDE ? "no image" : "no image is on file");
     wh_write_text(out, "</figcaption></figure>\n");
 }
 
-static void write_scores(const wh_dossier *dossier)
+static void write_scores(const wh_report_context *context)
 {
-    wh_writer *out = dossier->out;
-    const whorl_match *match = &dossier->chosen->match;
+    wh_writer *out = context->out;
+    const whorl_match *match = &context->chosen->match;
     wh_write_text(
         out,
         "<dl class='docket scores'><div><dt>Rank<dd>%zu of %zu</div><div><dt>Score<dd>%.2f"
         "</div><div><dt>Paired minutiae<dd>%zu</div><div><dt>Estimated FMR<dd>",
-        dossier->rank, whorl_candidates_count(dossier->search->candidates), match->score,
+        context->rank, whorl_candidates_count(context->search->candidates), match->score,
         match->pair_count);
     wh_html_rate(out, match->fmr);
     wh_write_text(out, "</div><div><dt>Estimated FPIR<dd>");
-    wh_html_rate(out, dossier->chosen->fpir);
+    wh_html_rate(out, context->chosen->fpir);
     wh_write_text(out, "</div></dl>\n");
 }
 
-static whorl_status write_comparison(const wh_dossier *dossier, const wh_view views[WH_SIDES],
-                                     whorl_error *error)
+static whorl_status write_comparison(const wh_report_context *context,
+                                     const wh_view views[WH_SIDES], whorl_error *error)
 {
-    wh_writer *out = dossier->out;
-    const whorl_match *match = &dossier->chosen->match;
+    wh_writer *out = context->out;
+    const whorl_match *match = &context->chosen->match;
     wh_write_text(out, "<section class='whole'><h2>Comparison</h2>\n");
-    write_scores(dossier);
+    write_scores(context);
     wh_write_text(out, "<div class='sides'>\n");
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
         wh_write_text(out, "<figure>");
         WH_TRY(wh_figure_marked(out, views, match, side, error));
-        write_caption(dossier, &views[side], side);
+        write_caption(context, &views[side], side);
     }
     wh_write_text(out,
                   "</div>\n<p class='legend'>Both are at one scale. Paired minutiae are red and"
@@ -119,85 +119,85 @@ static whorl_status write_comparison(const wh_dossier *dossier, const wh_view vi
     return WHORL_OK;
 }
 
-static void write_bare_images(const wh_dossier *dossier, const wh_view views[WH_SIDES])
+static void write_bare_images(const wh_report_context *context, const wh_view views[WH_SIDES])
 {
     wh_write_text(
-        dossier->out,
+        context->out,
         "<section class='whole'><h2>The same views, unmarked</h2>\n<div class='sides'>\n");
     for (enum wh_side side = 0; side < WH_SIDES; side++) {
-        wh_write_text(dossier->out, "<figure>");
-        wh_figure_bare(dossier->out, &views[side], side);
-        write_caption(dossier, &views[side], side);
+        wh_write_text(context->out, "<figure>");
+        wh_figure_bare(context->out, &views[side], side);
+        write_caption(context, &views[side], side);
     }
-    wh_write_text(dossier->out,
+    wh_write_text(context->out,
                   "</div>\n<p class='legend'>The greys are not enhanced. The images are cropped and"
                   " may be reduced, so examine the original files.</p></section>\n");
 }
 
-static whorl_status write_search(const wh_dossier *dossier, whorl_error *error)
+static whorl_status write_search(const wh_report_context *context, whorl_error *error)
 {
-    wh_writer *out = dossier->out;
+    wh_writer *out = context->out;
     wh_write_text(out, "<section class='sides whole'><div>");
-    wh_case_markup(dossier);
-    WH_TRY(wh_case_settings(dossier, error));
+    wh_case_markup(context);
+    WH_TRY(wh_case_settings(context, error));
     wh_write_text(out, "</div>\n<div><h2>The latent as searched</h2><figure>");
-    WH_TRY(wh_figure_whole(out, latent_of(dossier), &dossier->search->print->region, error));
+    WH_TRY(wh_figure_whole(out, latent_of(context), &context->search->print->region, error));
     wh_write_text(out,
                   "<figcaption>Unturned, with all its minutiae%s</figcaption></figure></div>"
                   "</section>\n",
-                  dossier->search->print->region.corner_count ? " and the region of interest" : "");
+                  context->search->print->region.corner_count ? " and the region of interest" : "");
     return WHORL_OK;
 }
 
-static whorl_status write_report(const wh_dossier *dossier, whorl_error *error)
+static whorl_status write_report(const wh_report_context *context, whorl_error *error)
 {
-    wh_writer *out = dossier->out;
-    const whorl_candidate *chosen = dossier->chosen;
-    WH_TRY(write_heading(dossier, error));
-    WH_TRY(wh_case_standing(dossier, error));
+    wh_writer *out = context->out;
+    const whorl_candidate *chosen = context->chosen;
+    WH_TRY(write_heading(context, error));
+    WH_TRY(wh_case_standing(context, error));
     wh_write_text(out, "<section class='sides whole'>\n");
-    wh_case_latent(dossier);
-    WH_TRY(wh_case_candidate(dossier, error));
+    wh_case_latent(context);
+    WH_TRY(wh_case_candidate(context, error));
     wh_write_text(out, "</section>\n");
-    wh_case_scope(dossier);
+    wh_case_scope(context);
     if (chosen) {
         wh_view views[WH_SIDES];
         WH_TRY(wh_align_views(
-            latent_of(dossier),
-            (whorl_pictured_print){.image = dossier->image, .features = dossier->features},
+            latent_of(context),
+            (whorl_pictured_print){.image = context->image, .features = context->features},
             &chosen->match, views, error));
         wh_figure_frame(views, &chosen->match);
-        WH_TRY(write_comparison(dossier, views, error));
+        WH_TRY(write_comparison(context, views, error));
         if (views[WH_PROBE_SIDE].print.image || views[WH_PRINT_SIDE].print.image)
-            write_bare_images(dossier, views);
-        wh_case_pairs(dossier);
-        wh_case_candidates(dossier);
+            write_bare_images(context, views);
+        wh_case_pairs(context);
+        wh_case_candidates(context);
     }
-    WH_TRY(write_search(dossier, error));
-    WH_TRY(wh_case_decisions(dossier, error));
+    WH_TRY(write_search(context, error));
+    WH_TRY(wh_case_decisions(context, error));
     wh_write_text(out, "<footer><p>Examiner, date</p><p>Verifier, date</p></footer>\n"
                        "<p class='end'>End of report</p>\n</main>\n</body>\n</html>\n");
     return WHORL_OK;
 }
 
-static whorl_status choose(wh_dossier *dossier, whorl_error *error)
+static whorl_status choose(wh_report_context *context, whorl_error *error)
 {
-    const whorl_case_report *search = dossier->search;
+    const whorl_case_report *search = context->search;
     const size_t count = whorl_candidates_count(search->candidates);
-    while (!dossier->chosen && dossier->rank < count) {
-        const whorl_candidate *next = whorl_candidates_at(search->candidates, dossier->rank++);
+    while (!context->chosen && context->rank < count) {
+        const whorl_candidate *next = whorl_candidates_at(search->candidates, context->rank++);
         if (!search->candidate || next->key == search->candidate)
-            dossier->chosen = next;
+            context->chosen = next;
     }
-    if (search->candidate && !dossier->chosen)
+    if (search->candidate && !context->chosen)
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "print %" PRId64 " is not in the candidate list",
                        search->candidate);
-    if (!dossier->chosen)
+    if (!context->chosen)
         return WHORL_OK;
-    const int64_t print = dossier->chosen->key;
-    WH_TRY(whorl_gallery_template(dossier->gallery, print, &dossier->features, error));
-    const whorl_status status = whorl_gallery_image(dossier->gallery, print, &dossier->image, NULL);
-    dossier->image_unreadable = status != WHORL_OK && status != WHORL_ERR_NOT_FOUND;
+    const int64_t print = context->chosen->key;
+    WH_TRY(whorl_gallery_template(context->gallery, print, &context->features, error));
+    const whorl_status status = whorl_gallery_image(context->gallery, print, &context->image, NULL);
+    context->image_unreadable = status != WHORL_OK && status != WHORL_ERR_NOT_FOUND;
     return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
 }
 
@@ -217,27 +217,27 @@ static const whorl_mark *mark_in_case(const whorl_marks *marks, const whorl_case
     return found;
 }
 
-static whorl_status find_mark(wh_dossier *dossier, whorl_error *error)
+static whorl_status find_mark(wh_report_context *context, whorl_error *error)
 {
-    const whorl_case_report *search = dossier->search;
+    const whorl_case_report *search = context->search;
     const whorl_image *image = search->print->image;
     if (image)
-        WH_TRY(whorl_image_sha256(image, &dossier->pixels, error));
-    dossier->extent = whorl_extent_of(search->print, search->probe.features, dossier->box);
-    dossier->extent.automatic |= !image; /* minutiae alone are the file, not markup on it */
-    dossier->place = (whorl_mark_query){.probe = search->probe.file,
+        WH_TRY(whorl_image_sha256(image, &context->pixels, error));
+    context->extent = whorl_extent_of(search->print, search->probe.features, context->box);
+    context->extent.automatic |= !image; /* minutiae alone are the file, not markup on it */
+    context->place = (whorl_mark_query){.probe = search->probe.file,
                                         .probe_print = search->probe.number,
-                                        .image = image ? &dossier->pixels : NULL,
-                                        .extent = &dossier->extent,
+                                        .image = image ? &context->pixels : NULL,
+                                        .extent = &context->extent,
                                         .mark = search->mark};
-    WH_TRY(whorl_marks_find(dossier->gallery, &dossier->place, &dossier->marks, error));
-    const whorl_mark *match = whorl_marks_match(dossier->marks);
+    WH_TRY(whorl_marks_find(context->gallery, &context->place, &context->marks, error));
+    const whorl_mark *match = whorl_marks_match(context->marks);
     if (search->mark && (!match || match->number != search->mark))
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "mark %" PRId64 " is not where the probe is",
                        search->mark);
-    const whorl_mark *filed = search->mark ? NULL : mark_in_case(dossier->marks, search);
-    dossier->mark = filed ? filed : match;
-    dossier->place.mark = dossier->mark ? dossier->mark->number : 0;
+    const whorl_mark *filed = search->mark ? NULL : mark_in_case(context->marks, search);
+    context->mark = filed ? filed : match;
+    context->place.mark = context->mark ? context->mark->number : 0;
     return WHORL_OK;
 }
 
@@ -253,18 +253,18 @@ whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *
     if (!wh_c_locale_enter(&locale))
         return wh_fail_memory(error);
     wh_writer out = {0};
-    wh_dossier dossier = {.gallery = gallery, .search = report, .out = &out};
-    whorl_status status = choose(&dossier, error);
+    wh_report_context context = {.gallery = gallery, .search = report, .out = &out};
+    whorl_status status = choose(&context, error);
     if (status == WHORL_OK)
-        status = find_mark(&dossier, error);
+        status = find_mark(&context, error);
     if (status == WHORL_OK)
-        status = write_report(&dossier, error);
+        status = write_report(&context, error);
     if (status == WHORL_OK)
         status = wh_writer_finish(&out, html, error);
     wh_writer_discard(&out);
-    whorl_marks_free(dossier.marks);
-    whorl_image_free(dossier.image);
-    whorl_template_free(dossier.features);
+    whorl_marks_free(context.marks);
+    whorl_image_free(context.image);
+    whorl_template_free(context.features);
     wh_c_locale_leave(&locale);
     return status;
 }

@@ -6,7 +6,7 @@
 #include "report/svg_figure.h"
 #include "whorl/marks.h"
 
-typedef struct wh_dossier {
+typedef struct wh_report_context {
     whorl_gallery *gallery;
     const whorl_case_report *search;
     wh_writer *out;
@@ -23,22 +23,22 @@ typedef struct wh_dossier {
     whorl_template *features;
     whorl_image *image;    /* or NULL */
     bool image_unreadable; /* it was kept, but its file is gone or damaged */
-} wh_dossier;
+} wh_report_context;
 
 /* case_facts.c */
-void wh_case_latent(const wh_dossier *dossier);
-whorl_status wh_case_candidate(const wh_dossier *dossier, whorl_error *error);
-void wh_case_scope(const wh_dossier *dossier);
-void wh_case_markup(const wh_dossier *dossier);
-whorl_status wh_case_settings(const wh_dossier *dossier, whorl_error *error);
+void wh_case_latent(const wh_report_context *context);
+whorl_status wh_case_candidate(const wh_report_context *context, whorl_error *error);
+void wh_case_scope(const wh_report_context *context);
+void wh_case_markup(const wh_report_context *context);
+whorl_status wh_case_settings(const wh_report_context *context, whorl_error *error);
 
 /* case_tables.c */
-void wh_case_candidates(const wh_dossier *dossier);
-void wh_case_pairs(const wh_dossier *dossier);
+void wh_case_candidates(const wh_report_context *context);
+void wh_case_pairs(const wh_report_context *context);
 
 /* case_decisions.c: the disputes, with the decision in force on the chosen candidate; and every
  * decision that is, or may be, on the mark. */
-whorl_status wh_case_standing(const wh_dossier *dossier, whorl_error *error);
-whorl_status wh_case_decisions(const wh_dossier *dossier, whorl_error *error);
+whorl_status wh_case_standing(const wh_report_context *context, whorl_error *error);
+whorl_status wh_case_decisions(const wh_report_context *context, whorl_error *error);
 
 #endif

@@ -17,10 +17,10 @@ static void write_minutia(wh_writer *out, const whorl_template *features, size_t
                   lround(minutia.angle) % 360, TYPES[minutia.type]);
 }
 
-static void write_pairs(const wh_dossier *dossier, size_t first, size_t end)
+static void write_pairs(const wh_report_context *context, size_t first, size_t end)
 {
     static const char COLUMNS[] = "<th>x<th>y<th>Angle<th>Type";
-    wh_writer *out = dossier->out;
+    wh_writer *out = context->out;
     if (first == end)
         return;
     wh_write_text(out,
@@ -28,19 +28,19 @@ static void write_pairs(const wh_dossier *dossier, size_t first, size_t end)
                   "<th colspan='4'>Candidate<tr><th>Pair%s%s<tbody>\n",
                   COLUMNS, COLUMNS);
     for (size_t i = first; i < end; i++) {
-        const whorl_pair pair = dossier->chosen->match.pairs[i];
+        const whorl_pair pair = context->chosen->match.pairs[i];
         wh_write_text(out, "<tr><th>%zu", i + 1);
-        write_minutia(out, dossier->search->probe.features, pair.probe);
-        write_minutia(out, dossier->features, pair.print);
+        write_minutia(out, context->search->probe.features, pair.probe);
+        write_minutia(out, context->features, pair.print);
         wh_write_text(out, "\n");
     }
     wh_write_text(out, "</table>\n");
 }
 
-void wh_case_pairs(const wh_dossier *dossier)
+void wh_case_pairs(const wh_report_context *context)
 {
-    wh_writer *out = dossier->out;
-    const size_t count = dossier->chosen->match.pair_count;
+    wh_writer *out = context->out;
+    const size_t count = context->chosen->match.pair_count;
     wh_write_text(out, "<section><h2>Paired minutiae</h2>\n<p class='legend lead'>%s</p>\n",
                   count ? "In each image's own pixels, from its top left corner, before any turning"
                           " or mirroring. Angles run counter-clockwise from the right. E is a ridge"
@@ -53,17 +53,17 @@ void wh_case_pairs(const wh_dossier *dossier)
         const size_t end = wh_min_size(first + 2 * rows, count);
         const size_t middle = (first + end + 1) / 2;
         wh_write_text(out, "<div class='sides whole'>");
-        write_pairs(dossier, first, middle);
-        write_pairs(dossier, middle, end);
+        write_pairs(context, first, middle);
+        write_pairs(context, middle, end);
         wh_write_text(out, "</div>\n");
     }
     wh_write_text(out, "</section>\n");
 }
 
-void wh_case_candidates(const wh_dossier *dossier)
+void wh_case_candidates(const wh_report_context *context)
 {
-    wh_writer *out = dossier->out;
-    const whorl_candidates *list = dossier->search->candidates;
+    wh_writer *out = context->out;
+    const whorl_candidates *list = context->search->candidates;
     wh_write_text(
         out, "<section><h2>Candidate list</h2>\n<p class='legend lead'>FMR estimates the chance"
              " that one unrelated print scores as high, and FPIR that any of those searched"
@@ -72,7 +72,7 @@ void wh_case_candidates(const wh_dossier *dossier)
              "<th>Print<th>Score<th>Pairs<th>FMR<th>FPIR<th>Turn<tbody>\n");
     for (size_t i = 0; i < whorl_candidates_count(list); i++) {
         const whorl_candidate *each = whorl_candidates_at(list, i);
-        wh_write_text(out, "<tr%s><th>%zu<td>", each == dossier->chosen ? " class='chosen'" : "",
+        wh_write_text(out, "<tr%s><th>%zu<td>", each == context->chosen ? " class='chosen'" : "",
                       i + 1);
         wh_html_text(out, each->id);
         wh_write_text(out, "<td>");

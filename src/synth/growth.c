@@ -127,7 +127,7 @@ static void filter_once(growth *g, float gain)
     g->current = !g->current;
 }
 
-static void sow(growth *g, wh_random *random)
+static void scatter_seeds(growth *g, wh_random *random)
 {
     for (int i = 0; i < SEEDS; i++) {
         const int x = wh_random_below(random, g->width);
@@ -151,7 +151,7 @@ whorl_status wh_finger_grow(whorl_synth_finger *finger, wh_random *random, whorl
         return wh_fail_memory(error);
 
     set_scale(g, finger, COARSE);
-    sow(g, random);
+    scatter_seeds(g, random);
     for (int round = 0; round < GROWING_ROUNDS; round++)
         filter_once(g, GROWING_GAIN);
 

@@ -9,8 +9,8 @@ typedef struct range {
     float low, high;
 } range;
 
-/* What touches of one kind are like. */
-typedef struct manner {
+/* What impressions of one kind are like. */
+typedef struct capture_model {
     float max_turn, max_shift, stretch;
     float wander;   /* how far from the middle of the finger the contact is centred */
     range contact;  /* the contact patch's half width, in finger units */
@@ -20,13 +20,13 @@ typedef struct manner {
     float stains; /* the depth of the surface's mottling */
     float noise;
     int strokes; /* pen lines and scratches across the surface */
-} manner;
+} capture_model;
 
 enum {
     MAX_STROKES = 3
 };
 
-static const manner ON_SENSOR = {
+static const capture_model ON_SENSOR = {
     .max_turn = 0.25f,
     .max_shift = 18,
     .stretch = 3,
@@ -40,7 +40,7 @@ static const manner ON_SENSOR = {
     .noise = 0.025f,
 };
 
-static const manner AT_SCENE = {
+static const capture_model AT_SCENE = {
     .max_turn = WH_PI,
     .max_shift = 25,
     .stretch = 4,
@@ -60,14 +60,14 @@ typedef struct stroke {
     float distance, half_width;
 } stroke;
 
-typedef struct touch {
+typedef struct impression {
     const whorl_synth_finger *finger;
-    const manner *manner;
+    const capture_model *capture_model;
     uint64_t texture;
     wh_warp to_master;
     float contact, pressure, dryness, paper, ink;
     stroke strokes[MAX_STROKES];
-} touch;
+} impression;
 
 static const wh_xy PAGE_CENTRE = {WH_MASTER_WIDTH / 2.0f, WH_MASTER_HEIGHT / 2.0f};
 
@@ -82,9 +82,10 @@ static wh_xy near_centre(wh_random *random, float reach)
     return (wh_xy){x, PAGE_CENTRE.y + wh_random_between(random, -reach, reach)};
 }
 
-static touch random_touch(const whorl_synth_finger *finger, const manner *m, wh_random *random)
+static impression random_impression(const whorl_synth_finger *finger, const capture_model *m,
+                                    wh_random *random)
 {
-    touch t = {.finger = finger, .manner = m, .texture = wh_random_bits(random)};
+    impression t = {.finger = finger, .capture_model = m, .texture = wh_random_bits(random)};
     const wh_xy on_page = near_centre(random, m->max_shift);
     const wh_xy on_finger = near_centre(random, m->wander);
     t.to_master = wh_warp_random(random, on_page, on_finger, m->max_turn, m->stretch);
@@ -103,7 +104,7 @@ static touch random_touch(const whorl_synth_finger *finger, const manner *m, wh_
 }
 
 /* 1 where the finger rests fully on the surface, falling to 0 at a ragged edge. */
-static float contact_at(const touch *t, wh_xy point)
+static float contact_at(const impression *t, wh_xy point)
 {
     const wh_xy in_patch = {(point.x - t->to_master.to.x) / t->contact,
                             (t->to_master.to.y - point.y) / t->contact};
@@ -114,7 +115,7 @@ static float contact_at(const touch *t, wh_xy point)
 }
 
 /* How much of the pixel the skin covers. Where the contact is light, only the crests print. */
-static float deposit_at(const touch *t, wh_xy pixel)
+static float deposit_at(const impression *t, wh_xy pixel)
 {
     const wh_xy point = wh_warp_point(&t->to_master, pixel);
     const float contact = contact_at(t, point);
@@ -129,13 +130,13 @@ static float deposit_at(const touch *t, wh_xy pixel)
     return wh_ease(-0.7f, 0.9f, depth) * wh_ease(0, 0.4f, contact) * (0.88f + 0.08f * unevenness);
 }
 
-static float surface_at(const touch *t, wh_xy pixel)
+static float surface_at(const impression *t, wh_xy pixel)
 {
     const float mottling = 1.5f * wh_noise(~t->texture, pixel, 130) +
                            0.7f * wh_noise(~t->texture, pixel, 31) +
                            0.4f * wh_noise(~t->texture, pixel, 3);
-    float shade = t->paper + t->manner->stains * mottling;
-    for (int i = 0; i < t->manner->strokes; i++) {
+    float shade = t->paper + t->capture_model->stains * mottling;
+    for (int i = 0; i < t->capture_model->strokes; i++) {
         const stroke *line = &t->strokes[i];
         const float away = (pixel.x - PAGE_CENTRE.x) * line->normal.x +
                            (pixel.y - PAGE_CENTRE.y) * line->normal.y - line->distance +
@@ -151,10 +152,10 @@ static uint8_t grey_of(float shade)
     return (uint8_t)wh_round(UINT8_MAX * wh_clampf(shade, 0, 1));
 }
 
-static void draw_touch(const whorl_synth_finger *finger, const manner *m, wh_random random,
-                       uint8_t *pixels)
+static void draw_impression(const whorl_synth_finger *finger, const capture_model *m,
+                            wh_random random, uint8_t *pixels)
 {
-    const touch t = random_touch(finger, m, &random);
+    const impression t = random_impression(finger, m, &random);
     for (int y = 0; y < WH_MASTER_HEIGHT; y++) {
         for (int x = 0; x < WH_MASTER_WIDTH; x++) {
             const wh_xy pixel = {(float)x, (float)y};
@@ -187,7 +188,7 @@ whorl_status whorl_synth_image(const whorl_synth_finger *finger, whorl_synth_vie
     if (view == WHORL_SYNTH_MASTER)
         draw_master(finger, (*image)->pixels);
     else
-        draw_touch(finger, view == WHORL_SYNTH_MARK ? &AT_SCENE : &ON_SENSOR,
-                   wh_random_stream(finger->identity + view, number), (*image)->pixels);
+        draw_impression(finger, view == WHORL_SYNTH_MARK ? &AT_SCENE : &ON_SENSOR,
+                        wh_random_stream(finger->identity + view, number), (*image)->pixels);
     return WHORL_OK;
 }

@@ -94,10 +94,10 @@ static bool belongs(const wh_upkeep *work, const char *path, const char *below)
            wh_part_next(database, wh_part_query(database, shard, part, part), &stamp);
 }
 
-typedef struct stray_hunt {
+typedef struct stray_scan {
     const wh_upkeep *work;
     whorl_error failure;
-} stray_hunt;
+} stray_scan;
 
 static bool is_finished(const char *name)
 {
@@ -106,22 +106,22 @@ static bool is_finished(const char *name)
 
 static void visit_file(void *user, const char *path, const char *below)
 {
-    stray_hunt *hunt = user;
-    const wh_upkeep *work = hunt->work;
-    if (!below || hunt->failure.status != WHORL_OK)
+    stray_scan *scan = user;
+    const wh_upkeep *work = scan->work;
+    if (!below || scan->failure.status != WHORL_OK)
         return;
     wh_database_begin_read(work->database);
     if (!belongs(work, path, below) && wh_database_healthy(work->database) && wh_path_exists(path))
         wh_upkeep_damage(work, "stray", path,
                          "no part of the gallery, so removals and backups pass it over");
-    hunt->failure.status = wh_database_end(work->database, WHORL_OK, &hunt->failure);
+    scan->failure.status = wh_database_end(work->database, WHORL_OK, &scan->failure);
 }
 
 whorl_status wh_check_strays(const wh_upkeep *work, whorl_error *error)
 {
-    stray_hunt hunt = {.work = work};
-    WH_TRY(wh_walk(work->gallery->folder, &(wh_walker){is_finished, visit_file, &hunt}, error));
-    return wh_error_propagate(&hunt.failure, error);
+    stray_scan scan = {.work = work};
+    WH_TRY(wh_walk(work->gallery->folder, &(wh_walker){is_finished, visit_file, &scan}, error));
+    return wh_error_propagate(&scan.failure, error);
 }
 
 static void visit_part(void *work, const char *path, whorl_index_state state)

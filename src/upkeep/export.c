@@ -1,21 +1,31 @@
 /* Everything out of a gallery, a person at a time. Files are named by number, never by id. */
-#include "upkeep/export.h"
-
 #include <inttypes.h>
 
+#include "casework/casework.h"
+#include "gallery/schema.h"
 #include "gallery/sources.h"
 #include "os/durable.h"
 #include "os/file.h"
 #include "os/folder.h"
 #include "os/staging.h"
+#include "upkeep/export_tables.h"
 #include "upkeep/upkeep.h"
 
 enum {
     FILES_PER_FOLDER = 1000
 };
 
-whorl_status wh_export_file(wh_exporter *run, const char *name, const void *data, size_t size,
-                            whorl_error *error)
+typedef struct exporter {
+    wh_upkeep work;
+    wh_staging staging;
+    wh_export_tables tables;
+    wh_arena arena; /* for one person or latent */
+    wh_exported_person person;
+} exporter;
+
+/* `name` is below the export's folder. Its own folders are made on the way. */
+static whorl_status export_file(exporter *run, const char *name, const void *data, size_t size,
+                                whorl_error *error)
 {
     char *path = wh_arena_print(&run->arena, "%s/%s", run->staging.path, name);
     if (run->arena.failed)
@@ -28,7 +38,8 @@ whorl_status wh_export_file(wh_exporter *run, const char *name, const void *data
     return wh_file_write(path, &(wh_span){data, size}, 1, WH_FILE_PRIVATE, error);
 }
 
-const char *wh_usable_name(const char *name)
+/* A name that a library's caller gave may be no file name at all. */
+static const char *usable_name(const char *name)
 {
     const size_t length = name ? strlen(name) : 0;
     const bool usable = length && length <= WH_MAX_NAME && name[strspn(name, ". ")] &&
@@ -37,7 +48,7 @@ const char *wh_usable_name(const char *name)
 }
 
 /* Sets `name`, unless the file is damaged: the record's templates then stand in for it. */
-static whorl_status export_source(wh_exporter *run, sqlite3_stmt *row, const char **name,
+static whorl_status export_source(exporter *run, sqlite3_stmt *row, const char **name,
                                   whorl_error *error)
 {
     const int64_t record = sqlite3_column_int64(row, WH_EXPORTED_RECORD);
@@ -49,17 +60,17 @@ static whorl_status export_source(wh_exporter *run, sqlite3_stmt *row, const cha
         wh_upkeep_fault(&run->work, "source", run->person.id, &cause);
         return WHORL_OK;
     }
-    *name = wh_arena_print(
-        &run->arena, "sources/%" PRId64 "/%" PRId64 "/%s", record / FILES_PER_FOLDER, record,
-        wh_usable_name((const char *)sqlite3_column_text(row, WH_EXPORTED_NAME)));
-    const whorl_status status = wh_export_file(run, *name, bytes.data, bytes.size, error);
+    *name = wh_arena_print(&run->arena, "sources/%" PRId64 "/%" PRId64 "/%s",
+                           record / FILES_PER_FOLDER, record,
+                           usable_name((const char *)sqlite3_column_text(row, WH_EXPORTED_NAME)));
+    const whorl_status status = export_file(run, *name, bytes.data, bytes.size, error);
     whorl_bytes_free(&bytes);
     run->work.totals->source_files++;
     return status;
 }
 
 /* Sets `name`, unless the format cannot hold the print, as with the many minutiae of a palm. */
-static whorl_status export_as(wh_exporter *run, const whorl_template *features, const char *stem,
+static whorl_status export_as(exporter *run, const whorl_template *features, const char *stem,
                               const char *format, const char **name, whorl_error *error)
 {
     whorl_bytes bytes;
@@ -68,12 +79,12 @@ static whorl_status export_as(wh_exporter *run, const whorl_template *features, 
     if (status != WHORL_OK)
         return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
     *name = wh_arena_print(&run->arena, "%s.%s", stem, format);
-    status = wh_export_file(run, *name, bytes.data, bytes.size, error);
+    status = export_file(run, *name, bytes.data, bytes.size, error);
     whorl_bytes_free(&bytes);
     return status;
 }
 
-static whorl_status export_templates(wh_exporter *run, sqlite3_stmt *row, wh_exported_files *files,
+static whorl_status export_templates(exporter *run, sqlite3_stmt *row, wh_exported_files *files,
                                      whorl_error *error)
 {
     const int64_t print = sqlite3_column_int64(row, WH_EXPORTED_PRINT);
@@ -83,7 +94,7 @@ static whorl_status export_templates(wh_exporter *run, sqlite3_stmt *row, wh_exp
     const size_t size = (size_t)sqlite3_column_bytes(row, WH_EXPORTED_TEMPLATE);
     files->wht = wh_arena_print(&run->arena, "%s.wht", stem);
     files->standard = "";
-    WH_TRY(wh_export_file(run, files->wht, data, size, error));
+    WH_TRY(export_file(run, files->wht, data, size, error));
 
     whorl_template *features;
     whorl_error cause;
@@ -98,7 +109,7 @@ static whorl_status export_templates(wh_exporter *run, sqlite3_stmt *row, wh_exp
     return status;
 }
 
-static whorl_status export_prints(wh_exporter *run, whorl_error *error)
+static whorl_status export_prints(exporter *run, whorl_error *error)
 {
     sqlite3_stmt *rows = wh_exported_prints(run->work.database, run->person.number);
     wh_exported_files files = {.source = ""};
@@ -119,7 +130,7 @@ static whorl_status export_prints(wh_exporter *run, whorl_error *error)
 }
 
 /* In a transaction: the person after the one before. Their number becomes 0 if there is none. */
-static whorl_status export_next(wh_exporter *run, whorl_error *error)
+static whorl_status export_next(exporter *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
     sqlite3_stmt *row = wh_query(
@@ -140,7 +151,133 @@ static whorl_status export_next(wh_exporter *run, whorl_error *error)
     return wh_arena_status(&run->arena, error);
 }
 
-static whorl_status export_all(wh_exporter *run, whorl_error *error)
+static whorl_status export_table(exporter *run, const char *name, const char *sql,
+                                 whorl_error *error)
+{
+    wh_database *database = run->work.database;
+    wh_writer out = {0};
+    wh_database_begin_read(database);
+    sqlite3_stmt *rows = wh_query_values(database, sql, NULL, 0);
+    const int columns = sqlite3_column_count(rows);
+    for (int i = 0; i < columns; i++)
+        wh_csv_write(&out, i ? "," : "", sqlite3_column_name(rows, i));
+    while (wh_next_row(database, rows))
+        for (int i = 0; i < columns; i++) {
+            const char *text = (const char *)sqlite3_column_text(rows, i);
+            wh_csv_write(&out, i ? "," : "\n", text ? text : "");
+        }
+    wh_write_text(&out, "\n");
+    whorl_status status =
+        wh_database_end(database, out.failed ? wh_fail_memory(error) : WHORL_OK, error);
+    if (status == WHORL_OK)
+        status = export_file(run, name, out.data, out.size, error);
+    wh_writer_discard(&out);
+    return status;
+}
+
+static whorl_status export_latent_source(exporter *run, int64_t latent, whorl_error *error)
+{
+    sqlite3_stmt *row =
+        wh_query(run->work.database, "SELECT sha256, source_name FROM latents WHERE number = ?",
+                 wh_integer(latent));
+    if (!wh_next_row(run->work.database, row))
+        return WHORL_OK;
+    wh_digest digest;
+    wh_column_bytes(row, 0, &digest, sizeof digest);
+    const char *name = wh_arena_print(&run->arena, "latents/%" PRId64 "/source/%s", latent,
+                                      usable_name((const char *)sqlite3_column_text(row, 1)));
+    whorl_bytes bytes;
+    whorl_error cause;
+    if (wh_source_load(run->work.gallery, &digest, &bytes, &cause) != WHORL_OK) {
+        wh_upkeep_fault(&run->work, "source", name, &cause);
+        return WHORL_OK;
+    }
+    run->work.totals->source_files++;
+    const whorl_status status = export_file(run, name, bytes.data, bytes.size, error);
+    whorl_bytes_free(&bytes);
+    return status;
+}
+
+static whorl_status export_latent(exporter *run, int64_t latent, whorl_error *error)
+{
+    wh_upkeep_check_latent(&run->work, latent);
+    sqlite3_stmt *rows =
+        wh_query(run->work.database, "SELECT revision, template FROM markups WHERE latent = ?",
+                 wh_integer(latent));
+    while (wh_next_row(run->work.database, rows)) {
+        const char *name = wh_arena_print(&run->arena, "latents/%" PRId64 "/%d.wht", latent,
+                                          sqlite3_column_int(rows, 0));
+        const void *data = sqlite3_column_blob(rows, 1);
+        WH_TRY(export_file(run, name, data, (size_t)sqlite3_column_bytes(rows, 1), error));
+    }
+    return export_latent_source(run, latent, error);
+}
+
+static whorl_status export_casework_tables(exporter *run, whorl_error *error)
+{
+    WH_TRY(export_table(
+        run, "latents.csv",
+        "SELECT latent, cases.id AS \"case\", exhibit, name, added, solved, people.id AS id,"
+        " source_name, lower(hex(sha256)) AS sha256, source_print + 1 AS source_print,"
+        " source_ppi, source_ppi_y, source_format, source_width, source_height, revision, saved,"
+        " author, annotations FROM latents JOIN cases ON case_number = cases.number"
+        " JOIN markups ON latent = latents.number LEFT JOIN people ON person = people.number"
+        " ORDER BY latent, revision",
+        error));
+    return export_table(
+        run, "hits.csv",
+        "SELECT hits.number AS hit, latent, revision, id, hits.position AS position,"
+        " hits.print AS print, score, fmr, fpir, found,"
+        " CASE verdict WHEN 0 THEN 'waiting' WHEN 1 THEN 'excluded' ELSE 'confirmed' END"
+        " AS verdict, " WH_HIT_OPINION ", newest.number AS decision"
+        " FROM hits JOIN people ON hits.person = people.number" WH_JOIN_HIT_DECISION
+        " ORDER BY hits.number",
+        error);
+}
+
+static whorl_status export_decisions(exporter *run, whorl_error *error)
+{
+    wh_database *database = run->work.database;
+    wh_database_begin_read(database);
+    const bool any = wh_ask_integer(database, "SELECT max(number) FROM decisions");
+    WH_TRY(wh_database_end(database, WHORL_OK, error));
+    if (!any)
+        return WHORL_OK;
+    return export_table(
+        run, "decisions.csv",
+        "SELECT decisions.number AS number, verifies, time, examiner, authenticated, probe,"
+        " probe_print, (SELECT number FROM latents WHERE number = mark) AS latent, id, position,"
+        " print, CASE conclusion WHEN 1 THEN 'identification' WHEN 2 THEN 'exclusion'"
+        " ELSE 'inconclusive' END AS conclusion, note, salt, mark, extent, settles, filed_under"
+        " FROM decisions LEFT JOIN people ON person = people.number ORDER BY 1",
+        error);
+}
+
+/* The latents, their hits and decisions, and the audit log. */
+static whorl_status export_cases(exporter *run, whorl_error *error)
+{
+    wh_database *database = run->work.database;
+    WH_TRY(wh_schema_present(run->work.gallery, error));
+    int64_t latent = 0;
+    bool any = false;
+    do {
+        wh_arena_clear(&run->arena);
+        wh_database_begin_read(database);
+        latent = wh_next_latent(database, latent);
+        WH_TRY(wh_database_end(database, latent ? export_latent(run, latent, error) : WHORL_OK,
+                               error));
+        any |= latent != 0;
+    } while (latent);
+    if (any)
+        WH_TRY(export_casework_tables(run, error));
+    WH_TRY(export_decisions(run, error));
+    WH_TRY(export_table(run, "people.csv", "SELECT number AS person, id FROM people ORDER BY 1",
+                        error));
+    const char *log = wh_arena_print(&run->arena, "%s/" WH_AUDIT_FILE, run->staging.path);
+    return run->arena.failed ? wh_fail_memory(error) : wh_audit_copy(run->work.gallery, log, error);
+}
+
+static whorl_status export_all(exporter *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
     wh_database_begin_read(database);
@@ -154,7 +291,7 @@ static whorl_status export_all(wh_exporter *run, whorl_error *error)
         WH_TRY(wh_report(&run->work.options.progress, run->work.totals->people, (uint64_t)people,
                          error));
     } while (run->person.number);
-    WH_TRY(wh_export_cases(run, error));
+    WH_TRY(export_cases(run, error));
     WH_TRY(wh_check_log(&run->work, error));
     return wh_export_tables_save(&run->tables, run->staging.path, error);
 }
@@ -163,7 +300,7 @@ whorl_status whorl_gallery_export(whorl_gallery *gallery, const char *folder,
                                   const whorl_upkeep_options *options, whorl_upkeep_totals *totals,
                                   whorl_error *error)
 {
-    wh_exporter run = {.work = wh_upkeep_begin(gallery, options, totals)};
+    exporter run = {.work = wh_upkeep_begin(gallery, options, totals)};
     WH_TRY(wh_staging_begin(folder, gallery->folder, &run.staging, error));
     const whorl_status status = export_all(&run, error);
     wh_export_tables_free(&run.tables);

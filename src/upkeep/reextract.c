@@ -27,18 +27,18 @@ typedef struct outdated_record {
     size_t print_count;
 } outdated_record;
 
-typedef struct renewal {
+typedef struct reextraction {
     wh_upkeep work;
     whorl_extract_options how;
     int64_t after, last; /* the records that are done, and the gallery's newest */
     wh_arena arena;
     outdated_record *records;
     size_t count, capacity;
-} renewal;
+} reextraction;
 
 #define OUTDATED "origin = 0 AND extractor_version < ?1"
 
-static void find_prints(renewal *run, outdated_record *record, size_t count)
+static void find_prints(reextraction *run, outdated_record *record, size_t count)
 {
     wh_database *database = run->work.database;
     record->prints = wh_arena_take(&run->arena, count * sizeof *record->prints);
@@ -53,7 +53,7 @@ static void find_prints(renewal *run, outdated_record *record, size_t count)
     }
 }
 
-static whorl_status find_batch(renewal *run, whorl_error *error)
+static whorl_status find_batch(reextraction *run, whorl_error *error)
 {
     wh_database *database = run->work.database;
     wh_database_begin_read(database);
@@ -81,7 +81,8 @@ static whorl_status find_batch(renewal *run, whorl_error *error)
 }
 
 /* The file is decoded for its first print, and kept for the others. */
-static whorl_status extract_print(const renewal *run, outdated_print *print, whorl_input **input)
+static whorl_status extract_print(const reextraction *run, outdated_print *print,
+                                  whorl_input **input)
 {
     whorl_error *error = &print->failure;
     if (!*input)
@@ -97,7 +98,7 @@ static whorl_status extract_print(const renewal *run, outdated_print *print, who
     return whorl_extract_print(&image, &run->how, &print->fresh, error);
 }
 
-static void extract_record(const renewal *run, outdated_record *record)
+static void extract_record(const reextraction *run, outdated_record *record)
 {
     whorl_input *input = NULL;
     for (size_t i = 0; i < record->print_count; i++)
@@ -106,7 +107,8 @@ static void extract_record(const renewal *run, outdated_record *record)
     whorl_input_free(input);
 }
 
-static whorl_status store_print(const renewal *run, const outdated_print *print, whorl_error *error)
+static whorl_status store_print(const reextraction *run, const outdated_print *print,
+                                whorl_error *error)
 {
     whorl_bytes encoded;
     WH_TRY(whorl_template_encode(print->fresh, &encoded, error));
@@ -120,7 +122,7 @@ static whorl_status store_print(const renewal *run, const outdated_print *print,
 }
 
 /* A record may have been removed meanwhile. */
-static whorl_status store_record(const renewal *run, const outdated_record *record,
+static whorl_status store_record(const reextraction *run, const outdated_record *record,
                                  whorl_upkeep_totals *stored, whorl_error *error)
 {
     wh_database *database = run->work.database;
@@ -151,7 +153,7 @@ static whorl_status store_record(const renewal *run, const outdated_record *reco
     return WHORL_OK;
 }
 
-static whorl_status store_batch(const renewal *run, whorl_error *error)
+static whorl_status store_batch(const reextraction *run, whorl_error *error)
 {
     whorl_upkeep_totals stored = {0};
     whorl_status status = WHORL_OK;
@@ -164,7 +166,7 @@ static whorl_status store_batch(const renewal *run, whorl_error *error)
     return wh_gallery_sweep(run->work.gallery, error);
 }
 
-static whorl_status renew_batch(renewal *run, whorl_error *error)
+static whorl_status reextract_batch(reextraction *run, whorl_error *error)
 {
     WH_TRY(find_batch(run, error));
 #pragma omp parallel for schedule(dynamic) num_threads(run->work.options.threads)
@@ -175,7 +177,7 @@ static whorl_status renew_batch(renewal *run, whorl_error *error)
     return wh_report(&run->work.options.progress, (uint64_t)run->after, (uint64_t)run->last, error);
 }
 
-static void release_batch(renewal *run)
+static void release_batch(reextraction *run)
 {
     for (size_t i = 0; i < run->count; i++)
         for (size_t k = 0; k < run->records[i].print_count; k++)
@@ -188,7 +190,7 @@ whorl_status whorl_gallery_reextract(whorl_gallery *gallery, const whorl_extract
                                      const whorl_upkeep_options *options,
                                      whorl_upkeep_totals *totals, whorl_error *error)
 {
-    renewal run = {.work = wh_upkeep_begin(gallery, options, totals), .last = 1};
+    reextraction run = {.work = wh_upkeep_begin(gallery, options, totals), .last = 1};
     if (how)
         run.how = *how;
     run.how.threads = 1;
@@ -196,7 +198,7 @@ whorl_status whorl_gallery_reextract(whorl_gallery *gallery, const whorl_extract
     run.records = calloc(run.capacity, sizeof *run.records);
     whorl_status status = run.records ? wh_gallery_sweep(gallery, error) : wh_fail_memory(error);
     for (; status == WHORL_OK && run.after < run.last; release_batch(&run))
-        status = renew_batch(&run, error);
+        status = reextract_batch(&run, error);
     free(run.records);
     return status;
 }

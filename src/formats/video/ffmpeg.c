@@ -19,17 +19,17 @@ static const char FILTERS[] = "format=gray|yuv420p|yuvj420p|yuv422p|yuvj422p|yuv
 static const char *const HARMLESS[] = {" pts_time:", "unable to decode APP fields",
                                        "Last message repeated"};
 
-/* A line of complaint, less its "[h264 @ 0x55d0]" or the file's name. */
-static const char *gist(char *complaint, const char *path)
+/* A line of ffmpeg's, less its "[h264 @ 0x55d0]" or the file's name. */
+static const char *without_prefix(char *message, const char *path)
 {
-    char *named = strstr(complaint, "file:");
+    char *named = strstr(message, "file:");
     named = named ? named + strlen("file:") : NULL;
     if (named && strncmp(named, path, strlen(path)) == 0)
-        complaint = named + strlen(path);
-    while (*complaint == '[' && strstr(complaint, "] "))
-        complaint = strstr(complaint, "] ") + 2;
-    complaint += strspn(complaint, ": ");
-    return *complaint ? complaint : "it stopped without saying why";
+        message = named + strlen(path);
+    while (*message == '[' && strstr(message, "] "))
+        message = strstr(message, "] ") + 2;
+    message += strspn(message, ": ");
+    return *message ? message : "it stopped without saying why";
 }
 
 static whorl_status fail_without_ffmpeg(whorl_error *error)
@@ -47,7 +47,7 @@ static bool is_harmless(const char *line)
 }
 
 /* Notes what is merely odd, and returns the first line that is worse, or an empty one. */
-static char *first_complaint(whorl_video *video, char *line)
+static char *first_error(whorl_video *video, char *line)
 {
     int starts = 0;
     bool unfinished = false;
@@ -74,15 +74,15 @@ static whorl_status await_decoder(whorl_video *video, whorl_status fault, whorl_
 {
     wh_child_outcome outcome = wh_child_wait(&video->decoder);
     video->stream = NULL;
-    char *complaint = first_complaint(video, outcome.complaint);
-    if (outcome.succeeded && !*complaint)
+    char *message = first_error(video, outcome.complaint);
+    if (outcome.succeeded && !*message)
         return WHORL_OK;
-    if (outcome.never_ran && !*complaint)
+    if (outcome.never_ran && !*message)
         return fail_without_ffmpeg(error);
     return wh_fail(error, fault, "%s (ffmpeg: %s)",
                    fault == WHORL_ERR_FORMAT ? "is not a video, or is damaged"
                                              : "is damaged or cut short",
-                   gist(complaint, video->path));
+                   without_prefix(message, video->path));
 }
 
 static whorl_status read_decoded(whorl_video *video, whorl_error *error)

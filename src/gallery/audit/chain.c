@@ -16,7 +16,7 @@ static wh_span span_of(const char *text)
     return text ? (wh_span){text, strlen(text)} : (wh_span){"", 0};
 }
 
-static wh_span spell(int64_t number, decimal *room)
+static wh_span format_number(int64_t number, decimal *room)
 {
     snprintf(room->text, sizeof room->text, "%" PRId64, number);
     return span_of(room->text);
@@ -26,7 +26,7 @@ static wh_span spell(int64_t number, decimal *room)
 static void write_netstring(wh_writer *out, wh_span field)
 {
     decimal room;
-    const wh_span length = spell((int64_t)field.size, &room);
+    const wh_span length = format_number((int64_t)field.size, &room);
     wh_write_bytes(out, length.data, length.size);
     wh_write_bytes(out, ":", 1);
     wh_write_bytes(out, field.data, field.size);
@@ -41,7 +41,7 @@ whorl_status wh_audit_link(wh_audit_head *head, const wh_span fields[WH_AUDIT_FI
     wh_writer out = {0};
     decimal room;
     wh_write_bytes(&out, head->hash.bytes, WH_DIGEST_SIZE);
-    write_netstring(&out, spell(++head->number, &room));
+    write_netstring(&out, format_number(++head->number, &room));
     for (size_t i = 0; i < WH_AUDIT_FIELDS; i++)
         write_netstring(&out, fields[i]);
     const whorl_status status =
@@ -154,9 +154,9 @@ whorl_status wh_audit_add(whorl_audit *log, const wh_event *event, whorl_error *
         [WH_AUDIT_ACTOR] = span_of(event->actor ? event->actor : log->gallery->actor),
         [WH_AUDIT_KIND] = span_of(event->kind),
         [WH_AUDIT_VERSION] = span_of(whorl_version()),
-        [WH_AUDIT_PERSON] = spell(event->person, &person),
-        [WH_AUDIT_RECORD] = spell(event->record, &record),
-        [WH_AUDIT_LATENT] = spell(event->latent, &latent),
+        [WH_AUDIT_PERSON] = format_number(event->person, &person),
+        [WH_AUDIT_RECORD] = format_number(event->record, &record),
+        [WH_AUDIT_LATENT] = format_number(event->latent, &latent),
         [WH_AUDIT_PROBE] = span_of(event->probe),
         [WH_AUDIT_DETAILS] = span_of(event->details),
         [WH_AUDIT_CANDIDATES] = span_of(event->candidates),

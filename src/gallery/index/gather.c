@@ -38,7 +38,7 @@ static void release(gathering *all)
 }
 
 /* In a transaction: lists the parts afresh, and keeps the indexes of those that are unchanged. */
-static whorl_status take_stock(gathering *all, whorl_error *error)
+static whorl_status list_parts(gathering *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
     sqlite3_stmt *rows = wh_part_query(database, all->shard, 0, INT64_MAX);
@@ -70,7 +70,7 @@ static whorl_status load_saved(gathering *all, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
     wh_database_begin_read(database);
-    WH_TRY(wh_database_end(database, take_stock(all, error), error));
+    WH_TRY(wh_database_end(database, list_parts(all, error), error));
 #pragma omp parallel for schedule(dynamic) num_threads(wh_thread_count(all->threads))
     for (size_t i = 0; i < all->count; i++)
         if (!all->parts[i].index)
@@ -88,7 +88,7 @@ static size_t count_lacking(const gathering *all)
 }
 
 /* In a transaction. Another program may have built the part meanwhile. */
-static whorl_status supply(const gathering *all, part *lacking, whorl_error *error)
+static whorl_status build_part(const gathering *all, part *lacking, whorl_error *error)
 {
     wh_database *database = all->gallery->database;
     sqlite3_stmt *row =
@@ -100,8 +100,8 @@ static whorl_status supply(const gathering *all, part *lacking, whorl_error *err
 }
 
 /* Writers get a turn between the parts, so these may be of different moments. */
-static whorl_status supply_singly(gathering *all, const whorl_progress *progress,
-                                  whorl_error *error)
+static whorl_status build_one_by_one(gathering *all, const whorl_progress *progress,
+                                     whorl_error *error)
 {
     wh_database *database = all->gallery->database;
     const uint64_t total = count_lacking(all);
@@ -109,21 +109,21 @@ static whorl_status supply_singly(gathering *all, const whorl_progress *progress
         if (all->parts[i].index)
             continue;
         wh_database_begin_read(database);
-        WH_TRY(wh_database_end(database, supply(all, &all->parts[i], error), error));
+        WH_TRY(wh_database_end(database, build_part(all, &all->parts[i], error), error));
         WH_TRY(wh_report(progress, ++done * WH_PART_PRINTS, total * WH_PART_PRINTS, error));
     }
     return WHORL_OK;
 }
 
-/* In a transaction: supplies all that is lacking now, if that is at most `most` parts. */
-static whorl_status settle(gathering *all, size_t most, whorl_error *error)
+/* In a transaction: builds all that is lacking now, if that is at most `most` parts. */
+static whorl_status build_missing(gathering *all, size_t most, whorl_error *error)
 {
-    WH_TRY(take_stock(all, error));
+    WH_TRY(list_parts(all, error));
     if (count_lacking(all) > most)
         return WHORL_OK;
     for (size_t i = 0; i < all->count; i++)
         if (!all->parts[i].index)
-            WH_TRY(supply(all, &all->parts[i], error));
+            WH_TRY(build_part(all, &all->parts[i], error));
     return WHORL_OK;
 }
 
@@ -132,10 +132,10 @@ static whorl_status gather(gathering *all, const whorl_progress *progress, whorl
     wh_database *database = all->gallery->database;
     WH_TRY(load_saved(all, error));
     for (int round = 1; count_lacking(all) > 0; round++) {
-        WH_TRY(supply_singly(all, progress, error));
+        WH_TRY(build_one_by_one(all, progress, error));
         wh_database_begin_read(database);
         const size_t most = round < MAX_ROUNDS ? FEW_PARTS : SIZE_MAX;
-        WH_TRY(wh_database_end(database, settle(all, most, error), error));
+        WH_TRY(wh_database_end(database, build_missing(all, most, error), error));
     }
     return WHORL_OK;
 }
