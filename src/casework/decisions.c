@@ -151,7 +151,7 @@ static whorl_status check_no_party(const submission *made, int64_t disputed, who
                  " (SELECT min(number) FROM conclusions WHERE number IN alike AND standing = 2)",
                  wh_integer(disputed));
     while (wh_next_row(database, rows)) {
-        const char *name = (const char *)sqlite3_column_text(rows, 0);
+        const char *name = wh_column_text(rows, 0);
         bool same;
         WH_TRY(name ? wh_same_examiner(name, made->gallery->actor, &same, error)
                     : wh_fail_memory(error));

@@ -7,6 +7,9 @@ enum {
     PAGE_ROWS = 64
 };
 
+#define DISPUTED WH_IN_DISPUTE("latents.number")
+#define IDENTIFIED WH_IDENTIFIED("latents.number")
+
 static sqlite3_stmt *query_latents(wh_database *database, const whorl_latent_listing *listing,
                                    int64_t after)
 {
@@ -16,19 +19,14 @@ static sqlite3_stmt *query_latents(wh_database *database, const whorl_latent_lis
         " author, (SELECT count(*) FROM hits WHERE latent = latents.number AND NOT verdict"
         " AND solved IS NULL), solved IS NULL AND searched_to < (SELECT max(number) FROM prints),"
         " source_name, lower(hex(sha256)), source_print, source_ppi, source_ppi_y, source_format,"
-        " source_width, source_height, CASE WHEN " WH_IN_DISPUTE(
-            "latents.number") " THEN 2"
-                              " ELSE latents.person IN (" WH_IDENTIFIED(
-                                  "latents.number") ") END"
-                                                    " FROM latents CROSS JOIN cases ON case_number "
-                                                    "= cases.number"
-                                                    " CROSS JOIN markups ON latent = latents.number"
-                                                    " AND revision = (SELECT max(revision) FROM "
-                                                    "markups WHERE latent = latents.number)"
-                                                    " LEFT JOIN people ON person = people.number"
-                                                    " WHERE latents.number > ?1 AND latents.number "
-                                                    "<= ?2 AND (?3 IS NULL OR cases.id = ?3)"
-                                                    " ORDER BY latents.number",
+        " source_width, source_height, CASE WHEN " DISPUTED " THEN 2"
+        " ELSE latents.person IN (" IDENTIFIED ") END"
+        " FROM latents CROSS JOIN cases ON case_number = cases.number"
+        " CROSS JOIN markups ON latent = latents.number"
+        " AND revision = (SELECT max(revision) FROM markups WHERE latent = latents.number)"
+        " LEFT JOIN people ON person = people.number"
+        " WHERE latents.number > ?1 AND latents.number <= ?2 AND (?3 IS NULL OR cases.id = ?3)"
+        " ORDER BY latents.number",
         wh_integer(after), wh_integer(listing->number ? listing->number : INT64_MAX),
         wh_text(listing->case_id));
 }

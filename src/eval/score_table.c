@@ -30,6 +30,7 @@ static const wh_table_form FORM = {
 typedef struct score_file {
     whorl_scores scores; /* the public part comes first */
     wh_table table;
+    wh_writer rows;
     bool lower_is_better;
     size_t point_line, comma_line, whole_line; /* a line whose score is written so, or 0 */
     bool comma_is_decimal;                     /* one of them could not be grouping thousands */
@@ -85,35 +86,30 @@ static uint32_t read_count(const char *cell)
     return (uint32_t)strtoul(cell, NULL, 10);
 }
 
-static whorl_status read_rows(score_file *file, wh_writer *rows, whorl_error *error)
+static whorl_status read_row(void *user, const wh_table_row *row, whorl_error *error)
 {
-    while (wh_table_has_more(&file->table)) {
-        wh_table_row row;
-        WH_TRY(wh_table_next(&file->table, &row, error));
-        if (!*row.cells[ID] && !*row.cells[SCORE] && !(*row.cells[PROBE] && *row.cells[SEARCH]))
-            continue;
-        if (row.overfull)
-            return wh_fail(error, WHORL_ERR_DAMAGED,
-                           "line %zu: more cells than columns; put a decimal comma in quotes",
-                           row.line);
-        if (!*row.cells[PROBE] || (*row.cells[SCORE] && !*row.cells[ID]))
-            return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: needs both a probe and an id",
-                           row.line);
-        whorl_score read = {
-            .probe = read_name(row.cells[PROBE]),
-            .id = read_name(row.cells[ID]),
-            .line = (uint32_t)row.line,
-            .search = read_count(row.cells[SEARCH]),
-            .position = read_count(row.cells[POSITION]),
-            .hit = read_count(row.cells[HIT]) != 0,
-            .mate_enrolled = strcmp(row.cells[MATE_ENROLLED], "0") != 0,
-        };
-        WH_TRY(read_score(file, &row, &read.score, error));
-        wh_write_bytes(rows, &read, sizeof read);
-    }
-    if (rows->size == 0 && !rows->failed)
-        return wh_fail(error, WHORL_ERR_FORMAT, "it lists no scores");
-    return check_commas(file, error);
+    score_file *file = user;
+    if (!*row->cells[ID] && !*row->cells[SCORE] && !(*row->cells[PROBE] && *row->cells[SEARCH]))
+        return WHORL_OK;
+    if (row->overfull)
+        return wh_fail(error, WHORL_ERR_DAMAGED,
+                       "line %zu: more cells than columns; put a decimal comma in quotes",
+                       row->line);
+    if (!*row->cells[PROBE] || (*row->cells[SCORE] && !*row->cells[ID]))
+        return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: needs both a probe and an id",
+                       row->line);
+    whorl_score read = {
+        .probe = read_name(row->cells[PROBE]),
+        .id = read_name(row->cells[ID]),
+        .line = (uint32_t)row->line,
+        .search = read_count(row->cells[SEARCH]),
+        .position = read_count(row->cells[POSITION]),
+        .hit = read_count(row->cells[HIT]) != 0,
+        .mate_enrolled = strcmp(row->cells[MATE_ENROLLED], "0") != 0,
+    };
+    WH_TRY(read_score(file, row, &read.score, error));
+    wh_write_bytes(&file->rows, &read, sizeof read);
+    return WHORL_OK;
 }
 
 static int by_search(const whorl_score *a, const whorl_score *b)
@@ -157,24 +153,21 @@ static whorl_status put_in_order(whorl_score *rows, size_t *count, whorl_error *
     return WHORL_OK;
 }
 
-static whorl_status parse(score_file *file, whorl_error *error)
+static whorl_status finish(score_file *file, whorl_error *error)
 {
-    wh_writer rows = {0};
-    const whorl_status status = read_rows(file, &rows, error);
-    if (status != WHORL_OK) {
-        wh_writer_discard(&rows);
-        return status;
-    }
-    whorl_bytes bytes;
-    WH_TRY(wh_writer_finish(&rows, &bytes, error));
+    if (file->rows.failed)
+        return wh_fail_memory(error);
+    if (file->rows.size == 0)
+        return wh_fail(error, WHORL_ERR_FORMAT, "it lists no scores");
+    WH_TRY(check_commas(file, error));
     const int *column_of = file->table.column_of;
     file->scores = (whorl_scores){
-        .count = bytes.size / sizeof(whorl_score),
-        .rows = (void *)bytes.data,
+        .count = file->rows.size / sizeof(whorl_score),
+        .rows = (void *)file->rows.data,
         .has_hits = column_of[SEARCH] && column_of[HIT],
         .lists_searches = column_of[SEARCH] && column_of[MATE_ENROLLED],
     };
-    return put_in_order((void *)bytes.data, &file->scores.count, error);
+    return put_in_order((void *)file->rows.data, &file->scores.count, error);
 }
 
 whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_scores **scores,
@@ -191,9 +184,9 @@ whorl_status whorl_scores_read_as(const char *path, const char *encoding, bool l
     if (!file)
         return wh_fail_memory(error);
     file->lower_is_better = lower_is_better;
-    whorl_status status = wh_table_open(path, encoding, &FORM, &file->table, error);
+    whorl_status status = wh_table_read(path, encoding, &FORM, &file->table, read_row, file, error);
     if (status == WHORL_OK)
-        status = wh_error_prefix(error, parse(file, error), path);
+        status = wh_error_prefix(error, finish(file, error), path);
     if (status == WHORL_OK)
         *scores = &file->scores;
     else
@@ -206,6 +199,6 @@ void whorl_scores_free(whorl_scores *scores)
     if (!scores)
         return;
     free(((score_file *)scores)->table.text);
-    free((void *)scores->rows);
+    wh_writer_discard(&((score_file *)scores)->rows);
     free(scores);
 }

@@ -67,21 +67,15 @@ static int by_name_and_line(const void *left, const void *right)
     return order ? order : WH_ORDER(a->line, b->line);
 }
 
-static whorl_status read_rows(wh_table *table, wh_writer *rows, whorl_error *error)
+static whorl_status read_row(void *rows, const wh_table_row *next, whorl_error *error)
 {
-    while (wh_table_has_more(table)) {
-        wh_table_row next;
-        WH_TRY(wh_table_next(table, &next, error));
-        const row read = {next.cells[PROBE], next.cells[MATE], bare_name(next.cells[PROBE]),
-                          next.line};
-        if (*read.mate && !*read.probe)
-            return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: the mate '%s' has no probe",
-                           read.line, read.mate);
-        if (*read.mate)
-            wh_write_bytes(rows, &read, sizeof read);
-    }
-    if (rows->size == 0 && !rows->failed)
-        return wh_fail(error, WHORL_ERR_FORMAT, "no row has both a probe and a mate");
+    const row read = {next->cells[PROBE], next->cells[MATE], bare_name(next->cells[PROBE]),
+                      next->line};
+    if (*read.mate && !*read.probe)
+        return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: the mate '%s' has no probe", read.line,
+                       read.mate);
+    if (*read.mate)
+        wh_write_bytes(rows, &read, sizeof read);
     return WHORL_OK;
 }
 
@@ -104,18 +98,10 @@ static whorl_status check_namesakes(const whorl_truth *truth, whorl_error *error
     return WHORL_OK;
 }
 
-static whorl_status parse(wh_table *table, whorl_truth *truth, whorl_error *error)
+static whorl_status sort_rows(whorl_truth *truth, whorl_error *error)
 {
-    wh_writer rows = {0};
-    const whorl_status status = read_rows(table, &rows, error);
-    if (status != WHORL_OK) {
-        wh_writer_discard(&rows);
-        return status;
-    }
-    whorl_bytes bytes;
-    WH_TRY(wh_writer_finish(&rows, &bytes, error));
-    truth->rows = (void *)bytes.data;
-    truth->count = bytes.size / sizeof(row);
+    if (truth->count == 0)
+        return wh_fail(error, WHORL_ERR_FORMAT, "no row has both a probe and a mate");
     qsort(truth->rows, truth->count, sizeof(row), by_name_and_line);
     return check_namesakes(truth, error);
 }
@@ -133,10 +119,12 @@ whorl_status whorl_truth_read_as(const char *path, const char *encoding, whorl_t
     if (!read)
         return wh_fail_memory(error);
     wh_table table;
-    whorl_status status = wh_table_open(path, encoding, &FORM, &table, error);
-    read->text = table.text;
+    wh_writer rows = {0};
+    whorl_status status = wh_table_read(path, encoding, &FORM, &table, read_row, &rows, error);
+    *read = (whorl_truth){table.text, (void *)rows.data, rows.size / sizeof(row)};
     if (status == WHORL_OK)
-        status = wh_error_prefix(error, parse(&table, read, error), path);
+        status = wh_error_prefix(
+            error, rows.failed ? wh_fail_memory(error) : sort_rows(read, error), path);
     if (status == WHORL_OK)
         *truth = read;
     else

@@ -142,8 +142,8 @@ static bool uses_wal(wh_database *database)
 {
     wh_ask_integer(database, "PRAGMA main.schema_version");
     sqlite3_stmt *mode = wh_query_values(database, "PRAGMA main.journal_mode", NULL, 0);
-    const bool wal = wh_next_row(database, mode) &&
-                     sqlite3_stricmp((const char *)sqlite3_column_text(mode, 0), "wal") == 0;
+    const bool wal =
+        wh_next_row(database, mode) && sqlite3_stricmp(wh_column_text(mode, 0), "wal") == 0;
     sqlite3_reset(mode);
     return wal;
 }

@@ -144,4 +144,17 @@ void wh_column_bytes(sqlite3_stmt *rows, int column, void *bytes, size_t size);
 /* A column's bytes, with a zero after them. */
 const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column);
 
+/* Borrowed until the next row; NULL for SQL's NULL. */
+static inline const char *wh_column_text(sqlite3_stmt *rows, int column)
+{
+    return (const char *)sqlite3_column_text(rows, column);
+}
+
+static inline wh_digest wh_column_digest(sqlite3_stmt *rows, int column)
+{
+    wh_digest digest;
+    wh_column_bytes(rows, column, &digest, sizeof digest);
+    return digest;
+}
+
 #endif

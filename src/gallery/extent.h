@@ -18,7 +18,7 @@ const whorl_extent *wh_extent_parse(wh_arena *arena, const char *text);
 
 static inline const whorl_extent *wh_column_extent(wh_arena *arena, sqlite3_stmt *row, int column)
 {
-    return wh_extent_parse(arena, (const char *)sqlite3_column_text(row, column));
+    return wh_extent_parse(arena, wh_column_text(row, column));
 }
 
 /* As [[x, y], ...]. `corners` has room for the whole list. */

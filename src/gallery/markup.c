@@ -159,7 +159,7 @@ static whorl_status read_annotations(json_t *all, whorl_markup **markup, whorl_e
 
 static whorl_status read_markup(sqlite3_stmt *row, whorl_markup **markup, whorl_error *error)
 {
-    json_t *all = json_loads((const char *)sqlite3_column_text(row, 0), 0, NULL);
+    json_t *all = json_loads(wh_column_text(row, 0), 0, NULL);
     const whorl_status status = read_annotations(all, markup, error);
     json_decref(all);
     WH_TRY(status);

@@ -71,7 +71,7 @@ whorl_status wh_provenance_find(const whorl_gallery *gallery, int64_t print, wh_
                                         .width = sqlite3_column_int(row, 5),
                                         .height = sqlite3_column_int(row, 6)};
     source->place.print = (size_t)sqlite3_column_int64(row, 7);
-    source->place.outline = wh_slap_outline_parse((const char *)sqlite3_column_text(row, 8));
+    source->place.outline = wh_slap_outline_parse(wh_column_text(row, 8));
     return WHORL_OK;
 }
 

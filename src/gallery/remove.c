@@ -15,8 +15,7 @@ static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *err
                         " (SELECT 1 FROM kept_sources WHERE sha256 = loose.sha256)",
                         NULL, 0);
     while (wh_next_row(database, orphans)) {
-        wh_digest digest;
-        wh_column_bytes(orphans, 0, &digest, sizeof digest);
+        const wh_digest digest = wh_column_digest(orphans, 0);
         WH_TRY(wh_source_erase(gallery, &digest, error));
     }
     if (wh_ask_integer(database, "SELECT count(*) FROM loose_sources"))

@@ -132,12 +132,12 @@ static whorl_status locate_revisions(const whorl_gallery *gallery, int64_t laten
 /* `latest` maps a file to the template last searched from it, and a latent to its revision. */
 static bool follow_entry(wh_database *database, sqlite3_stmt *entry, json_t *latest)
 {
-    const char *kind = (const char *)sqlite3_column_text(entry, 0);
-    const char *probe = (const char *)sqlite3_column_text(entry, 1);
-    const char *latent = (const char *)sqlite3_column_text(entry, 2);
+    const char *kind = wh_column_text(entry, 0);
+    const char *probe = wh_column_text(entry, 1);
+    const char *latent = wh_column_text(entry, 2);
     if (!kind || !probe || !latent || !json_object_get(latest, probe))
         return true;
-    json_t *details = json_loads((const char *)sqlite3_column_text(entry, 3), 0, NULL);
+    json_t *details = json_loads(wh_column_text(entry, 3), 0, NULL);
     const bool search = strcmp(kind, "search") == 0;
     json_t *news =
         search ? json_object_get(json_array_get(json_object_get(details, "probes"), 0), "template")
@@ -159,8 +159,7 @@ static whorl_status follow_log(wh_database *database, wh_database *log, whorl_er
     sqlite3_stmt *rows = wh_query_values(
         database, "SELECT DISTINCT probe FROM decisions WHERE filed_under IS NOT NULL", NULL, 0);
     while (room && wh_next_row(database, rows))
-        room = json_object_set_new_nocheck(latest, (const char *)sqlite3_column_text(rows, 0),
-                                           json_null()) == 0;
+        room = json_object_set_new_nocheck(latest, wh_column_text(rows, 0), json_null()) == 0;
     wh_database_begin_read(log);
     rows = wh_query_values(log,
                            "SELECT kind, probe, latent, details FROM entries WHERE kind IN"

@@ -41,8 +41,7 @@ void wh_source_page_next(wh_database *database, wh_source_page *page)
                  wh_blob(after.bytes, page->count ? sizeof after : 0));
     page->count = 0;
     for (wh_digest last = after; page->count < WH_PAGE_SOURCES && wh_next_row(database, rows);) {
-        wh_digest next;
-        wh_column_bytes(rows, 0, &next, sizeof next);
+        const wh_digest next = wh_column_digest(rows, 0);
         if (wh_digest_order(&next, &last) > 0)
             last = page->digests[page->count++] = next;
     }

@@ -124,8 +124,7 @@ static int64_t next_conflict(wh_database *database, const wh_submission *submiss
                  " WHERE person = ? AND number != ? AND number > ? ORDER BY number",
                  wh_integer(existing->person), wh_integer(existing->record), wh_integer(after));
     while (wh_next_row(database, others)) {
-        wh_digest digest;
-        wh_column_bytes(others, 1, &digest, sizeof digest);
+        const wh_digest digest = wh_column_digest(others, 1);
         if (memcmp(&digest, &submission->digest, sizeof digest) == 0 ||
             !is_sibling(&digest, submission))
             return sqlite3_column_int64(others, 0);

@@ -23,7 +23,7 @@ static bool is_blank(const char *row, char separator)
 static whorl_status find_rows(wh_table *table, whorl_manifest *manifest, whorl_error *error)
 {
     wh_writer rows = {0};
-    while (wh_table_has_more(table) && manifest->count <= WHORL_MAX_MANIFEST_ROWS) {
+    while (*table->csv.rest && manifest->count <= WHORL_MAX_MANIFEST_ROWS) {
         wh_manifest_row row = {.line = table->csv.line};
         row.text = wh_csv_row(&table->csv);
         if (is_blank(row.text, manifest->separator) || strcmp(row.text, table->header) == 0)

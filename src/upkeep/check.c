@@ -13,7 +13,7 @@ enum {
 
 static const char *text_at(sqlite3_stmt *row, int column)
 {
-    const char *text = (const char *)sqlite3_column_text(row, column);
+    const char *text = wh_column_text(row, column);
     return text ? text : "";
 }
 

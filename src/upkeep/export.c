@@ -47,22 +47,17 @@ static const char *usable_name(const char *name)
     return usable ? name : "source";
 }
 
-/* Sets `name`, unless the file is damaged: the record's templates then stand in for it. */
-static whorl_status export_source(exporter *run, sqlite3_stmt *row, const char **name,
-                                  whorl_error *error)
+/* A file that is damaged is a fault of `subject`, and leaves `*name` empty. */
+static whorl_status export_source(exporter *run, wh_digest digest, const char *subject,
+                                  const char **name, whorl_error *error)
 {
-    const int64_t record = sqlite3_column_int64(row, WH_EXPORTED_RECORD);
-    wh_digest digest;
-    wh_column_bytes(row, WH_EXPORTED_SHA256, &digest, sizeof digest);
     whorl_bytes bytes;
     whorl_error cause;
     if (wh_source_load(run->work.gallery, &digest, &bytes, &cause) != WHORL_OK) {
-        wh_upkeep_fault(&run->work, "source", run->person.id, &cause);
+        wh_upkeep_fault(&run->work, "source", subject, &cause);
+        *name = "";
         return WHORL_OK;
     }
-    *name = wh_arena_print(&run->arena, "sources/%" PRId64 "/%" PRId64 "/%s",
-                           record / FILES_PER_FOLDER, record,
-                           usable_name((const char *)sqlite3_column_text(row, WH_EXPORTED_NAME)));
     const whorl_status status = export_file(run, *name, bytes.data, bytes.size, error);
     whorl_bytes_free(&bytes);
     run->work.totals->source_files++;
@@ -120,8 +115,13 @@ static whorl_status export_prints(exporter *run, whorl_error *error)
             wh_upkeep_check_record(&run->work, record, run->person.id);
             run->work.totals->records++;
             files.source = "";
-            if (sqlite3_column_int(rows, WH_EXPORTED_KEPT))
-                WH_TRY(export_source(run, rows, &files.source, error));
+        }
+        if (first && sqlite3_column_int(rows, WH_EXPORTED_KEPT)) {
+            files.source = wh_arena_print(&run->arena, "sources/%" PRId64 "/%" PRId64 "/%s",
+                                          record / FILES_PER_FOLDER, record,
+                                          usable_name(wh_column_text(rows, WH_EXPORTED_NAME)));
+            WH_TRY(export_source(run, wh_column_digest(rows, WH_EXPORTED_SHA256), run->person.id,
+                                 &files.source, error));
         }
         WH_TRY(export_templates(run, rows, &files, error));
         wh_export_tables_add_print(&run->tables, &run->person, rows, &files, first, &run->arena);
@@ -162,39 +162,14 @@ static whorl_status export_table(exporter *run, const char *name, const char *sq
     for (int i = 0; i < columns; i++)
         wh_csv_write(&out, i ? "," : "", sqlite3_column_name(rows, i));
     while (wh_next_row(database, rows))
-        for (int i = 0; i < columns; i++) {
-            const char *text = (const char *)sqlite3_column_text(rows, i);
-            wh_csv_write(&out, i ? "," : "\n", text ? text : "");
-        }
+        for (int i = 0; i < columns; i++)
+            wh_csv_write(&out, i ? "," : "\n", wh_column_text(rows, i));
     wh_write_text(&out, "\n");
     whorl_status status =
         wh_database_end(database, out.failed ? wh_fail_memory(error) : WHORL_OK, error);
     if (status == WHORL_OK)
         status = export_file(run, name, out.data, out.size, error);
     wh_writer_discard(&out);
-    return status;
-}
-
-static whorl_status export_latent_source(exporter *run, int64_t latent, whorl_error *error)
-{
-    sqlite3_stmt *row =
-        wh_query(run->work.database, "SELECT sha256, source_name FROM latents WHERE number = ?",
-                 wh_integer(latent));
-    if (!wh_next_row(run->work.database, row))
-        return WHORL_OK;
-    wh_digest digest;
-    wh_column_bytes(row, 0, &digest, sizeof digest);
-    const char *name = wh_arena_print(&run->arena, "latents/%" PRId64 "/source/%s", latent,
-                                      usable_name((const char *)sqlite3_column_text(row, 1)));
-    whorl_bytes bytes;
-    whorl_error cause;
-    if (wh_source_load(run->work.gallery, &digest, &bytes, &cause) != WHORL_OK) {
-        wh_upkeep_fault(&run->work, "source", name, &cause);
-        return WHORL_OK;
-    }
-    run->work.totals->source_files++;
-    const whorl_status status = export_file(run, name, bytes.data, bytes.size, error);
-    whorl_bytes_free(&bytes);
     return status;
 }
 
@@ -210,7 +185,14 @@ static whorl_status export_latent(exporter *run, int64_t latent, whorl_error *er
         const void *data = sqlite3_column_blob(rows, 1);
         WH_TRY(export_file(run, name, data, (size_t)sqlite3_column_bytes(rows, 1), error));
     }
-    return export_latent_source(run, latent, error);
+    sqlite3_stmt *row =
+        wh_query(run->work.database, "SELECT sha256, source_name FROM latents WHERE number = ?",
+                 wh_integer(latent));
+    if (!wh_next_row(run->work.database, row))
+        return WHORL_OK;
+    const char *name = wh_arena_print(&run->arena, "latents/%" PRId64 "/source/%s", latent,
+                                      usable_name(wh_column_text(row, 1)));
+    return export_source(run, wh_column_digest(row, 0), name, &name, error);
 }
 
 static whorl_status export_casework_tables(exporter *run, whorl_error *error)

@@ -88,22 +88,17 @@ void wh_export_tables_add_person(wh_export_tables *tables, const wh_upkeep *work
     }
 }
 
-static const char *text_at(sqlite3_stmt *row, int column)
-{
-    return (const char *)sqlite3_column_text(row, column);
-}
-
 static void describe_source(wh_cells *cells, sqlite3_stmt *row, wh_arena *arena)
 {
     const whorl_ingest_options given = {
         .read = {.ppi = sqlite3_column_double(row, WH_EXPORTED_GIVEN_PPI),
                  .ppi_y = sqlite3_column_double(row, WH_EXPORTED_GIVEN_PPI_Y),
-                 .format = text_at(row, WH_EXPORTED_GIVEN_FORMAT),
+                 .format = wh_column_text(row, WH_EXPORTED_GIVEN_FORMAT),
                  .width = sqlite3_column_int(row, WH_EXPORTED_GIVEN_WIDTH),
                  .height = sqlite3_column_int(row, WH_EXPORTED_GIVEN_HEIGHT)}};
     wh_cells_fill_from(cells, &given, arena);
-    wh_cells_fill(cells, WH_COLUMN_POSITION, text_at(row, WH_EXPORTED_GIVEN_POSITION));
-    wh_cells_fill(cells, WH_COLUMN_IMPRESSION, text_at(row, WH_EXPORTED_GIVEN_IMPRESSION));
+    wh_cells_fill(cells, WH_COLUMN_POSITION, wh_column_text(row, WH_EXPORTED_GIVEN_POSITION));
+    wh_cells_fill(cells, WH_COLUMN_IMPRESSION, wh_column_text(row, WH_EXPORTED_GIVEN_IMPRESSION));
 }
 
 static void add_manifest_row(wh_export_tables *tables, const wh_exported_person *person,
@@ -117,8 +112,8 @@ static void add_manifest_row(wh_export_tables *tables, const wh_exported_person 
     if (*files->source) {
         describe_source(&cells, row, arena);
     } else {
-        wh_cells_fill(&cells, WH_COLUMN_POSITION, text_at(row, WH_EXPORTED_POSITION));
-        wh_cells_fill(&cells, WH_COLUMN_IMPRESSION, text_at(row, WH_EXPORTED_IMPRESSION));
+        wh_cells_fill(&cells, WH_COLUMN_POSITION, wh_column_text(row, WH_EXPORTED_POSITION));
+        wh_cells_fill(&cells, WH_COLUMN_IMPRESSION, wh_column_text(row, WH_EXPORTED_IMPRESSION));
     }
     for (wh_column column = 0; column < WH_COLUMN_REASON; column++)
         wh_write_cell(&tables->manifest, column ? "," : "", cells.text[column]);
@@ -136,10 +131,8 @@ void wh_export_tables_add_print(wh_export_tables *tables, const wh_exported_pers
     wh_writer *out = &tables->prints;
     wh_csv_write(out, "", person->id);
     wh_csv_write(out, ",", person->collection);
-    for (int column = 0; column <= WH_EXPORTED_NAME; column++) {
-        const char *text = text_at(row, column);
-        wh_csv_write(out, ",", text ? text : "");
-    }
+    for (int column = 0; column <= WH_EXPORTED_NAME; column++)
+        wh_csv_write(out, ",", wh_column_text(row, column));
     wh_csv_write(out, ",", files->source);
     wh_csv_write(out, ",", files->wht);
     wh_csv_write(out, ",", files->standard);

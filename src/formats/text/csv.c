@@ -111,6 +111,7 @@ char *wh_csv_row(wh_csv *csv)
 
 void wh_csv_write(wh_writer *out, const char *before, const char *text)
 {
+    text = text ? text : "";
     const char *quote = strpbrk(text, ",;|\"\t\r\n") ? "\"" : "";
     wh_write_text(out, "%s%s%s", before, quote, needs_guard(text) ? "'" : "");
     for (; *text; text++)

@@ -19,7 +19,8 @@ char *wh_csv_field(wh_csv *csv);
  * but only if it is then closed properly, so that a stray quote spoils one row alone. */
 char *wh_csv_row(wh_csv *csv);
 
-/* `before` is the separator, or empty for a row's first field. See whorl_csv_field. */
+/* `before` is the separator, or empty for a row's first field; NULL is an empty text.
+ * See whorl_csv_field. */
 void wh_csv_write(wh_writer *out, const char *before, const char *text);
 
 #endif

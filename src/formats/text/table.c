@@ -78,19 +78,7 @@ whorl_status wh_table_start(wh_span file, const char *encoding, const wh_table_f
     return find_header(form, table, error);
 }
 
-whorl_status wh_table_open(const char *path, const char *encoding, const wh_table_form *form,
-                           wh_table *table, whorl_error *error)
-{
-    *table = (wh_table){0};
-    whorl_bytes file;
-    WH_TRY(wh_file_read(path, form->max_size, &file, error));
-    const whorl_status status =
-        wh_table_start((wh_span){file.data, file.size}, encoding, form, table, error);
-    whorl_bytes_free(&file);
-    return wh_error_prefix(error, status, path);
-}
-
-whorl_status wh_table_next(wh_table *table, wh_table_row *row, whorl_error *error)
+static whorl_status next_row(wh_table *table, wh_table_row *row, whorl_error *error)
 {
     *row = (wh_table_row){.line = table->csv.line};
     char *field;
@@ -108,6 +96,24 @@ whorl_status wh_table_next(wh_table *table, wh_table_row *row, whorl_error *erro
     if (table->csv.unclosed)
         return wh_fail(error, WHORL_ERR_DAMAGED, "line %zu: a quote is never closed", row->line);
     return WHORL_OK;
+}
+
+whorl_status wh_table_read(const char *path, const char *encoding, const wh_table_form *form,
+                           wh_table *table, wh_row_reader *read, void *user, whorl_error *error)
+{
+    *table = (wh_table){0};
+    whorl_bytes file;
+    WH_TRY(wh_file_read(path, form->max_size, &file, error));
+    whorl_status status =
+        wh_table_start((wh_span){file.data, file.size}, encoding, form, table, error);
+    whorl_bytes_free(&file);
+    while (status == WHORL_OK && *table->csv.rest) {
+        wh_table_row row;
+        status = next_row(table, &row, error);
+        if (status == WHORL_OK)
+            status = read(user, &row, error);
+    }
+    return wh_error_prefix(error, status, path);
 }
 
 static bool is_extension(const char *text)

@@ -34,20 +34,14 @@ typedef struct wh_table_row {
     bool overfull; /* something stands past the header's last column */
 } wh_table_row;
 
-/* Reads the file, up to the end of its header. Errors name the path. */
-whorl_status wh_table_open(const char *path, const char *encoding, const wh_table_form *form,
-                           wh_table *table, whorl_error *error);
-
-/* The same from memory. */
+/* Reads up to the end of the header. */
 whorl_status wh_table_start(wh_span file, const char *encoding, const wh_table_form *form,
                             wh_table *table, whorl_error *error);
 
-static inline bool wh_table_has_more(const wh_table *table)
-{
-    return *table->csv.rest != '\0';
-}
-
-whorl_status wh_table_next(wh_table *table, wh_table_row *row, whorl_error *error);
+/* Reads a whole file, and hands over each row. Errors name the path. */
+typedef whorl_status wh_row_reader(void *user, const wh_table_row *row, whorl_error *error);
+whorl_status wh_table_read(const char *path, const char *encoding, const wh_table_form *form,
+                           wh_table *table, wh_row_reader *read, void *user, whorl_error *error);
 
 /* For cells that may name a file. Only a print's usual extensions count as one, since an id may
  * have a dot of its own. */

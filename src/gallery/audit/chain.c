@@ -70,9 +70,8 @@ static void find_head(whorl_audit *log)
         return;
     wh_span fields[WH_AUDIT_FIELDS];
     for (int i = 0; i < WH_AUDIT_FIELDS; i++)
-        fields[i] = span_of((const char *)sqlite3_column_text(last, i));
-    wh_digest stored;
-    wh_column_bytes(last, WH_AUDIT_FIELDS, &stored, sizeof stored);
+        fields[i] = span_of(wh_column_text(last, i));
+    const wh_digest stored = wh_column_digest(last, WH_AUDIT_FIELDS);
     if (wh_audit_link(&log->head, fields, NULL) == WHORL_ERR_MEMORY)
         wh_database_fail_memory(database);
     else if (wh_digest_order(&stored, &log->head.hash) != 0)

@@ -58,7 +58,7 @@ static whorl_status copy_change(whorl_audit *log, sqlite3_stmt *change, whorl_er
 {
     wh_span fields[WH_AUDIT_FIELDS];
     for (int i = 0; i < WH_AUDIT_FIELDS; i++) {
-        const char *text = (const char *)sqlite3_column_text(change, i);
+        const char *text = wh_column_text(change, i);
         if (!text)
             return wh_fail_memory(error);
         fields[i] = (wh_span){text, strlen(text)};
