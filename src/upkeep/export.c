@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "casework/casework.h"
+#include "formats/text/text.h"
 #include "gallery/schema.h"
 #include "gallery/sources.h"
 #include "os/durable.h"
@@ -38,12 +39,12 @@ static whorl_status export_file(exporter *run, const char *name, const void *dat
     return wh_file_write(path, &(wh_span){data, size}, 1, WH_FILE_PRIVATE, error);
 }
 
-/* A name that a library's caller gave may be no file name at all. */
+/* The name must be a file's, and one that the manifest can hold. */
 static const char *usable_name(const char *name)
 {
     const size_t length = name ? strlen(name) : 0;
     const bool usable = length && length <= WH_MAX_NAME && name[strspn(name, ". ")] &&
-                        name[length - 1] != ' ' && !strpbrk(name, "/\t\r\n");
+                        name[length - 1] != ' ' && !strpbrk(name, "/\\\t\r\n") && wh_is_utf8(name);
     return usable ? name : "source";
 }
 

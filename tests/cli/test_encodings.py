@@ -77,3 +77,11 @@ def test_new_metadata_must_be_utf8(whorl, write_print, tmp_path):
     meta = os.fsdecode(b"name=caf\xe9")
     result = whorl("enroll", tmp_path / "g", write_print("a.xyt", 1), "--meta", meta, status=2)
     assert "a metadata value is not UTF-8" in result.err
+
+
+@pytest.mark.parametrize("name", [b"caf\xe9.xyt", b"a\\b.xyt"])
+def test_an_export_gives_back_a_file_of_any_name(whorl, write_print, tmp_path, name):
+    whorl("enroll", tmp_path / "g", write_print(os.fsdecode(name), 1), "--id=A")
+    whorl("gallery", "export", tmp_path / "g", tmp_path / "export")
+    whorl("enroll", tmp_path / "again", "--manifest", tmp_path / "export/manifest.csv")
+    assert people(whorl, tmp_path / "again") == [("A", {})]
