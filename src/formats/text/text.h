@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/writer.h"
-#include "os/file.h"
 #include "whorl/text.h"
 
 /* As whorl_text_decode, but a file without a byte-order mark passes unchecked. For those of which
