@@ -27,7 +27,7 @@ endif()
 
 # Outside src/os/ the C library shows only ISO C, so that a call to the system does not compile.
 function(hide_the_system)
-    list(FILTER ARGN EXCLUDE REGEX "/src/os/[^/]*$")
+    list(FILTER ARGN EXCLUDE REGEX "/src/os/(text/)?[^/]*$")
     set_property(SOURCE ${ARGN} APPEND PROPERTY
         COMPILE_OPTIONS -U_XOPEN_SOURCE -U_DEFAULT_SOURCE -U_REENTRANT)
 endfunction()

@@ -6,7 +6,7 @@
 #include "base/numeric.h"
 #include "base/writer.h"
 #include "formats/text/table.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 #include "whorl/eval.h"
 
 enum column {

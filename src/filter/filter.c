@@ -5,7 +5,6 @@
 #include "base/cpu.h"
 #include "base/error.h"
 #include "filter/cuda/convolve.h"
-#include "filter/cuda/costs.h"
 #include "filter/kernel.h"
 #include "gpu/device.h"
 #include "image/raster.h"

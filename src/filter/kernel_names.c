@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "filter/kernel.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 enum {
     SIDE = WHORL_KERNEL_MAX_SIDE,

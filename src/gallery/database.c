@@ -7,7 +7,6 @@
 #include "gallery/secure_delete.h"
 #include "os/durable.h"
 #include "os/folder.h"
-#include "os/folder_lock.h"
 #include "os/wipe.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "formats/text/text.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 #define DIGITS "0123456789"
 

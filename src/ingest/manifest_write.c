@@ -1,7 +1,7 @@
 #include "ingest/manifest_write.h"
 
 #include "formats/text/text.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 void wh_write_cell(wh_writer *out, const char *before, const char *text)
 {

@@ -1,4 +1,4 @@
-/* Paths, and walking a tree of folders. */
+/* Paths and folders: examining, walking and locking them. */
 #ifndef WH_OS_FOLDER_H
 #define WH_OS_FOLDER_H
 
@@ -66,5 +66,13 @@ size_t wh_regular_size(const char *path);
 
 /* A path that means the same from any folder, put in `room` if need be. The file need not exist. */
 const char *wh_path_absolute(const char *path, char room[WH_ABSOLUTE_PATH_SIZE]);
+
+/* A shared lock on a folder, which stops nobody: it only shows that its holder is still at work. It
+ * needs no right to write, and ends with its process.
+ * `path` is a file in the folder. Gives -1 on failure, which wh_folder_unlock accepts. */
+int wh_folder_lock(const char *path);
+void wh_folder_unlock(int lock);
+
+bool wh_folder_is_locked(const char *path);
 
 #endif

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "gallery/audit/audit.h"
-#include "os/c_locale.h"
+#include "os/text/c_locale.h"
 
 static const char TITLE[] = "Latent search report";
 

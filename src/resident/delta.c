@@ -173,8 +173,8 @@ static whorl_status add_lacking(wh_index_delta *delta, whorl_gallery *gallery, i
     return WHORL_OK;
 }
 
-static whorl_status amend(wh_index_delta *delta, whorl_gallery *gallery, int64_t part, slot *slots,
-                          int threads, whorl_error *error)
+static whorl_status update_part(wh_index_delta *delta, whorl_gallery *gallery, int64_t part,
+                                slot *slots, int threads, whorl_error *error)
 {
     WH_TRY(find_loaded(delta, part, slots, error));
     WH_TRY(find_added(delta, part, slots, error));
@@ -191,7 +191,7 @@ whorl_status wh_index_delta_update(wh_index_delta *delta, whorl_gallery *gallery
     slot *slots = calloc(WH_PART_PRINTS, sizeof *slots);
     if (!slots)
         return wh_fail_memory(error);
-    const whorl_status status = amend(delta, gallery, part, slots, threads, error);
+    const whorl_status status = update_part(delta, gallery, part, slots, threads, error);
     free(slots);
     return status;
 }

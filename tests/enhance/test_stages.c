@@ -1,12 +1,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "enhance/adaptive/clarity.h"
-#include "enhance/adaptive/filter.h"
-#include "enhance/adaptive/local.h"
-#include "enhance/adaptive/segment.h"
-#include "enhance/adaptive/smooth.h"
-#include "enhance/adaptive/smqt.h"
+#include "enhance/adaptive/stages.h"
 #include "enhance/contrast.h"
 #include "support/drawn_ridges.h"
 #include "support/support.h"

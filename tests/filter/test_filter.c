@@ -1,6 +1,6 @@
 /* Filters through the public interface, on the CPU and on a GPU. */
 #include "base/cpu.h"
-#include "filter/cuda/costs.h"
+#include "filter/cuda/convolve.h"
 #include "filter/random_jobs.h"
 #include "support/gpu.h"
 

@@ -53,9 +53,9 @@ static void the_same_ridges_are_in_step_however_they_lie(void **state)
         assert_true(evidence.amounts[WH_COHERENT_SHARE] > 0.85f);
         whorl_template_free(probe);
     }
-    whorl_template *stranger = extracted(1, UPRIGHT);
-    assert_true(evidence_for(stranger, false, print).amounts[WH_COHERENT_SHARE] < 0.5f);
-    whorl_template_free(stranger);
+    whorl_template *non_mate = extracted(1, UPRIGHT);
+    assert_true(evidence_for(non_mate, false, print).amounts[WH_COHERENT_SHARE] < 0.5f);
+    whorl_template_free(non_mate);
     whorl_template_free(print);
 }
 

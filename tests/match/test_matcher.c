@@ -80,11 +80,11 @@ static void answers_a_probe_of_five_minutiae(void **state)
     for (uint64_t finger = 0; finger < 20; finger++) {
         whorl_template *probe = synthetic_markup(finger, 60, 5);
         whorl_template *mate = synthetic_print(finger, 60);
-        whorl_template *stranger = synthetic_print(finger + 100, 60);
+        whorl_template *non_mate = synthetic_print(finger + 100, 60);
         const whorl_match match = compare(probe, NULL, mate, NULL);
         assert_true(match.score > 0 && match.pair_count > 0);
-        found += match.score > compare(probe, NULL, stranger, NULL).score;
-        whorl_template_free(stranger);
+        found += match.score > compare(probe, NULL, non_mate, NULL).score;
+        whorl_template_free(non_mate);
         whorl_template_free(mate);
         whorl_template_free(probe);
     }

@@ -138,7 +138,7 @@ static bool infer_whole(const wh_network *network, const wh_tensor *input, whorl
 }
 
 /* cmocka's assertions may not leave a thread, so this one only reports. */
-static bool card_agrees(const wh_network *network, const wh_tensor *input)
+static bool gpu_agrees(const wh_network *network, const wh_tensor *input)
 {
     wh_tensor on_cpu[WH_OUTPUTS];
     wh_tensor on_gpu[WH_OUTPUTS];
@@ -153,7 +153,7 @@ static bool card_agrees(const wh_network *network, const wh_tensor *input)
     return same;
 }
 
-static void the_card_gives_the_same_bits_from_many_threads(void **state)
+static void the_gpu_gives_the_same_bits_from_many_threads(void **state)
 {
     (void)state;
     require_gpu();
@@ -167,7 +167,7 @@ static void the_card_gives_the_same_bits_from_many_threads(void **state)
         const int width = 1 + wh_random_below(&random, seed % 8 ? 100 : 2 * WH_TILE_SIDE);
         const int height = 1 + wh_random_below(&random, 70);
         wh_tensor input = random_tensor(width, height, network.tensors[0].channels, &random);
-        differing += !card_agrees(&network, &input);
+        differing += !gpu_agrees(&network, &input);
         wh_tensor_free(&input);
         whorl_bytes_free(&file);
     }
@@ -238,7 +238,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_and_vector_kernels_give_the_defined_bits),
-        cmocka_unit_test(the_card_gives_the_same_bits_from_many_threads),
+        cmocka_unit_test(the_gpu_gives_the_same_bits_from_many_threads),
         cmocka_unit_test(tiles_of_a_padded_input_join_without_seams),
         cmocka_unit_test(a_chain_needs_room_for_two_tensors),
     };

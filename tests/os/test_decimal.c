@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 static bool may_group(const char *text)
 {

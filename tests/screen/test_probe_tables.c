@@ -43,7 +43,7 @@ static void a_few_minutiae_more_cost_no_further_panel(void **state)
     }
 }
 
-static void a_mark_screens_its_mate_above_strangers(void **state)
+static void a_mark_screens_its_mate_above_non_mates(void **state)
 {
     (void)state;
     for (uint64_t finger = 0; finger < FINGERS; finger++) {
@@ -59,7 +59,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_few_minutiae_more_cost_no_further_panel),
-        cmocka_unit_test(a_mark_screens_its_mate_above_strangers),
+        cmocka_unit_test(a_mark_screens_its_mate_above_non_mates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

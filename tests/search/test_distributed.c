@@ -42,7 +42,7 @@ static bool refuse_gather(void *user, const void *own, const uint64_t *sizes, vo
 }
 
 /* Some ids start others, and some have bytes above 127. Member 3 gets nobody. */
-static whorl_index *make_share(const whorl_template *features, int number, int size)
+static whorl_index *make_shard(const whorl_template *features, int number, int size)
 {
     static whorl_index_entry entries[PRINTS];
     static char ids[PEOPLE][16];
@@ -102,18 +102,18 @@ static void cut_among(cutting *all, whorl_index *const *shares, int size)
         assert_int_equal(all->searched[i], PRINTS / 3 * 2);
 }
 
-static void shares_list_exactly_the_prints_that_the_whole_does(void **state)
+static void shards_list_exactly_the_prints_that_the_whole_does(void **state)
 {
     (void)state;
     whorl_template *features = synthetic_print(1, 32);
     whorl_probe *probe = probe_of(features);
-    whorl_index *whole = make_share(features, 0, 1);
+    whorl_index *whole = make_shard(features, 0, 1);
     static cutting all;
     all.probe = probe;
     for (int size = 2; size <= MAX_MEMBERS; size++) {
         whorl_index *shares[MAX_MEMBERS];
         for (int i = 0; i < size; i++)
-            shares[i] = make_share(features, i, size);
+            shares[i] = make_shard(features, i, size);
         /* The fewer the levels, the more ties. */
         for (int levels = 1; levels < 2000; levels = 2 * levels + size % 2) {
             uint32_t seed = (uint32_t)(levels * MAX_MEMBERS + size);
@@ -138,7 +138,7 @@ static void a_broken_transport_gives_no_list(void **state)
     (void)state;
     whorl_template *features = synthetic_print(1, 32);
     whorl_probe *probe = probe_of(features);
-    whorl_index *index = make_share(features, 0, PEOPLE);
+    whorl_index *index = make_shard(features, 0, PEOPLE);
     whorl_cluster alone;
     const whorl_searcher_options options = {.cluster = &alone};
     whorl_searcher *searcher;
@@ -167,7 +167,7 @@ static void a_broken_transport_gives_no_list(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(shares_list_exactly_the_prints_that_the_whole_does),
+        cmocka_unit_test(shards_list_exactly_the_prints_that_the_whole_does),
         cmocka_unit_test(a_broken_transport_gives_no_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -82,7 +82,7 @@ static void rates_combine_as_in_the_tables(void **state)
     assert_int_equal(wh_score_jointly(2060, 2), 1301); /* chi-squared(4) passes 9.488 in 5% */
 }
 
-static void fused_scores_of_strangers_are_as_rare_as_they_say(void **state)
+static void fused_scores_of_non_mates_are_as_rare_as_they_say(void **state)
 {
     (void)state;
     wh_random random = {1};
@@ -174,7 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rates_combine_as_in_the_tables),
-        cmocka_unit_test(fused_scores_of_strangers_are_as_rare_as_they_say),
+        cmocka_unit_test(fused_scores_of_non_mates_are_as_rare_as_they_say),
         cmocka_unit_test(two_fingers_add_up_in_any_order_on_any_threads),
         cmocka_unit_test(the_same_mark_twice_is_not_twice_the_evidence),
         cmocka_unit_test(a_querys_position_limits_its_prints),

@@ -204,8 +204,8 @@ static void two_rounds_rank_as_one_long_list(void **state)
 {
     const fixture *on = *state;
     static uint16_t scores[PRINTS];
-    whorl_template *stranger = synthetic_markup(PRINTS, MINUTIAE, KEPT);
-    whorl_probe *probe = probe_of(stranger);
+    whorl_template *non_mate = synthetic_markup(PRINTS, MINUTIAE, KEPT);
+    whorl_probe *probe = probe_of(non_mate);
     const size_t long_top = (on->depth.first + on->depth.further) / 8;
     const size_t tops[] = {long_top / 2, long_top};
     whorl_candidates *lists[2];
@@ -219,7 +219,7 @@ static void two_rounds_rank_as_one_long_list(void **state)
     whorl_candidates_free(lists[0]);
     whorl_candidates_free(lists[1]);
     whorl_probe_free(probe);
-    whorl_template_free(stranger);
+    whorl_template_free(non_mate);
 }
 
 int main(void)

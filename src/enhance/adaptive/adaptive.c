@@ -3,13 +3,7 @@
 #include <stdlib.h>
 
 #include "enhance/adaptive/adaptive_common.h"
-#include "enhance/adaptive/clarity.h"
-#include "enhance/adaptive/filter.h"
-#include "enhance/adaptive/local.h"
-#include "enhance/adaptive/period.h"
-#include "enhance/adaptive/segment.h"
-#include "enhance/adaptive/smooth.h"
-#include "enhance/adaptive/smqt.h"
+#include "enhance/adaptive/stages.h"
 #include "enhance/contrast.h"
 #include "enhance/extractor.h"
 #include "enhance/pictures.h"

@@ -1,4 +1,4 @@
-#include "enhance/adaptive/clarity.h"
+#include "enhance/adaptive/stages.h"
 
 #include <stdlib.h>
 #include <string.h>

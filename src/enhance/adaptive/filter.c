@@ -1,4 +1,4 @@
-#include "enhance/adaptive/filter.h"
+#include "enhance/adaptive/stages.h"
 
 #include <stdlib.h>
 
@@ -112,15 +112,15 @@ static void fill_band(const bank *filters, const wh_plane *source, int top, floa
 
 static void filter_row(const bank *filters, const float *pairs, int top, const wh_plane *response)
 {
-    const wh_enhance_kernels *loops = wh_enhance_kernels_for(wh_cpu_features());
+    const wh_enhance_kernels *simd = wh_enhance_kernels_for(wh_cpu_features());
     const int height = wh_min(BLOCK, response->height - top);
     const kernel **chosen = filters->chosen + (ptrdiff_t)(top / BLOCK) * filters->columns;
     for (int left = 0; left < response->width; left += BLOCK, chosen++, pairs += WH_HALF_BLOCK) {
         if (!*chosen)
             continue;
         float block[2][WH_HALF_BLOCK];
-        loops->filter((*chosen)->taps, (*chosen)->count, pairs,
-                      pairs + (ptrdiff_t)2 * filters->stride, block);
+        simd->filter((*chosen)->taps, (*chosen)->count, pairs,
+                     pairs + (ptrdiff_t)2 * filters->stride, block);
         for (int y = 0; y < height; y++)
             for (int x = 0; x < BLOCK && left + x < response->width; x++)
                 wh_plane_row(response, top + y)[left + x] = block[y / 2][2 * x + y % 2];

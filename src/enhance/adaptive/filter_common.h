@@ -2,8 +2,8 @@
 #ifndef WH_ENHANCE_ADAPTIVE_FILTER_COMMON_H
 #define WH_ENHANCE_ADAPTIVE_FILTER_COMMON_H
 
-#include "enhance/adaptive/filter.h"
 #include "enhance/adaptive/kernels.h"
+#include "enhance/adaptive/stages.h"
 #include "template/angle.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "enhance/adaptive/local.h"
+#include "enhance/adaptive/stages.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef WH_ENHANCE_ADAPTIVE_LOCAL_COMMON_H
 #define WH_ENHANCE_ADAPTIVE_LOCAL_COMMON_H
 
-#include "enhance/adaptive/local.h"
+#include "enhance/adaptive/stages.h"
 
 static const float WINDOW_CHANGE = 0.3f;   /* eta */
 static const float REEXAMINE_BELOW = 1.0f; /* Q_T */

@@ -1,4 +1,4 @@
-#include "enhance/adaptive/period.h"
+#include "enhance/adaptive/stages.h"
 
 #include <kiss_fftr.h>
 #include <stdlib.h>

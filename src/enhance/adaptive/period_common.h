@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
-#include "enhance/adaptive/period.h"
+#include "enhance/adaptive/stages.h"
 
 /* The spectra of tiles are summed, so that time is linear in the area and memory is fixed.
  * Ring r holds the waves of period TILE / r. */

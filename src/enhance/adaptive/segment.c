@@ -1,4 +1,4 @@
-#include "enhance/adaptive/segment.h"
+#include "enhance/adaptive/stages.h"
 
 #include "enhance/adaptive/segment_common.h"
 #include "enhance/components.h"

@@ -1,4 +1,4 @@
-#include "enhance/adaptive/smooth.h"
+#include "enhance/adaptive/stages.h"
 
 #include "enhance/adaptive/smooth_common.h"
 

@@ -2,7 +2,7 @@
 #ifndef WH_ENHANCE_ADAPTIVE_SMOOTH_COMMON_H
 #define WH_ENHANCE_ADAPTIVE_SMOOTH_COMMON_H
 
-#include "enhance/adaptive/smooth.h"
+#include "enhance/adaptive/stages.h"
 
 /* The trimmed mean takes a square of samples, so its cost does not depend on the step. */
 enum {

@@ -1,4 +1,4 @@
-#include "enhance/adaptive/smqt.h"
+#include "enhance/adaptive/stages.h"
 
 #include "base/error.h"
 #include "enhance/adaptive/smqt_common.h"

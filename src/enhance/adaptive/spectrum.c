@@ -10,7 +10,7 @@ void wh_window_init(wh_window *window, float period, float periods)
     const int radius = window_radius(period, periods);
     *window = (wh_window){.side = 2 * radius + 1,
                           .bin_frequency = bin_frequency_for(period),
-                          .loops = wh_enhance_kernels_for(wh_cpu_features())};
+                          .simd = wh_enhance_kernels_for(wh_cpu_features())};
     for (int i = 0; i < window->side; i++) {
         const float offset = (float)(i - radius);
         const float hamming = hamming_at(offset, radius);
@@ -43,7 +43,7 @@ static void cut_patch(const wh_plane *detail, int left, int top, int side, float
 static void transform(const wh_window *window, const float *patch, spectrum *result)
 {
     float both[WH_BASES][WH_BASES];
-    window->loops->project(patch, (const float *)window->basis, window->side, both);
+    window->simd->project(patch, (const float *)window->basis, window->side, both);
 
     const float mean = both[0][0] / wh_square(window->gain[0]);
     for (int v = 0; v < WH_BINS; v++) {
@@ -111,7 +111,7 @@ wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x,
     const int side = window->side;
     cut_patch(detail, x - side / 2, y - side / 2, side, patch);
     memset(patch + (ptrdiff_t)side * side, 0, WH_BINS * sizeof *patch);
-    window->loops->quantise(patch, side * side);
+    window->simd->quantise(patch, side * side);
     spectrum bins;
     transform(window, patch, &bins);
 

@@ -3,8 +3,8 @@
 #define WH_ENHANCE_ADAPTIVE_SPECTRUM_H
 
 #include "enhance/adaptive/kernels.h"
-#include "enhance/adaptive/period.h"
 #include "enhance/plane.h"
+#include "enhance/ridges.h"
 
 enum {
     WH_WINDOW_MAX_SIDE = 5 * WH_MAX_PERIOD + 1
@@ -16,7 +16,7 @@ typedef struct wh_window {
     float bin_frequency; /* cycles per pixel */
     float basis[WH_WINDOW_MAX_SIDE][WH_BASES];
     float gain[WH_BINS]; /* the spectrum of the window itself */
-    const wh_enhance_kernels *loops;
+    const wh_enhance_kernels *simd;
 } wh_window;
 
 typedef struct wh_wave {

@@ -14,6 +14,11 @@ whorl_status wh_convolve_resident(const wh_convolution *job, void *stream, whorl
 whorl_status wh_convolve_staged(const wh_convolution *job, int threads, wh_gpu_stream *stream,
                                 whorl_error *error);
 
+/* Whether the job is done sooner there.
+ * Counts the transfers, and starting the GPU unless it is `started`. Asks the GPU nothing, since
+ * that alone takes longer than most jobs. */
+bool wh_gpu_is_faster(const wh_convolution *job, unsigned features, int threads, bool started);
+
 /* Copies rows between two rasters of one shape and depth on the host, with threads. */
 void wh_copy_rows(const whorl_raster *from, const whorl_raster *to, int threads);
 

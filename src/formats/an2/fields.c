@@ -6,7 +6,7 @@
 #include <utf8proc.h>
 
 #include "formats/text/text.h"
-#include "os/charset.h"
+#include "os/text/charset.h"
 
 #define DIGITS "0123456789"
 #define REPLACEMENT "\xEF\xBF\xBD"

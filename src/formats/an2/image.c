@@ -5,7 +5,7 @@
 #include "formats/resolution.h"
 #include "image/bit_depth.h"
 #include "image/original.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 enum {
     SCANNED_FIELD = 11, /* of Type-1, in pixels a millimetre */

@@ -8,7 +8,7 @@
 #include "base/numeric.h"
 #include "formats/text/row.h"
 #include "formats/text/text.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 #include "template/template.h"
 
 enum column {

@@ -8,7 +8,7 @@
 #include "formats/text/row.h"
 #include "formats/text/text.h"
 #include "image/raster.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 #define OPENING "[{("
 #define CLOSING "]})"

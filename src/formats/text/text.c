@@ -4,7 +4,7 @@
 
 #include "base/numeric.h"
 #include "formats/format.h"
-#include "os/charset.h"
+#include "os/text/charset.h"
 
 /* Takes off any byte-order mark, and gives the encoding that it declares, or else `otherwise`. */
 static const char *take_mark(wh_span *file, const char *otherwise)

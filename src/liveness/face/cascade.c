@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "base/writer.h"
-#include "os/c_locale.h"
+#include "os/text/c_locale.h"
 
 enum {
     MAX_FILE_SIZE = 64 << 20,

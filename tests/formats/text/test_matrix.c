@@ -4,7 +4,7 @@
 #include "base/numeric.h"
 #include "formats/reading.h"
 #include "formats/text/matrix.h"
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 static whorl_status decode(wh_span file, wh_matrix *matrix, whorl_error *error)
 {

@@ -4,8 +4,8 @@
 #ifndef WH_ENHANCE_ADAPTIVE_CUDA_BATCH_CUH
 #define WH_ENHANCE_ADAPTIVE_CUDA_BATCH_CUH
 
-#include "enhance/adaptive/filter.h"
 #include "enhance/adaptive/spectrum.h"
+#include "enhance/adaptive/stages.h"
 #include "enhance/components.h"
 
 namespace wh_enhance

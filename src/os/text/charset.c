@@ -1,4 +1,4 @@
-#include "os/charset.h"
+#include "os/text/charset.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -1,4 +1,4 @@
-#include "os/decimal.h"
+#include "os/text/decimal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 #include "base/chars.h"
 #include "base/numeric.h"
-#include "os/c_locale.h"
+#include "os/text/c_locale.h"
 
 enum {
     EXACT_DIGITS = 15,     /* a double holds any whole number of so many */

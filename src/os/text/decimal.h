@@ -1,6 +1,6 @@
 /* Numbers as text, whatever locale the calling program has chosen. */
-#ifndef WH_OS_DECIMAL_H
-#define WH_OS_DECIMAL_H
+#ifndef WH_OS_TEXT_DECIMAL_H
+#define WH_OS_TEXT_DECIMAL_H
 
 #include "whorl/common.h"
 

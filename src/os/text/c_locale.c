@@ -1,4 +1,4 @@
-#include "os/c_locale.h"
+#include "os/text/c_locale.h"
 
 #include <locale.h>
 #include <stddef.h>

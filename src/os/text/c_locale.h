@@ -1,7 +1,7 @@
 /* strtod and printf follow the calling program's locale, which may have decimal commas. These put
  * one thread into the "C" locale for a while. */
-#ifndef WH_OS_C_LOCALE_H
-#define WH_OS_C_LOCALE_H
+#ifndef WH_OS_TEXT_C_LOCALE_H
+#define WH_OS_TEXT_C_LOCALE_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* The system's converter of encodings. */
-#ifndef WH_OS_CHARSET_H
-#define WH_OS_CHARSET_H
+#ifndef WH_OS_TEXT_CHARSET_H
+#define WH_OS_TEXT_CHARSET_H
 
 #include "base/writer.h"
 #include "os/file.h"
