@@ -23,7 +23,7 @@ Kernel = NDArray[np.float64]
 Image = NDArray[np.uint8]
 Timing = dict[str, float]
 
-# As in filter.c and filter_card.cu.
+# As in filter.c and filter_cuda.cu.
 MIN_RUNS = 3
 MIN_SECONDS = 0.04
 QUEUED_CALLS = 20

@@ -18,7 +18,8 @@ static bool take_first(const cl_platform_id *platforms, cl_uint count, cl_device
     return false;
 }
 
-whorl_status wh_opencl_find(wh_opencl *opencl, whorl_error *error)
+/* Chooses the first GPU, or else the first device of any kind, and starts nothing on it. */
+static whorl_status find_device(wh_opencl *opencl, whorl_error *error)
 {
     *opencl = (wh_opencl){.name = "the OpenCL device"};
     cl_platform_id platforms[MAX_PLATFORMS];
@@ -37,14 +38,14 @@ whorl_status wh_opencl_find(wh_opencl *opencl, whorl_error *error)
 whorl_status wh_opencl_present(char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
 {
     wh_opencl opencl;
-    WH_TRY(wh_opencl_find(&opencl, error));
+    WH_TRY(find_device(&opencl, error));
     snprintf(name, WH_DEVICE_NAME_SIZE, "%s", opencl.name);
     return WHORL_OK;
 }
 
 whorl_status wh_opencl_open(wh_opencl *opencl, whorl_error *error)
 {
-    WH_TRY(wh_opencl_find(opencl, error));
+    WH_TRY(find_device(opencl, error));
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)opencl->platform, 0};
     cl_int code;

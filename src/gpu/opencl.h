@@ -17,9 +17,6 @@ typedef struct wh_opencl {
     cl_command_queue queue; /* in order */
 } wh_opencl;
 
-/* Chooses the first GPU, or else the first device of any kind, and starts nothing on it. */
-whorl_status wh_opencl_find(wh_opencl *opencl, whorl_error *error);
-
 /* Finds and starts it. Close it even after a failure. */
 whorl_status wh_opencl_open(wh_opencl *opencl, whorl_error *error);
 void wh_opencl_close(wh_opencl *opencl);
