@@ -87,6 +87,36 @@ static void a_network_of_another_shape_is_refused(void **state)
     whorl_image_free(image);
 }
 
+static const float *assert_starts_with(const float *expected, const wh_tensor *tensor)
+{
+    for (size_t i = 0; i < wh_tensor_size(tensor); i++)
+        assert_float_equal(tensor->values[i], expected[i], 1e-3);
+    return expected + wh_tensor_size(tensor);
+}
+
+/* train/reference_outputs.py writes the file. */
+static void the_network_gives_what_pytorch_gives(void **state)
+{
+    (void)state;
+    whorl_bytes file;
+    assert_ok(whorl_load_file(TESTS_FOLDER "/enhance/ridge_net_reference.f32", &file, NULL));
+    const float *expected = (const float *)file.data;
+    whorl_image *image;
+    assert_ok(wh_image_new(72, 56, &image, NULL));
+    for (size_t i = 0; i < wh_image_area(image); i++)
+        image->pixels[i] = (uint8_t)*expected++;
+
+    wh_network network;
+    wh_ridge_net_output output;
+    assert_ok(wh_ridge_network(&network, NULL));
+    assert_ok(wh_ridge_net_infer(&network, image, &(whorl_enhance_options){0}, &output, NULL));
+    expected = assert_starts_with(assert_starts_with(expected, &output.coarse), &output.fine);
+    assert_ptr_equal(expected, file.data + file.size);
+    wh_ridge_net_output_free(&output);
+    whorl_image_free(image);
+    whorl_bytes_free(&file);
+}
+
 static void the_options_choose_the_front_end(void **state)
 {
     (void)state;
@@ -103,7 +133,6 @@ static void the_options_choose_the_front_end(void **state)
         {{.device = WHORL_DEVICE_OPENCL + 1}, WHORL_ERR_ARGUMENT, false},
     };
     ridge_drawing drawing = planted_print();
-    drawing.side = 128;
     whorl_image *image = draw_ridges(&drawing, WHORL_PPI);
     for (size_t i = 0; i < WH_COUNT(cases); i++) {
         wh_ridges ridges;
@@ -119,6 +148,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noisy_ridges_are_recovered_from_one_look_or_two),
         cmocka_unit_test(a_network_of_another_shape_is_refused),
+        cmocka_unit_test(the_network_gives_what_pytorch_gives),
         cmocka_unit_test(the_options_choose_the_front_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
