@@ -172,9 +172,9 @@ static void print_stages(const bench *b, const timing *times)
     for (int stage = 0; stage < WHORL_STAGE_COUNT; stage++)
         printf("    %-20s %9.2f ms %5.1f%%\n", STAGES[stage], 1e3 * times->stages[stage],
                100 * times->stages[stage] / total);
-    const size_t listed = wh_shortlist_size_for(b->queries[0].probe, b->index->print_count,
-                                                &(whorl_search_options){0})
-                              .first;
+    const size_t listed =
+        wh_shortlist_size_for(&b->queries[0], b->index->print_count, &(whorl_search_options){0})
+            .first;
     printf("  %-22s %9zu prints, %.0f a second\n", "the matcher scores", listed,
            (double)listed / times->stages[WHORL_STAGE_MATCH]);
 }

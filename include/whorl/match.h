@@ -35,6 +35,8 @@ typedef struct whorl_match {
     size_t pair_count;
     const whorl_pair *pairs;
     bool mirrored; /* the probe is flipped left to right before it is turned */
+    /* If the query separates marks: which of whorl_find_marks has most of the pairs, from 1. */
+    uint8_t mark;
     WHORL_SPARE;
 } whorl_match;
 

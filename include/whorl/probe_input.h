@@ -8,6 +8,7 @@
 #define WHORL_PROBE_INPUT_H
 
 #include "whorl/audit.h"
+#include "whorl/found_marks.h"
 #include "whorl/ingest.h"
 #include "whorl/resident.h"
 
@@ -70,7 +71,9 @@ typedef struct whorl_probe_input {
     whorl_resolution resolution;
     whorl_steering steering;
     int position;             /* as in whorl_query; for the caller to set */
-    whorl_template *features; /* once it is extracted */
+    whorl_template *features; /* these three once it is extracted */
+    whorl_found_marks marks;  /* none unless the steering separates marks */
+    int quality;              /* that of its best mark, or else of its template */
     WHORL_SPARE;
 } whorl_probe_input;
 

@@ -22,12 +22,13 @@ typedef struct whorl_steering {
     /* So are these factors on its lengths, where the resolution is unsure. */
     int other_scale_count;
     float other_scales[WHORL_MAX_OTHER_SCALES];
-    uint64_t spare[3];
+    bool separate_marks; /* if whorl_find_marks finds several, each is tried by itself as well */
+    uint64_t spare[2];
 } whorl_steering;
 
 /* The rotation searched is the print's uncertainty, at least the usual one, plus 15 degrees for the
  * tilt of enrolled prints. Only a latent's positions narrow a search, and only if each of them is a
- * definite finger or palm. */
+ * definite finger or palm. A latent's marks are separated, unless it has a region. */
 whorl_steering whorl_steering_of(const whorl_print *print);
 
 /* For a comparison with `other`, allows for that being a mark too: turned, or reversed. */

@@ -31,6 +31,7 @@
 #include "whorl/files.h"
 #include "whorl/filter.h"
 #include "whorl/formats.h"
+#include "whorl/found_marks.h"
 #include "whorl/gallery.h"
 #include "whorl/image.h"
 #include "whorl/index.h"

@@ -37,6 +37,8 @@ static bool add_other_ways(json_t *all, const whorl_steering *how)
     if (how->other_reading &&
         json_object_set_new(all, "other_reading", json_integer(how->other_reading)) != 0)
         return false;
+    if (how->separate_marks && json_object_set_new(all, "separate_marks", json_true()) != 0)
+        return false;
     if (how->other_scale_count == 0)
         return true;
     json_t *scales = json_array();
@@ -106,6 +108,7 @@ static bool read_steering(json_t *all, whorl_steering *how)
     how->either_way = either_way;
     how->other_reading =
         (whorl_other_reading)json_integer_value(json_object_get(all, "other_reading"));
+    how->separate_marks = json_is_true(json_object_get(all, "separate_marks"));
     const json_t *scales = json_object_get(all, "other_scales");
     if (json_array_size(scales) > WHORL_MAX_OTHER_SCALES)
         return false;

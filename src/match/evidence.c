@@ -25,7 +25,7 @@ WH_LOCAL float size_of(const wh_descriptors *descriptors)
 {
     int trusted = 0;
     WH_WARP_FOR (i, descriptors->count)
-        trusted += wh_tally_steps(wh_square(wh_confidence(&descriptors->minutiae[i])));
+        trusted += wh_tally_steps(wh_trust(&descriptors->minutiae[i]));
     return wh_log(1 + wh_tally_total(trusted));
 }
 
@@ -125,7 +125,7 @@ typedef struct miss_tally {
 WH_LOCAL void add_miss(const wh_descriptors *other, const wh_minutia *minutia, landing landed,
                        miss_tally *sum)
 {
-    const float weight = wh_square(wh_confidence(minutia));
+    const float weight = wh_trust(minutia);
     const float depth = wh_hull_depth(other->hull, landed.at);
     sum->outside += wh_tally_steps(weight * wh_clampf(-depth * (1 / FAR_OUTSIDE), 0, 1));
     const float inside = wh_clampf(0.5f + depth * (1 / HULL_RAMP), 0, 1);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "match/score.h"
+#include "whorl/found_marks.h"
 
 size_t wh_match_scratch_size(const whorl_probe *probe, int minutia_count)
 {
@@ -52,6 +53,18 @@ whorl_status wh_match_alignments(const whorl_probe *probe, const whorl_template 
     return finish(compare(&work, probe, print, tried, &score), error);
 }
 
+static void refer_to_sources(const wh_minutia_source *sources, whorl_pair *pairs,
+                             whorl_match *match)
+{
+    size_t counts[WHORL_MAX_FOUND_MARKS + 1] = {0};
+    for (size_t i = 0; i < match->pair_count; i++) {
+        const wh_minutia_source source = sources[pairs[i].probe];
+        pairs[i].probe = source.number;
+        if (source.mark && ++counts[source.mark] > counts[match->mark])
+            match->mark = source.mark;
+    }
+}
+
 static whorl_match *describe(wh_comparison *work, int score)
 {
     whorl_match *match =
@@ -76,6 +89,8 @@ static whorl_match *describe(wh_comparison *work, int score)
         if (best->probe_partner[i] != WH_UNPAIRED)
             pairs[match->pair_count++] =
                 (whorl_pair){(uint16_t)i, (uint16_t)best->probe_partner[i]};
+    if (work->probe->sources)
+        refer_to_sources(work->probe->sources, pairs, match);
     return match;
 }
 

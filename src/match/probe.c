@@ -66,6 +66,7 @@ static bool prepare(whorl_probe *probe, const whorl_template *features,
                     const whorl_probe_options *options)
 {
     const double turned = fmod(options->orientation, 360) * WH_TURN / 360;
+    probe->share = 1;
     probe->mirrored = options->mirrored;
     probe->expected_rotation = (uint8_t)lround(options->mirrored ? turned : -turned);
     probe->max_rotation =
@@ -103,6 +104,7 @@ void whorl_probe_free(whorl_probe *probe)
     if (!probe)
         return;
     free((void *)probe->arrays.data);
+    free(probe->sources);
     whorl_template_free(probe->features);
     free(probe);
 }

@@ -7,9 +7,17 @@
 #include "os/file.h"
 #include "whorl/match.h"
 
+/* Where a minutia of a probe is in the template that its query was made from. */
+typedef struct wh_minutia_source {
+    uint16_t number;
+    uint8_t mark;
+} wh_minutia_source;
+
 struct whorl_probe {
-    whorl_template *features; /* NULL in a copy for the GPU */
-    wh_span arrays;           /* the block that the rest points into */
+    whorl_template *features;   /* NULL in a copy for the GPU */
+    wh_minutia_source *sources; /* NULL unless the query separates marks; on the host */
+    double share;               /* of one try, among its query's variants: 1 but for a mark */
+    wh_span arrays;             /* the block that the rest points into */
     wh_descriptors descriptors;
     float *distinctness;     /* by minutia */
     wh_spline_points points; /* of the minutiae */

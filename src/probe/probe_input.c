@@ -189,11 +189,22 @@ void whorl_probe_input_free(whorl_probe_input *probe)
     *probe = (whorl_probe_input){0};
 }
 
+static whorl_status find_marks(whorl_probe_input *probe, whorl_error *error)
+{
+    if (probe->steering.separate_marks)
+        WH_TRY(whorl_find_marks(probe->features, &probe->marks, error));
+    probe->quality = probe->marks.count ? probe->marks.items[0].quality
+                                        : whorl_template_describe(probe->features).quality;
+    return WHORL_OK;
+}
+
 /* All that follows whorl_extract_print, wherever that has run. */
 static void finish_extraction(whorl_probe_input *probe, const whorl_extract_options *options,
                               whorl_error *outcome)
 {
-    name_print(probe, wh_review_scale(probe, options, &probe->features, outcome), outcome);
+    if (wh_review_scale(probe, options, &probe->features, outcome) == WHORL_OK)
+        outcome->status = find_marks(probe, outcome);
+    name_print(probe, outcome->status, outcome);
 }
 
 whorl_status whorl_probe_input_extract(whorl_probe_input *probe,

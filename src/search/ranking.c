@@ -99,8 +99,7 @@ static whorl_status score_round(turn *work, wh_search_round *round, whorl_error 
 static size_t further_size(const turn *work)
 {
     const wh_ranking *search = work->search;
-    return wh_shortlist_size_for(search->query->probe, search->first.list.searched, work->options)
-        .further;
+    return wh_shortlist_size_for(search->query, search->first.list.searched, work->options).further;
 }
 
 static whorl_status cut_further_once(const turn *work, whorl_error *error)

@@ -27,12 +27,14 @@ whorl_status whorl_compare_query(const whorl_query *query, const whorl_template 
     for (size_t variant = 0; variant < variants; variant++) {
         int score;
         WH_TRY(wh_match_score(wh_variant(query, variant), print, &score, error));
+        score -= wh_handicap(wh_variant(query, variant));
         best = score > best_score ? variant : best;
         best_score = wh_max(score, best_score);
     }
     WH_TRY(whorl_compare(wh_variant(query, best), print, match, error));
-    (*match)->score = (double)wh_score_best_of(best_score, variants) / WH_SCORE_STEPS;
-    (*match)->fmr = wh_fmr_of_any((*match)->fmr, variants);
+    const size_t tries = wh_try_count(query);
+    (*match)->score = (double)wh_score_best_of(best_score, tries) / WH_SCORE_STEPS;
+    (*match)->fmr = wh_fmr_of_any(wh_false_match_rate(best_score), tries);
     return WHORL_OK;
 }
 
@@ -122,14 +124,16 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
         if (scoring->on_host < list->count)
             return WHORL_OK;
         scoring->on_gpu = scoring->on_host = 0;
+        const int handicap = wh_handicap(pass.probe);
         for (size_t i = 0; scoring->latest && i < list->count; i++)
-            scoring->scores[i] = wh_max(scoring->scores[i], scoring->latest[i]);
+            scoring->scores[i] = wh_max(scoring->scores[i], scoring->latest[i] - handicap);
         free(scoring->latest);
         scoring->latest = NULL;
     }
-    for (size_t i = 0; variants > 1 && i < list->count; i++)
+    const size_t tries = wh_try_count(query);
+    for (size_t i = 0; tries > 1 && i < list->count; i++)
         if (scoring->scores[i] != WH_NOT_COMPARED)
-            scoring->scores[i] = wh_score_best_of(scoring->scores[i], variants);
+            scoring->scores[i] = wh_score_best_of(scoring->scores[i], tries);
     scoring->done = true;
     return WHORL_OK;
 }

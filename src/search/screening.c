@@ -78,7 +78,7 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
     const size_t total = searcher->total_prints;
     bool needed = false;
     for (size_t i = 0; i < count; i++)
-        needed |= wh_shortlist_size_for(queries[i].probe, total, options).first < total;
+        needed |= wh_shortlist_size_for(&queries[i], total, options).first < total;
     for (size_t i = 0; i < count; i++)
         scores[i] = needed ? wh_searcher_borrow_scores(searcher) : NULL;
     if (!needed)

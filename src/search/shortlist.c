@@ -246,9 +246,9 @@ whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query 
     if (status == WHORL_OK) {
         list->searched =
             searcher->total_prints + changes->tombstone_count - found.counts[SCORE_LEVELS];
-        status = take_best(&board, &found,
-                           wh_shortlist_size_for(query->probe, list->searched, options).first, list,
-                           error);
+        status =
+            take_best(&board, &found, wh_shortlist_size_for(query, list->searched, options).first,
+                      list, error);
     }
     free(zeros);
     return status;

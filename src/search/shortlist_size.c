@@ -48,18 +48,27 @@ static const probe_class *class_of(const whorl_probe *probe)
     return kind;
 }
 
+/* A second finger makes the whole look rich, but does nothing to bring the first one's mate up. */
+static const whorl_probe *best_mark_of(const whorl_query *query)
+{
+    for (size_t i = 0; i < query->other_count; i++)
+        if (query->others[i]->descriptors.count < query->probe->descriptors.count)
+            return query->others[i];
+    return query->probe;
+}
+
 static size_t length_at(size_t per_thousand, size_t least, size_t searched)
 {
     const size_t share = (size_t)((uint64_t)searched * per_thousand / 1000);
     return wh_min_size(share > least ? share : least, searched);
 }
 
-wh_shortlist_size wh_shortlist_size_for(const whorl_probe *probe, size_t searched,
+wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, size_t searched,
                                         const whorl_search_options *options)
 {
     if (options->exhaustive || options->top > searched / PRINTS_PER_CANDIDATE)
         return (wh_shortlist_size){searched, 0};
-    const probe_class *kind = class_of(probe);
+    const probe_class *kind = class_of(best_mark_of(query));
     const size_t for_top = PRINTS_PER_CANDIDATE * options->top;
     const size_t least = for_top > kind->least_prints ? for_top : kind->least_prints;
     const size_t first = length_at(FIRST_PER_THOUSAND, least, searched);

@@ -1,4 +1,4 @@
-/* How far down the screen's ranking the full matcher goes. That depends only on the probe, the
+/* How far down the screen's ranking the full matcher goes. That depends only on the query, the
  * number of prints searched and the best score, so any split of the gallery gets the same answer.
  */
 #ifndef WH_SEARCH_SHORTLIST_SIZE_H
@@ -18,7 +18,7 @@ static inline size_t wh_top_of(const whorl_search_options *options)
 }
 
 /* The first are all of `searched` if the search is exhaustive or they are few. */
-wh_shortlist_size wh_shortlist_size_for(const whorl_probe *probe, size_t searched,
+wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, size_t searched,
                                         const whorl_search_options *options);
 
 /* Whether a non-mate among `searched` prints is unlikely to reach this score of the matcher. */

@@ -1,14 +1,10 @@
 #include "whorl/steering.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/error.h"
 #include "template/position.h"
-#include "template/variants.h"
 
 static const double ENROLLED_TILT = 15; /* degrees by which a print on file may lean */
-static const double MOST_SCALE = 4;
 
 static whorl_positions sources_of(const whorl_print *print)
 {
@@ -27,6 +23,7 @@ whorl_steering whorl_steering_of(const whorl_print *print)
         .either_way = print->reversal == WHORL_REVERSED_MAYBE,
         .sources = sources_of(print),
         .other_reading = print->other_reading,
+        .separate_marks = print->latent && !print->region.corner_count,
     };
     if (print->orientation.known) {
         const double doubt = fmax(print->orientation.uncertainty, WHORL_USUAL_UNCERTAINTY);
@@ -44,79 +41,6 @@ whorl_steering whorl_steering_against(const whorl_steering *steering, const whor
     both.pose.mirrored ^= other->reversal == WHORL_REVERSED_YES;
     both.either_way |= other->reversal == WHORL_REVERSED_MAYBE;
     return both;
-}
-
-/* Variant N is the template at its Nth other scale, or after those, in its other reading. */
-static whorl_status make_variant(const whorl_template *features, const whorl_steering *how,
-                                 int number, whorl_template **variant, whorl_error *error)
-{
-    const bool reread = number == how->other_scale_count;
-    const double factor = reread ? 1 : how->other_scales[number];
-    if (!(factor >= 1 / MOST_SCALE && factor <= MOST_SCALE) || (reread && features->map))
-        return wh_fail(error, WHORL_ERR_ARGUMENT,
-                       "the steering's scales or reading do not suit the template");
-    WH_TRY(wh_template_scaled(features, factor, variant, error));
-    if (reread)
-        wh_template_reread(*variant, how->other_reading);
-    return WHORL_OK;
-}
-
-static whorl_status add_others(const whorl_template *features, const whorl_steering *how,
-                               whorl_query *query, whorl_error *error)
-{
-    if (how->other_scale_count < 0 || how->other_scale_count > WHORL_MAX_OTHER_SCALES)
-        return wh_fail(error, WHORL_ERR_ARGUMENT, "a steering has at most %d other scales",
-                       WHORL_MAX_OTHER_SCALES);
-    const int variants = how->other_scale_count + (how->other_reading != WHORL_NO_OTHER_READING);
-    if (variants == 0)
-        return WHORL_OK;
-    whorl_probe **others = calloc(2 * (size_t)variants, sizeof *others);
-    query->others = (const whorl_probe *const *)others;
-    whorl_status status = others ? WHORL_OK : wh_fail_memory(error);
-    for (int i = 0; i < variants && status == WHORL_OK; i++) {
-        whorl_template *variant = NULL;
-        status = make_variant(features, how, i, &variant, error);
-        for (int side = 0; side <= how->either_way && status == WHORL_OK; side++) {
-            whorl_probe_options pose = how->pose;
-            pose.mirrored = how->either_way ? side : pose.mirrored;
-            status = whorl_probe_create(variant, &pose, &others[query->other_count++], error);
-        }
-        whorl_template_free(variant);
-    }
-    return status;
-}
-
-whorl_status whorl_query_create(const whorl_template *features, const whorl_steering *steering,
-                                whorl_query *query, whorl_error *error)
-{
-    const whorl_steering how = steering ? *steering : (whorl_steering){0};
-    *query = (whorl_query){.sources = how.sources};
-    whorl_probe_options pose = how.pose;
-    pose.mirrored &= !how.either_way;
-    whorl_probe *as_given, *reversed = NULL;
-    WH_TRY(whorl_probe_create(features, &pose, &as_given, error));
-    pose.mirrored = true;
-    whorl_status status =
-        how.either_way ? whorl_probe_create(features, &pose, &reversed, error) : WHORL_OK;
-    query->probe = as_given;
-    query->reversed = reversed;
-    if (status == WHORL_OK)
-        status = add_others(features, &how, query, error);
-    if (status != WHORL_OK)
-        whorl_query_free(query);
-    return status;
-}
-
-void whorl_query_free(whorl_query *query)
-{
-    if (!query)
-        return;
-    whorl_probe_free((whorl_probe *)query->probe);
-    whorl_probe_free((whorl_probe *)query->reversed);
-    for (size_t i = 0; i < query->other_count; i++)
-        whorl_probe_free((whorl_probe *)query->others[i]);
-    free((void *)query->others);
-    *query = (whorl_query){0};
 }
 
 whorl_print whorl_print_with_markup(const whorl_print *print, const whorl_print *markup)

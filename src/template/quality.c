@@ -8,11 +8,11 @@ float wh_trusted_minutiae(const whorl_template *features)
 {
     float trusted = 0;
     for (int i = 0; i < features->minutia_count; i++)
-        trusted += wh_square(wh_confidence(&features->minutiae[i]));
+        trusted += wh_trust(&features->minutiae[i]);
     return trusted;
 }
 
-int wh_template_quality(const whorl_template *features)
+int wh_quality_of(float trusted)
 {
-    return wh_round(WH_MAX_QUALITY * (1 - expf(-wh_trusted_minutiae(features) / AMPLE_MINUTIAE)));
+    return wh_round(WH_MAX_QUALITY * (1 - expf(-trusted / AMPLE_MINUTIAE)));
 }

@@ -11,10 +11,15 @@ WH_INLINE float wh_confidence(const wh_minutia *minutia)
     return minutia->quality ? (float)minutia->quality / WH_MAX_QUALITY : unstated;
 }
 
-/* The number of minutiae, the doubtful ones counted in part. */
+/* What it counts for among the trusted minutiae, which count the doubtful ones in part. */
+WH_INLINE float wh_trust(const wh_minutia *minutia)
+{
+    return wh_square(wh_confidence(minutia));
+}
+
 float wh_trusted_minutiae(const whorl_template *features);
 
-/* From 0 to 100. */
-int wh_template_quality(const whorl_template *features);
+/* From 0 to 100, for so many trusted minutiae. */
+int wh_quality_of(float trusted);
 
 #endif

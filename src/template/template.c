@@ -128,7 +128,7 @@ whorl_template_info whorl_template_describe(const whorl_template *features)
         .ppi_y = features->source_ppi_y,
         .minutia_count = (size_t)features->minutia_count,
         .has_maps = features->map != NULL,
-        .quality = wh_template_quality(features),
+        .quality = wh_quality_of(wh_trusted_minutiae(features)),
     };
 }
 

@@ -28,7 +28,8 @@ static wh_shortlist_size depth_for(int minutiae, int quality, size_t searched,
     for (int i = 0; i < minutiae; i++)
         features->minutiae[i].quality = (uint8_t)quality;
     whorl_probe *probe = probe_of(features);
-    const wh_shortlist_size depth = wh_shortlist_size_for(probe, searched, options);
+    const wh_shortlist_size depth =
+        wh_shortlist_size_for(&(whorl_query){.probe = probe}, searched, options);
     whorl_probe_free(probe);
     whorl_template_free(features);
     return depth;
@@ -117,7 +118,7 @@ static int set_up(void **state)
     whorl_template *features = synthetic_print(MATE, MINUTIAE);
     made.probe = probe_of(features);
     whorl_template_free(features);
-    made.depth = wh_shortlist_size_for(made.probe, PRINTS, &DEFAULTS);
+    made.depth = wh_shortlist_size_for(&(whorl_query){.probe = made.probe}, PRINTS, &DEFAULTS);
     assert_true(made.depth.further > 0);
     *state = &made;
     return 0;
