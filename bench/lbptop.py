@@ -1,4 +1,4 @@
-"""LBP-TOP on a simulated clip of 512 x 344 x 10, against scikit-image; see docs/lbptop.md."""
+"""LBP-TOP on a simulated clip of 512 x 344 x 10, against scikit-image; see docs/speed.md."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Holds the #include lines to the layout in docs/architecture.md, and lists those that break it."""
+"""Lists the #include lines that break the layout in docs/internals/architecture.md."""
 
 import re
 import sys
@@ -24,7 +24,7 @@ CALLERS = ["include", "apps", "python", "examples"]
 
 def folder_order(root: Path, parent: str) -> list[str]:
     """The folders of src/ or apps/, as the first column of the table of folders lists them."""
-    page = (root / "docs/architecture.md").read_text()
+    page = (root / "docs/internals/architecture.md").read_text()
     first_column = " ".join(re.findall(r"^\|([^|]*)\|", page, re.MULTILINE))
     return re.findall(rf"`{parent}/([\w/]+)/`", first_column)
 
@@ -45,7 +45,7 @@ def system_fault(name: str) -> str | None:
 
 def library_fault(order: list[str], folder: str, angled: bool, name: str) -> str | None:
     if folder not in order:
-        return f"src/{folder}/ is not in the table of docs/architecture.md"
+        return f"src/{folder}/ is not in the table of docs/internals/architecture.md"
     if angled:
         return None if folder == "os" else system_fault(name)
     target = name.split("/")[0]
@@ -63,7 +63,7 @@ def app_fault(order: list[str], includer: str, name: str) -> str | None:
         for path in (includer, name)
     )
     if not folder:
-        return "its folder is not in the table of docs/architecture.md"
+        return "its folder is not in the table of docs/internals/architecture.md"
     if ".." in name or not (target or name.startswith("whorl/")):
         return "name it from apps/ or include/"
     if target == "server" and folder != "server":

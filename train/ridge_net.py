@@ -1,4 +1,4 @@
-"""The ridge network, and its weights in the format that src/nn reads (see docs/extraction.md)."""
+"""The ridge network, and its weights in the format of docs/internals/extraction.md."""
 
 import struct
 from dataclasses import dataclass

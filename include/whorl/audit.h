@@ -1,5 +1,6 @@
 /* The audit log: who changed or searched a gallery, and when. It is append-only and hash-chained,
- * and knows people by number alone, so that erasing one leaves it valid. See docs/audit.md. */
+ * and knows people by number alone, so that erasing one leaves it valid. See
+ * docs/guide/administrator/audit.md. */
 #ifndef WHORL_AUDIT_H
 #define WHORL_AUDIT_H
 

@@ -1,5 +1,5 @@
 /* Latents kept by case and exhibit, apart from known prints, and the queue of their hits. Every
- * change needs a writable gallery, and is logged. See docs/cases.md. */
+ * change needs a writable gallery, and is logged. See docs/guide/examiner/cases.md. */
 #ifndef WHORL_CASES_H
 #define WHORL_CASES_H
 

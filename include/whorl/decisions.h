@@ -1,6 +1,6 @@
 /* What examiners conclude from comparing a mark with a print, and other examiners' verifications.
  * The examiner is the handle's actor. Recording needs a writable gallery, and is logged; nothing
- * recorded is ever changed, but for erasure. See docs/cases.md. */
+ * recorded is ever changed, but for erasure. See docs/guide/examiner/cases.md. */
 #ifndef WHORL_DECISIONS_H
 #define WHORL_DECISIONS_H
 

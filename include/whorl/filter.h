@@ -16,8 +16,8 @@ typedef struct whorl_kernel {
     double weights[WHORL_KERNEL_MAX_SIDE * WHORL_KERNEL_MAX_SIDE]; /* rows without padding */
 } whorl_kernel;
 
-/* Such as "identity", "sobel-x", "box:5" or "gaussian:1.5"; docs/filters.md lists them.
- * WHORL_ERR_NOT_FOUND if no kernel has the name before the colon. */
+/* Such as "identity", "sobel-x", "box:5" or "gaussian:1.5"; docs/guide/integrator/filters.md lists
+ * them. WHORL_ERR_NOT_FOUND if no kernel has the name before the colon. */
 whorl_status whorl_kernel_named(const char *name, whorl_kernel *kernel, whorl_error *error);
 
 /* Adds `weight` times `term` to `sum`, centre on centre. Start from a zeroed `sum`. */

@@ -66,8 +66,8 @@ whorl_status whorl_input_name(const whorl_input *input, const char *tag, char *n
 /* Gives one print, and its image, another resolution, as whorl_read_options.ppi would have. */
 whorl_status whorl_input_set_ppi(whorl_input *input, size_t number, double ppi, whorl_error *error);
 
-/* The writers take the format by name, as docs/formats.md lists them, or, if `format` is NULL, from
- * the path's extension. The file appears whole or not at all. */
+/* The writers take the format by name, as docs/reference/formats.md lists them, or, if `format` is
+ * NULL, from the path's extension. The file appears whole or not at all. */
 whorl_status whorl_write_image(const whorl_image *image, const char *path, const char *format,
                                whorl_error *error);
 whorl_status whorl_write_minutiae(const whorl_print *print, const char *path, const char *format,

@@ -1,5 +1,5 @@
 /* LBP-TOP: histograms of local binary patterns on the XY, XT and YT planes of a grey clip.
- * docs/lbptop.md gives the conventions. Every device gives the same counts. */
+ * docs/guide/integrator/lbptop.md gives the conventions. Every device gives the same counts. */
 #ifndef WHORL_LBPTOP_H
 #define WHORL_LBPTOP_H
 

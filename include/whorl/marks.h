@@ -1,5 +1,6 @@
 /* Marks. An image may hold many, and each has its own decisions. A mark that the gallery keeps is a
- * latent of the same number, and has markup revisions and hits too. See docs/cases.md. */
+ * latent of the same number, and has markup revisions and hits too. See
+ * docs/guide/examiner/cases.md. */
 #ifndef WHORL_MARKS_H
 #define WHORL_MARKS_H
 

@@ -78,7 +78,7 @@ typedef struct whorl_probe_input {
 } whorl_probe_input;
 
 /* These open the print that the overrides choose. A resolution that its ridges show to be wrong is
- * replaced; docs/latents.md has the rule. Free `probe` after a failure as well. */
+ * replaced; docs/guide/examiner/latents.md has the rule. Free `probe` after a failure as well. */
 whorl_status whorl_probe_input_read(const char *path, const whorl_overrides *overrides,
                                     whorl_probe_input *probe, whorl_error *error);
 whorl_status whorl_probe_input_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,

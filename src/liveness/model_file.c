@@ -1,4 +1,4 @@
-/* A model's stored form, which docs/liveness.md sets out. */
+/* A model's stored form, which docs/guide/integrator/liveness.md sets out. */
 #include <zlib.h>
 
 #include "base/numeric.h"

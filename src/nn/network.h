@@ -1,4 +1,4 @@
-/* A small convolutional network, as its file describes it (docs/extraction.md). */
+/* A small convolutional network, as its file describes it (docs/internals/extraction.md). */
 #ifndef WH_NN_NETWORK_H
 #define WH_NN_NETWORK_H
 

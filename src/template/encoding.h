@@ -1,4 +1,4 @@
-/* The stored form of a template; docs/template-format.md gives the layout. */
+/* The stored form of a template; docs/reference/template-format.md gives the layout. */
 #ifndef WH_TEMPLATE_ENCODING_H
 #define WH_TEMPLATE_ENCODING_H
 

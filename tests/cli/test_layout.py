@@ -38,7 +38,7 @@ TABLE += "| `apps/common/`, `apps/server/`, `apps/cli/input/`, `apps/cli/` | |\n
 )
 def test_an_include_is_judged_by_its_place(tmp_path, file, name, complaint):
     files = {
-        "docs/architecture.md": TABLE,
+        "docs/internals/architecture.md": TABLE,
         "src/image/a.h": "",
         "src/os/a.h": "",
         file: f"#include {name}\n",

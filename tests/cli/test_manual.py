@@ -11,7 +11,7 @@ from conftest import ROOT, run
 from PIL import Image
 from test_liveness import make_set, save, simulate
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE = re.compile(r"(<!-- Not run by the tests: .* -->\n)?```(sh|c|python)\n((?s:.*?))```")
 USUAL_PORT = "8470"
 
@@ -163,7 +163,7 @@ def test_links_lead_somewhere():
     assert broken == []
 
 
-def test_the_readme_lists_every_page():
-    assert [
-        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
-    ] == []
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    paths = [page.relative_to(index.parent) for page in PAGES[1:] if page != index]
+    assert [path for path in paths if f"]({path})" not in index.read_text()] == []

@@ -463,6 +463,6 @@ def test_a_shared_token_and_prints_without_images(whorl, browser, probes, write_
         reopen_with_two_resolutions(desk, people[3])
 
         keys = desk.page.locator("#shortcuts kbd").all_text_contents()
-        manual = (ROOT / "docs/workstation.md").read_text()
+        manual = (ROOT / "docs/guide/examiner/workstation.md").read_text()
         assert keys
         assert [key for key in keys if f"`{key}`" not in manual] == []

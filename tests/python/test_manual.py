@@ -1,4 +1,4 @@
-"""The examples in docs/python.md run as they stand."""
+"""The examples in docs/guide/integrator/python.md run as they stand."""
 
 import re
 import shutil
@@ -16,7 +16,7 @@ def test_the_examples(synthetic, mates, tmp_path, monkeypatch, capsys):
     for source, target in [(mark, "mark.png"), (mate, "thumb.png"), (mate, "cards/ann.png")]:
         shutil.copy(source, target)
 
-    manual = (ROOT / "docs/python.md").read_text()
+    manual = (ROOT / "docs/guide/integrator/python.md").read_text()
     exec("".join(re.findall(r"^```python\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)), {})
     said = capsys.readouterr().out.splitlines()
     assert said[0].startswith("ann ") and said[2].startswith("True ") and said[-1] == "live"

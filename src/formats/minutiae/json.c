@@ -1,4 +1,4 @@
-/* Minutiae as JSON; docs/formats.md gives the layout. */
+/* Minutiae as JSON; docs/reference/formats.md gives the layout. */
 #include <jansson.h>
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-/* A matrix of numbers as text, however it is separated or saved; docs/filters.md has the rules. */
+/* A matrix of numbers as text; docs/guide/integrator/filters.md has the rules. */
 #ifndef WH_FORMATS_TEXT_MATRIX_H
 #define WH_FORMATS_TEXT_MATRIX_H
 
