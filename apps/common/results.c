@@ -1,7 +1,5 @@
 #include "common/results.h"
 
-#include <math.h>
-
 #include "common/json.h"
 
 const char *const MINUTIA_TYPE_NAMES[] = {
@@ -40,6 +38,28 @@ json_t *minutia_to_json(whorl_minutia minutia)
     return json_pack("{so so so ss si}", "x", measure_to_json(minutia.x), "y",
                      measure_to_json(minutia.y), "angle", measure_to_json(minutia.angle), "type",
                      MINUTIA_TYPE_NAMES[minutia.type], "quality", minutia.quality);
+}
+
+json_t *corners_to_json(const whorl_region *region)
+{
+    json_t *corners = json_array();
+    for (size_t i = 0; i < region->corner_count; i++) {
+        const whorl_point corner = region->corners[i];
+        corners = append_or_free(corners, json_pack("{so so}", "x", measure_to_json(corner.x), "y",
+                                                    measure_to_json(corner.y)));
+    }
+    return corners;
+}
+
+json_t *found_marks_to_json(const whorl_found_marks *marks)
+{
+    json_t *list = json_array();
+    for (const whorl_found_mark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+        json_t *outline = corners_to_json(&(whorl_region){mark->corners, mark->corner_count});
+        list = append_or_free(list, json_pack("{si sI so}", "quality", mark->quality, "minutiae",
+                                              (json_int_t)mark->minutia_count, "outline", outline));
+    }
+    return list;
 }
 
 json_t *pairs_to_json(const whorl_match *match, const whorl_template *probe_features,

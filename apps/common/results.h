@@ -4,6 +4,7 @@
 #define COMMON_RESULTS_H
 
 #include <jansson.h>
+#include <math.h>
 
 #include "common/flags.h"
 
@@ -21,6 +22,12 @@ static inline const char *search_decision(double fpir, const arguments *args)
     return fpir <= args->fpir ? "hit" : "no-hit";
 }
 
+/* For a COLUMN_FIXED, which is then empty if the probe's marks are not separated. */
+static inline double probe_mark_of(const whorl_match *match)
+{
+    return match->mark ? (double)match->mark : NAN;
+}
+
 /* NULL for a latent that is neither in dispute nor solved as anyone's. */
 const char *latent_standing(const whorl_stored_latent *latent);
 
@@ -28,6 +35,8 @@ const char *latent_standing(const whorl_stored_latent *latent);
 json_t *measure_to_json(double value);
 
 json_t *minutia_to_json(whorl_minutia minutia);
+json_t *corners_to_json(const whorl_region *region);
+json_t *found_marks_to_json(const whorl_found_marks *marks);
 json_t *positions_to_json(const whorl_positions *positions);
 json_t *orientation_to_json(const whorl_orientation *orientation);
 json_t *latent_run_to_json(const whorl_latent_run *run);

@@ -33,7 +33,7 @@ from ._liveness import LivenessModel, Verdict
 from ._matching import Candidate, Match, Pair, Verification, verify
 from ._people import GalleryInfo, Person, StoredPrint
 from ._prints import Source, enhance, extract
-from ._template import Minutia, Template
+from ._template import FoundMark, Minutia, Template
 from ._video import Clip
 
 __version__ = version()
@@ -50,6 +50,7 @@ __all__ = [
     "Error",
     "FileError",
     "FormatError",
+    "FoundMark",
     "Gallery",
     "GalleryInfo",
     "Index",

@@ -8,7 +8,7 @@ from ._errors import ArgumentError, warn
 from ._markup import Markup, Mirrored, Region, Resolution
 from ._native import ffi, lib
 from ._prints import Source, extract_probe, open_probe
-from ._template import Minutia, minutia_of
+from ._template import FoundMark, Minutia, marks_of, minutia_of
 
 DEFAULT_FMR: float = lib.WHORL_DEFAULT_FMR
 
@@ -34,6 +34,12 @@ class Match:
     mirrored: bool
     """The probe was flipped left to right, as `mirrored` or its file's markup asked."""
     pairs: tuple[Pair, ...] = field(repr=False)
+    probe_mark: int | None = None
+    """Which of `probe_marks` has most of the pairs, from 1."""
+    probe_marks: tuple[FoundMark, ...] = field(default=(), repr=False)
+    """The separate marks of a latent without a region, best first."""
+    probe_quality: int = 0
+    """That of its best mark, or else of the whole probe."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,7 +68,7 @@ class Candidate(Match):
 
 
 def match_fields(match: CData, probe: CData, known: CData) -> dict[str, Any]:
-    """The fields of a Match, from a whorl_match and its two whorl_templates."""
+    """The fields of a Match, from a whorl_match, its whorl_probe_input and a whorl_template."""
     numbers = (match.pairs[i] for i in range(match.pair_count))
     return {
         "score": match.score,
@@ -70,8 +76,11 @@ def match_fields(match: CData, probe: CData, known: CData) -> dict[str, Any]:
         "rotation": match.rotation,
         "mirrored": match.mirrored,
         "pairs": tuple(
-            Pair(minutia_of(probe, n.probe), minutia_of(known, n.print)) for n in numbers
+            Pair(minutia_of(probe.features, n.probe), minutia_of(known, n.print)) for n in numbers
         ),
+        "probe_mark": match.mark or None,
+        "probe_marks": marks_of(probe),
+        "probe_quality": probe.quality,
     }
 
 
@@ -120,7 +129,7 @@ def verify(
         extract_probe(first, fast, device, threads)
         extract_probe(second, fast, device, threads)
         with create(lib.whorl_probe_input_compare, lib.whorl_match_free, first, second) as match:
-            fields = match_fields(match, first.features, second.features)
+            fields = match_fields(match, first, second.features)
             result = Verification(**fields, is_match=match.fmr <= fmr)
         doubt = lib.whorl_explain_no_match(first.features, second.features)
     if not result and from_text(doubt.text):

@@ -26,7 +26,7 @@ from ._calls import (
 from ._errors import FormatError, prefixing_errors, warn
 from ._markup import Markup, Region, Resolution
 from ._native import ffi, lib
-from ._template import Template, make_template
+from ._template import Template, template_of_probe
 
 Source: TypeAlias = FilePath | FileBytes | Array | Template
 
@@ -118,8 +118,7 @@ def extract(
         with prefixing_errors(name_of(source)):
             call(lib.whorl_print_check_reading, ffi.addressof(probe, "print"))
         extract_probe(probe, fast, device, threads)
-        copied = struct("whorl_print", features=probe.features)
-        return make_template(lib.whorl_template_import, copied)
+        return template_of_probe(probe)
 
 
 def enhance(

@@ -42,7 +42,7 @@ class Search:
         )
         return [
             Candidate(
-                **match_fields(each.match, self.probe.features, template_of(place, each)),
+                **match_fields(each.match, self.probe, template_of(place, each)),
                 id=from_text(each.id),
                 position=each.position,
                 print=each.key,

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
-from ._calls import CData, FileBytes, call, create, fetch_bytes, to_text
+from ._calls import CData, FileBytes, call, create, fetch_bytes, struct, to_text
 from ._errors import ArgumentError, FormatError
 from ._native import ffi, lib
 
@@ -26,11 +26,26 @@ class Minutia:
     """1 to 100, or 0 if not given."""
 
 
+@dataclass(frozen=True, slots=True)
+class FoundMark:
+    """One of the separate marks in a latent's image."""
+
+    quality: int
+    minutia_count: int
+    outline: tuple[tuple[float, float], ...] = field(repr=False)
+    """Its (x, y) corners, which can be given back as `roi`."""
+
+
+State: TypeAlias = bytes | tuple[bytes, int, tuple[FoundMark, ...]]  # as it is pickled
+
+
 class Template:
     """A print's minutiae and ridge maps. It is immutable, hashable and picklable."""
 
-    __slots__ = ("_handle",)
+    __slots__ = ("_handle", "_marks", "_quality")
     _handle: CData
+    _marks: tuple[FoundMark, ...]
+    _quality: int
 
     def __init__(self) -> None:
         raise TypeError("a Template comes from whorl.extract or Template.from_bytes")
@@ -60,8 +75,13 @@ class Template:
 
     @property
     def quality(self) -> int:
-        """0 to 100: how well the print can be expected to match."""
-        return int(self._about().quality)
+        """0 to 100: how well the print, or its best mark, can be expected to match."""
+        return self._quality
+
+    @property
+    def marks(self) -> tuple[FoundMark, ...]:
+        """Those that `extract` found in a latent without a region, best first."""
+        return self._marks
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -85,11 +105,17 @@ class Template:
     def __hash__(self) -> int:
         return hash(self.to_bytes())
 
-    def __getstate__(self) -> bytes:
-        return self.to_bytes()
+    def __getstate__(self) -> State:
+        return (self.to_bytes(), self._quality, self._marks) if self._marks else self.to_bytes()
 
-    def __setstate__(self, state: bytes) -> None:
-        self._handle = Template.from_bytes(state)._handle
+    def __setstate__(self, state: State) -> None:
+        if isinstance(state, bytes):
+            read = Template.from_bytes(state)
+            self._quality, self._marks = read._quality, read._marks
+        else:
+            content, self._quality, self._marks = state
+            read = Template.from_bytes(content)
+        self._handle = read._handle
 
     def __repr__(self) -> str:
         return f"<whorl.Template of {self._about().minutia_count} minutiae, quality {self.quality}>"
@@ -99,7 +125,26 @@ def make_template(function: CData, *arguments: object) -> Template:
     """The template that a C function makes."""
     made = Template.__new__(Template)
     made._handle = create(function, lib.whorl_template_free, *arguments)
+    made._quality, made._marks = made._about().quality, ()
     return made
+
+
+def template_of_probe(probe: CData) -> Template:
+    """A copy of an extracted whorl_probe_input's, with its quality and marks."""
+    made = make_template(lib.whorl_template_import, struct("whorl_print", features=probe.features))
+    made._quality, made._marks = probe.quality, marks_of(probe)
+    return made
+
+
+def marks_of(probe: CData) -> tuple[FoundMark, ...]:
+    return tuple(
+        FoundMark(
+            mark.quality,
+            mark.minutia_count,
+            tuple((corner.x, corner.y) for corner in mark.corners[0 : mark.corner_count]),
+        )
+        for mark in probe.marks.items[0 : probe.marks.count]
+    )
 
 
 def minutia_of(features: CData, number: int) -> Minutia:

@@ -7,6 +7,7 @@
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
 #include "probe/scales.h"
+#include "template/found_marks.h"
 
 static const whorl_overrides NO_OVERRIDES;
 
@@ -193,8 +194,7 @@ static whorl_status find_marks(whorl_probe_input *probe, whorl_error *error)
 {
     if (probe->steering.separate_marks)
         WH_TRY(whorl_find_marks(probe->features, &probe->marks, error));
-    probe->quality = probe->marks.count ? probe->marks.items[0].quality
-                                        : whorl_template_describe(probe->features).quality;
+    probe->quality = wh_best_quality(probe->features, &probe->marks);
     return WHORL_OK;
 }
 

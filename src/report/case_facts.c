@@ -7,6 +7,7 @@
 #include "os/folder.h"
 #include "report/case_report.h"
 #include "search/shortlist_size.h"
+#include "template/found_marks.h"
 #include "whorl/extract.h"
 
 enum {
@@ -86,7 +87,9 @@ void wh_case_latent(const wh_report_context *context)
     write_digest(out, "SHA-256", search->probe.file->hex);
     write_features(out, search->probe.features, search->print->ppi_assumed);
     wh_html_fact(out, "Quality");
-    wh_write_text(out, "%d of 100", whorl_template_describe(search->probe.features).quality);
+    wh_write_text(out, "%d of 100", wh_best_quality(search->probe.features, &context->found));
+    if (context->found.count > 1)
+        wh_write_text(out, ", for its best mark");
     wh_html_fact(out, "Content");
     wh_write_text(out, "%s, print %zu of the file",
                   search->print->image ? "an image" : "minutiae alone", search->probe.number);
@@ -258,6 +261,24 @@ static void write_steering(wh_writer *out, const whorl_audit_probe *probe,
         wh_write_text(out, "; at %d scales", steering.other_scale_count + 1);
 }
 
+static void write_found_marks(wh_writer *out, const whorl_found_marks *found)
+{
+    if (found->count == 0)
+        return;
+    wh_html_fact(out, "Marks found");
+    wh_write_text(out, "%zu%s", found->count, found->count > 1 ? ", each tried alone as well" : "");
+    for (size_t i = 0; found->count > 1 && i < found->count; i++) {
+        const whorl_found_mark *mark = &found->items[i];
+        whorl_point middle = {0};
+        for (size_t k = 0; k < mark->corner_count; k++) {
+            middle.x += mark->corners[k].x / (double)mark->corner_count;
+            middle.y += mark->corners[k].y / (double)mark->corner_count;
+        }
+        wh_write_text(out, "<br>%zu: near (%.0f,&nbsp;%.0f), quality %d", i + 1, middle.x, middle.y,
+                      mark->quality);
+    }
+}
+
 static void write_extraction(wh_writer *out, const whorl_case_report *search)
 {
     if (!search->print->image)
@@ -278,6 +299,7 @@ whorl_status wh_case_settings(const wh_report_context *context, whorl_error *err
     write_gallery(context);
     write_fact(out, "Collection", options.collection ? options.collection : "all");
     write_steering(out, &search->probe, &options);
+    write_found_marks(out, &context->found);
     wh_html_fact(out, "Search");
     wh_write_text(out, "%s, for the best %zu", options.exhaustive ? "exhaustive" : "by short list",
                   wh_top_of(&options));

@@ -257,6 +257,8 @@ whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *
     whorl_status status = choose(&context, error);
     if (status == WHORL_OK)
         status = find_mark(&context, error);
+    if (status == WHORL_OK && report->probe.steering && report->probe.steering->separate_marks)
+        status = whorl_find_marks(report->probe.features, &context.found, error);
     if (status == WHORL_OK)
         status = write_report(&context, error);
     if (status == WHORL_OK)

@@ -18,6 +18,8 @@ typedef struct wh_report_context {
     whorl_marks *marks;
     const whorl_mark *mark; /* or NULL */
 
+    whorl_found_marks found; /* in the probe, if the search separated them */
+
     const whorl_candidate *chosen; /* NULL without candidates, and then so is all that follows */
     size_t rank;
     whorl_template *features;

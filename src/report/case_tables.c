@@ -65,11 +65,13 @@ void wh_case_candidates(const wh_report_context *context)
     wh_writer *out = context->out;
     const whorl_candidates *list = context->search->candidates;
     wh_write_text(
-        out, "<section><h2>Candidate list</h2>\n<p class='legend lead'>FMR estimates the chance"
-             " that one unrelated print scores as high, and FPIR that any of those searched"
-             " does. Neither is the chance that a candidate is, or is not, the source.</p>\n"
-             "<table class='list candidates'><thead><tr><th>Rank<th>Person<th>Position"
-             "<th>Print<th>Score<th>Pairs<th>FMR<th>FPIR<th>Turn<tbody>\n");
+        out,
+        "<section><h2>Candidate list</h2>\n<p class='legend lead'>FMR estimates the chance"
+        " that one unrelated print scores as high, and FPIR that any of those searched"
+        " does. Neither is the chance that a candidate is, or is not, the source.</p>\n"
+        "<table class='list candidates'><thead><tr><th>Rank<th>Person<th>Position"
+        "<th>Print<th>Score<th>Pairs<th>FMR<th>FPIR<th>Turn%s<tbody>\n",
+        context->found.count ? "<th>Found mark" : "");
     for (size_t i = 0; i < whorl_candidates_count(list); i++) {
         const whorl_candidate *each = whorl_candidates_at(list, i);
         wh_write_text(out, "<tr%s><th>%zu<td>", each == context->chosen ? " class='chosen'" : "",
@@ -82,8 +84,13 @@ void wh_case_candidates(const wh_report_context *context)
         wh_html_rate(out, each->match.fmr);
         wh_write_text(out, "<td>");
         wh_html_rate(out, each->fpir);
-        wh_write_text(out, "<td>%s%ld°\n", each->match.mirrored ? "mirrored, " : "",
+        wh_write_text(out, "<td>%s%ld°", each->match.mirrored ? "mirrored, " : "",
                       lround(each->match.rotation));
+        if (each->match.mark)
+            wh_write_text(out, "<td>%d", each->match.mark);
+        else if (context->found.count)
+            wh_write_text(out, "<td>–");
+        wh_write_text(out, "\n");
     }
     wh_write_text(out, "</table></section>\n");
 }

@@ -21,4 +21,10 @@ void wh_mark_labels_free(wh_mark_labels *labels);
 whorl_status wh_template_of_mark(const whorl_template *features, const wh_mark_labels *labels,
                                  int mark, whorl_template **result, whorl_error *error);
 
+/* A probe's quality: that of its best mark, or else of its template. */
+static inline int wh_best_quality(const whorl_template *features, const whorl_found_marks *marks)
+{
+    return marks->count ? marks->items[0].quality : whorl_template_describe(features).quality;
+}
+
 #endif

@@ -199,11 +199,12 @@ def test_a_search_that_cannot_be_logged_says_so(whorl, gallery, crowd, marked, t
     (gallery / "audit.sqlite").mkdir()  # unwritable even for root
     unlogged = whorl("search", gallery, marked)
     assert "not logged" in unlogged.err
-    assert [unlogged.out.splitlines()[i].split()[-1] for i in (0, 1)] == ["logged", "no"]
+    header, first = (line.split() for line in unlogged.out.splitlines()[:2])
+    assert first[header.index("logged")] == "no"
     elsewhere = tmp_path / "elsewhere.sqlite"
     logged = whorl("search", gallery, marked, "--audit-log", elsewhere)
     assert "not logged" not in logged.err
-    assert logged.out.replace(" yes\n", " no\n") == unlogged.out
+    assert logged.out.replace(" yes ", " no  ") == unlogged.out
     whorl("search", gallery, marked, env=os.environ | {"WHORL_AUDIT_LOG": str(elsewhere)})
     assert log_of(whorl, gallery, "--audit-log", elsewhere)["entries"] == 2
 

@@ -35,7 +35,7 @@ def test_the_three_formats_agree(search, marked):
     scores = [float(row["score"]) for row in rows]
     assert scores == sorted(scores, reverse=True)
     table = [line.split() for line in search(marked, form="table").out.splitlines()]
-    assert table == [list(rows[0])] + [list(row.values()) for row in rows]
+    assert table == [list(rows[0])] + [[cell or "-" for cell in row.values()] for row in rows]
     assert [each["score"] for each in search(marked, form="json").json["results"]] == scores
 
 

@@ -8,6 +8,7 @@ def assert_same_match(match, row):
     assert match.fmr == pytest.approx(row["fmr"], rel=0.05)
     assert match.rotation == pytest.approx(row["rotation"], abs=0.51)
     assert match.mirrored is row["mirrored"]
+    assert match.probe_mark == row["probe_mark"]
     for pair, shown in zip(match.pairs, row["paired_minutiae"], strict=True):
         for minutia, side in [(pair.probe, shown["probe"]), (pair.print, shown["print"])]:
             assert minutia.type == side["type"]

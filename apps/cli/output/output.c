@@ -118,6 +118,32 @@ void output_record(output *out, const column *columns, size_t count, const cell 
     cells_release(columns, count, cells);
 }
 
+static void show_table(output *out, const column *columns, size_t count, const cell *cells,
+                       size_t row_count)
+{
+    table_flush(&out->rows);
+    putchar('\n');
+    table further = {.columns = columns, .column_count = count};
+    for (size_t i = 0; i < row_count; i++)
+        require(out, table_add(&further, cells + i * count));
+    table_flush(&further);
+}
+
+void output_table(output *out, const char *name, const column *columns, size_t count,
+                  const cell *cells, size_t row_count)
+{
+    if (out->format == FORMAT_TABLE && row_count)
+        show_table(out, columns, count, cells, row_count);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < row_count; i++) {
+        json_t *row = json_object();
+        require(out, cells_add_to_json(row, columns, count, cells + i * count));
+        rows = append_or_free(rows, row);
+        cells_release(columns, count, cells + i * count);
+    }
+    output_field(out, name, rows);
+}
+
 void output_field(output *out, const char *name, json_t *value)
 {
     if (out->format == FORMAT_JSON)

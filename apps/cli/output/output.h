@@ -18,6 +18,11 @@ bool output_flush(output *out);
 /* One result in place of rows: a line per column, a CSV of one row, or top-level JSON fields. */
 void output_record(output *out, const column *columns, size_t count, const cell *cells);
 
+/* A further table, after the rows or the record; `cells` holds its rows one after another. In JSON
+ * it is the array `name`. CSV has room for one table only, and leaves it out. */
+void output_table(output *out, const char *name, const column *columns, size_t count,
+                  const cell *cells, size_t row_count);
+
 /* A top-level field, shown in JSON only. Takes over `value`. */
 void output_field(output *out, const char *name, json_t *value);
 

@@ -70,14 +70,17 @@
  * @property {number} rotation
  * @property {boolean} mirrored
  * @property {Pair[]} paired_minutiae
+ * @property {number|null} probe_mark Which of the probe's marks it matched, from 1.
  */
+
+/** @typedef {{quality: number, minutiae: number, outline: Point[]}} FoundMark */
 
 /**
  * @typedef {object} SearchAnswer
  * @property {number} prints
  * @property {number} searched Those that passed the filters.
  * @property {number} seconds
- * @property {{minutiae: Minutia[], notes: string[]}} probe
+ * @property {{minutiae: Minutia[], marks: FoundMark[], notes: string[]}} probe
  * @property {Candidate[]} candidates
  */
 

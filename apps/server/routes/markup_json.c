@@ -15,17 +15,6 @@ enum {
     MAX_MARKUP_BYTES = 4 << 20,
 };
 
-json_t *corners_to_json(const whorl_region *region)
-{
-    json_t *corners = json_array();
-    for (size_t i = 0; i < region->corner_count; i++) {
-        const whorl_point corner = region->corners[i];
-        corners = append_or_free(corners, json_pack("{so so}", "x", measure_to_json(corner.x), "y",
-                                                    measure_to_json(corner.y)));
-    }
-    return corners;
-}
-
 json_t *markup_to_json(const whorl_print *print)
 {
     json_t *minutiae = print->minutia_count ? json_array() : json_null();

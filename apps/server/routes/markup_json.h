@@ -7,7 +7,6 @@
 #include "whorl/whorl.h"
 
 /* NULL if out of memory. */
-json_t *corners_to_json(const whorl_region *region);
 json_t *markup_to_json(const whorl_print *print);
 json_t *template_minutiae_to_json(const whorl_template *features);
 

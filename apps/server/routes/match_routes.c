@@ -22,19 +22,22 @@ static json_t *with_cells(json_t *object, const column *columns, size_t count, c
 }
 
 static json_t *match_to_json(const whorl_match *match, const char *decision,
-                             const whorl_template *mark, const whorl_template *print)
+                             const whorl_template *probe, const whorl_template *print)
 {
     static const column columns[] = {
         {.name = "score", .kind = COLUMN_FIXED, .decimals = 2},
         {.name = "fmr", .kind = COLUMN_RATE},
         {.name = "rotation", .kind = COLUMN_FIXED},
+        {.name = "probe_mark", .kind = COLUMN_FIXED},
     };
-    return with_cells(
-        json_pack("{ss sb sI so}", "decision", decision, "mirrored", match->mirrored, "pairs",
-                  (json_int_t)match->pair_count, "paired_minutiae",
-                  pairs_to_json(match, mark, print)),
-        columns, COUNT_OF(columns),
-        (cell[]){{.real = match->score}, {.real = match->fmr}, {.real = match->rotation}});
+    return with_cells(json_pack("{ss sb sI so}", "decision", decision, "mirrored", match->mirrored,
+                                "pairs", (json_int_t)match->pair_count, "paired_minutiae",
+                                pairs_to_json(match, probe, print)),
+                      columns, COUNT_OF(columns),
+                      (cell[]){{.real = match->score},
+                               {.real = match->fmr},
+                               {.real = match->rotation},
+                               {.real = probe_mark_of(match)}});
 }
 
 static json_t *candidates_to_json(const request *call, const whorl_probe_input *probe,
@@ -62,13 +65,13 @@ static json_t *candidates_to_json(const request *call, const whorl_probe_input *
 
 static json_t *probe_to_json(const whorl_probe_input *probe, const whorl_search_result *found)
 {
-    const whorl_template *features = probe->features;
     json_t *notes = probe_notes(probe);
     if (found->why_empty.text[0])
         notes = append_or_free(notes, text_to_json(found->why_empty.text));
-    return json_pack("{so ss si so so}", "name", text_to_json(probe->file.name), "sha256",
-                     probe->file.sha256.hex, "quality", whorl_template_describe(features).quality,
-                     "minutiae", template_minutiae_to_json(features), "notes", notes);
+    return json_pack("{so ss si so so so}", "name", text_to_json(probe->file.name), "sha256",
+                     probe->file.sha256.hex, "quality", probe->quality, "marks",
+                     found_marks_to_json(&probe->marks), "minutiae",
+                     template_minutiae_to_json(probe->features), "notes", notes);
 }
 
 static bool is_still_wanted(void *call, uint64_t done, uint64_t total)
@@ -195,6 +198,8 @@ static whorl_status compare(request *call, whorl_probe_input *first, whorl_probe
     TRY(whorl_probe_input_compare(first, second, &match, error));
     json_t *result = match_to_json(match, verify_decision(match->fmr, &call->args), first->features,
                                    second->features);
+    result =
+        merge_or_free(result, json_pack("{so}", "probe_marks", found_marks_to_json(&first->marks)));
     const bool matched = match->fmr <= call->args.fmr;
     whorl_match_free(match);
     const whorl_note doubt = whorl_explain_no_match(first->features, second->features);

@@ -120,9 +120,10 @@ static whorl_status extract(request *call, whorl_probe_input *probe, whorl_error
     }
     const whorl_template_info about = whorl_template_describe(features);
     return reply_json(&call->answer,
-                      json_pack("{si si so so si so so}", "width", about.width, "height",
+                      json_pack("{si si so so si so so so}", "width", about.width, "height",
                                 about.height, "ppi", measure_to_json(about.ppi_x), "ppi_y",
-                                measure_to_json(about.ppi_y), "quality", about.quality, "minutiae",
+                                measure_to_json(about.ppi_y), "quality", probe->quality, "marks",
+                                found_marks_to_json(&probe->marks), "minutiae",
                                 template_minutiae_to_json(features), "notes", probe_notes(probe)),
                       error);
 }

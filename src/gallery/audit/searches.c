@@ -27,12 +27,13 @@ static json_t *describe_probe(const whorl_audit_probe *probe)
     const whorl_template_info about = whorl_template_describe(probe->features);
     const whorl_steering how = probe->steering ? *probe->steering : (whorl_steering){0};
     const char *mirrored = how.pose.mirrored ? "yes" : "no";
-    return json_pack("{si ss si sf si sf sf ss si so}", "print", (int)probe->number, "template",
+    return json_pack("{si ss si sf si sf sf ss si so sb}", "print", (int)probe->number, "template",
                      digest.hex, "minutiae", (int)about.minutia_count, "ppi", about.ppi_x,
                      "extractor", about.extractor_version, "orientation", how.pose.orientation,
                      "rotation", how.pose.limit_rotation ? how.pose.rotation : 180.0, "mirrored",
                      how.either_way ? "maybe" : mirrored, "position", probe->position, "sources",
-                     wh_json_integers(how.sources.items, how.sources.count));
+                     wh_json_integers(how.sources.items, how.sources.count), "separate_marks",
+                     how.separate_marks);
 }
 
 /* A collection's name is left out, since it may be a person's. */

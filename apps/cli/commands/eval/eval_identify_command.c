@@ -57,7 +57,7 @@ static void write_scores(search_test *test, const probe *searched, const finishe
                               {.real = found ? (double)search->candidates[i].trial.mated : NAN},
                               {.real = each->match.fmr},
                               {.integer = found && search->candidates[i].hit},
-                              {.real = search->refused ? NAN : (double)about.quality},
+                              {.real = search->refused ? NAN : (double)searched->input.quality},
                               {.integer = (int64_t)about.minutia_count},
                               {.integer = (int64_t)test->tally.count + 1},
                               {.integer = search->mate_enrolled}});

@@ -24,6 +24,7 @@ typedef struct pair_test {
     whorl_file_list *files;
     whorl_scores *given;
     whorl_template *prints[MAX_VERIFIED_PRINTS]; /* NULL where refused */
+    int qualities[MAX_VERIFIED_PRINTS];
     size_t extracted;
     double *fmrs; /* only for --scores */
     csv_file scores;
@@ -76,6 +77,7 @@ static whorl_status keep_prints(void *user, probe *const *batch, size_t count, w
                         path);
         if (input->features)
             TRY(prefix_error(error, whorl_print_check_reading(&input->print, error), path));
+        test->qualities[test->extracted] = input->quality;
         test->prints[test->extracted++] = input->features;
         input->features = NULL;
         probe_end(batch[i]);
@@ -92,13 +94,14 @@ static void write_scores(pair_test *test)
             const whorl_template *features = test->prints[earlier];
             const whorl_template_info about =
                 features ? whorl_template_describe(features) : (whorl_template_info){0};
-            csv_file_row(&test->scores, (cell[]){{.text = set->names[earlier]},
-                                                 {.text = set->names[later]},
-                                                 {.real = set->trials[pair].score},
-                                                 {.integer = set->trials[pair].mated},
-                                                 {.real = test->fmrs[pair]},
-                                                 {.real = features ? (double)about.quality : NAN},
-                                                 {.integer = (int64_t)about.minutia_count}});
+            csv_file_row(&test->scores,
+                         (cell[]){{.text = set->names[earlier]},
+                                  {.text = set->names[later]},
+                                  {.real = set->trials[pair].score},
+                                  {.integer = set->trials[pair].mated},
+                                  {.real = test->fmrs[pair]},
+                                  {.real = features ? (double)test->qualities[earlier] : NAN},
+                                  {.integer = (int64_t)about.minutia_count}});
         }
     }
 }

@@ -3,12 +3,49 @@
 #include "cli/input/notes.h"
 #include "cli/input/single_print.h"
 #include "common/paths.h"
+#include "common/strbuf.h"
 
 static const column columns[] = {
     {.name = "output", .kind = COLUMN_TEXT},
     {.name = "minutiae", .kind = COLUMN_INTEGER},
     {.name = "quality", .kind = COLUMN_INTEGER},
 };
+
+static const column mark_columns[] = {
+    {.name = "mark", .kind = COLUMN_INTEGER},
+    {.name = "minutiae", .kind = COLUMN_INTEGER},
+    {.name = "quality", .kind = COLUMN_INTEGER},
+    {.name = "outline", .kind = COLUMN_TEXT},
+};
+
+/* Each outline is written as --roi takes it. */
+static void show_marks(const whorl_found_marks *marks, output *out)
+{
+    strbuf outlines[WHORL_MAX_FOUND_MARKS] = {0};
+    cell cells[WHORL_MAX_FOUND_MARKS * COUNT_OF(mark_columns)], *next = cells;
+    for (size_t i = 0; i < marks->count; i++) {
+        const whorl_found_mark *mark = &marks->items[i];
+        for (size_t k = 0; k < mark->corner_count; k++)
+            strbuf_add(&outlines[i], ",", "%.0f,%.0f", mark->corners[k].x, mark->corners[k].y);
+        (next++)->integer = (int64_t)i + 1;
+        (next++)->integer = (int64_t)mark->minutia_count;
+        (next++)->integer = mark->quality;
+        (next++)->text = outlines[i].text;
+    }
+    output_table(out, "marks", mark_columns, COUNT_OF(mark_columns), cells, marks->count);
+}
+
+static void show_result(const whorl_probe_input *in, const arguments *args, output *out)
+{
+    const size_t minutiae = whorl_template_describe(in->features).minutia_count;
+    output_record(
+        out, columns, COUNT_OF(columns),
+        (cell[]){{.text = args->output}, {.integer = (int64_t)minutiae}, {.integer = in->quality}});
+    if (args->format == FORMAT_JSON)
+        output_field(out, "marks", found_marks_to_json(&in->marks));
+    else
+        show_marks(&in->marks, out);
+}
 
 static whorl_status write_overlay(const whorl_probe_input *in, const arguments *args,
                                   whorl_error *error)
@@ -65,13 +102,8 @@ static whorl_status extract(whorl_probe_input *in, const arguments *args, output
     if (args->overlay)
         TRY(write_overlay(in, args, error));
     TRY(stages_end(&stages, error));
-
-    const whorl_template_info about = whorl_template_describe(in->features);
     if (!is_standard_output(args->output))
-        output_record(out, columns, COUNT_OF(columns),
-                      (cell[]){{.text = args->output},
-                               {.integer = (int64_t)about.minutia_count},
-                               {.integer = about.quality}});
+        show_result(in, args, out);
     return WHORL_OK;
 }
 
@@ -92,6 +124,7 @@ const command extract_command = {
         "Finds the minutiae of the print IN and writes them to OUT, in IN's own pixels.\n"
         "A small network finds the ridges, unless --fast or --step is given.\n"
         "A print without usable ridges is refused; --stages then shows how far it got.\n"
+        "A latent's separate marks are listed, best first, with outlines for --roi.\n"
         "An .an2, .lffs or .ebts file also gets the image, and the region, orientation,\n"
         "reversal and position that you give. If IN is such a file, the rest is kept.\n",
     .examples = "whorl extract thumb.png -o thumb.json --overlay minutiae.png\n"

@@ -11,6 +11,8 @@ static const column columns[] = {
     {.name = "mirrored", .kind = COLUMN_BOOLEAN},
     {.name = "quality_a", .kind = COLUMN_INTEGER},
     {.name = "quality_b", .kind = COLUMN_INTEGER},
+    {.name = "probe_mark", .kind = COLUMN_FIXED},
+    {.name = "probe_marks", .kind = COLUMN_JSON},
     {.name = "paired_minutiae", .kind = COLUMN_JSON},
 };
 
@@ -49,8 +51,10 @@ static whorl_status report(const whorl_probe_input *a, const whorl_probe_input *
         {.integer = (int64_t)match->pair_count},
         {.real = match->rotation},
         {.boolean = match->mirrored},
-        {.integer = whorl_template_describe(a->features).quality},
-        {.integer = whorl_template_describe(b->features).quality},
+        {.integer = a->quality},
+        {.integer = b->quality},
+        {.real = probe_mark_of(match)},
+        {.json = found_marks_to_json(&a->marks)},
         {.json = pairs},
     };
     output_record(out, columns, COUNT_OF(columns), record);
