@@ -28,6 +28,15 @@ list(JOIN whorl_link_flags " " private_flags)
 configure_file(cmake/whorl.pc.in whorl.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/whorl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+file(GLOB public_headers CONFIGURE_DEPENDS include/whorl/*.h)
+add_custom_command(OUTPUT c-api.md
+    COMMAND ${CMAKE_COMMAND} -DHEADERS=${PROJECT_SOURCE_DIR}/include/whorl -DOUTPUT=c-api.md
+        -P ${CMAKE_CURRENT_LIST_DIR}/ApiReference.cmake
+    DEPENDS ${public_headers} ${CMAKE_CURRENT_LIST_DIR}/ApiReference.cmake)
+add_custom_target(api-reference ALL DEPENDS c-api.md)
+add_dependencies(programs api-reference)
+install(FILES ${PROJECT_BINARY_DIR}/c-api.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs/reference)
+
 # The man page and the completion are written from the tables that give the help.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
     file(GLOB manual_sources CONFIGURE_DEPENDS apps/manual/*.c)
