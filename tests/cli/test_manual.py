@@ -167,3 +167,20 @@ def test_the_index_lists_every_page():
     index = ROOT / "docs/README.md"
     paths = [page.relative_to(index.parent) for page in PAGES[1:] if page != index]
     assert [path for path in paths if f"]({path})" not in index.read_text()] == []
+
+
+def test_the_c_reference_has_every_call_and_type(prefix):
+    reference = (prefix / "share/doc/whorl/docs/reference/c-api.md").read_text()
+    code = run("cc", "-E", "-P", "-I", prefix / "include", prefix / "include/whorl/whorl.h")
+    calls = set(re.findall(r"\b(whorl_\w+)\([^{;]*\);", code))
+    types = set(re.findall(r"typedef \w+ (whorl_\w+)", code))
+    headings = "".join(re.findall(r"^### .*", reference, re.MULTILINE))
+    assert calls and calls - set(re.findall(r"`(\w+)`", headings)) == set()
+    assert types and types - set(re.findall(r"typedef \w+ (\w+)", reference)) == set()
+
+
+def test_the_table_of_positions_has_every_code():
+    named = re.findall(r'\[(\d+)\] = {"', (ROOT / "src/template/position.c").read_text())
+    page = (ROOT / "docs/reference/positions.md").read_text()
+    listed = set(re.findall(r"\| (\d+) (?=\|)", page))
+    assert listed == set(named) - {"0"}
