@@ -10,7 +10,7 @@ import tables
 from runs import Bench
 
 SEARCH_SETS = tuple(peers.TARGET_RANK_1)
-EVERYTHING = ("verify", *SEARCH_SETS, "look-alikes", "latent")
+EVERYTHING = ("verify", *SEARCH_SETS, "surfaces", "look-alikes", "latent")
 NOTES = (
     "Brackets after a rate hold its 95% interval. Held out: the probes of people 021 to 049,",
     "against the whole gallery; for false matches, both prints are of those people.",
@@ -22,7 +22,7 @@ def measure(bench: Bench, chosen: set[str], synthetic: int) -> None:
     pairs = {name: bench.pair_set(name) for name in peers.EER if {name, "verify"} & chosen}
     tables.show_verification(pairs)
 
-    if chosen & {*SEARCH_SETS, "look-alikes", "latent"}:
+    if chosen & {*SEARCH_SETS, "surfaces", "look-alikes", "latent"}:
         bench.enrol(bench.data / "gallery")
     searches = {name: bench.search_set(name) for name in SEARCH_SETS if name in chosen}
     tables.show_identification(searches)
@@ -32,6 +32,11 @@ def measure(bench: Bench, chosen: set[str], synthetic: int) -> None:
     tables.show_quality(searches)
 
     targets = [*tables.verification_targets(pairs), *tables.search_targets(searches)]
+    targets += tables.hit_targets(searches)
+    if "scenes" in searches:
+        targets += tables.scene_targets(searches["scenes"])
+    if "surfaces" in chosen:
+        targets += tables.surface_targets(bench.surfaces())
     targets += tables.calibration_targets(pairs, searches, look_alikes)
     if "latent" in chosen:
         targets.append(tables.latent_target(bench.latent_rank(synthetic), synthetic))

@@ -33,4 +33,8 @@ RANK_1: dict[str, Peers] = {
 
 TARGET_MEAN_EER = 0.2
 TARGET_RANK_1 = {"inked": 99, "markup": 85.5, "marks": 94, "scenes": 90}
+TARGET_HITS = {"marks": 87, "scenes": 80}
+TARGET_OFF_SKIN = 10
+TARGET_SURFACES_REFUSED = 90
+TARGET_QUALITY_AREA = 0.9  # of the ROC curve, on scenes; not in per cent
 TARGET_FMR_FACTOR = 2

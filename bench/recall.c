@@ -265,7 +265,7 @@ static void report(results *r, size_t probes, size_t sampled)
     if (sampled > 0)
         printf("  %zu exhaustive searches took %.1f s; %zu more were credited with rank 1\n",
                r->exhaustive_runs, r->exhaustive_seconds, r->credited);
-    printf("  %-40s %7s %7s %7s %7s\n", "impostor scores", "50%", "90%", "99%", "99.9%");
+    printf("  %-40s %7s %7s %7s %7s\n", "non-mate scores", "50%", "90%", "99%", "99.9%");
     print_quantiles("screen, real", r->real.screen, r->real.count);
     print_quantiles("screen, synthetic", r->synthetic.screen, r->synthetic.count);
     print_quantiles("matcher, real", r->real.matcher, r->real.count);

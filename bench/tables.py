@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 import peers
-from runs import LATENT_RANKS, Impostor, PairSet, Probe, Report, SearchSet
+from runs import LATENT_RANKS, NonMate, PairSet, Probe, Report, SearchSet, Surfaces
 
 CLAIMS = (0.01, 0.001, 0.0001)
 PROBE_SIZES = ((0, 19), (20, 39), (40, 79), (80, None))  # minutiae
@@ -81,23 +81,23 @@ def show_open_set(sets: dict[str, SearchSet]) -> None:
     show("Open set, held out, %", header, rows)
 
 
-def count_within(impostors: list[Impostor], claim: float) -> int:
-    return sum(each.fmr <= claim for each in impostors)
+def count_within(non_mates: list[NonMate], claim: float) -> int:
+    return sum(each.fmr <= claim for each in non_mates)
 
 
-def ratio_to_claim(impostors: list[Impostor], claim: float) -> float:
-    return count_within(impostors, claim) / (claim * len(impostors))
+def ratio_to_claim(non_mates: list[NonMate], claim: float) -> float:
+    return count_within(non_mates, claim) / (claim * len(non_mates))
 
 
-def pooled(sets: Iterable[PairSet | SearchSet]) -> list[Impostor]:
-    return [impostor for each in sets for impostor in each.impostors]
+def pooled(sets: Iterable[PairSet | SearchSet]) -> list[NonMate]:
+    return [non_mate for each in sets for non_mate in each.non_mates]
 
 
-def impostor_groups(
+def non_mate_groups(
     pairs: dict[str, PairSet], searches: dict[str, SearchSet]
-) -> Iterator[tuple[str, list[Impostor]]]:
+) -> Iterator[tuple[str, list[NonMate]]]:
     for title, sets in (("held out", {**searches}), ("verify", {**pairs})):
-        yield from ((name, each.impostors) for name, each in sets.items())
+        yield from ((name, each.non_mates) for name, each in sets.items())
         everyone = pooled(sets.values())
         yield f"**{title}, pooled**", everyone
         for low, high in PROBE_SIZES:
@@ -108,7 +108,7 @@ def impostor_groups(
 def show_calibration(
     pairs: dict[str, PairSet],
     searches: dict[str, SearchSet],
-    look_alikes: dict[str, list[Impostor]],
+    look_alikes: dict[str, list[NonMate]],
 ) -> None:
     rows = [
         (
@@ -116,10 +116,10 @@ def show_calibration(
             f"{len(group):,}",
             *(f"{ratio_to_claim(group, c):.2f} ({count_within(group, c)})" for c in CLAIMS),
         )
-        for label, group in (*impostor_groups(pairs, searches), *look_alikes.items())
+        for label, group in (*non_mate_groups(pairs, searches), *look_alikes.items())
         if group
     ]
-    header = ("Impostors", "Comparisons", *(f"fmr at most {claim:g}" for claim in CLAIMS))
+    header = ("Non-mates", "Comparisons", *(f"fmr at most {claim:g}" for claim in CLAIMS))
     show("False matches observed over false matches claimed (and their number)", header, rows)
 
 
@@ -185,12 +185,41 @@ def search_targets(sets: dict[str, SearchSet]) -> Iterator[Row]:
         yield target(f"{label}, rank-1 %", peer, f"at least {goal}", with_interval(first), met)
 
 
+def hit_targets(sets: dict[str, SearchSet]) -> Iterator[Row]:
+    for name, goal in peers.TARGET_HITS.items():
+        if name in sets:
+            missed = sets[name].reports[f"{name}, held out"]["decision"]["missed"]
+            ends = {"percent": "percent", "low": "high", "high": "low"}
+            hits = {end: 100 - missed[other] for end, other in ends.items()}
+            label, met = f"{name}, held out, mate called a hit %", hits["percent"] >= goal
+            yield target(label, "", f"at least {goal}", with_interval(hits), met)
+
+
+def scene_targets(scenes: SearchSet) -> Iterator[Row]:
+    most, count = peers.TARGET_OFF_SKIN, len(scenes.off_skin)
+    share = 100 * sum(scenes.off_skin) / count if count else None
+    label, met = "scenes, held out, minutiae off any skin %", share is not None and share <= most
+    yield target(label, "", f"at most {most}", f"{figure(share)} of {count:,}", met)
+
+    least, area = peers.TARGET_QUALITY_AREA, area_under_roc(scenes.probes)
+    label, met = "scenes, held out, ROC area of quality", area is not None and area >= least
+    yield target(label, "", f"at least {least}", figure(area, 2), met)
+
+
+def surface_targets(surfaces: Surfaces) -> Iterator[Row]:
+    hits = f"{surfaces.hits} of {surfaces.count}"
+    yield target("surfaces without a print, hits", "", "0", hits, surfaces.hits == 0)
+    least, share = peers.TARGET_SURFACES_REFUSED, 100 * surfaces.refused / surfaces.count
+    label = "surfaces without a print, refused %"
+    yield target(label, "", f"at least {least}", figure(share), share >= least)
+
+
 def calibration_targets(
     pairs: dict[str, PairSet],
     searches: dict[str, SearchSet],
-    look_alikes: dict[str, list[Impostor]],
+    look_alikes: dict[str, list[NonMate]],
 ) -> Iterator[Row]:
-    groups = [pooled(pairs.values()), *(each.impostors for each in searches.values())]
+    groups = [pooled(pairs.values()), *(each.non_mates for each in searches.values())]
     groups = [group for group in (*groups, *look_alikes.values()) if group]
     factor = peers.TARGET_FMR_FACTOR
     for claim in CLAIMS if groups else ():
