@@ -251,6 +251,8 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_TRUTH] = {"--truth", VALUE("CSV", TEXT, truth),
                     .help = "The right answers: columns probe,mate"},
     [FLAG_PLOT] = {"--plot", VALUE("SVG", TEXT, plot), .help = "Draw the curve"},
+    [FLAG_CALIBRATION_PLOT] = {"--calibration-plot", VALUE("SVG", TEXT, calibration_plot),
+                               .help = "Draw observed against claimed false-match rates"},
     [FLAG_SCORES] = {"--scores", VALUE("CSV", TEXT, scores), .help = "Write every score"},
     [FLAG_CURVE] = {"--curve", VALUE("CSV", TEXT, curve), .help = "Write the curve's points"},
     [FLAG_FROM_SCORES] = {"--from-scores", VALUE("CSV", TEXT, from_scores),

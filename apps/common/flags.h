@@ -133,6 +133,7 @@ typedef enum flag {
 
     FLAG_TRUTH,
     FLAG_PLOT,
+    FLAG_CALIBRATION_PLOT,
     FLAG_SCORES,
     FLAG_CURVE,
     FLAG_FROM_SCORES,
@@ -280,7 +281,7 @@ typedef struct arguments {
     const char *cascade;
     person_rule person_from;
 
-    const char *truth, *plot, *scores, *curve, *from_scores;
+    const char *truth, *plot, *calibration_plot, *scores, *curve, *from_scores;
     bool lower_is_better;
 } arguments;
 

@@ -53,6 +53,8 @@ typedef struct whorl_scores {
     const whorl_score *rows; /* by search, then probe, then falling score */
     bool has_hits;
     bool lists_searches; /* each search has its number and a row, even one that failed */
+    bool has_fmrs;       /* every score comes with an `fmr` from 0 to 1 */
+    bool has_searched; /* and with `searched`, the number of prints that its search went through */
 } whorl_scores;
 
 /* Distances, for which `lower_is_better`, are negated. A repeated row counts once; a pair with
@@ -62,6 +64,10 @@ whorl_status whorl_scores_read(const char *path, bool lower_is_better, whorl_sco
 whorl_status whorl_scores_read_as(const char *path, const char *encoding, bool lower_is_better,
                                   whorl_scores **scores, whorl_error *error);
 void whorl_scores_free(whorl_scores *scores);
+
+/* These columns of one of its rows, if it has them. */
+double whorl_score_fmr(const whorl_scores *scores, const whorl_score *row);
+uint64_t whorl_score_searched(const whorl_scores *scores, const whorl_score *row);
 
 /* A 95% confidence interval. */
 typedef struct whorl_interval {
@@ -145,10 +151,47 @@ whorl_status whorl_det_bootstrap(const whorl_trial *trials, const uint32_t *fing
 whorl_status whorl_open_set_create(const whorl_judged_search *searches, size_t count,
                                    whorl_det **det, whorl_error *error);
 
-/* The two curves, as SVG. */
+#define WHORL_MAX_CLAIMS 8 /* 1e-2, 1e-3 and so on */
+
+/* The comparisons of one probe, or of one finger, with non-mates. It starts zeroed. */
+typedef struct whorl_non_mates {
+    uint64_t comparisons;
+    uint64_t observed[WHORL_MAX_CLAIMS];
+    bool cut_short[WHORL_MAX_CLAIMS];
+} whorl_non_mates;
+
+/* One comparison, by the false-match rate claimed for it. NAN, for one that failed, is ignored. */
+void whorl_count_non_mate(whorl_non_mates *group, double fmr);
+
+/* Those that were searched but fell off a list, whose last candidate has `last_fmr`. */
+void whorl_count_unlisted(whorl_non_mates *group, uint64_t count, double last_fmr);
+
+/* The non-mates whose claimed rate is at most `fmr`. */
+typedef struct whorl_claim {
+    double fmr;
+    double expected;
+    uint64_t observed;
+    double ratio;            /* observed over expected: above 1, the claim is too strong */
+    whorl_interval interval; /* of the ratio; wider if false matches cluster in a few groups */
+    bool cut_short; /* some may have fallen off a list, so `ratio` and `interval.high` are NAN */
+    WHORL_SPARE;
+} whorl_claim;
+
+/* From 1e-2 down, for as long as a false match is expected or observed. It owns nothing. */
+typedef struct whorl_calibration {
+    uint64_t comparisons;
+    size_t claim_count;
+    whorl_claim claims[WHORL_MAX_CLAIMS];
+} whorl_calibration;
+
+whorl_calibration whorl_calibration_of(const whorl_non_mates *groups, size_t count);
+
+/* The curves, as SVG. */
 whorl_status whorl_plot_cmc(const double *rates, size_t rate_count, size_t probe_count,
                             const char *path, whorl_error *error);
 whorl_status whorl_plot_det(const whorl_det *det, const char *path, whorl_error *error);
+whorl_status whorl_plot_calibration(const whorl_calibration *calibration, const char *path,
+                                    whorl_error *error);
 
 WHORL_END
 

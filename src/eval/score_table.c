@@ -17,20 +17,31 @@ enum column {
     POSITION,
     HIT,
     MATE_ENROLLED,
+    FMR,
+    SEARCHED,
 };
 
 static const wh_table_form FORM = {
-    .names = {"probe", "id", "score", "search", "position", "hit", "mate_enrolled"},
+    .names = {"probe", "id", "score", "search", "position", "hit", "mate_enrolled", "fmr",
+              "searched"},
     .required = SCORE + 1,
     .max_size = 1024 << 20,
     .header = "probe,id,score",
     .remedy = "give each score a row of its own",
 };
 
+/* What a whorl_score has no room for. */
+typedef struct claim_row {
+    double fmr;
+    uint32_t line, searched;
+} claim_row;
+
 typedef struct score_file {
     whorl_scores scores; /* the public part comes first */
     wh_table table;
     wh_writer rows;
+    wh_writer claims; /* in the file's order; only while every score has had an `fmr` */
+    bool lacks_fmr, lacks_searched;
     bool lower_is_better;
     size_t point_line, comma_line, whole_line; /* a line whose score is written so, or 0 */
     bool comma_is_decimal;                     /* one of them could not be grouping thousands */
@@ -86,6 +97,17 @@ static uint32_t read_count(const char *cell)
     return (uint32_t)strtoul(cell, NULL, 10);
 }
 
+static void read_claim(score_file *file, const wh_table_row *row)
+{
+    const char *text = row->cells[FMR];
+    const claim_row read = {*text ? wh_decimal_read(text, strlen(text)) : NAN, (uint32_t)row->line,
+                            read_count(row->cells[SEARCHED])};
+    file->lacks_fmr |= !(read.fmr >= 0 && read.fmr <= 1);
+    file->lacks_searched |= read.searched == 0;
+    if (!file->lacks_fmr)
+        wh_write_bytes(&file->claims, &read, sizeof read);
+}
+
 static whorl_status read_row(void *user, const wh_table_row *row, whorl_error *error)
 {
     score_file *file = user;
@@ -109,6 +131,8 @@ static whorl_status read_row(void *user, const wh_table_row *row, whorl_error *e
     };
     WH_TRY(read_score(file, row, &read.score, error));
     wh_write_bytes(&file->rows, &read, sizeof read);
+    if (isfinite(read.score))
+        read_claim(file, row);
     return WHORL_OK;
 }
 
@@ -155,7 +179,7 @@ static whorl_status put_in_order(whorl_score *rows, size_t *count, whorl_error *
 
 static whorl_status finish(score_file *file, whorl_error *error)
 {
-    if (file->rows.failed)
+    if (file->rows.failed || file->claims.failed)
         return wh_fail_memory(error);
     if (file->rows.size == 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "it lists no scores");
@@ -166,6 +190,8 @@ static whorl_status finish(score_file *file, whorl_error *error)
         .rows = (void *)file->rows.data,
         .has_hits = column_of[SEARCH] && column_of[HIT],
         .lists_searches = column_of[SEARCH] && column_of[MATE_ENROLLED],
+        .has_fmrs = column_of[FMR] && !file->lacks_fmr,
+        .has_searched = column_of[SEARCHED] && !file->lacks_fmr && !file->lacks_searched,
     };
     return put_in_order((void *)file->rows.data, &file->scores.count, error);
 }
@@ -200,5 +226,31 @@ void whorl_scores_free(whorl_scores *scores)
         return;
     free(((score_file *)scores)->table.text);
     wh_writer_discard(&((score_file *)scores)->rows);
+    wh_writer_discard(&((score_file *)scores)->claims);
     free(scores);
+}
+
+static int by_line(const void *a, const void *b)
+{
+    return WH_ORDER(((const claim_row *)a)->line, ((const claim_row *)b)->line);
+}
+
+static claim_row claim_of(const whorl_scores *scores, const whorl_score *row)
+{
+    const wh_writer *claims = &((const score_file *)scores)->claims;
+    const claim_row none = {.fmr = NAN, .line = row->line};
+    const claim_row *found = claims->size ? bsearch(&none, claims->data, claims->size / sizeof none,
+                                                    sizeof none, by_line)
+                                          : NULL;
+    return found ? *found : none;
+}
+
+double whorl_score_fmr(const whorl_scores *scores, const whorl_score *row)
+{
+    return claim_of(scores, row).fmr;
+}
+
+uint64_t whorl_score_searched(const whorl_scores *scores, const whorl_score *row)
+{
+    return claim_of(scores, row).searched;
 }

@@ -1,4 +1,5 @@
-/* The two standard curves of accuracy, in per cent. */
+/* The standard curves of accuracy. */
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -50,5 +51,41 @@ whorl_status whorl_plot_det(const whorl_det *det, const char *path, whorl_error 
         wh_chart_curve_to(&chart, 100 * det->points[i].fmr, 100 * det->points[i].fnmr);
     wh_chart_end_curve(&chart);
     wh_chart_mark(&chart, 100 * det->eer, 100 * det->eer);
+    return wh_chart_save(&chart, path, error);
+}
+
+static void draw_claim(wh_chart *chart, const whorl_claim *claim)
+{
+    wh_chart_begin_curve(chart);
+    wh_chart_curve_to(chart, claim->fmr, claim->fmr * claim->interval.low);
+    wh_chart_curve_to(chart, claim->fmr, claim->fmr * claim->interval.high);
+    wh_chart_end_curve(chart);
+    wh_chart_mark(chart, claim->fmr, claim->fmr * claim->ratio);
+}
+
+whorl_status whorl_plot_calibration(const whorl_calibration *calibration, const char *path,
+                                    whorl_error *error)
+{
+    const whorl_claim *first = calibration->claims, *end = first + calibration->claim_count;
+    /* Below one false match in all, so that the edge stands for none. */
+    double lowest = pow(10, -ceil(log10((double)calibration->comparisons + 1)));
+    double highest = 0.1;
+    bool any_cut = false;
+    for (const whorl_claim *claim = first; claim < end; claim++) {
+        lowest = fmin(lowest, claim->fmr / 10);
+        highest = claim->fmr * claim->interval.high > highest ? 1 : highest;
+        any_cut |= claim->cut_short;
+    }
+    wh_chart chart = {.x = {"Claimed false-match rate", fmin(lowest, 1e-3), highest, true}};
+    chart.y = chart.x;
+    chart.y.title = "Observed false-match rate";
+    char subtitle[SUBTITLE_SIZE];
+    snprintf(subtitle, sizeof subtitle, "%" PRIu64 " non-mate comparisons; 95%% intervals%s",
+             calibration->comparisons, any_cut ? "; counts cut short are left out" : "");
+    wh_chart_begin(&chart, "Claimed and observed false matches", subtitle);
+    wh_chart_diagonal(&chart);
+    for (const whorl_claim *claim = first; claim < end; claim++)
+        if (!claim->cut_short)
+            draw_claim(&chart, claim);
     return wh_chart_save(&chart, path, error);
 }

@@ -73,7 +73,7 @@ def test_our_searches_read_back_to_the_same_figures(whorl, identify, tmp_path, t
     flags = ("--top", top, "--fpir", 0.4, "--format", "json")
     live = identify("--scores", scores, *flags).json
     read = whorl("eval", "identify", "--from-scores", scores, "--truth", truth, *flags).json
-    for name in ("results", "open_set", "decision"):
+    for name in ("results", "open_set", "decision", "calibration"):
         assert read[name] == live[name]
 
 
@@ -93,7 +93,7 @@ def test_identify_writes_its_scores_and_curve(identify, tmp_path):
     assert len(points) == 4
 
 
-@pytest.mark.parametrize("flag", ["--scores", "--plot", "--curve"])
+@pytest.mark.parametrize("flag", ["--scores", "--plot", "--calibration-plot", "--curve"])
 @pytest.mark.parametrize("name", ["truth.csv", "probes/clear.xyt", "probes/stray.xyt"])
 def test_inputs_are_never_overwritten(identify, tmp_path, flag, name):
     before = (tmp_path / name).read_bytes()

@@ -7,7 +7,7 @@
 #include "os/file.h"
 
 enum {
-    WH_TABLE_MAX_NAMES = 8
+    WH_TABLE_MAX_NAMES = 9
 };
 
 typedef struct wh_table_form {

@@ -12,6 +12,7 @@
 static whorl_status check_outputs(const arguments *args, const char *input, whorl_error *error)
 {
     TRY(check_not_input(args->plot, input, error));
+    TRY(check_not_input(args->calibration_plot, input, error));
     TRY(check_not_input(args->curve, input, error));
     return check_not_input(args->scores, input, error);
 }
@@ -20,24 +21,37 @@ static whorl_status check_outputs(const arguments *args, const char *input, whor
 static whorl_status check_replaced(const arguments *args, whorl_error *error)
 {
     TRY(check_overwrite(args->plot, args->overwrite, error));
+    TRY(check_overwrite(args->calibration_plot, args->overwrite, error));
     TRY(check_overwrite(args->curve, args->overwrite, error));
     return check_overwrite(args->scores, args->overwrite, error);
 }
 
-static bool is_one_output(const char *a, const char *b)
+static bool outputs_clash(const arguments *args)
 {
-    return a && b && (strcmp(a, b) == 0 || is_same_file(a, b));
+    const char *const paths[] = {args->plot, args->calibration_plot, args->curve, args->scores};
+    for (const char *const *a = paths; a < paths + COUNT_OF(paths); a++)
+        for (const char *const *b = paths; b < a; b++)
+            if (*a && *b && (strcmp(*a, *b) == 0 || is_same_file(*a, *b)))
+                return true;
+    return false;
 }
 
 /* The others say how to extract and compare, which a score file has settled. */
 static bool applies_to_score_files(flag which)
 {
-    static const flag flags[] = {FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,
-                                 FLAG_ENCODING,    FLAG_TRUTH,
-                                 FLAG_TOP,         FLAG_FPIR,
-                                 FLAG_SEED,        FLAG_PLOT,
-                                 FLAG_CURVE,       FLAG_OVERWRITE,
-                                 FLAG_THREADS,     FLAG_FORMAT};
+    static const flag flags[] = {FLAG_FROM_SCORES,
+                                 FLAG_LOWER_IS_BETTER,
+                                 FLAG_ENCODING,
+                                 FLAG_TRUTH,
+                                 FLAG_TOP,
+                                 FLAG_FPIR,
+                                 FLAG_SEED,
+                                 FLAG_PLOT,
+                                 FLAG_CURVE,
+                                 FLAG_OVERWRITE,
+                                 FLAG_THREADS,
+                                 FLAG_FORMAT,
+                                 FLAG_CALIBRATION_PLOT};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i] == which)
             return true;
@@ -52,9 +66,8 @@ whorl_status eval_check_flags(const arguments *args, whorl_error *error)
         if (args->given[which] && !applies_to_score_files(which))
             return fail_usage(error, "%s does not apply with --from-scores",
                               flag_specs[which].name);
-    if (is_one_output(args->plot, args->curve) || is_one_output(args->plot, args->scores) ||
-        is_one_output(args->curve, args->scores))
-        return fail_usage(error, "--plot, --curve and --scores each need a file of their own");
+    if (outputs_clash(args))
+        return fail_usage(error, "the plots, --curve and --scores each need a file of their own");
     if (args->truth)
         TRY(check_outputs(args, args->truth, error));
     if (!args->from_scores)

@@ -22,6 +22,7 @@ static const column score_columns[] = {
     {.name = "probe_minutiae", .kind = COLUMN_INTEGER},
     {.name = "search", .kind = COLUMN_INTEGER},
     {.name = "mate_enrolled", .kind = COLUMN_INTEGER},
+    {.name = "searched", .kind = COLUMN_INTEGER},
 };
 
 typedef struct search_test {
@@ -60,7 +61,8 @@ static void write_scores(search_test *test, const probe *searched, const finishe
                               {.real = search->refused ? NAN : (double)searched->input.quality},
                               {.integer = (int64_t)about.minutia_count},
                               {.integer = (int64_t)test->tally.count + 1},
-                              {.integer = search->mate_enrolled}});
+                              {.integer = search->mate_enrolled},
+                              {.integer = (int64_t)search->searched}});
     }
 }
 
@@ -83,8 +85,8 @@ static whorl_status tally_search(void *user, const probe *searched,
     for (size_t i = 0; i < count; i++) {
         const whorl_candidate *each = whorl_candidates_at(candidates, i);
         const bool mated = whorl_truth_is_mate(test->truth, searched->name, each->id);
-        ranked[i] =
-            (ranked_candidate){{each->match.score, mated}, each->fpir <= test->search_args.fpir};
+        ranked[i] = (ranked_candidate){
+            {each->match.score, mated}, each->match.fmr, each->fpir <= test->search_args.fpir};
     }
     const whorl_id_test enrolled = {may_be_enrolled, test->session.gallery};
     const finished_search search = {
@@ -94,6 +96,7 @@ static whorl_status tally_search(void *user, const probe *searched,
         .mate_enrolled = whorl_truth_any_mate(test->truth, searched->name, enrolled),
         .candidates = ranked,
         .count = count,
+        .searched = candidates ? whorl_candidates_searched(candidates) : 0,
     };
     if (!search.mate_enrolled)
         console_say("%s: no mate of it is enrolled, so it is a miss at every rank", search.path);
@@ -130,7 +133,7 @@ static whorl_status evaluate(search_test *test, output *out, whorl_error *error)
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     search_test test = {
-        .tally = {.args = args, .decides = true},
+        .tally = {.args = args, .decides = true, .claims = true},
         .search_args = *args,
         .scores = {.path = args->scores,
                    .columns = score_columns,
@@ -156,16 +159,17 @@ const command eval_identify_command = {
         "miss. A probe without a mate in the truth file is named and not counted. Each\n"
         "search also counts as if its mate were left out, which gives the share of mates\n"
         "missed (FNIR) when false hits are held to --fpir. Intervals are 95%. JSON gives\n"
-        "each probe's rank. --from-scores takes the place of GALLERY PATH...\n",
+        "each probe's rank. --from-scores takes the place of GALLERY PATH...\n"
+        "A last table compares the false matches claimed with those observed.\n",
     .examples = "whorl eval identify city.whorl probes/ --truth truth.csv\n"
                 "whorl eval identify city.whorl marks/ --latent --truth truth.csv --plot cmc.svg\n"
                 "whorl eval identify --from-scores theirs.csv --truth truth.csv --fpir 0.02\n",
     .required = {FLAG_TRUTH},
-    .optional = {FLAG_LATENT,       FLAG_FAST,      FLAG_PLOT,        FLAG_CURVE,
-                 FLAG_SCORES,       FLAG_OVERWRITE, FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,
-                 FLAG_ENCODING,     FLAG_FPIR,      FLAG_TOP,         FLAG_ROI,
-                 FLAG_LIGHT_RIDGES, FLAG_NO_MARKUP, POSE_FLAGS,       FLAG_EXHAUSTIVE,
-                 FLAG_COLLECTION,   FLAG_POSITION,  READ_FLAGS,       FLAG_DEVICE,
-                 FLAG_GPU_MEMORY,   FLAG_THREADS,   AUDIT_FLAGS,      FLAG_FORMAT},
+    .optional =
+        {FLAG_LATENT, FLAG_FAST,       FLAG_PLOT,        FLAG_CALIBRATION_PLOT, FLAG_CURVE,
+         FLAG_SCORES, FLAG_OVERWRITE,  FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,  FLAG_ENCODING,
+         FLAG_FPIR,   FLAG_TOP,        FLAG_ROI,         FLAG_LIGHT_RIDGES,     FLAG_NO_MARKUP,
+         POSE_FLAGS,  FLAG_EXHAUSTIVE, FLAG_COLLECTION,  FLAG_POSITION,         READ_FLAGS,
+         FLAG_DEVICE, FLAG_GPU_MEMORY, FLAG_THREADS,     AUDIT_FLAGS,           FLAG_FORMAT},
     .run = run,
 };

@@ -26,7 +26,6 @@ typedef struct pair_test {
     whorl_template *prints[MAX_VERIFIED_PRINTS]; /* NULL where refused */
     int qualities[MAX_VERIFIED_PRINTS];
     size_t extracted;
-    double *fmrs; /* only for --scores */
     csv_file scores;
 } pair_test;
 
@@ -99,7 +98,7 @@ static void write_scores(pair_test *test)
                                   {.text = set->names[later]},
                                   {.real = set->trials[pair].score},
                                   {.integer = set->trials[pair].mated},
-                                  {.real = test->fmrs[pair]},
+                                  {.real = set->fmrs[pair]},
                                   {.real = features ? (double)test->qualities[earlier] : NAN},
                                   {.integer = (int64_t)about.minutia_count}});
         }
@@ -110,10 +109,7 @@ static whorl_status compare_prints(pair_test *test, output *out, whorl_error *er
 {
     verification *set = &test->set;
     const arguments *args = set->args;
-    TRY(verification_pair(set, error));
-    test->fmrs = args->scores ? calloc(set->trial_count, sizeof *test->fmrs) : NULL;
-    if (args->scores && !test->fmrs)
-        return fail_memory(error);
+    TRY(verification_pair(set, true, error));
     TRY(csv_file_open(&test->scores, error));
     TRY(probes_run(test->files, (batch_job){keep_prints, test, "Extracting", .use = FOR_EXTRACTING},
                    args, out, error));
@@ -122,8 +118,8 @@ static whorl_status compare_prints(pair_test *test, output *out, whorl_error *er
     const whorl_probe_options options = whorl_overrides_steering(&overrides).pose;
     const whorl_progress progress = console_progress("Comparing");
     TRY(whorl_score_pairs((const whorl_template *const *)test->prints, set->print_count, &options,
-                          args->threads, &progress, set->trials, test->fmrs, error));
-    if (test->fmrs)
+                          args->threads, &progress, set->trials, set->fmrs, error));
+    if (args->scores)
         write_scores(test);
     return WHORL_OK;
 }
@@ -161,7 +157,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     };
     const whorl_status status = evaluate(&test, out, error);
     free(test.set.trials);
-    free(test.fmrs);
+    free(test.set.fmrs);
     for (size_t i = 0; i < test.extracted; i++)
         whorl_template_free(test.prints[i]);
     whorl_scores_free(test.given);
@@ -178,12 +174,13 @@ const command eval_verify_command = {
         "such as 101_1.png. Shows the equal error rate, and the false non-match rate\n"
         "when false matches are held to 1 in 100, 1 in 1000 and none. A refused file\n"
         "scores lowest in all its pairs. The 95% intervals come from drawing the fingers\n"
-        "again at random. With --from-scores, DIR is optional and only lists the prints.\n",
+        "again at random. With --from-scores, DIR is optional and only lists the prints.\n"
+        "A second table compares the false matches claimed with those observed.\n",
     .examples = "whorl eval verify prints/\n"
                 "whorl eval verify prints/ --plot det.svg --scores scores.csv\n"
                 "whorl eval verify --from-scores theirs.csv --lower-is-better --curve det.csv\n",
-    .optional = {FLAG_PLOT, FLAG_CURVE, FLAG_SCORES, FLAG_OVERWRITE, FLAG_FROM_SCORES,
-                 FLAG_LOWER_IS_BETTER, FLAG_ENCODING, FLAG_SEED, FLAG_FAST, FLAG_ROTATION,
-                 READ_FLAGS, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+    .optional = {FLAG_PLOT, FLAG_CALIBRATION_PLOT, FLAG_CURVE, FLAG_SCORES, FLAG_OVERWRITE,
+                 FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER, FLAG_ENCODING, FLAG_SEED, FLAG_FAST,
+                 FLAG_ROTATION, READ_FLAGS, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -6,6 +6,7 @@
 
 typedef struct ranked_candidate {
     whorl_trial trial;
+    double fmr;
     bool hit; /* as the matcher decided */
 } ranked_candidate;
 
@@ -14,16 +15,19 @@ typedef struct finished_search {
     const char *path; /* NULL if the scores come from a file */
     bool refused, mate_enrolled;
     const ranked_candidate *candidates; /* best first */
-    size_t count;                       /* at most one more than --top */
+    size_t count;
+    uint64_t searched; /* prints */
 } finished_search;
 
-/* Starts zeroed, but for `args` and `decides`. */
+/* Starts zeroed, but for `args`, `decides` and `claims`. */
 typedef struct identification {
     const arguments *args;
     bool decides;  /* the candidates come with a hit decision */
+    bool claims;   /* and with an `fmr`, and the searches with `searched` */
     bool unlogged; /* its searches are not all in the audit log */
 
     whorl_judged_search *results;
+    whorl_non_mates *non_mates;
     size_t count, capacity;
     size_t longest_list;
     size_t mated, true_hits, false_hits;
@@ -38,7 +42,7 @@ void identification_free(identification *test);
 whorl_status identification_read(identification *test, const whorl_truth *truth, output *out,
                                  whorl_error *error);
 
-/* Shows the figures, and writes --plot and --curve. */
+/* Shows the figures, and writes the plots and --curve. */
 whorl_status identification_show(const identification *test, output *out, whorl_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/commands/eval/calibration.h"
 #include "cli/commands/eval/identification.h"
 #include "common/console.h"
 
@@ -31,19 +32,20 @@ static whorl_status add_search(reading *from, const whorl_score *first, const wh
     bool has_mate = false;
     for (const whorl_score *row = first; row < end && isfinite(row->score); row++) {
         const bool mated = whorl_truth_is_mate(from->truth, row->probe, row->id);
-        from->candidates[count++] = (ranked_candidate){{row->score, mated}, row->hit};
+        from->candidates[count++] =
+            (ranked_candidate){{row->score, mated}, whorl_score_fmr(from->scores, row), row->hit};
         has_mate |= mated;
     }
     from->scored[whorl_truth_place(from->truth, first->probe)] = true;
     from->mates_unscored += !has_mate;
 
-    const size_t most = (size_t)from->test->args->top + 1;
     const finished_search search = {
         .probe = first->probe,
         .refused = count == 0,
         .mate_enrolled = first->mate_enrolled,
         .candidates = from->candidates,
-        .count = count < most ? count : most,
+        .count = count,
+        .searched = whorl_score_searched(from->scores, first),
     };
     return identification_add(from->test, &search, error);
 }
@@ -101,6 +103,9 @@ static whorl_status read_searches(reading *from, output *out, whorl_error *error
     TRY(whorl_scores_read_as(args->from_scores, args->encoding, args->lower_is_better,
                              &from->scores, error));
     from->test->decides = from->scores->has_hits;
+    from->test->claims = from->scores->has_searched;
+    TRY(calibration_check(args, from->test->claims, "an 'fmr' from 0 to 1, and 'searched',",
+                          error));
 
     size_t places = 0;
     while (whorl_truth_next_probe(from->truth, &places))

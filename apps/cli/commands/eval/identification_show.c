@@ -1,7 +1,8 @@
-/* The figures of an identification test: the CMC, then the errors of an open set. */
+/* The figures of an identification test: the CMC, the open set, and the calibration. */
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/commands/eval/calibration.h"
 #include "cli/commands/eval/eval_files.h"
 #include "cli/commands/eval/identification.h"
 #include "cli/output/csv_file.h"
@@ -177,6 +178,16 @@ static whorl_status trace(const identification *test, curves *traced, whorl_erro
                        : WHORL_OK;
 }
 
+static whorl_status show_calibration(const identification *test, output *out, whorl_error *error)
+{
+    const arguments *args = test->args;
+    const bool screened =
+        !args->from_scores && !args->exhaustive && test->longest_list > (size_t)args->top;
+    const char *footnote =
+        screened ? "Without --exhaustive, false matches off the short list are not counted." : NULL;
+    return calibration_show(test->non_mates, test->count, footnote, args, out, error);
+}
+
 static whorl_status show(const identification *test, curves *traced, output *out,
                          whorl_error *error)
 {
@@ -188,6 +199,8 @@ static whorl_status show(const identification *test, curves *traced, output *out
     if (test->decides)
         show_decisions(test, out);
     output_field(out, "probes", json_incref(test->details));
+    if (test->claims)
+        TRY(show_calibration(test, out, error));
 
     TRY(csv_file_open(&traced->points, error));
     write_points(args, traced);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/commands/eval/calibration.h"
 #include "cli/commands/eval/eval_files.h"
 #include "cli/output/csv_file.h"
 #include "common/failure.h"
@@ -68,11 +69,13 @@ static void number_fingers(verification *test)
     }
 }
 
-whorl_status verification_pair(verification *test, whorl_error *error)
+whorl_status verification_pair(verification *test, bool with_fmrs, whorl_error *error)
 {
     const size_t count = test->print_count;
-    test->trials = calloc(count * (count - 1) / 2 + 1, sizeof *test->trials);
-    if (!test->trials)
+    const size_t room = count * (count - 1) / 2 + 1;
+    test->trials = calloc(room, sizeof *test->trials);
+    test->fmrs = with_fmrs ? calloc(room, sizeof *test->fmrs) : NULL;
+    if (!test->trials || (with_fmrs && !test->fmrs))
         return fail_memory(error);
     number_fingers(test);
 
@@ -80,6 +83,8 @@ whorl_status verification_pair(verification *test, whorl_error *error)
     for (size_t later = 1; later < count; later++) {
         for (size_t earlier = 0; earlier < later; earlier++) {
             const whorl_trial trial = {-INFINITY, test->fingers[earlier] == test->fingers[later]};
+            if (with_fmrs)
+                test->fmrs[test->trial_count] = NAN;
             test->trials[test->trial_count++] = trial;
             mated += trial.mated;
         }
@@ -122,6 +127,23 @@ static whorl_status write_curves(const arguments *args, const whorl_det *det, wh
     return csv_file_close(&points, WHORL_OK, error);
 }
 
+/* Pairs are grouped by the finger of their probe. */
+static whorl_status show_calibration(const verification *test, output *out, whorl_error *error)
+{
+    whorl_non_mates *groups = calloc(test->print_count, sizeof *groups);
+    if (!groups)
+        return fail_memory(error);
+    const double *fmr = test->fmrs;
+    for (size_t later = 1; later < test->print_count; later++)
+        for (size_t earlier = 0; earlier < later; earlier++, fmr++)
+            if (test->fingers[earlier] != test->fingers[later])
+                whorl_count_non_mate(&groups[test->fingers[earlier]], *fmr);
+    const whorl_status status =
+        calibration_show(groups, test->print_count, NULL, test->args, out, error);
+    free(groups);
+    return status;
+}
+
 whorl_status verification_show(verification *test, output *out, whorl_error *error)
 {
     const size_t refused = count_refused(test);
@@ -142,5 +164,5 @@ whorl_status verification_show(verification *test, output *out, whorl_error *err
     output_record(out, figure_columns, COUNT_OF(figure_columns), figures);
     const whorl_status status = write_curves(test->args, det, error);
     whorl_det_free(det);
-    return status;
+    return status == WHORL_OK && test->fmrs ? show_calibration(test, out, error) : status;
 }

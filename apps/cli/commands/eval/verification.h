@@ -16,6 +16,7 @@ typedef struct verification {
     uint32_t fingers[MAX_VERIFIED_PRINTS];
     size_t print_count;
     whorl_trial *trials; /* in the order of whorl_score_pairs */
+    double *fmrs;        /* claimed for each; NULL if a score file claims none */
     size_t trial_count;
 } verification;
 
@@ -27,13 +28,13 @@ bool is_same_finger(const char *a, const char *b);
 whorl_status verification_add(verification *test, const char *name, whorl_error *error);
 
 /* Makes the pairs, all failed so far. It needs only the names, so a set that cannot be evaluated is
- * refused before any work is done. The caller frees `trials`. */
-whorl_status verification_pair(verification *test, whorl_error *error);
+ * refused before any work is done. The caller frees `trials` and `fmrs`. */
+whorl_status verification_pair(verification *test, bool with_fmrs, whorl_error *error);
 
 /* Takes the scores, and also the prints if none has been added. */
 whorl_status verification_read(verification *test, const whorl_scores *scores, whorl_error *error);
 
-/* Shows the figures, and writes --plot and --curve. Leaves the trials in another order. */
+/* Shows the figures, and writes the plots and --curve. Leaves the trials in another order. */
 whorl_status verification_show(verification *test, output *out, whorl_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/commands/eval/calibration.h"
 #include "cli/commands/eval/verification.h"
 #include "common/console.h"
 
@@ -61,7 +62,8 @@ static whorl_status find_print(const verification *test, const char *name, uint3
 }
 
 /* Of a pair given both ways round, the one with the earlier name as its probe counts. */
-static whorl_status take_score(verification *test, const whorl_score *row, whorl_error *error)
+static whorl_status take_score(verification *test, const whorl_scores *scores,
+                               const whorl_score *row, whorl_error *error)
 {
     size_t probe;
     size_t print;
@@ -71,9 +73,12 @@ static whorl_status take_score(verification *test, const whorl_score *row, whorl
         return WHORL_OK;
     const size_t earlier = probe < print ? probe : print;
     const size_t later = probe < print ? print : probe;
-    whorl_trial *trial = &test->trials[later * (later - 1) / 2 + earlier];
-    if (probe == earlier || isnan(trial->score))
-        trial->score = row->score;
+    const size_t pair = later * (later - 1) / 2 + earlier;
+    if (probe != earlier && !isnan(test->trials[pair].score))
+        return WHORL_OK;
+    test->trials[pair].score = row->score;
+    if (test->fmrs)
+        test->fmrs[pair] = whorl_score_fmr(scores, row);
     return WHORL_OK;
 }
 
@@ -102,15 +107,16 @@ static int by_text(const void *a, const void *b)
 
 whorl_status verification_read(verification *test, const whorl_scores *scores, whorl_error *error)
 {
+    TRY(calibration_check(test->args, scores->has_fmrs, "an 'fmr' from 0 to 1", error));
     if (test->print_count == 0)
         TRY(learn_names(test, scores, error));
     else
         qsort(test->names, test->print_count, sizeof *test->names, by_text);
-    TRY(verification_pair(test, error));
+    TRY(verification_pair(test, scores->has_fmrs, error));
     for (size_t i = 0; i < test->trial_count; i++)
         test->trials[i].score = NAN;
     for (size_t i = 0; i < scores->count; i++)
-        TRY(take_score(test, &scores->rows[i], error));
+        TRY(take_score(test, scores, &scores->rows[i], error));
     fail_missing_pairs(test);
     return WHORL_OK;
 }
