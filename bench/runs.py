@@ -171,7 +171,7 @@ class Bench:
 
     def surfaces(self) -> Surfaces:
         """Photographs without any print, searched as latents."""
-        flags = ("--latent", "--top", 1, *self.extraction)
+        flags = ("--latent", "--top", "1", *self.extraction)
         photographs = self.data / "surfaces/test"
         report = self.run("search", self.gallery, photographs, *flags, may_refuse=True)
         hits = sum(row["decision"] == "hit" for row in report["results"])
