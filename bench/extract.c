@@ -34,7 +34,7 @@ static whorl_bytes measure(const whorl_image *image, whorl_extract_options optio
     return encoded;
 }
 
-static bool measure_all_ways(const whorl_image *image, bool latent, bool has_card)
+static bool measure_all_ways(const whorl_image *image, bool latent, bool has_gpu)
 {
     whorl_extract_options options = {
         .latent = latent, .threads = 1, .front_end = WHORL_FRONT_END_ADAPTIVE};
@@ -43,14 +43,14 @@ static bool measure_all_ways(const whorl_image *image, bool latent, bool has_car
     options.front_end = WHORL_FRONT_END_LEARNED;
     on_cpu = measure(image, options);
     bool same = true;
-    if (has_card) {
+    if (has_gpu) {
         options.device = WHORL_DEVICE_CUDA;
         whorl_error error;
         must(whorl_extractor_create(&options.extractor, &error), &error);
-        whorl_bytes on_card = measure(image, options);
+        whorl_bytes on_gpu = measure(image, options);
         whorl_extractor_free(options.extractor);
-        same = on_card.size == on_cpu.size && memcmp(on_card.data, on_cpu.data, on_cpu.size) == 0;
-        whorl_bytes_free(&on_card);
+        same = on_gpu.size == on_cpu.size && memcmp(on_gpu.data, on_cpu.data, on_cpu.size) == 0;
+        whorl_bytes_free(&on_gpu);
     }
     whorl_bytes_free(&on_cpu);
     return same;
@@ -64,14 +64,14 @@ int main(void)
     } cases[] = {{388, 374, false}, {800, 768, false}, {800, 768, true}};
 
     whorl_error error;
-    const bool has_card = whorl_device_check(WHORL_DEVICE_CUDA, &error) == WHORL_OK;
-    if (!has_card)
+    const bool has_gpu = whorl_device_check(WHORL_DEVICE_CUDA, &error) == WHORL_OK;
+    if (!has_gpu)
         printf("%s\n", error.message);
     printf("%-11s %-6s %-9s %-7s %8s\n", "size", "kind", "front end", "device", "ms");
     bool same = true;
     for (size_t i = 0; i < WH_COUNT(cases); i++) {
         whorl_image *image = synthetic_image(cases[i].width, cases[i].height);
-        same &= measure_all_ways(image, cases[i].latent, has_card);
+        same &= measure_all_ways(image, cases[i].latent, has_gpu);
         whorl_image_free(image);
     }
     if (!same)

@@ -4,7 +4,7 @@
  * set is given as --marks. A gallery file's name is its id in the TRUTH files.
  *
  * A sampled probe is spared its exhaustive search in two cases. If 20 listed prints beat the mate,
- * they would there too. If the mate leads by a score beyond strangers' reach, the exhaustive search
+ * they would there too. If the mate leads by a score beyond non-mates' reach, the exhaustive search
  * is credited with rank 1, which cannot flatter the default one. */
 #include <string.h>
 
@@ -19,7 +19,7 @@ static const char USAGE[] =
 
 enum {
     TOP = 20,
-    STRANGERS = 200, /* of each kind, whose scores are sampled for each probe */
+    NON_MATES = 200, /* of each kind, whose scores are sampled for each probe */
 };
 
 static const double BEYOND_REACH_FPIR = 1e-3;
@@ -36,7 +36,7 @@ typedef struct bench {
     size_t real_count, synthetic_count;
     const whorl_template **real;
     const char **ids;
-    whorl_template *synthetic[STRANGERS];
+    whorl_template *synthetic[NON_MATES];
     whorl_searcher *searcher;
     whorl_device device;
     size_t exhaustive_step;
@@ -117,7 +117,7 @@ static whorl_index *build_index(bench *b)
     must(whorl_index_create(&index, &error), &error);
     must(whorl_index_add(index, entries, b->real_count, 0, &error), &error);
     add_synthetic_prints(index, b->real_count, b->synthetic_count, WORKLOAD_PRINT_MINUTIAE);
-    for (size_t i = 0; i < STRANGERS; i++)
+    for (size_t i = 0; i < NON_MATES; i++)
         b->synthetic[i] = synthetic_print(b->real_count + i, WORKLOAD_PRINT_MINUTIAE);
     free(entries);
     return index;
@@ -192,7 +192,7 @@ static void study_screen(const bench *b, const trial *t, results *r)
         ahead += scores[i] >= mate_score && !is_mate(t, b->ids[i]);
     count_rank(&r->screen_among_real, ahead + 1);
 #pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < STRANGERS; i++) {
+    for (size_t i = 0; i < NON_MATES; i++) {
         if (i < b->real_count && !is_mate(t, b->ids[i]))
             sample(&r->real, t, b->real[i], scores[i]);
         if (i < b->synthetic_count)
@@ -289,7 +289,7 @@ static void run_set(const bench *b, const char *path, const char *truth_path, bo
     whorl_truth *truth;
     must(whorl_truth_read(truth_path, &truth, &error), &error);
     folder set = read_folder(path, latent);
-    const size_t room = set.count * STRANGERS + 1;
+    const size_t room = set.count * NON_MATES + 1;
     double *scores = must_allocate(4 * room, sizeof *scores);
     results r = {.real = {.screen = scores, .matcher = scores + room},
                  .synthetic = {.screen = scores + 2 * room, .matcher = scores + 3 * room}};
@@ -359,7 +359,7 @@ int main(int argc, char **argv)
 
     whorl_searcher_free(b.searcher);
     whorl_index_free(index);
-    for (size_t i = 0; i < STRANGERS; i++)
+    for (size_t i = 0; i < NON_MATES; i++)
         whorl_template_free(b.synthetic[i]);
     free(b.real);
     free(b.ids);

@@ -68,7 +68,7 @@ def measure(whorl: Path, folder: Path, prints: int, counts: list[int]) -> None:
     baseline = 0.0
     for ranks in counts:
         program: Command = [*MPIRUN, "-n", ranks, whorl.with_name("whorl-mpi"), *search]
-        first, _ = run([*program, probes[0]])  # on all the cores, and it makes the shares
+        first, _ = run([*program, probes[0]])  # on all the cores, and it makes the shards
         seconds, whole, lines = time_search([*program, "--threads", 1], probes)
         if lines != right:
             sys.exit(f"the lists of {ranks} ranks differ")
@@ -82,8 +82,8 @@ def measure(whorl: Path, folder: Path, prints: int, counts: list[int]) -> None:
             f"| {ideal / seconds:.0%} | {control} | {whole:.1f} | {first:.1f} |",
             flush=True,
         )
-        for share in gallery.glob("index-*-of-*"):
-            shutil.rmtree(share)
+        for shard in gallery.glob("index-*-of-*"):
+            shutil.rmtree(shard)
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ typedef struct whorl_known_print {
 typedef struct whorl_duplicate {
     whorl_known_print later, earlier; /* by enrolment */
     double score, fmr;
-    double fpir; /* the chance that any two strangers' prints in the whole run score as high */
+    double fpir; /* the chance that any two non-mates in the whole run score as high */
 } whorl_duplicate;
 
 /* Each pair once, in the order of the later prints. */

@@ -176,8 +176,8 @@ whorl_status whorl_gallery_index(whorl_gallery *gallery, int threads,
                                  const whorl_progress *progress, whorl_index **index,
                                  whorl_error *error);
 
-/* The same for this member's share of the people, which has a folder of its own. It is collective,
- * and all the shares are of one moment, even while prints are enrolled or removed. */
+/* The same for this rank's shard of the people, which has a folder of its own. It is collective,
+ * and all the shards are of one moment, even while prints are enrolled or removed. */
 whorl_status whorl_gallery_index_share(whorl_gallery *gallery, const whorl_cluster *cluster,
                                        int threads, const whorl_progress *progress,
                                        whorl_index **index, whorl_error *error);

@@ -40,7 +40,7 @@ typedef struct whorl_match {
     WHORL_SPARE;
 } whorl_match;
 
-/* The match holds its own pairs, and outlives both arguments. Strangers are no failure: they get a
+/* The match holds its own pairs, and outlives both arguments. Non-mates are no failure: they get a
  * low score. */
 whorl_status whorl_compare(const whorl_probe *probe, const whorl_template *print,
                            whorl_match **match, whorl_error *error);

@@ -1,5 +1,5 @@
-/* From a file, and the examiner's word on it, to a logged list of candidates or a comparison. The
- * command, the server and Python all go this way:
+/* From a file, and what the examiner says of it, to a logged list of candidates or a comparison.
+ * The command searches batches with whorl_search_probes. The server and Python go this way:
  *
  *     whorl_probe_input_read("mark.png", &(whorl_overrides){.latent = true}, &probe, &error);
  *     whorl_search_gallery(gallery, &probe, NULL, &result, &error);
@@ -19,7 +19,7 @@ WHORL_BEGIN
 #define WHORL_DEFAULT_FMR 1e-4
 #define WHORL_DEFAULT_FPIR 0.01
 
-/* The examiner's word on a file. It owns nothing. */
+/* What the examiner says of a file. It owns nothing. */
 typedef struct whorl_overrides {
     whorl_read_options read; /* but for `extracted_whole`, which follows from the rest */
     bool auto_ppi;           /* go by the ridges even where they could be a child's */

@@ -14,8 +14,8 @@ typedef struct whorl_searcher_options {
     whorl_device device;
     /* The most bytes to take on the GPU; 0 for whatever is free. What does not fit is streamed. */
     size_t gpu_memory;
-    /* If set, the index is this member's share, and searches give the lists that one index of all
-     * the shares would. A person's prints must all be in one share; a share may be empty. Creating
+    /* If set, the index is this rank's shard, and searches give the lists that one index of all
+     * the shards would. A person's prints must all be in one shard; a shard may be empty. Creating
      * and searching are then collective, so one search runs at a time. It must outlive the
      * searcher. */
     const whorl_cluster *cluster;
@@ -29,7 +29,7 @@ whorl_status whorl_searcher_create(const whorl_index *index, const whorl_searche
                                    whorl_searcher **searcher, whorl_error *error);
 void whorl_searcher_free(whorl_searcher *searcher);
 
-/* The prints in the index, or in all of a cluster's shares. */
+/* The prints in the index, or in all of a cluster's shards. */
 size_t whorl_searcher_print_count(const whorl_searcher *searcher);
 
 /* "cpu", or the GPU's name. */
@@ -64,7 +64,7 @@ typedef struct whorl_candidate {
     int position;
     int64_t key;
     whorl_match match;
-    double fpir; /* the chance that some stranger among the prints searched scores as high */
+    double fpir; /* the chance that some non-mate among the prints searched scores as high */
 } whorl_candidate;
 
 /* Best first, ties by id. The list does not depend on the device or the number of threads. It holds
@@ -122,8 +122,8 @@ whorl_status whorl_search_batch(const whorl_searcher *searcher, const whorl_quer
 typedef struct whorl_fused {
     const char *id;
     double score; /* -10 log10(fmr), in whole hundredths */
-    double fmr;   /* the chance that one stranger, with as many prints, does as well */
-    double fpir;  /* the chance that some stranger among the people searched does */
+    double fmr;   /* the chance that one non-mate, with as many prints, does as well */
+    double fpir;  /* the chance that some non-mate among the people searched does */
     /* For each query, this person's best print; NULL if none has a position that fits. */
     const whorl_candidate *best[WHORL_MAX_TOGETHER];
 } whorl_fused;

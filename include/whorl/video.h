@@ -13,7 +13,7 @@ typedef struct whorl_video_options {
     /* The size of raw frames, a byte to a pixel. Files that show their format, such as Y4M, MP4 and
      * WebM, are read as that all the same. */
     int width, height;
-    /* The file is a stranger's: ffmpeg takes only the usual containers, and so follows no playlist
+    /* The file is untrusted: ffmpeg takes only the usual containers, and so follows no playlist
      * or script to other files. */
     bool untrusted;
     WHORL_SPARE;

@@ -72,8 +72,8 @@ whorl_status wh_error_prefix(whorl_error *error, whorl_status status, const char
     return wh_fail(error, status, "%s: %s", path_tail(path), cause.message);
 }
 
-whorl_status wh_report(const whorl_progress *progress, uint64_t done, uint64_t total,
-                       whorl_error *error)
+whorl_status wh_progress(const whorl_progress *progress, uint64_t done, uint64_t total,
+                         whorl_error *error)
 {
     if (progress && progress->report && !progress->report(progress->user, done, total))
         return wh_fail(error, WHORL_ERR_CANCELLED, "cancelled");

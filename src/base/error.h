@@ -29,8 +29,8 @@ static inline whorl_status wh_error_propagate(const whorl_error *cause, whorl_er
 whorl_status wh_error_prefix(whorl_error *error, whorl_status status, const char *path);
 
 /* Tells the caller how far the work is; WHORL_ERR_CANCELLED if the answer is to stop. */
-whorl_status wh_report(const whorl_progress *progress, uint64_t done, uint64_t total,
-                       whorl_error *error);
+whorl_status wh_progress(const whorl_progress *progress, uint64_t done, uint64_t total,
+                         whorl_error *error);
 
 WHORL_END
 

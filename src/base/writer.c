@@ -29,9 +29,9 @@ static uint8_t *reserve(wh_writer *writer, size_t count)
 
 void wh_write_bytes(wh_writer *writer, const void *data, size_t size)
 {
-    uint8_t *room = size ? reserve(writer, size) : NULL;
-    if (room) {
-        memcpy(room, data, size);
+    uint8_t *end = size ? reserve(writer, size) : NULL;
+    if (end) {
+        memcpy(end, data, size);
         writer->size += size;
     }
 }
@@ -55,11 +55,11 @@ void wh_write_text(wh_writer *writer, const char *format, ...)
     const int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
 
-    char *room = length > 0 ? (char *)reserve(writer, (size_t)length + 1) : NULL;
-    if (!room)
+    char *end = length > 0 ? (char *)reserve(writer, (size_t)length + 1) : NULL;
+    if (!end)
         return;
     va_start(arguments, format);
-    vsnprintf(room, (size_t)length + 1, format, arguments);
+    vsnprintf(end, (size_t)length + 1, format, arguments);
     va_end(arguments);
     writer->size += (size_t)length;
 }

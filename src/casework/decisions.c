@@ -4,8 +4,7 @@
 
 #include "casework/examiners.h"
 
-/* A row to be added. */
-typedef struct submission {
+typedef struct new_row {
     const whorl_gallery *gallery;
     const whorl_finding *finding;
     whorl_comparison compared;
@@ -13,7 +12,7 @@ typedef struct submission {
     whorl_decision prior; /* that the row verifies, settles or supersedes; or of number 0 */
     int64_t verifies, settles;
     int64_t number;
-} submission;
+} new_row;
 
 const char *whorl_conclusion_name(whorl_conclusion conclusion)
 {
@@ -41,7 +40,7 @@ static json_t *json_if_set(int64_t number)
     return number ? json_integer(number) : NULL;
 }
 
-static whorl_status log_row(const submission *made, wh_event event, whorl_error *error)
+static whorl_status log_row(const new_row *made, wh_event event, whorl_error *error)
 {
     const whorl_finding *finding = made->finding;
     const whorl_comparison *compared = &made->compared;
@@ -72,7 +71,7 @@ static int64_t person_of(wh_database *database, int64_t decision)
 }
 
 /* Otherwise another print of the person, or a region drawn anew, would get round a dispute. */
-static whorl_status check_undisputed(submission *made, int64_t person, whorl_error *error)
+static whorl_status check_undisputed(new_row *made, int64_t person, whorl_error *error)
 {
     wh_database *database = made->gallery->database;
     for (whorl_decision each = {0};;) {
@@ -89,7 +88,7 @@ static whorl_status check_undisputed(submission *made, int64_t person, whorl_err
 }
 
 /* Dissent can always be recorded. */
-static whorl_status check_row(submission *made, int64_t person, whorl_error *error)
+static whorl_status check_row(new_row *made, int64_t person, whorl_error *error)
 {
     const whorl_conclusion conclusion = made->finding->conclusion;
     if (made->verifies && conclusion != made->prior.opinion.finding.conclusion)
@@ -102,7 +101,7 @@ static whorl_status check_row(submission *made, int64_t person, whorl_error *err
 }
 
 /* A dispute can be settled even after its print is erased, or it would never end. */
-static whorl_status add_row(submission *made, whorl_error *error)
+static whorl_status add_row(new_row *made, whorl_error *error)
 {
     const whorl_gallery *gallery = made->gallery;
     wh_database *database = gallery->database;
@@ -139,7 +138,7 @@ static whorl_status add_row(submission *made, whorl_error *error)
 }
 
 /* A party is anyone who has concluded on the comparison from its first dispute on. */
-static whorl_status check_no_party(const submission *made, int64_t disputed, whorl_error *error)
+static whorl_status check_no_party(const new_row *made, int64_t disputed, whorl_error *error)
 {
     wh_database *database = made->gallery->database;
     sqlite3_stmt *rows =
@@ -164,7 +163,7 @@ static whorl_status check_no_party(const submission *made, int64_t disputed, who
     return WHORL_OK;
 }
 
-static whorl_status settle_prior(submission *made, whorl_error *error)
+static whorl_status settle_prior(new_row *made, whorl_error *error)
 {
     made->settles = made->prior.number;
     made->compared = made->prior.compared;
@@ -173,7 +172,7 @@ static whorl_status settle_prior(submission *made, whorl_error *error)
 }
 
 /* With `may_recant`, a verifier who agreed may now disagree. */
-static whorl_status verify_prior(submission *made, bool may_recant, whorl_error *error)
+static whorl_status verify_prior(new_row *made, bool may_recant, whorl_error *error)
 {
     const whorl_decision *prior = &made->prior;
     made->verifies = prior->number;
@@ -189,8 +188,7 @@ static whorl_status verify_prior(submission *made, bool may_recant, whorl_error 
     return add_row(made, error);
 }
 
-static whorl_status find_marks(submission *made, const whorl_comparison *compared,
-                               whorl_error *error)
+static whorl_status find_marks(new_row *made, const whorl_comparison *compared, whorl_error *error)
 {
     const whorl_mark_query place = {.probe = &compared->probe,
                                     .probe_print = compared->probe_print,
@@ -201,7 +199,7 @@ static whorl_status find_marks(submission *made, const whorl_comparison *compare
 }
 
 /* A mark's number says which print of its own file it is. */
-static whorl_status follow_number(submission *made, whorl_error *error)
+static whorl_status follow_number(new_row *made, whorl_error *error)
 {
     whorl_comparison *compared = &made->compared;
     if (compared->latent && compared->mark && compared->latent != compared->mark)
@@ -222,7 +220,7 @@ static whorl_status follow_number(submission *made, whorl_error *error)
 }
 
 /* Fills in the mark that was compared, which is made if need be. */
-static whorl_status locate(submission *made, whorl_error *error)
+static whorl_status locate(new_row *made, whorl_error *error)
 {
     static const whorl_extent WHOLE_FILE = {.automatic = true};
     whorl_comparison *compared = &made->compared;
@@ -264,7 +262,7 @@ static int64_t decision_in_force(wh_database *database, const whorl_comparison *
                  wh_text(compared->probe.hex), wh_integer_if_set((int64_t)compared->probe_print)));
 }
 
-static whorl_status add_conclusion(submission *made, whorl_error *error)
+static whorl_status add_conclusion(new_row *made, whorl_error *error)
 {
     wh_database *database = made->gallery->database;
     WH_TRY(locate(made, error));
@@ -279,8 +277,8 @@ static whorl_status add_conclusion(submission *made, whorl_error *error)
     return own ? add_row(made, error) : verify_prior(made, true, error);
 }
 
-/* Reads the decision that the submission names. */
-static whorl_status read_prior(submission *made, whorl_error *error)
+/* Reads the decision that the new row names. */
+static whorl_status read_prior(new_row *made, whorl_error *error)
 {
     const int64_t number = made->prior.number;
     WH_TRY(
@@ -294,13 +292,13 @@ static whorl_status read_prior(submission *made, whorl_error *error)
     return find_marks(made, &made->prior.compared, error);
 }
 
-static whorl_status add_verification(submission *made, whorl_error *error)
+static whorl_status add_verification(new_row *made, whorl_error *error)
 {
     WH_TRY(read_prior(made, error));
     return verify_prior(made, false, error);
 }
 
-static whorl_status add_settlement(submission *made, whorl_error *error)
+static whorl_status add_settlement(new_row *made, whorl_error *error)
 {
     WH_TRY(read_prior(made, error));
     if (!made->prior.in_dispute)
@@ -309,7 +307,7 @@ static whorl_status add_settlement(submission *made, whorl_error *error)
     return settle_prior(made, error);
 }
 
-static whorl_status check_finding(const submission *made, whorl_error *error)
+static whorl_status check_finding(const new_row *made, whorl_error *error)
 {
     if (!whorl_conclusion_name(made->finding->conclusion))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no conclusion %d",
@@ -319,9 +317,9 @@ static whorl_status check_finding(const submission *made, whorl_error *error)
     return wh_check_examiner(made->gallery->actor, error);
 }
 
-typedef whorl_status addition(submission *made, whorl_error *error);
+typedef whorl_status addition(new_row *made, whorl_error *error);
 
-static whorl_status submit(submission *made, addition *add, int64_t *in_force, whorl_error *error)
+static whorl_status submit(new_row *made, addition *add, int64_t *in_force, whorl_error *error)
 {
     whorl_status status = check_finding(made, error);
     if (status == WHORL_OK)
@@ -334,12 +332,12 @@ static whorl_status submit(submission *made, addition *add, int64_t *in_force, w
 whorl_status wh_decision_record(const whorl_gallery *gallery, const whorl_comparison *compared,
                                 const whorl_finding *finding, int64_t *decision, whorl_error *error)
 {
-    submission made = {.gallery = gallery, .finding = finding, .compared = *compared};
+    new_row made = {.gallery = gallery, .finding = finding, .compared = *compared};
     return submit(&made, add_conclusion, decision, error);
 }
 
-static whorl_status commit(whorl_gallery *gallery, submission made, addition *add,
-                           int64_t *decision, whorl_error *error)
+static whorl_status commit(whorl_gallery *gallery, new_row made, addition *add, int64_t *decision,
+                           whorl_error *error)
 {
     made.gallery = gallery;
     wh_database_begin_write(gallery->database);
@@ -353,14 +351,14 @@ whorl_status whorl_decision_record(whorl_gallery *gallery, const whorl_compariso
                                    const whorl_finding *finding, int64_t *decision,
                                    whorl_error *error)
 {
-    return commit(gallery, (submission){.finding = finding, .compared = *compared}, add_conclusion,
+    return commit(gallery, (new_row){.finding = finding, .compared = *compared}, add_conclusion,
                   decision, error);
 }
 
 whorl_status whorl_decision_verify(whorl_gallery *gallery, int64_t decision,
                                    const whorl_finding *finding, whorl_error *error)
 {
-    return commit(gallery, (submission){.finding = finding, .prior.number = decision},
+    return commit(gallery, (new_row){.finding = finding, .prior.number = decision},
                   add_verification, &(int64_t){0}, error);
 }
 
@@ -368,6 +366,6 @@ whorl_status whorl_decision_settle(whorl_gallery *gallery, int64_t disputed,
                                    const whorl_finding *finding, int64_t *decision,
                                    whorl_error *error)
 {
-    return commit(gallery, (submission){.finding = finding, .prior.number = disputed},
-                  add_settlement, decision, error);
+    return commit(gallery, (new_row){.finding = finding, .prior.number = disputed}, add_settlement,
+                  decision, error);
 }

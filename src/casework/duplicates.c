@@ -182,7 +182,7 @@ static whorl_status check_all(check *run, const char *const *ids, size_t count, 
     WH_TRY(whorl_gallery_index(run->gallery, search->options.threads, NULL, &search->index, error));
     search->comparisons = (uint64_t)run->count * whorl_index_count(search->index);
     for (size_t next = 0; next < run->count;) {
-        WH_TRY(wh_report(&search->options.progress, next, run->count, error));
+        WH_TRY(wh_progress(&search->options.progress, next, run->count, error));
         WH_TRY(check_batch(run, &next, error));
     }
     merge_pairs(run->found);

@@ -150,8 +150,8 @@ static whorl_status search_range(latent_run *all, whorl_error *error)
     WH_TRY(index_range(all, error));
     for (;; wh_threshold_search_clear(search)) {
         const uint64_t total = all->run->comparisons;
-        WH_TRY(wh_report(&search->options.progress, all->done < total ? all->done : total, total,
-                         error));
+        WH_TRY(wh_progress(&search->options.progress, all->done < total ? all->done : total, total,
+                           error));
         wh_database_begin_read(database);
         WH_TRY(wh_database_end(database, load_latents(all, error), error));
         if (search->count == 0)

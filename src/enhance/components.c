@@ -4,14 +4,14 @@
 
 #include "enhance/components_common.h"
 
-typedef struct survey {
+typedef struct labelling {
     wh_ridges *ridges;
     const wh_plane *sure;
     wh_component_rule rule;
     int *region; /* the cells of the component or hole in hand */
     bool *seen;
     float cell_area;
-} survey;
+} labelling;
 
 whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *error)
 {
@@ -45,7 +45,7 @@ int wh_flood(const wh_plane *mask, int start, bool *seen, int *cells, bool *touc
 }
 
 /* Rulers, bar codes and hatching are straighter than any skin. */
-static bool is_ruled(const survey *work, int count)
+static bool is_ruled(const labelling *work, int count)
 {
     double cosines = 0;
     double sines = 0;
@@ -60,7 +60,7 @@ static bool is_ruled(const survey *work, int count)
     return is_straight(work->rule, cosines, sines, lengths);
 }
 
-static bool is_print(const survey *work, int count)
+static bool is_print(const labelling *work, int count)
 {
     float sure = 0;
     for (int i = 0; i < count; i++)
@@ -68,13 +68,13 @@ static bool is_print(const survey *work, int count)
     return is_large_enough(work->rule, (float)count * work->cell_area, sure * work->cell_area);
 }
 
-static void paint(survey *work, int count, float value)
+static void paint(labelling *work, int count, float value)
 {
     for (int i = 0; i < count; i++)
         work->ridges->mask.values[work->region[i]] = value;
 }
 
-static whorl_status judge_regions(survey *work, whorl_error *error)
+static whorl_status judge_regions(labelling *work, whorl_error *error)
 {
     const wh_plane *mask = &work->ridges->mask;
     bool any_print = false;
@@ -103,7 +103,7 @@ whorl_status wh_keep_prints(wh_ridges *ridges, const wh_plane *sure, wh_componen
                             whorl_error *error)
 {
     const size_t cells = wh_plane_area(&ridges->mask);
-    survey work = {
+    labelling work = {
         .ridges = ridges,
         .sure = sure,
         .rule = rule,

@@ -47,7 +47,7 @@ static whorl_status score_probe(void *user, size_t first, whorl_error *error)
 #pragma omp critical(wh_score_pairs)
     if (status == WHORL_OK && !all->cancelled) {
         all->done += all->count - 1 - first;
-        status = wh_report(all->progress, all->done, all->count * (all->count - 1) / 2, error);
+        status = wh_progress(all->progress, all->done, all->count * (all->count - 1) / 2, error);
         all->cancelled = status != WHORL_OK;
     }
     return status;

@@ -109,7 +109,7 @@ static void give_row(const tiling *plan, const tile *area, int y, const float *s
                               pixel_at(target, area->left, y));
 }
 
-static void convolve_tile(const tiling *plan, const tile *area, const workspace *room)
+static void convolve_tile(const tiling *plan, const tile *area, const workspace *scratch)
 {
     const wh_taps *taps = plan->job.taps;
     const int channels = plan->job.source->channels;
@@ -117,19 +117,19 @@ static void convolve_tile(const tiling *plan, const tile *area, const workspace 
     /* The ring twice over, so that the rows from any slot on follow one another. */
     float *rows[2 * (WH_MAX_LINE + 1)];
     for (int i = 0; i < slots; i++)
-        rows[i] = rows[slots + i] = room->ring + i * wh_max(taps->parts, 1) * plan->line;
+        rows[i] = rows[slots + i] = scratch->ring + i * wh_max(taps->parts, 1) * plan->line;
 
     int next = area->top - taps->height / 2;
     int held = 0;
     int first = 0;
     for (int y = area->top; y < area->top + area->height; y += 2) {
         for (; held < slots; held++)
-            take_row(plan, area, next++, room->widened, rows[first + held]);
+            take_row(plan, area, next++, scratch->widened, rows[first + held]);
         plan->kernels->down((const float *const *)rows + first, taps,
                             taps->parts ? plan->line : channels, area->width * channels,
-                            room->upper, room->lower);
-        give_row(plan, area, y, room->upper);
-        give_row(plan, area, y + 1, room->lower);
+                            scratch->upper, scratch->lower);
+        give_row(plan, area, y, scratch->upper);
+        give_row(plan, area, y + 1, scratch->lower);
         held -= 2;
         first = first + 2 < slots ? first + 2 : 0;
     }
@@ -155,12 +155,12 @@ static tiling plan_tiles(const wh_convolution *job, unsigned features, int threa
 static void convolve_band(const tiling *plan, int top, float *lines)
 {
     const whorl_raster *source = plan->job.source;
-    const workspace room = {lines, lines + plan->line, lines + 2 * plan->line,
-                            lines + SINGLE_LINES * plan->line};
+    const workspace scratch = {lines, lines + plan->line, lines + 2 * plan->line,
+                               lines + SINGLE_LINES * plan->line};
     for (int left = 0; left < source->width; left += plan->width) {
         const tile area = {left, top, wh_min(plan->width, source->width - left),
                            wh_min(plan->height, source->height - top)};
-        convolve_tile(plan, &area, &room);
+        convolve_tile(plan, &area, &scratch);
     }
 }
 

@@ -155,20 +155,20 @@ static bool follow_entry(wh_database *database, sqlite3_stmt *entry, json_t *lat
 static whorl_status follow_log(wh_database *database, wh_database *log, whorl_error *error)
 {
     json_t *latest = json_object();
-    bool room = latest != NULL;
+    bool has_memory = latest != NULL;
     sqlite3_stmt *rows = wh_query_values(
         database, "SELECT DISTINCT probe FROM decisions WHERE filed_under IS NOT NULL", NULL, 0);
-    while (room && wh_next_row(database, rows))
-        room = json_object_set_new_nocheck(latest, wh_column_text(rows, 0), json_null()) == 0;
+    while (has_memory && wh_next_row(database, rows))
+        has_memory = json_object_set_new_nocheck(latest, wh_column_text(rows, 0), json_null()) == 0;
     wh_database_begin_read(log);
     rows = wh_query_values(log,
                            "SELECT kind, probe, latent, details FROM entries WHERE kind IN"
                            " ('search', 'latent_add', 'latent_revise', 'decision') ORDER BY number",
                            NULL, 0);
-    while (room && wh_next_row(log, rows))
-        room = follow_entry(database, rows, latest);
+    while (has_memory && wh_next_row(log, rows))
+        has_memory = follow_entry(database, rows, latest);
     json_decref(latest);
-    return wh_database_end(log, room ? WHORL_OK : wh_fail_memory(error), error);
+    return wh_database_end(log, has_memory ? WHORL_OK : wh_fail_memory(error), error);
 }
 
 /* A log that is lost or damaged shows nothing, and must not keep the gallery shut. */

@@ -49,11 +49,11 @@ void wh_source_page_next(wh_database *database, wh_source_page *page)
 }
 
 /* Digests are spread evenly, so their first byte tells how far the pages have come. */
-whorl_status wh_source_page_report(const wh_source_page *page, const whorl_progress *progress,
-                                   whorl_error *error)
+whorl_status wh_source_page_progress(const wh_source_page *page, const whorl_progress *progress,
+                                     whorl_error *error)
 {
-    return wh_report(progress, page->count ? page->digests[page->count - 1].bytes[0] : UINT8_MAX,
-                     UINT8_MAX, error);
+    return wh_progress(progress, page->count ? page->digests[page->count - 1].bytes[0] : UINT8_MAX,
+                       UINT8_MAX, error);
 }
 
 /* Its name is not trusted, so that enrolling a file again mends a damaged copy. */

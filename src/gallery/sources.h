@@ -23,8 +23,8 @@ typedef struct wh_source_page {
 
 /* In a transaction. */
 void wh_source_page_next(wh_database *database, wh_source_page *page);
-whorl_status wh_source_page_report(const wh_source_page *page, const whorl_progress *progress,
-                                   whorl_error *error);
+whorl_status wh_source_page_progress(const wh_source_page *page, const whorl_progress *progress,
+                                     whorl_error *error);
 
 /* Storing and erasing need a write transaction, whose lock keeps them apart. */
 whorl_status wh_source_store(const whorl_gallery *gallery, const wh_digest *digest,

@@ -132,14 +132,14 @@ static whorl_status store_rows(const whorl_gallery *gallery, wh_submission *subm
     if (submission->outcome == WHORL_OUTCOME_SKIPPED)
         return options->all_or_none ? wh_fail_refused(submission, error) : WHORL_OK;
     const bool changes_person = existing.moves || submission->record.metadata_count;
-    const bool seals =
+    const bool gets_checksum =
         !existing.person || (changes_person && wh_person_checksum_ok(database, existing.person));
     if (existing.replaces)
         wh_delete_replaced(database, submission, &existing);
     if (!existing.person)
         existing.person = insert_person(database, &submission->record);
     set_metadata(database, existing.person, &submission->record);
-    if (seals)
+    if (gets_checksum)
         wh_person_set_checksum(database, existing.person);
     if (!existing.record)
         WH_TRY(insert_record(database, submission, &existing, error));

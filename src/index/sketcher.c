@@ -5,8 +5,8 @@
 enum {
     NUMBER_BITS = 14, /* a key for sorting ends in the minutia's number */
     NUMBER_MASK = (1 << NUMBER_BITS) - 1,
-    MAX_CONTENDERS = 128, /* real ridges leave no room for more neighbours */
-    BLOCK = 8,            /* keys ranked at once */
+    MAX_NEAR = 128, /* real ridges leave no room for more neighbours */
+    BLOCK = 8,      /* keys ranked at once */
 };
 _Static_assert(WHORL_MAX_MINUTIAE <= 1 << NUMBER_BITS, "a key has room for any number");
 
@@ -94,10 +94,10 @@ static int pick_neighbours(const field *all, int from, int to, wh_point centre,
         keys[count] = key;
         count += key != INT32_MAX;
     }
-    count = wh_min(count, MAX_CONTENDERS);
+    count = wh_min(count, MAX_NEAR);
     for (int i = count; i < count + BLOCK; i++)
         keys[i] = INT32_MAX;
-    int by_rank[MAX_CONTENDERS + BLOCK];
+    int by_rank[MAX_NEAR + BLOCK];
     for (int first = 0; first < count; first += BLOCK) {
         int ranks[BLOCK] = {0};
         for (int other = 0; other < count; other++) {

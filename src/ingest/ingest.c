@@ -129,7 +129,7 @@ static size_t fill_queue(ingestion *run)
 
 static void tell_progress(ingestion *run, size_t done)
 {
-    if (wh_report(&run->options->progress, done, wh_entries_count(&run->entries), NULL)) {
+    if (wh_progress(&run->options->progress, done, wh_entries_count(&run->entries), NULL)) {
 #pragma omp atomic write
         run->cancelled = true;
     }

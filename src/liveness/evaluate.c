@@ -150,7 +150,7 @@ static whorl_status run_folds(const evaluation *test, const whorl_progress *prog
     deal_folds(test);
     for (size_t fold = 0; fold < errors->folds; fold++) {
         WH_TRY(run_fold(test, fold, error));
-        WH_TRY(wh_report(progress, fold + 1, errors->folds, error));
+        WH_TRY(wh_progress(progress, fold + 1, errors->folds, error));
     }
     errors->apcer = error_rate(errors->attacks);
     errors->bpcer = error_rate(errors->live);

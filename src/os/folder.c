@@ -204,12 +204,12 @@ size_t wh_regular_size(const char *path)
     return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? (size_t)about.st_size : 0;
 }
 
-const char *wh_path_absolute(const char *path, char room[WH_ABSOLUTE_PATH_SIZE])
+const char *wh_path_absolute(const char *path, char buffer[WH_ABSOLUTE_PATH_SIZE])
 {
-    if (path[0] == '/' || strlen(path) >= PATH_MAX || !getcwd(room, PATH_MAX))
+    if (path[0] == '/' || strlen(path) >= PATH_MAX || !getcwd(buffer, PATH_MAX))
         return path;
-    snprintf(room + strlen(room), PATH_MAX + 1, "/%s", path);
-    return room;
+    snprintf(buffer + strlen(buffer), PATH_MAX + 1, "/%s", path);
+    return buffer;
 }
 
 static int open_folder_of(const char *path)

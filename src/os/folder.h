@@ -64,8 +64,9 @@ size_t wh_regular_size(const char *path);
 
 #define WH_ABSOLUTE_PATH_SIZE (2 * WH_PATH_SIZE)
 
-/* A path that means the same from any folder, put in `room` if need be. The file need not exist. */
-const char *wh_path_absolute(const char *path, char room[WH_ABSOLUTE_PATH_SIZE]);
+/* A path that means the same from any folder, put in `buffer` if need be. The file need not exist.
+ */
+const char *wh_path_absolute(const char *path, char buffer[WH_ABSOLUTE_PATH_SIZE]);
 
 /* A shared lock on a folder, which stops nobody: it only shows that its holder is still at work. It
  * needs no right to write, and ends with its process.

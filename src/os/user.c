@@ -10,9 +10,9 @@ enum {
 
 void wh_login_name(char *name, size_t size)
 {
-    char room[ACCOUNT_BYTES];
+    char buffer[ACCOUNT_BYTES];
     struct passwd account, *found = NULL;
-    if (getpwuid_r(getuid(), &account, room, sizeof room, &found) == 0 && found)
+    if (getpwuid_r(getuid(), &account, buffer, sizeof buffer, &found) == 0 && found)
         snprintf(name, size, "%s", found->pw_name);
     else
         snprintf(name, size, "uid %lu", (unsigned long)getuid());

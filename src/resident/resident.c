@@ -239,7 +239,7 @@ static void report(whorl_resident *resident, request *own, const whorl_progress 
 {
     const size_t done = own->done, total = own->total;
     wh_mutex_unlock(&resident->lock);
-    const bool goes_on = wh_report(progress, done, total, NULL) == WHORL_OK;
+    const bool goes_on = wh_progress(progress, done, total, NULL) == WHORL_OK;
     wh_mutex_lock(&resident->lock);
     own->cancelled = !goes_on;
 }
@@ -281,7 +281,7 @@ static whorl_status ask(whorl_resident *resident, request *own, const whorl_prog
     if (own->cancelled)
         return wh_fail(error, WHORL_ERR_CANCELLED, "cancelled");
     WH_TRY(wh_error_propagate(&own->outcome, error));
-    return wh_report(progress, own->total, own->total, error);
+    return wh_progress(progress, own->total, own->total, error);
 }
 
 static whorl_status start(whorl_resident *resident, const char *path,

@@ -73,11 +73,11 @@ void wh_snapshot_free(wh_snapshot *snapshot)
     free(snapshot);
 }
 
-typedef struct pursuit {
+typedef struct follow_state {
     size_t most_changes, most_parts;
     wh_following outcome;
     bool behind; /* the round left parts for the next */
-} pursuit;
+} follow_state;
 
 /* A gallery only ever gains parts, at the end. */
 static bool continues(const wh_snapshot *snapshot, const wh_part_stamp *stamps, size_t count)
@@ -89,18 +89,18 @@ static bool continues(const wh_snapshot *snapshot, const wh_part_stamp *stamps, 
 }
 
 static whorl_status update_parts(wh_snapshot *snapshot, const wh_part_stamp *stamps, size_t count,
-                                 pursuit *work, whorl_error *error)
+                                 follow_state *work, whorl_error *error)
 {
     wh_part_stamp *known = realloc(snapshot->stamps, (count + 1) * sizeof *known);
     if (!known)
         return wh_fail_memory(error);
     snapshot->stamps = known;
-    for (size_t i = 0, delta = 0; i < count; i++) {
+    for (size_t i = 0, updated = 0; i < count; i++) {
         if (i < snapshot->stamp_count && memcmp(&known[i], &stamps[i], sizeof *known) == 0)
             continue;
         const bool outgrown = wh_index_delta_changes(&snapshot->prints) > work->most_changes;
         work->outcome = outgrown ? WH_OUTGROWN : WH_UPDATED;
-        work->behind = !outgrown && delta++ == work->most_parts;
+        work->behind = !outgrown && updated++ == work->most_parts;
         if (outgrown || work->behind)
             break;
         WH_TRY(wh_index_delta_update(&snapshot->prints, snapshot->gallery, stamps[i].part,
@@ -112,7 +112,7 @@ static whorl_status update_parts(wh_snapshot *snapshot, const wh_part_stamp *sta
 }
 
 /* In a transaction. */
-static whorl_status follow_round(wh_snapshot *snapshot, pursuit *work, whorl_error *error)
+static whorl_status follow_round(wh_snapshot *snapshot, follow_state *work, whorl_error *error)
 {
     wh_database *database = snapshot->gallery->database;
     const int64_t version = wh_ask_integer(database, "PRAGMA data_version");
@@ -143,7 +143,7 @@ whorl_status wh_snapshot_follow(wh_snapshot *snapshot, size_t most_changes, wh_f
         return WHORL_OK;
 
     wh_database *database = snapshot->gallery->database;
-    pursuit work = {most_changes, FEW_PARTS, WH_UNCHANGED, true};
+    follow_state work = {most_changes, FEW_PARTS, WH_UNCHANGED, true};
     for (; work.behind; work.most_parts++) {
         wh_database_begin_read(database);
         WH_TRY(wh_database_end(database, follow_round(snapshot, &work, error), error));

@@ -1,4 +1,4 @@
-/* A probe's side of the screen. */
+/* A probe's look-up tables for the screen: a panel for each group of up to 32 of its minutiae. */
 #ifndef WH_SCREEN_PROBE_TABLES_H
 #define WH_SCREEN_PROBE_TABLES_H
 

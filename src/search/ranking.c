@@ -73,22 +73,22 @@ static whorl_candidates *allocate_candidates(size_t count, size_t searched)
 }
 
 /* A search taking one step. */
-typedef struct turn {
+typedef struct step {
     const whorl_searcher *searcher;
     const whorl_search_options *options;
     double deadline;
     wh_ranking *search;
     bool unfinished;
-} turn;
+} step;
 
-static whorl_status cut_first(turn *work, whorl_error *error)
+static whorl_status cut_first(step *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
     return wh_cut_shortlist(work->searcher, search->query, search->screened, work->options,
                             &search->first.list, error);
 }
 
-static whorl_status score_round(turn *work, wh_search_round *round, whorl_error *error)
+static whorl_status score_round(step *work, wh_search_round *round, whorl_error *error)
 {
     WH_TRY(wh_score_list(work->searcher, &round->list, work->search->query, work->options,
                          work->deadline, &round->scoring, error));
@@ -96,13 +96,13 @@ static whorl_status score_round(turn *work, wh_search_round *round, whorl_error 
     return WHORL_OK;
 }
 
-static size_t further_size(const turn *work)
+static size_t further_size(const step *work)
 {
     const wh_ranking *search = work->search;
     return wh_shortlist_size_for(search->query, search->first.list.searched, work->options).further;
 }
 
-static whorl_status cut_further_once(const turn *work, whorl_error *error)
+static whorl_status cut_further_once(const step *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
     if (search->further.list.entries || further_size(work) == 0)
@@ -112,14 +112,14 @@ static whorl_status cut_further_once(const turn *work, whorl_error *error)
 }
 
 /* The screen's scores do not outlast a pause, so the second list is then cut in case. */
-static whorl_status score_first(turn *work, whorl_error *error)
+static whorl_status score_first(step *work, whorl_error *error)
 {
     WH_TRY(score_round(work, &work->search->first, error));
     return work->unfinished ? cut_further_once(work, error) : WHORL_OK;
 }
 
 /* The list is left empty if the first round has settled the search. */
-static whorl_status cut_further(turn *work, whorl_error *error)
+static whorl_status cut_further(step *work, whorl_error *error)
 {
     if (further_size(work) == 0)
         return WHORL_OK;
@@ -135,7 +135,7 @@ static whorl_status cut_further(turn *work, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status score_further(turn *work, whorl_error *error)
+static whorl_status score_further(step *work, whorl_error *error)
 {
     return score_round(work, &work->search->further, error);
 }
@@ -160,7 +160,7 @@ static whorl_status rank_rounds(wh_ranking *search, size_t top, whorl_error *err
     return WHORL_OK;
 }
 
-static whorl_status choose_leaders(turn *work, whorl_error *error)
+static whorl_status choose_leaders(step *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
     const whorl_cluster *cluster = work->searcher->cluster;
@@ -180,7 +180,7 @@ static whorl_status make_candidate(void *user, size_t number, whorl_error *error
                              &search->candidates->list[number], error);
 }
 
-static whorl_status make_candidates(turn *work, whorl_error *error)
+static whorl_status make_candidates(step *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
     WH_TRY(wh_parallel_for_until(work->deadline, &search->candidates_made, search->first.list.count,
@@ -190,7 +190,7 @@ static whorl_status make_candidates(turn *work, whorl_error *error)
 }
 
 /* Replaces this shard's candidates with the best of all. */
-static whorl_status merge_shards(turn *work, whorl_error *error)
+static whorl_status merge_shards(step *work, whorl_error *error)
 {
     const whorl_cluster *cluster = work->searcher->cluster;
     if (!cluster)
@@ -216,7 +216,7 @@ static whorl_status merge_shards(turn *work, whorl_error *error)
 }
 
 static const struct {
-    whorl_status (*take)(turn *work, whorl_error *error);
+    whorl_status (*take)(step *work, whorl_error *error);
     whorl_search_stage stage;
 } STEPS[] = {
     {cut_first, WHORL_STAGE_CUT},         {score_first, WHORL_STAGE_MATCH},
@@ -240,17 +240,17 @@ whorl_status wh_rank(const whorl_searcher *searcher, wh_ranking *searches, size_
 {
     const double deadline = limits.seconds > 0 ? wh_steady_seconds() + limits.seconds : 0;
     wh_stopwatch watch = wh_stopwatch_start(options);
-    for (size_t step = 0; step < (limits.shortlist_only ? 1 : WH_COUNT(STEPS)); step++) {
+    for (size_t number = 0; number < (limits.shortlist_only ? 1 : WH_COUNT(STEPS)); number++) {
         for (wh_ranking *search = searches; search < searches + count; search++) {
-            if (search->steps_taken != step)
+            if (search->steps_taken != number)
                 continue;
-            turn work = {searcher, options, deadline, search, false};
-            WH_TRY(STEPS[step].take(&work, error));
+            step work = {searcher, options, deadline, search, false};
+            WH_TRY(STEPS[number].take(&work, error));
             search->steps_taken += !work.unfinished;
             if (wh_ranking_is_done(search))
                 release_lists(search);
         }
-        wh_stopwatch_lap(&watch, STEPS[step].stage);
+        wh_stopwatch_lap(&watch, STEPS[number].stage);
     }
     return WHORL_OK;
 }

@@ -27,7 +27,7 @@ typedef struct wh_rank_limits {
     double seconds;
 } wh_rank_limits;
 
-/* Starts or resumes searches. They go in step: all take a step before any takes the next. */
+/* Starts or resumes searches. They go in lockstep: all take a step before any takes the next. */
 whorl_status wh_rank(const whorl_searcher *searcher, wh_ranking *searches, size_t count,
                      const whorl_search_options *options, wh_rank_limits limits,
                      whorl_error *error);

@@ -12,30 +12,30 @@
 
 enum {
     /* Up to here one search is too short to keep every core busy. */
-    MAX_PRINTS_SIDE_BY_SIDE = 100000,
+    MAX_PRINTS_FOR_ONE_CORE = 100000,
     /* One at the GPU's screen, one at its matcher, and one on the host. More gain nothing. */
     GPU_WORKERS = 3,
     /* Above this the shards' lists are long enough to be even, and too long to hold many of. */
-    MAX_SHARD_IN_STEP = 1000000,
+    MAX_LOCKSTEP_SHARD = 1000000,
 };
 
 typedef struct plan {
     size_t count; /* of the searches left, how many it is for */
     int workers;
-    int threads; /* of each worker */
-    size_t per_scan;
-    size_t in_step;
+    int threads;       /* of each worker */
+    size_t per_scan;   /* searches that one scan of the index screens */
+    size_t lockstep;   /* searches that one call ranks */
     bool screen_ahead; /* a second thread screens the next group while this one is ranked */
 } plan;
 
 /* At each exchange a cluster waits for its slowest rank. Over several queries the shards' short
  * lists even out. This goes only by what all ranks agree on. */
-static size_t searches_in_step(const wh_batch *batch)
+static size_t lockstep_searches(const wh_batch *batch)
 {
     const whorl_searcher *searcher = batch->searcher;
     const bool uneven =
         searcher->cluster && !batch->options.exhaustive &&
-        searcher->total_prints / (size_t)searcher->cluster->size <= MAX_SHARD_IN_STEP;
+        searcher->total_prints / (size_t)searcher->cluster->size <= MAX_LOCKSTEP_SHARD;
     return uneven ? WH_MAX_SCREENED : 1;
 }
 
@@ -43,16 +43,17 @@ static plan choose_plan(const wh_batch *batch, size_t left)
 {
     const whorl_searcher *searcher = batch->searcher;
     const int cores = wh_thread_count(batch->options.threads);
-    plan chosen = {.count = left, .workers = 1, .per_scan = 1, .in_step = searches_in_step(batch)};
+    plan chosen = {
+        .count = left, .workers = 1, .per_scan = 1, .lockstep = lockstep_searches(batch)};
     if (searcher->cluster || searcher->backend.streamed_bytes) {
         /* Ranks must take the queries in one order, and streamed prints travel once for a scan. */
-        chosen.per_scan = searcher->backend.streamed_bytes ? WH_MAX_SCREENED : chosen.in_step;
+        chosen.per_scan = searcher->backend.streamed_bytes ? WH_MAX_SCREENED : chosen.lockstep;
         chosen.screen_ahead = searcher->on_gpu && left > chosen.per_scan;
     } else if (searcher->on_gpu) {
         /* An exhaustive search keeps the GPU busy by itself, if it has all the cores to feed it. */
         if (!batch->options.exhaustive)
             chosen.workers = (int)wh_min_size((size_t)wh_min(GPU_WORKERS, cores), left);
-    } else if (searcher->index->print_count <= MAX_PRINTS_SIDE_BY_SIDE && left >= (size_t)cores) {
+    } else if (searcher->index->print_count <= MAX_PRINTS_FOR_ONE_CORE && left >= (size_t)cores) {
         /* A last few would leave most cores idle, and are better searched one by one. */
         const size_t last = left % (size_t)cores;
         chosen.count -= 2 * last <= (size_t)cores ? last : 0;
@@ -107,20 +108,20 @@ static whorl_status rank_group(queue *work, const group *screened, const whorl_p
 {
     WH_TRY(wh_error_propagate(&screened->outcome, error));
     const wh_batch *batch = work->batch;
-    /* A team that fills the cores spins on them, and then waits for the member whose core the
+    /* A team that fills the cores spins on them, and then waits for the thread whose core the
      * screening thread took. */
     whorl_search_options options = batch->options;
     options.threads = wh_max(work->plan.threads - work->plan.screen_ahead, 1);
     for (size_t i = 0; i < screened->count; i++)
         screened->searches[i].screened = screened->scores[i];
     for (size_t i = 0, count; i < screened->count; i += count) {
-        count = wh_min_size(work->plan.in_step, screened->count - i);
+        count = wh_min_size(work->plan.lockstep, screened->count - i);
         WH_TRY(wh_rank(batch->searcher, screened->searches + i, count, &options, batch->limits,
                        error));
         work->done += count;
         const size_t done = work->done;
         if (done < work->end)
-            WH_TRY(wh_report(progress, done, batch->count, error));
+            WH_TRY(wh_progress(progress, done, batch->count, error));
     }
     return WHORL_OK;
 }
@@ -182,7 +183,7 @@ whorl_status wh_schedule(const wh_batch *batch, whorl_error *error)
         run_workers(&work);
         WH_TRY(wh_error_propagate(&work.failure, error));
         done = work.end;
-        WH_TRY(wh_report(&batch->progress, done, batch->count, error));
+        WH_TRY(wh_progress(&batch->progress, done, batch->count, error));
     }
     return WHORL_OK;
 }

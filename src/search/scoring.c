@@ -67,7 +67,7 @@ static whorl_status score_on_host(wh_pass *pass, whorl_error *error)
         WH_TRY(wh_parallel_for_until(pass->deadline, &pass->next,
                                      wh_min_size(pass->next + PRINTS_PER_REPORT, count),
                                      pass->threads, score_if_wanted, pass, error));
-        WH_TRY(wh_report(pass->progress, pass->next, count, error));
+        WH_TRY(wh_progress(pass->progress, pass->next, count, error));
     } while (!wh_is_past(pass->deadline));
     return WHORL_OK;
 }

@@ -41,10 +41,10 @@ static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_pr
     bool built = true;
 #pragma omp parallel for reduction(&& : built) num_threads(wh_thread_count(options->threads)) if (count > 1)
     for (size_t i = 0; i < count; i++) {
-        wh_probe_tables panels;
-        built = wh_probe_tables_init(&panels, probes[i]) && screenings[i].scores && built;
-        screenings[i].panels = panels.panels;
-        screenings[i].panel_count = panels.count;
+        wh_probe_tables tables;
+        built = wh_probe_tables_init(&tables, probes[i]) && screenings[i].scores && built;
+        screenings[i].panels = tables.panels;
+        screenings[i].panel_count = tables.count;
     }
     wh_stopwatch_lap(&watch, WHORL_STAGE_PANELS);
     const whorl_status status =

@@ -64,7 +64,7 @@ static whorl_status copy_early(backup *run, whorl_error *error)
         WH_TRY(wh_database_end(database, WHORL_OK, error));
         wh_write_bytes(&run->early, page.digests, page.count * sizeof *page.digests);
         WH_TRY(copy_page(run, &page, false, error));
-        WH_TRY(wh_source_page_report(&page, &run->work.options.progress, error));
+        WH_TRY(wh_source_page_progress(&page, &run->work.options.progress, error));
     } while (page.count);
     return run->early.failed ? wh_fail_memory(error) : WHORL_OK;
 }

@@ -86,7 +86,7 @@ static whorl_status check_people(const wh_upkeep *work, whorl_error *error)
         if (status != WHORL_OK)
             wh_upkeep_damage(work, "database", work->gallery->folder,
                              "the rows at person number %" PRId64 " cannot be read", after);
-        WH_TRY(wh_report(&work->options.progress, (uint64_t)after, (uint64_t)last, error));
+        WH_TRY(wh_progress(&work->options.progress, (uint64_t)after, (uint64_t)last, error));
     }
     return WHORL_OK;
 }

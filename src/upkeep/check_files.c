@@ -54,7 +54,7 @@ whorl_status wh_check_sources(const wh_upkeep *work, whorl_error *error)
             if (!sound[i])
                 WH_TRY(look_again(work, &page.digests[i], error));
         work->totals->source_files += page.count;
-        WH_TRY(wh_source_page_report(&page, &work->options.progress, error));
+        WH_TRY(wh_source_page_progress(&page, &work->options.progress, error));
     } while (page.count);
     return WHORL_OK;
 }

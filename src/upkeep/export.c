@@ -271,8 +271,8 @@ static whorl_status export_all(exporter *run, whorl_error *error)
         wh_arena_clear(&run->arena);
         wh_database_begin_read(database);
         WH_TRY(wh_database_end(database, export_next(run, error), error));
-        WH_TRY(wh_report(&run->work.options.progress, run->work.totals->people, (uint64_t)people,
-                         error));
+        WH_TRY(wh_progress(&run->work.options.progress, run->work.totals->people, (uint64_t)people,
+                           error));
     } while (run->person.number);
     WH_TRY(export_cases(run, error));
     WH_TRY(wh_check_log(&run->work, error));

@@ -174,7 +174,8 @@ static whorl_status reextract_batch(reextraction *run, whorl_error *error)
         extract_record(run, &run->records[i]);
     if (run->count)
         WH_TRY(store_batch(run, error));
-    return wh_report(&run->work.options.progress, (uint64_t)run->after, (uint64_t)run->last, error);
+    return wh_progress(&run->work.options.progress, (uint64_t)run->after, (uint64_t)run->last,
+                       error);
 }
 
 static void release_batch(reextraction *run)

@@ -10,7 +10,7 @@
 enum {
     ANN = 1, /* the people's prints, and their seeds */
     BOB = 2,
-    STRANGER = 9,
+    NON_MATE = 9,
     SIDE = 300,
     A = 0, /* where the card's marks begin */
     B = 400,
@@ -186,7 +186,7 @@ static void without_a_region_a_mark_is_where_its_minutiae_are(void **state)
 static void a_decision_stays_on_its_own_mark(void **state)
 {
     whorl_gallery *gallery = open_office(*state);
-    assert_ok(keep(gallery, (keeping){"A", "C", at(C), .seed = STRANGER}, NULL));
+    assert_ok(keep(gallery, (keeping){"A", "C", at(C), .seed = NON_MATE}, NULL));
     identify(gallery, at(A), ANN);
     assert_string_equal(latents(gallery).text, "C unsolved;");
     assert_string_equal(decisions_at(gallery, at(C)).text, "");
@@ -231,7 +231,7 @@ static void a_revision_cannot_move_to_another_mark(void **state)
     whorl_latent_run run;
     assert_ok(whorl_latents_search(gallery, NULL, &run, NULL));
     assert_int_equal(run.waiting_hits, 1);
-    assert_ok(keep(gallery, (keeping){"A", "lift", at(C), .seed = STRANGER}, NULL));
+    assert_ok(keep(gallery, (keeping){"A", "lift", at(C), .seed = NON_MATE}, NULL));
     assert_ok(whorl_latents_search(gallery, NULL, &run, NULL));
     assert_int_equal(run.waiting_hits, 0);
 
@@ -241,7 +241,7 @@ static void a_revision_cannot_move_to_another_mark(void **state)
     assert_int_equal(keep(gallery, moved, NULL), WHORL_ERR_CONFLICT);
 
     assert_ok(conclude(gallery, "A", whole, ANN, WHORL_IDENTIFICATION));
-    assert_int_equal(keep(gallery, (keeping){"A", "lift", at(C), .seed = STRANGER}, NULL),
+    assert_int_equal(keep(gallery, (keeping){"A", "lift", at(C), .seed = NON_MATE}, NULL),
                      WHORL_ERR_CONFLICT);
     assert_ok(keep(gallery, (keeping){"A", "lift", box(20, 0, C + SIDE, SIDE), .seed = ANN}, NULL));
     close_sound(gallery);
@@ -350,7 +350,7 @@ static void erasing_a_latent_spares_only_other_marks_notes(void **state)
     assert_ok(conclude(gallery, "A", at(A), ANN, WHORL_INCONCLUSIVE));
     assert_ok(conclude(gallery, "A", within, ANN, WHORL_EXCLUSION));
     whorl_kept_latent kept;
-    assert_ok(keep(gallery, (keeping){"A", "C", at(C), .seed = STRANGER}, &kept));
+    assert_ok(keep(gallery, (keeping){"A", "C", at(C), .seed = NON_MATE}, &kept));
     assert_ok(conclude(gallery, "A", at(C), BOB, WHORL_IDENTIFICATION));
     assert_ok(whorl_latent_remove(gallery, kept.number, NULL));
     assert_string_equal(decisions_at(gallery, at(A)).text, "own inconclusive unverified;");

@@ -35,8 +35,8 @@ def test_each_part_is_found_or_has_a_remedy(whorl):
 def test_it_agrees_with_what_the_commands_do(whorl, write_print):
     listed = parts(whorl)
     print_ = write_print("a.xyt", 1)
-    on_card = whorl("verify", print_, print_, "--device", "cuda", status=None)
-    assert (listed["cuda"]["state"] == "found") == (on_card.status == 0)
+    on_gpu = whorl("verify", print_, print_, "--device", "cuda", status=None)
+    assert (listed["cuda"]["state"] == "found") == (on_gpu.status == 0)
     assert (listed["mpi"]["state"] == "found") == whorl.path.with_name("whorl-mpi").exists()
     assert (listed["ffmpeg"]["state"] == "found") == bool(shutil.which("ffmpeg"))
 

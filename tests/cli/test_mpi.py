@@ -18,7 +18,7 @@ from PIL import Image
 from transactions import efs, pictured, transaction
 
 RANKS = [1, 2, 3, 7]
-STRANGERS = 12000  # enough for a weak probe's second round
+NON_MATES = 12000  # enough for a weak probe's second round
 PEOPLE = 120
 TWINS = 260  # more than a short list holds, so it is cut among them
 LAUNCH = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
@@ -58,7 +58,7 @@ def write_minutiae(path, seed, count=34, mirrored=False):
 
 @pytest.fixture(scope="module")
 def city(whorl, program, tmp_path_factory):
-    """city.whorl, of strangers, people with three prints and people with the same; and marks/."""
+    """city.whorl, of non-mates, people with three prints and people with the same; and marks/."""
     folder = tmp_path_factory.mktemp("city")
     rows = ["path,id,position,collection"]
     for number in range(3 * PEOPLE):
@@ -68,7 +68,7 @@ def city(whorl, program, tmp_path_factory):
     write_minutiae(folder / "twin.xyt", "twin")
     rows += [f"twin.xyt,t{n},2,known" for n in random.Random(1).sample(range(2000), TWINS)]
     (folder / "prints.csv").write_text("\n".join(rows) + "\n")
-    whorl("synth", "gallery", folder / "city.whorl", "--count", STRANGERS, "--minutiae", 24)
+    whorl("synth", "gallery", folder / "city.whorl", "--count", NON_MATES, "--minutiae", 24)
     whorl("enroll", folder / "city.whorl", "--manifest", folder / "prints.csv")
 
     marks = folder / "marks"
@@ -179,13 +179,13 @@ def village(whorl, write_print, tmp_path):
 
 
 @pytest.mark.sanitized
-def test_shares_are_kept_mended_and_erased(whorl, mpi, village, write_print):
+def test_shards_are_kept_mended_and_erased(whorl, mpi, village, write_print):
     search = ["search", village, write_print("probe.xyt", 4), "--format", "csv"]
     mpi(3, *search)
-    shares = sorted(village.glob("index-*-of-3/*"))
-    assert [path.read_bytes().count(b"villager") for path in shares] == [2, 2, 2]
+    shards = sorted(village.glob("index-*-of-3/*"))
+    assert [path.read_bytes().count(b"villager") for path in shards] == [2, 2, 2]
 
-    shares[1].write_bytes(shares[1].read_bytes()[:200])
+    shards[1].write_bytes(shards[1].read_bytes()[:200])
     whorl("enroll", village, write_print("newcomer.xyt", 4))
     assert mpi(3, *search).out == whorl(*search).out
 
@@ -214,7 +214,7 @@ def test_ranks_see_one_moment_while_prints_are_enrolled(whorl, mpi, village, wri
         assert sorted(int(row["print"]) for row in rows) == list(range(1, len(rows) + 1))
 
 
-def test_a_rank_that_cannot_read_its_share_fails_the_search(mpi, village, write_print):
+def test_a_rank_that_cannot_read_its_shard_fails_the_search(mpi, village, write_print):
     with contextlib.closing(sqlite3.connect(village / "gallery.sqlite")) as database, database:
         database.execute("UPDATE prints SET template = x'00' WHERE number = 2")
     result = mpi(3, "search", village, write_print("probe.xyt", 4), status=1)

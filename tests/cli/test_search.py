@@ -57,9 +57,9 @@ def test_threads_do_not_change_results(search, synthetic):
     assert one == three
 
 
-def test_cuda_without_a_card_is_an_error(search, marked):
-    no_card = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
-    report = search(marked, "--device", "cuda", form="json", env=no_card, status=1).json
+def test_cuda_without_a_gpu_is_an_error(search, marked):
+    no_gpu = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    report = search(marked, "--device", "cuda", form="json", env=no_gpu, status=1).json
     assert report["error"]["code"] == "device"
     assert "results" not in report
 

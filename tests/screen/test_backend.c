@@ -116,16 +116,16 @@ static void compare_under_caps(const whorl_index *index)
 {
     static const size_t caps[] = {5003, 2048, 1111, 100000};
     whorl_searcher *cpu = open_searcher(index, WHORL_DEVICE_CPU, 0);
-    whorl_searcher *cards[WH_COUNT(caps)];
+    whorl_searcher *gpus[WH_COUNT(caps)];
     for (size_t i = 0; i < WH_COUNT(caps); i++) {
-        cards[i] = open_searcher(index, WHORL_DEVICE_CUDA, caps[i] * KILOBYTE);
-        const wh_backend *backend = &cards[i]->backend;
-        assert_true(backend->device_bytes + cards[i]->scorer_memory <= caps[i] * KILOBYTE);
+        gpus[i] = open_searcher(index, WHORL_DEVICE_CUDA, caps[i] * KILOBYTE);
+        const wh_backend *backend = &gpus[i]->backend;
+        assert_true(backend->device_bytes + gpus[i]->scorer_memory <= caps[i] * KILOBYTE);
         assert_int_equal(backend->streamed_bytes == 0, i + 1 == WH_COUNT(caps));
-        compare_screens(cpu, cards[i]);
+        compare_screens(cpu, gpus[i]);
     }
     for (size_t i = 0; i < WH_COUNT(caps); i++)
-        whorl_searcher_free(cards[i]);
+        whorl_searcher_free(gpus[i]);
     whorl_searcher_free(cpu);
 }
 

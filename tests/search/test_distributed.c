@@ -15,10 +15,10 @@ enum {
 
 typedef struct cutting {
     const whorl_probe *probe;
-    whorl_index *const *shares;
+    whorl_index *const *shards;
     uint16_t screened[PRINTS]; /* by key */
     int rounds[PRINTS];        /* by key: the round that listed it, or 0 */
-    size_t searched[MAX_MEMBERS];
+    size_t searched[MAX_RANKS];
 } cutting;
 
 /* NOLINTNEXTLINE(readability-non-const-parameter) */
@@ -41,7 +41,7 @@ static bool refuse_gather(void *user, const void *own, const uint64_t *sizes, vo
     return false;
 }
 
-/* Some ids start others, and some have bytes above 127. Member 3 gets nobody. */
+/* Some ids start others, and some have bytes above 127. Rank 3 gets nobody. */
 static whorl_index *make_shard(const whorl_template *features, int number, int size)
 {
     static whorl_index_entry entries[PRINTS];
@@ -70,7 +70,7 @@ static void note_round(cutting *all, const wh_shortlist *list, int round)
 static whorl_status cut_twice(const whorl_cluster *cluster, void *user)
 {
     cutting *all = user;
-    const whorl_index *index = all->shares[cluster->member];
+    const whorl_index *index = all->shards[cluster->member];
     const whorl_searcher_options options = {.cluster = cluster->size > 1 ? cluster : NULL};
     whorl_searcher *searcher;
     whorl_status status = whorl_searcher_create(index, &options, &searcher, NULL);
@@ -93,10 +93,10 @@ static whorl_status cut_twice(const whorl_cluster *cluster, void *user)
     return status;
 }
 
-static void cut_among(cutting *all, whorl_index *const *shares, int size)
+static void cut_among(cutting *all, whorl_index *const *shards, int size)
 {
     memset(all->rounds, 0, sizeof all->rounds);
-    all->shares = shares;
+    all->shards = shards;
     assert_ok(run_ranks(size, cut_twice, all));
     for (int i = 0; i < size; i++)
         assert_int_equal(all->searched[i], PRINTS / 3 * 2);
@@ -110,23 +110,23 @@ static void shards_list_exactly_the_prints_that_the_whole_does(void **state)
     whorl_index *whole = make_shard(features, 0, 1);
     static cutting all;
     all.probe = probe;
-    for (int size = 2; size <= MAX_MEMBERS; size++) {
-        whorl_index *shares[MAX_MEMBERS];
+    for (int size = 2; size <= MAX_RANKS; size++) {
+        whorl_index *shards[MAX_RANKS];
         for (int i = 0; i < size; i++)
-            shares[i] = make_shard(features, i, size);
+            shards[i] = make_shard(features, i, size);
         /* The fewer the levels, the more ties. */
         for (int levels = 1; levels < 2000; levels = 2 * levels + size % 2) {
-            uint32_t seed = (uint32_t)(levels * MAX_MEMBERS + size);
+            uint32_t seed = (uint32_t)(levels * MAX_RANKS + size);
             for (int key = 0; key < PRINTS; key++)
                 all.screened[key] = (uint16_t)(rand_r(&seed) % levels);
             int expected[PRINTS];
             cut_among(&all, &whole, 1);
             memcpy(expected, all.rounds, sizeof expected);
-            cut_among(&all, shares, size);
+            cut_among(&all, shards, size);
             assert_memory_equal(all.rounds, expected, sizeof expected);
         }
         for (int i = 0; i < size; i++)
-            whorl_index_free(shares[i]);
+            whorl_index_free(shards[i]);
     }
     whorl_index_free(whole);
     whorl_probe_free(probe);

@@ -20,7 +20,7 @@ typedef struct fixture {
     whorl_probe *probe;
 } fixture;
 
-/* Strangers, and the mate under several names. */
+/* Non-mates, and the mate under several names. */
 static fixture make_fixture(size_t batch)
 {
     static whorl_index_entry entries[PRINTS];

@@ -8,21 +8,21 @@
 
 typedef struct meeting {
     pthread_barrier_t barrier;
-    const void *offers[MAX_MEMBERS];
+    const void *offers[MAX_RANKS];
     rank_task *task;
     void *user;
 } meeting;
 
-typedef struct member {
+typedef struct rank {
     meeting *all;
     whorl_cluster cluster;
     pthread_t thread;
     whorl_status status;
-} member;
+} rank;
 
 static bool sum(void *user, uint64_t *values, size_t count)
 {
-    const member *self = user;
+    const rank *self = user;
     uint64_t *own = memcpy(malloc(count * sizeof *own), values, count * sizeof *own);
     self->all->offers[self->cluster.member] = own;
     pthread_barrier_wait(&self->all->barrier);
@@ -37,7 +37,7 @@ static bool sum(void *user, uint64_t *values, size_t count)
 
 static bool gather(void *user, const void *own, const uint64_t *sizes, void *all)
 {
-    const member *self = user;
+    const rank *self = user;
     self->all->offers[self->cluster.member] = own;
     pthread_barrier_wait(&self->all->barrier);
     uint8_t *next = all;
@@ -50,7 +50,7 @@ static bool gather(void *user, const void *own, const uint64_t *sizes, void *all
 
 static void *take_part(void *argument)
 {
-    member *self = argument;
+    rank *self = argument;
     self->status = self->all->task(&self->cluster, self->all->user);
     return NULL;
 }
@@ -58,20 +58,20 @@ static void *take_part(void *argument)
 whorl_status run_ranks(int size, rank_task *task, void *user)
 {
     meeting all = {.task = task, .user = user};
-    member members[MAX_MEMBERS];
+    rank ranks[MAX_RANKS];
     pthread_barrier_init(&all.barrier, NULL, (unsigned)size);
     for (int i = 0; i < size; i++) {
-        members[i] = (member){
-            .all = &all,
-            .cluster = {
-                .member = i, .size = size, .sum = sum, .gather = gather, .user = &members[i]}};
-        assert_int_equal(pthread_create(&members[i].thread, NULL, take_part, &members[i]), 0);
+        ranks[i] =
+            (rank){.all = &all,
+                   .cluster = {
+                       .member = i, .size = size, .sum = sum, .gather = gather, .user = &ranks[i]}};
+        assert_int_equal(pthread_create(&ranks[i].thread, NULL, take_part, &ranks[i]), 0);
     }
     whorl_status status = WHORL_OK;
     for (int i = 0; i < size; i++) {
-        pthread_join(members[i].thread, NULL);
+        pthread_join(ranks[i].thread, NULL);
         if (status == WHORL_OK)
-            status = members[i].status;
+            status = ranks[i].status;
     }
     pthread_barrier_destroy(&all.barrier);
     return status;

@@ -5,7 +5,7 @@
 #include "whorl/cluster.h"
 
 enum {
-    MAX_MEMBERS = 7
+    MAX_RANKS = 7
 };
 
 /* It must not assert: cmocka fails a test by jumping, which only its own thread can do. */

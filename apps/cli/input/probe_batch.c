@@ -232,7 +232,7 @@ whorl_status probes_run(const whorl_file_list *files, batch_job job, const argum
     return status;
 }
 
-void probe_begin(const probe *each)
+void probe_tell_notes(const probe *each)
 {
     const loaded_file *loaded = each->loaded;
     const batch_run *run = loaded->run;
@@ -244,7 +244,7 @@ void probe_begin(const probe *each)
     note_markup(run->out, &each->input, run->job.use, loaded->several);
 }
 
-void probe_end(const probe *each)
+void probe_tell_outcome(const probe *each)
 {
     batch_run *run = each->loaded->run;
     if (each->failure.status == WHORL_OK)

@@ -17,7 +17,7 @@ typedef struct probe {
 
 typedef struct batch_job {
     /* The probes come in order, and last for the call. It must put what it shows of each between
-     * probe_begin and probe_end. A failure ends the whole run. */
+     * probe_tell_notes and probe_tell_outcome. A failure ends the whole run. */
     whorl_status (*work)(void *user, probe *const *batch, size_t count, whorl_error *error);
     void *user;
     const char *label; /* of the progress bar */
@@ -34,9 +34,9 @@ whorl_status probes_list(const arguments *args, size_t first, whorl_file_list **
 whorl_status probes_run(const whorl_file_list *files, batch_job job, const arguments *args,
                         output *out, whorl_error *error);
 
-/* The first tells its notes, and the second its outcome, which is `failure`. */
-void probe_begin(const probe *each);
-void probe_end(const probe *each);
+/* The outcome is its `failure`. */
+void probe_tell_notes(const probe *each);
+void probe_tell_outcome(const probe *each);
 
 /* Its file's bytes, if the job keeps files. */
 const whorl_bytes *probe_content(const probe *each);

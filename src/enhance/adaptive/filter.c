@@ -133,19 +133,19 @@ static whorl_status filter_bands(const bank *filters, const wh_plane *source, in
     bool failed = false;
 #pragma omp parallel num_threads(threads) reduction(|| : failed)
     {
-        float *room =
-            calloc((size_t)(BAND + 2 * filters->margin) * (size_t)filters->stride, sizeof *room);
-        failed = !room;
+        float *buffer =
+            calloc((size_t)(BAND + 2 * filters->margin) * (size_t)filters->stride, sizeof *buffer);
+        failed = !buffer;
 #pragma omp for schedule(dynamic)
         for (int top = 0; top < source->height; top += BAND) {
-            if (!room)
+            if (!buffer)
                 continue;
-            float *band = room + (ptrdiff_t)filters->margin * (filters->stride + 2);
+            float *band = buffer + (ptrdiff_t)filters->margin * (filters->stride + 2);
             fill_band(filters, source, top, band);
             for (int y = 0; y < wh_min(BAND, source->height - top); y += BLOCK)
                 filter_row(filters, band + (ptrdiff_t)y * filters->stride, top + y, response);
         }
-        free(room);
+        free(buffer);
     }
     return failed ? wh_fail_memory(error) : WHORL_OK;
 }

@@ -75,13 +75,13 @@ whorl_status wh_video_begin_raw(whorl_video *video, int width, int height, whorl
 }
 
 /* Without its newline; overrun if there is none. */
-static wh_reader read_line(FILE *stream, uint8_t room[MAX_LINE])
+static wh_reader read_line(FILE *stream, uint8_t buffer[MAX_LINE])
 {
     size_t length = 0;
     int next;
     while ((next = getc(stream)) != EOF && next != '\n' && length < MAX_LINE)
-        room[length++] = (uint8_t)next;
-    return (wh_reader){.data = room, .size = length, .overrun = next != '\n'};
+        buffer[length++] = (uint8_t)next;
+    return (wh_reader){.data = buffer, .size = length, .overrun = next != '\n'};
 }
 
 static wh_reader read_word(wh_reader *line)
@@ -158,8 +158,8 @@ whorl_status wh_video_read_y4m(whorl_video *video, whorl_error *error)
     video->ended = at_end(video->stream);
     if (video->ended)
         return WHORL_OK;
-    uint8_t room[MAX_LINE];
-    wh_reader line = read_line(video->stream, room);
+    uint8_t buffer[MAX_LINE];
+    wh_reader line = read_line(video->stream, buffer);
     if (line.overrun && line.size < MAX_LINE)
         return fail_inside_frame(video, error);
     if (line.overrun || !rest_is(read_word(&line), "FRAME"))
@@ -171,9 +171,9 @@ whorl_status wh_video_read_y4m(whorl_video *video, whorl_error *error)
 
 whorl_status wh_video_begin_y4m(whorl_video *video, whorl_error *error)
 {
-    uint8_t room[MAX_LINE];
+    uint8_t buffer[MAX_LINE];
     whorl_frame shape = {0};
-    WH_TRY(parse_header(read_line(video->stream, room), &shape, error));
+    WH_TRY(parse_header(read_line(video->stream, buffer), &shape, error));
     video->read = wh_video_read_y4m;
     return wh_video_shape(video, shape, error);
 }

@@ -178,16 +178,16 @@ whorl_status wh_wsq_synthesise(const wh_wsq_frame *frame, whorl_image *image, wh
 {
     const wh_wsq_split *last = &frame->layout.splits[WH_WSQ_SPLITS - 1];
     const size_t line = (size_t)image->width + (size_t)2 * REACH;
-    float *room = malloc((LINES * line + wh_wsq_area(last->parts[0][0])) * sizeof *room);
-    if (!room)
+    float *buffer = malloc((LINES * line + wh_wsq_area(last->parts[0][0])) * sizeof *buffer);
+    if (!buffer)
         return wh_fail_memory(error);
     merger merge = {
         .frame = frame,
         .even_filters = frame->filters.lengths[0] % 2 == 0,
-        .halves = {room + REACH, room + line + REACH},
-        .samples = {room + 2 * line, room + 3 * line},
+        .halves = {buffer + REACH, buffer + line + REACH},
+        .samples = {buffer + 2 * line, buffer + 3 * line},
     };
-    float *spare = room + (LINES - 1) * line; /* holds a row of the image, or a quarter of it */
+    float *spare = buffer + (LINES - 1) * line; /* holds a row of the image, or a quarter of it */
     for (int parity = 0; parity < 2; parity++)
         merge.phases[parity] = phase_of(&merge, parity);
 
@@ -197,6 +197,6 @@ whorl_status wh_wsq_synthesise(const wh_wsq_frame *frame, whorl_image *image, wh
         merge_row(&merge, last, y, spare);
         to_pixels(frame, spare, image->width, image->pixels + (size_t)y * (size_t)image->width);
     }
-    free(room);
+    free(buffer);
     return WHORL_OK;
 }

@@ -1,4 +1,4 @@
-/* Hashing entries, and adding them to the end of a log. */
+/* Hashing entries, and adding them to the end of a log. verify.c checks the chain. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
@@ -16,17 +16,17 @@ static wh_span span_of(const char *text)
     return text ? (wh_span){text, strlen(text)} : (wh_span){"", 0};
 }
 
-static wh_span format_number(int64_t number, decimal *room)
+static wh_span format_number(int64_t number, decimal *digits)
 {
-    snprintf(room->text, sizeof room->text, "%" PRId64, number);
-    return span_of(room->text);
+    snprintf(digits->text, sizeof digits->text, "%" PRId64, number);
+    return span_of(digits->text);
 }
 
 /* "5:hello,": the length keeps a byte from passing for part of the next field. */
 static void write_netstring(wh_writer *out, wh_span field)
 {
-    decimal room;
-    const wh_span length = format_number((int64_t)field.size, &room);
+    decimal digits;
+    const wh_span length = format_number((int64_t)field.size, &digits);
     wh_write_bytes(out, length.data, length.size);
     wh_write_bytes(out, ":", 1);
     wh_write_bytes(out, field.data, field.size);
@@ -39,9 +39,9 @@ whorl_status wh_audit_link(wh_audit_head *head, const wh_span fields[WH_AUDIT_FI
     if (head->number == INT64_MAX)
         return wh_fail(error, WHORL_ERR_DAMAGED, "the audit log's numbers have been altered");
     wh_writer out = {0};
-    decimal room;
+    decimal digits;
     wh_write_bytes(&out, head->hash.bytes, WH_DIGEST_SIZE);
-    write_netstring(&out, format_number(++head->number, &room));
+    write_netstring(&out, format_number(++head->number, &digits));
     for (size_t i = 0; i < WH_AUDIT_FIELDS; i++)
         write_netstring(&out, fields[i]);
     const whorl_status status =

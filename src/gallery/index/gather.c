@@ -110,7 +110,7 @@ static whorl_status build_one_by_one(gathering *all, const whorl_progress *progr
             continue;
         wh_database_begin_read(database);
         WH_TRY(wh_database_end(database, build_part(all, &all->parts[i], error), error));
-        WH_TRY(wh_report(progress, ++done * WH_PART_PRINTS, total * WH_PART_PRINTS, error));
+        WH_TRY(wh_progress(progress, ++done * WH_PART_PRINTS, total * WH_PART_PRINTS, error));
     }
     return WHORL_OK;
 }

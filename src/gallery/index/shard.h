@@ -1,5 +1,5 @@
-/* The part of a gallery's index that one rank holds: the people whose numbers leave
- * its own as the remainder. Each shard has a folder of its own. */
+/* The prints that one rank holds: person n belongs to rank n % size, as rows.c selects them. Each
+ * shard's index has a folder of its own. */
 #ifndef WH_GALLERY_INDEX_SHARD_H
 #define WH_GALLERY_INDEX_SHARD_H
 

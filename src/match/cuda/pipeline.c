@@ -83,7 +83,7 @@ static whorl_status receive(wh_gpu_matcher *matcher, int slot, const wh_pass *pa
             pass->scores[sent->first + (size_t)i] = wh_calibrate(batch.weights[i]);
     const size_t done = sent->first + (size_t)sent->count;
     sent->count = 0;
-    return wh_report(pass->progress, done, pass->count, error);
+    return wh_progress(pass->progress, done, pass->count, error);
 }
 
 static whorl_status run(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)

@@ -1,5 +1,5 @@
-/* One warp screens one print, with the whole panel in shared memory. kernel.c defines the result.
- */
+/* One warp screens one print, with one of the probe's look-up tables, a panel, in shared memory.
+ * screen/kernel.c defines the result. */
 #include "screen/cuda/kernel.cuh"
 
 namespace

@@ -46,10 +46,10 @@ static whorl_status keep(add_run *run, probe *mark, whorl_error *error)
 static whorl_status keep_batch(void *run, probe *const *batch, size_t count, whorl_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        probe_begin(batch[i]);
+        probe_tell_notes(batch[i]);
         if (batch[i]->input.features)
             TRY(keep(run, batch[i], error));
-        probe_end(batch[i]);
+        probe_tell_outcome(batch[i]);
     }
     return WHORL_OK;
 }

@@ -70,7 +70,7 @@ static whorl_status keep_prints(void *user, probe *const *batch, size_t count, w
     for (size_t i = 0; i < count; i++) {
         whorl_probe_input *input = &batch[i]->input;
         const char *path = batch[i]->file->path;
-        probe_begin(batch[i]);
+        probe_tell_notes(batch[i]);
         if (input->number > 1)
             return fail(error, WHORL_ERR_FORMAT, "%s: holds several prints; give each its own file",
                         path);
@@ -79,7 +79,7 @@ static whorl_status keep_prints(void *user, probe *const *batch, size_t count, w
         test->qualities[test->extracted] = input->quality;
         test->prints[test->extracted++] = input->features;
         input->features = NULL;
-        probe_end(batch[i]);
+        probe_tell_outcome(batch[i]);
     }
     return WHORL_OK;
 }

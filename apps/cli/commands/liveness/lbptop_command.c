@@ -64,7 +64,7 @@ static whorl_status choose_options(const arguments *args, whorl_lbptop_options *
 }
 
 /* Only a clip that is too small or too large is at fault; a device is not the file's failure. */
-static whorl_status blame_clip(whorl_error *error, whorl_status status, const char *path)
+static whorl_status name_clip(whorl_error *error, whorl_status status, const char *path)
 {
     return status == WHORL_ERR_POOR || status == WHORL_ERR_LIMIT ? prefix_error(error, status, path)
                                                                  : status;
@@ -77,7 +77,7 @@ static whorl_status count_clip(work *job, const arguments *args, whorl_error *er
     const whorl_frame *frame;
     TRY(whorl_video_open(path, &raw, &job->video, error));
     TRY(whorl_video_read(job->video, &frame, error));
-    TRY(blame_clip(
+    TRY(name_clip(
         error, whorl_lbptop_create(frame->width, frame->height, &job->options, &job->lbptop, error),
         path));
     for (; frame; job->frames++) {
@@ -88,8 +88,8 @@ static whorl_status count_clip(work *job, const arguments *args, whorl_error *er
         job->counts[plane] = malloc(whorl_lbptop_bins(job->lbptop, plane) * sizeof(uint64_t));
         if (!job->counts[plane])
             return fail_memory(error);
-        TRY(blame_clip(error, whorl_lbptop_counts(job->lbptop, plane, job->counts[plane], error),
-                       path));
+        TRY(name_clip(error, whorl_lbptop_counts(job->lbptop, plane, job->counts[plane], error),
+                      path));
     }
     return WHORL_OK;
 }

@@ -100,11 +100,11 @@ static whorl_status search_group(const search_job *job, probe *const *group, siz
 
     whorl_status status = WHORL_OK;
     for (size_t i = 0, next = 0; i < count && status == WHORL_OK; i++) {
-        probe_begin(group[i]);
+        probe_tell_notes(group[i]);
         status = job->handle(job->user, group[i], group[i]->input.features ? lists[next++] : NULL,
                              error);
         if (status == WHORL_OK)
-            probe_end(group[i]);
+            probe_tell_outcome(group[i]);
     }
     for (size_t i = 0; i < usable_count; i++)
         whorl_candidates_free(lists[i]);

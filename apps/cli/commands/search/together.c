@@ -83,8 +83,8 @@ static whorl_status find_people(void *user, probe *const *batch, size_t count, w
     if (count > WHORL_MAX_TOGETHER)
         return fail_too_many(error);
     for (size_t i = 0; i < count; i++) {
-        probe_begin(batch[i]);
-        probe_end(batch[i]);
+        probe_tell_notes(batch[i]);
+        probe_tell_outcome(batch[i]);
         if (!batch[i]->input.features)
             continue;
         batch[i]->input.position = args->probe_positions.items[i];
