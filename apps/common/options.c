@@ -2,6 +2,7 @@
 
 #include "common/failure.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 static whorl_front_end chosen_front_end(const arguments *args)
 {
@@ -168,7 +169,7 @@ whorl_case_report case_report(const arguments *args, const whorl_probe_input *pr
 {
     return (whorl_case_report){.case_id = args->case_id,
                                .exhibit = args->exhibit,
-                               .file_name = base_name(probe->file.name),
+                               .file_name = wh_file_name(probe->file.name),
                                .probe = whorl_probe_input_audit(probe),
                                .print = &probe->print,
                                .opened = probe,
@@ -216,7 +217,7 @@ whorl_latent latent_to_keep(const arguments *args, const whorl_probe_input *prob
         .exhibit = args->exhibit,
         .source = {.data = content->data,
                    .size = content->size,
-                   .name = base_name(probe->file.name),
+                   .name = wh_file_name(probe->file.name),
                    .read = read_options(args)},
         .source_print = probe->number - 1,
         .markup = markup_of(probe, args),

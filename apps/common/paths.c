@@ -31,12 +31,6 @@ bool is_standard_output(const char *path)
     return is_same_file(path, "/dev/stdout");
 }
 
-const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 size_t folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');

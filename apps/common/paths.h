@@ -13,8 +13,7 @@ file_identity identify_file(const char *path);
 bool is_same_file(const char *a, const char *b);
 bool is_standard_output(const char *path);
 
-/* What follows the last slash, and the length of what precedes it. */
-const char *base_name(const char *path);
+/* Of what precedes the last slash. */
 size_t folder_length(const char *path);
 
 /* Refuses an output that is the input under any name. Either may be NULL. */

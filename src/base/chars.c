@@ -14,6 +14,14 @@ bool wh_same_caseless(const char *a, const char *b)
     return wh_same_start_caseless(a, b, SIZE_MAX);
 }
 
+bool wh_listed_caseless(const char *text, const char *const *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (wh_same_caseless(text, list[i]))
+            return true;
+    return false;
+}
+
 bool wh_same_start_caseless(const char *a, const char *b, size_t length)
 {
     for (size_t i = 0; i < length && (a[i] || b[i]); i++)

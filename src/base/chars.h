@@ -13,6 +13,7 @@ static inline size_t wh_length_within(const char *text, size_t most)
 }
 
 bool wh_same_caseless(const char *a, const char *b);
+bool wh_listed_caseless(const char *text, const char *const *list, size_t count);
 
 /* Compares `length` bytes at most. */
 bool wh_same_start_caseless(const char *a, const char *b, size_t length);

@@ -37,14 +37,6 @@ whorl_status wh_allreduce_count(const whorl_cluster *cluster, size_t *count, who
     return WHORL_OK;
 }
 
-whorl_status wh_allreduce_any(const whorl_cluster *cluster, bool *holds, whorl_error *error)
-{
-    size_t count = *holds;
-    WH_TRY(wh_allreduce_count(cluster, &count, error));
-    *holds = count > 0;
-    return WHORL_OK;
-}
-
 static whorl_status exchange(const whorl_cluster *cluster, const whorl_bytes *own, uint64_t *sizes,
                              whorl_bytes *all, whorl_error *error)
 {

@@ -11,9 +11,6 @@ whorl_status wh_allreduce_sum(const whorl_cluster *cluster, uint64_t *values, si
                               whorl_error *error);
 whorl_status wh_allreduce_count(const whorl_cluster *cluster, size_t *count, whorl_error *error);
 
-/* Makes `holds` true everywhere if it is on any rank. */
-whorl_status wh_allreduce_any(const whorl_cluster *cluster, bool *holds, whorl_error *error);
-
 /* What every rank has written, in their order, for the caller to free. `own` is emptied. */
 whorl_status wh_allgather(const whorl_cluster *cluster, wh_writer *own, whorl_bytes *all,
                           whorl_error *error);

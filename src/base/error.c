@@ -79,3 +79,13 @@ whorl_status wh_progress(const whorl_progress *progress, uint64_t done, uint64_t
         return wh_fail(error, WHORL_ERR_CANCELLED, "cancelled");
     return WHORL_OK;
 }
+
+whorl_note wh_note(const char *format, ...)
+{
+    whorl_note note;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(note.text, sizeof note.text, format, values);
+    va_end(values);
+    return note;
+}

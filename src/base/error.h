@@ -1,8 +1,9 @@
-/* Filling in a whorl_error. Each call returns the status, for use in a return statement. */
+/* Telling the caller: errors, notes and progress. A failure returns its status, for use in a
+ * return statement. */
 #ifndef WH_BASE_ERROR_H
 #define WH_BASE_ERROR_H
 
-#include "whorl/common.h"
+#include "whorl/note.h"
 
 #define WH_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
@@ -27,6 +28,8 @@ static inline whorl_status wh_error_propagate(const whorl_error *cause, whorl_er
 
 /* Puts "PATH: " before the message of a failure, and leaves success alone. */
 whorl_status wh_error_prefix(whorl_error *error, whorl_status status, const char *path);
+
+WH_PRINTF(1) whorl_note wh_note(const char *format, ...);
 
 /* Tells the caller how far the work is; WHORL_ERR_CANCELLED if the answer is to stop. */
 whorl_status wh_progress(const whorl_progress *progress, uint64_t done, uint64_t total,

@@ -64,6 +64,19 @@ static inline wh_reader wh_read_part(wh_reader *reader, size_t count)
     return bytes ? wh_reader_on(bytes, count) : (wh_reader){.overrun = true};
 }
 
+/* A reader of everything up to the next `separator`, which is passed over. */
+static inline wh_reader wh_read_until(wh_reader *reader, int separator)
+{
+    const size_t left = wh_reader_left(reader);
+    if (left == 0)
+        return (wh_reader){0};
+    const uint8_t *start = reader->data + reader->position;
+    const uint8_t *end = (const uint8_t *)memchr(start, separator, left);
+    const wh_reader part = wh_read_part(reader, end ? (size_t)(end - start) : left);
+    wh_read_bytes(reader, end != NULL);
+    return part;
+}
+
 static inline void wh_reader_seek(wh_reader *reader, size_t position)
 {
     reader->position = 0;

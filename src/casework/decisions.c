@@ -65,9 +65,7 @@ static whorl_status log_row(const new_row *made, wh_event event, whorl_error *er
 
 static int64_t person_of(wh_database *database, int64_t decision)
 {
-    return wh_first_integer(
-        database,
-        wh_query(database, "SELECT person FROM decisions WHERE number = ?", wh_integer(decision)));
+    return wh_ask(database, "SELECT person FROM decisions WHERE number = ?", wh_integer(decision));
 }
 
 /* Otherwise another print of the person, or a region drawn anew, would get round a dispute. */
@@ -251,15 +249,13 @@ static whorl_status locate(new_row *made, whorl_error *error)
  * not known to be the same comparison, but its dispute must be able to end. */
 static int64_t decision_in_force(wh_database *database, const whorl_comparison *compared)
 {
-    return wh_first_integer(
-        database,
-        wh_query(database,
-                 "SELECT number FROM conclusions WHERE print = ?1 AND mark IS ?2"
-                 " AND (?2 IS NOT NULL OR probe = ?3 AND coalesce(probe_print = ?4, 1))"
-                 " AND NOT superseded AND (extent IS NOT NULL OR disputed)"
-                 " ORDER BY disputed DESC, iif(disputed, number, -number)",
-                 wh_integer(compared->print), wh_integer_if_set(compared->mark),
-                 wh_text(compared->probe.hex), wh_integer_if_set((int64_t)compared->probe_print)));
+    return wh_ask(database,
+                  "SELECT number FROM conclusions WHERE print = ?1 AND mark IS ?2"
+                  " AND (?2 IS NOT NULL OR probe = ?3 AND coalesce(probe_print = ?4, 1))"
+                  " AND NOT superseded AND (extent IS NOT NULL OR disputed)"
+                  " ORDER BY disputed DESC, iif(disputed, number, -number)",
+                  wh_integer(compared->print), wh_integer_if_set(compared->mark),
+                  wh_text(compared->probe.hex), wh_integer_if_set((int64_t)compared->probe_print));
 }
 
 static whorl_status add_conclusion(new_row *made, whorl_error *error)

@@ -93,17 +93,15 @@ static whorl_bearing bearing_on(const whorl_marks *marks, const whorl_comparison
 whorl_status wh_decision_next(wh_database *database, const whorl_marks *marks, wh_arena *arena,
                               whorl_decision *decision, whorl_error *error)
 {
-    const int64_t next = wh_first_integer(
-        database,
-        wh_query(
-            database,
-            "SELECT min(number) FROM ("
-            "SELECT number, verifies FROM decisions WHERE probe = lower(hex(?1))"
-            " AND (?2 = 0 OR coalesce(probe_print = ?2, 1)) UNION ALL"
-            " SELECT decisions.number, verifies FROM images JOIN marks ON image = images.number"
-            " CROSS JOIN decisions ON mark = marks.number WHERE " WH_IS_IMAGE
-            ") WHERE +number > ?4 AND +verifies IS NULL",
-            WH_IMAGE_VALUES(&marks->image), wh_integer(decision->number)));
+    const int64_t next =
+        wh_ask(database,
+               "SELECT min(number) FROM ("
+               "SELECT number, verifies FROM decisions WHERE probe = lower(hex(?1))"
+               " AND (?2 = 0 OR coalesce(probe_print = ?2, 1)) UNION ALL"
+               " SELECT decisions.number, verifies FROM images JOIN marks ON image = images.number"
+               " CROSS JOIN decisions ON mark = marks.number WHERE " WH_IS_IMAGE
+               ") WHERE +number > ?4 AND +verifies IS NULL",
+               WH_IMAGE_VALUES(&marks->image), wh_integer(decision->number));
     WH_TRY(wh_decision_read(database, next, arena, decision, error));
     decision->bearing = bearing_on(marks, &decision->compared);
     return WHORL_OK;

@@ -20,13 +20,12 @@ static whorl_status note_hit(const whorl_gallery *gallery, wh_event event,
 /* The hit on this print, or else the person's that nobody has decided on, or else 0. */
 static int64_t known_hit(wh_database *database, int64_t latent, int64_t person, int64_t print)
 {
-    return wh_first_integer(
-        database, wh_query(database,
-                           "SELECT number FROM hits WHERE latent = ?1 AND person = ?2"
-                           " AND (print = ?3 OR NOT verdict AND NOT EXISTS"
-                           " (SELECT 1 FROM decisions WHERE mark = ?1 AND print = hits.print))"
-                           " ORDER BY print = ?3 DESC",
-                           wh_integer(latent), wh_integer(person), wh_integer(print)));
+    return wh_ask(database,
+                  "SELECT number FROM hits WHERE latent = ?1 AND person = ?2"
+                  " AND (print = ?3 OR NOT verdict AND NOT EXISTS"
+                  " (SELECT 1 FROM decisions WHERE mark = ?1 AND print = hits.print))"
+                  " ORDER BY print = ?3 DESC",
+                  wh_integer(latent), wh_integer(person), wh_integer(print));
 }
 
 /* A print is never queued twice, nor after a verified exclusion. */
@@ -58,7 +57,7 @@ static whorl_status queue_print(const whorl_gallery *gallery, const wh_hit_sourc
                 " OR revision < ?5 OR NOT EXISTS (SELECT 1 FROM prints WHERE number = print))"
               : "INSERT INTO hits (latent, person, print, position, revision, score, fmr, fpir)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-    wh_next_row(database, wh_query_values(database, sql, values, WH_COUNT(values)));
+    wh_run_values(database, sql, values, WH_COUNT(values));
     *source->new_hits += !known;
     return known ? WHORL_OK : note_hit(gallery, event, hit, error);
 }
@@ -69,10 +68,8 @@ static whorl_status compare_print(const whorl_gallery *gallery, const wh_hit_sou
 {
     const wh_threshold_search *search = source->search;
     whorl_candidate other = {.key = sqlite3_column_int64(row, 0), .position = position};
-    const void *data = sqlite3_column_blob(row, 1);
     whorl_template *print;
-    WH_TRY(wh_gallery_decode(gallery, other.key, data, (size_t)sqlite3_column_bytes(row, 1), &print,
-                             error));
+    WH_TRY(wh_gallery_decode(gallery, other.key, wh_column_span(row, 1), &print, error));
     whorl_match *match;
     const whorl_status status =
         whorl_compare_query(&search->queries[source->query], print, &match, error);

@@ -4,15 +4,14 @@
 
 static bool is_in_dispute(wh_database *database, int64_t mark)
 {
-    return wh_first_integer(database,
-                            wh_query(database, "SELECT " WH_IN_DISPUTE("?"), wh_integer(mark)));
+    return wh_ask(database, "SELECT " WH_IN_DISPUTE("?"), wh_integer(mark));
 }
 
 int64_t wh_mark_source(wh_database *database, int64_t mark)
 {
     if (is_in_dispute(database, mark))
         return 0;
-    return wh_first_integer(database, wh_query(database, WH_IDENTIFIED("?"), wh_integer(mark)));
+    return wh_ask(database, WH_IDENTIFIED("?"), wh_integer(mark));
 }
 
 whorl_status wh_check_unclaimed(const whorl_gallery *gallery, int64_t mark, int64_t person,
@@ -20,15 +19,12 @@ whorl_status wh_check_unclaimed(const whorl_gallery *gallery, int64_t mark, int6
 {
     wh_database *database = gallery->database;
     const wh_value number = wh_integer(mark), other = wh_integer(person);
-    if (wh_first_integer(database,
-                         wh_query(database, WH_IDENTIFIED("?") " AND person != ?", number, other)))
+    if (wh_ask(database, WH_IDENTIFIED("?") " AND person != ?", number, other))
         return wh_fail(error, WHORL_ERR_CONFLICT,
                        "mark %" PRId64 " is verified to be someone else's; if this is another mark"
                        " on the image, give its region",
                        mark);
-    if (wh_first_integer(
-            database,
-            wh_query(database, "SELECT person != ?2 FROM marks WHERE number = ?1", number, other)))
+    if (wh_ask(database, "SELECT person != ?2 FROM marks WHERE number = ?1", number, other))
         return wh_fail(error, WHORL_ERR_CONFLICT,
                        "latent %" PRId64 " is solved as someone else's; reopen it first", mark);
     return WHORL_OK;
@@ -136,9 +132,8 @@ static whorl_status close_hit(const whorl_gallery *gallery, wh_hit_row hit, cons
 
 static bool is_solved_as(wh_database *database, wh_hit_row hit)
 {
-    return wh_first_integer(database,
-                            wh_query(database, "SELECT person = ? FROM marks WHERE number = ?",
-                                     wh_integer(hit.person), wh_integer(hit.latent)));
+    return wh_ask(database, "SELECT person = ? FROM marks WHERE number = ?", wh_integer(hit.person),
+                  wh_integer(hit.latent));
 }
 
 whorl_status wh_follow_conclusion(const whorl_gallery *gallery, int64_t latent, int64_t print,

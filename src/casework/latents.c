@@ -54,28 +54,27 @@ static whorl_status prepare(stored_latent *fresh, whorl_error *error)
     return wh_markup_annotations(&latent->markup, &fresh->annotations, error);
 }
 
-static int64_t open_case(wh_database *database, const char *id)
+/* The row that `find` gives or, failing that, the one that `insert` makes of the same values. */
+static int64_t find_or_insert(wh_database *database, const char *find, const char *insert,
+                              const wh_value *values, size_t count)
 {
-    const int64_t number = wh_first_integer(
-        database, wh_query(database, "SELECT number FROM cases WHERE id = ?", wh_text(id)));
+    const int64_t number =
+        wh_first_integer(database, wh_query_values(database, find, values, count));
     if (number)
         return number;
-    wh_run(database, "INSERT INTO cases (id) VALUES (?)", wh_text(id));
+    wh_run_values(database, insert, values, count);
     return wh_last_inserted(database);
 }
 
 static int64_t open_exhibit(wh_database *database, const whorl_latent *latent)
 {
-    const wh_value within = wh_integer(open_case(database, latent->case_id));
-    const int64_t number = wh_first_integer(
-        database,
-        wh_query(database, "SELECT number FROM exhibits WHERE case_number = ? AND name = ?", within,
-                 wh_text(latent->exhibit)));
-    if (number)
-        return number;
-    wh_run(database, "INSERT INTO exhibits (case_number, name) VALUES (?, ?)", within,
-           wh_text(latent->exhibit));
-    return wh_last_inserted(database);
+    const wh_value id = wh_text(latent->case_id);
+    const int64_t within = find_or_insert(database, "SELECT number FROM cases WHERE id = ?",
+                                          "INSERT INTO cases (id) VALUES (?)", &id, 1);
+    const wh_value values[] = {wh_integer(within), wh_text(latent->exhibit)};
+    return find_or_insert(
+        database, "SELECT number FROM exhibits WHERE case_number = ? AND name = ?",
+        "INSERT INTO exhibits (case_number, name) VALUES (?, ?)", values, WH_COUNT(values));
 }
 
 /* The marks of one file on an exhibit share a row, if they read the file alike. */
@@ -96,18 +95,12 @@ static int64_t open_image(wh_database *database, const stored_latent *fresh, int
 #define IMAGE_COLUMNS                                                                              \
     "exhibit, sha256, source_print, source_name, source_size, source_format, source_width,"        \
     " source_height"
-    const int64_t number = wh_first_integer(
-        database, wh_query_values(database,
-                                  "SELECT number FROM images INDEXED BY images_by_file WHERE"
-                                  " (" IMAGE_COLUMNS ") IS (?, ?, ?, ?, ?, ?, ?, ?)",
-                                  values, WH_COUNT(values)));
-    if (number)
-        return number;
-    wh_next_row(database, wh_query_values(database,
-                                          "INSERT INTO images (" IMAGE_COLUMNS ", source_kept)"
-                                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1)",
-                                          values, WH_COUNT(values)));
-    return wh_last_inserted(database);
+    return find_or_insert(database,
+                          "SELECT number FROM images INDEXED BY images_by_file WHERE"
+                          " (" IMAGE_COLUMNS ") IS (?, ?, ?, ?, ?, ?, ?, ?)",
+                          "INSERT INTO images (" IMAGE_COLUMNS ", source_kept)"
+                          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1)",
+                          values, WH_COUNT(values));
 }
 
 static whorl_status fail_name_taken(const stored_latent *fresh, int64_t latent, const char *why,
@@ -140,12 +133,11 @@ static whorl_status find_namesake(wh_database *database, stored_latent *fresh, i
                              "there is no latent '%s' on this exhibit to revise", latent->name)
                    : WHORL_OK;
     *found = (namesake){sqlite3_column_int64(row, 0), wh_text_or_null(&fresh->marks.arena, row, 1)};
-    if (wh_first_integer(database, wh_query(database,
-                                            "SELECT sha256 = ? AND source_print = ? FROM latents"
-                                            " WHERE number = ?",
-                                            wh_digest_value(&fresh->digest),
-                                            wh_integer((int64_t)latent->source_print),
-                                            wh_integer(found->latent))))
+    if (wh_ask(database,
+               "SELECT sha256 = ? AND source_print = ? FROM latents"
+               " WHERE number = ?",
+               wh_digest_value(&fresh->digest), wh_integer((int64_t)latent->source_print),
+               wh_integer(found->latent)))
         return WHORL_OK;
     return fail_name_taken(fresh, found->latent, ", from a different file", error);
 }
@@ -203,13 +195,12 @@ static whorl_status check_not_stale(const whorl_gallery *gallery, const stored_l
 
 static bool has_conclusions(wh_database *database, int64_t latent)
 {
-    return wh_first_integer(database,
-                            wh_query(database,
-                                     "SELECT solved IS NOT NULL"
-                                     " OR EXISTS (SELECT 1 FROM decisions WHERE mark = ?1)"
-                                     " OR EXISTS (SELECT 1 FROM hits WHERE latent = ?1 AND verdict)"
-                                     " FROM marks WHERE number = ?1",
-                                     wh_integer(latent)));
+    return wh_ask(database,
+                  "SELECT solved IS NOT NULL"
+                  " OR EXISTS (SELECT 1 FROM decisions WHERE mark = ?1)"
+                  " OR EXISTS (SELECT 1 FROM hits WHERE latent = ?1 AND verdict)"
+                  " FROM marks WHERE number = ?1",
+                  wh_integer(latent));
 }
 
 /* Until something is concluded of it, a mark may be narrowed or widened, though never so that it
@@ -332,9 +323,7 @@ whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_byt
     sqlite3_stmt *row =
         wh_query(database, "SELECT sha256 FROM latents WHERE number = ?", wh_integer(latent));
     const bool found = wh_next_row(database, row);
-    wh_digest digest = {0};
-    if (found)
-        wh_column_bytes(row, 0, &digest, sizeof digest);
+    const wh_digest digest = found ? wh_column_digest(row, 0) : (wh_digest){0};
     WH_TRY(wh_database_end(database, found ? WHORL_OK : wh_fail_no_latent(gallery, latent, error),
                            error));
     return wh_source_load(gallery, &digest, bytes, error);

@@ -42,12 +42,10 @@ static whorl_status measure(latent_run *all, whorl_error *error)
 static int64_t next_watermark(const latent_run *all, int64_t point)
 {
     wh_database *database = all->gallery->database;
-    return wh_first_integer(database,
-                            wh_query(database,
-                                     "SELECT min(coalesce(min(searched_to), ?1), ?1) FROM marks"
-                                     " WHERE solved IS NULL AND searched_to > ?2 AND +number <= ?3",
-                                     wh_integer(all->last_print), wh_integer(point),
-                                     wh_integer(all->last_latent)));
+    return wh_ask(database,
+                  "SELECT min(coalesce(min(searched_to), ?1), ?1) FROM marks"
+                  " WHERE solved IS NULL AND searched_to > ?2 AND +number <= ?3",
+                  wh_integer(all->last_print), wh_integer(point), wh_integer(all->last_latent));
 }
 
 /* The hindmost latents go as far as the next ones, and on with those, so no print is indexed twice.
@@ -104,14 +102,13 @@ static whorl_status load_latents(latent_run *all, whorl_error *error)
 static bool advance(const latent_run *all, size_t query)
 {
     wh_database *database = all->gallery->database;
-    return wh_first_integer(
-        database, wh_query(database,
-                           "UPDATE marks SET searched_to = ?1"
-                           " WHERE number = ?2 AND searched_to = ?3 AND solved IS NULL"
-                           " AND ?4 = (SELECT max(revision) FROM markups WHERE latent = ?2)"
-                           " RETURNING 1",
-                           wh_integer(all->to), wh_integer(all->latents[query]),
-                           wh_integer(all->after), wh_integer(all->revisions[query])));
+    return wh_ask(database,
+                  "UPDATE marks SET searched_to = ?1"
+                  " WHERE number = ?2 AND searched_to = ?3 AND solved IS NULL"
+                  " AND ?4 = (SELECT max(revision) FROM markups WHERE latent = ?2)"
+                  " RETURNING 1",
+                  wh_integer(all->to), wh_integer(all->latents[query]), wh_integer(all->after),
+                  wh_integer(all->revisions[query]));
 }
 
 static whorl_status store_results(latent_run *all, whorl_error *error)

@@ -132,11 +132,10 @@ void wh_image_note_pixels(wh_database *database, const wh_image_key *key)
 /* The row of an image that belongs to no exhibit, and whose file is not kept. */
 static int64_t loose_image(wh_database *database, const wh_image_key *key)
 {
-    const int64_t known = wh_first_integer(
-        database, wh_query(database,
-                           "SELECT number FROM images"
-                           " WHERE sha256 = ? AND source_print + 1 = ? AND +exhibit IS NULL",
-                           wh_digest_value(&key->file), wh_integer((int64_t)key->print)));
+    const int64_t known = wh_ask(database,
+                                 "SELECT number FROM images"
+                                 " WHERE sha256 = ? AND source_print + 1 = ? AND +exhibit IS NULL",
+                                 wh_digest_value(&key->file), wh_integer((int64_t)key->print));
     if (known)
         return known;
     wh_run(database, "INSERT INTO images (sha256, source_print, pixels) VALUES (?, ? - 1, ?)",
@@ -167,8 +166,7 @@ whorl_status wh_marks_claim(const whorl_gallery *gallery, whorl_marks *marks, in
 
 int64_t wh_image_of(wh_database *database, int64_t mark)
 {
-    return wh_first_integer(
-        database, wh_query(database, "SELECT image FROM marks WHERE number = ?", wh_integer(mark)));
+    return wh_ask(database, "SELECT image FROM marks WHERE number = ?", wh_integer(mark));
 }
 
 /* Each statement gives the row above the one that it deleted. */
@@ -184,7 +182,7 @@ void wh_image_prune(wh_database *database, int64_t image)
     };
     int64_t row = image;
     for (size_t i = 0; i < WH_COUNT(LEVELS) && row; i++)
-        row = wh_first_integer(database, wh_query(database, LEVELS[i], wh_integer(row)));
+        row = wh_ask(database, LEVELS[i], wh_integer(row));
 }
 
 whorl_status whorl_marks_find(whorl_gallery *gallery, const whorl_mark_query *query,

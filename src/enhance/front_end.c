@@ -99,15 +99,3 @@ whorl_status wh_run_front_end(const wh_prepared_input *prepared, wh_ridges *ridg
         return wh_learned_ridges(prepared->image, &prepared->options, ridges, error);
     return wh_adaptive_ridges(prepared->image, &prepared->options, ridges, error);
 }
-
-whorl_status wh_find_ridges(const whorl_image *image, const whorl_enhance_options *options,
-                            wh_ridges *ridges, whorl_error *error)
-{
-    *ridges = (wh_ridges){0};
-    wh_prepared_input prepared;
-    whorl_status status = wh_prepare_input(image, options, &prepared, error);
-    if (status == WHORL_OK)
-        status = wh_run_front_end(&prepared, ridges, error);
-    wh_prepared_input_free(&prepared);
-    return status;
-}

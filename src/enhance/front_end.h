@@ -23,9 +23,4 @@ void wh_prepared_input_free(wh_prepared_input *prepared);
 whorl_status wh_run_front_end(const wh_prepared_input *prepared, wh_ridges *ridges,
                               whorl_error *error);
 
-/* All the above. The image may have any resolution. After a failure, too, the caller frees
- * `ridges`. */
-whorl_status wh_find_ridges(const whorl_image *image, const whorl_enhance_options *options,
-                            wh_ridges *ridges, whorl_error *error);
-
 #endif

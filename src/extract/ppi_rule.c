@@ -1,6 +1,6 @@
 #include "extract/ppi_rule.h"
 
-#include "base/note.h"
+#include "base/error.h"
 #include "extract/periods.h"
 
 static bool gives_way(const whorl_resolution *found)

@@ -5,7 +5,6 @@
 #include "base/chars.h"
 #include "base/numeric.h"
 #include "base/writer.h"
-#include "formats/file_name.h"
 #include "os/folder.h"
 #include "whorl/formats.h"
 
@@ -29,10 +28,7 @@ static const char *const LITTER[] = {
 
 static bool is_users_own(const char *name)
 {
-    for (size_t i = 0; i < WH_COUNT(LITTER); i++)
-        if (wh_same_caseless(name, LITTER[i]))
-            return false;
-    return name[0] != '.';
+    return name[0] != '.' && !wh_listed_caseless(name, LITTER, WH_COUNT(LITTER));
 }
 
 static void note_file(void *user, const char *path, const char *below)

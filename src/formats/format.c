@@ -1,9 +1,11 @@
 #include "formats/format.h"
 
+#include <openssl/evp.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/chars.h"
-#include "formats/base64.h"
+#include "formats/text/text.h"
 
 /* Tried in this order, so those without a signature come last. */
 static const wh_format *const FORMATS[] = {
@@ -62,10 +64,39 @@ static const wh_format *first_to_recognise(wh_span file)
     return NULL;
 }
 
+#define URL_MARK ";base64,"
+
+enum {
+    GROUP = 4,
+    MIN_LETTERS = 32 /* fewer may as well be a word */
+};
+
+/* Base64 is not read, but it is told apart, since templates often leave databases in it. Decodes
+ * the start of a file into `bytes`, and gives their number, or 0 if it is not base64. */
+static size_t base64_preview(wh_span file, uint8_t bytes[WH_PREVIEW_SIZE])
+{
+    char preview[WH_PREVIEW_SIZE];
+    wh_text_preview(file, preview);
+    const char *mark = strstr(preview, URL_MARK);
+    unsigned char letters[WH_PREVIEW_SIZE];
+    size_t count = 0;
+    for (const char *next = mark ? mark + strlen(URL_MARK) : preview; *next && *next != '=';
+         next++) {
+        if (*next == '-' || *next == '_') /* the alphabet for URLs */
+            letters[count++] = *next == '-' ? '+' : '/';
+        else if (!strchr("\r\n\"", *next))
+            letters[count++] = (unsigned char)*next;
+    }
+    if (count < MIN_LETTERS)
+        return 0;
+    const int size = EVP_DecodeBlock(bytes, letters, (int)(count - count % GROUP));
+    return size > 0 ? (size_t)size : 0;
+}
+
 static void describe_unknown_format(wh_span file, whorl_error *error)
 {
     uint8_t decoded[WH_PREVIEW_SIZE];
-    const size_t size = wh_base64_preview(file, decoded);
+    const size_t size = base64_preview(file, decoded);
     const wh_format *wrapped = size ? first_to_recognise((wh_span){decoded, size}) : NULL;
     if (wrapped)
         wh_describe(error, WHORL_ERR_FORMAT,
@@ -90,11 +121,6 @@ whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format
         return WHORL_OK;
     describe_unknown_format(file, error);
     return WHORL_ERR_FORMAT;
-}
-
-whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_error *error)
-{
-    return wh_format_for(file, NULL, format, error);
 }
 
 whorl_status wh_format_named(const char *name_or_path, wh_format_use use, const wh_format **format,

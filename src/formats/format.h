@@ -66,7 +66,6 @@ typedef enum wh_format_use {
 /* `named`, which may be NULL, is the format that the caller gave; see whorl_read_options. */
 whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format **format,
                            whorl_error *error);
-whorl_status wh_format_of_content(wh_span file, const wh_format **format, whorl_error *error);
 
 /* Whether any format has this name or alias, in either case. */
 bool wh_is_format_name(const char *name);

@@ -304,7 +304,7 @@ whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_lim
 {
     *image = NULL;
     const wh_format *format;
-    if (wh_format_of_content(stream, &format, NULL) != WHORL_OK || !format->embeddable)
+    if (wh_format_for(stream, NULL, &format, NULL) != WHORL_OK || !format->embeddable)
         return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
     WH_TRY(read_first_image(stream, true, limit, image, error));
     if (width == height || (*image)->width != height || (*image)->height != width)

@@ -61,7 +61,7 @@ static whorl_status decode_matrix(wh_span file, whorl_raster *raster, whorl_erro
 static bool is_matrix(wh_span file)
 {
     const wh_format *format;
-    if (wh_format_of_content(file, &format, NULL) == WHORL_OK)
+    if (wh_format_for(file, NULL, &format, NULL) == WHORL_OK)
         return format == &wh_format_xyt || format == &wh_format_json;
     char preview[WH_PREVIEW_SIZE];
     wh_text_preview(file, preview);

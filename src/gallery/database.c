@@ -140,7 +140,7 @@ static sqlite3_file *file_of(wh_database *database)
 static bool uses_wal(wh_database *database)
 {
     wh_ask_integer(database, "PRAGMA main.schema_version");
-    sqlite3_stmt *mode = wh_query_values(database, "PRAGMA main.journal_mode", NULL, 0);
+    sqlite3_stmt *mode = wh_query_all(database, "PRAGMA main.journal_mode");
     const bool wal =
         wh_next_row(database, mode) && sqlite3_stricmp(wh_column_text(mode, 0), "wal") == 0;
     sqlite3_reset(mode);
@@ -367,11 +367,6 @@ int64_t wh_first_integer(wh_database *database, sqlite3_stmt *rows)
     const int64_t value = wh_next_row(database, rows) ? sqlite3_column_int64(rows, 0) : 0;
     sqlite3_reset(rows);
     return value;
-}
-
-int64_t wh_ask_integer(wh_database *database, const char *sql)
-{
-    return wh_first_integer(database, wh_query_values(database, sql, NULL, 0));
 }
 
 int64_t wh_last_inserted(wh_database *database)

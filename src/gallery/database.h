@@ -9,6 +9,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/numeric.h"
+#include "os/file.h"
 
 typedef struct wh_database wh_database;
 
@@ -111,11 +112,14 @@ sqlite3_stmt *wh_query_values(wh_database *database, const char *sql, const wh_v
 #define wh_query(database, sql, ...)                                                               \
     wh_query_values(database, sql, (const wh_value[]){__VA_ARGS__},                                \
                     WH_COUNT(((const wh_value[]){__VA_ARGS__})))
+#define wh_query_all(database, sql) wh_query_values(database, sql, NULL, 0)
 
 bool wh_next_row(wh_database *database, sqlite3_stmt *rows);
 
 /* Runs a statement with parameters, and returns no rows. */
 #define wh_run(database, ...) (void)wh_next_row(database, wh_query(database, __VA_ARGS__))
+#define wh_run_values(database, ...)                                                               \
+    (void)wh_next_row(database, wh_query_values(database, __VA_ARGS__))
 
 /* Frees the pages that are cached. */
 void wh_database_shrink(wh_database *database);
@@ -123,9 +127,10 @@ void wh_database_shrink(wh_database *database);
 /* Runs statements without parameters. */
 void wh_run_script(wh_database *database, const char *sql);
 
-/* The first column of the first row, or 0. */
+/* The first column of the first row, or 0: of a query begun, one with parameters, one without. */
 int64_t wh_first_integer(wh_database *database, sqlite3_stmt *rows);
-int64_t wh_ask_integer(wh_database *database, const char *sql);
+#define wh_ask(database, ...) wh_first_integer(database, wh_query(database, __VA_ARGS__))
+#define wh_ask_integer(database, sql) wh_first_integer(database, wh_query_all(database, sql))
 
 int64_t wh_last_inserted(wh_database *database);
 
@@ -148,6 +153,13 @@ const char *wh_arena_column(wh_arena *arena, sqlite3_stmt *rows, int column);
 static inline const char *wh_column_text(sqlite3_stmt *rows, int column)
 {
     return (const char *)sqlite3_column_text(rows, column);
+}
+
+/* Borrowed likewise. */
+static inline wh_span wh_column_span(sqlite3_stmt *rows, int column)
+{
+    const void *data = sqlite3_column_blob(rows, column); /* before its size, as SQLite requires */
+    return (wh_span){data, (size_t)sqlite3_column_bytes(rows, column)};
 }
 
 static inline wh_digest wh_column_digest(sqlite3_stmt *rows, int column)

@@ -52,7 +52,7 @@ whorl_status wh_find_person(const whorl_gallery *gallery, const char *id, int64_
                             whorl_error *error);
 
 /* Decodes the stored template of print `number`; safe on any thread. */
-whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, const void *data,
-                               size_t size, whorl_template **result, whorl_error *error);
+whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, wh_span stored,
+                               whorl_template **result, whorl_error *error);
 
 #endif

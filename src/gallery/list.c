@@ -126,8 +126,7 @@ whorl_status wh_find_person(const whorl_gallery *gallery, const char *id, int64_
                             whorl_error *error)
 {
     wh_database *database = gallery->database;
-    *person = wh_first_integer(
-        database, wh_query(database, "SELECT number FROM people WHERE id = ?", wh_text(id)));
+    *person = wh_ask(database, "SELECT number FROM people WHERE id = ?", wh_text(id));
     if (*person)
         return WHORL_OK;
     return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: nobody has the id '%s'", gallery->folder, id);

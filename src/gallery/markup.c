@@ -175,9 +175,8 @@ static whorl_status read_markup(sqlite3_stmt *row, whorl_markup **markup, whorl_
 
 int64_t wh_next_latent(wh_database *database, int64_t after)
 {
-    return wh_first_integer(
-        database, wh_query(database, "SELECT number FROM latents WHERE number > ? ORDER BY number",
-                           wh_integer(after)));
+    return wh_ask(database, "SELECT number FROM latents WHERE number > ? ORDER BY number",
+                  wh_integer(after));
 }
 
 whorl_status wh_markup_load(const whorl_gallery *gallery, int64_t latent, int revision,

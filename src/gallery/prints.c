@@ -12,11 +12,11 @@ static whorl_status fail_no_image(const whorl_gallery *gallery, int64_t print, w
                    gallery->folder, print);
 }
 
-whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, const void *data,
-                               size_t size, whorl_template **result, whorl_error *error)
+whorl_status wh_gallery_decode(const whorl_gallery *gallery, int64_t number, wh_span stored,
+                               whorl_template **result, whorl_error *error)
 {
     whorl_error cause;
-    if (whorl_template_decode(data, size, result, &cause) == WHORL_OK)
+    if (whorl_template_decode(stored.data, stored.size, result, &cause) == WHORL_OK)
         return WHORL_OK;
     const whorl_status status = cause.status == WHORL_ERR_FORMAT ? WHORL_ERR_DAMAGED : cause.status;
     return wh_fail(error, status, "%s: print %" PRId64 ": %s", gallery->folder, number,
@@ -30,9 +30,7 @@ static whorl_status read_template(const whorl_gallery *gallery, int64_t print,
                                  wh_integer(print));
     if (!wh_next_row(gallery->database, row))
         return wh_fail_unknown_print(gallery, print, error);
-    const void *data = sqlite3_column_blob(row, 0);
-    return wh_gallery_decode(gallery, print, data, (size_t)sqlite3_column_bytes(row, 0), result,
-                             error);
+    return wh_gallery_decode(gallery, print, wh_column_span(row, 0), result, error);
 }
 
 whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl_template **result,
@@ -63,7 +61,7 @@ whorl_status wh_provenance_find(const whorl_gallery *gallery, int64_t print, wh_
         return wh_fail_unknown_print(gallery, print, error);
     if (!sqlite3_column_int(row, 0))
         return fail_no_image(gallery, print, error);
-    wh_column_bytes(row, 1, &source->digest, sizeof source->digest);
+    source->digest = wh_column_digest(row, 1);
     snprintf(source->format, sizeof source->format, "%s", sqlite3_column_text(row, 4));
     source->read = (whorl_read_options){.ppi = sqlite3_column_double(row, 2),
                                         .ppi_y = sqlite3_column_double(row, 3),

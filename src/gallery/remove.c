@@ -10,10 +10,8 @@ static whorl_status sweep_sources(const whorl_gallery *gallery, whorl_error *err
 {
     wh_database *database = gallery->database;
     sqlite3_stmt *orphans =
-        wh_query_values(database,
-                        "SELECT sha256 FROM loose_sources AS loose WHERE NOT EXISTS"
-                        " (SELECT 1 FROM kept_sources WHERE sha256 = loose.sha256)",
-                        NULL, 0);
+        wh_query_all(database, "SELECT sha256 FROM loose_sources AS loose WHERE NOT EXISTS"
+                               " (SELECT 1 FROM kept_sources WHERE sha256 = loose.sha256)");
     while (wh_next_row(database, orphans)) {
         const wh_digest digest = wh_column_digest(orphans, 0);
         WH_TRY(wh_source_erase(gallery, &digest, error));

@@ -4,7 +4,6 @@
 #include "gallery/row_checksum.h"
 
 #include "base/writer.h"
-#include "gallery/sources.h"
 
 static void write_value(wh_writer *out, sqlite3_stmt *row, int column)
 {
@@ -67,8 +66,7 @@ static wh_digest digest_record(wh_database *database, int64_t record)
 
 static bool ask(wh_database *database, const char *sql, int64_t number, wh_digest digest)
 {
-    return wh_first_integer(database,
-                            wh_query(database, sql, wh_integer(number), wh_digest_value(&digest)));
+    return wh_ask(database, sql, wh_integer(number), wh_digest_value(&digest));
 }
 
 void wh_person_set_checksum(wh_database *database, int64_t person)
@@ -106,8 +104,8 @@ static bool ask_of_markup(wh_database *database, const char *sql, int64_t latent
                            " JOIN cases ON case_number = cases.number"
                            " WHERE latent = ? AND revision = ?",
                            wh_integer(latent), wh_integer(revision)));
-    return wh_first_integer(database, wh_query(database, sql, wh_digest_value(&digest),
-                                               wh_integer(latent), wh_integer(revision)));
+    return wh_ask(database, sql, wh_digest_value(&digest), wh_integer(latent),
+                  wh_integer(revision));
 }
 
 void wh_markup_set_checksum(wh_database *database, int64_t latent, int64_t revision)

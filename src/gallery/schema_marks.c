@@ -189,7 +189,7 @@ whorl_status wh_upgrade_to_marks(const whorl_gallery *gallery, whorl_error *erro
 {
     wh_database *database = gallery->database;
     WH_TRY(wh_translate_casework(gallery, error));
-    sqlite3_stmt *reopened = wh_query_values(database, "SELECT number FROM reopened", NULL, 0);
+    sqlite3_stmt *reopened = wh_query_all(database, "SELECT number FROM reopened");
     while (wh_next_row(database, reopened))
         wh_audit_note(gallery, &(wh_event){.kind = "latent_reopen",
                                            .latent = sqlite3_column_int64(reopened, 0)});

@@ -156,15 +156,14 @@ static whorl_status follow_log(wh_database *database, wh_database *log, whorl_er
 {
     json_t *latest = json_object();
     bool has_memory = latest != NULL;
-    sqlite3_stmt *rows = wh_query_values(
-        database, "SELECT DISTINCT probe FROM decisions WHERE filed_under IS NOT NULL", NULL, 0);
+    sqlite3_stmt *rows = wh_query_all(
+        database, "SELECT DISTINCT probe FROM decisions WHERE filed_under IS NOT NULL");
     while (has_memory && wh_next_row(database, rows))
         has_memory = json_object_set_new_nocheck(latest, wh_column_text(rows, 0), json_null()) == 0;
     wh_database_begin_read(log);
-    rows = wh_query_values(log,
-                           "SELECT kind, probe, latent, details FROM entries WHERE kind IN"
-                           " ('search', 'latent_add', 'latent_revise', 'decision') ORDER BY number",
-                           NULL, 0);
+    rows =
+        wh_query_all(log, "SELECT kind, probe, latent, details FROM entries WHERE kind IN"
+                          " ('search', 'latent_add', 'latent_revise', 'decision') ORDER BY number");
     while (has_memory && wh_next_row(log, rows))
         has_memory = follow_entry(database, rows, latest);
     json_decref(latest);

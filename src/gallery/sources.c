@@ -1,7 +1,6 @@
 #include "gallery/sources.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "os/durable.h"
@@ -28,9 +27,7 @@ wh_path wh_source_path(const whorl_gallery *gallery, const wh_digest *digest)
 
 bool wh_source_is_kept(wh_database *database, const wh_digest *digest)
 {
-    return wh_first_integer(
-        database,
-        wh_query(database, "SELECT 1 FROM kept_sources WHERE sha256 = ?", wh_digest_value(digest)));
+    return wh_ask(database, "SELECT 1 FROM kept_sources WHERE sha256 = ?", wh_digest_value(digest));
 }
 
 void wh_source_page_next(wh_database *database, wh_source_page *page)

@@ -6,8 +6,6 @@
 #include <utf8proc.h>
 
 #include "base/chars.h"
-#include "formats/file_name.h"
-#include "formats/text/text.h"
 #include "gallery/validate.h"
 #include "ingest/cell_values.h"
 #include "os/file.h"

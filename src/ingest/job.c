@@ -8,9 +8,8 @@
 
 #include "base/chars.h"
 #include "extract/ppi_rule.h"
-#include "formats/file_name.h"
 #include "gallery/validate.h"
-#include "os/file.h"
+#include "os/folder.h"
 #include "template/position.h"
 #include "whorl/extract.h"
 
@@ -27,10 +26,7 @@ static const char *const DOCUMENTS[] = {"README", "LICENSE", ".txt", ".md",  ".c
 static bool is_named_as_document(const char *name)
 {
     const char *dot = strrchr(name, '.');
-    for (size_t i = 0; i < WH_COUNT(DOCUMENTS); i++)
-        if (wh_same_caseless(dot ? dot : name, DOCUMENTS[i]))
-            return true;
-    return false;
+    return wh_listed_caseless(dot ? dot : name, DOCUMENTS, WH_COUNT(DOCUMENTS));
 }
 
 static whorl_status take_id(wh_job *job, const whorl_input *input, whorl_error *error)

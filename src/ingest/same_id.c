@@ -6,8 +6,6 @@
 
 #include "base/cpu.h"
 #include "gallery/validate.h"
-#include "os/file.h"
-#include "os/folder.h"
 
 typedef struct wh_id_entry {
     const char *id;

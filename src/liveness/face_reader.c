@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/note.h"
 #include "base/numeric.h"
 #include "liveness/texture.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/arena.h"
 #include "base/writer.h"
-#include "formats/file_name.h"
 #include "formats/text/table.h"
+#include "os/folder.h"
 #include "whorl/liveness.h"
 
 enum column {

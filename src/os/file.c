@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/writer.h"
+#include "os/folder.h"
 #include "os/output_label.h"
 
 enum {
@@ -93,8 +94,7 @@ static bool write_all(int file, const wh_span *parts, size_t part_count)
 /* The length of the path's folder, its last slash included. */
 static int folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
+    return (int)(wh_file_name(path) - path);
 }
 
 /* Beside the target, since a rename cannot cross file systems. */

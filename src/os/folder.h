@@ -1,6 +1,8 @@
-/* Paths and folders: examining, walking and locking them. */
+/* Paths and folders: their names, and examining, walking and locking them. */
 #ifndef WH_OS_FOLDER_H
 #define WH_OS_FOLDER_H
+
+#include <string.h>
 
 #include "whorl/common.h"
 
@@ -8,6 +10,21 @@ enum {
     WH_PATH_SIZE = 4096, /* with the zero byte */
     WH_MAX_NAME = 255,   /* the bytes of one name in a folder */
 };
+
+/* What follows the last slash. */
+static inline const char *wh_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Of the whole path without its extension. A dot that starts the name starts none. */
+static inline size_t wh_stem_length(const char *path)
+{
+    const char *name = wh_file_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? (size_t)(dot - path) : strlen(path);
+}
 
 typedef struct wh_walker {
     bool (*wants)(const char *name); /* asked of everything found in a folder */

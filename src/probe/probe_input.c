@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "base/note.h"
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
 #include "probe/scales.h"

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "base/note.h"
 #include "base/numeric.h"
 #include "extract/periods.h"
 #include "formats/input.h"

@@ -127,9 +127,9 @@ static whorl_status cut_further(step *work, whorl_error *error)
     int best = 0;
     for (size_t i = 0; i < first->list.count; i++)
         best = wh_max(best, first->scoring.scores[i]);
-    bool decisive = wh_is_decisive(best, first->list.searched);
-    WH_TRY(wh_allreduce_any(work->searcher->cluster, &decisive, error));
-    if (!decisive)
+    size_t decisive_shards = wh_is_decisive(best, first->list.searched);
+    WH_TRY(wh_allreduce_count(work->searcher->cluster, &decisive_shards, error));
+    if (decisive_shards == 0)
         return cut_further_once(work, error);
     work->search->further.list.count = 0;
     return WHORL_OK;

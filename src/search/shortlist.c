@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/cpu.h"
-#include "base/note.h"
 #include "base/numeric.h"
 #include "search/distributed/ties.h"
 #include "template/position.h"

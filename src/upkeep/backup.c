@@ -5,7 +5,6 @@
 #include "base/writer.h"
 #include "gallery/audit/audit.h"
 #include "gallery/sources.h"
-#include "os/durable.h"
 #include "os/folder.h"
 #include "os/staging.h"
 #include "upkeep/upkeep.h"

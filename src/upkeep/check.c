@@ -21,11 +21,11 @@ whorl_status wh_check_structure(const wh_upkeep *work, wh_database *database, wh
 {
     const wh_path path = wh_gallery_path(work->gallery, WH_DATABASE_FILE);
     wh_database_begin_read(database);
-    sqlite3_stmt *rows = wh_query_values(database, "PRAGMA integrity_check", NULL, 0);
+    sqlite3_stmt *rows = wh_query_all(database, "PRAGMA integrity_check");
     while (wh_next_row(database, rows))
         if (strcmp(text_at(rows, 0), "ok") != 0)
             wh_upkeep_damage(work, "database", path.text, "%s", text_at(rows, 0));
-    rows = wh_query_values(database, "PRAGMA foreign_key_check", NULL, 0);
+    rows = wh_query_all(database, "PRAGMA foreign_key_check");
     while (wh_next_row(database, rows))
         wh_upkeep_damage(work, "database", path.text, "row %s of %s belongs to no row of %s",
                          text_at(rows, 1), text_at(rows, 0), text_at(rows, 2));
@@ -96,9 +96,8 @@ void wh_upkeep_check_latent(const wh_upkeep *work, int64_t latent)
     wh_database *database = work->database;
     char subject[sizeof "latent -9223372036854775808"];
     snprintf(subject, sizeof subject, "latent %" PRId64, latent);
-    const int64_t newest = wh_first_integer(
-        database, wh_query(database, "SELECT max(revision) FROM markups WHERE latent = ?",
-                           wh_integer(latent)));
+    const int64_t newest =
+        wh_ask(database, "SELECT max(revision) FROM markups WHERE latent = ?", wh_integer(latent));
     int64_t revision = 1;
     while (revision <= newest && wh_markup_checksum_ok(database, latent, revision))
         revision++;

@@ -77,15 +77,14 @@ static bool belongs(const wh_upkeep *work, const char *path, const char *below)
         return true;
 
     wh_database *database = work->database;
-    const char *name = strrchr(path, '/') + 1;
+    const char *name = wh_file_name(path);
     const size_t inside = strlen(work->gallery->folder) + 1;
     wh_digest digest;
     if (wh_digest_parse(name, &digest))
         return strcmp(below, wh_source_path(work->gallery, &digest).text + inside) == 0 &&
                (wh_source_is_kept(database, &digest) ||
-                wh_first_integer(database,
-                                 wh_query(database, "SELECT 1 FROM loose_sources WHERE sha256 = ?",
-                                          wh_digest_value(&digest))));
+                wh_ask(database, "SELECT 1 FROM loose_sources WHERE sha256 = ?",
+                       wh_digest_value(&digest)));
     const int64_t part = strtoll(name, NULL, 10);
     wh_shard shard;
     wh_part_stamp stamp;

@@ -15,8 +15,8 @@ typedef struct comparison {
 static bool has_record(wh_database *database, int64_t record)
 {
     wh_database_begin_read(database);
-    const bool found = wh_first_integer(
-        database, wh_query(database, "SELECT 1 FROM records WHERE number = ?", wh_integer(record)));
+    const bool found =
+        wh_ask(database, "SELECT 1 FROM records WHERE number = ?", wh_integer(record));
     return wh_database_end(database, WHORL_OK, NULL) == WHORL_OK && found;
 }
 

@@ -25,7 +25,7 @@ typedef struct exporter {
 } exporter;
 
 /* `name` is below the export's folder. Its own folders are made on the way. */
-static whorl_status export_file(exporter *run, const char *name, const void *data, size_t size,
+static whorl_status export_file(exporter *run, const char *name, wh_span content,
                                 whorl_error *error)
 {
     char *path = wh_arena_print(&run->arena, "%s/%s", run->staging.path, name);
@@ -36,7 +36,14 @@ static whorl_status export_file(exporter *run, const char *name, const void *dat
         WH_TRY(wh_folder_create_unsynced(path, error));
         *slash = '/';
     }
-    return wh_file_write(path, &(wh_span){data, size}, 1, WH_FILE_PRIVATE, error);
+    return wh_file_write(path, &content, 1, WH_FILE_PRIVATE, error);
+}
+
+static whorl_status export_text(exporter *run, const char *name, const wh_writer *text,
+                                whorl_error *error)
+{
+    return text->failed ? wh_fail_memory(error)
+                        : export_file(run, name, (wh_span){text->data, text->size}, error);
 }
 
 /* The name must be a file's, and one that the manifest can hold. */
@@ -59,7 +66,7 @@ static whorl_status export_source(exporter *run, wh_digest digest, const char *s
         *name = "";
         return WHORL_OK;
     }
-    const whorl_status status = export_file(run, *name, bytes.data, bytes.size, error);
+    const whorl_status status = export_file(run, *name, (wh_span){bytes.data, bytes.size}, error);
     whorl_bytes_free(&bytes);
     run->work.totals->source_files++;
     return status;
@@ -75,7 +82,7 @@ static whorl_status export_as(exporter *run, const whorl_template *features, con
     if (status != WHORL_OK)
         return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
     *name = wh_arena_print(&run->arena, "%s.%s", stem, format);
-    status = export_file(run, *name, bytes.data, bytes.size, error);
+    status = export_file(run, *name, (wh_span){bytes.data, bytes.size}, error);
     whorl_bytes_free(&bytes);
     return status;
 }
@@ -86,15 +93,14 @@ static whorl_status export_templates(exporter *run, sqlite3_stmt *row, wh_export
     const int64_t print = sqlite3_column_int64(row, WH_EXPORTED_PRINT);
     const char *stem = wh_arena_print(&run->arena, "templates/%" PRId64 "/%" PRId64,
                                       print / FILES_PER_FOLDER, print);
-    const void *data = sqlite3_column_blob(row, WH_EXPORTED_TEMPLATE);
-    const size_t size = (size_t)sqlite3_column_bytes(row, WH_EXPORTED_TEMPLATE);
+    const wh_span stored = wh_column_span(row, WH_EXPORTED_TEMPLATE);
     files->wht = wh_arena_print(&run->arena, "%s.wht", stem);
     files->standard = "";
-    WH_TRY(export_file(run, files->wht, data, size, error));
+    WH_TRY(export_file(run, files->wht, stored, error));
 
     whorl_template *features;
     whorl_error cause;
-    if (wh_gallery_decode(run->work.gallery, print, data, size, &features, &cause) != WHORL_OK) {
+    if (wh_gallery_decode(run->work.gallery, print, stored, &features, &cause) != WHORL_OK) {
         wh_upkeep_fault(&run->work, "record", run->person.id, &cause);
         return WHORL_OK;
     }
@@ -158,7 +164,7 @@ static whorl_status export_table(exporter *run, const char *name, const char *sq
     wh_database *database = run->work.database;
     wh_writer out = {0};
     wh_database_begin_read(database);
-    sqlite3_stmt *rows = wh_query_values(database, sql, NULL, 0);
+    sqlite3_stmt *rows = wh_query_all(database, sql);
     const int columns = sqlite3_column_count(rows);
     for (int i = 0; i < columns; i++)
         wh_csv_write(&out, i ? "," : "", sqlite3_column_name(rows, i));
@@ -166,10 +172,9 @@ static whorl_status export_table(exporter *run, const char *name, const char *sq
         for (int i = 0; i < columns; i++)
             wh_csv_write(&out, i ? "," : "\n", wh_column_text(rows, i));
     wh_write_text(&out, "\n");
-    whorl_status status =
-        wh_database_end(database, out.failed ? wh_fail_memory(error) : WHORL_OK, error);
+    whorl_status status = wh_database_end(database, WHORL_OK, error);
     if (status == WHORL_OK)
-        status = export_file(run, name, out.data, out.size, error);
+        status = export_text(run, name, &out, error);
     wh_writer_discard(&out);
     return status;
 }
@@ -183,8 +188,7 @@ static whorl_status export_latent(exporter *run, int64_t latent, whorl_error *er
     while (wh_next_row(run->work.database, rows)) {
         const char *name = wh_arena_print(&run->arena, "latents/%" PRId64 "/%d.wht", latent,
                                           sqlite3_column_int(rows, 0));
-        const void *data = sqlite3_column_blob(rows, 1);
-        WH_TRY(export_file(run, name, data, (size_t)sqlite3_column_bytes(rows, 1), error));
+        WH_TRY(export_file(run, name, wh_column_span(rows, 1), error));
     }
     sqlite3_stmt *row =
         wh_query(run->work.database, "SELECT sha256, source_name FROM latents WHERE number = ?",
@@ -276,7 +280,10 @@ static whorl_status export_all(exporter *run, whorl_error *error)
     } while (run->person.number);
     WH_TRY(export_cases(run, error));
     WH_TRY(wh_check_log(&run->work, error));
-    return wh_export_tables_save(&run->tables, run->staging.path, error);
+    WH_TRY(wh_arena_status(&run->tables.arena, error));
+    WH_TRY(export_text(run, "prints.csv", &run->tables.prints, error));
+    WH_TRY(export_text(run, "metadata.csv", &run->tables.metadata, error));
+    return export_text(run, "manifest.csv", &run->tables.manifest, error);
 }
 
 whorl_status whorl_gallery_export(whorl_gallery *gallery, const char *folder,

@@ -1,11 +1,8 @@
 #include "upkeep/export_tables.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "ingest/cell_values.h"
-#include "os/file.h"
-#include "os/folder.h"
 
 sqlite3_stmt *wh_exported_prints(wh_database *database, int64_t person)
 {
@@ -137,26 +134,6 @@ void wh_export_tables_add_print(wh_export_tables *tables, const wh_exported_pers
     wh_csv_write(out, ",", files->wht);
     wh_csv_write(out, ",", files->standard);
     wh_write_text(out, "\n");
-}
-
-static whorl_status save(const wh_writer *table, const char *folder, const char *name,
-                         whorl_error *error)
-{
-    char path[WH_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    if (table->failed)
-        return wh_fail_memory(error);
-    return wh_file_write(path, &(wh_span){table->data, table->size}, 1, WH_FILE_PRIVATE, error);
-}
-
-whorl_status wh_export_tables_save(const wh_export_tables *tables, const char *folder,
-                                   whorl_error *error)
-{
-    if (tables->arena.failed)
-        return wh_fail_memory(error);
-    WH_TRY(save(&tables->prints, folder, "prints.csv", error));
-    WH_TRY(save(&tables->metadata, folder, "metadata.csv", error));
-    return save(&tables->manifest, folder, "manifest.csv", error);
 }
 
 void wh_export_tables_free(wh_export_tables *tables)

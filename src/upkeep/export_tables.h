@@ -64,8 +64,6 @@ void wh_export_tables_add_print(wh_export_tables *tables, const wh_exported_pers
                                 sqlite3_stmt *row, const wh_exported_files *files,
                                 bool first_of_record, wh_arena *arena);
 
-whorl_status wh_export_tables_save(const wh_export_tables *tables, const char *folder,
-                                   whorl_error *error);
 void wh_export_tables_free(wh_export_tables *tables);
 
 #endif

@@ -127,8 +127,7 @@ static whorl_status store_record(const reextraction *run, const outdated_record 
 {
     wh_database *database = run->work.database;
     const int64_t person =
-        wh_first_integer(database, wh_query(database, "SELECT person FROM records WHERE number = ?",
-                                            wh_integer(record->number)));
+        wh_ask(database, "SELECT person FROM records WHERE number = ?", wh_integer(record->number));
     if (!person || !wh_upkeep_check_record(&run->work, record->number, record->id))
         return WHORL_OK;
     const uint64_t before = stored->prints;

@@ -39,12 +39,24 @@ static double check_against_drawing(const wh_ridges *ridges, const ridge_drawing
     return (double)alike / points;
 }
 
+static whorl_status find_ridges(const whorl_image *image, const whorl_enhance_options *options,
+                                wh_ridges *ridges, whorl_error *error)
+{
+    *ridges = (wh_ridges){0};
+    wh_prepared_input prepared;
+    whorl_status status = wh_prepare_input(image, options, &prepared, error);
+    if (status == WHORL_OK)
+        status = wh_run_front_end(&prepared, ridges, error);
+    wh_prepared_input_free(&prepared);
+    return status;
+}
+
 static double share_recovered(bool latent, bool light)
 {
     const ridge_drawing drawing = planted_print();
     whorl_image *image = noisy_print(&drawing, light);
     wh_ridges ridges;
-    assert_ok(wh_find_ridges(image, &(whorl_enhance_options){.latent = latent}, &ridges, NULL));
+    assert_ok(find_ridges(image, &(whorl_enhance_options){.latent = latent}, &ridges, NULL));
     const double share = check_against_drawing(&ridges, &drawing);
     wh_ridges_free(&ridges);
     whorl_image_free(image);
@@ -136,7 +148,7 @@ static void the_options_choose_the_front_end(void **state)
     whorl_image *image = draw_ridges(&drawing, WHORL_PPI);
     for (size_t i = 0; i < WH_COUNT(cases); i++) {
         wh_ridges ridges;
-        assert_int_equal(wh_find_ridges(image, &cases[i].options, &ridges, NULL), cases[i].status);
+        assert_int_equal(find_ridges(image, &cases[i].options, &ridges, NULL), cases[i].status);
         assert_int_equal(ridges.heat.values != NULL, cases[i].learned);
         wh_ridges_free(&ridges);
     }

@@ -98,7 +98,7 @@ static void read_prints(wh_span file, const whorl_read_options *options)
 static void parse_prints(const target *self, wh_span file)
 {
     const wh_format *format;
-    if (wh_format_of_content(file, &format, NULL) != WHORL_OK)
+    if (wh_format_for(file, NULL, &format, NULL) != WHORL_OK)
         return;
     for (size_t i = 0; i < WH_COUNT(self->formats); i++)
         if (self->formats[i] == format)
@@ -109,7 +109,7 @@ static void parse_prints(const target *self, wh_span file)
 static void parse_named(const target *self, wh_span file)
 {
     const wh_format *format;
-    if (wh_format_of_content(file, &format, NULL) == WHORL_OK && format != &wh_format_xyt)
+    if (wh_format_for(file, NULL, &format, NULL) == WHORL_OK && format != &wh_format_xyt)
         return;
     read_prints(file, NULL);
     whorl_image *image;

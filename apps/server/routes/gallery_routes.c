@@ -12,7 +12,7 @@
 static json_t *gallery_name(const char *path)
 {
     char real[WH_PATH_SIZE];
-    return text_to_json(wh_path_resolve(path, real) ? base_name(real) : "");
+    return text_to_json(wh_path_resolve(path, real) ? wh_file_name(real) : "");
 }
 
 whorl_status get_gallery(request *call, whorl_error *error)

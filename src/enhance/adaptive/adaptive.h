@@ -44,7 +44,7 @@ void wh_adaptive_free(wh_adaptive *run);
 /* One stage on the CPU, which defines its result. */
 whorl_status wh_adaptive_stage(wh_adaptive *run, wh_stage stage, whorl_error *error);
 
-/* As wh_find_ridges, for an image at WHORL_PPI and options that it has prepared. */
+/* As wh_run_front_end, for the image and options that wh_prepare_input gives. */
 whorl_status wh_adaptive_ridges(const whorl_image *image, const whorl_enhance_options *options,
                                 wh_ridges *ridges, whorl_error *error);
 

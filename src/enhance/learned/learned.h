@@ -5,7 +5,7 @@
 #include "enhance/ridges.h"
 #include "whorl/enhance.h"
 
-/* As wh_find_ridges, for an image at WHORL_PPI and options that it has prepared. */
+/* As wh_run_front_end, for the image and options that wh_prepare_input gives. */
 whorl_status wh_learned_ridges(const whorl_image *image, const whorl_enhance_options *options,
                                wh_ridges *ridges, whorl_error *error);
 

@@ -20,18 +20,12 @@ wh_efs_box wh_efs_box_of(const wh_an2_record *record)
     return box;
 }
 
-/* Field 9.300. */
-typedef struct roi {
-    wh_efs_box box;
-    wh_reader polygon;
-} roi;
-
-static roi roi_of(const wh_an2_record *record)
+wh_reader wh_efs_polygon_of(const wh_an2_record *record)
 {
     wh_reader items = wh_an2_field(record, WH_EFS_REGION);
     for (int i = 0; i < WH_EFS_BOX_ITEMS; i++)
         wh_an2_item(&items);
-    return (roi){wh_efs_box_of(record), wh_an2_item(&items)};
+    return wh_an2_item(&items);
 }
 
 /* The number of corners in "x,y-x,y-...", or 0 if it is no polygon. */
@@ -39,8 +33,8 @@ static size_t read_polygon(wh_reader text, whorl_point *corners)
 {
     size_t count = 0;
     while (wh_reader_left(&text)) {
-        wh_reader corner = wh_an2_cut(&text, '-');
-        const int x = wh_an2_number(wh_an2_cut(&corner, ','));
+        wh_reader corner = wh_read_until(&text, '-');
+        const int x = wh_an2_number(wh_read_until(&corner, ','));
         const int y = wh_an2_number(corner);
         if (x < 0 || y < 0 || count == MAX_CORNERS)
             return 0;
@@ -83,20 +77,23 @@ static bool is_whole_image(const whorl_point *box, const wh_an2_frame *frame)
            box[2].y > frame->height - 1;
 }
 
-static whorl_status read_region(const roi *stated, size_t number, const wh_an2_frame *frame,
-                                whorl_input *input, whorl_region *region, whorl_error *error)
+static whorl_status read_region(const wh_an2_record *record, size_t number,
+                                const wh_an2_frame *frame, whorl_input *input, whorl_region *region,
+                                whorl_error *error)
 {
+    const wh_efs_box box = wh_efs_box_of(record);
+    const wh_reader polygon = wh_efs_polygon_of(record);
     whorl_point corners[MAX_CORNERS];
-    const size_t drawn = read_polygon(stated->polygon, corners);
-    const size_t count = drawn ? drawn : corners_of(stated->box.size, corners);
+    const size_t drawn = read_polygon(polygon, corners);
+    const size_t count = drawn ? drawn : corners_of(box.size, corners);
     for (size_t i = 0; i < count; i++)
-        to_pixels(stated->box.origin, frame, &corners[i]);
+        to_pixels(box.origin, frame, &corners[i]);
     if (count == 0 || area_of(corners, count) < 1) {
         wh_input_note(input, "record %zu: 9.300 gives no region on the image, so all of it is used",
                       number + 1);
         return WHORL_OK;
     }
-    if (!drawn && stated->polygon.size)
+    if (!drawn && polygon.size)
         wh_input_note(input, "record %zu: the polygon in 9.300 is unreadable, so its box is used",
                       number + 1);
     if (!drawn && is_whole_image(corners, frame))
@@ -138,7 +135,6 @@ whorl_status wh_efs_read_markup(const wh_an2_record *record, size_t number,
     else if (side.size)
         print->reversal = WHORL_REVERSED_MAYBE;
 
-    const roi stated = roi_of(record);
-    return frame->width ? read_region(&stated, number, frame, input, &print->region, error)
+    return frame->width ? read_region(record, number, frame, input, &print->region, error)
                         : WHORL_OK;
 }

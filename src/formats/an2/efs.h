@@ -22,6 +22,7 @@ typedef struct wh_efs_box {
 } wh_efs_box;
 
 wh_efs_box wh_efs_box_of(const wh_an2_record *record);
+wh_reader wh_efs_polygon_of(const wh_an2_record *record);
 
 /* Orientation, reversals and, if the frame has a size, the region. Arguments are those of
  * wh_an2_read_minutiae. */

@@ -65,8 +65,8 @@ static void write_polygon(const move *how, wh_reader corners, wh_writer *out)
 {
     while (wh_reader_left(&corners)) {
         wh_write_text(out, "%s", corners.position ? "-" : "");
-        wh_reader corner = wh_an2_cut(&corners, '-');
-        write_moved(how, 'x', wh_an2_cut(&corner, ','), out);
+        wh_reader corner = wh_read_until(&corners, '-');
+        write_moved(how, 'x', wh_read_until(&corner, ','), out);
         wh_write_text(out, ",");
         write_moved(how, 'y', wh_read_part(&corner, wh_reader_left(&corner)), out);
     }
@@ -173,10 +173,7 @@ static whorl_status move_grid(wh_an2_draft *draft, int number, const move *how, 
 
 static void set_box(wh_an2_draft *draft, wh_efs_box box)
 {
-    wh_reader rest = wh_an2_field(&draft->record, WH_EFS_REGION);
-    for (int i = 0; i < WH_EFS_BOX_ITEMS; i++)
-        wh_an2_item(&rest);
-    const wh_reader polygon = wh_an2_item(&rest);
+    const wh_reader polygon = wh_efs_polygon_of(&draft->record);
     wh_writer out = {0};
     wh_write_text(&out, "%.0f" WH_AN2_ITEM "%.0f" WH_AN2_ITEM "%.0f" WH_AN2_ITEM "%.0f%s",
                   box.size.x, box.size.y, box.origin.x, box.origin.y,

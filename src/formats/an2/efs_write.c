@@ -239,7 +239,7 @@ static whorl_status read_old(wh_reader field, old_list *old, whorl_error *error)
         each->at.y = wh_an2_next_number(&items);
         wh_an2_item(&items);
         wh_an2_item(&items);
-        each->doubts = wh_an2_cut(&items, WH_END_OF_SUBFIELD);
+        each->doubts = wh_read_until(&items, WH_END_OF_SUBFIELD);
     }
     return WHORL_OK;
 }

@@ -1,7 +1,6 @@
 /* The field is "WHORL|checksum|JSON". */
 #include "formats/an2/exact.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <zlib.h>
 
@@ -72,22 +71,12 @@ int wh_an2_exact_field(const wh_an2_record *record)
     return find_valid(record, &text);
 }
 
-wh_an2_exact *wh_an2_exact_open(const wh_an2_record *record)
+json_t *wh_an2_exact_open(const wh_an2_record *record)
 {
     wh_reader text;
     if (!find_valid(record, &text))
         return NULL;
-    return (wh_an2_exact *)json_loadb((const char *)text.data, text.size, 0, NULL);
-}
-
-void wh_an2_exact_close(wh_an2_exact *exact)
-{
-    json_decref((json_t *)exact);
-}
-
-static json_t *member(const wh_an2_exact *exact, const char *key)
-{
-    return json_object_get((const json_t *)exact, key);
+    return json_loadb((const char *)text.data, text.size, 0, NULL);
 }
 
 static double number_at(const json_t *list, size_t index)
@@ -100,12 +89,12 @@ static whorl_point point_of(const json_t *list)
     return (whorl_point){number_at(list, 0), number_at(list, 1)};
 }
 
-void wh_an2_exact_labels(const wh_an2_exact *exact, bool *latent, whorl_positions *positions)
+void wh_an2_exact_labels(const json_t *exact, bool *latent, whorl_positions *positions)
 {
     if (!exact)
         return;
-    *latent |= json_is_true(member(exact, "latent"));
-    const json_t *list = member(exact, "positions");
+    *latent |= json_is_true(json_object_get(exact, "latent"));
+    const json_t *list = json_object_get(exact, "positions");
     *positions = (whorl_positions){0};
     for (size_t i = 0; i < json_array_size(list); i++)
         wh_an2_add_position(positions, (int)fmax(fmin(number_at(list, i), INT8_MAX), -1));
@@ -143,10 +132,10 @@ static void refine_minutiae(const json_t *list, whorl_point scale, whorl_print *
     }
 }
 
-static void refine_resolution(const wh_an2_exact *exact, whorl_print *print)
+static void refine_resolution(const json_t *exact, whorl_print *print)
 {
-    const whorl_point ppi = point_of(member(exact, "ppi"));
-    const char *origin = json_string_value(member(exact, "ppi_origin"));
+    const whorl_point ppi = point_of(json_object_get(exact, "ppi"));
+    const char *origin = json_string_value(json_object_get(exact, "ppi_origin"));
     if (!(hypot(ppi.x - print->ppi_x, ppi.y - print->ppi_y) < 1) || !origin ||
         !wh_ppi_believable(ppi.x) || !wh_ppi_believable(ppi.y))
         return;
@@ -157,20 +146,20 @@ static void refine_resolution(const wh_an2_exact *exact, whorl_print *print)
             print->ppi_origin = (whorl_ppi_origin)i;
 }
 
-void wh_an2_exact_refine(const wh_an2_exact *exact, const wh_an2_frame *frame, whorl_print *print)
+void wh_an2_exact_refine(const json_t *exact, const wh_an2_frame *frame, whorl_print *print)
 {
-    const whorl_point written = point_of(member(exact, "frame"));
+    const whorl_point written = point_of(json_object_get(exact, "frame"));
     if (!wh_ppi_believable(written.x) || !wh_ppi_believable(written.y))
         return;
     const whorl_point scale = {frame->ppi.x / written.x, frame->ppi.y / written.y};
-    print->automatic = json_is_true(member(exact, "automatic"));
-    refine_minutiae(member(exact, "minutiae"), scale, print);
+    print->automatic = json_is_true(json_object_get(exact, "automatic"));
+    refine_minutiae(json_object_get(exact, "minutiae"), scale, print);
     for (size_t i = 0; i < print->region.corner_count; i++) {
         whorl_point *corner = (whorl_point *)&print->region.corners[i];
-        refine_point(json_array_get(member(exact, "region"), i), scale, print->image, &corner->x,
-                     &corner->y);
+        refine_point(json_array_get(json_object_get(exact, "region"), i), scale, print->image,
+                     &corner->x, &corner->y);
     }
-    const json_t *orientation = member(exact, "orientation");
+    const json_t *orientation = json_object_get(exact, "orientation");
     if (print->orientation.known && number_at(orientation, 1) >= 0) {
         refine_angle(remainder(number_at(orientation, 0), 360), &print->orientation.degrees);
         refine_angle(number_at(orientation, 1), &print->orientation.uncertainty);

@@ -4,22 +4,21 @@
 #ifndef WH_FORMATS_AN2_EXACT_H
 #define WH_FORMATS_AN2_EXACT_H
 
+#include <jansson.h>
+
 #include "formats/an2/draft.h"
 #include "formats/an2/minutiae.h"
-
-typedef struct wh_an2_exact wh_an2_exact;
 
 /* The number of the record's valid field, or 0. */
 int wh_an2_exact_field(const wh_an2_record *record);
 
-/* NULL if there is none, which the next three accept. */
-wh_an2_exact *wh_an2_exact_open(const wh_an2_record *record);
-void wh_an2_exact_close(wh_an2_exact *exact);
+/* For the caller to release. NULL if there is none, which the next two accept. */
+json_t *wh_an2_exact_open(const wh_an2_record *record);
 
-void wh_an2_exact_labels(const wh_an2_exact *exact, bool *latent, whorl_positions *positions);
+void wh_an2_exact_labels(const json_t *exact, bool *latent, whorl_positions *positions);
 
 /* Corrects a print that has just been read from the standard fields, in `frame`. */
-void wh_an2_exact_refine(const wh_an2_exact *exact, const wh_an2_frame *frame, whorl_print *print);
+void wh_an2_exact_refine(const json_t *exact, const wh_an2_frame *frame, whorl_print *print);
 
 /* For a record whose standard fields are final, and whose lengths are pixels at `frame_ppi`. */
 whorl_status wh_an2_exact_write(wh_an2_draft *draft, const whorl_print *print,

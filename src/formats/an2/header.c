@@ -68,7 +68,7 @@ static whorl_status set_field(wh_an2_drafts *drafts, const char *given, whorl_er
 {
     const char *equals = strchr(given, '=');
     wh_reader tag = wh_reader_on(given, equals ? (size_t)(equals - given) : 0);
-    const int type = wh_an2_number(wh_an2_cut(&tag, '.'));
+    const int type = wh_an2_number(wh_read_until(&tag, '.'));
     const int number = wh_an2_number(tag);
     const bool in_header = type == WH_AN2_HEADER && number > WH_AN2_CONTENTS;
     const bool in_text = type == WH_AN2_TEXT && number > WH_AN2_IDC;

@@ -207,7 +207,7 @@ static whorl_status read_list(const wh_an2_record *record, size_t number, wh_an2
 }
 
 /* An examiner's word on a mark outranks its image record's; a card's own labels stand. */
-static void read_labels(const wh_an2_record *record, wh_an2_block block, const wh_an2_exact *exact,
+static void read_labels(const wh_an2_record *record, wh_an2_block block, const json_t *exact,
                         whorl_print *print)
 {
     const int impression = wh_an2_impression(wh_an2_field_number(record, WH_AN2_IMPRESSION));
@@ -232,7 +232,7 @@ whorl_status wh_an2_read_minutiae(const wh_an2_record *record, size_t number,
     if (block == WH_AN2_NO_BLOCK)
         return wh_fail(error, WHORL_ERR_FORMAT,
                        "it has no minutiae in a legacy, FBI, M1 or EFS block");
-    wh_an2_exact *exact = wh_an2_exact_open(record);
+    json_t *exact = wh_an2_exact_open(record);
     read_labels(record, block, exact, print);
     whorl_status status = WHORL_OK;
     if (wh_an2_field(record, WH_EFS_REGION).size || block == WH_AN2_EFS)
@@ -241,6 +241,6 @@ whorl_status wh_an2_read_minutiae(const wh_an2_record *record, size_t number,
         status = read_list(record, number, block, frame, input, print, error);
     if (status == WHORL_OK)
         wh_an2_exact_refine(exact, frame, print);
-    wh_an2_exact_close(exact);
+    json_decref(exact);
     return status;
 }

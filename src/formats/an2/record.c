@@ -9,18 +9,6 @@ enum {
     MAX_TAG_SIZE = 16,
 };
 
-wh_reader wh_an2_cut(wh_reader *text, int separator)
-{
-    const size_t left = wh_reader_left(text);
-    if (left == 0)
-        return (wh_reader){0};
-    const uint8_t *start = text->data + text->position;
-    const uint8_t *end = memchr(start, separator, left);
-    const wh_reader part = wh_read_part(text, end ? (size_t)(end - start) : left);
-    wh_read_bytes(text, end != NULL);
-    return part;
-}
-
 static wh_reader trimmed(wh_reader text)
 {
     while (wh_reader_left(&text) && text.data[text.position] == ' ')
@@ -63,8 +51,8 @@ static bool read_tag(wh_reader *text, wh_an2_tagged *field)
     wh_reader ahead = *text;
     const size_t left = wh_reader_left(text);
     wh_reader start = wh_read_part(&ahead, left < MAX_TAG_SIZE ? left : MAX_TAG_SIZE);
-    wh_reader tag = wh_an2_cut(&start, ':');
-    field->type = wh_an2_number(wh_an2_cut(&tag, '.'));
+    wh_reader tag = wh_read_until(&start, ':');
+    field->type = wh_an2_number(wh_read_until(&tag, '.'));
     field->number = wh_an2_number(tag);
     if (start.position == tag.size || field->type < WH_AN2_HEADER ||
         field->type > WH_AN2_LAST_TYPE || field->number < 0)
@@ -82,7 +70,7 @@ bool wh_an2_next_field(wh_reader *body, wh_an2_tagged *field)
         field->value_at = body->position;
         field->value = tagged && field->number == WH_AN2_DATA
                            ? wh_read_part(body, wh_reader_left(body))
-                           : wh_an2_cut(body, WH_END_OF_FIELD);
+                           : wh_read_until(body, WH_END_OF_FIELD);
         if (tagged)
             return true;
     }
@@ -141,8 +129,8 @@ static bool take_tagged(wh_reader *file, wh_an2_record *record)
     wh_an2_tagged first;
     if (!read_tag(&header, &first) || first.number != WH_AN2_LENGTH || wh_an2_is_binary(first.type))
         return false;
-    wh_reader digits = wh_an2_cut(&header, WH_END_OF_FIELD);
-    const int length = wh_an2_number(wh_an2_cut(&digits, WH_END_OF_RECORD));
+    wh_reader digits = wh_read_until(&header, WH_END_OF_FIELD);
+    const int length = wh_an2_number(wh_read_until(&digits, WH_END_OF_RECORD));
     if (length <= 0)
         return false;
 
@@ -151,7 +139,7 @@ static bool take_tagged(wh_reader *file, wh_an2_record *record)
     if (wh_read_be(&rest, 1) != WH_END_OF_RECORD) {
         /* Some writers count characters, not bytes. Only a record of pure text can be mended. */
         rest = *file;
-        body = wh_an2_cut(&rest, WH_END_OF_RECORD);
+        body = wh_read_until(&rest, WH_END_OF_RECORD);
         if (first.type > WH_AN2_MINUTIAE || body.size == wh_reader_left(file))
             return false;
     }

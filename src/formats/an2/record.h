@@ -67,17 +67,14 @@ bool wh_an2_next_field(wh_reader *body, wh_an2_tagged *field);
 /* A tagged record's field; empty if it is absent. */
 wh_reader wh_an2_field(const wh_an2_record *record, int number);
 
-/* Takes everything up to the next `separator`, and that too. */
-wh_reader wh_an2_cut(wh_reader *text, int separator);
-
 static inline wh_reader wh_an2_subfield(wh_reader *field)
 {
-    return wh_an2_cut(field, WH_END_OF_SUBFIELD);
+    return wh_read_until(field, WH_END_OF_SUBFIELD);
 }
 
 static inline wh_reader wh_an2_item(wh_reader *subfield)
 {
-    return wh_an2_cut(subfield, WH_END_OF_ITEM);
+    return wh_read_until(subfield, WH_END_OF_ITEM);
 }
 
 /* A whole number, perhaps signed and padded with spaces; otherwise WH_AN2_ABSENT. */

@@ -1,19 +1,23 @@
 /* Windows and OS/2 bitmaps. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/reader.h"
 #include "formats/decode_limits.h"
-#include "formats/image/bmp_encode.h"
 #include "formats/input.h"
 #include "formats/resolution.h"
 #include "image/orient.h"
 #include "image/original.h"
+#include "image/raster.h"
 
 enum {
     PIXEL_POINTER = 10,
+    FILE_HEADER = 14,
     CORE_HEADER = 12,
+    INFO_HEADER = 40,
     ALPHA_HEADER = 56,
     LONGEST_HEADER = 124,
+    PALETTE_SIZE = 256,
     CHANNELS = 4,
     BOTTOM_UP = 4, /* as an orientation tag */
 };
@@ -36,9 +40,14 @@ typedef struct bmp_header {
     int64_t width, height; /* a negative height means that the top row comes first */
     uint32_t bits, compression, density_x, density_y, colours;
     uint32_t masks[CHANNELS]; /* red, green, blue, alpha */
-    uint8_t palette[WH_BMP_PALETTE_SIZE][3];
+    uint8_t palette[PALETTE_SIZE][3];
     bool tinted; /* the palette holds more than greys */
 } bmp_header;
+
+static size_t row_size(int width, uint32_t bits)
+{
+    return ((size_t)width * bits + 31) / 32 * 4;
+}
 
 static whorl_status fail_cut_short(whorl_error *error)
 {
@@ -52,7 +61,7 @@ static void read_masks(wh_reader *in, bmp_header *header)
     memcpy(header->masks, header->bits == 16 ? usual_16 : usual_24, sizeof header->masks);
     if (header->compression != BIT_FIELDS)
         return;
-    wh_reader_seek(in, WH_BMP_FILE_HEADER + WH_BMP_INFO_HEADER);
+    wh_reader_seek(in, FILE_HEADER + INFO_HEADER);
     for (int i = 0; i < (header->size >= ALPHA_HEADER ? CHANNELS : CHANNELS - 1); i++)
         header->masks[i] = wh_read_le(in, 4);
 }
@@ -61,7 +70,7 @@ static void read_palette(wh_reader *in, bmp_header *header)
 {
     const uint32_t most = 1U << header->bits;
     const uint32_t count = header->colours && header->colours < most ? header->colours : most;
-    wh_reader_seek(in, WH_BMP_FILE_HEADER + header->size);
+    wh_reader_seek(in, FILE_HEADER + header->size);
     for (uint32_t i = 0; i < count && in->position < header->pixel_offset; i++) {
         const uint8_t *colour = wh_read_bytes(in, header->size == CORE_HEADER ? 3 : 4);
         for (int channel = 0; colour && channel < 3; channel++) {
@@ -98,7 +107,7 @@ static whorl_status read_header(wh_reader *in, bmp_header *header, whorl_error *
     header->height = (int32_t)wh_read_le(in, side_width);
     wh_read_le(in, 2); /* planes */
     header->bits = wh_read_le(in, 2);
-    if (header->size >= WH_BMP_INFO_HEADER) {
+    if (header->size >= INFO_HEADER) {
         header->compression = wh_read_le(in, 4);
         wh_read_le(in, 4); /* size of the pixels */
         header->density_x = wh_read_le(in, 4);
@@ -152,7 +161,7 @@ static whorl_status read_rows(wh_reader *in, const bmp_header *header, whorl_ima
 {
     size_t at = 0;
     for (int y = 0; y < image->height; y++) {
-        wh_reader row = wh_read_part(in, wh_bmp_row_size(image->width, header->bits));
+        wh_reader row = wh_read_part(in, row_size(image->width, header->bits));
         if (!row.data)
             return fail_cut_short(error);
         for (size_t x = 0; x < (size_t)image->width; x++, at++) {
@@ -187,7 +196,7 @@ static whorl_status read_runs(wh_reader *in, const bmp_header *header, whorl_ima
             repeated ? &code[1] : wh_read_bytes(in, (count * header->bits + 15) / 16 * 2);
         /* Some writers encode a row's padding too. */
         if (y >= (size_t)image->height ||
-            (x + count) * header->bits > 8 * wh_bmp_row_size(image->width, header->bits))
+            (x + count) * header->bits > 8 * row_size(image->width, header->bits))
             return wh_fail(error, WHORL_ERR_DAMAGED, "damaged BMP: a run leaves the image");
         for (size_t i = 0; packed && i < count && x + i < width; i++)
             wh_image_put(image, y * width + x + i,
@@ -228,14 +237,56 @@ static whorl_status read_bmp(wh_span file, whorl_input *input, whorl_error *erro
 static bool is_bmp(wh_span file)
 {
     wh_reader in = wh_reader_on(file.data, file.size);
-    wh_reader_seek(&in, WH_BMP_FILE_HEADER);
+    wh_reader_seek(&in, FILE_HEADER);
     return WH_STARTS_WITH(file, "BM") && wh_read_le(&in, 4) <= LONGEST_HEADER;
+}
+
+static void write_row(const whorl_raster *image, int y, size_t stride, wh_writer *out)
+{
+    const uint8_t *row = wh_raster_row(image, y);
+    const size_t size = wh_row_bytes(image);
+    if (image->channels == 1)
+        wh_write_bytes(out, row, size);
+    else
+        for (size_t i = 0; i < size; i += 3)
+            wh_write_bytes(out, (uint8_t[]){row[i + 2], row[i + 1], row[i]}, 3);
+    wh_write_le(out, 0, stride - size);
+}
+
+static whorl_status write_bmp(const whorl_raster *image, wh_writer *out, whorl_error *error)
+{
+    (void)error;
+    const uint32_t bits = 8 * (uint32_t)image->channels;
+    const uint32_t greys = image->channels == 1 ? PALETTE_SIZE : 0;
+    const size_t stride = row_size(image->width, bits);
+    const uint32_t pixel_size = (uint32_t)stride * (uint32_t)image->height;
+    const uint32_t pixel_offset = FILE_HEADER + INFO_HEADER + 4 * greys;
+    wh_write_text(out, "BM");
+    wh_write_le(out, pixel_offset + pixel_size, 4);
+    wh_write_le(out, 0, 4);
+    wh_write_le(out, pixel_offset, 4);
+    wh_write_le(out, INFO_HEADER, 4);
+    wh_write_le(out, (uint32_t)image->width, 4);
+    wh_write_le(out, (uint32_t)image->height, 4);
+    wh_write_le(out, 1, 2); /* planes */
+    wh_write_le(out, bits, 2);
+    wh_write_le(out, 0, 4); /* no compression */
+    wh_write_le(out, pixel_size, 4);
+    wh_write_le(out, (uint32_t)lround(image->ppi_x * WH_METRE), 4);
+    wh_write_le(out, (uint32_t)lround(image->ppi_y * WH_METRE), 4);
+    wh_write_le(out, greys, 4);
+    wh_write_le(out, 0, 4); /* every colour matters */
+    for (uint32_t grey = 0; grey < greys; grey++)
+        wh_write_le(out, grey * 0x010101, 4);
+    for (int y = image->height; y-- > 0;)
+        write_row(image, y, stride, out);
+    return WHORL_OK;
 }
 
 const wh_format wh_format_bmp = {
     .name = "bmp",
     .recognises = is_bmp,
     .read = read_bmp,
-    .write_raster = wh_bmp_encode,
+    .write_raster = write_bmp,
     .embeddable = true,
 };

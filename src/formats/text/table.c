@@ -118,10 +118,8 @@ whorl_status wh_table_read(const char *path, const char *encoding, const wh_tabl
 
 static bool is_extension(const char *text)
 {
-    for (size_t i = 0; i < WH_COUNT(OTHER_EXTENSIONS); i++)
-        if (wh_same_caseless(text, OTHER_EXTENSIONS[i]))
-            return true;
-    return wh_is_format_name(text);
+    return wh_is_format_name(text) ||
+           wh_listed_caseless(text, OTHER_EXTENSIONS, WH_COUNT(OTHER_EXTENSIONS));
 }
 
 size_t wh_length_without_extension(const char *cell)

@@ -1,7 +1,6 @@
 /* Compressed video, which the ffmpeg program turns into Y4M. */
 #include <string.h>
 
-#include "base/note.h"
 #include "base/numeric.h"
 #include "formats/video/video.h"
 #include "os/folder.h"

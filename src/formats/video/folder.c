@@ -14,10 +14,7 @@ static const char DIGITS[] = "0123456789";
 bool whorl_is_frame_name(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < WH_COUNT(EXTENSIONS); i++)
-        if (wh_same_caseless(dot, EXTENSIONS[i]))
-            return true;
-    return false;
+    return dot && wh_listed_caseless(dot, EXTENSIONS, WH_COUNT(EXTENSIONS));
 }
 
 /* Runs of digits compare by value, however long. */

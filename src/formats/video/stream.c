@@ -84,16 +84,6 @@ static wh_reader read_line(FILE *stream, uint8_t buffer[MAX_LINE])
     return (wh_reader){.data = buffer, .size = length, .overrun = next != '\n'};
 }
 
-static wh_reader read_word(wh_reader *line)
-{
-    const uint8_t *rest = line->data + line->position;
-    const uint8_t *space = memchr(rest, ' ', wh_reader_left(line));
-    const wh_reader word =
-        wh_read_part(line, space ? (size_t)(space - rest) : wh_reader_left(line));
-    wh_read_bytes(line, space != NULL);
-    return word;
-}
-
 static bool rest_is(wh_reader word, const char *text)
 {
     const size_t length = strlen(text);
@@ -133,7 +123,7 @@ static whorl_status parse_header(wh_reader line, whorl_frame *shape, whorl_error
         return wh_fail(error, WHORL_ERR_DAMAGED, "the Y4M header does not end");
     sampling colour = SAMPLINGS[0];
     while (wh_reader_left(&line) > 0) {
-        wh_reader word = read_word(&line);
+        wh_reader word = wh_read_until(&line, ' ');
         const uint32_t tag = wh_read_be(&word, 1);
         if (tag == 'W')
             shape->width = read_number(word);
@@ -162,7 +152,7 @@ whorl_status wh_video_read_y4m(whorl_video *video, whorl_error *error)
     wh_reader line = read_line(video->stream, buffer);
     if (line.overrun && line.size < MAX_LINE)
         return fail_inside_frame(video, error);
-    if (line.overrun || !rest_is(read_word(&line), "FRAME"))
+    if (line.overrun || !rest_is(wh_read_until(&line, ' '), "FRAME"))
         return wh_fail(error, WHORL_ERR_DAMAGED,
                        "frame %" PRIu64 " does not start where the Y4M header says it should",
                        video->frames_read + 1);

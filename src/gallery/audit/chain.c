@@ -55,17 +55,15 @@ static void find_head(whorl_audit *log)
 {
     wh_database *database = log->database;
     log->head = (wh_audit_head){.hash = log->origin};
-    sqlite3_stmt *before = wh_query_values(
-        database, "SELECT number, hash FROM entries ORDER BY number DESC LIMIT 1 OFFSET 1", NULL,
-        0);
+    sqlite3_stmt *before = wh_query_all(
+        database, "SELECT number, hash FROM entries ORDER BY number DESC LIMIT 1 OFFSET 1");
     if (wh_next_row(database, before)) {
         log->head.number = sqlite3_column_int64(before, 0);
-        wh_column_bytes(before, 1, &log->head.hash, sizeof log->head.hash);
+        log->head.hash = wh_column_digest(before, 1);
     }
     sqlite3_reset(before);
-    sqlite3_stmt *last = wh_query_values(
-        database, "SELECT " WH_AUDIT_COLUMNS ", hash FROM entries ORDER BY number DESC LIMIT 1",
-        NULL, 0);
+    sqlite3_stmt *last = wh_query_all(database, "SELECT " WH_AUDIT_COLUMNS
+                                                ", hash FROM entries ORDER BY number DESC LIMIT 1");
     if (!wh_next_row(database, last))
         return;
     wh_span fields[WH_AUDIT_FIELDS];
@@ -87,10 +85,10 @@ static void log_gap(whorl_audit *log, const wh_audit_head *noted)
         snprintf(details, sizeof details, "{\"entries\":%" PRId64 ",\"head\":\"%s\"}",
                  noted->number, wh_digest_hex(&noted->hash).hex);
     log->lost = *noted;
-    sqlite3_stmt *logged =
-        wh_query(log->database, "SELECT 1 FROM entries WHERE kind = ? AND details = ?",
-                 wh_text(WH_KIND_GAP), wh_text(details));
-    if (!wh_first_integer(log->database, logged) &&
+    const bool logged =
+        wh_ask(log->database, "SELECT 1 FROM entries WHERE kind = ? AND details = ?",
+               wh_text(WH_KIND_GAP), wh_text(details));
+    if (!logged &&
         wh_audit_add(log, &(wh_event){.kind = WH_KIND_GAP, .details = details}, NULL) != WHORL_OK)
         wh_database_fail_memory(log->database);
 }
@@ -127,11 +125,10 @@ whorl_status wh_audit_add_fields(whorl_audit *log, const wh_span fields[WH_AUDIT
                                             wh_digest_value(&log->head.hash)};
     for (size_t i = 0; i < WH_AUDIT_FIELDS; i++)
         values[2 + i] = wh_text(fields[i].data);
-    wh_next_row(log->database,
-                wh_query_values(log->database,
-                                "INSERT INTO entries (number, hash, " WH_AUDIT_COLUMNS
-                                ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                values, WH_COUNT(values)));
+    wh_run_values(log->database,
+                  "INSERT INTO entries (number, hash, " WH_AUDIT_COLUMNS
+                  ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  values, WH_COUNT(values));
     return WHORL_OK;
 }
 

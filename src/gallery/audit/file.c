@@ -43,7 +43,7 @@ static whorl_status find_origin(whorl_audit *log, whorl_error *error)
     wh_database *database = log->gallery->database;
     uint8_t identity[IDENTITY_SIZE] = {0};
     wh_database_begin_read(database);
-    sqlite3_stmt *row = wh_query_values(database, "SELECT identity FROM gallery", NULL, 0);
+    sqlite3_stmt *row = wh_query_all(database, "SELECT identity FROM gallery");
     if (wh_next_row(database, row))
         wh_column_bytes(row, 0, identity, sizeof identity);
     log->expects_entries = log->own && wh_audit_is_expected(database);
@@ -83,8 +83,7 @@ static whorl_status check_labels(const whorl_audit *log, whorl_error *error)
         return wh_fail(error, WHORL_ERR_VERSION,
                        "%s: the log has version %d, and this Whorl reads up to %d; upgrade Whorl",
                        path, (int)version, LOG_VERSION);
-    if (!wh_first_integer(database, wh_query(database, "SELECT origin = ? FROM log",
-                                             wh_digest_value(&log->origin))))
+    if (!wh_ask(database, "SELECT origin = ? FROM log", wh_digest_value(&log->origin)))
         return wh_fail(error, WHORL_ERR_CONFLICT, "%s: the audit log of another gallery than %s",
                        path, log->gallery->folder);
     return WHORL_OK;

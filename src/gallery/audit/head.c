@@ -41,9 +41,8 @@ bool wh_audit_has_gap(const whorl_audit *log, const wh_audit_head *noted)
     wh_database *database = log->database;
     if (noted->number == 0)
         return log->expects_entries && !wh_ask_integer(database, "SELECT 1 FROM entries");
-    return !wh_first_integer(database,
-                             wh_query(database, "SELECT hash = ? FROM entries WHERE number = ?",
-                                      wh_digest_value(&noted->hash), wh_integer(noted->number)));
+    return !wh_ask(database, "SELECT hash = ? FROM entries WHERE number = ?",
+                   wh_digest_value(&noted->hash), wh_integer(noted->number));
 }
 
 int64_t wh_records_made(wh_database *database)

@@ -100,8 +100,7 @@ static whorl_status sweep_shard(void *user, const char *name, whorl_error *error
                  wh_integer(shard.size));
     while (wh_next_row(gallery->database, parts)) {
         const wh_path path = wh_part_path(gallery, shard, sqlite3_column_int64(parts, 0));
-        WH_TRY(wh_folder_erase(wh_shard_path(gallery, shard).text, strrchr(path.text, '/') + 1,
-                               error));
+        WH_TRY(wh_folder_erase(wh_shard_path(gallery, shard).text, wh_file_name(path.text), error));
     }
     return WHORL_OK;
 }

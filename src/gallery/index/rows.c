@@ -34,9 +34,8 @@ sqlite3_stmt *wh_query_indexed(wh_database *database, wh_shard shard, int64_t af
 
 static bool column_is(sqlite3_stmt *row, int column, const void *data, size_t size)
 {
-    const void *stored = sqlite3_column_blob(row, column);
-    return stored && (size_t)sqlite3_column_bytes(row, column) == size &&
-           memcmp(stored, data, size) == 0;
+    const wh_span stored = wh_column_span(row, column);
+    return stored.data && stored.size == size && memcmp(stored.data, data, size) == 0;
 }
 
 bool wh_row_is_indexed_as(sqlite3_stmt *row, const wh_indexed_print *print)
@@ -72,8 +71,7 @@ static whorl_status read_batch(wh_database *database, wh_shard shard, int64_t af
 static whorl_status decode_print(const whorl_gallery *gallery, batch *prints, size_t i,
                                  whorl_error *error)
 {
-    const wh_span *encoded = &prints->encoded[i];
-    WH_TRY(wh_gallery_decode(gallery, prints->entries[i].key, encoded->data, encoded->size,
+    WH_TRY(wh_gallery_decode(gallery, prints->entries[i].key, prints->encoded[i],
                              &prints->decoded[i], error));
     prints->entries[i].features = prints->decoded[i];
     return WHORL_OK;
@@ -87,9 +85,8 @@ static whorl_status decode_or_advise(const whorl_gallery *gallery, batch *prints
     if (status != WHORL_ERR_DAMAGED)
         return status;
     const whorl_index_entry *entry = &prints->entries[i];
-    const int64_t record = wh_first_integer(
-        gallery->database, wh_query(gallery->database, "SELECT record FROM prints WHERE number = ?",
-                                    wh_integer(entry->key)));
+    const int64_t record = wh_ask(gallery->database, "SELECT record FROM prints WHERE number = ?",
+                                  wh_integer(entry->key));
     return wh_fail(error, status,
                    "%s: print %" PRId64 ": its template is damaged; restore a backup, or erase it "
                    "with 'gallery remove --record %" PRId64 "' for the id '%s' and enrol it again. "

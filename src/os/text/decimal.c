@@ -48,10 +48,7 @@ bool wh_is_missing_value(const char *text)
     static const char *const NAMES[] = {"nan", "nan(ind)", "inf",  "infinity", "na",
                                         "n/a", "#n/a",     "null", "none"};
     text += *text == '-' || *text == '+';
-    for (size_t i = 0; i < WH_COUNT(NAMES); i++)
-        if (wh_same_caseless(text, NAMES[i]))
-            return true;
-    return false;
+    return wh_listed_caseless(text, NAMES, WH_COUNT(NAMES));
 }
 
 static size_t count_digits(const char *text)

@@ -5,6 +5,7 @@
 #include "base/chars.h"
 #include "common/console.h"
 #include "common/paths.h"
+#include "os/folder.h"
 
 static const struct {
     const char *name, *meaning, *complaint;
@@ -67,7 +68,7 @@ static size_t find_person(const clip *each, person_rule rule, const arguments *a
         *start = each->relative;
         return strchr(*start, '/') ? strcspn(*start, "/") : 0;
     }
-    *start = base_name(each->relative);
+    *start = wh_file_name(each->relative);
     const size_t length = strcspn(*start, strchr(*start, '_') ? "_" : "- ");
     /* Unless the user says so, ann1 and ann2 are not taken for two people. */
     return (*start)[length] || args->given[FLAG_PERSON_FROM] ? length : 0;
