@@ -155,6 +155,11 @@ whorl_status whorl_search_probes_together(const whorl_searcher *searcher,
                                           whorl_search_log *log, whorl_fused_list **people,
                                           whorl_error *error);
 
+/* The template that a candidate's pairs refer to, for the caller to free. WHORL_ERR_CONFLICT if the
+ * print has since been erased, or extracted anew so that the pairs do not fit it. */
+whorl_status whorl_candidate_template(whorl_gallery *gallery, const whorl_candidate *candidate,
+                                      whorl_template **features, whorl_error *error);
+
 typedef struct whorl_gallery_search_options {
     whorl_search_options search;
     whorl_resident *resident; /* of this gallery; without one, each search loads the gallery */

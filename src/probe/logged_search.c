@@ -134,7 +134,20 @@ static bool has_paired_minutiae(const whorl_template *print, const whorl_match *
     return true;
 }
 
-/* WHORL_ERR_CONFLICT if a candidate has been erased or extracted anew since the search. */
+whorl_status whorl_candidate_template(whorl_gallery *gallery, const whorl_candidate *candidate,
+                                      whorl_template **features, whorl_error *error)
+{
+    const whorl_status status = whorl_gallery_template(gallery, candidate->key, features, error);
+    if (status == WHORL_OK ? has_paired_minutiae(*features, &candidate->match)
+                           : status != WHORL_ERR_NOT_FOUND)
+        return status;
+    whorl_template_free(*features);
+    *features = NULL;
+    return wh_fail(error, WHORL_ERR_CONFLICT,
+                   "print %" PRId64 " was erased or changed during the search; search again",
+                   candidate->key);
+}
+
 static whorl_status load_prints(whorl_gallery *gallery, whorl_search_result *result,
                                 whorl_error *error)
 {
@@ -142,16 +155,9 @@ static whorl_status load_prints(whorl_gallery *gallery, whorl_search_result *res
     result->prints = calloc(count + 1, sizeof(whorl_template *));
     if (!result->prints)
         return wh_fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        const whorl_candidate *candidate = whorl_candidates_at(result->candidates, i);
-        const whorl_status status =
-            whorl_gallery_template(gallery, candidate->key, &result->prints[i], error);
-        if (status != WHORL_ERR_NOT_FOUND)
-            WH_TRY(status);
-        if (status != WHORL_OK || !has_paired_minutiae(result->prints[i], &candidate->match))
-            return wh_fail(error, WHORL_ERR_CONFLICT,
-                           "the candidates keep being erased; try again");
-    }
+    for (size_t i = 0; i < count; i++)
+        WH_TRY(whorl_candidate_template(gallery, whorl_candidates_at(result->candidates, i),
+                                        &result->prints[i], error));
     return WHORL_OK;
 }
 

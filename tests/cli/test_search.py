@@ -1,8 +1,10 @@
 """whorl search"""
 
+import json
 import os
 import re
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -179,3 +181,25 @@ def test_real_second_impressions_find_their_mates(whorl, data, tmp_path):
     paths = [data / "inked/probes" / f"{probe}.png" for probe in mates]
     found = best(whorl("search", gallery, *paths, "--format", "csv"))
     assert sum(found[probe] == mate for probe, mate in mates.items()) >= len(mates) - 2
+
+
+@pytest.mark.parametrize("asked", ["--picture=out", "--report=out", "--together"])
+def test_a_candidate_erased_meanwhile_stops_nothing(whorl, write_print, tmp_path, asked):
+    ann, ben = write_print("ann.xyt", 1), write_print("ben.xyt", 2)
+    whorl("enroll", "g.whorl", ann, ben, cwd=tmp_path)
+    os.mkfifo(tmp_path / "pipe")  # is opened once the gallery has been loaded
+    command = [whorl.path, "search", "g.whorl", "pipe", ben, asked, "--format=json"]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, text=True, **streams) as process:
+        with (tmp_path / "pipe").open("wb") as writer:
+            whorl("gallery", "remove", "g.whorl", "ann", cwd=tmp_path)
+            writer.write(ann.read_bytes())
+        out, err = process.communicate()
+    assert process.returncode == 0, err
+    assert "print 1 was erased or changed during the search" in err
+    rows = [each for row in json.loads(out)["results"] for each in row.get("probes", [row])]
+    mates = {(row["probe"], row["id"]): row for row in rows}
+    assert mates["pipe", "ann"]["paired_minutiae"] == []
+    assert len(mates["ben", "ben"]["paired_minutiae"]) == mates["ben", "ben"]["pairs"] > 0
+    if asked != "--together":
+        assert [path.stem for path in (tmp_path / "out").iterdir()] == ["ben"]

@@ -33,14 +33,13 @@ whorl_status reports_end(const search_run *search, whorl_error *error)
     return WHORL_OK;
 }
 
-static int64_t find_print(const whorl_candidates *candidates, int64_t chosen)
+static const whorl_candidate *find_print(const whorl_candidates *candidates, int64_t chosen)
 {
-    for (size_t i = 0; i < whorl_candidates_count(candidates); i++) {
-        const int64_t print = whorl_candidates_at(candidates, i)->key;
-        if (!chosen || print == chosen)
-            return print;
-    }
-    return 0;
+    const whorl_candidate *each;
+    for (size_t i = 0; (each = whorl_candidates_at(candidates, i)); i++)
+        if (!chosen || each->key == chosen)
+            return each;
+    return NULL;
 }
 
 static whorl_status save(search_run *search, const probe *searched, const whorl_case_report *report,
@@ -60,8 +59,13 @@ whorl_status reports_write(search_run *search, const probe *searched,
 {
     const arguments *args = search->args;
     whorl_case_report report = case_report(args, &searched->input);
-    *print = find_print(candidates, report.candidate);
-    if (report.candidate && !*print)
+    const whorl_candidate *shown = find_print(candidates, report.candidate);
+    whorl_template *features = NULL;
+    if (shown)
+        TRY(candidate_template(search, searched, shown, &features, error));
+    *print = features ? shown->key : 0;
+    whorl_template_free(features);
+    if ((shown || report.candidate) && !*print)
         return WHORL_OK;
     const whorl_search_options options = search_options(args, (whorl_progress){0});
     report.options = &options;

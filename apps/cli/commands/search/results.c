@@ -58,12 +58,11 @@ static whorl_image *image_if_kept(whorl_gallery *gallery, int64_t print)
 }
 
 static whorl_status draw_picture(search_run *search, const probe *searched,
-                                 const whorl_candidate *best, whorl_error *error)
+                                 const whorl_candidate *best, const whorl_template *features,
+                                 whorl_error *error)
 {
     output_names *pictures = &search->pictures;
     TRY(output_names_next_path(pictures, searched->label, error));
-    whorl_template *features;
-    TRY(whorl_gallery_template(search->session.gallery, best->key, &features, error));
     whorl_image *image = image_if_kept(search->session.gallery, best->key);
     const whorl_status status =
         whorl_draw_match((whorl_pictured_print){.image = searched->input.print.image,
@@ -71,14 +70,29 @@ static whorl_status draw_picture(search_run *search, const probe *searched,
                          (whorl_pictured_print){.image = image, .features = features}, &best->match,
                          pictures->path, error);
     whorl_image_free(image);
-    whorl_template_free(features);
     return status == WHORL_OK ? output_names_keep(pictures, pictures->path, error) : status;
+}
+
+whorl_status candidate_template(const search_run *search, const probe *searched,
+                                const whorl_candidate *candidate, whorl_template **features,
+                                whorl_error *error)
+{
+    const whorl_status status =
+        whorl_candidate_template(search->session.gallery, candidate, features, error);
+    if (status != WHORL_ERR_CONFLICT)
+        return status;
+    output_note(search->out, searched->file->path, error->message);
+    return WHORL_OK;
 }
 
 whorl_status result_of(search_run *search, const probe *searched, const whorl_candidate *candidate,
                        size_t rank, result *row, whorl_error *error)
 {
     const bool pictured = rank == 1 && search->args->picture;
+    const bool paired = search->args->format == FORMAT_JSON;
+    whorl_template *features = NULL;
+    if (pictured || paired)
+        TRY(candidate_template(search, searched, candidate, &features, error));
     *row = (result){
         .name = searched->label,
         .rank = rank,
@@ -88,27 +102,19 @@ whorl_status result_of(search_run *search, const probe *searched, const whorl_ca
         .pair_count = candidate->match.pair_count,
         .searched = searched,
         .candidate = candidate,
-        .picture = pictured ? search->pictures.path : NULL,
+        .picture = pictured && features ? search->pictures.path : NULL,
     };
-    return pictured ? draw_picture(search, searched, candidate, error) : WHORL_OK;
-}
-
-static whorl_status find_pairs(const search_run *search, const result *row, json_t **pairs,
-                               whorl_error *error)
-{
-    whorl_template *features;
-    TRY(whorl_gallery_template(search->session.gallery, row->candidate->key, &features, error));
-    *pairs = pairs_to_json(&row->candidate->match, row->searched->input.features, features);
+    const whorl_status status =
+        row->picture ? draw_picture(search, searched, candidate, features, error) : WHORL_OK;
+    if (status == WHORL_OK && paired)
+        row->pairs = features ? pairs_to_json(&candidate->match, searched->input.features, features)
+                              : json_array();
     whorl_template_free(features);
-    return *pairs ? WHORL_OK : fail_memory(error);
+    return status == WHORL_OK && paired && !row->pairs ? fail_memory(error) : status;
 }
 
-static whorl_status fill_cells(const search_run *search, const result *row, cell *cells,
-                               whorl_error *error)
+static void fill_cells(const search_run *search, const result *row, cell *cells)
 {
-    json_t *pairs = NULL;
-    if (search->args->format == FORMAT_JSON && !row->probes)
-        TRY(find_pairs(search, row, &pairs, error));
     const whorl_candidate *candidate = row->candidate;
     const cell filled[COUNT_OF(columns)] = {
         {.text = row->name},
@@ -131,26 +137,24 @@ static whorl_status fill_cells(const search_run *search, const result *row, cell
         {.json = text_to_json(row->searched->file->path)},
         {.json = row->picture ? text_to_json(row->picture) : NULL},
         {.json = row->report ? text_to_json(row->report) : NULL},
-        {.json = pairs},
+        {.json = row->pairs},
         {.json = row->probes},
     };
     memcpy(cells, filled, sizeof filled);
-    return WHORL_OK;
 }
 
-whorl_status results_add(const search_run *search, const result *row, whorl_error *error)
+void results_add(const search_run *search, const result *row)
 {
     cell cells[COUNT_OF(columns)];
-    TRY(fill_cells(search, row, cells, error));
+    fill_cells(search, row, cells);
     output_row(search->out, cells);
-    return WHORL_OK;
 }
 
 whorl_status result_append(const search_run *search, const result *row, json_t *array,
                            whorl_error *error)
 {
     cell cells[COUNT_OF(columns)];
-    TRY(fill_cells(search, row, cells, error));
+    fill_cells(search, row, cells);
     json_t *object = json_object();
     const bool filled = cells_add_to_json(object, columns, COUNT_OF(columns), cells);
     cells_release(columns, COUNT_OF(columns), cells);

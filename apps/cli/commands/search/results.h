@@ -23,12 +23,18 @@ typedef struct result {
     const probe *searched;
     const whorl_candidate *candidate;
     const char *picture, *report; /* or NULL */
-    json_t *probes;               /* taken over; or NULL */
+    json_t *pairs, *probes;       /* taken over; or NULL */
 } result;
 
 void results_begin(const search_run *search);
-whorl_status results_add(const search_run *search, const result *row, whorl_error *error);
+void results_add(const search_run *search, const result *row);
 whorl_note results_explain_none(const search_run *search, const whorl_probe_input *input);
+
+/* A whole run searches the gallery as it was at the start, so a candidate may have gone since. That
+ * is no failure: it gives NULL, and a note. */
+whorl_status candidate_template(const search_run *search, const probe *searched,
+                                const whorl_candidate *candidate, whorl_template **features,
+                                whorl_error *error);
 
 /* The row of one comparison. At rank 1 it draws the picture, if one was asked for. */
 whorl_status result_of(search_run *search, const probe *searched, const whorl_candidate *candidate,

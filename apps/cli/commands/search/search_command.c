@@ -18,7 +18,7 @@ static whorl_status show_list(void *user, const probe *searched, const whorl_can
         result row;
         TRY(result_of(search, searched, whorl_candidates_at(candidates, i), i + 1, &row, error));
         row.report = row.candidate->key == reported ? search->reports.path : NULL;
-        TRY(results_add(search, &row, error));
+        results_add(search, &row);
     }
     return WHORL_OK;
 }

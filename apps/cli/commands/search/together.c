@@ -64,8 +64,10 @@ static whorl_status show_person(probe_set *all, const char *name, const whorl_fu
     row.fmr = person->fmr;
     row.fpir = person->fpir;
     row.picture = NULL;
+    row.pairs = NULL;
     row.probes = probes;
-    return results_add(all->search, &row, error);
+    results_add(all->search, &row);
+    return WHORL_OK;
 }
 
 /* The probes' outcomes have been told, so the note is the whole search's. */
