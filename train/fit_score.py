@@ -16,12 +16,15 @@ MODELS = 4
 
 # The shares of the fit that mates and non-mates have, by the probe's kind and if it is synthetic.
 SHARES = {
-    ("mark", False): (0.6, 0.2),
+    ("mark", False): (0.6, 0.8),
     ("print", False): (0.15, 0.1),
     ("markup", False): (0.7, 0.5),
     ("mark", True): (0.25, 0.35),
     ("print", True): (0, 0.35),
 }
+# The weight of a row from the adaptive front end, by relation. It is not the default, so its mates
+# matter less; but it invents ridges that follow the flow, so its look-alikes are the hardest.
+FAST_WEIGHTS = np.array([0.3, 5, 1])
 # Log odds against a mate, with their shares: a small gallery ranks weak marks, a large one decides.
 PRIORS = ((2, 0.5), (7, 1))
 HOPELESS = 2e-3  # the chance granted to any mate, so that lost causes do not steer the fit
@@ -55,7 +58,8 @@ def row_shares(compared: Comparisons) -> Array:
         for relation, share in zip(Relation, (mates, non_mates, non_mates / 2), strict=True):
             rows = compared.of(*group) & (compared.relations == relation)
             shares[rows] = share / max(rows.sum(), 1)
-    return shares
+    is_fast = compared.where(lambda probe: probe.fast)
+    return shares * np.where(is_fast, FAST_WEIGHTS[compared.relations], 1)
 
 
 def surprise(
@@ -113,8 +117,7 @@ def calibrate(compared: Comparisons, weights: Array) -> Array:
     A true log ratio has a tail of scale 1 or less among non-mates, so no thinner one is believed.
     """
     evidence = (compared.terms @ weights).max(1)
-    alike = groups_of(compared, Relation.LOOK_ALIKE)
-    groups = [evidence[rows] for name, rows in alike.items() if "--fast" not in name]
+    groups = [evidence[rows] for rows in groups_of(compared, Relation.LOOK_ALIKE).values()]
     start = max(np.quantile(group, 1 - TAIL) for group in groups)
     beyond = np.concatenate(groups) - start
     scale = max(beyond[beyond > 0].mean(), 1)

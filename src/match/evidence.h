@@ -27,9 +27,11 @@ typedef enum wh_score_term {
     WH_OVERHANG,     /* neither print lies within the other */
     WH_PAIRED_SHARE, /* sure pairs, against those and the clear misses */
 
-    /* With both maps: how much of the skin round the pairs has ridges that run alike. Fingers of
-     * one pattern agree over any area, so this is a share and not a sum. */
-    WH_COHERENT_SHARE,
+    /* With both maps: how much of the skin round the pairs has ridges that stay in step. Fingers of
+     * one pattern agree over any area, so these are shares, and grow only with the pairs. */
+    WH_NEAR_COHERENCE, /* between neighbouring samples */
+    WH_FAR_COHERENCE,  /* at twice that distance, which a missing minutia is likelier to upset */
+    WH_COHERENT_PAIRS, /* the pairs times that */
 
     WH_SCORE_TERMS,
 } wh_score_term;

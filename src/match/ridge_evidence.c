@@ -1,8 +1,8 @@
 #include "match/ridge_evidence.h"
 
 static const float PAIR_REACH = 45; /* pixels from a pair at which a sample counts by half */
-static const float LINK_DOUBT =
-    8; /* clear links that do not agree: a small area has a small share */
+/* Clear links that do not agree, so that a small area has a small share. */
+static const float LINK_DOUBT = 12;
 
 typedef struct link_tally {
     int links, coherence;
@@ -56,30 +56,40 @@ WH_LOCAL wh_reading read_sample(const wh_pairing *pairing, const wh_ridge_work *
     return (wh_reading){weight, (tip.x > tail.x ? phase : -phase) - own.phase};
 }
 
-/* Skin stretches, so the ridges may be out of step; but equally so at neighbouring samples. */
-WH_LOCAL void weigh_links(const wh_sample_grid *sample_grid, const wh_reading *readings, int number,
-                          link_tally *tally)
+/* A path along the links from one sample. */
+typedef struct link_path {
+    int end;
+    bool opposed; /* phase is counted to the right of a direction that wraps at level ridges */
+} link_path;
+
+/* Skin stretches, so the ridges may be out of step; but equally so at both ends of the path. False
+ * if it has left the ridges. */
+WH_LOCAL bool extend_path(const wh_sample *samples, const wh_reading *readings, int start, int link,
+                          link_path *path, link_tally *tally)
 {
-    const wh_sample *sample = &sample_grid->samples[number];
-    for (int i = 0; i < WH_LINKS; i++) {
-        const int linked = sample->links[i];
-        if (linked == WH_NO_SAMPLE)
-            continue;
-        /* Phase is counted to the right of a direction that wraps at level ridges. */
-        const bool opposed =
-            abs(sample->cell.flow - sample_grid->samples[linked].cell.flow) > WH_HALF_TURN;
-        const int gap = opposed ? -readings[linked].phase_gap : readings[linked].phase_gap;
-        const float weight = wh_minf(readings[number].weight, readings[linked].weight);
-        tally->links += wh_tally_steps(weight);
-        tally->coherence += wh_tally_steps(weight * wh_angle_cos(readings[number].phase_gap - gap));
-    }
+    const int next = samples[path->end].links[link];
+    if (next == WH_NO_SAMPLE || readings[next].weight == 0)
+        return false;
+    path->opposed ^= abs(samples[path->end].cell.flow - samples[next].cell.flow) > WH_HALF_TURN;
+    path->end = next;
+    const int gap = path->opposed ? -readings[next].phase_gap : readings[next].phase_gap;
+    const float weight = wh_minf(readings[start].weight, readings[next].weight);
+    tally->links += wh_tally_steps(weight);
+    tally->coherence += wh_tally_steps(weight * wh_angle_cos(readings[start].phase_gap - gap));
+    return true;
+}
+
+WH_LOCAL float coherent_share(link_tally tally)
+{
+    return wh_tally_total(tally.coherence) / (wh_tally_total(tally.links) + LINK_DOUBT);
 }
 
 WH_DEVICE_FN void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
                                   wh_evidence *evidence)
 {
     const wh_sample_grid *sample_grid = &pairing->probe->sample_grid;
-    evidence->amounts[WH_COHERENT_SHARE] = 0;
+    float *amounts = evidence->amounts;
+    amounts[WH_NEAR_COHERENCE] = amounts[WH_FAR_COHERENCE] = amounts[WH_COHERENT_PAIRS] = 0;
     if (sample_grid->count == 0 || !pairing->print.features.map)
         return;
 
@@ -88,11 +98,15 @@ WH_DEVICE_FN void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work
     WH_WARP_FOR (i, sample_grid->count)
         work->readings[i] = read_sample(pairing, work, i);
     wh_warp_sync();
-    link_tally tally = {0, 0};
-    WH_WARP_FOR (i, sample_grid->count)
-        if (work->readings[i].weight > 0)
-            weigh_links(sample_grid, work->readings, i, &tally);
-
-    evidence->amounts[WH_COHERENT_SHARE] =
-        wh_tally_total(tally.coherence) / (wh_tally_total(tally.links) + LINK_DOUBT);
+    link_tally one_link = {0, 0}, two_links = {0, 0};
+    WH_WARP_FOR (i, sample_grid->count) {
+        for (int link = 0; link < WH_LINKS && work->readings[i].weight > 0; link++) {
+            link_path path = {i, false};
+            if (extend_path(sample_grid->samples, work->readings, i, link, &path, &one_link))
+                extend_path(sample_grid->samples, work->readings, i, link, &path, &two_links);
+        }
+    }
+    amounts[WH_NEAR_COHERENCE] = coherent_share(one_link);
+    amounts[WH_FAR_COHERENCE] = coherent_share(two_links);
+    amounts[WH_COHERENT_PAIRS] = amounts[WH_FAR_COHERENCE] * amounts[WH_PAIRS];
 }

@@ -19,7 +19,7 @@ typedef struct wh_ridge_work {
 WH_DEVICE_FN void wh_ridge_work_lay_out(wh_ridge_work *work, const wh_sample_grid *sample_grid,
                                         wh_bump *bump);
 
-/* Fills in the term that needs both maps; without them it is 0. */
+/* After wh_weigh_minutiae, fills in the terms that need both maps; without them they are 0. */
 WH_DEVICE_FN void wh_weigh_ridges(const wh_pairing *pairing, const wh_ridge_work *work,
                                   wh_evidence *evidence);
 

@@ -50,11 +50,11 @@ static void the_same_ridges_are_in_step_however_they_lie(void **state)
     for (size_t i = 0; i < WH_COUNT(orientations); i++) {
         whorl_template *probe = extracted(0, orientations[i]);
         const wh_evidence evidence = evidence_for(probe, orientations[i] == FLIPPED, print);
-        assert_true(evidence.amounts[WH_COHERENT_SHARE] > 0.85f);
+        assert_true(evidence.amounts[WH_NEAR_COHERENCE] > 0.85f);
         whorl_template_free(probe);
     }
     whorl_template *non_mate = extracted(1, UPRIGHT);
-    assert_true(evidence_for(non_mate, false, print).amounts[WH_COHERENT_SHARE] < 0.5f);
+    assert_true(evidence_for(non_mate, false, print).amounts[WH_NEAR_COHERENCE] < 0.5f);
     whorl_template_free(non_mate);
     whorl_template_free(print);
 }
