@@ -10,7 +10,7 @@ ISO_C = re.compile(
     r"|std(align|arg|atomic|bool|def|int|io|lib|noreturn))\.h"
 )
 LIBRARIES = re.compile(
-    r"(expat|jansson|jerror|jpeglib|kiss_fftr?|libsvm/svm|omp|openjpeg|openssl/\w+|png|sqlite3"
+    r"(expat|jansson|jerror|jpeglib|kiss_fft(r|nd)?|libsvm/svm|omp|openjpeg|openssl/\w+|png|sqlite3"
     r"|tiff|tiffio|utf8proc|xxhash|zlib|immintrin|arm_neon|CL/\w+|cuda_\w+|math_constants"
     r"|microhttpd|mpi)\.h"
 )

@@ -2,6 +2,7 @@
 
 #include "enhance/front_end.h"
 #include "extract/features.h"
+#include "extract/repetition.h"
 #include "extract/residue.h"
 #include "template/template.h"
 
@@ -42,6 +43,8 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
     whorl_status status = wh_prepare_input(image, &settings, &prepared, error);
     if (status == WHORL_OK)
         status = wh_run_front_end(&prepared, &ridges, error);
+    if (status == WHORL_OK && prepared.options.front_end == WHORL_FRONT_END_ADAPTIVE)
+        status = wh_refuse_repetition(prepared.image, &ridges, error);
     if (status == WHORL_OK && !settings.latent)
         status = wh_drop_residue(prepared.image, &ridges, error);
     wh_prepared_input_free(&prepared);

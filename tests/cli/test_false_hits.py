@@ -21,6 +21,15 @@ def test_drawn_patterns_and_residue_do_not_match(whorl, data, name, front_end):
     assert decision(whorl, *pair, *front_end) in ("refused", "no-match")
 
 
+@pytest.mark.parametrize("degrees", [0, 25, 45, 80])
+def test_a_repeating_pattern_is_no_print_at_any_angle(whorl, data, tmp_path, degrees):
+    with Image.open(data / "cases/false-hits/guilloche_a.png") as pattern:
+        turned = pattern.rotate(degrees, Image.Resampling.BICUBIC, fillcolor=255)
+    turned.save(tmp_path / "cheque.png", dpi=(500, 500))
+    line = ("extract", tmp_path / "cheque.png", "-o", tmp_path / "made.wht", "--fast")
+    assert "the pattern repeats" in whorl(*line, status=POOR_PRINT).err
+
+
 @pytest.mark.parametrize("name", ["crowded", "grid", "line", "point"])
 def test_crowded_and_regular_minutiae_do_not_match(whorl, data, name):
     pair = [data / f"cases/false-hits/{name}_{side}.xyt" for side in "ab"]
