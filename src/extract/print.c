@@ -7,6 +7,8 @@
 #include "template/position.h"
 #include "whorl/resolution.h"
 
+static const int CLEAR_QUALITY = 85;
+
 /* What a run must free however it ends. */
 typedef struct parts {
     wh_cutting cutting;
@@ -107,18 +109,37 @@ static whorl_status assemble(const whorl_print *print, const parts *work, whorl_
     return WHORL_OK;
 }
 
+static int clear_cells(const whorl_template *features)
+{
+    int count = 0;
+    for (int i = 0; features && i < features->map_columns * features->map_rows; i++)
+        count += features->map[i].quality >= CLEAR_QUALITY;
+    return count;
+}
+
+/* The network has seen only fingers, and may take a wide field of even ridges for a patterned
+ * surface. So a palm goes to the adaptive front end if that finds more clear ridges. */
 static whorl_status extract_cutting(const whorl_print *print, const whorl_extract_options *options,
                                     parts *work, whorl_error *error)
 {
     whorl_extract_options how = options ? *options : (whorl_extract_options){0};
     how.latent |= print->latent;
     const whorl_status status = whorl_extract(work->cutting.image, &how, &work->found, error);
-    /* The network has seen only fingertips, so it does not have the last word on a palm. */
-    if (status != WHORL_ERR_POOR || how.front_end != WHORL_FRONT_END_DEFAULT || how.step ||
-        !wh_is_palm(print->position))
+    if ((status != WHORL_OK && status != WHORL_ERR_POOR) ||
+        how.front_end != WHORL_FRONT_END_DEFAULT || how.step || !wh_is_palm(print->position))
         return status;
     how.front_end = WHORL_FRONT_END_ADAPTIVE;
-    return whorl_extract(work->cutting.image, &how, &work->found, error);
+    if (!work->found)
+        return whorl_extract(work->cutting.image, &how, &work->found, error);
+
+    how.stages = (whorl_stage_hook){0};
+    whorl_template *other;
+    if (whorl_extract(work->cutting.image, &how, &other, NULL) == WHORL_ERR_MEMORY)
+        return wh_fail_memory(error);
+    const bool is_better = clear_cells(other) > clear_cells(work->found);
+    whorl_template_free(is_better ? work->found : other);
+    work->found = is_better ? other : work->found;
+    return WHORL_OK;
 }
 
 static whorl_status extract_examined(const whorl_print *print, const whorl_extract_options *options,
@@ -129,7 +150,7 @@ static whorl_status extract_examined(const whorl_print *print, const whorl_extra
     WH_TRY(wh_cut_region(print, &work->cutting, error));
     whorl_error cause;
     const whorl_status status = extract_cutting(print, options, work, &cause);
-    if (!work->found && !(status == WHORL_ERR_POOR && work->marked))
+    if (status != WHORL_OK && !(status == WHORL_ERR_POOR && work->marked))
         return wh_fail(error, status, "%s", cause.message);
     return assemble(print, work, result, error);
 }

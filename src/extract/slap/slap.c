@@ -2,7 +2,7 @@
  * unknown one does not, so any doubt leaves them all unknown. */
 #include "whorl/slap.h"
 
-#include "extract/slap_tips.h"
+#include "extract/slap/tips.h"
 #include "template/position.h"
 
 enum {

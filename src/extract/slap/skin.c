@@ -1,7 +1,7 @@
 /* Skin is where the grey level ripples, over an area wider than any line or lettering. */
 #include <stdlib.h>
 
-#include "extract/slap_tips.h"
+#include "extract/slap/tips.h"
 #include "image/resample.h"
 
 enum {

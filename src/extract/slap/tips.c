@@ -1,6 +1,6 @@
 /* The hand is turned upright. Then the highest patch of skin that is as wide as a finger is a tip,
  * and all that lies in line with it is the same finger. */
-#include "extract/slap_tips.h"
+#include "extract/slap/tips.h"
 
 #include <stdlib.h>
 
