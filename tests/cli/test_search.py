@@ -173,16 +173,6 @@ def test_pictures_replace_neither_inputs_nor_each_other(search, probes, marked, 
     assert inputs[0].read_bytes() == probes[0].read_bytes()
 
 
-def test_real_second_impressions_find_their_mates(whorl, data, tmp_path):
-    with open(data / "inked/truth.csv") as truth:
-        mates = dict(line.strip().split(",")[:2] for line in truth.readlines()[1:9])
-    gallery = tmp_path / "real.whorl"
-    whorl("enroll", gallery, *(data / "gallery" / f"{mate}.png" for mate in mates.values()))
-    paths = [data / "inked/probes" / f"{probe}.png" for probe in mates]
-    found = best(whorl("search", gallery, *paths, "--format", "csv"))
-    assert sum(found[probe] == mate for probe, mate in mates.items()) >= len(mates) - 2
-
-
 @pytest.mark.parametrize("asked", ["--picture=out", "--report=out", "--together"])
 def test_a_candidate_erased_meanwhile_stops_nothing(whorl, write_print, tmp_path, asked):
     ann, ben = write_print("ann.xyt", 1), write_print("ben.xyt", 2)

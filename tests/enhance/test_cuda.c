@@ -282,7 +282,8 @@ static void the_automatic_device_never_changes_a_result(void **state)
     (void)state;
     whorl_extractor *extractor;
     assert_ok(whorl_extractor_create(&extractor, NULL));
-    sample print = {.image = arcs(160, 9)};
+    const ridge_drawing drawing = planted_print();
+    sample print = {.image = draw_ridges(&drawing, WHORL_PPI)};
     for (int learned = 0; learned < 2; learned++) {
         print.options.front_end = learned ? WHORL_FRONT_END_LEARNED : WHORL_FRONT_END_ADAPTIVE;
         const result cpu = enhance(&print, WHORL_DEVICE_CPU, NULL);

@@ -199,10 +199,14 @@ static void images_without_a_print_are_refused_with_the_cause(void **state)
     assert_refused(state, mottle(3), "pattern of a fingerprint");
     ridge_drawing drawing = straight_ridges(200, 9, 0.4f);
     drawing.noise = 0.5f;
-    assert_refused(state, draw_ridges(&drawing, WHORL_PPI), "straight lines");
+    /* The network takes lines without minutiae for a surface, and so has no more to say. */
+    const bool adaptive = front_end(state) == WHORL_FRONT_END_ADAPTIVE;
+    assert_refused(state, draw_ridges(&drawing, WHORL_PPI),
+                   adaptive ? "straight lines" : "no ridges");
     drawing = planted_print();
     drawing.minutia_count = 2;
-    assert_refused(state, draw_ridges(&drawing, WHORL_PPI), "too few minutiae: 2,");
+    assert_refused(state, draw_ridges(&drawing, WHORL_PPI),
+                   adaptive ? "too few minutiae: 2," : "no ridges");
 }
 
 static void note_stage(void *user, const char *stage, const whorl_image *picture)
