@@ -9,6 +9,7 @@
 #include "os/clock.h"
 #include "os/folder.h"
 #include "os/program/process.h"
+#include "os/program/signals.h"
 #include "whorl/whorl.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -100,4 +101,15 @@ static bool report_progress(void *label, uint64_t done, uint64_t total)
 whorl_progress console_progress(const char *label)
 {
     return (whorl_progress){.report = report_progress, .user = (void *)label};
+}
+
+static bool report_or_stop(void *label, uint64_t done, uint64_t total)
+{
+    console_show_progress(label, done, total);
+    return !wh_was_interrupted();
+}
+
+whorl_progress interruptible_progress(const char *label)
+{
+    return (whorl_progress){report_or_stop, (void *)label};
 }

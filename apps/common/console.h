@@ -16,6 +16,9 @@ void console_show_progress(const char *label, uint64_t done, uint64_t total);
 /* The same, for the library to call. `label` must outlive it. */
 whorl_progress console_progress(const char *label);
 
+/* That too, and it cancels the work once wh_catch_interrupts has caught a signal. */
+whorl_progress interruptible_progress(const char *label);
+
 /* Takes the bar away. Messages and results do that by themselves. */
 void console_clear(void);
 

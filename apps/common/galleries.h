@@ -12,4 +12,7 @@ whorl_status gallery_open_as_actor(const arguments *args, whorl_gallery_mode mod
 whorl_status check_presence(whorl_gallery *gallery, const char *id, bool *present,
                             whorl_error *error);
 
+/* So that the next search is quick. The prints are safe whether or not it works. */
+void refresh_index(const char *path, int threads);
+
 #endif

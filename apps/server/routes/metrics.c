@@ -30,14 +30,14 @@ metrics *metrics_create(void)
 {
     metrics *counted = calloc(1, sizeof *counted + (route_count + 1) * sizeof(tally));
     if (counted)
-        pthread_mutex_init(&counted->lock, NULL);
+        wh_mutex_init(&counted->lock);
     return counted;
 }
 
 void metrics_free(metrics *counted)
 {
     if (counted)
-        pthread_mutex_destroy(&counted->lock);
+        wh_mutex_destroy(&counted->lock);
     free(counted);
 }
 

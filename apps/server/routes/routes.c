@@ -4,7 +4,7 @@
 
 #include "server/routes/mark_fields.h"
 
-/* What upload_open follows, and what search_upload does besides. */
+/* The fields of a probe, which with_upload reads, and those that a search adds. */
 #define PROBE_FILES "file", "markup_file"
 #define PROBE_TEXTS "markup"
 #define PROBE_FLAGS FLAG_PRINT, READ_FLAGS, FLAG_LATENT, FLAG_FAST

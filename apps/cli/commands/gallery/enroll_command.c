@@ -4,10 +4,9 @@
 
 #include "cli/commands/command.h"
 #include "cli/commands/gallery/post_enroll.h"
-#include "cli/commands/gallery/upkeep.h"
 #include "cli/input/mpi_ranks.h"
 #include "cli/input/notes.h"
-#include "common/interrupts.h"
+#include "common/galleries.h"
 #include "common/paths.h"
 #include "os/program/signals.h"
 
