@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from runs import WHOLE_GALLERY, Bench, is_held_out, read_table
+from runs import LATENT_SETS, WHOLE_GALLERY, Bench, is_held_out, read_table
 from tables import figure, show
 
-SETS = ("inked", "markup", "marks")
+SETS = ("inked", "markup", "marks", "scenes")
 FRONT_ENDS = {"Adaptive": ["--fast"], "Learned": []}
 KINDS = {"Minutiae alone": "json", "Ridges too": "wht"}  # a .json template has no maps
 TOGETHER = (2, 3)
@@ -63,9 +63,10 @@ class Levers:
     def rows(self, front_end: str) -> Iterable[list[str]]:
         self.extract((self.bench.data / "gallery").iterdir(), front_end, "prints")
         self.extract(self.probes("inked"), front_end, "inked")
-        # The network's --latent is its second look, which is a lever of its own.
+        # The network's --latent is its test-time augmentation, which is a lever of its own.
         latent = ["--latent"] if FRONT_ENDS[front_end] else []
-        self.extract(self.probes("marks"), front_end, "marks", *latent)
+        for name in LATENT_SETS:
+            self.extract(self.probes(name), front_end, name, *latent)
         for label, kind in KINDS.items():
             made = self.folder(front_end, kind)
             self.bench.run("enroll", made / "gallery", made / "prints")
@@ -101,7 +102,7 @@ class Levers:
         return f"{self.rank_1(gallery, 'marks', [folder], '--latent')}%"
 
     def mixed(self) -> str:
-        """How often the best stranger is one without maps, when half of them are."""
+        """How often the best non-mate is one without maps, when half of them are."""
         with_maps, without = (self.folder("Learned", kind) for kind in ("wht", "json"))
         bare = sorted((without / "prints").iterdir())[::2]
         ids = {each.stem for each in bare}
@@ -130,7 +131,7 @@ def main() -> None:
         show("Rank 1, %", ("Front end", "Compared on", *SETS), rows)
         trials = [(f"{count} markup probes together", levers.together(count)) for count in TOGETHER]
         trials.append(("The marks inverted", levers.inverted()))
-        trials.append(("The best stranger has no maps", levers.mixed()))
+        trials.append(("The best non-mate has no maps", levers.mixed()))
         show("Trials", ("Trial", "Result"), trials)
 
 

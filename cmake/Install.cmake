@@ -12,7 +12,7 @@ set_target_properties(whorl PROPERTIES EXPORT_NAME static)
 install(TARGETS whorl-shared whorl EXPORT whorl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/whorl TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md LICENSE NOTICE TYPE DOC)
 add_dependencies(programs whorl-shared)
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/whorl)
