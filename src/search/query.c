@@ -96,7 +96,8 @@ static whorl_status add_marks(builder *work, whorl_error *error)
         WH_TRY(wh_label_marks(work->whole, &work->labels, error));
     const int marks = work->labels.count > 1 ? work->labels.count : 0;
     const int variants = (1 + marks) * (1 + other_variants(&work->how));
-    if (variants > 1 && !(work->others = calloc(2 * (size_t)variants, sizeof(whorl_probe *))))
+    work->others = calloc(2 * (size_t)variants, sizeof(whorl_probe *));
+    if (!work->others)
         return wh_fail_memory(error);
     work->query->others = (const whorl_probe *const *)work->others;
     WH_TRY(add_variants(work, 0, work->whole, error));

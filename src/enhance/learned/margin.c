@@ -12,10 +12,10 @@ enum {
 static whorl_status add_margin(const whorl_image *image, whorl_image **larger, whorl_error *error)
 {
     WH_TRY(wh_image_new(image->width + 2 * MARGIN, image->height + 2 * MARGIN, larger, error));
-    size_t sum = 0;
+    double sum = 0;
     for (size_t i = 0; i < wh_image_area(image); i++)
         sum += image->pixels[i];
-    memset((*larger)->pixels, (int)(sum / wh_image_area(image)), wh_image_area(*larger));
+    memset((*larger)->pixels, (int)(sum / (double)wh_image_area(image)), wh_image_area(*larger));
     for (int y = 0; y < image->height; y++)
         memcpy((*larger)->pixels + (y + MARGIN) * (*larger)->width + MARGIN,
                image->pixels + y * image->width, (size_t)image->width);
