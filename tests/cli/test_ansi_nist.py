@@ -181,7 +181,7 @@ def test_minutiae_join_their_image_by_number(look):
 
 def test_refusals_say_why(look):
     xml = b'<?xml version="1.0"?>\n<itl:NISTBiometricInformationExchangePackage>'
-    assert "in XML" in look(xml, status=1).err
+    assert "the XML is cut short" in look(xml, status=1).err
     face = transaction(tagged(2, {2: 0}), tagged(10, {2: 1, 999: b""}))
     assert "1 Type-2 (text), 1 Type-10 (face" in look(face, status=1).err
     assert "cut short" in look(transaction(pictured(14, NOISE))[:-1], status=1).err

@@ -18,9 +18,9 @@ def tagged(kind, fields):
     return kind, b"%s%08d%s%s" % (start, len(start) + 8 + len(rest) + 1, rest, END)
 
 
-def binary(kind, size, data, *, impression=1, positions=(2,), native=0, compression=0):
+def binary(kind, size, data, *, impression=1, positions=(2,), native=0, compression=0, idc=1):
     places = bytes(positions).ljust(6, b"\xff")
-    header = struct.pack(">IBB6s", 18 + len(data), 1, impression, places)
+    header = struct.pack(">IBB6s", 18 + len(data), idc, impression, places)
     return kind, header + struct.pack(">BHHB", native, *size, compression) + data
 
 

@@ -10,6 +10,7 @@
 #include "formats/image/exif.h"
 #include "formats/input.h"
 #include "formats/text/matrix.h"
+#include "formats/text/xml.h"
 #include "image/orient.h"
 #include "liveness/face/detect.h"
 #include "liveness/lbptop/table.h"
@@ -103,6 +104,12 @@ static void parse_prints(const target *self, wh_span file)
     for (size_t i = 0; i < WH_COUNT(self->formats); i++)
         if (self->formats[i] == format)
             read_prints(file, NULL);
+}
+
+static void parse_xml(const target *self, wh_span file)
+{
+    if (wh_xml_root_is(file, "*"))
+        parse_prints(self, file);
 }
 
 /* For formats that must be named. Other files would only repeat the other targets' work. */
@@ -330,6 +337,7 @@ static const target TARGETS[] = {
      parse_prints,
      {&wh_format_iso_2005, &wh_format_iso_2011, &wh_format_ansi_2004, &wh_format_ansi_2009}},
     {"an2", parse_prints, {&wh_format_an2}},
+    {"an2-xml", parse_xml, {&wh_format_an2}},
     {"named",
      parse_named,
      {&wh_format_xyt, &wh_format_xyt_m1, &wh_format_iso_compact, &wh_format_raw}},

@@ -34,8 +34,7 @@ void wh_an2_drafts_close(wh_an2_drafts *drafts)
     free(drafts->items);
 }
 
-/* Takes over `body`. After a failure the record stays as it was. */
-static void replace_body(wh_an2_draft *draft, wh_writer *body)
+void wh_an2_replace_body(wh_an2_draft *draft, wh_writer *body)
 {
     if (body->failed || draft->changed.failed) {
         wh_writer_discard(body);
@@ -51,7 +50,7 @@ void wh_an2_restart_record(wh_an2_draft *draft, int type, int idc)
 {
     wh_writer body = {0};
     wh_write_text(&body, "%d.001:0", type);
-    replace_body(draft, &body);
+    wh_an2_replace_body(draft, &body);
     draft->record.type = type;
     draft->record.idc = idc;
     if (type != WH_AN2_HEADER)
@@ -93,7 +92,7 @@ void wh_an2_set(wh_an2_draft *draft, int number, wh_writer *value)
             wh_write_text(&body, "%c%d.%03d:", WH_END_OF_FIELD, draft->record.type, number);
         wh_write_bytes(&body, value->data, value->size);
         wh_write_bytes(&body, old.data + after, old.size - after);
-        replace_body(draft, &body);
+        wh_an2_replace_body(draft, &body);
     }
     wh_writer_discard(value);
 }
@@ -128,7 +127,7 @@ static void write_changed(const wh_an2_record *record, wh_writer *out)
 static void write_record(const wh_an2_draft *draft, wh_writer *out)
 {
     out->failed |= draft->changed.failed;
-    if (draft->changed.size)
+    if (draft->changed.size && !wh_an2_is_binary(draft->record.type))
         write_changed(&draft->record, out);
     else
         wh_write_bytes(out, draft->record.body.data, draft->record.body.size);

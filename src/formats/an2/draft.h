@@ -32,6 +32,9 @@ wh_an2_draft *wh_an2_add_record(wh_an2_drafts *drafts, int type, int idc);
 /* Makes it a tagged record that has nothing but its IDC. */
 void wh_an2_restart_record(wh_an2_draft *draft, int type, int idc);
 
+/* Takes over `body`. After a failure the record stays as it was. */
+void wh_an2_replace_body(wh_an2_draft *draft, wh_writer *body);
+
 /* Empties `value` into a field of a tagged record. An empty value removes the field. */
 void wh_an2_set(wh_an2_draft *draft, int number, wh_writer *value);
 __attribute__((format(printf, 3, 4))) void wh_an2_set_text(wh_an2_draft *draft, int number,

@@ -13,6 +13,7 @@ enum {
 
     BINARY_IMPRESSION_OFFSET = 5,
     BINARY_POSITIONS = 6,
+    MAX_COARSE_PPI = 375, /* half way from 250 to 500 */
     COLOURS = 3,
     MAX_SAMPLE_BITS = 16,
 };
@@ -21,14 +22,14 @@ enum {
 typedef struct picture {
     int width, height;
     int bits; /* to a pixel; or WH_AN2_ABSENT */
-    bool compressed;
+    bool compressed, bilevel;
     whorl_point ppi; /* or 0 */
     wh_reader data;
 } picture;
 
 bool wh_an2_is_image(int type)
 {
-    return type == WH_AN2_BINARY_FINGER || type == WH_AN2_USER_IMAGE || type == WH_AN2_LATENT ||
+    return (type >= WH_AN2_COARSE_FINGER && type <= WH_AN2_USER_IMAGE) || type == WH_AN2_LATENT ||
            type == WH_AN2_FINGER || type == WH_AN2_PALM;
 }
 
@@ -55,7 +56,12 @@ static picture read_binary(const wh_an2_record *record, const wh_an2_record *hea
     double ppi = header_ppi(header, TRANSMITTED_FIELD);
     if (ppi == 0)
         ppi = native ? header_ppi(header, SCANNED_FIELD) : WHORL_PPI;
+    /* The header speaks of the full resolution, unless all the images have half of it. */
+    const int type = record->type;
+    if ((type == WH_AN2_COARSE_FINGER || type == WH_AN2_COARSE_BILEVEL) && ppi > MAX_COARSE_PPI)
+        ppi /= 2;
     picture stated = {.bits = 8, .ppi = {ppi, ppi}};
+    stated.bilevel = type == WH_AN2_COARSE_BILEVEL || type == WH_AN2_BILEVEL;
     stated.width = (int)wh_read_be(&body, 2);
     stated.height = (int)wh_read_be(&body, 2);
     stated.compressed = wh_read_be(&body, 1) != 0;
@@ -140,12 +146,44 @@ static whorl_status decode_raw(const picture *stated, int pixel_size, whorl_imag
     return WHORL_OK;
 }
 
+/* Eight pixels to a byte, the first in its highest bit, with 1 for black. */
+static whorl_status decode_bilevel(const picture *stated, wh_size_limit limit, whorl_image **image,
+                                   whorl_error *error)
+{
+    if (stated->compressed)
+        return wh_fail(error, WHORL_ERR_FORMAT, "its facsimile compression is not supported");
+    const size_t width = (size_t)stated->width, height = (size_t)stated->height;
+    const size_t padded = (width + 7) / 8 * 8;
+    const size_t row_bits = stated->data.size == padded * height / 8 ? padded : width;
+    if (stated->data.size != (row_bits * height + 7) / 8)
+        return wh_fail(error, WHORL_ERR_DAMAGED, "%zu bytes are not the bits of %zu x %zu",
+                       stated->data.size, width, height);
+    WH_TRY(wh_image_new(stated->width, stated->height, image, error));
+    (*image)->ppi_x = (*image)->ppi_y = 0;
+    const whorl_status status = wh_size_limit_check(limit, *image, error);
+    if (status != WHORL_OK) {
+        whorl_image_free(*image);
+        return status;
+    }
+    wh_reader data = stated->data;
+    uint8_t *pixel = (*image)->pixels;
+    uint32_t byte = 0;
+    for (size_t bit = 0; bit < row_bits * height; bit++) {
+        byte = bit % 8 ? byte << 1 : wh_read_be(&data, 1);
+        if (bit % row_bits < width)
+            *pixel++ = byte & 0x80 ? 0 : WH_WHITE;
+    }
+    return WHORL_OK;
+}
+
 /* The compression field is often wrong, but raw pixels can begin like any signature. */
 static whorl_status decode(const picture *stated, wh_size_limit limit, whorl_image **image,
                            whorl_error *error)
 {
     if (stated->data.size == 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "it holds no image data");
+    if (stated->bilevel)
+        return decode_bilevel(stated, limit, image, error);
     const int pixel_size = raw_pixel_size(stated);
     if (pixel_size && !stated->compressed)
         return decode_raw(stated, pixel_size, image, error);

@@ -1,4 +1,4 @@
-/* The records of a transaction that hold a print's image: Types 4, 7, 13, 14 and 15. */
+/* The records of a transaction that hold a print's image: Types 3 to 7 and 13 to 15. */
 #ifndef WH_FORMATS_AN2_IMAGE_H
 #define WH_FORMATS_AN2_IMAGE_H
 

@@ -7,8 +7,8 @@
 #include "formats/an2/missing.h"
 #include "formats/an2/source.h"
 #include "formats/an2/write.h"
+#include "formats/an2/xml.h"
 #include "formats/resolution.h"
-#include "formats/text/text.h"
 
 enum {
     CHARSET_LATIN_1 = 1,
@@ -17,6 +17,7 @@ enum {
 
 typedef struct transaction {
     wh_span content;
+    bool from_xml;
     wh_an2_records records;
     size_t image_record; /* the one being read, or 0 */
     whorl_input *input;
@@ -66,8 +67,8 @@ static whorl_status add_print(transaction *file, size_t minutiae_record, wh_an2_
 {
     whorl_source *source = malloc(sizeof *source);
     if (source)
-        *source = (whorl_source){file->input,     file->content, file->image_record,
-                                 minutiae_record, frame.ppi,     print};
+        *source = (whorl_source){file->input, file->content, file->image_record, minutiae_record,
+                                 frame.ppi,   print,         file->from_xml};
     print.source = source;
     WH_TRY(wh_input_add(file->input, print, error));
     return source ? WHORL_OK : wh_fail_memory(error);
@@ -223,23 +224,11 @@ static whorl_status read_records(transaction *file, whorl_error *error)
     return whorl_input_count(file->input) ? WHORL_OK : refuse_empty(file, error);
 }
 
-static bool is_xml(wh_span file)
+static whorl_status read_traditional(wh_span content, bool from_xml, whorl_input *input,
+                                     whorl_error *error)
 {
-    char start[WH_PREVIEW_SIZE];
-    wh_text_preview(file, start);
-    return start[strspn(start, " \t\r\n")] == '<' &&
-           (strstr(start, "NISTBiometricInformationExchangePackage") ||
-            strstr(start, "biometrics.nist.gov"));
-}
-
-static whorl_status read_an2(wh_span content, whorl_input *input, whorl_error *error)
-{
-    if (!wh_an2_begins(content))
-        return wh_fail(error, WHORL_ERR_FORMAT,
-                       "an ANSI/NIST-ITL transaction in XML, which Whorl does not read; export it "
-                       "in the traditional (binary) encoding");
     WH_TRY(wh_input_keep_file(input, &content, error));
-    transaction file = {.content = content, .input = input};
+    transaction file = {.content = content, .from_xml = from_xml, .input = input};
     whorl_status status = wh_an2_split(content, &file.records, error);
     if (status == WHORL_OK)
         status = read_records(&file, error);
@@ -247,9 +236,21 @@ static whorl_status read_an2(wh_span content, whorl_input *input, whorl_error *e
     return status;
 }
 
+static whorl_status read_an2(wh_span content, whorl_input *input, whorl_error *error)
+{
+    if (wh_an2_begins(content))
+        return read_traditional(content, false, input, error);
+    wh_writer translated = {0};
+    whorl_status status = wh_an2_from_xml(content, input, &translated, error);
+    if (status == WHORL_OK)
+        status = read_traditional((wh_span){translated.data, translated.size}, true, input, error);
+    wh_writer_discard(&translated);
+    return status;
+}
+
 static bool is_an2(wh_span file)
 {
-    return wh_an2_begins(file) || is_xml(file);
+    return wh_an2_begins(file) || wh_an2_is_xml(file);
 }
 
 const wh_format wh_format_an2 = {

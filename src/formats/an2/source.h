@@ -11,6 +11,7 @@ struct whorl_source {
     size_t image_record, minutiae_record; /* counted from 0; 0 if there is none */
     whorl_point frame_ppi;                /* at which lengths became pixels */
     whorl_print as_read;                  /* before any resolution of the caller's */
+    bool from_xml;                        /* `file` is then a translation; see xml.h */
 };
 
 #endif

@@ -248,6 +248,19 @@ static void drop_other_prints(wh_an2_drafts *drafts, const whorl_source *file,
             drop(drafts, prints[i].source, false);
 }
 
+/* What they held was not translated. */
+static void drop_unread_records(wh_an2_drafts *drafts)
+{
+    for (size_t i = 1; i < drafts->count; i++) {
+        const wh_an2_record *record = &drafts->items[i].record;
+        if (record->type == WH_AN2_MINUTIAE)
+            drafts->items[i].dropped |= wh_an2_block_of(record) == WH_AN2_NO_BLOCK;
+        else
+            drafts->items[i].dropped |=
+                record->type != WH_AN2_TEXT && !wh_an2_is_image(record->type);
+    }
+}
+
 static whorl_status put_print(wh_an2_drafts *drafts, const whorl_source *file, whorl_print print,
                               const whorl_write_options *options, whorl_error *error)
 {
@@ -274,6 +287,8 @@ whorl_status wh_an2_write(const whorl_print *prints, size_t count,
         wh_an2_drafts_open(file ? file->file : (wh_span){0}, 2 * count + 1, &drafts, error);
     if (status == WHORL_OK && file && !options->keep_others)
         drop_other_prints(&drafts, file, prints, count);
+    if (status == WHORL_OK && file && file->from_xml)
+        drop_unread_records(&drafts);
     for (size_t i = 0; i < count && status == WHORL_OK; i++)
         status = put_print(&drafts, file, prints[i], options, error);
     if (status == WHORL_OK && !file)
