@@ -1,19 +1,24 @@
 #include "formats/format.h"
 
-#include <openssl/evp.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/chars.h"
-#include "formats/text/text.h"
+#include "formats/unread.h"
 
 /* Tried in this order, so those without a signature come last. */
 static const wh_format *const FORMATS[] = {
-    &wh_format_png,       &wh_format_jpeg,     &wh_format_tiff,        &wh_format_bmp,
-    &wh_format_pnm,       &wh_format_wsq,      &wh_format_jpeg2000,    &wh_format_fir,
-    &wh_format_raw,       &wh_format_iso_2005, &wh_format_iso_2011,    &wh_format_ansi_2004,
-    &wh_format_ansi_2009, &wh_format_an2,      &wh_format_wht,         &wh_format_json,
-    &wh_format_xyt,       &wh_format_xyt_m1,   &wh_format_iso_compact, NULL,
+    &wh_format_png,         &wh_format_jpeg,
+    &wh_format_tiff,        &wh_format_bmp,
+    &wh_format_pnm,         &wh_format_wsq,
+    &wh_format_jpeg2000,    &wh_format_fir,
+    &wh_format_ihead,       &wh_format_raw,
+    &wh_format_iso_2005,    &wh_format_iso_2011,
+    &wh_format_ansi_2004,   &wh_format_ansi_2009,
+    &wh_format_an2,         &wh_format_wht,
+    &wh_format_cbeff,       &wh_format_json,
+    &wh_format_xyt,         &wh_format_xyt_m1,
+    &wh_format_iso_compact, NULL,
 };
 
 typedef struct name_list {
@@ -56,7 +61,7 @@ bool wh_is_format_name(const char *name)
     return false;
 }
 
-static const wh_format *first_to_recognise(wh_span file)
+const wh_format *wh_format_recognising(wh_span file)
 {
     for (size_t i = 0; FORMATS[i]; i++)
         if (FORMATS[i]->recognises && FORMATS[i]->recognises(file))
@@ -64,62 +69,19 @@ static const wh_format *first_to_recognise(wh_span file)
     return NULL;
 }
 
-#define URL_MARK ";base64,"
-
-enum {
-    GROUP = 4,
-    MIN_LETTERS = 32 /* fewer may as well be a word */
-};
-
-/* Base64 is not read, but it is told apart, since templates often leave databases in it. Decodes
- * the start of a file into `bytes`, and gives their number, or 0 if it is not base64. */
-static size_t base64_preview(wh_span file, uint8_t bytes[WH_PREVIEW_SIZE])
-{
-    char preview[WH_PREVIEW_SIZE];
-    wh_text_preview(file, preview);
-    const char *mark = strstr(preview, URL_MARK);
-    unsigned char letters[WH_PREVIEW_SIZE];
-    size_t count = 0;
-    for (const char *next = mark ? mark + strlen(URL_MARK) : preview; *next && *next != '=';
-         next++) {
-        if (*next == '-' || *next == '_') /* the alphabet for URLs */
-            letters[count++] = *next == '-' ? '+' : '/';
-        else if (!strchr("\r\n\"", *next))
-            letters[count++] = (unsigned char)*next;
-    }
-    if (count < MIN_LETTERS)
-        return 0;
-    const int size = EVP_DecodeBlock(bytes, letters, (int)(count - count % GROUP));
-    return size > 0 ? (size_t)size : 0;
-}
-
-static void describe_unknown_format(wh_span file, whorl_error *error)
-{
-    uint8_t decoded[WH_PREVIEW_SIZE];
-    const size_t size = base64_preview(file, decoded);
-    const wh_format *wrapped = size ? first_to_recognise((wh_span){decoded, size}) : NULL;
-    if (wrapped)
-        wh_describe(error, WHORL_ERR_FORMAT,
-                    "base64 text that wraps a file in the format %s; decode it first, as with "
-                    "'base64 -d' (Whorl reads %s)",
-                    wrapped->name, names_for(WH_READ).text);
-    else
-        wh_describe(error, WHORL_ERR_FORMAT, "%snot in a format that Whorl reads (%s)",
-                    size ? "base64 text, perhaps of a vendor's private template, and " : "",
-                    names_for(WH_READ).text);
-}
-
 whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format **format,
                            whorl_error *error)
 {
     if (file.size == 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "the file is empty");
-    *format = first_to_recognise(file);
+    *format = wh_format_recognising(file);
+    if (*format == &wh_format_xyt && wh_is_hexadecimal_dump(file))
+        *format = NULL;
     if (named && (named->recognises ? named->recognises(file) : !*format))
         *format = named;
     if (*format)
         return WHORL_OK;
-    describe_unknown_format(file, error);
+    wh_describe_unread(file, names_for(WH_READ).text, error);
     return WHORL_ERR_FORMAT;
 }
 

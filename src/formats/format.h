@@ -45,6 +45,7 @@ extern const wh_format wh_format_pnm;
 extern const wh_format wh_format_wsq;
 extern const wh_format wh_format_jpeg2000;
 extern const wh_format wh_format_fir;
+extern const wh_format wh_format_ihead;
 extern const wh_format wh_format_raw;
 extern const wh_format wh_format_iso_2005;
 extern const wh_format wh_format_iso_2011;
@@ -52,6 +53,7 @@ extern const wh_format wh_format_iso_compact;
 extern const wh_format wh_format_ansi_2004;
 extern const wh_format wh_format_ansi_2009;
 extern const wh_format wh_format_an2;
+extern const wh_format wh_format_cbeff;
 extern const wh_format wh_format_wht;
 extern const wh_format wh_format_json;
 extern const wh_format wh_format_xyt;
@@ -62,6 +64,9 @@ typedef enum wh_format_use {
     WH_WRITE_IMAGE,
     WH_WRITE_MINUTIAE,
 } wh_format_use;
+
+/* The first that does, or NULL. */
+const wh_format *wh_format_recognising(wh_span file);
 
 /* `named`, which may be NULL, is the format that the caller gave; see whorl_read_options. */
 whorl_status wh_format_for(wh_span file, const wh_format *named, const wh_format **format,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "formats/an2/fields.h"
+#include "formats/image/raw.h"
 #include "formats/resolution.h"
 #include "formats/text/text.h"
 #include "image/bit_depth.h"
@@ -162,6 +163,13 @@ whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *er
     return WHORL_OK;
 }
 
+void wh_input_place_last(whorl_input *input, int position)
+{
+    whorl_print *last = &input->prints[input->count - 1];
+    if (last->position == WHORL_POSITION_UNKNOWN)
+        last->position = position;
+}
+
 whorl_status wh_input_orient(const whorl_input *input, whorl_image **image, unsigned orientation,
                              whorl_error *error)
 {
@@ -253,8 +261,7 @@ static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **inp
     const whorl_status status = read_as(&empty, file, input, error);
 
     /* Raw pixels can begin like any other format, but then hardly read as one. */
-    const bool fills_size =
-        (int64_t)empty.options.width * empty.options.height == (int64_t)file.size;
+    const bool fills_size = wh_raw_depth(&empty.options, file.size) != 0;
     if (status == WHORL_OK || !named || named->recognises || named == empty.format || !fills_size)
         return status;
     empty.format = named;

@@ -11,6 +11,9 @@
  * resolution is the one that the file states, or 0. */
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error);
 
+/* Gives the print last added its wrapper's position, unless it has one of its own. */
+void wh_input_place_last(whorl_input *input, int position);
+
 /* Names something that is passed over, or odd but harmless. */
 __attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, const char *format,
                                                          ...);

@@ -128,6 +128,10 @@ static void parse_named(const target *self, wh_span file)
         read_prints(file, &(whorl_read_options){.format = self->formats[i]->name,
                                                 .width = 4,
                                                 .height = wh_max((int)file.size / 4, 1)});
+    /* Raw pixels of 16 bits, and of 4 with and without padded rows. */
+    const int size = (int)file.size, heights[] = {size / 6, 2 * size / 3, size / 2};
+    for (size_t i = 0; i < WH_COUNT(heights); i++)
+        read_prints(file, &(whorl_read_options){.format = "raw", .width = 3, .height = heights[i]});
 }
 
 /* With its checksum mended, or hardly any change would get past that. */
@@ -341,6 +345,8 @@ static const target TARGETS[] = {
     {"named",
      parse_named,
      {&wh_format_xyt, &wh_format_xyt_m1, &wh_format_iso_compact, &wh_format_raw}},
+    {"cbeff", parse_prints, {&wh_format_cbeff}},
+    {"ihead", parse_prints, {&wh_format_ihead}},
     {"bmp", parse_prints, {&wh_format_bmp}},
     {"pnm", parse_prints, {&wh_format_pnm}},
     {"json", parse_prints, {&wh_format_json}},

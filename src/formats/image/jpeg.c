@@ -59,7 +59,10 @@ static whorl_status explain(j_common_ptr jpeg, whorl_error *error)
                        WHORL_IMAGE_MAX_SIDE);
     case JERR_BAD_PRECISION:
     case JERR_SOF_UNSUPPORTED:
-        return wh_fail(error, WHORL_ERR_FORMAT, "lossless and 12-bit JPEG are not supported");
+        return wh_fail(
+            error, WHORL_ERR_FORMAT,
+            "lossless and 12-bit JPEG are not supported; save the image as PNG or TIFF, or "
+            "unpack it with NBIS's djpegl");
     case JWRN_JPEG_EOF:
         return wh_fail(error, WHORL_ERR_DAMAGED, "damaged JPEG: the file is cut short");
     default:
