@@ -40,6 +40,7 @@ typedef enum flag {
 
     FLAG_ROI,
     FLAG_LIGHT_RIDGES,
+    FLAG_CHANNEL,
     FLAG_MARKUP,
     FLAG_NO_MARKUP,
     FLAG_ORIENTATION,
@@ -145,7 +146,7 @@ typedef enum flag {
 #define READ_FLAGS FLAG_PPI, FLAG_FROM, FLAG_SIZE
 
 /* What an examiner can say of an image, and of how it lies on the prints it is compared with. */
-#define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_MARKUP, FLAG_NO_MARKUP
+#define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_CHANNEL, FLAG_MARKUP, FLAG_NO_MARKUP
 #define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
 
 /* What is written into an ANSI/NIST-ITL transaction; see write_options. */
@@ -230,6 +231,7 @@ typedef struct arguments {
     whorl_depth depth;
 
     polygon roi;
+    whorl_channel channel;
     bool light_ridges, no_markup, together;
     const char *markup;
     whorl_bytes markup_content; /* of that file */

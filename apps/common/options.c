@@ -42,6 +42,7 @@ whorl_overrides probe_overrides(const arguments *args)
         .markup_format = args->from,
         .latent = args->latent,
         .light_ridges = args->light_ridges,
+        .channel = args->channel,
         .region = {args->roi.corners, args->roi.count},
         .orientation = {args->given[FLAG_ORIENTATION], args->orientation, WHORL_USUAL_UNCERTAINTY},
         .has_reversal = args->given[FLAG_MIRRORED],
@@ -194,7 +195,8 @@ static whorl_markup markup_of(const whorl_probe_input *probe, const arguments *a
                            .region = print->region,
                            .light_ridges = print->light_ridges,
                            .orientation = print->orientation,
-                           .positions = print->candidates};
+                           .positions = print->candidates,
+                           .channel = probe->overrides.channel};
     if (print->position != WHORL_POSITION_UNKNOWN)
         markup.positions = (whorl_positions){{print->position}, 1};
     /* Otherwise the minutiae are the file itself, not markup on it. */
@@ -221,7 +223,7 @@ whorl_latent latent_to_keep(const arguments *args, const whorl_probe_input *prob
                    .read = read_options(args)},
         .source_print = probe->number - 1,
         .markup = markup_of(probe, args),
-        .image = print->image,
+        .image = probe->grey,
         .revises =
             args->given[FLAG_REVISION] && !args->revision ? WHORL_NO_REVISION : args->revision,
     };

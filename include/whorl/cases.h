@@ -3,6 +3,7 @@
 #ifndef WHORL_CASES_H
 #define WHORL_CASES_H
 
+#include "whorl/channel.h"
 #include "whorl/decisions.h"
 #include "whorl/gallery.h"
 #include "whorl/steering.h"
@@ -21,7 +22,8 @@ typedef struct whorl_markup {
     size_t minutia_count;
     whorl_orientation orientation;
     whorl_positions positions;
-    WHORL_SPARE;
+    whorl_channel channel;
+    uint64_t spare[7];
 } whorl_markup;
 
 /* All that the markup says of a mark, for whorl_print_with_markup. It borrows from the markup. */
@@ -35,8 +37,9 @@ typedef struct whorl_latent {
     whorl_record_source source; /* required */
     size_t source_print;        /* which print of that file, from 0 */
     whorl_markup markup;
-    const whorl_image *image; /* that print's, by which other files of it are known; or NULL */
-    int64_t revises;          /* the revision that the markup was made from; or 0 for no word */
+    const whorl_image
+        *image;      /* that print's plain grey, by which its other files are known; or NULL */
+    int64_t revises; /* the revision that the markup was made from; or 0 for no word */
     uint64_t spare[6];
 } whorl_latent;
 

@@ -8,6 +8,7 @@
 #define WHORL_PROBE_INPUT_H
 
 #include "whorl/audit.h"
+#include "whorl/channel.h"
 #include "whorl/found_marks.h"
 #include "whorl/ingest.h"
 #include "whorl/resident.h"
@@ -41,8 +42,9 @@ typedef struct whorl_overrides {
     whorl_orientation orientation;
     bool has_reversal, has_rotation;
     whorl_reversal reversal;
-    double rotation;    /* the limit, as in whorl_probe_options */
-    bool has_positions; /* the search is given its own, so the file's do not narrow it */
+    double rotation;       /* the limit, as in whorl_probe_options */
+    bool has_positions;    /* the search is given its own, so the file's do not narrow it */
+    whorl_channel channel; /* of a colour image */
     WHORL_SPARE;
 } whorl_overrides;
 
@@ -74,11 +76,16 @@ typedef struct whorl_probe_input {
     whorl_template *features; /* these three once it is extracted */
     whorl_found_marks marks;  /* none unless the steering separates marks */
     int quality;              /* that of its best mark, or else of its template */
+    /* The file's image as plain grey, or NULL. A gallery knows a mark by this one. */
+    const whorl_image *grey;
+    whorl_image *mixed; /* the print's image, if it is made of the channels by `mix`; or NULL */
+    whorl_channel_mix mix;
     WHORL_SPARE;
 } whorl_probe_input;
 
 /* These open the print that the overrides choose. A resolution that its ridges show to be wrong is
- * replaced; docs/guide/examiner/latents.md has the rule. Free `probe` after a failure as well. */
+ * replaced; docs/guide/examiner/latents.md has the rule, and that for a colour image. Free `probe`
+ * after a failure as well. */
 whorl_status whorl_probe_input_read(const char *path, const whorl_overrides *overrides,
                                     whorl_probe_input *probe, whorl_error *error);
 whorl_status whorl_probe_input_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,
@@ -110,8 +117,8 @@ typedef struct whorl_probe_note {
     bool routine; /* as whorl_resolution_is_routine */
 } whorl_probe_note;
 
-/* What is odd about its file, its markup and its resolution, counted from 0. False past the last.
- */
+/* What is odd about its file, its markup, its colour and its resolution, counted from 0. False past
+ * the last. */
 bool whorl_probe_input_note(const whorl_probe_input *probe, size_t number, whorl_probe_note *note);
 
 /* An extracted probe as a query, which the caller frees, and as the audit log knows it. */

@@ -39,7 +39,7 @@ typedef struct whorl_case_report {
     int64_t candidate;               /* the number of the print to compare, or 0 for the first */
     bool unlogged;                   /* the search is in no audit log, which the report then says */
     int64_t mark;                    /* the probe's, if several lie where it does; or 0 */
-    const whorl_probe_input *opened; /* the probe, for its notes; or NULL */
+    const whorl_probe_input *opened; /* the probe, for its notes and plain grey; or NULL */
     uint64_t spare[5];
 } whorl_case_report;
 

@@ -21,6 +21,7 @@
 
 #include "whorl/audit.h"
 #include "whorl/cases.h"
+#include "whorl/channel.h"
 #include "whorl/cluster.h"
 #include "whorl/common.h"
 #include "whorl/decisions.h"

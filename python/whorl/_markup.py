@@ -14,7 +14,9 @@ from ._native import ffi, lib
 Region: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | Array
 Resolution: TypeAlias = float | Literal["auto"] | None
 Mirrored: TypeAlias = bool | Literal["no", "yes", "maybe"]
+Channel: TypeAlias = Literal["auto", "grey", "red", "green", "blue"]
 
+CHANNELS = ("auto", "grey", "red", "green", "blue")
 REVERSALS = ("no", "yes", "maybe")
 PRINT_OPTION = to_text("print_number")
 HALF_TURN, FULL_TURN = 180, 360
@@ -59,6 +61,7 @@ class Markup:
     latent: bool = False
     roi: Region | None = None
     light_ridges: bool = False
+    channel: Channel = "auto"
     orientation: float | None = None
     mirrored: Mirrored | None = None
     rotation: float | None = None
@@ -78,6 +81,7 @@ class Markup:
             "whorl_overrides",
             latent=bool(self.latent),
             light_ridges=bool(self.light_ridges),
+            channel=choice("channel", self.channel, CHANNELS),
             region=None if corners is None else (corners, len(corners)),
             orientation=lie,
             has_reversal=self.mirrored is not None,

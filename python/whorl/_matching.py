@@ -5,7 +5,7 @@ from typing import Any
 
 from ._calls import CData, Device, create, from_text
 from ._errors import ArgumentError, warn
-from ._markup import Markup, Mirrored, Region, Resolution
+from ._markup import Channel, Markup, Mirrored, Region, Resolution
 from ._native import ffi, lib
 from ._prints import Source, extract_probe, open_probe
 from ._template import FoundMark, Minutia, marks_of, minutia_of
@@ -98,6 +98,7 @@ def verify(
     latent: bool = False,
     roi: Region | None = None,
     light_ridges: bool = False,
+    channel: Channel = "auto",
     orientation: float | None = None,
     mirrored: Mirrored | None = None,
     rotation: float | None = None,
@@ -118,6 +119,7 @@ def verify(
         latent=latent,
         roi=roi,
         light_ridges=light_ridges,
+        channel=channel,
         orientation=orientation,
         mirrored=mirrored,
         rotation=rotation,

@@ -24,7 +24,7 @@ from ._calls import (
     whole,
 )
 from ._errors import FormatError, prefixing_errors, warn
-from ._markup import Markup, Region, Resolution
+from ._markup import Channel, Markup, Region, Resolution
 from ._native import ffi, lib
 from ._template import Template, template_of_probe
 
@@ -88,6 +88,7 @@ def extract(
     latent: bool = False,
     roi: Region | None = None,
     light_ridges: bool = False,
+    channel: Channel = "auto",
     ppi: Resolution = None,
     print_number: int | None = None,
     fast: bool = False,
@@ -103,6 +104,8 @@ def extract(
         roi: Only this part of it, in pixels: a box (x, y, width, height), or a polygon's (x, y)
             corners.
         light_ridges: The ridges are lighter than the valleys.
+        channel: Of a colour image. "auto" takes a latent in the mix of channels that shows its
+            ridges best, and warns if that is not plain grey.
         ppi: The resolution. By default it is what the file says, or else 500, unless the ridges
             show that to be wrong. "auto" goes by them even where they could be a child's.
         print_number: Which print of a file that holds several, from 1.
@@ -113,7 +116,7 @@ def extract(
     Raises:
         PoorPrintError: The image is too small, or has too few minutiae.
     """
-    markup = Markup(latent=latent, roi=roi, light_ridges=light_ridges)
+    markup = Markup(latent=latent, roi=roi, light_ridges=light_ridges, channel=channel)
     with open_probe(source, markup.overrides(ppi, print_number)) as probe:
         with prefixing_errors(name_of(source)):
             call(lib.whorl_print_check_reading, ffi.addressof(probe, "print"))
@@ -125,6 +128,7 @@ def enhance(
     source: FilePath | FileBytes | Array,
     *,
     latent: bool = False,
+    channel: Channel = "auto",
     step: int | None = None,
     ppi: Resolution = None,
     print_number: int | None = None,
@@ -145,7 +149,7 @@ def enhance(
         **front_end(fast, device, threads),
     )
     result = ffi.new("whorl_image **")
-    overrides = Markup(latent=latent).overrides(ppi, print_number)
+    overrides = Markup(latent=latent, channel=channel).overrides(ppi, print_number)
     with open_probe(source, overrides) as probe, prefixing_errors(name_of(source)):
         if not probe.print.image:
             raise FormatError("holds minutiae, not an image")

@@ -17,7 +17,7 @@ from ._calls import (
 )
 from ._errors import ArgumentError
 from ._interrupts import Progress, callbacks
-from ._markup import Markup, Mirrored, Region, Resolution
+from ._markup import Channel, Markup, Mirrored, Region, Resolution
 from ._matching import Candidate, check_rate, match_fields
 from ._native import ffi, lib
 from ._prints import Source, extract_probe, open_probe
@@ -66,6 +66,7 @@ class Searchable(ABC):
         latent: bool = False,
         roi: Region | None = None,
         light_ridges: bool = False,
+        channel: Channel = "auto",
         orientation: float | None = None,
         mirrored: Mirrored | None = None,
         top: int = DEFAULT_TOP,
@@ -106,6 +107,7 @@ class Searchable(ABC):
             latent=latent,
             roi=roi,
             light_ridges=light_ridges,
+            channel=channel,
             orientation=orientation,
             mirrored=mirrored,
             rotation=rotation,

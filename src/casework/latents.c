@@ -26,6 +26,8 @@ static whorl_status check_markup(const whorl_markup *markup, whorl_error *error)
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "a markup needs a template, and has at most %d positions",
                        WHORL_MAX_POSITIONS);
+    if ((unsigned)markup->channel > WHORL_CHANNEL_BLUE)
+        return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no channel %d", (int)markup->channel);
     for (size_t i = 0; i < sources->count; i++)
         WH_TRY(wh_check_finger(sources->items[i], 0, error));
     whorl_query query;

@@ -30,7 +30,8 @@ struct whorl_input {
     size_t count;
     whorl_print *prints;
     wh_fields fields;
-    whorl_bytes file; /* a copy, for the prints that are written back into it */
+    whorl_bytes file;       /* a copy, for the prints that are written back into it */
+    whorl_input *originals; /* the same prints in colour; or NULL */
     size_t note_count;
     char notes[WHORL_MAX_NOTES][NOTE_SIZE];
 };
@@ -292,6 +293,49 @@ whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *e
     return read_into((whorl_input){.keeps_originals = true}, file, input, error);
 }
 
+whorl_status wh_input_read_colour(whorl_input *input, wh_span file, whorl_error *error)
+{
+    if (!input->format->embeddable)
+        return WHORL_OK;
+    /* A file that reads only as grey stays usable. */
+    if (wh_read_originals(file, &input->originals, NULL) == WHORL_ERR_MEMORY)
+        return wh_fail_memory(error);
+    for (size_t i = 0; i < input->count; i++)
+        if (wh_input_colour(input, i))
+            return WHORL_OK;
+    wh_input_drop_colour(input);
+    return WHORL_OK;
+}
+
+const whorl_raster *wh_input_colour(const whorl_input *input, size_t number)
+{
+    /* A damaged page may have been passed over in only one of the two readings. */
+    if (!input->originals || input->originals->count != input->count)
+        return NULL;
+    const whorl_image *grey = input->prints[number].image;
+    const whorl_raster *colour = &input->originals->prints[number].image->original;
+    const bool fits = colour->width == grey->width && colour->height == grey->height;
+    return fits && colour->channels > 1 ? colour : NULL;
+}
+
+static void release_all(whorl_input *input)
+{
+    if (!input)
+        return;
+    for (size_t i = 0; i < input->count; i++)
+        release(&input->prints[i]);
+    free(input->prints);
+    wh_fields_free(&input->fields);
+    whorl_bytes_free(&input->file);
+    free(input);
+}
+
+void wh_input_drop_colour(whorl_input *input)
+{
+    release_all(input->originals);
+    input->originals = NULL;
+}
+
 static whorl_status read_first_image(wh_span stream, bool as_stored, wh_size_limit limit,
                                      whorl_image **image, whorl_error *error)
 {
@@ -338,14 +382,9 @@ whorl_status whorl_read_file(const char *path, const whorl_read_options *options
 
 void whorl_input_free(whorl_input *input)
 {
-    if (!input)
-        return;
-    for (size_t i = 0; i < input->count; i++)
-        release(&input->prints[i]);
-    free(input->prints);
-    wh_fields_free(&input->fields);
-    whorl_bytes_free(&input->file);
-    free(input);
+    if (input)
+        wh_input_drop_colour(input);
+    release_all(input);
 }
 
 const char *whorl_input_format(const whorl_input *input)

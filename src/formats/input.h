@@ -52,6 +52,11 @@ bool wh_input_keeps_originals(const whorl_input *input);
 /* As whorl_read_bytes, with them wanted. */
 whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error);
 
+/* Reads the colour of an image file, beside the grey images that `input` has of it already. */
+whorl_status wh_input_read_colour(whorl_input *input, wh_span file, whorl_error *error);
+const whorl_raster *wh_input_colour(const whorl_input *input, size_t number); /* or NULL */
+void wh_input_drop_colour(whorl_input *input);
+
 /* Like wh_input_add, takes over an image whose decoding ended in `decoded`, and passes a failure
  * on. */
 whorl_status wh_input_add_image(whorl_input *input, whorl_image *image, whorl_status decoded,

@@ -59,6 +59,9 @@ static bool add_given(json_t *all, const whorl_markup *markup)
         json_object_set_new(all, "marked_positions",
                             wh_json_integers(positions->items, positions->count)) != 0)
         return false;
+    if (markup->channel != WHORL_CHANNEL_AUTO &&
+        json_object_set_new(all, "channel", json_integer(markup->channel)) != 0)
+        return false;
     if (markup->minutia_count == 0)
         return true;
     json_t *minutiae = json_array();
@@ -135,6 +138,10 @@ static bool read_given(const json_t *all, whorl_minutia *minutiae, size_t count,
             return false;
         each->type = (whorl_minutia_type)type;
     }
+    const json_int_t channel = json_integer_value(json_object_get(all, "channel"));
+    if (channel < 0 || channel > WHORL_CHANNEL_BLUE)
+        return false;
+    markup->channel = (whorl_channel)channel;
     return read_positions(json_object_get(all, "marked_positions"), &markup->positions);
 }
 

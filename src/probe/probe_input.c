@@ -5,6 +5,7 @@
 
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
+#include "probe/channels.h"
 #include "probe/scales.h"
 #include "template/found_marks.h"
 
@@ -82,8 +83,14 @@ whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overri
                               !given->markup_file && !given->drawn && !given->auto_ppi;
     *file = (whorl_probe_file){.name = bytes.name};
     WH_TRY(whorl_sha256_of(bytes.data, bytes.size, &file->sha256, error));
-    return name_file(file, whorl_read_bytes(bytes.data, bytes.size, &reading, &file->input, error),
-                     error);
+    whorl_status status = whorl_read_bytes(bytes.data, bytes.size, &reading, &file->input, error);
+    if (status == WHORL_OK && wh_may_mix_channels(given))
+        status = wh_input_read_colour(file->input, (wh_span){bytes.data, bytes.size}, error);
+    if (status != WHORL_OK) {
+        whorl_input_free(file->input);
+        file->input = NULL;
+    }
+    return name_file(file, status, error);
 }
 
 static whorl_status read_markup(whorl_probe_input *probe, whorl_error *error)
@@ -107,17 +114,21 @@ static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error
     const whorl_overrides *given = &probe->overrides;
     const whorl_print *stated = whorl_input_print(probe->file.input, probe->number - 1);
 
-    /* A markup file counts in lengths, so it is read once the resolution is settled. */
     probe->print = overridden(*stated, NULL, given);
+    probe->grey = stated->image;
+    WH_TRY(wh_mix_channels(probe, error));
+    const whorl_image *image = probe->print.image = probe->mixed ? probe->mixed : probe->grey;
+
+    /* A markup file counts in lengths, so it is read once the resolution is settled. */
     WH_TRY(wh_choose_ppi(&probe->print, given->auto_ppi, &probe->resolution, error));
     if (wh_is_overruled(&probe->resolution))
-        WH_TRY(wh_input_set_measured_ppi(probe->file.input, probe->number - 1,
-                                         probe->resolution.used_ppi, error));
+        WH_TRY(wh_adopt_ppi(probe, probe->resolution.used_ppi, error));
     if (given->markup_file)
         WH_TRY(wh_error_prefix(error, read_markup(probe, error),
                                given->markup_name ? given->markup_name : "the markup"));
 
     probe->print = probe->whole = overridden(*stated, probe->markup, given);
+    probe->print.image = probe->whole.image = image;
     if (probe->print.image && probe->print.automatic) {
         probe->print.minutiae = NULL;
         probe->print.minutia_count = 0;
@@ -163,6 +174,7 @@ whorl_status whorl_probe_input_decode(whorl_named_bytes bytes, const whorl_overr
     const whorl_status status =
         whorl_probe_input_open(&file, only ? 1 : given->print, given, probe, error);
     probe->owns_file = true;
+    wh_input_drop_colour(file.input);
     return status;
 }
 
@@ -184,6 +196,7 @@ void whorl_probe_input_free(whorl_probe_input *probe)
         return;
     whorl_template_free(probe->features);
     whorl_input_free(probe->markup);
+    whorl_image_free(probe->mixed);
     if (probe->owns_file)
         whorl_input_free(probe->file.input);
     *probe = (whorl_probe_input){0};
@@ -252,6 +265,9 @@ bool whorl_probe_input_note(const whorl_probe_input *probe, size_t number, whorl
         }
         number -= count;
     }
+    *note = (whorl_probe_note){probe->file.name, wh_channel_note(probe), false};
+    if (note->note.text[0] && number-- == 0)
+        return true;
     *note = (whorl_probe_note){probe->file.name, whorl_resolution_note(&probe->resolution),
                                whorl_resolution_is_routine(&probe->resolution)};
     return number == 0 && note->note.text[0];

@@ -43,6 +43,13 @@ static void set_measured(whorl_print *print, double ppi)
     print->ppi_assumed = false;
 }
 
+whorl_status wh_adopt_ppi(whorl_probe_input *opened, double ppi, whorl_error *error)
+{
+    if (opened->mixed)
+        opened->mixed->ppi_x = opened->mixed->ppi_y = ppi;
+    return wh_input_set_measured_ppi(opened->file.input, opened->number - 1, ppi, error);
+}
+
 /* Extracts at another resolution, and adopts that if it shows the ridges well. */
 static whorl_status try_ppi(whorl_probe_input *opened, double ppi,
                             const whorl_extract_options *options, whorl_template **features,
@@ -68,7 +75,7 @@ static whorl_status try_ppi(whorl_probe_input *opened, double ppi,
     found->ppi = found->used_ppi = ppi;
     set_measured(&opened->print, ppi);
     set_measured(&opened->whole, ppi);
-    return wh_input_set_measured_ppi(opened->file.input, opened->number - 1, ppi, error);
+    return wh_adopt_ppi(opened, ppi, error);
 }
 
 static bool is_unvouched(whorl_ppi_origin origin)

@@ -9,4 +9,7 @@
 whorl_status wh_review_scale(whorl_probe_input *opened, const whorl_extract_options *options,
                              whorl_template **features, whorl_error *outcome);
 
+/* Gives a measured resolution to the probe's file and images. */
+whorl_status wh_adopt_ppi(whorl_probe_input *opened, double ppi, whorl_error *error);
+
 #endif

@@ -220,7 +220,8 @@ static const whorl_mark *mark_in_case(const whorl_marks *marks, const whorl_case
 static whorl_status find_mark(wh_report_context *context, whorl_error *error)
 {
     const whorl_case_report *search = context->search;
-    const whorl_image *image = search->print->image;
+    const whorl_probe_input *opened = search->opened;
+    const whorl_image *image = opened && opened->mixed ? opened->grey : search->print->image;
     if (image)
         WH_TRY(whorl_image_sha256(image, &context->pixels, error));
     context->extent = whorl_extent_of(search->print, search->probe.features, context->box);

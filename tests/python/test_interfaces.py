@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from agreement import assert_same_candidates, assert_same_match
+from cli.colourings import deposit_of, photograph, red_on_green, save
 from cli.serving import serving
 from cli.transactions import efs, pictured, transaction
 from PIL import Image
@@ -62,3 +63,24 @@ def test_a_search_gives_one_list_one_note_and_one_audit_entry(cli, gallery, imag
     log = cli("gallery", "log", gallery, "--kind", "search", "--format", "json").json["results"]
     first, *others = ((each["probe"], each["details"], each["candidates"]) for each in log[-3:])
     assert others == [first, first]
+
+
+@pytest.mark.parametrize(("channel", "said"), [("auto", "mix of"), ("green", "green channel")])
+def test_a_colour_mark_is_searched_alike(cli, gallery, image, tmp_path, channel, said):
+    pixels = photograph(red_on_green(deposit_of(image)))
+    mark = save(pixels, tmp_path / "mark.png")
+    options = {"latent": True, "fast": True, "channel": channel}
+
+    flags = ("--latent", "--fast", "--channel", channel, "--format", "json")
+    printed = cli("search", gallery, mark, *flags).json
+    with serving(cli, gallery) as server:
+        served = server.post("search", file=mark, **options).json
+    with pytest.warns(whorl.WhorlWarning) as warned:
+        found = whorl.Gallery(gallery).search(pixels, ppi=500, **options)
+
+    assert found[0].is_hit
+    assert_same_candidates(found, printed["results"])
+    assert_same_candidates(found, served["candidates"])
+    [note] = served["probe"]["notes"]
+    assert said in note and printed["inputs"][0]["notes"] == [note]
+    assert [str(each.message) for each in warned] == [note]

@@ -122,7 +122,8 @@ static void drop_images(loaded_file *loaded)
     loaded->decoded.input = NULL;
     for (probe *each = loaded->probes; each < loaded->probes + loaded->count; each++) {
         each->input.file.input = NULL;
-        each->input.print.image = NULL;
+        whorl_image_free(each->input.mixed);
+        each->input.print.image = each->input.grey = each->input.mixed = NULL;
     }
 }
 

@@ -170,6 +170,7 @@
  * @property {number|null} ppi
  * @property {number|null} ppi_y If it differs.
  * @property {Markup} markup
+ * @property {string} channel
  * @property {number|null} rotation Null if it follows from the markup.
  * @property {number[]|null} positions Likewise.
  * @property {Revision[]} revisions

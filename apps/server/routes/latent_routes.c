@@ -113,6 +113,7 @@ whorl_status get_latents(request *call, whorl_error *error)
  * markup alone gives them, and `ppi` where the file does. */
 static json_t *fields_to_json(const whorl_stored_latent *latent, const whorl_markup *markup)
 {
+    static const char *const CHANNELS[] = {"auto", "grey", "red", "green", "blue"};
     const whorl_print print = whorl_markup_print(markup);
     const whorl_steering implied = whorl_steering_of(&print), *kept = &markup->steering;
     const bool own_rotation =
@@ -121,7 +122,8 @@ static json_t *fields_to_json(const whorl_stored_latent *latent, const whorl_mar
     const bool own_positions =
         kept->sources.count != implied.sources.count ||
         memcmp(kept->sources.items, implied.sources.items, kept->sources.count * sizeof(int)) != 0;
-    return json_pack("{sI so so so so so}", "print", (json_int_t)latent->source_print + 1, "ppi",
+    return json_pack("{ss sI so so so so so}", "channel", CHANNELS[markup->channel], "print",
+                     (json_int_t)latent->source_print + 1, "ppi",
                      latent->read.ppi > 0 ? json_real(latent->read.ppi) : json_null(), "ppi_y",
                      latent->read.ppi_y > 0 ? json_real(latent->read.ppi_y) : json_null(), "markup",
                      markup_to_json(&print), "rotation",

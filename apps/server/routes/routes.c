@@ -7,7 +7,7 @@
 /* The fields of a probe, which with_upload reads, and those that a search adds. */
 #define PROBE_FILES "file", "markup_file"
 #define PROBE_TEXTS "markup"
-#define PROBE_FLAGS FLAG_PRINT, READ_FLAGS, FLAG_LATENT, FLAG_FAST
+#define PROBE_FLAGS FLAG_PRINT, READ_FLAGS, FLAG_LATENT, FLAG_CHANNEL, FLAG_FAST
 #define SEARCH_FLAGS                                                                               \
     FLAG_TOP, FLAG_ROTATION, FLAG_POSITION, FLAG_COLLECTION, FLAG_EXHAUSTIVE, FLAG_FPIR
 

@@ -67,7 +67,7 @@ static size_t count_pixels(const whorl_input *input)
  * memory for uploads. */
 void upload_release_worker(const whorl_probe_input *probe, request *call)
 {
-    const size_t pixels = count_pixels(probe->file.input);
+    const size_t pixels = count_pixels(probe->file.input) * (probe->mixed ? 2 : 1);
     limits *held = &call->host->held;
     if (pixels <= MAX_WAITING_PIXELS ||
         (limits_used(held, RESOURCE_BODY_BYTES) + pixels <= held->most[RESOURCE_BODY_BYTES] / 2 &&

@@ -166,10 +166,11 @@ const command eval_identify_command = {
                 "whorl eval identify --from-scores theirs.csv --truth truth.csv --fpir 0.02\n",
     .required = {FLAG_TRUTH},
     .optional =
-        {FLAG_LATENT, FLAG_FAST,       FLAG_PLOT,        FLAG_CALIBRATION_PLOT, FLAG_CURVE,
-         FLAG_SCORES, FLAG_OVERWRITE,  FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,  FLAG_ENCODING,
-         FLAG_FPIR,   FLAG_TOP,        FLAG_ROI,         FLAG_LIGHT_RIDGES,     FLAG_NO_MARKUP,
-         POSE_FLAGS,  FLAG_EXHAUSTIVE, FLAG_COLLECTION,  FLAG_POSITION,         READ_FLAGS,
-         FLAG_DEVICE, FLAG_GPU_MEMORY, FLAG_THREADS,     AUDIT_FLAGS,           FLAG_FORMAT},
+        {FLAG_LATENT,    FLAG_FAST,      FLAG_PLOT,        FLAG_CALIBRATION_PLOT, FLAG_CURVE,
+         FLAG_SCORES,    FLAG_OVERWRITE, FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER,  FLAG_ENCODING,
+         FLAG_FPIR,      FLAG_TOP,       FLAG_ROI,         FLAG_LIGHT_RIDGES,     FLAG_CHANNEL,
+         FLAG_NO_MARKUP, POSE_FLAGS,     FLAG_EXHAUSTIVE,  FLAG_COLLECTION,       FLAG_POSITION,
+         READ_FLAGS,     FLAG_DEVICE,    FLAG_GPU_MEMORY,  FLAG_THREADS,          AUDIT_FLAGS,
+         FLAG_FORMAT},
     .run = run,
 };

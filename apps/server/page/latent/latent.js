@@ -40,6 +40,8 @@ export class Latent {
     automatic = null;
     /** @type {Filing|null} The kept latent last opened or kept, which the markup may have left. */
     filing = null;
+    /** Of a colour image: that with which it was kept, or else the server's choice. */
+    channel = 'auto';
 
     /** @type {Work[]} */
     #past = [];
@@ -111,8 +113,8 @@ export class Latent {
     probe(changes = {}) {
         const {ppi: across, ppi_y: down, ...markup} = {...this.work, ...changes};
         const ppi = down === null ? across : `${across}x${down}`;
-        const {inspection, print} = this;
-        return {...inspection.source, print, ppi, latent: true, markup: JSON.stringify(markup)};
+        const {inspection, print, channel} = this;
+        return {...inspection.source, print, ppi, latent: true, channel, markup: JSON.stringify(markup)};
     }
 
     /**

@@ -96,11 +96,11 @@ async function load(file, signal, kept) {
     const print = kept?.print || await choosePrint(inspection);
     if (!print) return null;
     const stated = inspection.prints[print - 1];
-    const image = stated.has_image ?
-        await bitmap(post('convert', {...inspection.source, print, to: 'png'}, {signal})) :
-        null;
+    const channel = kept?.channel ?? 'auto';
+    const shown = {...inspection.source, print, latent: true, channel, to: 'png'};
+    const image = stated.has_image ? await bitmap(post('convert', shown, {signal})) : null;
     const work = kept && keptWork(kept, stated);
-    return Object.assign(new Latent(file, inspection, print, image, work), {filing: kept ?? null});
+    return Object.assign(new Latent(file, inspection, print, image, work), {filing: kept ?? null, channel});
 }
 
 /** @param {(signal: AbortSignal) => Promise<Latent|null>} job */
