@@ -117,12 +117,42 @@ static void crowded_and_regular_templates_do_not_match(void **state)
     }
 }
 
+static whorl_template *scattered_along_a_line(wh_random *random, int count, float direction)
+{
+    whorl_template *features;
+    assert_ok(wh_template_new((size_t)count, 0, 0, &features, NULL));
+    for (int i = 0; i < count; i++) {
+        const float along = wh_random_between(random, -200, 200);
+        features->minutiae[i] = (wh_minutia){
+            .x = (int16_t)(250 + along * cosf(direction)),
+            .y = (int16_t)(250 - along * sinf(direction)),
+            .angle = wh_angle_from_radians(direction + (wh_random_below(random, 2) ? WH_PI : 0)),
+            .quality = 80,
+        };
+    }
+    return features;
+}
+
+static void minutiae_on_one_line_do_not_match(void **state)
+{
+    (void)state;
+    wh_random random = {7};
+    for (int round = 0; round < 500; round++) {
+        whorl_template *a = scattered_along_a_line(&random, 6 + round % 7, (float)round);
+        whorl_template *b = scattered_along_a_line(&random, 6 + round % 7, 0);
+        assert_true(fmr_of(a, b) > MATCH_FMR);
+        whorl_template_free(b);
+        whorl_template_free(a);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fingers_of_one_flow_keep_to_the_claimed_rate),
         cmocka_unit_test(the_very_same_ridges_do_not_match_on_four_pairs),
         cmocka_unit_test(crowded_and_regular_templates_do_not_match),
+        cmocka_unit_test(minutiae_on_one_line_do_not_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,11 @@ static const float NATURAL_SHARE = 0.33f;
 static const float WORTHLESS_SHARE = 0.53f;
 static const float SHARE_DOUBT = 10; /* trials that found none */
 
+/* Standard deviations across a row, in pixels. On one line, a partner need agree in only one way.
+ */
+static const float ROW_BREADTH = 3;
+static const float NATURAL_BREADTH = 7;
+
 typedef struct trials {
     int made, partnered;
 } trials;
@@ -104,6 +109,24 @@ static void try_neighbours(const wh_descriptors *descriptors, neighbourhood *all
     all[number].tried = turned.partnered > shifted.partnered ? turned : shifted;
 }
 
+/* The standard deviation of the minutiae along their minor axis. */
+static float breadth_of(const wh_descriptors *descriptors)
+{
+    const double count = descriptors->count;
+    double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+    for (int i = 0; i < descriptors->count; i++) {
+        const wh_minutia *each = &descriptors->minutiae[i];
+        x += each->x / count;
+        y += each->y / count;
+        xx += each->x * each->x / count;
+        yy += each->y * each->y / count;
+        xy += each->x * each->y / count;
+    }
+    const double across = xx - x * x, down = yy - y * y, skew = xy - x * y;
+    const double gap = sqrt((across - down) * (across - down) + 4 * skew * skew);
+    return (float)sqrt(fmax(across + down - gap, 0) / 2);
+}
+
 bool wh_rate_distinctness(const wh_descriptors *descriptors, float *distinctness)
 {
     neighbourhood *all = calloc((size_t)descriptors->count, sizeof *all);
@@ -113,13 +136,15 @@ bool wh_rate_distinctness(const wh_descriptors *descriptors, float *distinctness
         find_neighbours(descriptors, i, &all[i]);
     for (int i = 0; i < descriptors->count; i++)
         try_neighbours(descriptors, all, i);
+    const float most =
+        wh_clampf((breadth_of(descriptors) - ROW_BREADTH) / (NATURAL_BREADTH - ROW_BREADTH), 0, 1);
     for (int i = 0; i < descriptors->count; i++) {
         trials pooled = all[i].tried;
         for (int k = 0; k < all[i].count; k++)
             add_trials(&pooled, all[all[i].neighbours[k]].tried);
         const float share = (float)pooled.partnered / ((float)pooled.made + SHARE_DOUBT);
         distinctness[i] =
-            wh_clampf((WORTHLESS_SHARE - share) / (WORTHLESS_SHARE - NATURAL_SHARE), 0, 1);
+            wh_clampf((WORTHLESS_SHARE - share) / (WORTHLESS_SHARE - NATURAL_SHARE), 0, most);
     }
     free(all);
     return true;
