@@ -164,14 +164,6 @@ typedef enum person_rule {
     PERSON_FROM_MANIFEST,
 } person_rule;
 
-/* Each includes those before it, except that booking staff record no conclusions. */
-typedef enum token_role {
-    ROLE_SEARCH,
-    ROLE_ENROLL,
-    ROLE_BOOKING,
-    ROLE_ADMIN,
-} token_role;
-
 typedef enum output_format {
     FORMAT_TABLE,
     FORMAT_CSV,
@@ -263,7 +255,7 @@ typedef struct arguments {
 
     const char *host, *tokens, *tls_cert, *tls_key, *model;
     int port, max_body, max_connections, max_queue, idle_timeout;
-    token_role role;
+    whorl_staff_role role;
     bool create, no_tls;
 
     uint64_t count, seed;

@@ -20,16 +20,6 @@ enum {
     MAX_TOKENS = 10000
 };
 
-static const char *const ROLE_NAMES[] = {[ROLE_SEARCH] = "search",
-                                         [ROLE_ENROLL] = "enroll",
-                                         [ROLE_BOOKING] = "booking",
-                                         [ROLE_ADMIN] = "admin"};
-
-const char *role_name(token_role role)
-{
-    return ROLE_NAMES[role];
-}
-
 whorl_status token_make(token_text *made, whorl_error *error)
 {
     uint8_t random[TOKEN_BYTES];
@@ -57,11 +47,11 @@ whorl_status bearer_set_name(bearer *holder, const char *name, whorl_error *erro
     return plain ? WHORL_OK : fail_usage(error, "a name must be UTF-8 without control characters");
 }
 
-static bool read_role(const char *word, token_role *role)
+static bool read_role(const char *word, whorl_staff_role *role)
 {
     const char *spelt = wh_same_caseless(word, "enrol") ? "enroll" : word;
-    for (*role = ROLE_SEARCH; *role <= ROLE_ADMIN; ++*role)
-        if (wh_same_caseless(spelt, ROLE_NAMES[*role]))
+    for (*role = 0; whorl_role_name(*role); ++*role)
+        if (wh_same_caseless(spelt, whorl_role_name(*role)))
             return true;
     return false;
 }
@@ -87,7 +77,8 @@ static whorl_status read_line(char *line, bearer_list *list, whorl_error *error)
     bearer holder = {.named = true};
     if (!read_role(wh_string_word(&line, BLANKS), &holder.role))
         return fail(error, WHORL_ERR_FORMAT,
-                    "it must start with search, enroll or admin, or booking");
+                    "it must start with search, enroll or admin, or reader, booking or examiner");
+    TRY(whorl_role_check_for_token(holder.role, error));
     if (!read_hash(wh_string_word(&line, BLANKS), &holder.hash))
         return fail(error, WHORL_ERR_FORMAT,
                     "the role must be followed by " SCHEME " and 64 hexadecimal digits");
@@ -147,11 +138,12 @@ static whorl_status find_lead_in(const char *path, const char **lead_in, whorl_e
                 : WHORL_OK;
 }
 
-whorl_status tokens_file_add(const char *path, const char *name, token_role role, token_text *made,
-                             whorl_error *error)
+whorl_status tokens_file_add(const char *path, const char *name, whorl_staff_role role,
+                             token_text *made, whorl_error *error)
 {
     bearer holder;
     const char *lead_in;
+    TRY(whorl_role_check_for_token(role, error));
     TRY(bearer_set_name(&holder, name, error));
     TRY(find_lead_in(path, &lead_in, error));
     TRY(token_make(made, error));
@@ -159,7 +151,7 @@ whorl_status tokens_file_add(const char *path, const char *name, token_role role
 
     FILE *file = wh_open_private(path, true);
     const bool written = file &&
-                         fprintf(file, "%s%-6s " SCHEME "%s %s\n", lead_in, role_name(role),
+                         fprintf(file, "%s%-6s " SCHEME "%s %s\n", lead_in, whorl_role_name(role),
                                  holder.hash.hex, holder.name) > 0 &&
                          wh_flush_to_disk(file);
     const int cause = errno;

@@ -17,7 +17,7 @@ whorl_status token_make(token_text *made, whorl_error *error);
 /* Whoever holds a token. */
 typedef struct bearer {
     char name[WHORL_MAX_NAME + 1];
-    token_role role;
+    whorl_staff_role role;
     bool named; /* the token is from the file, and so vouches for the name */
     whorl_sha256 hash;
 } bearer;
@@ -27,15 +27,13 @@ typedef struct bearer_list {
     size_t count;
 } bearer_list;
 
-const char *role_name(token_role role);
-
 /* Refuses a name that the audit log would not take. */
 whorl_status bearer_set_name(bearer *holder, const char *name, whorl_error *error);
 
 whorl_status tokens_file_read(const char *path, bearer_list *list, whorl_error *error);
 
 /* Makes a token and appends its line, creating the file if need be. */
-whorl_status tokens_file_add(const char *path, const char *name, token_role role, token_text *made,
-                             whorl_error *error);
+whorl_status tokens_file_add(const char *path, const char *name, whorl_staff_role role,
+                             token_text *made, whorl_error *error);
 
 #endif

@@ -113,7 +113,7 @@ static bool authorise(exchange *current)
                       "a valid token is needed, in the header 'Authorization: Bearer TOKEN'");
     current->has_token = true;
     limits_await_client(call->peer, true);
-    return request_permit(call, "this", call->route->role);
+    return request_permit(call, "this", call->route->right);
 }
 
 /* Without a token, nothing is kept of a body. */

@@ -48,6 +48,7 @@
 #include "whorl/report.h"
 #include "whorl/resident.h"
 #include "whorl/resolution.h"
+#include "whorl/roles.h"
 #include "whorl/search.h"
 #include "whorl/slap.h"
 #include "whorl/steering.h"

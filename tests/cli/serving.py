@@ -17,7 +17,15 @@ from conftest import SANITIZERS
 
 TOKEN = "the-tests-own-token"
 API = "/api/v1/"
-ROLES = ["search", "enroll", "admin"]
+EXAMINING = {"none", "people", "cases", "search", "examine"}
+RIGHTS = {
+    "search": EXAMINING,
+    "enroll": EXAMINING | {"enroll"},
+    "admin": EXAMINING | {"enroll", "erase"},
+    "reader": {"none", "people", "cases"},
+    "booking": {"none", "people", "search", "enroll"},
+    "examiner": EXAMINING,
+}
 BOUNDARY = "3f9c1e7ab5d24c68"
 PATIENCE = 120  # seconds
 
@@ -132,7 +140,7 @@ def make_tokens(whorl, path):
     """Adds a token for each role to the file, named after it: {"search": "...", ...}"""
     return {
         role: whorl("token", f"{role} desk", "--role", role, "--tokens", path).out.strip()
-        for role in ROLES
+        for role in RIGHTS
     }
 
 

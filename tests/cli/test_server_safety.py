@@ -12,13 +12,13 @@ from urllib.parse import urlsplit
 import pytest
 from conftest import ROOT
 from openapi import DESCRIPTION, OPERATIONS, checked, resolved
-from serving import API, ROLES, TOKEN, gauge, make_tokens, multipart, serving, wait_until
+from serving import API, RIGHTS, TOKEN, gauge, make_tokens, multipart, serving, wait_until
 
 pytestmark = pytest.mark.sanitized
 MEGABYTE = 1 << 20
 EXPECT = {"Expect": "100-continue"}
 SOURCES = ROOT / "apps/server"
-GUARDED = {route: operation for route, operation in OPERATIONS.items() if "x-role" in operation}
+GUARDED = {route: operation for route, operation in OPERATIONS.items() if "x-right" in operation}
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def test_every_route_with_data_needs_a_token_and_its_role(server, tokens):
             assert refusal.headers["WWW-Authenticate"] == "Bearer"
         for role, token in tokens.items():
             status = server.send(method, with_numbers(path), token=token, status=None).status
-            assert (status == 403) == (ROLES.index(role) < ROLES.index(operation["x-role"])), path
+            assert (status == 403) == (operation["x-right"] not in RIGHTS[role]), path
             assert status not in (401, 500)
 
 
@@ -140,7 +140,7 @@ def test_the_tokens_file_holds_no_token_and_is_followed_as_it_changes(whorl, gal
         assert server.get("session", token=late).json["name"] == "Zoë"
         file.write_text(text + "oops\n")
         server.get("session", token=tokens["admin"], status=401)
-        assert "line 5" in server.said
+        assert "line 8" in server.said
 
 
 @pytest.mark.parametrize(
@@ -149,6 +149,7 @@ def test_the_tokens_file_holds_no_token_and_is_followed_as_it_changes(whorl, gal
         ("# nobody\n", "holds no tokens"),
         (f"root sha256:{'0' * 64} Ann", "line 1: it must start with search, enroll or admin"),
         ("\r\nadmin a-secret Ann", "line 2: the role must be followed by sha256:"),
+        (f"administrator sha256:{'0' * 64} Ann", "no token can have the role"),
         (f"admin sha256:{'0' * 64}", "needs a name"),
         (f"admin sha256:{'0' * 64} A\x1bnn", "control characters"),
         (f"admin sha256:{'0' * 64} Ann\nsearch sha256:{'0' * 64} Bo", "listed above, for Ann"),

@@ -41,7 +41,7 @@ static whorl_status open_shared(tokens *accepted, const arguments *args, bool ex
     if (exposed && length < MIN_EXPOSED_LENGTH)
         return fail_usage(error, "beyond loopback, WHORL_TOKEN needs at least %d characters",
                           MIN_EXPOSED_LENGTH);
-    accepted->shared.role = ROLE_ADMIN;
+    accepted->shared.role = WHORL_ROLE_ADMIN;
     TRY(bearer_set_name(&accepted->shared, args->actor ? args->actor : SHARED_NAME, error));
     return whorl_sha256_of(token, length, &accepted->shared.hash, error);
 }

@@ -195,25 +195,14 @@ static whorl_status decide(request *call, const whorl_mark_query *place, whorl_e
     return answer(call, NULL, number, error);
 }
 
-/* False, with a refusal as the answer, for staff who are no examiners. */
-static bool permit_concluding(request *call)
-{
-    if (call->caller.role == ROLE_BOOKING)
-        reply_refusal(&call->answer, MHD_HTTP_FORBIDDEN, "forbidden",
-                      "conclusions are for examiners, and the token has the role booking");
-    return call->caller.role != ROLE_BOOKING;
-}
-
 whorl_status post_decision(request *call, whorl_error *error)
 {
-    return permit_concluding(call) ? with_mark_query(decide, call, error) : WHORL_OK;
+    return with_mark_query(decide, call, error);
 }
 
 /* Verifies the decision of the request's path, or settles the dispute over it. */
 static whorl_status review(request *call, bool settling, whorl_error *error)
 {
-    if (!permit_concluding(call))
-        return WHORL_OK;
     whorl_finding finding;
     whorl_gallery *gallery;
     int64_t number = call->number;

@@ -80,10 +80,11 @@ whorl_status post_enroll(request *call, whorl_error *error)
     whorl_gallery *gallery;
     TRY(request_file(call, "file", &first, error));
     TRY(follow_if_taken(call, error));
-    if (call->args.replace && !request_permit(call, "replacing erases prints, so it", ROLE_ADMIN))
+    if (call->args.replace &&
+        !request_permit(call, "replacing erases prints, so it", WHORL_RIGHT_ERASE))
         return WHORL_OK;
     if (call->args.update_meta &&
-        !request_permit(call, "updating erases a person's metadata, so it", ROLE_ADMIN))
+        !request_permit(call, "updating erases a person's metadata, so it", WHORL_RIGHT_ERASE))
         return WHORL_OK;
     TRY(check_run_flags(&call->args, error));
     request_release_worker(call);

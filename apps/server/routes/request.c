@@ -5,6 +5,7 @@
 #include "common/console.h"
 #include "common/galleries.h"
 #include "common/json.h"
+#include "common/strbuf.h"
 #include "os/clock.h"
 #include "server/routes/fields.h"
 #include "server/routes/routes.h"
@@ -78,13 +79,17 @@ void request_take_worker(request *call)
     call->has_worker = true;
 }
 
-bool request_permit(request *call, const char *deed, token_role needed)
+bool request_permit(request *call, const char *deed, whorl_right needed)
 {
-    if (call->caller.role >= needed)
+    if (whorl_role_has(call->caller.role, needed))
         return true;
+    strbuf able = {""};
+    for (whorl_staff_role role = 0; whorl_role_name(role); role++)
+        if (whorl_role_has(role, needed))
+            strbuf_add(&able, " or ", "%s", whorl_role_name(role));
     char message[WHORL_MESSAGE_SIZE];
-    snprintf(message, sizeof message, "%s needs the role %s, and the token has %s", deed,
-             role_name(needed), role_name(call->caller.role));
+    snprintf(message, sizeof message, "%s needs the role %s, and yours is %s", deed, able.text,
+             whorl_role_name(call->caller.role));
     reply_refusal(&call->answer, MHD_HTTP_FORBIDDEN, "forbidden", message);
     return false;
 }

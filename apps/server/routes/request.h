@@ -32,8 +32,8 @@ typedef struct request {
  * Afterwards there is an answer. */
 void request_answer(request *call);
 
-/* False, with a refusal as the answer, if the caller's role is below what the deed needs. */
-bool request_permit(request *call, const char *deed, token_role needed);
+/* False, with a refusal as the answer, if the caller's role lacks the right that the deed needs. */
+bool request_permit(request *call, const char *deed, whorl_right needed);
 
 /* Whether its caller has gone, so that nobody would read the answer. */
 bool request_is_abandoned(const request *call);

@@ -18,7 +18,7 @@ typedef struct route {
     const char *method;
     const char *path; /* below API_ROOT; a name in braces stands for a number */
     handler *handle;
-    token_role role;
+    whorl_right right;
     bool open;         /* it needs no token */
     bool needs_worker; /* it decodes or computes, and so waits its turn in the queue */
     bool many_files;

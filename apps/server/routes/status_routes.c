@@ -22,7 +22,7 @@ whorl_status get_session(request *call, whorl_error *error)
     const bearer *caller = &call->caller;
     return reply_json(&call->answer,
                       json_pack("{ss ss sb ss sb s{sI}}", "name", caller->name, "role",
-                                role_name(caller->role), "named", caller->named, "version",
+                                whorl_role_name(caller->role), "named", caller->named, "version",
                                 whorl_version(), "liveness", call->host->model != NULL, "limits",
                                 "body_bytes", (json_int_t)call->host->max_body),
                       error);
