@@ -103,10 +103,10 @@ whorl_judged_search whorl_judge_search(const whorl_trial *candidates, size_t cou
  * from 1 to i + 1. Rank 0 is a miss. */
 void whorl_cmc(const whorl_judged_search *searches, size_t count, double *rates, size_t rate_count);
 
-/* Scores the count * (count - 1) / 2 pairs (1, 0), (2, 0), (2, 1), (3, 0)... into `trials`, the
- * earlier print being the probe. A NULL print was refused, and its pairs score minus infinity.
- * `fmrs` takes the estimated false-match rates, NAN for such pairs. It may be NULL. `threads` is 0
- * for every core. */
+/* Scores the count * (count - 1) / 2 pairs (1, 0), (2, 0), (2, 1), (3, 0)... into `trials`, to
+ * the same scores in any order, unless the options turn or mirror the earlier print. A NULL print
+ * was refused, and its pairs score minus infinity. `fmrs` takes the estimated false-match rates,
+ * NAN for such pairs. It may be NULL. `threads` is 0 for every core. */
 whorl_status whorl_score_pairs(const whorl_template *const *prints, size_t count,
                                const whorl_probe_options *options, int threads,
                                const whorl_progress *progress, whorl_trial *trials, double *fmrs,

@@ -127,7 +127,8 @@ whorl_status whorl_probe_input_query(const whorl_probe_input *probe, whorl_query
 whorl_audit_probe whorl_probe_input_audit(const whorl_probe_input *probe);
 
 /* Compares two prints, after extracting any that needs it. The second may be a mark too, or of
- * unsure scale: whorl_probe_input_against gives the steering that allows for that. */
+ * unsure scale: whorl_probe_input_against gives the steering that allows for that. Unless one is a
+ * latent, their order does not change the score. */
 whorl_status whorl_probe_input_compare(whorl_probe_input *first, whorl_probe_input *second,
                                        whorl_match **match, whorl_error *error);
 whorl_steering whorl_probe_input_against(const whorl_probe_input *first,

@@ -1,5 +1,7 @@
 #include <math.h>
 
+#include "base/numeric.h"
+#include "match/pair_order.h"
 #include "os/parallel.h"
 #include "whorl/eval.h"
 
@@ -29,7 +31,17 @@ typedef struct all_pairs {
     bool cancelled;
 } all_pairs;
 
-/* Print `first` against every later one. */
+/* A pose describes the earlier print. */
+static bool is_probe(const all_pairs *all, size_t print, size_t other)
+{
+    const whorl_probe_options *pose = all->options;
+    const bool posed = pose && (pose->mirrored || pose->orientation != 0);
+    const whorl_template *a = all->prints[print], *b = all->prints[other];
+    const int order = a && b && !posed ? wh_pair_order(a, b) : 0;
+    return order ? order < 0 : print < other;
+}
+
+/* Every pair whose probe is print `first`. */
 static whorl_status score_probe(void *user, size_t first, whorl_error *error)
 {
     all_pairs *all = user;
@@ -37,16 +49,21 @@ static whorl_status score_probe(void *user, size_t first, whorl_error *error)
     if (all->prints[first])
         WH_TRY(whorl_probe_create(all->prints[first], all->options, &probe, error));
     whorl_status status = WHORL_OK;
-    for (size_t later = first + 1; later < all->count && status == WHORL_OK; later++) {
-        const size_t pair = later * (later - 1) / 2 + first;
+    size_t scored = 0;
+    for (size_t other = 0; other < all->count && status == WHORL_OK; other++) {
+        if (!is_probe(all, first, other))
+            continue;
+        const size_t earlier = wh_min_size(first, other), later = first + other - earlier;
+        const size_t pair = later * (later - 1) / 2 + earlier;
         double unwanted;
-        status = score_pair(probe, all->prints[later], &all->trials[pair],
+        status = score_pair(probe, all->prints[other], &all->trials[pair],
                             all->fmrs ? &all->fmrs[pair] : &unwanted, error);
+        scored++;
     }
     whorl_probe_free(probe);
 #pragma omp critical(wh_score_pairs)
     if (status == WHORL_OK && !all->cancelled) {
-        all->done += all->count - 1 - first;
+        all->done += scored;
         status = wh_progress(all->progress, all->done, all->count * (all->count - 1) / 2, error);
         all->cancelled = status != WHORL_OK;
     }

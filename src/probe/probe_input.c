@@ -289,19 +289,3 @@ whorl_audit_probe whorl_probe_input_audit(const whorl_probe_input *probe)
                                .steering = &probe->steering,
                                .position = probe->position};
 }
-
-whorl_status whorl_probe_input_compare(whorl_probe_input *first, whorl_probe_input *second,
-                                       whorl_match **match, whorl_error *error)
-{
-    *match = NULL;
-    WH_TRY(name_file(&second->file, whorl_print_check_reading(&second->print, error), error));
-    WH_TRY(whorl_probe_input_extract(first, NULL, error));
-    WH_TRY(whorl_probe_input_extract(second, NULL, error));
-    whorl_probe_input steered = *first;
-    steered.steering = whorl_probe_input_against(first, second);
-    whorl_query query;
-    WH_TRY(whorl_probe_input_query(&steered, &query, error));
-    const whorl_status status = whorl_compare_query(&query, second->features, match, error);
-    whorl_query_free(&query);
-    return status;
-}

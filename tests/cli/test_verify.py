@@ -24,11 +24,23 @@ def test_the_rate_sets_the_decision(whorl, probes, mate):
     assert report["decision"] == "match"
 
 
-def test_the_score_is_that_of_a_search(whorl, enrolled, probes, mate):
-    alone = whorl("verify", probes[0], mate, "--format", "json").json
-    among = whorl("search", enrolled, probes[0], "--format", "json").json["results"][0]
+def test_the_score_of_a_latent_is_that_of_a_search(whorl, enrolled, probes, mate):
+    alone = whorl("verify", probes[0], mate, "--latent", "--format", "json").json
+    among = whorl("search", enrolled, probes[0], "--latent", "--format", "json").json["results"][0]
     for field in ("score", "fmr", "paired_minutiae"):
         assert alone[field] == among[field]
+
+
+@pytest.mark.parametrize("flags", [(), ("--rotation", 5), ("--mirrored", "maybe")], ids=str)
+def test_the_order_of_two_known_prints_does_not_matter(whorl, marked, mate, write_print, flags):
+    for a, b in ((marked, mate), (write_print("a.xyt", 1), write_print("b.xyt", 2))):
+        there = whorl("verify", a, b, *flags, "--format", "json").json
+        back = whorl("verify", b, a, *flags, "--format", "json").json
+        assert (there["score"], there["fmr"]) == (back["score"], back["fmr"])
+        assert there["rotation"] == back["rotation"] * (1 if back["mirrored"] else -1)
+        exchanged = [{"probe": p["print"], "print": p["probe"]} for p in back["paired_minutiae"]]
+        assert len(exchanged) == there["pairs"]
+        assert all(pair in exchanged for pair in there["paired_minutiae"])
 
 
 @pytest.mark.sanitized

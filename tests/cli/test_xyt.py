@@ -79,7 +79,11 @@ def test_it_is_never_stored_on_a_guess(whorl, small, marked, tmp_path):
     ]:
         assert "ambiguous" in whorl(*command, status=1).err
         whorl(*command, "--from", convention)
-    assert "ambiguous" in whorl("verify", marked, path, status=1).err
+    assert "ambiguous" in whorl("verify", path, path, status=1).err
+    there, back = (
+        whorl("verify", *pair, "--format", "json").json for pair in ((marked, path), (path, marked))
+    )
+    assert (there["score"], there["decision"]) == (back["score"], "match")
 
 
 def test_a_kept_latent_meets_later_prints_both_ways(whorl, deceptive, marked, tmp_path):

@@ -54,6 +54,18 @@ static void pairs_come_in_order_on_any_number_of_threads(void **state)
     assert_true(alone[MARK_AND_FINGER].score > 2 * alone[OTHER_AND_FINGER].score);
 }
 
+static void a_pair_scores_the_same_in_either_order(void **state)
+{
+    const whorl_template *const *prints = *state;
+    const whorl_template *reversed[] = {prints[3], prints[2], prints[1], prints[0]};
+    static const int PLACES[PAIRS] = {5, 4, 2, 3, 1, 0};
+    whorl_trial there[PAIRS], back[PAIRS];
+    assert_ok(score(state, 1, NULL, there));
+    assert_ok(score(&(void *){(void *)reversed}, 1, NULL, back));
+    for (int i = 0; i < PAIRS; i++)
+        assert_true(there[i].score == back[PLACES[i]].score);
+}
+
 static bool stop(void *calls, uint64_t done, uint64_t total)
 {
     ++*(int *)calls;
@@ -72,6 +84,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_come_in_order_on_any_number_of_threads),
+        cmocka_unit_test(a_pair_scores_the_same_in_either_order),
         cmocka_unit_test(scoring_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, make_prints, free_prints);
