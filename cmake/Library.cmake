@@ -2,6 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS src/*_avx2.c)
 file(GLOB_RECURSE avx512_sources CONFIGURE_DEPENDS src/*_avx512.c)
+file(GLOB_RECURSE vnni_sources CONFIGURE_DEPENDS src/*_vnni.c)
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     list(FILTER sources EXCLUDE REGEX "_neon\\.c$")
 endif()
@@ -9,8 +10,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mf16c;-mpopcnt")
     set_source_files_properties(${avx512_sources} PROPERTIES
         COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl")
+    set_source_files_properties(${vnni_sources} PROPERTIES
+        COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl;-mavx512vnni")
 else()
-    list(REMOVE_ITEM sources ${avx2_sources} ${avx512_sources})
+    list(REMOVE_ITEM sources ${avx2_sources} ${avx512_sources} ${vnni_sources})
 endif()
 
 if(cuda_sources)

@@ -1,4 +1,4 @@
-"""The ridge network, and its weights in the format of docs/internals/extraction.md."""
+"""The ridge network, and its checkpoint of 16-bit floats, which quantise.py reads."""
 
 import struct
 from dataclasses import dataclass

@@ -17,6 +17,8 @@ unsigned wh_cpu_features(void)
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512vl"))
         features |= WH_CPU_AVX512;
+    if (features & WH_CPU_AVX512 && __builtin_cpu_supports("avx512vnni"))
+        features |= WH_CPU_VNNI;
 #elif WH_ARM
     features |= WH_CPU_NEON;
 #endif

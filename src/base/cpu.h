@@ -17,9 +17,11 @@
 /* Kernel tables are filled for a set of these; the empty set gives the plain C versions. */
 enum {
     WH_CPU_PLAIN = 0,
-    WH_CPU_AVX2 = 1 << 0,   /* with FMA, POPCNT and F16C, which no processor with AVX2 lacks */
-    WH_CPU_AVX512 = 1 << 1, /* F, BW and VL */
-    WH_CPU_NEON = 1 << 2,   /* which every 64-bit Arm has */
+    WH_CPU_AVX2 = 1 << 0,    /* with FMA, POPCNT and F16C, which no processor with AVX2 lacks */
+    WH_CPU_AVX512 = 1 << 1,  /* F, BW and VL */
+    WH_CPU_NEON = 1 << 2,    /* which every 64-bit Arm has */
+    WH_CPU_VNNI = 1 << 3,    /* AVX-512's dot products of bytes */
+    WH_CPU_DOTPROD = 1 << 4, /* NEON's */
 };
 
 unsigned wh_cpu_features(void);

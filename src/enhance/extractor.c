@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "enhance/learned/ridge_net.h"
+#include "nn/infer.h"
 #include "os/thread.h"
 
 enum {
@@ -113,6 +114,22 @@ static void finish(whorl_extractor *extractor, wh_gpu_stream *stream, request *c
 void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream)
 {
     finish(extractor, stream, NULL, 0);
+}
+
+whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
+                                const wh_batch *input, wh_tensor *outputs, whorl_error *error)
+{
+    if (options->extractor) {
+        wh_gpu_stream *stream = wh_extractor_acquire(options->extractor);
+        const whorl_status status =
+            wh_infer(network, input, stream, options->threads, outputs, error);
+        wh_extractor_release(options->extractor, stream);
+        if (status != WHORL_ERR_DEVICE || options->device == WHORL_DEVICE_CUDA)
+            return status;
+        for (int i = 0; i < network->output_count; i++)
+            wh_tensor_free(&outputs[i]);
+    }
+    return wh_infer(network, input, NULL, options->threads, outputs, error);
 }
 
 /* Under the lock. What points to a waiting request or, for NULL, the end of the queue. */

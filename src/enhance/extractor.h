@@ -4,6 +4,7 @@
 
 #include "enhance/adaptive/cuda/pipeline.h"
 #include "nn/network.h"
+#include "nn/tensor.h"
 
 /* WHORL_ERR_DEVICE, with the reason, if it found no GPU. The calls below need one. */
 whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error);
@@ -14,6 +15,11 @@ const wh_network *wh_extractor_network(const whorl_extractor *extractor);
 /* Waits for a stream, which is the caller's alone until it is given back. */
 wh_gpu_stream *wh_extractor_acquire(whorl_extractor *extractor);
 void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream);
+
+/* As wh_infer, on the GPU if the prepared options have an extractor. If the GPU fails and nobody
+ * asked for it, the CPU steps in. */
+whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
+                                const wh_batch *input, wh_tensor *outputs, whorl_error *error);
 
 /* Runs the job in a batch with those of other threads, and returns its outcome. */
 whorl_status wh_extractor_submit(whorl_extractor *extractor, wh_enhance_job *job,

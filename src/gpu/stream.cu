@@ -73,19 +73,26 @@ whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t 
 }
 
 whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, size_t size,
-                                whorl_error *error)
+                                const uint8_t **copy, whorl_error *error)
 {
-    if (stream->kept)
-        return WHORL_OK;
-    uint8_t *copy;
-    WH_CUDA_TRY(cudaMalloc(&copy, size));
-    const cudaError_t result =
-        cudaMemcpyAsync(copy, bytes, size, cudaMemcpyHostToDevice, stream->handle);
-    if (result == cudaSuccess)
-        stream->kept = copy;
-    else
-        cudaFree(copy);
-    return wh_cuda_status(result, error);
+    for (wh_gpu_kept &kept : stream->kept) {
+        if (!kept.original) {
+            WH_CUDA_TRY(cudaMalloc(&kept.copy, size));
+            const cudaError_t result =
+                cudaMemcpyAsync(kept.copy, bytes, size, cudaMemcpyHostToDevice, stream->handle);
+            if (result != cudaSuccess) {
+                cudaFree(kept.copy);
+                kept = {};
+                return wh_cuda_status(result, error);
+            }
+            kept.original = bytes;
+        }
+        if (kept.original == bytes) {
+            *copy = kept.copy;
+            return WHORL_OK;
+        }
+    }
+    return wh_fail(error, WHORL_ERR_LIMIT, "a GPU stream serves at most %d networks", WH_MAX_KEPT);
 }
 
 whorl_status wh_gpu_stream_wait(const wh_gpu_stream *stream, whorl_error *error)
@@ -110,8 +117,9 @@ void wh_gpu_stream_close(wh_gpu_stream *stream)
 {
     empty(stream->device, DEVICE);
     empty(stream->pinned, PINNED);
-    if (stream->kept)
-        cudaFree(stream->kept);
+    for (const wh_gpu_kept &kept : stream->kept)
+        if (kept.copy)
+            cudaFree(kept.copy);
     for (const cudaEvent_t event : {stream->idle, stream->marks[0], stream->marks[1]})
         if (event)
             cudaEventDestroy(event);

@@ -11,6 +11,16 @@ typedef struct wh_gpu_buffer {
     size_t size;
 } wh_gpu_buffer;
 
+enum {
+    WH_MAX_KEPT = 4
+};
+
+/* Constant bytes of the host's, and their copy on the GPU. */
+typedef struct wh_gpu_kept {
+    const uint8_t *original;
+    uint8_t *copy;
+} wh_gpu_kept;
+
 /* A zeroed stream is ready for use, on the first GPU. Work on it needs a wh_gpu_scope. */
 typedef struct wh_gpu_stream {
     wh_gpu gpu;
@@ -19,7 +29,7 @@ typedef struct wh_gpu_stream {
     struct CUevent_st *marks[2]; /* for its user to record and wait for */
     wh_gpu_buffer device; /* these two are scratch, which one call does not leave to the next */
     wh_gpu_buffer pinned; /* on the host, for transfers */
-    uint8_t *kept;        /* on the GPU */
+    wh_gpu_kept kept[WH_MAX_KEPT];
 } wh_gpu_stream;
 
 /* Both open the stream if need be, and grow its buffers if they are smaller. The first is for a
@@ -28,9 +38,10 @@ whorl_status wh_gpu_stream_open(wh_gpu_stream *stream, size_t pinned, whorl_erro
 whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
                                    whorl_error *error);
 
-/* Copies the bytes to `kept`, unless an earlier call has: a stream keeps one thing. */
+/* Copies the bytes to the GPU, unless an earlier call has. They are known by their address, so they
+ * must not change while the stream is open. */
 whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, size_t size,
-                                whorl_error *error);
+                                const uint8_t **copy, whorl_error *error);
 
 /* Waits for the stream, and reports a failure of anything that was put on it. */
 whorl_status wh_gpu_stream_wait(const wh_gpu_stream *stream, whorl_error *error);

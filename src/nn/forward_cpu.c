@@ -1,4 +1,5 @@
-/* A convolution as a matrix product: the patches under a few pixels, times panels of weights. */
+/* A direct convolution. Each tensor has a border of zeros, so the levels under a row of the kernel
+ * always lie together, and nothing is gathered. */
 #include <omp.h>
 #include <string.h>
 
@@ -9,160 +10,198 @@
 
 enum {
     CACHE_LINE = 64,
-    BLOCKS_PER_TURN = 16, /* that a thread takes at once */
+    STRIP_BLOCKS = 12, /* that meet one span's weights while those are in the cache */
+    STRIP_PIXELS = STRIP_BLOCKS * WH_BLOCK_PIXELS,
 };
 
+/* One image of a batch on its way through the network. */
 typedef struct pass {
     const wh_network *network;
     wh_nn_kernels kernels;
     int threads;
-    wh_layout layout;
-    float *tensors;
-    float *panels;  /* of the layer in hand */
-    float *patches; /* `patch_room` for each thread */
-    size_t patch_room;
+    const wh_layout *layout;
+    uint8_t *memory;
+    wh_tensor outputs[WH_MAX_OUTPUTS];
 } pass;
+
+typedef struct levels {
+    int width, height, channels, border;
+    ptrdiff_t pitch;
+    uint8_t *origin;
+} levels;
 
 typedef struct convolution {
     const wh_layer *layer;
-    wh_tensor source, added, result;
+    levels source, added, result;
+    bool halving;            /* the added tensor has half the size */
+    const wh_tensor *output; /* in place of the result, or NULL */
 } convolution;
 
-static size_t panel_size(const wh_layer *layer)
+static levels levels_of(const pass *work, int number)
 {
-    return (size_t)(wh_layer_depth(layer) + 1) * WH_CHANNEL_GROUP;
+    if (number == WH_NO_TENSOR)
+        return (levels){0};
+    const wh_placement *place = &work->layout->tensors[number];
+    const int channels = work->network->tensors[number].channels;
+    const ptrdiff_t pitch = (ptrdiff_t)(place->width + 2 * place->border) * channels;
+    return (levels){
+        place->width, place->height,
+        channels,     place->border,
+        pitch,        work->memory + place->offset + place->border * (pitch + channels)};
 }
 
-/* The source's values under the kernel for result pixel (x, y), in the order of the weights. */
-static void gather_patch(const convolution *job, int x, int y, float *patch)
+static uint8_t *levels_at(const levels *tensor, int x, int y)
 {
-    const wh_tensor *source = &job->source;
-    const int kernel = job->layer->kernel;
-    const int left = x * job->layer->stride - kernel / 2;
-    const int top = y * job->layer->stride - kernel / 2;
-    const int first_x = wh_max(left, 0);
-    const int end_x = wh_min(left + kernel, source->width);
-    const int first_y = wh_max(top, 0);
-    const int end_y = wh_min(top + kernel, source->height);
-    const size_t pixel_bytes = (size_t)source->channels * sizeof *patch;
-    if (end_x - first_x < kernel || end_y - first_y < kernel)
-        memset(patch, 0, (size_t)(kernel * kernel) * pixel_bytes);
-    for (int row = first_y; row < end_y; row++)
-        memcpy(patch + ((row - top) * kernel + first_x - left) * source->channels,
-               wh_tensor_at(source, first_x, row), (size_t)(end_x - first_x) * pixel_bytes);
+    return tensor->origin + y * tensor->pitch + (ptrdiff_t)x * tensor->channels;
 }
 
-static void finish_group(const float *restrict sums, const float *restrict added, bool relu,
-                         float *restrict result)
+static void fill_border(const levels *tensor, int zero)
 {
-    const float least = relu ? 0 : -INFINITY;
-    if (added) {
+    const int border = tensor->border;
+    const size_t side = (size_t)border * (size_t)tensor->channels;
+    const size_t end = (size_t)border * (size_t)tensor->pitch + side;
+    memset(levels_at(tensor, -border, -border), zero, end);
+    for (int y = 0; border && y < tensor->height - 1; y++)
+        memset(levels_at(tensor, tensor->width, y), zero, 2 * side);
+    memset(levels_at(tensor, tensor->width, tensor->height - 1), zero, end);
+}
+
+static void take_input(const pass *work, const wh_batch *input, int image)
+{
+    const levels tensor = levels_of(work, 0);
+    const wh_placement *place = &work->layout->tensors[0];
+    memset(work->memory + place->offset, WH_MIDDLE_LEVEL, place->size);
+    const int length = input->width * input->channels;
+    const int8_t *values = input->values + (size_t)image * wh_batch_image_size(input);
+    for (int y = 0; y < input->height; y++, values += length) {
+        uint8_t *row = levels_at(&tensor, 0, y);
 #pragma omp simd
-        for (int i = 0; i < WH_CHANNEL_GROUP; i++)
-            result[i] = wh_maxf(sums[i] + added[i], least);
-    } else {
-#pragma omp simd
-        for (int i = 0; i < WH_CHANNEL_GROUP; i++)
-            result[i] = wh_maxf(sums[i], least);
+        for (int i = 0; i < length; i++)
+            row[i] = wh_input_level(values[i]);
     }
 }
 
-/* Makes `count` pixels, numbered row by row from `first`. */
-static void convolve_block(const pass *work, const convolution *job, int first, int count,
-                           float *patches)
+/* Pixels are numbered row by row. The last is repeated to fill its block. */
+static void find_blocks(const convolution *job, int first, int count, wh_block *blocks)
 {
-    const wh_layer *layer = job->layer;
-    const int depth = wh_layer_depth(layer);
-    const int halving = job->added.width < job->result.width;
-    const float *added[WH_BLOCK_PIXELS];
-    for (int i = 0; i < count; i++) {
-        const int x = (first + i) % job->result.width;
-        const int y = (first + i) / job->result.width;
-        gather_patch(job, x, y, patches + i * depth);
-        added[i] = job->added.values ? wh_tensor_at(&job->added, x >> halving, y >> halving) : NULL;
-    }
-    memset(patches + count * depth, 0, (size_t)((WH_BLOCK_PIXELS - count) * depth) * sizeof(float));
-
-    const float *panel = work->panels;
-    float *result = job->result.values + (size_t)first * (size_t)layer->outputs;
-    for (int channel = 0; channel < layer->outputs; channel += WH_CHANNEL_GROUP) {
-        float sums[WH_BLOCK_PIXELS][WH_CHANNEL_GROUP];
-        work->kernels.multiply(patches, depth, panel, sums);
-        for (int i = 0; i < count; i++)
-            finish_group(sums[i], added[i] ? added[i] + channel : NULL, layer->relu,
-                         result + i * layer->outputs + channel);
-        panel += panel_size(layer);
+    const int width = job->result.width;
+    const int stride = job->layer->stride;
+    const int reach = job->layer->kernel / 2;
+    const int halving = job->halving;
+    int x = first % width;
+    int y = first / width;
+    for (int done = 0; done < count; blocks++) {
+        for (int i = 0; i < WH_BLOCK_PIXELS; i++) {
+            blocks->sources[i] = levels_at(&job->source, x * stride - reach, y * stride - reach);
+            blocks->added[i] =
+                job->added.origin ? levels_at(&job->added, x >> halving, y >> halving) : NULL;
+            blocks->results[i] = job->output ? NULL : levels_at(&job->result, x, y);
+            if (++done < count && ++x == width) {
+                x = 0;
+                y++;
+            }
+        }
     }
 }
 
-static wh_tensor tensor_of(const pass *work, int number)
+static void write_output(const wh_span *span, const wh_sums *sums, int count, int channels,
+                         float *values)
 {
-    return wh_layout_tensor(work->network, &work->layout, number, work->tensors);
+    const float least = span->layer->relu ? 0 : -INFINITY;
+    for (int group = 0; group < span->groups; group++) {
+        const int first = span->first + group * WH_CHANNEL_GROUP;
+        const float *scales = span->layer->scales + first;
+        const int kept = wh_min(WH_CHANNEL_GROUP, channels - first);
+        for (int pixel = 0; pixel < count; pixel++)
+            for (int i = 0; i < kept; i++)
+                values[pixel * channels + first + i] =
+                    wh_maxf((float)sums->of[group][pixel][i] * scales[i], least);
+    }
 }
 
-/* Called by every thread of the team. */
-static void run_layer(const pass *work, int number, float *patches)
+static void convolve_strip(const wh_nn_kernels *kernels, const convolution *job, int first,
+                           int count)
+{
+    wh_block blocks[STRIP_BLOCKS];
+    find_blocks(job, first, count, blocks);
+    const int channels = job->result.channels;
+    wh_span span = {.layer = job->layer, .pitch = job->source.pitch};
+    for (int left = wh_divide_up(channels, WH_CHANNEL_GROUP); left > 0; left -= span.groups) {
+        span.groups = wh_divide_up(left, wh_divide_up(left, kernels->groups)); /* even shares */
+        for (int done = 0; done < count; done += WH_BLOCK_PIXELS) {
+            const wh_block *block = &blocks[done / WH_BLOCK_PIXELS];
+            wh_sums sums;
+            kernels->sum(&span, block, &sums);
+            if (job->output)
+                write_output(&span, &sums, wh_min(WH_BLOCK_PIXELS, count - done), channels,
+                             job->output->values + (size_t)(first + done) * (size_t)channels);
+            else
+                kernels->requantise(&span, &sums, block);
+        }
+        span.first += span.groups * WH_CHANNEL_GROUP;
+    }
+}
+
+static void run_layer(const pass *work, int number)
 {
     const wh_layer *layer = &work->network->layers[number];
-    const convolution job = {layer, tensor_of(work, layer->source), tensor_of(work, layer->added),
-                             tensor_of(work, number + 1)};
-    const uint8_t *halves = work->network->bytes + layer->weights;
-#pragma omp for
-    for (int group = 0; group < layer->outputs / WH_CHANNEL_GROUP; group++)
-        work->kernels.unpack(halves + 2 * group * WH_CHANNEL_GROUP, 2 * (size_t)layer->outputs,
-                             wh_layer_depth(layer) + 1,
-                             work->panels + (size_t)group * panel_size(layer));
-
+    convolution job = {.layer = layer,
+                       .source = levels_of(work, layer->source),
+                       .added = levels_of(work, layer->added),
+                       .result = levels_of(work, number + 1)};
+    job.halving = job.added.width < job.result.width;
+    const int output = number + 1 - wh_output_tensor(work->network, 0);
+    if (output >= 0) {
+        job.output = &work->outputs[output];
+        job.result = (levels){.width = job.output->width,
+                              .height = job.output->height,
+                              .channels = job.output->channels};
+    } else {
+        fill_border(&job.result, work->network->tensors[number + 1].zero);
+    }
     const int pixels = job.result.width * job.result.height;
-#pragma omp for schedule(dynamic, BLOCKS_PER_TURN)
-    for (int first = 0; first < pixels; first += WH_BLOCK_PIXELS)
-        convolve_block(work, &job, first, wh_min(WH_BLOCK_PIXELS, pixels - first), patches);
+#pragma omp parallel for num_threads(work->threads) schedule(guided)
+    for (int first = 0; first < pixels; first += STRIP_PIXELS)
+        convolve_strip(&work->kernels, &job, first, wh_min(STRIP_PIXELS, pixels - first));
 }
 
-static void run_layers(const pass *work, const wh_tensor *input,
-                       const wh_tensor outputs[WH_OUTPUTS])
+static void run_image(pass work, const wh_batch *input, int image, const wh_tensor *outputs)
 {
-    memcpy(tensor_of(work, 0).values, input->values, wh_tensor_size(input) * sizeof(float));
-#pragma omp parallel num_threads(work->threads)
-    {
-        float *patches = work->patches + (size_t)omp_get_thread_num() * work->patch_room;
-        for (int number = 0; number < work->network->layer_count; number++)
-            run_layer(work, number, patches);
+    for (int i = 0; i < work.network->output_count; i++) {
+        work.outputs[i] = outputs[i];
+        work.outputs[i].height /= input->count;
+        work.outputs[i].values = wh_tensor_at(&outputs[i], 0, image * work.outputs[i].height);
     }
-    for (int i = 0; i < WH_OUTPUTS; i++)
-        memcpy(outputs[i].values, tensor_of(work, wh_output_tensor(work->network, i)).values,
-               wh_tensor_size(&outputs[i]) * sizeof(float));
+    take_input(&work, input, image);
+    for (int number = 0; number < work.network->layer_count; number++)
+        run_layer(&work, number);
 }
 
-static size_t whole_lines(size_t floats)
+/* Threads share the pixels of a lone image. In a batch each takes whole images, whose tensors then
+ * stay in its cache. */
+whorl_status wh_forward_cpu(const wh_network *network, const wh_batch *input, unsigned cpu_features,
+                            int threads, const wh_tensor *outputs, whorl_error *error)
 {
-    const size_t per_line = CACHE_LINE / sizeof(float);
-    return (floats + per_line - 1) / per_line * per_line;
-}
-
-whorl_status wh_forward_cpu(const wh_network *network, const wh_tensor *input,
-                            unsigned cpu_features, int threads, const wh_tensor outputs[WH_OUTPUTS],
-                            whorl_error *error)
-{
-    pass work = {
-        .network = network, .kernels = wh_nn_kernels_for(cpu_features), .threads = threads};
-    wh_lay_out(network, input->width, input->height, &work.layout);
-    int depth = 0;
-    int parameters = 0;
-    for (const wh_layer *layer = network->layers; layer < network->layers + network->layer_count;
-         layer++) {
-        depth = wh_max(depth, wh_layer_depth(layer));
-        parameters = wh_max(parameters, (wh_layer_depth(layer) + 1) * layer->outputs);
+    wh_layout layout;
+    wh_lay_out(network, 1, input->width, input->height, true, &layout);
+    const int workers = wh_min(threads, input->count);
+    uint8_t *memory = aligned_alloc(CACHE_LINE, (size_t)workers * layout.size);
+    if (!memory)
+        return wh_fail_memory(error);
+    pass work = {.network = network,
+                 .kernels = wh_nn_kernels_for(cpu_features),
+                 .threads = input->count == 1 ? threads : 1,
+                 .layout = &layout,
+                 .memory = memory};
+    if (input->count == 1) {
+        run_image(work, input, 0, outputs);
+    } else {
+#pragma omp parallel for num_threads(workers) schedule(dynamic) firstprivate(work)
+        for (int image = 0; image < input->count; image++) {
+            work.memory = memory + (size_t)omp_get_thread_num() * layout.size;
+            run_image(work, input, image, outputs);
+        }
     }
-    work.patch_room = whole_lines((size_t)depth * WH_BLOCK_PIXELS);
-    work.tensors = aligned_alloc(CACHE_LINE, whole_lines(work.layout.size) * sizeof(float));
-    work.panels = aligned_alloc(CACHE_LINE, whole_lines((size_t)parameters) * sizeof(float));
-    work.patches = aligned_alloc(CACHE_LINE, (size_t)threads * work.patch_room * sizeof(float));
-    const bool allocated = work.tensors && work.panels && work.patches;
-    if (allocated)
-        run_layers(&work, input, outputs);
-    free(work.tensors);
-    free(work.panels);
-    free(work.patches);
-    return allocated ? WHORL_OK : wh_fail_memory(error);
+    free(memory);
+    return WHORL_OK;
 }

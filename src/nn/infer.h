@@ -1,4 +1,4 @@
-/* A network's answer for an image of any size. */
+/* A network's answer for a batch of images of any size. */
 #ifndef WH_NN_INFER_H
 #define WH_NN_INFER_H
 
@@ -12,10 +12,11 @@ enum {
     WH_TILE_MARGIN = 128,
 };
 
-/* The input gets zeros at its right and bottom up to the network's granule, and the outputs cover
- * just the input. The caller zeroes each output but for `channels`, the number of leading ones to
- * keep, and frees it even after a failure. With a stream, the GPU does the work. */
-whorl_status wh_infer(const wh_network *network, const wh_tensor *input, wh_gpu_stream *stream,
-                      int threads, wh_tensor outputs[WH_OUTPUTS], whorl_error *error);
+/* Each image gets zeros at its right and bottom up to the network's granule, and the outputs cover
+ * just the images. The caller zeroes each of the network's outputs but for `channels`, the number
+ * of leading ones to keep, and frees it even after a failure. With a stream, the GPU does the work.
+ */
+whorl_status wh_infer(const wh_network *network, const wh_batch *input, wh_gpu_stream *stream,
+                      int threads, wh_tensor *outputs, whorl_error *error);
 
 #endif

@@ -1,46 +1,58 @@
 #include "nn/kernels.h"
 
-#include <math.h>
-
 #include "base/cpu.h"
+#include "base/numeric.h"
 
-static float from_half(unsigned bits)
+/* Each weight of a quad has a sum of its own, which lets a compiler use vectors. */
+static void add_products(const wh_span *span, const uint8_t *source, int32_t *sums)
 {
-    const unsigned exponent = bits >> 10 & 0x1F;
-    const unsigned fraction = bits & 0x3FF;
-    const float size = exponent ? (float)(fraction | 0x400) * (float)(1U << exponent) * 0x1p-25f
-                                : (float)fraction * 0x1p-24f;
-    return bits & 0x8000 ? -size : size;
+    const int length = wh_row_chunks(span->layer) * WH_CHUNK;
+    const int8_t *weights = wh_span_weights(span);
+    int32_t parts[WH_QUAD_WEIGHTS] = {0};
+    for (int row = 0; row < span->layer->kernel; row++, source += span->pitch) {
+        for (int at = 0; at < length; at += WH_QUAD, weights += WH_QUAD_WEIGHTS) {
+            uint8_t levels[WH_QUAD_WEIGHTS];
+            for (int i = 0; i < WH_QUAD_WEIGHTS; i += WH_QUAD)
+                memcpy(levels + i, source + at, WH_QUAD);
+            for (int i = 0; i < WH_QUAD_WEIGHTS; i++)
+                parts[i] += (int16_t)(levels[i] * weights[i]);
+        }
+    }
+    for (int i = 0; i < WH_QUAD_WEIGHTS; i++)
+        sums[i / WH_QUAD] += parts[i];
 }
 
-static void unpack_c(const uint8_t *halves, size_t stride, int rows, float *panel)
+static void sum_c(const wh_span *span, const wh_block *block, wh_sums *sums)
 {
-    for (int row = 0; row < rows; row++, halves += stride)
-        for (int i = 0; i < WH_CHANNEL_GROUP; i++)
-            *panel++ = from_half(halves[2 * i] | (unsigned)halves[2 * i + 1] << 8);
+    const wh_layer *layer = span->layer;
+    for (int pixel = 0; pixel < WH_BLOCK_PIXELS; pixel++) {
+        const uint8_t *added = block->added[pixel];
+        for (int i = 0, channel = span->first; i < WH_CHANNEL_GROUP; i++, channel++)
+            sums->of[0][pixel][i] =
+                layer->biases[channel] + (added ? layer->gains[channel] * added[channel] : 0);
+        add_products(span, block->sources[pixel], sums->of[0][pixel]);
+    }
 }
 
-static void multiply_c(const float *patches, int depth, const float *panel,
-                       float sums[WH_BLOCK_PIXELS][WH_CHANNEL_GROUP])
+static void requantise_c(const wh_span *span, const wh_sums *sums, const wh_block *block)
 {
-    for (int pixel = 0; pixel < WH_BLOCK_PIXELS; pixel++, patches += depth) {
-        float *restrict sum = sums[pixel];
-        for (int i = 0; i < WH_CHANNEL_GROUP; i++)
-            sum[i] = panel[depth * WH_CHANNEL_GROUP + i];
-        for (int row = 0; row < depth; row++)
-            for (int i = 0; i < WH_CHANNEL_GROUP; i++)
-                sum[i] = fmaf(patches[row], panel[row * WH_CHANNEL_GROUP + i], sum[i]);
+    for (int pixel = 0; pixel < WH_BLOCK_PIXELS; pixel++) {
+        for (int i = 0, channel = span->first; i < WH_CHANNEL_GROUP; i++, channel++) {
+            const int level = wh_round((float)sums->of[0][pixel][i] * span->layer->scales[channel]);
+            block->results[pixel][channel] = (uint8_t)wh_clamp(level, 0, WH_TOP_LEVEL);
+        }
     }
 }
 
 wh_nn_kernels wh_nn_kernels_for(unsigned cpu_features)
 {
-    wh_nn_kernels kernels = {unpack_c, multiply_c};
 #if WH_X86
+    if (cpu_features & WH_CPU_VNNI)
+        return wh_nn_kernels_vnni();
     if (cpu_features & WH_CPU_AVX2)
-        wh_nn_kernels_avx2(&kernels);
+        return wh_nn_kernels_avx2();
 #else
     (void)cpu_features;
 #endif
-    return kernels;
+    return (wh_nn_kernels){1, sum_c, requantise_c};
 }

@@ -5,22 +5,47 @@
 #include "nn/network.h"
 
 enum {
-    WH_BLOCK_PIXELS = 6 /* by WH_CHANNEL_GROUP sums: twelve of AVX2's sixteen registers */
+    WH_BLOCK_PIXELS = 6, /* by a group of sums: twelve of AVX2's sixteen registers */
+    WH_MAX_SPAN = 4,     /* groups: twenty-four of AVX-512's thirty-two */
 };
 
-typedef struct wh_nn_kernels {
-    /* A panel is `rows` rows of WH_CHANNEL_GROUP floats. Makes one from finite little-endian
-     * halves, whose rows are `stride` bytes apart. */
-    void (*unpack)(const uint8_t *halves, size_t stride, int rows, float *panel);
+/* Pixels that are made together. They may lie anywhere, and may be one and the same. */
+typedef struct wh_block {
+    const uint8_t *sources[WH_BLOCK_PIXELS]; /* the levels under the kernel's top left */
+    const uint8_t *added[WH_BLOCK_PIXELS];   /* NULL if the layer adds nothing */
+    uint8_t *results[WH_BLOCK_PIXELS];
+} wh_block;
 
-    /* Multiplies WH_BLOCK_PIXELS patches of `depth` values by a panel of `depth` rows of weights
-     * and one of biases. Each sum starts from its bias and takes a fused multiply-add per row. */
-    void (*multiply)(const float *patches, int depth, const float *panel,
-                     float sums[WH_BLOCK_PIXELS][WH_CHANNEL_GROUP]);
+/* The part of a layer that makes `groups` groups of channels, from channel `first`. */
+typedef struct wh_span {
+    const wh_layer *layer;
+    ptrdiff_t pitch; /* from one row of the source to the next */
+    int first, groups;
+} wh_span;
+
+typedef struct wh_sums {
+    _Alignas(64) int32_t of[WH_MAX_SPAN][WH_BLOCK_PIXELS][WH_CHANNEL_GROUP];
+} wh_sums;
+
+typedef struct wh_nn_kernels {
+    int groups; /* the most that a span may have */
+
+    /* bias + conv(source) + gain * added */
+    void (*sum)(const wh_span *span, const wh_block *block, wh_sums *sums);
+
+    /* Scales the sums, and rounds them to levels, ties to even. */
+    void (*requantise)(const wh_span *span, const wh_sums *sums, const wh_block *block);
 } wh_nn_kernels;
+
+static inline const int8_t *wh_span_weights(const wh_span *span)
+{
+    return span->layer->weights + span->first / WH_CHANNEL_GROUP * wh_group_size(span->layer);
+}
 
 wh_nn_kernels wh_nn_kernels_for(unsigned cpu_features);
 
-void wh_nn_kernels_avx2(wh_nn_kernels *kernels);
+wh_nn_kernels wh_nn_kernels_avx2(void);
+wh_nn_kernels wh_nn_kernels_vnni(void);
+wh_nn_kernels wh_nn_kernels_neon(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* A rectangle of pixels, each a run of channels. */
+/* What goes into a network, and what comes out. */
 #ifndef WH_NN_TENSOR_H
 #define WH_NN_TENSOR_H
 
@@ -6,10 +6,27 @@
 
 #include "base/error.h"
 
+/* An input's values are from -WH_INPUT_LIMIT to WH_INPUT_LIMIT. Any beyond count as the limit. */
+enum {
+    WH_INPUT_LIMIT = 63
+};
+
+/* Images of one size. */
+typedef struct wh_batch {
+    int count, width, height, channels;
+    const int8_t *values; /* [image][y][x][channel] */
+} wh_batch;
+
+/* In the output for a batch, each image lies below the one before. */
 typedef struct wh_tensor {
     int width, height, channels;
     float *values; /* [y][x][channel] */
 } wh_tensor;
+
+static inline size_t wh_batch_image_size(const wh_batch *batch)
+{
+    return (size_t)batch->width * (size_t)batch->height * (size_t)batch->channels;
+}
 
 static inline size_t wh_tensor_size(const wh_tensor *tensor)
 {

@@ -42,8 +42,7 @@ whorl_status wh_convolve_staged(const wh_convolution *job, int threads, wh_gpu_s
 }
 
 whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
-                             const wh_tensor *input, const wh_tensor outputs[WH_OUTPUTS],
-                             whorl_error *error)
+                             const wh_batch *input, const wh_tensor *outputs, whorl_error *error)
 {
     return fail_no_cuda(error);
 }

@@ -11,9 +11,9 @@ EXTRACTOR_VERSION_AT = slice(12, 14)  # in the template format
 @pytest.mark.parametrize(
     ("image", "flags", "digest"),
     [
-        ("gallery/finger-0001.png", "", "f05d2584d788d5e4"),
+        ("gallery/finger-0001.png", "", "7fcc4cb6b7d5b36c"),
         ("gallery/finger-0001.png", "--fast", "3c29c0f2087b8a60"),
-        ("marks/finger-0001-mark.png", "--latent", "5bbc70bfed943fb7"),
+        ("marks/finger-0001-mark.png", "--latent", "7b1b0e469db5f2c8"),
         ("marks/finger-0001-mark.png", "--latent --fast", "94a3f6d286e8517a"),
     ],
 )

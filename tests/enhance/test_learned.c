@@ -86,7 +86,7 @@ static void a_network_of_another_shape_is_refused(void **state)
             {1, cases[i].last_stride, cases[i].channels, 16, .added = WH_NO_TENSOR},
         };
         whorl_bytes file =
-            network_file(cases[i].channels, layers, WH_COUNT(layers), &(wh_random){1});
+            network_file(cases[i].channels, 2, layers, WH_COUNT(layers), &(wh_random){1});
         wh_network network;
         assert_ok(wh_network_read(file.data, file.size, &network, NULL));
         wh_ridge_net_output output;
@@ -102,7 +102,7 @@ static void a_network_of_another_shape_is_refused(void **state)
 static const float *assert_starts_with(const float *expected, const wh_tensor *tensor)
 {
     for (size_t i = 0; i < wh_tensor_size(tensor); i++)
-        assert_float_equal(tensor->values[i], expected[i], 1e-3);
+        assert_float_equal(tensor->values[i], expected[i], 1e-6);
     return expected + wh_tensor_size(tensor);
 }
 

@@ -5,8 +5,12 @@
 #include "support/networks.h"
 
 enum {
-    HEADER_SIZE = 16, /* of the file, and of a layer */
+    HEADER_SIZE = 64, /* of the file, and of a layer */
     LAYER_COUNT = 3,
+    WEIGHTS = 2 * HEADER_SIZE, /* these four are the first layer's */
+    BIASES = WEIGHTS + 5 * WH_CHUNK_WEIGHTS,
+    GAINS = BIASES + 16 * 4,
+    SCALES = GAINS + 16 * 4,
 };
 
 static const wh_layer SOUND[LAYER_COUNT] = {
@@ -17,7 +21,7 @@ static const wh_layer SOUND[LAYER_COUNT] = {
 
 static whorl_bytes sound_file(void)
 {
-    return network_file(2, SOUND, LAYER_COUNT, &(wh_random){1});
+    return network_file(2, 1, SOUND, LAYER_COUNT, &(wh_random){1});
 }
 
 /* Frees the file. */
@@ -42,7 +46,9 @@ static void a_sound_file_gives_its_shapes(void **state)
     assert_int_equal(network.tensors[3].shrink, 2);
     assert_int_equal(network.tensors[3].channels, 32);
     assert_true(network.layers[0].relu && !network.layers[1].relu);
-    assert_int_equal(network.layers[1].weights, 3 * HEADER_SIZE + 2 * (5 * 5 * 2 + 1) * 16);
+    assert_true(network.tensors[1].zero == 0 && network.tensors[2].zero == WH_MIDDLE_LEVEL);
+    assert_true(network.tensors[0].reach == 2 && network.tensors[1].reach == 1);
+    assert_ptr_equal(network.layers[1].weights, file.data + SCALES + 16 * 4 + HEADER_SIZE);
     whorl_bytes_free(&file);
 }
 
@@ -68,17 +74,38 @@ static void wrong_bytes_are_refused_with_the_cause(void **state)
         const char *cause;
     } faults[] = {
         {0, 'X', WHORL_ERR_FORMAT, "not a Whorl network"},
-        {4, 2, WHORL_ERR_VERSION, "version 2"},
+        {4, 1, WHORL_ERR_VERSION, "version 1"},
         {8, 0, WHORL_ERR_LIMIT, "inputs"},
         {12, WH_MAX_LAYERS + 1, WHORL_ERR_LIMIT, "layers"},
         {12, LAYER_COUNT - 1, WHORL_ERR_DAMAGED, "bytes follow"},
-        {HEADER_SIZE + 14, 1, WHORL_ERR_DAMAGED, "activation"},
-        {2 * HEADER_SIZE + 1, 0xFC, WHORL_ERR_DAMAGED, "not a finite number"},
+        {16, 0, WHORL_ERR_LIMIT, "outputs"},
+        {16, 2, WHORL_ERR_DAMAGED, "adds the input or an output"},
+        {HEADER_SIZE + 12, 2, WHORL_ERR_DAMAGED, "activation"},
+        {BIASES + 3, 0x7F, WHORL_ERR_DAMAGED, "a bias"},
+        {GAINS + 2, 1, WHORL_ERR_DAMAGED, "a gain"},
+        {SCALES + 3, 0x7F, WHORL_ERR_DAMAGED, "a scale"},
+        {SCALES + 3, 0xB0, WHORL_ERR_DAMAGED, "a scale"},
     };
     for (size_t i = 0; i < WH_COUNT(faults); i++) {
         whorl_bytes file = sound_file();
         file.data[faults[i].offset] = faults[i].value;
         assert_refused(file, faults[i].status, faults[i].cause);
+    }
+}
+
+static void weights_that_could_overflow_are_refused(void **state)
+{
+    (void)state;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        whorl_bytes file = sound_file();
+        int8_t *weights = memset(file.data + WEIGHTS, 0, WH_CHUNK_WEIGHTS);
+        weights[0] = weights[1] = weights[2] = (int8_t)(sign * INT8_MAX);
+        weights[2 * WH_QUAD_WEIGHTS] = (int8_t)(sign * (WH_MAX_HALF_CHUNK - 2 * INT8_MAX));
+        weights[WH_QUAD_WEIGHTS] = (int8_t)-sign;
+        wh_network network;
+        assert_ok(wh_network_read(file.data, file.size, &network, NULL));
+        weights[WH_QUAD_WEIGHTS] = (int8_t)sign;
+        assert_refused(file, WHORL_ERR_DAMAGED, "16-bit");
     }
 }
 
@@ -95,6 +122,7 @@ static void wrong_layers_are_refused_with_the_cause(void **state)
         {1, 1, 16, 32, 3, 2, "source"},
         {1, 1, 32, 32, 1, 2, "source"},
         {1, 1, 16, 32, 1, 3, "not yet made"},
+        {1, 1, 16, 32, 1, 0, "adds the input"},
         {1, 1, 16, 32, 1, 1, "another shape"},
         {1, 1, 2, 32, 0, 2, "another shape"},
     };
@@ -105,9 +133,11 @@ static void wrong_layers_are_refused_with_the_cause(void **state)
             {faults[i].kernel, faults[i].stride, faults[i].inputs, faults[i].outputs,
              .source = faults[i].source, .added = faults[i].added},
         };
-        assert_refused(network_file(2, layers, LAYER_COUNT, &(wh_random){1}), WHORL_ERR_DAMAGED,
+        assert_refused(network_file(2, 1, layers, LAYER_COUNT, &(wh_random){1}), WHORL_ERR_DAMAGED,
                        faults[i].cause);
     }
+    assert_refused(network_file(2, 2, SOUND, 2, &(wh_random){1}), WHORL_ERR_DAMAGED,
+                   "its source is an output");
 }
 
 int main(void)
@@ -116,6 +146,7 @@ int main(void)
         cmocka_unit_test(a_sound_file_gives_its_shapes),
         cmocka_unit_test(every_cut_is_refused),
         cmocka_unit_test(wrong_bytes_are_refused_with_the_cause),
+        cmocka_unit_test(weights_that_could_overflow_are_refused),
         cmocka_unit_test(wrong_layers_are_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

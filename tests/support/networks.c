@@ -3,71 +3,116 @@
 #include "base/writer.h"
 #include "support/support.h"
 
-/* Either sign, and below about 2 / sqrt(depth); now and then subnormal. */
-static uint32_t random_half(int depth, wh_random *random)
+enum {
+    HEADER_SIZE = 64
+};
+
+static void end_header(wh_writer *writer, int size)
 {
-    const int top = 15 - (int)log2f((float)depth + 1) / 2;
-    const int exponent = wh_random_below(random, 50) ? top - wh_random_below(random, 3) : 0;
-    return (uint32_t)(wh_random_below(random, 2) << 15 | exponent << 10 |
-                      wh_random_below(random, 1 << 10));
+    for (; size < HEADER_SIZE; size++)
+        wh_write_le(writer, 0, 1);
 }
 
-whorl_bytes network_file(int channels, const wh_layer *layers, size_t count, wh_random *random)
+/* `length` of the chunk's levels lie under the kernel. */
+static void write_chunk(wh_writer *writer, int length, wh_random *random)
+{
+    int room[WH_QUAD_WEIGHTS / 2][2];
+    for (int i = 0; i < WH_QUAD_WEIGHTS / 2; i++)
+        room[i][0] = room[i][1] = WH_MAX_HALF_CHUNK;
+    int8_t weights[WH_CHUNK_WEIGHTS] = {0};
+    for (int i = 0; i < WH_CHUNK_WEIGHTS; i++) {
+        if (i / WH_QUAD_WEIGHTS * WH_QUAD + i % WH_QUAD >= length)
+            continue;
+        const int drawn = wh_random_below(random, 2 * INT8_MAX + 1) - INT8_MAX;
+        int *left = &room[i % WH_QUAD_WEIGHTS / 2][drawn < 0];
+        const int size = wh_min(abs(drawn), *left);
+        *left -= size;
+        weights[i] = (int8_t)(drawn < 0 ? -size : size);
+    }
+    wh_write_bytes(writer, weights, sizeof weights);
+}
+
+static void write_layer(wh_writer *writer, const wh_layer *layer, wh_random *random)
+{
+    const int fields[] = {layer->kernel, layer->stride, layer->inputs, layer->outputs,
+                          layer->source, layer->added,  layer->relu};
+    for (size_t i = 0; i < WH_COUNT(fields); i++)
+        wh_write_le(writer, (uint32_t)fields[i], 2);
+    end_header(writer, 2 * WH_COUNT(fields));
+    const int length = layer->kernel * layer->inputs;
+    for (int row = 0; row < layer->outputs / WH_CHANNEL_GROUP * layer->kernel; row++)
+        for (int at = 0; at < length; at += WH_CHUNK)
+            write_chunk(writer, length - at, random);
+    const int spread = (int)(4000 * sqrtf((float)(layer->kernel * length)));
+    for (int i = 0; i < layer->outputs; i++)
+        wh_write_le(writer, (uint32_t)wh_random_below(random, 2 * spread) - (uint32_t)spread / 2,
+                    4);
+    for (int i = 0; i < layer->outputs; i++)
+        wh_write_le(writer, (uint32_t)wh_random_below(random, spread / WH_TOP_LEVEL + 1), 4);
+    for (int i = 0; i < layer->outputs; i++) {
+        const float scale = wh_random_between(random, 30, 60) / (float)spread;
+        /* A power of two makes ties. */
+        wh_write_le(writer, wh_float_bits(scale) & (i % 4 ? UINT32_MAX : 0xFF800000), 4);
+    }
+}
+
+whorl_bytes network_file(int channels, int outputs, const wh_layer *layers, size_t count,
+                         wh_random *random)
 {
     wh_writer writer = {0};
     wh_write_bytes(&writer, "WHNN", 4);
-    wh_write_le(&writer, 1, 4);
-    wh_write_le(&writer, (uint32_t)channels, 4);
-    wh_write_le(&writer, (uint32_t)count, 4);
-    for (const wh_layer *layer = layers; layer < layers + count; layer++) {
-        wh_write_le(&writer, (uint32_t)(layer->kernel | layer->stride << 16), 4);
-        wh_write_le(&writer, (uint32_t)(layer->inputs | layer->outputs << 16), 4);
-        wh_write_le(&writer, (uint32_t)layer->source, 2);
-        wh_write_le(&writer, (uint32_t)layer->added, 2);
-        wh_write_le(&writer, layer->relu, 4);
-        for (int i = 0; i < (wh_layer_depth(layer) + 1) * layer->outputs; i++)
-            wh_write_le(&writer, random_half(wh_layer_depth(layer), random), 2);
-    }
+    const int fields[] = {2, channels, (int)count, outputs};
+    for (size_t i = 0; i < WH_COUNT(fields); i++)
+        wh_write_le(&writer, (uint32_t)fields[i], 4);
+    end_header(&writer, 4 + 4 * WH_COUNT(fields));
+    for (size_t i = 0; i < count; i++)
+        write_layer(&writer, &layers[i], random);
     whorl_bytes file;
     assert_ok(wh_writer_finish(&writer, &file, NULL));
     return file;
 }
 
-whorl_bytes random_network_file(wh_random *random)
+whorl_bytes random_network_file(int most_groups, wh_random *random)
 {
     enum {
         MOST_LAYERS = 8,
         MOST_SHRINK = 8
     };
     wh_layer layers[MOST_LAYERS] = {0};
-    wh_tensor_kind kinds[MOST_LAYERS + 1] = {{1 + wh_random_below(random, 5), 1}};
-    const int count = WH_OUTPUTS + wh_random_below(random, MOST_LAYERS - WH_OUTPUTS + 1);
+    wh_tensor_kind kinds[MOST_LAYERS + 1] = {
+        {.channels = 1 + wh_random_below(random, 8), .shrink = 1}};
+    const int outputs = 1 + wh_random_below(random, WH_MAX_OUTPUTS);
+    const int count = outputs + wh_random_below(random, MOST_LAYERS - outputs + 1);
     for (int i = 0; i < count; i++) {
         wh_layer *layer = &layers[i];
-        layer->source = wh_max(0, i - wh_random_below(random, 3));
+        const int latest = wh_min(i, count - outputs);
+        layer->source = wh_max(0, latest - wh_random_below(random, 3));
         const wh_tensor_kind source = kinds[layer->source];
         layer->kernel = 1 + 2 * wh_random_below(random, 3);
         layer->stride = source.shrink < MOST_SHRINK ? 1 + wh_random_below(random, 2) : 1;
         layer->inputs = source.channels;
-        layer->outputs = WH_CHANNEL_GROUP * (1 + wh_random_below(random, 3));
+        layer->outputs = WH_CHANNEL_GROUP * (1 + wh_random_below(random, most_groups));
         layer->relu = wh_random_below(random, 2);
         layer->added = WH_NO_TENSOR;
         const int shrink = source.shrink * layer->stride;
-        const int added = wh_max(0, i - wh_random_below(random, 2));
+        const int added = wh_max(0, latest - wh_random_below(random, 2));
         if (added > 0 && (kinds[added].shrink == shrink || kinds[added].shrink == 2 * shrink)) {
             layer->added = added;
             layer->outputs = kinds[added].channels;
         }
-        kinds[i + 1] = (wh_tensor_kind){layer->outputs, shrink};
+        kinds[i + 1] = (wh_tensor_kind){.channels = layer->outputs, .shrink = shrink};
     }
-    return network_file(kinds[0].channels, layers, (size_t)count, random);
+    return network_file(kinds[0].channels, outputs, layers, (size_t)count, random);
 }
 
-wh_tensor random_tensor(int width, int height, int channels, wh_random *random)
+wh_batch random_batch(int count, int width, int height, int channels, wh_random *random)
 {
-    wh_tensor tensor = {width, height, channels, NULL};
-    assert_ok(wh_tensor_allocate(&tensor, NULL));
-    for (size_t i = 0; i < wh_tensor_size(&tensor); i++)
-        tensor.values[i] = wh_random_between(random, -1, 1);
-    return tensor;
+    wh_batch batch = {count, width, height, channels, NULL};
+    const size_t size = (size_t)count * wh_batch_image_size(&batch);
+    int8_t *values = malloc(size);
+    assert_non_null(values);
+    for (size_t i = 0; i < size; i++)
+        values[i] = (int8_t)(wh_random_below(random, 141) - 70);
+    batch.values = values;
+    return batch;
 }
