@@ -44,6 +44,7 @@ SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]
 
 all:
 	@scripts/install-missing build
+	@scripts/install-missing formats || echo 'Going on without some formats; see whorl doctor.'
 	@test $(MPI) = OFF || scripts/install-missing mpi || echo 'Going on without whorl-mpi.'
 	@test $(OPENCL) = OFF || scripts/install-missing opencl || echo 'Going on without OpenCL.'
 	$(CONFIGURE) -B build
@@ -66,7 +67,7 @@ demo: all
 # Tests share the cores, so a thread that spins while it waits only slows the others.
 test: export OMP_WAIT_POLICY = passive
 test:
-	@scripts/install-missing build $(if $(filter OFF,$(MPI)),,mpi) test deb python module venv \
+	@scripts/install-missing build formats $(if $(filter OFF,$(MPI)),,mpi) test deb python module venv \
 		$(if $(filter OFF,$(OPENCL)),,opencl)
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON -DWHORL_PYTHON=ON -DPython_EXECUTABLE="$$PWD/.venv/bin/python"
 	$(BUILD)
@@ -123,7 +124,7 @@ lint-quick:
 	tsc --checkJs --noEmit -p apps/server/page
 
 lint: lint-quick
-	@scripts/install-missing build mpi opencl test
+	@scripts/install-missing build formats mpi opencl test
 	$(CONFIGURE) -B build -DWHORL_TESTS=ON
 	@echo clang-tidy; scripts/tidy $(JOBS) $(filter %.c,$(SOURCES))
 

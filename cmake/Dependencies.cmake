@@ -14,6 +14,20 @@ if(OPENCL_FOUND)
     list(APPEND modules OpenCL)
 endif()
 
+unset(WEBP_FOUND CACHE)
+if(WHORL_WEBP)
+    pkg_check_modules(WEBP QUIET libwebpdemux)
+endif()
+if(WEBP_FOUND)
+    list(APPEND modules libwebp libwebpdemux)
+endif()
+# Ubuntu 22.04's giflib has no file for pkg-config.
+find_library(GIF_LIBRARY gif)
+if(WHORL_GIF AND GIF_LIBRARY)
+    set(GIF_FOUND ON)
+    set(gif_link_flag -lgif)
+endif()
+
 pkg_check_modules(SYSTEM IMPORTED_TARGET ${modules})
 find_library(SVM_LIBRARY svm)
 if(NOT (SYSTEM_FOUND AND SVM_LIBRARY))
@@ -35,5 +49,5 @@ require_version(libtiff libtiff-4 4.5) # for each file's own error handlers
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-set(whorl_dependencies PkgConfig::SYSTEM ${SVM_LIBRARY} OpenMP::OpenMP_C m)
-set(whorl_link_flags ${SYSTEM_LDFLAGS} -lsvm ${OpenMP_C_LIBRARIES} ${cuda_link_flags} -lm)
+set(whorl_dependencies PkgConfig::SYSTEM ${SVM_LIBRARY} ${gif_link_flag} OpenMP::OpenMP_C m)
+set(whorl_link_flags ${SYSTEM_LDFLAGS} -lsvm ${gif_link_flag} ${OpenMP_C_LIBRARIES} ${cuda_link_flags} -lm)

@@ -8,17 +8,21 @@
 
 /* Tried in this order, so those without a signature come last. */
 static const wh_format *const FORMATS[] = {
-    &wh_format_png,         &wh_format_jpeg,
-    &wh_format_tiff,        &wh_format_bmp,
-    &wh_format_pnm,         &wh_format_wsq,
-    &wh_format_jpeg2000,    &wh_format_fir,
-    &wh_format_ihead,       &wh_format_raw,
-    &wh_format_iso_2005,    &wh_format_iso_2011,
-    &wh_format_ansi_2004,   &wh_format_ansi_2009,
-    &wh_format_an2,         &wh_format_wht,
-    &wh_format_cbeff,       &wh_format_json,
-    &wh_format_xyt,         &wh_format_xyt_m1,
-    &wh_format_iso_compact, NULL,
+    &wh_format_png,       &wh_format_jpeg,          &wh_format_tiff,
+    &wh_format_bmp,       &wh_format_pnm,           &wh_format_wsq,
+    &wh_format_jpeg2000,  &wh_format_jpeg_lossless,
+#ifdef WHORL_HAS_WEBP
+    &wh_format_webp,
+#endif
+#ifdef WHORL_HAS_GIF
+    &wh_format_gif,
+#endif
+    &wh_format_heic,      &wh_format_avif,          &wh_format_pdf,
+    &wh_format_fir,       &wh_format_ihead,         &wh_format_raw,
+    &wh_format_iso_2005,  &wh_format_iso_2011,      &wh_format_ansi_2004,
+    &wh_format_ansi_2009, &wh_format_an2,           &wh_format_wht,
+    &wh_format_cbeff,     &wh_format_json,          &wh_format_xyt,
+    &wh_format_xyt_m1,    &wh_format_iso_compact,   NULL,
 };
 
 typedef struct name_list {

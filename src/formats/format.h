@@ -35,11 +35,18 @@ typedef struct wh_format {
     whorl_status (*write_raster)(const whorl_raster *raster, wh_writer *out, whorl_error *error);
     whorl_depth deepest;
     bool embeddable; /* it holds plain images, and may lie inside a record of another format */
+    bool converted;  /* it holds plain images, which another program decodes */
 } wh_format;
 
 extern const wh_format wh_format_png;
 extern const wh_format wh_format_jpeg;
+extern const wh_format wh_format_jpeg_lossless;
 extern const wh_format wh_format_tiff;
+extern const wh_format wh_format_webp;
+extern const wh_format wh_format_gif;
+extern const wh_format wh_format_heic;
+extern const wh_format wh_format_avif;
+extern const wh_format wh_format_pdf;
 extern const wh_format wh_format_bmp;
 extern const wh_format wh_format_pnm;
 extern const wh_format wh_format_wsq;

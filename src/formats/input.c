@@ -71,13 +71,19 @@ static void settle_resolution(whorl_print *print, double ppi_x, double ppi_y)
     }
 }
 
+whorl_status wh_check_file_totals(size_t prints, size_t pixels, whorl_error *error)
+{
+    if (prints <= WHORL_MAX_PRINTS_PER_FILE && pixels <= MAX_PIXELS)
+        return WHORL_OK;
+    return wh_fail(error, WHORL_ERR_LIMIT,
+                   "more than the limit of %d prints or %zu million pixels in one file",
+                   WHORL_MAX_PRINTS_PER_FILE, MAX_PIXELS / 1000000);
+}
+
 static whorl_status make_room(whorl_input *input, const whorl_print *print, whorl_error *error)
 {
     input->pixels += print->image ? wh_image_area(print->image) : 0;
-    if (input->count == WHORL_MAX_PRINTS_PER_FILE || input->pixels > MAX_PIXELS)
-        return wh_fail(error, WHORL_ERR_LIMIT,
-                       "more than the limit of %d prints or %zu million pixels in one file",
-                       WHORL_MAX_PRINTS_PER_FILE, MAX_PIXELS / 1000000);
+    WH_TRY(wh_check_file_totals(input->count + 1, input->pixels, error));
     whorl_print *prints = realloc(input->prints, (input->count + 1) * sizeof *prints);
     if (!prints)
         return wh_fail_memory(error);
@@ -295,7 +301,7 @@ whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *e
 
 whorl_status wh_input_read_colour(whorl_input *input, wh_span file, whorl_error *error)
 {
-    if (!input->format->embeddable)
+    if (!input->format->embeddable && !input->format->converted)
         return WHORL_OK;
     /* A file that reads only as grey stays usable. */
     if (wh_read_originals(file, &input->originals, NULL) == WHORL_ERR_MEMORY)
@@ -336,12 +342,12 @@ void wh_input_drop_colour(whorl_input *input)
     input->originals = NULL;
 }
 
-static whorl_status read_first_image(wh_span stream, bool as_stored, wh_size_limit limit,
-                                     whorl_image **image, whorl_error *error)
+static whorl_status read_first_image(whorl_input empty, wh_span stream, whorl_image **image,
+                                     whorl_error *error)
 {
     *image = NULL;
     whorl_input *input;
-    WH_TRY(read_into((whorl_input){.as_stored = as_stored, .limit = limit}, stream, &input, error));
+    WH_TRY(read_into(empty, stream, &input, error));
     *image = (whorl_image *)input->prints[0].image;
     if (input->prints[0].ppi_assumed)
         (*image)->ppi_x = (*image)->ppi_y = 0;
@@ -357,11 +363,23 @@ whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_lim
     const wh_format *format;
     if (wh_format_for(stream, NULL, &format, NULL) != WHORL_OK || !format->embeddable)
         return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
-    WH_TRY(read_first_image(stream, true, limit, image, error));
+    WH_TRY(
+        read_first_image((whorl_input){.as_stored = true, .limit = limit}, stream, image, error));
     if (width == height || (*image)->width != height || (*image)->height != width)
         return WHORL_OK;
     whorl_image_free(*image);
-    return read_first_image(stream, false, limit, image, error);
+    return read_first_image((whorl_input){.limit = limit}, stream, image, error);
+}
+
+whorl_status wh_read_converted(const whorl_input *input, wh_span stream, whorl_image **image,
+                               whorl_error *error)
+{
+    *image = NULL;
+    const wh_format *format = wh_format_recognising(stream);
+    if (!format || !format->embeddable)
+        return wh_fail(error, WHORL_ERR_DAMAGED, "no image could be drawn from it");
+    const whorl_input empty = {.as_stored = true, .keeps_originals = input->keeps_originals};
+    return read_first_image(empty, stream, image, error);
 }
 
 whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error)

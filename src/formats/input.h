@@ -11,6 +11,9 @@
  * resolution is the one that the file states, or 0. */
 whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *error);
 
+/* Against the limits for one file, which wh_input_add applies too. */
+whorl_status wh_check_file_totals(size_t prints, size_t pixels, whorl_error *error);
+
 /* Gives the print last added its wrapper's position, unless it has one of its own. */
 void wh_input_place_last(whorl_input *input, int position);
 
@@ -25,7 +28,12 @@ __attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, con
 whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_limit limit,
                               whorl_image **image, whorl_error *error);
 
-/* Follows an orientation tag of Exif or TIFF, except in such a stream. */
+/* The same for the image that another program has made of `input`'s file, and has turned already.
+ */
+whorl_status wh_read_converted(const whorl_input *input, wh_span stream, whorl_image **image,
+                               whorl_error *error);
+
+/* Follows an orientation tag of Exif or TIFF, except in such streams. */
 whorl_status wh_input_orient(const whorl_input *input, whorl_image **image, unsigned orientation,
                              whorl_error *error);
 

@@ -9,7 +9,8 @@
 
 #define AT(place, magic) place, magic, sizeof(magic) - 1
 #define UNREAD ", which is not supported; "
-#define IMAGE(kind) kind " image" UNREAD "save it as PNG or TIFF at its full size"
+#define IMAGE(kind)                                                                                \
+    kind " image, which this build cannot read; see 'whorl doctor', or save it as PNG"
 #define ARCHIVE(kind) kind " archive; unpack it, and give the files in it"
 #define EXPORT "export an image, or ISO 19794-2 or ANSI 378 minutiae"
 #define PRIVATE(vendor) "a vendor's private template (" vendor "); " EXPORT
@@ -32,17 +33,10 @@ static const struct signature {
     size_t size;
     const char *message;
 } SIGNATURES[] = {
-    {AT(4, "ftypavi"), IMAGE("an AVIF")},
-    {AT(4, "ftyphei"), IMAGE("a HEIC")},
-    {AT(4, "ftyphev"), IMAGE("a HEIC")},
-    {AT(4, "ftypmif1"), IMAGE("a HEIC or AVIF")},
-    {AT(4, "ftypmsf1"), IMAGE("a HEIC or AVIF")},
     {AT(4, "ftyp"), "a video; save a frame of it as PNG"},
     {AT(8, "WEBPVP8"), IMAGE("a WebP")},
     {AT(0, "GIF87a"), IMAGE("a GIF")},
     {AT(0, "GIF89a"), IMAGE("a GIF")},
-    {AT(0, "%PDF-"), "a PDF document" UNREAD "take its images out, as with 'pdfimages -png', and "
-                     "give the resolution that 'pdfimages -list' shows"},
     {AT(0, "PK\3\4"), ARCHIVE("a ZIP")},
     {AT(0, "\x1F\x8B\x08"), ARCHIVE("a gzip")},
     {AT(4, "1AY&SY"), ARCHIVE("a bzip2")},

@@ -4,12 +4,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "os/clock.h"
 #include "os/file.h"
 
 enum {
@@ -18,7 +20,9 @@ enum {
 };
 
 enum {
-    EXIT_NEVER_RAN = 127 /* by POSIX */
+    EXIT_NEVER_RAN = 127, /* by POSIX */
+    PIPE_SIZE = 65536,
+    POLL_MILLISECONDS = 1000,
 };
 
 /* Returns an errno value. */
@@ -94,4 +98,28 @@ void wh_child_stop(wh_child *child)
         return;
     kill(child->id, SIGKILL);
     wh_child_wait(child);
+}
+
+whorl_status wh_child_run(const char *const *arguments, double deadline, size_t most,
+                          wh_writer *output, wh_child_outcome *outcome, whorl_error *error)
+{
+    wh_child child;
+    WH_TRY(wh_child_start(arguments, &child, error));
+    struct pollfd source = {.fd = fileno(child.output), .events = POLLIN};
+    while (!wh_is_past(deadline) && output->size <= most && !output->failed) {
+        if (poll(&source, 1, POLL_MILLISECONDS) <= 0)
+            continue;
+        uint8_t part[PIPE_SIZE];
+        const ssize_t size = read(source.fd, part, sizeof part);
+        if (size <= 0) {
+            *outcome = wh_child_wait(&child);
+            return WHORL_OK;
+        }
+        wh_write_bytes(output, part, (size_t)size);
+    }
+    wh_child_stop(&child);
+    if (output->failed)
+        return wh_fail_memory(error);
+    return wh_fail(error, WHORL_ERR_LIMIT, "%s was stopped, as it %s", arguments[0],
+                   output->size > most ? "wrote too much" : "took too long");
 }

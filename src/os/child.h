@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "whorl/common.h"
+#include "base/writer.h"
 
 typedef struct wh_child {
     pid_t id; /* 0 if none is running */
@@ -27,5 +27,10 @@ wh_child_outcome wh_child_wait(wh_child *child);
 
 /* Kills and reaps the child, if it has not been waited for. */
 void wh_child_stop(wh_child *child);
+
+/* Runs a child to its end, and gathers its output. WHORL_ERR_LIMIT if it is killed for passing the
+ * deadline, a time of wh_steady_seconds, or for writing over `most` bytes. */
+whorl_status wh_child_run(const char *const *arguments, double deadline, size_t most,
+                          wh_writer *output, wh_child_outcome *outcome, whorl_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
+#include "formats/format.h"
 #include "gpu/device.h"
 #include "liveness/face/cascade.h"
 #include "os/child.h"
@@ -48,6 +49,46 @@ static whorl_status find_ffmpeg(char detail[DETAIL_SIZE], whorl_error *error)
     return WHORL_OK;
 }
 
+static whorl_status find_library(const char *format, const char *library, char detail[DETAIL_SIZE],
+                                 whorl_error *error)
+{
+    snprintf(detail, DETAIL_SIZE, "%s", library);
+    return wh_is_format_name(format)
+               ? WHORL_OK
+               : wh_fail(error, WHORL_ERR_FORMAT, "this build has no %s", library);
+}
+
+static whorl_status find_webp(char detail[DETAIL_SIZE], whorl_error *error)
+{
+    return find_library("webp", "libwebp", detail, error);
+}
+
+static whorl_status find_gif(char detail[DETAIL_SIZE], whorl_error *error)
+{
+    return find_library("gif", "giflib", detail, error);
+}
+
+/* Only whether it runs: these have no one way to tell their version. */
+static whorl_status find_program(const char *name, char detail[DETAIL_SIZE], whorl_error *error)
+{
+    wh_child program;
+    WH_TRY(wh_child_start((const char *const[]){name, "-h", NULL}, &program, error));
+    snprintf(detail, DETAIL_SIZE, "%s", name);
+    return wh_child_wait(&program).never_ran
+               ? wh_fail(error, WHORL_ERR_NOT_FOUND, "%s is not on the PATH", name)
+               : WHORL_OK;
+}
+
+static whorl_status find_heif(char detail[DETAIL_SIZE], whorl_error *error)
+{
+    return find_program("heif-convert", detail, error);
+}
+
+static whorl_status find_pdf(char detail[DETAIL_SIZE], whorl_error *error)
+{
+    return find_program("pdftoppm", detail, error);
+}
+
 static whorl_status find_faces(char detail[DETAIL_SIZE], whorl_error *error)
 {
     wh_cascade *cascade;
@@ -73,6 +114,10 @@ static const struct {
     {"threads", find_threads, "speed on the CPU", .remedy = NULL},
     {"cuda", .purpose = "searching, enhancing and filtering on a GPU", .diagnose = diagnose_gpu},
     {"opencl", wh_opencl_present, "LBP-TOP on a GPU", .remedy = OPENCL_REMEDY},
+    {"webp", find_webp, "reading WebP", .remedy = "apt-get install libwebp-dev, and build again"},
+    {"gif", find_gif, "reading GIF", .remedy = "apt-get install libgif-dev, and build again"},
+    {"heif", find_heif, "reading HEIC and AVIF", .remedy = "apt-get install libheif-examples"},
+    {"pdf", find_pdf, "reading PDF", .remedy = "apt-get install poppler-utils"},
     {"ffmpeg", find_ffmpeg, "reading compressed video", .remedy = "apt-get install ffmpeg"},
     {"faces", find_faces, "finding the face for liveness", .remedy = "apt-get install opencv-data"},
 };

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -87,6 +88,15 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def unread(data):
+    """Files as labs and other programs make them."""
+    folder = data / "cases/unread"
+    if not folder.is_dir():
+        pytest.skip(f"no {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def synthetic(whorl, tmp_path_factory):
     """A folder holding gallery/, probes/, marks/ and truth.csv. Shared: do not change it."""
     folder = tmp_path_factory.mktemp("synthetic") / "set"
@@ -148,6 +158,30 @@ def enroll(whorl, gallery):
     def run(*arguments, status=0):
         result = whorl("enroll", gallery, *arguments, "--format", "csv", status=status)
         return [row["outcome"] for row in result.rows]
+
+    return run
+
+
+@pytest.fixture
+def look(whorl, tmp_path):
+    """Inspects a file of this content."""
+
+    def run(content, *flags, status=0):
+        (tmp_path / "t").write_bytes(content)
+        return whorl("inspect", tmp_path / "t", "--format", "json", *flags, status=status)
+
+    return run
+
+
+@pytest.fixture
+def pixels(whorl, tmp_path):
+    """The greys that Whorl reads from a file of this content."""
+
+    def run(content, *flags):
+        (tmp_path / "p").write_bytes(content)
+        (tmp_path / "p.png").unlink(missing_ok=True)
+        whorl("convert", tmp_path / "p", tmp_path / "p.png", *flags)
+        return np.asarray(Image.open(tmp_path / "p.png")).astype(int)
 
     return run
 

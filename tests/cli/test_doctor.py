@@ -21,6 +21,10 @@ def test_each_part_is_found_or_has_a_remedy(whorl):
         "threads",
         "cuda",
         "opencl",
+        "webp",
+        "gif",
+        "heif",
+        "pdf",
         "ffmpeg",
         "faces",
         "server",
@@ -62,5 +66,5 @@ def test_it_says_how_to_get_what_is_missing(whorl, tmp_path):
     bare = {"PATH": str(tmp_path), "OCL_ICD_VENDORS": str(tmp_path), "OMP_NUM_THREADS": "7"}
     listed = parts(whorl, env=os.environ | bare)
     assert listed["threads"]["detail"] == "7"
-    assert (listed["ffmpeg"]["state"], listed["opencl"]["state"]) == ("missing", "missing")
+    assert {listed[part]["state"] for part in ("ffmpeg", "heif", "pdf", "opencl")} == {"missing"}
     assert "to get it: apt-get install ffmpeg" in whorl("doctor", env=os.environ | bare).out

@@ -48,38 +48,18 @@ def bir(kind, subtype, data):
     return f"<BIR>{info}<BDB>{base64.encodebytes(data).decode()}</BDB></BIR>".encode()
 
 
-def ihead(depth=8, compression=0, white=255, layout=b"0000"):
+def ihead(depth=8, compression=0, white=255, layout=b"0000", data=None):
     def numbers(*values):
         return b"".join(str(value).encode().ljust(8, b"\0") for value in values)
 
     start = numbers(288) + bytes(106) + numbers(41, 30, depth, 1000, compression, 0, 8, 8)
-    return start + b"00" + numbers(0, white) + layout + bytes(96) + RIDGES.tobytes()
+    return start + b"00" + numbers(0, white) + layout + bytes(96) + (data or RIDGES.tobytes())
 
 
 def saved(kind):
     stream = io.BytesIO()
     Image.fromarray(RIDGES).save(stream, kind)
     return stream.getvalue()
-
-
-@pytest.fixture
-def look(whorl, tmp_path):
-    def run(content, *flags, status=0):
-        (tmp_path / "t").write_bytes(content)
-        return whorl("inspect", tmp_path / "t", "--format", "json", *flags, status=status)
-
-    return run
-
-
-@pytest.fixture
-def pixels(whorl, tmp_path):
-    def run(content, *flags):
-        (tmp_path / "p").write_bytes(content)
-        (tmp_path / "p.png").unlink(missing_ok=True)
-        whorl("convert", tmp_path / "p", tmp_path / "p.png", *flags)
-        return np.asarray(Image.open(tmp_path / "p.png")).astype(int)
-
-    return run
 
 
 def in_millimetres(result):
@@ -140,8 +120,8 @@ def test_ihead(look, pixels):
     assert np.array_equal(pixels(ihead(white=0)), 255 - RIDGES)
     assert "compressed IHead" in look(ihead(compression=6), status=1).err
     assert "bytes are not" in look(ihead()[:-1], status=1).err
-    for content in (ihead(depth=1), ihead(layout=b"0010")):
-        assert "only as 8-bit grey" in look(content, status=1).err
+    for content in (ihead(depth=4), ihead(layout=b"0010")):
+        assert "only with 1 or 8 bits" in look(content, status=1).err
 
 
 def test_raw_pixels_of_other_depths(look, pixels):
@@ -169,8 +149,6 @@ def test_what_is_not_read_is_named(look):
         (zipped.getvalue(), "a ZIP archive; unpack"),
         (tarred.getvalue(), "a tar archive"),
         (gzip.compress(RECORD), "a gzip archive"),
-        (saved("GIF"), "a GIF image"),
-        (saved("PDF"), "a PDF document"),
         (newer, "ISO 39794"),
         (template(tlv("7f2e", tlv("a1", newer)), 40), "ISO 39794"),
         (b"<html/>", "XML, but neither"),
@@ -183,18 +161,23 @@ def test_what_is_not_read_is_named(look):
         assert words in look(content, status=1).err
 
 
-def test_files_of_other_programs(whorl, data):
-    folder = data / "cases/unread"
-    if not folder.is_dir():
-        pytest.skip(f"no {folder}")
-
+def test_files_of_other_programs(whorl, unread):
     def prints(name, *flags):
-        found = whorl("inspect", folder / name, "--format", "json", *flags).json["prints"]
+        found = whorl("inspect", unread / name, "--format", "json", *flags).json["prints"]
         return [(each["position"], len(each["minutiae"])) for each in found]
 
     assert sorted(prints("mosip-cbeff.xml")) == [(finger, 0) for finger in range(1, 11)]
     assert prints("piv-fingerprints.bin") == [(7, 41), (2, 50)]
     for name, count in (("tlv-42.bin", 42), ("tlv-40.bin", 40), ("normal-size.bin", 39)):
         assert prints(name, "--from", "iso-card") == [(0, count)]
-    for kind in ("HEIC", "AVIF", "WebP"):
-        assert f"{kind} image" in whorl("inspect", folder / f"print.{kind.lower()}", status=1).err
+    refusal = whorl("inspect", unread / "iso-as-hex.txt", status=1).err
+    assert "hexadecimal text that wraps a file in the format iso" in refusal
+
+
+@pytest.mark.parametrize(
+    "file", ["ihead.raw", "4bit-256x288.raw --size 256x288", "16bit-332x495.raw --size 332x495"]
+)
+def test_dumps_of_other_programs_find_their_mate(whorl, data, unread, file):
+    name, *flags = file.split()
+    pair = unread / name, data / "gallery/a001_02.png"
+    assert whorl("verify", *pair, *flags, "--fast", "--format", "json").json["fmr"] < 1e-6

@@ -8,6 +8,7 @@
 #include "base/numeric.h"
 #include "common/tokens_file.h"
 #include "formats/image/exif.h"
+#include "formats/image/listing.h"
 #include "formats/input.h"
 #include "formats/text/matrix.h"
 #include "formats/text/xml.h"
@@ -178,6 +179,20 @@ static void parse_exif(const target *self, wh_span file)
     whorl_image_free(image);
 }
 
+static void parse_listing(const target *self, wh_span file)
+{
+    (void)self;
+    const whorl_bytes text = {(uint8_t *)file.data, file.size};
+    wh_listing listing = {0};
+    wh_read_heif_info(&text, &listing);
+    wh_read_pdfinfo(&text, &listing);
+    wh_read_pdfimages(&text, &listing);
+    require(listing.count <= WH_COUNT(listing.pages));
+    for (const wh_listed_page *page = listing.pages; page < listing.pages + listing.count; page++)
+        require(isfinite(page->inches.x * page->inches.y * page->pixels.x * page->pixels.y *
+                         page->ppi.x * page->ppi.y));
+}
+
 static void parse_lbp_table(const target *self, wh_span file)
 {
     (void)self;
@@ -336,6 +351,7 @@ static void parse_cascade(const target *self, wh_span file)
 static const target TARGETS[] = {
     {"wsq", parse_prints, {&wh_format_wsq}},
     {"jp2", parse_prints, {&wh_format_jpeg2000}},
+    {"jpegl", parse_prints, {&wh_format_jpeg_lossless}},
     {"fir", parse_prints, {&wh_format_fir}},
     {"fmr",
      parse_prints,
@@ -353,6 +369,7 @@ static const target TARGETS[] = {
     {"wht", parse_template, {&wh_format_wht}},
     {"cascade", parse_cascade, {NULL}},
     {"exif", parse_exif, {NULL}},
+    {"listing", parse_listing, {NULL}},
     {"matrix", parse_matrix, {NULL}},
     {"lbp-table", parse_lbp_table, {NULL}},
     {"tables", parse_tables, {NULL}},

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "formats/an2/codes.h"
+#include "formats/image/bilevel.h"
 #include "formats/resolution.h"
 #include "image/bit_depth.h"
 #include "image/original.h"
@@ -146,36 +147,6 @@ static whorl_status decode_raw(const picture *stated, int pixel_size, whorl_imag
     return WHORL_OK;
 }
 
-/* Eight pixels to a byte, the first in its highest bit, with 1 for black. */
-static whorl_status decode_bilevel(const picture *stated, wh_size_limit limit, whorl_image **image,
-                                   whorl_error *error)
-{
-    if (stated->compressed)
-        return wh_fail(error, WHORL_ERR_FORMAT, "its facsimile compression is not supported");
-    const size_t width = (size_t)stated->width, height = (size_t)stated->height;
-    const size_t padded = (width + 7) / 8 * 8;
-    const size_t row_bits = stated->data.size == padded * height / 8 ? padded : width;
-    if (stated->data.size != (row_bits * height + 7) / 8)
-        return wh_fail(error, WHORL_ERR_DAMAGED, "%zu bytes are not the bits of %zu x %zu",
-                       stated->data.size, width, height);
-    WH_TRY(wh_image_new(stated->width, stated->height, image, error));
-    (*image)->ppi_x = (*image)->ppi_y = 0;
-    const whorl_status status = wh_size_limit_check(limit, *image, error);
-    if (status != WHORL_OK) {
-        whorl_image_free(*image);
-        return status;
-    }
-    wh_reader data = stated->data;
-    uint8_t *pixel = (*image)->pixels;
-    uint32_t byte = 0;
-    for (size_t bit = 0; bit < row_bits * height; bit++) {
-        byte = bit % 8 ? byte << 1 : wh_read_be(&data, 1);
-        if (bit % row_bits < width)
-            *pixel++ = byte & 0x80 ? 0 : WH_WHITE;
-    }
-    return WHORL_OK;
-}
-
 /* The compression field is often wrong, but raw pixels can begin like any signature. */
 static whorl_status decode(const picture *stated, wh_size_limit limit, whorl_image **image,
                            whorl_error *error)
@@ -183,7 +154,8 @@ static whorl_status decode(const picture *stated, wh_size_limit limit, whorl_ima
     if (stated->data.size == 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "it holds no image data");
     if (stated->bilevel)
-        return decode_bilevel(stated, limit, image, error);
+        return wh_bilevel_decode(stated->data, stated->width, stated->height, stated->compressed,
+                                 limit, image, error);
     const int pixel_size = raw_pixel_size(stated);
     if (pixel_size && !stated->compressed)
         return decode_raw(stated, pixel_size, image, error);

@@ -5,6 +5,8 @@
 #include "image/image.h"
 #include "os/file.h"
 
+#define WH_EXIF_MARK "Exif\0\0" /* may come before a block */
+
 /* Gives the image the block's resolution, unless it has a believable one, and returns the
  * orientation tag. A faulty block says nothing. */
 unsigned wh_exif_read(wh_span block, whorl_image *image);

@@ -14,8 +14,6 @@
 #include "image/original.h"
 #include "image/raster.h"
 
-#define EXIF_MARK "Exif\0\0"
-
 enum {
     EXIF_MARKER = JPEG_APP0 + 1,
     MAX_SCANS = 500, /* each costs a pass over the image; encoders write about ten */
@@ -61,8 +59,7 @@ static whorl_status explain(j_common_ptr jpeg, whorl_error *error)
     case JERR_SOF_UNSUPPORTED:
         return wh_fail(
             error, WHORL_ERR_FORMAT,
-            "lossless and 12-bit JPEG are not supported; save the image as PNG or TIFF, or "
-            "unpack it with NBIS's djpegl");
+            "12-bit and hierarchical JPEG are not supported; save the image as PNG or TIFF");
     case JWRN_JPEG_EOF:
         return wh_fail(error, WHORL_ERR_DAMAGED, "damaged JPEG: the file is cut short");
     default:
@@ -156,10 +153,10 @@ static unsigned read_metadata(j_decompress_ptr jpeg, whorl_image *image)
     const double metric = jpeg->density_unit == UNIT_CENTIMETRE ? WH_CENTIMETRE : WH_NO_UNIT;
     wh_state_resolution(image, jpeg->X_density, jpeg->Y_density,
                         jpeg->density_unit == UNIT_INCH ? WH_INCH : metric);
-    const size_t mark = sizeof EXIF_MARK - 1;
+    const size_t mark = sizeof WH_EXIF_MARK - 1;
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
         const wh_span block = {marker->data, marker->data_length};
-        if (WH_STARTS_WITH(block, EXIF_MARK))
+        if (WH_STARTS_WITH(block, WH_EXIF_MARK))
             return wh_exif_read((wh_span){marker->data + mark, block.size - mark}, image);
     }
     return 0;
@@ -240,7 +237,7 @@ static whorl_status write_jpeg(const whorl_raster *image, wh_writer *out, whorl_
 
 static bool is_jpeg(wh_span file)
 {
-    return WH_STARTS_WITH(file, "\xFF\xD8\xFF");
+    return WH_STARTS_WITH(file, "\xFF\xD8\xFF") && !wh_format_jpeg_lossless.recognises(file);
 }
 
 const wh_format wh_format_jpeg = {

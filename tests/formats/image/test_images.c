@@ -185,7 +185,7 @@ static void strangers_are_told_what_is_accepted(void **state)
 {
     (void)state;
     assert_refused(LITERAL(""), WHORL_ERR_FORMAT, "empty");
-    assert_refused(LITERAL("GIF89a\x1B\0\0"), WHORL_ERR_FORMAT, "png, jpeg, tiff");
+    assert_refused(LITERAL("8BPS\0\1\0\0"), WHORL_ERR_FORMAT, "png, jpeg, tiff");
     assert_refused(LITERAL("BMX bikes found at the scene"), WHORL_ERR_FORMAT, "png, jpeg, tiff");
     assert_true(whorl_is_image_format("out.d/Print.JPG") && whorl_is_image_format("tiff"));
     assert_false(whorl_is_image_format("a.png/print") || whorl_is_image_format("a.xyt"));
