@@ -235,7 +235,7 @@ static void parse_tokens(const target *self, wh_span file)
         check_message(error.message);
     for (size_t i = 0; i < list.count; i++) {
         check_message(list.items[i].name);
-        require(list.items[i].role >= ROLE_SEARCH && list.items[i].role <= ROLE_ADMIN);
+        require(whorl_role_name(list.items[i].role) != NULL);
     }
     free(list.items);
     fclose(saved);
