@@ -41,6 +41,7 @@ typedef enum flag {
     FLAG_ROI,
     FLAG_LIGHT_RIDGES,
     FLAG_CHANNEL,
+    FLAG_ADJUST,
     FLAG_MARKUP,
     FLAG_NO_MARKUP,
     FLAG_ORIENTATION,
@@ -97,6 +98,9 @@ typedef enum flag {
     FLAG_CREATE,
     FLAG_TOKENS,
     FLAG_ROLE,
+    FLAG_NEW_PASSWORD,
+    FLAG_DISABLE,
+    FLAG_ENABLE,
     FLAG_TLS_CERT,
     FLAG_TLS_KEY,
     FLAG_NO_TLS,
@@ -146,7 +150,8 @@ typedef enum flag {
 #define READ_FLAGS FLAG_PPI, FLAG_FROM, FLAG_SIZE
 
 /* What an examiner can say of an image, and of how it lies on the prints it is compared with. */
-#define IMAGE_FLAGS FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_CHANNEL, FLAG_MARKUP, FLAG_NO_MARKUP
+#define IMAGE_FLAGS                                                                                \
+    FLAG_ROI, FLAG_LIGHT_RIDGES, FLAG_CHANNEL, FLAG_ADJUST, FLAG_MARKUP, FLAG_NO_MARKUP
 #define POSE_FLAGS FLAG_ORIENTATION, FLAG_ROTATION, FLAG_MIRRORED
 
 /* What is written into an ANSI/NIST-ITL transaction; see write_options. */
@@ -225,7 +230,7 @@ typedef struct arguments {
     polygon roi;
     whorl_channel channel;
     bool light_ridges, no_markup, together;
-    const char *markup;
+    const char *adjust, *markup;
     whorl_bytes markup_content; /* of that file */
     double orientation;
     whorl_reversal mirrored;
@@ -256,7 +261,7 @@ typedef struct arguments {
     const char *host, *tokens, *tls_cert, *tls_key, *model;
     int port, max_body, max_connections, max_queue, idle_timeout;
     whorl_staff_role role;
-    bool create, no_tls;
+    bool create, no_tls, new_password, disable, enable;
 
     uint64_t count, seed;
     int minutiae, fingers, impressions;

@@ -43,6 +43,7 @@ whorl_overrides probe_overrides(const arguments *args)
         .latent = args->latent,
         .light_ridges = args->light_ridges,
         .channel = args->channel,
+        .adjustments = args->adjust,
         .region = {args->roi.corners, args->roi.count},
         .orientation = {args->given[FLAG_ORIENTATION], args->orientation, WHORL_USUAL_UNCERTAINTY},
         .has_reversal = args->given[FLAG_MIRRORED],

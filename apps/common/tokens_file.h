@@ -14,12 +14,15 @@ typedef struct token_text {
 
 whorl_status token_make(token_text *made, whorl_error *error);
 
-/* Whoever holds a token. */
+/* Whoever holds a token, or the secret of a session. */
 typedef struct bearer {
     char name[WHORL_MAX_NAME + 1];
     whorl_staff_role role;
-    bool named; /* the token is from the file, and so vouches for the name */
+    bool named; /* it is not the shared token, and so vouches for the name */
     whorl_sha256 hash;
+    int64_t session; /* these three as in whorl_identity */
+    bool must_change_password;
+    char expires[sizeof((whorl_identity *)0)->expires];
 } bearer;
 
 typedef struct bearer_list {

@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
+#include "common/console.h"
 #include "os/clock.h"
 #include "server/http/embedded.h"
 #include "server/routes/routes.h"
 
 enum {
     MAX_FIELDS_BYTES = 1 << 20, /* the body of a request without files */
+    MAX_OPEN_BYTES = 8 << 10,
     /* A client that is still sending seldom reads a refusal, so this much is let pass, unkept. */
     DISCARDED_WITHOUT_TOKEN = 4 << 20,
     DISCARDED_WITH_TOKEN = 1 << 30,
@@ -103,25 +105,57 @@ static bool find_route(exchange *current, const char *method, const char *url)
     return false;
 }
 
+/* No cookie is used, so another site's page has no credentials to send. This keeps it from trying
+ * passwords through a visitor's browser. */
+static bool admit_site(exchange *current)
+{
+    const char *site = header(current, "Sec-Fetch-Site");
+    const bool foreign = site && strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0;
+    return !foreign || strcmp(current->call.route->method, "GET") == 0 ||
+           refuse(current, MHD_HTTP_FORBIDDEN, "forbidden", "another site's page may not ask this");
+}
+
 static bool authorise(exchange *current)
 {
     request *call = &current->call;
     if (call->route->open)
-        return true;
-    if (!tokens_identify(&call->host->accepted, header(current, "Authorization"), &call->caller))
+        return admit_site(current);
+    whorl_error error;
+    const whorl_status status = tokens_identify(
+        &call->host->accepted, header(current, "Authorization"), &call->caller, &error);
+    if (status == WHORL_ERR_NOT_FOUND)
         return refuse(current, MHD_HTTP_UNAUTHORIZED, "unauthorized",
-                      "a valid token is needed, in the header 'Authorization: Bearer TOKEN'");
+                      "a valid token is needed, or the secret of a session, in the header "
+                      "'Authorization: Bearer TOKEN'");
+    if (status != WHORL_OK) {
+        console_say("%s", error.message);
+        return refuse(current, MHD_HTTP_INTERNAL_SERVER_ERROR, "io", "the accounts cannot be read");
+    }
     current->has_token = true;
     limits_await_client(call->peer, true);
+    if (call->caller.must_change_password && call->route->right != WHORL_RIGHT_NONE)
+        return refuse(current, MHD_HTTP_FORBIDDEN, "password_change_needed",
+                      "choose a password of your own first");
     return request_permit(call, "this", call->route->right);
 }
 
-/* Without a token, nothing is kept of a body. */
+static bool admit_task(exchange *current)
+{
+    const char *number = header(current, "Whorl-Task");
+    whorl_error error;
+    return !number || succeeds(current,
+                               request_parse_number("Whorl-Task", number, MAX_STORED_NUMBER,
+                                                    &current->call.work.number, &error),
+                               &error);
+}
+
+/* Without a token, nothing is kept of a body but a name and a password. */
 static bool admit_body(exchange *current, size_t size)
 {
     const request *call = &current->call;
-    if (size > 0 && call->route->open)
-        return refuse(current, MHD_HTTP_BAD_REQUEST, "bad_argument", "this route takes no body");
+    if (call->route->open && size > (call->route->texts[0] ? MAX_OPEN_BYTES : 0))
+        return refuse(current, MHD_HTTP_BAD_REQUEST, "bad_argument",
+                      call->route->texts[0] ? "the body is too long" : "this route takes no body");
     const size_t limit = call->route->files[0] ? call->host->max_body : MAX_FIELDS_BYTES;
     whorl_error error;
     return size <= limit || succeeds(current,
@@ -134,8 +168,8 @@ static bool admit(exchange *current, const char *method, const char *url, size_t
 {
     if (limits_is_stopping(&current->call.host->held))
         return refuse_as_busy(current, "the server is stopping");
-    return find_route(current, method, url) && authorise(current) && admit_body(current, length) &&
-           take_place(current);
+    return find_route(current, method, url) && authorise(current) && admit_task(current) &&
+           admit_body(current, length) && take_place(current);
 }
 
 enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, client *peer,
@@ -183,6 +217,11 @@ static enum MHD_Result take_parameter(void *user, enum MHD_ValueKind kind, const
 {
     (void)kind;
     exchange *current = user;
+    if (strcmp(name, "password") == 0 || strcmp(name, "new_password") == 0) {
+        refuse(current, MHD_HTTP_BAD_REQUEST, "bad_argument",
+               "send a password in the body: addresses get logged");
+        return MHD_NO;
+    }
     whorl_error error;
     return name_size == 0 ||
                    succeeds(current, form_add(&current->call.given, name, value, size, &error),

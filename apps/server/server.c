@@ -16,6 +16,7 @@
 enum {
     LARGEST_BODIES_AT_ONCE = 4,
     SPARE_CONNECTIONS = 32, /* on which a full server can still say that it is busy */
+    CACHE_MB = 1024,
     TICKS_PER_TRIM = 20,
 };
 
@@ -80,6 +81,7 @@ static void keep_watch(server *host)
 {
     wh_sleep(TICK_SECONDS);
     limits_close_overdue(&host->held);
+    cache_expire(&host->cached);
 }
 
 static void await_interrupt(server *host)
@@ -152,12 +154,18 @@ whorl_status server_run(const arguments *args, whorl_error *error)
                  .timeout = args->idle_timeout,
                  .workers = workers},
         .unlogged = {.lock = WH_MUTEX_INIT, .written = WH_CONDITION_INIT},
+        .cached = {.lock = WH_MUTEX_INIT,
+                   .changed = WH_CONDITION_INIT,
+                   .most_bytes = megabytes(CACHE_MB)},
+        .tasks.lock = WH_MUTEX_INIT,
+        .sign_in_lock = WH_MUTEX_INIT,
         .latents_lock = WH_MUTEX_INIT,
     };
     listener place = {.socket = -1};
     tls_identity tls = {0};
     const whorl_status status = serve(&host, &place, &tls, error);
 
+    cache_clear(&host.cached, true);
     metrics_free(host.counted);
     whorl_resident_close(host.resident);
     if (host.extractor != args->extractor)

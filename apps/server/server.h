@@ -5,8 +5,10 @@
 #include "os/thread.h"
 #include "server/http/limits.h"
 #include "server/http/tokens.h"
+#include "server/routes/cache.h"
 #include "server/routes/group_commit.h"
 #include "server/routes/metrics.h"
+#include "server/routes/tasks.h"
 
 typedef struct server {
     const arguments *args;
@@ -19,7 +21,11 @@ typedef struct server {
     whorl_resident *resident;
     whorl_extractor *extractor;
     whorl_liveness_model *model; /* or NULL */
-    wh_mutex latents_lock;       /* one search of the unsolved latents runs at a time */
+    cache cached;
+    task_list tasks;
+    wh_mutex sign_in_lock; /* one password is checked at a time */
+    _Atomic int signing_in;
+    wh_mutex latents_lock; /* one search of the unsolved latents runs at a time */
 } server;
 
 #endif

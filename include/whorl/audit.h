@@ -121,7 +121,8 @@ typedef struct whorl_audit_listing {
     /* If set: the entry is valid during the call, and nothing is locked. False cancels. */
     bool (*visit)(void *user, const whorl_audit_entry *entry);
     void *user;
-    WHORL_SPARE;
+    whorl_progress progress; /* counts entries */
+    uint64_t spare[6];
 } whorl_audit_listing;
 
 typedef struct whorl_audit_summary {
@@ -136,6 +137,11 @@ typedef struct whorl_audit_summary {
  * acknowledged. A NULL `listing` only verifies. */
 whorl_status whorl_audit_read(whorl_audit *log, const whorl_audit_listing *listing,
                               whorl_audit_summary *summary, whorl_error *error);
+
+/* Visits the chosen entries newest first, from the one before `before`, or from the last if that is
+ * 0. It verifies none, and so is quick. False from `visit` ends it, and is no failure. */
+whorl_status whorl_audit_read_back(whorl_audit *log, const whorl_audit_listing *listing,
+                                   int64_t before, whorl_error *error);
 
 WHORL_END
 

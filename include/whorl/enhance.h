@@ -48,7 +48,8 @@ typedef struct whorl_enhance_options {
      * WHORL_DEVICE_CUDA moves it. */
     whorl_device device;
     whorl_extractor *extractor; /* borrowed; without one, each call sets up the GPU anew */
-    WHORL_SPARE;
+    whorl_progress progress;    /* of the learned front end; the other is too quick to need it */
+    uint64_t spare[6];
 } whorl_enhance_options;
 
 typedef struct whorl_enhance_info {

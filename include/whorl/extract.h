@@ -15,9 +15,10 @@ typedef struct whorl_extract_options {
     int threads; /* 0 uses every core; the template does not depend on it */
     whorl_stage_hook stages;
     whorl_front_end front_end;
-    whorl_device device; /* these two as in whorl_enhance_options */
+    whorl_device device; /* these three as in whorl_enhance_options */
     whorl_extractor *extractor;
-    WHORL_SPARE;
+    whorl_progress progress;
+    uint64_t spare[6];
 } whorl_extract_options;
 
 /* WHORL_ERR_POOR if the image is too small or yields fewer than WHORL_MIN_MINUTIAE. */

@@ -6,6 +6,7 @@
 #include "whorl/common.h"
 #include "whorl/formats.h"
 #include "whorl/index.h"
+#include "whorl/picture.h"
 #include "whorl/slap.h"
 #include "whorl/template.h"
 
@@ -202,6 +203,11 @@ whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_i
  * WHORL_ERR_NOT_FOUND if none was kept, and WHORL_ERR_DAMAGED if it was but is gone. */
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
                                  whorl_error *error);
+
+/* The same in its own colour and depth. `finger` is the box round the print if the image shows
+ * others too, as a slap does, and otherwise zeros. */
+whorl_status whorl_gallery_picture(whorl_gallery *gallery, int64_t print, whorl_picture **picture,
+                                   whorl_box *finger, whorl_error *error);
 
 WHORL_END
 

@@ -11,6 +11,7 @@
 #include "whorl/channel.h"
 #include "whorl/found_marks.h"
 #include "whorl/ingest.h"
+#include "whorl/picture.h"
 #include "whorl/resident.h"
 
 WHORL_BEGIN
@@ -44,7 +45,10 @@ typedef struct whorl_overrides {
     whorl_reversal reversal;
     double rotation;       /* the limit, as in whorl_probe_options */
     bool has_positions;    /* the search is given its own, so the file's do not narrow it */
-    whorl_channel channel; /* of a colour image */
+    whorl_channel channel; /* of a colour image, after any adjustments */
+    /* As in whorl/picture.h, or NULL. A crop is the region of a print that has no other. */
+    const char *adjustments;
+    whorl_progress progress; /* of those */
     WHORL_SPARE;
 } whorl_overrides;
 
@@ -78,8 +82,11 @@ typedef struct whorl_probe_input {
     int quality;              /* that of its best mark, or else of its template */
     /* The file's image as plain grey, or NULL. A gallery knows a mark by this one. */
     const whorl_image *grey;
-    whorl_image *mixed; /* the print's image, if it is made of the channels by `mix`; or NULL */
+    /* The print's image, if it was adjusted or made of the channels by `mix`; or NULL. A
+     * transaction that the print is saved in gets the original in its place. */
+    whorl_image *mixed;
     whorl_channel_mix mix;
+    whorl_region crop; /* what the adjustments have left, unless that is all */
     WHORL_SPARE;
 } whorl_probe_input;
 
@@ -117,8 +124,8 @@ typedef struct whorl_probe_note {
     bool routine; /* as whorl_resolution_is_routine */
 } whorl_probe_note;
 
-/* What is odd about its file, its markup, its colour and its resolution, counted from 0. False past
- * the last. */
+/* What is odd about its file, its markup, its adjustments, its colour and its resolution, counted
+ * from 0. False past the last. */
 bool whorl_probe_input_note(const whorl_probe_input *probe, size_t number, whorl_probe_note *note);
 
 /* An extracted probe as a query, which the caller frees, and as the audit log knows it. */

@@ -19,6 +19,7 @@
 #ifndef WHORL_WHORL_H
 #define WHORL_WHORL_H
 
+#include "whorl/accounts.h"
 #include "whorl/audit.h"
 #include "whorl/cases.h"
 #include "whorl/channel.h"
@@ -43,6 +44,7 @@
 #include "whorl/marks.h"
 #include "whorl/match.h"
 #include "whorl/note.h"
+#include "whorl/picture.h"
 #include "whorl/probe_input.h"
 #include "whorl/raster.h"
 #include "whorl/report.h"

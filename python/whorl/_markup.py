@@ -62,6 +62,7 @@ class Markup:
     roi: Region | None = None
     light_ridges: bool = False
     channel: Channel = "auto"
+    adjust: str | None = None
     orientation: float | None = None
     mirrored: Mirrored | None = None
     rotation: float | None = None
@@ -82,6 +83,7 @@ class Markup:
             latent=bool(self.latent),
             light_ridges=bool(self.light_ridges),
             channel=choice("channel", self.channel, CHANNELS),
+            adjustments=None if self.adjust is None else to_text(self.adjust),
             region=None if corners is None else (corners, len(corners)),
             orientation=lie,
             has_reversal=self.mirrored is not None,

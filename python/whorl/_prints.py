@@ -89,6 +89,7 @@ def extract(
     roi: Region | None = None,
     light_ridges: bool = False,
     channel: Channel = "auto",
+    adjust: str | None = None,
     ppi: Resolution = None,
     print_number: int | None = None,
     fast: bool = False,
@@ -104,6 +105,7 @@ def extract(
         roi: Only this part of it, in pixels: a box (x, y, width, height), or a polygon's (x, y)
             corners.
         light_ridges: The ridges are lighter than the valleys.
+        adjust: Steps that come before all else, such as "crop:0,0,900,700 pattern".
         channel: Of a colour image. "auto" takes a latent in the mix of channels that shows its
             ridges best, and warns if that is not plain grey.
         ppi: The resolution. By default it is what the file says, or else 500, unless the ridges
@@ -116,7 +118,9 @@ def extract(
     Raises:
         PoorPrintError: The image is too small, or has too few minutiae.
     """
-    markup = Markup(latent=latent, roi=roi, light_ridges=light_ridges, channel=channel)
+    markup = Markup(
+        latent=latent, roi=roi, light_ridges=light_ridges, channel=channel, adjust=adjust
+    )
     with open_probe(source, markup.overrides(ppi, print_number)) as probe:
         with prefixing_errors(name_of(source)):
             call(lib.whorl_print_check_reading, ffi.addressof(probe, "print"))
@@ -129,6 +133,7 @@ def enhance(
     *,
     latent: bool = False,
     channel: Channel = "auto",
+    adjust: str | None = None,
     step: int | None = None,
     ppi: Resolution = None,
     print_number: int | None = None,
@@ -149,7 +154,7 @@ def enhance(
         **front_end(fast, device, threads),
     )
     result = ffi.new("whorl_image **")
-    overrides = Markup(latent=latent, channel=channel).overrides(ppi, print_number)
+    overrides = Markup(latent=latent, channel=channel, adjust=adjust).overrides(ppi, print_number)
     with open_probe(source, overrides) as probe, prefixing_errors(name_of(source)):
         if not probe.print.image:
             raise FormatError("holds minutiae, not an image")

@@ -122,14 +122,14 @@ whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_n
     if (options->extractor) {
         wh_gpu_stream *stream = wh_extractor_acquire(options->extractor);
         const whorl_status status =
-            wh_infer(network, input, stream, options->threads, outputs, error);
+            wh_infer(network, input, stream, options->threads, &options->progress, outputs, error);
         wh_extractor_release(options->extractor, stream);
         if (status != WHORL_ERR_DEVICE || options->device == WHORL_DEVICE_CUDA)
             return status;
         for (int i = 0; i < network->output_count; i++)
             wh_tensor_free(&outputs[i]);
     }
-    return wh_infer(network, input, NULL, options->threads, outputs, error);
+    return wh_infer(network, input, NULL, options->threads, &options->progress, outputs, error);
 }
 
 /* Under the lock. What points to a waiting request or, for NULL, the end of the queue. */

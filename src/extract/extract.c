@@ -37,7 +37,8 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
                                            .stages = options->stages,
                                            .front_end = options->front_end,
                                            .device = options->device,
-                                           .extractor = options->extractor};
+                                           .extractor = options->extractor,
+                                           .progress = options->progress};
     wh_ridges ridges = {0};
     wh_prepared_input prepared;
     whorl_status status = wh_prepare_input(image, &settings, &prepared, error);

@@ -31,7 +31,7 @@ struct whorl_input {
     whorl_print *prints;
     wh_fields fields;
     whorl_bytes file;       /* a copy, for the prints that are written back into it */
-    whorl_input *originals; /* the same prints in colour; or NULL */
+    whorl_input *originals; /* the same prints in their colour and depth; or NULL */
     size_t note_count;
     char notes[WHORL_MAX_NOTES][NOTE_SIZE];
 };
@@ -294,34 +294,39 @@ whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_op
     return wh_error_propagate(&refusal, error);
 }
 
-whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error)
+whorl_status wh_read_originals(wh_span file, const whorl_read_options *options, whorl_input **input,
+                               whorl_error *error)
 {
-    return read_into((whorl_input){.keeps_originals = true}, file, input, error);
+    const whorl_input empty = {.options = options ? *options : (whorl_read_options){0},
+                               .keeps_originals = true};
+    return read_into(empty, file, input, error);
 }
 
-whorl_status wh_input_read_colour(whorl_input *input, wh_span file, whorl_error *error)
+whorl_status wh_input_read_originals(whorl_input *input, wh_span file,
+                                     const whorl_read_options *options, whorl_error *error)
 {
-    if (!input->format->embeddable && !input->format->converted)
+    if (input->pixels == 0)
         return WHORL_OK;
     /* A file that reads only as grey stays usable. */
-    if (wh_read_originals(file, &input->originals, NULL) == WHORL_ERR_MEMORY)
+    if (wh_read_originals(file, options, &input->originals, NULL) == WHORL_ERR_MEMORY)
         return wh_fail_memory(error);
     for (size_t i = 0; i < input->count; i++)
-        if (wh_input_colour(input, i))
+        if (wh_input_original(input, i))
             return WHORL_OK;
-    wh_input_drop_colour(input);
+    wh_input_drop_originals(input);
     return WHORL_OK;
 }
 
-const whorl_raster *wh_input_colour(const whorl_input *input, size_t number)
+const whorl_raster *wh_input_original(const whorl_input *input, size_t number)
 {
     /* A damaged page may have been passed over in only one of the two readings. */
     if (!input->originals || input->originals->count != input->count)
         return NULL;
     const whorl_image *grey = input->prints[number].image;
-    const whorl_raster *colour = &input->originals->prints[number].image->original;
-    const bool fits = colour->width == grey->width && colour->height == grey->height;
-    return fits && colour->channels > 1 ? colour : NULL;
+    const whorl_image *kept = input->originals->prints[number].image;
+    const bool fits = grey && kept && kept->original.width == grey->width &&
+                      kept->original.height == grey->height;
+    return fits ? &kept->original : NULL;
 }
 
 static void release_all(whorl_input *input)
@@ -336,7 +341,7 @@ static void release_all(whorl_input *input)
     free(input);
 }
 
-void wh_input_drop_colour(whorl_input *input)
+void wh_input_drop_originals(whorl_input *input)
 {
     release_all(input->originals);
     input->originals = NULL;
@@ -356,19 +361,33 @@ static whorl_status read_first_image(whorl_input empty, wh_span stream, whorl_im
     return WHORL_OK;
 }
 
-whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_limit limit,
-                              whorl_image **image, whorl_error *error)
+static whorl_status read_embedded(whorl_input empty, wh_span stream, int width, int height,
+                                  whorl_image **image, whorl_error *error)
 {
     *image = NULL;
     const wh_format *format;
     if (wh_format_for(stream, NULL, &format, NULL) != WHORL_OK || !format->embeddable)
         return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
-    WH_TRY(
-        read_first_image((whorl_input){.as_stored = true, .limit = limit}, stream, image, error));
+    empty.as_stored = true;
+    WH_TRY(read_first_image(empty, stream, image, error));
     if (width == height || (*image)->width != height || (*image)->height != width)
         return WHORL_OK;
     whorl_image_free(*image);
-    return read_first_image((whorl_input){.limit = limit}, stream, image, error);
+    empty.as_stored = false;
+    return read_first_image(empty, stream, image, error);
+}
+
+whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_limit limit,
+                              whorl_image **image, whorl_error *error)
+{
+    return read_embedded((whorl_input){.limit = limit}, stream, width, height, image, error);
+}
+
+whorl_status wh_read_embedded_original(wh_span stream, int width, int height, whorl_image **image,
+                                       whorl_error *error)
+{
+    return read_embedded((whorl_input){.keeps_originals = true}, stream, width, height, image,
+                         error);
 }
 
 whorl_status wh_read_converted(const whorl_input *input, wh_span stream, whorl_image **image,
@@ -401,7 +420,7 @@ whorl_status whorl_read_file(const char *path, const whorl_read_options *options
 void whorl_input_free(whorl_input *input)
 {
     if (input)
-        wh_input_drop_colour(input);
+        wh_input_drop_originals(input);
     release_all(input);
 }
 

@@ -28,6 +28,10 @@ __attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, con
 whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_limit limit,
                               whorl_image **image, whorl_error *error);
 
+/* The same with its colour and depth. */
+whorl_status wh_read_embedded_original(wh_span stream, int width, int height, whorl_image **image,
+                                       whorl_error *error);
+
 /* The same for the image that another program has made of `input`'s file, and has turned already.
  */
 whorl_status wh_read_converted(const whorl_input *input, wh_span stream, whorl_image **image,
@@ -58,12 +62,14 @@ const whorl_image *wh_input_marked_on(const whorl_input *input);
 bool wh_input_keeps_originals(const whorl_input *input);
 
 /* As whorl_read_bytes, with them wanted. */
-whorl_status wh_read_originals(wh_span file, whorl_input **input, whorl_error *error);
+whorl_status wh_read_originals(wh_span file, const whorl_read_options *options, whorl_input **input,
+                               whorl_error *error);
 
-/* Reads the colour of an image file, beside the grey images that `input` has of it already. */
-whorl_status wh_input_read_colour(whorl_input *input, wh_span file, whorl_error *error);
-const whorl_raster *wh_input_colour(const whorl_input *input, size_t number); /* or NULL */
-void wh_input_drop_colour(whorl_input *input);
+/* Reads the colour and depth of a file, beside the grey images that `input` has of it already. */
+whorl_status wh_input_read_originals(whorl_input *input, wh_span file,
+                                     const whorl_read_options *options, whorl_error *error);
+const whorl_raster *wh_input_original(const whorl_input *input, size_t number); /* or NULL */
+void wh_input_drop_originals(whorl_input *input);
 
 /* Like wh_input_add, takes over an image whose decoding ended in `decoded`, and passes a failure
  * on. */

@@ -22,8 +22,8 @@ whorl_status wh_save(wh_writer *out, whorl_status encoded, const char *path, who
     return status;
 }
 
-static whorl_status hand_over(wh_writer *out, whorl_status encoded, whorl_bytes *bytes,
-                              whorl_error *error)
+whorl_status wh_hand_over(wh_writer *out, whorl_status encoded, whorl_bytes *bytes,
+                          whorl_error *error)
 {
     *bytes = (whorl_bytes){0};
     if (encoded == WHORL_OK)
@@ -53,7 +53,7 @@ whorl_status whorl_image_to_bytes(const whorl_image *image, const char *format, 
                                   whorl_error *error)
 {
     wh_writer out = {0};
-    return hand_over(&out, encode_image(image, format, &out, error), bytes, error);
+    return wh_hand_over(&out, encode_image(image, format, &out, error), bytes, error);
 }
 
 static whorl_status check_minutiae(const whorl_print *print, const wh_format *chosen,
@@ -102,5 +102,6 @@ whorl_status wh_encode_prints(const whorl_print *prints, size_t count, const cha
 {
     const whorl_write_options given = options ? *options : (whorl_write_options){0};
     wh_writer out = {0};
-    return hand_over(&out, encode_prints(prints, count, format, &given, &out, error), bytes, error);
+    return wh_hand_over(&out, encode_prints(prints, count, format, &given, &out, error), bytes,
+                        error);
 }

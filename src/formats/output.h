@@ -13,4 +13,8 @@ whorl_status wh_encode_prints(const whorl_print *prints, size_t count, const cha
                               const whorl_write_options *options, whorl_bytes *bytes,
                               whorl_error *error);
 
+/* Ends `out`, whose encoding ended in `encoded`, by giving its bytes to the caller. */
+whorl_status wh_hand_over(wh_writer *out, whorl_status encoded, whorl_bytes *bytes,
+                          whorl_error *error);
+
 #endif

@@ -38,7 +38,7 @@ static whorl_status decode_image(wh_span file, size_t page, whorl_raster *raster
                                  whorl_error *error)
 {
     whorl_input *input;
-    WH_TRY(wh_read_originals(file, &input, error));
+    WH_TRY(wh_read_originals(file, NULL, &input, error));
     const whorl_status status = take_page(input, page, raster, error);
     whorl_input_free(input);
     return status;

@@ -7,6 +7,7 @@
 #include "formats/text/matrix.h"
 #include "image/image.h"
 #include "image/raster.h"
+#include "whorl/picture.h"
 
 static whorl_status write_txt(const whorl_raster *raster, wh_writer *out, whorl_error *error)
 {
@@ -121,4 +122,11 @@ whorl_status whorl_write_raster(const whorl_raster *raster, const char *path, co
 {
     wh_writer out = {0};
     return wh_save(&out, encode(raster, format ? format : path, &out, error), path, error);
+}
+
+whorl_status whorl_raster_to_bytes(const whorl_raster *raster, const char *format,
+                                   whorl_bytes *bytes, whorl_error *error)
+{
+    wh_writer out = {0};
+    return wh_hand_over(&out, encode(raster, format, &out, error), bytes, error);
 }

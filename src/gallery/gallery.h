@@ -10,6 +10,7 @@
 
 #define WH_DATABASE_FILE "gallery.sqlite"
 #define WH_AUDIT_FILE "audit.sqlite"
+#define WH_ACCOUNTS_FILE "accounts.sqlite"
 #define WH_INDEX_FOLDER "index"
 
 #define WH_SQL_NOW "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"

@@ -92,6 +92,14 @@ static whorl_status find_source(whorl_gallery *gallery, int64_t print, wh_proven
                            error);
 }
 
+static whorl_status explain_missing(whorl_gallery *gallery, int64_t print, whorl_error *error)
+{
+    wh_provenance source = {0};
+    WH_TRY(find_source(gallery, print, &source, error)); /* it may have been erased meanwhile */
+    return wh_fail(error, WHORL_ERR_DAMAGED, "%s: the file of print %" PRId64 " is missing",
+                   gallery->folder, print);
+}
+
 whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_input **input,
                                   whorl_source_place *place, whorl_error *error)
 {
@@ -100,11 +108,7 @@ whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_i
     WH_TRY(find_source(gallery, print, &source, error));
     *place = source.place;
     const whorl_status status = wh_provenance_read(gallery, &source, input, error);
-    if (status != WHORL_ERR_NOT_FOUND)
-        return status;
-    WH_TRY(find_source(gallery, print, &source, error)); /* it may have been erased meanwhile */
-    return wh_fail(error, WHORL_ERR_DAMAGED, "%s: the file of print %" PRId64 " is missing",
-                   gallery->folder, print);
+    return status == WHORL_ERR_NOT_FOUND ? explain_missing(gallery, print, error) : status;
 }
 
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
@@ -120,4 +124,35 @@ whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_im
         original ? wh_image_copy(original, image, error) : fail_no_image(gallery, print, error);
     whorl_input_free(input);
     return status;
+}
+
+static whorl_box box_around(const whorl_outline *outline)
+{
+    if (outline->corner_count == 0)
+        return (whorl_box){0};
+    whorl_point least = outline->corners[0], most = least;
+    for (size_t i = 1; i < outline->corner_count; i++) {
+        const whorl_point corner = outline->corners[i];
+        least = (whorl_point){fmin(least.x, corner.x), fmin(least.y, corner.y)};
+        most = (whorl_point){fmax(most.x, corner.x), fmax(most.y, corner.y)};
+    }
+    const int x = (int)least.x, y = (int)least.y;
+    return (whorl_box){x, y, (int)ceil(most.x) - x, (int)ceil(most.y) - y};
+}
+
+whorl_status whorl_gallery_picture(whorl_gallery *gallery, int64_t print, whorl_picture **picture,
+                                   whorl_box *finger, whorl_error *error)
+{
+    *picture = NULL;
+    wh_provenance source = {0};
+    WH_TRY(find_source(gallery, print, &source, error));
+    *finger = box_around(&source.place.outline);
+    whorl_bytes bytes;
+    whorl_status status = wh_source_load(gallery, &source.digest, &bytes, error);
+    WH_TRY(status == WHORL_ERR_NOT_FOUND ? explain_missing(gallery, print, error) : status);
+    status = whorl_picture_decode(bytes.data, bytes.size, &source.read, source.place.print + 1,
+                                  picture, error);
+    whorl_bytes_free(&bytes);
+    return status == WHORL_ERR_FORMAT ? fail_no_image(gallery, print, error)
+                                      : wh_error_prefix(error, status, gallery->folder);
 }

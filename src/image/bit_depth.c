@@ -20,15 +20,20 @@ typedef struct tone_curve {
     unsigned white;
 } tone_curve;
 
-/* Cameras often store 10, 12 or 14 bits unscaled. */
-static unsigned white_of(const uint32_t *counts)
+unsigned wh_white_above(unsigned highest)
 {
-    unsigned highest = UINT16_MAX, white = UINT8_MAX;
-    while (highest > 0 && counts[highest] == 0)
-        highest--;
+    unsigned white = UINT8_MAX;
     while (white < highest)
         white = 4 * white + 3; /* two bits more */
     return white;
+}
+
+static unsigned white_of(const uint32_t *counts)
+{
+    unsigned highest = UINT16_MAX;
+    while (highest > 0 && counts[highest] == 0)
+        highest--;
+    return wh_white_above(highest);
 }
 
 /* Says whether all the levels in use stay apart. */

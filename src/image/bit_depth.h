@@ -8,4 +8,7 @@
  * `from_white` says that the file counted its samples from white. */
 whorl_status wh_image_reduce_depth(whorl_image *image, bool from_white, whorl_error *error);
 
+/* The white of samples that reach `highest`: cameras often store 10, 12 or 14 bits unscaled. */
+unsigned wh_white_above(unsigned highest);
+
 #endif

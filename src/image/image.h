@@ -10,6 +10,10 @@ struct whorl_image {
     double ppi_x, ppi_y;
     bool ppi_from_exif;
     whorl_raster original; /* empty except on the way to whorl_read_raster; see original.h */
+    /* For one that was processed: the plain grey image, and any colour or depth that goes with
+     * that. Both are borrowed. */
+    const whorl_image *made_from;
+    const whorl_raster *made_from_samples;
     uint8_t pixels[];
 };
 

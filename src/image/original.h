@@ -8,6 +8,9 @@
 /* Makes room in `image->original`, unless the file is plain 8-bit grey. Alpha is not kept. */
 whorl_status wh_image_keep(whorl_image *image, bool colour, whorl_depth depth, whorl_error *error);
 
+/* wh_image_copy, with any original too. */
+whorl_status wh_image_copy_whole(const whorl_image *image, whorl_image **copy, whorl_error *error);
+
 /* Stores pixel number `at`, given as for wh_flatten, in the original if there is one and otherwise
  * as grey. */
 static inline void wh_image_put(whorl_image *image, size_t at, const uint8_t *pixel, int channels)

@@ -120,7 +120,8 @@ static bool channels_fit(const wh_network *network, const wh_batch *input, const
 }
 
 whorl_status wh_infer(const wh_network *network, const wh_batch *input, wh_gpu_stream *stream,
-                      int threads, wh_tensor *outputs, whorl_error *error)
+                      int threads, const whorl_progress *progress, wh_tensor *outputs,
+                      whorl_error *error)
 {
     if (!channels_fit(network, input, outputs))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "the network has other channels than are needed");
@@ -128,12 +129,18 @@ whorl_status wh_infer(const wh_network *network, const wh_batch *input, wh_gpu_s
         return WHORL_OK;
     WH_TRY(allocate_outputs(network, input, outputs, error));
     const inference work = {network, stream, wh_thread_count(threads)};
+    WH_TRY(wh_progress(progress, 0, 1, error));
     if (input->width <= WH_TILE_SIDE && input->height <= WH_TILE_SIDE)
         return forward(&work, input, outputs, error);
     for (span down = {0}; down.kept_end < input->height;) {
         down = span_from(down.kept_end, input->height, network->granule);
         for (span across = {0}; across.kept_end < input->width;) {
             across = span_from(across.kept_end, input->width, network->granule);
+            const uint64_t width = (uint64_t)input->width;
+            const uint64_t done =
+                (uint64_t)down.kept_start * width +
+                (uint64_t)across.kept_start * (uint64_t)(down.kept_end - down.kept_start);
+            WH_TRY(wh_progress(progress, done, width * (uint64_t)input->height, error));
             WH_TRY(run_tile(&work, input, across, down, outputs, error));
         }
     }

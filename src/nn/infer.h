@@ -17,6 +17,7 @@ enum {
  * of leading ones to keep, and frees it even after a failure. With a stream, the GPU does the work.
  */
 whorl_status wh_infer(const wh_network *network, const wh_batch *input, wh_gpu_stream *stream,
-                      int threads, wh_tensor *outputs, whorl_error *error);
+                      int threads, const whorl_progress *progress, wh_tensor *outputs,
+                      whorl_error *error);
 
 #endif

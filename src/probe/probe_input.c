@@ -5,7 +5,8 @@
 
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
-#include "probe/channels.h"
+#include "picture/steps.h"
+#include "probe/processing.h"
 #include "probe/scales.h"
 #include "template/found_marks.h"
 
@@ -80,12 +81,15 @@ whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overri
     const whorl_overrides *given = overrides ? overrides : &NO_OVERRIDES;
     whorl_read_options reading = given->read;
     reading.extracted_whole = !given->any_size && !given->region.corner_count &&
-                              !given->markup_file && !given->drawn && !given->auto_ppi;
+                              !given->markup_file && !given->drawn && !given->auto_ppi &&
+                              !wh_is_adjusted(given->adjustments);
     *file = (whorl_probe_file){.name = bytes.name};
+    WH_TRY(whorl_adjustments_check(given->adjustments, error));
     WH_TRY(whorl_sha256_of(bytes.data, bytes.size, &file->sha256, error));
     whorl_status status = whorl_read_bytes(bytes.data, bytes.size, &reading, &file->input, error);
-    if (status == WHORL_OK && wh_may_mix_channels(given))
-        status = wh_input_read_colour(file->input, (wh_span){bytes.data, bytes.size}, error);
+    if (status == WHORL_OK && wh_needs_originals(file->input, given))
+        status = wh_input_read_originals(file->input, (wh_span){bytes.data, bytes.size},
+                                         &given->read, error);
     if (status != WHORL_OK) {
         whorl_input_free(file->input);
         file->input = NULL;
@@ -109,6 +113,12 @@ static whorl_status read_markup(whorl_probe_input *probe, whorl_error *error)
     return WHORL_OK;
 }
 
+static void confine_to_crop(const whorl_probe_input *probe, whorl_print *print)
+{
+    if (!print->region.corner_count)
+        print->region = probe->crop;
+}
+
 static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error)
 {
     const whorl_overrides *given = &probe->overrides;
@@ -116,7 +126,8 @@ static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error
 
     probe->print = overridden(*stated, NULL, given);
     probe->grey = stated->image;
-    WH_TRY(wh_mix_channels(probe, error));
+    WH_TRY(wh_process_image(probe, error));
+    confine_to_crop(probe, &probe->print);
     const whorl_image *image = probe->print.image = probe->mixed ? probe->mixed : probe->grey;
 
     /* A markup file counts in lengths, so it is read once the resolution is settled. */
@@ -129,6 +140,8 @@ static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error
 
     probe->print = probe->whole = overridden(*stated, probe->markup, given);
     probe->print.image = probe->whole.image = image;
+    confine_to_crop(probe, &probe->print);
+    confine_to_crop(probe, &probe->whole);
     if (probe->print.image && probe->print.automatic) {
         probe->print.minutiae = NULL;
         probe->print.minutia_count = 0;
@@ -174,7 +187,8 @@ whorl_status whorl_probe_input_decode(whorl_named_bytes bytes, const whorl_overr
     const whorl_status status =
         whorl_probe_input_open(&file, only ? 1 : given->print, given, probe, error);
     probe->owns_file = true;
-    wh_input_drop_colour(file.input);
+    if (!probe->mixed)
+        wh_input_drop_originals(file.input);
     return status;
 }
 
@@ -197,6 +211,7 @@ void whorl_probe_input_free(whorl_probe_input *probe)
     whorl_template_free(probe->features);
     whorl_input_free(probe->markup);
     whorl_image_free(probe->mixed);
+    free((void *)probe->crop.corners);
     if (probe->owns_file)
         whorl_input_free(probe->file.input);
     *probe = (whorl_probe_input){0};
@@ -264,6 +279,13 @@ bool whorl_probe_input_note(const whorl_probe_input *probe, size_t number, whorl
             return true;
         }
         number -= count;
+    }
+    whorl_note words;
+    for (size_t i = 0; whorl_adjustment_words(probe->overrides.adjustments, i, &words); i++) {
+        *note = (whorl_probe_note){probe->file.name,
+                                   wh_note("adjustment %zu: %s", i + 1, words.text), true};
+        if (number-- == 0)
+            return true;
     }
     *note = (whorl_probe_note){probe->file.name, wh_channel_note(probe), false};
     if (note->note.text[0] && number-- == 0)

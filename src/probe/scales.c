@@ -67,6 +67,8 @@ static whorl_status try_ppi(whorl_probe_input *opened, double ppi,
     if (!wh_period_within(WELL_SEEN, seen.period) || seen.cells < LEAST_CLEAR_CELLS) {
         whorl_template_free(*features);
         *features = NULL;
+        if (status == WHORL_ERR_CANCELLED)
+            return wh_fail(error, status, "cancelled");
         return status == WHORL_ERR_MEMORY ? wh_fail_memory(error) : WHORL_OK;
     }
     whorl_resolution *found = &opened->resolution;

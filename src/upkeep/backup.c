@@ -2,6 +2,7 @@
  * databases, and for the files that came in the meantime. */
 #include <stdio.h>
 
+#include "accounts/accounts.h"
 #include "base/writer.h"
 #include "gallery/audit/audit.h"
 #include "gallery/sources.h"
@@ -90,6 +91,7 @@ static whorl_status copy_moment(const backup *run, whorl_error *error)
         WH_TRY(wh_audit_note_head(&run->copy, &noted, error));
     WH_TRY(
         wh_audit_copy(run->work.gallery, wh_gallery_path(&run->copy, WH_AUDIT_FILE).text, error));
+    WH_TRY(wh_accounts_copy(run->work.gallery, &run->copy, error));
     return wh_database_copy(database, wh_gallery_path(&run->copy, UNFINISHED_DATABASE).text, error);
 }
 

@@ -73,7 +73,7 @@ static bool is_database_file(const char *name, const char *database)
 static bool belongs(const wh_upkeep *work, const char *path, const char *below)
 {
     if (is_database_file(below, WH_DATABASE_FILE) || is_database_file(below, WH_AUDIT_FILE) ||
-        strcmp(below, WH_HEAD_FILE) == 0)
+        is_database_file(below, WH_ACCOUNTS_FILE) || strcmp(below, WH_HEAD_FILE) == 0)
         return true;
 
     wh_database *database = work->database;

@@ -26,6 +26,7 @@ RIGHTS = {
     "booking": {"none", "people", "search", "enroll"},
     "examiner": EXAMINING,
 }
+PASSWORD = "seven whorls and an arch"
 BOUNDARY = "3f9c1e7ab5d24c68"
 PATIENCE = 120  # seconds
 
@@ -104,6 +105,11 @@ class Server:
         headers = {"Content-Type": "application/json"}
         return self.send("POST", path, json.dumps(value), headers, token, status)
 
+    def sign_in(self, name, password=PASSWORD):
+        """The secret of a new session, which serves as a token."""
+        fields = {"name": name, "password": password}
+        return self.post_json("sign-in", fields, token=None).json["secret"]
+
     @property
     def said(self):
         """Its standard error so far."""
@@ -136,12 +142,17 @@ def serving(whorl, gallery, *flags, token=TOKEN, env=None):
             process.kill()
 
 
-def make_tokens(whorl, path):
+def make_tokens(whorl, path, roles=("search", "enroll", "admin")):
     """Adds a token for each role to the file, named after it: {"search": "...", ...}"""
     return {
         role: whorl("token", f"{role} desk", "--role", role, "--tokens", path).out.strip()
-        for role in RIGHTS
+        for role in roles
     }
+
+
+def add_user(whorl, gallery, name, role):
+    """Whose password is PASSWORD."""
+    whorl("user", "add", gallery, name, "--role", role, input=f"{PASSWORD}\n".encode())
 
 
 def gauge(server, name):

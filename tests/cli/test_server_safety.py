@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from conftest import ROOT
 from openapi import DESCRIPTION, OPERATIONS, checked, resolved
-from serving import API, RIGHTS, TOKEN, gauge, make_tokens, multipart, serving, wait_until
+from serving import API, RIGHTS, TOKEN, add_user, gauge, make_tokens, multipart, serving, wait_until
 
 pytestmark = pytest.mark.sanitized
 MEGABYTE = 1 << 20
@@ -28,7 +28,7 @@ def tokens_file(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tokens(whorl, tokens_file):
-    return make_tokens(whorl, tokens_file)
+    return make_tokens(whorl, tokens_file, RIGHTS)
 
 
 @pytest.fixture(scope="module")
@@ -59,18 +59,23 @@ def announce(server, length, token=TOKEN, expect=True):
 def test_the_description_has_exactly_the_routes_of_the_code(server):
     in_code = re.findall(r'{"([A-Z]+)", "([^"]+)"', (SOURCES / "routes/routes.c").read_text())
     assert sorted(in_code) == sorted(OPERATIONS)
-    assert set(OPERATIONS) - set(GUARDED) == {("GET", "health"), ("GET", "openapi.json")}
+    unguarded = {("GET", "health"), ("GET", "openapi.json"), ("POST", "sign-in")}
+    assert set(OPERATIONS) - set(GUARDED) == unguarded
     assert server.get("openapi.json", token=None).json == DESCRIPTION
     assert server.get("health", token=None).json == {"status": "ok"}
 
 
-def test_the_description_has_exactly_the_fields_of_each_route(server):
+def test_the_description_has_exactly_the_fields_of_each_route(whorl, gallery, server):
+    add_user(whorl, gallery, "Ola", "administrator")
+    administrator = server.sign_in("Ola")
     for (method, path), operation in GUARDED.items():
         parameters = map(resolved, operation.get("parameters", []))
         described = {each["name"] for each in parameters if each["in"] == "query"}
         for body in operation.get("requestBody", {}).get("content", {}).values():
             described |= set(resolved(body["schema"])["properties"])
-        refusal = server.send(method, with_numbers(path) + "?no_such=1", status=400).message
+        token = administrator if operation["x-right"] == "administer" else TOKEN
+        asked = with_numbers(path) + "?no_such=1"
+        refusal = server.send(method, asked, token=token, status=400).message
         taken = set(refusal.split("takes: ")[1].split(", ")) - {"none"}
         assert taken == {re.sub("^positions$", "position", name) for name in described}, path
 
@@ -109,8 +114,8 @@ def test_the_page_is_served_whole_under_a_strict_policy(server):
     assert headers["Allow"] == "POST"
 
 
-def test_a_token_is_made_and_shown_if_there_is_none(whorl, gallery):
-    with serving(whorl, gallery, token=None) as server:
+def test_a_token_is_made_and_shown_if_there_is_none(whorl, tmp_path):
+    with serving(whorl, tmp_path / "new.whorl", "--create", token=None) as server:
         link = server.process.stdout.readline().split()[-1]
         assert re.fullmatch(r"http://127\.0\.0\.1:\d+/#token=[0-9a-f]{64}", link)
         server.get("session", token=" ", status=401)
@@ -140,7 +145,7 @@ def test_the_tokens_file_holds_no_token_and_is_followed_as_it_changes(whorl, gal
         assert server.get("session", token=late).json["name"] == "Zoë"
         file.write_text(text + "oops\n")
         server.get("session", token=tokens["admin"], status=401)
-        assert "line 8" in server.said
+        assert "line 5" in server.said
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ static bool infer(const trial *t, wh_gpu_stream *stream, int threads, wh_tensor 
 {
     for (int i = 0; i < t->network.output_count; i++)
         outputs[i].channels = t->network.tensors[wh_output_tensor(&t->network, i)].channels - 9 * i;
-    return wh_infer(&t->network, &t->input, stream, threads, outputs, NULL) == WHORL_OK;
+    return wh_infer(&t->network, &t->input, stream, threads, NULL, outputs, NULL) == WHORL_OK;
 }
 
 static void free_outputs(wh_tensor outputs[WH_MAX_OUTPUTS])

@@ -14,9 +14,9 @@ const command serve_command = {
     .summary = "Serve the examiner's page and the HTTP API",
     .description =
         "Keeps the gallery loaded, and serves a page at / and an API under /api/v1/.\n"
-        "Every request for data needs a token: WHORL_TOKEN, one from the --tokens file,\n"
-        "or else one that is made and shown at the start. SIGTERM or Ctrl-C finishes the\n"
-        "requests in hand and then stops.\n",
+        "Every request for data needs a user who has signed in, or a token: WHORL_TOKEN,\n"
+        "one from the --tokens file or, if there is no other way in, one that is shown at\n"
+        "the start. SIGTERM or Ctrl-C finishes the requests in hand and then stops.\n",
     .examples = "whorl serve city.whorl\n"
                 "whorl serve city.whorl --port 9000 --tokens staff.tokens\n"
                 "whorl serve city.whorl --host 0.0.0.0 --tls-cert cert.pem --tls-key key.pem\n",
@@ -41,10 +41,10 @@ const command token_command = {
     .summary = "Make a named token for the server",
     .description =
         "Shows a new token, this once, and adds its hash to the file, which is created if\n"
-        "need be. The audit log gives NAME for whatever is done with it. 'search' is an\n"
-        "examiner's role, 'enroll' adds enrolling, and 'admin' removing. 'booking' may\n"
-        "search and enrol, but not decide. Deleting the line revokes the token, at once.\n",
-    .examples = "whorl token 'Ana Ruiz' --tokens staff.tokens\n"
+        "need be. The audit log gives NAME for whatever is done with it. The usual role,\n"
+        "'search', is an examiner's; 'enroll' adds enrolling, and 'admin' removing.\n"
+        "Deleting the line revokes the token, at once. People sign in: see 'user add'.\n",
+    .examples = "whorl token case-system --tokens staff.tokens\n"
                 "whorl token booking-desk --tokens staff.tokens --role booking\n",
     .required = {FLAG_TOKENS},
     .optional = {FLAG_ROLE},

@@ -139,7 +139,11 @@ enum MHD_Result reply_send(reply *answer, struct MHD_Connection *connection, cli
         MHD_create_response_from_callback(answer->body.size, PIECE_BYTES, next_piece, answer, NULL);
     if (!response)
         return MHD_NO;
-    bool whole = add_policy(response) && add_header(response, "Content-Type", answer->type) &&
+    char wait[sizeof "-2147483648"];
+    snprintf(wait, sizeof wait, "%d", answer->retry_after);
+    bool whole = add_policy(response) &&
+                 add_header(response, "Retry-After", answer->retry_after ? wait : NULL) &&
+                 add_header(response, "Content-Type", answer->type) &&
                  add_header(response, "Allow", answer->allow);
     for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
         if (HEADERS[i].status == 0 || HEADERS[i].status == answer->status)

@@ -15,6 +15,7 @@ typedef struct reply {
     whorl_bytes body;
     bool borrowed;     /* the body is a constant; otherwise it is from malloc */
     const char *allow; /* the methods, for status 405 */
+    int retry_after;   /* seconds, for status 429 */
     client *reader;    /* while it is being sent */
 } reply;
 

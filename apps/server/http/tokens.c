@@ -1,6 +1,7 @@
 #include "server/http/tokens.h"
 
 #include <openssl/crypto.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/chars.h"
@@ -23,12 +24,31 @@ static size_t trim(const char **text)
     return length;
 }
 
+static bool note_user(void *found, const whorl_user *each)
+{
+    *(bool *)found |= !each->disabled;
+    return true;
+}
+
+static whorl_status find_users(const char *gallery, bool *found, whorl_error *error)
+{
+    whorl_accounts *accounts;
+    *found = false;
+    whorl_status status = whorl_accounts_open(gallery, false, &accounts, error);
+    if (status == WHORL_OK)
+        status = whorl_users_list(accounts, note_user, found, error);
+    whorl_accounts_close(accounts);
+    return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
+}
+
 static whorl_status open_shared(tokens *accepted, const arguments *args, bool exposed,
                                 whorl_error *error)
 {
     const char *token = getenv("WHORL_TOKEN");
     size_t length = token ? trim(&token) : 0;
-    if (length == 0 && accepted->path)
+    bool has_users;
+    TRY(find_users(accepted->gallery, &has_users, error));
+    if (length == 0 && (accepted->path || has_users))
         return WHORL_OK;
     if (length == 0) {
         TRY(token_make(&accepted->made, error));
@@ -49,6 +69,7 @@ static whorl_status open_shared(tokens *accepted, const arguments *args, bool ex
 whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, whorl_error *error)
 {
     accepted->path = args->tokens;
+    accepted->gallery = args->operands[0];
     TRY(open_shared(accepted, args, exposed, error));
     if (!accepted->path)
         return WHORL_OK;
@@ -86,26 +107,66 @@ static bool holds(const bearer *holder, const whorl_sha256 *hash)
     return CRYPTO_memcmp(holder->hash.hex, hash->hex, sizeof hash->hex) == 0;
 }
 
-bool tokens_identify(tokens *accepted, const char *authorization, bearer *holder)
+static bool find_token(tokens *accepted, const whorl_sha256 *hash, bearer *holder)
 {
-    static const char scheme[] = "Bearer ";
-    if (!authorization || !wh_same_start_caseless(authorization, scheme, strlen(scheme)))
-        return false;
-    const char *token = authorization + strlen(scheme);
-    const size_t length = trim(&token);
-    whorl_sha256 hash;
-    if (length == 0 || whorl_sha256_of(token, length, &hash, NULL) != WHORL_OK)
-        return false;
-
     wh_mutex_lock(&accepted->lock);
     if (accepted->path)
         follow_file(accepted);
-    const bearer *found = holds(&accepted->shared, &hash) ? &accepted->shared : NULL;
+    const bearer *found = holds(&accepted->shared, hash) ? &accepted->shared : NULL;
     for (size_t i = 0; i < accepted->listed.count; i++)
-        if (holds(&accepted->listed.items[i], &hash))
+        if (holds(&accepted->listed.items[i], hash))
             found = &accepted->listed.items[i];
     if (found)
         *holder = *found;
     wh_mutex_unlock(&accepted->lock);
     return found != NULL;
+}
+
+whorl_status bearer_of_account(whorl_accounts *accounts, const char *secret, bearer *holder,
+                               whorl_error *error)
+{
+    whorl_identity identity;
+    TRY(whorl_accounts_identify(accounts, secret, &identity, error));
+    *holder = (bearer){.role = identity.role,
+                       .named = true,
+                       .session = identity.session,
+                       .must_change_password = identity.must_change_password};
+    memcpy(holder->name, identity.name, sizeof holder->name);
+    memcpy(holder->expires, identity.expires, sizeof holder->expires);
+    return WHORL_OK;
+}
+
+whorl_status tokens_identify(tokens *accepted, const char *authorization, bearer *holder,
+                             whorl_error *error)
+{
+    static const char scheme[] = "Bearer ";
+    const bool given =
+        authorization && wh_same_start_caseless(authorization, scheme, strlen(scheme));
+    const char *token = given ? authorization + strlen(scheme) : "";
+    const size_t length = trim(&token);
+    whorl_sha256 hash;
+    TRY(whorl_sha256_of(token, length, &hash, error));
+    if (length && find_token(accepted, &hash, holder))
+        return WHORL_OK;
+    whorl_secret secret;
+    if (length == 0 || length >= sizeof secret.text)
+        return fail(error, WHORL_ERR_NOT_FOUND, "no such token");
+    snprintf(secret.text, sizeof secret.text, "%.*s", (int)length, token);
+    whorl_accounts *accounts;
+    TRY(whorl_accounts_open(accepted->gallery, false, &accounts, error));
+    const whorl_status status = bearer_of_account(accounts, secret.text, holder, error);
+    whorl_accounts_close(accounts);
+    return status;
+}
+
+void tokens_visit(tokens *accepted, void (*visit)(void *user, const bearer *holder), void *user)
+{
+    wh_mutex_lock(&accepted->lock);
+    if (accepted->path)
+        follow_file(accepted);
+    if (accepted->shared.hash.hex[0])
+        visit(user, &accepted->shared);
+    for (size_t i = 0; i < accepted->listed.count; i++)
+        visit(user, &accepted->listed.items[i]);
+    wh_mutex_unlock(&accepted->lock);
 }

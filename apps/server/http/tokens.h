@@ -1,4 +1,4 @@
-/* The tokens that a running server accepts. */
+/* Whom a running server lets in: the holders of its own tokens, and of the gallery's accounts. */
 #ifndef SERVER_TOKENS_H
 #define SERVER_TOKENS_H
 
@@ -8,8 +8,8 @@
 
 typedef struct tokens {
     bearer shared;   /* of WHORL_TOKEN or `made`; without either its hash is empty */
-    token_text made; /* empty unless there was no other token */
-    const char *path;
+    token_text made; /* empty unless there was no other way in */
+    const char *path, *gallery;
     wh_mutex lock; /* guards these two */
     bearer_list listed;
     wh_file_version as_read;
@@ -20,8 +20,14 @@ typedef struct tokens {
 whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, whorl_error *error);
 void tokens_close(tokens *accepted);
 
-/* Whose token an Authorization header gives, if anyone's. The file is read again if it has changed.
- * Any thread may call it. */
-bool tokens_identify(tokens *accepted, const char *authorization, bearer *holder);
+/* Whose token or session an Authorization header gives; WHORL_ERR_NOT_FOUND if nobody's. The file
+ * is read again if it has changed. Any thread may call these. */
+whorl_status tokens_identify(tokens *accepted, const char *authorization, bearer *holder,
+                             whorl_error *error);
+whorl_status bearer_of_account(whorl_accounts *accounts, const char *secret, bearer *holder,
+                               whorl_error *error);
+
+/* The shared token, and those of the file. */
+void tokens_visit(tokens *accepted, void (*visit)(void *user, const bearer *holder), void *user);
 
 #endif

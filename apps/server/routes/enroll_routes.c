@@ -52,12 +52,13 @@ static whorl_status follow_if_taken(request *call, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status store_files(const request *call, enrolment *run, whorl_error *error)
+static whorl_status store_files(request *call, enrolment *run, whorl_error *error)
 {
     split_metadata split;
     whorl_ingest_options options;
     TRY(ingest_options(&call->args, &split, &options, error));
     options.report = add_result;
+    options.progress = request_progress(call, "enrolling");
     options.needs_cores = hold_worker;
     options.user = run;
 
@@ -112,6 +113,7 @@ whorl_status post_remove(request *call, whorl_error *error)
     request_release_worker(call);
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));
     TRY(whorl_gallery_remove(gallery, id, (int64_t)call->args.record, &removal, error));
+    cache_clear(&call->host->cached, false);
     return reply_json(&call->answer,
                       json_pack("{sI sI ss}", "records", (json_int_t)removal.records, "prints",
                                 (json_int_t)removal.prints, "removed",

@@ -49,16 +49,24 @@ static whorl_status fail_unknown(const route *chosen, const char *name, whorl_er
                       known.text[0] ? known.text : "none");
 }
 
+whorl_status field_switch(const char *name, const char *text, bool *value, whorl_error *error)
+{
+    *value = strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
+    if (!*value && strcmp(text, "false") != 0 && strcmp(text, "0") != 0)
+        return fail_usage(error, "%s takes true or false, not '%.64s'", name, text);
+    return WHORL_OK;
+}
+
 static whorl_status store_flag(flag which, const field *given, arguments *args, whorl_error *error)
 {
     const char *text = (const char *)given->content.data;
     flag_spec spec = flag_specs[which];
     spec.name = given->name;
     if (spec.kind == VALUE_SWITCH) {
-        if (strcmp(text, "false") == 0 || strcmp(text, "0") == 0)
+        bool set;
+        TRY(field_switch(spec.name, text, &set, error));
+        if (!set)
             return WHORL_OK;
-        if (strcmp(text, "true") != 0 && strcmp(text, "1") != 0)
-            return fail_usage(error, "%s takes true or false, not '%.64s'", spec.name, text);
         text = NULL;
     } else if (!*text) {
         return WHORL_OK;

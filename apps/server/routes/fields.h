@@ -8,4 +8,7 @@
  * the form. */
 whorl_status fields_follow(form *given, const route *chosen, arguments *args, whorl_error *error);
 
+/* Reads a field that is true or false. */
+whorl_status field_switch(const char *name, const char *text, bool *value, whorl_error *error);
+
 #endif

@@ -25,8 +25,10 @@ static whorl_status keep(request *call, whorl_probe_input *probe, whorl_error *e
     const char *name = form_text(&call->given, "name");
     TRY(upload_extract(probe, call, error));
     upload_release_worker(probe, call);
+    whorl_named_bytes file;
+    TRY(upload_file(call, &file, error));
     whorl_latent latent =
-        latent_to_keep(&call->args, probe, &form_find(&call->given, "file")->content);
+        latent_to_keep(&call->args, probe, &(whorl_bytes){(uint8_t *)file.data, file.size});
     latent.name = name ? name : usual_name;
     whorl_gallery *gallery;
     whorl_kept_latent kept;

@@ -74,24 +74,16 @@ static json_t *probe_to_json(const whorl_probe_input *probe, const whorl_search_
                      template_minutiae_to_json(probe->features), "notes", notes);
 }
 
-static bool is_still_wanted(void *call, uint64_t done, uint64_t total)
-{
-    (void)done, (void)total;
-    return !request_is_abandoned(call);
-}
-
 /* Extracts, gives up the worker, searches, and logs that under the caller's name. */
 static whorl_status find(request *call, whorl_probe_input *probe, whorl_search_result *found,
                          whorl_error *error)
 {
     if (call->args.top > MAX_TOP)
         return fail_usage(error, "top takes a whole number from 1 to %d", MAX_TOP);
-    if (request_is_abandoned(call))
-        return fail(error, WHORL_ERR_CANCELLED, "cancelled");
     TRY(upload_extract(probe, call, error));
     upload_release_worker(probe, call);
     const whorl_gallery_search_options options = {
-        .search = search_options(&call->args, (whorl_progress){is_still_wanted, call}),
+        .search = search_options(&call->args, request_progress(call, "searching")),
         .resident = call->host->resident,
         .caller_logs = true};
     whorl_gallery *gallery;
@@ -159,7 +151,7 @@ whorl_status post_report(request *call, whorl_error *error)
     return with_upload(search_and_report, call, error);
 }
 
-static whorl_status open_second_file(const request *call, const whorl_probe_input *probe,
+static whorl_status open_second_file(request *call, const whorl_probe_input *probe,
                                      const field *file, whorl_probe_input *second,
                                      whorl_error *error)
 {

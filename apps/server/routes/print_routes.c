@@ -51,12 +51,12 @@ static whorl_status describe_file(request *call, const whorl_probe_file *file,
 
 whorl_status post_inspect(request *call, whorl_error *error)
 {
-    const field *sent;
-    TRY(request_file(call, "file", &sent, error));
+    whorl_named_bytes sent;
+    TRY(upload_file(call, &sent, error));
     whorl_overrides overrides = probe_overrides(&call->args);
     overrides.any_size = true;
     whorl_probe_file file;
-    TRY(whorl_probe_file_decode(field_as_file(sent), &overrides, &file, error));
+    TRY(whorl_probe_file_decode(sent, &overrides, &file, error));
     json_t *prints = json_array();
     const whorl_status status = describe_file(call, &file, &overrides, prints, error);
     json_decref(prints);
@@ -92,7 +92,8 @@ whorl_status post_convert(request *call, whorl_error *error)
 static whorl_status enhance(request *call, whorl_probe_input *probe, whorl_error *error)
 {
     TRY(check_has_image(probe, error));
-    const whorl_enhance_options options = enhance_options(&call->args);
+    whorl_enhance_options options = enhance_options(&call->args);
+    options.progress = request_progress(call, "enhancing");
     whorl_image *enhanced;
     TRY(prefix_error(error, whorl_enhance(probe->print.image, &options, &enhanced, NULL, error),
                      probe->file.name));

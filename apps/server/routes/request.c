@@ -39,8 +39,10 @@ static whorl_status handle(request *call, whorl_error *error)
 {
     call->args = arguments_for(call);
     TRY(fields_follow(&call->given, call->route, &call->args, error));
-    if (call->route->needs_worker)
+    if (call->route->needs_worker) {
         request_take_worker(call);
+        TRY(request_stage(call, "working", error));
+    }
     return call->route->handle(call, error);
 }
 
@@ -56,20 +58,47 @@ void request_answer(request *call)
 {
     call->received = wh_steady_seconds();
     whorl_error error = {0};
+    call->work.owner = call->caller.name;
+    call->work.stage = call->route->needs_worker ? "waiting" : "working";
+    const bool followed = call->work.number && !call->route->open;
+    if (followed)
+        tasks_add(&call->host->tasks, &call->work);
     error.status = handle(call, &error);
+    if (followed)
+        tasks_remove(&call->host->tasks, &call->work);
     if (error.status != WHORL_OK)
         reply_failure(&call->answer, &error);
     if (call->answer.status == MHD_HTTP_INTERNAL_SERVER_ERROR)
         console_say("%s: %s", call->route->path, error.message);
     request_release_worker(call);
+    cache_release(&call->host->cached, call->upload);
+    whorl_accounts_close(call->accounts);
     close_gallery(call);
 }
 
 /* A client that has closed only its sending side looks the same, and still gets a quick answer. */
-bool request_is_abandoned(const request *call)
+static bool is_abandoned(const request *call)
 {
     return wh_steady_seconds() > call->received + HALF_CLOSED_SECONDS &&
            limits_client_has_gone(call->peer);
+}
+
+static bool report_progress(void *user, uint64_t done, uint64_t total)
+{
+    request *call = user;
+    return tasks_advance(&call->host->tasks, &call->work, NULL, done, total) && !is_abandoned(call);
+}
+
+whorl_progress request_progress(request *call, const char *stage)
+{
+    tasks_advance(&call->host->tasks, &call->work, stage, 0, 0);
+    return (whorl_progress){report_progress, call};
+}
+
+whorl_status request_stage(request *call, const char *stage, whorl_error *error)
+{
+    request_progress(call, stage);
+    return report_progress(call, 0, 0) ? WHORL_OK : fail(error, WHORL_ERR_CANCELLED, "cancelled");
 }
 
 void request_take_worker(request *call)
@@ -127,6 +156,15 @@ whorl_status request_log(request *call, whorl_audit **log, whorl_error *error)
     return WHORL_OK;
 }
 
+whorl_status request_accounts(request *call, whorl_accounts **accounts, whorl_audit **log,
+                              whorl_error *error)
+{
+    if (!call->accounts)
+        TRY(whorl_accounts_open(call->host->path, false, &call->accounts, error));
+    *accounts = call->accounts;
+    return log ? request_log(call, log, error) : WHORL_OK;
+}
+
 json_t *request_search_latents(request *call)
 {
     const whorl_run_options options = run_options(&call->args, (whorl_progress){0});
@@ -163,14 +201,24 @@ whorl_status request_number(const request *call, const char *name, int64_t most,
                             whorl_error *error)
 {
     const char *text = form_text(&call->given, name);
-    if (!text)
-        return WHORL_OK;
+    return text ? request_parse_number(name, text, most, value, error) : WHORL_OK;
+}
+
+whorl_status request_parse_number(const char *name, const char *text, int64_t most, int64_t *value,
+                                  whorl_error *error)
+{
     const flag_spec spec = {
         name, "N", VALUE_UINT64, offsetof(arguments, count), .min = 1, .max = (double)most};
     arguments parsed;
     TRY(flag_store(&spec, text, &parsed, error));
     *value = (int64_t)parsed.count;
     return WHORL_OK;
+}
+
+whorl_status request_switch(const request *call, const char *name, bool *value, whorl_error *error)
+{
+    const char *text = form_text(&call->given, name);
+    return text ? field_switch(name, text, value, error) : WHORL_OK;
 }
 
 whorl_status request_page_size(const request *call, size_t *size, whorl_error *error)

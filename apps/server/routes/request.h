@@ -26,6 +26,9 @@ typedef struct request {
     whorl_gallery *gallery;
     whorl_gallery_mode gallery_mode;
     whorl_audit *log;
+    whorl_accounts *accounts;
+    task work;
+    cached *upload; /* or NULL */
 } request;
 
 /* Checks the fields against the route, waits for a worker if it needs one, and runs its handler.
@@ -35,8 +38,10 @@ void request_answer(request *call);
 /* False, with a refusal as the answer, if the caller's role lacks the right that the deed needs. */
 bool request_permit(request *call, const char *deed, whorl_right needed);
 
-/* Whether its caller has gone, so that nobody would read the answer. */
-bool request_is_abandoned(const request *call);
+/* Begins a stage of the work, which a literal names. What reports through the first is cancelled,
+ * and the second fails, once the caller has cancelled the task or gone. */
+whorl_progress request_progress(request *call, const char *stage);
+whorl_status request_stage(request *call, const char *stage, whorl_error *error);
 
 /* Lets another request have the worker, before a wait; and waits for one again. */
 void request_release_worker(request *call);
@@ -49,6 +54,11 @@ whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_galle
 
 /* Its audit log, to append to, for as long as that handle lasts. */
 whorl_status request_log(request *call, whorl_audit **log, whorl_error *error);
+
+/* The accounts likewise, and unless `log` is NULL that too. WHORL_ERR_NOT_FOUND if there are none.
+ */
+whorl_status request_accounts(request *call, whorl_accounts **accounts, whorl_audit **log,
+                              whorl_error *error);
 
 /* After a print or a latent has been added: the counts of searching the unsolved latents or, since
  * what was added is stored by now, the failure as {"error"}. */
@@ -68,6 +78,12 @@ static inline whorl_named_bytes field_as_file(const field *file)
 /* A whole number from 1 to `most`. Without the field, `*value` is left alone. */
 whorl_status request_number(const request *call, const char *name, int64_t most, int64_t *value,
                             whorl_error *error);
+
+whorl_status request_parse_number(const char *name, const char *text, int64_t most, int64_t *value,
+                                  whorl_error *error);
+
+/* True or false, likewise. */
+whorl_status request_switch(const request *call, const char *name, bool *value, whorl_error *error);
 
 /* The field "limit" of a list that comes a page at a time. */
 whorl_status request_page_size(const request *call, size_t *size, whorl_error *error);

@@ -3,11 +3,14 @@
 #include <stdlib.h>
 
 #include "server/routes/mark_fields.h"
+#include "server/routes/pictures.h"
 
 /* The fields of a probe, which with_upload reads, and those that a search adds. */
 #define PROBE_FILES "file", "markup_file"
-#define PROBE_TEXTS "markup"
-#define PROBE_FLAGS FLAG_PRINT, READ_FLAGS, FLAG_LATENT, FLAG_CHANNEL, FLAG_FAST
+#define PROBE_TEXTS "markup", "upload"
+#define PROBE_FLAGS                                                                                \
+    FLAG_PRINT, READ_FLAGS, FLAG_LATENT, FLAG_CHANNEL, FLAG_ADJUST, FLAG_FAST, FLAG_ORIENTATION
+#define UPLOAD_FLAGS FLAG_PRINT, FLAG_FROM, FLAG_SIZE
 #define SEARCH_FLAGS                                                                               \
     FLAG_TOP, FLAG_ROTATION, FLAG_POSITION, FLAG_COLLECTION, FLAG_EXHAUSTIVE, FLAG_FPIR
 
@@ -17,9 +20,39 @@ const route routes[] = {
     {"GET", "openapi.json", get_openapi, .open = true},
     {"GET", "metrics", get_metrics, .right = WHORL_RIGHT_PEOPLE},
     {"GET", "session", get_session, .right = WHORL_RIGHT_NONE},
+    {"POST", "sign-in", post_sign_in, .open = true, .texts = {"name", "password"}},
+    {"POST", "sign-out", post_sign_out, .right = WHORL_RIGHT_NONE},
+    {"POST", "password", post_password, .right = WHORL_RIGHT_NONE, .needs_worker = true,
+     .texts = {"password", "new_password"}},
+    {"GET", "tasks/{task}", get_task, .right = WHORL_RIGHT_NONE},
+    {"POST", "tasks/{task}/cancel", post_task_cancel, .right = WHORL_RIGHT_NONE},
+
+    {"GET", "examiners", get_examiners, .right = WHORL_RIGHT_CASES},
+    {"GET", "users", get_users, .right = WHORL_RIGHT_ADMINISTER},
+    {"POST", "users", post_users, .right = WHORL_RIGHT_ADMINISTER,
+     .texts = {"name", "password"}, .flags = {FLAG_ROLE}},
+    {"POST", "users/{user}", post_user, .right = WHORL_RIGHT_ADMINISTER,
+     .texts = {"password", "disabled", "unlock"}, .flags = {FLAG_ROLE}},
+    {"GET", "tokens", get_tokens, .right = WHORL_RIGHT_ADMINISTER},
+    {"POST", "tokens", post_tokens, .right = WHORL_RIGHT_ADMINISTER,
+     .texts = {"name", "days"}, .flags = {FLAG_ROLE}},
+    {"POST", "tokens/{token}/revoke", post_token_revoke, .right = WHORL_RIGHT_ADMINISTER},
+    {"GET", "audit", get_audit, .right = WHORL_RIGHT_ADMINISTER,
+     .texts = {"before", "limit", "actor"}, .flags = {FLAG_SINCE, FLAG_UNTIL, FLAG_KIND}},
+    {"POST", "audit/verify", post_audit_verify, .right = WHORL_RIGHT_ADMINISTER, .needs_worker = true,
+     .flags = {FLAG_EXPECT}},
+
+    {"POST", "uploads", post_upload, .right = WHORL_RIGHT_SEARCH, .needs_worker = true,
+     .files = {"file"}, .flags = {UPLOAD_FLAGS}},
+    {"GET", "uploads/{upload}/picture", get_upload_picture, .right = WHORL_RIGHT_SEARCH, .needs_worker = true,
+     .flags = {FLAG_ADJUST, UPLOAD_FLAGS}},
+    {"GET", "uploads/{upload}/view", get_upload_picture, .right = WHORL_RIGHT_SEARCH, .needs_worker = true,
+     .texts = {VIEW_TEXTS}, .flags = {FLAG_ADJUST, UPLOAD_FLAGS}},
+    {"GET", "uploads/{upload}/best_mix", get_upload_picture, .right = WHORL_RIGHT_SEARCH, .needs_worker = true,
+     .flags = {BEST_MIX_FLAGS, UPLOAD_FLAGS}},
 
     {"POST", "inspect", post_inspect, .right = WHORL_RIGHT_SEARCH, .needs_worker = true,
-     .files = {"file"}, .flags = {READ_FLAGS}},
+     .files = {"file"}, .texts = {"upload"}, .flags = {READ_FLAGS}},
     {"POST", "convert", post_convert, .right = WHORL_RIGHT_SEARCH, .needs_worker = true,
      .files = {PROBE_FILES}, .texts = {PROBE_TEXTS}, .flags = {PROBE_FLAGS, FLAG_TO, TRANSACTION_FLAGS}},
     {"POST", "enhance", post_enhance, .right = WHORL_RIGHT_SEARCH, .needs_worker = true,
@@ -41,6 +74,10 @@ const route routes[] = {
     {"GET", "prints/{print}", get_print, .right = WHORL_RIGHT_PEOPLE},
     {"GET", "prints/{print}/image", get_print_image, .right = WHORL_RIGHT_PEOPLE, .needs_worker = true,
      .texts = {"size"}},
+    {"GET", "prints/{print}/picture", get_print_picture, .right = WHORL_RIGHT_PEOPLE, .needs_worker = true,
+     PICTURE_FIELDS},
+    {"GET", "prints/{print}/view", get_print_picture, .right = WHORL_RIGHT_PEOPLE, .needs_worker = true,
+     VIEW_FIELDS},
     {"POST", "enroll", post_enroll, .right = WHORL_RIGHT_ENROLL, .needs_worker = true, .many_files = true,
      .files = {"file"}, .texts = {"if_taken"},
      .flags = {FLAG_ID, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META, FLAG_UPDATE_META, READ_FLAGS,

@@ -34,7 +34,12 @@ extern const size_t route_count;
 /* NULL if there is none; `*allowed` then gives the methods of that path, or NULL. */
 const route *route_find(const char *method, const char *url, int64_t *number, const char **allowed);
 
-handler get_health, get_openapi, get_metrics, get_session;
+handler get_health, get_openapi, get_metrics;
+handler get_session, post_sign_in, post_sign_out, post_password;
+handler get_users, post_users, post_user, get_examiners, get_tokens, post_tokens, post_token_revoke;
+handler get_audit, post_audit_verify;
+handler get_task, post_task_cancel;
+handler post_upload, get_upload_picture, get_print_picture;
 handler get_gallery, get_people, get_print, get_print_image;
 handler post_inspect, post_convert, post_enhance, post_extract;
 handler post_search, post_verify;

@@ -17,17 +17,6 @@ whorl_status get_openapi(request *call, whorl_error *error)
                : fail(error, WHORL_ERR_NOT_FOUND, "this build lacks openapi.json");
 }
 
-whorl_status get_session(request *call, whorl_error *error)
-{
-    const bearer *caller = &call->caller;
-    return reply_json(&call->answer,
-                      json_pack("{ss ss sb ss sb s{sI}}", "name", caller->name, "role",
-                                whorl_role_name(caller->role), "named", caller->named, "version",
-                                whorl_version(), "liveness", call->host->model != NULL, "limits",
-                                "body_bytes", (json_int_t)call->host->max_body),
-                      error);
-}
-
 static void write_state(server *host, FILE *stream)
 {
     const whorl_resident_info info = whorl_resident_describe(host->resident);

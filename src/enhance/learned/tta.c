@@ -1,5 +1,6 @@
 #include "enhance/learned/tta.h"
 
+#include "base/progress.h"
 #include "image/orient.h"
 
 enum {
@@ -58,9 +59,13 @@ whorl_status wh_ridge_net_infer_tta(const wh_network *network, const whorl_image
                                     const whorl_enhance_options *options,
                                     wh_ridge_net_output *output, whorl_error *error)
 {
-    WH_TRY(wh_ridge_net_infer(network, image, options, output, error));
+    wh_progress_part pass = {&options->progress, 0, 2};
+    whorl_enhance_options each = *options;
+    each.progress = wh_progress_of_part(&pass);
+    WH_TRY(wh_ridge_net_infer(network, image, &each, output, error));
+    pass.number++;
     wh_ridge_net_output second = {0};
-    const whorl_status status = infer_transposed(network, image, options, &second, error);
+    const whorl_status status = infer_transposed(network, image, &each, &second, error);
     if (status == WHORL_OK) {
         average_with_transposed(&output->coarse, &second.coarse, COARSE_COUNTERPARTS);
         average_with_transposed(&output->fine, &second.fine, FINE_COUNTERPARTS);

@@ -24,6 +24,7 @@ typedef struct picture {
     int width, height;
     int bits; /* to a pixel; or WH_AN2_ABSENT */
     bool compressed, bilevel;
+    bool keep_original;
     whorl_point ppi; /* or 0 */
     wh_reader data;
 } picture;
@@ -109,13 +110,13 @@ static uint32_t white_of(wh_reader samples, size_t sample_size, int bits)
     return white < full ? white : full;
 }
 
-static whorl_status take_deep(wh_reader samples, int channels, uint32_t white, whorl_image **image,
-                              whorl_error *error)
+static whorl_status take_deep(wh_reader samples, int channels, uint32_t white, bool keep_original,
+                              whorl_image **image, whorl_error *error)
 {
     whorl_status status = wh_image_keep(*image, channels > 1, WHORL_DEPTH_16, error);
     for (size_t i = 0; status == WHORL_OK && wh_reader_left(&samples); i++)
         wh_image_put_scaled(*image, i, wh_read_be(&samples, 2), white);
-    if (status == WHORL_OK)
+    if (status == WHORL_OK && !keep_original)
         status = wh_image_reduce_depth(*image, false, error);
     if (status != WHORL_OK)
         whorl_image_free(*image);
@@ -133,16 +134,21 @@ static whorl_status decode_raw(const picture *stated, int pixel_size, whorl_imag
     wh_reader samples = wh_read_part(&data, area * (size_t)pixel_size);
     const uint32_t white = white_of(samples, sample_size, stated->bits / channels);
     if (sample_size > 1)
-        return take_deep(samples, channels, white, image, error);
+        return take_deep(samples, channels, white, stated->keep_original, image, error);
     if (pixel_size == 1 && white == WH_WHITE) {
         memcpy((*image)->pixels, samples.data, area);
         return WHORL_OK;
+    }
+    if (stated->keep_original &&
+        wh_image_keep(*image, channels > 1, WHORL_DEPTH_8, error) != WHORL_OK) {
+        whorl_image_free(*image);
+        return WHORL_ERR_MEMORY;
     }
     for (size_t i = 0; i < area; i++) {
         uint8_t pixel[COLOURS];
         for (int k = 0; k < channels; k++)
             pixel[k] = (uint8_t)((wh_read_be(&samples, 1) * WH_WHITE + white / 2) / white);
-        (*image)->pixels[i] = wh_flatten(pixel, channels);
+        wh_image_put(*image, i, pixel, channels);
     }
     return WHORL_OK;
 }
@@ -159,9 +165,11 @@ static whorl_status decode(const picture *stated, wh_size_limit limit, whorl_ima
     const int pixel_size = raw_pixel_size(stated);
     if (pixel_size && !stated->compressed)
         return decode_raw(stated, pixel_size, image, error);
+    const wh_span stream = {stated->data.data, stated->data.size};
     const whorl_status status =
-        wh_read_embedded((wh_span){stated->data.data, stated->data.size}, stated->width,
-                         stated->height, limit, image, error);
+        stated->keep_original
+            ? wh_read_embedded_original(stream, stated->width, stated->height, image, error)
+            : wh_read_embedded(stream, stated->width, stated->height, limit, image, error);
     if (status == WHORL_ERR_FORMAT && pixel_size)
         return decode_raw(stated, pixel_size, image, error);
     if (status == WHORL_ERR_FORMAT && !stated->compressed)
@@ -195,9 +203,9 @@ whorl_status wh_an2_read_image(const wh_an2_records *records, size_t number, who
 {
     const wh_an2_record *record = &records->items[number];
     *print = (whorl_print){0};
-    const picture stated = wh_an2_is_binary(record->type)
-                               ? read_binary(record, &records->items[0], print)
-                               : read_tagged(record, print);
+    picture stated = wh_an2_is_binary(record->type) ? read_binary(record, &records->items[0], print)
+                                                    : read_tagged(record, print);
+    stated.keep_original = wh_input_keeps_originals(input);
     whorl_image *image;
     WH_TRY(decode(&stated,
                   wh_size_limit_within(wh_input_size_limit(input), stated.ppi.x, stated.ppi.y),

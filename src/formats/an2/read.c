@@ -9,6 +9,7 @@
 #include "formats/an2/write.h"
 #include "formats/an2/xml.h"
 #include "formats/resolution.h"
+#include "image/original.h"
 
 enum {
     CHARSET_LATIN_1 = 1,
@@ -92,7 +93,7 @@ static whorl_status add_marked(transaction *file, size_t number, wh_an2_frame fr
         status = wh_fail(&cause, WHORL_ERR_FORMAT, "it has neither minutiae nor an image");
     whorl_image *copy = NULL;
     if (status == WHORL_OK && image)
-        status = wh_image_copy(image, &copy, &cause);
+        status = wh_image_copy_whole(image, &copy, &cause);
     print.image = copy;
     if (status == WHORL_OK)
         return add_print(file, number, frame, print, error);

@@ -9,7 +9,9 @@
 #include "formats/an2/header.h"
 #include "formats/an2/image.h"
 #include "formats/an2/source.h"
+#include "formats/image/png_encode.h"
 #include "formats/resolution.h"
+#include "image/raster.h"
 #include "template/position.h"
 
 #define ITEM WH_AN2_ITEM
@@ -83,6 +85,12 @@ static int image_type_of(const whorl_print *print)
     return wh_is_palm(print->position) ? WH_AN2_PALM : WH_AN2_FINGER;
 }
 
+/* A transaction is evidence, so it holds an image as it was before any processing. */
+static const whorl_image *unprocessed(const whorl_image *image)
+{
+    return image && image->made_from ? image->made_from : image;
+}
+
 static void fill_image(const entry *job)
 {
     const whorl_image *image = job->print->image;
@@ -90,11 +98,17 @@ static void fill_image(const entry *job)
     wh_an2_set_text(job->image, WH_AN2_WIDTH, "%d", image->width);
     wh_an2_set_text(job->image, WH_AN2_HEIGHT, "%d", image->height);
     set_resolution(job->image, job->frame_ppi);
-    wh_an2_set_text(job->image, WH_AN2_COMPRESSION, "NONE");
-    wh_an2_set_text(job->image, WH_AN2_DEPTH, "8");
+    /* Colour and depth go as PNG, which says for itself how its samples lie. */
+    const whorl_raster *taken = image->made_from_samples;
+    wh_an2_set_text(job->image, WH_AN2_COMPRESSION, "%s", taken ? "PNG" : "NONE");
+    wh_an2_set_text(job->image, WH_AN2_DEPTH, "%d",
+                    taken ? 8 * taken->channels * (int)wh_sample_size(taken->depth) : 8);
     set_positions(job->image, job->print);
     wh_writer pixels = {0};
-    wh_write_bytes(&pixels, image->pixels, wh_image_area(image));
+    if (taken)
+        pixels.failed |= wh_png_encode(taken, &pixels, NULL) != WHORL_OK;
+    else
+        wh_write_bytes(&pixels, unprocessed(image)->pixels, wh_image_area(image));
     wh_an2_set(job->image, WH_AN2_DATA, &pixels);
 }
 
@@ -216,7 +230,8 @@ static whorl_status update(entry *job, whorl_error *error)
 static bool is_from(const whorl_source *file, const whorl_print *print)
 {
     const whorl_source *own = print->source;
-    return file && own && own->input == file->input && own->as_read.image == print->image;
+    return file && own && own->input == file->input &&
+           own->as_read.image == unprocessed(print->image);
 }
 
 static void drop(wh_an2_drafts *drafts, const whorl_source *source, bool dropped)

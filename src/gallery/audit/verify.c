@@ -30,6 +30,22 @@ typedef struct reading {
     whorl_audit_entry chosen[PAGE_ENTRIES];
 } reading;
 
+/* False once the page is full, or there are no more. */
+static bool take_entry(reading *run, sqlite3_stmt *rows, size_t *bytes)
+{
+    if (run->count == PAGE_ENTRIES || *bytes >= PAGE_BYTES ||
+        !wh_next_row(run->log->database, rows))
+        return false;
+    stored_entry *entry = &run->page[run->count++];
+    for (int i = 0; i < WH_AUDIT_FIELDS; i++) {
+        entry->fields[i].data = wh_arena_column(&run->arena, rows, i);
+        *bytes += entry->fields[i].size = (size_t)sqlite3_column_bytes(rows, i);
+    }
+    entry->head.number = sqlite3_column_int64(rows, WH_AUDIT_FIELDS);
+    wh_column_bytes(rows, WH_AUDIT_FIELDS + 1, &entry->head.hash, sizeof(wh_digest));
+    return true;
+}
+
 static whorl_status read_page(reading *run, whorl_error *error)
 {
     wh_database *database = run->log->database;
@@ -42,15 +58,8 @@ static whorl_status read_page(reading *run, whorl_error *error)
         wh_next_row(database, rows); /* the last of the page before */
     size_t bytes = 0;
     int64_t last = run->head.number;
-    for (run->count = 0;
-         run->count < PAGE_ENTRIES && bytes < PAGE_BYTES && wh_next_row(database, rows);) {
-        stored_entry *entry = &run->page[run->count++];
-        for (int i = 0; i < WH_AUDIT_FIELDS; i++) {
-            entry->fields[i].data = wh_arena_column(&run->arena, rows, i);
-            bytes += entry->fields[i].size = (size_t)sqlite3_column_bytes(rows, i);
-        }
-        entry->head.number = sqlite3_column_int64(rows, WH_AUDIT_FIELDS);
-        wh_column_bytes(rows, WH_AUDIT_FIELDS + 1, &entry->head.hash, sizeof(wh_digest));
+    for (run->count = 0; take_entry(run, rows, &bytes);) {
+        const stored_entry *entry = &run->page[run->count - 1];
         /* The next page would start from there again, for ever. */
         if (entry->head.number <= last && run->summary->entries + run->count > 1)
             wh_database_fail_damaged(database, "the log's entries are out of order");
@@ -161,7 +170,16 @@ static whorl_status choose_entries(reading *run, whorl_error *error)
 static whorl_status read_all(reading *run, whorl_error *error)
 {
     reach(run, &(wh_audit_head){.hash = run->log->origin});
+    wh_database *database = run->log->database;
+    wh_database_begin_read(database);
+    const uint64_t last =
+        run->listing.progress.report
+            ? (uint64_t)wh_ask_integer(database, "SELECT max(number) FROM entries")
+            : 0;
+    WH_TRY(wh_database_end(database, WHORL_OK, error));
     do {
+        const uint64_t done = run->summary->entries;
+        WH_TRY(wh_progress(&run->listing.progress, done, last > done ? last : done, error));
         wh_arena_clear(&run->arena);
         WH_TRY(read_page(run, error));
         for (size_t i = 0; i < run->count; i++)
@@ -207,6 +225,50 @@ whorl_status whorl_audit_read(whorl_audit *log, const whorl_audit_listing *listi
     if (listing)
         run->listing = *listing;
     const whorl_status status = read_all(run, error);
+    wh_arena_clear(&run->arena);
+    free(run);
+    return status;
+}
+
+static whorl_status read_page_before(reading *run, int64_t *before, whorl_error *error)
+{
+    wh_database *database = run->log->database;
+    wh_database_begin_read(database);
+    sqlite3_stmt *rows = wh_query(database,
+                                  "SELECT " WH_AUDIT_COLUMNS ", number, hash FROM entries"
+                                  " WHERE number < ? ORDER BY number DESC",
+                                  wh_integer(*before));
+    size_t bytes = 0;
+    for (run->count = 0; take_entry(run, rows, &bytes);) {
+        if (run->page[run->count - 1].head.number >= *before)
+            wh_database_fail_damaged(database, "the log's entries are out of order");
+        *before = run->page[run->count - 1].head.number;
+    }
+    return wh_database_end(database, wh_arena_status(&run->arena, error), error);
+}
+
+static whorl_status read_back(reading *run, int64_t before, whorl_error *error)
+{
+    do {
+        wh_arena_clear(&run->arena);
+        WH_TRY(read_page_before(run, &before, error));
+        WH_TRY(choose_entries(run, error));
+        for (size_t i = 0; i < run->chosen_count; i++)
+            if (!run->listing.visit(run->listing.user, &run->chosen[i]))
+                return WHORL_OK;
+    } while (run->count > 0);
+    return WHORL_OK;
+}
+
+whorl_status whorl_audit_read_back(whorl_audit *log, const whorl_audit_listing *listing,
+                                   int64_t before, whorl_error *error)
+{
+    reading *run = calloc(1, sizeof *run);
+    if (!run)
+        return wh_fail_memory(error);
+    run->log = log;
+    run->listing = *listing;
+    const whorl_status status = read_back(run, before ? before : INT64_MAX, error);
     wh_arena_clear(&run->arena);
     free(run);
     return status;

@@ -84,6 +84,10 @@ static whorl_status write_result(const whorl_probe_input *in, const arguments *a
         error, whorl_prints_to_bytes(&print, 1, in->features, format, &options, &bytes, error),
         args->output));
     note_lost_pose(in, format, out);
+    if (whorl_is_transaction_format(format) && in->mixed && (args->adjust || args->channel))
+        output_note(out, in->file.name,
+                    "the image is saved as it was taken, so give the same --adjust or --channel to "
+                    "search it");
     note_other_prints(in, format, args, out);
     const whorl_status status = whorl_save_file(args->output, &bytes, error);
     whorl_bytes_free(&bytes);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/commands/command.h"
+#include "common/log_listing.h"
 #include "common/text.h"
 #include "os/program/streams.h"
 
@@ -146,31 +147,6 @@ static bool show_entry(void *user, const whorl_audit_entry *entry)
     return !list->out_of_memory && (++list->shown % ENTRIES_PER_FLUSH || output_flush(list->out));
 }
 
-typedef struct timestamp {
-    char text[sizeof "2031-05-17T09:30:00Z"];
-} timestamp;
-
-/* Times are compared as text, so one must be the start of a whole one, and end with a number. */
-static whorl_status read_timestamp(const char *name, const char *given, timestamp *read,
-                                   whorl_error *error)
-{
-    static const char HIGHEST[] = "9999-19-39T29:59:69Z";
-    const size_t length = given ? strlen(given) : 0;
-    bool sound = length == sizeof HIGHEST - 1 ||
-                 (length < sizeof HIGHEST - 1 && strchr("-T:Z", HIGHEST[length]));
-    for (size_t i = 0; sound && i < length; i++) {
-        const bool digit = !strchr("-T:Z", HIGHEST[i]);
-        sound = digit ? given[i] >= '0' && given[i] <= HIGHEST[i]
-                      : given[i] == HIGHEST[i] || (given[i] == ' ' && HIGHEST[i] == 'T');
-        read->text[i] = (digit ? given : HIGHEST)[i];
-    }
-    if (given && !sound)
-        return fail_usage(error,
-                          "%s takes a UTC time such as 2031-05-17 or 2031-05-17T09:30, not '%s'",
-                          name, given);
-    return WHORL_OK;
-}
-
 /* What a killed writer left is logged first, if the gallery can be written. */
 static whorl_status catch_up(whorl_gallery *gallery, const char *path, whorl_error *error)
 {
@@ -225,18 +201,10 @@ static whorl_status list_log(whorl_audit *log, whorl_audit_listing listing, cons
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
-    timestamp since = {0}, until = {0};
-    TRY(read_timestamp("--since", args->since, &since, error));
-    TRY(read_timestamp("--until", args->until, &until, error));
-    const size_t digits = sizeof(whorl_sha256) - 1;
-    if (args->expect &&
-        (strspn(args->expect, "0123456789abcdefABCDEF") != digits || args->expect[digits]))
-        return fail_usage(error, "--expect takes a head of %zu hexadecimal digits", digits);
-    const whorl_audit_listing listing = {.since = since.text,
-                                         .until = until.text,
-                                         .actor = args->actor,
-                                         .kind = args->kind,
-                                         .expected = args->expect};
+    log_times times;
+    whorl_audit_listing listing;
+    TRY(log_listing(args, &times, &listing, error));
+    listing.actor = args->actor;
     whorl_gallery *gallery;
     whorl_audit *log = NULL;
     TRY(whorl_gallery_open(args->operands[0], WHORL_GALLERY_READ, &gallery, error));

@@ -42,15 +42,11 @@ static const whorl_candidate *find_print(const whorl_candidates *candidates, int
     return NULL;
 }
 
-static whorl_status save(search_run *search, const probe *searched, const whorl_case_report *report,
+static whorl_status save(search_run *search, const probe *searched, const whorl_bytes *html,
                          whorl_error *error)
 {
     TRY(output_names_next_path(&search->reports, searched->label, error));
-    whorl_bytes html;
-    TRY(whorl_report_case(search->session.gallery, report, &html, error));
-    const whorl_status status = whorl_save_file(search->reports.path, &html, error);
-    whorl_bytes_free(&html);
-    TRY(status);
+    TRY(whorl_save_file(search->reports.path, html, error));
     return output_names_keep(&search->reports, search->reports.path, error);
 }
 
@@ -60,17 +56,28 @@ whorl_status reports_write(search_run *search, const probe *searched,
     const arguments *args = search->args;
     whorl_case_report report = case_report(args, &searched->input);
     const whorl_candidate *shown = find_print(candidates, report.candidate);
-    whorl_template *features = NULL;
-    if (shown)
-        TRY(candidate_template(search, searched, shown, &features, error));
-    *print = features ? shown->key : 0;
-    whorl_template_free(features);
-    if ((shown || report.candidate) && !*print)
+    *print = 0;
+    if (!shown && report.candidate)
         return WHORL_OK;
     const whorl_search_options options = search_options(args, (whorl_progress){0});
     report.options = &options;
     report.gallery_prints = whorl_searcher_print_count(search->session.searcher);
     report.candidates = candidates;
     report.unlogged = !search->session.log.audit;
-    return save(search, searched, &report, error);
+    whorl_bytes html;
+    whorl_error outcome = {0};
+    outcome.status = whorl_report_case(search->session.gallery, &report, &html, &outcome);
+
+    /* Asked afterwards, since an erasure may come at any moment of the writing. */
+    whorl_template *features = NULL;
+    whorl_status status =
+        shown ? candidate_template(search, searched, shown, &features, error) : WHORL_OK;
+    if (status == WHORL_OK && (features || !shown)) {
+        *print = shown ? shown->key : 0;
+        *error = outcome;
+        status = outcome.status == WHORL_OK ? save(search, searched, &html, error) : outcome.status;
+    }
+    whorl_template_free(features);
+    whorl_bytes_free(&html);
+    return status;
 }

@@ -1,0 +1,220 @@
+"""Signing in, and what an administrator manages."""
+
+import json
+import shutil
+import sqlite3
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from openapi import checked
+from serving import PASSWORD, add_user, serving
+
+OTHER = "a caf\u00e9 by the delta"
+WRONG = "not the password at all"
+
+
+@pytest.fixture(scope="module")
+def staffed(whorl, tmp_path_factory):
+    path = tmp_path_factory.mktemp("accounts") / "g.whorl"
+    whorl("synth", "gallery", path, "--count", 3)
+    add_user(whorl, path, "Ola Berg", "administrator")
+    add_user(whorl, path, "Ana Ruiz", "examiner")
+    return path
+
+
+@pytest.fixture
+def gallery(staffed, tmp_path):
+    return shutil.copytree(staffed, tmp_path / "g.whorl")
+
+
+@pytest.fixture
+def server(whorl, gallery):
+    with serving(whorl, gallery, token=None) as running:
+        yield checked(running)
+
+
+@pytest.fixture
+def ola(server):
+    """The server, as the administrator calls it."""
+    administered = checked(server)
+    administered.token = server.sign_in("Ola Berg")
+    return administered
+
+
+def attempt(server, name, password, status):
+    fields = {"name": name, "password": password}
+    return server.post_json("sign-in", fields, token=None, status=status)
+
+
+def set_back(gallery, table, column, by):
+    """As if that much time had passed."""
+    with closing(sqlite3.connect(gallery / "accounts.sqlite")) as database, database:
+        earlier = f"strftime('%Y-%m-%dT%H:%M:%SZ', {column}, '-{by}')"
+        database.execute(f"UPDATE {table} SET {column} = {earlier}")
+
+
+def test_a_session_survives_a_restart_and_a_backup_until_signing_out(whorl, gallery, tmp_path):
+    with serving(whorl, gallery, token=None) as server:
+        secret = server.sign_in("ana.ruiz")
+        server.process.terminate()
+        assert "#token" not in server.process.stdout.read()
+    whorl("gallery", "backup", gallery, tmp_path / "copy")
+    whorl("gallery", "check", tmp_path / "copy")
+    with serving(whorl, tmp_path / "copy", token=None) as server:
+        session = checked(server).get("session", token=secret).json
+        assert (session["name"], session["kind"], session["named"]) == ("Ana Ruiz", "user", True)
+        assert session["rights"] == ["people", "cases", "search", "examine"]
+        server.get("users", token=secret, status=403)
+        checked(server).post_json("sign-out", {}, token=secret)
+        server.get("session", token=secret, status=401)
+    for file in filter(lambda path: path.is_file(), gallery.rglob("*")):
+        assert PASSWORD.encode() not in file.read_bytes()
+        assert secret[-64:].encode() not in file.read_bytes()
+    for folder in gallery, tmp_path / "copy":
+        assert stat.S_IMODE((folder / "accounts.sqlite").stat().st_mode) == 0o600
+
+
+def test_a_session_ends_when_idle_and_after_twelve_hours(server, gallery):
+    secret = server.sign_in("Ana Ruiz")
+    for _ in range(2):  # each use starts the hour anew
+        set_back(gallery, "sessions", "last_used", "50 minutes")
+        server.get("people", token=secret)
+    set_back(gallery, "sessions", "last_used", "61 minutes")
+    server.get("people", token=secret, status=401)
+    secret = server.sign_in("Ana Ruiz")
+    set_back(gallery, "sessions", "expires", "11 hours")
+    server.get("people", token=secret)
+    set_back(gallery, "sessions", "expires", "1 hour")
+    server.get("people", token=secret, status=401)
+
+
+def test_wrong_passwords_are_limited_alike_for_any_name(server, ola, gallery):
+    def guess(name):
+        return attempt(server, name, WRONG, None)
+
+    refusals = set()
+    for name in "Ana Ruiz", "Nobody":
+        with ThreadPoolExecutor(8) as pool:
+            answers = list(pool.map(guess, 8 * [name]))
+        assert sorted(each.status for each in answers) == 5 * [401] + 3 * [429]
+        refusals |= {each.body for each in answers if each.status == 401}
+    assert len(refusals) == 1
+    assert 0 < int(attempt(server, "ANA RUIZ", PASSWORD, 429).headers["Retry-After"]) <= 30
+    set_back(gallery, "failures", "locked_until", "30 seconds")
+    attempt(server, "Ana Ruiz", WRONG, 401)
+    assert int(attempt(server, "Ana Ruiz", PASSWORD, 429).headers["Retry-After"]) > 30
+
+    ana = ola.get("users").json["users"][1]
+    assert ana["locked_until"]
+    assert ola.post_json(f"users/{ana['user']}", {"unlock": True}).json["locked_until"] is None
+    server.sign_in("Ana Ruiz")
+    refused = ola.get("audit", kind="sign_in_refused").json["entries"]
+    assert [each["actor"] for each in refused] == 6 * ["Ana Ruiz"]
+
+
+def test_a_password_is_not_taken_from_an_address_or_another_site(server):
+    assert "body" in server.send("POST", "sign-in?name=a&password=b", status=400).message
+    body = json.dumps({"name": "Ana Ruiz", "password": PASSWORD})
+    server.send("POST", "sign-in", body, {"Sec-Fetch-Site": "cross-site"}, status=403)
+    answer = server.send("POST", "sign-in", body, {"Sec-Fetch-Site": "same-origin"})
+    assert not {"Set-Cookie", "Access-Control-Allow-Origin"} & set(answer.headers)
+    assert "too long" in attempt(server, "Ana Ruiz", 9000 * "x", 400).message
+
+
+def test_a_password_from_an_administrator_only_lets_one_choose_another(server, ola):
+    ola.post_json("users", {"name": "Ben Okafor", "role": "reader", "password": PASSWORD})
+    secret, elsewhere = server.sign_in("Ben Okafor"), server.sign_in("Ben Okafor")
+    assert server.get("session", token=secret).json["must_change_password"]
+    refusal = server.get("people", token=secret, status=403)
+    assert refusal.json["error"]["code"] == "password_change_needed"
+
+    def change(old, new, status):
+        return server.post_json("password", {"password": old, "new_password": new}, secret, status)
+
+    for poor in "too short", 20 * "ab", "ben  okafor!!", PASSWORD:
+        change(PASSWORD, poor, 400)
+    change(WRONG, OTHER, 403)
+    assert not change(PASSWORD, OTHER, 200).json["must_change_password"]
+    server.get("people", token=secret)
+    server.get("session", token=elsewhere, status=401)
+    attempt(server, "Ben Okafor", PASSWORD, 401)
+    server.sign_in("Ben Okafor", OTHER.replace("\u00e9", "e\u0301"))
+
+
+def test_an_administrator_changes_users_at_once_and_one_always_remains(server, ola):
+    secret = server.sign_in("Ana Ruiz")
+    assert server.get("examiners", token=secret).json == {"examiners": ["Ana Ruiz"]}
+    ola.post_json("users", {"name": "ana  RUIZ", "role": "reader", "password": OTHER}, status=409)
+    ola.post_json("users", {"name": "Cy", "password": OTHER}, status=400)
+    ola.post_json("users/2", {"role": "booking"})
+    assert server.get("session", token=secret).json["role"] == "booking"
+    assert ola.post_json("users/2", {"disabled": True}).json["disabled"]
+    attempt(server, "Ana Ruiz", PASSWORD, 401)
+    ola.post_json("users/2", {"disabled": False})
+    server.get("session", token=secret, status=401)
+    for change in {"disabled": True}, {"role": "examiner"}:
+        assert "only administrator" in ola.post_json("users/1", change, status=409).message
+    ola.post_json("users/3", {"unlock": True}, status=404)
+    ola.post_json("decisions", {}, status=403)
+
+
+def test_tokens_are_issued_expire_and_are_revoked(server, ola, gallery):
+    ola.post_json("tokens", {"name": "Ana Ruiz", "role": "search"}, status=409)
+    ola.post_json("tokens", {"name": "robot", "role": "administrator"}, status=400)
+    lasting = ola.post_json("tokens", {"name": "livescan", "role": "booking"}).json
+    brief = ola.post_json("tokens", {"name": "trial", "role": "reader", "days": 2}).json
+    session = server.get("session", token=lasting["secret"]).json
+    assert (session["name"], session["kind"], session["expires"]) == ("livescan", "token", None)
+    server.post_json("sign-out", {}, token=lasting["secret"], status=400)
+    used, unused = ola.get("tokens").json["tokens"]
+    assert used["last_used"] and not unused["last_used"] and "secret" not in used
+    for status in 200, 401:
+        set_back(gallery, "tokens", "expires", "1 day")
+        server.get("people", token=brief["secret"], status=status)
+    assert ola.post_json(f"tokens/{lasting['token']}/revoke", {}).json["revoked"]
+    server.get("people", token=lasting["secret"], status=401)
+
+
+def test_the_audit_log_is_read_newest_first_and_verified(whorl, ola, gallery, tmp_path):
+    for number in range(300):
+        (tmp_path / f"{number}.xyt").write_text("".join(f"{9 * i} {i * i} 5\n" for i in range(20)))
+    whorl("enroll", gallery, *tmp_path.glob("*.xyt"), "--from", "xyt", "--actor", "Desk")
+    whole = whorl("gallery", "log", gallery, "--format", "json").json["results"]
+    pages = [ola.get("audit", limit=280).json]
+    pages.append(ola.get("audit", limit=280, before=pages[0]["next"]).json)
+    assert pages[1]["next"] is None
+    read = [(each["entry"], each["hash"]) for page in pages for each in page["entries"]]
+    assert read == [(each["entry"], each["hash"]) for each in reversed(whole)]
+    added = ola.get("audit", kind="user_add", limit=1).json["entries"]
+    assert added[0]["details"] == {"user": "Ana Ruiz", "role": "examiner", "new_password": True}
+    assert [each["kind"] for each in ola.get("audit", actor="Ola Berg").json["entries"]] == [
+        "sign_in"
+    ]
+    assert ola.get("audit", until="2001").json["entries"] == []
+    ola.get("audit", since="May", status=400)
+
+    assert ola.post_json("audit/verify", {}).json["whole"]
+    with closing(sqlite3.connect(gallery / "audit.sqlite")) as log, log:
+        log.executescript("DROP TRIGGER no_update; UPDATE entries SET actor = 'x' WHERE number = 4")
+    found = ola.post_json("audit/verify", {}).json
+    assert (found["whole"], found["first_bad"]) == (False, 4)
+
+
+def test_the_commands_manage_users(whorl, server, gallery):
+    def set_ana(*flags, **options):
+        return whorl("user", "set", gallery, "ana ruiz", *flags, **options)
+
+    secret = server.sign_in("Ana Ruiz")
+    set_ana("--new-password", input=f"\ufeff{OTHER}\r\n".encode())
+    server.get("session", token=secret, status=401)
+    server.get("people", token=server.sign_in("Ana Ruiz", OTHER))
+    assert "UTF-8" in set_ana("--new-password", input=OTHER.encode("utf-16"), status=2).err
+    set_ana("--disable", "--role", "reader")
+    listed = whorl("user", "list", gallery, "--format", "csv").rows
+    assert [(row["name"], row["role"], row["disabled"]) for row in listed] == [
+        ("Ola Berg", "administrator", "no"),
+        ("Ana Ruiz", "reader", "yes"),
+    ]
+    assert "no user" in whorl("user", "set", gallery, "Cy", "--enable", status=1).err
