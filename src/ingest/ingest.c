@@ -1,4 +1,5 @@
-/* Files go in batches: read, ask the gallery which it wants, extract those, store, report. */
+/* Files go in batches: read, ask the gallery which it wants, extract those, store, report.
+ * One batch is stored while the next is extracted. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@
 #include "ingest/remote_tasks.h"
 #include "ingest/retry.h"
 #include "os/folder.h"
+#include "os/thread.h"
 #include "whorl/audit.h"
 
 enum {
@@ -19,6 +21,12 @@ enum {
     /* The network takes twice as long over these on the CPU as the GPU takes to start. */
     FILES_PER_THREAD_FOR_GPU = 8,
 };
+
+typedef struct batch {
+    wh_job *jobs;
+    wh_submission **queue; /* of the unreported jobs that have not failed */
+    size_t count, reported;
+} batch;
 
 typedef struct ingestion {
     const char *path;
@@ -32,12 +40,20 @@ typedef struct ingestion {
     wh_id_groups groups;
     wh_retry retry;
 
-    size_t taken; /* entries that are in this batch or an earlier one */
-    wh_job *jobs;
-    wh_submission **queue; /* of the unreported jobs that have not failed */
-    size_t capacity, count, reported;
+    size_t taken;    /* entries that have gone into a batch */
+    size_t told;     /* how many are done, as the progress last heard */
+    size_t capacity; /* of a batch */
+    batch earlier, later;
     bool cancelled;
 } ingestion;
+
+/* A batch on its way into the gallery, which meanwhile no other thread uses. */
+typedef struct storing {
+    ingestion *run;
+    batch *files;
+    size_t stored;
+    whorl_error failure;
+} storing;
 
 static whorl_status check_options(const whorl_ingest_options *options, whorl_error *error)
 {
@@ -90,49 +106,62 @@ static void tell_need(const ingestion *run, bool cores)
         run->options->needs_cores(run->options->user, cores);
 }
 
-static void read_batch(ingestion *run)
+static void read_batch(ingestion *run, batch *files)
 {
     tell_need(run, true);
     const size_t total = wh_entries_count(&run->entries);
     const size_t budget = run->capacity / FILES_PER_THREAD * BYTES_PER_THREAD;
-    for (size_t bytes = 0; run->taken < total && run->count < run->capacity && bytes < budget;) {
-        wh_job *job = &run->jobs[run->count];
+    for (size_t bytes = 0; run->taken < total && files->count < run->capacity && bytes < budget;) {
+        wh_job *job = &files->jobs[files->count];
         job->number = run->taken++;
         job->failure.status = open_job(run, job, &job->failure);
         if (job->entry.in_folder && is_part_of_gallery(run, job->entry.path)) {
             wh_job_release(job);
             continue;
         }
-        run->count++;
+        files->count++;
         bytes += wh_entry_size(&job->entry);
     }
 #pragma omp parallel for schedule(dynamic) num_threads(run->submit.threads)
-    for (size_t i = 0; i < run->count; i++)
-        wh_job_read(&run->jobs[i]);
+    for (size_t i = 0; i < files->count; i++)
+        wh_job_read(&files->jobs[i]);
 }
 
-static void release_batch(ingestion *run)
+static void release_batch(batch *files)
 {
-    for (size_t i = 0; i < run->count; i++)
-        wh_job_release(&run->jobs[i]);
-    run->count = run->reported = 0;
+    for (size_t i = 0; i < files->count; i++)
+        wh_job_release(&files->jobs[i]);
+    files->count = files->reported = 0;
 }
 
-static size_t fill_queue(ingestion *run)
+static size_t fill_queue(batch *files)
 {
     size_t length = 0;
-    for (size_t i = run->reported; i < run->count; i++)
-        if (wh_job_ok(&run->jobs[i]))
-            run->queue[length++] = &run->jobs[i].submission;
+    for (size_t i = files->reported; i < files->count; i++)
+        if (wh_job_ok(&files->jobs[i]))
+            files->queue[length++] = &files->jobs[i].submission;
     return length;
+}
+
+static void cancel(ingestion *run)
+{
+#pragma omp atomic write
+    run->cancelled = true;
+}
+
+static bool is_cancelled(const ingestion *run)
+{
+    bool cancelled;
+#pragma omp atomic read
+    cancelled = run->cancelled;
+    return cancelled;
 }
 
 static void tell_progress(ingestion *run, size_t done)
 {
-    if (wh_progress(&run->options->progress, done, wh_entries_count(&run->entries), NULL)) {
-#pragma omp atomic write
-        run->cancelled = true;
-    }
+    run->told = done > run->told ? done : run->told;
+    if (wh_progress(&run->options->progress, run->told, wh_entries_count(&run->entries), NULL))
+        cancel(run);
 }
 
 /* Gives the options an extractor if they lack one and it will pay for so many files, and returns it
@@ -148,26 +177,24 @@ static whorl_extractor *supply_extractor(whorl_ingest_options *options, size_t f
     return options->extractor;
 }
 
-static whorl_status extract_wanted(ingestion *run, whorl_error *error)
+static whorl_status extract_wanted(ingestion *run, batch *files, whorl_error *error)
 {
+    tell_need(run, true);
     size_t done = run->taken;
-    for (size_t i = run->reported; i < run->count; i++)
-        done -= wh_job_needs_prints(&run->jobs[i]);
+    for (size_t i = files->reported; i < files->count; i++)
+        done -= wh_job_needs_prints(&files->jobs[i]);
     tell_progress(run, done);
-    if (run->options->delegate.run && !run->cancelled)
-        return wh_extract_remotely(&run->options->delegate, run->jobs + run->reported,
-                                   run->count - run->reported, error);
+    if (run->options->delegate.run && !is_cancelled(run))
+        return wh_extract_remotely(&run->options->delegate, files->jobs + files->reported,
+                                   files->count - files->reported, error);
     if (!run->own_extractor)
         run->own_extractor = supply_extractor(run->options, run->taken - done);
 
 #pragma omp parallel for schedule(dynamic) num_threads(run->submit.threads)
-    for (size_t i = run->reported; i < run->count; i++) {
-        bool cancelled;
-#pragma omp atomic read
-        cancelled = run->cancelled;
-        if (cancelled || !wh_job_needs_prints(&run->jobs[i]))
+    for (size_t i = files->reported; i < files->count; i++) {
+        if (is_cancelled(run) || !wh_job_needs_prints(&files->jobs[i]))
             continue;
-        wh_job_extract(&run->jobs[i], run->options->extractor);
+        wh_job_extract(&files->jobs[i], run->options->extractor);
 #pragma omp critical(wh_ingest_progress)
         tell_progress(run, ++done);
     }
@@ -176,10 +203,10 @@ static whorl_status extract_wanted(ingestion *run, whorl_error *error)
 
 /* Reports the first `stored` jobs that have not failed, and the failed ones among and next to them.
  */
-static void report_settled(ingestion *run, size_t stored)
+static void report_settled(ingestion *run, batch *files, size_t stored)
 {
-    for (; run->reported < run->count; run->reported++) {
-        wh_job *job = &run->jobs[run->reported];
+    for (; files->reported < files->count; files->reported++) {
+        wh_job *job = &files->jobs[files->reported];
         if (wh_job_ok(job) && stored-- == 0)
             break;
         wh_job_report(job, run->entries.manifest);
@@ -192,28 +219,78 @@ static void report_settled(ingestion *run, size_t stored)
     }
 }
 
+static whorl_status predict(const ingestion *run, batch *files, whorl_error *error)
+{
+    const size_t length = fill_queue(files);
+    return run->gallery && length ? wh_gallery_predict(run->gallery, files->queue, length, error)
+                                  : WHORL_OK;
+}
+
 /* Stops short of the batch's end if cancelled, or if a file that was to need no extraction does
  * after all, because an earlier file or another writer has changed its person. */
+static whorl_status store(storing *work, whorl_error *error)
+{
+    ingestion *run = work->run;
+    wh_submission **queue = work->files->queue;
+    const size_t length = fill_queue(work->files);
+    if (length == 0 || wh_submission_needs_prints(queue[0]))
+        return WHORL_OK;
+    if (!run->gallery)
+        WH_TRY(whorl_gallery_open(run->path, WHORL_GALLERY_CREATE, &run->gallery, error));
+    WH_TRY(whorl_gallery_set_actor(run->gallery, run->options->actor, error));
+    return wh_gallery_submit(run->gallery, queue, length, &run->submit, &work->stored, error);
+}
+
+static void *store_or_cancel(void *argument)
+{
+    storing *work = argument;
+    work->failure.status = store(work, &work->failure);
+    if (work->failure.status != WHORL_OK)
+        cancel(work->run);
+    return NULL;
+}
+
+/* Stores one batch and extracts the other, of which either may be empty. A gallery that is slow to
+ * write then costs no time, as long as the extraction is slower. */
+static whorl_status store_and_extract(ingestion *run, batch *stored, batch *extracted,
+                                      whorl_error *error)
+{
+    const whorl_status predicted = predict(run, extracted, error);
+    const bool extracts = predicted == WHORL_OK && extracted->reported < extracted->count;
+    storing work = {.run = run, .files = stored};
+    wh_thread thread;
+    const bool overlaps =
+        extracts && stored->count && wh_thread_start(&thread, store_or_cancel, &work);
+    if (!overlaps) {
+        tell_need(run, false);
+        store_or_cancel(&work);
+    }
+    const whorl_status status = extracts ? extract_wanted(run, extracted, error) : predicted;
+    tell_need(run, false);
+    if (overlaps)
+        wh_thread_join(thread);
+    report_settled(run, stored, work.stored);
+    WH_TRY(wh_error_propagate(&work.failure, error));
+    return status;
+}
+
 static whorl_status advance(ingestion *run, whorl_error *error)
 {
-    if (run->gallery)
-        WH_TRY(wh_gallery_predict(run->gallery, run->queue, fill_queue(run), error));
-    tell_need(run, true);
-    WH_TRY(extract_wanted(run, error));
-    tell_need(run, false);
-
-    const size_t length = fill_queue(run);
-    size_t stored = 0;
-    whorl_status status = WHORL_OK;
-    if (length > 0 && !wh_submission_needs_prints(run->queue[0])) {
-        if (!run->gallery)
-            WH_TRY(whorl_gallery_open(run->path, WHORL_GALLERY_CREATE, &run->gallery, error));
-        WH_TRY(whorl_gallery_set_actor(run->gallery, run->options->actor, error));
-        status = wh_gallery_submit(run->gallery, run->queue, length, &run->submit, &stored, error);
+    batch none = {0};
+    if (!run->cancelled)
+        read_batch(run, &run->later);
+    WH_TRY(store_and_extract(run, &run->earlier, &run->later, error));
+    while (run->earlier.reported < run->earlier.count) {
+        if (run->cancelled)
+            return wh_fail(error, WHORL_ERR_CANCELLED, "cancelled");
+        WH_TRY(store_and_extract(run, &none, &run->earlier, error));
+        WH_TRY(store_and_extract(run, &run->earlier, &none, error));
     }
-    report_settled(run, stored);
-    WH_TRY(status);
-    return run->cancelled ? wh_fail(error, WHORL_ERR_CANCELLED, "cancelled") : WHORL_OK;
+    release_batch(&run->earlier);
+    const batch spare = run->earlier;
+    run->earlier = run->later;
+    run->later = spare;
+    return WHORL_OK;
 }
 
 static whorl_status enrol_all(ingestion *run, whorl_error *error)
@@ -229,13 +306,9 @@ static whorl_status enrol_all(ingestion *run, whorl_error *error)
         WH_TRY(wh_gallery_sweep(run->gallery, error));
     WH_TRY(wh_id_groups_find(&run->entries, &run->groups, error));
 
-    while (run->taken < wh_entries_count(&run->entries)) {
-        read_batch(run);
-        while (run->reported < run->count)
-            WH_TRY(advance(run, error));
-        release_batch(run);
-    }
-    return WHORL_OK;
+    while (run->earlier.count || (!run->cancelled && run->taken < wh_entries_count(&run->entries)))
+        WH_TRY(advance(run, error));
+    return run->cancelled ? wh_fail(error, WHORL_ERR_CANCELLED, "cancelled") : WHORL_OK;
 }
 
 /* What was skipped is listed even if the run ends early. */
@@ -268,15 +341,20 @@ static whorl_status ingest(const char *path, wh_entries entries, whorl_error *er
             (size_t)wh_max(threads, wh_min(options.delegate.threads, MAX_DELEGATED_THREADS)) *
             FILES_PER_THREAD,
     };
-    run.jobs = calloc(run.capacity, sizeof *run.jobs);
-    run.queue = calloc(run.capacity, sizeof(wh_submission *));
-    const whorl_status status =
-        run.jobs && run.queue ? enrol_and_list(&run, error) : wh_fail_memory(error);
+    wh_job *jobs = calloc(2 * run.capacity, sizeof *jobs);
+    wh_submission **queue = calloc(2 * run.capacity, sizeof(wh_submission *));
+    whorl_status status = jobs && queue ? WHORL_OK : wh_fail_memory(error);
+    if (status == WHORL_OK) {
+        run.earlier = (batch){.jobs = jobs, .queue = queue};
+        run.later = (batch){.jobs = jobs + run.capacity, .queue = queue + run.capacity};
+        status = enrol_and_list(&run, error);
+    }
 
-    release_batch(&run);
+    release_batch(&run.earlier);
+    release_batch(&run.later);
     whorl_extractor_free(run.own_extractor);
-    free(run.queue);
-    free(run.jobs);
+    free(queue);
+    free(jobs);
     wh_writer_discard(&run.stored.bits);
     wh_id_groups_free(&run.groups);
     wh_writer_discard(&run.retry.skipped);
