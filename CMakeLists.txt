@@ -65,6 +65,7 @@ foreach(source IN LISTS tool_sources)
 endforeach()
 if(cuda_sources)
     target_sources(bench-filter PRIVATE bench/filter_cuda.cu)
+    target_sources(bench-network PRIVATE bench/network_cuda.cu)
     target_sources(bench-search PRIVATE bench/ceilings.cu)
 endif()
 

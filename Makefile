@@ -23,7 +23,7 @@ PREFIX ?= /usr/local
 MPI ?= ON
 OPENCL ?= ON
 SECONDS_EACH ?= 600
-# A Python with the filters' peers: OpenCV, PyTorch and CuPy. Those that it lacks are left out.
+# A Python with the peers: OpenCV, ONNX Runtime, PyTorch and CuPy. Those that it lacks are left out.
 PEER_PYTHON ?= .venv/bin/python
 # One with scikit-image, the peer of LBP-TOP.
 SKIMAGE_PYTHON ?= /usr/bin/python3
@@ -134,26 +134,32 @@ accuracy: all
 
 bench: all
 	@scripts/install-missing bench
-	$(BUILD) --target bench-decode bench-extract bench-mindtct bench-core bench-search bench-filter
+	$(BUILD) --target bench-decode bench-extract bench-mindtct bench-core bench-search bench-filter \
+		bench-enrol bench-network
 	build/bench-decode
 	build/bench-extract
+	build/bench-enrol cpu
 	build/bench-mindtct "$(DATA)/verify/fvc2002-db1"
 	build/bench-core
 	build/bench-search cpu
 	@scripts/install-missing python venv
 	python3 bench/load.py --device cpu
 	$(PEER_PYTHON) bench/filters.py cpu
+	$(PEER_PYTHON) bench/networks.py cpu
 	$(BUILD) --target bench-lbptop
 	$(SKIMAGE_PYTHON) bench/lbptop.py cpu
 
 bench-gpu: all
-	$(BUILD) --target bench-enhance bench-search bench-exhaustive bench-filter
+	$(BUILD) --target bench-enhance bench-search bench-exhaustive bench-filter bench-enrol \
+		bench-network
 	build/bench-enhance
+	build/bench-enrol gpu
 	build/bench-search gpu
 	build/bench-exhaustive
 	@scripts/install-missing python venv
 	python3 bench/load.py --device cuda
 	$(PEER_PYTHON) bench/filters.py gpu
+	$(PEER_PYTHON) bench/networks.py gpu
 	@scripts/install-missing bench
 	$(BUILD) --target bench-lbptop
 	$(SKIMAGE_PYTHON) bench/lbptop.py opencl

@@ -2,21 +2,17 @@
 #ifndef BENCH_PRINT_SET_H
 #define BENCH_PRINT_SET_H
 
-#include <ftw.h>
-#include <limits.h>
-
 #include "image/image.h"
-#include "workload.h"
+#include "scratch.h"
 
 enum {
     SIDE = 300,
     SYNTHETIC_FINGERS = 16,
     SYNTHETIC_PRINTS = 1024,
-    OPEN_FOLDERS = 8,
 };
 
 typedef struct print_set {
-    char scratch[sizeof "/tmp/whorl-bench-XXXXXX"];
+    char scratch[sizeof SCRATCH_NAME];
     whorl_file_list *files;
     whorl_input **inputs;
     size_t count;
@@ -56,9 +52,8 @@ static inline void write_synthetic_prints(const char *folder)
 /* Without a folder, synthetic ones. */
 static inline void load_prints(print_set *set, const char *folder)
 {
-    *set = (print_set){.scratch = "/tmp/whorl-bench-XXXXXX"};
-    must(mkdtemp(set->scratch) ? WHORL_OK : WHORL_ERR_IO,
-         &(whorl_error){.message = "cannot write in /tmp"});
+    *set = (print_set){0};
+    make_scratch(set->scratch);
     if (!folder)
         write_synthetic_prints(folder = set->scratch);
     whorl_error error;
@@ -75,20 +70,13 @@ static inline void load_prints(print_set *set, const char *folder)
     }
 }
 
-static inline int remove_entry(const char *path, const struct stat *about, int kind,
-                               struct FTW *place)
-{
-    (void)about, (void)kind, (void)place;
-    return remove(path);
-}
-
 static inline void free_prints(print_set *set)
 {
     for (size_t i = 0; i < set->count; i++)
         whorl_input_free(set->inputs[i]);
     free(set->inputs);
     whorl_file_list_free(set->files);
-    nftw(set->scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    remove_folder(set->scratch);
 }
 
 #endif
