@@ -72,7 +72,7 @@ static timing measure(const wh_network *network, const wh_batch *input, bool on_
         for (int i = 0; i < network->output_count; i++)
             outputs[i].channels = network->tensors[wh_output_tensor(network, i)].channels;
         const double start = omp_get_wtime();
-        must(wh_infer(network, input, on_gpu ? &stream : NULL, 1, outputs, &error), &error);
+        must(wh_infer(network, input, on_gpu ? &stream : NULL, 1, NULL, outputs, &error), &error);
         result.seconds = result.call = fmin(result.call, omp_get_wtime() - start);
         for (int i = 0; i < network->output_count; i++)
             wh_tensor_free(&outputs[i]);

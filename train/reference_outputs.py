@@ -1,7 +1,7 @@
 """Writes what the quantised network makes of a small image, for the test that holds C to it.
 
-The file is of little-endian 32-bit floats, row by row: the greys, then the coarse output, then the
-fine one, with each cell's channels together.
+The file is of little-endian 32-bit floats, row by row: the greys, and then the planes of
+ridge_planes.h.
 """
 
 import argparse
@@ -14,8 +14,6 @@ from torch import Tensor
 from torch.nn import functional
 
 WIDTH, HEIGHT = 72, 56  # no multiples of the network's granule, so that padding is tested
-COARSE_CHANCES, COARSE_CHANNELS = [3, 4], 5
-FINE_CHANCES, FINE_CHANNELS = [4], 7
 BOX_SIDE, DETAIL_PER_GREY, POWER_SHIFT, FAINT_DETAIL = 2 * LEVEL_RADIUS + 1, 8, 8, 20.4
 
 
@@ -44,10 +42,13 @@ def input_values(greys: Tensor) -> Tensor:
     return torch.stack(planes).round()
 
 
-def kept(output: Tensor, step: int, channels: int, chances: list[int]) -> Tensor:
-    cells = output[0, :channels, : HEIGHT // step, : WIDTH // step].permute(1, 2, 0).clone()
-    cells[..., chances] = cells[..., chances].sigmoid()
-    return cells
+def planes_of(coarse: Tensor, fine: Tensor) -> list[Tensor]:
+    coarse, fine = (
+        coarse[0, :, : HEIGHT // 4, : WIDTH // 4],
+        fine[0, :, : HEIGHT // 2, : WIDTH // 2],
+    )
+    response = functional.pixel_shuffle(fine[:4], 2)
+    return [coarse[:3], coarse[3:5].sigmoid(), response, fine[4].sigmoid(), fine[5:7]]
 
 
 def main() -> None:
@@ -59,12 +60,7 @@ def main() -> None:
     greys, granule = noisy_ridges(), 2 ** len(LEVELS)
     planes = input_values(greys)[None]
     planes = functional.pad(planes, (0, -WIDTH % granule, 0, -HEIGHT % granule))
-    coarse, fine = IntegerNet.read(options.weights)(planes)
-    parts = (
-        greys,
-        kept(coarse, 4, COARSE_CHANNELS, COARSE_CHANCES),
-        kept(fine, 2, FINE_CHANNELS, FINE_CHANCES),
-    )
+    parts = [greys, *planes_of(*IntegerNet.read(options.weights)(planes))]
     torch.cat([part.flatten() for part in parts]).numpy().astype("<f4").tofile(options.output)
 
 

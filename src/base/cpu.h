@@ -21,7 +21,7 @@ enum {
     WH_CPU_AVX512 = 1 << 1,  /* F, BW and VL */
     WH_CPU_NEON = 1 << 2,    /* which every 64-bit Arm has */
     WH_CPU_VNNI = 1 << 3,    /* AVX-512's dot products of bytes */
-    WH_CPU_DOTPROD = 1 << 4, /* NEON's */
+    WH_CPU_DOTPROD = 1 << 4, /* NEON's, which only wh_processor_features() finds */
 };
 
 unsigned wh_cpu_features(void);

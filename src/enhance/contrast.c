@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/vectorised.h"
 #include "enhance/contrast_common.h"
 
 static void add_slopes(const whorl_image *image, int y, uint16_t *sums)
@@ -73,16 +74,26 @@ whorl_status wh_mask_by_contrast(const whorl_image *image, bool latent, wh_ridge
     return status;
 }
 
+WH_VECTORISED static void find_power(const float *waves, size_t count, float *restrict power)
+{
+    for (size_t i = 0; i < count; i++)
+        power[i] = wave_power(waves[i]);
+}
+
+WH_VECTORISED static void level(const float *power, float faint, size_t count,
+                                float *restrict waves)
+{
+    for (size_t i = 0; i < count; i++)
+        waves[i] = levelled(waves[i], power[i], faint);
+}
+
 whorl_status wh_level(wh_plane *waves, float period, float faint, whorl_error *error)
 {
     wh_plane power;
-    WH_TRY(wh_plane_new(waves->width, waves->height, &power, error));
-    const size_t area = wh_plane_area(waves);
-    for (size_t i = 0; i < area; i++)
-        power.values[i] = wave_power(waves->values[i]);
+    WH_TRY(wh_plane_allocate(waves->width, waves->height, &power, error));
+    find_power(waves->values, wh_plane_area(waves), power.values);
     const whorl_status status = wh_plane_blur(&power, wh_round(AMPLITUDE_RADIUS * period), error);
-    for (size_t i = 0; i < area; i++)
-        waves->values[i] = levelled(waves->values[i], power.values[i], faint);
+    level(power.values, faint, wh_plane_area(waves), waves->values);
     wh_plane_free(&power);
     return status;
 }

@@ -9,7 +9,8 @@
 #include "os/thread.h"
 
 enum {
-    STREAMS = 4, /* so that transfers, launches and kernels of different batches overlap */
+    STREAMS = 12, /* so that the transfers, launches and kernels of different threads overlap */
+    BATCH_STREAMS = 4, /* with more, batches would not grow */
     BATCH_IMAGES = 64,
     BATCH_PIXELS = 8 << 20,   /* a larger image goes alone */
     MOST_KEPT_BYTES = 1 << 30 /* by an idle stream */
@@ -76,10 +77,10 @@ const wh_network *wh_extractor_network(const whorl_extractor *extractor)
     return &extractor->network;
 }
 
-/* Under the lock. NULL if all are busy. */
-static wh_gpu_stream *take_stream(whorl_extractor *extractor)
+/* Under the lock. NULL if the first `count` are all busy. */
+static wh_gpu_stream *take_stream(whorl_extractor *extractor, int count)
 {
-    for (int i = 0; i < STREAMS; i++) {
+    for (int i = 0; i < count; i++) {
         if (!extractor->busy[i]) {
             extractor->busy[i] = true;
             return &extractor->streams[i];
@@ -92,7 +93,7 @@ wh_gpu_stream *wh_extractor_acquire(whorl_extractor *extractor)
 {
     wh_gpu_stream *stream;
     wh_mutex_lock(&extractor->lock);
-    while (!(stream = take_stream(extractor)))
+    while (!(stream = take_stream(extractor, STREAMS)))
         wh_condition_wait(&extractor->changed, &extractor->lock);
     wh_mutex_unlock(&extractor->lock);
     return stream;
@@ -116,20 +117,39 @@ void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream)
     finish(extractor, stream, NULL, 0);
 }
 
-whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
-                                const wh_batch *input, wh_tensor *outputs, whorl_error *error)
+whorl_status wh_extractor_run(const whorl_enhance_options *options, wh_device_work *work,
+                              void *user, whorl_error *error)
 {
     if (options->extractor) {
         wh_gpu_stream *stream = wh_extractor_acquire(options->extractor);
-        const whorl_status status =
-            wh_infer(network, input, stream, options->threads, &options->progress, outputs, error);
+        const whorl_status status = work(user, stream, error);
         wh_extractor_release(options->extractor, stream);
         if (status != WHORL_ERR_DEVICE || options->device == WHORL_DEVICE_CUDA)
             return status;
-        for (int i = 0; i < network->output_count; i++)
-            wh_tensor_free(&outputs[i]);
     }
-    return wh_infer(network, input, NULL, options->threads, &options->progress, outputs, error);
+    return work(user, NULL, error);
+}
+
+typedef struct inference {
+    const whorl_enhance_options *options;
+    const wh_network *network;
+    const wh_batch *input;
+    wh_tensor *outputs;
+} inference;
+
+static whorl_status infer(void *user, wh_gpu_stream *stream, whorl_error *error)
+{
+    const inference *job = user;
+    for (int i = 0; i < job->network->output_count; i++)
+        wh_tensor_free(&job->outputs[i]); /* of a try that failed */
+    return wh_infer(job->network, job->input, stream, job->options->threads,
+                    &job->options->progress, job->outputs, error);
+}
+
+whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
+                                const wh_batch *input, wh_tensor *outputs, whorl_error *error)
+{
+    return wh_extractor_run(options, infer, &(inference){options, network, input, outputs}, error);
 }
 
 /* Under the lock. What points to a waiting request or, for NULL, the end of the queue. */
@@ -160,7 +180,7 @@ static wh_gpu_stream *wait_for_turn(whorl_extractor *extractor, request *own, ba
     wh_gpu_stream *stream = NULL;
     wh_mutex_lock(&extractor->lock);
     *link_to(extractor, NULL) = own;
-    while (!own->done && (own->taken || !(stream = take_stream(extractor))))
+    while (!own->done && (own->taken || !(stream = take_stream(extractor, BATCH_STREAMS))))
         wh_condition_wait(&extractor->changed, &extractor->lock);
     if (stream) {
         take_if_room(extractor, own, taken);

@@ -16,8 +16,15 @@ const wh_network *wh_extractor_network(const whorl_extractor *extractor);
 wh_gpu_stream *wh_extractor_acquire(whorl_extractor *extractor);
 void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream);
 
-/* As wh_infer, on the GPU if the prepared options have an extractor. If the GPU fails and nobody
- * asked for it, the CPU steps in. */
+/* Work that the CPU does if it is given no stream. */
+typedef whorl_status wh_device_work(void *user, wh_gpu_stream *stream, whorl_error *error);
+
+/* Does it on the GPU if the prepared options have an extractor. If the GPU fails and nobody asked
+ * for it, the CPU steps in. */
+whorl_status wh_extractor_run(const whorl_enhance_options *options, wh_device_work *work,
+                              void *user, whorl_error *error);
+
+/* wh_infer, run in that way. */
 whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
                                 const wh_batch *input, wh_tensor *outputs, whorl_error *error);
 

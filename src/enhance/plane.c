@@ -5,6 +5,12 @@
 
 #include "filter/convolve.h"
 
+whorl_status wh_plane_allocate(int width, int height, wh_plane *plane, whorl_error *error)
+{
+    *plane = (wh_plane){width, height, malloc((size_t)width * (size_t)height * sizeof(float))};
+    return plane->values ? WHORL_OK : wh_fail_memory(error);
+}
+
 whorl_status wh_plane_new(int width, int height, wh_plane *plane, whorl_error *error)
 {
     *plane = (wh_plane){width, height, calloc((size_t)width * (size_t)height, sizeof(float))};
@@ -13,14 +19,14 @@ whorl_status wh_plane_new(int width, int height, wh_plane *plane, whorl_error *e
 
 whorl_status wh_plane_copy(const wh_plane *source, wh_plane *plane, whorl_error *error)
 {
-    WH_TRY(wh_plane_new(source->width, source->height, plane, error));
+    WH_TRY(wh_plane_allocate(source->width, source->height, plane, error));
     memcpy(plane->values, source->values, wh_plane_area(source) * sizeof(float));
     return WHORL_OK;
 }
 
 whorl_status wh_plane_from_image(const whorl_image *image, wh_plane *plane, whorl_error *error)
 {
-    WH_TRY(wh_plane_new(image->width, image->height, plane, error));
+    WH_TRY(wh_plane_allocate(image->width, image->height, plane, error));
     const size_t area = wh_plane_area(plane);
     for (size_t i = 0; i < area; i++)
         plane->values[i] = image->pixels[i];

@@ -13,7 +13,9 @@ typedef struct wh_plane {
     float *values;
 } wh_plane;
 
-/* Each leaves a plane that is safe to free, even on failure. A new one holds zeros. */
+/* Each leaves a plane that is safe to free, even on failure. A new one holds zeros, and one
+ * that is only allocated is not yet set. */
+whorl_status wh_plane_allocate(int width, int height, wh_plane *plane, whorl_error *error);
 whorl_status wh_plane_new(int width, int height, wh_plane *plane, whorl_error *error);
 whorl_status wh_plane_copy(const wh_plane *source, wh_plane *plane, whorl_error *error);
 whorl_status wh_plane_from_image(const whorl_image *image, wh_plane *plane, whorl_error *error);

@@ -27,12 +27,16 @@ static uint8_t phase_at(const wh_plane *response, int x, int y, uint8_t flow, fl
     float complex along_y[2 * PHASE_RADIUS + 1];
     fill_window(step_x, along_x);
     fill_window(step_y, along_y);
+    int columns[2 * PHASE_RADIUS + 1];
+    for (int i = 0; i <= 2 * PHASE_RADIUS; i++)
+        columns[i] = wh_clamp(x + i - PHASE_RADIUS, 0, response->width - 1);
     float complex sum = 0;
     for (int row = 0; row <= 2 * PHASE_RADIUS; row++) {
+        const float *values =
+            wh_plane_row(response, wh_clamp(y + row - PHASE_RADIUS, 0, response->height - 1));
         float complex line = 0;
-        for (int column = 0; column <= 2 * PHASE_RADIUS; column++)
-            line += along_x[column] *
-                    wh_plane_at(response, x + column - PHASE_RADIUS, y + row - PHASE_RADIUS);
+        for (int i = 0; i <= 2 * PHASE_RADIUS; i++)
+            line += along_x[i] * values[columns[i]];
         sum += along_y[row] * line;
     }
     return wh_angle_from_radians(cargf(sum));

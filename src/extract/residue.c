@@ -65,8 +65,11 @@ static int by_falling_area(const void *left, const void *right)
     return WH_ORDER(((const component *)right)->count, ((const component *)left)->count);
 }
 
-static void drop_faint(wh_ridges *ridges, component *components, int count)
+static void drop_faint(const whorl_image *image, wh_ridges *ridges, component *components,
+                       int count)
 {
+    for (int i = 0; i < count; i++)
+        components[i].contrast = contrast_of(image, ridges, &components[i]);
     qsort(components, (size_t)count, sizeof *components, by_falling_area);
     double strongest = 0;
     for (int i = 0, large = 0; i < count; i++) {
@@ -95,10 +98,9 @@ whorl_status wh_drop_residue(const whorl_image *image, wh_ridges *ridges, whorl_
         component *found = &components[count++];
         found->cells = cells + used;
         used += found->count = wh_flood(&ridges->mask, cell, seen, found->cells, &(bool){false});
-        found->contrast = contrast_of(image, ridges, found);
     }
     if (count > 1)
-        drop_faint(ridges, components, count);
+        drop_faint(image, ridges, components, count);
     free(components);
     free(seen);
     free(cells);

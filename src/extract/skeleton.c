@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/vectorised.h"
 #include "extract/thinning.h"
 
 /* Sixty-four bytes of 0 or 1 as bits. */
@@ -18,16 +19,16 @@ static uint64_t pack(const uint8_t *flags)
     return word;
 }
 
-static void binarise(const wh_plane *response, float sign, const wh_bitmap *bitmap)
+WH_VECTORISED static void binarise(const wh_plane *response, float sign, const wh_bitmap *bitmap)
 {
     for (int y = 1; y < response->height - 1; y++) {
         for (int word = 0; word < bitmap->stride; word++) {
             const float *values = wh_plane_row(response, y) + (ptrdiff_t)word * WH_WORD_BITS;
             const int count = wh_min(WH_WORD_BITS, response->width - 1 - word * WH_WORD_BITS);
             uint8_t flags[WH_WORD_BITS] = {0};
-            for (int i = word == 0; i < count; i++)
+            for (int i = 0; i < count; i++)
                 flags[i] = values[i] * sign > 0;
-            bitmap->words[y * bitmap->stride + word] = pack(flags);
+            bitmap->words[y * bitmap->stride + word] = pack(flags) & (UINT64_MAX << (word == 0));
         }
     }
 }

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "base/vectorised.h"
+
 enum {
     MOST_ROUNDS = 12 /* a blot that needs more is no ridge */
 };
@@ -51,11 +53,16 @@ static inline bool peel(const wh_bitmap *bitmap, bool from_west, uint64_t *restr
     return gone != 0;
 }
 
-void wh_thin(const wh_bitmap *bitmap, const wh_bitmap *spare)
+WH_VECTORISED static void peel_all(const wh_bitmap *bitmap, const wh_bitmap *spare)
 {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const bool changed = peel(bitmap, false, spare->words);
         if (!peel(spare, true, bitmap->words) && !changed)
             break;
     }
+}
+
+void wh_thin(const wh_bitmap *bitmap, const wh_bitmap *spare)
+{
+    peel_all(bitmap, spare);
 }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/cpu.h"
 #include "base/numeric.h"
 #include "nn/forward.h"
+#include "os/processor.h"
 
 _Static_assert(WH_TILE_SIDE % WH_MAX_SHRINK == 0 && WH_TILE_MARGIN % WH_MAX_SHRINK == 0,
                "tiles start on whole pixels of every tensor");
@@ -56,7 +56,8 @@ static whorl_status forward(const inference *work, const wh_batch *input, const 
 {
     if (work->stream)
         return wh_forward_cuda(work->network, work->stream, input, outputs, error);
-    return wh_forward_cpu(work->network, input, wh_cpu_features(), work->threads, outputs, error);
+    return wh_forward_cpu(work->network, input, wh_processor_features(), work->threads, outputs,
+                          error);
 }
 
 static void cut_tile(const wh_batch *input, span across, span down, int8_t *tile)

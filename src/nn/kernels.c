@@ -51,6 +51,9 @@ wh_nn_kernels wh_nn_kernels_for(unsigned cpu_features)
         return wh_nn_kernels_vnni();
     if (cpu_features & WH_CPU_AVX2)
         return wh_nn_kernels_avx2();
+#elif WH_ARM
+    if (cpu_features & WH_CPU_DOTPROD)
+        return wh_nn_kernels_dotprod();
 #else
     (void)cpu_features;
 #endif

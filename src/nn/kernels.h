@@ -46,6 +46,6 @@ wh_nn_kernels wh_nn_kernels_for(unsigned cpu_features);
 
 wh_nn_kernels wh_nn_kernels_avx2(void);
 wh_nn_kernels wh_nn_kernels_vnni(void);
-wh_nn_kernels wh_nn_kernels_neon(void);
+wh_nn_kernels wh_nn_kernels_dotprod(void);
 
 #endif

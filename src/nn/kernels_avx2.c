@@ -64,6 +64,7 @@ UNCHECKED static inline void add_chunk(const uint8_t *const *sources, ptrdiff_t 
         __m256i *sum = &sums[i / HALVES][i % HALVES];
         *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(narrow[i / HALVES][i % HALVES], ones));
     }
+    __asm__ volatile("" ::: "memory"); /* the wide sums stay where they are */
 }
 
 UNCHECKED static void sum_avx2(const wh_span *span, const wh_block *block, wh_sums *sums)

@@ -1,5 +1,6 @@
 /* A build without CUDA has this file in place of the .cu files. */
 #include "enhance/adaptive/cuda/pipeline.h"
+#include "enhance/learned/cuda/ridge_net.h"
 #include "filter/cuda/convolve.h"
 #include "match/cuda/pipeline.h"
 #include "nn/forward.h"
@@ -43,6 +44,13 @@ whorl_status wh_convolve_staged(const wh_convolution *job, int threads, wh_gpu_s
 
 whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
                              const wh_batch *input, const wh_tensor *outputs, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_ridge_net_cuda(const wh_network *network, wh_gpu_stream *stream,
+                               const whorl_image *image, const wh_ridge_net_output *output,
+                               whorl_error *error)
 {
     return fail_no_cuda(error);
 }

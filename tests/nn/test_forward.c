@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-#include "base/cpu.h"
 #include "nn/forward.h"
 #include "nn/infer.h"
 #include "nn/layout.h"
+#include "os/processor.h"
 #include "support/networks.h"
 
 enum {
@@ -176,7 +176,7 @@ static void batches_give_the_defined_bits(void **state)
 
 static void check_kernels(unsigned features)
 {
-    if (!(wh_cpu_features() & features))
+    if (!(wh_processor_features() & features))
         skip();
     for (int seed = 0; seed < fewer_if_sanitized(TRIALS); seed++) {
         trial t;

@@ -28,29 +28,38 @@ static const float SURE_CLARITY_LATENT = 0.7f;
 static const wh_component_rule COMPONENT_RULE = {
     .min_area = 20, .min_sure_area = 5, .max_straightness = 0.995f};
 
-static whorl_status take_channel(const wh_tensor *tensor, int channel, wh_plane *plane,
-                                 whorl_error *error)
+static wh_plane take(wh_ridge_net_output *output, int number)
 {
-    WH_TRY(wh_plane_new(tensor->width, tensor->height, plane, error));
-    const size_t area = wh_plane_area(plane);
-    for (size_t i = 0; i < area; i++)
-        plane->values[i] = tensor->values[i * (size_t)tensor->channels + (size_t)channel];
-    return WHORL_OK;
+    const wh_plane plane = output->planes[number];
+    output->planes[number].values = NULL;
+    return plane;
 }
 
-static void take_grid(const wh_tensor *coarse, wh_ridges *ridges)
+/* The period is as yet a logarithm, and the mask a chance. */
+static wh_ridges take_planes(wh_ridge_net_output *output)
+{
+    return (wh_ridges){.response = take(output, WH_RESPONSE),
+                       .step = WH_COARSE_STEP,
+                       .flow_cos = take(output, WH_FLOW_COS),
+                       .flow_sin = take(output, WH_FLOW_SIN),
+                       .period = take(output, WH_LOG_PERIOD),
+                       .clarity = take(output, WH_CLARITY),
+                       .mask = take(output, WH_PRESENCE),
+                       .heat = take(output, WH_HEAT),
+                       .heat_cos = take(output, WH_HEAT_COS),
+                       .heat_sin = take(output, WH_HEAT_SIN)};
+}
+
+static void settle_grid(wh_ridges *ridges)
 {
     double periods = 0;
     double weights = 0;
     for (size_t i = 0; i < wh_plane_area(&ridges->mask); i++) {
-        const float *cell = coarse->values + i * WH_COARSE_CHANNELS;
-        const float period = WH_USUAL_PERIOD * expf(cell[WH_LOG_PERIOD]);
-        ridges->flow_cos.values[i] = cell[WH_FLOW_COS];
-        ridges->flow_sin.values[i] = cell[WH_FLOW_SIN];
+        const float period = WH_USUAL_PERIOD * expf(ridges->period.values[i]);
         ridges->period.values[i] = wh_clampf(period, WH_MIN_PERIOD, WH_MAX_PERIOD);
-        ridges->clarity.values[i] = cell[WH_CLARITY];
-        ridges->mask.values[i] = cell[WH_PRESENCE] >= MIN_PRESENCE;
-        const float weight = wh_square(wh_square(cell[WH_CLARITY])); /* the clearest decide */
+        ridges->mask.values[i] = ridges->mask.values[i] >= MIN_PRESENCE;
+        const float clarity = ridges->clarity.values[i];
+        const float weight = wh_square(wh_square(clarity)); /* the clearest decide */
         periods += weight * ridges->period.values[i];
         weights += weight;
     }
@@ -84,37 +93,37 @@ static whorl_status clean_mask(bool latent, wh_ridges *ridges, whorl_error *erro
     return status;
 }
 
-static whorl_status take_response(const wh_tensor *fine, wh_ridges *ridges, whorl_error *error)
+static void mask_response(const wh_ridges *ridges)
 {
-    wh_plane *response = &ridges->response;
+    const wh_plane *response = &ridges->response;
     for (int y = 0; y < response->height; y++) {
-        for (int x = 0; x < response->width; x++) {
-            const float *cell = wh_tensor_at(fine, x / WH_FINE_STEP, y / WH_FINE_STEP);
-            const int channel = WH_RESPONSE + y % WH_FINE_STEP * WH_FINE_STEP + x % WH_FINE_STEP;
-            wh_plane_row(response, y)[x] = wh_on_print(ridges, x, y) ? cell[channel] : 0;
-        }
+        const float *mask = wh_plane_row(&ridges->mask, y / WH_COARSE_STEP);
+        float *row = wh_plane_row(response, y);
+        int x = 0;
+        for (; x + WH_COARSE_STEP <= response->width; x += WH_COARSE_STEP, mask++)
+            if (*mask == 0)
+                memset(row + x, 0, WH_COARSE_STEP * sizeof *row);
+        for (; x < response->width && *mask == 0; x++)
+            row[x] = 0;
     }
-    return wh_level(response, ridges->typical_period, FAINT_RESPONSE, error);
 }
 
-static whorl_status interpret(const wh_ridge_net_output *output, const whorl_image *image,
+static whorl_status interpret(wh_ridge_net_output *output, const whorl_image *image,
                               const whorl_enhance_options *options, wh_ridges *ridges,
                               whorl_error *error)
 {
     const whorl_stage_hook *hook = &options->stages;
-    WH_TRY(wh_ridges_new(image->width, image->height, WH_COARSE_STEP, ridges, error));
-    take_grid(&output->coarse, ridges);
+    *ridges = take_planes(output);
+    settle_grid(ridges);
     discount_clutter(options->latent, ridges);
     WH_TRY(wh_show_grid(hook, "clarity", ridges, &ridges->clarity, 1, error));
     WH_TRY(wh_show_flow(hook, "flow", ridges, image, error));
     WH_TRY(wh_show_grid(hook, "period", ridges, &ridges->period, WH_MAX_PERIOD, error));
     WH_TRY(clean_mask(options->latent, ridges, error));
     WH_TRY(wh_show_grid(hook, "mask", ridges, &ridges->mask, 1, error));
-    WH_TRY(take_response(&output->fine, ridges, error));
+    mask_response(ridges);
+    WH_TRY(wh_level(&ridges->response, ridges->typical_period, FAINT_RESPONSE, error));
     WH_TRY(wh_show_response(hook, "ridges", ridges, error));
-    WH_TRY(take_channel(&output->fine, WH_HEAT, &ridges->heat, error));
-    WH_TRY(take_channel(&output->fine, WH_HEAT_COS, &ridges->heat_cos, error));
-    WH_TRY(take_channel(&output->fine, WH_HEAT_SIN, &ridges->heat_sin, error));
     return wh_show_grid(hook, "heat", ridges, &ridges->heat, 1, error);
 }
 

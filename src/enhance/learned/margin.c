@@ -22,15 +22,15 @@ static whorl_status add_margin(const whorl_image *image, whorl_image **larger, w
     return WHORL_OK;
 }
 
-static void drop_margin(wh_tensor *tensor, int step)
+static void drop_margin(wh_plane *plane, int step)
 {
     const int margin = MARGIN / step;
-    const wh_tensor whole = *tensor;
-    tensor->width -= 2 * margin;
-    tensor->height -= 2 * margin;
-    for (int y = 0; y < tensor->height; y++)
-        memmove(wh_tensor_at(tensor, 0, y), wh_tensor_at(&whole, margin, y + margin),
-                (size_t)tensor->width * (size_t)tensor->channels * sizeof(float));
+    const wh_plane whole = *plane;
+    plane->width -= 2 * margin;
+    plane->height -= 2 * margin;
+    for (int y = 0; y < plane->height; y++)
+        memmove(wh_plane_row(plane, y), wh_plane_row(&whole, y + margin) + margin,
+                (size_t)plane->width * sizeof(float));
 }
 
 whorl_status wh_infer_with_margin(wh_ridge_net_pass *infer, const wh_network *network,
@@ -45,7 +45,7 @@ whorl_status wh_infer_with_margin(wh_ridge_net_pass *infer, const wh_network *ne
     const whorl_status status = infer(network, larger, options, output, error);
     whorl_image_free(larger);
     WH_TRY(status);
-    drop_margin(&output->coarse, WH_COARSE_STEP);
-    drop_margin(&output->fine, WH_FINE_STEP);
+    for (int i = 0; i < WH_RIDGE_PLANES; i++)
+        drop_margin(&output->planes[i], wh_ridge_plane_step(i));
     return WHORL_OK;
 }

@@ -1,5 +1,6 @@
 #include "enhance/learned/ridge_input.h"
 
+#include "base/vectorised.h"
 #include "enhance/learned/ridge_input_common.h"
 
 typedef struct planes {
@@ -56,7 +57,8 @@ static void blur(const planes *work, int shift)
     sum_boxes(work, work->sums, 0, work->values);
 }
 
-static void fill_input(const planes *work, const uint8_t *greys, size_t area, int8_t *input)
+WH_VECTORISED static void fill_input(const planes *work, const uint8_t *greys, size_t area,
+                                     int8_t *input)
 {
     int32_t *values = work->values;
     int16_t *detail = work->detail;

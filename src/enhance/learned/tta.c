@@ -4,26 +4,23 @@
 #include "image/orient.h"
 
 enum {
-    TRANSPOSED = 5 /* as wh_image_orient numbers orientations */
+    TRANSPOSED = 5, /* as wh_image_orient numbers orientations */
+    BAND = 8,       /* rows that are averaged together, so that both planes stay in the cache */
 };
 
-/* Where a channel of the transposed image's output belongs in the image's own. */
+/* Which plane of the transposed image's output goes with each of the image's own. */
 typedef struct counterpart {
-    int channel;
+    int plane;
     float sign;
 } counterpart;
 
-static const counterpart COARSE_COUNTERPARTS[WH_COARSE_CHANNELS] = {
-    [WH_FLOW_COS] = {WH_FLOW_COS, -1},    [WH_FLOW_SIN] = {WH_FLOW_SIN, 1},
-    [WH_LOG_PERIOD] = {WH_LOG_PERIOD, 1}, [WH_PRESENCE] = {WH_PRESENCE, 1},
+static const counterpart COUNTERPARTS[WH_RIDGE_PLANES] = {
+    [WH_FLOW_COS] = {WH_FLOW_COS, -1},
+    [WH_FLOW_SIN] = {WH_FLOW_SIN, 1},
+    [WH_LOG_PERIOD] = {WH_LOG_PERIOD, 1},
+    [WH_PRESENCE] = {WH_PRESENCE, 1},
     [WH_CLARITY] = {WH_CLARITY, 1},
-};
-
-static const counterpart FINE_COUNTERPARTS[WH_FINE_CHANNELS] = {
     [WH_RESPONSE] = {WH_RESPONSE, 1},
-    [WH_RESPONSE + 1] = {WH_RESPONSE + 2, 1},
-    [WH_RESPONSE + 2] = {WH_RESPONSE + 1, 1},
-    [WH_RESPONSE + 3] = {WH_RESPONSE + 3, 1},
     [WH_HEAT] = {WH_HEAT, 1},
     [WH_HEAT_COS] = {WH_HEAT_SIN, -1},
     [WH_HEAT_SIN] = {WH_HEAT_COS, -1},
@@ -42,15 +39,14 @@ static whorl_status infer_transposed(const wh_network *network, const whorl_imag
     return status;
 }
 
-static void average_with_transposed(wh_tensor *own, const wh_tensor *transposed,
-                                    const counterpart *counterparts)
+static void average_with_transposed(const wh_plane *own, const wh_plane *transposed, float sign)
 {
-    for (int y = 0; y < own->height; y++) {
+    for (int top = 0; top < own->height; top += BAND) {
+        const int end = wh_min(top + BAND, own->height);
         for (int x = 0; x < own->width; x++) {
-            float *cell = wh_tensor_at(own, x, y);
-            const float *other = wh_tensor_at(transposed, y, x);
-            for (int i = 0; i < own->channels; i++)
-                cell[i] = (cell[i] + counterparts[i].sign * other[counterparts[i].channel]) / 2;
+            const float *other = wh_plane_row(transposed, x);
+            for (int y = top; y < end; y++)
+                wh_plane_row(own, y)[x] = (wh_plane_row(own, y)[x] + sign * other[y]) / 2;
         }
     }
 }
@@ -66,10 +62,9 @@ whorl_status wh_ridge_net_infer_tta(const wh_network *network, const whorl_image
     pass.number++;
     wh_ridge_net_output second = {0};
     const whorl_status status = infer_transposed(network, image, &each, &second, error);
-    if (status == WHORL_OK) {
-        average_with_transposed(&output->coarse, &second.coarse, COARSE_COUNTERPARTS);
-        average_with_transposed(&output->fine, &second.fine, FINE_COUNTERPARTS);
-    }
+    for (int i = 0; status == WHORL_OK && i < WH_RIDGE_PLANES; i++)
+        average_with_transposed(&output->planes[i], &second.planes[COUNTERPARTS[i].plane],
+                                COUNTERPARTS[i].sign);
     wh_ridge_net_output_free(&second);
     return status;
 }

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "base/vectorised.h"
 #include "formats/wsq/wsq.h"
 #include "image/raster.h"
 
 enum {
     REACH = WH_WSQ_MAX_TAPS / 4 + 1, /* of a filter, in samples of a half */
     MAX_TERMS = 2 * (2 * REACH + 1),
-    LANES = 32,
     LINES = 5,
 };
 
@@ -85,25 +85,29 @@ static float fold(const merger *merge, int half, int length, int *at)
     return mirrored && half == WH_WSQ_HIGH ? -1 : 1;
 }
 
-static inline void add_lanes(const line_sum *sum, int first, int lanes, float *out)
+/* Adds four terms from `first` on, of which any past the last count for nothing. */
+static inline void add_four(const line_sum *sum, int first, int length, float *restrict out)
 {
-    float totals[LANES] = {0};
-    for (int term = 0; term < sum->count; term++) {
-        const float *line = sum->lines[term] + first;
-#pragma GCC unroll 32
-        for (int i = 0; i < lanes; i++)
-            totals[i] += sum->weights[term] * line[i];
+    const float *lines[4];
+    float weights[4];
+    for (int i = 0; i < 4; i++) {
+        lines[i] = sum->lines[wh_min(first + i, sum->count - 1)];
+        weights[i] = first + i < sum->count ? sum->weights[first + i] : 0;
     }
-    memcpy(out + first, totals, (size_t)lanes * sizeof *out);
+#pragma omp simd
+    for (int i = 0; i < length; i++)
+        out[i] = (first ? out[i] : 0) + weights[0] * lines[0][i] + weights[1] * lines[1][i] +
+                 weights[2] * lines[2][i] + weights[3] * lines[3][i];
 }
 
 static void add_lines(const line_sum *sum, int length, float *out)
 {
-    if (length < LANES)
-        add_lanes(sum, 0, length, out);
+    if (sum->count <= 0)
+        memset(out, 0, (size_t)length * sizeof *out);
     else
-        for (int first = 0; first < length; first += LANES)
-            add_lanes(sum, wh_min(first, length - LANES), LANES, out);
+        add_four(sum, 0, length, out);
+    for (int first = 4; first < sum->count; first += 4)
+        add_four(sum, first, length, out);
 }
 
 /* Row `y` of one horizontal half, extended past both ends. */
@@ -135,7 +139,8 @@ static void merge_columns(const merger *merge, const wh_wsq_split *split, int ha
     }
 }
 
-static void merge_row(const merger *merge, const wh_wsq_split *split, int y, float *restrict out)
+WH_VECTORISED static void merge_row(const merger *merge, const wh_wsq_split *split, int y,
+                                    float *restrict out)
 {
     const int width = split->whole.width;
     for (int half = 0; half < 2; half++)
@@ -168,7 +173,8 @@ static void merge_in_place(const merger *merge, const wh_wsq_split *split, float
     memcpy(merge->frame->coefficients + whole.start, spare, wh_wsq_area(whole) * sizeof *spare);
 }
 
-static void to_pixels(const wh_wsq_frame *frame, const float *row, int width, uint8_t *restrict out)
+WH_VECTORISED static void to_pixels(const wh_wsq_frame *frame, const float *row, int width,
+                                    uint8_t *restrict out)
 {
     for (int x = 0; x < width; x++)
         out[x] = (uint8_t)wh_nearest_level(row[x] * frame->scale + frame->shift, UINT8_MAX);
