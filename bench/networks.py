@@ -64,7 +64,8 @@ def outputs_of(layers: list[Layer]) -> list[int]:
 def onnx_model(onnx: Any, layers: list[Layer], shape: tuple[int, ...]) -> Any:
     helper, floats = onnx.helper, onnx.TensorProto.FLOAT
     constants = {"twice": np.array([1, 1, 2, 2], np.float32)}
-    nodes, names = [], ["input"]
+    nodes: list[Any] = []
+    names = ["input"]
 
     def node(kind: str, *inputs: str, **attributes: object) -> str:
         name = f"{kind}{len(nodes)}"
