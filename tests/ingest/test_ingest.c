@@ -133,12 +133,28 @@ static void the_files_of_one_person_do_not_conflict_across_batches(void **state)
     assert_counts(*state, 1, FILES);
 }
 
+/* On one thread, file 32 starts the batch that is extracted while that of file 31 is stored. */
+static void a_file_is_judged_after_the_batch_before_it_is_stored(void **state)
+{
+    write_print(*state, "31.z", 1000);
+    assert_string_equal(ingest(*state, (whorl_ingest_options){0}, 0).outcomes, "E");
+    write_prints(*state);
+    assert_int_equal(remove(path_join(*state, "prints/69.xyt").text), 0);
+    const journal notes =
+        ingest(*state, (whorl_ingest_options){.add.if_taken = WHORL_TAKEN_REPLACE}, 0);
+    assert_int_equal(strspn(notes.outcomes, "E"), 31);
+    assert_memory_equal(notes.outcomes + 31, "RS", 2);
+    assert_int_equal(strspn(notes.outcomes + 33, "E"), FILES - 33);
+    assert_counts(*state, FILES - 1, FILES - 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_cancelled_run_keeps_its_work_and_a_repeat_finishes_it),
         scratch_test(files_of_one_run_conflict_and_never_replace_one_another),
         scratch_test(the_files_of_one_person_do_not_conflict_across_batches),
+        scratch_test(a_file_is_judged_after_the_batch_before_it_is_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
