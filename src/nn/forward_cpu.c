@@ -104,7 +104,7 @@ static void find_blocks(const convolution *job, int first, int count, wh_block *
     }
 }
 
-static void write_output(const wh_span *span, const wh_sums *sums, int count, int channels,
+static void write_output(const wh_channel_span *span, const wh_sums *sums, int count, int channels,
                          float *values)
 {
     const float least = span->layer->relu ? 0 : -INFINITY;
@@ -125,7 +125,7 @@ static void convolve_strip(const wh_nn_kernels *kernels, const convolution *job,
     wh_block blocks[STRIP_BLOCKS];
     find_blocks(job, first, count, blocks);
     const int channels = job->result.channels;
-    wh_span span = {.layer = job->layer, .pitch = job->source.pitch};
+    wh_channel_span span = {.layer = job->layer, .pitch = job->source.pitch};
     for (int left = wh_divide_up(channels, WH_CHANNEL_GROUP); left > 0; left -= span.groups) {
         span.groups = wh_divide_up(left, wh_divide_up(left, kernels->groups)); /* even shares */
         for (int done = 0; done < count; done += WH_BLOCK_PIXELS) {

@@ -3,38 +3,50 @@
 #include "base/cpu.h"
 #include "base/numeric.h"
 
-/* Each weight of a quad has a sum of its own, which lets a compiler use vectors. */
-static void add_products(const wh_span *span, const uint8_t *source, int32_t *sums)
+/* Each weight of a quad has a sum of its own, which lets a compiler use vectors. Its four
+ * products fit in 16 bits, as they are among those of WH_MAX_HALF_CHUNK. */
+static void add_chunk(const uint8_t *source, const int16_t *weights, int32_t *parts)
 {
-    const int length = wh_row_chunks(span->layer) * WH_CHUNK;
-    const int8_t *weights = wh_span_weights(span);
-    int32_t parts[WH_QUAD_WEIGHTS] = {0};
-    for (int row = 0; row < span->layer->kernel; row++, source += span->pitch) {
-        for (int at = 0; at < length; at += WH_QUAD, weights += WH_QUAD_WEIGHTS) {
-            uint8_t levels[WH_QUAD_WEIGHTS];
-            for (int i = 0; i < WH_QUAD_WEIGHTS; i += WH_QUAD)
-                memcpy(levels + i, source + at, WH_QUAD);
-            for (int i = 0; i < WH_QUAD_WEIGHTS; i++)
-                parts[i] += (int16_t)(levels[i] * weights[i]);
+    int16_t quads[WH_CHUNK / WH_QUAD][2 * WH_QUAD];
+    for (int i = 0; i < WH_CHUNK; i++)
+        quads[i / WH_QUAD][i % WH_QUAD] = quads[i / WH_QUAD][i % WH_QUAD + WH_QUAD] = source[i];
+    for (int first = 0; first < WH_QUAD_WEIGHTS; first += 2 * WH_QUAD) {
+#pragma omp simd
+        for (int i = 0; i < 2 * WH_QUAD; i++) {
+            const int16_t *own = weights + first + i;
+            parts[first + i] +=
+                (int16_t)(quads[0][i] * own[0] + quads[1][i] * own[WH_QUAD_WEIGHTS] +
+                          quads[2][i] * own[2 * WH_QUAD_WEIGHTS] +
+                          quads[3][i] * own[3 * WH_QUAD_WEIGHTS]);
         }
     }
-    for (int i = 0; i < WH_QUAD_WEIGHTS; i++)
-        sums[i / WH_QUAD] += parts[i];
 }
 
-static void sum_c(const wh_span *span, const wh_block *block, wh_sums *sums)
+static void sum_c(const wh_channel_span *span, const wh_block *block, wh_sums *sums)
 {
     const wh_layer *layer = span->layer;
+    const int8_t *next = wh_span_weights(span);
+    int32_t parts[WH_BLOCK_PIXELS][WH_QUAD_WEIGHTS] = {0};
+    for (int row = 0; row < layer->kernel; row++) {
+        for (int at = 0; at < layer->kernel * layer->inputs; at += WH_CHUNK) {
+            int16_t weights[WH_CHUNK_WEIGHTS];
+            for (int i = 0; i < WH_CHUNK_WEIGHTS; i++)
+                weights[i] = (int16_t)*next++;
+            for (int pixel = 0; pixel < WH_BLOCK_PIXELS; pixel++)
+                add_chunk(block->sources[pixel] + row * span->pitch + at, weights, parts[pixel]);
+        }
+    }
     for (int pixel = 0; pixel < WH_BLOCK_PIXELS; pixel++) {
         const uint8_t *added = block->added[pixel];
-        for (int i = 0, channel = span->first; i < WH_CHANNEL_GROUP; i++, channel++)
-            sums->of[0][pixel][i] =
-                layer->biases[channel] + (added ? layer->gains[channel] * added[channel] : 0);
-        add_products(span, block->sources[pixel], sums->of[0][pixel]);
+        for (int i = 0, channel = span->first; i < WH_CHANNEL_GROUP; i++, channel++) {
+            const int32_t *own = parts[pixel] + i * WH_QUAD;
+            sums->of[0][pixel][i] = layer->biases[channel] + own[0] + own[1] + own[2] + own[3] +
+                                    (added ? layer->gains[channel] * added[channel] : 0);
+        }
     }
 }
 
-static void requantise_c(const wh_span *span, const wh_sums *sums, const wh_block *block)
+static void requantise_c(const wh_channel_span *span, const wh_sums *sums, const wh_block *block)
 {
     for (int pixel = 0; pixel < WH_BLOCK_PIXELS; pixel++) {
         for (int i = 0, channel = span->first; i < WH_CHANNEL_GROUP; i++, channel++) {

@@ -17,11 +17,11 @@ typedef struct wh_block {
 } wh_block;
 
 /* The part of a layer that makes `groups` groups of channels, from channel `first`. */
-typedef struct wh_span {
+typedef struct wh_channel_span {
     const wh_layer *layer;
     ptrdiff_t pitch; /* from one row of the source to the next */
     int first, groups;
-} wh_span;
+} wh_channel_span;
 
 typedef struct wh_sums {
     _Alignas(64) int32_t of[WH_MAX_SPAN][WH_BLOCK_PIXELS][WH_CHANNEL_GROUP];
@@ -31,13 +31,13 @@ typedef struct wh_nn_kernels {
     int groups; /* the most that a span may have */
 
     /* bias + conv(source) + gain * added */
-    void (*sum)(const wh_span *span, const wh_block *block, wh_sums *sums);
+    void (*sum)(const wh_channel_span *span, const wh_block *block, wh_sums *sums);
 
     /* Scales the sums, and rounds them to levels, ties to even. */
-    void (*requantise)(const wh_span *span, const wh_sums *sums, const wh_block *block);
+    void (*requantise)(const wh_channel_span *span, const wh_sums *sums, const wh_block *block);
 } wh_nn_kernels;
 
-static inline const int8_t *wh_span_weights(const wh_span *span)
+static inline const int8_t *wh_span_weights(const wh_channel_span *span)
 {
     return span->layer->weights + span->first / WH_CHANNEL_GROUP * wh_group_size(span->layer);
 }

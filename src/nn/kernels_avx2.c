@@ -19,7 +19,7 @@ UNCHECKED static inline __m256i load(const void *bytes)
     return _mm256_loadu_si256(bytes);
 }
 
-UNCHECKED static inline void start_sums(const wh_span *span, const wh_block *block,
+UNCHECKED static inline void start_sums(const wh_channel_span *span, const wh_block *block,
                                         __m256i sums[WH_BLOCK_PIXELS][HALVES])
 {
     for (int half = 0; half < HALVES; half++) {
@@ -67,7 +67,7 @@ UNCHECKED static inline void add_chunk(const uint8_t *const *sources, ptrdiff_t 
     __asm__ volatile("" ::: "memory"); /* the wide sums stay where they are */
 }
 
-UNCHECKED static void sum_avx2(const wh_span *span, const wh_block *block, wh_sums *sums)
+UNCHECKED static void sum_avx2(const wh_channel_span *span, const wh_block *block, wh_sums *sums)
 {
     __m256i(*vectors)[HALVES] = (__m256i(*)[HALVES])sums->of[0];
     start_sums(span, block, vectors);
@@ -92,7 +92,7 @@ UNCHECKED static inline __m256i scaled(const int32_t *sums, const float *scales)
     return _mm256_packs_epi32(halves[0], halves[1]);
 }
 
-UNCHECKED static void requantise_avx2(const wh_span *span, const wh_sums *sums,
+UNCHECKED static void requantise_avx2(const wh_channel_span *span, const wh_sums *sums,
                                       const wh_block *block)
 {
     const int first = span->first;

@@ -10,7 +10,7 @@ enum {
 
 typedef int32x4_t block_sums[WH_BLOCK_PIXELS][QUARTERS];
 
-static inline void start_sums(const wh_span *span, const wh_block *block, wh_sums *sums)
+static inline void start_sums(const wh_channel_span *span, const wh_block *block, wh_sums *sums)
 {
     const int32_t *biases = span->layer->biases + span->first;
     const int32_t *gains = span->layer->gains + span->first;
@@ -53,7 +53,7 @@ static inline void add_chunk(const wh_block *block, ptrdiff_t at, const int8_t *
     }
 }
 
-static void sum_dotprod(const wh_span *span, const wh_block *block, wh_sums *sums)
+static void sum_dotprod(const wh_channel_span *span, const wh_block *block, wh_sums *sums)
 {
     start_sums(span, block, sums);
     block_sums vectors;
@@ -77,7 +77,7 @@ static inline int16x4_t scaled(const int32_t *sums, const float *scales)
     return vqmovn_s32(vcvtnq_s32_f32(vmulq_f32(vcvtq_f32_s32(vld1q_s32(sums)), vld1q_f32(scales))));
 }
 
-static void requantise_neon(const wh_span *span, const wh_sums *sums, const wh_block *block)
+static void requantise_neon(const wh_channel_span *span, const wh_sums *sums, const wh_block *block)
 {
     const float *scales = span->layer->scales + span->first;
     for (int pixel = 0; pixel < WH_BLOCK_PIXELS; pixel++) {

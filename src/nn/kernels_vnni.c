@@ -26,7 +26,7 @@ UNCHECKED static inline __m512i first_sums(const wh_layer *layer, const uint8_t 
 
 /* `groups` is a constant wherever this is inlined, so that the sums stay in registers. */
 UNCHECKED __attribute__((always_inline)) static inline void
-sum_groups(const wh_span *span, const wh_block *block, int groups, wh_sums *sums)
+sum_groups(const wh_channel_span *span, const wh_block *block, int groups, wh_sums *sums)
 {
     __m512i vectors[WH_MAX_SPAN * WH_BLOCK_PIXELS];
 #pragma GCC unroll 24
@@ -65,7 +65,7 @@ sum_groups(const wh_span *span, const wh_block *block, int groups, wh_sums *sums
         _mm512_store_si512(sums->of[i / WH_BLOCK_PIXELS][i % WH_BLOCK_PIXELS], vectors[i]);
 }
 
-UNCHECKED static void sum_vnni(const wh_span *span, const wh_block *block, wh_sums *sums)
+UNCHECKED static void sum_vnni(const wh_channel_span *span, const wh_block *block, wh_sums *sums)
 {
     _Static_assert(WH_MAX_SPAN == 4, "there is a case for each");
     switch (span->groups) {
@@ -83,7 +83,7 @@ UNCHECKED static void sum_vnni(const wh_span *span, const wh_block *block, wh_su
     }
 }
 
-UNCHECKED static void requantise_vnni(const wh_span *span, const wh_sums *sums,
+UNCHECKED static void requantise_vnni(const wh_channel_span *span, const wh_sums *sums,
                                       const wh_block *block)
 {
     for (int group = 0; group < span->groups; group++) {
