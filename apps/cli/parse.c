@@ -131,13 +131,6 @@ static whorl_status check_operands(const command *chosen, const arguments *args,
     return WHORL_OK;
 }
 
-static bool is_field_tag(const char *text)
-{
-    static const char digits[] = "0123456789";
-    const char *dot = text + strspn(text, digits);
-    return dot > text && *dot == '.' && dot[1] && !dot[1 + strspn(dot + 1, digits)];
-}
-
 static whorl_status complete_flags(const command *chosen, arguments *args, whorl_error *error)
 {
     for (flag which = FLAG_NONE + 1; which < FLAG_END; which++) {
@@ -147,11 +140,7 @@ static whorl_status complete_flags(const command *chosen, arguments *args, whorl
         if (!args->given[which] && spec->fallback)
             TRY(flag_store(spec, spec->fallback, args, error));
     }
-    if (args->id && args->given[FLAG_ID_FROM])
-        return fail_usage(error, "give --id or --id-from, not both");
-    if (id_field(args) && !is_field_tag(id_field(args)))
-        return fail_usage(error, "--id-from takes name, path or a field such as 2.018, not '%s'",
-                          args->id_from);
+    TRY(check_id_flags(args, error));
     for (const flag *which = chosen->required; *which; which++)
         if (!args->given[*which])
             return fail_usage(error, "%s needs %s %s", chosen->name, flag_specs[*which].name,

@@ -67,12 +67,15 @@ typedef enum flag {
     FLAG_POSITION,
     FLAG_IMPRESSION,
     FLAG_META,
+    FLAG_FULL_NAME,
+    FLAG_BORN,
     FLAG_UPDATE_META,
     FLAG_REPLACE,
     FLAG_ADD,
     FLAG_NO_IMAGES,
     FLAG_DRY_RUN,
     FLAG_RECORD,
+    FLAG_REASON,
     FLAG_PEOPLE,
 
     FLAG_CASE,
@@ -247,6 +250,7 @@ typedef struct arguments {
     int_list positions;
     int impression;
     text_list meta;
+    const char *full_name, *born, *reason;
     bool update_meta, replace, add, no_images, dry_run, people;
     uint64_t record;
 

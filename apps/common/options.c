@@ -120,6 +120,24 @@ whorl_status face_options(const arguments *args, whorl_face_options *options, wh
     return WHORL_OK;
 }
 
+static bool is_field_tag(const char *text)
+{
+    static const char digits[] = "0123456789";
+    const char *dot = text + strspn(text, digits);
+    return dot > text && *dot == '.' && dot[1] && !dot[1 + strspn(dot + 1, digits)];
+}
+
+whorl_status check_id_flags(const arguments *args, whorl_error *error)
+{
+    if (args->id && args->given[FLAG_ID_FROM])
+        return fail_usage(error, "give %s or %s, not both", args->name_of(FLAG_ID),
+                          args->name_of(FLAG_ID_FROM));
+    if (id_field(args) && !is_field_tag(id_field(args)))
+        return fail_usage(error, "%s takes name, path or a field such as 2.018, not '%s'",
+                          args->name_of(FLAG_ID_FROM), args->id_from);
+    return WHORL_OK;
+}
+
 static whorl_status split_meta(const arguments *args, split_metadata *split, whorl_error *error)
 {
     for (size_t i = 0; i < args->meta.count; i++) {
@@ -132,7 +150,13 @@ static whorl_status split_meta(const arguments *args, split_metadata *split, who
         split->keys[i][length] = '\0';
         split->pairs[i] = (whorl_metadata){split->keys[i], text + length + 1};
     }
-    return WHORL_OK;
+    split->count = args->meta.count;
+    if (args->full_name)
+        split->pairs[split->count++] = (whorl_metadata){WHORL_KEY_NAME, args->full_name};
+    if (!args->born)
+        return WHORL_OK;
+    split->pairs[split->count++] = (whorl_metadata){WHORL_KEY_BORN, split->born.text};
+    return whorl_birth_date(args->born, &split->born, error);
 }
 
 whorl_status ingest_options(const arguments *args, split_metadata *split,
@@ -152,7 +176,7 @@ whorl_status ingest_options(const arguments *args, split_metadata *split,
         .skipped = args->skipped,
         .collection = args->collection,
         .metadata = split->pairs,
-        .metadata_count = args->meta.count,
+        .metadata_count = split->count,
         .position = args->positions.count ? args->positions.items : NULL,
         .impression = args->given[FLAG_IMPRESSION] ? &args->impression : NULL,
         .read = read_options(args),

@@ -17,9 +17,13 @@ whorl_run_options run_options(const arguments *args, whorl_progress progress);
 
 whorl_status face_options(const arguments *args, whorl_face_options *options, whorl_error *error);
 
-/* Room for --meta, split into keys and values. */
+whorl_status check_id_flags(const arguments *args, whorl_error *error);
+
+/* Room for --meta, split into keys and values, and for --full-name and --born. */
 typedef struct split_metadata {
-    whorl_metadata pairs[MAX_LIST_ITEMS];
+    whorl_metadata pairs[MAX_LIST_ITEMS + 2];
+    size_t count;
+    whorl_date born;
     char keys[MAX_LIST_ITEMS][WHORL_MAX_NAME + 1];
 } split_metadata;
 

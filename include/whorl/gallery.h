@@ -32,6 +32,10 @@ void whorl_gallery_close(whorl_gallery *gallery);
 #define WHORL_MAX_VALUE 4096
 #define WHORL_DEFAULT_COLLECTION "known"
 
+/* The keys of metadata by which people are found, and duplicates suspected. */
+#define WHORL_KEY_NAME "name"
+#define WHORL_KEY_BORN "born" /* as 1975-06-20 */
+
 typedef struct whorl_metadata {
     const char *key;
     const char *value;
@@ -142,7 +146,10 @@ typedef struct whorl_gallery_listing {
     void *user;
     const char *after;  /* only the ids that come after this one, or NULL */
     const char *prefix; /* only the ids that start with this, or NULL */
-    WHORL_SPARE;
+    /* Only people with each of these words somewhere in their id, name or year of birth, whatever
+     * the case and accents, or else in their whole date of birth; or NULL. */
+    const char *words;
+    uint64_t spare[7];
 } whorl_gallery_listing;
 
 /* Visits people in the order of their ids' bytes, in constant memory. */

@@ -181,12 +181,16 @@ class Gallery(Searchable):
                 warn(None, f"skipped {each.error}")
         return done
 
-    def remove(self, id: str, *, record: int | None = None) -> int:
-        """Erases a person, or one of their records, and returns the number of prints erased."""
+    def remove(self, id: str, *, record: int | None = None, reason: str | None = None) -> int:
+        """Erases a person, or one of their records, and returns the number of prints erased.
+
+        The audit log keeps the reason for good, so it cannot give the person's id or name.
+        """
         self._check_open()
         number = lib.WHORL_ALL_RECORDS if record is None else whole("record", record, 1, MAX_NUMBER)
         with self._open(lib.WHORL_GALLERY_WRITE) as gallery:
-            return int(fetch(lib.whorl_gallery_remove, gallery, to_id(id), number).prints)
+            removal = fetch(lib.whorl_gallery_expunge, gallery, to_id(id), number, to_text(reason))
+            return int(removal.prints)
 
     def people(self, *, collection: str | None = None) -> Iterator[Person]:
         """Yields everyone, or one collection, in the order of their ids and in constant memory."""

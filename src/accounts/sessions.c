@@ -1,6 +1,10 @@
 /* Giving a password, and the sessions that come of it. */
+#include <stdlib.h>
+
 #include "accounts/accounts.h"
 #include "accounts/password.h"
+#include "casework/examiners.h"
+#include "formats/text/text.h"
 
 #define IS_LIVE "expires > " WH_SQL_NOW " AND last_used > " WH_SQL_LATER("'-1 hour'")
 #define IS_STALE "coalesce(last_used, '') < " WH_SQL_LATER("'-1 minute'")
@@ -27,10 +31,13 @@ typedef struct trial {
  * It may be a password in the wrong box, so only twelve bits of it are kept. */
 static whorl_status stand_in_for(const char *name, int64_t *user, whorl_error *error)
 {
-    wh_digest digest;
-    WH_TRY(wh_digest_of(name, strlen(name), &digest, error));
+    wh_digest digest = {0};
+    char *folded = wh_fold_name(name, !wh_is_utf8(name));
+    const whorl_status status =
+        folded ? wh_digest_of(folded, strlen(folded), &digest, error) : wh_fail_memory(error);
+    free(folded);
     *user = -1 - (digest.bytes[0] << 4 | digest.bytes[1] >> 4);
-    return WHORL_OK;
+    return status;
 }
 
 /* A try counts as wrong until it is found right, so tries that run at once are limited too. */

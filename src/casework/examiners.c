@@ -18,15 +18,29 @@ static utf8proc_int32_t drop_separator(utf8proc_int32_t character, void *unused)
     return utf8proc_category(character) <= UTF8PROC_CATEGORY_NO ? character : SOFT_HYPHEN;
 }
 
-/* The name's letters and digits, to be freed; NULL for lack of memory. */
-static char *fold_name(const char *name, bool ascii_only)
+static void fold_ascii(char *text)
+{
+    char *end = text;
+    for (const char *at = text; *at; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            *end++ = (char)(*at - 'A' + 'a');
+        else if ((*at >= 'a' && *at <= 'z') || (*at >= '0' && *at <= '9'))
+            *end++ = *at;
+    *end = '\0';
+}
+
+char *wh_fold_name(const char *name, bool ascii_only)
 {
     char *kept = wh_string_copy(name);
     if (!kept)
         return NULL;
-    for (char *at = kept; ascii_only && *at; at++)
-        if ((uint8_t)*at > INT8_MAX)
-            *at = ' ';
+    const char *at = name;
+    while (*at && (uint8_t)*at <= INT8_MAX)
+        at++;
+    if (ascii_only || !*at) {
+        fold_ascii(kept);
+        return kept;
+    }
     utf8proc_uint8_t *folded = NULL;
     utf8proc_map_custom((const utf8proc_uint8_t *)kept, 0, &folded,
                         UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
@@ -39,7 +53,7 @@ static char *fold_name(const char *name, bool ascii_only)
 whorl_status wh_same_examiner(const char *first, const char *second, bool *same, whorl_error *error)
 {
     const bool ascii_only = !wh_is_utf8(first) || !wh_is_utf8(second);
-    char *one = fold_name(first, ascii_only), *other = fold_name(second, ascii_only);
+    char *one = wh_fold_name(first, ascii_only), *other = wh_fold_name(second, ascii_only);
     const whorl_status status = one && other ? WHORL_OK : wh_fail_memory(error);
     *same = status == WHORL_OK && strcmp(one, other) == 0;
     free(one);

@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "whorl/decisions.h"
 
+/* The name's letters and digits in lower case, to be freed; NULL for lack of memory. */
+char *wh_fold_name(const char *name, bool ascii_only);
+
 /* Whether two names have the same letters and digits, whatever their case and Unicode form, as
  * "A. Jones" and "a jones" have. Of a stored name that is not UTF-8 only the ASCII is known, so
  * only that is compared. */

@@ -2,16 +2,19 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "gallery/gallery.h"
+#include "gallery/words.h"
 
 enum {
-    PAGE_PEOPLE = 256
+    PAGE_PEOPLE = 256,
+    PAGE_SCANNED = 8192, /* when most are passed over */
 };
 
 typedef struct page {
     wh_arena arena;
     whorl_person people[PAGE_PEOPLE];
     size_t count;
+    char last[WHORL_MAX_NAME + 1]; /* the id that was looked at last */
+    bool more;
 } page;
 
 static void read_metadata(wh_database *database, int64_t number, wh_arena *arena,
@@ -60,9 +63,8 @@ static void read_prints(wh_database *database, int64_t number, wh_arena *arena,
 }
 
 #define SELECT_PEOPLE                                                                              \
-    "SELECT number, id, collection, (SELECT count(*) FROM metadata WHERE person = people.number)," \
-    " (SELECT count(*) FROM records JOIN prints ON record = records.number"                        \
-    " WHERE person = people.number) FROM people WHERE (?2 IS NULL OR collection = ?2)"
+    "SELECT number, id, collection, name.value, born.value FROM people" WH_JOIN_DETAILS            \
+    " WHERE (?2 IS NULL OR collection = ?2)"
 
 static sqlite3_stmt *query_people(wh_database *database, const whorl_gallery_listing *listing,
                                   const char *after)
@@ -76,21 +78,58 @@ static sqlite3_stmt *query_people(wh_database *database, const whorl_gallery_lis
                     wh_text(listing->prefix ? listing->prefix : ""));
 }
 
-static whorl_status read_page(wh_database *database, const whorl_gallery_listing *listing,
-                              const char *after, page *read, whorl_error *error)
+/* Of a date of birth only the year counts, unless it was typed whole. */
+static bool has_words(sqlite3_stmt *row, const char *typed, const char *sought, page *read)
 {
+    const char *born = wh_column_text(row, 4);
+    wh_arena scratch = {0};
+    const char *name = wh_column_text(row, 3);
+    const bool same_day = born && *born && strstr(typed, born);
+    const char *words =
+        wh_words_of(wh_arena_print(&scratch, "%s %s %.*s", wh_column_text(row, 1), name ? name : "",
+                                   same_day ? INT16_MAX : (int)strlen("1975"), born ? born : ""),
+                    &scratch);
+    const bool found = wh_words_found(sought, words, false) == wh_word_count(sought);
+    read->arena.failed |= scratch.failed;
+    wh_arena_clear(&scratch);
+    return found;
+}
+
+static void read_person(wh_database *database, sqlite3_stmt *row, page *read)
+{
+    const wh_value number = wh_integer(sqlite3_column_int64(row, 0));
+    whorl_person *person = &read->people[read->count++];
+    *person = (whorl_person){
+        .id = wh_arena_column(&read->arena, row, 1),
+        .collection = wh_arena_column(&read->arena, row, 2),
+        .metadata_count =
+            (size_t)wh_ask(database, "SELECT count(*) FROM metadata WHERE person = ?", number),
+        .print_count = (size_t)wh_ask(
+            database,
+            "SELECT count(*) FROM records JOIN prints ON record = records.number WHERE person = ?",
+            number),
+    };
+    read_metadata(database, number.integer, &read->arena, person);
+    read_prints(database, number.integer, &read->arena, person);
+}
+
+static whorl_status read_page(wh_database *database, const whorl_gallery_listing *listing,
+                              page *read, whorl_error *error)
+{
+    const char *prefix = listing->prefix ? listing->prefix : "";
+    const char *sought = wh_words_of(listing->words, &read->arena);
     wh_database_begin_read(database);
-    sqlite3_stmt *rows = query_people(database, listing, after);
-    for (read->count = 0; read->count < PAGE_PEOPLE && wh_next_row(database, rows); read->count++) {
-        whorl_person *person = &read->people[read->count];
-        *person = (whorl_person){
-            .id = wh_arena_column(&read->arena, rows, 1),
-            .collection = wh_arena_column(&read->arena, rows, 2),
-            .metadata_count = (size_t)sqlite3_column_int64(rows, 3),
-            .print_count = (size_t)sqlite3_column_int64(rows, 4),
-        };
-        read_metadata(database, sqlite3_column_int64(rows, 0), &read->arena, person);
-        read_prints(database, sqlite3_column_int64(rows, 0), &read->arena, person);
+    sqlite3_stmt *rows =
+        query_people(database, listing, wh_arena_print(&read->arena, "%s", read->last));
+    read->count = 0;
+    for (size_t scanned = 0; read->count < PAGE_PEOPLE && scanned < PAGE_SCANNED; scanned++) {
+        const char *id = wh_next_row(database, rows) ? wh_column_text(rows, 1) : NULL;
+        read->more = id && strncmp(id, prefix, strlen(prefix)) == 0;
+        if (!read->more)
+            break;
+        snprintf(read->last, sizeof read->last, "%s", id);
+        if (!listing->words || has_words(rows, listing->words, sought, read))
+            read_person(database, rows, read);
     }
     return wh_database_end(database, wh_arena_status(&read->arena, error), error);
 }
@@ -98,26 +137,21 @@ static whorl_status read_page(wh_database *database, const whorl_gallery_listing
 /* False if there is no need for another page. */
 static bool visit_page(const page *read, const whorl_gallery_listing *listing)
 {
-    const char *prefix = listing->prefix ? listing->prefix : "";
     for (size_t i = 0; i < read->count; i++)
-        if (strncmp(read->people[i].id, prefix, strlen(prefix)) != 0 ||
-            !listing->visit(listing->user, &read->people[i]))
+        if (!listing->visit(listing->user, &read->people[i]))
             return false;
-    return read->count == PAGE_PEOPLE;
+    return read->more;
 }
 
 whorl_status whorl_gallery_list(whorl_gallery *gallery, const whorl_gallery_listing *listing,
                                 whorl_error *error)
 {
-    char after[WHORL_MAX_NAME + 1];
-    snprintf(after, sizeof after, "%s", listing->after ? listing->after : "");
     page read = {0};
+    snprintf(read.last, sizeof read.last, "%s", listing->after ? listing->after : "");
     whorl_status status = WHORL_OK;
     for (bool more = true; more; wh_arena_clear(&read.arena)) {
-        status = read_page(gallery->database, listing, after, &read, error);
+        status = read_page(gallery->database, listing, &read, error);
         more = status == WHORL_OK && visit_page(&read, listing);
-        if (more)
-            snprintf(after, sizeof after, "%s", read.people[PAGE_PEOPLE - 1].id);
     }
     return status;
 }

@@ -101,6 +101,7 @@ def test_wrong_passwords_are_limited_alike_for_any_name(server, ola, gallery):
         assert sorted(each.status for each in answers) == 5 * [401] + 3 * [429]
         refusals |= {each.body for each in answers if each.status == 401}
     assert len(refusals) == 1
+    attempt(server, "no-body", WRONG, 429)
     assert 0 < int(attempt(server, "ANA RUIZ", PASSWORD, 429).headers["Retry-After"]) <= 30
     set_back(gallery, "failures", "locked_until", "30 seconds")
     attempt(server, "Ana Ruiz", WRONG, 401)

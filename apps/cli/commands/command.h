@@ -30,6 +30,7 @@ typedef struct command {
 extern const command *const commands[];
 
 extern const command enroll_command;
+extern const command intake_command;
 extern const command search_command;
 extern const command verify_command;
 extern const command extract_command;

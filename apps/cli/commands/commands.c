@@ -5,6 +5,7 @@
 /* clang-format off */
 const command *const commands[] = {
     &enroll_command,
+    &intake_command,
     &search_command,
     &verify_command,
     &extract_command,

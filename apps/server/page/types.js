@@ -5,7 +5,7 @@
 /** @typedef {Point & {angle: number, type: MinutiaType, quality: number}} Minutia */
 /** @typedef {{probe: Minutia, print: Minutia}} Pair */
 /** @typedef {Record<string, string|number|boolean|File|null|undefined>} Fields */
-/** @typedef {'search'|'enroll'|'booking'|'admin'} Role */
+/** @typedef {'search'|'enroll'|'admin'|'reader'|'booking'|'examiner'|'administrator'} Role */
 /** @typedef {'identification'|'exclusion'|'inconclusive'} Conclusion */
 /** @typedef {'unverified'|'verified'|'disputed'} Standing */
 
@@ -13,6 +13,7 @@
  * @typedef {object} Session
  * @property {string} name
  * @property {Role} role
+ * @property {string[]} rights
  * @property {boolean} named Whether the token vouches for the name.
  * @property {string} version
  * @property {{body_bytes: number}} limits

@@ -1,4 +1,5 @@
-/* The routes that change a gallery: enroll and remove. */
+/* The routes that enrol people, and say beforehand what that would do. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "common/json.h"
@@ -20,18 +21,21 @@ static json_t *notes_to_json(const whorl_ingested *file)
     return note.text[0] ? append_or_free(notes, json_string(note.text)) : notes;
 }
 
+static json_t *outcome_to_json(const whorl_ingested *file)
+{
+    const whorl_error *cause = file->error;
+    return json_pack("{so so ss sI so so so*}", "name", text_to_json(file->path), "id",
+                     text_to_json(file->id), "outcome", OUTCOME_NAMES[file->outcome], "prints",
+                     (json_int_t)file->print_count, "quality",
+                     file->quality >= 0 ? json_integer(file->quality) : json_null(), "notes",
+                     notes_to_json(file), "error", cause ? error_to_json(cause) : NULL);
+}
+
 static void add_result(void *user, const whorl_ingested *file)
 {
     enrolment *run = user;
-    const whorl_error *cause = file->error;
-    run->stored |= !cause;
-    run->results = append_or_free(
-        run->results,
-        json_pack("{so so ss sI so so so*}", "name", text_to_json(file->path), "id",
-                  text_to_json(file->id), "outcome", OUTCOME_NAMES[file->outcome], "prints",
-                  (json_int_t)file->print_count, "quality",
-                  file->quality >= 0 ? json_integer(file->quality) : json_null(), "notes",
-                  notes_to_json(file), "error", cause ? error_to_json(cause) : NULL));
+    run->stored |= !file->error;
+    run->results = append_or_free(run->results, outcome_to_json(file));
 }
 
 static void hold_worker(void *user, bool needed)
@@ -52,6 +56,30 @@ static whorl_status follow_if_taken(request *call, whorl_error *error)
     return WHORL_OK;
 }
 
+static whorl_status follow_fields(request *call, whorl_error *error)
+{
+    const field *first;
+    TRY(request_file(call, "file", &first, error));
+    TRY(follow_if_taken(call, error));
+    TRY(check_id_flags(&call->args, error));
+    return check_run_flags(&call->args, error);
+}
+
+/* The caller frees the list. */
+static whorl_status list_files(const request *call, whorl_named_bytes **files, size_t *count,
+                               whorl_error *error)
+{
+    const form *given = &call->given;
+    *files = calloc(given->count, sizeof **files);
+    if (!*files)
+        return fail_memory(error);
+    *count = 0;
+    for (const field *each = given->fields; each < given->fields + given->count; each++)
+        if (strcmp(each->name, "file") == 0)
+            (*files)[(*count)++] = field_as_file(each);
+    return WHORL_OK;
+}
+
 static whorl_status store_files(request *call, enrolment *run, whorl_error *error)
 {
     split_metadata split;
@@ -62,14 +90,9 @@ static whorl_status store_files(request *call, enrolment *run, whorl_error *erro
     options.needs_cores = hold_worker;
     options.user = run;
 
-    const form *given = &call->given;
-    whorl_named_bytes *files = calloc(given->count, sizeof *files);
-    if (!files)
-        return fail_memory(error);
-    size_t count = 0;
-    for (const field *each = given->fields; each < given->fields + given->count; each++)
-        if (strcmp(each->name, "file") == 0)
-            files[count++] = field_as_file(each);
+    whorl_named_bytes *files;
+    size_t count;
+    TRY(list_files(call, &files, &count, error));
     const whorl_status status = whorl_ingest_bytes(call->host->path, files, count, &options, error);
     free(files);
     return status;
@@ -77,17 +100,14 @@ static whorl_status store_files(request *call, enrolment *run, whorl_error *erro
 
 whorl_status post_enroll(request *call, whorl_error *error)
 {
-    const field *first;
     whorl_gallery *gallery;
-    TRY(request_file(call, "file", &first, error));
-    TRY(follow_if_taken(call, error));
+    TRY(follow_fields(call, error));
     if (call->args.replace &&
         !request_permit(call, "replacing erases prints, so it", WHORL_RIGHT_ERASE))
         return WHORL_OK;
     if (call->args.update_meta &&
         !request_permit(call, "updating erases a person's metadata, so it", WHORL_RIGHT_ERASE))
         return WHORL_OK;
-    TRY(check_run_flags(&call->args, error));
     request_release_worker(call);
     /* Enrolling would make a new gallery if this one had been moved away. */
     TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));
@@ -104,19 +124,56 @@ whorl_status post_enroll(request *call, whorl_error *error)
     return status;
 }
 
-whorl_status post_remove(request *call, whorl_error *error)
+static json_t *duplicates_to_json(const whorl_intake *found)
 {
-    const char *id;
-    whorl_gallery *gallery;
-    whorl_removal removal;
-    TRY(request_text(call, "id", &id, error));
-    request_release_worker(call);
-    TRY(request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error));
-    TRY(whorl_gallery_remove(gallery, id, (int64_t)call->args.record, &removal, error));
-    cache_clear(&call->host->cached, false);
-    return reply_json(&call->answer,
-                      json_pack("{sI sI ss}", "records", (json_int_t)removal.records, "prints",
-                                (json_int_t)removal.prints, "removed",
-                                removal.person ? "person" : "record"),
-                      error);
+    json_t *list = json_array();
+    for (size_t i = 0; i < found->duplicate_count; i++) {
+        const whorl_known_person *each = &found->duplicates[i];
+        json_t *best = each->fingers
+                           ? json_pack("{sI sf sf}", "print", (json_int_t)each->print, "score",
+                                       round(100 * each->score) / 100, "fpir", each->fpir)
+                           : json_null();
+        list = append_or_free(list, json_pack("{so so so sb sI so}", "id", text_to_json(each->id),
+                                              "full_name", text_to_json(each->name), "born",
+                                              text_to_json(each->born), "same_details",
+                                              each->same_details, "fingers",
+                                              (json_int_t)each->fingers, "best", best));
+    }
+    return list;
+}
+
+static void add_intake(void *user, const whorl_intake *found)
+{
+    json_t **results = user, *fields = json_object();
+    for (size_t i = 0; i < found->field_count; i++)
+        fields = merge_or_free(
+            fields, json_pack("{so}", found->fields[i].key, text_to_json(found->fields[i].value)));
+    json_t *more =
+        json_pack("{so so so sb sI so}", "fields", fields, "full_name", text_to_json(found->name),
+                  "born", text_to_json(found->born), "id_taken", found->id_taken, "own_fingers",
+                  (json_int_t)found->own_fingers, "duplicates", duplicates_to_json(found));
+    *results = append_or_free(*results, merge_or_free(outcome_to_json(&found->file), more));
+}
+
+whorl_status post_intake(request *call, whorl_error *error)
+{
+    split_metadata split;
+    whorl_intake_options options = {
+        .fpir = call->args.fpir, .resident = call->host->resident, .report = add_intake};
+    whorl_audit *log;
+    whorl_named_bytes *files;
+    size_t count;
+    TRY(follow_fields(call, error));
+    TRY(ingest_options(&call->args, &split, &options.enrolment, error));
+    TRY(request_log(call, &log, error));
+    TRY(list_files(call, &files, &count, error));
+    json_t *results = json_array();
+    options.user = &results;
+    options.enrolment.progress = request_progress(call, "checking");
+    whorl_status status = whorl_intake_check(call->gallery, log, files, count, &options, error);
+    if (status == WHORL_OK)
+        status = reply_json(&call->answer, json_pack("{sO}", "results", results), error);
+    json_decref(results);
+    free(files);
+    return status;
 }

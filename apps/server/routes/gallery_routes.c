@@ -79,6 +79,7 @@ whorl_status get_people(request *call, whorl_error *error)
                                            .collection = call->args.collection,
                                            .after = form_text(&call->given, "after"),
                                            .prefix = form_text(&call->given, "prefix"),
+                                           .words = form_text(&call->given, "q"),
                                            .visit = add_person,
                                            .user = &page};
     whorl_status status = whorl_gallery_list(gallery, &listing, error);

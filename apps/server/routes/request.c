@@ -18,6 +18,8 @@ enum {
 
 static const char *field_name(flag which)
 {
+    if (which == FLAG_ID_FROM)
+        return "id_from";
     return flag_specs[which].name + strlen("--");
 }
 
@@ -79,7 +81,7 @@ void request_answer(request *call)
 /* A client that has closed only its sending side looks the same, and still gets a quick answer. */
 static bool is_abandoned(const request *call)
 {
-    return wh_steady_seconds() > call->received + HALF_CLOSED_SECONDS &&
+    return !call->route->finishes && wh_steady_seconds() > call->received + HALF_CLOSED_SECONDS &&
            limits_client_has_gone(call->peer);
 }
 

@@ -11,6 +11,10 @@
 #define PROBE_FLAGS                                                                                \
     FLAG_PRINT, READ_FLAGS, FLAG_LATENT, FLAG_CHANNEL, FLAG_ADJUST, FLAG_FAST, FLAG_ORIENTATION
 #define UPLOAD_FLAGS FLAG_PRINT, FLAG_FROM, FLAG_SIZE
+#define ENROLMENT_FLAGS                                                                            \
+    FLAG_ID_FROM, FLAG_FULL_NAME, FLAG_BORN, FLAG_ENCODING, FLAG_ID, FLAG_COLLECTION,              \
+        FLAG_POSITION, FLAG_IMPRESSION, FLAG_META, FLAG_UPDATE_META, READ_FLAGS, FLAG_FAST,        \
+        FLAG_NO_IMAGES, FLAG_NO_SEARCH, FLAG_FPIR
 #define SEARCH_FLAGS                                                                               \
     FLAG_TOP, FLAG_ROTATION, FLAG_POSITION, FLAG_COLLECTION, FLAG_EXHAUSTIVE, FLAG_FPIR
 
@@ -70,7 +74,7 @@ const route routes[] = {
 
     {"GET", "gallery", get_gallery, .right = WHORL_RIGHT_PEOPLE},
     {"GET", "people", get_people, .right = WHORL_RIGHT_PEOPLE,
-     .texts = {"after", "prefix", "limit"}, .flags = {FLAG_ID, FLAG_COLLECTION}},
+     .texts = {"after", "prefix", "q", "limit"}, .flags = {FLAG_ID, FLAG_COLLECTION}},
     {"GET", "prints/{print}", get_print, .right = WHORL_RIGHT_PEOPLE},
     {"GET", "prints/{print}/image", get_print_image, .right = WHORL_RIGHT_PEOPLE, .needs_worker = true,
      .texts = {"size"}},
@@ -78,12 +82,14 @@ const route routes[] = {
      PICTURE_FIELDS},
     {"GET", "prints/{print}/view", get_print_picture, .right = WHORL_RIGHT_PEOPLE, .needs_worker = true,
      VIEW_FIELDS},
-    {"POST", "enroll", post_enroll, .right = WHORL_RIGHT_ENROLL, .needs_worker = true, .many_files = true,
+    {"POST", "enroll", post_enroll, .right = WHORL_RIGHT_ENROLL, .needs_worker = true, .finishes = true, .many_files = true,
      .files = {"file"}, .texts = {"if_taken"},
-     .flags = {FLAG_ID, FLAG_COLLECTION, FLAG_POSITION, FLAG_IMPRESSION, FLAG_META, FLAG_UPDATE_META, READ_FLAGS,
-               FLAG_FAST, FLAG_NO_IMAGES, FLAG_NO_SEARCH, FLAG_FPIR}},
-    {"POST", "remove", post_remove, .right = WHORL_RIGHT_ERASE, .needs_worker = true,
-     .flags = {FLAG_ID, FLAG_RECORD}},
+     .flags = {ENROLMENT_FLAGS}},
+    {"POST", "intake", post_intake, .right = WHORL_RIGHT_ENROLL, .needs_worker = true, .many_files = true,
+     .files = {"file"}, .texts = {"if_taken"}, .flags = {ENROLMENT_FLAGS}},
+    {"GET", "remove", get_remove, .right = WHORL_RIGHT_ERASE, .flags = {FLAG_ID, FLAG_RECORD}},
+    {"POST", "remove", post_remove, .right = WHORL_RIGHT_ERASE, .needs_worker = true, .finishes = true,
+     .flags = {FLAG_ID, FLAG_RECORD, FLAG_REASON}},
 
     {"POST", "marks/lookup", post_mark_lookup, .right = WHORL_RIGHT_CASES, .texts = {MARK_TEXTS}},
     {"GET", "decisions", get_decisions, .right = WHORL_RIGHT_CASES, .texts = {"probe"}},
@@ -95,7 +101,7 @@ const route routes[] = {
      .texts = {"conclusion", "note", "examiner"}},
     {"GET", "latents", get_latents, .right = WHORL_RIGHT_CASES,
      .texts = {"after", "limit"}, .flags = {FLAG_CASE}},
-    {"POST", "latents", post_latent, .right = WHORL_RIGHT_EXAMINE, .needs_worker = true,
+    {"POST", "latents", post_latent, .right = WHORL_RIGHT_EXAMINE, .needs_worker = true, .finishes = true,
      .files = {PROBE_FILES}, .texts = {PROBE_TEXTS, "name"},
      .flags = {PROBE_FLAGS, FLAG_CASE, FLAG_EXHIBIT, FLAG_ROTATION, FLAG_POSITION, FLAG_REVISION,
                FLAG_NO_SEARCH, FLAG_FPIR}},

@@ -22,6 +22,7 @@ typedef struct route {
     bool open;         /* it needs no token */
     bool needs_worker; /* it decodes or computes, and so waits its turn in the queue */
     bool many_files;
+    bool finishes; /* even if its caller has gone, since it stores what was sent */
 
     /* The fields that it takes. Those of `flags` mean what they do on the command line. */
     const char *files[MAX_ROUTE_FIELDS], *texts[MAX_ROUTE_FIELDS];
@@ -43,7 +44,7 @@ handler post_upload, get_upload_picture, get_print_picture;
 handler get_gallery, get_people, get_print, get_print_image;
 handler post_inspect, post_convert, post_enhance, post_extract;
 handler post_search, post_verify;
-handler post_enroll, post_remove;
+handler post_intake, post_enroll, get_remove, post_remove;
 handler post_liveness;
 handler get_decisions, post_decision, post_verification, post_settlement;
 handler post_mark_lookup;

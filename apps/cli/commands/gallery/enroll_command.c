@@ -224,11 +224,14 @@ const command enroll_command = {
                 "whorl enroll city.whorl staff/ --collection elimination --id-from path\n"
                 "whorl enroll city.whorl transactions/ --id-from 2.018\n"
                 "whorl enroll city.whorl --manifest prints.csv --skipped retry.csv\n",
-    .optional = {FLAG_MANIFEST,  FLAG_SKIPPED,     FLAG_ID,       FLAG_ID_FROM,
-                 FLAG_ENCODING,  FLAG_COLLECTION,  FLAG_POSITION, FLAG_IMPRESSION,
-                 FLAG_META,      FLAG_UPDATE_META, FLAG_REPLACE,  FLAG_ADD,
-                 FLAG_NO_IMAGES, FLAG_DRY_RUN,     READ_FLAGS,    FLAG_CHECK_DUPLICATES,
-                 FLAG_NO_SEARCH, FLAG_FPIR,        FLAG_FAST,     FLAG_THREADS,
-                 FLAG_DEVICE,    FLAG_ACTOR,       FLAG_FORMAT},
+    .optional = {FLAG_MANIFEST,  FLAG_SKIPPED,    FLAG_ID,
+                 FLAG_ID_FROM,   FLAG_ENCODING,   FLAG_COLLECTION,
+                 FLAG_POSITION,  FLAG_IMPRESSION, FLAG_META,
+                 FLAG_FULL_NAME, FLAG_BORN,       FLAG_UPDATE_META,
+                 FLAG_REPLACE,   FLAG_ADD,        FLAG_NO_IMAGES,
+                 FLAG_DRY_RUN,   READ_FLAGS,      FLAG_CHECK_DUPLICATES,
+                 FLAG_NO_SEARCH, FLAG_FPIR,       FLAG_FAST,
+                 FLAG_THREADS,   FLAG_DEVICE,     FLAG_ACTOR,
+                 FLAG_FORMAT},
     .run = run,
 };

@@ -8,15 +8,13 @@ import {Signal} from './signal.js';
 
 /** Session storage survives a reload and ends with the tab. */
 const TOKEN_KEY = 'whorl-token';
-/** @type {Role[]} Each includes those before it, except that booking does not decide. */
-const ROLES = ['search', 'enroll', 'booking', 'admin'];
 
 /** @type {Session|null} */
 export let session = null;
 export const signedIn = new Signal();
 
-/** @param {Role} role */
-export const may = role => session !== null && ROLES.indexOf(session.role) >= ROLES.indexOf(role);
+/** @param {string} right */
+export const may = right => Boolean(session?.rights.includes(right));
 
 /** @param {string} token */
 async function signIn(token) {
@@ -29,9 +27,8 @@ async function signIn(token) {
     part('user-name').textContent = granted.named ? granted.name : 'Shared token';
     part('user-role').textContent = granted.role;
     part('version').textContent = `Whorl ${granted.version}`;
-    for (const role of ROLES)
-        for (const control of document.querySelectorAll(`[data-role=${role}]`))
-            control.toggleAttribute('hidden', !may(role));
+    for (const control of document.querySelectorAll('[data-right]'))
+        control.toggleAttribute('hidden', !may(control.getAttribute('data-right') ?? ''));
     part('app').hidden = false;
     signedIn.emit();
 }

@@ -77,7 +77,7 @@ function makeTile(person) {
         'Remove');
     return make(
         'li', {className: prints.length > 1 ? 'person wide' : 'person'},
-        make('div', {className: 'about'}, make('h3', {}, quoted(id)), ...facts, may('admin') ? removal : ''),
+        make('div', {className: 'about'}, make('h3', {}, quoted(id)), ...facts, may('erase') ? removal : ''),
         make('div', {className: 'prints'}, ...prints));
 }
 

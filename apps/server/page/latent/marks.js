@@ -7,6 +7,7 @@ import {Latest} from '../common/latest.js';
 import {attempt} from '../common/notices.js';
 import {openKept} from './opening.js';
 import {choose} from './selection.js';
+import {session} from '../common/session.js';
 import {minute} from '../common/words.js';
 
 /** @type {Lookup} */
@@ -27,8 +28,9 @@ const asking = new Latest();
  * @param {AbortSignal} [signal]
  * @returns {Promise<Lookup>}
  */
-export const lookUp = (place, signal) =>
-    json(post('marks/lookup', {...place, mark: latent?.filing?.latent}, {signal}));
+export const lookUp = async (place, signal) => session?.rights.includes('cases') ?
+    json(post('marks/lookup', {...place, mark: latent?.filing?.latent}, {signal})) :
+    NOTHING_KNOWN;
 
 /** @param {Lookup} found */
 export const matchOf = ({mark, marks}) => marks.find(each => each.mark === mark);

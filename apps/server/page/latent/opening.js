@@ -75,7 +75,7 @@ async function choosePrint({source, prints}) {
  */
 function keptWork({markup, ppi, ppi_y, rotation, positions}, stated) {
     const degrees = markup.orientation?.degrees ?? 0;
-    const asStated = ppi === stated.ppi && (ppi_y ?? ppi) === stated.ppi_y;
+    const asStated = !stated.ppi_assumed && ppi === stated.ppi && (ppi_y ?? ppi) === stated.ppi_y;
     return {
         ...markup,
         ppi: asStated ? null : ppi,

@@ -28,7 +28,7 @@ const drafts = new Map();
 export const hasUnrecordedNote = () => [...drafts.values()].some(text => text.trim());
 
 const draftKey = () => JSON.stringify([result?.work.region, candidate?.print]);
-const mayDecide = () => session?.role !== 'booking';
+const mayDecide = () => Boolean(session?.rights.includes('examine'));
 const ownName = () => session?.named ? session.name : input('examiner').value.trim();
 
 /** @param {Decision} decision */

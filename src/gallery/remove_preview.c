@@ -1,0 +1,67 @@
+/* The casework that a removal would touch. The schema's triggers are what then touches it. */
+#include "gallery/remove.h"
+#include "gallery/schema.h"
+#include "whorl/expunge.h"
+
+/* ?1 is the person, and ?2 the record if the person is to stay. */
+#define IS_ERASED                                                                                  \
+    "person = ?1 AND (?2 IS NULL OR print IN (SELECT number FROM prints WHERE record = ?2))"
+
+static const char TOUCHED[] =
+    "SELECT mark, cases.id, exhibits.name, marks.name, max(identified), sum(conclusion), "
+    "sum(noted),"
+    " sum(hit) FROM ("
+    "  SELECT mark, 0 AS identified, 1 AS conclusion, ?2 IS NULL AND coalesce(note, '') != '' AS "
+    "noted,"
+    "   0 AS hit FROM decisions WHERE " IS_ERASED
+    "  UNION ALL SELECT latent, 0, 0, ?2 IS NULL AND coalesce(note, '') != '', 1 FROM hits "
+    "WHERE " IS_ERASED
+    "  UNION ALL SELECT number, 1, 0, 0, 0 FROM marks WHERE person = ?1 AND ?2 IS NULL)"
+    " LEFT JOIN marks ON mark = marks.number LEFT JOIN images ON image = images.number"
+    " LEFT JOIN exhibits ON exhibit = exhibits.number LEFT JOIN cases ON case_number = cases.number"
+    " GROUP BY mark ORDER BY cases.id, mark";
+
+typedef struct visitor {
+    void (*visit)(void *user, const whorl_touched_mark *mark);
+    void *user;
+} visitor;
+
+static whorl_status survey(const whorl_gallery *gallery, const char *id, int64_t record,
+                           visitor each, whorl_removal_preview *preview, whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    int64_t person;
+    WH_TRY(wh_count_removal(gallery, id, record, &person, &preview->removal, error));
+    sqlite3_stmt *rows = wh_query(database, TOUCHED, wh_integer(person),
+                                  preview->removal.person ? wh_null() : wh_integer(record));
+    while (wh_next_row(database, rows)) {
+        const whorl_touched_mark mark = {.mark = sqlite3_column_int64(rows, 0),
+                                         .case_id = wh_column_text(rows, 1),
+                                         .exhibit = wh_column_text(rows, 2),
+                                         .name = wh_column_text(rows, 3),
+                                         .identified = sqlite3_column_int(rows, 4),
+                                         .conclusions = (uint64_t)sqlite3_column_int64(rows, 5),
+                                         .notes = (uint64_t)sqlite3_column_int64(rows, 6),
+                                         .hits = (uint64_t)sqlite3_column_int64(rows, 7)};
+        preview->marks += mark.mark != 0;
+        preview->conclusions += mark.conclusions;
+        preview->notes += mark.notes;
+        preview->hits += mark.hits;
+        if (mark.mark && each.visit)
+            each.visit(each.user, &mark);
+    }
+    return WHORL_OK;
+}
+
+whorl_status
+whorl_gallery_preview_removal(whorl_gallery *gallery, const char *id, int64_t record,
+                              void (*visit)(void *user, const whorl_touched_mark *mark), void *user,
+                              whorl_removal_preview *preview, whorl_error *error)
+{
+    *preview = (whorl_removal_preview){0};
+    WH_TRY(wh_schema_present(gallery, error));
+    wh_database_begin_read(gallery->database);
+    return wh_database_end(gallery->database,
+                           survey(gallery, id, record, (visitor){visit, user}, preview, error),
+                           error);
+}
