@@ -148,7 +148,8 @@ static bool are_same(const trial *t, const wh_tensor *some, const wh_tensor *oth
 {
     bool same = true;
     for (int i = 0; i < t->network.output_count; i++)
-        same &= memcmp((const uint8_t *)some[i].values, (const uint8_t *)others[i].values,
+        same &= some[i].values && others[i].values &&
+                memcmp((const uint8_t *)some[i].values, (const uint8_t *)others[i].values,
                        wh_tensor_size(&some[i]) * sizeof(float)) == 0;
     return same;
 }
