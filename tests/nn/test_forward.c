@@ -158,7 +158,7 @@ static void batches_give_the_defined_bits(void **state)
 {
     (void)state;
     int upsampling = 0;
-    for (int seed = 0; seed < fewer_if_sanitized(TRIALS); seed++) {
+    for (int seed = 0; seed < (upsampling ? fewer_if_sanitized(TRIALS) : TRIALS); seed++) {
         trial t;
         begin_random_trial(seed, 3, 24, 24, &t);
         wh_tensor outputs[WH_MAX_OUTPUTS] = {0};
