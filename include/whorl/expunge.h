@@ -30,12 +30,13 @@ typedef struct whorl_removal_preview {
     WHORL_SPARE;
 } whorl_removal_preview;
 
-/* What that call would erase or change. `visit` may be NULL. Its mark is valid during the call, in
- * which the gallery is locked. */
-whorl_status
-whorl_gallery_preview_removal(whorl_gallery *gallery, const char *id, int64_t record,
-                              void (*visit)(void *user, const whorl_touched_mark *mark), void *user,
-                              whorl_removal_preview *preview, whorl_error *error);
+/* The mark is valid during the call, in which the gallery is locked. */
+typedef void (*whorl_touched_visitor)(void *user, const whorl_touched_mark *mark);
+
+/* What whorl_gallery_expunge would erase or change. `visit` may be NULL. */
+whorl_status whorl_gallery_preview_removal(whorl_gallery *gallery, const char *id, int64_t record,
+                                           whorl_touched_visitor visit, void *user,
+                                           whorl_removal_preview *preview, whorl_error *error);
 
 WHORL_END
 

@@ -22,7 +22,7 @@ static const char TOUCHED[] =
     " GROUP BY mark ORDER BY cases.id, mark";
 
 typedef struct visitor {
-    void (*visit)(void *user, const whorl_touched_mark *mark);
+    whorl_touched_visitor visit;
     void *user;
 } visitor;
 
@@ -53,10 +53,9 @@ static whorl_status survey(const whorl_gallery *gallery, const char *id, int64_t
     return WHORL_OK;
 }
 
-whorl_status
-whorl_gallery_preview_removal(whorl_gallery *gallery, const char *id, int64_t record,
-                              void (*visit)(void *user, const whorl_touched_mark *mark), void *user,
-                              whorl_removal_preview *preview, whorl_error *error)
+whorl_status whorl_gallery_preview_removal(whorl_gallery *gallery, const char *id, int64_t record,
+                                           whorl_touched_visitor visit, void *user,
+                                           whorl_removal_preview *preview, whorl_error *error)
 {
     *preview = (whorl_removal_preview){0};
     WH_TRY(wh_schema_present(gallery, error));

@@ -120,7 +120,7 @@ static whorl_status adopt(whorl_probe_input *probe, const whorl_picture *picture
     whorl_status status = make_grey(probe, picture, adjusted, &part, error);
     if (status == WHORL_OK && part)
         status = wh_image_copy(probe->grey, &probe->mixed, error);
-    if (probe->mixed) {
+    if (status == WHORL_OK && part) {
         paste(part, picture->info.area, probe->mixed);
         status = keep_crop(probe, picture->info.area, error);
     }

@@ -144,9 +144,12 @@ def test_adjustments_feed_a_search_and_its_report(whorl, server, gallery, woven,
     assert len(sentences) == 3 and all(each in text for each in sentences)
 
 
-def test_what_is_searched_is_what_is_shown_where_it_was(server, view, red):
+def test_what_is_searched_is_what_is_shown_where_it_was(whorl, server, view, red, tmp_path):
     steps = "crop:100,120,200,220 channel:green contrast sharpen"
     searched = pixels_of(server.post("convert", file=red, to="png", adjust=steps))
+    whorl("convert", red, tmp_path / "replayed.png", "--adjust", steps)
+    assert np.array_equal(Image.open(tmp_path / "replayed.png"), searched)
+    whorl("convert", red, tmp_path / "replayed.an2", "--adjust", steps, status=2)
     assert abs(searched[120:340, 100:300] - view(red, steps)).max() <= 1
     found = server.post("extract", file=red, adjust=steps, latent=True, fast=True).json
     assert all(99 <= each["x"] <= 300 and 119 <= each["y"] <= 340 for each in found["minutiae"])

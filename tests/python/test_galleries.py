@@ -123,7 +123,9 @@ def test_one_person_from_enrolment_to_erasure(cli, gallery, pixels, features, wr
     assert gallery.remove(name, record=first.record) == 1
     assert [each.print for each in gallery.search(other)] == [second.number]
     assert gallery.enroll(features, id=name, if_taken="replace").outcome == "replaced"
-    assert gallery.remove(name) == 1
+    with pytest.raises(whorl.ArgumentError, match="for good"):
+        gallery.remove(name, reason=f"{name} asked")
+    assert gallery.remove(name, reason="Order 88") == 1
     assert gallery.search(features) == []
     for call in (gallery.person, gallery.remove):
         with pytest.raises(whorl.NotFoundError):

@@ -65,6 +65,16 @@ def test_a_search_gives_one_list_one_note_and_one_audit_entry(cli, gallery, imag
     assert others == [first, first]
 
 
+def test_adjustments_are_replayed_alike(cli, gallery, image, tmp_path):
+    pixels = photograph(red_on_green(deposit_of(image)))
+    steps = "crop:50,50,2000,2000 channel:green stretch"
+    flags = ("--latent", "--fast", "--adjust", steps, "--format", "json")
+    printed = cli("search", gallery, save(pixels, tmp_path / "mark.png"), *flags).json
+    found = whorl.Gallery(gallery).search(pixels, ppi=500, latent=True, fast=True, adjust=steps)
+    assert found[0].is_hit
+    assert_same_candidates(found, printed["results"])
+
+
 @pytest.mark.parametrize(("channel", "said"), [("auto", "mix of"), ("green", "green channel")])
 def test_a_colour_mark_is_searched_alike(cli, gallery, image, tmp_path, channel, said):
     pixels = photograph(red_on_green(deposit_of(image)))

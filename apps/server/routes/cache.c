@@ -23,7 +23,7 @@ typedef struct cache_entry {
 static void drop(cache *items, entry *gone)
 {
     entry **link = &items->first;
-    while (*link != gone)
+    while (*link && *link != gone)
         link = &(*link)->next;
     *link = gone->next;
     whorl_picture_free(gone->item.picture);

@@ -91,6 +91,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
 {
     TRY(check_output(args, args->operands[1], is_any_format, IMAGE_FORMATS ", or " TEMPLATE_FORMATS,
                      error));
+    if (args->adjust && !whorl_is_image_format(conversion_of(args, out).format))
+        return fail_usage(error, "--adjust needs an output in " IMAGE_FORMATS);
     if (!args->print && !wants_auto_ppi(args) &&
         whorl_format_holds_several(conversion_of(args, out).format))
         return convert_all(args, out, error);
@@ -113,6 +115,7 @@ const command convert_command = {
                 "whorl convert hand.ansi hand.fmr --to iso-2011\n"
                 "whorl convert lift.lffs ours.lffs --agency WVNGI0520 --field 2.010=2031-114\n"
                 "whorl convert marked.xyt marked.json --from xyt-m1\n",
-    .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, READ_FLAGS, TRANSACTION_FLAGS, FLAG_FORMAT},
+    .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, FLAG_ADJUST, READ_FLAGS, TRANSACTION_FLAGS,
+                 FLAG_FORMAT},
     .run = run,
 };
