@@ -79,6 +79,12 @@ typedef enum flag {
     FLAG_PEOPLE,
 
     FLAG_CASE,
+    FLAG_TITLE,
+    FLAG_OWNER,
+    FLAG_STATE,
+    FLAG_FIND,
+    FLAG_ISSUE,
+    FLAG_REPRINT,
     FLAG_EXHIBIT,
     FLAG_MARK,
     FLAG_REVISION,
@@ -255,6 +261,9 @@ typedef struct arguments {
     uint64_t record;
 
     const char *case_id, *exhibit, *note;
+    const char *title, *owner, *state, *find;
+    bool issue;
+    int reprint;
     uint64_t mark;
     int revision;
     bool no_search, again, all, check_duplicates;

@@ -214,21 +214,7 @@ whorl_status check_latent_flags(const arguments *args, whorl_error *error)
 
 static whorl_markup markup_of(const whorl_probe_input *probe, const arguments *args)
 {
-    const whorl_print *print = &probe->print;
-    whorl_markup markup = {.features = probe->features,
-                           .steering = probe->steering,
-                           .region = print->region,
-                           .light_ridges = print->light_ridges,
-                           .orientation = print->orientation,
-                           .positions = print->candidates,
-                           .channel = probe->overrides.channel};
-    if (print->position != WHORL_POSITION_UNKNOWN)
-        markup.positions = (whorl_positions){{print->position}, 1};
-    /* Otherwise the minutiae are the file itself, not markup on it. */
-    if (print->image || (probe->overrides.drawn && probe->overrides.drawn->minutia_count)) {
-        markup.minutiae = print->minutiae;
-        markup.minutia_count = print->minutia_count;
-    }
+    whorl_markup markup = whorl_probe_input_markup(probe);
     whorl_positions *sources = &markup.steering.sources;
     for (size_t i = 0; i < args->positions.count; i++)
         sources->items[sources->count++] = args->positions.items[i];

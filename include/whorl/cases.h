@@ -23,7 +23,8 @@ typedef struct whorl_markup {
     whorl_orientation orientation;
     whorl_positions positions;
     whorl_channel channel;
-    uint64_t spare[7];
+    const char *adjustments; /* of the image, as in whorl_overrides; or NULL */
+    uint64_t spare[6];
 } whorl_markup;
 
 /* All that the markup says of a mark, for whorl_print_with_markup. It borrows from the markup. */
@@ -81,13 +82,15 @@ whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_byt
                                whorl_error *error);
 
 /* A solved latent is kept, but not searched. `id` is the person who left it, or NULL. One that
- * is in dispute is WHORL_ERR_CONFLICT. */
+ * is in dispute is WHORL_ERR_CONFLICT. If it has no region and shows several marks, those that are
+ * not that person's become latents of their own, as they do after a verified identification. */
 whorl_status whorl_latent_solve(whorl_gallery *gallery, int64_t latent, const char *id,
                                 whorl_error *error);
 whorl_status whorl_latent_reopen(whorl_gallery *gallery, int64_t latent, whorl_error *error);
 
 /* Erases it, with its markups, hits and source file, and the notes of every decision that may be on
- * it. A case goes with its last latent. */
+ * it. An image, exhibit or case that was made only to hold latents goes with the last of them. It
+ * erases any other mark of a case as well. */
 whorl_status whorl_latent_remove(whorl_gallery *gallery, int64_t latent, whorl_error *error);
 
 /* Texts that do not apply are NULL. */
@@ -101,6 +104,7 @@ typedef struct whorl_stored_latent {
     const char *author;         /* of that revision */
     uint64_t waiting_hits;
     bool behind; /* it is unsolved, and has prints still to meet */
+    bool parked; /* see whorl_mark_park */
     const char *source_name, *source_sha256;
     size_t source_print;
     whorl_read_options read; /* for whorl_read_bytes on its file */

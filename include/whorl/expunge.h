@@ -27,7 +27,8 @@ typedef struct whorl_removal_preview {
     whorl_removal removal;
     uint64_t marks;
     uint64_t conclusions, notes, hits; /* in all, with those that are on no mark */
-    WHORL_SPARE;
+    uint64_t reports;                  /* issued ones that name the person, which are erased */
+    uint64_t spare[7];
 } whorl_removal_preview;
 
 /* The mark is valid during the call, in which the gallery is locked. */

@@ -42,7 +42,7 @@ typedef enum whorl_overlap {
 
 typedef struct whorl_mark {
     int64_t number;                       /* never used again */
-    const char *case_id, *exhibit, *name; /* NULL unless it is kept */
+    const char *case_id, *exhibit, *name; /* NULL unless it is in a case */
     whorl_extent extent;
     whorl_overlap overlap; /* with the query's place */
 } whorl_mark;

@@ -1,4 +1,4 @@
-/* Pictures of templates and of the evidence for a match, and the case report of a search. */
+/* Pictures of templates and of the evidence for a match, and the report of a search. */
 #ifndef WHORL_REPORT_H
 #define WHORL_REPORT_H
 

@@ -9,7 +9,8 @@ WHORL_BEGIN
 
 /* Something is wrong with one thing, and the work goes on. It is valid during the call. */
 typedef struct whorl_fault {
-    /* "database", "person", "record", "latent", "decision", "source", "stray", "index" or "log" */
+    /* "database", "person", "record", "case", "latent", "decision", "source", "stray", "index" or
+     * "log" */
     const char *kind;
     const char *subject; /* an id or a path */
     whorl_error cause;   /* its message names the subject too */
@@ -43,8 +44,9 @@ whorl_status whorl_gallery_backup(whorl_gallery *gallery, const char *folder,
                                   const whorl_upkeep_options *options, whorl_upkeep_totals *totals,
                                   whorl_error *error);
 
-/* Writes the source files, templates and metadata, and a manifest that enrols them again, to a new
- * folder, which appears likewise. Each person is exported as they are at one moment. */
+/* Writes the source files, templates and metadata, a manifest that enrols them again, and an
+ * archive of each case for whorl_case_import, to a new folder, which appears likewise. Each person
+ * is exported as they are at one moment. */
 whorl_status whorl_gallery_export(whorl_gallery *gallery, const char *folder,
                                   const whorl_upkeep_options *options, whorl_upkeep_totals *totals,
                                   whorl_error *error);

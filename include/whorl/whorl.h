@@ -21,6 +21,7 @@
 
 #include "whorl/accounts.h"
 #include "whorl/audit.h"
+#include "whorl/case_files.h"
 #include "whorl/cases.h"
 #include "whorl/channel.h"
 #include "whorl/cluster.h"
@@ -29,6 +30,7 @@
 #include "whorl/duplicates.h"
 #include "whorl/enhance.h"
 #include "whorl/eval.h"
+#include "whorl/examination.h"
 #include "whorl/expunge.h"
 #include "whorl/extract.h"
 #include "whorl/files.h"
@@ -41,6 +43,7 @@
 #include "whorl/ingest.h"
 #include "whorl/intake.h"
 #include "whorl/lbptop.h"
+#include "whorl/links.h"
 #include "whorl/liveness.h"
 #include "whorl/manifest.h"
 #include "whorl/marks.h"

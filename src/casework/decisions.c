@@ -7,6 +7,7 @@
 typedef struct new_row {
     const whorl_gallery *gallery;
     const whorl_finding *finding;
+    wh_grounds grounds;
     whorl_comparison compared;
     whorl_marks marks;    /* of the image compared; its arena serves all that is read */
     whorl_decision prior; /* that the row verifies, settles or supersedes; or of number 0 */
@@ -40,12 +41,21 @@ static json_t *json_if_set(int64_t number)
     return number ? json_integer(number) : NULL;
 }
 
+static bool is_blind(const new_row *made)
+{
+    return made->verifies || made->settles ? made->grounds.made_blind : made->grounds.verify_blind;
+}
+
 static whorl_status log_row(const new_row *made, wh_event event, whorl_error *error)
 {
     const whorl_finding *finding = made->finding;
     const whorl_comparison *compared = &made->compared;
     whorl_sha256 note;
     WH_TRY(wh_note_digest(made->gallery->database, made->number, &note, error));
+    const char *basis = made->grounds.basis;
+    whorl_sha256 pairs;
+    if (basis)
+        WH_TRY(whorl_sha256_of(basis, strlen(basis), &pairs, error));
     event.kind = made->verifies ? "verification" : "decision";
     event.latent = compared->latent;
     event.probe = compared->probe.hex;
@@ -54,12 +64,13 @@ static whorl_status log_row(const new_row *made, wh_event event, whorl_error *er
     return wh_audit_note_details(
         made->gallery, event,
         json_pack(
-            "{sI so* so* so* sI so* ss so* sb ss*}", "decision", decision, "verification",
+            "{sI so* so* so* sI so* ss so* sb ss* ss* so*}", "decision", decision, "verification",
             json_if_set(made->verifies ? made->number : 0), "settles", json_if_set(made->settles),
             "mark", json_if_set(compared->mark), "print", (json_int_t)compared->print,
             "probe_print", json_if_set((int64_t)compared->probe_print), "conclusion",
             whorl_conclusion_name(finding->conclusion), "agrees", made->verifies ? agrees : NULL,
-            "authenticated", finding->authenticated, "note_sha256", *note.hex ? note.hex : NULL),
+            "authenticated", finding->authenticated, "note_sha256", *note.hex ? note.hex : NULL,
+            "basis_sha256", basis ? pairs.hex : NULL, "blind", is_blind(made) ? json_true() : NULL),
         error);
 }
 
@@ -117,8 +128,10 @@ static whorl_status add_row(new_row *made, whorl_error *error)
     const int64_t former_source = wh_mark_source(database, compared->mark);
     wh_run(database,
            "INSERT INTO decisions (verifies, settles, examiner, authenticated, probe, probe_print,"
-           " mark, extent, person, conclusion, note, print, position) VALUES (?, ?, ?, ?, ?, ?, ?,"
-           " ?, ?, ?, ?, ?12, coalesce((SELECT position FROM prints WHERE number = ?12), ?13))",
+           " mark, extent, person, conclusion, note, print, position, basis, blind, subject)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?12,"
+           " coalesce((SELECT position FROM prints WHERE number = ?12), ?13), ?, ?,"
+           " (SELECT subject FROM decisions WHERE number = ?2))",
            wh_integer_if_set(made->verifies), wh_integer_if_set(made->settles),
            wh_text(gallery->actor), wh_integer(made->finding->authenticated),
            wh_text(compared->probe.hex), wh_integer_if_set((int64_t)compared->probe_print),
@@ -126,10 +139,12 @@ static whorl_status add_row(new_row *made, whorl_error *error)
            wh_text(wh_extent_format(&made->marks.arena, compared->extent)),
            wh_integer_if_set(owner.person), wh_integer(made->finding->conclusion),
            wh_text(made->finding->note ? made->finding->note : ""), wh_integer(compared->print),
-           wh_integer(made->prior.position));
+           wh_integer(made->prior.position), wh_text(made->grounds.basis),
+           wh_integer(is_blind(made)));
     made->number = wh_last_inserted(database);
     WH_TRY(wh_arena_status(&made->marks.arena, error));
     WH_TRY(log_row(made, owner, error));
+    wh_queue_reviews(database, compared->mark);
     return compared->latent ? wh_follow_conclusion(gallery, compared->latent, compared->print,
                                                    former_source, error)
                             : WHORL_OK;
@@ -203,11 +218,12 @@ static whorl_status follow_number(new_row *made, whorl_error *error)
     if (compared->latent && compared->mark && compared->latent != compared->mark)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "a latent has the number of its mark");
     compared->mark = compared->latent ? compared->latent : compared->mark;
-    sqlite3_stmt *row = wh_query(made->gallery->database,
-                                 "SELECT name IS NOT NULL, lower(hex(sha256)) = ?, source_print + 1"
-                                 " FROM marks JOIN images ON image = images.number"
-                                 " WHERE marks.number = ?",
-                                 wh_text(compared->probe.hex), wh_integer(compared->mark));
+    sqlite3_stmt *row =
+        wh_query(made->gallery->database,
+                 "SELECT added IS NOT NULL, lower(hex(sha256)) = ?, source_print + 1"
+                 " FROM marks JOIN images ON image = images.number"
+                 " WHERE marks.number = ?",
+                 wh_text(compared->probe.hex), wh_integer(compared->mark));
     if (!wh_next_row(made->gallery->database, row) ||
         (compared->latent && !sqlite3_column_int(row, 0)))
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no %s %" PRId64, made->gallery->folder,
@@ -241,8 +257,11 @@ static whorl_status locate(new_row *made, whorl_error *error)
     compared->extent = marks->extent;
     compared->probe_print = marks->image.print;
     WH_TRY(wh_marks_claim(made->gallery, marks, &compared->mark, error));
-    compared->latent = marks->match && marks->match->name ? compared->mark : 0;
-    return WHORL_OK;
+    compared->latent =
+        wh_ask(made->gallery->database, "SELECT number FROM latents WHERE number = ?",
+               wh_integer(compared->mark));
+    return made->grounds.made_blind ? WHORL_OK
+                                    : wh_check_mark_shown(made->gallery, compared->mark, error);
 }
 
 /* The comparison's oldest dispute, or else its newest decision. One whose mark cannot be told is
@@ -282,6 +301,7 @@ static whorl_status read_prior(new_row *made, whorl_error *error)
     if (!made->prior.number)
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no decision %" PRId64,
                        made->gallery->folder, number);
+    WH_TRY(wh_check_mark_shown(made->gallery, made->prior.compared.mark, error));
     if (made->prior.superseded)
         return wh_fail(error, WHORL_ERR_CONFLICT,
                        "decision %" PRId64 " is superseded; see the later one", number);
@@ -326,9 +346,11 @@ static whorl_status submit(new_row *made, addition *add, int64_t *in_force, whor
 }
 
 whorl_status wh_decision_record(const whorl_gallery *gallery, const whorl_comparison *compared,
-                                const whorl_finding *finding, int64_t *decision, whorl_error *error)
+                                const whorl_finding *finding, wh_grounds grounds, int64_t *decision,
+                                whorl_error *error)
 {
-    new_row made = {.gallery = gallery, .finding = finding, .compared = *compared};
+    new_row made = {
+        .gallery = gallery, .finding = finding, .grounds = grounds, .compared = *compared};
     return submit(&made, add_conclusion, decision, error);
 }
 

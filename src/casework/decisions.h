@@ -4,6 +4,7 @@
 
 #include "casework/casework.h"
 #include "casework/marks.h"
+#include "casework/reviews.h"
 
 /* Whether a mark has a dispute that is not settled; and the people verified to have left it. */
 #define WH_IN_DISPUTE(mark) "EXISTS (SELECT 1 FROM conclusions WHERE mark = " mark " AND disputed)"
@@ -11,10 +12,31 @@
     "SELECT person FROM conclusions WHERE mark = " mark                                            \
     " AND conclusion = 1 AND standing = 1 AND NOT superseded"
 
+/* What an examination adds to a finding. */
+typedef struct wh_grounds {
+    const char *basis; /* JSON, or NULL */
+    bool verify_blind; /* if it is a new decision */
+    bool made_blind;   /* by whoever holds the blind review of this mark and print */
+} wh_grounds;
+
 /* decisions.c: whorl_decision_record without the transaction. */
 whorl_status wh_decision_record(const whorl_gallery *gallery, const whorl_comparison *compared,
-                                const whorl_finding *finding, int64_t *decision,
+                                const whorl_finding *finding, wh_grounds grounds, int64_t *decision,
                                 whorl_error *error);
+
+/* latents.c: a markup that could not be searched would hold up every other latent. */
+whorl_status wh_check_markup(const whorl_markup *markup, whorl_error *error);
+
+/* Makes the markup the newest revision of a mark in a case, which is then a latent. */
+whorl_status wh_register_mark(const whorl_gallery *gallery, int64_t mark,
+                              const whorl_markup *markup, whorl_error *error);
+
+/* latents_remove.c: whorl_latent_remove without the transaction. */
+whorl_status wh_erase_mark(const whorl_gallery *gallery, int64_t mark, whorl_error *error);
+
+/* latents_split.c: for a latent that has just been solved as this person's. */
+whorl_status wh_keep_other_marks(const whorl_gallery *gallery, int64_t latent, int64_t person,
+                                 whorl_error *error);
 
 /* decisions_read.c. Both leave the decision's number 0 if there is none. The second moves on to the
  * next decision on the image, and gives its bearing on the place. */

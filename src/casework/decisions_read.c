@@ -51,7 +51,7 @@ whorl_status wh_decision_read(wh_database *database, int64_t number, wh_arena *a
     sqlite3_stmt *row =
         wh_query(database,
                  "SELECT probe, probe_print, (SELECT number FROM latents WHERE number = mark),"
-                 " print, mark, extent, (SELECT id FROM people WHERE number = person), position,"
+                 " print, mark, extent, " WH_SUBJECT_ID ", position,"
                  " standing, superseded, filed_under,"
                  " (SELECT count(*) FROM decisions WHERE verifies = ?1), disputed"
                  " FROM conclusions WHERE number = ?1",
@@ -121,9 +121,10 @@ wh_latest_decision wh_latest_decision_on(wh_database *database, int64_t mark, in
 }
 
 /* `marks` is NULL for the one decision of the listing's number. */
-static whorl_status visit_decisions(wh_database *database, const whorl_marks *marks,
+static whorl_status visit_decisions(const whorl_gallery *gallery, const whorl_marks *marks,
                                     const whorl_decision_listing *listing, whorl_error *error)
 {
+    wh_database *database = gallery->database;
     whorl_decision decision = {0};
     whorl_status status;
     bool more;
@@ -132,8 +133,10 @@ static whorl_status visit_decisions(wh_database *database, const whorl_marks *ma
         wh_database_begin_read(database);
         status = marks ? wh_decision_next(database, marks, &arena, &decision, error)
                        : wh_decision_read(database, listing->number, &arena, &decision, error);
+        const bool withheld = wh_is_mark_withheld(gallery, decision.compared.mark);
         status = wh_database_end(database, status, error);
-        more = status == WHORL_OK && decision.number && listing->visit(listing->user, &decision);
+        more = status == WHORL_OK && decision.number &&
+               (withheld || listing->visit(listing->user, &decision));
         wh_arena_clear(&arena);
     } while (more && marks);
     return status;
@@ -151,7 +154,7 @@ whorl_status whorl_decision_list(whorl_gallery *gallery, const whorl_decision_li
             whorl_marks_find(gallery, &(whorl_mark_query){.probe = listing->probe}, &marks, error));
         marks->image.print = 0;
     }
-    const whorl_status status = visit_decisions(gallery->database, marks, listing, error);
+    const whorl_status status = visit_decisions(gallery, marks, listing, error);
     whorl_marks_free(marks);
     return status;
 }
@@ -178,13 +181,14 @@ static bool row_agrees(wh_database *database, const whorl_audit_entry *entry, co
         database,
         "SELECT time > ?, conclusion, note IS NULL, examiner = ? AND probe = ? AND print = ?"
         " AND verifies IS ? AND authenticated = ? AND coalesce(person = ?, 1)"
-        " AND coalesce(mark = ?, ?) AND settles IS ?"
+        " AND coalesce(mark = ?, ?) AND settles IS ? AND blind = ?, basis"
         " FROM decisions WHERE number = ?",
         wh_text(entry->time), wh_text(entry->actor), wh_text(entry->probe),
         wh_integer(integer_in(details, "print")), wh_integer_if_set(verification ? decision : 0),
         wh_integer(json_is_true(json_object_get(details, "authenticated"))),
         wh_integer(entry->person), wh_integer(mark ? mark : entry->latent), wh_integer(!mark),
-        wh_integer_if_set(integer_in(details, "settles")), wh_integer(number));
+        wh_integer_if_set(integer_in(details, "settles")),
+        wh_integer(json_is_true(json_object_get(details, "blind"))), wh_integer(number));
     /* A gallery that was restored under a later log lacks that log's last rows, and in time has
      * younger ones of the same numbers. */
     if (!wh_next_row(database, row))
@@ -194,7 +198,11 @@ static bool row_agrees(wh_database *database, const whorl_audit_entry *entry, co
     if (sqlite3_column_int(row, 0))
         return true;
     const char *conclusion = whorl_conclusion_name((whorl_conclusion)sqlite3_column_int(row, 1));
-    whorl_sha256 note;
+    const wh_span basis = wh_column_span(row, 4);
+    whorl_sha256 note, pairs;
+    if (basis.size && (whorl_sha256_of(basis.data, basis.size, &pairs, NULL) != WHORL_OK ||
+                       !says(details, "basis_sha256", pairs.hex)))
+        return false;
     return sqlite3_column_int(row, 3) && says(details, "conclusion", conclusion) &&
            (sqlite3_column_int(row, 2) ||
             (wh_note_digest(database, number, &note, NULL) == WHORL_OK &&

@@ -89,7 +89,7 @@ static whorl_status set_solved(const whorl_gallery *gallery, int64_t latent, boo
     wh_audit_note(gallery, &(wh_event){.kind = solved ? "latent_solve" : "latent_reopen",
                                        .latent = latent,
                                        .person = person});
-    return WHORL_OK;
+    return person ? wh_keep_other_marks(gallery, latent, person, error) : WHORL_OK;
 }
 
 static whorl_status reopen(const whorl_gallery *gallery, int64_t latent, whorl_error *error)
@@ -123,7 +123,8 @@ static whorl_status close_hit(const whorl_gallery *gallery, wh_hit_row hit, cons
 {
     if (hit.verdict != WHORL_VERDICT_EXCLUDED)
         wh_run(gallery->database,
-               "UPDATE marks SET searched_to = 0 WHERE number = ?1 AND EXISTS (SELECT 1"
+               "UPDATE marks SET searched_to = 0 WHERE number = ?1 AND searched_to"
+               " AND EXISTS (SELECT 1"
                " FROM records JOIN prints ON record = records.number WHERE records.person = ?2"
                " AND prints.number NOT IN (SELECT print FROM hits WHERE latent = ?1))",
                wh_integer(hit.latent), wh_integer(hit.person));
@@ -162,6 +163,7 @@ whorl_status wh_follow_conclusion(const whorl_gallery *gallery, int64_t latent, 
 static whorl_status solve(const whorl_gallery *gallery, int64_t latent, const char *id,
                           whorl_error *error)
 {
+    WH_TRY(wh_check_mark_shown(gallery, latent, error));
     int64_t person = 0;
     if (id)
         WH_TRY(wh_find_person(gallery, id, &person, error));
@@ -182,7 +184,9 @@ whorl_status whorl_latent_solve(whorl_gallery *gallery, int64_t latent, const ch
 whorl_status whorl_latent_reopen(whorl_gallery *gallery, int64_t latent, whorl_error *error)
 {
     wh_database_begin_write(gallery->database);
-    return wh_end_change(gallery, reopen(gallery, latent, error), error);
+    const whorl_status shown = wh_check_mark_shown(gallery, latent, error);
+    return wh_end_change(gallery, shown == WHORL_OK ? reopen(gallery, latent, error) : shown,
+                         error);
 }
 
 /* With its print erased there is nothing to compare, so nothing for a second examiner to see. */
@@ -238,6 +242,7 @@ static whorl_status decide(const whorl_gallery *gallery, int64_t number, whorl_v
     const wh_hit_row hit = read_hit(database, row);
     if (!hit.number)
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no hit %" PRId64, gallery->folder, number);
+    WH_TRY(wh_check_mark_shown(gallery, hit.latent, error));
     whorl_comparison compared = {.probe = wh_column_sha256(row, 4),
                                  .latent = hit.latent,
                                  .print = sqlite3_column_int64(row, 5)};
@@ -253,7 +258,8 @@ static whorl_status decide(const whorl_gallery *gallery, int64_t number, whorl_v
     WH_TRY(is_repeat(gallery, &compared, &finding, arena, &repeat, error));
     return repeat ? wh_follow_conclusion(gallery, hit.latent, compared.print,
                                          wh_mark_source(database, hit.latent), error)
-                  : wh_decision_record(gallery, &compared, &finding, &(int64_t){0}, error);
+                  : wh_decision_record(gallery, &compared, &finding, (wh_grounds){0}, &(int64_t){0},
+                                       error);
 }
 
 whorl_status whorl_hit_decide(whorl_gallery *gallery, int64_t hit, whorl_verdict verdict,

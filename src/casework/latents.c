@@ -1,4 +1,4 @@
-/* Keeping a mark as a latent, revising it and erasing it. */
+/* Keeping a mark as a latent, and revising it. */
 #include <stdlib.h>
 
 #include "casework/decisions.h"
@@ -17,8 +17,7 @@ typedef struct stored_latent {
     whorl_marks marks; /* of its image */
 } stored_latent;
 
-/* A markup that could not be searched would hold up every other latent. */
-static whorl_status check_markup(const whorl_markup *markup, whorl_error *error)
+whorl_status wh_check_markup(const whorl_markup *markup, whorl_error *error)
 {
     const whorl_positions *sources = &markup->steering.sources;
     if (!markup->features || sources->count > WHORL_MAX_POSITIONS ||
@@ -36,6 +35,13 @@ static whorl_status check_markup(const whorl_markup *markup, whorl_error *error)
     return WHORL_OK;
 }
 
+static whorl_status encode_markup(stored_latent *fresh, whorl_error *error)
+{
+    const whorl_markup *markup = &fresh->latent->markup;
+    WH_TRY(whorl_template_encode(markup->features, &fresh->encoded, error));
+    return wh_markup_annotations(markup, &fresh->annotations, error);
+}
+
 static whorl_status prepare(stored_latent *fresh, whorl_error *error)
 {
     const whorl_latent *latent = fresh->latent;
@@ -45,15 +51,14 @@ static whorl_status prepare(stored_latent *fresh, whorl_error *error)
     if (!latent->source.data || latent->source.size > WH_MAX_SOURCE_SIZE)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "a latent needs a source file of up to %d MB",
                        WHORL_MAX_FILE_MB);
-    WH_TRY(check_markup(&latent->markup, error));
+    WH_TRY(wh_check_markup(&latent->markup, error));
     WH_TRY(wh_digest_of(latent->source.data, latent->source.size, &fresh->digest, error));
     fresh->file = wh_digest_hex(&fresh->digest);
     if (latent->image)
         WH_TRY(whorl_image_sha256(latent->image, &fresh->pixels, error));
     const whorl_print print = whorl_markup_print(&latent->markup);
     fresh->extent = whorl_extent_of(&print, latent->markup.features, fresh->box);
-    WH_TRY(whorl_template_encode(latent->markup.features, &fresh->encoded, error));
-    return wh_markup_annotations(&latent->markup, &fresh->annotations, error);
+    return encode_markup(fresh, error);
 }
 
 /* The row that `find` gives or, failing that, the one that `insert` makes of the same values. */
@@ -68,11 +73,17 @@ static int64_t find_or_insert(wh_database *database, const char *find, const cha
     return wh_last_inserted(database);
 }
 
-static int64_t open_exhibit(wh_database *database, const whorl_latent *latent)
+static int64_t open_case(const whorl_gallery *gallery, const char *id)
 {
-    const wh_value id = wh_text(latent->case_id);
-    const int64_t within = find_or_insert(database, "SELECT number FROM cases WHERE id = ?",
-                                          "INSERT INTO cases (id) VALUES (?)", &id, 1);
+    wh_database *database = gallery->database;
+    const int64_t known = wh_ask(database, "SELECT number FROM cases WHERE id = ?", wh_text(id));
+    return known ? known
+                 : wh_ask(database, "INSERT INTO cases (id, owner) VALUES (?, ?) RETURNING number",
+                          wh_text(id), wh_text(gallery->actor));
+}
+
+static int64_t open_exhibit(wh_database *database, int64_t within, const whorl_latent *latent)
+{
     const wh_value values[] = {wh_integer(within), wh_text(latent->exhibit)};
     return find_or_insert(
         database, "SELECT number FROM exhibits WHERE case_number = ? AND name = ?",
@@ -125,7 +136,7 @@ static whorl_status find_namesake(wh_database *database, stored_latent *fresh, i
     const whorl_latent *latent = fresh->latent;
     *found = (namesake){.file_name = latent->source.name};
     sqlite3_stmt *row = wh_query(database,
-                                 "SELECT marks.number, source_name FROM marks"
+                                 "SELECT marks.number, source_name, added IS NULL FROM marks"
                                  " CROSS JOIN images ON image = images.number"
                                  " WHERE name = ? AND exhibit = ?",
                                  wh_text(latent->name), wh_integer(exhibit));
@@ -135,6 +146,8 @@ static whorl_status find_namesake(wh_database *database, stored_latent *fresh, i
                              "there is no latent '%s' on this exhibit to revise", latent->name)
                    : WHORL_OK;
     *found = (namesake){sqlite3_column_int64(row, 0), wh_text_or_null(&fresh->marks.arena, row, 1)};
+    if (sqlite3_column_int(row, 2))
+        return fail_name_taken(fresh, found->latent, ", which is not registered yet", error);
     if (wh_ask(database,
                "SELECT sha256 = ? AND source_print = ? FROM latents"
                " WHERE number = ?",
@@ -142,21 +155,6 @@ static whorl_status find_namesake(wh_database *database, stored_latent *fresh, i
                wh_integer(found->latent)))
         return WHORL_OK;
     return fail_name_taken(fresh, found->latent, ", from a different file", error);
-}
-
-/* A mark that lies there and is not kept yet brings its decisions along. */
-static int64_t name_mark(wh_database *database, stored_latent *fresh, int64_t image)
-{
-    const whorl_mark *match = fresh->marks.match;
-    int64_t number = match && !match->name ? match->number : 0;
-    if (!number) {
-        wh_run(database, "INSERT INTO marks (image, extent) VALUES (?, ?)", wh_integer(image),
-               wh_text(wh_extent_format(&fresh->marks.arena, &fresh->extent)));
-        number = wh_last_inserted(database);
-    }
-    wh_run(database, "UPDATE marks SET name = ?, added = " WH_SQL_NOW " WHERE number = ?",
-           wh_text(fresh->latent->name), wh_integer(number));
-    return number;
 }
 
 /* Sets the revision that the markup is, or will be. */
@@ -200,6 +198,7 @@ static bool has_conclusions(wh_database *database, int64_t latent)
     return wh_ask(database,
                   "SELECT solved IS NOT NULL"
                   " OR EXISTS (SELECT 1 FROM decisions WHERE mark = ?1)"
+                  " OR EXISTS (SELECT 1 FROM analyses WHERE mark = ?1 AND frozen IS NOT NULL)"
                   " OR EXISTS (SELECT 1 FROM hits WHERE latent = ?1 AND verdict)"
                   " FROM marks WHERE number = ?1",
                   wh_integer(latent));
@@ -230,19 +229,15 @@ static whorl_status follow_extent(const whorl_gallery *gallery, stored_latent *f
     return WHORL_OK;
 }
 
-static whorl_status revise(const whorl_gallery *gallery, const stored_latent *fresh, int64_t image,
-                           const whorl_kept_latent *kept, whorl_error *error)
+static whorl_status add_revision(const whorl_gallery *gallery, const stored_latent *fresh,
+                                 const whorl_kept_latent *kept, whorl_error *error)
 {
     wh_database *database = gallery->database;
     const wh_value number = wh_integer(kept->number);
-    const whorl_read_options *read = &fresh->latent->source.read;
-    const int64_t former_image = wh_image_of(database, kept->number);
     wh_run(database,
-           "UPDATE marks SET image = ?, searched_to = 0, source_ppi = ?, source_ppi_y = ?"
+           "UPDATE marks SET added = coalesce(added, " WH_SQL_NOW "), searched_to = 0"
            " WHERE number = ?",
-           wh_integer(image), wh_real_if_set(read->ppi), wh_real_if_set(read->ppi_y), number);
-    wh_image_prune(database, former_image);
-
+           number);
     const whorl_template_info about = whorl_template_describe(fresh->latent->markup.features);
     wh_run(database,
            "INSERT INTO markups (latent, revision, author, origin, extractor_version,"
@@ -259,6 +254,53 @@ static whorl_status revise(const whorl_gallery *gallery, const stored_latent *fr
     return kept->revision == 1 ? wh_solve_if_identified(gallery, kept->number, error) : WHORL_OK;
 }
 
+static whorl_status revise(const whorl_gallery *gallery, const stored_latent *fresh, int64_t image,
+                           const whorl_kept_latent *kept, whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    const whorl_read_options *read = &fresh->latent->source.read;
+    const int64_t former_image = wh_image_of(database, kept->number);
+    wh_run(database,
+           "UPDATE marks SET image = ?, source_ppi = ?, source_ppi_y = ? WHERE number = ?",
+           wh_integer(image), wh_real_if_set(read->ppi), wh_real_if_set(read->ppi_y),
+           wh_integer(kept->number));
+    wh_image_prune(database, former_image);
+    return add_revision(gallery, fresh, kept, error);
+}
+
+static whorl_status register_mark(const whorl_gallery *gallery, int64_t mark, stored_latent *fresh,
+                                  whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    WH_TRY(wh_check_markup(&fresh->latent->markup, error));
+    WH_TRY(encode_markup(fresh, error));
+    sqlite3_stmt *row = wh_query(database, "SELECT lower(hex(sha256)) FROM images WHERE number = ?",
+                                 wh_integer(wh_image_of(database, mark)));
+    if (!wh_next_row(database, row))
+        return wh_fail_no_latent(gallery, mark, error);
+    fresh->file = wh_column_sha256(row, 0);
+    whorl_kept_latent kept = {.number = mark};
+    number_revision(database, fresh, &kept);
+    if (kept.changed)
+        return add_revision(gallery, fresh, &kept, error);
+    if (wh_ask(database,
+               "UPDATE marks SET searched_to = 0 WHERE number = ? AND searched_to IS NULL"
+               " RETURNING 1",
+               wh_integer(mark)))
+        wh_audit_note(gallery, &(wh_event){.kind = "latent_resume", .latent = mark});
+    return WHORL_OK;
+}
+
+whorl_status wh_register_mark(const whorl_gallery *gallery, int64_t mark,
+                              const whorl_markup *markup, whorl_error *error)
+{
+    stored_latent fresh = {.latent = &(whorl_latent){.markup = *markup}};
+    const whorl_status status = register_mark(gallery, mark, &fresh, error);
+    whorl_bytes_free(&fresh.encoded);
+    free(fresh.annotations);
+    return status;
+}
+
 static whorl_status store(const whorl_gallery *gallery, stored_latent *fresh,
                           whorl_kept_latent *kept, whorl_error *error)
 {
@@ -268,7 +310,9 @@ static whorl_status store(const whorl_gallery *gallery, stored_latent *fresh,
                                     .image = fresh->latent->image ? &fresh->pixels : NULL,
                                     .extent = &fresh->extent};
     WH_TRY(wh_marks_find(gallery, &place, &fresh->marks, error));
-    const int64_t exhibit = open_exhibit(database, fresh->latent);
+    const int64_t within = open_case(gallery, fresh->latent->case_id);
+    WH_TRY(wh_check_case_shown(gallery, within, error));
+    const int64_t exhibit = open_exhibit(database, within, fresh->latent);
     namesake known;
     WH_TRY(find_namesake(database, fresh, exhibit, &known, error));
     kept->number = known.latent;
@@ -279,7 +323,7 @@ static whorl_status store(const whorl_gallery *gallery, stored_latent *fresh,
             WH_TRY(follow_extent(gallery, fresh, kept, error));
             WH_TRY(check_not_stale(gallery, fresh, kept, error));
         } else {
-            kept->number = name_mark(database, fresh, image);
+            kept->number = wh_marks_name(gallery, &fresh->marks, image, fresh->latent->name);
         }
         WH_TRY(revise(gallery, fresh, image, kept, error));
     }
@@ -291,15 +335,11 @@ static whorl_status store(const whorl_gallery *gallery, stored_latent *fresh,
     return wh_source_store(gallery, &fresh->digest, &fresh->latent->source, error);
 }
 
-/* The file is noted before it is written, so that the next sweep finds that of a killed run. */
 static whorl_status admit(whorl_gallery *gallery, stored_latent *fresh, whorl_kept_latent *kept,
                           whorl_error *error)
 {
     WH_TRY(prepare(fresh, error));
-    wh_database_begin_write(gallery->database);
-    wh_run(gallery->database, "INSERT OR IGNORE INTO loose_sources VALUES (?)",
-           wh_digest_value(&fresh->digest));
-    WH_TRY(wh_database_end(gallery->database, WHORL_OK, error));
+    WH_TRY(wh_announce_source(gallery, &fresh->digest, error));
     wh_database_begin_write(gallery->database);
     return wh_end_change(gallery, store(gallery, fresh, kept, error), error);
 }
@@ -313,60 +353,5 @@ whorl_status whorl_latent_add(whorl_gallery *gallery, const whorl_latent *latent
     whorl_bytes_free(&fresh.encoded);
     free(fresh.annotations);
     wh_arena_clear(&fresh.marks.arena);
-    return status;
-}
-
-whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_bytes *bytes,
-                               whorl_error *error)
-{
-    *bytes = (whorl_bytes){0};
-    wh_database *database = gallery->database;
-    wh_database_begin_read(database);
-    sqlite3_stmt *row =
-        wh_query(database, "SELECT sha256 FROM latents WHERE number = ?", wh_integer(latent));
-    const bool found = wh_next_row(database, row);
-    const wh_digest digest = found ? wh_column_digest(row, 0) : (wh_digest){0};
-    WH_TRY(wh_database_end(database, found ? WHORL_OK : wh_fail_no_latent(gallery, latent, error),
-                           error));
-    return wh_source_load(gallery, &digest, bytes, error);
-}
-
-/* A note is spared only if it is surely on another mark: one elsewhere, or one that is kept. */
-static whorl_status erase_notes(wh_database *database, whorl_marks *marks, int64_t latent,
-                                whorl_error *error)
-{
-    for (whorl_decision each = {0};;) {
-        WH_TRY(wh_decision_next(database, marks, &marks->arena, &each, error));
-        if (!each.number)
-            return WHORL_OK;
-        if (each.compared.latent ? each.compared.latent == latent
-                                 : each.bearing != WHORL_BEARING_NONE)
-            wh_run(database,
-                   "UPDATE decisions SET note = NULL, salt = NULL"
-                   " WHERE note != '' AND (number = ?1 OR verifies = ?1)",
-                   wh_integer(each.number));
-    }
-}
-
-static whorl_status delete_latent(const whorl_gallery *gallery, int64_t latent, whorl_marks *marks,
-                                  whorl_error *error)
-{
-    wh_database *database = gallery->database;
-    WH_TRY(wh_marks_around(gallery, latent, marks, error));
-    WH_TRY(erase_notes(database, marks, latent, error));
-    const int64_t image = wh_image_of(database, latent);
-    wh_run(database, "DELETE FROM marks WHERE number = ?", wh_integer(latent));
-    wh_image_prune(database, image);
-    wh_audit_note(gallery, &(wh_event){.kind = "latent_remove", .latent = latent});
-    return WHORL_OK;
-}
-
-whorl_status whorl_latent_remove(whorl_gallery *gallery, int64_t latent, whorl_error *error)
-{
-    whorl_marks marks = {0};
-    wh_database_begin_write(gallery->database);
-    const whorl_status status =
-        wh_end_change(gallery, delete_latent(gallery, latent, &marks, error), error);
-    wh_arena_clear(&marks.arena);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Listing latents, their revisions and their hits. A page is copied out and then visited, so no
+/* Reading latents, their revisions and their hits. A page is copied out and then visited, so no
  * lock is held meanwhile. */
 #include "casework/decisions.h"
 #include "gallery/schema.h"
@@ -20,7 +20,7 @@ static sqlite3_stmt *query_latents(wh_database *database, const whorl_latent_lis
         " AND solved IS NULL), solved IS NULL AND searched_to < (SELECT max(number) FROM prints),"
         " source_name, lower(hex(sha256)), source_print, source_ppi, source_ppi_y, source_format,"
         " source_width, source_height, CASE WHEN " DISPUTED " THEN 2"
-        " ELSE latents.person IN (" IDENTIFIED ") END"
+        " ELSE latents.person IN (" IDENTIFIED ") END, searched_to IS NULL"
         " FROM latents CROSS JOIN cases ON case_number = cases.number"
         " CROSS JOIN markups ON latent = latents.number"
         " AND revision = (SELECT max(revision) FROM markups WHERE latent = latents.number)"
@@ -45,6 +45,7 @@ static whorl_stored_latent copy_latent(wh_arena *arena, sqlite3_stmt *row)
         .author = wh_text_or_null(arena, row, 8),
         .waiting_hits = (uint64_t)sqlite3_column_int64(row, 9),
         .behind = sqlite3_column_int(row, 10),
+        .parked = sqlite3_column_int(row, 20),
         .source_name = wh_text_or_null(arena, row, 11),
         .source_sha256 = wh_text_or_null(arena, row, 12),
         .source_print = (size_t)sqlite3_column_int64(row, 13),
@@ -69,9 +70,10 @@ whorl_status whorl_latent_list(whorl_gallery *gallery, const whorl_latent_listin
         size_t count = 0;
         wh_database_begin_read(gallery->database);
         sqlite3_stmt *rows = query_latents(gallery->database, listing, after);
-        for (; count < PAGE_ROWS && wh_next_row(gallery->database, rows); count++) {
-            page[count] = copy_latent(&arena, rows);
-            after = page[count].number;
+        while (count < PAGE_ROWS && wh_next_row(gallery->database, rows)) {
+            after = sqlite3_column_int64(rows, 0);
+            if (!wh_is_mark_withheld(gallery, after))
+                page[count++] = copy_latent(&arena, rows);
         }
         status = wh_database_end(gallery->database, wh_arena_status(&arena, error), error);
         more = status == WHORL_OK && count > 0;
@@ -96,7 +98,7 @@ whorl_status whorl_latent_revisions(whorl_gallery *gallery, int64_t latent,
                                      "SELECT revision, saved, author FROM markups"
                                      " WHERE latent = ? AND revision > ? ORDER BY revision",
                                      wh_integer(latent), wh_integer(each.revision));
-        more = wh_next_row(database, row);
+        more = wh_next_row(database, row) && !wh_is_mark_withheld(gallery, latent);
         if (more)
             each = (whorl_revision){sqlite3_column_int(row, 0), wh_text_or_null(&arena, row, 1),
                                     wh_text_or_null(&arena, row, 2)};
@@ -107,6 +109,37 @@ whorl_status whorl_latent_revisions(whorl_gallery *gallery, int64_t latent,
         wh_arena_clear(&arena);
     }
     return status;
+}
+
+whorl_status whorl_latent_markup(whorl_gallery *gallery, int64_t latent, int revision,
+                                 whorl_markup **markup, whorl_error *error)
+{
+    *markup = NULL;
+    wh_database_begin_read(gallery->database);
+    whorl_status status = wh_check_mark_shown(gallery, latent, error);
+    if (status == WHORL_OK)
+        status = wh_markup_load(gallery, latent, revision, markup, error);
+    status = wh_database_end(gallery->database, status, error);
+    if (status != WHORL_OK) {
+        whorl_markup_free(*markup);
+        *markup = NULL;
+    }
+    return status;
+}
+
+whorl_status whorl_latent_file(whorl_gallery *gallery, int64_t latent, whorl_bytes *bytes,
+                               whorl_error *error)
+{
+    *bytes = (whorl_bytes){0};
+    wh_database *database = gallery->database;
+    wh_database_begin_read(database);
+    sqlite3_stmt *row =
+        wh_query(database, "SELECT sha256 FROM latents WHERE number = ?", wh_integer(latent));
+    const bool found = wh_next_row(database, row) && !wh_is_mark_withheld(gallery, latent);
+    const wh_digest digest = found ? wh_column_digest(row, 0) : (wh_digest){0};
+    WH_TRY(wh_database_end(database, found ? WHORL_OK : wh_fail_no_latent(gallery, latent, error),
+                           error));
+    return wh_source_load(gallery, &digest, bytes, error);
 }
 
 static sqlite3_stmt *query_hits(wh_database *database, const whorl_hit_listing *listing,
@@ -153,14 +186,16 @@ static whorl_hit copy_hit(wh_arena *arena, sqlite3_stmt *row)
 }
 
 /* `after` moves on to the page's last hit, or to -1 if the list has ended. */
-static whorl_status visit_hits(wh_database *database, const whorl_hit_listing *listing,
+static whorl_status visit_hits(const whorl_gallery *gallery, const whorl_hit_listing *listing,
                                int64_t *after, wh_arena *arena, whorl_error *error)
 {
+    wh_database *database = gallery->database;
     whorl_hit page[PAGE_ROWS], *end = page;
     wh_database_begin_read(database);
     sqlite3_stmt *rows = query_hits(database, listing, *after);
     while (end < page + PAGE_ROWS && wh_next_row(database, rows))
-        *end++ = copy_hit(arena, rows);
+        if (!wh_is_mark_withheld(gallery, sqlite3_column_int64(rows, 1)))
+            *end++ = copy_hit(arena, rows);
     WH_TRY(wh_database_end(database, wh_arena_status(arena, error), error));
     *after = -1;
     for (const whorl_hit *hit = page; hit < end; hit++)
@@ -179,6 +214,6 @@ whorl_status whorl_hit_list(whorl_gallery *gallery, const whorl_hit_listing *lis
     whorl_status status = WHORL_OK;
     for (int64_t after = listing->number > 0 ? listing->number - 1 : 0;
          after >= 0 && status == WHORL_OK; wh_arena_clear(&arena))
-        status = visit_hits(gallery->database, listing, &after, &arena, error);
+        status = visit_hits(gallery, listing, &after, &arena, error);
     return status;
 }

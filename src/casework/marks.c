@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "casework/casework.h"
+#include "casework/reviews.h"
 #include "gallery/schema.h"
 
 whorl_status whorl_image_sha256(const whorl_image *image, whorl_sha256 *digest, whorl_error *error)
@@ -164,6 +165,24 @@ whorl_status wh_marks_claim(const whorl_gallery *gallery, whorl_marks *marks, in
     return wh_arena_status(&marks->arena, error);
 }
 
+int64_t wh_marks_name(const whorl_gallery *gallery, whorl_marks *marks, int64_t image,
+                      const char *name)
+{
+    wh_database *database = gallery->database;
+    int64_t number = marks->match && !marks->match->name ? marks->match->number : 0;
+    if (!number) {
+        wh_run(database, "INSERT INTO marks (image, extent) VALUES (?, ?)", wh_integer(image),
+               wh_text(wh_extent_format(&marks->arena, marks->extent)));
+        number = wh_last_inserted(database);
+    }
+    const int64_t former_image = wh_image_of(database, number);
+    wh_run(database, "UPDATE marks SET image = ?, name = ?, marked_by = ? WHERE number = ?",
+           wh_integer(image), wh_text(name), wh_text(gallery->actor), wh_integer(number));
+    wh_image_prune(database, former_image);
+    wh_queue_reviews(database, number);
+    return number;
+}
+
 int64_t wh_image_of(wh_database *database, int64_t mark)
 {
     return wh_ask(database, "SELECT image FROM marks WHERE number = ?", wh_integer(mark));
@@ -173,11 +192,11 @@ int64_t wh_image_of(wh_database *database, int64_t mark)
 void wh_image_prune(wh_database *database, int64_t image)
 {
     static const char *const LEVELS[] = {
-        "DELETE FROM images WHERE number = ?1"
+        "DELETE FROM images WHERE number = ?1 AND received IS NULL"
         " AND NOT EXISTS (SELECT 1 FROM marks WHERE image = ?1) RETURNING exhibit",
-        "DELETE FROM exhibits WHERE number = ?1"
+        "DELETE FROM exhibits WHERE number = ?1 AND description IS NULL"
         " AND NOT EXISTS (SELECT 1 FROM images WHERE exhibit = ?1) RETURNING case_number",
-        "DELETE FROM cases WHERE number = ?1"
+        "DELETE FROM cases WHERE number = ?1 AND title IS NULL"
         " AND NOT EXISTS (SELECT 1 FROM exhibits WHERE case_number = ?1)",
     };
     int64_t row = image;
@@ -194,8 +213,11 @@ whorl_status whorl_marks_find(whorl_gallery *gallery, const whorl_mark_query *qu
     if (!found)
         return wh_fail_memory(error);
     wh_database_begin_read(gallery->database);
-    const whorl_status status =
-        wh_database_end(gallery->database, wh_marks_find(gallery, query, found, error), error);
+    whorl_status status = wh_marks_find(gallery, query, found, error);
+    for (whorl_mark *each = found->items; each && each < found->items + found->count; each++)
+        if (wh_is_mark_withheld(gallery, each->number))
+            each->case_id = each->exhibit = each->name = NULL;
+    status = wh_database_end(gallery->database, status, error);
     if (status == WHORL_OK)
         *marks = found;
     else

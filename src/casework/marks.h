@@ -35,7 +35,7 @@ struct whorl_marks {
 whorl_status wh_marks_find(const whorl_gallery *gallery, const whorl_mark_query *query,
                            whorl_marks *marks, whorl_error *error);
 
-/* The same for the place of a mark. It is WHORL_ERR_NOT_FOUND unless the mark is kept. */
+/* The same for the place of a mark. It is WHORL_ERR_NOT_FOUND unless the mark is in a case. */
 whorl_status wh_marks_around(const whorl_gallery *gallery, int64_t latent, whorl_marks *marks,
                              whorl_error *error);
 
@@ -47,12 +47,18 @@ const whorl_mark *wh_marks_numbered(const whorl_marks *marks, int64_t number);
 whorl_status wh_marks_claim(const whorl_gallery *gallery, whorl_marks *marks, int64_t *number,
                             whorl_error *error);
 
+/* Puts a mark at the query's place on a case's image. One that lies there and is in no case yet
+ * brings its number and its decisions along. */
+int64_t wh_marks_name(const whorl_gallery *gallery, whorl_marks *marks, int64_t image,
+                      const char *name);
+
 /* Gives the pixels' digest to the rows of the image's file, which may be older than digests. */
 void wh_image_note_pixels(wh_database *database, const wh_image_key *key);
 
 int64_t wh_image_of(wh_database *database, int64_t mark);
 
-/* Deletes an image that has no marks left, and then its exhibit and case if they are empty. */
+/* Deletes an image that has no marks left, and then its exhibit and case if they are empty; but
+ * none that an examiner made for its own sake. */
 void wh_image_prune(wh_database *database, int64_t image);
 
 #endif

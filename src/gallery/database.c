@@ -10,7 +10,7 @@
 #include "os/wipe.h"
 
 enum {
-    MAX_STATEMENTS = 256,
+    MAX_STATEMENTS = 512,
     BUSY_SECONDS = 60,
     BUSY_PAUSE_MS = 2,
     TRIES_PER_SECOND = 1000 / BUSY_PAUSE_MS,
@@ -349,6 +349,13 @@ bool wh_next_row(wh_database *database, sqlite3_stmt *rows)
         return false;
     const int code = sqlite3_step(rows);
     return check(database, code) && code == SQLITE_ROW;
+}
+
+void wh_database_define(wh_database *database, const char *name, int arguments,
+                        wh_sql_function *function, void *user)
+{
+    check(database, sqlite3_create_function(database->connection, name, arguments, SQLITE_UTF8,
+                                            user, function, NULL, NULL));
 }
 
 void wh_database_shrink(wh_database *database)

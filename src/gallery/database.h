@@ -121,6 +121,11 @@ bool wh_next_row(wh_database *database, sqlite3_stmt *rows);
 #define wh_run_values(database, ...)                                                               \
     (void)wh_next_row(database, wh_query_values(database, __VA_ARGS__))
 
+/* Gives the connection's queries a function. */
+typedef void wh_sql_function(sqlite3_context *context, int count, sqlite3_value **values);
+void wh_database_define(wh_database *database, const char *name, int arguments,
+                        wh_sql_function *function, void *user);
+
 /* Frees the pages that are cached. */
 void wh_database_shrink(wh_database *database);
 

@@ -25,6 +25,8 @@ struct whorl_gallery {
     wh_database *database;
     bool writable;
     bool opened_old; /* for reading, and so not upgraded */
+    bool withholds;  /* see whorl_gallery_withhold */
+    bool has_casework_functions;
     char actor[WHORL_MAX_NAME + 1];
 };
 

@@ -7,7 +7,7 @@
 
 typedef struct owned_markup {
     whorl_markup markup;
-    whorl_point corners[];
+    whorl_point corners[]; /* and then its adjustments */
 } owned_markup;
 
 whorl_print whorl_markup_print(const whorl_markup *markup)
@@ -61,6 +61,9 @@ static bool add_given(json_t *all, const whorl_markup *markup)
         return false;
     if (markup->channel != WHORL_CHANNEL_AUTO &&
         json_object_set_new(all, "channel", json_integer(markup->channel)) != 0)
+        return false;
+    if (markup->adjustments && *markup->adjustments &&
+        json_object_set_new(all, "adjustments", json_string(markup->adjustments)) != 0)
         return false;
     if (markup->minutia_count == 0)
         return true;
@@ -149,10 +152,15 @@ static whorl_status read_annotations(json_t *all, whorl_markup **markup, whorl_e
 {
     const json_t *region = json_object_get(all, "region");
     const size_t count = json_array_size(region);
-    owned_markup *owned = calloc(1, sizeof *owned + count * sizeof(whorl_point));
+    const json_t *adjustments = json_object_get(all, "adjustments");
+    const size_t length = json_string_length(adjustments);
+    owned_markup *owned = calloc(1, sizeof *owned + count * sizeof(whorl_point) + length + 1);
     if (!owned)
         return wh_fail_memory(error);
     *markup = &owned->markup;
+    if (length)
+        owned->markup.adjustments =
+            memcpy(owned->corners + count, json_string_value(adjustments), length);
     owned->markup.region = (whorl_region){owned->corners, count};
     owned->markup.light_ridges = json_is_true(json_object_get(all, "light_ridges"));
     const size_t marked = json_array_size(json_object_get(all, "marked_minutiae"));
@@ -167,7 +175,7 @@ static whorl_status read_annotations(json_t *all, whorl_markup **markup, whorl_e
     return sound ? WHORL_OK : wh_fail(error, WHORL_ERR_DAMAGED, "its annotations are damaged");
 }
 
-static whorl_status read_markup(sqlite3_stmt *row, whorl_markup **markup, whorl_error *error)
+whorl_status wh_markup_of_row(sqlite3_stmt *row, whorl_markup **markup, whorl_error *error)
 {
     json_t *all = json_loads(wh_column_text(row, 0), 0, NULL);
     const whorl_status status = read_annotations(all, markup, error);
@@ -200,7 +208,7 @@ whorl_status wh_markup_load(const whorl_gallery *gallery, int64_t latent, int re
                              gallery->folder, revision, latent)
                    : wh_fail_no_latent(gallery, latent, error);
     whorl_error cause;
-    const bool sound = read_markup(row, markup, &cause) == WHORL_OK;
+    const bool sound = wh_markup_of_row(row, markup, &cause) == WHORL_OK;
     sqlite3_reset(row); /* an upgrade goes on to drop the table */
     if (sound)
         return WHORL_OK;
@@ -222,19 +230,6 @@ whorl_status wh_revision_extent(const whorl_gallery *gallery, int64_t latent, in
     *extent = wh_extent_parse(arena, wh_extent_format(arena, &borrowed));
     whorl_markup_free(markup);
     return *extent ? WHORL_OK : wh_fail_memory(error);
-}
-
-whorl_status whorl_latent_markup(whorl_gallery *gallery, int64_t latent, int revision,
-                                 whorl_markup **markup, whorl_error *error)
-{
-    wh_database_begin_read(gallery->database);
-    const whorl_status status = wh_database_end(
-        gallery->database, wh_markup_load(gallery, latent, revision, markup, error), error);
-    if (status != WHORL_OK) {
-        whorl_markup_free(*markup);
-        *markup = NULL;
-    }
-    return status;
 }
 
 void whorl_markup_free(whorl_markup *markup)

@@ -14,6 +14,9 @@ static inline whorl_status wh_fail_no_latent(const whorl_gallery *gallery, int64
 /* All of a markup but its template, as JSON for the caller to free. */
 whorl_status wh_markup_annotations(const whorl_markup *markup, char **text, whorl_error *error);
 
+/* From a row's annotations and template. Free the markup after a failure as well. */
+whorl_status wh_markup_of_row(sqlite3_stmt *row, whorl_markup **markup, whorl_error *error);
+
 /* These need a transaction. The first gives 0 after the last latent. */
 int64_t wh_next_latent(wh_database *database, int64_t after);
 whorl_status wh_markup_load(const whorl_gallery *gallery, int64_t latent, int revision,

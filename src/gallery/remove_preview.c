@@ -32,6 +32,9 @@ static whorl_status survey(const whorl_gallery *gallery, const char *id, int64_t
     wh_database *database = gallery->database;
     int64_t person;
     WH_TRY(wh_count_removal(gallery, id, record, &person, &preview->removal, error));
+    if (preview->removal.person)
+        preview->reports = (uint64_t)wh_ask(
+            database, "SELECT count(*) FROM report_subjects WHERE id = ?", wh_text(id));
     sqlite3_stmt *rows = wh_query(database, TOUCHED, wh_integer(person),
                                   preview->removal.person ? wh_null() : wh_integer(record));
     while (wh_next_row(database, rows)) {

@@ -21,4 +21,16 @@ void wh_drop_translation(wh_database *database);
 /* `latents` and `conclusions`. `kind` is "TEMP", or empty. */
 void wh_create_views(wh_database *database, const char *kind);
 
+/* The rows that `reviews` should have. More conditions may follow. */
+#define WH_REVIEWS_DUE                                                                             \
+    "SELECT it.number, mark, case_number, print, disputed, blind AND known, time, NULL FROM"       \
+    " (SELECT *, EXISTS (SELECT 1 FROM prints WHERE number = print) AS known FROM conclusions)"    \
+    " AS it CROSS JOIN marks ON mark = marks.number CROSS JOIN images ON image = images.number"    \
+    " CROSS JOIN exhibits ON exhibit = exhibits.number"                                            \
+    " WHERE NOT superseded AND (disputed OR standing = 0 AND known)"
+
+/* Adds examiners' work to the tables of marks, or to their translation. */
+void wh_add_examinations(wh_database *database, bool temporary);
+void wh_drop_temporary_examinations(wh_database *database);
+
 #endif

@@ -43,13 +43,13 @@ static const char MARKS[] =
     "  number INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  image INTEGER NOT NULL REFERENCES images ON DELETE CASCADE,\n"
     "  extent TEXT NOT NULL, -- JSON: where on the image it lies\n"
-    "  name TEXT, -- unique on its exhibit; NULL, like the rest, unless it is kept as a latent\n"
-    "  added TEXT,\n"
+    "  name TEXT, -- unique on its exhibit; NULL if it is in no case\n"
+    "  added TEXT, -- when it became a latent; until then NULL, like the rest\n"
     "  solved TEXT, -- when; NULL while unsolved\n"
     "  person INTEGER REFERENCES people ON DELETE SET NULL,\n"
     "  source_ppi REAL,\n"
     "  source_ppi_y REAL,\n"
-    "  searched_to INTEGER -- the last print that its markup has met\n"
+    "  searched_to INTEGER -- the last print that its markup has met; NULL if parked\n"
     ") STRICT;"
     "CREATE INDEX main.marks_by_image ON marks (image);"
     "CREATE INDEX main.marks_by_name ON marks (name);"
@@ -138,7 +138,7 @@ static const char LATENTS[] =
     "  solved, person, sha256, source_name, source_size, source_kept, source_ppi, source_ppi_y,\n"
     "  source_format, source_width, source_height, source_print, searched_to\n"
     "FROM marks CROSS JOIN images ON image = images.number\n"
-    "CROSS JOIN exhibits ON images.exhibit = exhibits.number";
+    "CROSS JOIN exhibits ON images.exhibit = exhibits.number WHERE added IS NOT NULL";
 
 #define SAME_COMPARISON(a, b)                                                                      \
     a ".print = " b ".print AND " a ".mark IS " b ".mark AND (" a ".mark IS NOT NULL\n"            \
@@ -199,6 +199,7 @@ whorl_status wh_upgrade_to_marks(const whorl_gallery *gallery, whorl_error *erro
     wh_drop_translation(database);
     wh_run_script(database, BOOKKEEPING);
     wh_create_views(database, "");
+    wh_add_examinations(database, false);
     return WHORL_OK;
 }
 
@@ -215,8 +216,13 @@ static whorl_status refresh_translation(const whorl_gallery *gallery, whorl_erro
     snprintf(label, sizeof label, "PRAGMA temp.user_version = %d", (int)commit);
     wh_run_script(database, "PRAGMA query_only = OFF");
     wh_run_script(database, label);
+    wh_drop_temporary_examinations(database);
     wh_drop_translation(database);
-    return old ? wh_translate_casework(gallery, error) : WHORL_OK;
+    if (!old)
+        return WHORL_OK;
+    WH_TRY(wh_translate_casework(gallery, error));
+    wh_add_examinations(database, true);
+    return WHORL_OK;
 }
 
 whorl_status wh_schema_present(const whorl_gallery *gallery, whorl_error *error)

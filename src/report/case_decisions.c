@@ -1,4 +1,4 @@
-/* What a case report says of examiners' decisions. */
+/* What a search report says of examiners' decisions. */
 #include <inttypes.h>
 
 #include "report/case_report.h"

@@ -1,4 +1,4 @@
-/* What a case report says of the two prints, the markup and the search. */
+/* What a search report says of the two prints, the markup and the search. */
 #include <inttypes.h>
 #include <stdlib.h>
 

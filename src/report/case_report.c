@@ -1,8 +1,7 @@
-/* A case report: gathering what it shows, and the order of its sections. */
+/* A search report: gathering what it shows, and the order of its sections. */
 #include "report/case_report.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "gallery/audit/audit.h"
@@ -68,12 +67,7 @@ static void write_caption(const wh_report_context *context, const wh_view *view,
 {
     wh_writer *out = context->out;
     wh_write_text(out, "<figcaption><b>%s</b>", side == WH_PROBE_SIDE ? "Latent" : "Candidate");
-    if (view->mirrored)
-        wh_write_text(out, " · <strong>mirrored left to right</strong>");
-    const int degrees = wh_round(view->turn * 180 / WH_PI);
-    if (degrees)
-        wh_write_text(out, " · turned %d° %s", abs(degrees),
-                      degrees > 0 ? "counter-clockwise" : "clockwise");
+    wh_figure_pose(out, view);
     if (side == WH_PRINT_SIDE && context->image_unreadable)
         wh_write_text(out, " · <strong>its image is missing or damaged</strong>");
     else if (!view->print.image)

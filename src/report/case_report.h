@@ -1,4 +1,4 @@
-/* The sections of a case report. */
+/* The sections of a search report. */
 #ifndef WH_REPORT_CASE_REPORT_H
 #define WH_REPORT_CASE_REPORT_H
 

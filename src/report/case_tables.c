@@ -1,4 +1,4 @@
-/* A case report's tables of pairs and of candidates. */
+/* A search report's tables of pairs and of candidates. */
 #include <inttypes.h>
 
 #include "report/case_report.h"

@@ -1,5 +1,7 @@
 #include "report/svg_figure.h"
 
+#include <stdlib.h>
+
 #include "formats/image/png_encode.h"
 #include "image/resample.h"
 #include "report/html.h"
@@ -212,17 +214,18 @@ static void write_minutiae(wh_writer *out, const wh_view *view, const bool *pair
 
 static const char *const SIDES[] = {[WH_PROBE_SIDE] = "latent", [WH_PRINT_SIDE] = "candidate"};
 
-whorl_status wh_figure_marked(wh_writer *out, const wh_view views[WH_SIDES],
-                              const whorl_match *match, enum wh_side side, whorl_error *error)
+whorl_status wh_figure_paired(wh_writer *out, const wh_view views[WH_SIDES],
+                              const whorl_match *match, enum wh_side side, const char *id,
+                              whorl_error *error)
 {
     const wh_view *view = &views[side];
     begin_figure(out, SIDES[side]);
-    WH_TRY(write_ground(out, view, SIDES[side], error));
+    WH_TRY(write_ground(out, view, id, error));
     bool paired[WHORL_MAX_MINUTIAE] = {0};
     for (size_t i = 0; i < match->pair_count; i++)
         paired[wh_paired_minutia(match, i, side)] = true;
-    write_minutiae(out, view, paired, false, SIDES[side]);
-    write_minutiae(out, view, paired, true, SIDES[side]);
+    write_minutiae(out, view, paired, false, id);
+    write_minutiae(out, view, paired, true, id);
     wh_badge_plan plan;
     wh_plan_badges(views, match, &plan);
     for (int i = 0; i < plan.count; i++)
@@ -235,6 +238,22 @@ whorl_status wh_figure_marked(wh_writer *out, const wh_view views[WH_SIDES],
     return WHORL_OK;
 }
 
+whorl_status wh_figure_marked(wh_writer *out, const wh_view views[WH_SIDES],
+                              const whorl_match *match, enum wh_side side, whorl_error *error)
+{
+    return wh_figure_paired(out, views, match, side, SIDES[side], error);
+}
+
+void wh_figure_pose(wh_writer *out, const wh_view *view)
+{
+    if (view->mirrored)
+        wh_write_text(out, " · <strong>mirrored left to right</strong>");
+    const int degrees = wh_round(view->turn * 180 / WH_PI);
+    if (degrees)
+        wh_write_text(out, " · turned %d° %s", abs(degrees),
+                      degrees > 0 ? "counter-clockwise" : "clockwise");
+}
+
 void wh_figure_bare(wh_writer *out, const wh_view *view, enum wh_side side)
 {
     begin_figure(out, SIDES[side]);
@@ -242,35 +261,55 @@ void wh_figure_bare(wh_writer *out, const wh_view *view, enum wh_side side)
     end_figure(out, view);
 }
 
-static void write_region(wh_writer *out, const wh_view *view, const whorl_region *region)
+static wh_spot corner_of(const wh_view *view, const whorl_region *region, size_t number)
 {
     const wh_spot pitch = pitch_of(view->print);
-    wh_write_text(out, "<g class='edge'><polygon id='region' points='");
+    return wh_view_place(view, (wh_spot){(float)region->corners[number].x * pitch.x,
+                                         (float)region->corners[number].y * pitch.y});
+}
+
+static void write_region(wh_writer *out, const wh_view *view, const whorl_region *region,
+                         const char *id)
+{
+    wh_write_text(out, "<g class='edge'><polygon id='%s-region' points='", id);
     for (size_t i = 0; i < region->corner_count; i++) {
-        const wh_spot corner =
-            wh_view_place(view, (wh_spot){(float)region->corners[i].x * pitch.x,
-                                          (float)region->corners[i].y * pitch.y});
+        const wh_spot corner = corner_of(view, region, i);
         wh_write_text(out, "%.1f,%.1f ", corner.x, corner.y);
     }
-    wh_write_text(out, "'/></g><use class='region' href='#region'/>\n");
+    wh_write_text(out, "'/></g><use class='region' href='#%s-region'/>\n", id);
+}
+
+static whorl_status write_unturned(wh_writer *out, whorl_pictured_print print,
+                                   const whorl_region *region, bool whole, const char *id,
+                                   whorl_error *error)
+{
+    wh_view view = {.print = print, .scale = 1};
+    wh_bounds box = NOTHING;
+    include_minutiae(&box, &view);
+    for (size_t i = 0; !whole && i < region->corner_count; i++)
+        wh_bounds_include(&box, corner_of(&view, region, i), 0);
+    if (whole && print.image) {
+        wh_bounds_include(&box, (wh_spot){0, 0}, 0);
+        wh_bounds_include(&box, wh_image_extent(print), 0);
+    }
+    fit(&view, box, whole && print.image ? 0 : INSET);
+    begin_figure(out, whole ? "the whole latent" : "the mark");
+    WH_TRY(write_ground(out, &view, id, error));
+    if (region->corner_count)
+        write_region(out, &view, region, id);
+    write_minutiae(out, &view, NULL, false, id);
+    end_figure(out, &view);
+    return WHORL_OK;
 }
 
 whorl_status wh_figure_whole(wh_writer *out, whorl_pictured_print print, const whorl_region *region,
                              whorl_error *error)
 {
-    wh_view view = {.print = print, .scale = 1};
-    wh_bounds box = NOTHING;
-    include_minutiae(&box, &view);
-    if (print.image) {
-        wh_bounds_include(&box, (wh_spot){0, 0}, 0);
-        wh_bounds_include(&box, wh_image_extent(print), 0);
-    }
-    fit(&view, box, print.image ? 0 : INSET);
-    begin_figure(out, "the whole latent");
-    WH_TRY(write_ground(out, &view, "whole", error));
-    if (region->corner_count)
-        write_region(out, &view, region);
-    write_minutiae(out, &view, NULL, false, "whole");
-    end_figure(out, &view);
-    return WHORL_OK;
+    return write_unturned(out, print, region, true, "whole", error);
+}
+
+whorl_status wh_figure_region(wh_writer *out, whorl_pictured_print print,
+                              const whorl_region *region, const char *id, whorl_error *error)
+{
+    return write_unturned(out, print, region, region->corner_count == 0, id, error);
 }

@@ -60,6 +60,8 @@ static bool visit_entry(void *user, const whorl_audit_entry *entry)
     whorl_error cause;
     if (wh_decision_check_entry(run->work->gallery, entry, &cause) != WHORL_OK)
         wh_upkeep_fault(run->work, "decision", run->work->gallery->folder, &cause);
+    if (wh_check_examination_entry(run->work->gallery, entry, &cause) != WHORL_OK)
+        wh_upkeep_fault(run->work, "case", run->work->gallery->folder, &cause);
     return true;
 }
 

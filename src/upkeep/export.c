@@ -11,6 +11,7 @@
 #include "os/staging.h"
 #include "upkeep/export_tables.h"
 #include "upkeep/upkeep.h"
+#include "whorl/case_files.h"
 
 enum {
     FILES_PER_FOLDER = 1000
@@ -240,6 +241,47 @@ static whorl_status export_decisions(exporter *run, whorl_error *error)
         error);
 }
 
+/* One that cannot be written is a fault, unless it has just been erased. */
+static whorl_status export_archive(exporter *run, int64_t number, whorl_error *error)
+{
+    wh_arena_clear(&run->arena);
+    const char *name = number == WHORL_NO_CASE
+                           ? "cases/unfiled.zip"
+                           : wh_arena_print(&run->arena, "cases/%" PRId64 ".zip", number);
+    whorl_bytes archive;
+    whorl_error cause;
+    const whorl_status written = whorl_case_export(
+        run->work.gallery, number, &(whorl_case_export_options){.no_efs = true}, &archive, &cause);
+    if (written != WHORL_OK) {
+        if (written != WHORL_ERR_NOT_FOUND)
+            wh_upkeep_damage(&run->work, "case", name, "%s", cause.message);
+        return WHORL_OK;
+    }
+    const whorl_status status =
+        export_file(run, name, (wh_span){archive.data, archive.size}, error);
+    whorl_bytes_free(&archive);
+    return status;
+}
+
+static whorl_status export_archives(exporter *run, whorl_error *error)
+{
+    wh_database *database = run->work.database;
+    for (int64_t number = 0;;) {
+        wh_database_begin_read(database);
+        number =
+            wh_ask(database, "SELECT min(number) FROM cases WHERE number > ?", wh_integer(number));
+        const bool unfiled =
+            !number &&
+            wh_ask_integer(database, "SELECT 1 FROM decisions WHERE NOT EXISTS (SELECT 1"
+                                     " FROM marks WHERE number = mark AND name IS NOT NULL)");
+        WH_TRY(wh_database_end(database, WHORL_OK, error));
+        if (number || unfiled)
+            WH_TRY(export_archive(run, number, error));
+        if (!number)
+            return WHORL_OK;
+    }
+}
+
 /* The latents, their hits and decisions, and the audit log. */
 static whorl_status export_cases(exporter *run, whorl_error *error)
 {
@@ -258,6 +300,7 @@ static whorl_status export_cases(exporter *run, whorl_error *error)
     if (any)
         WH_TRY(export_casework_tables(run, error));
     WH_TRY(export_decisions(run, error));
+    WH_TRY(export_archives(run, error));
     WH_TRY(export_table(run, "people.csv", "SELECT number AS person, id FROM people ORDER BY 1",
                         error));
     const char *log = wh_arena_print(&run->arena, "%s/" WH_AUDIT_FILE, run->staging.path);

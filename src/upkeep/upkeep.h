@@ -3,6 +3,7 @@
 #define WH_UPKEEP_UPKEEP_H
 
 #include "gallery/gallery.h"
+#include "whorl/audit.h"
 #include "whorl/upkeep.h"
 
 typedef struct wh_upkeep {
@@ -31,6 +32,10 @@ void wh_upkeep_check_latent(const wh_upkeep *work, int64_t latent);
 
 /* SQLite's structure, in `database`, which is the gallery's own or a copy of it. */
 whorl_status wh_check_structure(const wh_upkeep *work, wh_database *database, whorl_error *error);
+
+/* WHORL_ERR_DAMAGED if the entry vouches for an analysis or a report that has changed since. */
+whorl_status wh_check_examination_entry(whorl_gallery *gallery, const whorl_audit_entry *entry,
+                                        whorl_error *error);
 
 whorl_status wh_check_log(const wh_upkeep *work, whorl_error *error);
 

@@ -2,9 +2,9 @@
 
 #include "common/json.h"
 #include "common/text.h"
+#include "server/routes/casework.h"
 #include "server/routes/mark_fields.h"
 #include "server/routes/markup_json.h"
-#include "server/routes/routes.h"
 
 static json_t *opinion_to_json(const whorl_opinion *opinion)
 {
@@ -134,21 +134,6 @@ static whorl_status look_up(request *call, const whorl_mark_query *place, whorl_
 whorl_status post_mark_lookup(request *call, whorl_error *error)
 {
     return with_mark_query(look_up, call, error);
-}
-
-static whorl_status read_finding(const request *call, whorl_finding *finding, whorl_error *error)
-{
-    const char *text;
-    TRY(request_text(call, "conclusion", &text, error));
-    *finding = (whorl_finding){.conclusion = WHORL_IDENTIFICATION,
-                               .note = form_text(&call->given, "note"),
-                               .authenticated = call->caller.named};
-    for (const char *name; (name = whorl_conclusion_name(finding->conclusion));
-         finding->conclusion++)
-        if (strcmp(name, text) == 0)
-            return WHORL_OK;
-    return fail_usage(
-        error, "conclusion takes identification, exclusion or inconclusive, not '%.64s'", text);
 }
 
 /* A named token is its holder's. With the shared one, the request must say who decides. */

@@ -124,8 +124,8 @@ static json_t *fields_to_json(const whorl_stored_latent *latent, const whorl_mar
     const bool own_positions =
         kept->sources.count != implied.sources.count ||
         memcmp(kept->sources.items, implied.sources.items, kept->sources.count * sizeof(int)) != 0;
-    return json_pack("{ss sI so so so so so}", "channel", CHANNELS[markup->channel], "print",
-                     (json_int_t)latent->source_print + 1, "ppi",
+    return json_pack("{ss ss? sI so so so so so}", "channel", CHANNELS[markup->channel], "adjust",
+                     markup->adjustments, "print", (json_int_t)latent->source_print + 1, "ppi",
                      latent->read.ppi > 0 ? json_real(latent->read.ppi) : json_null(), "ppi_y",
                      latent->read.ppi_y > 0 ? json_real(latent->read.ppi_y) : json_null(), "markup",
                      markup_to_json(&print), "rotation",

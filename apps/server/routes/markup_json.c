@@ -200,6 +200,19 @@ whorl_status minutiae_from_json(const char *text, whorl_print *markup, whorl_err
     return prefix_error(error, parse(text, read_minutiae, markup, error), "minutiae");
 }
 
+static whorl_status read_corners(json_t *list, whorl_print *markup, whorl_error *error)
+{
+    return read_region(list, &markup->region, error);
+}
+
+whorl_status region_from_json(const char *text, whorl_region *region, whorl_error *error)
+{
+    whorl_print markup;
+    const whorl_status status = parse(text, read_corners, &markup, error);
+    *region = markup.region;
+    return prefix_error(error, status, "region");
+}
+
 void markup_free(whorl_print *markup)
 {
     free((void *)markup->region.corners);

@@ -17,4 +17,7 @@ whorl_status markup_from_json(const char *text, whorl_print *markup, whorl_error
 whorl_status minutiae_from_json(const char *text, whorl_print *markup, whorl_error *error);
 void markup_free(whorl_print *markup);
 
+/* A list of corners, for the caller to free, even after a failure. */
+whorl_status region_from_json(const char *text, whorl_region *region, whorl_error *error);
+
 #endif

@@ -8,10 +8,6 @@
 #include "server/routes/routes.h"
 #include "server/routes/upload.h"
 
-enum {
-    MAX_TOP = 1000
-};
-
 /* Numbers pass through cells so as to be rounded as the commands round them. */
 static json_t *with_cells(json_t *object, const column *columns, size_t count, const cell *cells)
 {
@@ -78,8 +74,7 @@ static json_t *probe_to_json(const whorl_probe_input *probe, const whorl_search_
 static whorl_status find(request *call, whorl_probe_input *probe, whorl_search_result *found,
                          whorl_error *error)
 {
-    if (call->args.top > MAX_TOP)
-        return fail_usage(error, "top takes a whole number from 1 to %d", MAX_TOP);
+    TRY(request_check_top(call, error));
     TRY(upload_extract(probe, call, error));
     upload_release_worker(probe, call);
     const whorl_gallery_search_options options = {

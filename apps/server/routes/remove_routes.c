@@ -34,7 +34,8 @@ whorl_status get_remove(request *call, whorl_error *error)
         status = reply_json(
             &call->answer,
             merge_or_free(removal_to_json(&all.removal),
-                          json_pack("{sO sI sI sI}", "marks", marks, "conclusions",
+                          json_pack("{sO sI sI sI sI}", "marks", marks, "reports",
+                                    (json_int_t)all.reports, "conclusions",
                                     (json_int_t)all.conclusions, "notes", (json_int_t)all.notes,
                                     "hits", (json_int_t)all.hits)),
             error);

@@ -13,6 +13,7 @@
 enum {
     USUAL_PAGE = 50,
     MAX_PAGE = 1000,
+    MAX_TOP = 1000,
     HALF_CLOSED_SECONDS = 1,
 };
 
@@ -44,6 +45,11 @@ static whorl_status handle(request *call, whorl_error *error)
     if (call->route->needs_worker) {
         request_take_worker(call);
         TRY(request_stage(call, "working", error));
+    }
+    if (call->route->unblinds) {
+        whorl_gallery *gallery;
+        TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
+        TRY(whorl_check_scores_allowed(gallery, error));
     }
     return call->route->handle(call, error);
 }
@@ -141,6 +147,8 @@ whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_galle
         /* It opened at the start, so this is no fault of the request's. */
         if (gallery_open_as_actor(&call->args, mode, &call->gallery, error) != WHORL_OK)
             return fail(error, WHORL_ERR_IO, "%s", error->message);
+        if (whorl_role_has(call->caller.role, WHORL_RIGHT_EXAMINE))
+            TRY(whorl_gallery_withhold(call->gallery, error));
     }
     *gallery = call->gallery;
     return WHORL_OK;
@@ -221,6 +229,13 @@ whorl_status request_switch(const request *call, const char *name, bool *value, 
 {
     const char *text = form_text(&call->given, name);
     return text ? field_switch(name, text, value, error) : WHORL_OK;
+}
+
+whorl_status request_check_top(const request *call, whorl_error *error)
+{
+    return call->args.top > MAX_TOP
+               ? fail_usage(error, "top takes a whole number from 1 to %d", MAX_TOP)
+               : WHORL_OK;
 }
 
 whorl_status request_page_size(const request *call, size_t *size, whorl_error *error)

@@ -48,7 +48,7 @@ void request_release_worker(request *call);
 void request_take_worker(request *call);
 
 /* The gallery, acting as the caller, until the handler returns. Asking to write after asking to
- * read replaces the handle. */
+ * read replaces the handle. It withholds what a blind review needs from anyone who may verify. */
 whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_gallery **gallery,
                              whorl_error *error);
 
@@ -84,6 +84,9 @@ whorl_status request_parse_number(const char *name, const char *text, int64_t mo
 
 /* True or false, likewise. */
 whorl_status request_switch(const request *call, const char *name, bool *value, whorl_error *error);
+
+/* The server lists fewer candidates than the command may. */
+whorl_status request_check_top(const request *call, whorl_error *error);
 
 /* The field "limit" of a list that comes a page at a time. */
 whorl_status request_page_size(const request *call, size_t *size, whorl_error *error);

@@ -23,6 +23,7 @@ typedef struct route {
     bool needs_worker; /* it decodes or computes, and so waits its turn in the queue */
     bool many_files;
     bool finishes; /* even if its caller has gone, since it stores what was sent */
+    bool unblinds; /* with scores or casework, so whoever holds a blind review is refused */
 
     /* The fields that it takes. Those of `flags` mean what they do on the command line. */
     const char *files[MAX_ROUTE_FIELDS], *texts[MAX_ROUTE_FIELDS];

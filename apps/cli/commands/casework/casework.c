@@ -74,3 +74,46 @@ whorl_status change_each(const numbered_change *change, const arguments *args, o
     whorl_gallery_close(gallery);
     return status;
 }
+
+whorl_status with_gallery(gallery_work *work, whorl_gallery_mode mode, const arguments *args,
+                          output *out, whorl_error *error)
+{
+    whorl_gallery *gallery;
+    TRY(gallery_open_as_actor(args, mode, &gallery, error));
+    const whorl_status status = work(gallery, args, out, error);
+    whorl_gallery_close(gallery);
+    return status;
+}
+
+whorl_status parse_view(whorl_status status, whorl_bytes *json, json_t **view, whorl_error *error)
+{
+    TRY(status);
+    *view = json_loadb((const char *)json->data, json->size, 0, NULL);
+    whorl_bytes_free(json);
+    return *view ? WHORL_OK : fail_memory(error);
+}
+
+static cell cell_of(column_kind kind, const json_t *value)
+{
+    switch (kind) {
+    case COLUMN_TEXT:
+        return (cell){.text = json_string_value(value)};
+    case COLUMN_INTEGER:
+        return (cell){.integer = json_integer_value(value)};
+    case COLUMN_BOOLEAN:
+        return (cell){.boolean = json_is_true(value)};
+    default:
+        return (cell){.real = json_number_value(value)};
+    }
+}
+
+void output_members(output *out, const column *columns, size_t count, const json_t *objects)
+{
+    for (size_t row = 0; row < json_array_size(objects); row++) {
+        cell cells[MAX_COLUMNS];
+        for (size_t i = 0; i < count; i++)
+            cells[i] = cell_of(columns[i].kind,
+                               json_object_get(json_array_get(objects, row), columns[i].name));
+        output_row(out, cells);
+    }
+}

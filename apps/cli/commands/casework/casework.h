@@ -1,4 +1,4 @@
-/* What the commands on latents and hits share. */
+/* What the commands on cases, latents and hits share. */
 #ifndef CLI_CASEWORK_H
 #define CLI_CASEWORK_H
 
@@ -21,5 +21,18 @@ typedef struct numbered_change {
 /* Makes the change to each number after GALLERY, with a row for each. Those refused are skipped. */
 whorl_status change_each(const numbered_change *change, const arguments *args, output *out,
                          whorl_error *error);
+
+/* Opens GALLERY as the actor for `work`. */
+typedef whorl_status gallery_work(whorl_gallery *gallery, const arguments *args, output *out,
+                                  whorl_error *error);
+whorl_status with_gallery(gallery_work *work, whorl_gallery_mode mode, const arguments *args,
+                          output *out, whorl_error *error);
+
+/* If `status` is WHORL_OK, parses and frees what the library gave. The caller lets go of `*view`.
+ */
+whorl_status parse_view(whorl_status status, whorl_bytes *json, json_t **view, whorl_error *error);
+
+/* A row for each object, of the members that the columns name. */
+void output_members(output *out, const column *columns, size_t count, const json_t *objects);
 
 #endif

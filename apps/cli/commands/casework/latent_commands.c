@@ -22,7 +22,7 @@ static const column LATENT_COLUMNS[] = {
 
 static bool show_latent(void *out, const whorl_stored_latent *latent)
 {
-    const char *unsolved = latent->behind ? "behind" : "unsolved";
+    const char *unsolved = latent->parked ? "parked" : latent->behind ? "behind" : "unsolved";
     const cell cells[COUNT_OF(LATENT_COLUMNS)] = {
         {.integer = latent->number},
         {.text = latent->case_id},
@@ -59,7 +59,7 @@ const command latent_list_command = {
     .name = "latent list",
     .operands = "GALLERY",
     .summary = "List the latents that a gallery keeps",
-    .description = "A latent is 'solved', 'unsolved', or 'behind' if it has prints still to meet.\n"
+    .description = "A latent is 'solved', 'unsolved', 'parked', or 'behind' with prints to meet.\n"
                    "'waiting_hits' counts its leads, and 'id' is who left a solved one.\n"
                    "'standing' says whether that is verified, or that examiners disagree.\n",
     .examples = "whorl latent list city.whorl --case 2031-114\n",
@@ -171,7 +171,7 @@ const command latent_remove_command = {
     .operands = "GALLERY LATENT...",
     .summary = "Erase latents",
     .description = "Erases the source file, every markup and hit, and the notes of its decisions,\n"
-                   "for good. A case goes with its last latent.\n",
+                   "for good. A case that 'latent add' made goes with its last latent.\n",
     .examples = "whorl latent remove city.whorl 17 18\n",
     .optional = {FLAG_ACTOR, FLAG_FORMAT},
     .run = run_remove,

@@ -61,6 +61,8 @@ static whorl_status preview_one(whorl_gallery *gallery, const char *id, const ar
                "it would erase prints: %" PRIu64 ", notes: %" PRIu64 "; and touch marks: %" PRIu64
                ", conclusions: %" PRIu64 ", hits: %" PRIu64,
                all.removal.prints, all.notes, all.marks, all.conclusions, all.hits);
+    if (all.reports)
+        strbuf_add(&said, "; ", "and erase issued reports: %" PRIu64, all.reports);
     output_note(out, id, said.text);
     output_done(out, id);
     return WHORL_OK;

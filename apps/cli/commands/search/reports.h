@@ -1,4 +1,4 @@
-/* `search --report`: a case report for each probe. */
+/* `search --report`: a search report for each probe. */
 #ifndef CLI_REPORTS_H
 #define CLI_REPORTS_H
 

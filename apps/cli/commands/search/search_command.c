@@ -77,7 +77,7 @@ const command search_command = {
         "high, and 'fpir' that any of those searched does; within --fpir it is a 'hit'.\n"
         "'pairs' counts the paired minutiae, which JSON lists. --picture draws the best\n"
         "candidate, into a .png file for one probe and otherwise into a folder. --report\n"
-        "likewise writes a case report, as an .html file that is ready to print.\n",
+        "likewise writes a search report, as an .html file that is ready to print.\n",
     .examples = "whorl search city.whorl mark.png --latent --picture best.png\n"
                 "whorl search city.whorl mark.png --latent --report mark.html --case 2031-114\n"
                 "whorl search city.whorl marked-up.lffs\n"
