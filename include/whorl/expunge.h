@@ -21,6 +21,8 @@ typedef struct whorl_touched_mark {
     uint64_t conclusions; /* they stay, without what they compared */
     uint64_t notes;       /* these are erased, and the hits too if the person is */
     uint64_t hits;
+    uint64_t comparisons; /* examiners' saved pairs, which are erased */
+    bool in_review;       /* a conclusion awaits its verifier or a third examiner */
 } whorl_touched_mark;
 
 typedef struct whorl_removal_preview {

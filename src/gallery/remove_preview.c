@@ -6,20 +6,28 @@
 /* ?1 is the person, and ?2 the record if the person is to stay. */
 #define IS_ERASED                                                                                  \
     "person = ?1 AND (?2 IS NULL OR print IN (SELECT number FROM prints WHERE record = ?2))"
+#define ERASED_PRINTS                                                                              \
+    "(SELECT prints.number FROM records JOIN prints ON record = records.number"                    \
+    " WHERE person = ?1 AND (?2 IS NULL OR record = ?2))"
+#define LOSES_NOTE "?2 IS NULL AND coalesce(note, '') != ''"
 
+/* clang-format off */
 static const char TOUCHED[] =
-    "SELECT mark, cases.id, exhibits.name, marks.name, max(identified), sum(conclusion), "
-    "sum(noted),"
-    " sum(hit) FROM ("
-    "  SELECT mark, 0 AS identified, 1 AS conclusion, ?2 IS NULL AND coalesce(note, '') != '' AS "
-    "noted,"
-    "   0 AS hit FROM decisions WHERE " IS_ERASED
-    "  UNION ALL SELECT latent, 0, 0, ?2 IS NULL AND coalesce(note, '') != '', 1 FROM hits "
-    "WHERE " IS_ERASED
-    "  UNION ALL SELECT number, 1, 0, 0, 0 FROM marks WHERE person = ?1 AND ?2 IS NULL)"
+    "WITH touched (mark, identified, conclusion, noted, hit, comparison, review) AS ("
+    "  SELECT mark, 0, 1, " LOSES_NOTE ", 0, 0, 0 FROM decisions WHERE " IS_ERASED
+    "  UNION ALL SELECT mark, 0, 1, " LOSES_NOTE ", 0, 0, 0 FROM decisions WHERE person IS NOT ?1"
+    "   AND ?2 IS NULL AND subject = (SELECT id FROM people WHERE number = ?1)"
+    "  UNION ALL SELECT latent, 0, 0, " LOSES_NOTE ", 1, 0, 0 FROM hits WHERE " IS_ERASED
+    "  UNION ALL SELECT number, 1, 0, 0, 0, 0, 0 FROM marks WHERE person = ?1 AND ?2 IS NULL"
+    "  UNION ALL SELECT mark, 0, 0, 0, 0, 1, 0 FROM comparisons"
+    "   JOIN analyses ON analysis = analyses.number WHERE print IN " ERASED_PRINTS
+    "  UNION ALL SELECT mark, 0, 0, 0, 0, 0, 1 FROM reviews WHERE print IN " ERASED_PRINTS ")"
+    " SELECT mark, cases.id, exhibits.name, marks.name, max(identified), sum(conclusion), sum(noted),"
+    " sum(hit), sum(comparison), max(review) FROM touched"
     " LEFT JOIN marks ON mark = marks.number LEFT JOIN images ON image = images.number"
     " LEFT JOIN exhibits ON exhibit = exhibits.number LEFT JOIN cases ON case_number = cases.number"
     " GROUP BY mark ORDER BY cases.id, mark";
+/* clang-format on */
 
 typedef struct visitor {
     whorl_touched_visitor visit;
@@ -45,7 +53,9 @@ static whorl_status survey(const whorl_gallery *gallery, const char *id, int64_t
                                          .identified = sqlite3_column_int(rows, 4),
                                          .conclusions = (uint64_t)sqlite3_column_int64(rows, 5),
                                          .notes = (uint64_t)sqlite3_column_int64(rows, 6),
-                                         .hits = (uint64_t)sqlite3_column_int64(rows, 7)};
+                                         .hits = (uint64_t)sqlite3_column_int64(rows, 7),
+                                         .comparisons = (uint64_t)sqlite3_column_int64(rows, 8),
+                                         .in_review = sqlite3_column_int(rows, 9)};
         preview->marks += mark.mark != 0;
         preview->conclusions += mark.conclusions;
         preview->notes += mark.notes;

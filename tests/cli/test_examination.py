@@ -357,6 +357,8 @@ def test_a_report_has_the_dispute_names_no_candidate_and_is_kept(office, conclud
     assert "exclusion, not verified: bob" in Report((tmp_path / "second.html").read_bytes()).text
     office.rows("case report", "2031-114", "--reprint", 1, "-o", tmp_path / "first.html")
     assert (tmp_path / "first.html").read_bytes() == issued
+    [touched] = office.rows("gallery remove", "bob", "--dry-run")
+    assert (touched["mark"], touched["comparisons"], touched["in_review"]) == ("2", "1", "yes")
     preview = office.whorl("gallery", "remove", office.lab.gallery, "bob", "--dry-run")
     assert "issued reports: 1" in preview.err
     office.rows("gallery remove", "bob")

@@ -13,11 +13,12 @@ static void add_mark(void *user, const whorl_touched_mark *mark)
 {
     json_t **marks = user;
     *marks = append_or_free(
-        *marks, json_pack("{sI so so so sb sI sI sI}", "mark", (json_int_t)mark->mark, "case",
+        *marks, json_pack("{sI so so so sb sI sI sI sI sb}", "mark", (json_int_t)mark->mark, "case",
                           text_to_json(mark->case_id), "exhibit", text_to_json(mark->exhibit),
                           "name", text_to_json(mark->name), "identified", mark->identified,
                           "conclusions", (json_int_t)mark->conclusions, "notes",
-                          (json_int_t)mark->notes, "hits", (json_int_t)mark->hits));
+                          (json_int_t)mark->notes, "hits", (json_int_t)mark->hits, "comparisons",
+                          (json_int_t)mark->comparisons, "in_review", mark->in_review));
 }
 
 whorl_status get_remove(request *call, whorl_error *error)

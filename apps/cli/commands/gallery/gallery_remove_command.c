@@ -21,6 +21,8 @@ static const column TOUCHED_COLUMNS[] = {
     {.name = "conclusions", .kind = COLUMN_INTEGER},
     {.name = "notes", .kind = COLUMN_INTEGER},
     {.name = "hits", .kind = COLUMN_INTEGER},
+    {.name = "comparisons", .kind = COLUMN_INTEGER},
+    {.name = "in_review", .kind = COLUMN_BOOLEAN},
 };
 
 typedef struct person_rows {
@@ -41,6 +43,8 @@ static void show_mark(void *user, const whorl_touched_mark *mark)
         {.integer = (int64_t)mark->conclusions},
         {.integer = (int64_t)mark->notes},
         {.integer = (int64_t)mark->hits},
+        {.integer = (int64_t)mark->comparisons},
+        {.boolean = mark->in_review},
     };
     output_row(rows->out, cells);
 }
