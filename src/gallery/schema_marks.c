@@ -108,7 +108,7 @@ static const char FINDINGS[] =
     ") STRICT;"
     "CREATE INDEX main.decisions_by_probe ON decisions (probe);"
     "CREATE INDEX main.decisions_by_person ON decisions (person);"
-    "CREATE INDEX main.decisions_by_print ON decisions (print);"
+    "CREATE INDEX main.decisions_by_print ON decisions (print, mark);"
     "CREATE INDEX main.decisions_by_mark ON decisions (mark) WHERE mark IS NOT NULL;"
     "CREATE INDEX main.verifications ON decisions (verifies) WHERE verifies IS NOT NULL;";
 

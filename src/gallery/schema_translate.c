@@ -18,7 +18,7 @@ static const char EVIDENCE[] =
     " authenticated, probe TEXT, probe_print, filed_under INTEGER, person INTEGER, print INTEGER,"
     " position, conclusion, note, salt, mark INTEGER, extent, settles INTEGER);"
     "CREATE INDEX temp.by_probe ON decisions (probe);"
-    "CREATE INDEX temp.by_print ON decisions (print);"
+    "CREATE INDEX temp.by_print ON decisions (print, mark);"
     "CREATE INDEX temp.by_mark ON decisions (mark);"
     "CREATE INDEX temp.by_verified ON decisions (verifies);";
 

@@ -87,9 +87,9 @@ void wh_report_outcome(wh_writer *out, const wh_reported_mark *mark)
             others++;
             continue;
         }
-        wh_write_text(out, "%s<strong class='conclusion'>", shown++ ? "<br>" : "");
+        wh_write_text(out, "%s<strong><span class='conclusion'>", shown++ ? "<br>" : "");
         wh_html_word(out, each, "conclusion");
-        wh_write_text(out, ", %s:</strong> ", standing_of(each));
+        wh_write_text(out, "</span>, %s:</strong> ", standing_of(each));
         write_subject(out, mark->decisions, each);
     }
     if (!shown && wh_member_is(mark->summary, "state", "no_value"))
