@@ -67,5 +67,5 @@ set_target_properties(whorl-shared PROPERTIES OUTPUT_NAME whorl LINKER_LANGUAGE 
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 embed(whorl wh_ridge_net_file src/enhance/learned/ridge_net.whnn)
-embed(whorl wh_report_style_file src/report/case_report.css)
+embed(whorl wh_report_style_file src/report/report.css)
 embed(whorl wh_lbp_kernel_file src/liveness/lbptop/lbptop.cl)

@@ -1,7 +1,7 @@
 /* A search report's tables of pairs and of candidates. */
 #include <inttypes.h>
 
-#include "report/case_report.h"
+#include "report/search_report.h"
 
 enum {
     BLOCK_PAIRS = 24 /* at most, in two tables side by side; a page may end after any such block */
@@ -37,7 +37,7 @@ static void write_pairs(const wh_report_context *context, size_t first, size_t e
     wh_write_text(out, "</table>\n");
 }
 
-void wh_case_pairs(const wh_report_context *context)
+void wh_search_report_pairs(const wh_report_context *context)
 {
     wh_writer *out = context->out;
     const size_t count = context->chosen->match.pair_count;
@@ -60,7 +60,7 @@ void wh_case_pairs(const wh_report_context *context)
     wh_write_text(out, "</section>\n");
 }
 
-void wh_case_candidates(const wh_report_context *context)
+void wh_search_report_candidates(const wh_report_context *context)
 {
     wh_writer *out = context->out;
     const whorl_candidates *list = context->search->candidates;

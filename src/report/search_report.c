@@ -1,5 +1,5 @@
 /* A search report: gathering what it shows, and the order of its sections. */
-#include "report/case_report.h"
+#include "report/search_report.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -132,8 +132,8 @@ static whorl_status write_search(const wh_report_context *context, whorl_error *
 {
     wh_writer *out = context->out;
     wh_write_text(out, "<section class='sides whole'><div>");
-    wh_case_markup(context);
-    WH_TRY(wh_case_settings(context, error));
+    wh_search_report_markup(context);
+    WH_TRY(wh_search_report_settings(context, error));
     wh_write_text(out, "</div>\n<div><h2>The latent as searched</h2><figure>");
     WH_TRY(wh_figure_whole(out, latent_of(context), &context->search->print->region, error));
     wh_write_text(out,
@@ -148,12 +148,12 @@ static whorl_status write_report(const wh_report_context *context, whorl_error *
     wh_writer *out = context->out;
     const whorl_candidate *chosen = context->chosen;
     WH_TRY(write_heading(context, error));
-    WH_TRY(wh_case_standing(context, error));
+    WH_TRY(wh_search_report_standing(context, error));
     wh_write_text(out, "<section class='sides whole'>\n");
-    wh_case_latent(context);
-    WH_TRY(wh_case_candidate(context, error));
+    wh_search_report_latent(context);
+    WH_TRY(wh_search_report_candidate(context, error));
     wh_write_text(out, "</section>\n");
-    wh_case_scope(context);
+    wh_search_report_scope(context);
     if (chosen) {
         wh_view views[WH_SIDES];
         WH_TRY(wh_align_views(
@@ -164,11 +164,11 @@ static whorl_status write_report(const wh_report_context *context, whorl_error *
         WH_TRY(write_comparison(context, views, error));
         if (views[WH_PROBE_SIDE].print.image || views[WH_PRINT_SIDE].print.image)
             write_bare_images(context, views);
-        wh_case_pairs(context);
-        wh_case_candidates(context);
+        wh_search_report_pairs(context);
+        wh_search_report_candidates(context);
     }
     WH_TRY(write_search(context, error));
-    WH_TRY(wh_case_decisions(context, error));
+    WH_TRY(wh_search_report_decisions(context, error));
     wh_write_text(out, "<footer><p>Examiner, date</p><p>Verifier, date</p></footer>\n"
                        "<p class='end'>End of report</p>\n</main>\n</body>\n</html>\n");
     return WHORL_OK;

@@ -1,7 +1,7 @@
 /* What a search report says of examiners' decisions. */
 #include <inttypes.h>
 
-#include "report/case_report.h"
+#include "report/search_report.h"
 #include "whorl/decisions.h"
 
 typedef struct lister {
@@ -106,7 +106,7 @@ static bool write_dispute(void *user, const whorl_decision *decision)
     return true;
 }
 
-whorl_status wh_case_standing(const wh_report_context *context, whorl_error *error)
+whorl_status wh_search_report_standing(const wh_report_context *context, whorl_error *error)
 {
     wh_writer *out = context->out;
     lister all = {.context = context};
@@ -189,7 +189,7 @@ static bool write_other(void *user, const whorl_decision *decision)
     return true;
 }
 
-whorl_status wh_case_decisions(const wh_report_context *context, whorl_error *error)
+whorl_status wh_search_report_decisions(const wh_report_context *context, whorl_error *error)
 {
     lister all = {.context = context};
     wh_write_text(context->out, "<section><h2>Decisions and verifications</h2>\n");

@@ -5,7 +5,7 @@
 #include "gallery/audit/audit.h"
 #include "gallery/gallery.h"
 #include "os/folder.h"
-#include "report/case_report.h"
+#include "report/search_report.h"
 #include "search/shortlist_size.h"
 #include "template/found_marks.h"
 #include "whorl/extract.h"
@@ -77,7 +77,7 @@ static void write_notes(wh_writer *out, const whorl_probe_input *opened)
         write_fact(out, "Note", each.note.text);
 }
 
-void wh_case_latent(const wh_report_context *context)
+void wh_search_report_latent(const wh_report_context *context)
 {
     wh_writer *out = context->out;
     const whorl_case_report *search = context->search;
@@ -125,7 +125,7 @@ static bool write_person(void *user, const whorl_person *person)
     return false;
 }
 
-whorl_status wh_case_candidate(const wh_report_context *context, whorl_error *error)
+whorl_status wh_search_report_candidate(const wh_report_context *context, whorl_error *error)
 {
     if (!context->chosen) {
         wh_write_text(context->out,
@@ -162,7 +162,7 @@ static void write_region(wh_writer *out, const whorl_region *region)
                           region->corners[i].y);
 }
 
-void wh_case_markup(const wh_report_context *context)
+void wh_search_report_markup(const wh_report_context *context)
 {
     wh_writer *out = context->out;
     const whorl_print *print = context->search->print;
@@ -210,7 +210,7 @@ static size_t positions_searched(const whorl_audit_probe *probe,
     return probe->steering->sources.count;
 }
 
-void wh_case_scope(const wh_report_context *context)
+void wh_search_report_scope(const wh_report_context *context)
 {
     wh_writer *out = context->out;
     const whorl_case_report *search = context->search;
@@ -289,7 +289,7 @@ static void write_extraction(wh_writer *out, const whorl_case_report *search)
                   search->print->latent ? "as a scene mark" : "as a clear print");
 }
 
-whorl_status wh_case_settings(const wh_report_context *context, whorl_error *error)
+whorl_status wh_search_report_settings(const wh_report_context *context, whorl_error *error)
 {
     wh_writer *out = context->out;
     const whorl_case_report *search = context->search;
