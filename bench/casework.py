@@ -7,6 +7,7 @@ latent gets a synthetic template of its own, so that every link found is a false
 
 import argparse
 import json
+import os
 import sqlite3
 import statistics
 import subprocess
@@ -136,15 +137,16 @@ def time_lists(whorl: Path, folder: Path, cases: int) -> None:
         copy_case(gallery, cases)
         middle = cases // 2 // EXAMINERS * EXAMINERS + 1
         owner = client_of(server, tokens[0])
-        print(f"{cases:,} cases, {cases * MARKS:,} marks: the median of {REPEATS}, in seconds")
+        print(f"{cases:,} cases, {cases * MARKS:,} marks: seconds, and the server's CPU seconds")
         for pattern in LISTS:
             route = pattern.format(middle=middle, mark=middle * MARKS)
-            seconds = []
+            seconds, used = [], server.cpu_seconds()
             for _ in range(REPEATS):
                 began = time.perf_counter()
                 owner.ask(route)
                 seconds.append(time.perf_counter() - began)
-            print(f"{statistics.median(seconds):6.3f}  {route}")
+            used = (server.cpu_seconds() - used) / REPEATS
+            print(f"{statistics.median(seconds):6.2f} {used:6.2f}  {route}")
     finally:
         server.stop()
 
@@ -172,12 +174,14 @@ def time_links(whorl: Path, folder: Path, count: int, new: int) -> None:
     make_latents(gallery)
     with closing(sqlite3.connect(gallery / "gallery.sqlite")) as database, database:
         database.execute("UPDATE marks SET linked = 1 WHERE number <= ?", [count - new])
-    began = time.perf_counter()
+    began = os.times().children_user
     listed = run(whorl, "latent", "links", gallery, "--fpir", 0.9, "--format", "json")
-    seconds = time.perf_counter() - began
+    seconds = os.times().children_user - began
     rates = [link["fpir"] for link in json.loads(listed)["results"]]
     false = ", ".join(f"{sum(r <= most for r in rates)} at {most}" for most in (0.01, 0.5, 0.9))
-    print(f"{seconds:6.1f}  links of {new:,} new latents among {count:,}; false links: {false}")
+    print(
+        f"{seconds:.1f} CPU seconds for {new:,} new latents among {count:,}; false links: {false}"
+    )
 
 
 def main() -> None:
