@@ -24,23 +24,29 @@ whorl_status wh_round_outline(wh_ridges *ridges, float radius, whorl_error *erro
 
 int wh_flood(const wh_plane *mask, int start, bool *seen, int *cells, bool *touches_edge)
 {
-    static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    const float *values = mask->values;
+    const float own = values[start];
+    const int width = mask->width;
+    const int last_row = width * (mask->height - 1);
+    bool at_edge = false;
     int count = 0;
     cells[count++] = start;
     seen[start] = true;
     for (int next = 0; next < count; next++) {
-        for (size_t i = 0; i < WH_COUNT(steps); i++) {
-            const int x = cells[next] % mask->width + steps[i][0];
-            const int y = cells[next] / mask->width + steps[i][1];
-            const int cell = y * mask->width + x;
-            if (x < 0 || y < 0 || x >= mask->width || y >= mask->height) {
-                *touches_edge = true;
-            } else if (!seen[cell] && mask->values[cell] == mask->values[start]) {
-                seen[cell] = true;
-                cells[count++] = cell;
+        const int cell = cells[next];
+        const int x = cell % width;
+        const int around[] = {cell + 1, cell - 1, cell + width, cell - width};
+        const bool exists[] = {x<width - 1, x> 0, cell < last_row, cell >= width};
+        for (size_t i = 0; i < WH_COUNT(around); i++) {
+            if (!exists[i]) {
+                at_edge = true;
+            } else if (!seen[around[i]] && values[around[i]] == own) {
+                seen[around[i]] = true;
+                cells[count++] = around[i];
             }
         }
     }
+    *touches_edge |= at_edge;
     return count;
 }
 

@@ -9,7 +9,7 @@
 #include "os/thread.h"
 
 enum {
-    STREAMS = 12, /* so that the transfers, launches and kernels of different threads overlap */
+    STREAMS = 16, /* so that the transfers, launches and kernels of different threads overlap */
     BATCH_STREAMS = 4, /* with more, batches would not grow */
     BATCH_IMAGES = 64,
     BATCH_PIXELS = 8 << 20,   /* a larger image goes alone */
@@ -32,6 +32,7 @@ typedef struct batch {
 struct whorl_extractor {
     whorl_error gpu; /* why there is none, or WHORL_OK */
     wh_network network;
+    wh_pinned_pool *pool;
     wh_gpu_stream streams[STREAMS];
 
     wh_mutex lock; /* over what follows, and the requests */
@@ -45,10 +46,14 @@ whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error
     *result = NULL;
     wh_network network;
     WH_TRY(wh_ridge_network(&network, error));
+    wh_pinned_pool *pool;
+    WH_TRY(wh_pinned_pool_new(&pool, error));
     whorl_extractor *extractor = malloc(sizeof *extractor);
-    if (!extractor)
+    if (!extractor) {
+        wh_pinned_pool_free(pool);
         return wh_fail_memory(error);
-    *extractor = (whorl_extractor){.network = network};
+    }
+    *extractor = (whorl_extractor){.network = network, .pool = pool};
     wh_mutex_init(&extractor->lock);
     wh_condition_init(&extractor->changed);
     extractor->gpu.status = whorl_device_check(WHORL_DEVICE_CUDA, &extractor->gpu);
@@ -62,6 +67,7 @@ void whorl_extractor_free(whorl_extractor *extractor)
         return;
     for (int i = 0; i < STREAMS; i++)
         wh_gpu_stream_close(&extractor->streams[i]);
+    wh_pinned_pool_free(extractor->pool);
     wh_condition_destroy(&extractor->changed);
     wh_mutex_destroy(&extractor->lock);
     free(extractor);
@@ -75,6 +81,11 @@ whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *e
 const wh_network *wh_extractor_network(const whorl_extractor *extractor)
 {
     return &extractor->network;
+}
+
+wh_pinned_pool *wh_extractor_pool(const whorl_extractor *extractor)
+{
+    return extractor->pool;
 }
 
 /* Under the lock. NULL if the first `count` are all busy. */
@@ -120,7 +131,8 @@ void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream)
 whorl_status wh_extractor_run(const whorl_enhance_options *options, wh_device_work *work,
                               void *user, whorl_error *error)
 {
-    if (options->extractor) {
+    if (options->extractor && options->extractor->gpu.status == WHORL_OK &&
+        options->device != WHORL_DEVICE_CPU) {
         wh_gpu_stream *stream = wh_extractor_acquire(options->extractor);
         const whorl_status status = work(user, stream, error);
         wh_extractor_release(options->extractor, stream);

@@ -3,6 +3,7 @@
 #define WH_ENHANCE_EXTRACTOR_H
 
 #include "enhance/adaptive/cuda/pipeline.h"
+#include "enhance/pinned_pool.h"
 #include "nn/network.h"
 #include "nn/tensor.h"
 
@@ -12,6 +13,8 @@ whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *e
 /* The ridge network, read once. */
 const wh_network *wh_extractor_network(const whorl_extractor *extractor);
 
+wh_pinned_pool *wh_extractor_pool(const whorl_extractor *extractor);
+
 /* Waits for a stream, which is the caller's alone until it is given back. */
 wh_gpu_stream *wh_extractor_acquire(whorl_extractor *extractor);
 void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream);
@@ -19,8 +22,8 @@ void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream);
 /* Work that the CPU does if it is given no stream. */
 typedef whorl_status wh_device_work(void *user, wh_gpu_stream *stream, whorl_error *error);
 
-/* Does it on the GPU if the prepared options have an extractor. If the GPU fails and nobody asked
- * for it, the CPU steps in. */
+/* Does it on the GPU if the options have an extractor that found one, unless they ask for the CPU.
+ * If the GPU fails and nobody asked for it, the CPU steps in. */
 whorl_status wh_extractor_run(const whorl_enhance_options *options, wh_device_work *work,
                               void *user, whorl_error *error);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "filter/convolve.h"
+#include "filter/cuda/convolve.h"
 
 whorl_status wh_plane_allocate(int width, int height, wh_plane *plane, whorl_error *error)
 {
@@ -107,6 +107,27 @@ static whorl_status blur_by_convolving(wh_plane *plane, int radius, whorl_error 
         status = wh_convolve_separable(&pass, box, side, box, side, error);
     free(once);
     return status;
+}
+
+whorl_status wh_plane_blur_resident(const wh_plane *plane, int radius, float *spare, void *stream,
+                                    whorl_error *error)
+{
+    const int side = 2 * radius + 1;
+    wh_taps box = {.width = side, .height = side, .parts = 1};
+    for (int i = 0; i < 2 * side; i++)
+        box.weights[i] = 1 / (float)side;
+    const whorl_raster own = {.samples = plane->values,
+                              .stride = (size_t)plane->width * sizeof(float),
+                              .width = plane->width,
+                              .height = plane->height,
+                              .channels = 1,
+                              .depth = WHORL_DEPTH_FLOAT};
+    whorl_raster once = own;
+    once.samples = spare;
+    WH_TRY(wh_convolve_resident(&(wh_convolution){&own, &once, &box, WHORL_BORDER_NEAREST}, stream,
+                                error));
+    return wh_convolve_resident(&(wh_convolution){&once, &own, &box, WHORL_BORDER_NEAREST}, stream,
+                                error);
 }
 
 whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error)

@@ -24,6 +24,11 @@ void wh_plane_free(wh_plane *plane);
 /* A tent-shaped mean reaching 2 * radius each way, at a cost that does not depend on it. */
 whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error);
 
+/* The same bits for a plane on the GPU, with a radius of at most 10. It only queues the work, which
+ * needs a spare plane there. */
+whorl_status wh_plane_blur_resident(const wh_plane *plane, int radius, float *spare, void *stream,
+                                    whorl_error *error);
+
 /* Lowers every peak too narrow to hold a square reaching `radius` each way. */
 whorl_status wh_plane_open(wh_plane *plane, int radius, whorl_error *error);
 

@@ -15,13 +15,11 @@ whorl_status wh_ridges_new(int width, int height, int step, wh_ridges *ridges, w
 
 void wh_ridges_free(wh_ridges *ridges)
 {
-    wh_plane_free(&ridges->response);
-    wh_plane_free(&ridges->flow_cos);
-    wh_plane_free(&ridges->flow_sin);
-    wh_plane_free(&ridges->period);
-    wh_plane_free(&ridges->clarity);
-    wh_plane_free(&ridges->mask);
-    wh_plane_free(&ridges->heat);
-    wh_plane_free(&ridges->heat_cos);
-    wh_plane_free(&ridges->heat_sin);
+    wh_plane *planes[] = {&ridges->response, &ridges->flow_cos, &ridges->flow_sin,
+                          &ridges->period,   &ridges->clarity,  &ridges->mask,
+                          &ridges->heat,     &ridges->heat_cos, &ridges->heat_sin};
+    for (size_t i = 0; !ridges->block && i < sizeof planes / sizeof(wh_plane *); i++)
+        wh_plane_free(planes[i]);
+    wh_host_block_free(ridges->block);
+    *ridges = (wh_ridges){0};
 }

@@ -2,6 +2,7 @@
 #ifndef WH_ENHANCE_RIDGES_H
 #define WH_ENHANCE_RIDGES_H
 
+#include "enhance/pinned_pool.h"
 #include "enhance/plane.h"
 
 enum {
@@ -25,6 +26,8 @@ typedef struct wh_ridges {
     /* Empty unless the front end judges minutiae. Their cells are WH_HEAT_STEP pixels wide. */
     wh_plane heat;               /* 0 to 1, peaking on each minutia */
     wh_plane heat_cos, heat_sin; /* of that minutia's direction; shorter when unsure */
+
+    wh_host_block *block; /* in which all the planes lie; NULL if each has its own memory */
 } wh_ridges;
 
 /* All planes zeroed, and no heat. After a failure, too, the caller frees it. */

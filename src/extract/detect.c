@@ -33,7 +33,7 @@ static int step_on(const wh_skeleton *skeleton, int pixel, int previous, int ear
     static const int order[WH_NEIGHBOURS] = {0, 2, 4, 6, 1, 3, 5, 7};
     for (int i = 0; i < WH_NEIGHBOURS; i++) {
         const int next = pixel + skeleton->around[order[i]];
-        if (skeleton->set[next] && next != previous && next != earlier)
+        if (wh_skeleton_has(skeleton, next) && next != previous && next != earlier)
             return next;
     }
     return -1;
@@ -86,7 +86,7 @@ static void advance(const wh_plane *response, wh_polarity polarity, wh_detection
 static bool examine_tip(const wh_ridges *ridges, const wh_skeleton *skeleton, int pixel,
                         wh_detection *tip)
 {
-    const div_t start = div(pixel, skeleton->width);
+    const div_t start = div(pixel, skeleton->pitch);
     *tip = (wh_detection){
         .x = (float)start.rem,
         .y = (float)start.quot,
@@ -95,7 +95,7 @@ static bool examine_tip(const wh_ridges *ridges, const wh_skeleton *skeleton, in
     };
     tip->period = wh_grid_sample(ridges, &ridges->period, tip->x, tip->y);
     const div_t end =
-        div(trace(skeleton, pixel, wh_round(TRACE_LENGTH * tip->period)), skeleton->width);
+        div(trace(skeleton, pixel, wh_round(TRACE_LENGTH * tip->period)), skeleton->pitch);
     const float dx = (float)(end.rem - start.rem);
     const float dy = (float)(end.quot - start.quot);
     tip->length = hypotf(dx, dy) / tip->period;
@@ -123,12 +123,12 @@ whorl_status wh_add_detection(wh_detections *list, const wh_detection *tip, whor
 whorl_status wh_detect_minutiae(const wh_ridges *ridges, const wh_skeleton *skeleton,
                                 wh_detections *detections, whorl_error *error)
 {
-    for (int i = 0; i < skeleton->count; i++) {
-        const int pixel = skeleton->pixels[i];
-        wh_detection tip;
-        if (wh_skeleton_branches(skeleton, pixel) == 1 &&
-            examine_tip(ridges, skeleton, pixel, &tip))
-            WH_TRY(wh_add_detection(detections, &tip, error));
+    for (int word = 0; word < skeleton->height * skeleton->tips.stride; word++) {
+        for (uint64_t bits = skeleton->tips.words[word]; bits; bits &= bits - 1) {
+            wh_detection tip;
+            if (examine_tip(ridges, skeleton, word * WH_WORD_BITS + wh_lowest_bit(bits), &tip))
+                WH_TRY(wh_add_detection(detections, &tip, error));
+        }
     }
     return WHORL_OK;
 }

@@ -19,8 +19,10 @@ static whorl_status show_skeleton(const whorl_stage_hook *hook, const wh_skeleto
         return WHORL_OK;
     whorl_image *picture;
     WH_TRY(wh_image_new(skeleton->width, skeleton->height, &picture, error));
-    for (size_t i = 0; i < wh_image_area(picture); i++)
-        picture->pixels[i] = skeleton->set[i] ? 0 : UINT8_MAX;
+    uint8_t *grey = picture->pixels;
+    for (int y = 0; y < skeleton->height; y++)
+        for (int x = 0; x < skeleton->width; x++)
+            *grey++ = wh_skeleton_has(skeleton, y * skeleton->pitch + x) ? 0 : UINT8_MAX;
     wh_show(hook, "skeleton", picture);
     whorl_image_free(picture);
     return WHORL_OK;

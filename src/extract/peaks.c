@@ -12,8 +12,8 @@ static const float TYPE_LOOKBACK = 0.5f; /* periods */
 static bool is_peak(const wh_plane *heat, int column, int row)
 {
     const float own = wh_plane_row(heat, row)[column];
-    if (own < MIN_HEAT)
-        return false;
+    if (wh_plane_at(heat, column - 1, row) > own || wh_plane_at(heat, column + 1, row) > own)
+        return false; /* as most cells are, and soon found */
     for (int y = wh_max(row - PEAK_RADIUS, 0); y <= row + PEAK_RADIUS; y++) {
         for (int x = wh_max(column - PEAK_RADIUS, 0); x <= column + PEAK_RADIUS; x++) {
             const float other = wh_plane_at(heat, x, y);
@@ -59,8 +59,9 @@ static wh_detection describe_peak(const wh_ridges *ridges, int column, int row)
 whorl_status wh_find_peaks(const wh_ridges *ridges, wh_detections *peaks, whorl_error *error)
 {
     for (int row = 0; row < ridges->heat.height; row++) {
-        for (int column = 0; column < ridges->heat.width; column++) {
-            if (!is_peak(&ridges->heat, column, row))
+        const float *heat = wh_plane_row(&ridges->heat, row);
+        for (int column = 0, width = ridges->heat.width; column < width; column++) {
+            if (heat[column] < MIN_HEAT || !is_peak(&ridges->heat, column, row))
                 continue;
             const wh_detection peak = describe_peak(ridges, column, row);
             if (wh_is_interior(ridges, peak.x, peak.y, EDGE_MARGIN * peak.period))

@@ -14,10 +14,10 @@ static bool gives_way(const whorl_resolution *found)
         found->origin == WHORL_PPI_STATED ? WH_ANY_FINGERS_PERIODS : WH_ADULT_PERIODS, period);
 }
 
-whorl_status wh_choose_ppi(const whorl_print *print, bool asked, whorl_resolution *resolution,
-                           whorl_error *error)
+whorl_status wh_choose_ppi(const whorl_print *print, bool asked, const whorl_enhance_options *how,
+                           whorl_resolution *resolution, whorl_error *error)
 {
-    WH_TRY(whorl_check_resolution(print, resolution, error));
+    WH_TRY(wh_check_resolution(print, how, resolution, error));
     resolution->asked = asked;
     if (resolution->spacing == WHORL_SPACING_CONTRADICTS && gives_way(resolution))
         resolution->used_ppi = resolution->ppi;

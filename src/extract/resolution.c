@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "extract/periods.h"
+#include "extract/ppi_rule.h"
 
 static const float LEAST_ASSUMED =
     6.8f; /* a period; a mere assumption gets less benefit of doubt */
@@ -58,23 +59,24 @@ static wh_period_range possible_periods(const whorl_print *print, double stated)
 }
 
 static whorl_status judge(const wh_cutting *cutting, const whorl_print *print,
-                          whorl_resolution *resolution, whorl_error *error)
+                          const whorl_enhance_options *how, whorl_resolution *resolution,
+                          whorl_error *error)
 {
     const whorl_region *region = &print->region;
     const wh_period_range possible = possible_periods(print, resolution->stated_ppi);
     wh_spacing fitting, best;
-    WH_TRY(wh_measure_spacing(cutting, region, possible, GLANCE_SAMPLES, &fitting, error));
+    WH_TRY(wh_measure_spacing(cutting, region, possible, GLANCE_SAMPLES, how, &fitting, error));
     if (fitting.share >= AMPLE_SHARE &&
         wh_period_within(at_ppi(WH_LIKELY_PERIODS, resolution->stated_ppi), fitting.period)) {
         agree(fitting, resolution);
         return WHORL_OK;
     }
 
-    WH_TRY(wh_measure_spacing(cutting, region, ANY_SCALE, STUDY_SAMPLES, &best, error));
+    WH_TRY(wh_measure_spacing(cutting, region, ANY_SCALE, STUDY_SAMPLES, how, &best, error));
     if (wh_period_within(possible, best.period))
         fitting = best;
     else
-        WH_TRY(wh_measure_spacing(cutting, region, possible, STUDY_SAMPLES, &fitting, error));
+        WH_TRY(wh_measure_spacing(cutting, region, possible, STUDY_SAMPLES, how, &fitting, error));
     if (best.ridges >= MIN_RIDGES && !wh_period_within(possible, best.period) &&
         prevails(best, fitting)) {
         resolution->spacing = WHORL_SPACING_CONTRADICTS;
@@ -86,8 +88,8 @@ static whorl_status judge(const wh_cutting *cutting, const whorl_print *print,
     return WHORL_OK;
 }
 
-whorl_status whorl_check_resolution(const whorl_print *print, whorl_resolution *resolution,
-                                    whorl_error *error)
+whorl_status wh_check_resolution(const whorl_print *print, const whorl_enhance_options *how,
+                                 whorl_resolution *resolution, whorl_error *error)
 {
     const whorl_image *image = print->image;
     const double stated = image ? round(sqrt(image->ppi_x * image->ppi_y)) : print->ppi_x;
@@ -102,7 +104,14 @@ whorl_status whorl_check_resolution(const whorl_print *print, whorl_resolution *
     resolution->spacing = WHORL_SPACING_UNCLEAR;
     wh_cutting cutting;
     WH_TRY(wh_cut_region(print, &cutting, error));
-    const whorl_status status = judge(&cutting, print, resolution, error);
+    const whorl_status status = judge(
+        &cutting, print, how ? how : &(whorl_enhance_options){.threads = 1}, resolution, error);
     whorl_image_free(cutting.image);
     return status;
+}
+
+whorl_status whorl_check_resolution(const whorl_print *print, whorl_resolution *resolution,
+                                    whorl_error *error)
+{
+    return wh_check_resolution(print, NULL, resolution, error);
 }

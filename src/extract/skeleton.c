@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/vectorised.h"
-#include "extract/thinning.h"
 
 /* Sixty-four bytes of 0 or 1 as bits. */
 static uint64_t pack(const uint8_t *flags)
@@ -64,58 +63,62 @@ static void cut_crossings(const wh_plane *response, float sign, const wh_bitmap 
     }
 }
 
-static void list_pixels(const wh_bitmap *bitmap, wh_skeleton *skeleton)
+WH_VECTORISED static void find_tips(const wh_bitmap *lines, uint64_t *restrict tips)
 {
-    for (int y = 0; y < bitmap->height; y++) {
-        for (int word = 0; word < bitmap->stride; word++) {
-            for (uint64_t bits = bitmap->words[y * bitmap->stride + word]; bits; bits &= bits - 1) {
-                const int pixel = y * skeleton->width + word * WH_WORD_BITS + wh_lowest_bit(bits);
-                skeleton->set[pixel] = 1;
-                skeleton->pixels[skeleton->count++] = pixel;
-            }
+    const ptrdiff_t stride = lines->stride;
+    const ptrdiff_t end = (lines->height - 1) * stride;
+    for (ptrdiff_t i = stride; i < end; i++) {
+        const uint64_t *word = lines->words + i;
+        const uint64_t *above = word - stride, *below = word + stride;
+        const uint64_t around[WH_NEIGHBOURS] = {
+            wh_bits_east(word), wh_bits_east(above), *above, wh_bits_west(above),
+            wh_bits_west(word), wh_bits_west(below), *below, wh_bits_east(below)};
+        uint64_t some = 0, several = 0;
+        for (int k = 0; k < WH_NEIGHBOURS; k++) {
+            const uint64_t branch = around[(k + 1) % WH_NEIGHBOURS] & ~around[k];
+            several |= some & branch;
+            some |= branch;
         }
+        tips[i] = *word & some & ~several;
     }
 }
 
 whorl_status wh_skeleton_find(const wh_plane *response, wh_polarity polarity, wh_skeleton *skeleton,
                               whorl_error *error)
 {
-    const int width = response->width;
+    const int stride = (response->width + WH_WORD_BITS - 1) / WH_WORD_BITS;
+    const int pitch = stride * WH_WORD_BITS;
+    const size_t size = (size_t)stride * (size_t)response->height + 1; /* with a spare word */
     *skeleton = (wh_skeleton){
         .polarity = polarity,
-        .width = width,
+        .width = response->width,
         .height = response->height,
-        .set = calloc(wh_plane_area(response), sizeof *skeleton->set),
-        .pixels = malloc(wh_plane_area(response) * sizeof *skeleton->pixels),
-        .around = {1, 1 - width, -width, -1 - width, -1, width - 1, width, width + 1},
+        .pitch = pitch,
+        .words = calloc(2 * size + 1, sizeof *skeleton->words),
+        .around = {1, 1 - pitch, -pitch, -1 - pitch, -1, pitch - 1, pitch, pitch + 1},
     };
-    const ptrdiff_t stride = (width + WH_WORD_BITS - 1) / WH_WORD_BITS;
-    const size_t size = (size_t)stride * (size_t)response->height + 1; /* with a spare word */
-    uint64_t *words = calloc(2 * size + 1, sizeof *words);
-    const bool ready = words && skeleton->set && skeleton->pixels;
-    if (ready) {
-        const wh_bitmap bitmap = {words + 1, stride, response->height};
-        binarise(response, (float)polarity, &bitmap);
-        cut_crossings(response, (float)polarity, &bitmap);
-        wh_thin(&bitmap, &(wh_bitmap){bitmap.words + size, stride, response->height});
-        list_pixels(&bitmap, skeleton);
-    }
-    free(words);
-    return ready ? WHORL_OK : wh_fail_memory(error);
+    if (!skeleton->words)
+        return wh_fail_memory(error);
+    skeleton->lines = (wh_bitmap){skeleton->words + 1, stride, response->height};
+    skeleton->tips = (wh_bitmap){skeleton->lines.words + size, stride, response->height};
+    binarise(response, (float)polarity, &skeleton->lines);
+    cut_crossings(response, (float)polarity, &skeleton->lines);
+    wh_thin(&skeleton->lines, &skeleton->tips);
+    find_tips(&skeleton->lines, skeleton->tips.words);
+    return WHORL_OK;
 }
 
 void wh_skeleton_free(wh_skeleton *skeleton)
 {
-    free(skeleton->set);
-    free(skeleton->pixels);
+    free(skeleton->words);
     *skeleton = (wh_skeleton){0};
 }
 
 int wh_skeleton_branches(const wh_skeleton *skeleton, int pixel)
 {
-    const uint8_t *set = skeleton->set + pixel;
-    int branches = 0;
-    for (int i = 0; i < WH_NEIGHBOURS; i++)
-        branches += set[skeleton->around[(i + 1) % WH_NEIGHBOURS]] & ~set[skeleton->around[i]];
-    return branches;
+    unsigned ring = 0;
+    for (int i = 0; i <= WH_NEIGHBOURS; i++)
+        ring |= (unsigned)wh_skeleton_has(skeleton, pixel + skeleton->around[i % WH_NEIGHBOURS])
+                << i;
+    return wh_count_bits(ring >> 1 & ~ring);
 }

@@ -4,14 +4,19 @@
 #include "extract/spacing.h"
 
 #include "enhance/adaptive/spectrum.h"
-#include "image/resample.h"
+#include "enhance/extractor.h"
+#include "extract/detail.h"
+#include "os/parallel.h"
 
 enum {
     BINS_PER_OCTAVE = 24,
     BINS_PER_SCALE = BINS_PER_OCTAVE / 2, /* each size of window answers for this many */
     BINS = 5 * BINS_PER_OCTAVE,
-    PEAK_REACH = 7, /* bins each way: the period varies this much over one finger */
+    MAX_GPU_PIXELS = 1 << 22, /* so that a stream's pinned buffer stays small */
+    PEAK_REACH = 7,           /* bins each way: the period varies this much over one finger */
 };
+
+_Static_assert(BINS / BINS_PER_SCALE <= WH_MAX_DETAILS, "each scale has a detail");
 
 static const float SHORTEST_PERIOD = 3; /* where the first bin starts */
 static const float WORKING_PERIOD = 6;  /* an image with longer waves is shrunk to this */
@@ -27,11 +32,22 @@ typedef struct tally {
     float moment, flow_cos, flow_sin; /* bin and flow, weighted by that share */
 } tally;
 
+/* One size of window. */
+typedef struct scale {
+    int first_bin;
+    float shrink;
+    float period; /* after shrinking */
+    float area;   /* of the region, in pixels, as its windows find it */
+} scale;
+
 typedef struct ballot {
     const wh_cutting *cutting;
     const whorl_region *region;
     int samples;
-    float area; /* of the region, in pixels */
+    int threads;
+    int count;
+    scale scales[WH_MAX_DETAILS];
+    wh_detail details[WH_MAX_DETAILS];
     tally bins[BINS];
 } ballot;
 
@@ -56,30 +72,12 @@ static void divide(tally *sum, float by)
     *sum = (tally){sum->share / by, sum->moment / by, sum->flow_cos / by, sum->flow_sin / by};
 }
 
-/* The image made `shrink` times smaller, less its local mean. */
-static whorl_status find_detail(const whorl_image *image, float shrink, float period,
-                                wh_plane *detail, whorl_error *error)
+static void cast_votes(ballot *poll, size_t number, const wh_plane *detail)
 {
-    whorl_image *small = NULL;
-    if (shrink > 1)
-        WH_TRY(wh_image_resample(image, wh_round((float)image->width / shrink),
-                                 wh_round((float)image->height / shrink), &small, error));
-    wh_plane mean = {0};
-    whorl_status status = wh_plane_from_image(small ? small : image, detail, error);
-    if (status == WHORL_OK)
-        status = wh_plane_copy(detail, &mean, error);
-    if (status == WHORL_OK)
-        status = wh_plane_blur(&mean, wh_round(period / 2), error);
-    for (size_t i = 0; status == WHORL_OK && i < wh_plane_area(detail); i++)
-        detail->values[i] -= mean.values[i];
-    wh_plane_free(&mean);
-    whorl_image_free(small);
-    return status;
-}
-
-static void cast_votes(ballot *poll, const wh_plane *detail, float shrink, float period,
-                       int first_bin)
-{
+    scale *own = &poll->scales[number];
+    const float shrink = own->shrink;
+    const float period = own->period;
+    const int first_bin = own->first_bin;
     wh_window window;
     wh_window_init(&window, period, WINDOW_PERIODS);
     const int step = wh_round(wh_maxf(MIN_STEP_PERIODS * period,
@@ -101,25 +99,49 @@ static void cast_votes(ballot *poll, const wh_plane *detail, float shrink, float
                     (tally){1, (float)(first_bin + bin) + 0.5f, wave.flow_cos, wave.flow_sin});
         }
     }
-    poll->area = wh_maxf(poll->area, (float)voters * wh_square((float)step * shrink));
+    own->area = (float)voters * wh_square((float)step * shrink);
     for (int bin = 0; voters && bin < BINS_PER_SCALE; bin++)
         divide(&votes[bin], (float)voters);
 }
 
-static whorl_status poll_scale(ballot *poll, int first_bin, whorl_error *error)
+static void add_scale(ballot *poll, int first_bin)
 {
     const whorl_image *image = poll->cutting->image;
     const float period = period_of((float)first_bin + BINS_PER_SCALE / 2.0f);
     const float shrink = wh_maxf(period / WORKING_PERIOD, 1);
     if (WINDOW_PERIODS * period > (float)wh_min(image->width, image->height) ||
         (float)wh_image_area(image) > MAX_PIXELS * wh_square(shrink))
-        return WHORL_OK;
-    wh_plane detail = {0};
-    const whorl_status status = find_detail(image, shrink, period / shrink, &detail, error);
+        return;
+    poll->scales[poll->count] =
+        (scale){.first_bin = first_bin, .shrink = shrink, .period = period / shrink};
+    poll->details[poll->count++] =
+        (wh_detail){.plane = {.width = wh_round((float)image->width / shrink),
+                              .height = wh_round((float)image->height / shrink)},
+                    .radius = wh_round(period / shrink / 2)};
+}
+
+static whorl_status poll_on_cpu(void *user, size_t number, whorl_error *error)
+{
+    ballot *poll = user;
+    wh_detail detail = poll->details[number];
+    detail.plane.values = NULL;
+    const whorl_status status = wh_find_detail(poll->cutting->image, &detail, error);
     if (status == WHORL_OK)
-        cast_votes(poll, &detail, shrink, period / shrink, first_bin);
-    wh_plane_free(&detail);
+        cast_votes(poll, number, &detail.plane);
+    wh_plane_free(&detail.plane);
     return status;
+}
+
+/* Each scale has bins of its own, so they may vote in any order. */
+static whorl_status poll_scales(void *user, wh_gpu_stream *stream, whorl_error *error)
+{
+    ballot *poll = user;
+    if (!stream)
+        return wh_parallel_for((size_t)poll->count, poll->threads, poll_on_cpu, poll, error);
+    WH_TRY(wh_find_details_cuda(stream, poll->cutting->image, poll->details, poll->count, error));
+    for (size_t i = 0; i < (size_t)poll->count; i++)
+        cast_votes(poll, i, &poll->details[i].plane);
+    return WHORL_OK;
 }
 
 static tally count_around(const ballot *poll, int centre)
@@ -153,19 +175,28 @@ static tally winner(const ballot *poll, int first, int end)
 }
 
 whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region,
-                                wh_period_range band, int samples, wh_spacing *spacing,
-                                whorl_error *error)
+                                wh_period_range band, int samples, const whorl_enhance_options *how,
+                                wh_spacing *spacing, whorl_error *error)
 {
     *spacing = (wh_spacing){0};
-    ballot poll = {.cutting = cutting, .region = region, .samples = samples};
+    ballot poll = {
+        .cutting = cutting, .region = region, .samples = samples, .threads = how->threads};
     const int first = wh_max(wh_round(bin_of(band.shortest)), 0);
     const int end = wh_min(wh_round(bin_of(band.longest)), BINS - BINS_PER_SCALE);
     for (int bin = first; bin < end; bin += BINS_PER_SCALE)
-        WH_TRY(poll_scale(&poll, bin, error));
+        add_scale(&poll, bin);
+    if (poll.count == 0)
+        return WHORL_OK;
+    WH_TRY(wh_image_area(cutting->image) <= MAX_GPU_PIXELS
+               ? wh_extractor_run(how, poll_scales, &poll, error)
+               : poll_scales(&poll, NULL, error));
+    float area = 0;
+    for (int i = 0; i < poll.count; i++)
+        area = wh_maxf(area, poll.scales[i].area);
     const tally best = winner(&poll, first, end);
     if (best.share > 0) {
         const float period = period_of(best.moment / best.share);
-        *spacing = (wh_spacing){period, best.share, best.share * poll.area / wh_square(period)};
+        *spacing = (wh_spacing){period, best.share, best.share * area / wh_square(period)};
     }
     return WHORL_OK;
 }

@@ -9,13 +9,6 @@
 
 static const float KERNEL_RADIUS = 2;
 
-/* Along one axis, new pixel i is a weighted sum of `taps` old ones from first[i] onward. */
-typedef struct axis_filter {
-    int taps;
-    int *first;
-    float *weights;
-} axis_filter;
-
 static float catmull_rom(float distance)
 {
     const float d = fabsf(distance);
@@ -24,16 +17,17 @@ static float catmull_rom(float distance)
     return d < KERNEL_RADIUS ? ((-0.5f * d + 2.5f) * d - 4) * d + 2 : 0;
 }
 
-static bool make_filter(int from, int to, axis_filter *filter)
+int wh_axis_taps(int from, int to)
+{
+    return wh_min((int)ceil(2 * KERNEL_RADIUS * fmax((double)from / to, 1)), from);
+}
+
+void wh_fill_axis_filter(int from, int to, const wh_axis_filter *filter)
 {
     const double step = (double)from / to;
     const double widening = fmax(step, 1);
     const double radius = KERNEL_RADIUS * widening;
-    const int taps = filter->taps = wh_min((int)ceil(2 * radius), from);
-    filter->first = malloc((size_t)to * sizeof(int));
-    filter->weights = malloc((size_t)to * (size_t)taps * sizeof(float));
-    if (!filter->first || !filter->weights)
-        return false;
+    const int taps = filter->taps;
     for (int i = 0; i < to; i++) {
         const double centre = (i + 0.5) * step - 0.5;
         const int first = wh_clamp((int)floor(centre - radius) + 1, 0, from - taps);
@@ -45,16 +39,26 @@ static bool make_filter(int from, int to, axis_filter *filter)
             weights[k] /= total;
         filter->first[i] = first;
     }
+}
+
+static bool make_filter(int from, int to, wh_axis_filter *filter)
+{
+    filter->taps = wh_axis_taps(from, to);
+    filter->first = malloc((size_t)to * sizeof(int));
+    filter->weights = malloc((size_t)to * (size_t)filter->taps * sizeof(float));
+    if (!filter->first || !filter->weights)
+        return false;
+    wh_fill_axis_filter(from, to, filter);
     return true;
 }
 
-static void free_filter(const axis_filter *filter)
+static void free_filter(const wh_axis_filter *filter)
 {
     free(filter->first);
     free(filter->weights);
 }
 
-static void blend_rows(const whorl_image *image, const axis_filter *down, int y,
+static void blend_rows(const whorl_image *image, const wh_axis_filter *down, int y,
                        float *restrict row)
 {
     const int width = image->width;
@@ -67,7 +71,7 @@ static void blend_rows(const whorl_image *image, const axis_filter *down, int y,
     }
 }
 
-static void blend_columns(const float *row, const axis_filter *across, int width, uint8_t *out)
+static void blend_columns(const float *row, const wh_axis_filter *across, int width, uint8_t *out)
 {
     for (int x = 0; x < width; x++) {
         float sum = 0;
@@ -85,8 +89,8 @@ whorl_status wh_image_resample(const whorl_image *image, int width, int height,
     resized->ppi_x = image->ppi_x * width / image->width;
     resized->ppi_y = image->ppi_y * height / image->height;
 
-    axis_filter across = {0};
-    axis_filter down = {0};
+    wh_axis_filter across = {0};
+    wh_axis_filter down = {0};
     float *row = malloc((size_t)image->width * sizeof *row);
     const bool ready = row && make_filter(image->width, width, &across) &&
                        make_filter(image->height, height, &down);

@@ -48,7 +48,7 @@ void wh_job_keep_resolution(wh_job *job)
 
 static void choose_resolution(wh_job *job, const whorl_input *input)
 {
-    if (wh_choose_ppi(whorl_input_print(input, 0), true, &job->resolution, NULL) == WHORL_OK)
+    if (wh_choose_ppi(whorl_input_print(input, 0), true, NULL, &job->resolution, NULL) == WHORL_OK)
         wh_job_keep_resolution(job);
 }
 
@@ -273,15 +273,18 @@ static int notability(const whorl_resolution *found)
 
 /* A record is read at one resolution, so its file's gives way only if no print bears it out.
  * `found` gets each print's own finding. */
-static whorl_status settle_resolution(wh_job *job, whorl_input *input, whorl_resolution *found,
+static whorl_status settle_resolution(wh_job *job, whorl_input *input,
+                                      const whorl_extract_options *how, whorl_resolution *found,
                                       whorl_error *error)
 {
     const size_t count = whorl_input_count(input);
+    const whorl_enhance_options means = {
+        .threads = how->threads, .device = how->device, .extractor = how->extractor};
     const whorl_resolution *better = NULL;
     bool borne_out = false;
     for (size_t i = 0; i < count; i++) {
         const whorl_print print = image_alone(*whorl_input_print(input, i));
-        WH_TRY(wh_choose_ppi(&print, false, &found[i], error));
+        WH_TRY(wh_choose_ppi(&print, false, &means, &found[i], error));
         borne_out |= found[i].spacing == WHORL_SPACING_AGREES;
         if (!wh_is_overruled(&found[i]) && notability(&found[i]) > notability(&job->resolution))
             job->resolution = found[i];
@@ -375,7 +378,7 @@ static whorl_status enrol_file(wh_job *job, whorl_input *input, const whorl_extr
     whorl_resolution *found = calloc(whorl_input_count(input), sizeof *found);
     whorl_status status = found ? WHORL_OK : wh_fail_memory(error);
     if (status == WHORL_OK && !job->entry.options.auto_ppi)
-        status = settle_resolution(job, input, found, error);
+        status = settle_resolution(job, input, how, found, error);
     if (status == WHORL_OK)
         status = enrol_prints(job, input, found, how, error);
     free(found);

@@ -131,7 +131,7 @@ static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error
     const whorl_image *image = probe->print.image = probe->mixed ? probe->mixed : probe->grey;
 
     /* A markup file counts in lengths, so it is read once the resolution is settled. */
-    WH_TRY(wh_choose_ppi(&probe->print, given->auto_ppi, &probe->resolution, error));
+    WH_TRY(wh_choose_ppi(&probe->print, given->auto_ppi, NULL, &probe->resolution, error));
     if (wh_is_overruled(&probe->resolution))
         WH_TRY(wh_adopt_ppi(probe, probe->resolution.used_ppi, error));
     if (given->markup_file)

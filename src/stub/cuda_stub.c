@@ -1,7 +1,10 @@
 /* A build without CUDA has this file in place of the .cu files. */
 #include "enhance/adaptive/cuda/pipeline.h"
+#include "enhance/learned/cuda/response.h"
 #include "enhance/learned/cuda/ridge_net.h"
+#include "extract/detail.h"
 #include "filter/cuda/convolve.h"
+#include "gpu/pinned.h"
 #include "match/cuda/pipeline.h"
 #include "nn/forward.h"
 #include "screen/backend.h"
@@ -23,6 +26,16 @@ whorl_status wh_gpu_diagnose(wh_gpu gpu, char name[WH_DEVICE_NAME_SIZE], const c
 whorl_status wh_gpu_free_memory(wh_gpu gpu, size_t *bytes, whorl_error *error)
 {
     return fail_no_cuda(error);
+}
+
+whorl_status wh_pinned_allocate(size_t size, uint8_t **bytes, whorl_error *error)
+{
+    *bytes = NULL;
+    return fail_no_cuda(error);
+}
+
+void wh_pinned_free(uint8_t *bytes)
+{
 }
 
 whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t pinned,
@@ -51,6 +64,18 @@ whorl_status wh_forward_cuda(const wh_network *network, wh_gpu_stream *stream,
 whorl_status wh_ridge_net_cuda(const wh_network *network, wh_gpu_stream *stream,
                                const whorl_image *image, const wh_ridge_net_output *output,
                                whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_level_response_cuda(wh_gpu_stream *stream, const wh_ridges *ridges, float faint,
+                                    whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_find_details_cuda(wh_gpu_stream *stream, const whorl_image *image,
+                                  wh_detail *details, int count, whorl_error *error)
 {
     return fail_no_cuda(error);
 }

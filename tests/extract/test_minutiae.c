@@ -9,6 +9,14 @@
 
 static const whorl_stage_hook NO_HOOK = {0};
 
+static int count_pixels(const wh_bitmap *bitmap)
+{
+    int count = 0;
+    for (int i = 0; i < bitmap->height * bitmap->stride; i++)
+        count += wh_count_bits(bitmap->words[i]);
+    return count;
+}
+
 static void a_bar_thins_to_its_centre_line(void **state)
 {
     (void)state;
@@ -17,11 +25,14 @@ static void a_bar_thins_to_its_centre_line(void **state)
     fill_box(&plane, 5, 5, 30, 5, -1);
     wh_skeleton skeleton;
     assert_ok(wh_skeleton_find(&plane, WH_VALLEYS, &skeleton, NULL));
-    assert_int_equal(skeleton.count, 26);
-    for (int i = 0; i < skeleton.count; i++) {
-        assert_int_equal(skeleton.pixels[i], 7 * 40 + 7 + i);
-        assert_int_equal(wh_skeleton_branches(&skeleton, skeleton.pixels[i]), i % 25 ? 2 : 1);
+    assert_int_equal(count_pixels(&skeleton.lines), 26);
+    for (int i = 0; i < 26; i++) {
+        const int pixel = 7 * skeleton.pitch + 7 + i;
+        assert_true(wh_skeleton_has(&skeleton, pixel));
+        assert_int_equal(wh_skeleton_branches(&skeleton, pixel), i % 25 ? 2 : 1);
     }
+    assert_int_equal(count_pixels(&skeleton.tips), 2);
+    assert_int_equal(skeleton.tips.words[7], UINT64_C(1) << 7 | UINT64_C(1) << 32);
     wh_skeleton_free(&skeleton);
     wh_plane_free(&plane);
 }
@@ -37,8 +48,8 @@ static void only_the_stronger_passes_a_corner_crossing(void **state)
     wh_skeleton valley;
     assert_ok(wh_skeleton_find(&plane, WH_RIDGES, &ridge, NULL));
     assert_ok(wh_skeleton_find(&plane, WH_VALLEYS, &valley, NULL));
-    assert_int_equal(ridge.count, 1);
-    assert_int_equal(valley.count, 2);
+    assert_int_equal(count_pixels(&ridge.lines), 1);
+    assert_int_equal(count_pixels(&valley.lines), 2);
     wh_skeleton_free(&ridge);
     wh_skeleton_free(&valley);
     wh_plane_free(&plane);

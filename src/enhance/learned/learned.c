@@ -3,6 +3,7 @@
 #include "enhance/components.h"
 #include "enhance/contrast.h"
 #include "enhance/extractor.h"
+#include "enhance/learned/cuda/response.h"
 #include "enhance/learned/margin.h"
 #include "enhance/learned/tta.h"
 #include "enhance/pictures.h"
@@ -28,26 +29,22 @@ static const float SURE_CLARITY_LATENT = 0.7f;
 static const wh_component_rule COMPONENT_RULE = {
     .min_area = 20, .min_sure_area = 5, .max_straightness = 0.995f};
 
-static wh_plane take(wh_ridge_net_output *output, int number)
-{
-    const wh_plane plane = output->planes[number];
-    output->planes[number].values = NULL;
-    return plane;
-}
-
 /* The period is as yet a logarithm, and the mask a chance. */
 static wh_ridges take_planes(wh_ridge_net_output *output)
 {
-    return (wh_ridges){.response = take(output, WH_RESPONSE),
+    const wh_ridge_net_output taken = *output;
+    *output = (wh_ridge_net_output){0};
+    return (wh_ridges){.response = taken.planes[WH_RESPONSE],
                        .step = WH_COARSE_STEP,
-                       .flow_cos = take(output, WH_FLOW_COS),
-                       .flow_sin = take(output, WH_FLOW_SIN),
-                       .period = take(output, WH_LOG_PERIOD),
-                       .clarity = take(output, WH_CLARITY),
-                       .mask = take(output, WH_PRESENCE),
-                       .heat = take(output, WH_HEAT),
-                       .heat_cos = take(output, WH_HEAT_COS),
-                       .heat_sin = take(output, WH_HEAT_SIN)};
+                       .flow_cos = taken.planes[WH_FLOW_COS],
+                       .flow_sin = taken.planes[WH_FLOW_SIN],
+                       .period = taken.planes[WH_LOG_PERIOD],
+                       .clarity = taken.planes[WH_CLARITY],
+                       .mask = taken.planes[WH_PRESENCE],
+                       .heat = taken.planes[WH_HEAT],
+                       .heat_cos = taken.planes[WH_HEAT_COS],
+                       .heat_sin = taken.planes[WH_HEAT_SIN],
+                       .block = taken.block};
 }
 
 static void settle_grid(wh_ridges *ridges)
@@ -108,6 +105,15 @@ static void mask_response(const wh_ridges *ridges)
     }
 }
 
+static whorl_status level_response(void *user, wh_gpu_stream *stream, whorl_error *error)
+{
+    wh_ridges *ridges = user;
+    if (stream)
+        return wh_level_response_cuda(stream, ridges, FAINT_RESPONSE, error);
+    mask_response(ridges);
+    return wh_level(&ridges->response, ridges->typical_period, FAINT_RESPONSE, error);
+}
+
 static whorl_status interpret(wh_ridge_net_output *output, const whorl_image *image,
                               const whorl_enhance_options *options, wh_ridges *ridges,
                               whorl_error *error)
@@ -121,8 +127,7 @@ static whorl_status interpret(wh_ridge_net_output *output, const whorl_image *im
     WH_TRY(wh_show_grid(hook, "period", ridges, &ridges->period, WH_MAX_PERIOD, error));
     WH_TRY(clean_mask(options->latent, ridges, error));
     WH_TRY(wh_show_grid(hook, "mask", ridges, &ridges->mask, 1, error));
-    mask_response(ridges);
-    WH_TRY(wh_level(&ridges->response, ridges->typical_period, FAINT_RESPONSE, error));
+    WH_TRY(wh_extractor_run(options, level_response, ridges, error));
     WH_TRY(wh_show_response(hook, "ridges", ridges, error));
     return wh_show_grid(hook, "heat", ridges, &ridges->heat, 1, error);
 }

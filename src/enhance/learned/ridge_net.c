@@ -23,7 +23,7 @@ typedef struct pass {
     const wh_network *network;
     const whorl_image *image;
     const whorl_enhance_options *options;
-    const wh_ridge_net_output *output;
+    wh_ridge_net_output *output;
 } pass;
 
 /* The GPU makes the input and the planes too, unless the image goes in tiles. */
@@ -32,7 +32,11 @@ static whorl_status run_pass(void *user, wh_gpu_stream *stream, whorl_error *err
     const pass *work = user;
     const whorl_image *image = work->image;
     const whorl_progress *progress = &work->options->progress;
-    if (stream && wh_max(image->width, image->height) <= WH_TILE_SIDE) {
+    const bool all_on_gpu = stream && wh_max(image->width, image->height) <= WH_TILE_SIDE;
+    wh_ridge_net_output_free(work->output); /* of a try that failed */
+    WH_TRY(wh_ridge_net_output_new(all_on_gpu ? wh_extractor_pool(work->options->extractor) : NULL,
+                                   image->width, image->height, work->output, error));
+    if (all_on_gpu) {
         WH_TRY(wh_progress(progress, 0, 1, error));
         return wh_ridge_net_cuda(work->network, stream, image, work->output, error);
     }
@@ -54,7 +58,7 @@ whorl_status wh_ridge_net_infer(const wh_network *network, const whorl_image *im
                                 const whorl_enhance_options *options, wh_ridge_net_output *output,
                                 whorl_error *error)
 {
-    WH_TRY(wh_ridge_net_output_new(image->width, image->height, output, error));
+    *output = (wh_ridge_net_output){0};
     if (network->tensors[0].channels != WH_INPUT_CHANNELS || network->output_count != 2 ||
         !has_shape(network, 0, WH_COARSE_STEP, WH_COARSE_CHANNELS) ||
         !has_shape(network, 1, WH_FINE_STEP, WH_FINE_CHANNELS))

@@ -3,22 +3,30 @@
 #include "base/vectorised.h"
 #include "enhance/learned/ridge_planes_common.h"
 
-whorl_status wh_ridge_net_output_new(int width, int height, wh_ridge_net_output *output,
-                                     whorl_error *error)
+void wh_place_ridge_planes(int width, int height, wh_bump *bump, wh_ridge_net_output *output)
 {
-    *output = (wh_ridge_net_output){0};
-    for (int plane = 0; plane < WH_RIDGE_PLANES; plane++) {
-        const int step = wh_ridge_plane_step(plane);
-        WH_TRY(wh_plane_allocate((width + step - 1) / step, (height + step - 1) / step,
-                                 &output->planes[plane], error));
+    for (int number = 0; number < WH_RIDGE_PLANES; number++) {
+        const int step = wh_ridge_plane_step(number);
+        wh_plane *plane = &output->planes[number];
+        *plane = (wh_plane){(width + step - 1) / step, (height + step - 1) / step, NULL};
+        plane->values = WH_BUMP_ALLOC(bump, float, wh_plane_area(plane));
     }
+}
+
+whorl_status wh_ridge_net_output_new(wh_pinned_pool *pool, int width, int height,
+                                     wh_ridge_net_output *output, whorl_error *error)
+{
+    wh_bump size = {0};
+    wh_place_ridge_planes(width, height, &size, output);
+    WH_TRY(wh_host_block_new(pool, size.next, &output->block, error));
+    wh_place_ridge_planes(width, height, &(wh_bump){(uintptr_t)output->block->bytes}, output);
     return WHORL_OK;
 }
 
 void wh_ridge_net_output_free(wh_ridge_net_output *output)
 {
-    for (int plane = 0; plane < WH_RIDGE_PLANES; plane++)
-        wh_plane_free(&output->planes[plane]);
+    wh_host_block_free(output->block);
+    *output = (wh_ridge_net_output){0};
 }
 
 WH_VECTORISED static void logits_to_chances(float *values, size_t count)

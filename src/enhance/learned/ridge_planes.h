@@ -2,6 +2,8 @@
 #ifndef WH_ENHANCE_LEARNED_RIDGE_PLANES_H
 #define WH_ENHANCE_LEARNED_RIDGE_PLANES_H
 
+#include "base/bump.h"
+#include "enhance/pinned_pool.h"
 #include "enhance/plane.h"
 #include "nn/tensor.h"
 
@@ -33,6 +35,7 @@ enum {
 
 typedef struct wh_ridge_net_output {
     wh_plane planes[WH_RIDGE_PLANES];
+    wh_host_block *block; /* in which they lie */
 } wh_ridge_net_output;
 
 WH_INLINE int wh_ridge_plane_step(int plane)
@@ -40,9 +43,13 @@ WH_INLINE int wh_ridge_plane_step(int plane)
     return plane < WH_RESPONSE ? WH_COARSE_STEP : plane == WH_RESPONSE ? 1 : WH_FINE_STEP;
 }
 
-/* The planes of an image of this size, not yet set. After a failure, too, the caller frees them. */
-whorl_status wh_ridge_net_output_new(int width, int height, wh_ridge_net_output *output,
-                                     whorl_error *error);
+/* Lays out the planes of an image of this size, one after another. */
+void wh_place_ridge_planes(int width, int height, wh_bump *bump, wh_ridge_net_output *output);
+
+/* Such planes, not yet set, and pinned if there is a pool. After a failure, too, the caller frees
+ * them. */
+whorl_status wh_ridge_net_output_new(wh_pinned_pool *pool, int width, int height,
+                                     wh_ridge_net_output *output, whorl_error *error);
 void wh_ridge_net_output_free(wh_ridge_net_output *output);
 
 /* From the coarse output and the fine one. */

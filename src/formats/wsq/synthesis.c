@@ -10,6 +10,8 @@
 enum {
     REACH = WH_WSQ_MAX_TAPS / 4 + 1, /* of a filter, in samples of a half */
     MAX_TERMS = 2 * (2 * REACH + 1),
+    LANES = 16,
+    USUAL_TERMS = 9, /* the most that the standard filters make */
     LINES = 5,
 };
 
@@ -20,12 +22,20 @@ typedef struct phase {
     float weights[MAX_TERMS];
 } phase;
 
+/* How a row of one half goes on past both its ends. */
+typedef struct extension {
+    int count;
+    int outside[2 * REACH], inside[2 * REACH];
+    float signs[2 * REACH];
+} extension;
+
 typedef struct merger {
     const wh_wsq_frame *frame;
     bool even_filters;
     phase phases[2];
-    float *halves[2];  /* one row of each, with REACH to spare at both ends */
-    float *samples[2]; /* the even and the odd ones of the merged row */
+    extension extensions[2]; /* for the split in hand */
+    float *halves[2];        /* one row of each, with REACH to spare at both ends */
+    float *samples[2];       /* the even and the odd ones of the merged row */
 } merger;
 
 typedef struct line_sum {
@@ -85,29 +95,52 @@ static float fold(const merger *merge, int half, int length, int *at)
     return mirrored && half == WH_WSQ_HIGH ? -1 : 1;
 }
 
-/* Adds four terms from `first` on, of which any past the last count for nothing. */
-static inline void add_four(const line_sum *sum, int first, int length, float *restrict out)
+static inline void add_terms(const float *const *lines, const float *weights, int first, int end,
+                             float *restrict out)
 {
-    const float *lines[4];
-    float weights[4];
-    for (int i = 0; i < 4; i++) {
-        lines[i] = sum->lines[wh_min(first + i, sum->count - 1)];
-        weights[i] = first + i < sum->count ? sum->weights[first + i] : 0;
-    }
 #pragma omp simd
-    for (int i = 0; i < length; i++)
-        out[i] = (first ? out[i] : 0) + weights[0] * lines[0][i] + weights[1] * lines[1][i] +
-                 weights[2] * lines[2][i] + weights[3] * lines[3][i];
+    for (int i = first; i < end; i++) {
+        float total = 0;
+#pragma GCC unroll 9
+        for (int term = 0; term < USUAL_TERMS; term++)
+            total += weights[term] * lines[term][i];
+        out[i] = total;
+    }
 }
 
-static void add_lines(const line_sum *sum, int length, float *out)
+static void add_lines(const line_sum *sum, int length, float *restrict out)
 {
-    if (sum->count <= 0)
+    if (length < LANES || sum->count < 1 || sum->count > USUAL_TERMS) {
         memset(out, 0, (size_t)length * sizeof *out);
-    else
-        add_four(sum, 0, length, out);
-    for (int first = 4; first < sum->count; first += 4)
-        add_four(sum, first, length, out);
+        for (int term = 0; term < sum->count; term++)
+            for (int i = 0; i < length; i++)
+                out[i] += sum->weights[term] * sum->lines[term][i];
+        return;
+    }
+    const float *lines[USUAL_TERMS];
+    float weights[USUAL_TERMS];
+    for (int term = 0; term < USUAL_TERMS; term++) {
+        lines[term] = sum->lines[term < sum->count ? term : 0];
+        weights[term] = term < sum->count ? sum->weights[term] : 0;
+    }
+    /* Whole vectors only: the last overlaps the one before. */
+    add_terms(lines, weights, 0, (length - 1) / LANES * LANES, out);
+    add_terms(lines, weights, length - LANES, length, out);
+}
+
+static void begin_split(merger *merge, const wh_wsq_split *split)
+{
+    const int *lengths = merge->frame->filters.lengths;
+    const int reach = wh_max(lengths[0], lengths[1]) / 4 + 1;
+    for (int half = 0; half < 2; half++) {
+        extension *beyond = &merge->extensions[half];
+        beyond->count = 2 * reach;
+        for (int i = 0; i < 2 * reach; i++) {
+            beyond->inside[i] = beyond->outside[i] =
+                i - reach + (i < reach ? 0 : split->parts[0][half].width);
+            beyond->signs[i] = fold(merge, half, split->whole.width, &beyond->inside[i]);
+        }
+    }
 }
 
 /* Row `y` of one horizontal half, extended past both ends. */
@@ -129,14 +162,10 @@ static void merge_columns(const merger *merge, const wh_wsq_split *split, int ha
     float *line = merge->halves[half];
     add_lines(&sum, width, line);
 
-    const int *lengths = merge->frame->filters.lengths;
-    const int reach = wh_max(lengths[0], lengths[1]) / 4 + 1;
-    for (int i = 0; i < 2 * reach; i++) {
-        const int outside = i < reach ? i - reach : width + i - reach;
-        int inside = outside;
-        const float sign = fold(merge, half, split->whole.width, &inside);
-        line[outside] = sign == 0 ? 0 : sign * line[inside];
-    }
+    const extension *beyond = &merge->extensions[half];
+    for (int i = 0; i < beyond->count; i++)
+        line[beyond->outside[i]] =
+            beyond->signs[i] == 0 ? 0 : beyond->signs[i] * line[beyond->inside[i]];
 }
 
 WH_VECTORISED static void merge_row(const merger *merge, const wh_wsq_split *split, int y,
@@ -163,11 +192,12 @@ WH_VECTORISED static void merge_row(const merger *merge, const wh_wsq_split *spl
         out[width - 1] = merge->samples[0][width / 2];
 }
 
-static void merge_in_place(const merger *merge, const wh_wsq_split *split, float *spare)
+static void merge_in_place(merger *merge, const wh_wsq_split *split, float *spare)
 {
     const wh_wsq_rectangle whole = split->whole;
     if (split->first_band >= WH_WSQ_SENT_BANDS)
         return;
+    begin_split(merge, split);
     for (int y = 0; y < whole.height; y++)
         merge_row(merge, split, y, spare + (size_t)y * (size_t)whole.width);
     memcpy(merge->frame->coefficients + whole.start, spare, wh_wsq_area(whole) * sizeof *spare);
@@ -199,6 +229,7 @@ whorl_status wh_wsq_synthesise(const wh_wsq_frame *frame, whorl_image *image, wh
 
     for (const wh_wsq_split *split = frame->layout.splits; split < last; split++)
         merge_in_place(&merge, split, spare);
+    begin_split(&merge, last);
     for (int y = 0; y < image->height; y++) {
         merge_row(&merge, last, y, spare);
         to_pixels(frame, spare, image->width, image->pixels + (size_t)y * (size_t)image->width);

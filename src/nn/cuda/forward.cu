@@ -69,16 +69,16 @@ template <int GROUPS, int STRIPS, int STAGES> constexpr tile_shape shape_of()
 }
 
 /* The largest read least for each product, and come first. */
-const tile_shape SHAPES[] = {shape_of<6, 2, 3>(), shape_of<4, 2, 3>(), shape_of<3, 2, 3>(),
+const tile_shape SHAPES[] = {shape_of<6, 2, 2>(), shape_of<4, 2, 2>(), shape_of<3, 2, 3>(),
                              shape_of<2, 2, 3>(), shape_of<1, 2, 3>(), shape_of<1, 1, 4>()};
 
-/* The first that wastes few of its groups and gives every multiprocessor work. */
+/* The first that wastes few of its groups and has three blocks for every two multiprocessors. */
 const tile_shape &shape_for(const convolution &job, int multiprocessors)
 {
     for (const tile_shape &shape : SHAPES) {
         const dim3 blocks = shape.blocks(job);
         if (int(blocks.y) * shape.groups * 8 <= job.groups * 9 &&
-            blocks.x * blocks.y >= unsigned(multiprocessors))
+            blocks.x * blocks.y * 2 >= unsigned(multiprocessors) * 3)
             return shape;
     }
     return SHAPES[WH_COUNT(SHAPES) - 1];

@@ -116,9 +116,7 @@ pass lay_out(const wh_network *network, const wh_ridge_net_output &output, wh_bu
     work.input = WH_BUMP_ALLOC(bump, int8_t, area * WH_INPUT_CHANNELS);
     work.tensors[0] = place_tensor(output.planes[WH_FLOW_COS], WH_COARSE_CHANNELS, bump);
     work.tensors[1] = place_tensor(output.planes[WH_HEAT], WH_FINE_CHANNELS, bump);
-    work.output = output;
-    for (wh_plane &plane : work.output.planes)
-        plane.values = WH_BUMP_ALLOC(bump, float, wh_plane_area(&plane));
+    wh_place_ridge_planes(work.width, work.height, bump, &work.output);
     return work;
 }
 
@@ -140,7 +138,6 @@ whorl_status launch(const wh_network *network, wh_gpu_stream *stream, const pass
 
 } // namespace
 
-/* The pinned buffer holds the greys, and later the planes. */
 whorl_status wh_ridge_net_cuda(const wh_network *network, wh_gpu_stream *stream,
                                const whorl_image *image, const wh_ridge_net_output *output,
                                whorl_error *error)
@@ -150,19 +147,15 @@ whorl_status wh_ridge_net_cuda(const wh_network *network, wh_gpu_stream *stream,
     const uintptr_t planes_start =
         uintptr_t(lay_out(network, *output, &bump).output.planes->values);
     const size_t planes_size = bump.next - planes_start;
-    WH_TRY(wh_gpu_stream_reserve(stream, bump.next, planes_size, error));
+    WH_TRY(wh_gpu_stream_reserve(stream, bump.next, wh_image_area(image), error));
     bump = {uintptr_t(stream->device.bytes)};
     const pass work = lay_out(network, *output, &bump);
 
-    float *pinned = reinterpret_cast<float *>(stream->pinned.bytes);
-    const float *planes = work.output.planes->values;
-    memcpy(pinned, image->pixels, wh_image_area(image));
-    cudaMemcpyAsync(work.greys, pinned, wh_image_area(image), cudaMemcpyDefault, stream->handle);
+    uint8_t *greys = stream->pinned.bytes;
+    memcpy(greys, image->pixels, wh_image_area(image));
+    cudaMemcpyAsync(work.greys, greys, wh_image_area(image), cudaMemcpyDefault, stream->handle);
     WH_TRY(launch(network, stream, work, error));
-    cudaMemcpyAsync(pinned, planes, planes_size, cudaMemcpyDefault, stream->handle);
-    WH_TRY(wh_gpu_stream_wait(stream, error));
-    for (int i = 0; i < WH_RIDGE_PLANES; i++)
-        memcpy(output->planes[i].values, pinned + (work.output.planes[i].values - planes),
-               wh_plane_area(&output->planes[i]) * sizeof(float));
-    return WHORL_OK;
+    cudaMemcpyAsync(output->block->bytes, work.output.planes->values, planes_size,
+                    cudaMemcpyDefault, stream->handle);
+    return wh_gpu_stream_wait(stream, error);
 }
