@@ -15,6 +15,16 @@ enum {
     HEAP_BLOCK = 16 << 20, /* as the command has it */
 };
 
+enum {
+    DECODING,
+    OPENING,
+    EXTRACTING,
+    PREPARING,
+    QUERY_STEPS,
+};
+static const char *const STEP_NAMES[QUERY_STEPS] = {"decoding", "checking the resolution",
+                                                    "extracting", "preparing"};
+
 /* The file, or else a synthetic image in WSQ. */
 static whorl_bytes image_file(const char *path, int width, int height)
 {
@@ -79,30 +89,47 @@ static void time_enrolment(whorl_bytes wsq, whorl_device device, int threads, in
     remove_folder(folder);
 }
 
+static double lap(double *clock)
+{
+    const double before = *clock;
+    *clock = omp_get_wtime();
+    return *clock - before;
+}
+
 static void time_query(whorl_bytes file, whorl_device device)
 {
     whorl_error error;
     whorl_extract_options options = {.device = device};
     must(whorl_extractor_create(&options.extractor, &error), &error);
-    double opening[QUERY_RUNS], extracting[QUERY_RUNS], whole[QUERY_RUNS];
+    const whorl_overrides overrides = {.latent = true};
+    double seconds[QUERY_STEPS][QUERY_RUNS];
     for (int run = 0; run < QUERY_RUNS; run++) {
+        whorl_probe_file decoded;
         whorl_probe_input probe;
         whorl_query query;
-        const double start = omp_get_wtime();
-        must(whorl_probe_input_decode((whorl_named_bytes){"latent", file.data, file.size},
-                                      &(whorl_overrides){.latent = true}, &probe, &error),
+        double clock = omp_get_wtime();
+        must(whorl_probe_file_decode((whorl_named_bytes){"latent", file.data, file.size},
+                                     &overrides, &decoded, &error),
              &error);
-        opening[run] = omp_get_wtime() - start;
+        seconds[DECODING][run] = lap(&clock);
+        must(whorl_probe_input_open(&decoded, 1, &overrides, &probe, &error), &error);
+        seconds[OPENING][run] = lap(&clock);
         must(whorl_probe_input_extract(&probe, &options, &error), &error);
-        extracting[run] = omp_get_wtime() - start - opening[run];
+        seconds[EXTRACTING][run] = lap(&clock);
         must(whorl_probe_input_query(&probe, &query, &error), &error);
-        whole[run] = omp_get_wtime() - start;
+        seconds[PREPARING][run] = lap(&clock);
         whorl_query_free(&query);
         whorl_probe_input_free(&probe);
+        whorl_input_free(decoded.input);
     }
-    printf("From a latent's file to a query: %.1f ms, with %.1f to open it and %.1f to extract\n",
-           1000 * median(whole, QUERY_RUNS), 1000 * median(opening, QUERY_RUNS),
-           1000 * median(extracting, QUERY_RUNS));
+    printf("From a latent's file to a query, ms:");
+    double total = 0;
+    for (int step = 0; step < QUERY_STEPS; step++) {
+        const double taken = 1000 * median(seconds[step], QUERY_RUNS);
+        printf(" %s %.1f,", STEP_NAMES[step], taken);
+        total += taken;
+    }
+    printf(" in all %.1f\n", total);
     whorl_extractor_free(options.extractor);
 }
 

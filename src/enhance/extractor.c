@@ -88,10 +88,10 @@ wh_pinned_pool *wh_extractor_pool(const whorl_extractor *extractor)
     return extractor->pool;
 }
 
-/* Under the lock. NULL if the first `count` are all busy. */
+/* Under the lock. The last that is free among the first `count`, or NULL. */
 static wh_gpu_stream *take_stream(whorl_extractor *extractor, int count)
 {
-    for (int i = 0; i < count; i++) {
+    for (int i = count - 1; i >= 0; i--) {
         if (!extractor->busy[i]) {
             extractor->busy[i] = true;
             return &extractor->streams[i];
@@ -140,6 +140,17 @@ whorl_status wh_extractor_run(const whorl_enhance_options *options, wh_device_wo
             return status;
     }
     return work(user, NULL, error);
+}
+
+static whorl_status run_for(const void *options, wh_device_work *work, void *user,
+                            whorl_error *error)
+{
+    return wh_extractor_run(options, work, user, error);
+}
+
+wh_gpu_runner wh_extractor_runner(const whorl_enhance_options *options)
+{
+    return (wh_gpu_runner){run_for, options};
 }
 
 typedef struct inference {

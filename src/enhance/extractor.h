@@ -3,9 +3,8 @@
 #define WH_ENHANCE_EXTRACTOR_H
 
 #include "enhance/adaptive/cuda/pipeline.h"
+#include "enhance/extractor_run.h"
 #include "enhance/pinned_pool.h"
-#include "nn/network.h"
-#include "nn/tensor.h"
 
 /* WHORL_ERR_DEVICE, with the reason, if it found no GPU. The calls below need one. */
 whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error);
@@ -18,18 +17,6 @@ wh_pinned_pool *wh_extractor_pool(const whorl_extractor *extractor);
 /* Waits for a stream, which is the caller's alone until it is given back. */
 wh_gpu_stream *wh_extractor_acquire(whorl_extractor *extractor);
 void wh_extractor_release(whorl_extractor *extractor, wh_gpu_stream *stream);
-
-/* Work that the CPU does if it is given no stream. */
-typedef whorl_status wh_device_work(void *user, wh_gpu_stream *stream, whorl_error *error);
-
-/* Does it on the GPU if the options have an extractor that found one, unless they ask for the CPU.
- * If the GPU fails and nobody asked for it, the CPU steps in. */
-whorl_status wh_extractor_run(const whorl_enhance_options *options, wh_device_work *work,
-                              void *user, whorl_error *error);
-
-/* wh_infer, run in that way. */
-whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
-                                const wh_batch *input, wh_tensor *outputs, whorl_error *error);
 
 /* Runs the job in a batch with those of other threads, and returns its outcome. */
 whorl_status wh_extractor_submit(whorl_extractor *extractor, wh_enhance_job *job,

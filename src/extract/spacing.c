@@ -4,7 +4,7 @@
 #include "extract/spacing.h"
 
 #include "enhance/adaptive/spectrum.h"
-#include "enhance/extractor.h"
+#include "enhance/extractor_run.h"
 #include "extract/detail.h"
 #include "os/parallel.h"
 

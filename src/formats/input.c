@@ -25,7 +25,8 @@ struct whorl_input {
     whorl_read_options options; /* its pointers only while reading */
     bool keeps_originals;
     bool as_stored;      /* orientation tags are ignored */
-    wh_size_limit limit; /* only while reading */
+    wh_size_limit limit; /* these two only while reading */
+    wh_gpu_runner gpu;
     size_t pixels;
     size_t count;
     whorl_print *prints;
@@ -277,21 +278,32 @@ static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **inp
     return read_as(&empty, file, input, error);
 }
 
-whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
+wh_gpu_runner wh_input_gpu(const whorl_input *input)
+{
+    return input->gpu;
+}
+
+whorl_status wh_read_with_gpu(wh_gpu_runner gpu, wh_span file, const whorl_read_options *options,
                               whorl_input **input, whorl_error *error)
 {
-    whorl_input empty = {.options = options ? *options : (whorl_read_options){0}};
+    whorl_input empty = {.options = options ? *options : (whorl_read_options){0}, .gpu = gpu};
     const whorl_read_options *given = &empty.options;
     whorl_error refusal = {WHORL_OK, ""};
     if (given->extracted_whole)
         empty.limit =
             (wh_size_limit){&refusal, given->ppi, given->ppi_y != 0 ? given->ppi_y : given->ppi};
-    const whorl_status status = read_into(empty, (wh_span){data, size}, input, error);
+    const whorl_status status = read_into(empty, file, input, error);
     if (refusal.status == WHORL_OK)
         return status;
     whorl_input_free(*input);
     *input = NULL;
     return wh_error_propagate(&refusal, error);
+}
+
+whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
+                              whorl_input **input, whorl_error *error)
+{
+    return wh_read_with_gpu((wh_gpu_runner){0}, (wh_span){data, size}, options, input, error);
 }
 
 whorl_status wh_read_originals(wh_span file, const whorl_read_options *options, whorl_input **input,

@@ -5,6 +5,7 @@
 #include "formats/an2/fields.h"
 #include "formats/decode_limits.h"
 #include "formats/format.h"
+#include "gpu/runner.h"
 #include "image/image.h"
 
 /* Takes over the print's image, minutiae, region, template and source, even on failure. The
@@ -61,7 +62,12 @@ const whorl_image *wh_input_marked_on(const whorl_input *input);
  * images are then filtered as 8-bit grey. */
 bool wh_input_keeps_originals(const whorl_input *input);
 
-/* As whorl_read_bytes, with them wanted. */
+/* As whorl_read_bytes, with a GPU that a reader may use for the same result. */
+whorl_status wh_read_with_gpu(wh_gpu_runner gpu, wh_span file, const whorl_read_options *options,
+                              whorl_input **input, whorl_error *error);
+wh_gpu_runner wh_input_gpu(const whorl_input *input);
+
+/* As whorl_read_bytes, with colour and depth wanted. */
 whorl_status wh_read_originals(wh_span file, const whorl_read_options *options, whorl_input **input,
                                whorl_error *error);
 

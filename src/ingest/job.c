@@ -7,7 +7,9 @@
 #include <string.h>
 
 #include "base/chars.h"
+#include "enhance/extractor_run.h"
 #include "extract/ppi_rule.h"
+#include "formats/input.h"
 #include "gallery/validate.h"
 #include "os/folder.h"
 #include "template/position.h"
@@ -271,6 +273,13 @@ static int notability(const whorl_resolution *found)
            (found->spacing == WHORL_SPACING_CONTRADICTS) + (found->origin == WHORL_PPI_ASSUMED);
 }
 
+/* For the steps before extraction, whose results are the same on every device. */
+static whorl_enhance_options means_of(const whorl_extract_options *how)
+{
+    return (whorl_enhance_options){
+        .threads = how->threads, .device = how->device, .extractor = how->extractor};
+}
+
 /* A record is read at one resolution, so its file's gives way only if no print bears it out.
  * `found` gets each print's own finding. */
 static whorl_status settle_resolution(wh_job *job, whorl_input *input,
@@ -278,8 +287,7 @@ static whorl_status settle_resolution(wh_job *job, whorl_input *input,
                                       whorl_error *error)
 {
     const size_t count = whorl_input_count(input);
-    const whorl_enhance_options means = {
-        .threads = how->threads, .device = how->device, .extractor = how->extractor};
+    const whorl_enhance_options means = means_of(how);
     const whorl_resolution *better = NULL;
     bool borne_out = false;
     for (size_t i = 0; i < count; i++) {
@@ -396,7 +404,10 @@ void wh_job_extract(wh_job *job, whorl_extractor *extractor)
     whorl_read_options reading = source->read;
     reading.extracted_whole = true;
     whorl_input *input;
-    whorl_status status = whorl_read_bytes(source->data, source->size, &reading, &input, error);
+    const whorl_enhance_options means = means_of(&how);
+    whorl_status status =
+        wh_read_with_gpu(wh_extractor_runner(&means), (wh_span){source->data, source->size},
+                         &reading, &input, error);
     if (status == WHORL_OK)
         status = enrol_file(job, input, &how, error);
     whorl_input_free(input);

@@ -4,6 +4,7 @@
 #include "enhance/learned/cuda/ridge_net.h"
 #include "extract/detail.h"
 #include "filter/cuda/convolve.h"
+#include "formats/wsq/frame.h"
 #include "gpu/pinned.h"
 #include "match/cuda/pipeline.h"
 #include "nn/forward.h"
@@ -51,6 +52,12 @@ whorl_status wh_convolve_resident(const wh_convolution *job, void *stream, whorl
 
 whorl_status wh_convolve_staged(const wh_convolution *job, int threads, wh_gpu_stream *stream,
                                 whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_wsq_synthesise_cuda(wh_gpu_stream *stream, const wh_wsq_frame *frame,
+                                    whorl_image *image, whorl_error *error)
 {
     return fail_no_cuda(error);
 }

@@ -39,7 +39,7 @@ static void visit(tree_walk *walk, wh_wsq_rectangle whole, int depth, int own_qu
         walk->layout->bands[walk->bands++] = whole;
         return;
     }
-    wh_wsq_split split = {.whole = whole, .first_band = walk->bands};
+    wh_wsq_split split = {.whole = whole, .first_band = walk->bands, .depth = depth};
     size_t start = whole.start;
     for (int quadrant = 0; quadrant < QUADRANTS; quadrant++) {
         /* In a right or a bottom quadrant the high half comes first. */

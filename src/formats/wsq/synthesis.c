@@ -4,23 +4,14 @@
 
 #include "base/numeric.h"
 #include "base/vectorised.h"
-#include "formats/wsq/wsq.h"
+#include "formats/wsq/synthesis_common.h"
 #include "image/raster.h"
 
 enum {
-    REACH = WH_WSQ_MAX_TAPS / 4 + 1, /* of a filter, in samples of a half */
-    MAX_TERMS = 2 * (2 * REACH + 1),
     LANES = 16,
     USUAL_TERMS = 9, /* the most that the standard filters make */
     LINES = 5,
 };
-
-/* Sample 2i, or 2i + 1, of a merge is a sum of terms in samples i + offset of the halves. */
-typedef struct phase {
-    int count;
-    int halves[MAX_TERMS], offsets[MAX_TERMS];
-    float weights[MAX_TERMS];
-} phase;
 
 /* How a row of one half goes on past both its ends. */
 typedef struct extension {
@@ -31,8 +22,7 @@ typedef struct extension {
 
 typedef struct merger {
     const wh_wsq_frame *frame;
-    bool even_filters;
-    phase phases[2];
+    wh_wsq_merging merging;
     extension extensions[2]; /* for the split in hand */
     float *halves[2];        /* one row of each, with REACH to spare at both ends */
     float *samples[2];       /* the even and the odd ones of the merged row */
@@ -46,25 +36,25 @@ typedef struct line_sum {
 
 /* What sample k of a half gives to sample 2k + distance. Synthesis swaps the analysis filters and
  * alternates their signs. */
-static float weight_at(const merger *merge, int half, int distance)
+static float weight_at(const wh_wsq_filters *filters, int half, int distance)
 {
     int tap = abs(distance - half);
     float sign = 1;
-    if (merge->even_filters) {
+    if (filters->lengths[0] % 2 == 0) {
         tap = distance > 0 ? distance - 1 : -distance;
         sign = distance > 0 && half == WH_WSQ_HIGH ? -1 : 1;
     }
     if (tap >= WH_WSQ_MAX_TAPS / 2)
         return 0;
-    return (tap % 2 ? -sign : sign) * merge->frame->filters.taps[!half][tap];
+    return (tap % 2 ? -sign : sign) * filters->taps[!half][tap];
 }
 
-static phase phase_of(const merger *merge, int parity)
+static wh_wsq_phase phase_of(const wh_wsq_filters *filters, int parity)
 {
-    phase terms = {0};
+    wh_wsq_phase terms = {0};
     for (int half = 0; half < 2; half++) {
         for (int offset = -REACH; offset <= REACH; offset++) {
-            const float weight = weight_at(merge, half, parity - 2 * offset);
+            const float weight = weight_at(filters, half, parity - 2 * offset);
             if (weight == 0)
                 continue;
             terms.halves[terms.count] = half;
@@ -75,24 +65,10 @@ static phase phase_of(const merger *merge, int parity)
     return terms;
 }
 
-/* Brings `*at` inside a half of `length` merged samples. Returns the sign that it takes, or 0. */
-static float fold(const merger *merge, int half, int length, int *at)
+void wh_wsq_plan_merging(const wh_wsq_filters *filters, wh_wsq_merging *merging)
 {
-    const int size = (length + !half) / 2;
-    if (*at >= 0 && *at < size)
-        return 1;
-    if (size == 0)
-        return 0;
-    if (!merge->even_filters) {
-        *at = wh_wsq_mirror(2 * *at + half, length) / 2;
-        return 1;
-    }
-    const int turned = (*at % length + length) % length;
-    const bool mirrored = turned >= (length + 1) / 2;
-    *at = mirrored ? length - 1 - turned : turned;
-    if (*at >= size)
-        return 0;
-    return mirrored && half == WH_WSQ_HIGH ? -1 : 1;
+    *merging = (wh_wsq_merging){.even_filters = filters->lengths[0] % 2 == 0,
+                                .phases = {phase_of(filters, 0), phase_of(filters, 1)}};
 }
 
 static inline void add_terms(const float *const *lines, const float *weights, int first, int end,
@@ -138,7 +114,8 @@ static void begin_split(merger *merge, const wh_wsq_split *split)
         for (int i = 0; i < 2 * reach; i++) {
             beyond->inside[i] = beyond->outside[i] =
                 i - reach + (i < reach ? 0 : split->parts[0][half].width);
-            beyond->signs[i] = fold(merge, half, split->whole.width, &beyond->inside[i]);
+            beyond->signs[i] =
+                wh_wsq_fold(&merge->merging, half, split->whole.width, &beyond->inside[i]);
         }
     }
 }
@@ -146,13 +123,14 @@ static void begin_split(merger *merge, const wh_wsq_split *split)
 /* Row `y` of one horizontal half, extended past both ends. */
 static void merge_columns(const merger *merge, const wh_wsq_split *split, int half, int y)
 {
-    const phase *terms = &merge->phases[y % 2];
+    const wh_wsq_phase *terms = &merge->merging.phases[y % 2];
     const int width = split->parts[0][half].width;
     line_sum sum;
     sum.count = 0;
     for (int i = 0; i < terms->count; i++) {
         int row = y / 2 + terms->offsets[i];
-        const float sign = fold(merge, terms->halves[i], split->whole.height, &row);
+        const float sign =
+            wh_wsq_fold(&merge->merging, terms->halves[i], split->whole.height, &row);
         if (sign == 0)
             continue;
         const size_t start = split->parts[terms->halves[i]][half].start;
@@ -175,7 +153,7 @@ WH_VECTORISED static void merge_row(const merger *merge, const wh_wsq_split *spl
     for (int half = 0; half < 2; half++)
         merge_columns(merge, split, half, y);
     for (int parity = 0; parity < 2; parity++) {
-        const phase *terms = &merge->phases[parity];
+        const wh_wsq_phase *terms = &merge->merging.phases[parity];
         line_sum sum;
         sum.count = terms->count;
         for (int i = 0; i < terms->count; i++) {
@@ -219,13 +197,11 @@ whorl_status wh_wsq_synthesise(const wh_wsq_frame *frame, whorl_image *image, wh
         return wh_fail_memory(error);
     merger merge = {
         .frame = frame,
-        .even_filters = frame->filters.lengths[0] % 2 == 0,
         .halves = {buffer + REACH, buffer + line + REACH},
         .samples = {buffer + 2 * line, buffer + 3 * line},
     };
     float *spare = buffer + (LINES - 1) * line; /* holds a row of the image, or a quarter of it */
-    for (int parity = 0; parity < 2; parity++)
-        merge.phases[parity] = phase_of(&merge, parity);
+    wh_wsq_plan_merging(&frame->filters, &merge.merging);
 
     for (const wh_wsq_split *split = frame->layout.splits; split < last; split++)
         merge_in_place(&merge, split, spare);

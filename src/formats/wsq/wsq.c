@@ -15,6 +15,7 @@
 enum {
     LENGTH_SIZE = 2,
     PPI_DIGITS = 5,
+    MAX_GPU_PIXELS = 1 << 22, /* so that a stream's pinned buffer stays small */
 };
 
 typedef struct wsq_decoder {
@@ -26,6 +27,7 @@ typedef struct wsq_decoder {
     int blocks, ppi;
     wh_size_limit limit;
     whorl_image *image;
+    wh_gpu_stream *stream; /* whose pinned buffer holds the coefficients; or NULL */
 } wsq_decoder;
 
 static whorl_status fail_damaged(const char *cause, whorl_error *error)
@@ -105,6 +107,21 @@ static whorl_status read_tables(wsq_decoder *decoder, wh_reader *body, whorl_err
     return WHORL_OK;
 }
 
+static whorl_status allocate_coefficients(wsq_decoder *decoder, whorl_error *error)
+{
+    const size_t area = wh_image_area(decoder->image);
+    if (area > MAX_GPU_PIXELS)
+        decoder->stream = NULL;
+    if (decoder->stream) {
+        WH_TRY(wh_gpu_stream_reserve(decoder->stream, 0, area * sizeof(float), error));
+        decoder->frame.coefficients =
+            memset(decoder->stream->pinned.bytes, 0, area * sizeof(float));
+    } else {
+        decoder->frame.coefficients = calloc(area, sizeof(float));
+    }
+    return decoder->frame.coefficients ? WHORL_OK : wh_fail_memory(error);
+}
+
 static whorl_status read_block(wsq_decoder *decoder, wh_reader *body, whorl_error *error)
 {
     const uint32_t number = wh_read_be(body, 1);
@@ -117,9 +134,7 @@ static whorl_status read_block(wsq_decoder *decoder, wh_reader *body, whorl_erro
     wh_state_resolution(decoder->image, decoder->ppi, decoder->ppi, WH_INCH);
     WH_TRY(wh_size_limit_check(decoder->limit, decoder->image, error));
     if (!frame->coefficients)
-        frame->coefficients = calloc(wh_image_area(decoder->image), sizeof *frame->coefficients);
-    if (!frame->coefficients)
-        return wh_fail_memory(error);
+        WH_TRY(allocate_coefficients(decoder, error));
     const char *fault =
         wh_wsq_decode_block(&decoder->in, &decoder->tables[number], frame, &decoder->cursor);
     return fault ? fail_damaged(fault, error) : WHORL_OK;
@@ -194,16 +209,31 @@ static whorl_status decode(wsq_decoder *decoder, whorl_error *error)
     if (!decoder->frame.filters.lengths[0])
         return fail_damaged("it lacks its filters", error);
     wh_state_resolution(decoder->image, decoder->ppi, decoder->ppi, WH_INCH);
+    if (decoder->stream)
+        return wh_wsq_synthesise_cuda(decoder->stream, &decoder->frame, decoder->image, error);
     return wh_wsq_synthesise(&decoder->frame, decoder->image, error);
+}
+
+typedef struct reading {
+    wh_span file;
+    whorl_input *input;
+} reading;
+
+static whorl_status read_on(void *user, wh_gpu_stream *stream, whorl_error *error)
+{
+    const reading *job = user;
+    wsq_decoder decoder = {.in = wh_reader_on(job->file.data, job->file.size),
+                           .limit = wh_input_size_limit(job->input),
+                           .stream = stream};
+    const whorl_status status = decode(&decoder, error);
+    if (!decoder.stream)
+        free(decoder.frame.coefficients);
+    return wh_input_add_image(job->input, decoder.image, status, error);
 }
 
 static whorl_status read_wsq(wh_span file, whorl_input *input, whorl_error *error)
 {
-    wsq_decoder decoder = {.in = wh_reader_on(file.data, file.size),
-                           .limit = wh_input_size_limit(input)};
-    const whorl_status status = decode(&decoder, error);
-    free(decoder.frame.coefficients);
-    return wh_input_add_image(input, decoder.image, status, error);
+    return wh_gpu_run(wh_input_gpu(input), read_on, &(reading){file, input}, error);
 }
 
 static bool is_wsq(wh_span file)

@@ -2,8 +2,10 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "formats/format.h"
+#include "formats/input.h"
 #include "formats/reading.h"
 #include "formats/wsq/wsq.h"
+#include "support/gpu.h"
 
 enum {
     ROUNDS = 60,
@@ -115,6 +117,17 @@ static void plain_synthesis(const wh_wsq_frame *frame, float *values)
     }
 }
 
+static void choose_even_filters(wh_random *random, wh_wsq_filters *filters)
+{
+    for (int half = 0; half < 2; half++) {
+        filters->lengths[half] = 2 + 2 * wh_random_below(random, WH_WSQ_MAX_TAPS / 2);
+        for (int i = 0; i < WH_WSQ_MAX_TAPS / 2; i++) {
+            const float tap = i ? (float)wh_random_below(random, 100) / 1000 : 0.7f;
+            filters->taps[half][i] = i < filters->lengths[half] / 2 ? tap : 0;
+        }
+    }
+}
+
 static void even_filters_follow_their_definition(void **state)
 {
     (void)state;
@@ -125,13 +138,7 @@ static void even_filters_follow_their_definition(void **state)
         wh_wsq_frame frame;
         assert_ok(wh_wsq_analyse(image, &frame, NULL));
         frame.layout.splits[WH_WSQ_SPLITS - 2].first_band = 0;
-        for (int half = 0; half < 2; half++) {
-            frame.filters.lengths[half] = 2 + 2 * wh_random_below(&random, WH_WSQ_MAX_TAPS / 2);
-            for (int i = 0; i < WH_WSQ_MAX_TAPS / 2; i++) {
-                const float tap = i ? (float)wh_random_below(&random, 100) / 1000 : 0.7f;
-                frame.filters.taps[half][i] = i < frame.filters.lengths[half] / 2 ? tap : 0;
-            }
-        }
+        choose_even_filters(&random, &frame.filters);
         memcpy(values, frame.coefficients, wh_image_area(image) * sizeof *values);
         plain_synthesis(&frame, values);
         assert_ok(wh_wsq_synthesise(&frame, image, NULL));
@@ -141,6 +148,61 @@ static void even_filters_follow_their_definition(void **state)
         free(frame.coefficients);
         whorl_image_free(image);
     }
+}
+
+static void the_gpu_synthesises_the_same_pixels(void **state)
+{
+    (void)state;
+    require_gpu();
+    wh_random random = {6};
+    wh_gpu_stream stream = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        whorl_image *expected = noise_for_round(&random, round);
+        whorl_image *made = noise(&random, expected->width, expected->height);
+        wh_wsq_frame frame;
+        assert_ok(wh_wsq_analyse(expected, &frame, NULL));
+        if (round % 2)
+            choose_even_filters(&random, &frame.filters);
+        const size_t size = wh_image_area(made) * sizeof *frame.coefficients;
+        assert_ok(wh_gpu_stream_reserve(&stream, 0, size, NULL));
+        wh_wsq_frame pinned = frame;
+        pinned.coefficients = memcpy(stream.pinned.bytes, frame.coefficients, size);
+        assert_ok(wh_wsq_synthesise_cuda(&stream, &pinned, made, NULL));
+        assert_ok(wh_wsq_synthesise(&frame, expected, NULL));
+        assert_memory_equal(made->pixels, expected->pixels, wh_image_area(made));
+        free(frame.coefficients);
+        whorl_image_free(made);
+        whorl_image_free(expected);
+    }
+    wh_gpu_stream_close(&stream);
+}
+
+static whorl_status run_on(const void *stream, wh_device_work *work, void *user, whorl_error *error)
+{
+    return work(user, (wh_gpu_stream *)stream, error);
+}
+
+static void a_file_reads_the_same_with_the_gpu(void **state)
+{
+    (void)state;
+    require_gpu();
+    whorl_image *image = noise(&(wh_random){7}, 401, 375);
+    wh_writer file = encoded(&wh_format_wsq, image);
+    whorl_input *expected = must_read((wh_span){file.data, file.size});
+    wh_gpu_stream stream = {0};
+    const wh_gpu_runner gpu = {run_on, &stream};
+    whorl_input *made;
+    assert_int_equal(wh_read_with_gpu(gpu, (wh_span){file.data, file.size / 2}, NULL, &made, NULL),
+                     WHORL_ERR_DAMAGED);
+    assert_ok(wh_read_with_gpu(gpu, (wh_span){file.data, file.size}, NULL, &made, NULL));
+    assert_non_null(stream.device.bytes);
+    assert_memory_equal(whorl_input_print(made, 0)->image->pixels,
+                        whorl_input_print(expected, 0)->image->pixels, wh_image_area(image));
+    wh_gpu_stream_close(&stream);
+    whorl_input_free(made);
+    whorl_input_free(expected);
+    wh_writer_discard(&file);
+    whorl_image_free(image);
 }
 
 static void wsq_keeps_ridges_and_blanks(void **state)
@@ -224,6 +286,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(synthesis_undoes_analysis),
         cmocka_unit_test(even_filters_follow_their_definition),
+        cmocka_unit_test(the_gpu_synthesises_the_same_pixels),
+        cmocka_unit_test(a_file_reads_the_same_with_the_gpu),
         cmocka_unit_test(wsq_keeps_ridges_and_blanks),
         cmocka_unit_test(jp2_loses_nothing_and_wsq_takes_any_size),
         cmocka_unit_test(no_huffman_code_is_too_long_or_all_ones),
