@@ -1,5 +1,6 @@
 #include "enhance/learned/tta.h"
 
+#include "base/cpu.h"
 #include "base/progress.h"
 #include "image/orient.h"
 
@@ -39,8 +40,10 @@ static whorl_status infer_transposed(const wh_network *network, const whorl_imag
     return status;
 }
 
-static void average_with_transposed(const wh_plane *own, const wh_plane *transposed, float sign)
+static void average_with_transposed(const wh_plane *own, const wh_plane *transposed, float sign,
+                                    int threads)
 {
+#pragma omp parallel for num_threads(threads)
     for (int top = 0; top < own->height; top += BAND) {
         const int end = wh_min(top + BAND, own->height);
         for (int x = 0; x < own->width; x++) {
@@ -64,7 +67,7 @@ whorl_status wh_ridge_net_infer_tta(const wh_network *network, const whorl_image
     const whorl_status status = infer_transposed(network, image, &each, &second, error);
     for (int i = 0; status == WHORL_OK && i < WH_RIDGE_PLANES; i++)
         average_with_transposed(&output->planes[i], &second.planes[COUNTERPARTS[i].plane],
-                                COUNTERPARTS[i].sign);
+                                COUNTERPARTS[i].sign, wh_thread_count(options->threads));
     wh_ridge_net_output_free(&second);
     return status;
 }
