@@ -39,8 +39,7 @@ whorl_status wh_report_mark_figure(wh_writer *out, const wh_mark_probe *probe, w
         wh_figure_region(out, (whorl_pictured_print){.image = print->image, .features = &features},
                          &print->region, wh_note("mark-%" PRId64, probe->access.mark).text, error);
     wh_write_text(out, "<figcaption>The mark%s</figcaption></figure>\n",
-                  probe->access.frozen ? ", with the features of its frozen analysis"
-                                       : "");
+                  probe->access.frozen ? ", with the features of its frozen analysis" : "");
     out->failed |= arena.failed;
     wh_arena_clear(&arena);
     return status;
