@@ -41,13 +41,21 @@ typedef struct whorl_metadata {
     const char *value;
 } whorl_metadata;
 
+/* A print from a paper card is an image of its own: the box round its outline, blank outside that
+ * outline, and turned upright. Its template is in that image's coordinates. */
+typedef struct whorl_cut {
+    bool is_cut;
+    int quarter_turns; /* counter-clockwise, 0 to 3 */
+} whorl_cut;
+
 typedef struct whorl_record_print {
     const whorl_template *features;
     int position; /* these two as in whorl_print */
     int impression;
     size_t source_print;   /* which print of the source file it was made from, from 0 */
-    whorl_outline outline; /* the part of that print, if it is a finger of a slap */
-    WHORL_SPARE;
+    whorl_outline outline; /* the part of that print, if it is a finger of a slap or card */
+    whorl_cut cut;
+    uint64_t spare[7];
 } whorl_record_print;
 
 /* The file that a record was made from. Without one, leave it zeroed. */
@@ -198,15 +206,17 @@ whorl_status whorl_gallery_template(whorl_gallery *gallery, int64_t print, whorl
 typedef struct whorl_source_place {
     size_t print; /* for whorl_input_print */
     whorl_outline outline;
-    WHORL_SPARE;
+    whorl_cut cut;
+    uint64_t spare[7];
 } whorl_source_place;
 
 /* The file that a print was enrolled from, read as it was then; WHORL_ERR_NOT_FOUND if it was not
- * kept. An extracted template was made from the image alone, with the outline as its region. */
+ * kept. An extracted template was made from the image alone, with the outline as its region or cut.
+ */
 whorl_status whorl_gallery_source(whorl_gallery *gallery, int64_t print, whorl_input **input,
                                   whorl_source_place *place, whorl_error *error);
 
-/* The whole image that a print was enrolled from, to which its template's coordinates refer;
+/* The image that a print was enrolled from, to which its template's coordinates refer;
  * WHORL_ERR_NOT_FOUND if none was kept, and WHORL_ERR_DAMAGED if it was but is gone. */
 whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_image **image,
                                  whorl_error *error);

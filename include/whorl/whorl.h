@@ -21,6 +21,7 @@
 
 #include "whorl/accounts.h"
 #include "whorl/audit.h"
+#include "whorl/cards.h"
 #include "whorl/case_files.h"
 #include "whorl/cases.h"
 #include "whorl/channel.h"

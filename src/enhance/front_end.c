@@ -1,6 +1,7 @@
 #include "enhance/front_end.h"
 
 #include "base/cpu.h"
+#include "base/numeric.h"
 #include "enhance/adaptive/adaptive.h"
 #include "enhance/extractor.h"
 #include "enhance/learned/learned.h"
@@ -8,7 +9,9 @@
 #include "image/resample.h"
 
 enum {
-    MIN_SIDE = 64 /* pixels at WHORL_PPI: about seven ridges */
+    /* In pixels at WHORL_PPI. Small sensors are often narrow strips. */
+    MIN_SQUARE = 64, /* the side of the least area: about seven ridges */
+    MIN_SIDE = 24,
 };
 
 static whorl_status prepare_options(whorl_enhance_options *options, whorl_error *error)
@@ -36,12 +39,13 @@ static whorl_status prepare_size(const whorl_image *image, whorl_image **resampl
     WH_TRY(wh_check_ppi(image->ppi_y, error));
     const int width = (int)lround(image->width * WHORL_PPI / image->ppi_x);
     const int height = (int)lround(image->height * WHORL_PPI / image->ppi_y);
-    if (width < MIN_SIDE || height < MIN_SIDE)
-        return wh_fail(error, WHORL_ERR_POOR,
-                       "the image is too small: %d x %d at %g ppi, where a print needs %.0f x %.0f",
-                       image->width, image->height, image->ppi_x,
-                       ceil(MIN_SIDE * image->ppi_x / WHORL_PPI),
-                       ceil(MIN_SIDE * image->ppi_y / WHORL_PPI));
+    if (wh_min(width, height) < MIN_SIDE || (int64_t)width * height / MIN_SQUARE < MIN_SQUARE)
+        return wh_fail(
+            error, WHORL_ERR_POOR,
+            "the image is too small: %d x %d at %g ppi, where a print needs the area of "
+            "%.0f x %.0f, and %.0f on its shorter side",
+            image->width, image->height, image->ppi_x, ceil(MIN_SQUARE * image->ppi_x / WHORL_PPI),
+            ceil(MIN_SQUARE * image->ppi_y / WHORL_PPI), ceil(MIN_SIDE * image->ppi_x / WHORL_PPI));
     WH_TRY(wh_check_extractable(image->width, image->height, image->ppi_x, image->ppi_y, error));
     if (width == image->width && height == image->height)
         return WHORL_OK;

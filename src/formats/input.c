@@ -171,6 +171,23 @@ whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *er
     return WHORL_OK;
 }
 
+whorl_status wh_input_replace(whorl_input *input, size_t number, const whorl_print *prints,
+                              size_t count, whorl_error *error)
+{
+    const size_t total = input->count - 1 + count;
+    WH_TRY(wh_check_file_totals(total, 0, error));
+    whorl_print *all = realloc(input->prints, (total + 1) * sizeof *all);
+    if (!all)
+        return wh_fail_memory(error);
+    release(&all[number]);
+    memmove(all + number + count, all + number + 1, (input->count - number - 1) * sizeof *all);
+    for (size_t i = 0; i < count; i++)
+        all[number + i] = prints[i];
+    input->prints = all;
+    input->count = total;
+    return WHORL_OK;
+}
+
 void wh_input_place_last(whorl_input *input, int position)
 {
     whorl_print *last = &input->prints[input->count - 1];

@@ -15,6 +15,11 @@ whorl_status wh_input_add(whorl_input *input, whorl_print print, whorl_error *er
 /* Against the limits for one file, which wh_input_add applies too. */
 whorl_status wh_check_file_totals(size_t prints, size_t pixels, whorl_error *error);
 
+/* Puts `count` prints in the place of one, leaving at least one in all. It takes them over only on
+ * success. */
+whorl_status wh_input_replace(whorl_input *input, size_t number, const whorl_print *prints,
+                              size_t count, whorl_error *error);
+
 /* Gives the print last added its wrapper's position, unless it has one of its own. */
 void wh_input_place_last(whorl_input *input, int position);
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "extract/card/cut.h"
 #include "gallery/slap_outline.h"
 #include "gallery/sources.h"
 #include "image/image.h"
@@ -69,7 +70,7 @@ whorl_status wh_provenance_find(const whorl_gallery *gallery, int64_t print, wh_
                                         .width = sqlite3_column_int(row, 5),
                                         .height = sqlite3_column_int(row, 6)};
     source->place.print = (size_t)sqlite3_column_int64(row, 7);
-    source->place.outline = wh_slap_outline_parse(wh_column_text(row, 8));
+    source->place.outline = wh_slap_outline_parse(wh_column_text(row, 8), &source->place.cut);
     return WHORL_OK;
 }
 
@@ -120,8 +121,8 @@ whorl_status whorl_gallery_image(whorl_gallery *gallery, int64_t print, whorl_im
     WH_TRY(whorl_gallery_source(gallery, print, &input, &place, error));
     const whorl_print *found = whorl_input_print(input, place.print);
     const whorl_image *original = found ? found->image : NULL;
-    const whorl_status status =
-        original ? wh_image_copy(original, image, error) : fail_no_image(gallery, print, error);
+    const whorl_status status = original ? wh_image_of_place(original, &place, image, error)
+                                         : fail_no_image(gallery, print, error);
     whorl_input_free(input);
     return status;
 }

@@ -4,12 +4,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    QUARTERS = 4,
+    RIGHT_ANGLE = 90,
+};
+
 static int whole_pixels(double coordinate)
 {
     return (int)lround(fmin(fmax(coordinate, 0), WHORL_IMAGE_MAX_SIDE));
 }
 
-const char *wh_slap_outline_format(const whorl_outline *outline,
+const char *wh_slap_outline_format(const whorl_outline *outline, whorl_cut cut,
                                    char text[WH_SLAP_OUTLINE_TEXT_SIZE])
 {
     size_t length = 0;
@@ -17,6 +22,9 @@ const char *wh_slap_outline_format(const whorl_outline *outline,
         length += (size_t)snprintf(text + length, WH_SLAP_OUTLINE_TEXT_SIZE - length, "%s%d,%d",
                                    i ? "," : "", whole_pixels(outline->corners[i].x),
                                    whole_pixels(outline->corners[i].y));
+    if (length && cut.is_cut)
+        snprintf(text + length, WH_SLAP_OUTLINE_TEXT_SIZE - length, ";%u",
+                 (unsigned)cut.quarter_turns % QUARTERS * RIGHT_ANGLE);
     return length ? text : NULL;
 }
 
@@ -28,13 +36,16 @@ static double next_number(const char **text)
     return (double)number;
 }
 
-whorl_outline wh_slap_outline_parse(const char *text)
+whorl_outline wh_slap_outline_parse(const char *text, whorl_cut *cut)
 {
     whorl_outline outline = {0};
-    while (text && *text && outline.corner_count < WHORL_OUTLINE_CORNERS) {
+    while (text && *text && *text != ';' && outline.corner_count < WHORL_OUTLINE_CORNERS) {
         whorl_point *corner = &outline.corners[outline.corner_count++];
         corner->x = next_number(&text);
         corner->y = next_number(&text);
     }
+    *cut = (whorl_cut){.is_cut = text && *text++ == ';'};
+    if (cut->is_cut)
+        cut->quarter_turns = (int)fmod(next_number(&text) / RIGHT_ANGLE, QUARTERS);
     return outline;
 }

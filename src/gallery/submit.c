@@ -59,7 +59,7 @@ static whorl_status insert_print(wh_database *database, int64_t record,
            wh_integer(print->position), wh_integer(print->impression), wh_real(about.ppi_x),
            wh_integer(about.origin), wh_integer(about.extractor_version),
            wh_integer((int64_t)about.minutia_count),
-           wh_text(wh_slap_outline_format(&print->outline, outline)),
+           wh_text(wh_slap_outline_format(&print->outline, print->cut, outline)),
            wh_blob(encoded.data, encoded.size));
     whorl_bytes_free(&encoded);
     return WHORL_OK;

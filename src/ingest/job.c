@@ -8,9 +8,11 @@
 
 #include "base/chars.h"
 #include "enhance/extractor_run.h"
+#include "extract/card/split.h"
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
 #include "gallery/validate.h"
+#include "ingest/sequence.h"
 #include "os/folder.h"
 #include "template/position.h"
 #include "whorl/extract.h"
@@ -192,7 +194,7 @@ typedef struct file_print {
     wh_job *job;
     const whorl_extract_options *how;
     whorl_print print;
-    size_t number;
+    const whorl_source_place *source;
     const whorl_resolution *resolution;
     char place[PLACE_SIZE]; /* starts a note about it; empty if the file has no other */
 } file_print;
@@ -213,8 +215,9 @@ static whorl_status keep(file_print *one, whorl_print print, const whorl_slap_fi
         /* A search by finger must find the plain impression as well as the rolled one. */
         .position = wh_finger_of(finger->position),
         .impression = print.impression,
-        .source_print = one->number,
-        .outline = finger->outline,
+        .source_print = one->source->print,
+        .outline = one->source->cut.is_cut ? one->source->outline : finger->outline,
+        .cut = one->source->cut,
     };
     return WHORL_OK;
 }
@@ -336,7 +339,8 @@ static whorl_status enrol_print(file_print *one, whorl_error *error)
                        "it is a latent, not a known print; search with it, or give an impression "
                        "type to enrol it all the same");
     WH_TRY(whorl_print_check_reading(print, error));
-    print->position = options->position ? *options->position : print->position;
+    if (options->position && !one->source->cut.is_cut)
+        print->position = *options->position;
     print->impression = options->impression ? *options->impression : print->impression;
     WH_TRY(wh_check_finger(print->position, print->impression, error));
     WH_TRY(check_scale(one->resolution, error));
@@ -353,15 +357,15 @@ static bool is_fault_of_print(whorl_status status)
 }
 
 static whorl_status enrol_prints(wh_job *job, const whorl_input *input,
-                                 const whorl_resolution *found, const whorl_extract_options *how,
-                                 whorl_error *error)
+                                 const whorl_source_place *places, const whorl_resolution *found,
+                                 const whorl_extract_options *how, whorl_error *error)
 {
     for (size_t i = 0; i < whorl_input_note_count(input); i++)
         wh_job_note(job, "%s", whorl_input_note(input, i));
     const size_t count = whorl_input_count(input);
     whorl_status status = WHORL_OK;
     for (size_t i = 0; i < count; i++) {
-        file_print one = {job, how, *whorl_input_print(input, i), i, &found[i], ""};
+        file_print one = {job, how, *whorl_input_print(input, i), &places[i], &found[i], ""};
         if (count > 1 && one.print.position)
             snprintf(one.place, sizeof one.place, "print %zu of %zu (position %d): ", i + 1, count,
                      one.print.position);
@@ -375,6 +379,7 @@ static whorl_status enrol_prints(wh_job *job, const whorl_input *input,
     }
     if (job->print_count == 0)
         return wh_fail(error, status, "none of its %zu prints can be enrolled", count);
+    WH_TRY(wh_check_sequence(job, error));
     job->submission.record.prints = job->prints;
     job->submission.record.print_count = job->print_count;
     return WHORL_OK;
@@ -383,12 +388,16 @@ static whorl_status enrol_prints(wh_job *job, const whorl_input *input,
 static whorl_status enrol_file(wh_job *job, whorl_input *input, const whorl_extract_options *how,
                                whorl_error *error)
 {
+    whorl_source_place *places;
+    whorl_status status = wh_split_sheets(input, job->entry.options.position, &places, error);
     whorl_resolution *found = calloc(whorl_input_count(input), sizeof *found);
-    whorl_status status = found ? WHORL_OK : wh_fail_memory(error);
+    if (status == WHORL_OK && !found)
+        status = wh_fail_memory(error);
     if (status == WHORL_OK && !job->entry.options.auto_ppi)
         status = settle_resolution(job, input, how, found, error);
     if (status == WHORL_OK)
-        status = enrol_prints(job, input, found, how, error);
+        status = enrol_prints(job, input, places, found, how, error);
+    free(places);
     free(found);
     return status;
 }

@@ -3,12 +3,14 @@
 
 #include <stdlib.h>
 
+#include "extract/card/split.h"
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
 #include "picture/steps.h"
 #include "probe/processing.h"
 #include "probe/scales.h"
 #include "template/found_marks.h"
+#include "whorl/cards.h"
 
 static const whorl_overrides NO_OVERRIDES;
 
@@ -75,10 +77,21 @@ static whorl_status name_print(const whorl_probe_input *probe, whorl_status stat
     return name_file(&probe->file, status, error);
 }
 
-whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,
-                                     whorl_probe_file *file, whorl_error *error)
+/* A card is taken whole where it is said to bear a mark, and where one print is wanted
+ * but none is chosen. */
+static whorl_status open_cards(const whorl_overrides *given, bool wants_one, whorl_input *input,
+                               whorl_error *error)
 {
-    const whorl_overrides *given = overrides ? overrides : &NO_OVERRIDES;
+    const bool marked =
+        given->latent || given->region.corner_count || given->markup_file || given->drawn;
+    if (given->print || (!wants_one && !marked))
+        return whorl_input_split_cards(input, error);
+    return marked || given->any_size ? WHORL_OK : wh_note_cards(input, error);
+}
+
+static whorl_status decode_file(whorl_named_bytes bytes, const whorl_overrides *given,
+                                bool wants_one, whorl_probe_file *file, whorl_error *error)
+{
     whorl_read_options reading = given->read;
     reading.extracted_whole = !given->any_size && !given->region.corner_count &&
                               !given->markup_file && !given->drawn && !given->auto_ppi &&
@@ -87,6 +100,8 @@ whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overri
     WH_TRY(whorl_adjustments_check(given->adjustments, error));
     WH_TRY(whorl_sha256_of(bytes.data, bytes.size, &file->sha256, error));
     whorl_status status = whorl_read_bytes(bytes.data, bytes.size, &reading, &file->input, error);
+    if (status == WHORL_OK)
+        status = open_cards(given, wants_one, file->input, error);
     if (status == WHORL_OK && wh_needs_originals(file->input, given))
         status = wh_input_read_originals(file->input, (wh_span){bytes.data, bytes.size},
                                          &given->read, error);
@@ -95,6 +110,12 @@ whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overri
         file->input = NULL;
     }
     return name_file(file, status, error);
+}
+
+whorl_status whorl_probe_file_decode(whorl_named_bytes bytes, const whorl_overrides *overrides,
+                                     whorl_probe_file *file, whorl_error *error)
+{
+    return decode_file(bytes, overrides ? overrides : &NO_OVERRIDES, false, file, error);
 }
 
 static whorl_status read_markup(whorl_probe_input *probe, whorl_error *error)
@@ -182,7 +203,7 @@ whorl_status whorl_probe_input_decode(whorl_named_bytes bytes, const whorl_overr
     const whorl_overrides *given = overrides ? overrides : &NO_OVERRIDES;
     *probe = (whorl_probe_input){0};
     whorl_probe_file file;
-    WH_TRY(whorl_probe_file_decode(bytes, given, &file, error));
+    WH_TRY(decode_file(bytes, given, true, &file, error));
     const bool only = whorl_input_count(file.input) == 1 && (!given->print || given->one_of_two);
     const whorl_status status =
         whorl_probe_input_open(&file, only ? 1 : given->print, given, probe, error);

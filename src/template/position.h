@@ -6,7 +6,11 @@
 #include "whorl/template.h"
 
 enum {
-    WH_MAX_IMPRESSION = 99
+    WH_LIVE_PLAIN,
+    WH_LIVE_ROLLED,
+    WH_INKED_PLAIN,
+    WH_INKED_ROLLED,
+    WH_MAX_IMPRESSION = 99,
 };
 
 bool wh_is_palm(int position);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "extract/card/cut.h"
 #include "gallery/audit/audit.h"
 #include "gallery/row_checksum.h"
 #include "gallery/sources.h"
@@ -94,8 +95,15 @@ static whorl_status extract_print(const reextraction *run, outdated_print *print
     image.position = print->position;
     image.minutiae = NULL;
     image.minutia_count = 0;
-    image.region = whorl_outline_region(&print->from.place.outline);
-    return whorl_extract_print(&image, &run->how, &print->fresh, error);
+    const whorl_source_place *place = &print->from.place;
+    whorl_image *cut = NULL;
+    if (place->cut.is_cut)
+        WH_TRY(wh_image_of_place(found->image, place, &cut, error));
+    image.image = cut ? cut : found->image;
+    image.region = cut ? (whorl_region){0} : whorl_outline_region(&place->outline);
+    const whorl_status status = whorl_extract_print(&image, &run->how, &print->fresh, error);
+    whorl_image_free(cut);
+    return status;
 }
 
 static void extract_record(const reextraction *run, outdated_record *record)

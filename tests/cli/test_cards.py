@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 from PIL import Image, ImageChops, ImageDraw, ImageOps
+from transactions import pictured, transaction
 
 DROPS = [130, 0, 60, 270]  # of the index, middle, ring and little finger's tips, in pixels
 RIGHT, LEFT, THUMBS = 13, 14, 15
@@ -161,3 +162,13 @@ def test_a_probes_name_comes_from_a_field(whorl, data, enrolled, probes, tmp_pat
     for result, column in (found, "probe"), (kept, "name"):
         assert {row[column] for row in result.rows} == {"domain defined text place holder"}
         assert f"{probes[0]}: field 2.003, which is to give the id or name, is absent" in result.err
+
+
+def test_a_transaction_out_of_sequence_is_reported_but_believed(whorl, pads, tmp_path):
+    first, second = pads[0][:2]
+    records = [(first, 1, 1), (second, 1, 6), (second, 0, 11), (first, 0, 12)]
+    prints = [pictured(14, image, {2: n, 3: kind, 13: n}) for image, kind, n in records]
+    (tmp_path / "a.an2").write_bytes(transaction(*prints))
+    said = whorl("enroll", tmp_path / "g", tmp_path / "a.an2", "--fast").err
+    assert "position 1 (right thumb) matches the plain print at 6 (left thumb)" in said
+    assert positions(whorl, tmp_path / "g") == [1, 6, 1, 6]

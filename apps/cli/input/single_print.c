@@ -33,6 +33,11 @@ whorl_status read_as_stated(const char *path, const arguments *args, output *out
 {
     const whorl_read_options reading = read_options(args);
     TRY(whorl_read_file(path, &reading, input, error));
+    const whorl_status status = whorl_input_split_cards(*input, error);
+    if (status != WHORL_OK) {
+        whorl_input_free(*input);
+        return prefix_error(error, status, path);
+    }
     output_notes(out, path, notes_of(*input));
     for (size_t i = 0; i < whorl_input_count(*input); i++)
         if (whorl_input_print(*input, i)->ppi_assumed)

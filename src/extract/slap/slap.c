@@ -2,6 +2,7 @@
  * unknown one does not, so any doubt leaves them all unknown. */
 #include "whorl/slap.h"
 
+#include "extract/card/sheet.h"
 #include "extract/slap/tips.h"
 #include "template/position.h"
 
@@ -13,6 +14,7 @@ enum {
     EDGE = 10,
     LEVEL_SLACK = 8,
     MOST_PITCH = 62,
+    WIDEST_PLAIN = 54, /* with its outline's margin */
 };
 
 /* The fingers that a slap should show, from left to right. */
@@ -50,12 +52,17 @@ static const char *doubt_of_shape(const wh_tip *tips, bool right_hand)
     return NULL;
 }
 
+static const char *doubt_of_count(int count, int expected)
+{
+    if (count < expected)
+        return "the slap shows too few fingers to tell which is which";
+    return count > expected ? "the slap shows more fingers than it should" : NULL;
+}
+
 static const char *find_doubt(const whorl_print *print, const wh_hand *hand, const layout *expected)
 {
-    if (hand->count < expected->count)
-        return "the slap shows too few fingers to tell which is which";
-    if (hand->count > expected->count)
-        return "the slap shows more fingers than it should";
+    if (hand->count != expected->count)
+        return doubt_of_count(hand->count, expected->count);
     return hand->count == HAND
                ? doubt_of_shape(hand->tips, print->position == WHORL_POSITION_RIGHT_SLAP)
                : NULL;
@@ -97,6 +104,36 @@ static void drop_intruders(int width, int expected, wh_hand *hand)
         *hand = inner;
 }
 
+static bool is_rolled(const whorl_image *image, const whorl_outline *outline)
+{
+    double left = INFINITY, right = 0;
+    for (size_t i = 0; i < outline->corner_count; i++) {
+        left = fmin(left, outline->corners[i].x);
+        right = fmax(right, outline->corners[i].x);
+    }
+    return (right - left) / image->ppi_x * WH_SLAP_CPI > WIDEST_PLAIN;
+}
+
+/* A thumb may be rolled, and then is as wide as two fingers. Its core tells it apart. */
+static whorl_status find_thumbs(const whorl_image *image, const layout *expected, whorl_slap *slap,
+                                whorl_error *error)
+{
+    wh_sheet sheet;
+    WH_TRY(wh_read_sheet(image, 1, NULL, &sheet, error));
+    if (sheet.quarter_turns)
+        return WHORL_OK;
+    /* One that is missed, or a joint that is taken for one, is better judged by shape. */
+    if (sheet.count != expected->count &&
+        !(sheet.count == 1 && is_rolled(image, &sheet.fingers[0].outline)))
+        return WHORL_OK;
+    slap->doubt = doubt_of_count(sheet.count, expected->count);
+    for (int i = 0; i < sheet.count; i++)
+        slap->fingers[slap->count++] =
+            (whorl_slap_finger){slap->doubt ? WHORL_POSITION_UNKNOWN : expected->positions[i],
+                                sheet.fingers[i].outline};
+    return WHORL_OK;
+}
+
 static whorl_status find_fingers(const whorl_print *print, whorl_slap *slap, whorl_error *error)
 {
     const whorl_image *image = print->image;
@@ -105,6 +142,10 @@ static whorl_status find_fingers(const whorl_print *print, whorl_slap *slap, who
                        "a slap is at most %d inches to a side; is its resolution right?",
                        MAX_INCHES);
     const layout expected = expected_fingers(print);
+    if (print->position == WHORL_POSITION_THUMBS)
+        WH_TRY(find_thumbs(image, &expected, slap, error));
+    if (slap->count)
+        return WHORL_OK;
     wh_plane skin;
     wh_hand hand = {0};
     whorl_status status = wh_slap_skin(image, &skin, error);

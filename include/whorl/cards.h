@@ -1,0 +1,16 @@
+/* Scans of paper ten-print cards. */
+#ifndef WHORL_CARDS_H
+#define WHORL_CARDS_H
+
+#include "whorl/formats.h"
+
+WHORL_BEGIN
+
+/* Replaces each image that shows a card's ten boxes with an upright image of each print on it: the
+ * rolled ones by position, and then the plain ones. A note says what was found. Enrolling does this
+ * by itself, and so does whorl_probe_file_decode. */
+whorl_status whorl_input_split_cards(whorl_input *input, whorl_error *error);
+
+WHORL_END
+
+#endif

@@ -1,0 +1,152 @@
+/* A core is a peak in the response to two symmetry filters: one for ridges that
+ * nest like parabolas, and one for circles. */
+#include "extract/card/cores.h"
+
+#include <complex.h>
+
+enum {
+    REACH = 12,
+    STEP = 2,
+    LEAST_PITCH = 24, /* between two fingers' cores */
+};
+
+static const float CLEAR_STRENGTH = 0.65F;
+static const float LEAST_STRENGTH = 0.33F;
+static const float TILT_COSINE = 0.8F; /* a finger that leans no further loses nothing */
+static const float LEAST_COVER = 0.4F;
+
+typedef struct filter {
+    float complex turns[2 * REACH + 1][2 * REACH + 1]; /* the unit vector to a cell, conjugated */
+    float cells;
+    float complex direction; /* of the fingers, or 0 for any */
+} filter;
+
+static filter make_filter(float complex direction)
+{
+    filter made = {.direction = direction};
+    for (int dy = -REACH; dy <= REACH; dy++) {
+        for (int dx = -REACH; dx <= REACH; dx++) {
+            const float radius = hypotf((float)dx, (float)dy);
+            if (radius > 1 && radius <= REACH) {
+                made.turns[dy + REACH][dx + REACH] = ((float)dx - (float)dy * I) / radius;
+                made.cells++;
+            }
+        }
+    }
+    return made;
+}
+
+static float complex flow_at(const wh_field *field, int x, int y)
+{
+    return wh_plane_at(&field->flow_cos, x, y) + wh_plane_at(&field->flow_sin, x, y) * I;
+}
+
+/* The mean flow is taken out, or the edge of a patch of straight ridges would respond. */
+static float respond(const wh_field *field, const filter *with, int x, int y)
+{
+    float complex flow = 0, first = 0, second = 0, shape_first = 0, shape_second = 0;
+    float cover = 0;
+    for (int row = wh_max(y - REACH, 0); row <= wh_min(y + REACH, field->skin.height - 1); row++) {
+        for (int column = wh_max(x - REACH, 0); column <= wh_min(x + REACH, field->skin.width - 1);
+             column++) {
+            const float complex turn = with->turns[row - y + REACH][column - x + REACH];
+            if (turn == 0 || wh_plane_row(&field->skin, row)[column] == 0)
+                continue;
+            const float complex here = flow_at(field, column, row);
+            cover++;
+            flow += here;
+            first += here * turn;
+            second += here * turn * turn;
+            shape_first += turn;
+            shape_second += turn * turn;
+        }
+    }
+    if (cover < LEAST_COVER * with->cells)
+        return 0;
+    const float complex nested = first - flow / cover * shape_first; /* points to the base */
+    const float round = wh_maxf(-crealf(second - flow / cover * shape_second), 0);
+    const float along = with->direction == 0 ? INFINITY : crealf(nested * conjf(with->direction));
+    return hypotf(wh_clampf(along / TILT_COSINE, 0, cabsf(nested)), round) / with->cells;
+}
+
+static bool is_peak(const wh_plane *strengths, int x, int y)
+{
+    const int reach = LEAST_PITCH / STEP / 2;
+    for (int dy = -reach; dy <= reach; dy++)
+        for (int dx = -reach; dx <= reach; dx++)
+            if (wh_plane_at(strengths, x + dx, y + dy) > wh_plane_at(strengths, x, y))
+                return false;
+    return true;
+}
+
+static void clear_around(wh_plane *peaks, int x, int y)
+{
+    const int reach = LEAST_PITCH / STEP;
+    for (int row = wh_max(y - reach, 0); row <= wh_min(y + reach, peaks->height - 1); row++)
+        for (int column = wh_max(x - reach, 0); column <= wh_min(x + reach, peaks->width - 1);
+             column++)
+            if (hypot(column - x, row - y) < reach)
+                wh_plane_row(peaks, row)[column] = 0;
+}
+
+static whorl_status collect(wh_plane *peaks, wh_cores *cores, whorl_error *error)
+{
+    for (;;) {
+        int best = 0;
+        for (int i = 1; i < peaks->width * peaks->height; i++)
+            best = peaks->values[i] > peaks->values[best] ? i : best;
+        if (peaks->values[best] == 0)
+            return WHORL_OK;
+        if (cores->count == WH_MAX_CORES)
+            return wh_fail(error, WHORL_ERR_LIMIT, "it shows more than %d fingers", WH_MAX_CORES);
+        const int x = best % peaks->width, y = best / peaks->width;
+        cores->items[cores->count++] =
+            (wh_core){.at = {x * STEP + 0.5, y * STEP + 0.5}, .strength = peaks->values[best]};
+        clear_around(peaks, x, y);
+    }
+}
+
+/* The strongest first. */
+static whorl_status find(const wh_field *field, float complex direction, float least,
+                         wh_cores *cores, whorl_error *error)
+{
+    cores->count = 0;
+    const filter with = make_filter(direction);
+    wh_plane strengths, peaks = {0};
+    whorl_status status = wh_plane_new((field->skin.width + STEP - 1) / STEP,
+                                       (field->skin.height + STEP - 1) / STEP, &strengths, error);
+    if (status == WHORL_OK)
+        status = wh_plane_new(strengths.width, strengths.height, &peaks, error);
+    for (int y = 0; y < peaks.height; y++)
+        for (int x = 0; x < peaks.width; x++)
+            wh_plane_row(&strengths, y)[x] = respond(field, &with, x * STEP, y * STEP);
+    for (int y = 0; y < peaks.height; y++)
+        for (int x = 0; x < peaks.width; x++)
+            if (wh_plane_row(&strengths, y)[x] >= least && is_peak(&strengths, x, y))
+                wh_plane_row(&peaks, y)[x] = wh_plane_row(&strengths, y)[x];
+    if (status == WHORL_OK)
+        status = collect(&peaks, cores, error);
+    wh_plane_free(&strengths);
+    wh_plane_free(&peaks);
+    return status;
+}
+
+whorl_status wh_find_clear_cores(const wh_field *field, wh_cores *cores, whorl_error *error)
+{
+    return find(field, 0, CLEAR_STRENGTH, cores, error);
+}
+
+whorl_status wh_refine_cores(const wh_field *field, double angle, wh_cores *cores,
+                             whorl_error *error)
+{
+    const wh_cores clear = *cores;
+    WH_TRY(find(field, I * cexpf((float)angle * I), LEAST_STRENGTH, cores, error));
+    for (const wh_core *core = clear.items; core < clear.items + clear.count; core++) {
+        bool alone = cores->count < WH_MAX_CORES;
+        for (int i = 0; i < cores->count; i++)
+            alone &= wh_core_distance(core, &cores->items[i]) > WH_FINGER_RADIUS;
+        if (alone)
+            cores->items[cores->count++] = *core;
+    }
+    return WHORL_OK;
+}
