@@ -1,5 +1,6 @@
 """What simulated marks are made from: labelled prints, photographs of surfaces, and clutter."""
 
+import argparse
 import subprocess
 import tempfile
 from functools import partial
@@ -11,11 +12,14 @@ import numpy as np
 import torch
 from clutter import draw_sheet
 from numpy.typing import NDArray
+from palms import draw_palm
 from PIL import Image
-from prints import labelled_tiles
+from prints import labelled_tiles, training_prints
 from torch import Tensor
 
+SHEETS = 1600
 SHEETS_PER_CREASE_SHEET = 8
+FINGERS_PER_PALM = 6
 PHOTOGRAPH_SIDE = 768
 
 
@@ -66,6 +70,9 @@ def gather_dataset(
     seeds = range(seed * sheets, (seed + 1) * sheets)
     with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
         masters = grow_masters(whorl, Path(scratch), synthetic, seed)
+        masters += pool.map(
+            partial(draw_palm, Path(scratch)), seeds[: synthetic // FINGERS_PER_PALM]
+        )
         of_real = pool.map(partial(labelled_tiles, whorl, False), real, chunksize=1)
         of_masters = pool.map(partial(labelled_tiles, whorl, True), masters)
         photographs = pool.map(read_photograph, sorted(surfaces.glob("*.jpg")))
@@ -76,3 +83,25 @@ def gather_dataset(
         torch.tensor([number for number, tiles in enumerate(of_real) for _ in tiles]),
         *(torch.from_numpy(np.stack(part)[:, None]) for part in (photographs, clutter, creases)),
     )
+
+
+def add_dataset_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--whorl", type=Path, default=Path("build/whorl"), help="the program that labels")
+    add("--minex", type=Path, nargs="+", required=True, help="only the training people are read")
+    add("--more", type=Path, nargs="*", default=[], help="further real prints")
+    add("--surfaces", type=Path, required=True, help="a folder of JPEG files without prints")
+    add("--synthetic", type=int, default=1500, help="how many fingers to grow")
+    add("--cache", type=Path, help="a file that keeps all of these for the next run")
+
+
+def read_dataset(options: argparse.Namespace) -> Dataset:
+    if options.cache and options.cache.exists():
+        return Dataset(*torch.load(options.cache, mmap=True))
+    real = [file for folder in options.minex for file in training_prints(folder)] + options.more
+    dataset = gather_dataset(
+        options.whorl.resolve(), real, options.surfaces, options.synthetic, SHEETS, options.seed
+    )
+    if options.cache:
+        torch.save(tuple(dataset), options.cache)
+    return dataset

@@ -8,9 +8,11 @@ import math
 from typing import NamedTuple
 
 import torch
+from dataset import Material
 from fields import Rng, blur, ramp, sample, wide_blur
 from prints import Channel
 from torch import Tensor
+from torch.nn import functional
 
 SMEAR_STEPS = 5
 
@@ -26,8 +28,16 @@ class Deposit(NamedTuple):
     direction: Tensor  # two channels
 
 
-def place(rng: Rng, tiles: Tensor, vary: bool) -> Tensor:
-    """Turns, shifts and bends tiles. To `vary` is to rescale and mirror them into other fingers."""
+class Placement(NamedTuple):
+    """Where each pixel lies in its tile, counted from the centre."""
+
+    x: Tensor
+    y: Tensor
+    side: Tensor  # -1 if mirrored, or 1
+
+
+def draw_placement(rng: Rng, vary: bool) -> Placement:
+    """A turn, a shift and a bend. To `vary` is to rescale and mirror tiles into other fingers."""
     x, y = rng.axes(rng.between(0, math.tau))
     zoom = rng.scale_between(0.8, 1.4) if vary else rng.scale_between(0.96, 1.04)
     stretch = rng.scale_between(0.9, 1.11) if vary else rng.scale_between(0.95, 1.05)
@@ -36,6 +46,11 @@ def place(rng: Rng, tiles: Tensor, vary: bool) -> Tensor:
     reach = 85 if vary else 50
     x = side * x * zoom * stretch + rng.between(-reach, reach) + bend * rng.noise(110, 200)
     y = y * zoom / stretch + rng.between(-1.2 * reach, reach) + bend * rng.noise(110, 200)
+    return Placement(x, y, side)
+
+
+def place(tiles: Tensor, placement: Placement) -> Tensor:
+    x, y, side = placement
     placed = sample(tiles / 255, x, y)
 
     # A direction in the tile comes back through the inverse of the map's Jacobian. y points down.
@@ -93,14 +108,29 @@ def smear(rng: Rng, ink: Tensor, severity: Tensor) -> Tensor:
     return torch.lerp(ink, spread.clamp(0, 1), where * rng.between(0.5, 1))
 
 
+def pore_dots(rng: Rng, ink: Tensor) -> Tensor:
+    """Soft specks, or crisp blots that may outgrow a ridge. Some pores sweat more than others."""
+    smooth = blur(ink, 1.3)
+    crests = smooth + rng.between(0.05, 0.25) * rng.noise(1.5, 3.5)
+    spaced = (crests >= functional.max_pool2d(crests, 5, 1, 2)) * ramp(smooth, 0.15, 0.55) * 5
+    spaced = spaced * (rng.noise(1, 2) < rng.between(-0.3, 1.5))
+    scattered = ramp(rng.noise(1.3, 3) - rng.between(0.4, 1.5), 0, 0.4) * ink * ink
+    pores = torch.lerp(spaced, scattered, rng.chance(0.4))
+    pores = pores * torch.exp(rng.between(0, 0.5) * rng.noise(4, 12))
+    size = rng.between(0, 1.6)
+    soaked = torch.lerp(blur(pores, 1), blur(pores, 1.7), size.clamp(max=1))
+    soaked = torch.lerp(soaked, blur(pores, 2.5), (size - 1).clamp(min=0))
+    above_usual = soaked / (wide_blur(soaked, 12) + 0.002) * rng.between(0.5, 1.3)
+    crisp = ramp(above_usual, 0.6, 1.3)
+    return torch.lerp(1 - torch.exp(-soaked * rng.scale_between(4, 16)), crisp, rng.chance(0.55))
+
+
 def break_into_dots(rng: Rng, ink: Tensor, severity: Tensor) -> Tensor:
-    """Dry skin leaves broken ridges. Reagents show the pores, as dots that may outgrow a ridge."""
+    """Dry skin leaves broken ridges. Reagents show little but the pores."""
     kept = ramp(rng.mixed_noise(2, 7) + rng.between(-0.5, 1.2), -0.5, 0.5)
     broken = torch.lerp(ink, ink * kept, rng.chance(0.15 + 0.4 * severity) * rng.between(0.4, 1))
-    pores = ramp(rng.noise(1.3, 3) - rng.between(0.5, 1.6), 0, 0.4) * ink * ink
-    soaked = torch.lerp(blur(pores, 1), blur(pores, 1.9), rng.between(0, 1))
-    dots = 1 - torch.exp(-soaked * rng.scale_between(4, 16))
-    return torch.lerp(broken, dots, rng.chance(0.3 * severity) * rng.between(0.5, 1))
+    dotted = rng.chance(0.5 * severity.sqrt() - 0.1) * rng.between(0.5, 1.1).clamp(max=1)
+    return torch.lerp(broken, pore_dots(rng, ink), dotted)
 
 
 def develop(rng: Rng, ink: Tensor, severity: Tensor) -> Tensor:
@@ -115,13 +145,11 @@ def develop(rng: Rng, ink: Tensor, severity: Tensor) -> Tensor:
     return torch.lerp(ink, clots, rng.chance(0.65 * severity) * rng.between(0.3, 1))
 
 
-def touch(
-    rng: Rng, tiles: Tensor, is_real: Tensor, creases: Tensor, severity: Tensor, vary: bool
-) -> Deposit:
-    planes = place(rng, tiles, vary)
+def touch(rng: Rng, material: Material, severity: Tensor, placement: Placement) -> Deposit:
+    planes = place(material.tiles, placement)
     ink, mask, trust, heat, ridges = planes[:, : Channel.DIRECTION_COS].split(1, 1)
     ridges = (2 * ridges - 1) * ramp(mask, 0, 0.5)
-    real = is_real * rng.chance(0.88)
+    real = material.is_real * rng.chance(0.88)
     ink = torch.lerp(draw_ridges(rng, ridges), vary_ink(rng, ink), real)
 
     # Great pressure drives the residue into the valleys, and some powders take only on the edges.
@@ -133,7 +161,8 @@ def touch(
     fringe = real * rng.chance(0.45 - severity)
     edge = ramp(wide_blur(mask, 4) + 0.1 * rng.noise(4, 9), 0.4, 0.9)
     firmness = contact(rng, severity)
-    ink = ink * (1 - rng.view(creases, 0.7, 1.6) * rng.chance(0.35)) * torch.maximum(edge, fringe)
+    creases = rng.view(material.creases, 0.7, 1.6) * rng.chance(0.35)
+    ink = ink * (1 - creases) * torch.maximum(edge, fringe)
     ink = smear(rng, break_into_dots(rng, ink, severity) * firmness, severity)
     present = ramp(torch.maximum(edge, fringe * mask) * firmness, 0.04, 0.16)
     trust = torch.lerp(1 - 0.97 * torch.maximum(fringe * firmness, mask * present), trust, present)

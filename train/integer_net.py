@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from network import NO_TENSOR
 from torch import Tensor
 from torch.nn import functional
 
 FORMAT_VERSION = 2
 HEADER_SIZE = 64
 FILE_HEADER, LAYER_HEADER = "<4s4I", "<7H"
-NO_TENSOR = 0xFFFF
 TOP_LEVEL, MIDDLE_LEVEL, INPUT_LIMIT = 127, 64, 63
 GROUP, QUAD, CHUNK = 16, 4, 16
 MAX_GAIN = 2**15 - 1

@@ -43,7 +43,7 @@ def filter_along(ridges: Tensor, flow: Tensor, gains: list[float]) -> Tensor:
     cos, sin, period, _ = functional.avg_pool2d(flow, TILE // side)[0]
     direction, period = torch.atan2(sin, cos) / 2, period * side / TILE
     radius = 8 * side // TILE
-    offsets = torch.cartesian_prod(*[torch.arange(-radius, radius + 1)] * 2)
+    offsets = torch.cartesian_prod(*[torch.arange(-radius, radius + 1, device=flow.device)] * 2)
     down, right = offsets.T[..., None, None] / period
     window = torch.exp(-(down.square() + right.square()) / (2 * ENVELOPE**2))
     wave = torch.cos(math.tau * (right * direction.sin() + down * direction.cos()))
@@ -59,13 +59,13 @@ def filter_along(ridges: Tensor, flow: Tensor, gains: list[float]) -> Tensor:
 def grow(flow: Tensor, count: int) -> Tensor:
     """Tiles without minutia labels. Ridges spread from seeds, and the fewer the seeds, the fewer
     the minutiae where they meet."""
-    shape = (count, 1, TILE // 2, TILE // 2)
-    density = 0.005 * 6 ** torch.rand(count, 1, 1, 1)
-    seeds = (torch.rand(shape) < density) * torch.randn(shape).sign()
+    blank = flow.new_zeros(count, 1, TILE // 2, TILE // 2)
+    density = 0.005 * 6 ** torch.rand(count, 1, 1, 1, device=flow.device)
+    seeds = (torch.rand_like(blank) < density) * torch.randn_like(blank).sign()
     grown = filter_along(seeds, flow, [GAIN] * GROWING_ROUNDS)
     enlarged = functional.interpolate(grown, size=TILE, mode="bilinear")
     mask = (wide_blur(flow[:, 3:], 8) > 0.5).float()
-    tiles = torch.zeros(count, len(Channel), TILE, TILE)
+    tiles = flow.new_zeros(count, len(Channel), TILE, TILE)
     tiles[:, Channel.MASK, None] = tiles[:, Channel.TRUST, None] = mask
     tiles[:, Channel.RIDGES, None] = (filter_along(enlarged, flow, [1.2]) * mask + 1) / 2
     return (tiles * 255).round().byte()

@@ -1,7 +1,7 @@
 """Muon for the inner convolutions, which it trains in far fewer steps; Adam for the rest."""
 
 import torch
-from ridge_net import RidgeNet
+from network import Network
 from torch import Tensor
 
 DECAY = 0.05
@@ -18,8 +18,11 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, net: RidgeNet, device: torch.device) -> None:
-        inner = [weight for layer in list(net.convolutions)[1:-2] for weight in layer.parameters()]
+    def __init__(self, net: Network, device: torch.device) -> None:
+        layers = list(zip(net.wiring, net.convolutions, strict=True))[1:]
+        inner = [
+            weight for wiring, each in layers if not wiring.is_head for weight in each.parameters()
+        ]
         rest = [
             weight for weight in net.parameters() if all(weight is not other for other in inner)
         ]

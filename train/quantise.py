@@ -1,23 +1,21 @@
 """Turns a float network into the 8-bit file that src/nn runs (docs/internals/inference.md).
 
-As a command it does so for the ridge network, calibrated on crops of the given images: simulated
-marks, and prints that may be trained on.
+It is calibrated on simulated marks and prints that may be trained on: the ridge network on their
+images, and the embedding network on their templates.
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol
 
 import numpy as np
-import ridge_net
 import torch
+from embedding_net import EmbeddingNet, patches
 from integer_net import (
     CHUNK,
     INPUT_LIMIT,
     MAX_GAIN,
     MAX_HALF_CHUNK,
-    NO_TENSOR,
     QUAD,
     TOP_LEVEL,
     IntegerNet,
@@ -26,7 +24,10 @@ from integer_net import (
     input_levels,
     padded,
 )
+from network import NO_TENSOR, Network, Wiring, folded, load
 from PIL import Image
+from ridge_net import LEVEL_LIMIT, RidgeNet, network_input
+from templates import read_template
 from torch import Tensor, nn
 
 MAX_WEIGHT = 127
@@ -35,24 +36,7 @@ NARROWEST_CHANNEL = 0.25  # of the median range, in case the calibration seldom 
 PATCHES = 16_000  # from which a layer's inputs' covariance is estimated
 DAMPING = 0.02
 CROP = 256
-
-
-class FlatNet(Protocol):
-    """As RidgeNet: each layer's wiring has `source`, `added`, `relu` and `is_head`."""
-
-    @property
-    def wiring(self) -> Sequence[Any]: ...
-    @property
-    def convolutions(self) -> Iterable[nn.Module]: ...
-    @property
-    def norms(self) -> Iterable[nn.Module]: ...
-
-
-def folded(convolution: nn.Module, norm: nn.Module) -> nn.Conv2d:
-    assert isinstance(convolution, nn.Conv2d)
-    if isinstance(norm, nn.BatchNorm2d):
-        return nn.utils.fuse_conv_bn_eval(convolution.eval(), norm.eval())
-    return convolution
+MINUTIAE_PER_PATCH = 6
 
 
 def by_channel(values: Tensor) -> Tensor:
@@ -118,7 +102,7 @@ class Calibration:
         self.levels = {0: input_levels(planes / by_channel(limits) * INPUT_LIMIT)}
         self.steps = [limits / INPUT_LIMIT]
 
-    def add(self, wiring: Any, convolution: nn.Conv2d) -> None:
+    def add(self, wiring: Wiring, convolution: nn.Conv2d) -> None:
         wanted = convolution(self.values[wiring.source])
         if wiring.added != NO_TENSOR:
             wanted += enlarged(self.values[wiring.added], wanted)
@@ -140,7 +124,7 @@ class Calibration:
         self.levels[number] = layer.levels(sums + by_channel(layer.biases))
         self.steps.append(steps)
 
-    def weigh(self, wiring: Any, convolution: nn.Conv2d) -> tuple[Layer, Tensor]:
+    def weigh(self, wiring: Wiring, convolution: nn.Conv2d) -> tuple[Layer, Tensor]:
         """The layer, as yet without biases and scales, and what a unit of each sum is worth."""
         outputs, inputs, kernel, _ = convolution.weight.shape
         weights = convolution.weight * by_channel(self.steps[wiring.source])
@@ -172,7 +156,7 @@ class Calibration:
 
 
 @torch.no_grad()
-def quantise(net: FlatNet, planes: Tensor, limits: Sequence[float]) -> IntegerNet:
+def quantise(net: Network, planes: Tensor, limits: Sequence[float]) -> IntegerNet:
     """`planes` are typical inputs. In each of their channels, INPUT_LIMIT will stand for that
     channel's limit. The network's heads are its last layers, and become the outputs."""
     heads = sum(wiring.is_head for wiring in net.wiring)
@@ -192,19 +176,30 @@ def random_crop(path: Path, rng: np.random.Generator) -> Tensor:
     return torch.from_numpy(greys[None, top : top + CROP, left : left + CROP])
 
 
+def some_patches(path: Path) -> Tensor:
+    template = read_template(path)
+    anchors = template.minutiae[:, ::MINUTIAE_PER_PATCH, :3]
+    return patches(template, anchors, torch.ones(anchors.shape[:2]))[0]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--images", type=Path, nargs="+", required=True, help="at 500 ppi")
-    parser.add_argument("--crops", type=int, default=64)
+    inputs = parser.add_mutually_exclusive_group(required=True)
+    inputs.add_argument("--images", type=Path, nargs="+", help="at 500 ppi")
+    inputs.add_argument("--templates", type=Path, nargs="+", help=".wht files with maps")
+    parser.add_argument("--crops", type=int, default=64, help="of the images")
     options = parser.parse_args()
 
-    rng = np.random.default_rng(1)
-    chosen = np.resize(rng.permutation(len(options.images)), options.crops)
-    greys = torch.stack([random_crop(options.images[i], rng) for i in chosen])
-    planes = ridge_net.network_input(greys)
-    net = quantise(ridge_net.load(options.checkpoint), planes, (1, ridge_net.LEVEL_LIMIT))
+    if options.images:
+        rng = np.random.default_rng(1)
+        chosen = np.resize(rng.permutation(len(options.images)), options.crops)
+        planes = network_input(torch.stack([random_crop(options.images[i], rng) for i in chosen]))
+        net = quantise(load(RidgeNet(), options.checkpoint), planes, (1, LEVEL_LIMIT))
+    else:
+        planes = torch.cat([some_patches(path) for path in options.templates])
+        net = quantise(load(EmbeddingNet(), options.checkpoint), planes, [1] * planes.shape[1])
     net.write(options.output)
 
 

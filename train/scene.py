@@ -4,7 +4,7 @@ import math
 
 import torch
 from dataset import Material
-from deposit import Deposit, develop, erase, overlap, touch
+from deposit import Deposit, develop, draw_placement, erase, overlap, touch
 from fields import Rng, blur, ramp, wide_blur
 from surfaces import streaks, surface
 from torch import Tensor
@@ -99,7 +99,7 @@ def picture(
 
 def training_batch(rng: Rng, material: Material) -> tuple[Tensor, Deposit]:
     severity = rng.between(0, 1) ** 0.75 * (1 - 0.9 * rng.chance(ORDINARY_SHARE))
-    first = touch(rng, material.tiles, material.is_real, material.creases, severity, vary=True)
+    first = touch(rng, material, severity, draw_placement(rng, vary=True))
     neighbour = Deposit(*(plane.roll(1, 0) for plane in first))
     finger = erase(rng, overlap(rng, first, neighbour, severity), EMPTY_SHARE)
     return picture(rng, material, finger, severity, rng.chance(LIGHT_SHARE))

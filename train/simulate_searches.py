@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 from dataset import Dataset, Material, gather_dataset
-from deposit import touch
+from deposit import draw_placement, touch
 from fields import Rng
 from look_alikes import arch_flow, flow_of, grow
 from PIL import Image, ImageOps
@@ -32,7 +32,7 @@ Pictures = Iterator[tuple[Exemplar, Image.Image]]
 
 def render(rng: Rng, material: Material, severity: tuple[float, float]) -> list[Image.Image]:
     drawn = rng.between(*severity)
-    finger = touch(rng, material.tiles, material.is_real, material.creases, drawn, vary=False)
+    finger = touch(rng, material, drawn, draw_placement(rng, vary=False))
     greys, _ = picture(rng, material, finger, drawn, light=rng.chance(0))
     return [Image.fromarray((grey[0] * 255).round().byte().numpy()) for grey in greys]
 
