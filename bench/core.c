@@ -113,7 +113,7 @@ static double plain_matcher_rate(const workload *work)
     double seconds = 0;
     for (size_t i = 0; i < SLOW_PRINTS; i++) {
         whorl_probe plain = *work->probes[i % PROBES];
-        plain.kernels = wh_cylinder_kernels_for(WH_CPU_PLAIN);
+        plain.kernels = wh_descriptor_kernels_for(WH_CPU_PLAIN);
         whorl_template *features = synthetic_print(i, work->descriptors.print_minutiae);
         whorl_error error;
         int score;

@@ -68,4 +68,5 @@ set_target_properties(whorl-shared PROPERTIES OUTPUT_NAME whorl LINKER_LANGUAGE 
 
 embed(whorl wh_ridge_net_file src/enhance/learned/ridge_net.whnn)
 embed(whorl wh_report_style_file src/report/report.css)
+embed(whorl wh_embedding_net_file src/embed/embedding_net.whnn)
 embed(whorl wh_lbp_kernel_file src/liveness/lbptop/lbptop.cl)

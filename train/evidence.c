@@ -3,12 +3,14 @@
  * Usage: train-evidence MODEL TEMPLATE...
  * Standard input holds pairs of 32-bit numbers: a probe and a print among the templates, from 0.
  * For each, standard output gets the terms of WH_MAX_SEEDS alignments as floats. The number of the
- * score model says which of the two keep their maps. Some templates are made to look like
- * markup, and more of those without maps. */
+ * score model says which of the two keep their maps, and if they keep their embeddings. Some
+ * templates are made to look like markup, and more of those without maps. */
 #include <stdio.h>
 
 #include "base/random.h"
+#include "embed/embed.h"
 #include "match/matcher.h"
+#include "match/score.h"
 #include "whorl/whorl.h"
 
 enum {
@@ -48,9 +50,12 @@ static void imitate_markup(whorl_template *features, bool with_types)
         features->minutiae[kept++] = minutia;
     }
     features->minutia_count = kept;
+    whorl_error error;
+    if (features->embeddings)
+        must(wh_embed(features, NULL, &error), &error);
 }
 
-static whorl_template *load(const char *path, bool with_map)
+static whorl_template *load(const char *path, wh_content content)
 {
     whorl_error error;
     whorl_input *input;
@@ -58,7 +63,11 @@ static whorl_template *load(const char *path, bool with_map)
     must(whorl_read_file(path, NULL, &input, &error), &error);
     must(whorl_extract_print(whorl_input_print(input, 0), NULL, &features, &error), &error);
     whorl_input_free(input);
-    if (!with_map) {
+    if (content < WH_WITH_EMBEDDINGS) {
+        free(features->embeddings);
+        features->embeddings = NULL;
+    }
+    if (content < WH_WITH_MAP) {
         features->map = NULL;
         features->map_columns = features->map_rows = 0;
     }
@@ -79,19 +88,22 @@ int main(int argc, char **argv)
     if (argc < 3)
         return 2;
     const int model = argv[1][0] - '0';
+    const bool embedded = model == WH_SCORE_MODELS - 1;
+    const wh_content probe_content = embedded ? WH_WITH_EMBEDDINGS : model / 2;
+    const wh_content print_content = embedded ? WH_WITH_EMBEDDINGS : model % 2;
     char **paths = argv + 2;
     whorl_probe *probe = NULL;
     for (uint32_t pair[2], held = UINT32_MAX; fread(pair, sizeof pair, 1, stdin) == 1;) {
         if (pair[0] != held) {
             whorl_error error;
-            whorl_template *features = load(paths[held = pair[0]], model / 2);
-            if (held % (model / 2 ? 5 : 2) == 0 && features->origin == WHORL_ORIGIN_EXTRACTED)
+            whorl_template *features = load(paths[held = pair[0]], probe_content);
+            if (held % (probe_content ? 5 : 2) == 0 && features->origin == WHORL_ORIGIN_EXTRACTED)
                 imitate_markup(features, held % 3 == 0);
             whorl_probe_free(probe);
             must(whorl_probe_create(features, NULL, &probe, &error), &error);
             whorl_template_free(features);
         }
-        whorl_template *print = load(paths[pair[1]], model % 2);
+        whorl_template *print = load(paths[pair[1]], print_content);
         if (!print->map && pair[1] % 3 == 0)
             imitate_markup(print, pair[1] % 2 == 0);
         write_comparison(probe, print);

@@ -12,7 +12,7 @@ from scipy.special import expit
 from searches import Comparisons, Exemplar, Relation, Tools, read_markup
 
 MATCH = Path(__file__).parent.parent / "src" / "match"
-MODELS = 4
+MODELS = 5
 
 # The shares of the fit that mates and non-mates have, by the probe's kind and if it is synthetic.
 SHARES = {
@@ -152,7 +152,7 @@ def as_c(weights: Array) -> str:
 
 def write_header(models: list[Array]) -> None:
     (MATCH / "fitted.h").write_text(
-        "/* Written by train/fit_score.py. In order: no maps, the print's, the probe's, both. */\n"
+        "/* Written by train/fit_score.py, in the order of wh_term_weights. */\n"
         "#ifndef WH_MATCH_FITTED_H\n#define WH_MATCH_FITTED_H\n\n"
         '#include "match/score.h"\n\n/* clang-format off */\n'
         "static const float WH_FITTED_WEIGHTS[WH_SCORE_MODELS][WH_SCORE_TERMS] = {\n"
@@ -173,7 +173,10 @@ def main() -> None:
     models = []
     for model in range(MODELS):
         marked = read_markup(options.markup) if model < 2 else {}  # markup has no map
-        compared = tools.compare(extracted | marked, model)
+        usable = {  # the adaptive front end gives no embeddings
+            each: path for each, path in extracted.items() if model < MODELS - 1 or not each.fast
+        }
+        compared = tools.compare(usable | marked, model)
         models.append(calibrate(compared, fit_log_ratio(compared)))
         print(f"model {model}")
         report(compared, models[-1])

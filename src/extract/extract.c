@@ -1,5 +1,6 @@
 #include "whorl/extract.h"
 
+#include "embed/embed.h"
 #include "enhance/front_end.h"
 #include "extract/features.h"
 #include "extract/repetition.h"
@@ -7,7 +8,7 @@
 #include "template/template.h"
 
 enum {
-    EXTRACTOR_VERSION = 4
+    EXTRACTOR_VERSION = 5
 };
 
 int whorl_extractor_version(void)
@@ -48,11 +49,17 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
         status = wh_refuse_repetition(prepared.image, &ridges, error);
     if (status == WHORL_OK && !settings.latent)
         status = wh_drop_residue(prepared.image, &ridges, error);
-    wh_prepared_input_free(&prepared);
     if (status == WHORL_OK)
         status = wh_template_from_ridges(&ridges, &settings.stages, result, error);
-    if (status == WHORL_OK)
-        record_source(image, *result);
+    if (status == WHORL_OK && prepared.options.front_end == WHORL_FRONT_END_LEARNED)
+        status = wh_embed(*result, &prepared.options, error);
+    wh_prepared_input_free(&prepared);
     wh_ridges_free(&ridges);
+    if (status == WHORL_OK) {
+        record_source(image, *result);
+    } else {
+        whorl_template_free(*result);
+        *result = NULL;
+    }
     return status;
 }

@@ -2,7 +2,9 @@
  * result, or the examiner's own minutiae, on the whole image. */
 #include "whorl/extract.h"
 
+#include "base/cpu.h"
 #include "base/error.h"
+#include "embed/embed.h"
 #include "extract/region.h"
 #include "template/position.h"
 #include "whorl/resolution.h"
@@ -109,6 +111,21 @@ static whorl_status assemble(const whorl_print *print, const parts *work, whorl_
     return WHORL_OK;
 }
 
+/* Those that were found still hold, unless a region or markup has changed what lies round them. */
+static whorl_status place_embeddings(const whorl_print *print, const whorl_extract_options *options,
+                                     parts *work, whorl_template *whole, whorl_error *error)
+{
+    if (!work->found || !work->found->embeddings)
+        return WHORL_OK;
+    const whorl_enhance_options on_cpu = {.threads =
+                                              wh_thread_count(options ? options->threads : 0)};
+    if (work->marked || print->region.corner_count)
+        return wh_embed(whole, &on_cpu, error);
+    whole->embeddings = work->found->embeddings;
+    work->found->embeddings = NULL;
+    return WHORL_OK;
+}
+
 static int clear_cells(const whorl_template *features)
 {
     int count = 0;
@@ -117,8 +134,8 @@ static int clear_cells(const whorl_template *features)
     return count;
 }
 
-/* The network has seen only fingers, and may take a wide field of even ridges for a patterned
- * surface. So a palm goes to the adaptive front end if that finds more clear ridges. */
+/* The network has seen no real palm, so a palm goes to the adaptive front end if that finds more
+ * clear ridges. */
 static whorl_status extract_cutting(const whorl_print *print, const whorl_extract_options *options,
                                     parts *work, whorl_error *error)
 {
@@ -152,7 +169,8 @@ static whorl_status extract_examined(const whorl_print *print, const whorl_extra
     const whorl_status status = extract_cutting(print, options, work, &cause);
     if (status != WHORL_OK && !(status == WHORL_ERR_POOR && work->marked))
         return wh_fail(error, status, "%s", cause.message);
-    return assemble(print, work, result, error);
+    WH_TRY(assemble(print, work, result, error));
+    return place_embeddings(print, options, work, *result, error);
 }
 
 /* Ridges are often unusable only because they were sought at the wrong scale. */
@@ -180,6 +198,10 @@ whorl_status whorl_extract_print(const whorl_print *print, const whorl_extract_o
     whorl_image_free(work.cutting.image);
     whorl_template_free(work.found);
     whorl_template_free(work.marked);
+    if (status != WHORL_OK) {
+        whorl_template_free(*result);
+        *result = NULL;
+    }
     if (status == WHORL_ERR_POOR && error)
         explain_refusal(print, error);
     return status;

@@ -3,7 +3,7 @@
 #define WH_INDEX_SKETCHER_H
 
 #include "index/sketch.h"
-#include "match/frame.h"
+#include "template/frame.h"
 
 /* Fills a place and a sketch for each minutia. False if out of memory. */
 bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch *sketches);

@@ -1,4 +1,4 @@
-/* One probe against one print, from cylinders to the weight of the best alignment. This and all
+/* One probe against one print, from descriptors to the weight of the best alignment. This and all
  * that it calls is written for a warp, and is the same code on the CPU and on the GPU. */
 #ifndef WH_MATCH_COMPARISON_H
 #define WH_MATCH_COMPARISON_H
@@ -15,6 +15,7 @@ typedef struct wh_comparison {
     wh_ridge_work ridges;
 
     int best_seed; /* negative if no alignment keeps to the rotation limit */
+    float best_slack;
     float weight;
 } wh_comparison;
 

@@ -33,6 +33,12 @@ typedef enum wh_score_term {
     WH_FAR_COHERENCE,  /* at twice that distance, which a missing minutia is likelier to upset */
     WH_COHERENT_PAIRS, /* the pairs times that */
 
+    /* With both embeddings: how those of the pairs agree, counting each piece of skin once. */
+    WH_EMBEDDING_ODDS,
+    WH_EMBEDDING_SHARE, /* those odds for each cell that both prints show */
+    WH_CLOSE_CELLS,     /* cells that agree better than a common flow explains */
+    WH_BEST_EMBEDDING,  /* the odds of the best pair */
+
     WH_SCORE_TERMS,
 } wh_score_term;
 

@@ -12,6 +12,11 @@
 
 static const float FLOW_WEIGHT = 0.8f; /* beside the cylinders' 1 */
 
+/* Embeddings give log odds, which these put on the scale of the cylinders. */
+static const float EVEN_ODDS = 0.03f;
+static const float PER_NAT = 0.06f;
+static const float MOST_NATS = 25;
+
 enum {
     /* A small probe has few pairs to lose, so each of its minutiae may name more partners. */
     MIN_PARTNERS = 3,
@@ -53,11 +58,13 @@ WH_LOCAL float rate(wh_cylinder_overlap overlap, const wh_flow_rings *a, const w
     return a && b ? similarity + FLOW_WEIGHT * wh_flow_rings_similarity(a, b) : similarity;
 }
 
-WH_LOCAL uint64_t key_of(const whorl_probe *probe, const wh_descriptors *print, int number,
-                         int partner, wh_cylinder_overlap overlap)
+WH_LOCAL float rate_agreement(int32_t agreement)
 {
-    const float similarity =
-        rate(overlap, rings_of(&probe->descriptors, number), rings_of(print, partner));
+    return EVEN_ODDS + PER_NAT * wh_clampf(wh_embedding_odds(agreement), -MOST_NATS, MOST_NATS);
+}
+
+WH_LOCAL uint64_t key_of(float similarity, int number, int partner)
+{
     return wh_pair_key(wh_float_bits(ABOVE_ANY_SIMILARITY - similarity), number, partner);
 }
 
@@ -72,12 +79,42 @@ WH_LOCAL void count_overlaps(wh_overlap_kernel *on_host, const wh_cylinder *firs
 #endif
 }
 
-/* In offer_partners each lane takes a minutia from `first_number` on, and keeps the best of the
+enum {
+    BATCH = WH_WARP_SIZE == 1 ? 64 : 1 /* a lone thread fills its vectors instead */
+};
+
+/* A minutia of the probe against at most BATCH of the print's. */
+WH_LOCAL void rate_by_cylinders(const whorl_probe *probe, const wh_descriptors *print, int number,
+                                const uint16_t *partners, int count, float *similarities)
+{
+    wh_cylinder_overlap overlaps[BATCH];
+    count_overlaps(probe->kernels.overlap, &probe->descriptors.cylinders[number], print->cylinders,
+                   partners, count, overlaps);
+    for (int i = 0; i < count; i++)
+        similarities[i] =
+            rate(overlaps[i], rings_of(&probe->descriptors, number), rings_of(print, partners[i]));
+}
+
+WH_LOCAL void rate_by_embeddings(const whorl_probe *probe, const wh_descriptors *print, int number,
+                                 const uint16_t *partners, int count, float *similarities)
+{
+    const wh_embedding *own = &probe->descriptors.features.embeddings[number];
+    int32_t agreements[BATCH];
+#ifdef __CUDACC__
+    wh_embedding_agreement_c(own, print->features.embeddings, partners, count, agreements);
+#else
+    probe->kernels.agreement(own, print->features.embeddings, partners, count, agreements);
+#endif
+    for (int i = 0; i < count; i++)
+        similarities[i] = rate_agreement(agreements[i]);
+}
+
+/* To offer partners, each lane takes a minutia from `first_number` on, and keeps the best of the
  * partners that face its way in its `keys`. It returns how many there were. */
 #if HAS_TENSOR_CORES
 
 /* The warp counts the bits of a whole tile of pairs at once; then each lane rates its own row. */
-WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *print, int first_number,
+WH_LOCAL int offer_by_tiles(const whorl_probe *probe, const wh_descriptors *print, int first_number,
                             int wanted, uint64_t *keys)
 {
     const int number = first_number + WH_WARP_LANE;
@@ -96,7 +133,9 @@ WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *prin
             facing |= (wh_angle_gap(heading, print->minutiae[first + i].angle) <= max_turn) << i;
         for (offered += wh_count_bits(facing); facing; facing &= facing - 1) {
             const int column = wh_lowest_bit(facing);
-            const uint64_t key = key_of(probe, print, number, first + column, row[column]);
+            const float similarity = rate(row[column], rings_of(&probe->descriptors, number),
+                                          rings_of(print, first + column));
+            const uint64_t key = key_of(similarity, number, first + column);
             if (key < worst) {
                 wh_keep_least(keys, wanted, key);
                 worst = keys[wanted - 1];
@@ -106,19 +145,18 @@ WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *prin
     return offered;
 }
 
-#else
-
-enum {
-    BATCH = WH_WARP_SIZE == 1 ? 64 : 1 /* a lone thread fills its vectors instead */
-};
+#endif
 
 WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *print, int first_number,
                             int wanted, uint64_t *keys)
 {
+#if HAS_TENSOR_CORES
+    if (print->cylinders)
+        return offer_by_tiles(probe, print, first_number, wanted, keys);
+#endif
     const int number = first_number + WH_WARP_LANE;
     if (number >= probe->descriptors.count)
         return 0;
-    const wh_cylinder cylinder = probe->descriptors.cylinders[number];
     const int heading = wh_probe_heading(probe, number);
     const int max_turn = wh_probe_max_turn(probe);
     int offered = 0;
@@ -129,20 +167,17 @@ WH_LOCAL int offer_partners(const whorl_probe *probe, const wh_descriptors *prin
             partners[count] = (uint16_t)next;
             count += wh_angle_gap(heading, print->minutiae[next].angle) <= max_turn;
         }
-        wh_cylinder_overlap overlaps[BATCH];
-        count_overlaps(probe->kernels.overlap, &cylinder, print->cylinders, partners, count,
-                       overlaps);
-        uint64_t offers[BATCH];
+        float similarities[BATCH];
+        if (print->cylinders)
+            rate_by_cylinders(probe, print, number, partners, count, similarities);
+        else
+            rate_by_embeddings(probe, print, number, partners, count, similarities);
         for (int i = 0; i < count; i++)
-            offers[i] = key_of(probe, print, number, partners[i], overlaps[i]);
-        for (int i = 0; i < count; i++)
-            wh_keep_least(keys, wanted, offers[i]);
+            wh_keep_least(keys, wanted, key_of(similarities[i], number, partners[i]));
         offered += count;
     }
     return offered;
 }
-
-#endif
 
 WH_DEVICE_FN void wh_find_local_pairs(const whorl_probe *probe, const wh_descriptors *print,
                                       const wh_local_pairs *local)
@@ -160,8 +195,9 @@ WH_DEVICE_FN void wh_find_local_pairs(const whorl_probe *probe, const wh_descrip
     wh_warp_sort(local->keys, local->spare, count * wanted);
 }
 
-WH_NOINLINE float rate_one(wh_overlap_kernel *on_host, const wh_cylinder *a, const wh_cylinder *b,
-                           const wh_flow_rings *rings_a, const wh_flow_rings *rings_b)
+WH_NOINLINE float rate_cylinders(wh_overlap_kernel *on_host, const wh_cylinder *a,
+                                 const wh_cylinder *b, const wh_flow_rings *rings_a,
+                                 const wh_flow_rings *rings_b)
 {
     const uint16_t only = 0;
     wh_cylinder_overlap overlap;
@@ -172,7 +208,12 @@ WH_NOINLINE float rate_one(wh_overlap_kernel *on_host, const wh_cylinder *a, con
 WH_DEVICE_FN float wh_pair_similarity(const whorl_probe *probe, const wh_descriptors *print,
                                       whorl_pair pair)
 {
-    return rate_one(probe->kernels.overlap, &probe->descriptors.cylinders[pair.probe],
-                    &print->cylinders[pair.print], rings_of(&probe->descriptors, pair.probe),
-                    rings_of(print, pair.print));
+    if (print->cylinders)
+        return rate_cylinders(probe->kernels.overlap, &probe->descriptors.cylinders[pair.probe],
+                              &print->cylinders[pair.print],
+                              rings_of(&probe->descriptors, pair.probe),
+                              rings_of(print, pair.print));
+    float similarity;
+    rate_by_embeddings(probe, print, pair.probe, &pair.print, 1, &similarity);
+    return similarity;
 }

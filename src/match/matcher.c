@@ -22,7 +22,8 @@ static void *compare(wh_comparison *work, const whorl_probe *probe, const whorl_
     void *block = malloc(wh_match_scratch_size(probe, print->minutia_count));
     if (!block)
         return NULL;
-    const float *weights = wh_term_weights(probe->features->map, print->map);
+    const float *weights =
+        wh_term_weights(wh_template_content(probe->features), wh_template_content(print));
     wh_comparison_lay_out(work, probe, print, &(wh_bump){(uintptr_t)block});
     for (int stage = 0; stage < WH_COMPARISON_STAGES; stage++)
         wh_comparison_step(work, stage, weights, tried);
@@ -82,7 +83,7 @@ static whorl_match *describe(wh_comparison *work, int score)
         return match;
 
     wh_pairing *best = &work->pairing;
-    wh_pairing_grow(best, &work->seeds->list[work->best_seed]);
+    wh_pairing_grow(best, &work->seeds->list[work->best_seed], work->best_slack);
     match->rotation = atan2((double)best->spline.rigid.to.sin, (double)best->spline.rigid.to.cos) *
                       180 / WH_PI_DOUBLE;
     for (int i = 0; i < work->probe->descriptors.count; i++)

@@ -186,7 +186,7 @@ WH_LOCAL bool add_likeliest_pair(wh_pairing *pairing)
     return best != 0;
 }
 
-WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
+WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed, float slack)
 {
     const int probe_count = pairing->probe->descriptors.count;
     wh_warp_sync();
@@ -197,7 +197,7 @@ WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed)
     pairing->pair_count = 0;
     pairing->log_odds = 0;
     const wh_rigid rigid = fit_rigid(pairing, seed->pairs, wh_min(seed->count, RIGID_PAIRS));
-    wh_spline_restart(&pairing->spline, &rigid);
+    wh_spline_restart(&pairing->spline, &rigid, slack);
 
     plant_seed(pairing, seed);
     for (int round = 0, known = 0; round < ROUNDS && pairing->pair_count > known; round++) {

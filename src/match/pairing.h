@@ -31,7 +31,7 @@ WH_DEVICE_FN void wh_pairing_lay_out(wh_pairing *pairing, const whorl_probe *pro
                                      const wh_descriptors *print, wh_bump *bump);
 
 /* Replaces what the pairing held. */
-WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed);
+WH_DEVICE_FN void wh_pairing_grow(wh_pairing *pairing, const wh_seed *seed, float slack);
 
 /* How far the probe is turned, before it is bent. */
 WH_INLINE uint8_t wh_pairing_rotation(const wh_pairing *pairing)

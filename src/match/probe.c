@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
+#include "embed/embed.h"
 #include "match/descriptors/distinctness.h"
 #include "template/mirror.h"
 
@@ -14,7 +15,9 @@ static uintptr_t lay_out(whorl_probe *probe, uintptr_t address)
     placed.minutiae = WH_BUMP_ALLOC(&bump, wh_minutia, features->minutia_count);
     if (features->map)
         placed.map = WH_BUMP_ALLOC(&bump, wh_map_cell, features->map_columns * features->map_rows);
-    wh_descriptors_lay_out(&probe->descriptors, &placed, &bump);
+    if (features->embeddings)
+        placed.embeddings = WH_BUMP_ALLOC(&bump, wh_embedding, features->minutia_count);
+    wh_descriptors_lay_out(&probe->descriptors, &placed, true, &bump);
     probe->distinctness = WH_BUMP_ALLOC(&bump, float, features->minutia_count);
     wh_spline_points_lay_out(&probe->points, features->minutia_count, &bump);
     wh_sample_grid_lay_out(&probe->sample_grid, features, &bump);
@@ -56,6 +59,9 @@ static bool derive_arrays(whorl_probe *probe)
     if (features->map)
         memcpy(placed->map, features->map,
                (size_t)features->map_columns * (size_t)features->map_rows * sizeof(wh_map_cell));
+    if (features->embeddings)
+        memcpy(placed->embeddings, features->embeddings,
+               (size_t)features->minutia_count * sizeof(wh_embedding));
     wh_descriptors_fill(&probe->descriptors);
     place_minutiae(probe);
     return wh_rate_distinctness(&probe->descriptors, probe->distinctness) &&
@@ -71,11 +77,14 @@ static bool prepare(whorl_probe *probe, const whorl_template *features,
     probe->expected_rotation = (uint8_t)lround(options->mirrored ? turned : -turned);
     probe->max_rotation =
         options->limit_rotation ? (int)ceil(options->rotation * WH_TURN / 360) : WH_HALF_TURN;
-    probe->kernels = wh_cylinder_kernels_for(wh_cpu_features());
+    probe->kernels = wh_descriptor_kernels_for(wh_cpu_features());
     if (wh_template_copy(features, &probe->features, NULL) != WHORL_OK)
         return false;
     if (options->mirrored)
         wh_template_mirror(probe->features);
+    if (options->mirrored && features->embeddings &&
+        wh_embed(probe->features, NULL, NULL) != WHORL_OK)
+        return false;
     return derive_arrays(probe);
 }
 

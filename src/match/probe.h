@@ -3,6 +3,7 @@
 #define WH_MATCH_PROBE_H
 
 #include "match/descriptors/descriptors.h"
+#include "match/descriptors/kernels.h"
 #include "match/sample_grid.h"
 #include "os/file.h"
 #include "whorl/match.h"
@@ -25,7 +26,7 @@ struct whorl_probe {
     bool mirrored;
     uint8_t expected_rotation;
     int max_rotation; /* in angle steps, either way from that */
-    wh_cylinder_kernels kernels;
+    wh_descriptor_kernels kernels;
 };
 
 WHORL_BEGIN

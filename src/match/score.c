@@ -8,9 +8,11 @@ static const float STEPS_PER_NAT = 10 * WH_SCORE_STEPS / (float)WH_LN_10;
 /* Far below anything that could be measured. */
 static const double MIN_FMR = 1e-15;
 
-const float *wh_term_weights(bool probe_has_map, bool print_has_map)
+const float *wh_term_weights(wh_content probe, wh_content print)
 {
-    return WH_FITTED_WEIGHTS[2 * probe_has_map + print_has_map];
+    if (probe == WH_WITH_EMBEDDINGS && print == WH_WITH_EMBEDDINGS)
+        return WH_FITTED_WEIGHTS[WH_SCORE_MODELS - 1];
+    return WH_FITTED_WEIGHTS[2 * (probe >= WH_WITH_MAP) + (print >= WH_WITH_MAP)];
 }
 
 /* A hyperbola. It follows large weights, and nears 0 so slowly that weak ones keep their order. */

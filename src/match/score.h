@@ -7,7 +7,8 @@
 
 enum {
     WH_SCORE_STEPS = 100, /* to one point of the score that users see */
-    WH_SCORE_MODELS = 4,  /* for either print with or without a map */
+    /* For either print with or without a map, and for both with embeddings. */
+    WH_SCORE_MODELS = 5,
 };
 
 /* The weight of evidence: a look-alike non-mate reaches a large one, w, about once in e^w times. */
@@ -24,7 +25,7 @@ WH_INLINE float wh_weigh(const float weights[WH_SCORE_TERMS], const wh_evidence 
 WHORL_BEGIN
 
 /* WH_SCORE_TERMS of them. */
-const float *wh_term_weights(bool probe_has_map, bool print_has_map);
+const float *wh_term_weights(wh_content probe, wh_content print);
 
 /* The score of a weight of evidence. */
 int wh_calibrate(float weight);

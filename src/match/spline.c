@@ -96,14 +96,15 @@ WH_LOCAL void move_rigidly(const wh_rigid *rigid, const wh_spline_points *points
     }
 }
 
-WH_DEVICE_FN void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid)
+WH_DEVICE_FN void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid, float slack)
 {
     spline->rigid = *rigid;
+    spline->slack = slack;
     spline->knot_count = 0;
     wh_warp_sync();
     move_rigidly(rigid, spline->points, spline->x, spline->y);
     WH_WARP_FOR (i, spline->points->count)
-        spline->variance[i] = spline->points->variance[i];
+        spline->variance[i] = slack * spline->points->variance[i];
     wh_warp_sync();
 }
 
@@ -116,7 +117,7 @@ WH_DEVICE_FN void wh_spline_pin(wh_spline *spline, int point, wh_point target, f
     float *factor = spline->factors + (ptrdiff_t)spline->knot_count * count;
     WH_VECTOR_LOOP
     WH_WARP_FOR (i, count)
-        factor[i] = covariance(&points, i, &points, point);
+        factor[i] = spline->slack * covariance(&points, i, &points, point);
     for (const float *earlier = spline->factors; earlier < factor; earlier += count) {
         const float explained = earlier[point];
         WH_VECTOR_LOOP
@@ -160,7 +161,7 @@ WH_DEVICE_FN void wh_spline_carry(const wh_spline *spline, const wh_spline_point
         weight = weights[k] = (wh_point){weight.x * knot->scale, weight.y * knot->scale};
         WH_VECTOR_LOOP
         WH_WARP_FOR (i, to.count) {
-            const float influence = covariance(&to, i, &from, knot->point);
+            const float influence = spline->slack * covariance(&to, i, &from, knot->point);
             x[i] += influence * weight.x;
             y[i] += influence * weight.y;
         }

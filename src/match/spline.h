@@ -7,7 +7,7 @@
 #define WH_MATCH_SPLINE_H
 
 #include "base/bump.h"
-#include "match/frame.h"
+#include "template/frame.h"
 
 enum {
     WH_MAX_KNOTS = 64,
@@ -45,6 +45,7 @@ typedef struct wh_knot {
 
 typedef struct wh_spline {
     wh_rigid rigid;
+    float slack; /* times the usual variances */
     wh_knot *knots;
     const wh_spline_points *points;
     float *x, *y;    /* where each point lands in the print */
@@ -56,8 +57,8 @@ typedef struct wh_spline {
 WH_DEVICE_FN void wh_spline_lay_out(wh_spline *spline, const wh_spline_points *points,
                                     wh_bump *bump);
 
-/* Drops every knot. */
-WH_DEVICE_FN void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid);
+/* Drops every knot. `slack` is 1 for skin that bends as usual. */
+WH_DEVICE_FN void wh_spline_restart(wh_spline *spline, const wh_rigid *rigid, float slack);
 
 /* Learns that `point` lands on `target`, give or take `noise` square pixels. Only a frame's origin
  * can be a knot, once. Knots past WH_MAX_KNOTS would add little, and are ignored. */

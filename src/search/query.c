@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "embed/embed.h"
 #include "match/probe.h"
 #include "template/found_marks.h"
 #include "template/variants.h"
@@ -82,7 +83,9 @@ static whorl_status add_variants(const builder *work, int mark, const whorl_temp
         WH_TRY(wh_template_scaled(features, factor, &variant, error));
         if (reread)
             wh_template_reread(variant, how->other_reading);
-        const whorl_status status = add_sides(work, mark, variant, error);
+        whorl_status status = features->embeddings ? wh_embed(variant, NULL, error) : WHORL_OK;
+        if (status == WHORL_OK)
+            status = add_sides(work, mark, variant, error);
         whorl_template_free(variant);
         WH_TRY(status);
     }

@@ -9,13 +9,20 @@
 static const char MAGIC[4] = {'W', 'H', 'T', 'P'};
 
 enum {
-    FORMAT_VERSION = 1,
+    PLAIN_VERSION = 1, /* written when there are no sections, so that older readers take it */
+    FORMAT_VERSION = 2,
     PPI_STEPS = 1000,
     HEADER_SIZE = 26,
     MINUTIA_SIZE = 6,
     CHECKSUM_SIZE = 4,
     MAX_MAP_SIDE = WH_MAX_COORDINATE / WH_MAP_CELL + 1,
     TYPE_SHIFT = 14, /* the type rides in the spare bits above x */
+};
+
+enum {
+    SECTION_HEADER_SIZE = 6,
+    /* Embeddings from two networks cannot be compared, so new weights need a new type. */
+    EMBEDDINGS_SECTION = 1,
 };
 
 static uint32_t checksum(const uint8_t *data, size_t size)
@@ -28,9 +35,15 @@ static size_t map_size(const whorl_template *features)
     return (size_t)features->map_columns * (size_t)features->map_rows * sizeof(wh_map_cell);
 }
 
+static size_t embeddings_size(const whorl_template *features)
+{
+    return (size_t)features->minutia_count * sizeof(wh_embedding);
+}
+
 size_t wh_template_encoded_size(const whorl_template *features)
 {
     return HEADER_SIZE + (size_t)features->minutia_count * MINUTIA_SIZE + map_size(features) +
+           (features->embeddings ? SECTION_HEADER_SIZE + embeddings_size(features) : 0) +
            CHECKSUM_SIZE;
 }
 
@@ -44,7 +57,7 @@ whorl_status whorl_template_encode(const whorl_template *features, whorl_bytes *
 {
     wh_writer out = {0};
     wh_write_bytes(&out, MAGIC, sizeof MAGIC);
-    wh_write_be(&out, FORMAT_VERSION, 1);
+    wh_write_be(&out, features->embeddings ? FORMAT_VERSION : PLAIN_VERSION, 1);
     wh_write_be(&out, (uint32_t)features->minutia_count, 2);
     wh_write_be(&out, (uint32_t)features->map_columns, 2);
     wh_write_be(&out, (uint32_t)features->map_rows, 2);
@@ -62,6 +75,11 @@ whorl_status whorl_template_encode(const whorl_template *features, whorl_bytes *
         wh_write_be(&out, (uint32_t)(minutia->angle << 8 | minutia->quality), 2);
     }
     wh_write_bytes(&out, features->map, map_size(features));
+    if (features->embeddings) {
+        wh_write_be(&out, EMBEDDINGS_SECTION, 2);
+        wh_write_be(&out, (uint32_t)embeddings_size(features), 4);
+        wh_write_bytes(&out, features->embeddings, embeddings_size(features));
+    }
     wh_write_be(&out, checksum(out.data, out.size), CHECKSUM_SIZE);
     return wh_writer_finish(&out, bytes, error);
 }
@@ -85,7 +103,7 @@ static bool decode_minutia(wh_reader *in, wh_minutia *minutia)
            minutia->quality <= WH_MAX_QUALITY;
 }
 
-/* Everything after the sizes. */
+/* Everything between the sizes and the sections. */
 static bool decode_content(wh_reader *in, whorl_template *features)
 {
     const uint32_t origin = wh_read_be(in, 1);
@@ -103,12 +121,30 @@ static bool decode_content(wh_reader *in, whorl_template *features)
     const uint8_t *map = wh_read_bytes(in, map_size(features));
     if (map && features->map)
         memcpy(features->map, map, map_size(features));
-    return !in->overrun && wh_reader_left(in) == 0;
+    return !in->overrun;
 }
 
 static whorl_status fail_damaged(whorl_error *error)
 {
     return wh_fail(error, WHORL_ERR_DAMAGED, "the template is cut short or damaged");
+}
+
+/* Those of an unknown type are passed over. */
+static whorl_status decode_sections(wh_reader *in, whorl_template *features, whorl_error *error)
+{
+    while (wh_reader_left(in)) {
+        const uint32_t type = wh_read_be(in, 2);
+        const wh_reader section = wh_read_part(in, wh_read_be(in, 4));
+        if (in->overrun)
+            return fail_damaged(error);
+        if (type != EMBEDDINGS_SECTION)
+            continue;
+        if (!features->map || section.size != embeddings_size(features))
+            return fail_damaged(error);
+        WH_TRY(wh_template_allocate_embeddings(features, error));
+        memcpy(features->embeddings, section.data, section.size);
+    }
+    return WHORL_OK;
 }
 
 whorl_status whorl_template_decode(const void *data, size_t size, whorl_template **result,
@@ -136,10 +172,12 @@ whorl_status whorl_template_decode(const void *data, size_t size, whorl_template
         return fail_damaged(error);
     whorl_template *features;
     WH_TRY(wh_template_new(minutia_count, columns, rows, &features, error));
-    if (!decode_content(&in, features)) {
+    const bool sound =
+        decode_content(&in, features) && (version > PLAIN_VERSION || wh_reader_left(&in) == 0);
+    const whorl_status status = sound ? decode_sections(&in, features, error) : fail_damaged(error);
+    if (status == WHORL_OK)
+        *result = features;
+    else
         whorl_template_free(features);
-        return fail_damaged(error);
-    }
-    *result = features;
-    return WHORL_OK;
+    return status;
 }

@@ -6,7 +6,7 @@
 
 size_t wh_template_encoded_size(const whorl_template *features);
 
-/* The most bytes that the minutiae and map of so long an encoding take once decoded. */
+/* The most bytes that the arrays of so long an encoding take once decoded. */
 size_t wh_template_arrays_bound(size_t encoded_size);
 
 #endif

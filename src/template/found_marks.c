@@ -101,9 +101,13 @@ whorl_status wh_template_of_mark(const whorl_template *features, const wh_mark_l
     WH_TRY(wh_template_copy(features, result, error));
     whorl_template *part = *result;
     part->minutia_count = 0;
-    for (int i = 0; i < features->minutia_count; i++)
-        if (labels->of_minutiae[i] == mark)
-            part->minutiae[part->minutia_count++] = features->minutiae[i];
+    for (int i = 0; i < features->minutia_count; i++) {
+        if (labels->of_minutiae[i] != mark)
+            continue;
+        if (part->embeddings)
+            part->embeddings[part->minutia_count] = features->embeddings[i];
+        part->minutiae[part->minutia_count++] = features->minutiae[i];
+    }
     for (int cell = 0; cell < part->map_columns * part->map_rows; cell++)
         if (labels->of_cells[cell] != mark)
             part->map[cell] = (wh_map_cell){0};

@@ -4,7 +4,7 @@
 
 #include "template/template.h"
 
-/* The minutiae keep their numbers. */
+/* The minutiae keep their numbers. Embeddings must then be made anew. */
 void wh_template_mirror(whorl_template *features);
 
 #endif

@@ -34,12 +34,27 @@ whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows
     return WHORL_OK;
 }
 
+whorl_status wh_template_allocate_embeddings(whorl_template *features, whorl_error *error)
+{
+    if (!features->embeddings)
+        features->embeddings = malloc((size_t)features->minutia_count * sizeof(wh_embedding));
+    return features->embeddings ? WHORL_OK : wh_fail_memory(error);
+}
+
 whorl_status wh_template_copy(const whorl_template *features, whorl_template **copy,
                               whorl_error *error)
 {
     const size_t count = (size_t)features->minutia_count;
     WH_TRY(wh_template_new(count, features->map_columns, features->map_rows, copy, error));
+    if (features->embeddings && wh_template_allocate_embeddings(*copy, error) != WHORL_OK) {
+        whorl_template_free(*copy);
+        *copy = NULL;
+        return WHORL_ERR_MEMORY;
+    }
     whorl_template header = *features;
+    if (features->embeddings)
+        header.embeddings =
+            memcpy((*copy)->embeddings, features->embeddings, count * sizeof(wh_embedding));
     header.minutiae = memcpy((*copy)->minutiae, features->minutiae, count * sizeof(wh_minutia));
     header.map = (*copy)->map;
     if (header.map)
@@ -51,6 +66,8 @@ whorl_status wh_template_copy(const whorl_template *features, whorl_template **c
 
 void whorl_template_free(whorl_template *features)
 {
+    if (features)
+        free(features->embeddings);
     free(features);
 }
 

@@ -2,6 +2,8 @@
 #ifndef WH_TEMPLATE_TEMPLATE_H
 #define WH_TEMPLATE_TEMPLATE_H
 
+#include <stdalign.h>
+
 #include "template/angle.h"
 #include "whorl/template.h"
 
@@ -29,6 +31,19 @@ typedef struct wh_map_cell {
     uint8_t phase;   /* as an angle */
 } wh_map_cell;
 
+enum {
+    WH_EMBEDDING_CELLS = 16,
+    WH_EMBEDDING_CELL_BITS = 32,
+    WH_FULL_CELL_WEIGHT = UINT8_MAX,
+};
+
+/* A learned descriptor of the skin round a minutia, as 4 x 4 cells. A cell's weight is low where
+ * the print shows little. */
+typedef struct wh_embedding {
+    alignas(16) uint8_t bits[WH_EMBEDDING_CELLS][WH_EMBEDDING_CELL_BITS / 8];
+    uint8_t weights[WH_EMBEDDING_CELLS];
+} wh_embedding;
+
 struct whorl_template {
     whorl_origin origin;
     int extractor_version;
@@ -40,13 +55,31 @@ struct whorl_template {
 
     int map_columns, map_rows; /* 0 in a template of minutiae alone */
     wh_map_cell *map;
+    wh_embedding *embeddings; /* by minutia; NULL unless the learned front end made the map */
 };
+
+/* What a template holds beside its minutiae; each kind has all that the one before has. */
+typedef enum wh_content {
+    WH_MINUTIAE_ALONE,
+    WH_WITH_MAP,
+    WH_WITH_EMBEDDINGS,
+    WH_CONTENTS,
+} wh_content;
+
+WH_INLINE wh_content wh_template_content(const whorl_template *features)
+{
+    return features->embeddings ? WH_WITH_EMBEDDINGS
+           : features->map      ? WH_WITH_MAP
+                                : WH_MINUTIAE_ALONE;
+}
 
 /* A zeroed template of these sizes, at WHORL_PPI. Too few or too many minutiae are refused. */
 whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows,
                              whorl_template **result, whorl_error *error);
 whorl_status wh_template_copy(const whorl_template *features, whorl_template **copy,
                               whorl_error *error);
+/* Makes room for them, unless there is. */
+whorl_status wh_template_allocate_embeddings(whorl_template *features, whorl_error *error);
 
 /* The pixel at the centre of a cell, along either axis. */
 WH_INLINE int wh_map_centre(int cell)

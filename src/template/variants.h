@@ -5,7 +5,7 @@
 
 #include "template/template.h"
 
-/* A copy with every length multiplied. */
+/* A copy with every length multiplied, and no embeddings. */
 whorl_status wh_template_scaled(const whorl_template *features, double factor,
                                 whorl_template **result, whorl_error *error);
 

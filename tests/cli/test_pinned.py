@@ -4,17 +4,17 @@ import hashlib
 
 import pytest
 
-EXTRACTOR_VERSION = 4
+EXTRACTOR_VERSION = 5
 EXTRACTOR_VERSION_AT = slice(12, 14)  # in the template format
 
 
 @pytest.mark.parametrize(
     ("image", "flags", "digest"),
     [
-        ("gallery/finger-0001.png", "", "7fcc4cb6b7d5b36c"),
-        ("gallery/finger-0001.png", "--fast", "3c29c0f2087b8a60"),
-        ("marks/finger-0001-mark.png", "--latent", "7b1b0e469db5f2c8"),
-        ("marks/finger-0001-mark.png", "--latent --fast", "94a3f6d286e8517a"),
+        ("gallery/finger-0001.png", "", "a5b68a60ea0dba59"),
+        ("gallery/finger-0001.png", "--fast", "ebf14be1e069120c"),
+        ("marks/finger-0001-mark.png", "--latent", "6e2173f6f1c8929f"),
+        ("marks/finger-0001-mark.png", "--latent --fast", "162eba8fb587eabe"),
     ],
 )
 def test_a_template_changes_only_with_the_extractor_version(
@@ -27,21 +27,22 @@ def test_a_template_changes_only_with_the_extractor_version(
 
 
 @pytest.mark.parametrize(
-    ("probe_format", "print_format", "of_mate", "of_non_mate"),
+    ("probe_format", "print_format", "flags", "of_mate", "of_non_mate"),
     [
-        ("wht", "wht", 432.1, 0.21),
-        ("wht", "json", 260.82, 0.18),
-        ("json", "wht", 268.99, 0.2),
-        ("json", "json", 263.19, 0.19),
+        ("wht", "wht", [], 462.36, 0.21),
+        ("wht", "wht", ["--fast"], 440.23, 0.18),
+        ("wht", "json", ["--fast"], 255.66, 0.24),
+        ("json", "wht", ["--fast"], 248.78, 0.22),
+        ("json", "json", ["--fast"], 246.51, 0.21),
     ],
 )
 def test_each_score_model_gives_its_scores(
-    whorl, synthetic, tmp_path, probe_format, print_format, of_mate, of_non_mate
+    whorl, synthetic, tmp_path, probe_format, print_format, flags, of_mate, of_non_mate
 ):
     probe, known = tmp_path / f"probe.{probe_format}", tmp_path / f"known.{print_format}"
-    whorl("extract", synthetic / "probes/finger-0001_2.png", "-o", probe, "--fast")
+    whorl("extract", synthetic / "probes/finger-0001_2.png", "-o", probe, *flags)
     scores = []
     for finger in (1, 2):
-        whorl("extract", synthetic / f"gallery/finger-000{finger}.png", "-o", known, "--fast")
+        whorl("extract", synthetic / f"gallery/finger-000{finger}.png", "-o", known, *flags)
         scores.append(whorl("verify", probe, known, "--format", "json", status=None).json["score"])
     assert scores == [of_mate, of_non_mate]

@@ -10,7 +10,7 @@ static void vectors_count_as_plain_c_does(void **state)
     (void)state;
     if (!(wh_cpu_features() & (WH_CPU_AVX2 | WH_CPU_NEON)))
         skip();
-    const wh_cylinder_kernels vectors = wh_cylinder_kernels_for(wh_cpu_features());
+    const wh_descriptor_kernels vectors = wh_descriptor_kernels_for(wh_cpu_features());
     assert_true(vectors.overlap != wh_cylinder_overlap_c);
     enum {
         COUNT = 200
@@ -26,7 +26,7 @@ static void vectors_count_as_plain_c_does(void **state)
     for (int i = 0; i < COUNT; i += 10) {
         wh_cylinder_overlap plain[COUNT];
         wh_cylinder_overlap fast[COUNT];
-        wh_cylinder_kernels_for(WH_CPU_PLAIN)
+        wh_descriptor_kernels_for(WH_CPU_PLAIN)
             .overlap(&cylinders[i], cylinders, numbers, COUNT, plain);
         vectors.overlap(&cylinders[i], cylinders, numbers, COUNT, fast);
         assert_memory_equal(plain, fast, sizeof plain);

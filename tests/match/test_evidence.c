@@ -90,7 +90,7 @@ static void reversed_tones_cost_little(void **state)
     for (int i = 0; i < probe->map_columns * probe->map_rows; i++)
         probe->map[i].phase += WH_HALF_TURN;
     const wh_evidence after = evidence_for(probe, false, print);
-    const float *weights = wh_term_weights(true, true);
+    const float *weights = wh_term_weights(WH_WITH_MAP, WH_WITH_MAP);
     assert_true(wh_weigh(weights, &after) > 0.85f * wh_weigh(weights, &before));
     whorl_template_free(print);
     whorl_template_free(probe);
@@ -116,8 +116,8 @@ static void a_palm_must_show_more_than_a_finger(void **state)
     const float excess = evidence_for(probe, false, palm).amounts[WH_EXCESS_SIZE] -
                          evidence_for(probe, false, small).amounts[WH_EXCESS_SIZE];
     assert_float_equal(excess, logf(10), 0.1);
-    for (int kind = 0; kind < WH_SCORE_MODELS; kind++)
-        assert_true(wh_term_weights(kind / 2, kind % 2)[WH_EXCESS_SIZE] == -1);
+    for (int kind = 0; kind < WH_CONTENTS * WH_CONTENTS; kind++)
+        assert_true(wh_term_weights(kind / WH_CONTENTS, kind % WH_CONTENTS)[WH_EXCESS_SIZE] == -1);
     whorl_template_free(small);
     whorl_template_free(palm);
     whorl_template_free(probe);

@@ -2,6 +2,7 @@
 #include "support/gpu.h"
 #include "support/support.h"
 
+#include "embed/embed.h"
 #include "match/cuda/pipeline.h"
 #include "match/matcher.h"
 #include "support/templates.h"
@@ -12,22 +13,7 @@ enum {
     MEGABYTE = 1 << 20,
 };
 
-/* The same minutiae over made-up ridges. */
-static whorl_template *with_map(wh_random *random, whorl_template *bare)
-{
-    whorl_template *mapped;
-    assert_ok(wh_template_new((size_t)bare->minutia_count, 20 + wh_random_below(random, 50), 61,
-                              &mapped, NULL));
-    memcpy(mapped->minutiae, bare->minutiae, (size_t)bare->minutia_count * sizeof(wh_minutia));
-    for (int i = 0; i < mapped->map_columns * mapped->map_rows; i++)
-        mapped->map[i] = (wh_map_cell){(uint8_t)(i / 9), (uint8_t)(60 + i % 30),
-                                       (uint8_t)wh_random_below(random, WH_MAX_QUALITY + 1),
-                                       (uint8_t)wh_random_bits(random)};
-    whorl_template_free(bare);
-    return mapped;
-}
-
-/* Likely and senseless ones, with and without maps, up to one that the GPU leaves alone. */
+/* Likely and senseless ones, of every content, up to one that the GPU leaves alone. */
 static whorl_template *varied_template(wh_random *random, int number)
 {
     static const int counts[] = {25, 100, 4, 33, 64, 160, 7};
@@ -37,7 +23,11 @@ static whorl_template *varied_template(wh_random *random, int number)
     whorl_template *features = number % 5 == 3
                                    ? random_template(random, count, sides[number % WH_COUNT(sides)])
                                    : synthetic_print((uint64_t)number % 3, count);
-    return number % 2 ? with_map(random, features) : features;
+    if (number % 2)
+        features = with_random_map(random, features);
+    if (number % 4 == 1)
+        assert_ok(wh_embed(features, NULL, NULL));
+    return features;
 }
 
 static wh_span cycled_template(const void *kinds, size_t number)

@@ -32,7 +32,7 @@ static void learns_a_bend_and_knows_where_it_is_unsure(void **state)
     for (int i = 0; i <= POINTS; i++)
         wh_spline_points_place(&points, i, &(wh_frame){positions[i], 1, 0});
     const wh_frame still = wh_frame_at((wh_point){0}, 0);
-    wh_spline_restart(&spline, &(wh_rigid){still, still});
+    wh_spline_restart(&spline, &(wh_rigid){still, still}, 1);
     assert_float_equal(spline.x[5], positions[5].x, 0.01);
 
     for (int i = 0; i < KNOTS; i++)

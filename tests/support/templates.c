@@ -1,7 +1,9 @@
 #include "support/templates.h"
 
-#include "match/frame.h"
+#include <string.h>
+
 #include "support/support.h"
+#include "template/frame.h"
 
 enum {
     SEED = 7,
@@ -57,4 +59,18 @@ whorl_probe *probe_of(const whorl_template *features)
     whorl_probe *probe;
     assert_ok(whorl_probe_create(features, NULL, &probe, NULL));
     return probe;
+}
+
+whorl_template *with_random_map(wh_random *random, whorl_template *bare)
+{
+    whorl_template *mapped;
+    assert_ok(wh_template_new((size_t)bare->minutia_count, 20 + wh_random_below(random, 50), 61,
+                              &mapped, NULL));
+    memcpy(mapped->minutiae, bare->minutiae, (size_t)bare->minutia_count * sizeof(wh_minutia));
+    for (int i = 0; i < mapped->map_columns * mapped->map_rows; i++)
+        mapped->map[i] = (wh_map_cell){(uint8_t)(i / 9), (uint8_t)(60 + i % 30),
+                                       (uint8_t)wh_random_below(random, WH_MAX_QUALITY + 1),
+                                       (uint8_t)wh_random_bits(random)};
+    whorl_template_free(bare);
+    return mapped;
 }

@@ -56,6 +56,22 @@ static void refuses_what_it_cannot_hold(void **state)
                      WHORL_ERR_LIMIT);
 }
 
+static void add_random_embeddings(wh_random *random, whorl_template *features)
+{
+    assert_ok(wh_template_allocate_embeddings(features, NULL));
+    for (size_t i = 0; i < (size_t)features->minutia_count * sizeof(wh_embedding); i++)
+        ((uint8_t *)features->embeddings)[i] = (uint8_t)wh_random_bits(random);
+}
+
+/* Of the first `size` bytes, whose last four are made their checksum. */
+static whorl_status decode_sealed(uint8_t *data, size_t size, whorl_template **features)
+{
+    const uLong checksum = crc32_z(0, data, size - 4);
+    for (size_t i = 0; i < 4; i++)
+        data[size - 1 - i] = (uint8_t)(checksum >> 8 * i);
+    return whorl_template_decode(data, size, features, NULL);
+}
+
 static void encodes_random_templates_without_loss(void **state)
 {
     (void)state;
@@ -71,6 +87,8 @@ static void encodes_random_templates_without_loss(void **state)
         for (int i = 0; i < cells; i++)
             features->map[i] =
                 (wh_map_cell){(uint8_t)(i * 37), (uint8_t)round, (uint8_t)i, (uint8_t)(i * 5)};
+        if (cells && round % 2)
+            add_random_embeddings(&random, features);
 
         whorl_bytes bytes;
         whorl_template *decoded;
@@ -82,6 +100,10 @@ static void encodes_random_templates_without_loss(void **state)
         assert_memory_equal(decoded->minutiae, features->minutiae,
                             (size_t)count * sizeof(wh_minutia));
         assert_memory_equal(decoded->map, features->map, (size_t)cells * sizeof(wh_map_cell));
+        assert_int_equal(wh_template_content(decoded), wh_template_content(features));
+        if (features->embeddings)
+            assert_memory_equal(decoded->embeddings, features->embeddings,
+                                (size_t)count * sizeof(wh_embedding));
         whorl_bytes_free(&bytes);
         whorl_template_free(decoded);
         whorl_template_free(features);
@@ -103,12 +125,34 @@ static void notices_any_cut_or_changed_byte_and_a_newer_version(void **state)
                              WHORL_OK);
         bytes.data[i] ^= 0x10;
     }
-    bytes.data[4]++;
-    const uLong checksum = crc32_z(0, bytes.data, bytes.size - 4);
-    for (size_t i = 0; i < 4; i++)
-        bytes.data[bytes.size - 1 - i] = (uint8_t)(checksum >> 8 * i);
-    assert_int_equal(whorl_template_decode(bytes.data, bytes.size, &features, NULL),
-                     WHORL_ERR_VERSION);
+    assert_int_equal(bytes.data[4], 1);
+    bytes.data[4] = 3;
+    assert_int_equal(decode_sealed(bytes.data, bytes.size, &features), WHORL_ERR_VERSION);
+    whorl_bytes_free(&bytes);
+}
+
+static void passes_over_an_unknown_section_and_refuses_a_cut_one(void **state)
+{
+    (void)state;
+    wh_random random = {2};
+    whorl_template *features = with_random_map(&random, synthetic_print(0, 5));
+    const size_t section = wh_template_encoded_size(features) - 4;
+    add_random_embeddings(&random, features);
+    whorl_bytes bytes;
+    assert_ok(whorl_template_encode(features, &bytes, NULL));
+    whorl_template_free(features);
+
+    bytes.data[section] = 0x7F;
+    assert_ok(decode_sealed(bytes.data, bytes.size, &features));
+    assert_int_equal(wh_template_content(features), WH_WITH_MAP);
+    whorl_template_free(features);
+    bytes.data[section] = 0;
+    bytes.data[4] = 1;
+    assert_int_equal(decode_sealed(bytes.data, bytes.size, &features), WHORL_ERR_DAMAGED);
+    bytes.data[4] = 2;
+    bytes.data[section + 5]--;
+    for (size_t size = bytes.size - 1; size > section + 4; size--)
+        assert_int_equal(decode_sealed(bytes.data, size, &features), WHORL_ERR_DAMAGED);
     whorl_bytes_free(&bytes);
 }
 
@@ -119,6 +163,7 @@ int main(void)
         cmocka_unit_test(refuses_what_it_cannot_hold),
         cmocka_unit_test(encodes_random_templates_without_loss),
         cmocka_unit_test(notices_any_cut_or_changed_byte_and_a_newer_version),
+        cmocka_unit_test(passes_over_an_unknown_section_and_refuses_a_cut_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

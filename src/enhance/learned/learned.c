@@ -4,7 +4,6 @@
 #include "enhance/contrast.h"
 #include "enhance/extractor.h"
 #include "enhance/learned/cuda/response.h"
-#include "enhance/learned/margin.h"
 #include "enhance/learned/tta.h"
 #include "enhance/pictures.h"
 
@@ -141,9 +140,9 @@ whorl_status wh_learned_ridges(const whorl_image *image, const whorl_enhance_opt
     else
         WH_TRY(wh_ridge_network(&network, error));
     wh_ridge_net_output output;
-    whorl_status status =
-        wh_infer_with_margin(options->latent ? wh_ridge_net_infer_tta : wh_ridge_net_infer,
-                             &network, image, options, &output, error);
+    whorl_status status = options->latent
+                              ? wh_ridge_net_infer_tta(&network, image, options, &output, error)
+                              : wh_ridge_net_infer(&network, image, options, &output, error);
     if (status == WHORL_OK)
         status = interpret(&output, image, options, ridges, error);
     wh_ridge_net_output_free(&output);

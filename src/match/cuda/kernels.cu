@@ -7,9 +7,11 @@
 #include "match/comparison.c"
 #include "match/descriptors/cylinder.c"
 #include "match/descriptors/descriptors.c"
+#include "match/descriptors/embedding.c"
 #include "match/descriptors/flow_rings.c"
 #include "match/descriptors/hull.c"
 #include "match/descriptors/spatial_index.c"
+#include "match/embedding_evidence.c"
 #include "match/evidence.c"
 #include "match/local_pairs.c"
 #include "match/pairing.c"
@@ -34,7 +36,9 @@ __global__ void __launch_bounds__(WH_WARP_SIZE, RESIDENT_WARPS[STAGE])
         return;
     whorl_template print = {};
     print.minutia_count = entry.minutia_count;
-    print.minutiae = (wh_minutia *)(job.batch + entry.offset);
+    wh_embedding *embeddings = (wh_embedding *)(job.batch + entry.offset);
+    print.embeddings = entry.embedding_count ? embeddings : nullptr;
+    print.minutiae = (wh_minutia *)(embeddings + entry.embedding_count);
     print.map_columns = entry.map_columns;
     print.map_rows = entry.map_rows;
     print.map = entry.map_columns ? (wh_map_cell *)(print.minutiae + entry.minutia_count) : nullptr;
@@ -42,7 +46,7 @@ __global__ void __launch_bounds__(WH_WARP_SIZE, RESIDENT_WARPS[STAGE])
     wh_bump bump = {reinterpret_cast<uintptr_t>(job.scratch + blockIdx.x * job.print_scratch_size)};
     wh_comparison work;
     wh_comparison_lay_out(&work, &job.probe, &print, &bump);
-    wh_comparison_step(&work, STAGE, job.term_weights[print.map != nullptr], nullptr);
+    wh_comparison_step(&work, STAGE, job.term_weights[wh_template_content(&print)], nullptr);
     if (STAGE == WH_STAGE_ALIGNMENTS && WH_WARP_LANE == 0)
         job.weights[number] = work.weight;
 }

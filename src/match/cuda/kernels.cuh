@@ -7,7 +7,7 @@
 
 struct wh_match_job {
     whorl_probe probe;
-    float term_weights[2][WH_SCORE_TERMS]; /* for a print without a map, and with one */
+    float term_weights[WH_CONTENTS][WH_SCORE_TERMS]; /* by the print's content */
     const uint8_t *batch;
     int print_count;
     float *weights;

@@ -119,9 +119,9 @@ whorl_status wh_gpu_matcher_begin(wh_gpu_matcher *matcher, const whorl_probe *pr
     const wh_gpu_scope scope(matcher->gpu);
     matcher->probe = probe;
     matcher->job.probe = wh_probe_moved(probe, reinterpret_cast<uintptr_t>(matcher->probe_arrays));
-    for (int has_map = 0; has_map < 2; has_map++)
-        std::copy_n(wh_term_weights(probe->features->map, has_map), WH_SCORE_TERMS,
-                    matcher->job.term_weights[has_map]);
+    for (const wh_content print : {WH_MINUTIAE_ALONE, WH_WITH_MAP, WH_WITH_EMBEDDINGS})
+        std::copy_n(wh_term_weights(wh_template_content(probe->features), print), WH_SCORE_TERMS,
+                    matcher->job.term_weights[print]);
     /* Both streams need the probe, so neither may start before it is there. */
     const cudaStream_t stream = matcher->slots[0].stream.handle;
     WH_CUDA_TRY(cudaMemcpyAsync(matcher->probe_arrays, probe->arrays.data, probe->arrays.size,

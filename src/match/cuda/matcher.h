@@ -15,11 +15,13 @@ enum {
     WH_GPU_MAX_MINUTIAE = 512,
 };
 
-/* One print of a batch. Its minutiae, and after them its map, lie at `offset` in the batch. */
+/* One print of a batch. Its embeddings, its minutiae and its map lie in that order at `offset` in
+ * the batch. */
 typedef struct wh_gpu_print {
     uint32_t offset;
     uint16_t minutia_count; /* 0 to pass it over */
     uint16_t map_columns, map_rows;
+    uint16_t embedding_count; /* 0, or as many as the minutiae */
 } wh_gpu_print;
 
 /* A slot's pinned memory. */

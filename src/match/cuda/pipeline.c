@@ -11,7 +11,7 @@
 enum {
     /* The GPU waits for the first batch, so that one is small. */
     FIRST_BATCH = WH_GPU_BATCH / 4,
-    PRINT_ALIGNMENT = 8,
+    PRINT_ALIGNMENT = alignof(wh_embedding),
 };
 
 /* What the host keeps of a batch while the GPU has it. */
@@ -39,20 +39,26 @@ static size_t plan(const wh_pass *pass, wh_gpu_batch batch, int most, inflight_b
     return wh_min_size(size, batch.capacity);
 }
 
+static uint8_t *append(uint8_t *next, const void *array, size_t size)
+{
+    return size ? (uint8_t *)memcpy(next, array, size) + size : next;
+}
+
 static void unpack(wh_span encoded, wh_gpu_batch batch, wh_gpu_print *print)
 {
     whorl_template *features;
     if (whorl_template_decode(encoded.data, encoded.size, &features, NULL) != WHORL_OK)
         return;
     if (features->minutia_count <= WH_GPU_MAX_MINUTIAE) {
-        const size_t minutiae = (size_t)features->minutia_count * sizeof(wh_minutia);
+        const size_t count = (size_t)features->minutia_count;
+        const size_t embedded = features->embeddings ? count : 0;
         const size_t cells = (size_t)features->map_columns * (size_t)features->map_rows;
-        memcpy(batch.bytes + print->offset, features->minutiae, minutiae);
-        if (cells)
-            memcpy(batch.bytes + print->offset + minutiae, features->map,
-                   cells * sizeof(wh_map_cell));
-        *print = (wh_gpu_print){print->offset, (uint16_t)features->minutia_count,
-                                (uint16_t)features->map_columns, (uint16_t)features->map_rows};
+        uint8_t *next = batch.bytes + print->offset;
+        next = append(next, features->embeddings, embedded * sizeof(wh_embedding));
+        next = append(next, features->minutiae, count * sizeof(wh_minutia));
+        append(next, features->map, cells * sizeof(wh_map_cell));
+        *print = (wh_gpu_print){print->offset, (uint16_t)count, (uint16_t)features->map_columns,
+                                (uint16_t)features->map_rows, (uint16_t)embedded};
     }
     whorl_template_free(features);
 }

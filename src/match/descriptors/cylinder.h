@@ -36,12 +36,6 @@ typedef void wh_overlap_kernel(const wh_cylinder *first, const wh_cylinder *othe
 WH_DEVICE_FN wh_overlap_kernel wh_cylinder_overlap_c;
 wh_overlap_kernel wh_cylinder_overlap_avx2, wh_cylinder_overlap_neon;
 
-typedef struct wh_cylinder_kernels {
-    wh_overlap_kernel *overlap;
-} wh_cylinder_kernels;
-
-wh_cylinder_kernels wh_cylinder_kernels_for(unsigned cpu_features);
-
 /* `neighbours` are the numbers of the minutiae within WH_CYLINDER_REACH. */
 WH_DEVICE_FN void wh_cylinder_build(const wh_minutia *minutiae, int number, const wh_hull *hull,
                                     const uint16_t *neighbours, int neighbour_count,

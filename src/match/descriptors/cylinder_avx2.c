@@ -1,22 +1,11 @@
-#include <immintrin.h>
 #include <string.h>
 
 #include "match/descriptors/cylinder.h"
+#include "match/descriptors/popcount_avx2.h"
 
 static inline __m256i load_disc(const wh_cylinder_disc *disc)
 {
     return _mm256_loadu_si256((const __m256i *)disc);
-}
-
-/* The number of set bits in each byte. */
-static inline __m256i count_bits(__m256i bits)
-{
-    const __m256i of_nibble =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-    const __m256i nibble = _mm256_set1_epi8(0x0F);
-    return _mm256_add_epi8(
-        _mm256_shuffle_epi8(of_nibble, _mm256_and_si256(bits, nibble)),
-        _mm256_shuffle_epi8(of_nibble, _mm256_and_si256(_mm256_srli_epi16(bits, 4), nibble)));
 }
 
 /* Sums each eight bytes into 16-bit field number `field` of their word. */

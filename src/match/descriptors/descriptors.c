@@ -15,16 +15,19 @@ enum {
 };
 
 WH_DEVICE_FN void wh_descriptors_lay_out(wh_descriptors *descriptors,
-                                         const whorl_template *features, wh_bump *bump)
+                                         const whorl_template *features, bool with_cylinders,
+                                         wh_bump *bump)
 {
     descriptors->features = *features;
     descriptors->minutiae = features->minutiae;
     descriptors->count = features->minutia_count;
     wh_spatial_index_lay_out(&descriptors->spatial_index, descriptors->count, bump);
     descriptors->hull = WH_BUMP_ALLOC(bump, wh_hull, 1);
-    descriptors->cylinders = WH_BUMP_ALLOC(bump, wh_cylinder, descriptors->count);
-    descriptors->rings =
-        features->map ? WH_BUMP_ALLOC(bump, wh_flow_rings, descriptors->count) : NULL;
+    descriptors->cylinders =
+        with_cylinders ? WH_BUMP_ALLOC(bump, wh_cylinder, descriptors->count) : NULL;
+    descriptors->rings = with_cylinders && features->map
+                             ? WH_BUMP_ALLOC(bump, wh_flow_rings, descriptors->count)
+                             : NULL;
     descriptors->isolation = WH_BUMP_ALLOC(bump, float, descriptors->count);
 }
 
@@ -49,8 +52,9 @@ WH_LOCAL void describe_minutia(const wh_descriptors *descriptors, int number)
             distance = farther;
         }
     }
-    wh_cylinder_build(descriptors->minutiae, number, descriptors->hull, neighbours, count,
-                      &descriptors->cylinders[number]);
+    if (descriptors->cylinders)
+        wh_cylinder_build(descriptors->minutiae, number, descriptors->hull, neighbours, count,
+                          &descriptors->cylinders[number]);
 
     const float mean = (sqrtf(nearest[0]) + sqrtf(nearest[1]) + sqrtf(nearest[2])) / NEAREST;
     descriptors->isolation[number] = wh_clampf((mean - CROWDED) / (ISOLATED - CROWDED), 0, 1);

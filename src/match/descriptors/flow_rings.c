@@ -1,6 +1,6 @@
 #include "match/descriptors/flow_rings.h"
 
-#include "match/frame.h"
+#include "template/frame.h"
 
 /* Rings of radius 22, 44, 68 and 94 pixels. */
 static WH_DEVICE_FN const int8_t RING_OFFSETS[WH_RING_SAMPLES][2] = {

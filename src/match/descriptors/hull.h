@@ -3,7 +3,7 @@
 #ifndef WH_MATCH_DESCRIPTORS_HULL_H
 #define WH_MATCH_DESCRIPTORS_HULL_H
 
-#include "match/frame.h"
+#include "template/frame.h"
 
 enum {
     WH_HULL_SIDES = 16

@@ -3,7 +3,7 @@
 #define WH_MATCH_DESCRIPTORS_SPATIAL_INDEX_H
 
 #include "base/bump.h"
-#include "match/frame.h"
+#include "template/frame.h"
 
 /* y, the minutia's number and x, sixteen bits each from the top down. */
 typedef uint64_t wh_spatial_key;

@@ -1,6 +1,6 @@
 /* A minutia's own frame, in which its surroundings look the same however the print lies. */
-#ifndef WH_MATCH_FRAME_H
-#define WH_MATCH_FRAME_H
+#ifndef WH_TEMPLATE_FRAME_H
+#define WH_TEMPLATE_FRAME_H
 
 #include "template/template.h"
 
