@@ -1,7 +1,9 @@
 #include "embed/embed.h"
 
+#include "embed/cuda/embed.h"
 #include "embed/patch.h"
 #include "enhance/extractor_run.h"
+#include "nn/infer.h"
 #include "os/embedded.h"
 
 enum {
@@ -22,25 +24,51 @@ static wh_embedding pack(const float *cells)
 {
     wh_embedding embedding = {0};
     for (int cell = 0; cell < WH_EMBEDDING_CELLS; cell++, cells += OUTPUT_CHANNELS) {
+        uint32_t bits = 0;
         for (int bit = 0; bit < WH_EMBEDDING_CELL_BITS; bit++)
-            embedding.bits[cell][bit / 8] |= (uint8_t)((cells[bit] > 0) << bit % 8);
+            bits |= (uint32_t)(cells[bit] > 0) << bit;
+        for (int byte = 0; byte < WH_EMBEDDING_CELL_BITS / 8; byte++)
+            embedding.bits[cell][byte] = (uint8_t)(bits >> 8 * byte);
         embedding.weights[cell] =
             (uint8_t)wh_round(WH_FULL_CELL_WEIGHT / (1 + expf(-cells[WEIGHT_CHANNEL])));
     }
     return embedding;
 }
 
-static whorl_status embed_patches(const wh_network *network, const wh_patch *patches, int count,
-                                  const whorl_enhance_options *options, wh_embedding *embeddings,
-                                  whorl_error *error)
+/* Some of a template's minutiae. */
+typedef struct batch {
+    const wh_network *network;
+    const whorl_enhance_options *options;
+    whorl_template *features;
+    int first, count;
+} batch;
+
+static whorl_status infer_on_cpu(const batch *work, wh_tensor *output, whorl_error *error)
 {
-    const wh_batch batch = {count, WH_PATCH_SIDE, WH_PATCH_SIDE, WH_PATCH_PLANES,
+    wh_patch *patches = malloc((size_t)work->count * sizeof *patches);
+    if (!patches)
+        return wh_fail_memory(error);
+    wh_cut_patches(work->features, work->first, work->count, patches);
+    const wh_batch input = {work->count, WH_PATCH_SIDE, WH_PATCH_SIDE, WH_PATCH_PLANES,
                             (const int8_t *)patches};
+    const whorl_status status =
+        wh_infer(work->network, &input, NULL, work->options->threads, NULL, output, error);
+    free(patches);
+    return status;
+}
+
+static whorl_status embed_batch(void *user, wh_gpu_stream *stream, whorl_error *error)
+{
+    const batch *work = user;
     wh_tensor output = {.channels = OUTPUT_CHANNELS};
-    const whorl_status status = wh_extractor_infer(options, network, &batch, &output, error);
-    for (int i = 0; i < count && status == WHORL_OK; i++)
-        embeddings[i] = pack(output.values + (ptrdiff_t)i * WH_EMBEDDING_CELLS * OUTPUT_CHANNELS);
-    wh_tensor_free(&output);
+    const whorl_status status = stream ? wh_embed_cuda(work->network, stream, work->features,
+                                                       work->first, work->count, &output, error)
+                                       : infer_on_cpu(work, &output, error);
+    for (int i = 0; i < work->count && status == WHORL_OK; i++)
+        work->features->embeddings[work->first + i] =
+            pack(output.values + (ptrdiff_t)i * WH_EMBEDDING_CELLS * OUTPUT_CHANNELS);
+    if (!stream)
+        wh_tensor_free(&output);
     return status;
 }
 
@@ -51,15 +79,11 @@ whorl_status wh_embed(whorl_template *features, const whorl_enhance_options *opt
     wh_network network;
     WH_TRY(wh_embedding_network(&network, error));
     WH_TRY(wh_template_allocate_embeddings(features, error));
-    const int total = features->minutia_count;
-    wh_patch *patches = malloc((size_t)wh_min(total, BATCH) * sizeof *patches);
-    whorl_status status = patches ? WHORL_OK : wh_fail_memory(error);
-    for (int first = 0; first < total && status == WHORL_OK; first += BATCH) {
-        const int count = wh_min(total - first, BATCH);
-        wh_cut_patches(features, first, count, patches);
-        status = embed_patches(&network, patches, count, options ? options : &ONE_THREAD,
-                               features->embeddings + first, error);
+    batch work = {
+        .network = &network, .options = options ? options : &ONE_THREAD, .features = features};
+    for (; work.first < features->minutia_count; work.first += BATCH) {
+        work.count = wh_min(features->minutia_count - work.first, BATCH);
+        WH_TRY(wh_extractor_run(work.options, embed_batch, &work, error));
     }
-    free(patches);
-    return status;
+    return WHORL_OK;
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "enhance/learned/ridge_net.h"
-#include "nn/infer.h"
 #include "os/thread.h"
 
 enum {
@@ -151,28 +150,6 @@ static whorl_status run_for(const void *options, wh_device_work *work, void *use
 wh_gpu_runner wh_extractor_runner(const whorl_enhance_options *options)
 {
     return (wh_gpu_runner){run_for, options};
-}
-
-typedef struct inference {
-    const whorl_enhance_options *options;
-    const wh_network *network;
-    const wh_batch *input;
-    wh_tensor *outputs;
-} inference;
-
-static whorl_status infer(void *user, wh_gpu_stream *stream, whorl_error *error)
-{
-    const inference *job = user;
-    for (int i = 0; i < job->network->output_count; i++)
-        wh_tensor_free(&job->outputs[i]); /* of a try that failed */
-    return wh_infer(job->network, job->input, stream, job->options->threads,
-                    &job->options->progress, job->outputs, error);
-}
-
-whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
-                                const wh_batch *input, wh_tensor *outputs, whorl_error *error)
-{
-    return wh_extractor_run(options, infer, &(inference){options, network, input, outputs}, error);
 }
 
 /* Under the lock. What points to a waiting request or, for NULL, the end of the queue. */

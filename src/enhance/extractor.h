@@ -5,6 +5,7 @@
 #include "enhance/adaptive/cuda/pipeline.h"
 #include "enhance/extractor_run.h"
 #include "enhance/pinned_pool.h"
+#include "nn/network.h"
 
 /* WHORL_ERR_DEVICE, with the reason, if it found no GPU. The calls below need one. */
 whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error);

@@ -1,11 +1,8 @@
-/* Work that gives the same result on the GPU as on the CPU, on whichever the options allow. Of
- * those, the threads, the device, the extractor and the progress count. */
+/* Work that gives the same result on the GPU as on the CPU, on whichever the options allow. */
 #ifndef WH_ENHANCE_EXTRACTOR_RUN_H
 #define WH_ENHANCE_EXTRACTOR_RUN_H
 
 #include "gpu/runner.h"
-#include "nn/network.h"
-#include "nn/tensor.h"
 #include "whorl/enhance.h"
 
 /* Does the work on the GPU if the options have an extractor that found one, unless they ask for the
@@ -15,9 +12,5 @@ whorl_status wh_extractor_run(const whorl_enhance_options *options, wh_device_wo
 
 /* It works in that way, and borrows the options. */
 wh_gpu_runner wh_extractor_runner(const whorl_enhance_options *options);
-
-/* wh_infer, run in that way. */
-whorl_status wh_extractor_infer(const whorl_enhance_options *options, const wh_network *network,
-                                const wh_batch *input, wh_tensor *outputs, whorl_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/reader.h"
+#include "base/vectorised.h"
 
 static const char MAGIC[4] = {'W', 'H', 'N', 'N'};
 enum {
@@ -70,7 +71,7 @@ static size_t weights_size(const wh_layer *layer)
     return (size_t)wh_group_size(layer) * (size_t)(layer->outputs / WH_CHANNEL_GROUP);
 }
 
-static const char *value_fault(const wh_layer *layer)
+WH_VECTORISED static const char *value_fault(const wh_layer *layer)
 {
     for (int i = 0; i < layer->outputs; i++) {
         if (layer->biases[i] < -MAX_BIAS || layer->biases[i] > MAX_BIAS)

@@ -1,4 +1,5 @@
 /* A build without CUDA has this file in place of the .cu files. */
+#include "embed/cuda/embed.h"
 #include "enhance/adaptive/cuda/pipeline.h"
 #include "enhance/learned/cuda/response.h"
 #include "enhance/learned/cuda/ridge_net.h"
@@ -83,6 +84,13 @@ whorl_status wh_level_response_cuda(wh_gpu_stream *stream, const wh_ridges *ridg
 
 whorl_status wh_find_details_cuda(wh_gpu_stream *stream, const whorl_image *image,
                                   wh_detail *details, int count, whorl_error *error)
+{
+    return fail_no_cuda(error);
+}
+
+whorl_status wh_embed_cuda(const wh_network *network, wh_gpu_stream *stream,
+                           const whorl_template *features, int first, int count, wh_tensor *output,
+                           whorl_error *error)
 {
     return fail_no_cuda(error);
 }
