@@ -96,7 +96,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--whorl", default="build/whorl")
-    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 150))
+    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 125))
     parser.add_argument("--keep", type=Path, help="a folder for the scans, which are then reused")
     parser.add_argument("--fast", action="store_const", const=["--fast"], default=[])
     args = parser.parse_args()

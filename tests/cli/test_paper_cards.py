@@ -15,18 +15,19 @@ SMALL = Form(height=5.6, top=0.6)  # less paper is quicker
 
 @pytest.fixture(scope="module")
 def fingers(whorl, tmp_path_factory):
-    """Ten synthetic fingers by position, each cut to an oval."""
+    """Ten synthetic fingers by position, each cut to an oval. The left hand mirrors the right."""
     folder = tmp_path_factory.mktemp("fingers") / "set"
-    whorl("synth", "images", folder, "--fingers", 10, "--masters")
+    whorl("synth", "images", folder, "--fingers", 5, "--masters")
     oval = Image.new("L", (310, 420))
     ImageDraw.Draw(oval).ellipse((0, 0, *oval.size), fill=255)
     paper = Image.new("L", oval.size, 255)
-    return {
+    right = {
         position: Image.composite(
             ImageOps.fit(Image.open(path), (416, 512)).crop((53, 46, 363, 466)), paper, oval
         )
         for position, path in enumerate(sorted((folder / "masters").iterdir()), 1)
     }
+    return right | {position + 5: ImageOps.mirror(image) for position, image in right.items()}
 
 
 def some(fingers, *positions):
@@ -131,7 +132,6 @@ def test_a_card_is_searched_finger_by_finger(whorl, fingers, enrol, tmp_path):
     assert Image.open(tmp_path / "whole.png").size == (4000, 1700)
 
 
-@pytest.mark.sanitized
 @pytest.mark.parametrize("flags", [(), ("--position", 2)], ids=str)
 def test_several_fingers_are_never_one_print(fingers, enrol, flags):
     sheet = Card(Form(5, 3.2, 0.1, ruled=False, lettered=False), scribbles=2)

@@ -2,12 +2,14 @@
 
 import io
 import os
+import shutil
 import subprocess
 import zlib
 
 import numpy as np
 import pytest
 from PIL import Image
+from serving import serving
 
 pytestmark = pytest.mark.sanitized
 
@@ -132,6 +134,14 @@ def test_colour_is_kept_and_damage_is_refused(whorl, look, tmp_path, kind):
     whorl("filter", tmp_path / "colour", "-o", tmp_path / "same.png", "--term", "1:identity")
     assert abs(np.asarray(Image.open(tmp_path / "same.png")).astype(int) - COLOUR).mean() < 5
     assert look(whole[: len(whole) * 2 // 3], status=1).err.count("damaged")
+
+
+def test_the_server_converts_too(whorl, enrolled, tmp_path):
+    for part in ("server", "pdf"):
+        whorl.need(part)
+    with serving(whorl, shutil.copytree(enrolled, tmp_path / "g")) as server:
+        (found,) = server.post("inspect", file=("scan", pdf(scan(600)))).json["prints"]
+    assert (found["width"], found["ppi"]) == (90, 600)
 
 
 @pytest.mark.parametrize(("kind", "package"), [("PDF", "poppler"), ("AVIF", "libheif")])

@@ -58,3 +58,19 @@ def test_an_unusable_print_is_refused_not_scored(whorl, marked, unusable):
         result = whorl("verify", marked, path, status=1)
         assert f"whorl: {path}: " in result.err
         assert result.out == ""
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("flags", [(), ("--fast",)], ids=str)
+def test_an_image_is_limited_by_its_area(whorl, mate, tmp_path, flags):
+    def verify(width, height, status):
+        whole = Image.open(mate)
+        left, top = (whole.width - width) // 2, (whole.height - height) // 2
+        whole.crop((left, top, left + width, top + height)).save(tmp_path / "a.png", dpi=(500, 500))
+        return whorl("verify", tmp_path / "a.png", mate, *flags, "--format", "json", status=status)
+
+    assert verify(60, 320, 0).json["decision"] == "match"
+    for size in ((24, 171), (171, 24)):
+        assert "too small" not in verify(*size, None).err
+    for size in ((24, 170), (320, 23)):
+        assert "too small" in verify(*size, 1).err

@@ -14,7 +14,7 @@ enum {
     MOST_HEIGHT = 460,
     LEAST_WIDTH = 110, /* of a box */
     MOST_WIDTH = 210,
-    DOUBLE_LINE = 15, /* lines that are nearer part the same two boxes */
+    DOUBLE_LINE = 30, /* lines that are nearer part the same two boxes */
     END_REACH = 80,   /* a line with this much of the band on both sides is an inner one */
     DIVIDERS = WH_GRID_COLUMNS - 1,
 };

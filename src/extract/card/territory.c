@@ -179,7 +179,7 @@ whorl_status wh_add_patches(const wh_field *field, const wh_plane *owners, doubl
     for (int i = 0; i < area; i++)
         if (owners->values[i] > 0)
             unowned.values[i] = 0;
-    bool *seen = calloc(wh_plane_area(&unowned), sizeof *seen), touches_edge;
+    bool *seen = calloc(wh_plane_area(&unowned), sizeof *seen), touches_edge = false;
     int *cells = malloc(wh_plane_area(&unowned) * sizeof *cells);
     const whorl_status status = seen && cells ? WHORL_OK : wh_fail_memory(error);
     for (int i = 0; status == WHORL_OK && i < area; i++) {
