@@ -200,7 +200,7 @@ static void avx2_matches_plain_c(void **state)
     check_kernels(WH_CPU_AVX2);
 }
 
-static void vnni_matches_plain_c(void **state)
+static void avx512_vnni_matches_plain_c(void **state)
 {
     (void)state;
     check_kernels(WH_CPU_VNNI);
@@ -297,7 +297,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(batches_give_the_defined_bits),
         cmocka_unit_test(avx2_matches_plain_c),
-        cmocka_unit_test(vnni_matches_plain_c),
+        cmocka_unit_test(avx512_vnni_matches_plain_c),
         cmocka_unit_test(neon_matches_plain_c),
         cmocka_unit_test(the_gpu_gives_the_same_bits_for_two_networks_on_a_stream),
         cmocka_unit_test(tiles_of_a_padded_input_join_without_seams),
