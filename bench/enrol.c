@@ -9,7 +9,7 @@
 
 enum {
     FILES_PER_CORE = 16,
-    FILES_PER_CORE_WITH_GPU = 320,
+    FILES_PER_CORE_WITH_GPU = 256,
     QUERY_RUNS = 9,
     MARKER_SIZE = 2,
     HEAP_BLOCK = 16 << 20, /* as the command has it */
@@ -68,8 +68,10 @@ static void require_stored(void *user, const whorl_ingested *file)
     must(file->error ? file->error->status : WHORL_OK, file->error);
 }
 
-/* The GPU has started, but its streams and buffers are new. */
-static void time_enrolment(whorl_bytes wsq, whorl_device device, int threads, int count)
+/* The GPU has started, but its streams and buffers are new. An image whose position is
+ * unknown is first searched for several fingers. */
+static void time_enrolment(whorl_bytes wsq, whorl_device device, int threads, int count,
+                           const int *position)
 {
     char folder[sizeof SCRATCH_NAME];
     make_scratch(folder);
@@ -77,14 +79,16 @@ static void time_enrolment(whorl_bytes wsq, whorl_device device, int threads, in
     char gallery[PATH_MAX];
     snprintf(gallery, sizeof gallery, "%s/gallery", folder);
     const whorl_ingest_options options = {
-        .device = device, .threads = threads, .report = require_stored};
+        .device = device, .threads = threads, .position = position, .report = require_stored};
     whorl_error error;
     const double start = omp_get_wtime();
     must(whorl_ingest(gallery, files, &options, &error), &error);
     const double seconds = omp_get_wtime() - start;
-    printf("Enrolling %d prints on %d core%s%s: %.1f a second, %.1f ms of a core each\n", count,
-           threads, threads == 1 ? "" : "s", device == WHORL_DEVICE_CUDA ? " and the GPU" : "",
-           count / seconds, 1000 * seconds * threads / count);
+    printf("Enrolling %d prints of %s position on %d core%s%s: %.1f a second, %.1f ms of a core "
+           "each\n",
+           count, position ? "known" : "unknown", threads, threads == 1 ? "" : "s",
+           device == WHORL_DEVICE_CUDA ? " and the GPU" : "", count / seconds,
+           1000 * seconds * threads / count);
     whorl_file_list_free(files);
     remove_folder(folder);
 }
@@ -148,8 +152,9 @@ int main(int argc, char **argv)
     time_query(latent, device);
     const int each = device == WHORL_DEVICE_CUDA ? FILES_PER_CORE_WITH_GPU : FILES_PER_CORE;
     if (device == WHORL_DEVICE_CPU)
-        time_enrolment(rolled, device, 1, each);
-    time_enrolment(rolled, device, cores, cores * each);
+        time_enrolment(rolled, device, 1, each, NULL);
+    time_enrolment(rolled, device, cores, cores * each, &(int){1});
+    time_enrolment(rolled, device, cores, cores * each, NULL);
     whorl_bytes_free(&rolled);
     whorl_bytes_free(&latent);
     return 0;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/vectorised.h"
 #include "filter/cuda/convolve.h"
 
 whorl_status wh_plane_allocate(int width, int height, wh_plane *plane, whorl_error *error)
@@ -145,15 +146,22 @@ whorl_status wh_plane_blur(wh_plane *plane, int radius, whorl_error *error)
 }
 
 /* The least (sign 1) or greatest (sign -1) value within `radius` steps of (dx, dy). */
-static void extreme_along(const wh_plane *in, wh_plane *out, int dx, int dy, int radius, float sign)
+WH_VECTORISED static void extreme_along(const wh_plane *in, wh_plane *out, int dx, int dy,
+                                        int radius, float sign)
 {
+    const int width = in->width;
     for (int y = 0; y < in->height; y++) {
-        for (int x = 0; x < in->width; x++) {
-            float least = INFINITY;
-            for (int i = -radius; i <= radius; i++)
-                least = wh_minf(least, sign * wh_plane_at(in, x + i * dx, y + i * dy));
-            wh_plane_row(out, y)[x] = sign * least;
+        float *restrict least = wh_plane_row(out, y);
+        for (int x = 0; x < width; x++)
+            least[x] = INFINITY;
+        for (int i = -radius; i <= radius; i++) {
+            const float *row = wh_plane_row(in, wh_clamp(y + i * dy, 0, in->height - 1));
+            const int shift = i * dx;
+            for (int x = wh_max(-shift, 0), end = wh_min(width - shift, width); x < end; x++)
+                least[x] = wh_minf(least[x], sign * row[x + shift]);
         }
+        for (int x = 0; x < width; x++)
+            least[x] *= sign;
     }
 }
 

@@ -4,9 +4,12 @@
 
 #include <complex.h>
 
+#include "base/vectorised.h"
+
 enum {
     REACH = 12,
     STEP = 2,
+    LANES = 16,       /* neighbouring places, whose responses are summed together */
     LEAST_PITCH = 24, /* between two fingers' cores */
 };
 
@@ -36,31 +39,79 @@ static filter make_filter(float complex direction)
     return made;
 }
 
-static float complex flow_at(const wh_field *field, int x, int y)
+/* One row of the field under a run of places: lane i's cell at dx is
+ * [(dx + REACH) % STEP][i + (dx + REACH) / STEP]. It is all zero off the skin. */
+typedef struct field_row {
+    float skin[STEP][LANES + REACH], cos[STEP][LANES + REACH], sin[STEP][LANES + REACH];
+} field_row;
+
+/* Over the skin round each place. The complex ones have their real parts first. */
+typedef struct moments {
+    float cover[LANES];
+    float flow[2][LANES], first[2][LANES], second[2][LANES];
+    float shape_first[2][LANES], shape_second[2][LANES];
+} moments;
+
+static inline void read_row(const wh_field *field, int x, int y, field_row *row)
 {
-    return wh_plane_at(&field->flow_cos, x, y) + wh_plane_at(&field->flow_sin, x, y) * I;
+    *row = (field_row){0};
+    const int left = x - REACH, end = wh_min(left + STEP * (LANES + REACH), field->skin.width);
+    for (int column = wh_max(left, 0); column < end; column++) {
+        const unsigned at = (unsigned)(column - left);
+        row->skin[at % STEP][at / STEP] = wh_plane_row(&field->skin, y)[column];
+        row->cos[at % STEP][at / STEP] = wh_plane_row(&field->flow_cos, y)[column];
+        row->sin[at % STEP][at / STEP] = wh_plane_row(&field->flow_sin, y)[column];
+    }
+}
+
+static inline void add_cells(const field_row *row, int column, float complex turn,
+                             moments *restrict sums)
+{
+    const float c = crealf(turn), s = cimagf(turn);
+#pragma omp simd
+    for (int i = 0; i < LANES; i++) {
+        const float skin = row->skin[column % STEP][i + column / STEP];
+        const float real = row->cos[column % STEP][i + column / STEP];
+        const float imaginary = row->sin[column % STEP][i + column / STEP];
+        const float turned[] = {real * c - imaginary * s, real * s + imaginary * c};
+        sums->cover[i] += skin;
+        sums->flow[0][i] += real;
+        sums->flow[1][i] += imaginary;
+        sums->first[0][i] += turned[0];
+        sums->first[1][i] += turned[1];
+        sums->second[0][i] += turned[0] * c - turned[1] * s;
+        sums->second[1][i] += turned[0] * s + turned[1] * c;
+        sums->shape_first[0][i] += skin * c;
+        sums->shape_first[1][i] += skin * s;
+        sums->shape_second[0][i] += skin * (c * c - s * s);
+        sums->shape_second[1][i] += skin * (c * s + s * c);
+    }
+}
+
+/* For LANES places from (x, y) on. */
+WH_VECTORISED static void sum_moments(const wh_field *field, const filter *with, int x, int y,
+                                      moments *restrict sums)
+{
+    *sums = (moments){0};
+    for (int row = wh_max(y - REACH, 0); row <= wh_min(y + REACH, field->skin.height - 1); row++) {
+        field_row cells;
+        read_row(field, x, row, &cells);
+        for (int column = 0; column <= 2 * REACH; column++)
+            if (with->turns[row - y + REACH][column] != 0)
+                add_cells(&cells, column, with->turns[row - y + REACH][column], sums);
+    }
 }
 
 /* The mean flow is taken out, or the edge of a patch of straight ridges would respond. */
-static float respond(const wh_field *field, const filter *with, int x, int y)
+static float respond(const moments *sums, int lane, const filter *with)
 {
-    float complex flow = 0, first = 0, second = 0, shape_first = 0, shape_second = 0;
-    float cover = 0;
-    for (int row = wh_max(y - REACH, 0); row <= wh_min(y + REACH, field->skin.height - 1); row++) {
-        for (int column = wh_max(x - REACH, 0); column <= wh_min(x + REACH, field->skin.width - 1);
-             column++) {
-            const float complex turn = with->turns[row - y + REACH][column - x + REACH];
-            if (turn == 0 || wh_plane_row(&field->skin, row)[column] == 0)
-                continue;
-            const float complex here = flow_at(field, column, row);
-            cover++;
-            flow += here;
-            first += here * turn;
-            second += here * turn * turn;
-            shape_first += turn;
-            shape_second += turn * turn;
-        }
-    }
+    const float cover = sums->cover[lane];
+    const float complex flow = sums->flow[0][lane] + sums->flow[1][lane] * I;
+    const float complex first = sums->first[0][lane] + sums->first[1][lane] * I;
+    const float complex second = sums->second[0][lane] + sums->second[1][lane] * I;
+    const float complex shape_first = sums->shape_first[0][lane] + sums->shape_first[1][lane] * I;
+    const float complex shape_second =
+        sums->shape_second[0][lane] + sums->shape_second[1][lane] * I;
     if (cover < LEAST_COVER * with->cells)
         return 0;
     const float complex nested = first - flow / cover * shape_first; /* points to the base */
@@ -117,9 +168,14 @@ static whorl_status find(const wh_field *field, float complex direction, float l
                                        (field->skin.height + STEP - 1) / STEP, &strengths, error);
     if (status == WHORL_OK)
         status = wh_plane_new(strengths.width, strengths.height, &peaks, error);
-    for (int y = 0; y < peaks.height; y++)
-        for (int x = 0; x < peaks.width; x++)
-            wh_plane_row(&strengths, y)[x] = respond(field, &with, x * STEP, y * STEP);
+    for (int y = 0; y < peaks.height; y++) {
+        moments sums;
+        for (int x = 0; x < peaks.width; x++) {
+            if (x % LANES == 0)
+                sum_moments(field, &with, x * STEP, y * STEP, &sums);
+            wh_plane_row(&strengths, y)[x] = respond(&sums, x % LANES, &with);
+        }
+    }
     for (int y = 0; y < peaks.height; y++)
         for (int x = 0; x < peaks.width; x++)
             if (wh_plane_row(&strengths, y)[x] >= least && is_peak(&strengths, x, y))

@@ -3,10 +3,12 @@
  * faint skin. */
 #include "extract/card/field.h"
 
+#include "base/vectorised.h"
 #include "image/resample.h"
 
 enum {
     CELL = 8, /* pixels, at a resolution that still shows the finest ridges */
+    RUN = 64, /* cells that are measured together */
     FLOW_RADIUS = 1,
     VOTE_RADIUS = 2,
     CLUTTER_RADIUS = 3,
@@ -21,25 +23,37 @@ static const float INKED = 0.94F; /* of the paper's grey */
 static const float FULL_AGREEMENT = 0.4F;
 static const float MAJORITY = 0.55F;
 
-/* Each cell's structure tensor, by Sobel's operator, divided by its energy. */
-static void measure_cell(const whorl_image *small, int column, int row, wh_field *field)
+/* Sums down the columns of pixels under a run of cells. */
+typedef struct column_sums {
+    int across[RUN * CELL], down[RUN * CELL], mixed[RUN * CELL], greys[RUN * CELL];
+} column_sums;
+
+/* By Sobel's operator, for the pixels of a row from `first` to `end`. */
+WH_VECTORISED static void add_gradients(const uint8_t *row, ptrdiff_t stride, int first, int end,
+                                        column_sums *restrict sums)
 {
-    const ptrdiff_t stride = small->width;
-    int across = 0, down = 0, mixed = 0, greys = 0, count = 0;
-    for (int y = wh_max(row * CELL, 1); y < wh_min((row + 1) * CELL, small->height - 1); y++) {
-        for (int x = wh_max(column * CELL, 1); x < wh_min((column + 1) * CELL, small->width - 1);
-             x++) {
-            const uint8_t *at = small->pixels + y * stride + x;
-            const int falling = at[stride + 1] - at[-stride - 1];
-            const int rising = at[1 - stride] - at[stride - 1];
-            const int dx = falling + rising + 2 * (at[1] - at[-1]);
-            const int dy = falling - rising + 2 * (at[stride] - at[-stride]);
-            across += dx * dx;
-            down += dy * dy;
-            mixed += dx * dy;
-            greys += *at;
-            count++;
-        }
+    for (int x = first; x < end; x++) {
+        const uint8_t *at = row + x;
+        const int falling = at[stride + 1] - at[-stride - 1];
+        const int rising = at[1 - stride] - at[stride - 1];
+        const int16_t dx = (int16_t)(falling + rising + 2 * (at[1] - at[-1]));
+        const int16_t dy = (int16_t)(falling - rising + 2 * (at[stride] - at[-stride]));
+        sums->across[x] += dx * dx;
+        sums->down[x] += dy * dy;
+        sums->mixed[x] += dx * dy;
+        sums->greys[x] += *at;
+    }
+}
+
+/* A cell's structure tensor, divided by its energy. It has `count` pixels off the image's edge. */
+static void measure_cell(const column_sums *sums, int count, int column, int row, wh_field *field)
+{
+    int across = 0, down = 0, mixed = 0, greys = 0;
+    for (int i = 0, x = column % RUN * CELL; i < CELL; i++, x++) {
+        across += sums->across[x];
+        down += sums->down[x];
+        mixed += sums->mixed[x];
+        greys += sums->greys[x];
     }
     const float gain = CELL * CELL * 8 * 8, energy = (float)(across + down);
     const float weight = 1 / (energy + wh_square(PAPER_CONTRAST) * gain);
@@ -47,6 +61,19 @@ static void measure_cell(const whorl_image *small, int column, int row, wh_field
     wh_plane_row(&field->flow_sin, row)[column] = -2 * (float)mixed * weight;
     wh_plane_row(&field->contrast, row)[column] = sqrtf(energy / gain);
     wh_plane_row(&field->ink, row)[column] = -(float)greys / (float)count;
+}
+
+static void measure_run(const whorl_image *small, int first, int row, wh_field *field)
+{
+    const int columns = field->skin.width, end = wh_min(first + RUN, columns);
+    const int top = wh_max(row * CELL, 1), bottom = wh_min((row + 1) * CELL, small->height - 1);
+    column_sums sums = {0};
+    for (int y = top; y < bottom; y++)
+        add_gradients(small->pixels + (ptrdiff_t)y * small->width + first * CELL, small->width,
+                      first == 0, (end - first) * CELL - (end == columns), &sums);
+    for (int column = first; column < end; column++)
+        measure_cell(&sums, (bottom - top) * (CELL - (column == 0) - (column == columns - 1)),
+                     column, row, field);
 }
 
 static float agreement(const wh_field *field, size_t cell)
@@ -133,8 +160,8 @@ whorl_status wh_field_measure(const whorl_image *image, double scale, wh_field *
     whorl_image *small;
     WH_TRY(wh_image_resample(image, columns * CELL, rows * CELL, &small, error));
     for (int row = 0; row < rows; row++)
-        for (int column = 0; column < columns; column++)
-            measure_cell(small, column, row, field);
+        for (int column = 0; column < columns; column += RUN)
+            measure_run(small, column, row, field);
     whorl_image_free(small);
     return find_skin(field, error);
 }

@@ -184,7 +184,7 @@ static void mark_slaps(wh_cores *cores)
             core->is_plain |= other != core && wh_core_distance(core, other) < SLAP_PITCH;
 }
 
-static whorl_status read_sheet(reading *work, wh_sheet *sheet, whorl_error *error)
+static whorl_status find_cores(reading *work, wh_sheet *sheet, whorl_error *error)
 {
     WH_TRY(wh_find_clear_cores(&work->field, &work->cores, error));
     const wh_cores clear = work->cores;
@@ -202,9 +202,12 @@ static whorl_status read_sheet(reading *work, wh_sheet *sheet, whorl_error *erro
     WH_TRY(wh_refine_cores(&work->field, work->angle, &work->cores, error));
     if (!sheet->is_card)
         WH_TRY(check_for_palm(&work->field, count_sure(work), &sheet->is_palm, error));
-    if (sheet->is_palm)
-        return WHORL_OK;
-    sheet->sure_count = count_sure(work);
+    sheet->sure_count = sheet->is_palm ? 0 : count_sure(work);
+    return WHORL_OK;
+}
+
+static whorl_status outline_fingers(reading *work, wh_sheet *sheet, whorl_error *error)
+{
     WH_TRY(add_patches(work, error));
     list_fingers(work, sheet);
     if (!sheet->is_oriented)
@@ -216,15 +219,28 @@ static whorl_status read_sheet(reading *work, wh_sheet *sheet, whorl_error *erro
     return WHORL_OK;
 }
 
-whorl_status wh_read_sheet(const whorl_image *image, double scale, const wh_grid *grid,
-                           wh_sheet *sheet, whorl_error *error)
+static whorl_status read_sheet(const whorl_image *image, double scale, const wh_grid *grid,
+                               bool outlines, wh_sheet *sheet, whorl_error *error)
 {
     *sheet = (wh_sheet){.is_card = grid != NULL};
     reading work = {.image = image, .grid = grid ? *grid : (wh_grid){0}};
     whorl_status status = wh_field_measure(image, scale, &work.field, error);
     if (status == WHORL_OK)
-        status = read_sheet(&work, sheet, error);
+        status = find_cores(&work, sheet, error);
+    if (status == WHORL_OK && outlines && !sheet->is_palm)
+        status = outline_fingers(&work, sheet, error);
     wh_field_free(&work.field);
     wh_plane_free(&work.owners);
     return status;
+}
+
+whorl_status wh_read_sheet(const whorl_image *image, double scale, const wh_grid *grid,
+                           wh_sheet *sheet, whorl_error *error)
+{
+    return read_sheet(image, scale, grid, true, sheet, error);
+}
+
+whorl_status wh_count_sure_fingers(const whorl_image *image, wh_sheet *sheet, whorl_error *error)
+{
+    return read_sheet(image, 1, NULL, false, sheet, error);
 }

@@ -24,4 +24,7 @@ typedef struct wh_sheet {
 whorl_status wh_read_sheet(const whorl_image *image, double scale, const wh_grid *grid,
                            wh_sheet *sheet, whorl_error *error);
 
+/* The same at its own resolution and without a grid, but it stops before listing the fingers. */
+whorl_status wh_count_sure_fingers(const whorl_image *image, wh_sheet *sheet, whorl_error *error);
+
 #endif

@@ -57,7 +57,7 @@ static whorl_status look_for_card(const whorl_print *print, wh_sheet *sheet, who
 static whorl_status look_for_fingers(const whorl_print *print, wh_sheet *sheet, whorl_error *error)
 {
     if (inches_of(print->image) < MOST_FOR_ONE) {
-        WH_TRY(wh_read_sheet(print->image, 1, NULL, sheet, error));
+        WH_TRY(wh_count_sure_fingers(print->image, sheet, error));
         if (sheet->sure_count < 2)
             return WHORL_OK;
     }
