@@ -3,6 +3,7 @@
  *
  * Usage: bench-network cpu|gpu WEIGHTS IMAGES WIDTH HEIGHT */
 #include <string.h>
+#include <time.h>
 
 #include "base/random.h"
 #include "network_cuda.h"
@@ -20,10 +21,14 @@ enum {
 
 typedef struct timing {
     const char *kernels;
-    double seconds; /* on the GPU, without transfers */
-    double call;    /* of wh_infer */
+    double seconds; /* of the core's time, or of the GPU's without transfers */
     double ceiling; /* products a second, or 0 if it is not measured */
 } timing;
+
+static double cpu_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
 
 #if WH_X86
 /* Each returns how many products it made, in CHAINS registers that do not wait for one another. */
@@ -55,9 +60,9 @@ static void measure_core(timing *result)
 #if WH_X86
     for (int run = 0; run < RUNS && features & WH_CPU_AVX2; run++) {
         result->kernels = features & WH_CPU_VNNI ? "AVX-512 VNNI" : "AVX2";
-        const double start = omp_get_wtime();
+        const double start = cpu_seconds();
         const double products = features & WH_CPU_VNNI ? multiply_vnni() : multiply_avx2();
-        result->ceiling = fmax(result->ceiling, products / (omp_get_wtime() - start));
+        result->ceiling = fmax(result->ceiling, products / (cpu_seconds() - start));
     }
 #endif
 }
@@ -65,15 +70,15 @@ static void measure_core(timing *result)
 static timing measure(const wh_network *network, const wh_batch *input, bool on_gpu)
 {
     whorl_error error;
-    timing result = {.call = INFINITY};
+    timing result = {.seconds = INFINITY};
     wh_gpu_stream stream = {0};
     wh_tensor outputs[WH_MAX_OUTPUTS] = {0};
     for (int run = 0; run < RUNS; run++) {
         for (int i = 0; i < network->output_count; i++)
             outputs[i].channels = network->tensors[wh_output_tensor(network, i)].channels;
-        const double start = omp_get_wtime();
+        const double start = cpu_seconds();
         must(wh_infer(network, input, on_gpu ? &stream : NULL, 1, NULL, outputs, &error), &error);
-        result.seconds = result.call = fmin(result.call, omp_get_wtime() - start);
+        result.seconds = fmin(result.seconds, cpu_seconds() - start);
         for (int i = 0; i < network->output_count; i++)
             wh_tensor_free(&outputs[i]);
     }
@@ -128,10 +133,9 @@ int main(int argc, char **argv)
     input.values = values;
 
     const timing result = measure(&network, &input, strcmp(argv[1], "gpu") == 0);
-    printf("{\"kernels\": \"%s\", \"products\": %g, \"seconds\": %g, \"call\": %g, "
+    printf("{\"kernels\": \"%s\", \"products\": %g, \"seconds\": %g, "
            "\"ceiling\": %g}\n",
-           result.kernels, products_of(&network, &input), result.seconds, result.call,
-           result.ceiling);
+           result.kernels, products_of(&network, &input), result.seconds, result.ceiling);
     free(values);
     whorl_bytes_free(&file);
     return 0;

@@ -1,7 +1,7 @@
-"""A network beside ONNX Runtime on one core, and beside PyTorch with cuDNN on the GPU.
+"""The networks beside ONNX Runtime on one core, and beside PyTorch with cuDNN on the GPU.
 
-The peers run the float checkpoint from which Whorl's weights were quantised. Each side gets random
-inputs of one shape, and is given its best of several runs.
+The peers run the float checkpoints from which Whorl's weights were quantised. Each side gets random
+inputs of one shape, and is given its best of several runs. On a core, that is in CPU time.
 """
 
 import argparse
@@ -10,6 +10,8 @@ import logging
 import struct
 import subprocess
 import tempfile
+import time
+import timeit
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -18,15 +20,30 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from filters import best_time, peer, queued_time
+from filters import peer, queued_time
 from numpy.typing import NDArray
 
 NO_TENSOR = 0xFFFF
 ONNX_OPSET, ONNX_FORMAT = 17, 8
 MATRIX_SIDE = 8192
+RUNS = 7  # as in network.c
 
 Floats = NDArray[np.float32]
 Timings = Iterator[tuple[str, float]]
+
+
+@dataclass
+class Network:
+    weights: Path
+    size: tuple[int, int]
+    batches: dict[str, list[int]]  # how many images, on each device
+
+
+CHECKPOINTS = Path("train/checkpoints")
+NETWORKS = [
+    Network(Path("src/embed/embedding_net.whnn"), (32, 32), {"cpu": [100], "gpu": [100]}),
+    Network(Path("src/enhance/learned/ridge_net.whnn"), (800, 768), {"cpu": [1], "gpu": [1, 8]}),
+]
 
 
 @dataclass
@@ -63,7 +80,7 @@ def outputs_of(layers: list[Layer]) -> list[int]:
 
 def onnx_model(onnx: Any, layers: list[Layer], shape: tuple[int, ...]) -> Any:
     helper, floats = onnx.helper, onnx.TensorProto.FLOAT
-    constants = {"twice": np.array([1, 1, 2, 2], np.float32)}
+    constants: dict[str, Floats] = {}
     nodes: list[Any] = []
     names = ["input"]
 
@@ -79,6 +96,7 @@ def onnx_model(onnx: Any, layers: list[Layer], shape: tuple[int, ...]) -> Any:
         if layer.added != NO_TENSOR:
             added = names[layer.added]
             if layer.enlarges:
+                constants["twice"] = np.array([1, 1, 2, 2], np.float32)
                 nearest = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
                 added = node("Resize", added, "", "twice", **nearest)
             made = node("Add", made, added)
@@ -114,7 +132,8 @@ def time_onnx_runtime(layers: list[Layer], planes: Floats) -> Timings:
         )
         for kind, file in files.items():
             session = runtime.InferenceSession(file, options, ["CPUExecutionProvider"])
-            seconds = min(best_time(partial(session.run, None, feed)) for _ in range(2))
+            work = partial(session.run, None, feed)
+            seconds = min(timeit.repeat(work, timer=time.process_time, repeat=RUNS, number=1))
             yield f"ONNX Runtime {runtime.__version__}, {kind}", seconds
 
 
@@ -167,14 +186,16 @@ def matrix_rate(torch: Any) -> float:
     return MATRIX_SIDE**3 / queued_time(multiply, torch.cuda.synchronize)
 
 
-def compare(args: argparse.Namespace, images: int) -> None:
-    width, height = args.size
-    command = [args.program, args.device, args.weights, *map(str, (images, width, height))]
+def compare(args: argparse.Namespace, network: Network, images: int) -> None:
+    width, height = network.size
+    command = [args.program, args.device, network.weights, *map(str, (images, width, height))]
     ours = json.loads(subprocess.check_output(command))
     rate = ours["products"] / ours["seconds"]
-    print(f"\n{args.weights.name}, {images} of {width} x {height}: {ours['products']:.3g} products")
+    print(
+        f"\n{network.weights.stem}, {images} of {width} x {height}: {ours['products']:.3g} products"
+    )
     print(f"{'Whorl, ' + ours['kernels']:<40}{ours['seconds'] * 1e3:10.3f} ms", flush=True)
-    layers = read_checkpoint(args.checkpoint)
+    layers = read_checkpoint(CHECKPOINTS / network.weights.name)
     shape = (images, layers[0].weights.shape[1], height, width)
     planes = np.random.default_rng(1).uniform(-1, 1, shape).astype(np.float32)
     ceilings = {"its instruction alone": ours["ceiling"]}
@@ -194,16 +215,12 @@ def compare(args: argparse.Namespace, images: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("device", choices=["cpu", "gpu"])
-    add("--program", default="build/bench-network")
-    add("--weights", type=Path, default=Path("src/enhance/learned/ridge_net.whnn"))
-    add("--checkpoint", type=Path, default=Path("train/checkpoints/ridge_net.whnn"))
-    add("--size", type=int, nargs=2, default=(800, 768), help="multiples of the granule")
-    add("--images", type=int, nargs="+", help="in a batch")
+    parser.add_argument("device", choices=["cpu", "gpu"])
+    parser.add_argument("--program", default="build/bench-network")
     args = parser.parse_args()
-    for images in args.images or ([1] if args.device == "cpu" else [1, 8]):
-        compare(args, images)
+    for network in NETWORKS:
+        for images in network.batches[args.device]:
+            compare(args, network, images)
 
 
 if __name__ == "__main__":

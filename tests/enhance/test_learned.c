@@ -1,9 +1,7 @@
-#include "support/gpu.h"
 #include "support/support.h"
 
 #include "enhance/front_end.h"
 #include "enhance/learned/ridge_net.h"
-#include "nn/infer.h"
 #include "support/drawn_ridges.h"
 #include "support/networks.h"
 
@@ -132,37 +130,6 @@ static void the_network_gives_what_pytorch_gives(void **state)
     whorl_bytes_free(&file);
 }
 
-static void the_gpu_gives_the_same_planes(void **state)
-{
-    (void)state;
-    require_gpu();
-    whorl_enhance_options on_gpu = {.device = WHORL_DEVICE_CUDA};
-    assert_ok(whorl_extractor_create(&on_gpu.extractor, NULL));
-    wh_network network;
-    assert_ok(wh_ridge_network(&network, NULL));
-    static const int sizes[][2] = {{65, 67}, {800, 750}, {333, 130}, {WH_TILE_SIDE + 1, 70}};
-    wh_random random = {1};
-    for (size_t i = 0; i < WH_COUNT(sizes); i++) {
-        whorl_image *image;
-        assert_ok(wh_image_new(sizes[i][0], sizes[i][1], &image, NULL));
-        for (size_t k = 0; k < wh_image_area(image); k++)
-            image->pixels[k] =
-                (uint8_t)(k % (size_t)image->width % 9 * 20 + (size_t)wh_random_below(&random, 96));
-        wh_ridge_net_output expected;
-        wh_ridge_net_output made;
-        assert_ok(
-            wh_ridge_net_infer(&network, image, &(whorl_enhance_options){0}, &expected, NULL));
-        assert_ok(wh_ridge_net_infer(&network, image, &on_gpu, &made, NULL));
-        for (int k = 0; k < WH_RIDGE_PLANES; k++)
-            assert_memory_equal(made.planes[k].values, expected.planes[k].values,
-                                wh_plane_area(&made.planes[k]) * sizeof(float));
-        wh_ridge_net_output_free(&expected);
-        wh_ridge_net_output_free(&made);
-        whorl_image_free(image);
-    }
-    whorl_extractor_free(on_gpu.extractor);
-}
-
 static void the_options_choose_the_front_end(void **state)
 {
     (void)state;
@@ -195,7 +162,6 @@ int main(void)
         cmocka_unit_test(noisy_ridges_are_recovered_from_one_look_or_two),
         cmocka_unit_test(a_network_of_another_shape_is_refused),
         cmocka_unit_test(the_network_gives_what_pytorch_gives),
-        cmocka_unit_test(the_gpu_gives_the_same_planes),
         cmocka_unit_test(the_options_choose_the_front_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

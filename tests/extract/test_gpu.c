@@ -2,8 +2,11 @@
 #include "support/gpu.h"
 #include "support/support.h"
 
+#include "base/random.h"
+#include "enhance/learned/ridge_net.h"
 #include "extract/detail.h"
 #include "extract/ppi_rule.h"
+#include "nn/infer.h"
 #include "support/drawn_ridges.h"
 #include "whorl/synth.h"
 
@@ -60,6 +63,37 @@ static void the_resolution_does_not_depend_on_threads_or_device(void **state)
     whorl_extractor_free(how.extractor);
 }
 
+static void the_networks_planes_are_the_same(void **state)
+{
+    (void)state;
+    require_gpu();
+    whorl_enhance_options on_gpu = {.device = WHORL_DEVICE_CUDA};
+    assert_ok(whorl_extractor_create(&on_gpu.extractor, NULL));
+    wh_network network;
+    assert_ok(wh_ridge_network(&network, NULL));
+    static const int sizes[][2] = {{65, 67}, {800, 750}, {333, 130}, {WH_TILE_SIDE + 1, 70}};
+    wh_random random = {1};
+    for (size_t i = 0; i < WH_COUNT(sizes); i++) {
+        whorl_image *image;
+        assert_ok(wh_image_new(sizes[i][0], sizes[i][1], &image, NULL));
+        for (size_t k = 0; k < wh_image_area(image); k++)
+            image->pixels[k] =
+                (uint8_t)(k % (size_t)image->width % 9 * 20 + (size_t)wh_random_below(&random, 96));
+        wh_ridge_net_output expected;
+        wh_ridge_net_output made;
+        assert_ok(
+            wh_ridge_net_infer(&network, image, &(whorl_enhance_options){0}, &expected, NULL));
+        assert_ok(wh_ridge_net_infer(&network, image, &on_gpu, &made, NULL));
+        for (int k = 0; k < WH_RIDGE_PLANES; k++)
+            assert_memory_equal(made.planes[k].values, expected.planes[k].values,
+                                wh_plane_area(&made.planes[k]) * sizeof(float));
+        wh_ridge_net_output_free(&expected);
+        wh_ridge_net_output_free(&made);
+        whorl_image_free(image);
+    }
+    whorl_extractor_free(on_gpu.extractor);
+}
+
 static whorl_bytes extract(const whorl_image *image, whorl_extract_options options)
 {
     whorl_template *features;
@@ -106,6 +140,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(details_are_the_same),
         cmocka_unit_test(the_resolution_does_not_depend_on_threads_or_device),
+        cmocka_unit_test(the_networks_planes_are_the_same),
         cmocka_unit_test(templates_are_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
