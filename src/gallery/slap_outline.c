@@ -39,12 +39,13 @@ static double next_number(const char **text)
 whorl_outline wh_slap_outline_parse(const char *text, whorl_cut *cut)
 {
     whorl_outline outline = {0};
-    while (text && *text && *text != ';' && outline.corner_count < WHORL_OUTLINE_CORNERS) {
+    text = text ? text : "";
+    while (*text && *text != ';' && outline.corner_count < WHORL_OUTLINE_CORNERS) {
         whorl_point *corner = &outline.corners[outline.corner_count++];
         corner->x = next_number(&text);
         corner->y = next_number(&text);
     }
-    *cut = (whorl_cut){.is_cut = text && *text++ == ';'};
+    *cut = (whorl_cut){.is_cut = *text++ == ';'};
     if (cut->is_cut)
         cut->quarter_turns = (int)fmod(next_number(&text) / RIGHT_ANGLE, QUARTERS);
     return outline;

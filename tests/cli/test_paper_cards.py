@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from galleries import age, holdings, sql
 from paper_cards import Card, Form, Scan
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 from serving import serving
 
 CSV = ("--format", "csv")
@@ -93,6 +93,15 @@ def test_swapped_hands_are_reported(fingers, enrol):
 
 
 @pytest.mark.sanitized
+def test_a_card_that_could_be_either_way_up_gives_no_positions(probes, enrol):
+    pad = Image.open(probes[0])
+    card = Card(Form(5.7, 2.5, 0.1, 1.15, plain_row=False, lettered=False), stray=0, scribbles=0)
+    half = card.roll({1: pad}).scan(Scan(noise=0))
+    said, *stored = enrol(ImageChops.darker(half, half.rotate(180)))
+    assert "2 fingers on a card that could be either way up" in said
+    assert stored == [[], [], [0, 0]]
+
+
 def test_every_interface_sees_the_same_prints(whorl, fingers, enrol, tmp_path):
     card = Card(SMALL).roll(some(fingers, 2, 3, 5)).slap(some(fingers, 2, 5))
     back = Card(Form(height=5.6, top=5, ruled=False)).scan()

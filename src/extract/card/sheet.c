@@ -20,8 +20,8 @@ enum {
 /* These count as wh_uprightness does. */
 static const double PLAIN_EVIDENCE = 0.04; /* for each print below the boxes */
 static const double HEADER_EVIDENCE = 0.06;
-static const double ENOUGH_EVIDENCE = 0.08;
-static const double AS_SCANNED = 2; /* divided by the number of fingers */
+static const double ENOUGH_EVIDENCE = 0.24; /* from one print; less from more */
+static const double AS_SCANNED = 2;         /* divided by the number of fingers */
 
 static const float PALM_CONTRAST = 0.5F; /* of the usual; textured paper has less */
 static const float LIKELY_STRENGTH = 0.4F;
@@ -67,7 +67,7 @@ static void orient_card(reading *work, wh_sheet *sheet)
 {
     const double evidence =
         wh_uprightness(&work->field, &work->owners, work->grid.angle) + layout_evidence(work);
-    sheet->is_oriented = fabs(evidence) >= ENOUGH_EVIDENCE;
+    sheet->is_oriented = fabs(evidence) * sqrt(work->cores.count) >= ENOUGH_EVIDENCE;
     if (evidence < 0)
         work->grid = wh_grid_turned(work->grid);
     work->angle = work->grid.angle;
