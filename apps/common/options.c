@@ -251,3 +251,13 @@ whorl_status check_has_image(const whorl_probe_input *probe, whorl_error *error)
                               : fail(error, WHORL_ERR_FORMAT, "%s: holds minutiae, not an image",
                                      probe->file.name);
 }
+
+whorl_status read_conclusion(const char *text, whorl_conclusion *conclusion, whorl_error *error)
+{
+    *conclusion = WHORL_IDENTIFICATION;
+    for (const char *name; (name = whorl_conclusion_name(*conclusion)); ++*conclusion)
+        if (strcmp(name, text) == 0)
+            return WHORL_OK;
+    return fail_usage(
+        error, "conclusion takes identification, exclusion or inconclusive, not '%.64s'", text);
+}

@@ -45,4 +45,7 @@ whorl_latent latent_to_keep(const arguments *args, const whorl_probe_input *prob
 /* Refuses a print that is minutiae alone. */
 whorl_status check_has_image(const whorl_probe_input *probe, whorl_error *error);
 
+/* By its name, such as "exclusion". */
+whorl_status read_conclusion(const char *text, whorl_conclusion *conclusion, whorl_error *error);
+
 #endif

@@ -95,3 +95,11 @@ const char *latent_standing(const whorl_stored_latent *latent)
     return latent->id || latent->standing == WHORL_DISPUTED ? whorl_standing_name(latent->standing)
                                                             : NULL;
 }
+
+const char *verdict_name(whorl_verdict verdict)
+{
+    static const char *const NAMES[] = {[WHORL_VERDICT_WAITING] = "waiting",
+                                        [WHORL_VERDICT_EXCLUDED] = "excluded",
+                                        [WHORL_VERDICT_CONFIRMED] = "confirmed"};
+    return NAMES[verdict];
+}

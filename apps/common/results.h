@@ -45,4 +45,6 @@ json_t *latent_run_to_json(const whorl_latent_run *run);
 json_t *pairs_to_json(const whorl_match *match, const whorl_template *probe_features,
                       const whorl_template *print_features);
 
+const char *verdict_name(whorl_verdict verdict);
+
 #endif

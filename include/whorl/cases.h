@@ -178,7 +178,8 @@ typedef struct whorl_hit_listing {
     bool (*visit)(void *user, const whorl_hit *hit); /* as for latents */
     void *user;
     int64_t number; /* only this hit, or 0 */
-    uint64_t spare[7];
+    int64_t after;  /* otherwise, only hits of higher numbers */
+    uint64_t spare[6];
 } whorl_hit_listing;
 
 /* Oldest first, in constant memory. */

@@ -212,7 +212,7 @@ whorl_status whorl_hit_list(whorl_gallery *gallery, const whorl_hit_listing *lis
     WH_TRY(wh_schema_present(gallery, error));
     wh_arena arena = {0};
     whorl_status status = WHORL_OK;
-    for (int64_t after = listing->number > 0 ? listing->number - 1 : 0;
+    for (int64_t after = listing->number > 0 ? listing->number - 1 : listing->after;
          after >= 0 && status == WHORL_OK; wh_arena_clear(&arena))
         status = visit_hits(gallery, listing, &after, &arena, error);
     return status;

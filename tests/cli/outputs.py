@@ -34,6 +34,10 @@ latent search | g
 hits list | g
 hits exclude | g 1
 hits confirm | g 2
+mark list | g
+decision add | g 1 1 inconclusive
+decision list | g 1
+review list | g --actor another
 latent solve | g 1
 latent reopen | g 1
 latent remove | g 1

@@ -59,15 +59,9 @@ whorl_status read_finding(const request *call, whorl_finding *finding, whorl_err
 {
     const char *text;
     TRY(request_text(call, "conclusion", &text, error));
-    *finding = (whorl_finding){.conclusion = WHORL_IDENTIFICATION,
-                               .note = form_text(&call->given, "note"),
+    *finding = (whorl_finding){.note = form_text(&call->given, "note"),
                                .authenticated = call->caller.named};
-    for (const char *name; (name = whorl_conclusion_name(finding->conclusion));
-         finding->conclusion++)
-        if (strcmp(name, text) == 0)
-            return WHORL_OK;
-    return fail_usage(
-        error, "conclusion takes identification, exclusion or inconclusive, not '%.64s'", text);
+    return read_conclusion(text, &finding->conclusion, error);
 }
 
 whorl_extract_options watched_extraction(request *call)

@@ -41,6 +41,7 @@ whorl_extract_options watched_extraction(request *call);
 handler get_home, get_cases, post_case, get_case, post_case_details, post_case_removal;
 handler post_exhibit, get_laboratory, post_laboratory;
 handler get_draft_report, post_case_report, get_issued_report, get_case_export, post_case_import;
+handler get_hits, post_latent_search, post_latent_solution;
 handler get_links, post_link_search;
 handler post_case_image, get_case_image, post_image_scale, post_image_removal, get_image_file;
 handler get_image_picture, get_proposals, post_image_mark;

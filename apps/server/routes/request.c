@@ -175,19 +175,25 @@ whorl_status request_accounts(request *call, whorl_accounts **accounts, whorl_au
     return log ? request_log(call, log, error) : WHORL_OK;
 }
 
-json_t *request_search_latents(request *call)
+whorl_status request_run_latents(request *call, whorl_progress progress, whorl_latent_run *run,
+                                 whorl_error *error)
 {
-    const whorl_run_options options = run_options(&call->args, (whorl_progress){0});
+    const whorl_run_options options = run_options(&call->args, progress);
     whorl_gallery *gallery;
-    whorl_latent_run run;
-    whorl_error error;
-    whorl_status status = request_gallery(call, WHORL_GALLERY_WRITE, &gallery, &error);
+    whorl_status status = request_gallery(call, WHORL_GALLERY_WRITE, &gallery, error);
     request_release_worker(call);
     wh_mutex_lock(&call->host->latents_lock);
     if (status == WHORL_OK)
-        status = whorl_latents_search(gallery, &options, &run, &error);
+        status = whorl_latents_search(gallery, &options, run, error);
     wh_mutex_unlock(&call->host->latents_lock);
-    if (status != WHORL_OK)
+    return status;
+}
+
+json_t *request_search_latents(request *call)
+{
+    whorl_latent_run run;
+    whorl_error error;
+    if (request_run_latents(call, (whorl_progress){0}, &run, &error) != WHORL_OK)
         return json_pack("{so}", "error", error_to_json(&error));
     return latent_run_to_json(&run);
 }

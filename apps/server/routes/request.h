@@ -64,6 +64,10 @@ whorl_status request_accounts(request *call, whorl_accounts **accounts, whorl_au
  * what was added is stored by now, the failure as {"error"}. */
 json_t *request_search_latents(request *call);
 
+/* The same where that search is all that was asked for. */
+whorl_status request_run_latents(request *call, whorl_progress progress, whorl_latent_run *run,
+                                 whorl_error *error);
+
 /* A field that must be given. A file always has a name. */
 whorl_status request_text(const request *call, const char *name, const char **text,
                           whorl_error *error);

@@ -1,10 +1,6 @@
 /* The commands that list, show, open, change and erase cases. */
 #include "cli/commands/casework/casework.h"
 
-enum {
-    PAGE_ROWS = 1000
-};
-
 static const column CASE_COLUMNS[] = {
     {.name = "case"},
     {.name = "title"},
@@ -19,22 +15,8 @@ static const column CASE_COLUMNS[] = {
 static whorl_status list_cases(whorl_gallery *gallery, const arguments *args, output *out,
                                whorl_error *error)
 {
-    whorl_case_filter filter = {.text = args->find,
-                                .owner = args->owner,
-                                .state = args->state,
-                                .since = args->since,
-                                .until = args->until,
-                                .limit = PAGE_ROWS};
-    output_columns(out, CASE_COLUMNS, COUNT_OF(CASE_COLUMNS));
-    do {
-        whorl_bytes json;
-        json_t *page;
-        TRY(parse_view(whorl_case_list(gallery, &filter, &json, error), &json, &page, error));
-        output_members(out, CASE_COLUMNS, COUNT_OF(CASE_COLUMNS), json_object_get(page, "cases"));
-        filter.after = json_integer_value(json_object_get(page, "next"));
-        json_decref(page);
-    } while (filter.after && output_flush(out));
-    return WHORL_OK;
+    const paged_list cases = {whorl_case_list, "cases", CASE_COLUMNS, COUNT_OF(CASE_COLUMNS)};
+    return output_pages(gallery, &cases, args, out, error);
 }
 
 static whorl_status run_list(const arguments *args, output *out, whorl_error *error)

@@ -6,7 +6,8 @@
 #include "common/galleries.h"
 
 enum {
-    MAX_NUMBER_DIGITS = 15
+    MAX_NUMBER_DIGITS = 15,
+    PAGE_ROWS = 1000
 };
 
 whorl_status search_unsolved(whorl_gallery *gallery, const arguments *args, whorl_progress progress,
@@ -38,6 +39,14 @@ static int64_t number_in(const char *text)
     return text[digits] || digits > MAX_NUMBER_DIGITS ? 0 : strtoll(text, NULL, 10);
 }
 
+whorl_status read_number(const char *operand, const char *noun, int64_t *number, whorl_error *error)
+{
+    *number = number_in(operand);
+    return *number ? WHORL_OK
+                   : fail_usage(error, "'%s' is not the number of a %s, as the list shows it",
+                                operand, noun);
+}
+
 static whorl_status change_one(const numbered_change *change, whorl_gallery *gallery,
                                const char *operand, const arguments *args, output *out,
                                whorl_error *error)
@@ -62,9 +71,7 @@ whorl_status change_each(const numbered_change *change, const arguments *args, o
     static const column COLUMNS[] = {{.name = "number", .kind = COLUMN_INTEGER},
                                      {.name = "outcome"}};
     for (size_t i = 1; i < args->operand_count; i++)
-        if (!number_in(args->operands[i]))
-            return fail_usage(error, "'%s' is not the number of a %s, as the list shows it",
-                              args->operands[i], change->noun);
+        TRY(read_number(args->operands[i], change->noun, &(int64_t){0}, error));
     whorl_gallery *gallery;
     TRY(gallery_open_as_actor(args, WHORL_GALLERY_WRITE, &gallery, error));
     output_columns(out, COLUMNS, COUNT_OF(COLUMNS));
@@ -116,4 +123,25 @@ void output_members(output *out, const column *columns, size_t count, const json
                                json_object_get(json_array_get(objects, row), columns[i].name));
         output_row(out, cells);
     }
+}
+
+whorl_status output_pages(whorl_gallery *gallery, const paged_list *list, const arguments *args,
+                          output *out, whorl_error *error)
+{
+    whorl_case_filter filter = {.text = args->find,
+                                .owner = args->owner,
+                                .state = args->state,
+                                .since = args->since,
+                                .until = args->until,
+                                .limit = PAGE_ROWS};
+    output_columns(out, list->columns, list->column_count);
+    do {
+        whorl_bytes json;
+        json_t *page;
+        TRY(parse_view(list->read(gallery, &filter, &json, error), &json, &page, error));
+        output_members(out, list->columns, list->column_count, json_object_get(page, list->member));
+        filter.after = json_integer_value(json_object_get(page, "next"));
+        json_decref(page);
+    } while (filter.after && output_flush(out));
+    return WHORL_OK;
 }

@@ -35,4 +35,20 @@ whorl_status parse_view(whorl_status status, whorl_bytes *json, json_t **view, w
 /* A row for each object, of the members that the columns name. */
 void output_members(output *out, const column *columns, size_t count, const json_t *objects);
 
+typedef struct paged_list {
+    whorl_status (*read)(whorl_gallery *gallery, const whorl_case_filter *filter, whorl_bytes *json,
+                         whorl_error *error);
+    const char *member; /* of a page, that holds its rows */
+    const column *columns;
+    size_t column_count;
+} paged_list;
+
+/* Every row that --find, --owner, --state, --since and --until let through. */
+whorl_status output_pages(whorl_gallery *gallery, const paged_list *list, const arguments *args,
+                          output *out, whorl_error *error);
+
+/* An operand that is the number of a `noun`, such as "mark". */
+whorl_status read_number(const char *operand, const char *noun, int64_t *number,
+                         whorl_error *error);
+
 #endif

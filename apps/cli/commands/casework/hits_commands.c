@@ -34,12 +34,6 @@ typedef struct hit_table {
     bool narrow;
 } hit_table;
 
-static const char *const VERDICT_NAMES[] = {
-    [WHORL_VERDICT_WAITING] = "waiting",
-    [WHORL_VERDICT_EXCLUDED] = "excluded",
-    [WHORL_VERDICT_CONFIRMED] = "confirmed",
-};
-
 static bool show_hit(void *user, const whorl_hit *hit)
 {
     const hit_table *table = user;
@@ -57,7 +51,7 @@ static bool show_hit(void *user, const whorl_hit *hit)
         {.real = hit->fpir},
         {.text = hit->found},
         {.integer = hit->revision},
-        {.text = VERDICT_NAMES[hit->verdict]},
+        {.text = verdict_name(hit->verdict)},
         {.text = hit->decided},
         {.text = hit->examiner},
         {.text = hit->note},
