@@ -26,7 +26,7 @@ PROLOGUE_DECLARATIONS = "void dismiss_threads(void);"
 
 KNOWN_TO_CFFI = ["stdbool.h", "stddef.h", "stdint.h"]
 DIRECTIVE = re.compile(r"^#(?!define WHORL_\w+ \d+$).*", re.MULTILINE)  # but for whole numbers
-RATE = re.compile(r"^#define (WHORL_DEFAULT_F\w+) .*", re.MULTILINE)
+RATE = re.compile(r"^#define (WHORL_DEFAULT_(?:RUN_)?F\w+) .*", re.MULTILINE)
 INLINE_FUNCTION = re.compile(r"^static inline .*?^}", re.MULTILINE | re.DOTALL)
 
 

@@ -7,7 +7,32 @@
 Every object may be shared between threads, and the GIL is released while the C library works.
 """
 
+from ._accounts import Role, Token, User
 from ._calls import Device, version
+from ._case import Case, CaseImage
+from ._case_views import (
+    Analysis,
+    CaseDetails,
+    CaseSummary,
+    Comparison,
+    Concluded,
+    Conclusion,
+    Exhibit,
+    Feature,
+    ImageDetails,
+    IssuedReport,
+    KeptCandidate,
+    Link,
+    MarkDetails,
+    MarkReview,
+    MarkSummary,
+    ProposedMark,
+    Review,
+    SavedComparison,
+    Suggestion,
+)
+from ._decisions import Decision, Opinion
+from ._enrolling import Duplicate, Estimate, Intake, KnownPerson, KnownPrint
 from ._enrolment import Enrolment
 from ._errors import (
     ArgumentError,
@@ -24,59 +49,144 @@ from ._errors import (
     VersionError,
     WhorlWarning,
 )
+from ._evaluation import (
+    Claim,
+    Det,
+    DetPoint,
+    IdentificationRates,
+    VerificationRates,
+    evaluate_scores,
+    evaluate_verification,
+)
+from ._files import FileInfo, FilePrint, convert, inspect
 from ._filter import Kernel, filter
 from ._gallery import Gallery
 from ._index import Index
 from ._interrupts import Progress
+from ._latents import Hit, Latent, LatentRun
 from ._lbptop import LbpTop, lbptop
-from ._liveness import LivenessModel, Verdict
+from ._liveness import LivenessModel, LivenessRates, Verdict, evaluate_liveness
+from ._mark import Mark
 from ._matching import Candidate, Match, Pair, Verification, verify
-from ._people import GalleryInfo, Person, StoredPrint
-from ._prints import Source, enhance, extract
+from ._notebook import Report
+from ._people import GalleryInfo, Person, RemovalPreview, StoredPrint, TouchedMark
+from ._pictures import adjust
+from ._prints import enhance, extract, overlay
+from ._probe import Probe, Source
+from ._records import Point
+from ._results import Candidates, FusedCandidate
+from ._survey import Part, doctor
+from ._synthetic import synth_image, synth_template
 from ._template import FoundMark, Minutia, Template
+from ._upkeep import AuditCandidate, AuditEntry, Fault, UpkeepResult
 from ._video import Clip
 
 __version__ = version()
 
 __all__ = [
+    "Analysis",
     "ArgumentError",
+    "AuditCandidate",
+    "AuditEntry",
     "Candidate",
+    "Candidates",
+    "Case",
+    "CaseDetails",
+    "CaseImage",
+    "CaseSummary",
+    "Claim",
     "Clip",
+    "Comparison",
+    "Concluded",
+    "Conclusion",
     "ConflictError",
     "DamagedError",
+    "Decision",
+    "Det",
+    "DetPoint",
     "Device",
     "DeviceError",
+    "Duplicate",
     "Enrolment",
     "Error",
+    "Estimate",
+    "Exhibit",
+    "Fault",
+    "Feature",
     "FileError",
+    "FileInfo",
+    "FilePrint",
     "FormatError",
     "FoundMark",
+    "FusedCandidate",
     "Gallery",
     "GalleryInfo",
+    "Hit",
+    "IdentificationRates",
+    "ImageDetails",
     "Index",
+    "Intake",
+    "IssuedReport",
+    "KeptCandidate",
     "Kernel",
+    "KnownPerson",
+    "KnownPrint",
+    "Latent",
+    "LatentRun",
     "LbpTop",
     "LimitError",
+    "Link",
     "LivenessModel",
+    "LivenessRates",
+    "Mark",
+    "MarkDetails",
+    "MarkReview",
+    "MarkSummary",
     "Match",
     "Minutia",
     "NotFoundError",
+    "Opinion",
     "OutOfMemoryError",
     "Pair",
+    "Part",
     "Person",
+    "Point",
     "PoorPrintError",
+    "Probe",
     "Progress",
+    "ProposedMark",
+    "RemovalPreview",
+    "Report",
+    "Review",
+    "Role",
+    "SavedComparison",
     "Source",
     "StoredPrint",
+    "Suggestion",
     "Template",
+    "Token",
+    "TouchedMark",
+    "UpkeepResult",
+    "User",
     "Verdict",
     "Verification",
+    "VerificationRates",
     "VersionError",
     "WhorlWarning",
+    "adjust",
+    "convert",
+    "doctor",
     "enhance",
+    "evaluate_liveness",
+    "evaluate_scores",
+    "evaluate_verification",
     "extract",
     "filter",
+    "inspect",
     "lbptop",
+    "overlay",
+    "synth_image",
+    "synth_template",
     "verify",
 ]
 

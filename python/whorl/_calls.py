@@ -8,6 +8,7 @@ import functools
 import operator
 import os
 from collections.abc import Callable, Sequence
+from datetime import date, datetime, timezone
 from typing import Any, Literal, TypeAlias, get_args
 
 from ._errors import BY_CODE, ArgumentError, Error
@@ -16,10 +17,12 @@ from ._native import ffi, lib
 CData: TypeAlias = Any
 FilePath: TypeAlias = str | os.PathLike[str]
 FileBytes: TypeAlias = bytes | bytearray | memoryview
+Time: TypeAlias = str | date
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "opencl"]
 
 MAX_THREADS = 1024
 MAX_INT = 2**31 - 1
+MAX_NUMBER = 2**63 - 1
 
 # A forked child, as multiprocessing makes, would wait for ever on its parent's OpenMP threads.
 os.register_at_fork(before=lib.dismiss_threads)
@@ -64,7 +67,7 @@ def holding(pointer: CData, held: object) -> CData:
     return ffi.gc(pointer, {"held": held}.get)
 
 
-def struct(kind: str, **fields: object) -> CData:
+def struct(kind: str, /, **fields: object) -> CData:
     """A pointer to a struct, zeroed but for the fields that are not None, which it keeps alive."""
     given = {name: value for name, value in fields.items() if value is not None}
     return holding(ffi.new(f"{kind} *", given), given)
@@ -124,6 +127,25 @@ def to_threads(threads: int | None) -> int:
 
 def to_position(position: int) -> int:
     return whole("a position", position, 0, lib.WHORL_POSITION_MAX)
+
+
+def to_number(noun: str, number: int) -> int:
+    """One that the gallery gave to a print, a mark or the like."""
+    return whole(f"a {noun}'s number", number, 1, MAX_NUMBER)
+
+
+def to_time(time: Time | None) -> CData:
+    """A datetime without a zone is local, as elsewhere in Python. A date or a text is UTC."""
+    if isinstance(time, datetime):
+        return to_text(time.astimezone(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"))
+    return to_text(time.isoformat() if isinstance(time, date) else time)
+
+
+def save_file(path: FilePath, content: bytes) -> None:
+    """It does not replace what may be the only copy of an image."""
+    data = ffi.from_buffer("uint8_t[]", content)
+    call(lib.whorl_check_overwrite, to_path(path))
+    call(lib.whorl_save_file, to_path(path), struct("whorl_bytes", data=data, size=len(content)))
 
 
 def list_files(paths: Sequence[FilePath]) -> CData:

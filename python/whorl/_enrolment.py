@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from ._calls import (
+    MAX_INT,
     CData,
     call,
     choice,
@@ -14,10 +15,11 @@ from ._calls import (
     struct,
     to_position,
     to_text,
+    whole,
 )
 from ._errors import Error, warn
 from ._interrupts import Progress, callbacks
-from ._markup import Resolution, stated_ppi
+from ._markup import Resolution, read_options
 from ._native import ffi, lib
 
 Outcome: TypeAlias = Literal["enrolled", "replaced", "already_there", "skipped"]
@@ -38,7 +40,7 @@ class Enrolment:
     """Why it was skipped."""
 
 
-def _enrolment(file: CData) -> Enrolment:
+def enrolment_of(file: CData) -> Enrolment:
     return Enrolment(
         path=from_text(file.path),
         id=from_text(file.id) if file.id else "",
@@ -50,14 +52,20 @@ def _enrolment(file: CData) -> Enrolment:
 
 
 def record_options(
-    id: str | None,
-    collection: str | None,
-    position: int | None,
-    metadata: Mapping[str, str] | None,
-    update_metadata: bool,
-    if_taken: IfTaken,
-    keep_images: bool,
-    ppi: Resolution,
+    *,
+    id: str | None = None,
+    collection: str | None = None,
+    position: int | None = None,
+    metadata: Mapping[str, str] | None = None,
+    update_metadata: bool = False,
+    if_taken: IfTaken = "refuse",
+    keep_images: bool = True,
+    ppi: Resolution = None,
+    id_from: str = "name",
+    impression: int | None = None,
+    format: str | None = None,
+    size: tuple[int, int] | None = None,
+    encoding: str | None = None,
 ) -> dict[str, object]:
     """Fields of whorl_ingest_options."""
     facts = [
@@ -65,8 +73,12 @@ def record_options(
         for key, value in (metadata or {}).items()
     ]
     array = ffi.new("whorl_metadata[]", [fact[0] for fact in facts])
+    kind = None if impression is None else whole("impression", impression, 0, MAX_INT)
     return {
         "id": to_text(id),
+        "id_from": lib.WHORL_ID_FROM_PATH if id_from == "path" else lib.WHORL_ID_FROM_NAME,
+        "id_field": None if id_from in ("name", "path") else to_text(id_from),
+        "impression": None if kind is None else ffi.new("int *", kind),
         "collection": to_text(collection),
         "position": None if position is None else ffi.new("int *", to_position(position)),
         "metadata": holding(array, facts),
@@ -76,7 +88,7 @@ def record_options(
             "no_images": not keep_images,
             "update_metadata": bool(update_metadata),
         },
-        "read": {"ppi": stated_ppi(ppi)},
+        "read": read_options(ppi, format, size, encoding),
         "auto_ppi": ppi == "auto",
     }
 
@@ -92,7 +104,7 @@ def ingest(
         if file.stray:
             warn(path, "not a print; passed over")
             return
-        done.append(_enrolment(file))
+        done.append(enrolment_of(file))
         for i in range(file.note_count):
             warn(path, from_text(file.notes[i]))
         resolution = ffi.addressof(file, "resolution")

@@ -3,44 +3,61 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ._accounts import Accounts
+from ._batches import Probes, each_file
 from ._calls import (
+    MAX_INT,
+    MAX_NUMBER,
     CData,
     Device,
-    FilePath,
     call,
     create,
     fetch,
+    fetch_bytes,
     from_text,
-    front_end,
-    list_files,
+    holding,
     struct,
-    to_device,
     to_id,
+    to_number,
     to_path,
     to_text,
-    to_threads,
     whole,
 )
-from ._enrolment import Enrolment, IfTaken, ingest, record_options
-from ._errors import ArgumentError, NotFoundError, prefixing_errors, warn
+from ._casework import Casework
+from ._drawing import SeenProbe
+from ._enrolling import Enrolling
+from ._errors import Error, NotFoundError, warn
+from ._evaluation import IdentificationRates, KnownSearch, identification_rates
 from ._interrupts import Progress, callbacks
-from ._markup import Resolution
-from ._matching import Candidate
 from ._native import ffi, lib
-from ._people import GalleryInfo, Person, describe_gallery, list_page, list_people
-from ._prints import Source, content_of, name_of
-from ._resident import Residents
-from ._searching import Search, Searchable
+from ._people import (
+    GalleryInfo,
+    Person,
+    RemovalPreview,
+    describe_gallery,
+    list_page,
+    list_people,
+    preview_removal,
+)
+from ._prints import pixels_of
+from ._probe import name_of
+from ._results import Candidates
+from ._searching import DEFAULT_TOP, Corpus, Search, Searchable, make_searcher
 from ._template import Template, make_template
+from ._truth import Mates, Truth
+from ._upkeep import Upkeep
 
-MAX_NUMBER = 2**63 - 1
 
-
-class Gallery(Searchable):
-    """People and their prints, in a folder that other programs may use at the same time.
+class Gallery(Searchable, Enrolling, Casework, Upkeep, Accounts):
+    """People, their prints and cases, in a folder that other programs may use at the same time.
 
     The first search loads the gallery, which then stays loaded until it is closed. Every search
     sees all the changes made before it, and goes into the audit log.
@@ -53,32 +70,9 @@ class Gallery(Searchable):
             WHORL_AUDIT_LOG. If one is named, a search that cannot be logged fails; otherwise it
             only warns.
         threads: By default one for each core.
+        withhold: Keep the actor fit to verify, as the server does: a case that waits for a blind
+            review is withheld, and so are scores while they hold one. The audit log is not.
     """
-
-    def __init__(
-        self,
-        path: FilePath,
-        *,
-        create: bool = False,
-        actor: str | None = None,
-        audit_log: FilePath | None = None,
-        threads: int | None = None,
-    ) -> None:
-        if not os.fspath(path):
-            raise ArgumentError("the gallery's path is empty")
-        named = to_path(audit_log) if audit_log else ffi.NULL
-        log = lib.whorl_search_log_path(named)
-        self._path = Path(path).absolute()
-        self._log = to_path(Path(from_text(log)).absolute() if log else "")
-        self._actor = actor
-        self._threads = to_threads(threads)
-        self._residents: Residents | None = Residents(self._path, self._threads)
-        with self._open(lib.WHORL_GALLERY_CREATE if create else lib.WHORL_GALLERY_READ) as gallery:
-            # Any other trouble with the log is left to the call that needs it.
-            gap = ffi.new("bool *")
-            if lib.whorl_audit_find_gap(gallery, gap, ffi.NULL) == lib.WHORL_OK and gap[0]:
-                lost = "the audit log was lost, cut short or replaced; see 'whorl gallery check'"
-                warn(str(self._path), lost)
 
     @property
     def path(self) -> Path:
@@ -98,103 +92,28 @@ class Gallery(Searchable):
     def __repr__(self) -> str:
         return f"<whorl.Gallery {str(self._path)!r}{'' if self._residents else ', closed'}>"
 
-    def enroll(
-        self,
-        source: Source,
-        *,
-        id: str | None = None,
-        collection: str | None = None,
-        position: int | None = None,
-        metadata: Mapping[str, str] | None = None,
-        update_metadata: bool = False,
-        if_taken: IfTaken = "refuse",
-        keep_images: bool = True,
-        ppi: Resolution = None,
-        fast: bool = False,
-        device: Device = "auto",
-    ) -> Enrolment:
-        """Stores one file, array or template as a record of a person, or raises why it cannot.
-
-        Enrolling the same thing again changes nothing. The new prints are searched against the
-        gallery's unsolved latents. `ppi`, `fast` and `device` are as for `extract`.
-
-        Args:
-            id: The person. For a path it is by default the file's name without its extension.
-            collection: By default the person's own, or "known" for a new one.
-            position: The ANSI/NIST-ITL finger position, instead of what the file says.
-            metadata: Keys to set for the person.
-            update_metadata: Change the values that the person has, instead of raising
-                ConflictError. So does `if_taken="replace"`.
-            if_taken: If the id has other records: raise ConflictError, replace them, or add.
-            keep_images: Keep the file in the gallery, and not just its checksum.
-        """
-        self._check_open()
-        name = name_of(source)
-        if name and os.path.isdir(name):
-            raise ArgumentError(f"{name}: is a folder; use enroll_files")
-        options = record_options(
-            id, collection, position, metadata, update_metadata, if_taken, keep_images, ppi
-        )
-        content = content_of(source)
-        if not (name := name or id):
-            raise ArgumentError("only a path gives an id by itself; give id=")
-        data = ffi.from_buffer(content)
-        file = struct("whorl_named_bytes", name=to_path(name), data=data, size=len(content))
-        [done] = self._ingest(lib.whorl_ingest_bytes, (file, 1), options, fast, device, None)
-        if done.error:
-            raise done.error
-        return done
-
-    def enroll_files(
-        self,
-        paths: FilePath | Iterable[FilePath],
-        *,
-        id: str | None = None,
-        collection: str | None = None,
-        position: int | None = None,
-        metadata: Mapping[str, str] | None = None,
-        update_metadata: bool = False,
-        if_taken: IfTaken = "refuse",
-        keep_images: bool = True,
-        ppi: Resolution = None,
-        fast: bool = False,
-        device: Device = "auto",
-        progress: Progress | None = None,
-    ) -> list[Enrolment]:
-        """Enrols files, and folders of them, in parallel and with the options of `enroll`.
-
-        A file that fails is skipped with a warning, and its Enrolment holds the error. `progress`
-        is called with the files done and their total, perhaps on another thread. An exception from
-        it, or Ctrl-C, ends the run; what was stored is kept, and the same call enrols the rest.
-        """
-        self._check_open()
-        options = record_options(
-            id, collection, position, metadata, update_metadata, if_taken, keep_images, ppi
-        )
-        given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-        with list_files(given) as files:
-            done = self._ingest(lib.whorl_ingest, (files,), options, fast, device, progress)
-        if given and not done:
-            raise NotFoundError(f"{os.fspath(given[0])}: no files to enrol")
-        for each in done:
-            if each.error:
-                warn(None, f"skipped {each.error}")
-        return done
-
     def remove(self, id: str, *, record: int | None = None, reason: str | None = None) -> int:
         """Erases a person, or one of their records, and returns the number of prints erased.
 
         The audit log keeps the reason for good, so it cannot give the person's id or name.
         """
-        self._check_open()
-        number = lib.WHORL_ALL_RECORDS if record is None else whole("record", record, 1, MAX_NUMBER)
-        with self._open(lib.WHORL_GALLERY_WRITE) as gallery:
+        number = lib.WHORL_ALL_RECORDS if record is None else to_number("record", record)
+        with self._write() as gallery:
             removal = fetch(lib.whorl_gallery_expunge, gallery, to_id(id), number, to_text(reason))
             return int(removal.prints)
 
-    def people(self, *, collection: str | None = None) -> Iterator[Person]:
-        """Yields everyone, or one collection, in the order of their ids and in constant memory."""
-        return list_people(self._read, collection)
+    def preview_removal(self, id: str, *, record: int | None = None) -> RemovalPreview:
+        """What `remove` would erase, and the casework that it would touch."""
+        number = lib.WHORL_ALL_RECORDS if record is None else to_number("record", record)
+        with self._read() as gallery:
+            return preview_removal(gallery, to_id(id), number)
+
+    def people(self, *, collection: str | None = None, find: str | None = None) -> Iterator[Person]:
+        """Yields everyone, or one collection, in the order of their ids and in constant memory.
+
+        `find` gives words that must be in the id, the name or the date of birth.
+        """
+        return list_people(self._read, collection, find)
 
     def person(self, id: str) -> Person:
         """The person with this id, or NotFoundError."""
@@ -215,68 +134,129 @@ class Gallery(Searchable):
         with self._read() as gallery:
             return describe_gallery(gallery)
 
-    def _check_open(self) -> Residents:
-        if residents := self._residents:
-            return residents
-        raise ArgumentError(f"{self._path}: the gallery is closed")
+    def image(self, number: int) -> NDArray[np.uint8]:
+        """The grey image that a print was enrolled from, or NotFoundError if none was kept."""
+        with self._read() as gallery, _image(gallery, to_number("print", number)) as image:
+            return pixels_of(image)
 
-    def _open(self, mode: int) -> CData:
-        """A whorl_gallery serves one thread at a time, so each call opens its own."""
-        path = to_path(self._path)
-        gallery = create(lib.whorl_gallery_open, lib.whorl_gallery_close, path, mode)
-        call(lib.whorl_gallery_set_actor, gallery, to_text(self._actor))
-        return gallery
-
-    def _read(self) -> CData:
-        self._check_open()
-        return self._open(lib.WHORL_GALLERY_READ)
-
-    def _ingest(
+    def evaluate(
         self,
-        function: CData,
-        files: tuple[object, ...],
-        options: dict[str, object],
-        fast: bool,
-        device: Device,
-        progress: Progress | None,
-    ) -> list[Enrolment]:
-        options |= front_end(fast, device, self._threads or None) | {"actor": to_text(self._actor)}
-        done = ingest(function, to_path(self._path), *files, options=options, progress=progress)
-        if any(not each.error for each in done):
-            self._search_unsolved(to_device(device))
-        return done
+        probes: Probes,
+        truth: Truth,
+        *,
+        top: int = DEFAULT_TOP,
+        latent: bool = False,
+        positions: Iterable[int] | None = None,
+        collection: str | None = None,
+        exhaustive: bool = False,
+        fast: bool = False,
+        device: Device = "auto",
+        progress: Progress | None = None,
+    ) -> IdentificationRates:
+        """Measures how often `search_batch` finds the mate. A probe that is refused is a miss.
 
-    def _search_unsolved(self, device: int) -> None:
-        with self._open(lib.WHORL_GALLERY_WRITE) as gallery, callbacks() as hooks:
-            options = struct(
-                "whorl_run_options",
-                searcher={"device": device},
-                threads=self._threads,
-                progress=hooks.progress,
-            )
-            with prefixing_errors(
-                "all is stored, but the latents are left to 'whorl latent search'"
-            ):
-                run = fetch(lib.whorl_latents_search, gallery, options)
-        if run.new_hits:
-            warn(str(self._path), f"new hits on unsolved latents: {run.new_hits}; see 'whorl hits'")
+        The probes must be files. `truth` gives the mate's id, or several, for each file's name
+        without its extension; or it is a table with the columns probe and mate.
+        """
+        mates = Mates(truth)
+        files = each_file(probes)
+        if not all(name_of(each.source) for each in files):
+            raise TypeError("the truth knows probes by their files' names, so give paths")
+        lists = self.search_batch(
+            [each for each in files if mates.knows(_stem(name_of(each.source)))],
+            top=whole("top", top, 1, MAX_INT - 1) + 1,
+            latent=latent,
+            positions=positions,
+            collection=collection,
+            exhaustive=exhaustive,
+            fast=fast,
+            device=device,
+            progress=progress,
+        )
+        with self._read() as gallery:
 
-    def _run(self, search: Search) -> list[Candidate]:
-        resident = self._check_open().serving(search)
+            def known(found: Candidates) -> KnownSearch:
+                name = _stem(found.probe)
+                trials = [(each.score, mates.are(name, each.id), each.fmr) for each in found]
+                enrolled = mates.any(name, lambda id: bool(list_page(gallery, id=to_text(id))))
+                return KnownSearch(name, trials, found.searched, enrolled)
+
+            return identification_rates(list(map(known, lists)), top)
+
+    def _run(self, search: Search) -> Candidates:
         options = struct(
             "whorl_gallery_search_options",
             search=search.options[0],
-            resident=resident,
+            resident=self._check_open().serving(search.device, search.options.progress),
             audit_log=self._log,
         )
-        with (
-            self._open(lib.WHORL_GALLERY_READ) as gallery,
-            ffi.gc(ffi.new("whorl_search_result *"), lib.whorl_search_result_free) as result,
-        ):
-            call(lib.whorl_search_gallery, gallery, search.probe, options, result)
-            if result.log_failure.status:
-                unlogged = from_text(result.log_failure.message)
-                warn(None, f"{unlogged}; audit_log= keeps a log elsewhere")
-            if why := from_text(result.why_empty.text):
-                warn(None, why)
-            return search.candidates(result.candidates, lambda place, _: result.prints[place])
+        result = ffi.gc(ffi.new("whorl_search_result *"), lib.whorl_search_result_free)
+        with self._scoring() as gallery:
+            call(lib.whorl_search_gallery, gallery, search.opened, options, result)
+        _warn_if_unlogged(result.log_failure)
+        if why := from_text(result.why_empty.text):
+            warn(None, why)
+        found = search.candidates(
+            holding(result.candidates, result),
+            lambda place, _: result.prints[place],
+            self._pictured,
+        )
+        found._reporter = partial(self._report, search.seen, search.options, search.fast, result)
+        return found
+
+    def _report(
+        self, probe: SeenProbe, options: CData, fast: bool, result: CData, report: CData
+    ) -> bytes:
+        """`report` is a whorl_case_report, of which this fills in the search."""
+        name = name_of(probe.source)
+        file_name = to_path(os.path.basename(name)) if name else ffi.NULL
+        with probe.reopen() as opened, self._scoring() as gallery:
+            how = self._extraction(fast, "auto")
+            call(lib.whorl_probe_input_extract, opened, how)
+            report.file_name, report.opened, report.front_end = file_name, opened, how.front_end
+            report.probe = lib.whorl_probe_input_audit(opened)
+            report.print = ffi.addressof(opened, "print")
+            report.options, report.candidates = options, result.candidates
+            report.gallery_prints = result.gallery_prints
+            report.unlogged = bool(result.log_failure.status)
+            return fetch_bytes(lib.whorl_report_case, gallery, report)
+
+    @contextmanager
+    def _pictured(self, key: int, features: CData) -> Iterator[CData]:
+        """Without the image, if that was not kept or has been erased."""
+        image = ffi.NULL
+        with suppress(Error), self._open(lib.WHORL_GALLERY_READ) as gallery:
+            image = _image(gallery, key)
+        yield struct("whorl_pictured_print", image=image, features=features)
+
+    @contextmanager
+    def _corpus(self, device: int) -> Iterator[Corpus]:
+        with self._scoring() as gallery, callbacks() as hooks:
+            watch = ffi.new("whorl_progress *", hooks.progress)
+            index = create(
+                lib.whorl_gallery_index, lib.whorl_index_free, gallery, self._threads, watch
+            )
+            log = fetch(lib.whorl_search_log_open, gallery, self._log)
+
+            def template(candidate: CData) -> CData:
+                read, free = lib.whorl_candidate_template, lib.whorl_template_free
+                return create(read, free, gallery, candidate)
+
+            try:
+                yield Corpus(make_searcher(index, device), log, template, self._pictured)
+            finally:
+                lib.whorl_audit_close(log.audit)
+            _warn_if_unlogged(log.failure)
+
+
+def _image(gallery: CData, number: int) -> CData:
+    return create(lib.whorl_gallery_image, lib.whorl_image_free, gallery, number)
+
+
+def _stem(path: str | None) -> str:
+    return Path(path or "").stem
+
+
+def _warn_if_unlogged(failure: CData) -> None:
+    if failure.status:
+        warn(None, f"{from_text(failure.message)}; audit_log= keeps a log elsewhere")

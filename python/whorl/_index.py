@@ -1,6 +1,8 @@
 """Searching templates that are kept elsewhere."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ._calls import (
     CData,
@@ -15,22 +17,17 @@ from ._calls import (
     to_threads,
 )
 from ._errors import warn
-from ._matching import Candidate
 from ._native import ffi, lib
-from ._searching import Search, Searchable
+from ._results import Candidates
+from ._searching import Corpus, Search, Searchable, make_searcher
 from ._template import Template
 
 BATCH = 4096  # the library lays templates out, and scans them, fastest by the thousand
 
 
-def _make_searcher(index: CData, device: int) -> CData:
-    """The searcher holds on to its index, which must outlive it."""
-    options = struct("whorl_searcher_options", device=device)
-
-    def free(searcher: CData, _held: CData = index) -> None:
-        lib.whorl_searcher_free(searcher)
-
-    return create(lib.whorl_searcher_create, free, index, options)
+@contextmanager
+def _pictured(_key: int, features: CData) -> Iterator[CData]:
+    yield struct("whorl_pictured_print", features=features)
 
 
 class Index(Searchable):
@@ -83,19 +80,28 @@ class Index(Searchable):
         finally:  # even if Ctrl-C comes as the call returns
             del self._waiting[: lib.whorl_index_count(self._index) - before]
 
-    def _run(self, search: Search) -> list[Candidate]:
+    @contextmanager
+    def _corpus(self, device: int) -> Iterator[Corpus]:
         with self._lock:
             if self._waiting:
                 self._lay_out()
-            if search.device not in self._searchers:
-                self._searchers[search.device] = _make_searcher(self._index, search.device)
-            searcher, free = self._searchers[search.device], lib.whorl_candidates_free
-            made = fetch(lib.whorl_probe_input_query, search.probe)
-            with (
-                ffi.gc(made, lib.whorl_query_free) as query,
-                create(lib.whorl_search_query, free, searcher, query, search.options) as found,
-            ):
-                why = lib.whorl_explain_empty_list(query, search.options)
-                if from_text(why.text) and not lib.whorl_candidates_count(found):
-                    warn(None, from_text(why.text))
-                return search.candidates(found, lambda _, each: self._templates[each.key]._handle)
+            if device not in self._searchers:
+                self._searchers[device] = make_searcher(self._index, device)
+            searcher = self._searchers[device]
+            yield Corpus(
+                searcher, ffi.NULL, lambda each: self._templates[each.key]._handle, _pictured
+            )
+
+    def _run(self, search: Search) -> Candidates:
+        with (
+            self._corpus(search.device) as corpus,
+            ffi.gc(
+                fetch(lib.whorl_probe_input_query, search.opened), lib.whorl_query_free
+            ) as query,
+        ):
+            run, free = lib.whorl_search_query, lib.whorl_candidates_free
+            found = create(run, free, corpus.searcher, query, search.options)
+            why = lib.whorl_explain_empty_list(query, search.options)
+            if from_text(why.text) and not lib.whorl_candidates_count(found):
+                warn(None, from_text(why.text))
+            return search.candidates(found, lambda _, each: corpus.template(each), _pictured)

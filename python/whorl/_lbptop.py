@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ._calls import CData, Device, call, choice, create, struct, to_device, to_threads, whole
 from ._errors import ArgumentError, prefixing_errors
 from ._native import ffi, lib
-from ._prints import name_of
+from ._probe import name_of
 from ._video import Clip, grey_frames
 
 Sampling: TypeAlias = Literal["bilinear", "nearest"]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias, cast, get_args
 
@@ -20,6 +20,7 @@ from ._calls import (
     list_files,
     struct,
     to_path,
+    to_text,
     to_threads,
     whole,
 )
@@ -32,9 +33,10 @@ from ._errors import (
     prefixing_errors,
     warn,
 )
-from ._interrupts import abandonable
-from ._native import lib
-from ._prints import name_of
+from ._interrupts import abandonable, callbacks
+from ._native import ffi, lib
+from ._probe import name_of
+from ._records import from_struct
 from ._video import Clip, path_of, reading_options, warn_of
 
 Recipe: TypeAlias = Literal["auto", "motion", "ycbcr", "hsv", "colour", "motion+ycbcr", "all"]
@@ -99,6 +101,7 @@ class _Example:
     name: str
     clip: Clip
     live: bool
+    person: str | None = None
 
 
 def _examples(clips: FilePath | Iterable[Clip], live: bool) -> list[_Example]:
@@ -135,7 +138,13 @@ def _read_samples(
         for each, face in zip(examples, faces, strict=True):
             try:
                 with prefixing_errors(each.name):
-                    sample = struct("whorl_liveness_sample", clip=face.result(), live=each.live)
+                    sample = struct(
+                        "whorl_liveness_sample",
+                        clip=face.result(),
+                        live=each.live,
+                        person=to_text(each.person),
+                        name=to_text(each.name),
+                    )
                 samples.append((each.name, sample))
             except ArgumentError:
                 raise
@@ -144,6 +153,50 @@ def _read_samples(
     finally:
         pool.shutdown(cancel_futures=True)
     return samples
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LivenessRates:
+    """From 0 to 1, over the clips that could be judged; NaN where there was none."""
+
+    apcer: float
+    """The share of attacks called live."""
+    bpcer: float
+    """The share of live clips called attacks."""
+    hter: float
+    people: int
+    unjudged: int
+
+
+def evaluate_liveness(
+    *,
+    live: Mapping[str, FilePath | Iterable[Clip]],
+    attack: Mapping[str, FilePath | Iterable[Clip]],
+    recipe: Recipe = "auto",
+    box: Box | None = None,
+    threads: int | None = None,
+) -> LivenessRates:
+    """Judges each clip by a model that was trained without its person.
+
+    `live` and `attack` give each person's clips. The rest is as for `LivenessModel.train`.
+    """
+    wanted = choice("recipe", recipe, get_args(Recipe))
+    examples = [
+        replace(example, person=person)
+        for is_live, people in [(True, live), (False, attack)]
+        for person, clips in people.items()
+        for example in _examples(clips, is_live)
+    ]
+    _check_examples(examples)
+    named = _read_samples(examples, box, to_threads(threads))
+    samples = [sample[0] for _, sample in named]
+    verdicts = ffi.new("whorl_liveness_verdict[]", len(samples))
+    errors = ffi.new("whorl_liveness_errors *")
+    with callbacks() as hooks:
+        watch = ffi.new("whorl_progress *", hooks.progress)
+        call(lib.whorl_liveness_evaluate, samples, len(samples), wanted, watch, verdicts, errors)
+    unjudged = errors.live.unjudged + errors.attacks.unjudged
+    return from_struct(LivenessRates, errors, unjudged=unjudged)
 
 
 class LivenessModel:

@@ -1,7 +1,6 @@
 """What the caller says of a mark, which overrules its file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -10,15 +9,14 @@ from ._arrays import Array
 from ._calls import MAX_INT, CData, choice, struct, to_text, whole
 from ._errors import ArgumentError
 from ._native import ffi, lib
+from ._template import MINUTIA_TYPES, Minutia
 
 Region: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | Array
 Resolution: TypeAlias = float | Literal["auto"] | None
 Mirrored: TypeAlias = bool | Literal["no", "yes", "maybe"]
 Channel: TypeAlias = Literal["auto", "grey", "red", "green", "blue"]
 
-CHANNELS = ("auto", "grey", "red", "green", "blue")
 REVERSALS = ("no", "yes", "maybe")
-PRINT_OPTION = to_text("print_number")
 HALF_TURN, FULL_TURN = 180, 360
 LEAST_CORNERS = 3
 
@@ -56,43 +54,55 @@ def _reversal(mirrored: Mirrored) -> int:
     return choice("mirrored", mirrored, REVERSALS)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Markup:
-    latent: bool = False
-    roi: Region | None = None
-    light_ridges: bool = False
-    channel: Channel = "auto"
-    adjust: str | None = None
-    orientation: float | None = None
-    mirrored: Mirrored | None = None
-    rotation: float | None = None
-    has_positions: bool = False
+def to_region(roi: Region | None) -> CData:
+    """A whorl_region, which has no corners if `roi` is None."""
+    corners = None if roi is None else _corners(roi)
+    return struct("whorl_region", corners=corners, corner_count=len(corners) if corners else 0)
 
-    def overrides(self, ppi: Resolution, print_number: int | None) -> CData:
-        """A whorl_overrides."""
-        if self.orientation is not None and not abs(self.orientation) <= FULL_TURN:
-            raise ArgumentError(
-                f"orientation must be -{FULL_TURN} to {FULL_TURN} degrees, not {self.orientation}"
-            )
-        if self.rotation is not None and not 0 <= self.rotation <= HALF_TURN:
-            raise ArgumentError(f"rotation must be 0 to {HALF_TURN} degrees, not {self.rotation}")
-        corners = None if self.roi is None else _corners(self.roi)
-        lie = (self.orientation is not None, self.orientation or 0, lib.WHORL_USUAL_UNCERTAINTY)
-        return struct(
-            "whorl_overrides",
-            latent=bool(self.latent),
-            light_ridges=bool(self.light_ridges),
-            channel=choice("channel", self.channel, CHANNELS),
-            adjustments=None if self.adjust is None else to_text(self.adjust),
-            region=None if corners is None else (corners, len(corners)),
-            orientation=lie,
-            has_reversal=self.mirrored is not None,
-            reversal=None if self.mirrored is None else _reversal(self.mirrored),
-            has_rotation=self.rotation is not None,
-            rotation=self.rotation,
-            has_positions=self.has_positions,
-            read={"ppi": stated_ppi(ppi)},
-            auto_ppi=ppi == "auto",
-            print=None if print_number is None else whole("print_number", print_number, 1, MAX_INT),
-            print_option=PRINT_OPTION,
+
+def to_print_number(number: int | None) -> int:
+    return 0 if number is None else whole("print_number", number, 1, MAX_INT)
+
+
+def to_drawn(minutiae: Sequence[Minutia]) -> CData:
+    """A whorl_print that is only markup."""
+    if not all(isinstance(each, Minutia) for each in minutiae):
+        raise TypeError("markup is a path, a file's bytes, a Template, or a sequence of Minutia")
+    if not len(minutiae):
+        raise ArgumentError("markup has no minutiae; give None to have them found")
+    marked = [
+        (each.x, each.y, each.angle, choice("a minutia's type", each.type, MINUTIA_TYPES))
+        + (whole("a minutia's quality", each.quality, 0, 100),)
+        for each in minutiae
+    ]
+    array = ffi.new("whorl_minutia[]", marked)
+    return struct("whorl_print", minutiae=array, minutia_count=len(marked))
+
+
+def read_options(
+    ppi: Resolution, format: str | None, size: tuple[int, int] | None, encoding: str | None
+) -> dict[str, object]:
+    """Fields of whorl_read_options."""
+    width, height = (0, 0) if size is None else (whole("size", each, 1, MAX_INT) for each in size)
+    named = to_text("raw" if size and not format else format)
+    texts = {"format": named, "encoding": to_text(encoding)}
+    return {"ppi": stated_ppi(ppi), "width": width, "height": height, **texts}
+
+
+def pose_fields(
+    orientation: float | None, mirrored: Mirrored | None, rotation: float | None
+) -> dict[str, object]:
+    """Fields of whorl_overrides."""
+    if orientation is not None and not abs(orientation) <= FULL_TURN:
+        raise ArgumentError(
+            f"orientation must be -{FULL_TURN} to {FULL_TURN} degrees, not {orientation}"
         )
+    if rotation is not None and not 0 <= rotation <= HALF_TURN:
+        raise ArgumentError(f"rotation must be 0 to {HALF_TURN} degrees, not {rotation}")
+    return {
+        "orientation": (orientation is not None, orientation or 0, lib.WHORL_USUAL_UNCERTAINTY),
+        "has_reversal": mirrored is not None,
+        "reversal": None if mirrored is None else _reversal(mirrored),
+        "has_rotation": rotation is not None,
+        "rotation": rotation,
+    }

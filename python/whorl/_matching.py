@@ -1,13 +1,14 @@
 """Comparing two prints, and the results that a comparison and a search share."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from ._calls import CData, Device, create, from_text
+from ._calls import CData, Device, create, from_text, holding
+from ._drawing import Evidence, SeenProbe
 from ._errors import ArgumentError, warn
-from ._markup import Channel, Markup, Mirrored, Region, Resolution
+from ._markup import Channel, Mirrored, Region, Resolution
 from ._native import ffi, lib
-from ._prints import Source, extract_probe, open_probe
+from ._probe import Probe, Source, as_probe, extract_probe, open_probe
 from ._template import FoundMark, Minutia, marks_of, minutia_of
 
 DEFAULT_FMR: float = lib.WHORL_DEFAULT_FMR
@@ -21,9 +22,36 @@ class Pair:
     print: Minutia
 
 
+class Drawable:
+    """Its evidence is no field, so it is left out of comparisons, copies and pickles."""
+
+    __slots__ = ("_evidence",)
+    _evidence: Evidence
+
+    def picture(self) -> bytes:
+        """A PNG of probe and print side by side, at one scale and turn, with their pairs numbered.
+
+        The images are read again for it. One that is gone or has changed is left blank.
+        """
+        if (png := self._repr_png_()) is None:
+            raise ArgumentError("a copy of a result has no picture")
+        return png
+
+    def _repr_png_(self) -> bytes | None:
+        return self._evidence.draw() if hasattr(self, "_evidence") else None
+
+
+D = TypeVar("D", bound=Drawable)
+
+
+def with_evidence(result: D, evidence: Evidence) -> D:
+    object.__setattr__(result, "_evidence", evidence)
+    return result
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Match:
-    """How well a probe agrees with a print."""
+class Match(Drawable):
+    """How well a probe agrees with a print. A notebook shows its picture."""
 
     score: float
     """Higher is better."""
@@ -90,8 +118,8 @@ def check_rate(name: str, rate: float) -> None:
 
 
 def verify(
-    probe: Source,
-    known: Source,
+    probe: Source | Probe,
+    known: Source | Probe,
     /,
     *,
     fmr: float = DEFAULT_FMR,
@@ -113,10 +141,11 @@ def verify(
 
     They match if an unrelated print would score as high no more often than `fmr`. The options
     from `latent` to `rotation` describe the first print, as in a search. The others are those of
-    `extract`, and apply to both.
+    `extract`, and apply to both, unless the second is a Probe with its own.
     """
     check_rate("fmr", fmr)
-    markup = Markup(
+    mark = as_probe(
+        probe,
         latent=latent,
         roi=roi,
         light_ridges=light_ridges,
@@ -125,16 +154,23 @@ def verify(
         orientation=orientation,
         mirrored=mirrored,
         rotation=rotation,
+        ppi=ppi,
+        print_number=print_number,
     )
-    overrides = markup.overrides(ppi, print_number)
-    overrides.one_of_two = True
-    plain = ffi.new("whorl_overrides *", lib.whorl_overrides_for_second(overrides))
-    with open_probe(probe, overrides) as first, open_probe(known, plain) as second:
+    overrides = mark._overrides(one_of_two=True)
+    if isinstance(known, Probe):
+        others, known = known._overrides(), known.source
+    else:
+        plain = ffi.new("whorl_overrides *", lib.whorl_overrides_for_second(overrides))
+        others = holding(plain, overrides)
+    with open_probe(mark.source, overrides) as first, open_probe(known, others) as second:
         extract_probe(first, fast, device, threads)
         extract_probe(second, fast, device, threads)
-        with create(lib.whorl_probe_input_compare, lib.whorl_match_free, first, second) as match:
-            fields = match_fields(match, first, second.features)
-            result = Verification(**fields, is_match=match.fmr <= fmr)
+        match = create(lib.whorl_probe_input_compare, lib.whorl_match_free, first, second)
+        fields = match_fields(match, first, second.features)
+        seen = SeenProbe.of(mark.source, overrides, first), SeenProbe.of(known, others, second)
+        evidence = Evidence(seen[0].pictured, seen[1].pictured, match)
+        result = with_evidence(Verification(**fields, is_match=match.fmr <= fmr), evidence)
         doubt = lib.whorl_explain_no_match(first.features, second.features)
     if not result and from_text(doubt.text):
         warn(None, from_text(doubt.text))

@@ -1,14 +1,13 @@
 """What a gallery holds."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from ._calls import CData, call, fetch, from_text, struct, to_text
 from ._interrupts import callbacks
-from ._native import lib
-
-PAGE = 1000  # people listed at a time
+from ._native import ffi, lib
+from ._records import from_struct, paged, read_page, text_or_none
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,23 +51,39 @@ class GalleryInfo:
     index_bytes: int
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TouchedMark:
+    """A mark that has to do with what would be erased."""
+
+    mark: int
+    case: str | None
+    exhibit: str | None
+    name: str | None
+    identified: bool
+    conclusions: int
+    notes: int
+    hits: int
+    comparisons: int
+    in_review: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RemovalPreview:
+    """Conclusions stay, without what they compared. The rest is erased."""
+
+    person: bool
+    """No record would be left, so the person would go too."""
+    records: int
+    prints: int
+    conclusions: int
+    notes: int
+    hits: int
+    reports: int
+    marks: tuple[TouchedMark, ...]
+
+
 def describe_gallery(gallery: CData) -> GalleryInfo:
-    info = fetch(lib.whorl_gallery_describe, gallery)
-    return GalleryInfo(**{each.name: getattr(info, each.name) for each in fields(GalleryInfo)})
-
-
-def _stored_print(stored: CData) -> StoredPrint:
-    return StoredPrint(
-        number=stored.number,
-        record=stored.record,
-        position=stored.position,
-        impression=stored.impression,
-        minutia_count=stored.minutia_count,
-        ppi=stored.ppi,
-        enrolled=datetime.fromisoformat(from_text(stored.enrolled).replace("Z", "+00:00")),
-        source_name=from_text(stored.source_name),
-        source_sha256=from_text(stored.source_sha256),
-    )
+    return from_struct(GalleryInfo, fetch(lib.whorl_gallery_describe, gallery))
 
 
 def _person(person: CData) -> Person:
@@ -77,35 +92,41 @@ def _person(person: CData) -> Person:
         id=from_text(person.id),
         collection=from_text(person.collection),
         metadata={from_text(fact.key): from_text(fact.value) for fact in facts},
-        prints=tuple(_stored_print(person.prints[i]) for i in range(person.print_count)),
+        prints=tuple(from_struct(StoredPrint, person.prints[i]) for i in range(person.print_count)),
     )
 
 
 def list_page(gallery: CData, **filters: CData) -> list[Person]:
     """The first people who pass the filters of a whorl_gallery_listing."""
-    page: list[Person] = []
 
-    def visit(_user: CData, person: CData) -> bool:
-        page.append(_person(person))
-        return len(page) < PAGE
+    def run(visit: CData) -> None:
+        listing = struct("whorl_gallery_listing", visit=visit, **filters)
+        call(lib.whorl_gallery_list, gallery, listing)
+
+    return read_page("whorl_person", _person, run)
+
+
+def list_people(
+    open_gallery: Callable[[], CData], collection: str | None = None, words: str | None = None
+) -> Iterator[Person]:
+    def read(last: Person | None) -> list[Person]:
+        with open_gallery() as gallery:
+            after = to_text(last.id if last else None)
+            return list_page(
+                gallery, collection=to_text(collection), words=to_text(words), after=after
+            )
+
+    return paged(read)
+
+
+def preview_removal(gallery: CData, id: CData, record: int) -> RemovalPreview:
+    marks: list[TouchedMark] = []
+
+    def visit(_user: CData, mark: CData) -> None:
+        marks.append(from_struct(TouchedMark, mark, case=text_or_none(mark.case_id)))
 
     with callbacks() as hooks:
-        listing = struct(
-            "whorl_gallery_listing",
-            visit=hooks.wrap("bool(void *, const whorl_person *)", visit),
-            **filters,
-        )
-        call(lib.whorl_gallery_list, gallery, listing)
-    return page
-
-
-def list_people(open_gallery: Callable[[], CData], collection: str | None) -> Iterator[Person]:
-    """The gallery is open only while a page is read, and not while the caller works on it."""
-    after = None
-    while True:
-        with open_gallery() as gallery:
-            page = list_page(gallery, collection=to_text(collection), after=to_text(after))
-        yield from page
-        if len(page) < PAGE:
-            return
-        after = page[-1].id
+        visitor = hooks.wrap("void(void *, const whorl_touched_mark *)", visit)
+        found = fetch(lib.whorl_gallery_preview_removal, gallery, id, record, visitor, ffi.NULL)
+    counts = {name: getattr(found.removal, name) for name in ("person", "records", "prints")}
+    return from_struct(RemovalPreview, found, marks=tuple(marks), **counts)

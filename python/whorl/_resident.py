@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ._calls import CData, create, struct, to_path
 from ._native import lib
-from ._searching import Search
 
 
 class Residents:
@@ -19,14 +18,14 @@ class Residents:
         # By process as well, since a resident's thread does not follow a fork.
         self._loaded: dict[tuple[int, int], CData] = {}
 
-    def serving(self, search: Search) -> CData:
-        key = (os.getpid(), search.device)
+    def serving(self, device: int, progress: CData) -> CData:
+        key = (os.getpid(), device)
         with self._loading:
             if key not in self._loaded:
-                self._loaded[key] = self._load(search)
+                self._loaded[key] = self._load(device, progress)
         return self._loaded[key]
 
-    def _load(self, search: Search) -> CData:
+    def _load(self, device: int, progress: CData) -> CData:
         owner = os.getpid()
 
         def close(resident: CData) -> None:
@@ -35,8 +34,8 @@ class Residents:
 
         options = struct(
             "whorl_resident_options",
-            device=search.device,
+            device=device,
             threads=self._threads,
-            progress=search.options.progress,
+            progress=progress,
         )
         return create(lib.whorl_resident_open, close, to_path(self._path), options)

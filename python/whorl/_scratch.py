@@ -1,10 +1,11 @@
-"""Temporary files, for what the library reads only from a path."""
+"""Temporary files, for what the library reads or writes only by a path."""
 
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ._calls import CData, call, to_path
 from ._errors import Error
 
 
@@ -18,3 +19,10 @@ def scratch_path() -> Iterator[Path]:
         except Error as error:
             error.args = (str(error).removeprefix(f"{path}: "),)
             raise
+
+
+def drawn(function: CData, *arguments: object) -> bytes:
+    """The file that a function writes, whose next parameter is a path."""
+    with scratch_path() as path:
+        call(function, *arguments, to_path(path))
+        return path.read_bytes()

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, get_args
 from ._calls import CData, FileBytes, call, create, fetch_bytes, struct, to_text
 from ._errors import ArgumentError, FormatError
 from ._native import ffi, lib
+from ._scratch import drawn
 
 MinutiaType: TypeAlias = Literal["unknown", "ending", "bifurcation"]
 MINUTIA_TYPES = get_args(MinutiaType)
@@ -21,8 +22,8 @@ class Minutia:
     y: float
     angle: float
     """Degrees, counter-clockwise on screen."""
-    type: MinutiaType
-    quality: int
+    type: MinutiaType = "unknown"
+    quality: int = 0
     """1 to 100, or 0 if not given."""
 
 
@@ -93,6 +94,9 @@ class Template:
     def ppi(self) -> float:
         """That image's horizontal resolution."""
         return float(self._about().ppi_x)
+
+    def _repr_png_(self) -> bytes:
+        return drawn(lib.whorl_draw_overlay, ffi.NULL, self._handle)
 
     def _about(self) -> CData:
         return lib.whorl_template_describe(self._handle)

@@ -37,7 +37,8 @@ def test_the_api_searches_lists_and_solves_as_the_command_does(whorl, lab):
         whorl("hits", "exclude", lab.gallery, 2, "--note", "the deltas differ")
         listed = whorl("hits", "list", lab.gallery, "--format", "json").json["results"]
         hits = ana.get("hits")["hits"]
-        assert hits == [pytest.approx(row, rel=0.05) for row in listed]
+        for hit, row in zip(hits, listed, strict=True):
+            assert hit == row | {name: pytest.approx(row[name], 0.05) for name in ("fmr", "fpir")}
         assert ana.get("hits", limit=1) == {"hits": hits[:1], "next": 1}
         assert ana.get("hits", after=1) == {"hits": hits[1:], "next": None}
         assert [hit["id"] for hit in ana.get("hits", case="one")["hits"]] == ["ann"]

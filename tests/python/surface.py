@@ -10,13 +10,15 @@ RELEASED = Path(__file__).with_name("released.txt")
 
 def parameters(name, function):
     for place, each in enumerate(inspect.signature(function).parameters.values()):
-        if each.name != "self":
+        if each.name != "self" and not each.name.startswith("_"):
             where = "keyword" if each.kind == each.KEYWORD_ONLY else f"argument {place}"
             yield f"{name} {where} {each.name}"
 
 
 def members(name, kind):
-    for member in {*dir(kind), *getattr(kind, "__dataclass_fields__", ())} - set(dir(OSError)):
+    builtins = [OSError, *(each for each in (dict, list, tuple) if issubclass(kind, each))]
+    inherited = {name for each in builtins for name in dir(each)}
+    for member in {*dir(kind), *getattr(kind, "__dataclass_fields__", ())} - inherited:
         if not member.startswith("_"):
             yield from describe(f"{name}.{member}", getattr(kind, member, None))
     if inspect.isfunction(kind.__init__):

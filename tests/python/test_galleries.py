@@ -8,7 +8,7 @@ import pytest
 from agreement import assert_same_candidates
 
 import whorl
-from whorl import _index, _people
+from whorl import _index, _records
 
 
 @pytest.fixture
@@ -154,7 +154,7 @@ def test_a_lost_log_is_warned_of(tmp_path, write_print):
 
 
 def test_people_come_in_pages(staffed, monkeypatch):
-    monkeypatch.setattr(_people, "PAGE", 2)
+    monkeypatch.setattr(_records, "PAGE", 2)
     assert [person.id for person in staffed.people()] == [f"p{i}" for i in range(6)]
     assert [person.id for person in staffed.people(collection="staff")] == ["p4", "p5"]
 

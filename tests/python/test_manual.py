@@ -3,8 +3,11 @@
 import re
 import shutil
 
+import pytest
 from cli.conftest import ROOT
 from cli.test_liveness import make_set, save, simulate
+
+from whorl import WhorlWarning
 
 
 def test_the_examples(synthetic, mates, tmp_path, monkeypatch, capsys):
@@ -17,6 +20,8 @@ def test_the_examples(synthetic, mates, tmp_path, monkeypatch, capsys):
         shutil.copy(source, target)
 
     manual = (ROOT / "docs/guide/integrator/python.md").read_text()
-    exec("".join(re.findall(r"^```python\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)), {})
+    with pytest.warns(WhorlWarning, match="new hits"):
+        exec("".join(re.findall(r"^```python\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)), {})
     said = capsys.readouterr().out.splitlines()
-    assert said[0].startswith("ann ") and said[2].startswith("True ") and said[-1] == "live"
+    assert said[0].startswith("ann ") and said[-1] == "live"
+    assert "identified verified" in said and any(line.startswith("True ") for line in said)
