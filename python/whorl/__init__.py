@@ -32,7 +32,8 @@ from ._case_views import (
     Suggestion,
 )
 from ._decisions import Decision, Opinion
-from ._enrolling import Duplicate, Estimate, Intake, KnownPerson, KnownPrint
+from ._duplicates import Duplicate, Intake, KnownPerson, KnownPrint
+from ._enrolling import Estimate
 from ._enrolment import Enrolment
 from ._errors import (
     ArgumentError,

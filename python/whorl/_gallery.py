@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ from ._calls import (
 )
 from ._casework import Casework
 from ._drawing import SeenProbe
-from ._enrolling import Enrolling
+from ._duplicates import Duplicates
 from ._errors import Error, NotFoundError, warn
 from ._evaluation import IdentificationRates, KnownSearch, identification_rates
 from ._interrupts import Progress, callbacks
@@ -56,7 +57,7 @@ from ._truth import Mates, Truth
 from ._upkeep import Upkeep
 
 
-class Gallery(Searchable, Enrolling, Casework, Upkeep, Accounts):
+class Gallery(Searchable, Duplicates, Casework, Upkeep, Accounts):
     """People, their prints and cases, in a folder that other programs may use at the same time.
 
     The first search loads the gallery, which then stays loaded until it is closed. Every search
@@ -201,17 +202,17 @@ class Gallery(Searchable, Enrolling, Casework, Upkeep, Accounts):
             lambda place, _: result.prints[place],
             self._pictured,
         )
-        found._reporter = partial(self._report, search.seen, search.options, search.fast, result)
+        how = self._extraction(search.fast, get_args(Device)[search.device])
+        found._reporter = partial(self._report, search.seen, search.options, how, result)
         return found
 
     def _report(
-        self, probe: SeenProbe, options: CData, fast: bool, result: CData, report: CData
+        self, probe: SeenProbe, options: CData, how: CData, result: CData, report: CData
     ) -> bytes:
         """`report` is a whorl_case_report, of which this fills in the search."""
         name = name_of(probe.source)
         file_name = to_path(os.path.basename(name)) if name else ffi.NULL
         with probe.reopen() as opened, self._scoring() as gallery:
-            how = self._extraction(fast, "auto")
             call(lib.whorl_probe_input_extract, opened, how)
             report.file_name, report.opened, report.front_end = file_name, opened, how.front_end
             report.probe = lib.whorl_probe_input_audit(opened)
