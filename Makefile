@@ -7,6 +7,8 @@
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make test-gpu   the CUDA tests, plain and under compute-sanitizer; a skip is a failure
 #   make check-wheel  build the Python wheel from the last commit, install it and search with it
+#   make check-clients  build and run the Java and .NET clients; it needs dotnet on the PATH
+#   make check-api  validate openapi.json, and send each route EXAMPLES generated requests
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
 #   make portability  build and test with Clang, without each optional part, and for Arm
 #   make fuzz       fuzz every parser for SECONDS_EACH
@@ -23,6 +25,7 @@ PREFIX ?= /usr/local
 MPI ?= ON
 OPENCL ?= ON
 SECONDS_EACH ?= 600
+EXAMPLES ?= 100
 # A Python with the peers: OpenCV, ONNX Runtime, PyTorch and CuPy. Those that it lacks are left out.
 PEER_PYTHON ?= .venv/bin/python
 # One with scikit-image, the peer of LBP-TOP.
@@ -39,7 +42,7 @@ PYTEST = .venv/bin/pytest -n $(JOBS) --dist worksteal
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all install deb demo test test-gpu check-wheel tsan portability fuzz lint-quick lint accuracy \
-	bench bench-gpu clean
+	check-clients check-api bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -88,6 +91,17 @@ test-gpu:
 check-wheel:
 	@scripts/install-missing build python module wheel
 	scripts/check-wheel
+
+check-clients: all
+	@scripts/install-missing java python venv
+	@command -v dotnet >/dev/null || { echo 'Put the .NET 8 SDK on the PATH; see docs/internals/testing.md.'; false; }
+	WHORL=build/whorl $(PYTEST) tests/cli/test_clients.py
+
+check-api: all
+	@scripts/install-missing test python wheel
+	python3 -m venv build-api
+	build-api/bin/pip install --quiet --disable-pip-version-check -r scripts/api-requirements.txt
+	PATH="$$PWD/build-api/bin:$$PATH" scripts/check-api build/whorl $(EXAMPLES)
 
 # GCC's OpenMP hides its locks from the sanitizer. Clang's shows them, through its tool Archer.
 tsan: export OMP_TOOL_LIBRARIES = /usr/lib/llvm-14/lib/libarcher.so
@@ -165,4 +179,4 @@ bench-gpu: all
 	$(SKIMAGE_PYTHON) bench/lbptop.py opencl
 
 clean:
-	rm -rf build build-arm build-asan build-clang build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache
+	rm -rf build build-api build-arm build-asan build-clang build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache

@@ -12,6 +12,7 @@ set_target_properties(whorl PROPERTIES EXPORT_NAME static)
 install(TARGETS whorl-shared whorl EXPORT whorl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/whorl TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY clients TYPE DOC REGEX "/clients/.*/(bin|obj)$" EXCLUDE)
 install(FILES README.md LICENSE NOTICE TYPE DOC)
 add_dependencies(programs whorl-shared)
 
