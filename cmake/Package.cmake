@@ -8,7 +8,17 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libheif-examples, opencv-data, poppler-utils")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, openmpi-bin")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# This also has dpkg run ldconfig.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+# The service is in the package alone, since its paths are fixed and it needs a user.
+set(service COMPONENT service EXCLUDE_FROM_ALL)
+install(DIRECTORY packaging/systemd/ DESTINATION lib/systemd/system ${service})
+install(PROGRAMS packaging/backup DESTINATION libexec/whorl ${service})
+install(FILES packaging/debian/default DESTINATION /etc/default RENAME whorl ${service})
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} whorl ALL / ${PROJECT_BINARY_DIR} whorl service /)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS passwd)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA conffiles postinst postrm prerm)
+list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${PROJECT_SOURCE_DIR}/packaging/debian/)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

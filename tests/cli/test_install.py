@@ -106,6 +106,14 @@ def test_the_debian_package_holds_a_working_program(build, whorl, tmp_path):
     assert run(tmp_path / "root/usr/bin/whorl", "--version") == whorl("--version").out
     assert list((tmp_path / "root/usr").rglob("libwhorl.so.1"))
 
+    assert run("dpkg-deb", "--info", package, "conffiles") == "/etc/default/whorl\n"
+    assert "useradd" in run("dpkg-deb", "--info", package, "postinst")
+    defaults = (tmp_path / "root/etc/default/whorl").read_text()
+    for name in ("whorl", "whorl-backup"):
+        unit = (tmp_path / f"root/usr/lib/systemd/system/{name}.service").read_text()
+        [(program, variable)] = re.findall(r"^ExecStart=/(\S+) .*\$\{?(\w+)", unit, re.MULTILINE)
+        assert os.access(tmp_path / "root" / program, os.X_OK) and f"\n{variable}=" in defaults
+
 
 def test_a_library_that_is_too_old_is_named_when_configuring(tmp_path):
     configure = ["cmake", "-S", ROOT, "-B", tmp_path / "build", "-DWHORL_CUDA=OFF"]
