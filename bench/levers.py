@@ -1,8 +1,10 @@
-"""Measure what the network and the ridge maps each add to rank 1, on the held-out probes."""
+"""Measure what the network, the ridge maps and the embeddings each add to rank 1, on the held-out probes."""
 
 import argparse
 import os
+import struct
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,13 +15,20 @@ from tables import figure, show
 
 SETS = ("inked", "markup", "marks", "scenes")
 FRONT_ENDS = {"Adaptive": ["--fast"], "Learned": []}
-KINDS = {"Minutiae alone": "json", "Ridges too": "wht"}  # a .json template has no maps
+KINDS = {"Minutiae alone": "json", "Ridges too": "plain", "Embeddings too": "wht"}
 TOGETHER = (2, 3)
 INVERSE = bytes(range(255, -1, -1))
 
 
 def person_of(print_id: str) -> str:
     return print_id.partition("_")[0]
+
+
+def without_sections(template: bytes) -> bytes:
+    """By docs/reference/template-format.md."""
+    minutiae, columns, rows = struct.unpack_from(">5x3H", template)
+    plain = b"WHTP\1" + template[5 : 26 + 6 * minutiae + 4 * columns * rows]
+    return plain + struct.pack(">I", zlib.crc32(plain))
 
 
 class Levers:
@@ -43,14 +52,15 @@ class Levers:
 
     def extract(self, images: Iterable[Path], front_end: str, name: str, *flags: str) -> None:
         """Into a folder for each kind of template. An image that is refused gives none."""
-        with_maps, without = (self.folder(front_end, kind, name) for kind in ("wht", "json"))
+        without, plain, whole = (self.folder(front_end, kind, name) for kind in KINDS.values())
 
         def make(image: Path) -> None:
-            made = with_maps / f"{image.stem}.wht"
+            made = whole / f"{image.stem}.wht"
             options = (*FRONT_ENDS[front_end], *flags, "--threads", "1")
             self.bench.run("extract", image, "-o", made, *options, may_refuse=True)
             if made.exists():
                 self.bench.run("convert", made, without / f"{image.stem}.json")
+                (plain / made.name).write_bytes(without_sections(made.read_bytes()))
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(make, images))
@@ -67,7 +77,7 @@ class Levers:
         latent = ["--latent"] if FRONT_ENDS[front_end] else []
         for name in LATENT_SETS:
             self.extract(self.probes(name), front_end, name, *latent)
-        for label, kind in KINDS.items():
+        for label, kind in list(KINDS.items())[: 2 if FRONT_ENDS[front_end] else None]:
             made = self.folder(front_end, kind)
             self.bench.run("enroll", made / "gallery", made / "prints")
             probes = {name: [made / name] for name in SETS} | {"markup": self.probes("markup")}
@@ -101,15 +111,15 @@ class Levers:
         gallery = self.folder("Learned", "wht") / "gallery"
         return f"{self.rank_1(gallery, 'marks', [folder], '--latent')}%"
 
-    def mixed(self) -> str:
-        """How often the best non-mate is one without maps, when half of them are."""
-        with_maps, without = (self.folder("Learned", kind) for kind in ("wht", "json"))
+    def mixed(self, lesser: str) -> str:
+        """How often the best non-mate is of the lesser kind, when half of them are."""
+        whole, without = (self.folder("Learned", kind) for kind in ("wht", lesser))
         bare = sorted((without / "prints").iterdir())[::2]
         ids = {each.stem for each in bare}
-        rest = [each for each in (with_maps / "prints").iterdir() if each.stem not in ids]
-        gallery = self.folder("mixed") / "gallery"
+        rest = [each for each in (whole / "prints").iterdir() if each.stem not in ids]
+        gallery = self.folder("mixed", lesser) / "gallery"
         self.bench.run("enroll", gallery, *bare, *rest)
-        probes = (with_maps / "inked", with_maps / "marks")
+        probes = (whole / "inked", whole / "marks")
         best: dict[str, str] = {}
         for row in self.bench.run("search", gallery, *probes, "--top", WHOLE_GALLERY)["results"]:
             if row["id"] != self.mates[row["probe"]]:
@@ -131,7 +141,8 @@ def main() -> None:
         show("Rank 1, %", ("Front end", "Compared on", *SETS), rows)
         trials = [(f"{count} markup probes together", levers.together(count)) for count in TOGETHER]
         trials.append(("The marks inverted", levers.inverted()))
-        trials.append(("The best non-mate has no maps", levers.mixed()))
+        trials.append(("The best non-mate has no maps", levers.mixed("json")))
+        trials.append(("The best non-mate has no embeddings", levers.mixed("plain")))
         show("Trials", ("Trial", "Result"), trials)
 
 
