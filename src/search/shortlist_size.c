@@ -5,7 +5,6 @@
 #include "base/numeric.h"
 #include "match/fmr.h"
 #include "match/probe.h"
-#include "screen/probe_tables.h"
 #include "template/quality.h"
 
 enum {
@@ -33,19 +32,18 @@ static const probe_class CLASSES[] = {
     {INT_MAX, 200, FIRST_PER_THOUSAND},
 };
 
-/* A poor mark may seem rich, with several panels of minutiae that are nearly all doubtful. */
+/* A poor mark may seem rich, with many minutiae that are nearly all doubtful. */
 static const probe_class CLUTTERED = {INT_MAX, 1000, 40};
 static const float CLUTTERED_TRUST = 10;
 
 static const probe_class *class_of(const whorl_probe *probe)
 {
     const int minutiae = probe->descriptors.count;
-    if (wh_panel_count(minutiae) > 1 && wh_trusted_minutiae(probe->features) < CLUTTERED_TRUST)
-        return &CLUTTERED;
     const probe_class *kind = CLASSES;
     while (minutiae > kind->most_minutiae)
         kind++;
-    return kind;
+    const bool seems_rich = kind->most_minutiae == INT_MAX;
+    return seems_rich && wh_trusted_minutiae(probe->features) < CLUTTERED_TRUST ? &CLUTTERED : kind;
 }
 
 /* A second finger makes the whole look rich, but does nothing to bring the first one's mate up. */

@@ -64,7 +64,7 @@ static void keeps_to_its_budgets(void **state)
 {
     (void)state;
     assert_true(whole_depth(25, DOUBTFUL, 10000000) <= 100000);
-    assert_true(whole_depth(34, DOUBTFUL, 50000) <= 250);
+    assert_true(whole_depth(34, SURE, 50000) <= 250);
     for (int minutiae = 4; minutiae < 50; minutiae++)
         assert_int_equal(whole_depth(minutiae, SURE, 5000000),
                          10 * whole_depth(minutiae, SURE, 500000));
@@ -75,7 +75,8 @@ static void small_or_cluttered_probes_go_deeper(void **state)
     (void)state;
     const size_t rich = whole_depth(60, SURE, 1000000);
     assert_true(whole_depth(15, SURE, 1000000) > 10 * rich);
-    assert_true(whole_depth(60, DOUBTFUL, 1000000) > 10 * rich);
+    for (int minutiae = 30; minutiae <= 60; minutiae++)
+        assert_true(whole_depth(minutiae, DOUBTFUL, 1000000) > 10 * rich);
     assert_int_equal(whole_depth(27, SURE, 1000000), 20000);
     assert_int_equal(whole_depth(27, SURE, 100000000), 700000);
 }
