@@ -30,9 +30,9 @@ def gallery(whorl, data, tmp_path_factory):
     ("name", "flags", "least_first", "least_hits"),
     [
         ("inked", "", 28, 28),
-        ("markup", "", 27, 22),
-        ("marks", "--latent", 28, 25),
-        ("scenes", "--latent", 26, 21),
+        ("markup", "", 27, 23),
+        ("marks", "--latent", 28, 27),
+        ("scenes", "--latent", 27, 24),
     ],
 )
 def test_mates_are_found_and_non_mates_are_no_hits(
