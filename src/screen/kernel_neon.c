@@ -102,7 +102,7 @@ static inline partners locate(const uint16_t *keys, const uint8_t *angles, const
 static inline anchor_queue queue_anchors(const uint16_t *keys)
 {
     anchor_queue queue;
-    uint16x8_t lanes = vld1q_u16((const uint16_t[WIDTH]){0, 1, 2, 3, 4, 5, 6, 7});
+    uint16x8_t lanes = {0, 1, 2, 3, 4, 5, 6, 7};
     for (int quarter = 0; quarter < QUARTERS; quarter++) {
         const uint16x8_t unlikeness = vmvnq_u16(vld1q_u16(keys + quarter * WIDTH));
         queue.quarters[quarter] = vbslq_u16(vdupq_n_u16(WH_WINDOW - 1), lanes, unlikeness);

@@ -134,15 +134,16 @@ static whorl_status decode_sections(wh_reader *in, whorl_template *features, who
 {
     while (wh_reader_left(in)) {
         const uint32_t type = wh_read_be(in, 2);
-        const wh_reader section = wh_read_part(in, wh_read_be(in, 4));
-        if (in->overrun)
+        const size_t size = wh_read_be(in, 4);
+        const uint8_t *content = wh_read_bytes(in, size);
+        if (!content || in->overrun)
             return fail_damaged(error);
         if (type != EMBEDDINGS_SECTION)
             continue;
-        if (!features->map || section.size != embeddings_size(features))
+        if (!features->map || size != embeddings_size(features))
             return fail_damaged(error);
         WH_TRY(wh_template_allocate_embeddings(features, error));
-        memcpy(features->embeddings, section.data, section.size);
+        memcpy(features->embeddings, content, size);
     }
     return WHORL_OK;
 }
