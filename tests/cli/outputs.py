@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from conftest import Whorl
+from serving import PASSWORD
 from test_liveness import BOX, make_set
 
 IMAGE = "set/gallery/finger-0001.png"
@@ -38,6 +39,21 @@ mark list | g
 decision add | g 1 1 inconclusive
 decision list | g 1
 review list | g --actor another
+case add | g d --title Burglary
+case update | g d --state closed
+case list | g
+case show | g c
+case heading | g Bureau
+case report | g c -o c.html
+case export | g c -o c.zip
+case import | h c.zip
+latent add | h a.xyt --case d --exhibit e
+latent links | h
+case remove | h c
+intake | g a.xyt
+user add | g Ola --role reader
+user set | g Ola --disable
+user list | g
 latent solve | g 1
 latent reopen | g 1
 latent remove | g 1
@@ -73,7 +89,7 @@ def tour(program, style):
         lay_out(Path(folder))
         for form, rest in STOPS:
             words = [*form.split(), *rest.split(), "--format", style]
-            yield form, Whorl(program)(*words, cwd=folder).out
+            yield form, Whorl(program)(*words, cwd=folder, input=f"{PASSWORD}\n".encode()).out
 
 
 def keys_in(value, path=""):
