@@ -45,7 +45,8 @@ typedef struct whorl_case_report {
 
 /* One HTML page that needs no other file and has no script. It holds the decisions on the probe's
  * mark, and names the gallery's actor as its author. A `candidate` that is not in the list is
- * WHORL_ERR_NOT_FOUND. See docs/guide/examiner/reports.md. */
+ * WHORL_ERR_NOT_FOUND, and one that has been erased by the time it is written WHORL_ERR_CONFLICT.
+ * See docs/guide/examiner/reports.md. */
 whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *report,
                                whorl_bytes *html, whorl_error *error);
 

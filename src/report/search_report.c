@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "casework/reviews.h"
 #include "gallery/audit/audit.h"
 #include "os/text/c_locale.h"
 
@@ -233,7 +234,22 @@ static whorl_status find_mark(wh_report_context *context, whorl_error *error)
     const whorl_mark *filed = search->mark ? NULL : mark_in_case(context->marks, search);
     context->mark = filed ? filed : match;
     context->place.mark = context->mark ? context->mark->number : 0;
-    return WHORL_OK;
+    /* With its decisions withheld, the report would say that there are none. */
+    wh_database_begin_read(context->gallery->database);
+    return wh_database_end(context->gallery->database,
+                           wh_check_mark_shown(context->gallery, context->place.mark, error),
+                           error);
+}
+
+/* An erasure may come at any moment of the writing, and is then the cause of any other failure. */
+static whorl_status unless_erased(const wh_report_context *context, whorl_status status,
+                                  whorl_error *error)
+{
+    whorl_template *features = NULL;
+    if (context->chosen)
+        WH_TRY(whorl_candidate_template(context->gallery, context->chosen, &features, error));
+    whorl_template_free(features);
+    return status;
 }
 
 whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *report,
@@ -256,6 +272,7 @@ whorl_status whorl_report_case(whorl_gallery *gallery, const whorl_case_report *
         status = whorl_find_marks(report->probe.features, &context.found, error);
     if (status == WHORL_OK)
         status = write_report(&context, error);
+    status = unless_erased(&context, status, error);
     if (status == WHORL_OK)
         status = wh_writer_finish(&out, html, error);
     wh_writer_discard(&out);

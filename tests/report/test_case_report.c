@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gallery/gallery.h"
 #include "report/html.h"
 #include "support/galleries.h"
 #include "support/templates.h"
@@ -117,6 +118,44 @@ static void what_cannot_be_reported_gives_no_page(void **state)
     end(&it);
 }
 
+typedef struct eraser {
+    whorl_gallery *gallery;
+    bool due;
+} eraser;
+
+/* A report reads decisions once it has the print in hand. The erasure follows that transaction. */
+static int erase_after_decisions(unsigned event, void *user, void *statement, void *sql)
+{
+    (void)event, (void)statement;
+    eraser *other = user;
+    other->due |= strstr(sql, "decisions") != NULL;
+    if (!other->due || strncmp(sql, "BEGIN", strlen("BEGIN")) != 0)
+        return 0;
+    wh_database *database = other->gallery->database;
+    wh_database_begin_write(database);
+    wh_run_script(database, "DELETE FROM people WHERE id = 'ann'");
+    assert_ok(wh_database_end(database, WHORL_OK, NULL));
+    return 0;
+}
+
+static void a_candidate_erased_during_the_writing_gives_no_page(void **state)
+{
+    searched it;
+    begin(&it, *state);
+    eraser other = {.gallery = scratch_gallery(*state)};
+    wh_database *database = it.gallery->database;
+    wh_database_begin_read(database);
+    sqlite3_trace_v2(sqlite3_db_handle(wh_query_all(database, "SELECT 1")), SQLITE_TRACE_STMT,
+                     erase_after_decisions, &other);
+    assert_ok(wh_database_end(database, WHORL_OK, NULL));
+    assert_int_equal(write_report(&it), WHORL_ERR_CONFLICT);
+    assert_null(it.html.data);
+    it.report.candidate = BOB;
+    assert_ok(write_report(&it));
+    end(&it);
+    whorl_gallery_close(other.gallery);
+}
+
 static void assert_written(wh_writer *out, const char *expected)
 {
     wh_write_bytes(out, "", 1);
@@ -156,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(the_conclusion_is_the_latest_on_this_mark_and_candidate),
         scratch_test(what_cannot_be_reported_gives_no_page),
+        scratch_test(a_candidate_erased_during_the_writing_gives_no_page),
         cmocka_unit_test(any_bytes_become_text),
         cmocka_unit_test(small_rates_are_powers_of_ten),
     };

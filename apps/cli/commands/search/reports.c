@@ -65,19 +65,14 @@ whorl_status reports_write(search_run *search, const probe *searched,
     report.candidates = candidates;
     report.unlogged = !search->session.log.audit;
     whorl_bytes html;
-    whorl_error outcome = {0};
-    outcome.status = whorl_report_case(search->session.gallery, &report, &html, &outcome);
-
-    /* Asked afterwards, since an erasure may come at any moment of the writing. */
-    whorl_template *features = NULL;
-    whorl_status status =
-        shown ? candidate_template(search, searched, shown, &features, error) : WHORL_OK;
-    if (status == WHORL_OK && (features || !shown)) {
+    whorl_status status = whorl_report_case(search->session.gallery, &report, &html, error);
+    if (status == WHORL_OK) {
         *print = shown ? shown->key : 0;
-        *error = outcome;
-        status = outcome.status == WHORL_OK ? save(search, searched, &html, error) : outcome.status;
+        status = save(search, searched, &html, error);
+    } else if (status == WHORL_ERR_CONFLICT) {
+        output_note(search->out, searched->file->path, error->message);
+        status = WHORL_OK;
     }
-    whorl_template_free(features);
     whorl_bytes_free(&html);
     return status;
 }
