@@ -4,7 +4,7 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 set(modules expat jansson kissfft-float libcrypto libjpeg libopenjp2 libpng libtiff-4 libutf8proc
-    libxxhash sqlite3 zlib)
+    libxxhash libzip sqlite3 zlib)
 # Only OpenCL's loader is linked; it finds the drivers at run time.
 unset(OPENCL_FOUND CACHE)
 if(WHORL_OPENCL)
@@ -33,7 +33,8 @@ find_library(SVM_LIBRARY svm)
 if(NOT (SYSTEM_FOUND AND SVM_LIBRARY))
     message(FATAL_ERROR "A library is missing. On Debian or Ubuntu, install them all with:\n"
         "  apt-get install libexpat1-dev libjansson-dev libjpeg-dev libkissfft-dev libopenjp2-7-dev"
-        " libpng-dev libsqlite3-dev libssl-dev libsvm-dev libtiff-dev libutf8proc-dev libxxhash-dev")
+        " libpng-dev libsqlite3-dev libssl-dev libsvm-dev libtiff-dev libutf8proc-dev libxxhash-dev"
+        " libzip-dev")
 endif()
 
 function(require_version name module least)

@@ -11,7 +11,7 @@ ISO_C = re.compile(
 )
 LIBRARIES = re.compile(
     r"(expat|jansson|jerror|jpeglib|kiss_fft(r|nd)?|libsvm/svm|omp|openjpeg|openssl/\w+|png|sqlite3"
-    r"|tiff|tiffio|utf8proc|xxhash|zlib|immintrin|arm_neon|CL/\w+|cuda_\w+|math_constants"
+    r"|tiff|tiffio|utf8proc|xxhash|zip|zlib|immintrin|arm_neon|CL/\w+|cuda_\w+|math_constants"
     r"|gif_lib|webp/\w+|microhttpd|mpi)\.h"
 )
 CPP_LIBRARY = re.compile(r"[a-z_]+")

@@ -23,7 +23,8 @@ typedef enum wh_archived_kind {
     WH_AS_TIME,
     WH_AS_SHA256,
     WH_AS_ROW_OF, /* the table that `refers` names */
-    WH_AS_PRINT,  /* negative if this gallery does not have it */
+    WH_AS_ROW_UNLESS_ERASED,
+    WH_AS_PRINT, /* negative if this gallery does not have it */
     WH_AS_EXTENT,
     WH_AS_ANALYSIS,
     WH_AS_COMPARISON,

@@ -10,8 +10,10 @@
 typedef struct importer {
     whorl_gallery *gallery;
     const whorl_bytes *archive;
+    wh_zip_reader zip;
     json_t *tables;
     json_t *numbers; /* "marks 7" gives the number that the archive's mark 7 has here */
+    json_t *sizes;   /* of the files that are stored, by their SHA-256 */
     whorl_imported_case *result;
     wh_arena arena; /* these two for one row */
     whorl_bytes member;
@@ -32,19 +34,10 @@ static int64_t number_here(const importer *run, const char *name, const json_t *
     return wh_member_integer(run->numbers, key_of(name, json_integer_value(number)).text);
 }
 
-static bool is_time(const char *text)
-{
-    static const char FORM[] = "0000-00-00T00:00:00Z";
-    size_t i = 0;
-    while (FORM[i] && (FORM[i] == '0' ? text[i] >= '0' && text[i] <= '9' : text[i] == FORM[i]))
-        i++;
-    return !FORM[i] && !text[i];
-}
-
 static whorl_status read_member(importer *run, whorl_note name, const char *sha256,
                                 whorl_error *error)
 {
-    WH_TRY(wh_zip_read(run->archive, name.text, &run->member, error));
+    WH_TRY(wh_zip_read(&run->zip, name.text, &run->member, error));
     whorl_sha256 actual;
     WH_TRY(whorl_sha256_of(run->member.data, run->member.size, &actual, error));
     return sha256 && strcmp(actual.hex, sha256) != 0
@@ -59,9 +52,10 @@ static whorl_status read_source(importer *run, const json_t *row, const char *sh
     if (!digest || !wh_digest_parse(sha256, digest))
         return fail_unfit(error);
     *value = wh_digest_value(digest);
-    if (!wh_member_integer(row, "exhibit"))
+    if (!wh_member_integer(row, "exhibit") || json_object_get(run->sizes, sha256))
         return WHORL_OK;
     WH_TRY(read_member(run, wh_archived_file(sha256), sha256, error));
+    wh_put(run->gallery->database, run->sizes, sha256, json_integer((json_int_t)run->member.size));
     const whorl_record_source source = {.data = run->member.data, .size = run->member.size};
     return wh_database_healthy(run->gallery->database)
                ? wh_source_store(run->gallery, digest, &source, error)
@@ -99,7 +93,8 @@ static whorl_status read_text(importer *run, wh_archived_kind which, const json_
     case WH_AS_NOTE:
         return wh_check_note(text, error);
     case WH_AS_TIME:
-        return is_time(text) ? WHORL_OK : fail_unfit(error);
+        return strlen(text) == strlen(WH_TIME_FORM) && wh_begins_time(text) ? WHORL_OK
+                                                                            : fail_unfit(error);
     case WH_AS_SHA256:
         return strlen(text) == sizeof(whorl_sha256) - 1 && wh_digest_parse(text, &(wh_digest){0})
                    ? WHORL_OK
@@ -135,8 +130,10 @@ static whorl_status read_field(importer *run, const wh_archived_field *rule, con
         *value = wh_real(json_number_value(given));
         return json_is_number(given) ? WHORL_OK : fail_unfit(error);
     case WH_AS_ROW_OF:
+    case WH_AS_ROW_UNLESS_ERASED:
         *value = wh_integer_if_set(number_here(run, rule->refers, given));
-        return value->integer || rule->optional ? WHORL_OK : fail_unfit(error);
+        return value->integer || rule->kind == WH_AS_ROW_UNLESS_ERASED ? WHORL_OK
+                                                                       : fail_unfit(error);
     case WH_AS_PRINT:
         *value = wh_integer(number_here(run, "prints", given));
         if (!value->integer)
@@ -177,9 +174,10 @@ static whorl_status follow_row(importer *run, const char *name, const json_t *ro
     if (strcmp(name, "cases") == 0) {
         result->number = number;
         snprintf(result->id, sizeof result->id, "%s", wh_member_text(row, "id"));
-    } else if (strcmp(name, "images") == 0 && run->member.data) {
+    } else if (strcmp(name, "images") == 0 && wh_member_integer(row, "exhibit")) {
         wh_run(database, "UPDATE images SET source_size = ? WHERE number = ?",
-               wh_integer((int64_t)run->member.size), wh_integer(number));
+               wh_integer(wh_member_integer(run->sizes, wh_member_text(row, "sha256"))),
+               wh_integer(number));
     } else if (strcmp(name, "markups") == 0) {
         return seal_markup(run, number, (int)wh_member_integer(row, "revision"), error);
     } else if (strcmp(name, "decisions") == 0) {
@@ -275,7 +273,8 @@ static whorl_status add_rows(importer *run, whorl_error *error)
 
 static whorl_status import(importer *run, whorl_error *error)
 {
-    WH_TRY(wh_zip_read(run->archive, WH_ARCHIVE_TABLES, &run->member, error));
+    WH_TRY(wh_zip_open(run->archive, &run->zip, error));
+    WH_TRY(wh_zip_read(&run->zip, WH_ARCHIVE_TABLES, &run->member, error));
     run->tables = json_loadb((const char *)run->member.data, run->member.size, 0, NULL);
     whorl_bytes_free(&run->member);
     if (!wh_member_is(run->tables, "format", WH_ARCHIVE_FORMAT))
@@ -297,12 +296,17 @@ whorl_status whorl_case_import(whorl_gallery *gallery, const whorl_bytes *archiv
                                whorl_imported_case *imported, whorl_error *error)
 {
     *imported = (whorl_imported_case){0};
-    importer run = {
-        .gallery = gallery, .archive = archive, .numbers = json_object(), .result = imported};
+    importer run = {.gallery = gallery,
+                    .archive = archive,
+                    .numbers = json_object(),
+                    .sizes = json_object(),
+                    .result = imported};
     const whorl_status status = import(&run, error);
     if (status != WHORL_OK)
         *imported = (whorl_imported_case){0};
     json_decref(run.tables);
     json_decref(run.numbers);
+    json_decref(run.sizes);
+    wh_zip_close(&run.zip);
     return status;
 }

@@ -98,7 +98,8 @@ const wh_archived_table wh_archived_tables[] = {
      " SELECT ?, ?, ?, ?, iif(?4 > 0, NULL, ?5), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, "
      PERSON_OF("?4")
      " RETURNING number",
-     {MAYBE_IN("verifies", "decisions"), MAYBE_IN("settles", "decisions"), MAYBE_IN("mark", "marks"),
+     {MAYBE_IN("verifies", "decisions"), MAYBE_IN("settles", "decisions"),
+      {"mark", WH_AS_ROW_UNLESS_ERASED, true, "marks"},
       MUST("print", PRINT), MAY("id", NAME), MUST("position", WHOLE), MUST("time", TIME),
       MUST("examiner", NAME), MUST("probe", SHA256), MAY("probe_print", WHOLE),
       MUST("conclusion", WHOLE), MAY("note", NOTE), MAY("extent", EXTENT), MUST("blind", WHOLE),

@@ -108,6 +108,22 @@ static const char MARKS[] =
     " ORDER BY marks.number DESC LIMIT ?7";
 /* clang-format on */
 
+bool wh_begins_time(const char *text)
+{
+    for (const char *form = WH_TIME_FORM; *text; text++, form++)
+        if (*form == '0' ? *text < '0' || *text > '9' : *text != *form)
+            return false;
+    return true;
+}
+
+static whorl_status check_time(const char *text, whorl_error *error)
+{
+    return !text || wh_begins_time(text)
+               ? WHORL_OK
+               : wh_fail(error, WHORL_ERR_ARGUMENT,
+                         "write a time as 2031-05-17T09:30:00Z or its start, not '%.64s'", text);
+}
+
 typedef struct listing {
     const char *name, *key, *sql;
     const char *states; /* each between spaces */
@@ -121,6 +137,8 @@ static whorl_status list(whorl_gallery *gallery, listing kind, const whorl_case_
     if (filter->state && !strstr(kind.states, wh_note(" %s ", filter->state).text))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no state '%.64s' among:%s",
                        filter->state, kind.states);
+    WH_TRY(check_time(filter->since, error));
+    WH_TRY(check_time(filter->until, error));
     WH_TRY(wh_begin_view(gallery, error));
     const int64_t size = wh_page_size(filter);
     json_t *view = json_object();

@@ -49,6 +49,11 @@ void wh_image_source(wh_database *database, int64_t image, int64_t mark,
 json_t *wh_case_view(wh_database *database, int64_t number);
 json_t *wh_decisions_view(wh_database *database, int64_t mark);
 
+#define WH_TIME_FORM "0000-00-00T00:00:00Z"
+
+/* Whether it is a time in that form, or the start of one. */
+bool wh_begins_time(const char *text);
+
 /* The filter's limit. */
 int64_t wh_page_size(const whorl_case_filter *filter);
 
