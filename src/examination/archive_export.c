@@ -1,7 +1,10 @@
 /* Writing a case as an archive. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "examination/archive.h"
+#include "formats/an2/efs.h"
+#include "formats/an2/efs_pattern.h"
 
 typedef struct exporter {
     whorl_gallery *gallery;
@@ -72,6 +75,62 @@ static bool is_plain_ascii(const char *text)
     return !*text;
 }
 
+/* Twice the area of the triangle that a corner makes with its neighbours. */
+static double area_at(const whorl_point *corners, size_t count, size_t i)
+{
+    const whorl_point a = corners[(i + count - 1) % count], b = corners[i],
+                      c = corners[(i + 1) % count];
+    return fabs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+}
+
+/* An outline that was drawn freehand has more corners than EFS allows, so the slightest go. */
+static whorl_region thinned(whorl_region region, wh_arena *arena)
+{
+    if (region.corner_count <= WH_EFS_MAX_CORNERS)
+        return region;
+    whorl_point *corners = wh_arena_take(arena, region.corner_count * sizeof *corners);
+    if (!corners)
+        return region;
+    memcpy(corners, region.corners, region.corner_count * sizeof *corners);
+    for (size_t count = region.corner_count; count > WH_EFS_MAX_CORNERS; count--) {
+        size_t least = 0;
+        for (size_t i = 1; i < count; i++)
+            least = area_at(corners, count, i) < area_at(corners, count, least) ? i : least;
+        memmove(&corners[least], &corners[least + 1], (count - least - 1) * sizeof *corners);
+    }
+    return (whorl_region){corners, WH_EFS_MAX_CORNERS};
+}
+
+static wh_efs_points points_of(wh_mark_probe *probe, const char *type)
+{
+    const json_t *features = json_object_get(probe->analysis, "features");
+    wh_efs_points points = {.items = wh_arena_take(&probe->arena, (json_array_size(features) + 1) *
+                                                                      sizeof(whorl_point))};
+    for (size_t i = 0; points.items && i < json_array_size(features); i++) {
+        const json_t *each = json_array_get(features, i);
+        if (wh_member_is(each, "type", type))
+            points.items[points.count++] =
+                (whorl_point){wh_member_real(each, "x"), wh_member_real(each, "y")};
+    }
+    return points;
+}
+
+static whorl_status add_pattern(wh_mark_probe *probe, whorl_bytes *bytes, whorl_error *error)
+{
+    static const char *const CODES[][2] = {{"arch", "AU" WH_AN2_ITEM "PA"},
+                                           {"tented_arch", "AU" WH_AN2_ITEM "TA"},
+                                           {"left_loop", "LS"},
+                                           {"right_loop", "RS"},
+                                           {"whorl", "WU"}};
+    wh_efs_pattern pattern = {.cores = points_of(probe, "core"),
+                              .deltas = points_of(probe, "delta")};
+    for (size_t i = 0; i < WH_COUNT(CODES); i++)
+        if (wh_member_is(probe->analysis, "pattern", CODES[i][0]))
+            pattern.code = CODES[i][1];
+    WH_TRY(wh_arena_status(&probe->arena, error));
+    return wh_efs_add_pattern(bytes, &probe->input.print, &pattern, error);
+}
+
 /* With the unadjusted image. A mark too poor for minutiae goes with its region alone. */
 static whorl_status encode_mark(exporter *run, wh_mark_probe *probe, whorl_bytes *bytes,
                                 whorl_error *error)
@@ -86,6 +145,7 @@ static whorl_status encode_mark(exporter *run, wh_mark_probe *probe, whorl_bytes
     }
     whorl_print print = input->print;
     print.image = input->grey;
+    print.region = thinned(print.region, &probe->arena);
     const char *id = wh_member_text(json_array_get(json_object_get(run->tables, "cases"), 0), "id");
     whorl_write_options options = run->options.efs;
     const char **fields = wh_arena_take(&probe->arena, (options.field_count + 1) * sizeof(char *));
@@ -99,7 +159,8 @@ static whorl_status encode_mark(exporter *run, wh_mark_probe *probe, whorl_bytes
     if (!named)
         fields[options.field_count++] = wh_arena_print(&probe->arena, "2.010=%s", id);
     options.fields = fields;
-    return whorl_prints_to_bytes(&print, 1, input->features, "an2", &options, bytes, error);
+    WH_TRY(whorl_prints_to_bytes(&print, 1, input->features, "an2", &options, bytes, error));
+    return add_pattern(probe, bytes, error);
 }
 
 static whorl_status add_efs(exporter *run, int64_t mark, whorl_error *error)

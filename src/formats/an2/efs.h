@@ -13,6 +13,7 @@ enum {
     WH_EFS_MINUTIAE = 331,
 
     WH_EFS_ANY_ORIENTATION = 180, /* as an uncertainty */
+    WH_EFS_MAX_CORNERS = 99,      /* that the standard allows a region */
     WH_EFS_BOX_ITEMS = 4,         /* before the polygon in 9.300 */
 };
 

@@ -17,8 +17,7 @@ enum {
     FIRST_EXTRA_DIGIT = 16,
     UNKNOWN_FRICTION_RIDGE = 18,
     MIN_CORNERS = 3,
-    MAX_CORNERS = 99,   /* the standard's limits on a region, */
-    MAX_LENGTH = 50000, /* in hundredths of a millimetre */
+    MAX_LENGTH = 50000, /* the standard's limit on a region, in hundredths of a millimetre */
 };
 
 /* In pixels or degrees: markup that has been through JSON comes back rounded. */
@@ -129,9 +128,9 @@ static whorl_status write_polygon(const markup_writer *job, whorl_error *error)
 {
     const whorl_region *region = &job->print->region;
     if (region->corner_count &&
-        (region->corner_count < MIN_CORNERS || region->corner_count > MAX_CORNERS))
+        (region->corner_count < MIN_CORNERS || region->corner_count > WH_EFS_MAX_CORNERS))
         return wh_fail(error, WHORL_ERR_LIMIT, "EFS holds a region of %d to %d corners, not %zu",
-                       MIN_CORNERS, MAX_CORNERS, region->corner_count);
+                       MIN_CORNERS, WH_EFS_MAX_CORNERS, region->corner_count);
     const wh_efs_box box = wh_efs_box_of(&job->draft->record);
     wh_writer out = {0};
     wh_write_text(&out, "%.0f" ITEM "%.0f" ITEM "%.0f" ITEM "%.0f", box.size.x, box.size.y,
