@@ -55,6 +55,7 @@ def set_back(gallery, table, column, by):
         database.execute(f"UPDATE {table} SET {column} = {earlier}")
 
 
+@pytest.mark.sanitized
 def test_a_session_survives_a_restart_and_a_backup_until_signing_out(whorl, gallery, tmp_path):
     with serving(whorl, gallery, token=None) as server:
         secret = server.sign_in("ana.ruiz")
@@ -161,6 +162,7 @@ def test_an_administrator_changes_users_at_once_and_one_always_remains(server, o
     ola.post_json("decisions", {}, status=403)
 
 
+@pytest.mark.sanitized
 def test_tokens_are_issued_expire_and_are_revoked(server, ola, gallery):
     ola.post_json("tokens", {"name": "Ana Ruiz", "role": "search"}, status=409)
     ola.post_json("tokens", {"name": "robot", "role": "administrator"}, status=400)
@@ -178,6 +180,7 @@ def test_tokens_are_issued_expire_and_are_revoked(server, ola, gallery):
     server.get("people", token=lasting["secret"], status=401)
 
 
+@pytest.mark.sanitized
 def test_the_audit_log_is_read_newest_first_and_verified(whorl, ola, gallery, tmp_path):
     for number in range(300):
         (tmp_path / f"{number}.xyt").write_text("".join(f"{9 * i} {i * i} 5\n" for i in range(20)))

@@ -72,6 +72,7 @@ def deep_file(pixels):
     return ("deep.pnm", head + pixels.astype(">u2").tobytes())
 
 
+@pytest.mark.sanitized
 def test_a_view_is_the_original_and_a_tile_a_part_of_it(view, red):
     original = np.asarray(Image.open(red), int)
     assert np.array_equal(view(red), original)
@@ -106,6 +107,7 @@ def test_levels_open_up_what_8_bits_would_lose(server, view, white, levels):
         assert len(np.unique(view(ramp, adjust))) > 220
 
 
+@pytest.mark.sanitized
 def test_local_steps_even_out_a_mark_in_shadow(view, deposit, tmp_path):
     light = np.linspace(30, 230, deposit.shape[1])[:, None]
     mark = save(photograph(light - 14 * deposit, noise=0.5)[..., 0], tmp_path / "mark.png")
@@ -118,6 +120,7 @@ def test_local_steps_even_out_a_mark_in_shadow(view, deposit, tmp_path):
     assert view(mark, "flatten sharpen:3,2")[middle].std() > 2 * flat
 
 
+@pytest.mark.sanitized
 def test_a_periodic_background_goes_and_ridges_stay(view, woven, deposit, probes):
     assert likeness(view(woven), deposit) < 0.35
     cleaned = view(woven, "pattern")
@@ -144,6 +147,7 @@ def test_adjustments_feed_a_search_and_its_report(whorl, server, gallery, woven,
     assert len(sentences) == 3 and all(each in text for each in sentences)
 
 
+@pytest.mark.sanitized
 def test_what_is_searched_is_what_is_shown_where_it_was(whorl, server, view, red, tmp_path):
     steps = "crop:100,120,200,220 channel:green contrast sharpen"
     searched = pixels_of(server.post("convert", file=red, to="png", adjust=steps))
@@ -202,6 +206,7 @@ def test_a_wrong_step_is_named(server, red, adjust, complaint):
     assert complaint in server.post("extract", file=red, adjust=adjust, status=400).message
 
 
+@pytest.mark.sanitized
 def test_every_step_takes_a_single_pixel_and_a_blank(view, tmp_path):
     blank = save(np.full((70, 90, 3), 77, np.uint8), tmp_path / "blank.png")
     steps = "stretch contrast flatten:1000 pattern smooth:100 sharpen channel:red"
@@ -209,6 +214,7 @@ def test_every_step_takes_a_single_pixel_and_a_blank(view, tmp_path):
         assert set(view(blank, f"{crop} {steps}").ravel()) == {77}
 
 
+@pytest.mark.sanitized
 def test_an_upload_tells_whether_its_scale_is_known_and_is_its_senders(
     server, tokens, red, tmp_path
 ):

@@ -34,6 +34,7 @@ def card(probes, tmp_path_factory):
     return path
 
 
+@pytest.mark.sanitized
 def test_a_duplicate_is_found_before_anything_is_stored(
     whorl, server, gallery, card, probes, mates
 ):
@@ -108,6 +109,7 @@ def test_a_long_list_is_searched_to_its_end(whorl, tmp_path, write_print):
         assert [each["id"] for each in server.get("people", q="last").json["people"]] == ["zz"]
 
 
+@pytest.mark.sanitized
 def test_expunging_says_what_it_touches_and_records_why(whorl, synthetic, tmp_path):
     lab = make_lab(whorl, synthetic, tmp_path)
     with serving(whorl, lab.gallery, "--tokens", lab.staff) as running:
