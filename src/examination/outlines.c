@@ -144,10 +144,23 @@ whorl_status whorl_mark_update(whorl_gallery *gallery, int64_t mark, const char 
     return status;
 }
 
+static whorl_status discard(const whorl_gallery *gallery, int64_t mark, whorl_error *error)
+{
+    wh_mark_access access;
+    WH_TRY(reach_unsettled(gallery, mark, &access, error));
+    if (wh_ask(gallery->database,
+               "SELECT 1 FROM analyses, cases WHERE mark = ? AND NOT is_actor(examiner)"
+               " AND cases.number = ? AND NOT is_actor(owner)",
+               wh_integer(mark), wh_integer(access.case_number)))
+        return wh_fail(error, WHORL_ERR_CONFLICT,
+                       "another examiner has saved an analysis of mark %" PRId64
+                       ", so only the case's owner can remove it",
+                       mark);
+    return wh_erase_mark(gallery, mark, error);
+}
+
 whorl_status whorl_mark_discard(whorl_gallery *gallery, int64_t mark, whorl_error *error)
 {
     WH_TRY(wh_begin_change(gallery, error));
-    const whorl_status status = reach_unsettled(gallery, mark, &(wh_mark_access){0}, error);
-    return wh_end_change(gallery, status == WHORL_OK ? wh_erase_mark(gallery, mark, error) : status,
-                         error);
+    return wh_end_change(gallery, discard(gallery, mark, error), error);
 }

@@ -135,6 +135,13 @@ static void write_adjustments(wh_writer *out, const char *label, const json_t *d
     }
 }
 
+static const char *value_of(const json_t *analysis)
+{
+    return wh_member_is(analysis, "value", "none")        ? "none"
+           : wh_member_is(analysis, "value", "exclusion") ? "for exclusion only"
+                                                          : "for identification";
+}
+
 static void write_findings(wh_writer *out, const json_t *record)
 {
     static const char *const TEXTS[][2] = {
@@ -145,10 +152,7 @@ static void write_findings(wh_writer *out, const json_t *record)
     wh_html_fact(out, "Frozen");
     wh_html_time(out, wh_member_text(record, "frozen"));
     wh_html_fact(out, "Value");
-    wh_write_text(out, "%s",
-                  wh_member_is(analysis, "value", "none")        ? "none"
-                  : wh_member_is(analysis, "value", "exclusion") ? "for exclusion only"
-                                                                 : "for identification");
+    wh_write_text(out, "%s", value_of(analysis));
     wh_html_fact(out, "Pattern");
     wh_html_word(out, analysis, "pattern");
     wh_html_fact(out, "Features");
@@ -218,8 +222,22 @@ static void write_opinion(wh_writer *out, const char *role, const json_t *opinio
     wh_write_text(out, "\n");
 }
 
-static void write_decision(wh_writer *out, const json_t *decisions, const json_t *decision)
+static void write_late_value(wh_writer *out, const json_t *record, const json_t *decision)
 {
+    const json_t *frozen = json_object_get(record, "analysis");
+    const json_t *later = json_object_get(json_object_get(decision, "basis"), "analysis");
+    if (later &&
+        json_equal(json_object_get(record, "examiner"), json_object_get(decision, "examiner")) &&
+        strcmp(value_of(frozen), value_of(later)) != 0)
+        wh_write_text(out,
+                      "<tr class='note'><td><td colspan='3'><strong>The value was changed"
+                      " after the analysis was frozen, to: %s</strong>\n",
+                      value_of(later));
+}
+
+static void write_decision(wh_writer *out, const wh_reported_mark *mark, const json_t *decision)
+{
+    const json_t *decisions = mark->decisions;
     const bool named = wh_report_names(decisions, decision);
     const int64_t settles = wh_member_integer(decision, "settles");
     wh_write_text(out, "<div class='decision'><h3><span>Decision %" PRId64 " · ",
@@ -231,6 +249,7 @@ static void write_decision(wh_writer *out, const json_t *decisions, const json_t
     const char *third =
         wh_member_true(decision, "blind") ? "Third examiner, blind" : "Third examiner";
     write_opinion(out, settles ? third : "Examiner", decision, named);
+    write_late_value(out, mark->record, decision);
     const json_t *others = json_object_get(decision, "verifications");
     for (size_t i = 0; i < json_array_size(others); i++) {
         const json_t *each = json_array_get(others, i);
@@ -280,7 +299,7 @@ static whorl_status write_mark(whorl_gallery *gallery, wh_writer *out, const wh_
     WH_TRY(write_analysis(out, mark, probe, error));
     for (size_t i = 0; i < json_array_size(mark->decisions); i++) {
         const json_t *each = json_array_get(mark->decisions, i);
-        write_decision(out, mark->decisions, each);
+        write_decision(out, mark, each);
         if (wh_report_names(mark->decisions, each))
             WH_TRY(write_basis(gallery, out, probe, each, error));
     }

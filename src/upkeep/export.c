@@ -253,7 +253,13 @@ static whorl_status export_archive(exporter *run, int64_t number, whorl_error *e
     const whorl_status written = whorl_case_export(
         run->work.gallery, number, &(whorl_case_export_options){.no_efs = true}, &archive, &cause);
     if (written != WHORL_OK) {
-        if (written != WHORL_ERR_NOT_FOUND)
+        wh_database *database = run->work.database;
+        wh_database_begin_read(database);
+        const bool remains =
+            number == WHORL_NO_CASE ||
+            wh_ask(database, "SELECT 1 FROM cases WHERE number = ?", wh_integer(number));
+        WH_TRY(wh_database_end(database, WHORL_OK, error));
+        if (remains)
             wh_upkeep_damage(&run->work, "case", name, "%s", cause.message);
         return WHORL_OK;
     }

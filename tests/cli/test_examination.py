@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from examining import OF_VALUE, Examiner, numbered
 from galleries import contents, sql
-from lift_card import ANN, BOB, A, B, C, make_lab, markup, roi
+from lift_card import ANN, BOB, A, B, C, corners, make_lab, markup, roi
 from openapi import OPERATIONS, checked, resolved
 from PIL import Image
 from serving import serving
@@ -93,6 +93,8 @@ def test_marks_are_proposed_drawn_and_found_again(fresh):
     assert "off the image" in ana.refused("marks/1", 400, **markup(C, 900))
     assert "'M2' already" in ana.refused("marks/1", name="M2")
     assert ana.post("marks/1", name="thumb")["name"] == "thumb"
+    ana.post("marks/3/analysis", analysis={}, version=0)
+    assert "has saved an analysis" in fresh.ben.refused("marks/3/removal")
     ana.post("marks/3/removal")
     ruler = {"from": {"x": 0, "y": 0}, "to": {"x": 300, "y": 400}, "millimetres": 25}
     assert ana.post(f"images/{image}", ruler=ruler)["ppi"] == 508
@@ -112,6 +114,7 @@ def test_marks_are_proposed_drawn_and_found_again(fresh):
         ({"limit": 1, "after": ana.get("cases", limit=1)["next"]}, ["2031/7"]),
     ]:
         assert [each["case"] for each in ana.get("cases", **query)["cases"]] == found
+    assert "2031-05-17" in ana.get("cases", 400, since="31/12/2020")["error"]["message"]
     assert [each["mark"] for each in ana.get("marks", text="THUMB")["marks"]] == [1]
     fresh.rows("case update", "2031/7", "--state", "closed")
     assert [row["marks"] for row in fresh.rows("case list", "--state", "closed")] == ["2"]
@@ -262,7 +265,7 @@ def test_no_route_gives_a_blind_verifier_what_is_withheld(office, whorl, conclud
     assert (waiting["mark"], waiting["case"]) == (None, None)
     before = told(office, token, ending | {("POST", "reviews/1/take")})
     assert leaks(before) <= scoring  # of a file that they sent themselves
-    assert not re.search(r"Ana\b|-Secret|identification,", before["POST", "report"])
+    assert "withheld" in before["POST", "report"]
 
     taken = root.post("reviews/1/take")
     assert (taken["blind"], taken["case"], taken["reviews"][0]["print"]) == (True, None, None)
@@ -271,6 +274,8 @@ def test_no_route_gives_a_blind_verifier_what_is_withheld(office, whorl, conclud
     held = told(office, token, ending)
     assert leaks(held) == set()
     assert all("withheld" in held[route] for route in scoring)
+    elsewhere = {"file": concluded.card, "case": "mine", "exhibit": "copy", "fast": True}
+    office.server.post("latents", token=token, status=409, **elsewhere)
     assert (
         Image.open(io.BytesIO(root.page("images/1/view"))).size == Image.open(concluded.card).size
     )
@@ -330,6 +335,7 @@ def test_a_report_has_the_dispute_names_no_candidate_and_is_kept(office, conclud
     settle(office, concluded.pairs)
     ana.analyse(3, value="none")
     ana.analyse(2)
+    ana.post("marks/2/analysis", analysis={"value": "exclusion"}, version=1)
     ana.conclude(2, BOB, "exclusion", note="bob has a scar")
     office.rows("case heading", "City <Bureau>")
     assert "Draft, not issued" in Report(ana.page("cases/1/report")).text
@@ -350,6 +356,7 @@ def test_a_report_has_the_dispute_names_no_candidate_and_is_kept(office, conclud
     ]:
         assert expected in text
     assert "bob" not in text
+    assert re.findall("was frozen, to: (.{13})", text) == ["for exclusion"]
 
     ana.pair(2, BOB, [], named=True)
     ana.conclude(2, BOB, "exclusion")
@@ -412,8 +419,16 @@ def tables(archive):
 
 def test_a_case_is_carried_whole_to_another_gallery(office, concluded, empty, whorl, tmp_path):
     settle(office, concluded.pairs)
-    office.ana.analyse(2, features=numbered({"x": 400 + n, "y": 20 * n} for n in range(2, 8)))
+    minutiae = [{"x": 400 + n, "y": 20 * n} for n in range(2, 8)]
+    points = [{"type": "core", "x": 450, "y": 100}, {"type": "delta", "x": 500, "y": 200}]
+    office.ana.analyse(2, features=numbered(minutiae + points), pattern="tented_arch")
+    (x, y), _, (right, bottom), _ = corners(C)
+    freehand = [(x + n, y) for n in range(150)] + [(right, y), (right, bottom), (x, bottom)]
+    office.ana.post("marks/3", region=[{"x": x, "y": y} for x, y in freehand])
     issued = office.ana.page(f"reports/{office.ana.post('cases/1/reports')['report']}")
+    office.server.post(
+        "cases/1/images", file=concluded.card, exhibit="Lift 2", token=office.ana.token
+    )
     archive, again = tmp_path / "case.zip", tmp_path / "again.zip"
     office.rows("case export", "2031-114", "-o", archive, "--fast")
     assert "case_export" in office.logged()
@@ -423,6 +438,17 @@ def test_a_case_is_carried_whole_to_another_gallery(office, concluded, empty, wh
     assert b"2.010:2031-114" in Path(efs[0]).read_bytes()
     assert office.rows("search", efs[0], "--fast")[0]["id"] == "ann"
     assert whorl("inspect", efs[1], "--format", "csv").rows[0]["minutiae"] == "6"
+    fields = dict(re.findall(rb"\x1d9\.(3\d\d):([^\x1c\x1d]*)", Path(efs[1]).read_bytes()))
+    assert fields[b"307"] == b"AU\x1fTA"
+    left, top = map(int, fields[b"300"].split(b"\x1f")[2:4])
+    for field, point in zip([b"320", b"321"], points, strict=True):
+        x, y = map(int, fields[field].split(b"\x1f"))
+        assert [round(n * 500 / 2540) for n in (left + x, top + y)] == [point["x"], point["y"]]
+
+    polygon = re.search(rb"9\.300:[^\x1d]*\x1f([^\x1d]*)", Path(efs[2]).read_bytes())[1].split(b"-")
+    assert len(polygon) == 99
+    assert sum(not corner.endswith(b",0") for corner in polygon) == 2
+    assert not any(each.external_attr for each in unpacked.infolist())
 
     other = empty.copied_to(tmp_path / "other")
     [row] = whorl("case", "import", other.gallery, archive, "--format", "csv").rows
@@ -430,6 +456,10 @@ def test_a_case_is_carried_whole_to_another_gallery(office, concluded, empty, wh
     assert "already" in whorl("case", "import", other.gallery, archive, status=1).err
     whorl("case", "export", other.gallery, "2031-114", "-o", again, "--fast")
     assert tables(again) == tables(archive)
+    assert (
+        sql(other.gallery, "SELECT source_size FROM images")
+        == [(concluded.card.stat().st_size,)] * 2
+    )
     whorl("gallery", "check", other.gallery)
 
     bare = tmp_path / "bare.whorl"
@@ -466,12 +496,17 @@ def test_a_damaged_archive_adds_nothing(whorl, concluded, tmp_path):
         "marks 1: image": lambda members: members["case.json"]["marks"][0].update(image=9),
         "marks 1 is incomplete": lambda members: members["case.json"].update(markups=[]),
         "conclusion": lambda members: members["case.json"]["decisions"][0].update(conclusion=9),
+        "verifies": lambda members: members["case.json"]["decisions"][0].update(verifies=9),
+        "100 times its size": lambda members: members.update({source: bytes(20 << 20)}),
     }
     bad = {
         complaint: repacked(archive, tmp_path / f"{number}.zip", change)
         for number, (complaint, change) in enumerate(changes.items())
     }
     (tmp_path / "cut.zip").write_bytes(archive.read_bytes()[:-40])
+    card = concluded.card.read_bytes()
+    (tmp_path / "bit.zip").write_bytes(archive.read_bytes().replace(card, card[::-1]))
+    bad |= {"damaged in the archive": tmp_path / "bit.zip"}
     bad |= {"cut short": tmp_path / "cut.zip", "not a ZIP": concluded.card}
     said = whorl("case", "import", gallery, *bad.values(), status=1).err.splitlines()
     for (complaint, path), line in zip(bad.items(), said, strict=False):
@@ -481,6 +516,13 @@ def test_a_damaged_archive_adds_nothing(whorl, concluded, tmp_path):
     assert sql(gallery, "SELECT count(*) FROM cases") == [(0,)]
     assert not list(gallery.glob("sources/*/*"))
     whorl("case", "import", gallery, repacked(archive, tmp_path / "same.zip", lambda _: None))
+
+
+def test_a_case_whose_image_is_missing_is_a_fault_of_the_export(whorl, concluded, tmp_path):
+    gallery = copy_of(concluded, tmp_path).gallery
+    [image] = gallery.glob(f"sources/*/{concluded.sha256}")
+    image.unlink()
+    assert "cases/1.zip" in whorl("gallery", "export", gallery, tmp_path / "out", status=3).err
 
 
 def test_old_casework_joins_the_cases_and_is_exported_whole(whorl, empty, tmp_path):

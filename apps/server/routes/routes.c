@@ -102,7 +102,7 @@ const route routes[] = {
      .texts = {"conclusion", "note", "examiner"}},
     {"GET", "latents", get_latents, .right = WHORL_RIGHT_CASES,
      .texts = {"after", "limit"}, .flags = {FLAG_CASE}},
-    {"POST", "latents", post_latent, .right = WHORL_RIGHT_EXAMINE, .needs_worker = true, .finishes = true,
+    {"POST", "latents", post_latent, .right = WHORL_RIGHT_EXAMINE, .needs_worker = true, .finishes = true, .unblinds = true,
      .files = {PROBE_FILES}, .texts = {PROBE_TEXTS, "name"},
      .flags = {PROBE_FLAGS, FLAG_CASE, FLAG_EXHIBIT, FLAG_ROTATION, FLAG_POSITION, FLAG_REVISION,
                FLAG_NO_SEARCH, FLAG_FPIR}},
