@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from ._calls import (
     whole,
 )
 from ._case_views import CaseDetails, CaseState, ImageDetails, ProposedMark
-from ._errors import ArgumentError, LimitError, NotFoundError, prefixing_errors, warn
+from ._errors import ArgumentError, FormatError, LimitError, NotFoundError, prefixing_errors, warn
 from ._files import write_options
 from ._latents import Latents
 from ._mark import Mark
@@ -33,7 +34,7 @@ from ._native import ffi, lib
 from ._notebook import Report
 from ._pictures import case_picture
 from ._probe import Probe, Source, as_probe, content_of, extract_probe, name_of, open_probe
-from ._records import fetch_json, from_json
+from ._records import Point, fetch_json, from_json
 
 
 def _record_source(content: bytes, path: str | None, read: object) -> dict[str, object]:
@@ -67,15 +68,17 @@ class CaseImage:
         with self._gallery._read() as gallery:
             return case_picture(gallery, self.number, adjust, (), side)
 
-    def _repr_png_(self) -> bytes:
-        return self.picture(side=1200)
+    def _repr_png_(self) -> bytes | None:
+        with suppress(FormatError):  # its file holds minutiae alone
+            return self.picture(side=1200)
+        return None
 
     def set_ppi(self, ppi: float) -> None:
         self._gallery._change(lib.whorl_case_image_calibrate, self.number, ppi, ffi.NULL)
 
     def set_ruler(self, start: Sequence[float], end: Sequence[float], millimetres: float) -> None:
         """Sets its resolution by two (x, y) points on a scale, and the distance between them."""
-        ruler = ffi.new("whorl_ruler *", (tuple(start), tuple(end), millimetres))
+        ruler = ffi.new("whorl_ruler *", (Point(*start), Point(*end), millimetres))
         self._gallery._change(lib.whorl_case_image_calibrate, self.number, 0, ruler)
 
     def propose_marks(

@@ -19,7 +19,7 @@ from ._calls import (
     to_threads,
     whole,
 )
-from ._errors import ArgumentError, ConflictError, DeviceError, Error, warn
+from ._errors import ArgumentError, ConflictError, DeviceError, Error, PoorPrintError, warn
 from ._interrupts import Progress, callbacks
 from ._native import ffi, lib
 from ._prints import extract
@@ -244,7 +244,9 @@ def evaluate_verification(
     sources = [source for each in impressions for source in each]
     templates = in_threads(template, sources, to_threads(threads), progress)
 
-    count = len(templates)
+    refused = sum(each is None for each in templates)
+    if (count := len(templates)) - refused < 2:
+        raise PoorPrintError("there is no usable pair of prints")
     trials = ffi.new("whorl_trial[]", count * (count - 1) // 2)
     fmrs = ffi.new("double[]", len(trials))
     handles = [each._handle if each else ffi.NULL for each in templates]
@@ -262,6 +264,6 @@ def evaluate_verification(
     return VerificationRates(
         det=_det(lib.whorl_det_create, trials),
         eer_interval=(within.eer.low, within.eer.high),
-        refused=sum(each is None for each in templates),
+        refused=refused,
         calibration=_claims(groups),
     )

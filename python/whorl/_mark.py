@@ -2,8 +2,11 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from ._calls import CData, Device, call, fetch, struct, to_device, to_number, to_text, whole
 from ._case_views import (
@@ -18,7 +21,7 @@ from ._case_views import (
     Suggestion,
 )
 from ._decisions import Decision, list_decisions, to_finding
-from ._errors import PoorPrintError, warn
+from ._errors import FormatError, PoorPrintError, warn
 from ._interrupts import callbacks
 from ._latents import Latents
 from ._markup import Region, to_region
@@ -30,8 +33,14 @@ from ._searching import DEFAULT_TOP, Filters
 MAX_VERSION = 2**31
 
 
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise TypeError(f"an analysis or a comparison cannot hold a {type(value).__name__}")
+
+
 def _document(value: object) -> CData:
-    return to_text(json.dumps(value, default=lambda number: number.item()))  # NumPy's numbers
+    return to_text(json.dumps(value, default=_plain))
 
 
 def _version(version: int) -> int:
@@ -64,8 +73,10 @@ class Mark:
                 gallery, now.image, now.analysis.get("adjustments"), now.region, side
             )
 
-    def _repr_png_(self) -> bytes:
-        return self.picture(side=800)
+    def _repr_png_(self) -> bytes | None:
+        with suppress(FormatError):  # its file holds minutiae alone
+            return self.picture(side=800)
+        return None
 
     def update(self, *, name: str | None = None, roi: Region | None = None) -> None:
         """Renames or redraws it, until it is registered, frozen or concluded on."""

@@ -176,3 +176,8 @@ def test_another_matchers_scores_are_evaluated():
     for mated in ([], [float("nan")]):
         with pytest.raises(whorl.Error):
             whorl.Det(mated, [1])
+
+
+def test_prints_that_are_all_refused_give_no_rates():
+    with pytest.warns(whorl.WhorlWarning, match="refused"), pytest.raises(whorl.PoorPrintError):
+        whorl.evaluate_verification({"a": [b"x", b"y"], "b": [b"z"]})

@@ -164,6 +164,7 @@ def test_lists_come_in_pages_and_links_join_cases(cli, lab, path, actors, monkey
     known = ana.template(ANN)
     for id in "abc":
         ana.case(id).add_latent(known, exhibit="e", name="n", search=False, positions=[1, 2])
+    assert ana.mark(1)._repr_png_() is case.images()[0]._repr_png_() is None
     ana.search_latents()
     monkeypatch.setattr(_records, "PAGE", 2)
     assert [each.number for each in ana.latents()] == [1, 2, 3, 4, 5, 6]
@@ -198,6 +199,8 @@ def test_lists_come_in_pages_and_links_join_cases(cli, lab, path, actors, monkey
         (whorl.ArgumentError, lambda case, _: case.marks()[0].decide(ANN, "match")),
         (whorl.ArgumentError, lambda case, _: case.images()[0].set_ppi(float("nan"))),
         (whorl.ConflictError, lambda case, _: case.images()[0].remove()),
+        (TypeError, lambda case, _: case.images()[0].set_ruler([1], [500, 0], 25)),
+        (TypeError, lambda case, _: case.marks()[0].save_analysis({"note": b""})),
     ],
 )
 def test_mistakes_are_named(path, lab, error, act):
