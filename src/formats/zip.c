@@ -23,16 +23,16 @@ static bool begin(wh_zip_writer *zip)
     return zip->archive != NULL;
 }
 
-/* The copy belongs to the source, and that to the archive. -1 without memory. */
-static zip_int64_t add_copy(zip_t *archive, const char *name, wh_span content)
+/* libzip reads the content only on closing. -1 without memory. */
+static zip_int64_t add_copy(wh_zip_writer *zip, const char *name, wh_span content)
 {
-    void *copy = malloc(content.size + 1);
-    zip_source_t *source =
-        copy ? zip_source_buffer(archive, memcpy(copy, content.data, content.size), content.size, 1)
-             : NULL;
-    const zip_int64_t index = source ? zip_file_add(archive, name, source, ZIP_FL_ENC_UTF_8) : -1;
-    if (!source)
-        free(copy);
+    void *copy = wh_arena_take(&zip->contents, content.size + 1);
+    if (!copy)
+        return -1;
+    memcpy(copy, content.data, content.size);
+    zip_source_t *source = zip_source_buffer(zip->archive, copy, content.size, 0);
+    const zip_int64_t index =
+        source ? zip_file_add(zip->archive, name, source, ZIP_FL_ENC_UTF_8) : -1;
     if (index < 0)
         zip_source_free(source);
     return index;
@@ -43,8 +43,7 @@ whorl_status wh_zip_add(wh_zip_writer *zip, const char *name, wh_span content, w
     zip->size += content.size + 2 * strlen(name) + MOST_HEADER_BYTES;
     if (zip->size > MAX_BYTES)
         return wh_fail(error, WHORL_ERR_LIMIT, "an archive holds at most %d MB", WHORL_MAX_FILE_MB);
-    const zip_int64_t index =
-        zip->archive || begin(zip) ? add_copy(zip->archive, name, content) : -1;
+    const zip_int64_t index = zip->archive || begin(zip) ? add_copy(zip, name, content) : -1;
     /* With libzip's own attributes, unzip would make files that anyone can write to. */
     if (index < 0 ||
         zip_set_file_compression(zip->archive, (zip_uint64_t)index, ZIP_CM_STORE, 0) != 0 ||
@@ -73,6 +72,7 @@ whorl_status wh_zip_finish(wh_zip_writer *zip, whorl_status status, whorl_bytes 
     const bool closed = status == WHORL_OK && zip_close(zip->archive) == 0;
     if (!closed)
         zip_discard(zip->archive);
+    wh_arena_clear(&zip->contents);
     if (status == WHORL_OK && !(closed && copy_out(zip->buffer, archive))) {
         whorl_bytes_free(archive);
         status = wh_fail_memory(error);

@@ -2,12 +2,14 @@
 #ifndef WH_FORMATS_ZIP_H
 #define WH_FORMATS_ZIP_H
 
+#include "base/arena.h"
 #include "os/file.h"
 
 /* It starts zeroed. */
 typedef struct wh_zip_writer {
     struct zip *archive;
     struct zip_source *buffer;
+    wh_arena contents;
     size_t size;
 } wh_zip_writer;
 
