@@ -139,6 +139,35 @@ static bool authorise(exchange *current)
     return request_permit(call, "this", call->route->right);
 }
 
+/* Each examiner's work is their own, so whoever has the shared token says who they are. That proves
+ * nothing, and therefore cannot be the name of someone who signs in. */
+static whorl_status claim_name(request *call, const char *escaped, whorl_error *error)
+{
+    if (call->caller.named)
+        return fail_usage(error, "this token is %s's, so leave out the header Whorl-Examiner",
+                          call->caller.name);
+    char name[3 * WHORL_MAX_NAME + 2];
+    snprintf(name, sizeof name, "%s", escaped);
+    MHD_http_unescape(name);
+    TRY(bearer_set_name(&call->caller, name, error));
+    whorl_accounts *accounts;
+    int64_t user;
+    whorl_status status = request_accounts(call, &accounts, NULL, error);
+    if (status == WHORL_OK)
+        status = whorl_user_find(accounts, call->caller.name, &user, error);
+    if (status == WHORL_OK)
+        return fail_usage(error, "%s is a user, and so must sign in", call->caller.name);
+    return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
+}
+
+static bool admit_name(exchange *current)
+{
+    const char *name = header(current, "Whorl-Examiner");
+    whorl_error error;
+    return !name || current->call.route->open ||
+           succeeds(current, claim_name(&current->call, name, &error), &error);
+}
+
 static bool admit_task(exchange *current)
 {
     const char *number = header(current, "Whorl-Task");
@@ -168,8 +197,8 @@ static bool admit(exchange *current, const char *method, const char *url, size_t
 {
     if (limits_is_stopping(&current->call.host->held))
         return refuse_as_busy(current, "the server is stopping");
-    return find_route(current, method, url) && authorise(current) && admit_task(current) &&
-           admit_body(current, length) && take_place(current);
+    return find_route(current, method, url) && authorise(current) && admit_name(current) &&
+           admit_task(current) && admit_body(current, length) && take_place(current);
 }
 
 enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, client *peer,

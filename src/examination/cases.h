@@ -33,7 +33,7 @@
 #define WH_IMAGE_SUMMARY \
     "images.number AS image, source_name AS name, sha256, source_print + 1 AS print," \
     " source_size AS bytes, width, height, " WH_IMAGE_PPI " AS ppi, ruler AS \"ruler:json\"," \
-    " received, received_by"
+    " source_format AS \"from\", received, received_by"
 /* clang-format on */
 
 /* The exhibit's number; it is made if need be. */
