@@ -25,12 +25,25 @@ def whorl(*arguments: object) -> str:
     return subprocess.check_output([WHORL, *map(str, arguments)], text=True).strip()
 
 
+def click(page: Page, *labels: str) -> None:
+    for label in labels:
+        page.locator(f":is(a, button, label):text-is('{label}')").filter(visible=True).last.click()
+
+
 def compare(page: Page, mark: Path) -> None:
-    page.set_input_files("#latent-file", mark)
-    page.click("#search")
-    expect(page.locator(".candidate img")).to_have_count(FINGERS)
-    expect(page.locator("#print-facts")).to_contain_text("ppi")
-    page.keyboard.press("n")
+    with page.expect_file_chooser() as picking:
+        click(page, "Add images…")
+    picking.value.set_files(mark)
+    page.fill("[name=case]", "2031-114")
+    page.fill("[name=exhibit]", "Lift 1")
+    click(page, "Add", "Accept", "Analyse", "Identification", "Whorl’s minutiae", "Accept all")
+    click(page, "Freeze…", "Freeze", "Search")
+    expect(page.locator("#scope")).to_be_visible()
+    click(page, "Whorl’s pairs")
+    page.click(".offer button")
+    expect(page.locator("#saved")).to_have_text("Saved")
+    expect(page.locator(".task")).to_have_count(0)
+    page.mouse.move(0, 0)
 
 
 def photograph(url: str, mark: Path) -> bytes:
@@ -40,6 +53,7 @@ def photograph(url: str, mark: Path) -> bytes:
         playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
     ):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(PATIENCE_MS)
         page.goto(url)
         expect(page.locator("#app")).to_be_visible()
         compare(page, mark)
@@ -52,8 +66,8 @@ def main() -> None:
         gallery, tokens = folder / "synthetic.whorl", folder / "tokens"
         whorl("synth", "images", folder, "--fingers", FINGERS)
         for position, card in enumerate(sorted((folder / "gallery").iterdir()), 1):
-            whorl("enroll", gallery, card, "--position", position)
-        token = whorl("token", "A. Jones", "--role", "search", "--tokens", tokens)
+            whorl("enroll", gallery, card, "--id", f"S-{1040 + position}", "--position", position)
+        token = whorl("token", "A. Jones", "--role", "examiner", "--tokens", tokens)
         command = [str(WHORL), "serve", str(gallery), "--port", "0", "--tokens", str(tokens)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -117,13 +117,13 @@ class Server:
 
 
 @contextmanager
-def serving(whorl, gallery, *flags, token=TOKEN, env=None):
+def serving(whorl, gallery, *flags, token=TOKEN, env=None, port=0):
     """A running server, which must stop cleanly: with serving(whorl, gallery) as server: ...
 
     Searches write to the gallery's audit log, so give it a copy of a shared gallery."""
     whorl.need("server")
     environment = SANITIZERS | os.environ | {"WHORL_TOKEN": token or ""} | (env or {})
-    command = [whorl.path, "serve", gallery, "--port", "0", *map(str, flags)]
+    command = [whorl.path, "serve", gallery, "--port", str(port), *map(str, flags)]
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(

@@ -1,468 +1,506 @@
-"""The examiner's page, in a real browser."""
+"""The workstation, in a real browser."""
 
-import hashlib
 import io
 import re
 import shutil
-from dataclasses import dataclass
-from pathlib import Path
+import zipfile
+from contextlib import ExitStack
+from urllib.parse import quote, urlsplit
 
 import numpy as np
 import pytest
-from browsing import Viewer, chromium, desk_at
-from conftest import ROOT
-from PIL import Image, ImageDraw
+from browsing import browser_window, desk_at
+from examining import Examiner
+from PIL import Image, ImageDraw, ImageOps
 from playwright.sync_api import expect
-from serving import TOKEN, make_tokens, serving, wait_until
+from serving import TOKEN, add_user, serving
 
 # Were it ever parsed, it would change the text, add an element and break the policy.
 HTML = "<img src=x onerror=alert(1)><b>&amp;'"
-MARK_NAME = f"{HTML}.png"
-ENLARGED, PPI = 1.2, 600
-RULER = [(20, 12), (20 + 15 * PPI / 25.4, 12)]  # 15 mm
-RIGHT_INDEX = 2
+STAFF = dict.fromkeys(["Ana", "Ben", "Cy"], "examiner") | {
+    "Dee": "booking",
+    "Root": "administrator",
+}
+WIDTH, HEIGHT, GAP = 240, 280, 90
+RULER = [(60, 400), (60 + 40 * 500 / 25.4, 400)]  # 40 mm
+RIGHT_INDEX, RIGHT_MIDDLE = 2, 3
 
 
-@dataclass
-class Case:
-    mark: Path
-    mate: Path
-    box: tuple  # left, top, right and bottom of the mark's ridges
-    tip: int  # degrees counter-clockwise from up
+class Lift:
+    """Purple marks of three fingers beside a ruler, in a file that states no resolution."""
 
-    @property
-    def region(self):
-        left, top, right, bottom = np.multiply(self.box, ENLARGED)
-        return [(left, top), (right, top), (right, bottom), (left, bottom)]
-
-    def photograph(self):
-        """The mark beside a ruler, enlarged, in a file that states no resolution."""
-        mark = Image.open(self.mark)
-        photo = mark.resize([round(side * ENLARGED) for side in mark.size], Image.BICUBIC)
-        pen = ImageDraw.Draw(photo)
-        pen.rectangle([0, 0, photo.width, 24], fill=255)
-        for x in np.linspace(RULER[0][0], RULER[1][0], 4):
-            pen.line([x, 0, x, 12], fill=0)
+    def __init__(self, synthetic):
+        *self.sources, self.stranger = sorted((synthetic / "gallery").iterdir())[:4]
+        card = Image.new("L", (GAP + 3 * (WIDTH + GAP), 440), 255)
+        self.shifts = []
+        for mark, source in enumerate(self.sources):
+            known = Image.open(source)
+            corner = np.subtract(known.size, (WIDTH, HEIGHT)) // 2
+            card.paste(known.crop((*corner, *(corner + (WIDTH, HEIGHT)))), self.corner(mark))
+            self.shifts.append(corner - self.corner(mark))
+        for x in np.linspace(RULER[0][0], RULER[1][0], 5):
+            ImageDraw.Draw(card).line([x, 390, x, 410], fill=0)
         file = io.BytesIO()
-        photo.save(file, "png", compress_level=1)
-        return file.getvalue()
+        ImageOps.colorize(card, (90, 20, 110), "white").save(file, "png", compress_level=1)
+        self.photograph = file.getvalue()
 
+    def corner(self, mark):
+        return GAP + mark * (WIDTH + GAP), 50
 
-@pytest.fixture(params=["synthetic", "real"])
-def case(request, synthetic):
-    if request.param == "real":
-        folder = request.getfixturevalue("data") / "latent"
-        return Case(folder / "latent.png", folder / "rolled.png", (225, 180, 565, 490), 0)
-    mark = synthetic / "marks/finger-0001-mark.png"
-    return Case(mark, synthetic / "gallery/finger-0001.png", (50, 110, 330, 380), 130)
+    def on_mark(self, mark, x, y):
+        return np.add(self.corner(mark), (x, y))
+
+    def on_print(self, mark, x, y):
+        return self.on_mark(mark, x, y) + self.shifts[mark]
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
+def lift(synthetic):
+    return Lift(synthetic)
 
 
-@pytest.fixture
-def strangers(whorl, enrolled, tmp_path):
-    gallery = shutil.copytree(enrolled, tmp_path / "city.whorl")
-    whorl("gallery", "remove", gallery, "finger-0001")
+@pytest.fixture(scope="module")
+def staffed(whorl, lift, tmp_path_factory):
+    """It knows the sources of the first two marks, and another finger of the first."""
+    gallery = tmp_path_factory.mktemp("staffed") / "lab.whorl"
+    for source, person, name, position in [
+        (lift.sources[0], "S1", "Ann Archer", RIGHT_INDEX),
+        (lift.sources[1], "S2", "Bob Baker", RIGHT_INDEX),
+        (lift.stranger, "S1", "Ann Archer", RIGHT_MIDDLE),
+    ]:
+        who = "--id", person, "--meta", f"name={name}", "--position", position
+        whorl("enroll", gallery, source, *who, "--add")
+    for name, role in STAFF.items():
+        add_user(whorl, gallery, name, role)
     return gallery
 
 
-def places(minutiae):
-    return np.array([(each["x"], each["y"]) for each in minutiae])
+@pytest.fixture(scope="module")
+def window():
+    with browser_window() as opened:
+        yield opened
 
 
-def enrol_the_mate(desk, case):
-    page = desk.page
-    page.click("#gallery-tab")
-    expect(page.locator(".person")).to_have_count(3)
-    page.select_option("#id-from", "typed")
-    page.fill("#enrol-id", HTML)
-    page.select_option("#enrol-position", label="Right index")
-    files = {"card.png": case.mate.read_bytes(), MARK_NAME: b"Dear examiner,\n"}
-    page.set_input_files(
-        "#picked-files",
-        [{"name": name, "mimeType": "image/png", "buffer": files[name]} for name in files],
+class Lab:
+    def __init__(self, whorl, gallery, window, tabs, running):
+        self.whorl, self.gallery, self.window = whorl, gallery, window
+        self.tabs, self.running = tabs, running
+        self.start(port=0)
+
+    def start(self, port):
+        self.server = self.running.enter_context(serving(self.whorl, self.gallery, port=port))
+
+    def stop(self):
+        self.running.close()
+        return urlsplit(self.server.url).port
+
+    def sit(self, name=None, token=None):
+        desk = self.tabs.enter_context(desk_at(self.window, self.server.url, token))
+        if name:
+            desk.sign_in(name)
+        return desk
+
+    def api_of(self, desk):
+        return Examiner(self.server, desk.page.evaluate("sessionStorage.getItem('whorl-token')"))
+
+
+@pytest.fixture
+def lab(whorl, staffed, window, tmp_path):
+    gallery = shutil.copytree(staffed, tmp_path / "lab.whorl")
+    with ExitStack() as running, ExitStack() as tabs:
+        yield Lab(whorl, gallery, window, tabs, running)
+
+
+def places(features):
+    return np.array([(each["x"], each["y"]) for each in features])
+
+
+def near(wanted):
+    return pytest.approx(np.array(wanted), abs=2)
+
+
+def freeze(desk):
+    desk.shows("[aria-current=step]", "Analysis")
+    desk.click("Identification", "Freeze…")
+    desk.answer("Freeze")
+    desk.shows("[aria-current=step]", "Comparison")
+
+
+def comparing(desk, person):
+    desk.shows("section[aria-label=Print] .pane-title", person)
+    return desk.viewer("Mark"), desk.viewer("Print")
+
+
+def pair_by_hand(desk, lift, mark, person, spots=((70, 90), (160, 190))):
+    on_mark, on_print = comparing(desk, person)
+    desk.click("Pair")
+    for spot in spots:
+        on_mark.click(lift.on_mark(mark, *spot))
+        on_print.click(lift.on_print(mark, *spot))
+    desk.shows("#pair-count", f"{len(spots)} pairs")
+
+
+def conclude(desk, conclusion, outcome):
+    desk.click(conclusion, "Conclude…")
+    desk.answer("Record")
+    desk.shows("#notices", outcome)
+
+
+def review(desk, lift, mark, person, conclusion, outcome):
+    """Takes the oldest in the queue, which must show nothing of anyone else's work."""
+    desk.click("Verification")
+    desk.click("Take")
+    desk.shows(".heading", "Blind")
+    desk.shows("#feature-counts", "0 minutiae marked")
+    freeze(desk)
+    desk.press("s", "w")
+    pair_by_hand(desk, lift, mark, person)
+    assert not re.search(r"Ana\b|2031|Score|Accept|Hit", desk.page.inner_text("#screen"))
+    conclude(desk, conclusion, outcome)
+
+
+def outline_the_lift(ana, lift):
+    ana.click("New case…")
+    ana.answer("Open the case", case="2031-114", title=HTML)
+    ana.shows(".facts", HTML)
+    ana.drop(f"{HTML}.png", lift.photograph)
+    ana.answer("Add", exhibit="Lift 1")
+    ana.shows("#scale", "not known")
+    expect(ana.page.get_by_role("button", name="Find marks")).to_be_disabled()
+    ana.viewer("Image").click(*RULER)
+    ana.answer("Set the scale", length="4,0", unit="cm")
+    ana.shows("#scale", re.compile(r"(499|500|501) ppi, measured on 40 mm"))
+    expect(ana.page.locator(".proposal")).to_have_count(3)
+    ana.click("Accept all")
+    ana.shows(".outlines", "M3")
+
+
+def test_a_lift_card_from_intake_to_an_issued_report(lab, lift):
+    ana = lab.sit("Ana")
+    outline_the_lift(ana, lift)
+
+    # What is marked while the server is down is saved once it is back.
+    ana.click("Analyse")
+    mark = ana.viewer("Mark")
+    port = lab.stop()
+    ana.click("Ending")
+    mark.drag(lift.on_mark(0, 100, 100), lift.on_mark(0, 100, 60))
+    ana.shows(".banner", "Not saved")
+    lab.start(port)
+    ana.saved()
+    ana.page.reload()
+    ana.shows("#feature-counts", "1 minutia marked")
+    expect(ana.page.get_by_role("link", name="Comparison")).to_have_count(0)
+
+    freeze(ana)
+    comparing(ana, "Ann Archer")
+    expect(ana.page.locator(".score, #score, .offer button")).to_have_count(0)
+    ana.press("w")
+    ana.page.click(".offer button")
+    ana.page.get_by_label("Note").fill(HTML)
+    conclude(ana, "Identification", "waits for a verifier")
+    ana.go("marks/2")
+    freeze(ana)
+    pair_by_hand(ana, lift, 1, "Bob Baker")
+    conclude(ana, "Identification", "waits for a verifier")
+    ana.go("marks/3")
+    freeze(ana)
+    ana.shows("#prints", "Search the prints on file")
+
+    ben = lab.sit("Ben")
+    ben.click("Cases")
+    ben.shows("tbody", "Withheld")
+    review(ben, lift, 0, "Ann Archer", "Identification", "now verified")
+    review(ben, lift, 1, "Bob Baker", "Inconclusive", "a third examiner")
+    ben.shows("#screen", "Nothing waits")
+    ana.click("Home")
+    ana.shows(".card:has-text('Your disputes')", "M2")
+    review(lab.sit("Cy"), lift, 1, "Bob Baker", "Identification", "now verified")
+
+    dee = lab.sit("Dee")
+    dee.click("Intake")
+    dee.fill(id="S3", full_name="Cat Cooper", born="1990-01-31")
+    dee.drop("cooper.png", lift.sources[2].read_bytes())
+    dee.shows("#notices", "1 new hit")
+    ana.click("Home")
+    ana.page.locator(".card:has-text('Hits on your marks')").get_by_text("M3").click()
+    pair_by_hand(ana, lift, 2, "Cat Cooper")
+    conclude(ana, "Identification", "waits for a verifier")
+    review(ben, lift, 2, "Cat Cooper", "Identification", "now verified")
+
+    ana.go("marks/2/conclusions")
+    said = "Third examiner, blind: Cy.*Examiner: Ana.*Inconclusive.*Verifier, blind: Ben"
+    ana.shows("aside", re.compile(said))
+    disputed, _ = lab.api_of(ana).get("marks/2")["decisions"]
+    for opinion in disputed, *disputed["verifications"]:
+        pairs = opinion["basis"]["pairs"]
+        assert places(each["mark"] for each in pairs)[0] == near(lift.on_mark(1, 70, 90))
+        assert places(each["print"] for each in pairs)[1] == near(lift.on_print(1, 160, 190))
+
+    ana.click("2031-114")
+    expect(ana.page.locator(".image-entry .tag")).to_have_text(["Identified"] * 3)
+    ana.click("Case report", "Issue…")
+    ana.answer("Issue")
+    ana.shows("dialog h2", "as issued")
+    report = ana.report()
+    for name, person in ("M1", "Ann Archer"), ("M2", "Bob Baker"), ("M3", "Cat Cooper"):
+        assert re.search(rf"{name}\s+Identification, verified.*{person}", report)
+    assert HTML in report and "Draft" not in report and re.search("(?i)inconclusive", report)
+    kept = ana.download(lambda: ana.click("Save as HTML")).read_bytes()
+    assert kept == lab.api_of(ana).page("reports/1")
+
+
+def draw_a_mark(ana, lift):
+    """The search for marks is held up, to be cancelled."""
+    ana.page.route("**/proposals*", lambda held: None)
+    ana.shows("h1", "Waiting for you")
+    ana.drop("lift.png", lift.photograph)
+    ana.answer("Add", case="2031-115", exhibit=HTML)
+    ana.click("Type it…")
+    ana.fill(ppi="1,000")
+    ana.click("Set the scale")
+    ana.shows("dialog .problem", "Write the number like")
+    ana.answer("Set the scale", ppi="500 ppi")
+    ana.shows(".task", "Finding marks")
+    ana.click("Cancel", "Outline")
+    image = ana.viewer("Image")
+    corners = [lift.on_mark(0, x, y) for x, y in [(0, 0), (WIDTH, 0), (WIDTH, 200), (0, HEIGHT)]]
+    image.click(*corners, corners[0])
+    ana.shows(".outlines", "M1")
+    ana.click("Select")
+    image.click(lift.on_mark(0, 100, 100))
+    with ana.page.expect_response("**/images/1"):
+        image.drag(corners[2], lift.on_mark(0, WIDTH, HEIGHT))
+    ana.click("Analyse")
+    return ana.viewer("Mark")
+
+
+def test_analysis_is_saved_as_it_is_marked(lab, lift):
+    ana = lab.sit("Ana")
+    api, mark = lab.api_of(ana), draw_a_mark(ana, lift)
+
+    def stored():
+        ana.saved()
+        return api.get("marks/1")["analysis"]
+
+    def at(x, y):
+        return lift.on_mark(0, x, y)
+
+    assert places(api.get("marks/1")["region"])[2] == near(at(WIDTH, HEIGHT))
+    ana.click("Bifurcation")
+    mark.drag(at(60, 60), at(60, 20))
+    ana.press("y", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight", ",", "c")
+    mark.click(at(120, 140))
+    ana.press("d")
+    mark.click(at(200, 240))
+    ana.press("x")
+    mark.click(at(120, 140), at(200, 240))
+    ana.press("Control+z", "Control+z", "Control+y", "u")
+    mark.drag(at(100, 200), at(20, 120))
+    ana.press("q")
+    mark.click(at(20, 20), at(100, 20), at(60, 100))
+    ana.press("Enter", "Escape")
+    ana.click("2 Right index")
+    ana.fill(pattern="whorl", note=HTML)
+    analysis = stored()
+    bifurcation, delta = analysis["features"]
+    assert places([bifurcation, delta]) == near([at(64, 60), at(200, 240)])
+    assert (bifurcation["angle"], bifurcation["confidence"]) == (near(93), "medium")
+    assert (bifurcation["type"], delta["type"]) == ("bifurcation", "delta")
+    assert analysis["orientation"]["degrees"] == near(45)
+    assert (analysis["pattern"], analysis["note"], analysis["positions"]) == ("whorl", HTML, [2])
+    assert places(analysis["clarity"][0]["region"])[2] == near(at(60, 100))
+
+    # The original is in colour. Adjustments are undone like any edit.
+    assert np.ptp(mark.colours(), axis=2).mean() > 20
+    ana.click("Adjust")
+    ana.fill(channel="channel:green")
+    ana.shows(".history", "green")
+    ana.click("Local contrast")
+    ana.shows(".warnings", "2 adjustments")
+    ana.click("Undo", "Adjust")
+    ana.shows(".warnings", "1 adjustment")
+    assert np.median(np.ptp(mark.colours(), axis=2)) < 2
+    assert stored()["adjustments"] == "channel:green"
+
+    # Another window's save is never replaced unasked.
+    now = api.get("marks/1")
+    api.post("marks/1/analysis", analysis=analysis | {"note": "theirs"}, version=now["version"])
+    ana.fill(substrate="glass")
+    ana.shows(".banner", "saved from elsewhere")
+    assert api.get("marks/1")["analysis"]["note"] == "theirs"
+    ana.click("Keep mine")
+    assert stored()["note"] == HTML
+    ana.click("Whorl’s minutiae", "Accept all")
+    assert {each["origin"] for each in stored()["features"][2:]} == {"automatic"}
+
+    ana.fill(searched="marked")
+    ana.click("Save EFS…")
+    efs = ana.download(lambda: ana.answer("Save", agency="LAB000001"))
+    [read] = lab.server.post("inspect", file=efs).json["prints"]
+    assert len(read["markup"]["minutiae"]) == len(stored()["features"]) - 1  # but the delta
+    assert b"LAB000001" in efs.read_bytes()
+    ana.click("Ridges are light")
+    ana.shows(".warnings", "View inverted")
+
+
+def test_comparing_with_candidates_and_named_people(lab, lift):
+    ana = lab.sit("Ana")
+    api = lab.api_of(ana)
+    draw_a_mark(ana, lift)
+    ana.click("Exclusion only", "Freeze…", "Search every print, now and in future, against it")
+    ana.answer("Freeze")
+    ana.click("Person…")
+    ana.fill(q="baker")
+    expect(ana.page.locator("dialog tbody tr")).to_have_count(1)
+    ana.click("Show card")
+    ana.page.click("button.tile")
+    comparing(ana, "Bob Baker")
+    ana.saved()
+    assert api.get("marks/1/comparison", print=2)["comparison"]["named"]
+    assert not api.get("marks/1")["registered"]
+
+    # A filter is shown, and is not carried over to the next search.
+    ana.click("Options…")
+    ana.answer("Search", collection="known")
+    ana.shows("#scope", "Only collection known")
+    ana.click("Search")
+    expect(ana.page.locator("#scope")).to_have_text(re.compile(r"Searched 3 of 3 prints\.\s*$"))
+    ana.shows("#prints [aria-current=true]", "Ann Archer")
+    ana.press("s")
+    ana.shows("#prints .rate >> nth=0", "under 1 in 1,000 searches")
+    ana.shows("#score", "Score")
+
+    # The aligned views move together.
+    on_mark, on_print = comparing(ana, "Right index")
+    before = on_mark.steps
+    ana.press("+")
+    assert on_mark.survey().steps == pytest.approx(before * 1.25, abs=0.05)
+    assert on_print.survey().centre == near(on_mark.centre + lift.shifts[0])
+    ana.press("f")
+    pair_by_hand(ana, lift, 0, "Ann Archer", [(70, 90), (160, 190), (120, 60)])
+    ana.press("n", "u")
+    ana.shows("#pair-count", "2 pairs")
+
+    # Each print has its own pairs and its own unrecorded choice.
+    ana.click("Identification")
+    ana.press(str(RIGHT_MIDDLE))
+    comparing(ana, "Right middle")
+    ana.shows("#pair-count", "0 pairs")
+    expect(ana.page.locator(".evaluation :checked")).to_have_count(0)
+    ana.press("Shift+C")
+    ana.page.click("button.tile >> nth=0")
+    ana.shows("#pair-count", "2 pairs")
+    ana.page.reload()
+    ana.click("Pairs")
+    expect(ana.page.locator(".pair-list .tag")).to_have_text(["late"] * 2)
+    ana.click("Identification", "Conclude…", "Record")
+    ana.shows("dialog .problem", "exclusion only")
+    ana.click("Cancel", "Prints", "Search report")
+    assert "S1" in ana.report()
+
+
+def test_intake_expunging_and_accounts(lab, lift):
+    root = lab.sit("Root")
+    root.click("Users", "New user…")
+    root.answer("Add", name=HTML, role="booking", password="a first long password")
+    root.shows("tbody", HTML)
+    clerk = lab.sit()
+    clerk.fill(name=HTML, password="not the password")
+    clerk.click("Sign in")
+    expect(clerk.page.locator("dialog .problem")).not_to_be_empty()
+    clerk.sign_in(HTML, "a first long password")
+    fresh = dict.fromkeys(["fresh", "again"], "a password of my own")
+    clerk.answer("Change password", password="a first long password", **fresh)
+    expect(clerk.page.locator("#sections a")).to_have_text(["People", "Intake", "Quick search"])
+
+    clerk.click("Intake")
+    clerk.fill(id="S9")
+    clerk.drop("notes.txt", b"no print")
+    clerk.shows(".outcomes", "Skipped")
+    clerk.drop("again.png", lift.sources[1].read_bytes())
+    clerk.shows(".held", "May already be on file as Bob Baker (S2)")
+    assert lab.server.get("gallery").json["people"] == 2
+    clerk.click("Enrol as S9")
+    clerk.shows(".plain", "Enrolled")
+
+    fields = {"file": lift.sources[1], "latent": True, "case": "2031-116", "exhibit": "cup"}
+    lab.server.post("latents", name="M1", fast=True, **fields)
+    root.click("People")
+    root.fill(q="bob")
+    expect(root.page.locator("tbody tr")).to_have_count(1)
+    root.click("S2", "Expunge…")
+    root.shows("dialog", re.compile("2031-116 / cup / M1.*Erased: 1 hit"))
+    root.answer("Erase for good", reason="Order 17 of 2031")
+    root.shows("h1", "People")
+    root.click("Audit log")
+    root.shows("tbody", "Order 17 of 2031")
+    root.click("Check the chain")
+    root.shows("dialog", "intact")
+
+    root.click("Close", "Tokens", "New token…")
+    root.answer("Issue", name="feed", role="reader")
+    secret = root.page.inner_text(".secret")
+    lab.server.get("people", token=secret)
+    root.click("Close", "Revoke…")
+    root.answer("Revoke")
+    lab.server.get("people", token=secret, status=401)
+    session = lab.api_of(root)
+    root.click("Sign out")
+    root.shows("dialog", "Sign in")
+    session.get("session", status=401)
+
+
+def test_a_shared_token_templates_links_and_exchange(whorl, lab, lift, tmp_path):
+    template = tmp_path / "mark.fmr"
+    template.write_bytes(lab.server.post("extract", file=lift.sources[0], to="iso").body)
+    lab.server.post("enroll", file=template, id="T1")
+    lab.server.post("latents", file=template, case="2031-117", exhibit="cup", name="M1")
+    zoe = lab.sit(token=TOKEN)
+    zoe.fill(name="ana")
+    zoe.click("Continue")
+    zoe.shows("dialog .problem", "must sign in")
+    zoe.answer("Continue", name="Zoë")
+    assert TOKEN not in zoe.page.url
+    lab.server.send(
+        "GET", "home", None, {"Whorl-Examiner": quote("Zoë")}, lab.server.sign_in("Ana"), 400
     )
-    desk.shows("#enrol-summary", "Done: 1 skipped, 1 enrolled.")
-    desk.shows("#enrol-failures", f"{MARK_NAME}: not in a format")
-    assert page.locator("#enrol-progress").evaluate("bar => [bar.value, bar.max]") == [2, 2]
-    desk.shows("#gallery-totals", "4 people, 4 prints")
 
+    zoe.click("Quick search")
+    zoe.shows("h1", "Drop")
+    zoe.drop(template.name, template.read_bytes())
+    zoe.click("Search")
+    zoe.page.click(".print-row:has-text('T1')")
+    expect(zoe.page.locator(".warnings")).to_have_text(["No image: minutiae only"] * 2)
+    zoe.click("Add to a case…")
+    zoe.answer("Add", case="2031-118", exhibit="door")
+    zoe.click("Accept", "Analyse")
+    freeze(zoe)
+    zoe.page.click(".print-row:has-text('T1')")
+    comparing(zoe, "T1")
+    zoe.click("Inconclusive", "Conclude…", "Have it verified blind")
+    zoe.answer("Record")
+    zoe.click("Conclusions")
+    zoe.shows(".decision", "Zoë (name taken on trust)")
 
-def browse_to_the_mate(desk):
-    page = desk.page
-    page.fill("#prefix", "<img")
-    expect(page.locator(".person h3")).to_have_text([HTML])
-    page.click(".person .print")
-    (stored,) = desk.server.get("people", id=HTML).json["people"][0]["prints"]
-    assert stored["position"] == RIGHT_INDEX
-    desk.shows("#stored-facts", f"500 ppi · {stored['minutiae']} minutiae")
-    desk.press("Escape")
-
-
-def open_and_measure(desk, photograph):
-    page = desk.page
-    page.click("#latent-tab")
-    desk.drop(MARK_NAME, photograph)
-    expect(page.locator("#file-name")).to_have_text(MARK_NAME)
-    desk.shows("#ppi-origin", "Assumed")
-    desk.shows("#minutiae-summary", "automatic")
-    viewer = Viewer(page, "#latent-viewer")
-    page.click("#measure")
-    viewer.drag(*RULER)
-    page.fill("#ruler-length", "15")
-    desk.press("Enter")
-    desk.shows("#ppi-origin", "Set by the examiner")
-    assert float(page.input_value("#ppi")) == pytest.approx(PPI, abs=3)
-    return viewer
-
-
-def move_the_view(desk, viewer):
-    fitted, centre = viewer.survey(), viewer.centre
-    desk.press("+")
-    assert viewer.survey() == pytest.approx(1.25 * fitted, abs=0.01)
-    viewer.drag(centre, centre + (30, -20))
-    viewer.survey()
-    assert viewer.centre == pytest.approx(centre - (30, -20), abs=1)
-    desk.press("f", "m")
-    assert viewer.survey() == pytest.approx(fitted * (-1, 1), abs=0.01)
-    desk.press("m")
-    desk.page.fill("#latent-screen [name=turn]", "90")
-    viewer.element.focus()
-    assert viewer.survey() == pytest.approx(fitted @ [[0, -1], [1, 0]], abs=0.01)
-    desk.press("0")
-    assert viewer.survey() == pytest.approx(fitted, abs=0.01)
-
-
-def change_the_look(desk, viewer):
-    desk.press("o")
-    plain = viewer.greys()
-    assert plain.std() > 5
-    desk.press("i")
-    wait_until(lambda: np.abs(255 - viewer.greys() - plain).mean() < 2)
-    desk.press("i")
-    desk.page.fill("#latent-screen [name=contrast]", "-50")
-    wait_until(lambda: viewer.greys().std() == pytest.approx(plain.std() / 2, rel=0.1))
-    desk.page.fill("#latent-screen [name=contrast]", "0")
-    desk.press("h")
-    desk.shows("#latent-warnings", "Enhanced: may show")
-    wait_until(lambda: viewer.greys().std() > 1.3 * plain.std())
-    desk.press("0")
-
-
-def draw_the_region(desk, viewer, case):
-    desk.press("r")
-    for corner in case.region:
-        viewer.click(corner)
-    found = desk.answer_to("extract", lambda: desk.press("Enter"))["minutiae"]
-    desk.shows("#region-summary", "4 corners")
-    desk.shows("#minutiae-summary", f"{len(found)} minutiae, automatic")
-    assert (places(found) > np.subtract(case.region[0], 2)).all()
-    assert (places(found) < np.add(case.region[2], 2)).all()
-    return found
-
-
-def edit_the_minutiae(desk, viewer, case, found):
-    """Deletes the first and adds one, which it returns."""
-
-    def counts(count):
-        expect(desk.page.locator("#minutiae-summary")).to_have_text(f"{count} minutiae, marked")
-
-    def selected():
-        text = desk.page.text_content("#selected-place")
-        return np.array([int(n) for n in re.findall(r"\d+", text)])
-
-    desk.press("n", "Delete")
-    counts(len(found) - 1)
-    desk.press("Control+z")
-    desk.shows("#minutiae-summary", f"{len(found)} minutiae, automatic")
-    desk.press("Control+y")
-    counts(len(found) - 1)
-
-    spot = np.add(case.region[0], 40)
-    desk.press("e")
-    viewer.drag(spot, spot + (0, -30))
-    counts(len(found))
-    assert selected() == pytest.approx([*spot, 90], abs=3)
-    desk.press("v")
-    before = selected()
-    viewer.drag(spot, spot + (15, 10))
-    assert selected() == pytest.approx(before + (15, 10, 0), abs=2)
-    before = selected()
-    desk.press("ArrowRight", "ArrowRight", "ArrowUp", ",", ",", "t")
-    assert selected() == pytest.approx(before + (2, -1, 6))
-    added = selected()
-
-    desk.press("x")
-    viewer.click(added[:2])
-    counts(len(found) - 1)
-    desk.page.click("#undo")
-    counts(len(found))
-    return added
-
-
-def save_and_reopen(desk, case, found, added, path):
-    page = desk.page
-    expect(page.locator("#unsaved")).to_be_visible()
-    desk.download(lambda: desk.press("Control+s"), path)
-    expect(page.locator("#unsaved")).to_be_hidden()
-
-    (saved,) = desk.server.post("inspect", file=path).json["prints"]
-    *kept, last = saved["markup"]["minutiae"]
-    assert saved["has_image"]
-    assert saved["ppi"] == pytest.approx(float(page.input_value("#ppi")), abs=0.5)
-    assert places(saved["markup"]["region"]) == pytest.approx(np.array(case.region), abs=2)
-    assert places(kept) == pytest.approx(places(found[1:]), abs=1)
-    assert [last["x"], last["y"], last["angle"]] == pytest.approx(added, abs=1)
-    assert last["type"] == "bifurcation"
-
-    page.set_input_files("#latent-file", path)
-    expect(page.locator("#file-name")).to_have_text(path.name)
-    desk.shows("#minutiae-summary", f"{len(found)} minutiae, marked")
-    desk.shows("#region-summary", "4 corners")
-    expect(page.locator("#ppi")).to_have_value(f"{saved['ppi']:g}")
-
-
-def search_for_hits(desk):
-    page = desk.page
-    found = desk.answer_to("search", lambda: desk.press("Control+Enter"))["candidates"]
-    expect(page.locator("#compare-screen")).to_be_visible()
-    expect(page.locator(".candidate .id")).to_have_text([each["id"] for each in found])
-    return [each for each in found if each["decision"] == "hit"]
-
-
-def search_within_limits(desk, viewer, case):
-    desk.page.get_by_role("button", name="Right index").click()
-    desk.press("u")
-    viewer.survey()
-    turn = np.radians(case.tip)
-    viewer.drag(viewer.centre, viewer.centre - 100 * np.array([np.sin(turn), np.cos(turn)]))
-    assert float(desk.page.input_value("#tip")) == pytest.approx(case.tip, abs=2)
-    (hit,) = search_for_hits(desk)
-    assert (hit["rank"], hit["id"], hit["position"]) == (1, HTML, RIGHT_INDEX)
-    return hit
-
-
-def compare(desk, hit):
-    page, pairs = desk.page, hit["paired_minutiae"]
-    card = page.locator(".candidate").first
-    expect(card).to_contain_text(f"Right index · {len(pairs)} pairs")
-    expect(card).to_contain_text(re.compile("By chance: (under|about) 1 in"))
-    assert float(card.locator(".score").text_content()) == pytest.approx(hit["score"], abs=0.06)
-    wait_until(lambda: card.locator("img").evaluate("image => image.naturalWidth"))
-    expect(page.locator("#print-title")).to_have_text(HTML)
-    desk.shows("#print-facts", "500 ppi")
-
-    left, right = Viewer(page, "#probe-viewer"), Viewer(page, "#print-viewer")
-    marked, inked = (places(pair[side] for pair in pairs) for side in ("probe", "print"))
-
-    def misalignment():
-        """In the print's pixels, of which nine make a ridge."""
-        apart = np.linalg.norm(left.offset(marked) - right.offset(inked), axis=1)
-        return np.median(apart) / right.steps[0, 0]
-
-    assert misalignment() < 9
-    for viewer in left, right:
-        wait_until(lambda drawn=viewer.numbers: len(drawn()) > 0.8 * len(pairs))
-        assert viewer.numbers() <= set(range(1, len(pairs) + 1))
-    left.hover(marked[2])
-    desk.shows("#hint", "Pair 3:")
-
-    zoom, before = page.locator("#compare-screen output"), right.steps
-    fitted = zoom.text_content()
-    page.mouse.wheel(0, -300)
-    expect(zoom).not_to_have_text(fitted)
-    left.survey()
-    assert right.survey()[0, 0] > 1.3 * before[0, 0]
-    assert misalignment() < 9
-
-
-def keep_unsolved(desk):
-    page = desk.page
-    page.click("#latent-tab")
-    page.click("#keep")
-    page.fill("#keep-case", HTML)
-    page.fill("#keep-exhibit", "Bottle")
-    desk.press("Enter")
-    desk.shows("#file-facts", "kept as latent 1")
-    page.click("#unsolved-tab")
-    desk.shows("#latents tr", f"1{HTML}Bottle")
-    desk.shows("#latents tr", "1 lead waiting")
-
-
-def decide_and_verify(desk, tokens):
-    page = desk.page
-    page.click("#compare-tab")
-    page.check("#decision-form [value=identification]")
-    page.fill("#note", HTML)
-    page.click("#record")
-    expect(page.locator("#decisions p")).to_have_text(HTML)
-
-    page.click("#decisions button")
-    page.check("#verify-dialog [value=identification]")
-    page.fill("#verifier-token", tokens["enroll"])
-    desk.press("Enter")
-    expect(page.locator("#verify-dialog .problem")).not_to_be_empty()
-    desk.was_refused(409)  # nobody verifies their own work
-    page.fill("#verifier-token", tokens["search"])
-    desk.press("Enter")
-    desk.shows("#decisions", re.compile("enroll desk.*search desk.*Verified"))
-
-
-def print_the_report(desk, efs, path):
-    page = desk.page
-    page.click("#report")
-    report = page.frame_locator("#report-page iframe").locator("body")
-    for text in HTML, "not an identification", "search desk", "Bottle":
-        expect(report).to_contain_text(text)
-    expect(report).to_contain_text(hashlib.sha256(efs.read_bytes()).hexdigest())
-    assert report.evaluate("() => document.styleSheets.length") == 1
-    assert report.locator("svg image").count() >= 2
-
-    report.evaluate("body => { window.print = () => body.dataset.printed = 'yes'; }")
-    page.click("#print-report")
-    expect(report).to_have_attribute("data-printed", "yes")
-    saved = desk.download(lambda: page.click("#save-report"), path).read_text()
-    assert "not an identification" in saved
-    assert HTML not in saved
-    desk.press("Escape")
-
-
-def reopen_the_kept_latent(desk, count):
-    page = desk.page
-    page.reload()
-    page.click("#unsolved-tab")
-    desk.shows("#latents tr", f"solved {HTML}")
-    page.click("#latents button")
-    desk.shows("#file-facts", "kept as latent 1")
-    desk.shows("#minutiae-summary", f"{count} minutiae, marked")
-    desk.shows("#positions-summary", "1 chosen")
-    expect(page.locator("#limit-rotation")).to_be_checked()
-
-
-def test_an_examiners_whole_path(whorl, case, browser, strangers, tmp_path):
-    tokens, efs = make_tokens(whorl, tmp_path / "staff"), tmp_path / "lift.lffs"
+    zoe.click("Links", "Search now")
+    zoe.shows("tbody", re.compile("2031-11[78].*2031-11[78]"))
+    zoe.click("2031-118", "Export…")
+    archive = zoe.download(lambda: zoe.answer("Export"))
+    assert any(name.endswith(".lffs") for name in zipfile.ZipFile(archive).namelist())
+    whorl("enroll", tmp_path / "county.whorl", template)
     with (
-        serving(whorl, strangers, "--tokens", tmp_path / "staff", "--threads", 1) as server,
-        desk_at(browser, server, tokens["enroll"]) as desk,
+        serving(whorl, tmp_path / "county.whorl") as county,
+        desk_at(lab.window, county.url) as there,
     ):
-        desk.shows("#user-name", "enroll desk")
-        assert tokens["enroll"] not in desk.page.evaluate("location.href")
-        enrol_the_mate(desk, case)
-        browse_to_the_mate(desk)
-        viewer = open_and_measure(desk, case.photograph())
-        move_the_view(desk, viewer)
-        found = draw_the_region(desk, viewer, case)
-        change_the_look(desk, viewer)
-        added = edit_the_minutiae(desk, viewer, case, found)
-        save_and_reopen(desk, case, found, added, efs)
-        hit = search_within_limits(desk, viewer, case)
-        compare(desk, hit)
-        keep_unsolved(desk)
-        decide_and_verify(desk, tokens)
-        print_the_report(desk, efs, tmp_path / "report.html")
-        reopen_the_kept_latent(desk, len(found))
-
-    log = whorl("gallery", "log", strangers, "--format", "csv").rows
-    acts = {(entry["kind"], entry["actor"]) for entry in log}
-    assert {(kind, "enroll desk") for kind in ("enroll", "search", "latent_add", "decision")} < acts
-    assert ("verification", "search desk") in acts
-
-
-def sign_in_at_the_second_try(desk):
-    desk.page.fill("#token", "a-wrong-token")
-    desk.press("Enter")
-    desk.shows("#sign-in .problem", "does not know that token")
-    desk.was_refused(401)
-    desk.page.fill("#token", TOKEN)
-    desk.press("Enter")
-    desk.shows("#user-name", "Shared token")
-
-
-def open_raw_pixels(desk, image):
-    desk.drop(MARK_NAME, image.tobytes())
-    desk.shows("#format-problem", f"{MARK_NAME}: not in a format")
-    desk.was_refused(415)
-    desk.page.fill("#format-size", f"{image.width} x {image.height}")
-    found = desk.answer_to("extract", lambda: desk.press("Enter"))
-    assert (found["width"], found["height"]) == image.size
-
-
-def miss_outside_the_limits(desk):
-    page = desk.page
-    page.get_by_role("button", name="Left index").click()
-    assert search_for_hits(desk) == []
-    page.click("#latent-tab")
-    page.get_by_role("button", name="Right index").click()
-    desk.shows("#candidate-count", "out of date")
-    page.check("#limit-rotation")
-    page.fill("#tip", "90")
-    assert search_for_hits(desk) == []
-    page.click("#latent-tab")
-    page.fill("#rotation", "100")
-
-
-def disagree_under_typed_names(desk):
-    page = desk.page
-    page.fill("#examiner", HTML)
-    for conclusion in "inconclusive", "exclusion":
-        page.check(f"#decision-form [value={conclusion}]")
-        page.click("#record")
-        desk.shows(".candidate >> nth=0", conclusion)
-    page.click("#decisions button")
-    page.fill("#verifier", "Bo")
-    page.check("#verify-dialog [value=identification]")
-    desk.press("Enter")
-    desk.shows("#decisions", re.compile(f"{re.escape(HTML)}.*Bo.*Disagrees.*Superseded"))
-    desk.press("j")
-    expect(page.locator("#no-decisions")).to_be_visible()
-
-
-def remove_the_last_person(desk):
-    page = desk.page
-    page.click("#gallery-tab")
-    page.click("#gallery-pager [name=next]")
-    expect(page.locator(".person h3")).to_have_text(["p24"])
-    page.get_by_role("button", name="Remove p24").click()
-    page.click("#confirm-verb")
-    expect(page.locator(".person")).to_have_count(24)
-    assert desk.server.get("people", id="p24").json["people"] == []
-
-
-def reopen_with_two_resolutions(desk, mark):
-    desk.server.post("latents", file=mark, case="1", exhibit="Cup", ppi="500x520")
-    desk.page.click("#unsolved-tab")
-    desk.page.click("#latents button")
-    desk.page.get_by_role("button", name="Discard").click()
-    desk.shows("#ppi-origin", "520 down")
-    searched = desk.answer_to("search", lambda: desk.press("Control+Enter"))["candidates"]
-    assert searched == desk.server.post("search", file=mark, ppi="500x520").json["candidates"]
-
-
-def test_a_shared_token_and_prints_without_images(whorl, browser, probes, write_print, tmp_path):
-    people = [write_print(f"people/p{number:02}.xyt", number) for number in range(25)]
-    whorl("enroll", tmp_path / "g.whorl", *people, "--position", RIGHT_INDEX)
-    with (
-        serving(whorl, tmp_path / "g.whorl", "--threads", 1) as server,
-        desk_at(browser, server) as desk,
-    ):
-        sign_in_at_the_second_try(desk)
-        open_raw_pixels(desk, Image.open(probes[0]).crop((100, 150, 300, 330)))
-        desk.drop("mark.xyt", people[7].read_bytes())
-        desk.shows("#minutiae-summary", "30 minutiae, marked")
-
-        miss_outside_the_limits(desk)
-        assert [hit["id"] for hit in search_for_hits(desk)] == ["p07"]
-        desk.shows("#print-warnings", "minutiae only")
-        desk.shows(".candidate >> nth=0", "No image")
-        disagree_under_typed_names(desk)
-        remove_the_last_person(desk)
-        reopen_with_two_resolutions(desk, people[3])
-
-        keys = desk.page.locator("#shortcuts kbd").all_text_contents()
-        manual = (ROOT / "docs/guide/examiner/workstation.md").read_text()
-        assert keys
-        assert [key for key in keys if f"`{key}`" not in manual] == []
+        there.click("Use a token")
+        there.answer("Sign in", token=TOKEN)
+        there.answer("Continue", name="Zoë")
+        there.click("Cases")
+        with there.page.expect_file_chooser() as picking:
+            there.click("Import…")
+        picking.value.set_files(archive)
+        there.shows(".image-entry", "M1")
+        there.click("Cases")
+        there.fill(text="no such case")
+        there.shows("#screen", "No case fits")

@@ -100,7 +100,7 @@ def test_whoever_may_not_remove_may_not_replace(server, tokens, write_print):
 
 def test_the_page_is_served_whole_under_a_strict_policy(server):
     page = SOURCES / "page"
-    for file in set(page.rglob("*.*")) - {page / "tsconfig.json"}:
+    for file in set(page.rglob("*.*")) - {page / "tsconfig.json", page / "builtins.d.ts"}:
         path = "/" if file.name == "index.html" else f"/{file.relative_to(page)}"
         assert server.send("GET", path, token=None).body == file.read_bytes()
     for path, status in [("session", 200), ("/../openapi.json", 404), ("search", 405)]:

@@ -1,72 +1,73 @@
-// Starts the page. Listeners hear a signal in the order of these calls.
+// Starts the page: who is signed in, and the screens that their role allows.
 
-import {startCandidates} from './search/candidates.js';
-import {startComparison} from './search/comparison.js';
-import {hasUnrecordedNote, startDecisions} from './search/decisions.js';
-import {startDerived} from './latent/derived.js';
-import {startDialogs} from './common/dialogs.js';
-import {button} from './common/dom.js';
-import {startDropping} from './dropping.js';
-import {startEditor} from './latent/editor.js';
-import {enrolling, startEnrolment} from './gallery/enrolment.js';
-import {startFilters} from './search/filters.js';
-import {startGallery} from './gallery/gallery.js';
-import {startKeeping} from './latent/keeping.js';
-import {latent} from './latent/latent.js';
-import {startMarks} from './latent/marks.js';
-import {startMarkupPanel} from './latent/markup-panel.js';
-import {mayDiscard, pickLatent, startOpening} from './latent/opening.js';
-import {startReport} from './search/report.js';
-import {startResolution} from './latent/resolution.js';
-import {saveEfs, startSaving} from './latent/saving.js';
-import {startScreens} from './common/screens.js';
-import {search, startSearch} from './search/search.js';
-import {signOut, startSession} from './common/session.js';
-import {addShortcuts, showHelp, startShortcuts} from './common/shortcuts.js';
-import {startSteering} from './latent/steering.js';
-import {startUnsolved} from './gallery/unsolved.js';
-import {addViewShortcuts} from './viewer/view-bar.js';
+import {auditScreen} from './admin/audit.js';
+import {tokensScreen} from './admin/tokens.js';
+import {usersScreen} from './admin/users.js';
+import {caseScreen} from './cases/case.js';
+import {casesScreen, marksScreen} from './cases/finding.js';
+import {homeScreen} from './cases/home.js';
+import {imageScreen} from './cases/image.js';
+import {linksScreen} from './cases/links.js';
+import {reviewsScreen} from './cases/reviews.js';
+import {button, link, QUIET, tag} from './common/controls.js';
+import {fill, part, quoted} from './common/dom.js';
+import {startDropping} from './common/files.js';
+import {startRouter} from './common/router.js';
+import {changePassword, may, ownName, session, signOut, startSession} from './common/session.js';
+import {showShortcuts, startShortcuts} from './common/shortcuts.js';
+import {analysisScreen} from './marks/analysis.js';
+import {comparisonScreen} from './marks/comparison.js';
+import {conclusionsScreen} from './marks/conclusions.js';
+import {intakeScreen} from './people/intake.js';
+import {peopleScreen, personScreen} from './people/people.js';
+import {fileSearchScreen} from './search/file-search.js';
 
-/** @param {BeforeUnloadEvent} event */
-function warnOfLoss(event) {
-    if (latent?.unsaved || enrolling || hasUnrecordedNote()) event.preventDefault();
-}
+/** @type {[address: string, right: string, screen: import('./common/router.js').Screen, section?: string][]} */
+const SCREENS = [
+    ['home', 'examine', homeScreen, 'Home'],
+    ['cases', 'cases', casesScreen, 'Cases'],
+    ['cases/N', 'cases', caseScreen],
+    ['cases/N/images/N', 'cases', imageScreen],
+    ['marks', 'cases', marksScreen, 'Marks'],
+    [
+        'marks/N',
+        'cases',
+        visit => (may('examine') ? analysisScreen(visit) : conclusionsScreen(visit)),
+    ],
+    ['marks/N/comparison', 'examine', comparisonScreen],
+    ['marks/N/conclusions', 'cases', conclusionsScreen],
+    ['verification', 'examine', reviewsScreen, 'Verification'],
+    ['links', 'cases', linksScreen, 'Links'],
+    ['people', 'people', peopleScreen, 'People'],
+    ['people/card', 'people', personScreen],
+    ['intake', 'enroll', intakeScreen, 'Intake'],
+    ['search', 'search', fileSearchScreen, 'Quick search'],
+    ['users', 'administer', usersScreen, 'Users'],
+    ['tokens', 'administer', tokensScreen, 'Tokens'],
+    ['audit', 'administer', auditScreen, 'Audit log'],
+];
 
-startSession();
-startDialogs();
-startShortcuts();
-startDerived();
-startMarks();
-startEditor();
-startMarkupPanel();
-startResolution();
-startSteering();
-startOpening();
-startSaving();
-startKeeping();
-startSearch();
-startFilters();
-startCandidates();
-startComparison();
-startDecisions();
-startReport();
-startUnsolved();
-startGallery();
-startEnrolment();
 startDropping();
-startScreens();
+startShortcuts();
+await startSession();
 
-addViewShortcuts();
-addShortcuts('Anywhere', [
-    {does: 'Open a latent', keys: {'Ctrl+O': pickLatent}},
-    {does: 'Save as EFS', keys: {'Ctrl+S': saveEfs}},
-    {does: 'Search', keys: {'Ctrl+Enter': search}},
-    {does: 'This list', keys: {'?': showHelp}},
-]);
+const allowed = SCREENS.filter(([, right]) => may(right));
+fill(
+    part('sections'),
+    ...allowed.map(([address, , , section]) => section && link(address, section)),
+);
+fill(
+    part('account'),
+    quoted(ownName()),
+    tag(session.named ? session.role : 'shared token'),
+    button('Keys', showShortcuts, {...QUIET, title: 'Keyboard shortcuts (?)'}),
+    session.kind === 'user' && button('Password', changePassword, QUIET),
+    button('Sign out', signOut, QUIET),
+);
+part('version').textContent = `Whorl ${session.version}`;
+part('app').hidden = false;
 
-addEventListener('beforeunload', warnOfLoss);
-button('sign-out').onclick = async () => {
-    if (!await mayDiscard()) return;
-    removeEventListener('beforeunload', warnOfLoss);
-    signOut();
-};
+const [[first]] = allowed;
+part('brand').setAttribute('href', `#/${first}`);
+if (location.hash.length <= '#/'.length) history.replaceState(null, '', `#/${first}`);
+startRouter(Object.fromEntries(allowed.map(([address, , screen]) => [address, screen])));

@@ -1,184 +1,216 @@
-// The shapes of the API's answers, for the type checker alone. The page never loads this file.
+// The API's answers, as far as the page reads them. openapi.json describes every field.
 
+/** @typedef {Node|string|number|false|null|undefined} Child Only nodes and strings are shown. */
+/** @typedef {Record<string, unknown>} Fields */
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {'ending'|'bifurcation'|'unknown'} MinutiaType */
-/** @typedef {Point & {angle: number, type: MinutiaType, quality: number}} Minutia */
-/** @typedef {{probe: Minutia, print: Minutia}} Pair */
-/** @typedef {Record<string, string|number|boolean|File|null|undefined>} Fields */
-/** @typedef {'search'|'enroll'|'admin'|'reader'|'booking'|'examiner'|'administrator'} Role */
-/** @typedef {'identification'|'exclusion'|'inconclusive'} Conclusion */
-/** @typedef {'unverified'|'verified'|'disputed'} Standing */
+/** @typedef {Point & {angle: number, type: string}} Minutia */
+/** @typedef {Minutia & {id: number, confidence: string, origin: string, late?: boolean}} Feature */
+/** @typedef {{mark: Minutia, print: Minutia}} PairedMinutiae */
+/** @typedef {{mark: number, print: number, confidence: string, origin: string}} Pair */
+/** @typedef {{from: Point, to: Point, millimetres: number}} Ruler */
 
 /**
- * @typedef {object} Session
- * @property {string} name
- * @property {Role} role
- * @property {string[]} rights
- * @property {boolean} named Whether the token vouches for the name.
- * @property {string} version
- * @property {{body_bytes: number}} limits
+ * @typedef {object} ClarityMap
+ * @property {number} x
+ * @property {number} y
+ * @property {number} cell_width
+ * @property {number} cell_height
+ * @property {string[]} rows
  */
 
 /**
- * @typedef {object} Markup
- * @property {Point[]} region Empty for the whole image.
- * @property {Minutia[]|null} minutiae Null leaves them to the extractor.
- * @property {boolean} light_ridges
- * @property {string} mirrored No, yes or maybe.
- * @property {{degrees: number, uncertainty: number}|null} orientation
- * @property {number[]} positions
- */
-
-/**
- * All that undo covers. A null `ppi` leaves the file's own, and `ppi_y` is null unless it differs.
- * @typedef {Markup & {ppi: number|null, ppi_y: number|null}} Work
- */
-
-/**
- * @typedef {object} FilePrint
- * @property {number} width
- * @property {number} height
- * @property {number} ppi
- * @property {number} ppi_y
- * @property {boolean} ppi_assumed
- * @property {boolean} ppi_measured
- * @property {number|null} suggested_ppi
- * @property {number} position
- * @property {boolean} has_image
- * @property {string|null} image_sha256
- * @property {Markup} markup
- */
-
-/**
- * @typedef {object} Inspection
- * @property {Fields} source The file and how to read it, as the page sent them.
- * @property {string} sha256
- * @property {string} format
- * @property {string[]} notes
- * @property {FilePrint[]} prints
- */
-
-/**
- * @typedef {object} Candidate
- * @property {number} rank
- * @property {string} id
- * @property {number} position
- * @property {number} print
+ * @typedef {object} Suggestions
  * @property {number} score
- * @property {number} fmr
- * @property {number} fpir
- * @property {'hit'|'no-hit'} decision
  * @property {number} rotation
  * @property {boolean} mirrored
- * @property {Pair[]} paired_minutiae
- * @property {number|null} probe_mark Which of the probe's marks it matched, from 1.
- */
-
-/** @typedef {{quality: number, minutiae: number, outline: Point[]}} FoundMark */
-
-/**
- * @typedef {object} SearchAnswer
- * @property {number} prints
- * @property {number} searched Those that passed the filters.
- * @property {number} seconds
- * @property {{minutiae: Minutia[], marks: FoundMark[], notes: string[]}} probe
- * @property {Candidate[]} candidates
+ * @property {PairedMinutiae[]} pairs
  */
 
 /**
- * @typedef {object} StoredPrint
- * @property {number} width
- * @property {number} height
- * @property {number} ppi
- * @property {number} ppi_y
- * @property {Minutia[]} minutiae
- */
-
-/**
- * @typedef {object} ListedPrint
+ * @typedef {object} KnownPrint
  * @property {number} print
+ * @property {string} id
+ * @property {string|null} [name]
  * @property {number} position
- * @property {number} minutiae
- * @property {boolean} has_image
+ * @property {number} [impression]
  */
+
+/** @typedef {KnownPrint & {rank: number, score: number, fpir: number}} Candidate */
+
+/**
+ * @typedef {object} CardPrint
+ * @property {number} print
+ * @property {number} record
+ * @property {number} position
+ * @property {number} impression
+ * @property {boolean} has_image
+ * @property {string} enrolled
+ */
+
+/** @typedef {{id: string, name: string|null, born: string|null, prints: CardPrint[]}} Card */
 
 /**
  * @typedef {object} Person
  * @property {string} id
  * @property {string} collection
  * @property {Record<string, string>} metadata
- * @property {ListedPrint[]} prints
+ * @property {CardPrint[]} prints
  */
 
 /**
- * @typedef {object} Opinion
+ * @typedef {object} Review
+ * @property {number} review
+ * @property {string} kind
+ * @property {boolean} blind
+ * @property {string} queued
+ * @property {boolean} held
+ * @property {number|null} mark
+ * @property {string|null} case
+ */
+
+/**
+ * @typedef {object} Session
+ * @property {string} name
+ * @property {string} role
+ * @property {string[]} rights
+ * @property {boolean} named
+ * @property {string} kind
+ * @property {boolean} must_change_password
+ * @property {string} version
+ * @property {{body_bytes: number}} limits
+ * @property {string} [secret]
+ */
+
+/**
+ * @typedef {object} PictureFacts
+ * @property {number} width
+ * @property {number} height
+ * @property {number} channels
+ * @property {number} bits
+ * @property {number} ppi
+ * @property {number} ppi_y
+ * @property {string} ppi_origin
+ * @property {boolean} scale_known
+ * @property {number} [prints]
+ * @property {number[]} area
+ * @property {number[]} [finger]
+ * @property {number[][]} histogram
+ * @property {string[]} adjustments
+ */
+
+/** @typedef {{file: File, path: string}} Dropped */
+
+/**
+ * @typedef {object} Analysis
+ * @property {string|null} value
+ * @property {string} pattern
+ * @property {string} substrate
+ * @property {string} development
+ * @property {string} note
+ * @property {Feature[]} features
+ * @property {{level: number, region: Point[]}[]} clarity
+ * @property {string} searched
+ * @property {boolean} light_ridges
+ * @property {string} mirrored
+ * @property {{degrees: number, uncertainty: number}|null} orientation
+ * @property {number[]} positions
+ * @property {string} adjustments
+ */
+
+/**
+ * @typedef {object} Comparison
+ * @property {Feature[]} features
+ * @property {Pair[]} pairs
+ * @property {boolean} named
+ * @property {string} note
+ * @property {string} adjustments
+ */
+
+/**
+ * @typedef {object} Opinion One examiner's conclusion.
  * @property {string} time
  * @property {string} examiner
- * @property {Conclusion} conclusion
- * @property {string} note
- * @property {boolean} note_erased
+ * @property {boolean} authenticated
+ * @property {string} conclusion
+ * @property {string|null} note
+ * @property {boolean} blind
+ * @property {{analysis: Analysis, pairs: {mark: Feature, print: Feature, confidence: string}[], adjustments: string}|null} basis
  */
 
 /**
- * @typedef {object} DecisionFacts
+ * @typedef {object} Standing
  * @property {number} decision
- * @property {number|null} mark
- * @property {number|null} filed_under
- * @property {number} print
- * @property {string|null} id
- * @property {Standing} standing
+ * @property {number|null} settles
+ * @property {string} standing
  * @property {boolean} superseded
  * @property {boolean} in_dispute
- * @property {number|null} settles
- * @property {(Opinion & {agrees: boolean})[]} verifications
+ * @property {Opinion[]} verifications
  */
 
-/** @typedef {Opinion & DecisionFacts} Decision */
-/** @typedef {{bearing: 'own'|'overlaps'|'unknown'|'none', decision: Decision}} BearingDecision */
+/** @typedef {Opinion & KnownPrint & Standing} Decision */
 
 /**
- * @typedef {object} Mark
+ * @typedef {object} MarkSummary
  * @property {number} mark
- * @property {string|null} case These three are null unless it is kept.
- * @property {string|null} exhibit
  * @property {string|null} name
+ * @property {number|null} case_number
+ * @property {string|null} case
+ * @property {string|null} exhibit
+ * @property {number} image
  * @property {Point[]} region
- * @property {boolean} automatic
- * @property {'same'|'partial'|'none'} overlap
- */
-
-/** @typedef {{mark: number|null, marks: Mark[], decisions: BearingDecision[]}} Lookup */
-
-/**
- * @typedef {object} KeptLatent
- * @property {number} latent
- * @property {string} case
- * @property {string} exhibit
- * @property {string} name
- * @property {string} added
- * @property {string|null} solved When.
- * @property {string|null} id
- * @property {Standing|null} standing
- * @property {number} revision
- * @property {string|null} author
+ * @property {string|null} marked_by
+ * @property {string} state
+ * @property {boolean} registered
  * @property {number} waiting_hits
- * @property {string|null} source_name
  */
 
 /**
- * @typedef {object} KeptWork
- * @property {number} print
- * @property {number|null} ppi
- * @property {number|null} ppi_y If it differs.
- * @property {Markup} markup
- * @property {string} channel
- * @property {number|null} rotation Null if it follows from the markup.
- * @property {number[]|null} positions Likewise.
- * @property {Revision[]} revisions
+ * @typedef {object} OwnWork
+ * @property {boolean} blind
+ * @property {Analysis} analysis
+ * @property {number} version
+ * @property {string|null} frozen
+ * @property {{time: string, version: number, prints: number, searched: number, collection: string|null, positions: number[]}|null} search
+ * @property {Candidate[]} candidates
+ * @property {KnownPrint[]} comparisons
+ * @property {{review: number, kind: string, blind: boolean, print: number|null}[]} reviews
+ * @property {(Candidate & {verdict: string})[]} hits
+ * @property {Decision[]} decisions
+ * @property {{new_hits?: number, error?: {message: string}}} [latent_search]
  */
 
-/** @typedef {{revision: number, saved: string, author: string|null}} Revision */
+/** @typedef {MarkSummary & OwnWork} Mark */
 
-/** @typedef {{new_hits?: number, error?: {message: string}}} LatentSearch */
+/**
+ * @typedef {object} CaseImage
+ * @property {number} image
+ * @property {string|null} name
+ * @property {string} sha256
+ * @property {number} print
+ * @property {string|null} from
+ * @property {number|null} width
+ * @property {number|null} height
+ * @property {number|null} ppi
+ * @property {Ruler|null} ruler
+ * @property {MarkSummary[]} marks
+ */
 
-/** @typedef {{outcome: string, id?: string, notes?: string[], error?: {message: string}}} Outcome */
+/**
+ * @typedef {object} Case
+ * @property {number} number
+ * @property {string} case
+ * @property {string} title
+ * @property {string|null} owner
+ * @property {string} note
+ * @property {string} state
+ * @property {string} opened
+ * @property {{name: string, description: string, images: CaseImage[]}[]} exhibits
+ * @property {{report: number, issued: string, author: string, sha256: string, erased: boolean}[]} reports
+ */
+
+/**
+ * @typedef {object} Visit One showing of a screen.
+ * @property {number[]} numbers Those in its address.
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Fires when the screen is left.
+ */

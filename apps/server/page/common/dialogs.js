@@ -1,63 +1,98 @@
-// Questions that need an answer.
+// Questions that need an answer, and things shown over the screen.
 
-import {find, part, quoted} from './dom.js';
+import {answersOf, button} from './controls.js';
+import {block, make, paragraph} from './dom.js';
+import {wasOvertaken} from './latest.js';
 import {explain} from './notices.js';
 
-/** @param {string} id */
-export const dialog = id => find(`#${id}`, HTMLDialogElement);
-
-/** @param {Element} box */
-const working = box => box.querySelector('form[aria-busy=true]') !== null;
+/**
+ * @param {string} title
+ * @param {string} className
+ * @param {...Child} children
+ */
+function openDialog(title, className, ...children) {
+    const box = make('dialog', {className, ariaLabel: title}, ...children);
+    box.addEventListener('close', () => box.remove());
+    document.body.append(box);
+    box.showModal();
+    return box;
+}
 
 /**
- * Shows a dialog's form until `accept` succeeds or it is cancelled. A failure is shown in the
- * form, which keeps what was typed.
- * @param {string} id
- * @param {(field: (name: string) => string) => unknown} accept
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {Child[]} body
+ * @property {string} verb
+ * @property {boolean} [danger]
+ * @property {boolean} [unavoidable] It has no Cancel.
+ * @property {string} [size]
+ */
+
+/**
+ * Shows a form until `accept` succeeds or it is cancelled. A failure is shown in the form, which
+ * keeps what was typed.
+ * @param {Question} question
+ * @param {(answers: Record<string, string>) => unknown} accept
  * @returns {Promise<boolean>} Whether it was accepted.
  */
-export function ask(id, accept = () => {}) {
-    const box = dialog(id);
-    const form = find('form', HTMLFormElement, box);
-    const problem = find('.problem', HTMLElement, box);
-    problem.textContent = '';
-    box.showModal();
+export function ask({title, body, verb, danger, unavoidable, size = ''}, accept = () => {}) {
+    const problem = make('p', {className: 'problem', role: 'alert'});
+    const cancel = button('Cancel', () => form.ariaBusy || box.close());
+    const form = make(
+        'form',
+        {},
+        make('h2', {}, title),
+        ...body,
+        problem,
+        make(
+            'footer',
+            {},
+            !unavoidable && cancel,
+            make('button', {className: danger ? 'primary danger' : 'primary'}, verb),
+        ),
+    );
+    const box = openDialog(title, size, form);
+    // What has been sent can no longer be cancelled.
+    box.addEventListener(
+        'cancel',
+        event => (unavoidable || form.ariaBusy) && event.preventDefault(),
+    );
 
     return new Promise(resolve => {
-        box.onclose = () => box.open || resolve(false);
+        box.onclose = () => resolve(false);
         form.onsubmit = async event => {
             event.preventDefault();
-            if (working(box)) return;
-            const answers = new FormData(form);
+            if (form.ariaBusy) return;
             form.ariaBusy = 'true';
             try {
-                await accept(name => String(answers.get(name) ?? '').trim());
+                await accept(answersOf(form));
                 resolve(true);
                 box.close();
             } catch (error) {
-                problem.textContent = explain(error);
+                problem.textContent = wasOvertaken(error) ? '' : explain(error);
             } finally {
-                form.ariaBusy = 'false';
+                form.ariaBusy = null;
             }
         };
     });
 }
 
 /**
- * @param {{title: string, subject: string, consequence: string, verb: string}} wording
- * @param {() => unknown} [action]
+ * @param {{title: string, consequence: string, verb: string}} wording
+ * @param {() => unknown} action
  */
-export function confirmLoss({title, subject, consequence, verb}, action) {
-    part('confirm-title').textContent = title;
-    part('confirm-text').replaceChildren(quoted(subject), ` ${consequence}`);
-    part('confirm-verb').textContent = verb;
-    return ask('confirm-dialog', action);
+export function confirmLoss({title, consequence, verb}, action) {
+    return ask({title, verb, danger: true, body: [paragraph('', consequence)]}, action);
 }
 
-export function startDialogs() {
-    // What has been sent can no longer be cancelled.
-    for (const box of document.querySelectorAll('dialog')) {
-        box.addEventListener('cancel', event => working(box) && event.preventDefault());
-        box.querySelector('[data-close]')?.addEventListener('click', () => working(box) || box.close());
-    }
+/**
+ * @param {{title: string, size?: string, actions?: Child[]}} frame
+ * @param {...Child} body
+ */
+export function present({title, size = '', actions = []}, ...body) {
+    const heading = make('h2', {className: 'grow clipped'}, title);
+    const close = button('Close', () => box.close());
+    /** @type {HTMLDialogElement} */
+    const box = openDialog(title, size, block('row', heading, ...actions, close), ...body);
+    return box;
 }

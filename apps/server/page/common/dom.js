@@ -1,76 +1,41 @@
-// Finding and making elements. Strings only ever become text nodes.
+// Making elements. Strings only ever become text nodes.
+
+/** @param {string} id One of index.html's. */
+export const part = id => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
+ * Replaces its children, leaving out those that are neither a node nor a string.
  * @template {Element} T
- * @param {string} selector
- * @param {new () => T} kind
- * @param {ParentNode} within
- * @returns {T}
+ * @param {T} element
+ * @param {...Child} children
  */
-export function find(selector, kind, within = document) {
-    const found = within.querySelector(selector);
-    if (!(found instanceof kind)) throw new Error(`The page has no ${kind.name} at ${selector}`);
-    return found;
+export function fill(element, ...children) {
+    element.replaceChildren(
+        ...children.flatMap(each => (each instanceof Node || typeof each === 'string' ? each : [])),
+    );
+    return element;
 }
-
-/** @param {string} id */
-export const part = id => find(`#${id}`, HTMLElement);
-/** @param {string} id */
-export const button = id => find(`#${id}`, HTMLButtonElement);
-/** @param {string} id */
-export const input = id => find(`#${id}`, HTMLInputElement);
-/** @param {string} id */
-export const select = id => find(`#${id}`, HTMLSelectElement);
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {...(Node|string)} children
+ * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties = {}, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
+    return Object.assign(fill(document.createElement(tag), ...children), properties);
 }
 
-/**
- * Someone's own words, kept from reordering the text around them.
- * @param {string} text
- */
+/** @type {(className: string, ...children: Child[]) => HTMLElement} */
+export const block = (className, ...children) => make('div', {className}, ...children);
+/** @type {(className: string, ...children: Child[]) => HTMLElement} */
+export const span = (className, ...children) => make('span', {className}, ...children);
+/** @type {(className: string, ...children: Child[]) => HTMLElement} */
+export const paragraph = (className, ...children) => make('p', {className}, ...children);
+
+/** @param {string|null} text Someone's own words, kept from reordering the text around them. */
 export const quoted = text => make('bdi', {}, text);
-
-/**
- * @param {Element} toggle
- * @param {boolean} pressed
- */
-export function setPressed(toggle, pressed) {
-    toggle.setAttribute('aria-pressed', String(pressed));
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {() => unknown} action
- */
-export function onSubmit(form, action) {
-    form.addEventListener('submit', event => {
-        event.preventDefault();
-        action();
-    });
-}
-
-/**
- * @param {HTMLInputElement} picker
- * @param {(files: File[]) => unknown} action
- */
-export function onPicked(picker, action) {
-    picker.addEventListener('change', () => {
-        const files = [...picker.files ?? []];
-        picker.value = '';  // or the same file could not be picked twice
-        if (files.length > 0) action(files);
-    });
-}
 
 /**
  * @param {Blob} content

@@ -21,7 +21,7 @@ export class Latest {
      */
     async run(job) {
         this.cancel();
-        const mine = this.#running = new AbortController();
+        const mine = (this.#running = new AbortController());
         return job(mine.signal).finally(() => {
             mine.signal.throwIfAborted();
             this.#running = null;
@@ -31,3 +31,6 @@ export class Latest {
 
 /** @param {unknown} error */
 export const wasOvertaken = error => error instanceof DOMException && error.name === 'AbortError';
+
+/** @type {(...signals: AbortSignal[]) => AbortSignal} */
+export const anyOf = (...signals) => /** @type {any} */ (AbortSignal).any(signals);

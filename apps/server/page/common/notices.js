@@ -2,6 +2,7 @@
 
 import {make, part} from './dom.js';
 import {wasOvertaken} from './latest.js';
+import {sentence} from './words.js';
 
 const NEWS_MS = 5000;
 const MOST_SHOWN = 3;
@@ -14,7 +15,12 @@ const MOST_SHOWN = 3;
 export function notify(text, kind = 'news') {
     const list = part('notices');
     const dismiss = make('button', {className: 'quiet', ariaLabel: 'Dismiss'}, '×');
-    const notice = make('div', {className: `notice ${kind}`}, make('p', {}, text), dismiss);
+    const notice = make(
+        'div',
+        {className: `notice ${kind}`},
+        make('p', {}, sentence(text)),
+        dismiss,
+    );
     notice.setAttribute('role', kind === 'error' ? 'alert' : 'status');
     dismiss.onclick = () => notice.remove();
     [...list.children].find(shown => shown.textContent === notice.textContent)?.remove();
@@ -23,19 +29,25 @@ export function notify(text, kind = 'news') {
     if (kind === 'news') setTimeout(() => notice.remove(), NEWS_MS);
 }
 
-export function clearNotices() {
-    part('notices').replaceChildren();
+/** An error belongs to the screen that raised it. */
+export function clearProblems() {
+    for (const notice of part('notices').querySelectorAll('.error')) notice.remove();
+}
+
+/** @param {string} text For the status bar. */
+export function hint(text) {
+    if (part('hint').textContent !== text) part('hint').textContent = text;
 }
 
 /** @param {unknown} error */
 export function explain(error) {
-    if (error instanceof TypeError) console.error(error);  // a fault of the page's own
-    return error instanceof Error ? error.message : String(error);
+    if (error instanceof TypeError) console.error(error); // a fault of the page's own
+    return sentence(error instanceof Error ? error.message : String(error));
 }
 
 /**
  * Runs the action and shows its failure, unless a newer action overtook it.
- * @param {() => Promise<unknown>} action
+ * @param {() => unknown} action
  */
 export async function attempt(action) {
     try {

@@ -1,74 +1,167 @@
-// Signing in, and what the token's role allows.
+// Signing in and out, and what the role allows.
 
-import {access, get, json, tokenRefused} from './api.js';
-import {ask, dialog} from './dialogs.js';
-import {find, input, part} from './dom.js';
-import {explain} from './notices.js';
-import {Signal} from './signal.js';
+import {access, ApiError, get, post, tokenRefused} from './api.js';
+import {button, field, input, QUIET} from './controls.js';
+import {ask} from './dialogs.js';
+import {block, fill, make, paragraph} from './dom.js';
+import {explain, notify} from './notices.js';
+import {mayLeave} from './router.js';
 
 /** Session storage survives a reload and ends with the tab. */
-const TOKEN_KEY = 'whorl-token';
+const TOKEN_KEY = 'whorl-token',
+    EXAMINER_KEY = 'whorl-examiner';
 
-/** @type {Session|null} */
-export let session = null;
-export const signedIn = new Signal();
+/** @type {Session} */
+export let session;
+let asking = false;
 
 /** @param {string} right */
-export const may = right => Boolean(session?.rights.includes(right));
+export const may = right => session.rights.includes(right);
+export const ownName = () => access.examiner || session.name;
 
 /** @param {string} token */
-async function signIn(token) {
+async function enter(token) {
     /** @type {Session} */
-    const granted = await json(get('session', {}, {token}));
+    const granted = await get('session', {}, {token});
+    sessionStorage.setItem(TOKEN_KEY, token);
+    // One person's unsaved work must not be saved under another's name.
+    if (session && session.name !== granted.name) return location.reload();
     session = granted;
     Object.assign(access, {token, bodyBytes: granted.limits.body_bytes});
-    sessionStorage.setItem(TOKEN_KEY, token);
-
-    part('user-name').textContent = granted.named ? granted.name : 'Shared token';
-    part('user-role').textContent = granted.role;
-    part('version').textContent = `Whorl ${granted.version}`;
-    for (const control of document.querySelectorAll('[data-right]'))
-        control.toggleAttribute('hidden', !may(control.getAttribute('data-right') ?? ''));
-    part('app').hidden = false;
-    signedIn.emit();
 }
 
 /** @param {string} reason */
-async function demandToken(reason = '') {
-    const box = dialog('sign-in');
-    if (box.open) return;
+async function demandSignIn(reason) {
+    if (asking) return;
+    asking = true;
     sessionStorage.removeItem(TOKEN_KEY);
-    for (let accepted = false; !accepted;) {
-        const asked = ask('sign-in', field => signIn(field('token')));
-        find('.problem', HTMLElement, box).textContent = reason;
-        accepted = await asked;
-    }
-    input('token').value = '';
+    const secret = {type: 'password', required: true};
+    const byPassword = [
+        field('Name', input('name', {required: true, autocomplete: 'username'})),
+        field('Password', input('password', {...secret, autocomplete: 'current-password'})),
+    ];
+    const fields = block('stack', ...byPassword);
+    const other = button(
+        'Use a token',
+        () => {
+            const toToken = byPassword[0].isConnected;
+            fill(fields, ...(toToken ? [field('Token', input('token', secret))] : byPassword));
+            other.textContent = toToken ? 'Use a name and password' : 'Use a token';
+            fields.querySelector('input')?.focus();
+        },
+        QUIET,
+    );
+    const body = [
+        make('img', {src: 'logo.svg', alt: ''}),
+        paragraph('muted', reason),
+        fields,
+        other,
+    ];
+    const question = {
+        title: 'Sign in to Whorl',
+        verb: 'Sign in',
+        size: 'sign-in',
+        unavoidable: true,
+        body,
+    };
+    /** @param {Record<string, string>} answers */
+    const signIn = async ({name, token}) =>
+        enter(
+            token ??
+                (await post('sign-in', {name, password: typed(fields, 'password')}, {token: ''}))
+                    .secret,
+        );
+    while (!(await ask(question, signIn)));
+    asking = false;
+}
+
+/** @type {(within: HTMLElement, name: string) => string} A password keeps its spaces. */
+const typed = (within, name) =>
+    /** @type {HTMLInputElement} */ (within.querySelector(`[name=${name}]`)).value;
+
+export function changePassword() {
+    const fresh = {
+        type: 'password',
+        required: true,
+        autocomplete: /** @type {const} */ ('new-password'),
+    };
+    const fields = block(
+        'stack',
+        field('Present password', input('password', {...fresh, autocomplete: 'current-password'})),
+        field('New password', input('fresh', fresh)),
+        field('New password again', input('again', fresh)),
+    );
+    const unavoidable = session.must_change_password;
+    const body = [
+        unavoidable && paragraph('muted', 'Your administrator knows the present one.'),
+        fields,
+    ];
+    return ask(
+        {title: 'Choose a new password', verb: 'Change password', unavoidable, body},
+        async () => {
+            if (typed(fields, 'fresh') !== typed(fields, 'again'))
+                throw new Error('The two new passwords differ.');
+            session = await post('password', {
+                password: typed(fields, 'password'),
+                new_password: typed(fields, 'fresh'),
+            });
+            notify('Your password is changed.');
+        },
+    );
+}
+
+/** The shared token names nobody, and each examiner's work is their own. */
+async function askExaminer() {
+    access.examiner = sessionStorage.getItem(EXAMINER_KEY) ?? '';
+    const body = [
+        paragraph(
+            'muted',
+            'This token is shared, so the name is taken on trust, and reports say so.',
+        ),
+        field('Your name', input('name', {required: true})),
+    ];
+    while (!access.examiner)
+        await ask(
+            {title: 'Who is working?', verb: 'Continue', unavoidable: true, body},
+            async ({name}) => {
+                access.examiner = name;
+                await get('session').catch(error => {
+                    access.examiner = '';
+                    throw error;
+                });
+            },
+        );
+    sessionStorage.setItem(EXAMINER_KEY, access.examiner);
 }
 
 /** Takes the token of a link out of the address bar and its entry in the tab's history. */
 function takeLinkedToken() {
     const token = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('token');
-    if (token !== null) history.replaceState(null, '', location.pathname);
-    return token;
+    if (token === null) return false;
+    history.replaceState(null, '', location.pathname);
+    sessionStorage.setItem(TOKEN_KEY, token);
+    return true;
 }
 
-export function signOut() {
-    sessionStorage.removeItem(TOKEN_KEY);
+export async function signOut() {
+    if (!(await mayLeave())) return;
+    if (session.kind === 'user')
+        await post('sign-out', {}, {token: access.token}).catch(error => {
+            if (!(error instanceof ApiError && error.general)) throw error;
+        });
+    sessionStorage.clear();
+    history.replaceState(null, '', location.pathname);
     location.reload();
 }
 
-export function startSession() {
-    const resume = () => {
-        const token = takeLinkedToken() ?? sessionStorage.getItem(TOKEN_KEY);
-        if (!token) return demandToken();
-        return signIn(token).catch(error => demandToken(explain(error)));
-    };
-    tokenRefused.on(() => demandToken('The token is no longer accepted. Your work is still here.'));
-    addEventListener('hashchange', () => {
-        if (!dialog('sign-in').open) return resume();
-        input('token').value = takeLinkedToken() ?? '';
-        return find('#sign-in form', HTMLFormElement).requestSubmit();
-    });
-    resume();
+/** Resolves once someone has signed in. */
+export async function startSession() {
+    takeLinkedToken();
+    addEventListener('hashchange', () => takeLinkedToken() && location.reload());
+    const token = sessionStorage.getItem(TOKEN_KEY);
+    if (token) await enter(token).catch(error => demandSignIn(explain(error)));
+    else await demandSignIn('The examiner’s workstation');
+    while (session.must_change_password) await changePassword();
+    if (!session.named) await askExaminer();
+    tokenRefused.on(() => demandSignIn('Your session has ended. Your work is still here.'));
 }

@@ -1,55 +1,44 @@
 // Keyboard shortcuts, and the overlay that lists them.
 
-import {dialog} from './dialogs.js';
-import {button, make, part} from './dom.js';
-import {currentScreen} from './screens.js';
+import {present} from './dialogs.js';
+import {block, make, paragraph} from './dom.js';
+import {attempt} from './notices.js';
 
 /**
  * @typedef {object} Shortcut
  * @property {string} does
  * @property {Record<string, () => unknown>} keys Such as `E`, `Shift+N`, `Ctrl+Z` or `?`.
- * @property {string[]} [screens] All, if absent.
+ * @property {string} [shown] The keys in short, if they are many.
  */
 
-/** @type {Shortcut[]} */
-const shortcuts = [];
+/** @type {Set<{heading: string, shortcuts: Shortcut[]}>} */
+const groups = new Set();
 
 /** @type {Record<string, string>} */
-const KEY_NAMES = {
-    ArrowLeft: '←',
-    ArrowRight: '→',
-    ArrowUp: '↑',
-    ArrowDown: '↓',
-    Escape: 'Esc'
-};
+const KEY_NAMES = {ArrowLeft: '←', ArrowRight: '→', ArrowUp: '↑', ArrowDown: '↓', Escape: 'Esc'};
 /** @type {Record<string, string>} */
-const SAME_KEYS = {
-    '=': '+',
-    'Backspace': 'Delete',
-    'Ctrl+Shift+Z': 'Ctrl+Y'
-};
+const SAME_KEYS = {'=': '+', 'Backspace': 'Delete', 'Ctrl+Shift+Z': 'Ctrl+Y'};
 /** The browser's own use of these would lose the work, or a field has none for them. */
 const EVEN_WHILE_TYPING = ['Ctrl+S', 'Ctrl+O', 'Ctrl+Enter'];
 
 /**
  * @param {string} heading
- * @param {Shortcut[]} group
+ * @param {Shortcut[]} shortcuts
+ * @param {AbortSignal} [signal] Ends them.
  */
-export function addShortcuts(heading, group) {
-    shortcuts.push(...group);
-    const rows = group.flatMap(({does, keys}) => {
-        const caps = Object.keys(keys).map(key => make('kbd', {}, key));
-        return [make('dt', {}, ...caps), make('dd', {}, does)];
-    });
-    part('shortcuts').append(make('section', {}, make('h3', {}, heading), make('dl', {}, ...rows)));
+export function addShortcuts(heading, shortcuts, signal) {
+    if (signal?.aborted) return;
+    const group = {heading, shortcuts};
+    groups.add(group);
+    signal?.addEventListener('abort', () => groups.delete(group));
 }
 
 /** @param {KeyboardEvent} event */
 function nameOf(event) {
-    const altGraph = event.getModifierState('AltGraph');  // how many keyboards type [ and ]
+    const altGraph = event.getModifierState('AltGraph'); // how many keyboards type [ and ]
     const control = (event.ctrlKey || event.metaKey) && !altGraph;
     const letter = /^[a-z]$/i.test(event.key);
-    const key = letter ? event.key.toUpperCase() : KEY_NAMES[event.key] ?? event.key;
+    const key = letter ? event.key.toUpperCase() : (KEY_NAMES[event.key] ?? event.key);
     const name = (control ? 'Ctrl+' : '') + (letter && event.shiftKey ? 'Shift+' : '') + key;
     return SAME_KEYS[name] ?? name;
 }
@@ -62,7 +51,7 @@ function nameOf(event) {
 function belongsTo(focused, key) {
     if (!(focused instanceof Element) || EVEN_WHILE_TYPING.includes(key)) return false;
     if (focused.matches('[type=range], [type=radio], [type=checkbox]')) return /[←→↑↓]/.test(key);
-    if (focused.matches('button, summary')) return key === 'Enter';
+    if (focused.matches('a, button, summary')) return key === 'Enter';
     return focused.matches('input, textarea, select');
 }
 
@@ -71,20 +60,36 @@ function dispatch(event) {
     const key = nameOf(event);
     if (document.querySelector('dialog[open]') || belongsTo(event.target, key)) return;
     if (event.altKey && /^[A-Z←→↑↓]$/.test(key)) return;
-    const shortcut = shortcuts.find(
-        ({keys, screens}) => Object.hasOwn(keys, key) && (screens?.includes(currentScreen) ?? true));
+    const shortcut = [...groups]
+        .flatMap(group => group.shortcuts)
+        .findLast(({keys}) => Object.hasOwn(keys, key));
     if (!shortcut) return;
     event.preventDefault();
     // A field that is being typed in commits its value on losing the focus.
     if (EVEN_WHILE_TYPING.includes(key) && event.target instanceof HTMLElement) event.target.blur();
-    shortcut.keys[key]();
+    attempt(shortcut.keys[key]);
 }
 
-export function showHelp() {
-    dialog('help-dialog').showModal();
+export function showShortcuts() {
+    const sections = [...groups].map(({heading, shortcuts}) => {
+        const rows = shortcuts.flatMap(({does, keys, shown}) => {
+            const caps = (shown ? [shown] : Object.keys(keys)).map(key => make('kbd', {}, key));
+            return [make('dt', {}, ...caps), make('dd', {}, does)];
+        });
+        return make('section', {}, make('h3', {}, heading), make('dl', {}, ...rows));
+    });
+    present(
+        {title: 'Keys on this screen', size: 'wide'},
+        block('shortcuts', ...sections),
+        paragraph(
+            'muted',
+            'The wheel zooms at the pointer. With any tool, drag with Shift or the right button ' +
+                'to pan. On a Mac, ⌘ stands for Ctrl.',
+        ),
+    );
 }
 
 export function startShortcuts() {
     addEventListener('keydown', dispatch);
-    button('help').onclick = showHelp;
+    addShortcuts('Anywhere', [{does: 'This list', keys: {'?': showShortcuts}}]);
 }

@@ -12,3 +12,13 @@ export class Signal {
         for (const listener of this.#listeners) listener();
     }
 }
+
+/** Makes a test of whether some facts differ from when it was last asked, to spare a redrawing. */
+export function novelty() {
+    let last = '';
+    return (/** @type {unknown[]} */ ...facts) => {
+        const before = last;
+        last = JSON.stringify(facts);
+        return last !== before;
+    };
+}

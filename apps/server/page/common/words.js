@@ -27,9 +27,45 @@ const POSITIONS = {
 };
 
 export const NAMED_POSITIONS = Object.keys(POSITIONS).map(Number);
+export const TEN_FINGERS = NAMED_POSITIONS.slice(1, 11);
 
-/** @param {number} position */
-export const positionName = position => POSITIONS[position] ?? `Position ${position}`;
+/** @param {number} position Fingers have the examiners' numbers, 1 to 10. */
+export function positionName(position) {
+    const name = POSITIONS[position] ?? `Position ${position}`;
+    return TEN_FINGERS.includes(position) ? `${position} ${name}` : name;
+}
+
+/** @type {Record<number, string>} By ANSI/NIST-ITL impression type. */
+const IMPRESSIONS = {0: 'plain', 1: 'rolled', 2: 'plain', 3: 'rolled'};
+
+/** @param {{position: number, impression?: number}} print */
+export function printName({position, impression = -1}) {
+    return [positionName(position), IMPRESSIONS[impression]].filter(Boolean).join(', ');
+}
+
+/** @param {{id: string|null, name?: string|null}} person */
+export const personName = ({id, name}) => (name ? `${name} (${id})` : (id ?? 'An expunged person'));
+
+/** @type {Record<string, string>} */
+export const MARK_STATES = {
+    analysis: 'In analysis',
+    no_value: 'No value',
+    comparison: 'In comparison',
+    verification: 'Awaiting verification',
+    dispute: 'In dispute',
+    identified: 'Identified',
+    solved: 'Solved, not verified',
+};
+
+/** @param {string} code Such as `left_loop`. */
+export const spelled = code => code[0].toUpperCase() + code.slice(1).replaceAll('_', ' ');
+
+/** @param {string} message The server's start in lower case, but so may the name of a file. */
+export const sentence = message =>
+    message.replace(/^[a-z](?=[a-z]* )/gm, letter => letter.toUpperCase());
+
+/** @param {string[]} codes As the options of a control. */
+export const spelledOut = codes => Object.fromEntries(codes.map(code => [code, spelled(code)]));
 
 /**
  * @param {number} count
@@ -52,19 +88,30 @@ export const minute = time => `${time.slice(0, 16).replace('T', ' ')} UTC`;
 /** @param {string} fileName */
 export const stem = fileName => fileName.replace(/(?<=.)\.[^.]*$/, '');
 
-/** @param {Minutia} minutia */
-export function describeMinutia({type, x, y, angle}) {
-    const kind = type === 'unknown' ? 'minutia' : type;
-    return `${kind} at ${Math.round(x)}, ${Math.round(y)}, ${Math.round(angle)}°`;
+/** @param {Minutia} feature */
+export function describeFeature({type, x, y, angle}) {
+    const kind = type === 'unknown' ? 'Minutia' : spelled(type);
+    return `${kind} at ${Math.round(x)}, ${Math.round(y)} · ${Math.round(angle)}°`;
 }
 
-/** The estimates are extrapolated long before this, so more digits would only impress. */
-const LEAST_STATED_CHANCE = 1e-6;
+/**
+ * The estimate is rough and easily misquoted, so only its order is given, and none below 1 in 1,000.
+ * @param {number} fpir
+ * @param {string} trials
+ */
+export function nonMateRate(fpir, trials = 'searches') {
+    const bound = [1000, 100, 10].find(each => fpir < 1 / each);
+    return bound
+        ? `Non-mates score this in under 1 in ${bound.toLocaleString('en')} ${trials}`
+        : 'Non-mates often score this';
+}
 
-/** @param {number} chance */
-export function odds(chance) {
-    if (chance < LEAST_STATED_CHANCE) return 'under 1 in a million';
-    if (chance >= 0.95) return 'almost certain';
-    if (chance > 0.15) return `about ${Math.round(chance * 10)} in 10`;
-    return `about 1 in ${Number((1 / chance).toPrecision(2)).toLocaleString('en')}`;
+/**
+ * Reads a decimal point or comma, and refuses the ambiguous "1,000".
+ * @param {string} text
+ */
+export function decimal(text) {
+    if (!/^\d*[.,]?\d+$/.test(text) || /^[1-9]\d{0,2},\d{3}$/.test(text))
+        throw new Error(`Write the number like 1000 or 12.5, not “${text}”.`);
+    return Number(text.replace(',', '.'));
 }

@@ -1,12 +1,13 @@
 import {bounds, clamp, mapped, signed} from './geometry.js';
 import {Signal} from '../common/signal.js';
 
-const LEAST_ZOOM = 0.02, MOST_ZOOM = 32;
+const LEAST_ZOOM = 0.02,
+    MOST_ZOOM = 32;
 const FIT_SHARE = 0.96;
 
 /**
  * Zoom, pan, turn and mirror. It maps the common scale to screen pixels from the middle of a
- * viewer; viewers that share a camera move together.
+ * viewer.
  */
 export class Camera {
     centre = {x: 0, y: 0};

@@ -1,4 +1,5 @@
-// Plane geometry. As everywhere in Whorl, y grows downwards and angles are counter-clockwise degrees.
+// Plane geometry. As everywhere in Whorl, y grows downwards and angles are counter-clockwise
+// degrees.
 
 /** Prints are brought to this resolution to be shown, so that they share one scale. */
 export const COMMON_PPI = 500;
@@ -14,7 +15,7 @@ export const clamp = (value, least, most) => Math.min(Math.max(value, least), mo
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /** @type {(degrees: number) => number} From 0 to under 360. */
-export const wrapped = degrees => (degrees % 360 + 360) % 360;
+export const wrapped = degrees => ((degrees % 360) + 360) % 360;
 
 /** @type {(degrees: number) => number} From -180 to under 180. */
 export const signed = degrees => wrapped(degrees + 180) - 180;
@@ -43,21 +44,44 @@ export function centroid(points) {
 
 /** @type {(points: Point[]) => Box} */
 export function bounds(points) {
-    const xs = points.map(({x}) => x), ys = points.map(({y}) => y);
+    const xs = points.map(({x}) => x),
+        ys = points.map(({y}) => y);
     const [left, right] = [Math.min(...xs), Math.max(...xs)];
     return {left, right, top: Math.min(...ys), bottom: Math.max(...ys)};
 }
 
-/** @type {(size: {width: number, height: number}) => Point[]} */
-export function cornersOf({width, height}) {
-    return [{x: 0, y: 0}, {x: width, y: 0}, {x: width, y: height}, {x: 0, y: height}];
+/** @type {(box: number[]) => Point[]} Of x, y, width and height. */
+export function cornersOf([x, y, width, height]) {
+    return [
+        {x, y},
+        {x: x + width, y},
+        {x: x + width, y: y + height},
+        {x, y: y + height},
+    ];
+}
+
+/** @type {(points: Point[]) => number[]} The whole pixels round them, as x, y, width and height. */
+export function boxRound(points) {
+    const {left, top, right, bottom} = bounds(points);
+    const [x, y] = [left, top].map(edge => Math.max(Math.floor(edge), 0));
+    return [x, y, Math.ceil(right) - x, Math.ceil(bottom) - y];
+}
+
+/** @type {(a: number[], b: number[]) => number[]|null} Null if the boxes share no pixel. */
+export function overlap(a, b) {
+    const [x, y] = [Math.max(a[0], b[0]), Math.max(a[1], b[1])];
+    const [width, height] = [
+        Math.min(a[0] + a[2], b[0] + b[2]) - x,
+        Math.min(a[1] + a[3], b[1] + b[3]) - y,
+    ];
+    return width > 0 && height > 0 ? [x, y, width, height] : null;
 }
 
 /** @type {(polygon: Point[], point: Point) => boolean} An empty polygon is the whole plane. */
 export function contains(polygon, {x, y}) {
     const crossings = polygon.filter((a, i) => {
         const b = polygon[(i + 1) % polygon.length];
-        return (a.y > y) !== (b.y > y) && x < a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x);
+        return a.y > y !== b.y > y && x < a.x + ((y - a.y) / (b.y - a.y)) * (b.x - a.x);
     });
     return polygon.length === 0 || crossings.length % 2 === 1;
 }
@@ -77,30 +101,20 @@ export const toCommonScale = (ppiX, ppiY) =>
     new DOMMatrix().scale(COMMON_PPI / ppiX, COMMON_PPI / ppiY);
 
 /**
- * Lays the latent on the print, by the turn and shift that bring the pairs closest in the least
- * squares. It never stretches, so distortion and a wrong resolution stay plain to see.
- * @param {Candidate} match
- * @param {DOMMatrix} latentScale From the latent's pixels to the common scale.
- * @param {DOMMatrix} printScale
+ * The turn that brings the first points closest to the second, in the least squares.
+ * @param {Point[]} from
+ * @param {Point[]} to
  */
-export function alignment({paired_minutiae: pairs, mirrored, rotation}, latentScale, printScale) {
-    const flipped = new DOMMatrix().scale(mirrored ? -1 : 1, 1).multiply(latentScale);
-    if (pairs.length === 0) return new DOMMatrix().rotate(-rotation).multiply(flipped);
-
-    const from = pairs.map(pair => mapped(flipped, pair.probe));
-    const to = pairs.map(pair => mapped(printScale, pair.print));
-    const source = centroid(from), target = centroid(to);
-    let dot = 0, cross = 0;
+export function bestTurn(from, to) {
+    const source = centroid(from),
+        target = centroid(to);
+    let dot = 0,
+        cross = 0;
     from.forEach((point, i) => {
         const [ax, ay] = [point.x - source.x, point.y - source.y];
         const [bx, by] = [to[i].x - target.x, to[i].y - target.y];
         dot += ax * bx + ay * by;
         cross += ax * by - ay * bx;
     });
-    const clockwise = pairs.length > 1 ? Math.atan2(cross, dot) / RADIANS : -rotation;
-    return new DOMMatrix()
-        .translate(target.x, target.y)
-        .rotate(clockwise)
-        .translate(-source.x, -source.y)
-        .multiply(flipped);
+    return -Math.atan2(cross, dot) / RADIANS;
 }
