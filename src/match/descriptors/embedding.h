@@ -13,8 +13,8 @@ enum {
 WH_INLINE int wh_differing_bits(const wh_embedding *a, const wh_embedding *b, int cell)
 {
     uint32_t first, second;
-    memcpy(&first, __builtin_assume_aligned(a->bits[cell], sizeof first), sizeof first);
-    memcpy(&second, __builtin_assume_aligned(b->bits[cell], sizeof second), sizeof second);
+    memcpy(&first, __builtin_assume_aligned(&a->bits[cell][0], sizeof first), sizeof first);
+    memcpy(&second, __builtin_assume_aligned(&b->bits[cell][0], sizeof second), sizeof second);
     return wh_count_bits(first ^ second);
 }
 
