@@ -246,8 +246,8 @@ def test_a_lift_card_from_intake_to_an_issued_report(lab, lift):
     for name, person in ("M1", "Ann Archer"), ("M2", "Bob Baker"), ("M3", "Cat Cooper"):
         assert re.search(rf"{name}\s+Identification, verified.*{person}", report)
     assert HTML in report and "Draft" not in report and re.search("(?i)inconclusive", report)
-    kept = ana.download(lambda: ana.click("Save as HTML")).read_bytes()
-    assert kept == lab.api_of(ana).page("reports/1")
+    ana.click("Close", "Reprint")
+    assert ana.report() == report
 
 
 def draw_a_mark(ana, lift):
@@ -300,7 +300,7 @@ def test_analysis_is_saved_as_it_is_marked(lab, lift):
     ana.press("q")
     mark.click(at(20, 20), at(100, 20), at(60, 100))
     ana.press("Enter", "Escape")
-    ana.click("2 Right index")
+    ana.click("Right index (2)")
     ana.fill(pattern="whorl", note=HTML)
     analysis = stored()
     bifurcation, delta = analysis["features"]
@@ -398,6 +398,7 @@ def test_comparing_with_candidates_and_named_people(lab, lift):
     ana.shows("dialog .problem", "exclusion only")
     ana.click("Cancel", "Prints", "Search report")
     assert "S1" in ana.report()
+    assert b"S1" in ana.download(lambda: ana.click("Save as HTML")).read_bytes()
 
 
 def test_intake_expunging_and_accounts(lab, lift):

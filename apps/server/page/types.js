@@ -3,7 +3,7 @@
 /** @typedef {Node|string|number|false|null|undefined} Child Only nodes and strings are shown. */
 /** @typedef {Record<string, unknown>} Fields */
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {Point & {angle: number, type: string}} Minutia */
+/** @typedef {Point & {angle: number, type: string, confidence?: string}} Minutia */
 /** @typedef {Minutia & {id: number, confidence: string, origin: string, late?: boolean}} Feature */
 /** @typedef {{mark: Minutia, print: Minutia}} PairedMinutiae */
 /** @typedef {{mark: number, print: number, confidence: string, origin: string}} Pair */

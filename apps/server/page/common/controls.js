@@ -109,12 +109,20 @@ export function choices(label, options, chosen = () => {}) {
 }
 
 /**
- * What a form holds, trimmed. A box that is not ticked is absent.
+ * What a form holds, trimmed but for passwords. A box that is not ticked is absent.
  * @param {HTMLFormElement} form
  * @returns {Record<string, string>}
  */
-export const answersOf = form =>
-    Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, `${value}`.trim()]));
+export function answersOf(form) {
+    const isPassword = (/** @type {string} */ name) =>
+        form.querySelector(`[name="${name}"][autocomplete$=password]`);
+    return Object.fromEntries(
+        [...new FormData(form)].map(([name, value]) => [
+            name,
+            isPassword(name) ? `${value}` : `${value}`.trim(),
+        ]),
+    );
+}
 
 /**
  * Shows a value, unless it is being typed.

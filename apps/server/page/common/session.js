@@ -65,31 +65,23 @@ async function demandSignIn(reason) {
         body,
     };
     /** @param {Record<string, string>} answers */
-    const signIn = async ({name, token}) =>
-        enter(
-            token ??
-                (await post('sign-in', {name, password: typed(fields, 'password')}, {token: ''}))
-                    .secret,
-        );
+    const signIn = async ({name, password, token}) =>
+        enter(token ?? (await post('sign-in', {name, password}, {token: ''})).secret);
     while (!(await ask(question, signIn)));
     asking = false;
 }
 
-/** @type {(within: HTMLElement, name: string) => string} A password keeps its spaces. */
-const typed = (within, name) =>
-    /** @type {HTMLInputElement} */ (within.querySelector(`[name=${name}]`)).value;
-
 export function changePassword() {
-    const fresh = {
+    const secret = {
         type: 'password',
         required: true,
         autocomplete: /** @type {const} */ ('new-password'),
     };
     const fields = block(
         'stack',
-        field('Present password', input('password', {...fresh, autocomplete: 'current-password'})),
-        field('New password', input('fresh', fresh)),
-        field('New password again', input('again', fresh)),
+        field('Present password', input('password', {...secret, autocomplete: 'current-password'})),
+        field('New password', input('fresh', secret)),
+        field('New password again', input('again', secret)),
     );
     const unavoidable = session.must_change_password;
     const body = [
@@ -98,13 +90,9 @@ export function changePassword() {
     ];
     return ask(
         {title: 'Choose a new password', verb: 'Change password', unavoidable, body},
-        async () => {
-            if (typed(fields, 'fresh') !== typed(fields, 'again'))
-                throw new Error('The two new passwords differ.');
-            session = await post('password', {
-                password: typed(fields, 'password'),
-                new_password: typed(fields, 'fresh'),
-            });
+        async ({password, fresh, again}) => {
+            if (fresh !== again) throw new Error('The two new passwords differ.');
+            session = await post('password', {password, new_password: fresh});
             notify('Your password is changed.');
         },
     );

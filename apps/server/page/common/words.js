@@ -32,7 +32,7 @@ export const TEN_FINGERS = NAMED_POSITIONS.slice(1, 11);
 /** @param {number} position Fingers have the examiners' numbers, 1 to 10. */
 export function positionName(position) {
     const name = POSITIONS[position] ?? `Position ${position}`;
-    return TEN_FINGERS.includes(position) ? `${position} ${name}` : name;
+    return TEN_FINGERS.includes(position) ? `${name} (${position})` : name;
 }
 
 /** @type {Record<number, string>} By ANSI/NIST-ITL impression type. */

@@ -96,6 +96,7 @@ class ComparisonScreen {
             ]);
             const picture = await openPrint(print, signal, saved.comparison.adjustments);
             await examination.save(); // what was marked meanwhile belongs to the last print
+            signal.throwIfAborted();
             return [saved, card, picture];
         });
         [this.#suggestions, this.#card, this.marking.selection] = [null, card, null];

@@ -5,10 +5,15 @@ import {field, input} from '../common/controls.js';
 import {ask} from '../common/dialogs.js';
 import {download, paragraph} from '../common/dom.js';
 import {probeOf} from './evidence.js';
+import {MINUTIA_TYPES} from './marking.js';
 import {showReport} from '../common/report.js';
 import {withProgress} from '../common/tasks.js';
 
 /** @typedef {import('./examination.js').Examination} Examination */
+
+/** @param {Analysis} analysis */
+const usesOwnMinutiae = ({searched, features}) =>
+    searched === 'marked' && features.some(({type}) => MINUTIA_TYPES.includes(type));
 
 export const agencyFields = () =>
     ['Agency', 'Destination'].map(label =>
@@ -18,7 +23,7 @@ export const agencyFields = () =>
 /** @param {Examination} examination */
 export function saveEfs(examination) {
     const {mark, analysis} = examination,
-        marked = analysis.searched === 'marked';
+        marked = usesOwnMinutiae(analysis);
     const body = [
         paragraph(
             'muted',
@@ -46,7 +51,7 @@ export function saveEfs(examination) {
 export async function showSearchReport(examination) {
     const {mark, analysis, print, signal} = examination;
     const fields = {
-        ...(await probeOf(examination, analysis.searched === 'marked')),
+        ...(await probeOf(examination, usesOwnMinutiae(analysis))),
         mark: mark.mark,
         case: mark.case,
         exhibit: mark.exhibit,

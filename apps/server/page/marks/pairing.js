@@ -66,7 +66,9 @@ export function acceptPairs(marking, suggested) {
     for (const each of suggested) {
         const [mark, print] = SIDES.map(side => {
             const found = existing(marking, marking.work.value, side, each[side]);
-            const feature = found ?? newFeature(each[side], 'automatic', marking.confidence);
+            const feature =
+                found ??
+                newFeature(each[side], 'automatic', each[side].confidence ?? marking.confidence);
             if (!found) work = withFeatures(work, side, [...featuresOf(work, side), feature]);
             return feature.id;
         });

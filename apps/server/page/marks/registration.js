@@ -93,7 +93,7 @@ async function showRevisions(examination) {
         button('Load', () => adopt(revision)),
     ]);
     const box = present(
-        {title: 'Markup that was registered'},
+        {title: 'Markup that was registered', size: 'medium'},
         table(['Revision', 'Saved', 'By', ''], rows),
         paragraph('muted', 'Load puts a revision in place of your markup. Undo brings yours back.'),
     );

@@ -76,7 +76,7 @@ export function adjustmentControls(viewer, signal, keep) {
     /** @param {string[]} wanted */
     const apply = async wanted => {
         await picture.load(wanted.join(' '), signal);
-        keep(picture.adjust);
+        if (viewer.picture === picture) keep(picture.adjust);
     };
     const add = (/** @type {string} */ step) => apply([...steps, step]);
     const bestMix = async () => {
