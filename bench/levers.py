@@ -1,4 +1,4 @@
-"""Measure what the network, the ridge maps and the embeddings each add to rank 1, on the held-out probes."""
+"""Measure what the network, the maps and the embeddings add to rank 1, on the held-out probes."""
 
 import argparse
 import os
