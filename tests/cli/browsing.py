@@ -94,9 +94,19 @@ class Viewer:
 class Desk:
     """One tab. Controls are found by their words, in the uppermost dialog if one is open."""
 
+    foremost = None
+
     def __init__(self, page):
-        self.page = page
+        self.tab = page
         self.complaints = []
+
+    @property
+    def page(self):
+        """A tab in the background draws seldom, and each click waits for two frames."""
+        if Desk.foremost is not self:
+            Desk.foremost = self
+            self.tab.bring_to_front()
+        return self.tab
 
     def control(self, kinds, words):
         reachable = "dialog[open]:not(:has(~ dialog[open])), body:not(:has(dialog[open]))"
@@ -185,5 +195,5 @@ def desk_at(window, url, token=None):
         desk.page.goto(url + (f"#token={token}" if token else ""))
         yield desk
     finally:
-        desk.page.close()
+        desk.tab.close()
         assert not desk.complaints, desk.complaints
