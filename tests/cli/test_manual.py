@@ -55,7 +55,7 @@ def examples_of(page):
 def stock_prints(whorl, synthetic, mates, folder):
     mark = min((synthetic / "marks").iterdir())
     mate = synthetic / "gallery" / f"{mates[mark.stem]}.png"
-    other = next(each for each in sorted(mate.parent.iterdir()) if each != mate)
+    other, third, *_ = (each for each in sorted(mate.parent.iterdir()) if each != mate)
     copies = {
         mark: ["mark.png", "marks/door.png", "lifts/lift.png"],
         mate: ["a.png", "b.png", "card.png", "finger.png", "scan.png", "cards/P-1041.png"],
@@ -69,6 +69,7 @@ def stock_prints(whorl, synthetic, mates, folder):
     lift = Image.new("L", (520, 440), 255)
     lift.paste(Image.open(mate), (160, 0))
     lift.save(folder / "lift.png", dpi=(500, 500))
+    Image.open(third).save(folder / "scans/0042.tif", dpi=(500, 500))
     shutil.copy(other, folder / "cards/P-1042.png")
     whorl("enroll", "city.whorl", "cards/P-1042.png", cwd=folder)
     whorl("extract", "finger.png", "-o", "case.lffs", cwd=folder)
