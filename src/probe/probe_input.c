@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "extract/card/split.h"
 #include "extract/ppi_rule.h"
 #include "formats/input.h"
 #include "picture/steps.h"
@@ -77,16 +76,14 @@ static whorl_status name_print(const whorl_probe_input *probe, whorl_status stat
     return name_file(&probe->file, status, error);
 }
 
-/* A card is taken whole where it is said to bear a mark, and where one print is wanted
- * but none is chosen. */
+/* A card stays whole only where it is said to bear a mark, or is wanted as one image. */
 static whorl_status open_cards(const whorl_overrides *given, bool wants_one, whorl_input *input,
                                whorl_error *error)
 {
     const bool marked =
         given->latent || given->region.corner_count || given->markup_file || given->drawn;
-    if (given->print || (!wants_one && !marked))
-        return whorl_input_split_cards(input, error);
-    return marked || given->any_size ? WHORL_OK : wh_note_cards(input, error);
+    const bool whole = !given->print && (marked || (wants_one && given->any_size));
+    return whole ? WHORL_OK : whorl_input_split_cards(input, error);
 }
 
 static whorl_status decode_file(whorl_named_bytes bytes, const whorl_overrides *given,

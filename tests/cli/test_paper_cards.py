@@ -133,6 +133,8 @@ def test_a_card_is_searched_finger_by_finger(whorl, fingers, enrol, tmp_path):
     path = tmp_path / "card.tif"
     rows = whorl("search", tmp_path / "g", path, "--fast", "--top", 1, *CSV).rows
     assert [(row["position"], row["decision"]) for row in rows] == [(n, "hit") for n in "179"]
+    assert "holds 3 prints" in whorl("extract", path, "-o", tmp_path / "one.wht", status=2).err
+    assert "holds 3 prints" in whorl("verify", path, path, status=2).err
     whorl("convert", path, tmp_path / "card.an2")
     assert [row["position"] for row in whorl("inspect", tmp_path / "card.an2", *CSV).rows] == [
         *"179"

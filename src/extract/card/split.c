@@ -224,17 +224,3 @@ whorl_status whorl_input_split_cards(whorl_input *input, whorl_error *error)
     wh_writer_discard(&work.places);
     return status;
 }
-
-whorl_status wh_note_cards(whorl_input *input, whorl_error *error)
-{
-    wh_sheet sheet = {0};
-    if (whorl_input_count(input) == 1)
-        WH_TRY(
-            examine(&(splitting){.only_cards = true}, whorl_input_print(input, 0), &sheet, error));
-    if (sheet.count)
-        wh_input_note(input,
-                      "it shows a ten-print card, which is taken whole, as none of its %d prints "
-                      "is chosen",
-                      sheet.count);
-    return WHORL_OK;
-}

@@ -9,7 +9,4 @@
 whorl_status wh_split_sheets(whorl_input *input, const int *position, whorl_source_place **places,
                              whorl_error *error);
 
-/* Only notes the cards, for a caller that goes on to use them whole. */
-whorl_status wh_note_cards(whorl_input *input, whorl_error *error);
-
 #endif
