@@ -119,10 +119,15 @@ static whorl_status delete_rows(const whorl_gallery *gallery, const char *id, in
     WH_TRY(wh_count_removal(gallery, id, record, &person, removal, error));
     if (reason)
         WH_TRY(check_reason(database, person, reason, error));
-    if (removal->person)
+    if (removal->person) {
         wh_run(database, "DELETE FROM people WHERE number = ?", wh_integer(person));
-    else
+    } else {
+        /* Not by a trigger, since replacing a record leaves the reports as they were issued. */
+        wh_run(database,
+               "UPDATE reports SET html = NULL WHERE number IN (" WH_REPORTS_OF_RECORD ")",
+               wh_text(id), wh_integer(record));
         wh_run(database, "DELETE FROM records WHERE number = ?", wh_integer(record));
+    }
     const wh_event event = {.kind = "remove", .person = person, .record = record};
     if (reason)
         return wh_audit_note_details(gallery, event, json_pack("{ss}", "reason", reason), error);

@@ -43,6 +43,10 @@ static whorl_status survey(const whorl_gallery *gallery, const char *id, int64_t
     if (preview->removal.person)
         preview->reports = (uint64_t)wh_ask(
             database, "SELECT count(*) FROM report_subjects WHERE id = ?", wh_text(id));
+    else
+        preview->reports =
+            (uint64_t)wh_ask(database, "SELECT count(*) FROM (" WH_REPORTS_OF_RECORD ")",
+                             wh_text(id), wh_integer(record));
     sqlite3_stmt *rows = wh_query(database, TOUCHED, wh_integer(person),
                                   preview->removal.person ? wh_null() : wh_integer(record));
     while (wh_next_row(database, rows)) {

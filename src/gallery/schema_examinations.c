@@ -95,7 +95,7 @@ static const char *const TABLES[] = {
     "  author TEXT NOT NULL,\n"
     "  last_mark INTEGER NOT NULL, -- it shows the case's marks up to this one\n"
     "  sha256 TEXT NOT NULL,\n"
-    "  html BLOB -- NULL once a mark or a person in it is erased\n"
+    "  html BLOB -- NULL once a mark, a print or a person in it is erased\n"
     ") STRICT",
     "CREATE INDEX %s.reports_by_case ON reports (case_number)",
     "CREATE TABLE %s.report_subjects ( -- the people whom a report names\n"

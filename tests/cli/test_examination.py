@@ -397,6 +397,21 @@ def test_erasure_covers_the_examiners_work(whorl, concluded, tmp_path, erasure, 
     whorl("gallery", "check", gallery)
 
 
+def test_erasing_a_record_erases_just_the_reports_that_show_it(
+    whorl, concluded, synthetic, tmp_path
+):
+    gallery = copy_of(concluded, tmp_path).gallery
+    for other in sorted((synthetic / "probes").iterdir())[:2]:
+        whorl("enroll", gallery, other, "--id", "ann", "--add", "--fast")
+    whorl("case", "report", gallery, "2031-114", "--issue", "-o", tmp_path / "report.html")
+    ((shown,),) = sql(gallery, f"SELECT record FROM prints WHERE number = {ANN}")
+    ((unshown,),) = sql(gallery, "SELECT max(number) FROM records")
+    for record, kept in ((unshown, True), (shown, False)):
+        whorl("gallery", "remove", gallery, "ann", "--record", record)
+        assert any(b"Case report" in data for data in contents(gallery).values()) == kept
+    whorl("gallery", "check", gallery)
+
+
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
