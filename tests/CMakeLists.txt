@@ -18,7 +18,7 @@ endforeach()
 
 # The linker sends this test's calls of the CUDA runtime to its mock.
 if(cuda_sources)
-    foreach(call DriverGetVersion GetDeviceProperties GetDeviceProperties_v2 FuncGetAttributes MemGetInfo)
+    foreach(call DriverGetVersion GetDeviceCount DeviceGetAttribute GetDeviceProperties GetDeviceProperties_v2 FuncGetAttributes MemGetInfo)
         target_link_options(gpu-cuda PRIVATE LINKER:--wrap=cuda${call})
     endforeach()
     target_include_directories(gpu-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

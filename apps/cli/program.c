@@ -15,7 +15,11 @@ static whorl_status check_device(const invocation *call, whorl_error *error)
     if (device == WHORL_DEVICE_CUDA && call->chosen == &lbptop_command)
         return fail(error, WHORL_ERR_DEVICE,
                     "lbptop cannot run on CUDA; use --device auto, cpu or opencl");
-    return whorl_device_check(device, error);
+    if (!call->args.gpus.count)
+        return whorl_device_check(device, error);
+    if (device == WHORL_DEVICE_CPU)
+        return fail_usage(error, "--gpus cannot go with --device cpu");
+    return WHORL_OK; /* making the extractor checks them */
 }
 
 /* Any other trouble with the log is left to the command itself. */
@@ -36,8 +40,10 @@ static whorl_status run_command(const invocation *call, output *out, whorl_error
     if (args.ranks && call->chosen != &search_command && call->chosen != &enroll_command)
         return fail_usage(error, "whorl-mpi runs search and enroll; use whorl for %s",
                           call->chosen->name);
-    if (args.ranks)
+    if (args.ranks) {
         args.threads = args.ranks->own_threads;
+        args.gpus = args.ranks->own_gpus;
+    }
     TRY(check_device(call, error));
     /* These are the commands that append to a gallery's log. */
     if (command_accepts(call->chosen, FLAG_ACTOR) && args.operand_count &&
@@ -45,8 +51,8 @@ static whorl_status run_command(const invocation *call, output *out, whorl_error
         warn_of_log_gap(args.operands[0]);
     if (args.markup)
         TRY(whorl_load_file(args.markup, &args.markup_content, error));
-    whorl_status status = args.device == WHORL_DEVICE_CUDA
-                              ? whorl_extractor_create(&args.extractor, error)
+    whorl_status status = args.device == WHORL_DEVICE_CUDA || args.gpus.count
+                              ? whorl_extractor_create_on(&args.gpus, &args.extractor, error)
                               : WHORL_OK;
     if (status == WHORL_OK)
         status = call->chosen->run(&args, out, error);

@@ -121,6 +121,19 @@ static whorl_status store_polygon(const flag_spec *spec, const char *text, polyg
     return WHORL_OK;
 }
 
+static whorl_status store_gpus(const flag_spec *spec, const char *text, whorl_gpus *gpus,
+                               whorl_error *error)
+{
+    int_list list = {0};
+    TRY(append_ints(spec, text, &list, error));
+    if (list.count > WHORL_MAX_GPUS)
+        return fail_usage(error, "%s takes at most %d values", spec->name, WHORL_MAX_GPUS);
+    gpus->count = list.count;
+    for (size_t i = 0; i < list.count; i++)
+        gpus->numbers[i] = (uint8_t)list.items[i];
+    return WHORL_OK;
+}
+
 whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args,
                         whorl_error *error)
 {
@@ -153,6 +166,8 @@ whorl_status flag_store(const flag_spec *spec, const char *text, arguments *args
         return append_ints(spec, text, field, error);
     case VALUE_TEXT_LIST:
         return append_text(spec, text, field, error);
+    case VALUE_GPUS:
+        return store_gpus(spec, text, field, error);
     case VALUE_POLYGON:
         return store_polygon(spec, text, field, error);
     default:

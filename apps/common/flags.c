@@ -15,6 +15,8 @@ const flag_spec flag_specs[FLAG_END] = {
                      .help = "How results are written", .fallback = "table"},
     [FLAG_DEVICE] = {"--device", VALUE("auto|cpu|cuda|opencl", CHOICE, device),
                      .help = "Where the work is done", .fallback = "auto"},
+    [FLAG_GPUS] = {"--gpus", VALUE("N,...", GPUS, gpus),
+                   .help = "The GPUs to use, numbered from 0 (default: all)", .max = UINT8_MAX},
     [FLAG_THREADS] = {"--threads", VALUE("N", INT, threads),
                       .help = "Threads to use (default: one per core)", .min = 1, .max = 1024},
     [FLAG_PPI] = {"--ppi", VALUE("N|XxY|auto", REAL_PAIR, ppi),

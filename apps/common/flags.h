@@ -12,6 +12,7 @@ typedef enum flag {
     FLAG_VERSION,
     FLAG_FORMAT,
     FLAG_DEVICE,
+    FLAG_GPUS,
     FLAG_THREADS,
     FLAG_PPI,
     FLAG_FROM,
@@ -166,8 +167,11 @@ typedef enum flag {
 /* What is written into an ANSI/NIST-ITL transaction; see write_options. */
 #define TRANSACTION_FLAGS FLAG_AGENCY, FLAG_DESTINATION, FLAG_CAPTURED, FLAG_FIELD, FLAG_KEEP_OTHERS
 
+/* For work that CUDA can do. */
+#define DEVICE_FLAGS FLAG_DEVICE, FLAG_GPUS
+
 /* How a run of searches is made; see run_options. */
-#define RUN_FLAGS FLAG_FPIR, FLAG_DEVICE, FLAG_THREADS
+#define RUN_FLAGS FLAG_FPIR, DEVICE_FLAGS, FLAG_THREADS
 
 /* Who searches, and where that is logged. */
 #define AUDIT_FLAGS FLAG_ACTOR, FLAG_AUDIT_LOG
@@ -216,8 +220,9 @@ typedef struct arguments {
     bool help, version;
     output_format format;
     whorl_device device;
+    whorl_gpus gpus;
     struct mpi_ranks *ranks;    /* NULL but in whorl-mpi */
-    whorl_extractor *extractor; /* with --device cuda, one for the whole command */
+    whorl_extractor *extractor; /* with --device cuda or --gpus, one for the whole command */
     int threads;
     whorl_point ppi, size; /* see read_options */
     const char *from, *encoding;
@@ -310,6 +315,7 @@ typedef enum value_kind {
     VALUE_ENCODING,  /* const char *, a name that iconv knows */
     VALUE_INT_LIST,  /* int_list, from commas or from repeating the flag */
     VALUE_TEXT_LIST, /* text_list, from repeating the flag */
+    VALUE_GPUS,      /* whorl_gpus */
     VALUE_POLYGON,   /* polygon, from a box or from its corners */
 } value_kind;
 

@@ -97,6 +97,7 @@ whorl_run_options run_options(const arguments *args, whorl_progress progress)
 {
     return (whorl_run_options){.fpir = args->fpir,
                                .searcher.device = args->device,
+                               .searcher.gpus = args->gpus,
                                .searcher.gpu_memory = megabytes(args->gpu_memory),
                                .threads = args->threads,
                                .progress = progress};

@@ -7,7 +7,7 @@ static const char ENVIRONMENT[] =
     ".TP\n.B WHORL_ACTOR\nThe name in the audit log, unless \\-\\-actor gives one.\n"
     ".TP\n.B WHORL_AUDIT_LOG\nThe default of \\-\\-audit\\-log.\n"
     ".TP\n.B XDG_CACHE_HOME\nWhere compiled OpenCL kernels are kept.\n"
-    ".TP\n.B CUDA_VISIBLE_DEVICES\nWhich GPU is used.\n";
+    ".TP\n.B CUDA_VISIBLE_DEVICES\nWhich GPUs there are to use.\n";
 
 static const char SEE_ALSO[] = ".SH SEE ALSO\nThe manual in\n.I share/doc/whorl\n"
                                "under the installation's prefix.\n";

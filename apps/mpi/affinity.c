@@ -26,35 +26,42 @@ static size_t local_rank(void)
     return 0;
 }
 
-static void choose_listed(const char *list, size_t rank)
+static size_t count_visible(const char *list)
 {
+    if (!list)
+        return wh_installed_gpus();
     size_t count = 1;
     for (const char *at = list; *at; at++)
         count += *at == ',';
-    for (size_t skipped = 0; skipped < rank % count; skipped++)
-        list += strcspn(list, ",") + 1;
-    char gpu[128];
-    snprintf(gpu, sizeof gpu, "%.*s", (int)strcspn(list, ","), list);
-    wh_set_variable(VISIBLE_GPUS, gpu);
+    return count;
 }
 
-static void choose_installed(size_t rank)
+static void show_only(const char *list, size_t number)
 {
-    const size_t count = wh_installed_gpus();
-    if (count == 0)
-        return;
-    char gpu[32];
-    snprintf(gpu, sizeof gpu, "%zu", rank % count);
+    char gpu[128];
+    if (list) {
+        for (size_t skipped = 0; skipped < number; skipped++)
+            list += strcspn(list, ",") + 1;
+        snprintf(gpu, sizeof gpu, "%.*s", (int)strcspn(list, ","), list);
+    } else {
+        snprintf(gpu, sizeof gpu, "%zu", number);
+    }
     wh_set_variable(VISIBLE_GPUS, gpu);
 }
 
-void choose_gpu(void)
+void choose_gpu(whorl_gpus *named)
 {
     const char *list = getenv(VISIBLE_GPUS);
-    if (list)
-        choose_listed(list, local_rank());
-    else
-        choose_installed(local_rank());
+    const size_t count = count_visible(list);
+    if (named->count) {
+        const uint8_t number = named->numbers[local_rank() % named->count];
+        /* One that is not there keeps its number, for the error. */
+        *named = (whorl_gpus){1, {number < count ? 0 : number}};
+        if (number < count)
+            show_only(list, number);
+    } else if (count) {
+        show_only(list, local_rank() % count);
+    }
 }
 
 /* A launcher may bind each rank to a core, to a socket or not at all. Ranks with the same cores

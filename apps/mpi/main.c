@@ -27,10 +27,6 @@ static void check_same_request(int argc, char **argv)
 int main(int argc, char **argv)
 {
     keep_freed_memory();
-    choose_gpu();
-    int threading;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
-    check_same_request(argc, argv);
 
     /* If the words make no sense the root will say so, and send no message. */
     char **words = transport_allocate((size_t)argc, sizeof *words);
@@ -38,6 +34,11 @@ int main(int argc, char **argv)
     invocation call = {0};
     if (argc > 1)
         parse_command_line(words + 1, argc - 1, &call, &(whorl_error){0});
+
+    choose_gpu(&call.args.gpus);
+    int threading;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
+    check_same_request(argc, argv);
 
     rank_state state = {.args = call.args};
     const int own_threads = count_own_threads();

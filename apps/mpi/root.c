@@ -54,6 +54,7 @@ int run_root(rank_state *state, int all_threads, int argc, char **argv)
     root self = {.others = {transport_cluster(),
                             {.run = run_tasks, .user = state, .threads = all_threads},
                             state->args.threads,
+                            state->args.gpus,
                             announce_opening,
                             announce_search}};
     whorl_error error;

@@ -17,16 +17,16 @@ void rank_state_close(rank_state *state)
 static void start_gpu_if_wanted(rank_state *state, size_t count)
 {
     arguments *args = &state->args;
-    const bool needed = args->device == WHORL_DEVICE_CUDA;
+    const bool needed = args->device == WHORL_DEVICE_CUDA || args->gpus.count;
     const bool pays = args->device == WHORL_DEVICE_AUTO && !args->fast &&
                       count >= (size_t)args->threads * FILES_PER_THREAD_FOR_GPU;
     if (state->gpu_tried || !(needed || pays))
         return;
     state->gpu_tried = true;
     whorl_error error;
-    if (needed && whorl_device_check(args->device, &error) != WHORL_OK)
+    if (needed && whorl_gpus_check(&args->gpus, &error) != WHORL_OK)
         transport_abandon(&error);
-    if (whorl_extractor_create(&args->extractor, &error) != WHORL_OK && needed)
+    if (whorl_extractor_create_on(&args->gpus, &args->extractor, &error) != WHORL_OK && needed)
         transport_abandon(&error);
 }
 

@@ -62,6 +62,7 @@ static whorl_status load_engine(server *host, whorl_error *error)
     const whorl_resident_options options = {.device = args->device,
                                             .gpu_memory = megabytes(args->gpu_memory),
                                             .threads = args->threads,
+                                            .gpus = args->gpus,
                                             .progress = console_progress("Indexing")};
     TRY(whorl_resident_open(host->path, &options, &host->resident, error));
     console_clear();

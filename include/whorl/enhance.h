@@ -3,6 +3,7 @@
 #define WHORL_ENHANCE_H
 
 #include "whorl/common.h"
+#include "whorl/gpus.h"
 #include "whorl/image.h"
 
 WHORL_BEGIN
@@ -29,12 +30,17 @@ typedef enum whorl_front_end {
     WHORL_FRONT_END_LEARNED,  /* a small network: slower, and far better on poor prints */
 } whorl_front_end;
 
-/* Keeps the GPU's buffers and the network's weights from call to call. Any number of threads may
- * use one at once, and the images that arrive together go to the GPU as one batch. */
+/* Keeps the GPUs' buffers and the networks' weights from call to call. Any number of threads may
+ * use one at once, and each image goes to the GPU that is least busy. */
 typedef struct whorl_extractor whorl_extractor;
 
 /* Succeeds without a GPU too; it is the calls with WHORL_DEVICE_CUDA that then fail. */
 whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error);
+
+/* The same on chosen GPUs. It fails if one that is named cannot be used. */
+whorl_status whorl_extractor_create_on(const whorl_gpus *gpus, whorl_extractor **result,
+                                       whorl_error *error);
+
 void whorl_extractor_free(whorl_extractor *extractor);
 
 typedef struct whorl_enhance_options {

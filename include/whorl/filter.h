@@ -4,6 +4,7 @@
 #ifndef WHORL_FILTER_H
 #define WHORL_FILTER_H
 
+#include "whorl/gpus.h"
 #include "whorl/raster.h"
 
 WHORL_BEGIN
@@ -36,8 +37,9 @@ typedef enum whorl_border {
 typedef struct whorl_filter_options {
     whorl_border border;
     whorl_device device;
-    int threads; /* 0 uses every core */
-    WHORL_SPARE;
+    int threads;     /* 0 uses every core */
+    whorl_gpus gpus; /* whorl_filter_apply takes the first */
+    uint64_t spare[5];
 } whorl_filter_options;
 
 /* A kernel made ready. It keeps its memory on the GPU from one image to the next, so threads that

@@ -19,7 +19,8 @@ typedef struct whorl_resident_options {
     /* A removed print is hidden at once. After this long the index is loaded anew, which also takes
      * it out of memory. The default is a minute, and another for every million prints. */
     double erasure_seconds;
-    WHORL_SPARE;
+    whorl_gpus gpus;
+    uint64_t spare[5];
 } whorl_resident_options;
 
 whorl_status whorl_resident_open(const char *path, const whorl_resident_options *options,

@@ -4,6 +4,7 @@
 
 #include "whorl/cluster.h"
 #include "whorl/common.h"
+#include "whorl/gpus.h"
 #include "whorl/index.h"
 #include "whorl/match.h"
 #include "whorl/note.h"
@@ -19,7 +20,8 @@ typedef struct whorl_searcher_options {
      * and searching are then collective, so one search runs at a time. It must outlive the
      * searcher. */
     const whorl_cluster *cluster;
-    WHORL_SPARE;
+    whorl_gpus gpus;
+    uint64_t spare[5];
 } whorl_searcher_options;
 
 /* An index made ready on a device. The index must outlive it, and not grow meanwhile. */

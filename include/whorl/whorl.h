@@ -39,6 +39,7 @@
 #include "whorl/formats.h"
 #include "whorl/found_marks.h"
 #include "whorl/gallery.h"
+#include "whorl/gpus.h"
 #include "whorl/image.h"
 #include "whorl/index.h"
 #include "whorl/ingest.h"

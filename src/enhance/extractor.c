@@ -5,10 +5,11 @@
 #include <stdlib.h>
 
 #include "enhance/learned/ridge_net.h"
+#include "gpu/list.h"
 #include "os/thread.h"
 
 enum {
-    STREAMS = 16, /* so that the transfers, launches and kernels of different threads overlap */
+    STREAMS = 16, /* to a GPU, so that the transfers and kernels of different threads overlap */
     BATCH_STREAMS = 4, /* with more, batches would not grow */
     BATCH_IMAGES = 64,
     BATCH_PIXELS = 8 << 20,   /* a larger image goes alone */
@@ -28,44 +29,67 @@ typedef struct batch {
     wh_enhance_job *jobs[BATCH_IMAGES];
 } batch;
 
+typedef struct gpu_streams {
+    wh_gpu_stream streams[STREAMS];
+    bool busy[STREAMS];
+    int busy_count;
+} gpu_streams;
+
 struct whorl_extractor {
     whorl_error gpu; /* why there is none, or WHORL_OK */
     wh_network network;
     wh_pinned_pool *pool;
-    wh_gpu_stream streams[STREAMS];
+    int gpu_count;
 
     wh_mutex lock; /* over what follows, and the requests */
     wh_condition changed;
-    bool busy[STREAMS];
     request *waiting; /* oldest first */
+    gpu_streams gpus[];
 };
 
-whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error)
+whorl_status whorl_extractor_create_on(const whorl_gpus *gpus, whorl_extractor **result,
+                                       whorl_error *error)
 {
     *result = NULL;
+    wh_gpu_list list;
+    whorl_error found = {0};
+    found.status = wh_gpu_list_resolve(gpus, &list, &found);
+    if (gpus && gpus->count)
+        WH_TRY(wh_error_propagate(&found, error));
     wh_network network;
     WH_TRY(wh_ridge_network(&network, error));
     wh_pinned_pool *pool;
     WH_TRY(wh_pinned_pool_new(&pool, error));
-    whorl_extractor *extractor = malloc(sizeof *extractor);
+    whorl_extractor *extractor = calloc(1, sizeof *extractor + list.count * sizeof(gpu_streams));
     if (!extractor) {
         wh_pinned_pool_free(pool);
         return wh_fail_memory(error);
     }
-    *extractor = (whorl_extractor){.network = network, .pool = pool};
+    extractor->gpu = found;
+    extractor->network = network;
+    extractor->pool = pool;
+    extractor->gpu_count = list.count;
+    for (int g = 0; g < list.count; g++)
+        for (int i = 0; i < STREAMS; i++)
+            extractor->gpus[g].streams[i].gpu = list.items[g];
     wh_mutex_init(&extractor->lock);
     wh_condition_init(&extractor->changed);
-    extractor->gpu.status = whorl_device_check(WHORL_DEVICE_CUDA, &extractor->gpu);
     *result = extractor;
     return WHORL_OK;
+}
+
+whorl_status whorl_extractor_create(whorl_extractor **result, whorl_error *error)
+{
+    return whorl_extractor_create_on(NULL, result, error);
 }
 
 void whorl_extractor_free(whorl_extractor *extractor)
 {
     if (!extractor)
         return;
-    for (int i = 0; i < STREAMS; i++)
-        wh_gpu_stream_close(&extractor->streams[i]);
+    for (int g = 0; g < extractor->gpu_count; g++)
+        for (int i = 0; i < STREAMS; i++)
+            wh_gpu_stream_close(&extractor->gpus[g].streams[i]);
     wh_pinned_pool_free(extractor->pool);
     wh_condition_destroy(&extractor->changed);
     wh_mutex_destroy(&extractor->lock);
@@ -87,16 +111,39 @@ wh_pinned_pool *wh_extractor_pool(const whorl_extractor *extractor)
     return extractor->pool;
 }
 
-/* Under the lock. The last that is free among the first `count`, or NULL. */
+/* Among the first `count`, or -1. */
+static int last_free(const gpu_streams *gpu, int count)
+{
+    int i = count - 1;
+    while (i >= 0 && gpu->busy[i])
+        i--;
+    return i;
+}
+
+/* Under the lock. One of the first `count` of the least busy GPU, or NULL. Ties go to the earlier
+ * GPU, so a light load never starts the others. */
 static wh_gpu_stream *take_stream(whorl_extractor *extractor, int count)
 {
-    for (int i = count - 1; i >= 0; i--) {
-        if (!extractor->busy[i]) {
-            extractor->busy[i] = true;
-            return &extractor->streams[i];
-        }
-    }
-    return NULL;
+    gpu_streams *best = NULL;
+    for (gpu_streams *gpu = extractor->gpus; gpu < extractor->gpus + extractor->gpu_count; gpu++)
+        if (last_free(gpu, count) >= 0 && (!best || gpu->busy_count < best->busy_count))
+            best = gpu;
+    if (!best)
+        return NULL;
+    const int i = last_free(best, count);
+    best->busy[i] = true;
+    best->busy_count++;
+    return &best->streams[i];
+}
+
+/* Under the lock. */
+static void give_back(whorl_extractor *extractor, const wh_gpu_stream *stream)
+{
+    gpu_streams *gpu = extractor->gpus;
+    while (stream >= gpu->streams + STREAMS)
+        gpu++;
+    gpu->busy[stream - gpu->streams] = false;
+    gpu->busy_count--;
 }
 
 wh_gpu_stream *wh_extractor_acquire(whorl_extractor *extractor)
@@ -117,7 +164,7 @@ static void finish(whorl_extractor *extractor, wh_gpu_stream *stream, request *c
     wh_mutex_lock(&extractor->lock);
     for (int i = 0; i < count; i++)
         served[i]->done = true;
-    extractor->busy[stream - extractor->streams] = false;
+    give_back(extractor, stream);
     wh_mutex_unlock(&extractor->lock);
     wh_condition_wake_all(&extractor->changed);
 }

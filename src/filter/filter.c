@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "filter/cuda/convolve.h"
 #include "filter/kernel.h"
-#include "gpu/device.h"
+#include "gpu/list.h"
 #include "image/raster.h"
 
 struct whorl_filter {
@@ -71,6 +71,17 @@ static whorl_status make_job(const whorl_filter *filter, const whorl_raster *sou
     return WHORL_OK;
 }
 
+static whorl_status apply_on_gpu(whorl_filter *filter, const wh_convolution *job,
+                                 whorl_error *error)
+{
+    if (!filter->stream.handle) {
+        wh_gpu_list gpus;
+        WH_TRY(wh_gpu_list_resolve(&filter->options.gpus, &gpus, error));
+        filter->stream.gpu = gpus.items[0];
+    }
+    return wh_convolve_staged(job, filter->options.threads, &filter->stream, error);
+}
+
 whorl_status whorl_filter_apply(whorl_filter *filter, const whorl_raster *source,
                                 const whorl_raster *target, whorl_error *error)
 {
@@ -79,10 +90,10 @@ whorl_status whorl_filter_apply(whorl_filter *filter, const whorl_raster *source
     const int threads = filter->options.threads;
     filter->used = WHORL_DEVICE_CUDA;
     if (filter->options.device == WHORL_DEVICE_CUDA)
-        return wh_convolve_staged(&job, threads, &filter->stream, error);
+        return apply_on_gpu(filter, &job, error);
     if (filter->options.device == WHORL_DEVICE_AUTO && !filter->gpu_failed &&
         wh_gpu_is_faster(&job, wh_cpu_features(), threads, filter->stream.handle != NULL)) {
-        if (wh_convolve_staged(&job, threads, &filter->stream, NULL) == WHORL_OK)
+        if (apply_on_gpu(filter, &job, NULL) == WHORL_OK)
             return WHORL_OK;
         filter->gpu_failed = true;
     }

@@ -1,5 +1,7 @@
 #include "gpu/device.h"
 
+#include "whorl/gpus.h"
+
 whorl_status wh_gpu_find(wh_gpu gpu, char name[WH_DEVICE_NAME_SIZE], whorl_error *error)
 {
     const char *remedy;
@@ -30,7 +32,7 @@ whorl_status whorl_device_check(whorl_device device, whorl_error *error)
     case WHORL_DEVICE_CPU:
         return WHORL_OK;
     case WHORL_DEVICE_CUDA:
-        return wh_gpu_find(WH_FIRST_GPU, name, error);
+        return whorl_gpus_check(NULL, error);
     case WHORL_DEVICE_OPENCL:
         return wh_opencl_present(name, error);
     }

@@ -1,5 +1,6 @@
 #include "gpu/cuda.cuh"
 
+#include <initializer_list>
 #include <stdio.h>
 
 namespace
@@ -78,7 +79,29 @@ whorl_status check_capability(const cudaDeviceProp &properties, const char **rem
                    LEAST % 100 / 10);
 }
 
+int attribute(wh_gpu gpu, cudaDeviceAttr which)
+{
+    int value = -1;
+    wh_cuda_status(cudaDeviceGetAttribute(&value, which, gpu.ordinal), nullptr);
+    return value;
+}
+
 } // namespace
+
+int wh_gpu_count(void)
+{
+    int count = 0;
+    return wh_cuda_status(cudaGetDeviceCount(&count), nullptr) == WHORL_OK ? count : 0;
+}
+
+bool wh_gpus_alike(wh_gpu first, wh_gpu second)
+{
+    for (const auto part : {cudaDevAttrComputeCapabilityMajor, cudaDevAttrComputeCapabilityMinor})
+        if (attribute(first, part) != attribute(second, part))
+            return false;
+    return attribute(first, cudaDevAttrComputeMode) == cudaComputeModeDefault &&
+           attribute(second, cudaDevAttrComputeMode) == cudaComputeModeDefault;
+}
 
 whorl_status wh_gpu_diagnose(wh_gpu gpu, char name[WH_DEVICE_NAME_SIZE], const char **remedy,
                              whorl_error *error)

@@ -13,8 +13,13 @@ typedef struct wh_gpu {
     int ordinal;
 } wh_gpu;
 
-/* The one that WHORL_DEVICE_CUDA means. */
 #define WH_FIRST_GPU ((wh_gpu){0})
+
+/* How many CUDA shows, usable or not. */
+int wh_gpu_count(void);
+
+/* Whether the same kernels run on both, and any process may use either. It starts neither. */
+bool wh_gpus_alike(wh_gpu first, wh_gpu second);
 
 /* Names the GPU if it can run this build's kernels, or says why not. The second also says what to
  * do about that. */

@@ -75,6 +75,7 @@ whorl_status wh_gpu_stream_reserve(wh_gpu_stream *stream, size_t device, size_t 
 whorl_status wh_gpu_stream_keep(wh_gpu_stream *stream, const uint8_t *bytes, size_t size,
                                 const uint8_t **copy, whorl_error *error)
 {
+    const wh_gpu_scope scope(stream->gpu);
     for (wh_gpu_kept &kept : stream->kept) {
         if (!kept.original) {
             WH_CUDA_TRY(cudaMalloc(&kept.copy, size));
@@ -115,6 +116,9 @@ void wh_gpu_stream_free_pinned(wh_gpu_stream *stream)
 
 void wh_gpu_stream_close(wh_gpu_stream *stream)
 {
+    if (!stream->handle)
+        return;
+    const wh_gpu_scope scope(stream->gpu);
     empty(stream->device, DEVICE);
     empty(stream->pinned, PINNED);
     for (const wh_gpu_kept &kept : stream->kept)
@@ -123,7 +127,6 @@ void wh_gpu_stream_close(wh_gpu_stream *stream)
     for (const cudaEvent_t event : {stream->idle, stream->marks[0], stream->marks[1]})
         if (event)
             cudaEventDestroy(event);
-    if (stream->handle)
-        cudaStreamDestroy(stream->handle);
+    cudaStreamDestroy(stream->handle);
     *stream = {stream->gpu};
 }

@@ -110,8 +110,9 @@ static void unload(wh_reloader *reloader)
 static whorl_status create_searcher(wh_reloader *reloader, whorl_error *error)
 {
     const whorl_index *index = reloader->snapshot->prints.index;
-    whorl_searcher_options where = {
-        .device = WHORL_DEVICE_CUDA, .gpu_memory = reloader->options.gpu_memory, .cluster = NULL};
+    whorl_searcher_options where = {.device = WHORL_DEVICE_CUDA,
+                                    .gpu_memory = reloader->options.gpu_memory,
+                                    .gpus = reloader->options.gpus};
     const bool any = reloader->options.device == WHORL_DEVICE_AUTO;
     if (any && whorl_searcher_create(index, &where, &reloader->searcher, NULL) == WHORL_OK)
         return WHORL_OK;

@@ -4,7 +4,7 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "gpu/device.h"
+#include "gpu/list.h"
 #include "os/thread.h"
 
 enum {
@@ -61,13 +61,16 @@ static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_
                                  whorl_searcher *searcher, whorl_error *error)
 {
     const size_t count = searcher->index->segment_count;
+    wh_gpu_list gpus;
+    if (options->device == WHORL_DEVICE_CUDA) {
+        WH_TRY(wh_gpu_list_resolve(&options->gpus, &gpus, error));
+        return open_gpu(gpus.items[0], parts, options->gpu_memory, searcher, error);
+    }
     WH_TRY(wh_device_check_cuda(options->device, error));
-    if (options->device == WHORL_DEVICE_CUDA)
-        return open_gpu(WH_FIRST_GPU, parts, options->gpu_memory, searcher, error);
     if (options->device == WHORL_DEVICE_AUTO &&
         searcher->index->print_count >= MIN_PRINTS_FOR_GPU &&
-        whorl_device_check(WHORL_DEVICE_CUDA, NULL) == WHORL_OK &&
-        open_gpu(WH_FIRST_GPU, parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
+        wh_gpu_list_resolve(&options->gpus, &gpus, NULL) == WHORL_OK &&
+        open_gpu(gpus.items[0], parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
         return WHORL_OK;
     return wh_backend_open_cpu(parts, count, wh_cpu_features(), &searcher->backend, error);
 }

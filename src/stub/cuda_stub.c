@@ -18,6 +18,16 @@ static whorl_status fail_no_cuda(whorl_error *error)
     return wh_fail(error, WHORL_ERR_DEVICE, "no CUDA device: this Whorl was built without CUDA");
 }
 
+int wh_gpu_count(void)
+{
+    return 0;
+}
+
+bool wh_gpus_alike(wh_gpu first, wh_gpu second)
+{
+    return false;
+}
+
 whorl_status wh_gpu_diagnose(wh_gpu gpu, char name[WH_DEVICE_NAME_SIZE], const char **remedy,
                              whorl_error *error)
 {

@@ -66,6 +66,20 @@ def test_cuda_without_a_gpu_is_an_error(search, marked):
     assert "results" not in report
 
 
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        ("--gpus 1,1", 1, "GPU 1: no CUDA device"),
+        ("--gpus 0 --device cpu", 2, "--gpus cannot go with --device cpu"),
+        ("--gpus 0,", 2, "--gpus takes a whole number"),
+        ("--gpus " + ",".join("0" * 17), 2, "at most 16"),
+    ],
+)
+def test_gpus_that_cannot_be_used_are_an_error(search, marked, flags, status, message):
+    no_gpu = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    assert message in search(marked, *flags.split(), env=no_gpu, status=status).err
+
+
 @pytest.mark.sanitized
 def test_unusable_files_are_named_and_the_batch_goes_on(search, unusable, marked, mates):
     result = search(*unusable, marked, form="json", status=3)

@@ -1,4 +1,4 @@
-/* Old GPUs and drivers, played by a mock of the CUDA runtime. */
+/* Old GPUs and drivers, and several GPUs, played by a mock of the CUDA runtime. */
 #include "support/galleries.h"
 
 #ifdef WHORL_HAS_CUDA
@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "base/numeric.h"
+#include "enhance/extractor.h"
+#include "gpu/list.h"
 #include "index/index.h"
 
 typedef struct machine {
@@ -16,6 +18,9 @@ typedef struct machine {
 } machine;
 
 static machine mock;
+static int visible = 1;
+static int old_one = -1; /* the number of a GPU that is too old, unlike the rest */
+static int starts;
 static int uses; /* attempts to put a gallery on the GPU */
 
 #define PASTE(first, second) first##second
@@ -29,16 +34,34 @@ MOCK(cudaDriverGetVersion, int *version)
     return cudaSuccess;
 }
 
+MOCK(cudaGetDeviceCount, int *count)
+{
+    *count = visible;
+    return mock.starting;
+}
+
+static int major_of(int device)
+{
+    return device == old_one ? 3 : mock.major;
+}
+
+MOCK(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr which, int device)
+{
+    *value = which == cudaDevAttrComputeCapabilityMajor ? major_of(device) : 0;
+    return cudaSuccess;
+}
+
 MOCK(cudaGetDeviceProperties, struct cudaDeviceProp *gpu, int device)
 {
-    (void)device;
-    *gpu = (struct cudaDeviceProp){.name = "Mock GPU", .major = mock.major, .minor = mock.minor};
+    *gpu =
+        (struct cudaDeviceProp){.name = "Mock GPU", .major = major_of(device), .minor = mock.minor};
     return mock.starting;
 }
 
 MOCK(cudaFuncGetAttributes, struct cudaFuncAttributes *attributes, const void *kernel)
 {
     (void)attributes, (void)kernel;
+    starts++;
     return mock.loading;
 }
 
@@ -117,15 +140,58 @@ static void auto_passes_over_what_cannot_run_the_kernels(void **state)
     whorl_gallery_close(gallery);
 }
 
-#else
-
-static void the_survey_names_the_old_part(void **state)
+static void play_three_gpus_of_which_the_first_is_old(void)
 {
-    (void)state;
-    skip();
+    mock = SOUND;
+    visible = 3;
+    old_one = starts = 0;
 }
 
-static void auto_passes_over_what_cannot_run_the_kernels(void **state)
+static void gpus_are_all_that_are_usable_or_those_named(void **state)
+{
+    (void)state;
+    play_three_gpus_of_which_the_first_is_old();
+    wh_gpu_list list;
+    assert_ok(wh_gpu_list_resolve(NULL, &list, NULL));
+    assert_int_equal(list.count, 2);
+    assert_memory_equal(list.items, ((wh_gpu[]){{1}, {2}}), 2 * sizeof(wh_gpu));
+    assert_int_equal(starts, 1);
+    assert_ok(wh_gpu_list_resolve(&(whorl_gpus){3, {2, 1, 2}}, &list, NULL));
+    assert_int_equal(list.count, 3);
+    assert_memory_equal(list.items, ((wh_gpu[]){{2}, {1}, {2}}), 3 * sizeof(wh_gpu));
+
+    whorl_error error;
+    assert_int_equal(whorl_gpus_check(&(whorl_gpus){2, {1, 0}}, &error), WHORL_ERR_DEVICE);
+    assert_non_null(strstr(error.message, "GPU 0: no CUDA device: Mock GPU is too old"));
+    whorl_extractor *extractor;
+    assert_int_equal(whorl_extractor_create_on(&(whorl_gpus){1, {3}}, &extractor, &error),
+                     WHORL_ERR_DEVICE);
+    assert_non_null(strstr(error.message, "there is no GPU 3"));
+    assert_int_equal(whorl_gpus_check(&(whorl_gpus){.count = WHORL_MAX_GPUS + 1}, NULL),
+                     WHORL_ERR_ARGUMENT);
+}
+
+static void an_extractor_gives_work_to_the_least_busy_gpu(void **state)
+{
+    (void)state;
+    play_three_gpus_of_which_the_first_is_old();
+    whorl_extractor *extractor;
+    assert_ok(whorl_extractor_create(&extractor, NULL));
+    wh_gpu_stream *streams[6];
+    for (int i = 0; i < 6; i++) {
+        streams[i] = wh_extractor_acquire(extractor);
+        assert_int_equal(streams[i]->gpu.ordinal, 1 + i % 2);
+    }
+    for (int i = 1; i < 6; i += 2)
+        wh_extractor_release(extractor, streams[i]);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(wh_extractor_acquire(extractor)->gpu.ordinal, 2);
+    whorl_extractor_free(extractor);
+}
+
+#else
+
+static void for_want_of_cuda(void **state)
 {
     (void)state;
     skip();
@@ -136,8 +202,14 @@ static void auto_passes_over_what_cannot_run_the_kernels(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+#ifdef WHORL_HAS_CUDA
         cmocka_unit_test(the_survey_names_the_old_part),
         scratch_test(auto_passes_over_what_cannot_run_the_kernels),
+        cmocka_unit_test(gpus_are_all_that_are_usable_or_those_named),
+        cmocka_unit_test(an_extractor_gives_work_to_the_least_busy_gpu),
+#else
+        cmocka_unit_test(for_want_of_cuda),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,7 @@ const command serve_command = {
                 "whorl serve city.whorl --host 0.0.0.0 --tls-cert cert.pem --tls-key key.pem\n",
     .optional = {FLAG_HOST, FLAG_PORT, FLAG_CREATE, FLAG_TOKENS, FLAG_TLS_CERT, FLAG_TLS_KEY,
                  FLAG_NO_TLS, FLAG_MODEL, FLAG_MAX_BODY, FLAG_MAX_CONNECTIONS, FLAG_MAX_QUEUE,
-                 FLAG_IDLE_TIMEOUT, FLAG_DEVICE, FLAG_GPU_MEMORY, FLAG_THREADS, AUDIT_FLAGS},
+                 FLAG_IDLE_TIMEOUT, DEVICE_FLAGS, FLAG_GPU_MEMORY, FLAG_THREADS, AUDIT_FLAGS},
     .run = serve,
 };
 

@@ -8,7 +8,8 @@
 typedef struct mpi_ranks {
     whorl_cluster cluster;
     whorl_delegate extracting;
-    int own_threads; /* the root's */
+    int own_threads; /* these two are the root's */
+    whorl_gpus own_gpus;
 
     /* These two have the others join the collective call that the root must make next. */
     void (*announce_opening)(struct mpi_ranks *self);

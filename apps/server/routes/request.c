@@ -31,6 +31,7 @@ static arguments arguments_for(const request *call)
                        .operands = own->operands,
                        .operand_count = 1,
                        .device = own->device,
+                       .gpus = own->gpus,
                        .gpu_memory = own->gpu_memory,
                        .extractor = call->host->extractor,
                        .threads = 1,

@@ -181,6 +181,6 @@ const command eval_verify_command = {
                 "whorl eval verify --from-scores theirs.csv --lower-is-better --curve det.csv\n",
     .optional = {FLAG_PLOT, FLAG_CALIBRATION_PLOT, FLAG_CURVE, FLAG_SCORES, FLAG_OVERWRITE,
                  FLAG_FROM_SCORES, FLAG_LOWER_IS_BETTER, FLAG_ENCODING, FLAG_SEED, FLAG_FAST,
-                 FLAG_ROTATION, READ_FLAGS, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+                 FLAG_ROTATION, READ_FLAGS, DEVICE_FLAGS, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

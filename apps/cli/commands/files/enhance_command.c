@@ -221,7 +221,7 @@ const command enhance_command = {
                 "whorl enhance cards/ -o clear/ --device cuda\n",
     .required = {FLAG_OUTPUT},
     .optional = {FLAG_TO, FLAG_OVERWRITE, FLAG_LATENT, FLAG_CHANNEL, FLAG_ADJUST, FLAG_STEP,
-                 FLAG_STAGES, FLAG_PRINT, READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS,
+                 FLAG_STAGES, FLAG_PRINT, READ_FLAGS, FLAG_FAST, DEVICE_FLAGS, FLAG_THREADS,
                  FLAG_FORMAT},
     .run = run,
 };

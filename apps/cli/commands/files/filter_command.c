@@ -90,8 +90,10 @@ static void report(const work *done, const char *path, output *out)
 static whorl_status filter_file(work *job, const arguments *args, whorl_error *error)
 {
     const char *format = args->to ? args->to : args->output;
-    const whorl_filter_options options = {
-        .border = args->border, .device = args->device, .threads = args->threads};
+    const whorl_filter_options options = {.border = args->border,
+                                          .device = args->device,
+                                          .threads = args->threads,
+                                          .gpus = args->gpus};
     TRY(prefix_error(error, whorl_raster_format_check(format, 1, args->depth, error), format));
     TRY(check_not_input(args->output, args->operands[0], error));
     TRY(fold_terms(args, &job->kernel, error));
@@ -142,7 +144,7 @@ const command filter_command = {
                 "whorl filter scan.png -o slope.pfm --term 1/8:sobel-x --border nearest\n"
                 "whorl filter a.txt -o b.txt --term 0.3:k1.txt --term 0.7:k2.txt --depth 8\n",
     .required = {FLAG_OUTPUT, FLAG_TERM},
-    .optional = {FLAG_BORDER, FLAG_DEPTH, FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, FLAG_DEVICE,
+    .optional = {FLAG_BORDER, FLAG_DEPTH, FLAG_TO, FLAG_OVERWRITE, FLAG_PRINT, DEVICE_FLAGS,
                  FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };

@@ -231,7 +231,7 @@ const command enroll_command = {
                  FLAG_REPLACE,   FLAG_ADD,        FLAG_NO_IMAGES,
                  FLAG_DRY_RUN,   READ_FLAGS,      FLAG_CHECK_DUPLICATES,
                  FLAG_NO_SEARCH, FLAG_FPIR,       FLAG_FAST,
-                 FLAG_THREADS,   FLAG_DEVICE,     FLAG_ACTOR,
+                 FLAG_THREADS,   DEVICE_FLAGS,    FLAG_ACTOR,
                  FLAG_FORMAT},
     .run = run,
 };

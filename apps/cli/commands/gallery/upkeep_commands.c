@@ -154,6 +154,6 @@ const command gallery_reextract_command = {
     .description = "Extracts again each print that an older extractor made. Imported and marked\n"
                    "minutiae are left alone. An interrupted run can simply be repeated.\n",
     .examples = "whorl gallery reextract city.whorl\n",
-    .optional = {FLAG_FAST, FLAG_THREADS, FLAG_DEVICE, FLAG_ACTOR, FLAG_FORMAT},
+    .optional = {FLAG_FAST, FLAG_THREADS, DEVICE_FLAGS, FLAG_ACTOR, FLAG_FORMAT},
     .run = run_reextract,
 };

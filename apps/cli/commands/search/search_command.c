@@ -86,11 +86,11 @@ const command search_command = {
                 "whorl search city.whorl lift.png --roi 210,80,300,340 --mirrored maybe\n"
                 "whorl search city.whorl glass/ --latent --together\n",
     .optional =
-        {FLAG_LATENT,    IMAGE_FLAGS, POSE_FLAGS,      FLAG_TOGETHER,   FLAG_PROBE_POSITIONS,
-         FLAG_TOP,       FLAG_FPIR,   FLAG_EXHAUSTIVE, FLAG_COLLECTION, FLAG_POSITION,
-         FLAG_PICTURE,   FLAG_REPORT, FLAG_CANDIDATE,  FLAG_CASE,       FLAG_EXHIBIT,
-         FLAG_MARK,      FLAG_ID,     FLAG_ID_FROM,    FLAG_ENCODING,   READ_FLAGS,
-         FLAG_FAST,      FLAG_DEVICE, FLAG_GPU_MEMORY, FLAG_THREADS,    AUDIT_FLAGS,
+        {FLAG_LATENT,    IMAGE_FLAGS,  POSE_FLAGS,      FLAG_TOGETHER,   FLAG_PROBE_POSITIONS,
+         FLAG_TOP,       FLAG_FPIR,    FLAG_EXHAUSTIVE, FLAG_COLLECTION, FLAG_POSITION,
+         FLAG_PICTURE,   FLAG_REPORT,  FLAG_CANDIDATE,  FLAG_CASE,       FLAG_EXHIBIT,
+         FLAG_MARK,      FLAG_ID,      FLAG_ID_FROM,    FLAG_ENCODING,   READ_FLAGS,
+         FLAG_FAST,      DEVICE_FLAGS, FLAG_GPU_MEMORY, FLAG_THREADS,    AUDIT_FLAGS,
          FLAG_OVERWRITE, FLAG_FORMAT},
     .run = run,
 };

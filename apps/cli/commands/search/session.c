@@ -22,8 +22,10 @@ static whorl_status open_shard(search_session *session, const whorl_cluster *clu
     const arguments *args = session->args;
     TRY(whorl_gallery_index_share(session->gallery, cluster, args->threads, &progress,
                                   &session->index, error));
-    const whorl_searcher_options options = {
-        .device = args->device, .gpu_memory = megabytes(args->gpu_memory), .cluster = cluster};
+    const whorl_searcher_options options = {.device = args->device,
+                                            .gpu_memory = megabytes(args->gpu_memory),
+                                            .cluster = cluster,
+                                            .gpus = args->gpus};
     return whorl_searcher_create(session->index, &options, &session->searcher, error);
 }
 

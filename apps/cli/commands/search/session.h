@@ -12,8 +12,8 @@ typedef struct search_session {
     whorl_searcher *searcher;
 } search_session;
 
-/* Opens the first operand, following --device and --gpu-memory. An empty gallery is an error.
- * Call session_close even after a failure. */
+/* Opens the first operand, following --device, --gpus and --gpu-memory. An empty gallery is an
+ * error. Call session_close even after a failure. */
 whorl_status session_open(search_session *session, const arguments *args, whorl_error *error);
 void session_close(search_session *session);
 

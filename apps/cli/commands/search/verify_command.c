@@ -108,6 +108,6 @@ const command verify_command = {
     .examples = "whorl verify monday.png friday.png\n"
                 "whorl verify mark.png suspect.png --latent --fmr 1e-6 --picture pairs.png\n",
     .optional = {FLAG_FMR, FLAG_LATENT, IMAGE_FLAGS, POSE_FLAGS, FLAG_PICTURE, FLAG_OVERWRITE,
-                 FLAG_PRINT, READ_FLAGS, FLAG_FAST, FLAG_DEVICE, FLAG_THREADS, FLAG_FORMAT},
+                 FLAG_PRINT, READ_FLAGS, FLAG_FAST, DEVICE_FLAGS, FLAG_THREADS, FLAG_FORMAT},
     .run = run,
 };
