@@ -110,8 +110,10 @@ tsan:
 	@scripts/install-missing build fuzz test python venv
 	$(CONFIGURE) -B build-tsan -DCMAKE_C_COMPILER=clang-14 -DWHORL_TSAN=ON -DWHORL_TESTS=ON \
 		-DWHORL_CUDA=OFF -DWHORL_MPI=OFF -DWHORL_OPENCL=OFF
-	cmake --build build-tsan -j $(JOBS) --target whorl-cli resident-resident search-search search-people
-	build-tsan/tests/resident-resident
+	cmake --build build-tsan -j $(JOBS) --target whorl-cli resident-changes resident-queue \
+		search-search search-people
+	build-tsan/tests/resident-changes
+	build-tsan/tests/resident-queue
 	build-tsan/tests/search-search
 	build-tsan/tests/search-people
 	WHORL=build-tsan/whorl $(PYTEST) -m sanitized tests/cli/test_server*.py

@@ -26,6 +26,7 @@ typedef struct whorl_overrides {
     whorl_read_options read; /* but for `extracted_whole`, which follows from the rest */
     bool auto_ppi;           /* go by the ridges even where they could be a child's */
     bool any_size;           /* nothing will be extracted, so no image is too large for that */
+    bool unsplit;            /* without `print`, an image of several fingers stays one */
 
     size_t print;             /* which print of the file, from 1; 0 if it must hold only one */
     const char *print_option; /* the user's name for that choice, for messages; or NULL */
@@ -198,6 +199,13 @@ whorl_status whorl_search_gallery(whorl_gallery *gallery, whorl_probe_input *pro
                                   const whorl_gallery_search_options *options,
                                   whorl_search_result *result, whorl_error *error);
 void whorl_search_result_free(whorl_search_result *result);
+
+/* The same for extracted probes of one person. `log_failure` is as in whorl_search_result. */
+whorl_status whorl_search_gallery_together(whorl_gallery *gallery,
+                                           const whorl_probe_input *const *probes, size_t count,
+                                           const whorl_gallery_search_options *options,
+                                           whorl_fused_list **people, whorl_error *log_failure,
+                                           whorl_error *error);
 
 WHORL_END
 

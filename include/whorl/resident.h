@@ -39,6 +39,11 @@ whorl_status whorl_resident_search(whorl_resident *resident, const whorl_query *
                                    whorl_candidates **candidates, size_t *prints,
                                    whorl_error *error);
 
+/* The same for whorl_search_together. */
+whorl_status whorl_resident_search_together(whorl_resident *resident, const whorl_query *queries,
+                                            size_t query_count, const whorl_search_options *options,
+                                            whorl_fused_list **people, whorl_error *error);
+
 /* Catches up now, as every search does first, and an idle resident does every second. */
 whorl_status whorl_resident_refresh(whorl_resident *resident, whorl_error *error);
 

@@ -111,9 +111,6 @@ whorl_status whorl_mark_search(whorl_gallery *gallery, int64_t mark,
 typedef struct joint_search {
     wh_mark_probe probes[WHORL_MAX_TOGETHER];
     whorl_probe_input inputs[WHORL_MAX_TOGETHER];
-    whorl_index *index;
-    whorl_searcher *searcher;
-    whorl_search_log log;
     whorl_fused_list *people;
 } joint_search;
 
@@ -127,14 +124,12 @@ static whorl_status search_jointly(whorl_gallery *gallery, const int64_t *marks,
         run->inputs[i] = wh_mark_probe_input(&run->probes[i]);
         inputs[i] = &run->inputs[i];
     }
-    const whorl_search_options *how = &options->gallery.search;
-    WH_TRY(whorl_gallery_index(gallery, how->threads, NULL, &run->index, error));
-    WH_TRY(whorl_searcher_create(run->index, &(whorl_searcher_options){.device = WHORL_DEVICE_CPU},
-                                 &run->searcher, error));
-    WH_TRY(whorl_search_log_open(gallery, options->gallery.audit_log, &run->log, error));
-    WH_TRY(whorl_search_probes_together(run->searcher, inputs, count, how, &run->log, &run->people,
-                                        error));
-    return wh_error_propagate(&run->log.failure, error);
+    whorl_gallery_search_options logged = options->gallery;
+    logged.caller_logs = false;
+    whorl_error log_failure;
+    WH_TRY(whorl_search_gallery_together(gallery, inputs, count, &logged, &run->people,
+                                         &log_failure, error));
+    return wh_error_propagate(&log_failure, error);
 }
 
 static json_t *people_view(const whorl_fused_list *people, const int64_t *marks, size_t count)
@@ -174,9 +169,6 @@ whorl_status whorl_marks_search_together(whorl_gallery *gallery, const int64_t *
         search_jointly(gallery, marks, count, options ? options : &USUAL, run, error);
     json_t *view = status == WHORL_OK ? people_view(run->people, marks, count) : NULL;
     whorl_fused_list_free(run->people);
-    whorl_audit_close(run->log.audit);
-    whorl_searcher_free(run->searcher);
-    whorl_index_free(run->index);
     for (size_t i = 0; i < count; i++)
         wh_mark_probe_close(&run->probes[i]);
     free(run);

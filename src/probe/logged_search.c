@@ -59,26 +59,39 @@ static whorl_status log_searches(whorl_search_log *log, const whorl_probe_input 
     return tolerate(log, status, &cause, error);
 }
 
+static void free_queries(whorl_query *queries, size_t count)
+{
+    for (size_t i = 0; queries && i < count; i++)
+        whorl_query_free(&queries[i]);
+    free(queries);
+}
+
+/* Free them after a failure too. */
+static whorl_status make_queries(const whorl_probe_input *const *probes, size_t count,
+                                 whorl_query **queries, whorl_error *error)
+{
+    *queries = calloc(count + 1, sizeof **queries);
+    if (!*queries)
+        return wh_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        WH_TRY(whorl_probe_input_query(probes[i], &(*queries)[i], error));
+    return WHORL_OK;
+}
+
 /* For `lists` or, if that is NULL, for `people`. */
 static whorl_status search(const whorl_searcher *searcher, const whorl_probe_input *const *probes,
                            size_t count, const whorl_search_options *options,
                            whorl_candidates **lists, whorl_fused_list **people, whorl_error *error)
 {
-    whorl_query *queries = calloc(count + 1, sizeof *queries);
-    if (!queries)
-        return wh_fail_memory(error);
-    whorl_status status = WHORL_OK;
-    for (size_t i = 0; i < count && status == WHORL_OK; i++)
-        status = whorl_probe_input_query(probes[i], &queries[i], error);
+    whorl_query *queries;
+    whorl_status status = make_queries(probes, count, &queries, error);
     if (status == WHORL_OK && !lists)
         status = whorl_search_together(searcher, queries, count, options, people, error);
     else if (status == WHORL_OK && count == 1)
         status = whorl_search_query(searcher, queries, options, lists, error);
     else if (status == WHORL_OK)
         status = whorl_search_batch(searcher, queries, count, options, lists, error);
-    for (size_t i = 0; i < count; i++)
-        whorl_query_free(&queries[i]);
-    free(queries);
+    free_queries(queries, count);
     return status;
 }
 
@@ -177,16 +190,29 @@ static whorl_status search_resident(whorl_gallery *gallery, whorl_resident *resi
     return status;
 }
 
-static whorl_status log_result(whorl_gallery *gallery, const whorl_probe_input *probe,
-                               const whorl_gallery_search_options *how, whorl_search_result *result,
-                               whorl_error *error)
+/* The options' own, or else one for the caller to close. */
+static whorl_status obtain_resident(const whorl_gallery *gallery,
+                                    const whorl_gallery_search_options *how,
+                                    whorl_resident **resident, whorl_error *error)
 {
+    *resident = how->resident;
+    const whorl_resident_options loading = {.threads = how->search.threads};
+    return *resident ? WHORL_OK : whorl_resident_open(gallery->folder, &loading, resident, error);
+}
+
+static whorl_status log_outcome(whorl_gallery *gallery, const whorl_probe_input *const *probes,
+                                size_t count, const whorl_gallery_search_options *how,
+                                whorl_candidates *const *lists, const whorl_fused_list *people,
+                                whorl_error *log_failure, whorl_error *error)
+{
+    if (how->caller_logs)
+        return WHORL_OK;
     whorl_search_log log;
     WH_TRY(whorl_search_log_open(gallery, how->audit_log, &log, error));
     const whorl_status status =
-        log_searches(&log, &probe, 1, &how->search, &result->candidates, NULL, error);
+        log_searches(&log, probes, count, &how->search, lists, people, error);
     whorl_audit_close(log.audit);
-    result->log_failure = log.failure;
+    *log_failure = log.failure;
     return status;
 }
 
@@ -199,15 +225,43 @@ whorl_status whorl_search_gallery(whorl_gallery *gallery, whorl_probe_input *pro
     WH_TRY(whorl_probe_input_extract(probe, NULL, error));
     whorl_query query;
     WH_TRY(whorl_probe_input_query(probe, &query, error));
-    whorl_resident *resident = how.resident;
-    const whorl_resident_options loading = {.threads = how.search.threads};
-    whorl_status status =
-        resident ? WHORL_OK : whorl_resident_open(gallery->folder, &loading, &resident, error);
+    whorl_resident *resident;
+    whorl_status status = obtain_resident(gallery, &how, &resident, error);
     if (status == WHORL_OK)
         status = search_resident(gallery, resident, &query, &how.search, result, error);
     if (!how.resident)
         whorl_resident_close(resident);
     whorl_query_free(&query);
     WH_TRY(status);
-    return how.caller_logs ? WHORL_OK : log_result(gallery, probe, &how, result, error);
+    return log_outcome(gallery, &(const whorl_probe_input *){probe}, 1, &how, &result->candidates,
+                       NULL, &result->log_failure, error);
+}
+
+whorl_status whorl_search_gallery_together(whorl_gallery *gallery,
+                                           const whorl_probe_input *const *probes, size_t count,
+                                           const whorl_gallery_search_options *options,
+                                           whorl_fused_list **people, whorl_error *log_failure,
+                                           whorl_error *error)
+{
+    const whorl_gallery_search_options how = options ? *options : (whorl_gallery_search_options){0};
+    *people = NULL;
+    *log_failure = (whorl_error){0};
+    whorl_query *queries;
+    whorl_resident *resident = NULL;
+    whorl_status status = make_queries(probes, count, &queries, error);
+    if (status == WHORL_OK)
+        status = obtain_resident(gallery, &how, &resident, error);
+    if (status == WHORL_OK)
+        status =
+            whorl_resident_search_together(resident, queries, count, &how.search, people, error);
+    if (!how.resident)
+        whorl_resident_close(resident);
+    free_queries(queries, count);
+    if (status == WHORL_OK)
+        status = log_outcome(gallery, probes, count, &how, NULL, *people, log_failure, error);
+    if (status != WHORL_OK) {
+        whorl_fused_list_free(*people);
+        *people = NULL;
+    }
+    return status;
 }

@@ -15,6 +15,7 @@
 #include "os/clock.h"
 #include "os/thread.h"
 #include "resident/reloader.h"
+#include "search/fusion.h"
 #include "search/scheduler.h"
 
 enum {
@@ -38,7 +39,9 @@ typedef enum request_state {
 
 /* It lives on its caller's stack, and the caller frees what it holds. */
 typedef struct request {
-    wh_ranking search; /* without a query only to catch up */
+    wh_ranking search;   /* without a query, and without the next, it is only to catch up */
+    wh_fusion *together; /* in place of that search; it shares no batch */
+    whorl_fused_list *people;
     whorl_search_options options;
     struct request *next;
     request_state state;
@@ -74,9 +77,9 @@ static bool may_share_batch(const request *first, const request *second)
 {
     const whorl_search_options *a = &first->options;
     const whorl_search_options *b = &second->options;
-    if (!first->search.query != !second->search.query || a->top != b->top ||
-        a->exhaustive != b->exhaustive || a->position_count != b->position_count ||
-        !a->collection != !b->collection)
+    if (first->together || second->together || !first->search.query != !second->search.query ||
+        a->top != b->top || a->exhaustive != b->exhaustive ||
+        a->position_count != b->position_count || !a->collection != !b->collection)
         return false;
     for (size_t i = 0; i < a->position_count; i++)
         if (a->positions[i] != b->positions[i])
@@ -129,17 +132,25 @@ static whorl_status catch_up(whorl_resident *resident, const whorl_searcher **se
     return WHORL_OK;
 }
 
+static bool is_search(const request *asked)
+{
+    return asked->search.query || asked->together;
+}
+
 /* Under the lock, after a request has run. */
 static void put_back(whorl_resident *resident, request *ran, const whorl_error *outcome)
 {
     const wh_ranking *search = &ran->search;
-    const bool done = wh_ranking_is_done(search);
+    const bool done =
+        ran->together ? ran->people && outcome->status == WHORL_OK : wh_ranking_is_done(search);
     if (!done && ran->outcome.status == WHORL_OK)
         ran->outcome = *outcome;
-    const bool ended = done || !search->query || ran->cancelled || ran->outcome.status != WHORL_OK;
+    const bool ended = done || !is_search(ran) || ran->cancelled || ran->outcome.status != WHORL_OK;
     ran->state = ended ? ANSWERED : PAUSED;
     ran->slices++;
-    if (!ended) {
+    if (!ended && ran->together) {
+        wh_fusion_progress(ran->together, &ran->done, &ran->total);
+    } else if (!ended) {
         /* While the leaders are paired, the lists have shrunk to them. */
         const size_t listed = search->first.list.count + search->further.list.count;
         ran->done = search->first.scoring.reached + search->further.scoring.reached;
@@ -168,6 +179,14 @@ static whorl_status run_batch(const whorl_resident *resident, const whorl_search
     return status;
 }
 
+static whorl_status start_together(const whorl_resident *resident, const whorl_searcher *searcher,
+                                   request *asked, whorl_error *error)
+{
+    WH_TRY(wh_fusion_run(searcher, asked->together, &asked->options, SLICE_SECONDS, &asked->people,
+                         error));
+    return asked->people ? WHORL_OK : wh_reloader_pin(resident->reloader, &asked->pin, error);
+}
+
 /* Under the lock, which it lets go of meanwhile. Only requests that came before the catching up
  * start, so it covers whatever was committed before them. */
 static void start_batch(whorl_resident *resident)
@@ -186,9 +205,11 @@ static void start_batch(whorl_resident *resident)
         work.requests[i]->state = RUNNING;
         work.requests[i]->prints = resident->info.prints;
     }
-    if (outcome.status == WHORL_OK && work.count > 0 && work.requests[0]->search.query) {
+    if (outcome.status == WHORL_OK && work.count > 0 && is_search(work.requests[0])) {
         wh_mutex_unlock(&resident->lock);
-        outcome.status = run_batch(resident, searcher, &work, &outcome);
+        outcome.status = work.requests[0]->together
+                             ? start_together(resident, searcher, work.requests[0], &outcome)
+                             : run_batch(resident, searcher, &work, &outcome);
         wh_mutex_lock(&resident->lock);
         resident->info.batches += outcome.status == WHORL_OK;
     }
@@ -204,11 +225,14 @@ static void resume(whorl_resident *resident, request *paused)
     paused->state = RUNNING;
     resident->slices++;
     wh_mutex_unlock(&resident->lock);
-    const whorl_searcher *searcher = wh_reloader_searcher(resident->reloader), host_alone = {0};
+    const whorl_searcher *loaded = wh_reloader_searcher(resident->reloader), host_alone = {0};
+    const whorl_searcher *searcher = loaded ? loaded : &host_alone;
     whorl_error outcome = {WHORL_OK, ""};
-    outcome.status =
-        wh_rank(searcher ? searcher : &host_alone, &paused->search, 1, &paused->options,
-                (wh_rank_limits){.seconds = SLICE_SECONDS}, &outcome);
+    outcome.status = paused->together
+                         ? wh_fusion_run(searcher, paused->together, &paused->options,
+                                         SLICE_SECONDS, &paused->people, &outcome)
+                         : wh_rank(searcher, &paused->search, 1, &paused->options,
+                                   (wh_rank_limits){.seconds = SLICE_SECONDS}, &outcome);
     wh_mutex_lock(&resident->lock);
     put_back(resident, paused, &outcome);
 }
@@ -332,19 +356,25 @@ void whorl_resident_close(whorl_resident *resident)
     free(resident);
 }
 
+static whorl_status ask_to_search(whorl_resident *resident, request *own,
+                                  const whorl_search_options *options, whorl_error *error)
+{
+    own->total = 1;
+    own->options = options ? *options : (whorl_search_options){0};
+    const whorl_progress progress = own->options.progress;
+    own->options.threads = resident->threads;
+    own->options.progress = (whorl_progress){0};
+    own->options.stage_seconds = NULL;
+    return ask(resident, own, &progress, error);
+}
+
 whorl_status whorl_resident_search(whorl_resident *resident, const whorl_query *query,
                                    const whorl_search_options *options,
                                    whorl_candidates **candidates, size_t *prints,
                                    whorl_error *error)
 {
-    request own = {.search.query = query,
-                   .total = 1,
-                   .options = options ? *options : (whorl_search_options){0}};
-    const whorl_progress progress = own.options.progress;
-    own.options.threads = resident->threads;
-    own.options.progress = (whorl_progress){0};
-    own.options.stage_seconds = NULL;
-    const whorl_status status = ask(resident, &own, &progress, error);
+    request own = {.search.query = query};
+    const whorl_status status = ask_to_search(resident, &own, options, error);
     *candidates = wh_ranking_end(&own.search);
     wh_pin_release(&own.pin);
     if (status != WHORL_OK) {
@@ -353,6 +383,22 @@ whorl_status whorl_resident_search(whorl_resident *resident, const whorl_query *
     }
     if (prints)
         *prints = own.prints;
+    return status;
+}
+
+whorl_status whorl_resident_search_together(whorl_resident *resident, const whorl_query *queries,
+                                            size_t query_count, const whorl_search_options *options,
+                                            whorl_fused_list **people, whorl_error *error)
+{
+    request own = {0};
+    whorl_status status = wh_fusion_create(queries, query_count, &own.together, error);
+    if (status == WHORL_OK)
+        status = ask_to_search(resident, &own, options, error);
+    wh_fusion_free(own.together);
+    wh_pin_release(&own.pin);
+    if (status != WHORL_OK)
+        whorl_fused_list_free(own.people);
+    *people = status == WHORL_OK ? own.people : NULL;
     return status;
 }
 

@@ -1,11 +1,14 @@
 /* Several prints of one person: score everyone on any short list against all of them, and fuse each
  * person's false-match rates. */
+#include "search/fusion.h"
+
 #include <string.h>
 
 #include "base/error.h"
 #include "match/fmr.h"
 #include "match/matcher.h"
 #include "match/score.h"
+#include "os/clock.h"
 #include "search/distributed/merging.h"
 #include "search/fusion_list.h"
 #include "search/shortlist_size.h"
@@ -27,17 +30,18 @@ typedef struct ranked_person {
 } ranked_person;
 
 /* One search, and what it must free however it ends. */
-typedef struct fusion {
+struct wh_fusion {
     const whorl_query *queries;
     size_t query_count;
     size_t skin[WHORL_MAX_TOGETHER]; /* equal for queries that show the same skin */
+    bool listed;
     wh_fusion_list gathered;
     wh_scoring scorings[WHORL_MAX_TOGETHER];
     ranked_person *ranking;
     size_t person_count;
-} fusion;
+};
 
-static void merge_skins(fusion *work, size_t from, size_t into)
+static void merge_skins(wh_fusion *work, size_t from, size_t into)
 {
     for (size_t i = 0; i < work->query_count; i++)
         if (work->skin[i] == from)
@@ -45,7 +49,7 @@ static void merge_skins(fusion *work, size_t from, size_t into)
 }
 
 /* At any rotation, since the queries' own limits refer to an upright print. */
-static whorl_status find_twins_of(fusion *work, size_t number, whorl_error *error)
+static whorl_status find_twins_of(wh_fusion *work, size_t number, whorl_error *error)
 {
     const whorl_query *query = &work->queries[number];
     whorl_status status = WHORL_OK;
@@ -64,7 +68,7 @@ static whorl_status find_twins_of(fusion *work, size_t number, whorl_error *erro
     return status;
 }
 
-static whorl_status group_by_skin(fusion *work, whorl_error *error)
+static whorl_status group_by_skin(wh_fusion *work, whorl_error *error)
 {
     for (size_t i = 0; i < work->query_count; i++)
         work->skin[i] = i;
@@ -73,12 +77,12 @@ static whorl_status group_by_skin(fusion *work, whorl_error *error)
     return WHORL_OK;
 }
 
-static int score_of(const fusion *work, size_t print, size_t query)
+static int score_of(const wh_fusion *work, size_t print, size_t query)
 {
     return work->scorings[query].scores[print];
 }
 
-static int fuse(const fusion *work, const ranked_person *person)
+static int fuse(const wh_fusion *work, const ranked_person *person)
 {
     int best[WHORL_MAX_TOGETHER] = {0};
     size_t tries[WHORL_MAX_TOGETHER] = {0};
@@ -106,7 +110,7 @@ static int compare_people(const void *first, const void *second)
     return a->score != b->score ? WH_ORDER(b->score, a->score) : WH_ORDER(a->first, b->first);
 }
 
-static whorl_status rank_people(fusion *work, whorl_error *error)
+static whorl_status rank_people(wh_fusion *work, whorl_error *error)
 {
     const wh_shortlist_entry *prints = work->gathered.prints.entries;
     const size_t count = work->gathered.prints.count;
@@ -124,7 +128,7 @@ static whorl_status rank_people(fusion *work, whorl_error *error)
     return WHORL_OK;
 }
 
-static whorl_status describe(const fusion *work, const ranked_person *person,
+static whorl_status describe(const wh_fusion *work, const ranked_person *person,
                              wh_owned_candidate *evidence, whorl_fused *fused, whorl_error *error)
 {
     const wh_fusion_list *gathered = &work->gathered;
@@ -146,7 +150,7 @@ static whorl_status describe(const fusion *work, const ranked_person *person,
     return WHORL_OK;
 }
 
-static whorl_status allocate_list(const fusion *work, size_t count, whorl_fused_list **people,
+static whorl_status allocate_list(const wh_fusion *work, size_t count, whorl_fused_list **people,
                                   whorl_error *error)
 {
     whorl_fused_list *made = *people = calloc(1, sizeof **people + count * sizeof(whorl_fused));
@@ -159,7 +163,7 @@ static whorl_status allocate_list(const fusion *work, size_t count, whorl_fused_
     return WHORL_OK;
 }
 
-static whorl_status report_best(const fusion *work, size_t top, whorl_fused_list **people,
+static whorl_status report_best(const wh_fusion *work, size_t top, whorl_fused_list **people,
                                 whorl_error *error)
 {
     const size_t count = wh_min_size(top, work->person_count);
@@ -172,7 +176,7 @@ static whorl_status report_best(const fusion *work, size_t top, whorl_fused_list
 }
 
 /* Replaces this shard's people with the best of all. */
-static whorl_status merge_shards(const whorl_cluster *cluster, const fusion *work, size_t top,
+static whorl_status merge_shards(const whorl_cluster *cluster, const wh_fusion *work, size_t top,
                                  whorl_fused_list **people, whorl_error *error)
 {
     wh_writer own = {0};
@@ -195,24 +199,62 @@ static whorl_status merge_shards(const whorl_cluster *cluster, const fusion *wor
     return status;
 }
 
-static whorl_status search(const whorl_searcher *searcher, fusion *work,
-                           const whorl_search_options *options, whorl_fused_list **people,
-                           whorl_error *error)
+whorl_status wh_fusion_create(const whorl_query *queries, size_t count, wh_fusion **fusion,
+                              whorl_error *error)
 {
-    if (work->query_count == 0 || work->query_count > WHORL_MAX_TOGETHER)
+    *fusion = NULL;
+    if (count == 0 || count > WHORL_MAX_TOGETHER)
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "1 to %d prints can be searched together, not %zu", WHORL_MAX_TOGETHER,
-                       work->query_count);
-    WH_TRY(group_by_skin(work, error));
-    WH_TRY(wh_draw_fusion_list(searcher, work->queries, work->query_count, options, &work->gathered,
-                               error));
-    for (size_t i = 0; i < work->query_count; i++)
-        WH_TRY(wh_score_list(searcher, &work->gathered.prints, &work->queries[i], options, 0,
-                             &work->scorings[i], error));
-    WH_TRY(rank_people(work, error));
+                       count);
+    *fusion = malloc(sizeof **fusion);
+    if (!*fusion)
+        return wh_fail_memory(error);
+    **fusion = (wh_fusion){.queries = queries, .query_count = count};
+    return group_by_skin(*fusion, error);
+}
+
+void wh_fusion_free(wh_fusion *fusion)
+{
+    if (!fusion)
+        return;
+    free(fusion->gathered.prints.entries);
+    for (size_t i = 0; i < fusion->query_count; i++)
+        wh_scoring_release(&fusion->scorings[i]);
+    free(fusion->ranking);
+    free(fusion);
+}
+
+whorl_status wh_fusion_run(const whorl_searcher *searcher, wh_fusion *fusion,
+                           const whorl_search_options *options, double seconds,
+                           whorl_fused_list **people, whorl_error *error)
+{
+    const double deadline = seconds > 0 ? wh_steady_seconds() + seconds : 0;
+    if (!fusion->listed)
+        WH_TRY(wh_draw_fusion_list(searcher, fusion->queries, fusion->query_count, options,
+                                   &fusion->gathered, error));
+    fusion->listed = true;
+    for (size_t i = 0; i < fusion->query_count; i++) {
+        wh_scoring *scoring = &fusion->scorings[i];
+        if (!scoring->done)
+            WH_TRY(wh_score_list(searcher, &fusion->gathered.prints, &fusion->queries[i], options,
+                                 deadline, scoring, error));
+        if (!scoring->done)
+            return WHORL_OK;
+    }
+    WH_TRY(rank_people(fusion, error));
     const size_t top = wh_top_of(options);
-    WH_TRY(report_best(work, top, people, error));
-    return searcher->cluster ? merge_shards(searcher->cluster, work, top, people, error) : WHORL_OK;
+    WH_TRY(report_best(fusion, top, people, error));
+    return searcher->cluster ? merge_shards(searcher->cluster, fusion, top, people, error)
+                             : WHORL_OK;
+}
+
+void wh_fusion_progress(const wh_fusion *fusion, size_t *done, size_t *total)
+{
+    *done = 0;
+    *total = fusion->query_count * fusion->gathered.prints.count;
+    for (size_t i = 0; i < fusion->query_count; i++)
+        *done += fusion->scorings[i].reached;
 }
 
 whorl_status whorl_search_together(const whorl_searcher *searcher, const whorl_query *queries,
@@ -220,13 +262,12 @@ whorl_status whorl_search_together(const whorl_searcher *searcher, const whorl_q
                                    whorl_fused_list **people, whorl_error *error)
 {
     *people = NULL;
-    fusion work = {.queries = queries, .query_count = query_count};
-    const whorl_status status =
-        search(searcher, &work, options ? options : &(whorl_search_options){0}, people, error);
-    free(work.gathered.prints.entries);
-    for (size_t i = 0; i < WHORL_MAX_TOGETHER; i++)
-        wh_scoring_release(&work.scorings[i]);
-    free(work.ranking);
+    wh_fusion *fusion;
+    whorl_status status = wh_fusion_create(queries, query_count, &fusion, error);
+    if (status == WHORL_OK)
+        status = wh_fusion_run(searcher, fusion, options ? options : &(whorl_search_options){0}, 0,
+                               people, error);
+    wh_fusion_free(fusion);
     if (status != WHORL_OK) {
         whorl_fused_list_free(*people);
         *people = NULL;

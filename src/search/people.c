@@ -49,7 +49,7 @@ static bool link_prints(const whorl_index *index, const id_table *ids, int threa
     for (uint32_t i = 0; i < (uint32_t)index->print_count; i++) {
         wh_indexed_print print;
         sound = sound && wh_index_print(index, i, &print, NULL) == WHORL_OK;
-        if (!sound)
+        if (!sound || people->person[i] == WH_NO_PRINT)
             continue;
         people->next[i] = WH_NO_PRINT;
         const uint32_t person = people->person[i] = find_or_add(ids, index, print.id, i);
@@ -130,14 +130,17 @@ static whorl_status count_kinds(const whorl_index *index, int threads, wh_people
     return WHORL_OK;
 }
 
-static whorl_status find_people(const whorl_index *index, int threads, wh_people *people,
+static whorl_status find_people(const whorl_index *index, const size_t *tombstones,
+                                size_t tombstone_count, int threads, wh_people *people,
                                 whorl_error *error)
 {
     const size_t count = index->print_count, size = count + count / 4 + 1;
-    people->person = malloc((count + 1) * sizeof *people->person);
+    people->person = calloc(count + 1, sizeof *people->person);
     people->next = malloc((count + 1) * sizeof *people->next);
     const id_table ids = {calloc(size, sizeof *ids.slots), size};
     const bool allocated = people->person && people->next && ids.slots;
+    for (size_t i = 0; allocated && i < tombstone_count; i++)
+        people->person[tombstones[i]] = WH_NO_PRINT;
     const bool sound = allocated && link_prints(index, &ids, threads, people);
     free(ids.slots);
     if (!sound)
@@ -145,13 +148,15 @@ static whorl_status find_people(const whorl_index *index, int threads, wh_people
     return count_kinds(index, threads, people, error);
 }
 
-whorl_status wh_people_create(const whorl_index *index, int threads, wh_people **people,
+whorl_status wh_people_create(const whorl_index *index, const size_t *tombstones,
+                              size_t tombstone_count, int threads, wh_people **people,
                               whorl_error *error)
 {
     *people = calloc(1, sizeof **people);
     if (!*people)
         return wh_fail_memory(error);
-    const whorl_status status = find_people(index, wh_thread_count(threads), *people, error);
+    const whorl_status status =
+        find_people(index, tombstones, tombstone_count, wh_thread_count(threads), *people, error);
     if (status != WHORL_OK) {
         wh_people_free(*people);
         *people = NULL;

@@ -16,13 +16,14 @@ typedef struct wh_person_kind {
 
 /* A person goes by the number of one of their prints. */
 typedef struct wh_people {
-    uint32_t *person; /* of each print */
+    uint32_t *person; /* of each print; WH_NO_PRINT for a tombstone */
     uint32_t *next;   /* from that print through all their others, to WH_NO_PRINT */
     wh_person_kind *kinds;
     size_t kind_count;
 } wh_people;
 
-whorl_status wh_people_create(const whorl_index *index, int threads, wh_people **people,
+whorl_status wh_people_create(const whorl_index *index, const size_t *tombstones,
+                              size_t tombstone_count, int threads, wh_people **people,
                               whorl_error *error);
 void wh_people_free(wh_people *people);
 

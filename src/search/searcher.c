@@ -130,6 +130,8 @@ whorl_status wh_searcher_apply_delta(whorl_searcher *searcher, const size_t *tom
 {
     const whorl_index *index = searcher->index;
     drop_delta(searcher);
+    wh_people_free(searcher->cache->people);
+    searcher->cache->people = NULL;
     searcher->delta =
         (wh_searcher_delta){.tombstones = tombstones, .tombstone_count = tombstone_count};
     searcher->total_prints = index->print_count - tombstone_count;
@@ -198,8 +200,10 @@ whorl_status wh_searcher_people(const whorl_searcher *searcher, int threads,
     struct wh_searcher_cache *cache = searcher->cache;
     wh_mutex_lock(&cache->lock);
     const whorl_status status =
-        cache->people ? WHORL_OK
-                      : wh_people_create(searcher->index, threads, &cache->people, error);
+        cache->people
+            ? WHORL_OK
+            : wh_people_create(searcher->index, searcher->delta.tombstones,
+                               searcher->delta.tombstone_count, threads, &cache->people, error);
     *people = cache->people;
     wh_mutex_unlock(&cache->lock);
     return status;

@@ -32,7 +32,7 @@ struct whorl_searcher {
 
 /* Between searches: takes up changes without touching the device. The index may have changed after
  * the segments that it had at first. `tombstones` is borrowed, and holds no number twice. Not for a
- * cluster, nor for whorl_search_together. After a failure, apply a delta again before searching. */
+ * cluster. After a failure, apply a delta again before searching. */
 whorl_status wh_searcher_apply_delta(whorl_searcher *searcher, const size_t *tombstones,
                                      size_t tombstone_count, whorl_error *error);
 
@@ -41,7 +41,7 @@ whorl_status wh_searcher_apply_delta(whorl_searcher *searcher, const size_t *tom
 uint16_t *wh_searcher_borrow_scores(const whorl_searcher *searcher);
 void wh_searcher_return_scores(const whorl_searcher *searcher, uint16_t *scores);
 
-/* Worked out by the first call, and kept with the searcher. */
+/* Worked out by the first call, and kept until the next delta. */
 whorl_status wh_searcher_people(const whorl_searcher *searcher, int threads,
                                 const wh_people **people, whorl_error *error);
 
