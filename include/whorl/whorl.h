@@ -47,6 +47,7 @@
 #include "whorl/lbptop.h"
 #include "whorl/links.h"
 #include "whorl/liveness.h"
+#include "whorl/losses.h"
 #include "whorl/manifest.h"
 #include "whorl/marks.h"
 #include "whorl/match.h"

@@ -2,8 +2,15 @@
 #include <stdlib.h>
 
 #include "cli/commands/command.h"
-#include "cli/commands/files/conversion_diff.h"
 #include "cli/input/single_print.h"
+#include "os/folder.h"
+
+typedef struct conversion {
+    const char *from, *to; /* paths */
+    const char *format;    /* a name, or the path whose extension gives it */
+    whorl_write_options options;
+    output *out;
+} conversion;
 
 static conversion conversion_of(const arguments *args, output *out)
 {
@@ -17,6 +24,33 @@ static bool is_writable(const conversion *job, const whorl_print *print)
     return print->minutiae || whorl_is_transaction_format(job->format);
 }
 
+/* Takes over the bytes of `done`. */
+static whorl_status save(const conversion *job, whorl_conversion done, whorl_error *error)
+{
+    whorl_note losses;
+    done.format = job->format;
+    whorl_status status =
+        prefix_error(error, whorl_conversion_losses(&done, &losses, error), job->to);
+    if (losses.text[0])
+        output_note(job->out, job->from, losses.text);
+    if (status == WHORL_OK)
+        status = whorl_save_file(job->to, &done.written, error);
+    whorl_bytes_free(&done.written);
+    whorl_bytes_free(&done.original);
+    return status;
+}
+
+static whorl_status write_image(const conversion *job, const whorl_print *print, size_t number,
+                                whorl_error *error)
+{
+    whorl_conversion done = {.prints = print, .print_count = 1, .original_print = number};
+    TRY(prefix_error(error, whorl_image_to_bytes(print->image, job->format, &done.written, error),
+                     job->to));
+    if (wh_is_regular_file(job->from)) /* a pipe cannot be read again */
+        whorl_load_file(job->from, &done.original, NULL);
+    return save(job, done, error);
+}
+
 static whorl_status write_minutiae(const conversion *job, const whorl_print *prints, size_t count,
                                    whorl_error *error)
 {
@@ -28,11 +62,8 @@ static whorl_status write_minutiae(const conversion *job, const whorl_print *pri
         error,
         whorl_prints_to_bytes(prints, count, NULL, job->format, &job->options, &bytes, error),
         job->to));
-    whorl_status status = note_minutiae_losses(job, &bytes, prints, count, error);
-    if (status == WHORL_OK)
-        status = whorl_save_file(job->to, &bytes, error);
-    whorl_bytes_free(&bytes);
-    return status;
+    return save(job, (whorl_conversion){.prints = prints, .print_count = count, .written = bytes},
+                error);
 }
 
 static whorl_status convert_one(whorl_probe_input *in, const arguments *args, output *out,
@@ -45,8 +76,7 @@ static whorl_status convert_one(whorl_probe_input *in, const arguments *args, ou
         return write_minutiae(&job, print, is_writable(&job, print) ? 1 : 0, error);
     }
     TRY(check_has_image(in, error));
-    TRY(note_image_losses(&job, print, (size_t)args->print, error));
-    return whorl_write_image(print->image, job.to, job.format, error);
+    return write_image(&job, print, (size_t)args->print, error);
 }
 
 static whorl_status write_all(const conversion *job, const whorl_input *input, whorl_error *error)

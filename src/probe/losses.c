@@ -1,12 +1,12 @@
-#include "cli/commands/files/conversion_diff.h"
+/* Losses are found by reading the result back, so that no list of what each format holds can fall
+ * out of date. */
+#include "whorl/losses.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "common/failure.h"
-#include "common/paths.h"
-#include "os/folder.h"
+#include "base/error.h"
+#include "whorl/picture.h"
 
 typedef enum loss {
     LOSS_PICTURE,
@@ -92,57 +92,39 @@ static void compare_prints(const whorl_print *was, const whorl_print *is, bool *
     compare_minutiae(was, is, lost);
 }
 
-static whorl_status note_losses(const conversion *done, const whorl_bytes *bytes,
-                                const whorl_print *prints, size_t count, bool *lost,
-                                whorl_error *error)
+static void compare_with_original(const whorl_conversion *conversion, bool *lost)
 {
+    const whorl_bytes *file = &conversion->original;
+    whorl_picture *picture;
+    if (!file->data || whorl_picture_decode(file->data, file->size, NULL,
+                                            conversion->original_print, &picture, NULL) != WHORL_OK)
+        return;
+    const whorl_picture_info info = whorl_picture_describe(picture);
+    lost[LOSS_COLOUR] = info.channels > 1;
+    lost[LOSS_DEPTH] = info.bits > 8;
+    whorl_picture_free(picture);
+}
+
+whorl_status whorl_conversion_losses(const whorl_conversion *conversion, whorl_note *note,
+                                     whorl_error *error)
+{
+    *note = (whorl_note){""};
     whorl_input *result;
-    const whorl_read_options reading = {.format = done->format};
-    TRY(prefix_error(error, whorl_read_bytes(bytes->data, bytes->size, &reading, &result, error),
-                     done->to));
+    const whorl_read_options reading = {.format = conversion->format};
+    WH_TRY(whorl_read_bytes(conversion->written.data, conversion->written.size, &reading, &result,
+                            error));
+    bool lost[LOSS_END] = {false};
+    compare_with_original(conversion, lost);
     /* Among a file's other prints these are no longer the first, and a transaction loses nothing.
      */
-    if (whorl_input_count(result) > count)
-        count = 0;
-    for (size_t i = 0; i < count && i < whorl_input_count(result); i++)
-        compare_prints(&prints[i], whorl_input_print(result, i), lost);
-
-    char note[WHORL_MESSAGE_SIZE];
-    snprintf(note, sizeof note, "not kept in %s:", whorl_input_format(result));
-    const size_t opening = strlen(note);
-    for (loss each = 0; each < LOSS_END; each++) {
-        const size_t length = strlen(note);
+    const size_t count = whorl_input_count(result);
+    for (size_t i = 0; count <= conversion->print_count && i < count; i++)
+        compare_prints(&conversion->prints[i], whorl_input_print(result, i), lost);
+    for (loss each = 0; each < LOSS_END; each++)
         if (lost[each])
-            snprintf(note + length, sizeof note - length, "%s %s", length > opening ? ";" : "",
-                     NAMES[each]);
-    }
-    if (strlen(note) > opening)
-        output_note(done->out, done->from, note);
+            *note = note->text[0]
+                        ? wh_note("%s; %s", note->text, NAMES[each])
+                        : wh_note("not kept in %s: %s", whorl_input_format(result), NAMES[each]);
     whorl_input_free(result);
     return WHORL_OK;
-}
-
-whorl_status note_minutiae_losses(const conversion *done, const whorl_bytes *written,
-                                  const whorl_print *prints, size_t count, whorl_error *error)
-{
-    return note_losses(done, written, prints, count, (bool[LOSS_END]){false}, error);
-}
-
-whorl_status note_image_losses(const conversion *done, const whorl_print *print, size_t page,
-                               whorl_error *error)
-{
-    bool lost[LOSS_END] = {false};
-    whorl_raster original;
-    if (wh_is_regular_file(done->from) &&
-        whorl_read_raster(done->from, page, &original, NULL) == WHORL_OK) {
-        lost[LOSS_COLOUR] = original.channels > 1;
-        lost[LOSS_DEPTH] = original.depth != WHORL_DEPTH_8;
-        whorl_raster_free(&original);
-    }
-    whorl_bytes bytes;
-    TRY(prefix_error(error, whorl_image_to_bytes(print->image, done->format, &bytes, error),
-                     done->to));
-    const whorl_status status = note_losses(done, &bytes, print, 1, lost, error);
-    whorl_bytes_free(&bytes);
-    return status;
 }
