@@ -141,6 +141,16 @@ bool wh_is_adjusted(const char *text)
     return text && text[strspn(text, WHORL_ADJUSTMENT_SEPARATORS)];
 }
 
+bool wh_is_cropped(const char *text)
+{
+    wh_steps steps;
+    const bool valid = wh_steps_read(text, &steps, NULL) == WHORL_OK;
+    for (size_t i = 0; valid && i < steps.count; i++)
+        if (steps.items[i].kind == WH_STEP_CROP)
+            return true;
+    return false;
+}
+
 whorl_status whorl_adjustments_check(const char *adjustments, whorl_error *error)
 {
     wh_steps steps;

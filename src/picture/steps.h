@@ -35,7 +35,8 @@ typedef struct wh_steps {
 
 whorl_status wh_steps_read(const char *text, wh_steps *steps, whorl_error *error);
 
-/* Whether the text has any step. */
+/* Whether the text has any step, and whether it has a crop. */
 bool wh_is_adjusted(const char *text);
+bool wh_is_cropped(const char *text);
 
 #endif

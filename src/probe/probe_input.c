@@ -76,14 +76,18 @@ static whorl_status name_print(const whorl_probe_input *probe, whorl_status stat
     return name_file(&probe->file, status, error);
 }
 
-/* A card stays whole only where it is said to bear a mark, or is wanted as one image. */
-static whorl_status open_cards(const whorl_overrides *given, bool wants_one, whorl_input *input,
-                               whorl_error *error)
+/* An image stays whole only where it is said to bear a mark, or is wanted as one. Beside a mark,
+ * `print` chooses among a card's boxes, and never among the marks of a lift. */
+static whorl_status split_images(const whorl_overrides *given, bool wants_one, whorl_input *input,
+                                 whorl_error *error)
 {
-    const bool marked =
-        given->latent || given->region.corner_count || given->markup_file || given->drawn;
-    const bool whole = !given->print && (marked || (wants_one && given->any_size));
-    return whole ? WHORL_OK : whorl_input_split_cards(input, error);
+    const bool marked = given->latent || given->region.corner_count || given->markup_file ||
+                        given->drawn || wh_is_cropped(given->adjustments);
+    if (!given->print && (marked || given->unsplit || (wants_one && given->any_size)))
+        return WHORL_OK;
+    const bool only_listed = given->any_size && !given->print; /* and it may yet be a lift */
+    return marked || only_listed ? whorl_input_split_cards(input, error)
+                                 : whorl_input_split_fingers(input, error);
 }
 
 static whorl_status decode_file(whorl_named_bytes bytes, const whorl_overrides *given,
@@ -98,7 +102,7 @@ static whorl_status decode_file(whorl_named_bytes bytes, const whorl_overrides *
     WH_TRY(whorl_sha256_of(bytes.data, bytes.size, &file->sha256, error));
     whorl_status status = whorl_read_bytes(bytes.data, bytes.size, &reading, &file->input, error);
     if (status == WHORL_OK)
-        status = open_cards(given, wants_one, file->input, error);
+        status = split_images(given, wants_one, file->input, error);
     if (status == WHORL_OK && wh_needs_originals(file->input, given))
         status = wh_input_read_originals(file->input, (wh_span){bytes.data, bytes.size},
                                          &given->read, error);

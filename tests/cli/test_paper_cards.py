@@ -151,6 +151,22 @@ def test_several_fingers_are_never_one_print(fingers, enrol, flags):
     assert stored == [[], [], [0] * 5]
 
 
+def test_one_of_several_fingers_must_be_chosen(whorl, fingers, tmp_path):
+    sheet, one = tmp_path / "sheet.png", tmp_path / "one.png"
+    Card(Form(5, 3.2, 0.1, ruled=False, lettered=False), scribbles=0).roll(
+        some(fingers, 1, 2)
+    ).scan().save(sheet, dpi=(500, 500))
+    fingers[2].save(one, dpi=(500, 500))
+    extract = "extract", sheet, "--fast", "-o", tmp_path / "one.wht"
+    assert "holds 2 prints" in whorl(*extract, status=2).err
+    assert "holds 2 prints" in whorl("verify", one, sheet, status=2).err
+    said = [whorl("verify", one, sheet, "--print", n, "--fast", *CSV).rows[0] for n in (1, 2)]
+    assert [row["decision"] for row in said] == ["no-match", "match"]
+    whorl(*extract, "--adjust", "crop:0,0,900,900")
+    whorl("enhance", sheet, "-o", tmp_path / "whole.png")
+    assert Image.open(tmp_path / "whole.png").size == Image.open(sheet).size
+
+
 def test_other_grids_give_no_positions(whorl, fingers, enrol, tmp_path):
     card = Card(Form(8, 4.9, 0.2, plain_row=False, lettered=False), scribbles=0)
     card.scan().save(tmp_path / "blank.tif", dpi=(500, 500))

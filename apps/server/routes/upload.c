@@ -52,6 +52,7 @@ static whorl_status open_probe(request *call, whorl_print *drawn, whorl_probe_in
     whorl_overrides overrides = probe_overrides(&call->args);
     overrides.progress = request_progress(call, call->args.adjust ? "adjusting" : "reading");
     overrides.any_size = call->route->handle == post_convert;
+    overrides.unsplit = call->route->handle == post_enhance;
     overrides.one_of_two = form_find(&call->given, "against") != NULL;
     const field *markup = form_find(&call->given, "markup_file");
     if (markup) {

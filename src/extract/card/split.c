@@ -24,6 +24,7 @@ enum {
 typedef struct splitting {
     whorl_input *input;
     bool only_cards;
+    bool drops_pages; /* those of a card that have no prints */
     const int *position;
     wh_writer places;
     bool after_card; /* the last image was one */
@@ -168,7 +169,7 @@ static whorl_status cut_fingers(splitting *work, size_t number, size_t page, con
 static const char *reason_to_drop(const splitting *work, const whorl_print *print,
                                   const wh_sheet *sheet)
 {
-    if (work->only_cards)
+    if (!work->drops_pages)
         return NULL;
     if (sheet->is_card)
         return sheet->count ? NULL : "a ten-print card on which no print was found";
@@ -211,16 +212,25 @@ static whorl_status split(splitting *work, whorl_error *error)
 whorl_status wh_split_sheets(whorl_input *input, const int *position, whorl_source_place **places,
                              whorl_error *error)
 {
-    splitting work = {.input = input, .position = position};
+    splitting work = {.input = input, .drops_pages = true, .position = position};
     const whorl_status status = split(&work, error);
     *places = (whorl_source_place *)work.places.data;
     return status;
 }
 
-whorl_status whorl_input_split_cards(whorl_input *input, whorl_error *error)
+static whorl_status split_without_places(splitting work, whorl_error *error)
 {
-    splitting work = {.input = input, .only_cards = true};
     const whorl_status status = split(&work, error);
     wh_writer_discard(&work.places);
     return status;
+}
+
+whorl_status whorl_input_split_cards(whorl_input *input, whorl_error *error)
+{
+    return split_without_places((splitting){.input = input, .only_cards = true}, error);
+}
+
+whorl_status whorl_input_split_fingers(whorl_input *input, whorl_error *error)
+{
+    return split_without_places((splitting){.input = input}, error);
 }

@@ -95,9 +95,16 @@ static whorl_status name_output(const folder_run *run, size_t number, char *path
     return status;
 }
 
+static whorl_overrides image_overrides(const arguments *args)
+{
+    whorl_overrides overrides = probe_overrides(args);
+    overrides.unsplit = true;
+    return overrides;
+}
+
 static void do_task(task *next, const arguments *args, int threads)
 {
-    const whorl_overrides overrides = probe_overrides(args);
+    const whorl_overrides overrides = image_overrides(args);
     whorl_enhance_options options = enhance_options(args);
     options.threads = threads;
     whorl_probe_input in;
@@ -194,7 +201,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     if (args->operand_count == 1 && !wh_is_folder(args->operands[0]) &&
         !names_folder(args->output)) {
         TRY(check_output(args, args->output, whorl_is_image_format, IMAGE_FORMATS, error));
-        return with_print(enhance_one, probe_overrides(args), args, out, error);
+        return with_print(enhance_one, image_overrides(args), args, out, error);
     }
     if (args->stages)
         return fail_usage(error, "--stages is for one print and one output file");
