@@ -196,7 +196,7 @@ const flag_spec flag_specs[FLAG_END] = {
     [FLAG_TOKENS] = {"--tokens", VALUE("FILE", TEXT, tokens),
                      .help = "Named tokens, as 'whorl token' writes them"},
     [FLAG_ROLE] = {"--role",
-                   VALUE("search|enroll|admin|reader|booking|examiner|administrator", CHOICE, role),
+                   VALUE("search|enroll|admin|reader|booking|examiner|manager", CHOICE, role),
                    .help = "What its holder may do"},
     [FLAG_NEW_PASSWORD] = {"--new-password", SWITCH(new_password),
                            .help = "Ask for one, or read it from standard input"},

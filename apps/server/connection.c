@@ -139,25 +139,12 @@ static bool authorise(exchange *current)
     return request_permit(call, "this", call->route->right);
 }
 
-/* Each examiner's work is their own, so whoever has the shared token says who they are. That proves
- * nothing, and therefore cannot be the name of someone who signs in. */
 static whorl_status claim_name(request *call, const char *escaped, whorl_error *error)
 {
-    if (call->caller.named)
-        return fail_usage(error, "this token is %s's, so leave out the header Whorl-Examiner",
-                          call->caller.name);
     char name[3 * WHORL_MAX_NAME + 2];
     snprintf(name, sizeof name, "%s", escaped);
     MHD_http_unescape(name);
-    TRY(bearer_set_name(&call->caller, name, error));
-    whorl_accounts *accounts;
-    int64_t user;
-    whorl_status status = request_accounts(call, &accounts, NULL, error);
-    if (status == WHORL_OK)
-        status = whorl_user_find(accounts, call->caller.name, &user, error);
-    if (status == WHORL_OK)
-        return fail_usage(error, "%s is a user, and so must sign in", call->caller.name);
-    return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
+    return request_claim_name(call, "the header Whorl-Examiner", name, error);
 }
 
 static bool admit_name(exchange *current)

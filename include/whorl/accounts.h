@@ -58,7 +58,7 @@ whorl_status whorl_user_add(whorl_accounts *accounts, whorl_audit *log, const ch
                             const whorl_user_settings *settings, int64_t *number,
                             whorl_error *error);
 
-/* Disabling, or a new password, ends the user's sessions. WHORL_ERR_CONFLICT if no administrator
+/* Disabling, or a new password, ends the user's sessions. WHORL_ERR_CONFLICT if no manager
  * would be left. */
 whorl_status whorl_user_change(whorl_accounts *accounts, whorl_audit *log, int64_t number,
                                const whorl_user_settings *settings, whorl_error *error);

@@ -95,10 +95,15 @@ typedef struct whorl_image_source {
     WHORL_SPARE;
 } whorl_image_source;
 
-/* `file`, unless NULL, is given the original bytes. */
+/* `file`, unless NULL, is given the original bytes. A blind verifier gets only the pixels, as a
+ * PNG, or without an image only the minutiae; `source` then says how to read that. */
 whorl_status whorl_case_image_file(whorl_gallery *gallery, int64_t image,
                                    whorl_image_source *source, whorl_bytes *file,
                                    whorl_error *error);
+
+/* At the resolution that its file states. */
+whorl_status whorl_case_image_picture(whorl_gallery *gallery, int64_t image,
+                                      whorl_picture **picture, whorl_error *error);
 
 /* The marks that Whorl finds in the image, or that its file has markup for. Nothing is stored.
  * `adjustments`, as in whorl_overrides, and `how` may be NULL. */

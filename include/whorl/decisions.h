@@ -52,8 +52,9 @@ typedef struct whorl_comparison {
  * A verified identification solves a kept latent and confirms its hit, and a verified exclusion
  * closes the hit on that print. A dispute or a later decision undoes either.
  *
- * It is WHORL_ERR_CONFLICT to identify a mark that is already someone else's, and to conclude on a
- * person over whom there is a dispute on this mark, or on one that may be the same. */
+ * It is WHORL_ERR_CONFLICT to conclude in a closed case, to identify a mark that is already someone
+ * else's, and to conclude on a person over whom there is a dispute on this mark, or on one that may
+ * be the same. */
 whorl_status whorl_decision_record(whorl_gallery *gallery, const whorl_comparison *compared,
                                    const whorl_finding *finding, int64_t *decision,
                                    whorl_error *error);

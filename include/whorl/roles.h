@@ -7,14 +7,14 @@
 WHORL_BEGIN
 
 typedef enum whorl_right {
-    WHORL_RIGHT_NONE = 0,   /* every role has it */
-    WHORL_RIGHT_PEOPLE,     /* to read people and their prints */
-    WHORL_RIGHT_CASES,      /* to read casework */
-    WHORL_RIGHT_SEARCH,     /* to search and compare */
-    WHORL_RIGHT_EXAMINE,    /* to change casework, conclude and verify */
-    WHORL_RIGHT_ENROLL,     /* to add people and prints */
-    WHORL_RIGHT_ERASE,      /* to remove and replace them, and change their metadata */
-    WHORL_RIGHT_ADMINISTER, /* to manage users and tokens, and read the audit log */
+    WHORL_RIGHT_NONE = 0, /* every role has it */
+    WHORL_RIGHT_PEOPLE,   /* to read people and their prints */
+    WHORL_RIGHT_CASES,    /* to read casework */
+    WHORL_RIGHT_SEARCH,   /* to search and compare */
+    WHORL_RIGHT_EXAMINE,  /* to change casework, conclude and verify */
+    WHORL_RIGHT_ENROLL,   /* to add people and prints */
+    WHORL_RIGHT_ERASE,    /* to remove and replace them, and change their metadata */
+    WHORL_RIGHT_MANAGE,   /* to manage users and tokens, and read the audit log */
 } whorl_right;
 
 typedef enum whorl_staff_role {
@@ -25,7 +25,7 @@ typedef enum whorl_staff_role {
     WHORL_ROLE_BOOKING,
     WHORL_ROLE_EXAMINER,
     /* It cannot examine, since the audit log would tell a verifier the first conclusion. */
-    WHORL_ROLE_ADMINISTRATOR,
+    WHORL_ROLE_MANAGER,
 } whorl_staff_role;
 
 bool whorl_role_has(whorl_staff_role role, whorl_right right);

@@ -25,9 +25,7 @@ from ._records import from_struct, visited
 from ._store import Store
 
 T = TypeVar("T")
-Role: TypeAlias = Literal[
-    "search", "enroll", "admin", "reader", "booking", "examiner", "administrator"
-]
+Role: TypeAlias = Literal["search", "enroll", "admin", "reader", "booking", "examiner", "manager"]
 ROLES = get_args(Role)
 
 

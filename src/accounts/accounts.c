@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "casework/examiners.h"
+#include "formats/text/text.h"
 #include "gallery/validate.h"
 #include "os/durable.h"
 
@@ -159,7 +160,9 @@ whorl_status wh_find_name(wh_database *database, sqlite3_stmt *rows, const char 
                           int64_t *number, whorl_error *error)
 {
     *number = 0;
-    while (wh_next_row(database, rows)) {
+    /* Only the ASCII of other text would count, and so take one user's name for another's. */
+    const bool valid = wh_is_utf8(name);
+    while (valid && wh_next_row(database, rows)) {
         bool same;
         WH_TRY(wh_same_examiner(wh_column_text(rows, 1), name, &same, error));
         if (same)

@@ -16,15 +16,15 @@ static const struct {
     [WHORL_ROLE_READER] = {"reader", MAY(PEOPLE) | MAY(CASES)},
     [WHORL_ROLE_BOOKING] = {"booking", MAY(PEOPLE) | MAY(SEARCH) | MAY(ENROLL)},
     [WHORL_ROLE_EXAMINER] = {"examiner", EXAMINING},
-    [WHORL_ROLE_ADMINISTRATOR] = {"administrator", MAY(PEOPLE) | MAY(CASES) | MAY(ENROLL) |
-                                                       MAY(ERASE) | MAY(ADMINISTER)},
+    [WHORL_ROLE_MANAGER] = {"manager",
+                            MAY(PEOPLE) | MAY(CASES) | MAY(ENROLL) | MAY(ERASE) | MAY(MANAGE)},
 };
 
 static const char *const RIGHTS[] = {
     [WHORL_RIGHT_NONE] = "none",       [WHORL_RIGHT_PEOPLE] = "people",
     [WHORL_RIGHT_CASES] = "cases",     [WHORL_RIGHT_SEARCH] = "search",
     [WHORL_RIGHT_EXAMINE] = "examine", [WHORL_RIGHT_ENROLL] = "enroll",
-    [WHORL_RIGHT_ERASE] = "erase",     [WHORL_RIGHT_ADMINISTER] = "administer",
+    [WHORL_RIGHT_ERASE] = "erase",     [WHORL_RIGHT_MANAGE] = "manage",
 };
 
 const char *whorl_role_name(whorl_staff_role role)
@@ -47,7 +47,7 @@ whorl_status whorl_role_check_for_token(whorl_staff_role role, whorl_error *erro
 {
     if (!whorl_role_name(role))
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no role %d", (int)role);
-    if (whorl_role_has(role, WHORL_RIGHT_ADMINISTER))
+    if (whorl_role_has(role, WHORL_RIGHT_MANAGE))
         return wh_fail(error, WHORL_ERR_ARGUMENT,
                        "no token can have the role %s; add a user with 'whorl user add'",
                        whorl_role_name(role));

@@ -84,7 +84,7 @@ static whorl_status try_password(trial *run, const char *password, whorl_error *
                                                    : log_as_user(run, "sign_in_refused", error);
 }
 
-/* In a write transaction. An administrator may have stepped in while the password was checked. */
+/* In a write transaction. A manager may have stepped in while the password was checked. */
 static bool still_accepted(const trial *run)
 {
     wh_database *database = run->accounts->database;

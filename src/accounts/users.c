@@ -111,10 +111,10 @@ whorl_status whorl_user_add(whorl_accounts *accounts, whorl_audit *log, const ch
     return wh_database_end(database, status, error);
 }
 
-static bool has_administrator(wh_database *database)
+static bool has_manager(wh_database *database)
 {
     return wh_ask(database, "SELECT count(*) FROM users WHERE role = ? AND NOT disabled",
-                  wh_text(whorl_role_name(WHORL_ROLE_ADMINISTRATOR)));
+                  wh_text(whorl_role_name(WHORL_ROLE_MANAGER)));
 }
 
 static whorl_status name_of(wh_database *database, int64_t number, whorl_note *name,
@@ -141,11 +141,11 @@ whorl_status whorl_user_change(whorl_accounts *accounts, whorl_audit *log, int64
     WH_TRY(name_of(database, number, &name, error));
     WH_TRY(prepare(settings, name.text, &hash, error));
     wh_database_begin_write(database);
-    const bool had_one = has_administrator(database);
+    const bool had_one = has_manager(database);
     apply(database, number, settings, &hash);
     const whorl_status status =
-        had_one && !has_administrator(database)
-            ? wh_fail(error, WHORL_ERR_CONFLICT, "%s is the only administrator; add another first",
+        had_one && !has_manager(database)
+            ? wh_fail(error, WHORL_ERR_CONFLICT, "%s is the only manager; add another first",
                       name.text)
             : wh_accounts_log(accounts, log, NULL, "user_change", details_of(name.text, settings),
                               error);

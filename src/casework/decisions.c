@@ -115,6 +115,7 @@ static whorl_status add_row(new_row *made, whorl_error *error)
     const whorl_gallery *gallery = made->gallery;
     wh_database *database = gallery->database;
     const whorl_comparison *compared = &made->compared;
+    WH_TRY(wh_check_mark_open(gallery, compared->mark, error));
     wh_event owner = wh_audit_owner(database, compared->print);
     if (made->settles)
         owner.person = person_of(database, made->settles);

@@ -160,10 +160,17 @@ whorl_status wh_follow_conclusion(const whorl_gallery *gallery, int64_t latent, 
                                              : WHORL_OK;
 }
 
+static whorl_status check_may_change(const whorl_gallery *gallery, int64_t latent,
+                                     whorl_error *error)
+{
+    WH_TRY(wh_check_mark_shown(gallery, latent, error));
+    return wh_check_mark_open(gallery, latent, error);
+}
+
 static whorl_status solve(const whorl_gallery *gallery, int64_t latent, const char *id,
                           whorl_error *error)
 {
-    WH_TRY(wh_check_mark_shown(gallery, latent, error));
+    WH_TRY(check_may_change(gallery, latent, error));
     int64_t person = 0;
     if (id)
         WH_TRY(wh_find_person(gallery, id, &person, error));
@@ -184,8 +191,8 @@ whorl_status whorl_latent_solve(whorl_gallery *gallery, int64_t latent, const ch
 whorl_status whorl_latent_reopen(whorl_gallery *gallery, int64_t latent, whorl_error *error)
 {
     wh_database_begin_write(gallery->database);
-    const whorl_status shown = wh_check_mark_shown(gallery, latent, error);
-    return wh_end_change(gallery, shown == WHORL_OK ? reopen(gallery, latent, error) : shown,
+    const whorl_status status = check_may_change(gallery, latent, error);
+    return wh_end_change(gallery, status == WHORL_OK ? reopen(gallery, latent, error) : status,
                          error);
 }
 
@@ -242,7 +249,7 @@ static whorl_status decide(const whorl_gallery *gallery, int64_t number, whorl_v
     const wh_hit_row hit = read_hit(database, row);
     if (!hit.number)
         return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no hit %" PRId64, gallery->folder, number);
-    WH_TRY(wh_check_mark_shown(gallery, hit.latent, error));
+    WH_TRY(check_may_change(gallery, hit.latent, error));
     whorl_comparison compared = {.probe = wh_column_sha256(row, 4),
                                  .latent = hit.latent,
                                  .print = sqlite3_column_int64(row, 5)};

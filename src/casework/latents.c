@@ -312,6 +312,7 @@ static whorl_status store(const whorl_gallery *gallery, stored_latent *fresh,
     WH_TRY(wh_marks_find(gallery, &place, &fresh->marks, error));
     const int64_t within = open_case(gallery, fresh->latent->case_id);
     WH_TRY(wh_check_case_shown(gallery, within, error));
+    WH_TRY(wh_check_case_open(gallery, within, error));
     const int64_t exhibit = open_exhibit(database, within, fresh->latent);
     namesake known;
     WH_TRY(find_namesake(database, fresh, exhibit, &known, error));

@@ -116,15 +116,18 @@ static bool is_case_withheld(const whorl_gallery *gallery, int64_t number)
            wh_ask(gallery->database, "SELECT " WH_WITHHELD("?1"), wh_integer(number));
 }
 
+/* 0 if it is in none. */
+static int64_t case_of(const whorl_gallery *gallery, int64_t mark)
+{
+    return wh_ask(gallery->database,
+                  "SELECT case_number FROM marks JOIN images ON image = images.number"
+                  " JOIN exhibits ON exhibit = exhibits.number WHERE marks.number = ?",
+                  wh_integer(mark));
+}
+
 bool wh_is_mark_withheld(const whorl_gallery *gallery, int64_t mark)
 {
-    return may_withhold(gallery) &&
-           is_case_withheld(gallery, wh_ask(gallery->database,
-                                            "SELECT case_number FROM marks"
-                                            " JOIN images ON image = images.number"
-                                            " JOIN exhibits ON exhibit = exhibits.number"
-                                            " WHERE marks.number = ?",
-                                            wh_integer(mark)));
+    return may_withhold(gallery) && is_case_withheld(gallery, case_of(gallery, mark));
 }
 
 static whorl_status refuse_if(bool withheld, whorl_error *error)
@@ -143,6 +146,19 @@ whorl_status wh_check_case_shown(const whorl_gallery *gallery, int64_t number, w
 whorl_status wh_check_mark_shown(const whorl_gallery *gallery, int64_t mark, whorl_error *error)
 {
     return refuse_if(wh_is_mark_withheld(gallery, mark), error);
+}
+
+whorl_status wh_check_case_open(const whorl_gallery *gallery, int64_t number, whorl_error *error)
+{
+    return wh_ask(gallery->database, "SELECT closed IS NOT NULL FROM cases WHERE number = ?",
+                  wh_integer(number))
+               ? wh_fail(error, WHORL_ERR_CONFLICT, "the case is closed; open it again first")
+               : WHORL_OK;
+}
+
+whorl_status wh_check_mark_open(const whorl_gallery *gallery, int64_t mark, whorl_error *error)
+{
+    return wh_check_case_open(gallery, case_of(gallery, mark), error);
 }
 
 whorl_status wh_check_scores_allowed(const whorl_gallery *gallery, whorl_error *error)

@@ -1,4 +1,5 @@
-/* The queue of reviews, and what a blind one withholds. All but the first need a transaction. */
+/* The queue of reviews, what a blind one withholds, and what a closed case refuses. All but the
+ * first need a transaction. */
 #ifndef WH_CASEWORK_REVIEWS_H
 #define WH_CASEWORK_REVIEWS_H
 
@@ -35,6 +36,10 @@ bool wh_is_mark_withheld(const whorl_gallery *gallery, int64_t mark);
 /* WHORL_ERR_CONFLICT if it is withheld. */
 whorl_status wh_check_case_shown(const whorl_gallery *gallery, int64_t number, whorl_error *error);
 whorl_status wh_check_mark_shown(const whorl_gallery *gallery, int64_t mark, whorl_error *error);
+
+/* WHORL_ERR_CONFLICT if its case is closed. A case closes only once no review waits. */
+whorl_status wh_check_case_open(const whorl_gallery *gallery, int64_t number, whorl_error *error);
+whorl_status wh_check_mark_open(const whorl_gallery *gallery, int64_t mark, whorl_error *error);
 
 /* whorl_check_scores_allowed without the transaction. */
 whorl_status wh_check_scores_allowed(const whorl_gallery *gallery, whorl_error *error);

@@ -8,23 +8,13 @@ static whorl_status fail_missing(const whorl_gallery *gallery, const char *what,
     return wh_fail(error, WHORL_ERR_NOT_FOUND, "%s: no %s %" PRId64, gallery->folder, what, number);
 }
 
-static whorl_status check_open(wh_database *database, int64_t number, unsigned needs,
-                               whorl_error *error)
-{
-    if (needs & WH_TO_CHANGE &&
-        wh_ask(database, "SELECT closed IS NOT NULL FROM cases WHERE number = ?",
-               wh_integer(number)))
-        return wh_fail(error, WHORL_ERR_CONFLICT, "the case is closed; open it again first");
-    return WHORL_OK;
-}
-
 whorl_status wh_reach_case(const whorl_gallery *gallery, int64_t number, unsigned needs,
                            whorl_error *error)
 {
     if (!wh_ask(gallery->database, "SELECT 1 FROM cases WHERE number = ?", wh_integer(number)))
         return fail_missing(gallery, "case", number, error);
     WH_TRY(wh_check_case_shown(gallery, number, error));
-    return check_open(gallery->database, number, needs, error);
+    return needs & WH_TO_CHANGE ? wh_check_case_open(gallery, number, error) : WHORL_OK;
 }
 
 whorl_status wh_reach_image(const whorl_gallery *gallery, int64_t image, unsigned needs,
@@ -76,7 +66,8 @@ whorl_status wh_reach_mark(const whorl_gallery *gallery, int64_t mark, unsigned 
         return wh_fail(error, WHORL_ERR_CONFLICT,
                        "freeze your analysis of mark %" PRId64 " before a known print is shown",
                        mark);
-    return access->reviewing ? WHORL_OK : check_open(database, access->case_number, needs, error);
+    return needs & WH_TO_CHANGE ? wh_check_case_open(gallery, access->case_number, error)
+                                : WHORL_OK;
 }
 
 whorl_status wh_check_version(const char *what, int64_t given, int64_t stored, whorl_error *error)

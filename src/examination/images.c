@@ -1,6 +1,4 @@
-/* The images of a case: keeping their files, their scale, and reading them again. */
-#include <stdio.h>
-
+/* The images of a case: keeping their files, and their scale. */
 #include "examination/cases.h"
 
 static const double MILLIMETRES_PER_INCH = 25.4;
@@ -160,43 +158,4 @@ whorl_status whorl_case_image_remove(whorl_gallery *gallery, int64_t image, whor
 {
     WH_TRY(wh_begin_change(gallery, error));
     return wh_end_change(gallery, erase(gallery, image, error), error);
-}
-
-void wh_image_source(wh_database *database, int64_t image, int64_t mark, whorl_image_source *source)
-{
-    sqlite3_stmt *row =
-        wh_query(database,
-                 "SELECT lower(hex(sha256)), source_print + 1, source_format, source_width,"
-                 " source_height, coalesce(ppi, source_ppi, " WH_IMAGE_PPI "),"
-                 " iif(ppi IS NULL, source_ppi_y, NULL) FROM images"
-                 " LEFT JOIN marks ON marks.number = ? WHERE images.number = ?",
-                 wh_integer(mark), wh_integer(image));
-    *source = (whorl_image_source){0};
-    if (!wh_next_row(database, row))
-        return;
-    const char *format = wh_column_text(row, 2);
-    *source = (whorl_image_source){.sha256 = wh_column_sha256(row, 0),
-                                   .print = (size_t)sqlite3_column_int64(row, 1),
-                                   .read = {.format = format ? source->format : NULL,
-                                            .width = sqlite3_column_int(row, 3),
-                                            .height = sqlite3_column_int(row, 4),
-                                            .ppi = sqlite3_column_double(row, 5),
-                                            .ppi_y = sqlite3_column_double(row, 6)}};
-    snprintf(source->format, sizeof source->format, "%s", format ? format : "");
-}
-
-whorl_status whorl_case_image_file(whorl_gallery *gallery, int64_t image,
-                                   whorl_image_source *source, whorl_bytes *file,
-                                   whorl_error *error)
-{
-    if (file)
-        *file = (whorl_bytes){0};
-    WH_TRY(wh_begin_view(gallery, error));
-    const whorl_status status =
-        wh_reach_image(gallery, image, WH_AS_REVIEWER, &(int64_t){0}, error);
-    wh_image_source(gallery->database, status == WHORL_OK ? image : 0, 0, source);
-    WH_TRY(wh_database_end(gallery->database, status, error));
-    wh_digest digest = {0};
-    wh_digest_parse(source->sha256.hex, &digest);
-    return file ? wh_source_load(gallery, &digest, file, error) : WHORL_OK;
 }

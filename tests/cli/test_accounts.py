@@ -1,11 +1,13 @@
-"""Signing in, and what an administrator manages."""
+"""Signing in, and what a manager does."""
 
 import json
+import os
 import shutil
 import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from openapi import checked
@@ -19,7 +21,7 @@ WRONG = "not the password at all"
 def staffed(whorl, tmp_path_factory):
     path = tmp_path_factory.mktemp("accounts") / "g.whorl"
     whorl("synth", "gallery", path, "--count", 3)
-    add_user(whorl, path, "Ola Berg", "administrator")
+    add_user(whorl, path, "Ola Berg", "manager")
     add_user(whorl, path, "Ana Ruiz", "examiner")
     return path
 
@@ -37,10 +39,10 @@ def server(whorl, gallery):
 
 @pytest.fixture
 def ola(server):
-    """The server, as the administrator calls it."""
-    administered = checked(server)
-    administered.token = server.sign_in("Ola Berg")
-    return administered
+    """The server, as the manager calls it."""
+    managed = checked(server)
+    managed.token = server.sign_in("Ola Berg")
+    return managed
 
 
 def attempt(server, name, password, status):
@@ -125,7 +127,7 @@ def test_a_password_is_not_taken_from_an_address_or_another_site(server):
     assert "too long" in attempt(server, "Ana Ruiz", 9000 * "x", 400).message
 
 
-def test_a_password_from_an_administrator_only_lets_one_choose_another(server, ola):
+def test_a_password_from_a_manager_only_lets_one_choose_another(server, ola):
     ola.post_json("users", {"name": "Ben Okafor", "role": "reader", "password": PASSWORD})
     secret, elsewhere = server.sign_in("Ben Okafor"), server.sign_in("Ben Okafor")
     assert server.get("session", token=secret).json["must_change_password"]
@@ -145,7 +147,7 @@ def test_a_password_from_an_administrator_only_lets_one_choose_another(server, o
     server.sign_in("Ben Okafor", OTHER.replace("\u00e9", "e\u0301"))
 
 
-def test_an_administrator_changes_users_at_once_and_one_always_remains(server, ola):
+def test_a_manager_changes_users_at_once_and_one_always_remains(server, ola):
     secret = server.sign_in("Ana Ruiz")
     assert server.get("examiners", token=secret).json == {"examiners": ["Ana Ruiz"]}
     ola.post_json("users", {"name": "ana  RUIZ", "role": "reader", "password": OTHER}, status=409)
@@ -157,7 +159,7 @@ def test_an_administrator_changes_users_at_once_and_one_always_remains(server, o
     ola.post_json("users/2", {"disabled": False})
     server.get("session", token=secret, status=401)
     for change in {"disabled": True}, {"role": "examiner"}:
-        assert "only administrator" in ola.post_json("users/1", change, status=409).message
+        assert "only manager" in ola.post_json("users/1", change, status=409).message
     ola.post_json("users/3", {"unlock": True}, status=404)
     ola.post_json("decisions", {}, status=403)
 
@@ -165,7 +167,7 @@ def test_an_administrator_changes_users_at_once_and_one_always_remains(server, o
 @pytest.mark.sanitized
 def test_tokens_are_issued_expire_and_are_revoked(server, ola, gallery):
     ola.post_json("tokens", {"name": "Ana Ruiz", "role": "search"}, status=409)
-    ola.post_json("tokens", {"name": "robot", "role": "administrator"}, status=400)
+    ola.post_json("tokens", {"name": "robot", "role": "manager"}, status=400)
     lasting = ola.post_json("tokens", {"name": "livescan", "role": "booking"}).json
     brief = ola.post_json("tokens", {"name": "trial", "role": "reader", "days": 2}).json
     session = server.get("session", token=lasting["secret"]).json
@@ -206,6 +208,24 @@ def test_the_audit_log_is_read_newest_first_and_verified(whorl, ola, gallery, tm
     assert (found["whole"], found["first_bad"]) == (False, 4)
 
 
+def test_the_shared_token_cannot_act_as_a_user_and_refusing_that_keeps_no_file_open(whorl, gallery):
+    with serving(whorl, gallery) as server:
+        fields = {"probe": 64 * "0", "print": 1, "conclusion": "exclusion"}
+        assert (
+            "sign in" in server.post("decisions", examiner="ana ruiz", status=400, **fields).message
+        )
+        server.post("decisions", examiner="Cy", **fields)
+        server.send("GET", "home", headers={"Whorl-Examiner": "Ana Ruiz"}, status=400)
+        held = Path(f"/proc/{server.process.pid}/fd").iterdir()
+        assert "accounts.sqlite" not in [Path(os.path.realpath(each)).name for each in held]
+
+
+def test_a_name_in_another_encoding_is_nobody(whorl, gallery):
+    add_user(whorl, gallery, "M\u00f6ller", "reader")
+    latin = os.fsdecode("M\u00fcller".encode("latin-1"))
+    assert "no user" in whorl("user", "set", gallery, latin, "--disable", status=1).err
+
+
 def test_the_commands_manage_users(whorl, server, gallery):
     def set_ana(*flags, **options):
         return whorl("user", "set", gallery, "ana ruiz", *flags, **options)
@@ -218,7 +238,7 @@ def test_the_commands_manage_users(whorl, server, gallery):
     set_ana("--disable", "--role", "reader")
     listed = whorl("user", "list", gallery, "--format", "csv").rows
     assert [(row["name"], row["role"], row["disabled"]) for row in listed] == [
-        ("Ola Berg", "administrator", "no"),
+        ("Ola Berg", "manager", "no"),
         ("Ana Ruiz", "reader", "yes"),
     ]
     assert "no user" in whorl("user", "set", gallery, "Cy", "--enable", status=1).err

@@ -66,14 +66,14 @@ def test_the_description_has_exactly_the_routes_of_the_code(server):
 
 
 def test_the_description_has_exactly_the_fields_of_each_route(whorl, gallery, server):
-    add_user(whorl, gallery, "Ola", "administrator")
-    administrator = server.sign_in("Ola")
+    add_user(whorl, gallery, "Ola", "manager")
+    manager = server.sign_in("Ola")
     for (method, path), operation in GUARDED.items():
         parameters = map(resolved, operation.get("parameters", []))
         described = {each["name"] for each in parameters if each["in"] == "query"}
         for body in operation.get("requestBody", {}).get("content", {}).values():
             described |= set(resolved(body["schema"])["properties"])
-        token = administrator if operation["x-right"] == "administer" else TOKEN
+        token = manager if operation["x-right"] == "manage" else TOKEN
         asked = with_numbers(path) + "?no_such=1"
         refusal = server.send(method, asked, token=token, status=400).message
         taken = set(refusal.split("takes: ")[1].split(", ")) - {"none"}
@@ -154,7 +154,7 @@ def test_the_tokens_file_holds_no_token_and_is_followed_as_it_changes(whorl, gal
         ("# nobody\n", "holds no tokens"),
         (f"root sha256:{'0' * 64} Ann", "line 1: it must start with search, enroll or admin"),
         ("\r\nadmin a-secret Ann", "line 2: the role must be followed by sha256:"),
-        (f"administrator sha256:{'0' * 64} Ann", "no token can have the role"),
+        (f"manager sha256:{'0' * 64} Ann", "no token can have the role"),
         (f"admin sha256:{'0' * 64}", "needs a name"),
         (f"admin sha256:{'0' * 64} A\x1bnn", "control characters"),
         (f"admin sha256:{'0' * 64} Ann\nsearch sha256:{'0' * 64} Bo", "listed above, for Ann"),

@@ -124,9 +124,9 @@ const command user_add_command = {
     .operands = "GALLERY NAME",
     .summary = "Let someone sign in to the server",
     .description = "Asks for a password, or reads it from standard input. NAME stands under the\n"
-                   "user's conclusions, and cannot be changed. The first user should be an\n"
-                   "'administrator', who can then add the others through the server.\n",
-    .examples = "whorl user add city.whorl 'Ola Berg' --role administrator\n"
+                   "user's conclusions, and cannot be changed. The first user should be a\n"
+                   "'manager', who can then add the others through the server.\n",
+    .examples = "whorl user add city.whorl 'Ola Berg' --role manager\n"
                 "whorl user add city.whorl 'Ana Ruiz' --role examiner\n",
     .required = {FLAG_ROLE},
     .optional = {FLAG_CREATE, AUDIT_FLAGS, FLAG_FORMAT},

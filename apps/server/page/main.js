@@ -42,9 +42,9 @@ const SCREENS = [
     ['people/card', 'people', personScreen],
     ['intake', 'enroll', intakeScreen, 'Intake'],
     ['search', 'search', fileSearchScreen, 'Quick search'],
-    ['users', 'administer', usersScreen, 'Users'],
-    ['tokens', 'administer', tokensScreen, 'Tokens'],
-    ['audit', 'administer', auditScreen, 'Audit log'],
+    ['users', 'manage', usersScreen, 'Users'],
+    ['tokens', 'manage', tokensScreen, 'Tokens'],
+    ['audit', 'manage', auditScreen, 'Audit log'],
 ];
 
 startDropping();

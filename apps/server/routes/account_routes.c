@@ -84,7 +84,7 @@ whorl_status get_examiners(request *call, whorl_error *error)
                   error);
 }
 
-/* A password that an administrator has chosen is good only for choosing another. */
+/* A password that a manager has chosen is good only for choosing another. */
 static whorl_user_settings settings_of(const request *call)
 {
     return (whorl_user_settings){.role = call->args.given[FLAG_ROLE] ? &call->args.role : NULL,

@@ -53,7 +53,7 @@ whorl_status post_case_details(request *call, whorl_error *error)
 
 whorl_status post_case_removal(request *call, whorl_error *error)
 {
-    return answer_changed(call, whorl_case_remove, error);
+    return answer_erased(call, whorl_case_remove, error);
 }
 
 whorl_status post_exhibit(request *call, whorl_error *error)

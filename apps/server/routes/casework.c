@@ -39,6 +39,13 @@ whorl_status answer_changed(request *call, changer *change, whorl_error *error)
     return reply_json(&call->answer, json_object(), error);
 }
 
+whorl_status answer_erased(request *call, changer *erase, whorl_error *error)
+{
+    TRY(answer_changed(call, erase, error));
+    cache_clear(&call->host->cached, false);
+    return WHORL_OK;
+}
+
 const char *text_or_empty(const request *call, const char *name)
 {
     const field *found = form_find(&call->given, name);

@@ -26,6 +26,9 @@ whorl_status answer_listed(request *call, lister *list, whorl_error *error);
 /* Changes what the path numbers, and answers with an empty object. */
 whorl_status answer_changed(request *call, changer *change, whorl_error *error);
 
+/* The same, and drops the decoded pictures. */
+whorl_status answer_erased(request *call, changer *erase, whorl_error *error);
+
 /* NULL only if the field is absent, so that an empty one can clear a text. */
 const char *text_or_empty(const request *call, const char *name);
 

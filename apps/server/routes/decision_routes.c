@@ -140,15 +140,11 @@ whorl_status post_mark_lookup(request *call, whorl_error *error)
 static whorl_status open_as_examiner(request *call, whorl_gallery **gallery, whorl_error *error)
 {
     const char *claimed = form_text(&call->given, "examiner");
-    if (call->caller.named && claimed)
-        return fail_usage(error, "this token is %s's, so leave out the field 'examiner'",
-                          call->caller.name);
     if (!call->caller.named && !claimed)
         return fail_usage(error, "the field 'examiner' is needed, as this token has no name");
-    TRY(request_gallery(call, WHORL_GALLERY_WRITE, gallery, error));
-    return claimed
-               ? prefix_error(error, whorl_gallery_set_actor(*gallery, claimed, error), "examiner")
-               : WHORL_OK;
+    if (claimed)
+        TRY(request_claim_name(call, "the field 'examiner'", claimed, error));
+    return request_gallery(call, WHORL_GALLERY_WRITE, gallery, error);
 }
 
 static whorl_status list_on_file(request *call, const whorl_mark_query *place, whorl_error *error)

@@ -62,7 +62,7 @@ whorl_status post_image_scale(request *call, whorl_error *error)
 
 whorl_status post_image_removal(request *call, whorl_error *error)
 {
-    return answer_changed(call, whorl_case_image_remove, error);
+    return answer_erased(call, whorl_case_image_remove, error);
 }
 
 whorl_status get_image_file(request *call, whorl_error *error)
@@ -79,14 +79,7 @@ whorl_status get_image_file(request *call, whorl_error *error)
 static whorl_status decode_image(request *call, const picture_source *wanted, cached *loaded,
                                  whorl_error *error)
 {
-    whorl_image_source source;
-    whorl_bytes file;
-    TRY(whorl_case_image_file(wanted->user, call->number, &source, &file, error));
-    source.read.ppi = source.read.ppi_y = 0;
-    const whorl_status status = whorl_picture_decode(file.data, file.size, &source.read,
-                                                     source.print, &loaded->picture, error);
-    whorl_bytes_free(&file);
-    return status;
+    return whorl_case_image_picture(wanted->user, call->number, &loaded->picture, error);
 }
 
 whorl_status get_image_picture(request *call, whorl_error *error)
@@ -158,5 +151,6 @@ whorl_status post_mark_removal(request *call, whorl_error *error)
     TRY(request_switch(call, "erase", &erase, error));
     if (erase && !request_permit(call, "erasing", WHORL_RIGHT_ERASE))
         return WHORL_OK;
-    return answer_changed(call, erase ? whorl_latent_remove : whorl_mark_discard, error);
+    return erase ? answer_erased(call, whorl_latent_remove, error)
+                 : answer_changed(call, whorl_mark_discard, error);
 }

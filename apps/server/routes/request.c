@@ -132,6 +132,22 @@ bool request_permit(request *call, const char *deed, whorl_right needed)
     return false;
 }
 
+whorl_status request_claim_name(request *call, const char *where, const char *name,
+                                whorl_error *error)
+{
+    if (call->caller.named)
+        return fail_usage(error, "this token is %s's, so leave out %s", call->caller.name, where);
+    TRY(prefix_error(error, bearer_set_name(&call->caller, name, error), where));
+    whorl_accounts *accounts;
+    whorl_status status = whorl_accounts_open(call->host->path, false, &accounts, error);
+    if (status == WHORL_OK)
+        status = whorl_user_find(accounts, call->caller.name, &(int64_t){0}, error);
+    whorl_accounts_close(accounts);
+    if (status == WHORL_OK)
+        return fail_usage(error, "%s is a user, and so must sign in", call->caller.name);
+    return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
+}
+
 void request_release_worker(request *call)
 {
     if (call->has_worker)

@@ -38,6 +38,11 @@ void request_answer(request *call);
 /* False, with a refusal as the answer, if the caller's role lacks the right that the deed needs. */
 bool request_permit(request *call, const char *deed, whorl_right needed);
 
+/* Each examiner's work is their own, so whoever has the shared token says in `where` who they are.
+ * That proves nothing, and therefore cannot be the name of someone who signs in. */
+whorl_status request_claim_name(request *call, const char *where, const char *name,
+                                whorl_error *error);
+
 /* Begins a stage of the work, which a literal names. What reports through the first is cancelled,
  * and the second fails, once the caller has cancelled the task or gone. */
 whorl_progress request_progress(request *call, const char *stage);

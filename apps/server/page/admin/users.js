@@ -27,7 +27,7 @@ export const ROLES = {
     enroll: 'Enroll: examines and enrols',
     admin: 'Admin: examines, enrols and erases',
 };
-const USER_ROLES = {...ROLES, administrator: 'Administrator: accounts, audit log, erasure'};
+const USER_ROLES = {...ROLES, manager: 'Manager: accounts, audit log, erasure'};
 
 /** @param {boolean} required */
 const passwordFields = required => [

@@ -85,7 +85,7 @@ export function changePassword() {
     );
     const unavoidable = session.must_change_password;
     const body = [
-        unavoidable && paragraph('muted', 'Your administrator knows the present one.'),
+        unavoidable && paragraph('muted', 'Whoever set it knows the present one.'),
         fields,
     ];
     return ask(

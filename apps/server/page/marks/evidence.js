@@ -22,7 +22,7 @@ export const openImage = (image, adjust, signal) =>
         adjust,
         async template() {
             const [described, {marks}] = await Promise.all([
-                get(`images/${image}`),
+                get(`images/${image}`).catch(() => null), // withheld from a blind verifier
                 get(`images/${image}/proposals`),
             ]);
             return {...described, minutiae: marks[0]?.analysis?.features ?? []};
@@ -30,7 +30,7 @@ export const openImage = (image, adjust, signal) =>
     });
 
 /**
- * A blind verifier may have the file, but not what the case says of it.
+ * A blind verifier may have the pixels, but not what the case says of it.
  * @param {Mark} mark
  * @returns {Promise<CaseImage|null>}
  */
@@ -49,7 +49,7 @@ export async function showMark(examination, pane) {
         described(mark),
     ]);
     pane.adjusted = adjustments => examination.analyse({adjustments});
-    const enhance = async () => {
+    pane.enhancer = async () => {
         const probe = await probeOf(examination);
         return createImageBitmap(
             await withProgress('Enhancing the ridges', signal, options =>
@@ -57,8 +57,6 @@ export async function showMark(examination, pane) {
             ),
         );
     };
-    // A blind verifier is not told which of a file's images it is.
-    if (image || picture.facts.prints === 1) pane.enhancer = enhance;
     pane.show(picture, mark.region);
     pane.lightRidges = examination.analysis.light_ridges;
     work.changed.on(() => (pane.lightRidges = examination.analysis.light_ridges));
