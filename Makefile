@@ -6,7 +6,8 @@
 #   make demo       enrol, search and draw; PRINTS=dir LATENT=file uses your own files
 #   make test       unit and end-to-end tests, plain and under the sanitizers
 #   make test-gpu   the CUDA tests, plain and under compute-sanitizer; a skip is a failure
-#   make check-wheel  build the Python wheel from the last commit, install it and search with it
+#   make wheel      a Python wheel with its libraries inside, in dist/; it needs micromamba on the PATH
+#   make check-wheel  try that wheel in a bare Debian 12 tree, and pip install of the last commit
 #   make check-clients  build and run the Java and .NET clients; it needs dotnet on the PATH
 #   make check-api  validate openapi.json, and send each route EXAMPLES generated requests
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
@@ -42,7 +43,7 @@ PYTEST = .venv/bin/pytest -n $(JOBS) --dist worksteal
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all install deb demo test test-gpu check-wheel tsan portability fuzz lint-quick lint accuracy \
-	check-clients check-api bench bench-gpu clean
+	wheel check-clients check-api bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -88,9 +89,14 @@ test-gpu:
 	$(BUILD)
 	scripts/gpu-tests build $(JOBS)
 
-check-wheel:
-	@scripts/install-missing build python module wheel
-	scripts/check-wheel
+wheel:
+	@scripts/install-missing manylinux
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) packaging/wheel/build
+
+check-wheel: wheel
+	@scripts/install-missing build python module wheel tree
+	scripts/check-wheel dist/whorl-*.whl
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/check-pip-install
 
 check-clients: all
 	@scripts/install-missing java python venv
@@ -182,3 +188,4 @@ bench-gpu: all
 
 clean:
 	rm -rf build build-api build-arm build-asan build-clang build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache
+	rm -rf build-wheel dist

@@ -24,7 +24,7 @@ set_target_properties(whorl-python PROPERTIES
 
 if(SKBUILD)
     install(TARGETS whorl-python LIBRARY DESTINATION whorl)
-    install(TARGETS whorl-cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+    install(TARGETS whorl-cli RUNTIME DESTINATION _whorl_command)
 else()
     # With these links, PYTHONPATH=build/python gives the package as it is in the checkout.
     file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/whorl whorl/*.py)
