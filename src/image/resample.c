@@ -6,6 +6,13 @@
 
 #include "base/error.h"
 #include "base/numeric.h"
+#include "base/vectorised.h"
+#include "image/raster.h"
+
+enum {
+    BAND = 8, /* rows of the result that are made together */
+    RUN = 64, /* pixels along them, likewise */
+};
 
 static const float KERNEL_RADIUS = 2;
 
@@ -58,26 +65,77 @@ static void free_filter(const wh_axis_filter *filter)
     free(filter->weights);
 }
 
-static void blend_rows(const whorl_image *image, const wh_axis_filter *down, int y,
-                       float *restrict row)
+/* One x of a band of rows. The pass across takes these as vectors. */
+typedef struct column {
+    float rows[BAND];
+} column;
+
+/* With a count that is known when compiling, the sums stay in registers. */
+static inline void blend_rows(const whorl_image *image, const wh_axis_filter *down, int y, int left,
+                              int count, float *restrict result)
 {
-    const int width = image->width;
-    memset(row, 0, (size_t)width * sizeof *row);
-    for (int k = 0; k < down->taps; k++) {
-        const uint8_t *source = image->pixels + (ptrdiff_t)(down->first[y] + k) * width;
-        const float weight = down->weights[y * down->taps + k];
-        for (int x = 0; x < width; x++)
-            row[x] += weight * (float)source[x];
+    const ptrdiff_t stride = image->width, taps = down->taps;
+    const uint8_t *source = image->pixels + down->first[y] * stride + left;
+    const float *weights = down->weights + y * taps;
+    float sums[RUN];
+    for (int x = 0; x < count; x++)
+        sums[x] = weights[0] * (float)source[x];
+    for (ptrdiff_t k = 1; k < taps; k++)
+        for (int x = 0; x < count; x++)
+            sums[x] += weights[k] * (float)source[k * stride + x];
+    for (int x = 0; x < count; x++)
+        result[x] = sums[x];
+}
+
+/* There is room for whole runs of columns. */
+WH_VECTORISED static void pass_down(const whorl_image *image, const wh_axis_filter *down, int top,
+                                    int rows, column *restrict columns)
+{
+    float sums[BAND][RUN] = {0};
+    for (int left = 0; left < image->width; left += RUN, columns += RUN) {
+        for (int row = 0; row < rows; row++)
+            if (left + RUN <= image->width)
+                blend_rows(image, down, top + row, left, RUN, sums[row]);
+            else
+                blend_rows(image, down, top + row, left, image->width - left, sums[row]);
+        for (int x = 0; x < RUN; x++)
+            for (int row = 0; row < BAND; row++)
+                columns[x].rows[row] = sums[row][x];
     }
 }
 
-static void blend_columns(const float *row, const wh_axis_filter *across, int width, uint8_t *out)
+static inline void blend_columns(const column *columns, const float *weights, int taps,
+                                 float result[restrict BAND])
 {
-    for (int x = 0; x < width; x++) {
+#pragma omp simd
+    for (int row = 0; row < BAND; row++) {
         float sum = 0;
-        for (int k = 0; k < across->taps; k++)
-            sum += across->weights[x * across->taps + k] * row[across->first[x] + k];
-        out[x] = (uint8_t)wh_clamp(wh_round(sum), 0, UINT8_MAX);
+        ptrdiff_t k = 0;
+        do
+            sum += weights[k] * columns[k].rows[row];
+        while (++k < taps);
+        result[row] = sum;
+    }
+}
+
+WH_VECTORISED static void pass_across(const column *columns, const wh_axis_filter *across, int top,
+                                      int rows, whorl_image *result)
+{
+    float sums[RUN * BAND] = {0};
+    for (int left = 0; left < result->width; left += RUN) {
+        const int count = wh_min(RUN, result->width - left);
+        for (ptrdiff_t i = 0, x = left; i < count; i++, x++)
+            blend_columns(columns + across->first[x], across->weights + x * across->taps,
+                          across->taps, sums + i * BAND);
+        uint8_t levels[RUN * BAND], lines[BAND][RUN];
+        for (int i = 0; i < RUN * BAND; i++)
+            levels[i] = (uint8_t)wh_nearest_level(sums[i], UINT8_MAX);
+        for (int x = 0; x < RUN; x++)
+            for (int row = 0; row < BAND; row++)
+                lines[row][x] = levels[x * BAND + row];
+        for (int row = 0; row < rows; row++)
+            memcpy(result->pixels + (ptrdiff_t)(top + row) * result->width + left, lines[row],
+                   (size_t)count);
     }
 }
 
@@ -91,14 +149,15 @@ whorl_status wh_image_resample(const whorl_image *image, int width, int height,
 
     wh_axis_filter across = {0};
     wh_axis_filter down = {0};
-    float *row = malloc((size_t)image->width * sizeof *row);
-    const bool ready = row && make_filter(image->width, width, &across) &&
+    column *columns = malloc(((size_t)image->width + RUN) * sizeof *columns);
+    const bool ready = columns && make_filter(image->width, width, &across) &&
                        make_filter(image->height, height, &down);
-    for (int y = 0; ready && y < height; y++) {
-        blend_rows(image, &down, y, row);
-        blend_columns(row, &across, width, resized->pixels + (ptrdiff_t)y * width);
+    for (int top = 0; ready && top < height; top += BAND) {
+        const int rows = wh_min(BAND, height - top);
+        pass_down(image, &down, top, rows, columns);
+        pass_across(columns, &across, top, rows, resized);
     }
-    free(row);
+    free(columns);
     free_filter(&across);
     free_filter(&down);
     if (ready)

@@ -1,6 +1,8 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
+#include "base/random.h"
 #include "image/orient.h"
 #include "image/resample.h"
 #include "support/support.h"
@@ -59,6 +61,54 @@ static void shrinking_leaves_no_aliases(void **state)
     whorl_image_free(image);
 }
 
+static wh_axis_filter axis_filter(int from, int to)
+{
+    const int taps = wh_axis_taps(from, to);
+    const wh_axis_filter filter = {taps, calloc(to, sizeof(int)),
+                                   calloc((size_t)to * taps, sizeof(float))};
+    wh_fill_axis_filter(from, to, &filter);
+    return filter;
+}
+
+static int defined_pixel(const whorl_image *image, wh_axis_filter across, wh_axis_filter down,
+                         int x, int y)
+{
+    float sum = 0;
+    for (int i = 0; i < across.taps; i++) {
+        float column = 0;
+        for (int k = 0; k < down.taps; k++)
+            column +=
+                down.weights[y * down.taps + k] *
+                (float)image->pixels[(down.first[y] + k) * image->width + across.first[x] + i];
+        sum += across.weights[x * across.taps + i] * column;
+    }
+    return wh_clamp(wh_round(sum), 0, UINT8_MAX);
+}
+
+static void resampling_gives_the_defined_bits(void **state)
+{
+    (void)state;
+    static const int sizes[][4] = {
+        {200, 37, 160, 30}, {128, 16, 64, 8}, {65, 9, 131, 17}, {1, 1, 3, 2}, {150, 90, 1, 1}};
+    wh_random random = {1};
+    for (size_t i = 0; i < WH_COUNT(sizes); i++) {
+        const int width = sizes[i][2], height = sizes[i][3];
+        whorl_image *image, *result;
+        assert_ok(wh_image_new(sizes[i][0], sizes[i][1], &image, NULL));
+        for (size_t k = 0; k < wh_image_area(image); k++)
+            image->pixels[k] = (uint8_t)wh_random_below(&random, 256);
+        assert_ok(wh_image_resample(image, width, height, &result, NULL));
+        const wh_axis_filter across = axis_filter(image->width, width);
+        const wh_axis_filter down = axis_filter(image->height, height);
+        for (int k = 0; k < width * height; k++)
+            assert_int_equal(result->pixels[k],
+                             defined_pixel(image, across, down, k % width, k / width));
+        free(across.first), free(across.weights), free(down.first), free(down.weights);
+        whorl_image_free(image);
+        whorl_image_free(result);
+    }
+}
+
 static void each_orientation_turns_as_exif_defines(void **state)
 {
     (void)state;
@@ -79,6 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ramp_stays_in_place_at_any_size),
         cmocka_unit_test(shrinking_leaves_no_aliases),
+        cmocka_unit_test(resampling_gives_the_defined_bits),
         cmocka_unit_test(each_orientation_turns_as_exif_defines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

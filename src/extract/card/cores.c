@@ -3,6 +3,7 @@
 #include "extract/card/cores.h"
 
 #include <complex.h>
+#include <stdlib.h>
 
 #include "base/vectorised.h"
 
@@ -21,12 +22,11 @@ static const float LEAST_COVER = 0.4F;
 typedef struct filter {
     float complex turns[2 * REACH + 1][2 * REACH + 1]; /* the unit vector to a cell, conjugated */
     float cells;
-    float complex direction; /* of the fingers, or 0 for any */
 } filter;
 
-static filter make_filter(float complex direction)
+static filter make_filter(void)
 {
-    filter made = {.direction = direction};
+    filter made = {0};
     for (int dy = -REACH; dy <= REACH; dy++) {
         for (int dx = -REACH; dx <= REACH; dx++) {
             const float radius = hypotf((float)dx, (float)dy);
@@ -52,7 +52,7 @@ typedef struct moments {
     float shape_first[2][LANES], shape_second[2][LANES];
 } moments;
 
-static inline void read_row(const wh_field *field, int x, int y, field_row *row)
+static void read_row(const wh_field *field, int x, int y, field_row *row)
 {
     *row = (field_row){0};
     const int left = x - REACH, end = wh_min(left + STEP * (LANES + REACH), field->skin.width);
@@ -88,22 +88,26 @@ static inline void add_cells(const field_row *row, int column, float complex tur
     }
 }
 
-/* For LANES places from (x, y) on. */
-WH_VECTORISED static void sum_moments(const wh_field *field, const filter *with, int x, int y,
-                                      moments *restrict sums)
+/* For the run of places at row y of `count`. */
+WH_VECTORISED static void sum_moments(const field_row *rows, int count, const filter *with, int y,
+                                      moments *result)
 {
-    *sums = (moments){0};
-    for (int row = wh_max(y - REACH, 0); row <= wh_min(y + REACH, field->skin.height - 1); row++) {
-        field_row cells;
-        read_row(field, x, row, &cells);
+    moments sums = {0};
+    for (int row = wh_max(y - REACH, 0); row <= wh_min(y + REACH, count - 1); row++)
         for (int column = 0; column <= 2 * REACH; column++)
             if (with->turns[row - y + REACH][column] != 0)
-                add_cells(&cells, column, with->turns[row - y + REACH][column], sums);
-    }
+                add_cells(&rows[row], column, with->turns[row - y + REACH][column], &sums);
+    *result = sums;
 }
 
+/* What the two filters give at a place. */
+struct wh_bend {
+    float complex nested; /* points to the base */
+    float round;
+};
+
 /* The mean flow is taken out, or the edge of a patch of straight ridges would respond. */
-static float respond(const moments *sums, int lane, const filter *with)
+static struct wh_bend respond(const moments *sums, int lane, const filter *with)
 {
     const float cover = sums->cover[lane];
     const float complex flow = sums->flow[0][lane] + sums->flow[1][lane] * I;
@@ -113,11 +117,44 @@ static float respond(const moments *sums, int lane, const filter *with)
     const float complex shape_second =
         sums->shape_second[0][lane] + sums->shape_second[1][lane] * I;
     if (cover < LEAST_COVER * with->cells)
-        return 0;
-    const float complex nested = first - flow / cover * shape_first; /* points to the base */
-    const float round = wh_maxf(-crealf(second - flow / cover * shape_second), 0);
-    const float along = with->direction == 0 ? INFINITY : crealf(nested * conjf(with->direction));
-    return hypotf(wh_clampf(along / TILT_COSINE, 0, cabsf(nested)), round) / with->cells;
+        return (struct wh_bend){0};
+    return (struct wh_bend){first - flow / cover * shape_first,
+                            wh_maxf(-crealf(second - flow / cover * shape_second), 0)};
+}
+
+whorl_status wh_measure_bends(const wh_field *field, wh_bends *bends, whorl_error *error)
+{
+    const filter with = make_filter();
+    const int width = (field->skin.width + STEP - 1) / STEP;
+    const int height = (field->skin.height + STEP - 1) / STEP;
+    *bends = (wh_bends){width, height, with.cells,
+                        malloc((size_t)width * (size_t)height * sizeof *bends->places)};
+    field_row *rows = malloc((size_t)field->skin.height * sizeof *rows);
+    const whorl_status status = bends->places && rows ? WHORL_OK : wh_fail_memory(error);
+    for (int left = 0; status == WHORL_OK && left < width; left += LANES) {
+        for (int row = 0; row < field->skin.height; row++)
+            read_row(field, left * STEP, row, &rows[row]);
+        for (int y = 0; y < height; y++) {
+            moments sums;
+            sum_moments(rows, field->skin.height, &with, y * STEP, &sums);
+            for (int x = left; x < wh_min(left + LANES, width); x++)
+                bends->places[y * width + x] = respond(&sums, x - left, &with);
+        }
+    }
+    free(rows);
+    return status;
+}
+
+void wh_bends_free(wh_bends *bends)
+{
+    free(bends->places);
+}
+
+/* `direction` is that of the fingers, or 0 for any. */
+static float strength_of(struct wh_bend bend, float complex direction)
+{
+    const float along = direction == 0 ? INFINITY : crealf(bend.nested * conjf(direction));
+    return hypotf(wh_clampf(along / TILT_COSINE, 0, cabsf(bend.nested)), bend.round);
 }
 
 static bool is_peak(const wh_plane *strengths, int x, int y)
@@ -158,25 +195,17 @@ static whorl_status collect(wh_plane *peaks, wh_cores *cores, whorl_error *error
 }
 
 /* The strongest first. */
-static whorl_status find(const wh_field *field, float complex direction, float least,
+static whorl_status find(const wh_bends *bends, float complex direction, float least,
                          wh_cores *cores, whorl_error *error)
 {
     cores->count = 0;
-    const filter with = make_filter(direction);
     wh_plane strengths, peaks = {0};
-    whorl_status status = wh_plane_new((field->skin.width + STEP - 1) / STEP,
-                                       (field->skin.height + STEP - 1) / STEP, &strengths, error);
+    whorl_status status = wh_plane_new(bends->width, bends->height, &strengths, error);
     if (status == WHORL_OK)
         status = wh_plane_new(strengths.width, strengths.height, &peaks, error);
-    for (int y = 0; y < peaks.height; y++) {
-        moments sums;
-        for (int x = 0; x < peaks.width; x++) {
-            if (x % LANES == 0)
-                sum_moments(field, &with, x * STEP, y * STEP, &sums);
-            wh_plane_row(&strengths, y)[x] = respond(&sums, x % LANES, &with);
-        }
-    }
-    for (int y = 0; y < peaks.height; y++)
+    for (size_t i = 0; status == WHORL_OK && i < wh_plane_area(&strengths); i++)
+        strengths.values[i] = strength_of(bends->places[i], direction) / bends->cells;
+    for (int y = 0; status == WHORL_OK && y < peaks.height; y++)
         for (int x = 0; x < peaks.width; x++)
             if (wh_plane_row(&strengths, y)[x] >= least && is_peak(&strengths, x, y))
                 wh_plane_row(&peaks, y)[x] = wh_plane_row(&strengths, y)[x];
@@ -187,16 +216,16 @@ static whorl_status find(const wh_field *field, float complex direction, float l
     return status;
 }
 
-whorl_status wh_find_clear_cores(const wh_field *field, wh_cores *cores, whorl_error *error)
+whorl_status wh_find_clear_cores(const wh_bends *bends, wh_cores *cores, whorl_error *error)
 {
-    return find(field, 0, CLEAR_STRENGTH, cores, error);
+    return find(bends, 0, CLEAR_STRENGTH, cores, error);
 }
 
-whorl_status wh_refine_cores(const wh_field *field, double angle, wh_cores *cores,
+whorl_status wh_refine_cores(const wh_bends *bends, double angle, wh_cores *cores,
                              whorl_error *error)
 {
     const wh_cores clear = *cores;
-    WH_TRY(find(field, I * cexpf((float)angle * I), LEAST_STRENGTH, cores, error));
+    WH_TRY(find(bends, I * cexpf((float)angle * I), LEAST_STRENGTH, cores, error));
     for (const wh_core *core = clear.items; core < clear.items + clear.count; core++) {
         bool alone = cores->count < WH_MAX_CORES;
         for (int i = 0; i < cores->count; i++)

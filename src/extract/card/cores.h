@@ -24,13 +24,24 @@ typedef struct wh_cores {
     int count;
 } wh_cores;
 
-/* Those that are clear whichever way they lie. WHORL_ERR_LIMIT if there are too many. */
-whorl_status wh_find_clear_cores(const wh_field *field, wh_cores *cores, whorl_error *error);
+/* How the ridges bend round each place of a grid over the field. */
+typedef struct wh_bends {
+    int width, height;
+    float cells; /* that each place sees */
+    struct wh_bend *places;
+} wh_bends;
+
+/* Free them after a failure too. */
+whorl_status wh_measure_bends(const wh_field *field, wh_bends *bends, whorl_error *error);
+void wh_bends_free(wh_bends *bends);
+
+/* The cores that are clear whichever way they lie. WHORL_ERR_LIMIT if there are too many. */
+whorl_status wh_find_clear_cores(const wh_bends *bends, wh_cores *cores, whorl_error *error);
 
 /* Finds the cores again, for fingers that are upright in the frame of `angle`. Fainter ones can
  * then be told from the hollow between two fingers, which is a core upside down. A clear core that
  * lies otherwise is kept if it stands alone. */
-whorl_status wh_refine_cores(const wh_field *field, double angle, wh_cores *cores,
+whorl_status wh_refine_cores(const wh_bends *bends, double angle, wh_cores *cores,
                              whorl_error *error);
 
 static inline double wh_core_distance(const wh_core *a, const wh_core *b)

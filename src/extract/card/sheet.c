@@ -29,6 +29,7 @@ static const float LIKELY_STRENGTH = 0.4F;
 typedef struct reading {
     const whorl_image *image;
     wh_field field;
+    wh_bends bends;
     wh_grid grid;
     wh_cores cores;
     wh_plane owners;
@@ -186,7 +187,8 @@ static void mark_slaps(wh_cores *cores)
 
 static whorl_status find_cores(reading *work, wh_sheet *sheet, whorl_error *error)
 {
-    WH_TRY(wh_find_clear_cores(&work->field, &work->cores, error));
+    WH_TRY(wh_measure_bends(&work->field, &work->bends, error));
+    WH_TRY(wh_find_clear_cores(&work->bends, &work->cores, error));
     const wh_cores clear = work->cores;
     if (sheet->is_card || clear.count > 1) {
         WH_TRY(add_patches(work, error));
@@ -199,7 +201,7 @@ static whorl_status find_cores(reading *work, wh_sheet *sheet, whorl_error *erro
     sheet->quarter_turns = (int)(lround(work->angle / (WH_PI_DOUBLE / 2)) + QUARTERS) % QUARTERS;
 
     work->cores = clear;
-    WH_TRY(wh_refine_cores(&work->field, work->angle, &work->cores, error));
+    WH_TRY(wh_refine_cores(&work->bends, work->angle, &work->cores, error));
     if (!sheet->is_card)
         WH_TRY(check_for_palm(&work->field, count_sure(work), &sheet->is_palm, error));
     sheet->sure_count = sheet->is_palm ? 0 : count_sure(work);
@@ -230,6 +232,7 @@ static whorl_status read_sheet(const whorl_image *image, double scale, const wh_
     if (status == WHORL_OK && outlines && !sheet->is_palm)
         status = outline_fingers(&work, sheet, error);
     wh_field_free(&work.field);
+    wh_bends_free(&work.bends);
     wh_plane_free(&work.owners);
     return status;
 }
