@@ -1,5 +1,7 @@
 #include "embed/embed.h"
 
+#include "base/flag_bits.h"
+#include "base/vectorised.h"
 #include "embed/cuda/embed.h"
 #include "embed/patch.h"
 #include "enhance/extractor_run.h"
@@ -16,17 +18,15 @@ extern const wh_embedded_file wh_embedding_net_file[];
 
 whorl_status wh_embedding_network(wh_network *network, whorl_error *error)
 {
-    return wh_network_read(wh_embedding_net_file->data, wh_embedding_net_file->size, network,
-                           error);
+    return wh_network_read_trusted(wh_embedding_net_file->data, wh_embedding_net_file->size,
+                                   network, error);
 }
 
-static wh_embedding pack(const float *cells)
+WH_VECTORISED static wh_embedding pack(const float *cells)
 {
     wh_embedding embedding = {0};
     for (int cell = 0; cell < WH_EMBEDDING_CELLS; cell++, cells += OUTPUT_CHANNELS) {
-        uint32_t bits = 0;
-        for (int bit = 0; bit < WH_EMBEDDING_CELL_BITS; bit++)
-            bits |= (uint32_t)(cells[bit] > 0) << bit;
+        const uint32_t bits = wh_bits_above(cells, WH_EMBEDDING_CELL_BITS, 1, 0);
         for (int byte = 0; byte < WH_EMBEDDING_CELL_BITS / 8; byte++)
             embedding.bits[cell][byte] = (uint8_t)(bits >> 8 * byte);
         embedding.weights[cell] =

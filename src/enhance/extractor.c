@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "enhance/learned/ridge_net.h"
 #include "gpu/list.h"
 #include "os/thread.h"
 
@@ -37,7 +36,6 @@ typedef struct gpu_streams {
 
 struct whorl_extractor {
     whorl_error gpu; /* why there is none, or WHORL_OK */
-    wh_network network;
     wh_pinned_pool *pool;
     int gpu_count;
 
@@ -56,8 +54,6 @@ whorl_status whorl_extractor_create_on(const whorl_gpus *gpus, whorl_extractor *
     found.status = wh_gpu_list_resolve(gpus, &list, &found);
     if (gpus && gpus->count)
         WH_TRY(wh_error_propagate(&found, error));
-    wh_network network;
-    WH_TRY(wh_ridge_network(&network, error));
     wh_pinned_pool *pool;
     WH_TRY(wh_pinned_pool_new(&pool, error));
     whorl_extractor *extractor = calloc(1, sizeof *extractor + list.count * sizeof(gpu_streams));
@@ -66,7 +62,6 @@ whorl_status whorl_extractor_create_on(const whorl_gpus *gpus, whorl_extractor *
         return wh_fail_memory(error);
     }
     extractor->gpu = found;
-    extractor->network = network;
     extractor->pool = pool;
     extractor->gpu_count = list.count;
     for (int g = 0; g < list.count; g++)
@@ -99,11 +94,6 @@ void whorl_extractor_free(whorl_extractor *extractor)
 whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error)
 {
     return wh_error_propagate(&extractor->gpu, error);
-}
-
-const wh_network *wh_extractor_network(const whorl_extractor *extractor)
-{
-    return &extractor->network;
 }
 
 wh_pinned_pool *wh_extractor_pool(const whorl_extractor *extractor)

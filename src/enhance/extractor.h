@@ -5,13 +5,9 @@
 #include "enhance/adaptive/cuda/pipeline.h"
 #include "enhance/extractor_run.h"
 #include "enhance/pinned_pool.h"
-#include "nn/network.h"
 
 /* WHORL_ERR_DEVICE, with the reason, if it found no GPU. The calls below need one. */
 whorl_status wh_extractor_check(const whorl_extractor *extractor, whorl_error *error);
-
-/* The ridge network, read once. */
-const wh_network *wh_extractor_network(const whorl_extractor *extractor);
 
 wh_pinned_pool *wh_extractor_pool(const whorl_extractor *extractor);
 

@@ -1,5 +1,8 @@
 #include "extract/peaks.h"
 
+#include "base/flag_bits.h"
+#include "base/vectorised.h"
+
 enum {
     PEAK_RADIUS = 2 /* cells */
 };
@@ -56,17 +59,31 @@ static wh_detection describe_peak(const wh_ridges *ridges, int column, int row)
     return peak;
 }
 
+WH_VECTORISED static uint32_t hot_cells(const float *heat, int count)
+{
+    const float cold = nextafterf(MIN_HEAT, 0);
+    return count < WH_FLAG_BITS ? wh_bits_above(heat, count, 1, cold)
+                                : wh_bits_above(heat, WH_FLAG_BITS, 1, cold);
+}
+
+static whorl_status add_if_peak(const wh_ridges *ridges, int column, int row, wh_detections *peaks,
+                                whorl_error *error)
+{
+    if (!is_peak(&ridges->heat, column, row))
+        return WHORL_OK;
+    const wh_detection peak = describe_peak(ridges, column, row);
+    return wh_is_interior(ridges, peak.x, peak.y, EDGE_MARGIN * peak.period)
+               ? wh_add_detection(peaks, &peak, error)
+               : WHORL_OK;
+}
+
 whorl_status wh_find_peaks(const wh_ridges *ridges, wh_detections *peaks, whorl_error *error)
 {
-    for (int row = 0; row < ridges->heat.height; row++) {
-        const float *heat = wh_plane_row(&ridges->heat, row);
-        for (int column = 0, width = ridges->heat.width; column < width; column++) {
-            if (heat[column] < MIN_HEAT || !is_peak(&ridges->heat, column, row))
-                continue;
-            const wh_detection peak = describe_peak(ridges, column, row);
-            if (wh_is_interior(ridges, peak.x, peak.y, EDGE_MARGIN * peak.period))
-                WH_TRY(wh_add_detection(peaks, &peak, error));
-        }
-    }
+    const wh_plane *heat = &ridges->heat;
+    for (int row = 0; row < heat->height; row++)
+        for (int left = 0; left < heat->width; left += WH_FLAG_BITS)
+            for (uint32_t hot = hot_cells(wh_plane_row(heat, row) + left, heat->width - left); hot;
+                 hot &= hot - 1)
+                WH_TRY(add_if_peak(ridges, left + wh_lowest_bit(hot), row, peaks, error));
     return WHORL_OK;
 }

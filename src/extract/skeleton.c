@@ -2,33 +2,24 @@
 
 #include <stdlib.h>
 
+#include "base/flag_bits.h"
 #include "base/vectorised.h"
-
-/* Sixty-four bytes of 0 or 1 as bits. */
-static uint64_t pack(const uint8_t *flags)
-{
-    const uint64_t gather_in_top_byte = 0x0102040810204080;
-    uint64_t word = 0;
-    for (int first = 0; first < WH_WORD_BITS; first += 8) {
-        uint64_t bytes = 0;
-        for (int i = 0; i < 8; i++)
-            bytes |= (uint64_t)flags[first + i] << 8 * i;
-        word |= (bytes * gather_in_top_byte >> 56) << first;
-    }
-    return word;
-}
 
 WH_VECTORISED static void binarise(const wh_plane *response, float sign, const wh_bitmap *bitmap)
 {
+    const int half = WH_FLAG_BITS;
     for (int y = 1; y < response->height - 1; y++) {
-        for (int word = 0; word < bitmap->stride; word++) {
-            const float *values = wh_plane_row(response, y) + (ptrdiff_t)word * WH_WORD_BITS;
-            const int count = wh_min(WH_WORD_BITS, response->width - 1 - word * WH_WORD_BITS);
-            uint8_t flags[WH_WORD_BITS] = {0};
-            for (int i = 0; i < count; i++)
-                flags[i] = values[i] * sign > 0;
-            bitmap->words[y * bitmap->stride + word] = pack(flags) & (UINT64_MAX << (word == 0));
-        }
+        const float *values = wh_plane_row(response, y);
+        uint64_t *word = bitmap->words + y * bitmap->stride;
+        int left = response->width - 1;
+        for (; left >= WH_WORD_BITS; left -= WH_WORD_BITS, values += WH_WORD_BITS)
+            *word++ = wh_bits_above(values, half, sign, 0) |
+                      (uint64_t)wh_bits_above(values + half, half, sign, 0) << half;
+        if (left > 0)
+            *word = wh_bits_above(values, wh_min(left, half), sign, 0);
+        if (left > half)
+            *word |= (uint64_t)wh_bits_above(values + half, left - half, sign, 0) << half;
+        bitmap->words[y * bitmap->stride] &= ~UINT64_C(1);
     }
 }
 

@@ -118,7 +118,7 @@ static whorl_status read_shape(wh_reader *reader, const wh_network *network, int
 }
 
 static whorl_status read_layer(wh_reader *reader, wh_network *network, int first_output,
-                               whorl_error *error)
+                               bool trusted, whorl_error *error)
 {
     wh_layer *layer = &network->layers[network->layer_count];
     WH_TRY(read_shape(reader, network, first_output, layer, error));
@@ -129,7 +129,7 @@ static whorl_status read_layer(wh_reader *reader, wh_network *network, int first
     layer->scales = (const float *)wh_read_bytes(reader, outputs * sizeof *layer->scales);
     if (reader->overrun)
         return cut_short(error);
-    const char *fault = value_fault(layer);
+    const char *fault = trusted ? NULL : value_fault(layer);
     if (fault)
         return refuse_layer(network, fault, error);
 
@@ -142,8 +142,8 @@ static whorl_status read_layer(wh_reader *reader, wh_network *network, int first
     return WHORL_OK;
 }
 
-whorl_status wh_network_read(const uint8_t *bytes, size_t size, wh_network *network,
-                             whorl_error *error)
+static whorl_status read_network(const uint8_t *bytes, size_t size, bool trusted,
+                                 wh_network *network, whorl_error *error)
 {
     wh_reader reader = wh_reader_on(bytes, size);
     const uint8_t *magic = wh_read_bytes(&reader, sizeof MAGIC);
@@ -172,8 +172,20 @@ whorl_status wh_network_read(const uint8_t *bytes, size_t size, wh_network *netw
         .tensors = {{.channels = (int)channels, .shrink = 1, .zero = WH_MIDDLE_LEVEL}},
     };
     for (uint32_t i = 0; i < layer_count; i++)
-        WH_TRY(read_layer(&reader, network, (int)(layer_count + 1 - output_count), error));
+        WH_TRY(read_layer(&reader, network, (int)(layer_count + 1 - output_count), trusted, error));
     if (wh_reader_left(&reader))
         return wh_fail(error, WHORL_ERR_DAMAGED, "bytes follow the network's last layer");
     return WHORL_OK;
+}
+
+whorl_status wh_network_read(const uint8_t *bytes, size_t size, wh_network *network,
+                             whorl_error *error)
+{
+    return read_network(bytes, size, false, network, error);
+}
+
+whorl_status wh_network_read_trusted(const uint8_t *bytes, size_t size, wh_network *network,
+                                     whorl_error *error)
+{
+    return read_network(bytes, size, true, network, error);
 }

@@ -72,6 +72,11 @@ typedef struct wh_network {
 whorl_status wh_network_read(const uint8_t *bytes, size_t size, wh_network *network,
                              whorl_error *error);
 
+/* The same without looking at the weights, which takes longer than a pass on the GPU. It is for the
+ * built-in files, which the tests check. */
+whorl_status wh_network_read_trusted(const uint8_t *bytes, size_t size, wh_network *network,
+                                     whorl_error *error);
+
 WH_INLINE int wh_divide_up(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;

@@ -37,6 +37,32 @@ static void a_bar_thins_to_its_centre_line(void **state)
     wh_plane_free(&plane);
 }
 
+/* Rows that are done are passed over in stretches, so a shift down moves their edges. */
+static void a_blot_thins_alike_wherever_it_lies(void **state)
+{
+    (void)state;
+    enum {
+        WIDTH = 1000,
+        SIDE = 19
+    };
+    uint64_t first[SIDE];
+    for (int top = 2; top < 8; top++) {
+        wh_plane plane;
+        assert_ok(wh_plane_new(WIDTH, 2 * SIDE, &plane, NULL));
+        fill_box(&plane, 5, top, SIDE + 12, SIDE, 1);
+        wh_skeleton skeleton;
+        assert_ok(wh_skeleton_find(&plane, WH_RIDGES, &skeleton, NULL));
+        assert_int_equal(count_pixels(&skeleton.lines), 13);
+        for (int row = 0; row < SIDE; row++) {
+            const uint64_t word = skeleton.lines.words[(top + row) * skeleton.lines.stride];
+            first[row] = top == 2 ? word : first[row];
+            assert_int_equal(word, first[row]);
+        }
+        wh_skeleton_free(&skeleton);
+        wh_plane_free(&plane);
+    }
+}
+
 static void only_the_stronger_passes_a_corner_crossing(void **state)
 {
     (void)state;
@@ -244,6 +270,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bar_thins_to_its_centre_line),
+        cmocka_unit_test(a_blot_thins_alike_wherever_it_lies),
         cmocka_unit_test(only_the_stronger_passes_a_corner_crossing),
         cmocka_unit_test(minutiae_stay_put_as_endings_turn_into_forks),
         cmocka_unit_test(an_ending_points_back_along_its_ridge),

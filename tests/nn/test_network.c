@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "embed/embed.h"
+#include "enhance/learned/ridge_net.h"
 #include "support/networks.h"
 
 enum {
@@ -140,6 +142,17 @@ static void wrong_layers_are_refused_with_the_cause(void **state)
                    "its source is an output");
 }
 
+/* The library itself takes them on trust. */
+static void the_built_in_networks_are_sound(void **state)
+{
+    (void)state;
+    wh_network trusted[2], checked;
+    assert_ok(wh_ridge_network(&trusted[0], NULL));
+    assert_ok(wh_embedding_network(&trusted[1], NULL));
+    for (int i = 0; i < 2; i++)
+        assert_ok(wh_network_read(trusted[i].bytes, trusted[i].size, &checked, NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +161,7 @@ int main(void)
         cmocka_unit_test(wrong_bytes_are_refused_with_the_cause),
         cmocka_unit_test(weights_that_could_overflow_are_refused),
         cmocka_unit_test(wrong_layers_are_refused_with_the_cause),
+        cmocka_unit_test(the_built_in_networks_are_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,9 @@
 #include "enhance/learned/learned.h"
 
+#include "base/vectorised.h"
 #include "enhance/components.h"
 #include "enhance/contrast.h"
-#include "enhance/extractor.h"
+#include "enhance/extractor_run.h"
 #include "enhance/learned/cuda/response.h"
 #include "enhance/learned/tta.h"
 #include "enhance/pictures.h"
@@ -48,29 +49,33 @@ static wh_ridges take_planes(wh_ridge_net_output *output)
 
 static void settle_grid(wh_ridges *ridges)
 {
+    const size_t area = wh_plane_area(&ridges->mask);
+    float *period = ridges->period.values;
+    for (size_t i = 0; i < area; i++)
+        period[i] = expf(period[i]);
+    for (size_t i = 0; i < area; i++)
+        period[i] = wh_clampf(WH_USUAL_PERIOD * period[i], WH_MIN_PERIOD, WH_MAX_PERIOD);
     double periods = 0;
     double weights = 0;
-    for (size_t i = 0; i < wh_plane_area(&ridges->mask); i++) {
-        const float period = WH_USUAL_PERIOD * expf(ridges->period.values[i]);
-        ridges->period.values[i] = wh_clampf(period, WH_MIN_PERIOD, WH_MAX_PERIOD);
-        ridges->mask.values[i] = ridges->mask.values[i] >= MIN_PRESENCE;
-        const float clarity = ridges->clarity.values[i];
-        const float weight = wh_square(wh_square(clarity)); /* the clearest decide */
-        periods += weight * ridges->period.values[i];
+    for (size_t i = 0; i < area; i++) {
+        const float weight =
+            wh_square(wh_square(ridges->clarity.values[i])); /* the clearest decide */
+        periods += weight * period[i];
         weights += weight;
     }
     ridges->typical_period = weights > 0 ? (float)(periods / weights) : WH_USUAL_PERIOD;
 }
 
-static void discount_clutter(bool latent, wh_ridges *ridges)
+WH_VECTORISED static void discount_clutter(bool latent, wh_ridges *ridges)
 {
-    ridges->typical_period =
+    const float typical = ridges->typical_period =
         wh_minf(ridges->typical_period, latent ? MAX_TYPICAL_PERIOD_LATENT : MAX_TYPICAL_PERIOD);
-    for (size_t i = 0; i < wh_plane_area(&ridges->mask); i++) {
-        const float room = MAX_STRETCH - ridges->period.values[i] / ridges->typical_period;
-        ridges->clarity.values[i] *= wh_clampf(room / (MAX_STRETCH - SURE_STRETCH), 0, 1);
-        if (ridges->clarity.values[i] < MIN_CLARITY)
-            ridges->mask.values[i] = 0;
+    const size_t area = wh_plane_area(&ridges->mask);
+    float *clarity = ridges->clarity.values, *mask = ridges->mask.values;
+    for (size_t i = 0; i < area; i++) {
+        const float room = MAX_STRETCH - ridges->period.values[i] / typical;
+        clarity[i] *= wh_clampf(room / (MAX_STRETCH - SURE_STRETCH), 0, 1);
+        mask[i] = (float)((mask[i] >= MIN_PRESENCE) & (clarity[i] >= MIN_CLARITY));
     }
 }
 
@@ -135,10 +140,7 @@ whorl_status wh_learned_ridges(const whorl_image *image, const whorl_enhance_opt
                                wh_ridges *ridges, whorl_error *error)
 {
     wh_network network;
-    if (options->extractor)
-        network = *wh_extractor_network(options->extractor);
-    else
-        WH_TRY(wh_ridge_network(&network, error));
+    WH_TRY(wh_ridge_network(&network, error));
     wh_ridge_net_output output;
     whorl_status status = options->latent
                               ? wh_ridge_net_infer_tta(&network, image, options, &output, error)

@@ -10,7 +10,8 @@ extern const wh_embedded_file wh_ridge_net_file[];
 
 whorl_status wh_ridge_network(wh_network *network, whorl_error *error)
 {
-    return wh_network_read(wh_ridge_net_file->data, wh_ridge_net_file->size, network, error);
+    return wh_network_read_trusted(wh_ridge_net_file->data, wh_ridge_net_file->size, network,
+                                   error);
 }
 
 static bool has_shape(const wh_network *network, int output, int step, int channels)

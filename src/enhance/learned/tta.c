@@ -2,11 +2,9 @@
 
 #include "base/cpu.h"
 #include "base/progress.h"
-#include "image/orient.h"
 
 enum {
-    TRANSPOSED = 5, /* as wh_image_orient numbers orientations */
-    BAND = 8,       /* rows that are averaged together, so that both planes stay in the cache */
+    BAND = 16, /* rows that are taken together, so that both planes stay in the cache */
 };
 
 /* Which plane of the transposed image's output goes with each of the image's own. */
@@ -32,10 +30,14 @@ static whorl_status infer_transposed(const wh_network *network, const whorl_imag
                                      wh_ridge_net_output *output, whorl_error *error)
 {
     whorl_image *view;
-    WH_TRY(wh_image_copy(image, &view, error));
-    whorl_status status = wh_image_orient(&view, TRANSPOSED, error);
-    if (status == WHORL_OK)
-        status = wh_ridge_net_infer(network, view, options, output, error);
+    WH_TRY(wh_image_new(image->height, image->width, &view, error));
+    const size_t width = (size_t)image->width, height = (size_t)image->height;
+#pragma omp parallel for num_threads(wh_thread_count(options->threads))
+    for (size_t left = 0; left < width; left += BAND)
+        for (size_t y = 0; y < height; y++)
+            for (size_t x = left; x < wh_min_size(left + BAND, width); x++)
+                view->pixels[x * height + y] = image->pixels[y * width + x];
+    const whorl_status status = wh_ridge_net_infer(network, view, options, output, error);
     whorl_image_free(view);
     return status;
 }
