@@ -28,7 +28,7 @@ struct whorl_input {
     wh_size_limit limit; /* these two only while reading */
     wh_gpu_runner gpu;
     size_t pixels;
-    size_t count;
+    size_t count, plain_greys;
     whorl_print *prints;
     wh_fields fields;
     whorl_bytes file;       /* a copy, for the prints that are written back into it */
@@ -141,6 +141,11 @@ const whorl_image *wh_input_marked_on(const whorl_input *input)
 bool wh_input_keeps_originals(const whorl_input *input)
 {
     return input->keeps_originals;
+}
+
+void wh_input_count_plain_grey(whorl_input *input)
+{
+    input->plain_greys++;
 }
 
 static whorl_status check_markup(const whorl_print *print, const whorl_image *image,
@@ -334,7 +339,7 @@ whorl_status wh_read_originals(wh_span file, const whorl_read_options *options, 
 whorl_status wh_input_read_originals(whorl_input *input, wh_span file,
                                      const whorl_read_options *options, whorl_error *error)
 {
-    if (input->pixels == 0)
+    if (input->pixels == 0 || input->plain_greys == input->count)
         return WHORL_OK;
     /* A file that reads only as grey stays usable. */
     if (wh_read_originals(file, options, &input->originals, NULL) == WHORL_ERR_MEMORY)

@@ -67,6 +67,10 @@ const whorl_image *wh_input_marked_on(const whorl_input *input);
  * images are then filtered as 8-bit grey. */
 bool wh_input_keeps_originals(const whorl_input *input);
 
+/* A reader may say this once for each image that is 8-bit grey in its file, to spare a second
+ * reading for the originals. */
+void wh_input_count_plain_grey(whorl_input *input);
+
 /* As whorl_read_bytes, with a GPU that a reader may use for the same result. */
 whorl_status wh_read_with_gpu(wh_gpu_runner gpu, wh_span file, const whorl_read_options *options,
                               whorl_input **input, whorl_error *error);

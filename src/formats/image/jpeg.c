@@ -34,7 +34,7 @@ typedef struct jpeg_decoder {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_progress_mgr progress;
     failure_trap trap;
-    const whorl_input *input;
+    whorl_input *input;
     whorl_image *image;
 } jpeg_decoder;
 
@@ -176,6 +176,8 @@ static whorl_status decode(jpeg_decoder *decoder, wh_span file, whorl_error *err
     WH_TRY(wh_image_new(jpeg->image_width, jpeg->image_height, &decoder->image, error));
     const unsigned orientation = read_metadata(jpeg, decoder->image);
     WH_TRY(wh_size_limit_check(wh_input_size_limit(decoder->input), decoder->image, error));
+    if (jpeg->num_components == 1)
+        wh_input_count_plain_grey(decoder->input);
     if (wh_input_keeps_originals(decoder->input))
         WH_TRY(wh_image_keep(decoder->image, jpeg->num_components > 1, WHORL_DEPTH_8, error));
     read_rows(jpeg, wh_image_samples(decoder->image));

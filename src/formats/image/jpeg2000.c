@@ -115,7 +115,7 @@ static int components_used(const opj_image_t *planes, bool inked)
     return count % 2 || inked || planes->comps[count - 1].alpha ? count : count - 1;
 }
 
-static whorl_status take_pixels(const opj_image_t *planes, bool keeps_original, whorl_image *image,
+static whorl_status take_pixels(const opj_image_t *planes, whorl_input *input, whorl_image *image,
                                 whorl_error *error)
 {
     if (!is_usable(planes))
@@ -125,7 +125,9 @@ static whorl_status take_pixels(const opj_image_t *planes, bool keeps_original, 
     const int channels = inked ? 3 : count;
     const bool deep = planes->comps[0].prec > 8;
     const uint32_t white = deep ? UINT16_MAX : WH_WHITE;
-    if (deep || keeps_original)
+    if (!deep && count < 3)
+        wh_input_count_plain_grey(input);
+    if (deep || wh_input_keeps_originals(input))
         WH_TRY(wh_image_keep(image, count >= 3, deep ? WHORL_DEPTH_16 : WHORL_DEPTH_8, error));
     size_t at = 0;
     for (uint32_t y = 0; y < (uint32_t)image->height; y++) {
@@ -157,7 +159,7 @@ static whorl_status read_jpeg2000(wh_span file, whorl_input *input, whorl_error 
     opj_stream_destroy(decoder.stream);
     opj_destroy_codec(decoder.codec);
     if (status == WHORL_OK)
-        status = take_pixels(decoder.planes, wh_input_keeps_originals(input), image, error);
+        status = take_pixels(decoder.planes, input, image, error);
     opj_image_destroy(decoder.planes);
     return wh_input_add_image(input, image, status, error);
 }

@@ -15,7 +15,7 @@ typedef struct png_decoder {
     png_structp png;
     png_infop info;
     wh_reader in;
-    const whorl_input *input;
+    whorl_input *input;
     void *row;
     whorl_image *image;
 } png_decoder;
@@ -57,7 +57,12 @@ static void read_pass(const png_decoder *decoder, int left, int top, int step_x,
 {
     whorl_image *image = decoder->image;
     const int channels = png_get_channels(decoder->png, decoder->info);
+    const bool as_it_is = step_x == 1 && channels == 1 && !image->original.samples;
     for (int y = top; y < image->height && left < image->width; y += step_y) {
+        if (as_it_is) {
+            png_read_row(decoder->png, image->pixels + (size_t)y * image->width, NULL);
+            continue;
+        }
         png_read_row(decoder->png, decoder->row, NULL);
         for (int x = left, first = 0; x < image->width; x += step_x, first += channels) {
             const size_t at = (size_t)y * image->width + x;
@@ -95,9 +100,11 @@ static whorl_status decode(png_decoder *decoder, whorl_error *error)
     read_metadata(decoder);
     WH_TRY(wh_size_limit_check(wh_input_size_limit(decoder->input), decoder->image, error));
     const whorl_depth depth = png_get_bit_depth(png, info) > 8 ? WHORL_DEPTH_16 : WHORL_DEPTH_8;
+    const bool colour = png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR;
+    if (!colour && depth == WHORL_DEPTH_8)
+        wh_input_count_plain_grey(decoder->input);
     if (wh_input_keeps_originals(decoder->input) || depth == WHORL_DEPTH_16)
-        WH_TRY(wh_image_keep(decoder->image, png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR,
-                             depth, error));
+        WH_TRY(wh_image_keep(decoder->image, colour, depth, error));
     png_set_expand(png);
     if (LOW_BYTE_FIRST)
         png_set_swap(png);

@@ -233,6 +233,7 @@ static whorl_status read_on(void *user, wh_gpu_stream *stream, whorl_error *erro
 
 static whorl_status read_wsq(wh_span file, whorl_input *input, whorl_error *error)
 {
+    wh_input_count_plain_grey(input);
     return wh_gpu_run(wh_input_gpu(input), read_on, &(reading){file, input}, error);
 }
 
