@@ -105,7 +105,8 @@ static void time_query(whorl_bytes file, whorl_device device)
     whorl_error error;
     whorl_extract_options options = {.device = device};
     must(whorl_extractor_create(&options.extractor, &error), &error);
-    const whorl_overrides overrides = {.latent = true};
+    const whorl_overrides overrides = {
+        .latent = true, .device = device, .extractor = options.extractor};
     double seconds[QUERY_STEPS][QUERY_RUNS];
     for (int run = 0; run < QUERY_RUNS; run++) {
         whorl_probe_file decoded;

@@ -51,6 +51,9 @@ whorl_overrides probe_overrides(const arguments *args)
         .has_rotation = args->given[FLAG_ROTATION],
         .rotation = args->rotation,
         .has_positions = args->positions.count || args->probe_positions.count,
+        .threads = args->threads,
+        .device = args->device,
+        .extractor = args->extractor,
     };
 }
 

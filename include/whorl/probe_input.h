@@ -50,6 +50,10 @@ typedef struct whorl_overrides {
     /* As in whorl/picture.h, or NULL. A crop is the region of a print that has no other. */
     const char *adjustments;
     whorl_progress progress; /* of those */
+
+    int threads; /* these three as in whorl_extract_options, for checking the resolution */
+    whorl_device device;
+    whorl_extractor *extractor;
     WHORL_SPARE;
 } whorl_overrides;
 

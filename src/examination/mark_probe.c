@@ -71,7 +71,8 @@ whorl_status wh_mark_probe_decode(const whorl_gallery *gallery, wh_mark_probe *p
                                        .latent = true,
                                        .drawn = &probe->drawn,
                                        .adjustments = *adjustments ? adjustments : NULL,
-                                       .progress = progress};
+                                       .progress = progress,
+                                       .threads = 1};
     wh_digest digest = {0};
     whorl_bytes file;
     wh_digest_parse(probe->source.sha256.hex, &digest);

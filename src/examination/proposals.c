@@ -50,7 +50,8 @@ whorl_status whorl_case_image_propose(whorl_gallery *gallery, int64_t image,
                                        .print = source.print,
                                        .latent = true,
                                        .adjustments = adjustments,
-                                       .progress = how ? how->progress : (whorl_progress){0}};
+                                       .progress = how ? how->progress : (whorl_progress){0},
+                                       .threads = how ? how->threads : 0};
     const whorl_note name = wh_note("image %" PRId64, image);
     whorl_probe_input input;
     whorl_status status = whorl_probe_input_decode(

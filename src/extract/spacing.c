@@ -3,6 +3,9 @@
  * Ruled lines and rows of text do vote, but all run one way, and only a varied flow can win. */
 #include "extract/spacing.h"
 
+#include <stdlib.h>
+
+#include "base/cpu.h"
 #include "enhance/adaptive/spectrum.h"
 #include "enhance/extractor_run.h"
 #include "extract/detail.h"
@@ -32,12 +35,22 @@ typedef struct tally {
     float moment, flow_cos, flow_sin; /* bin and flow, weighted by that share */
 } tally;
 
+typedef struct vote {
+    bool in_region;
+    int bin; /* one of its scale's, or else it does not count */
+    float flow_cos, flow_sin;
+} vote;
+
 /* One size of window. */
 typedef struct scale {
     int first_bin;
     float shrink;
-    float period; /* after shrinking */
-    float area;   /* of the region, in pixels, as its windows find it */
+    float period;      /* after shrinking */
+    int step;          /* between windows, likewise */
+    int columns, rows; /* of windows */
+    size_t first_row;  /* among those of all scales */
+    wh_window window;
+    vote *votes;
 } scale;
 
 typedef struct ballot {
@@ -46,6 +59,7 @@ typedef struct ballot {
     int samples;
     int threads;
     int count;
+    size_t rows;
     scale scales[WH_MAX_DETAILS];
     wh_detail details[WH_MAX_DETAILS];
     tally bins[BINS];
@@ -72,76 +86,123 @@ static void divide(tally *sum, float by)
     *sum = (tally){sum->share / by, sum->moment / by, sum->flow_cos / by, sum->flow_sin / by};
 }
 
-static void cast_votes(ballot *poll, size_t number, const wh_plane *detail)
+static vote vote_at(const ballot *poll, const scale *own, const wh_plane *detail, int x, int y)
 {
-    scale *own = &poll->scales[number];
-    const float shrink = own->shrink;
-    const float period = own->period;
-    const int first_bin = own->first_bin;
-    wh_window window;
-    wh_window_init(&window, period, WINDOW_PERIODS);
-    const int step = wh_round(wh_maxf(MIN_STEP_PERIODS * period,
-                                      sqrtf((float)wh_plane_area(detail) / (float)poll->samples)));
-    tally *votes = &poll->bins[first_bin];
-    int voters = 0;
-    for (int y = step / 2; y < detail->height; y += step) {
-        for (int x = step / 2; x < detail->width; x += step) {
-            if (!wh_region_holds(poll->region, (float)poll->cutting->left + (float)x * shrink,
-                                 (float)poll->cutting->top + (float)y * shrink))
-                continue;
-            voters++;
-            const wh_wave wave = wh_dominant_wave(&window, detail, x, y);
-            const int bin = wave.quality < CLEAR_WAVE
-                                ? -1
-                                : (int)floorf(bin_of(wave.period * shrink)) - first_bin;
-            if (bin >= 0 && bin < BINS_PER_SCALE)
-                add(&votes[bin],
-                    (tally){1, (float)(first_bin + bin) + 0.5f, wave.flow_cos, wave.flow_sin});
-        }
-    }
-    own->area = (float)voters * wh_square((float)step * shrink);
-    for (int bin = 0; voters && bin < BINS_PER_SCALE; bin++)
-        divide(&votes[bin], (float)voters);
+    if (!wh_region_holds(poll->region, (float)poll->cutting->left + (float)x * own->shrink,
+                         (float)poll->cutting->top + (float)y * own->shrink))
+        return (vote){.bin = -1};
+    const wh_wave wave = wh_dominant_wave(&own->window, detail, x, y);
+    const int bin = wave.quality < CLEAR_WAVE
+                        ? -1
+                        : (int)floorf(bin_of(wave.period * own->shrink)) - own->first_bin;
+    return (vote){true, bin, wave.flow_cos, wave.flow_sin};
 }
 
-static void add_scale(ballot *poll, int first_bin)
+static whorl_status cast_row(void *user, size_t number, whorl_error *error)
+{
+    (void)error;
+    const ballot *poll = user;
+    int which = poll->count - 1;
+    while (number < poll->scales[which].first_row)
+        which--;
+    const scale *own = &poll->scales[which];
+    const int row = (int)(number - own->first_row), step = own->step;
+    for (int column = 0; column < own->columns; column++)
+        own->votes[row * own->columns + column] =
+            vote_at(poll, own, &poll->details[which].plane, step / 2 + column * step,
+                    step / 2 + row * step);
+    return WHORL_OK;
+}
+
+/* In order, so that the sums do not depend on the threads. Returns the region's area in pixels, as
+ * these windows find it. */
+static float count_votes(ballot *poll, const scale *own)
+{
+    tally *bins = &poll->bins[own->first_bin];
+    int voters = 0;
+    for (int i = 0; i < own->rows * own->columns; i++) {
+        const vote cast = own->votes[i];
+        voters += cast.in_region;
+        if (cast.bin >= 0 && cast.bin < BINS_PER_SCALE)
+            add(&bins[cast.bin], (tally){1, (float)(own->first_bin + cast.bin) + 0.5f,
+                                         cast.flow_cos, cast.flow_sin});
+    }
+    for (int bin = 0; voters && bin < BINS_PER_SCALE; bin++)
+        divide(&bins[bin], (float)voters);
+    return (float)voters * wh_square((float)own->step * own->shrink);
+}
+
+static int windows_along(int length, int step)
+{
+    return (length - step / 2 + step - 1) / step;
+}
+
+static whorl_status add_scale(ballot *poll, int first_bin, whorl_error *error)
 {
     const whorl_image *image = poll->cutting->image;
     const float period = period_of((float)first_bin + BINS_PER_SCALE / 2.0f);
     const float shrink = wh_maxf(period / WORKING_PERIOD, 1);
     if (WINDOW_PERIODS * period > (float)wh_min(image->width, image->height) ||
         (float)wh_image_area(image) > MAX_PIXELS * wh_square(shrink))
-        return;
-    poll->scales[poll->count] =
-        (scale){.first_bin = first_bin, .shrink = shrink, .period = period / shrink};
-    poll->details[poll->count++] =
-        (wh_detail){.plane = {.width = wh_round((float)image->width / shrink),
-                              .height = wh_round((float)image->height / shrink)},
-                    .radius = wh_round(period / shrink / 2)};
+        return WHORL_OK;
+    const wh_plane size = {.width = wh_round((float)image->width / shrink),
+                           .height = wh_round((float)image->height / shrink)};
+    poll->details[poll->count] = (wh_detail){size, wh_round(period / shrink / 2)};
+    scale *own = &poll->scales[poll->count++];
+    own->first_bin = first_bin;
+    own->shrink = shrink;
+    own->period = period / shrink;
+    own->step = wh_round(wh_maxf(MIN_STEP_PERIODS * own->period,
+                                 sqrtf((float)wh_plane_area(&size) / (float)poll->samples)));
+    own->columns = windows_along(size.width, own->step);
+    own->rows = windows_along(size.height, own->step);
+    own->first_row = poll->rows;
+    poll->rows += (size_t)own->rows;
+    wh_window_init(&own->window, own->period, WINDOW_PERIODS);
+    own->votes = calloc((size_t)(own->rows * own->columns) + 1, sizeof *own->votes);
+    return own->votes ? WHORL_OK : wh_fail_memory(error);
 }
 
-static whorl_status poll_on_cpu(void *user, size_t number, whorl_error *error)
+static whorl_status find_detail(void *user, size_t number, whorl_error *error)
 {
     ballot *poll = user;
-    wh_detail detail = poll->details[number];
-    detail.plane.values = NULL;
-    const whorl_status status = wh_find_detail(poll->cutting->image, &detail, error);
-    if (status == WHORL_OK)
-        cast_votes(poll, number, &detail.plane);
-    wh_plane_free(&detail.plane);
+    return wh_find_detail(poll->cutting->image, &poll->details[number], error);
+}
+
+static whorl_status cast_votes(ballot *poll, size_t first, size_t end, whorl_error *error)
+{
+    const scale *last = &poll->scales[end - 1];
+    return wh_parallel_for_until(0, &(size_t){poll->scales[first].first_row},
+                                 last->first_row + (size_t)last->rows, poll->threads, cast_row,
+                                 poll, error);
+}
+
+/* As many scales at a time as there are threads, since a large image's details take much memory. */
+static whorl_status poll_on_cpu(ballot *poll, whorl_error *error)
+{
+    const size_t count = (size_t)poll->count, at_once = (size_t)poll->threads;
+    whorl_status status = WHORL_OK;
+    for (size_t first = 0; first < count && status == WHORL_OK; first += at_once) {
+        const size_t end = wh_min_size(first + at_once, count);
+        for (size_t i = first; i < end; i++)
+            poll->details[i].plane.values = NULL;
+        status = wh_parallel_for_until(0, &(size_t){first}, end, poll->threads, find_detail, poll,
+                                       error);
+        if (status == WHORL_OK)
+            status = cast_votes(poll, first, end, error);
+        for (size_t i = first; i < end; i++)
+            wh_plane_free(&poll->details[i].plane);
+    }
     return status;
 }
 
-/* Each scale has bins of its own, so they may vote in any order. */
 static whorl_status poll_scales(void *user, wh_gpu_stream *stream, whorl_error *error)
 {
     ballot *poll = user;
     if (!stream)
-        return wh_parallel_for((size_t)poll->count, poll->threads, poll_on_cpu, poll, error);
+        return poll_on_cpu(poll, error);
     WH_TRY(wh_find_details_cuda(stream, poll->cutting->image, poll->details, poll->count, error));
-    for (size_t i = 0; i < (size_t)poll->count; i++)
-        cast_votes(poll, i, &poll->details[i].plane);
-    return WHORL_OK;
+    return cast_votes(poll, 0, (size_t)poll->count, error);
 }
 
 static tally count_around(const ballot *poll, int centre)
@@ -174,29 +235,40 @@ static tally winner(const ballot *poll, int first, int end)
     return best;
 }
 
-whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region,
-                                wh_period_range band, int samples, const whorl_enhance_options *how,
-                                wh_spacing *spacing, whorl_error *error)
+static whorl_status hold_poll(ballot *poll, wh_period_range band, const whorl_enhance_options *how,
+                              wh_spacing *spacing, whorl_error *error)
 {
-    *spacing = (wh_spacing){0};
-    ballot poll = {
-        .cutting = cutting, .region = region, .samples = samples, .threads = how->threads};
     const int first = wh_max(wh_round(bin_of(band.shortest)), 0);
     const int end = wh_min(wh_round(bin_of(band.longest)), BINS - BINS_PER_SCALE);
     for (int bin = first; bin < end; bin += BINS_PER_SCALE)
-        add_scale(&poll, bin);
-    if (poll.count == 0)
+        WH_TRY(add_scale(poll, bin, error));
+    if (poll->count == 0)
         return WHORL_OK;
-    WH_TRY(wh_image_area(cutting->image) <= MAX_GPU_PIXELS
-               ? wh_extractor_run(how, poll_scales, &poll, error)
-               : poll_scales(&poll, NULL, error));
+    WH_TRY(wh_image_area(poll->cutting->image) <= MAX_GPU_PIXELS
+               ? wh_extractor_run(how, poll_scales, poll, error)
+               : poll_on_cpu(poll, error));
     float area = 0;
-    for (int i = 0; i < poll.count; i++)
-        area = wh_maxf(area, poll.scales[i].area);
-    const tally best = winner(&poll, first, end);
+    for (int i = 0; i < poll->count; i++)
+        area = wh_maxf(area, count_votes(poll, &poll->scales[i]));
+    const tally best = winner(poll, first, end);
     if (best.share > 0) {
         const float period = period_of(best.moment / best.share);
         *spacing = (wh_spacing){period, best.share, best.share * area / wh_square(period)};
     }
     return WHORL_OK;
+}
+
+whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *region,
+                                wh_period_range band, int samples, const whorl_enhance_options *how,
+                                wh_spacing *spacing, whorl_error *error)
+{
+    *spacing = (wh_spacing){0};
+    ballot poll = {.cutting = cutting,
+                   .region = region,
+                   .samples = samples,
+                   .threads = wh_thread_count(how->threads)};
+    const whorl_status status = hold_poll(&poll, band, how, spacing, error);
+    for (int i = 0; i < poll.count; i++)
+        free(poll.scales[i].votes);
+    return status;
 }

@@ -60,7 +60,10 @@ whorl_overrides whorl_overrides_for_second(const whorl_overrides *overrides)
                              .print = overrides->print,
                              .print_option = overrides->print_option,
                              .one_of_two = true,
-                             .ignore_markup = overrides->ignore_markup};
+                             .ignore_markup = overrides->ignore_markup,
+                             .threads = overrides->threads,
+                             .device = overrides->device,
+                             .extractor = overrides->extractor};
 }
 
 static whorl_status name_file(const whorl_probe_file *file, whorl_status status, whorl_error *error)
@@ -153,7 +156,9 @@ static whorl_status apply_overrides(whorl_probe_input *probe, whorl_error *error
     const whorl_image *image = probe->print.image = probe->mixed ? probe->mixed : probe->grey;
 
     /* A markup file counts in lengths, so it is read once the resolution is settled. */
-    WH_TRY(wh_choose_ppi(&probe->print, given->auto_ppi, NULL, &probe->resolution, error));
+    const whorl_enhance_options means = {
+        .threads = given->threads, .device = given->device, .extractor = given->extractor};
+    WH_TRY(wh_choose_ppi(&probe->print, given->auto_ppi, &means, &probe->resolution, error));
     if (wh_is_overruled(&probe->resolution))
         WH_TRY(wh_adopt_ppi(probe, probe->resolution.used_ppi, error));
     if (given->markup_file)
