@@ -19,8 +19,10 @@ FilePath: TypeAlias = str | os.PathLike[str]
 FileBytes: TypeAlias = bytes | bytearray | memoryview
 Time: TypeAlias = str | date
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "opencl"]
+Gpus: TypeAlias = tuple[int, ...]  # empty for all
 
 MAX_THREADS = 1024
+MAX_GPU_NUMBER = 255
 MAX_INT = 2**31 - 1
 MAX_NUMBER = 2**63 - 1
 
@@ -121,6 +123,20 @@ def to_device(device: Device) -> int:
     return choice("device", device, get_args(Device))
 
 
+def gpu_fields(gpus: Gpus) -> dict[str, Any]:
+    """Those of a whorl_gpus."""
+    return {"count": len(gpus), "numbers": gpus}
+
+
+def to_gpus(gpus: Sequence[int] | None) -> Gpus:
+    if gpus is None:
+        return ()
+    whole("the number of gpus", len(gpus), 1, lib.WHORL_MAX_GPUS)
+    numbers = tuple(whole("a GPU's number", number, 0, MAX_GPU_NUMBER) for number in gpus)
+    call(lib.whorl_gpus_check, struct("whorl_gpus", **gpu_fields(numbers)))
+    return numbers
+
+
 def to_threads(threads: int | None) -> int:
     return 0 if threads is None else whole("threads", threads, 1, MAX_THREADS)
 
@@ -155,15 +171,23 @@ def list_files(paths: Sequence[FilePath]) -> CData:
 
 
 @functools.cache
-def _extractor() -> CData:
-    return fetch(lib.whorl_extractor_create)[0]
+def _extractor(gpus: Gpus) -> CData:
+    return fetch(lib.whorl_extractor_create_on, struct("whorl_gpus", **gpu_fields(gpus)))[0]
 
 
-def front_end(fast: bool, device: Device, threads: int | None) -> dict[str, object]:
-    """The options that enhancing, extracting and enrolling share."""
+def means(device: Device, threads: int | None, gpus: Gpus = ()) -> dict[str, object]:
+    """The options that say where an image is worked on."""
+    on_gpu = device == "cuda" or (gpus and device == "auto")
     return {
-        "front_end": lib.WHORL_FRONT_END_ADAPTIVE if fast else lib.WHORL_FRONT_END_DEFAULT,
         "device": to_device(device),
-        "extractor": _extractor() if device == "cuda" else None,
+        "extractor": _extractor(gpus) if on_gpu else None,
         "threads": to_threads(threads),
     }
+
+
+def front_end(
+    fast: bool, device: Device, threads: int | None, gpus: Gpus = ()
+) -> dict[str, object]:
+    """The options that enhancing, extracting and enrolling share."""
+    chosen = lib.WHORL_FRONT_END_ADAPTIVE if fast else lib.WHORL_FRONT_END_DEFAULT
+    return {"front_end": chosen, **means(device, threads, gpus)}

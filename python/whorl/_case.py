@@ -200,7 +200,7 @@ class Case:
             raise ArgumentError("only a path gives a name by itself; give name=")
         overrides = mark._overrides(has_positions=bool(fingers))
         with open_probe(mark.source, overrides, content) as opened:
-            extract_probe(opened, fast, device, self._gallery._threads or None)
+            extract_probe(opened, fast, device, self._gallery._threads or None, self._gallery._gpus)
             latent = struct(
                 "whorl_latent",
                 case_id=to_text(self.id),

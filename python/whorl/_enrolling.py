@@ -231,7 +231,9 @@ class Enrolling(Latents):
         return from_struct(Estimate, found)
 
     def _how(self, fast: bool, device: Device) -> dict[str, object]:
-        return front_end(fast, device, self._threads or None) | {"actor": to_text(self._actor)}
+        return front_end(fast, device, self._threads or None, self._gpus) | {
+            "actor": to_text(self._actor)
+        }
 
     def _ingest(
         self,

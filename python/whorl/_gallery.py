@@ -71,6 +71,7 @@ class Gallery(Searchable, Duplicates, Casework, Upkeep, Accounts):
             WHORL_AUDIT_LOG. If one is named, a search that cannot be logged fails; otherwise it
             only warns.
         threads: By default one for each core.
+        gpus: The numbers of the GPUs to use, such as `[0, 1]`; by default all.
         withhold: Keep the actor fit to verify, as the server does: a case that waits for a blind
             review is withheld, and so are scores while they hold one. The audit log is not.
     """
@@ -244,7 +245,9 @@ class Gallery(Searchable, Duplicates, Casework, Upkeep, Accounts):
                 return create(read, free, gallery, candidate)
 
             try:
-                yield Corpus(make_searcher(index, device), log, template, self._pictured)
+                yield Corpus(
+                    make_searcher(index, device, self._gpus), log, template, self._pictured
+                )
             finally:
                 lib.whorl_audit_close(log.audit)
             _warn_if_unlogged(log.failure)

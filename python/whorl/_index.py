@@ -1,7 +1,7 @@
 """Searching templates that are kept elsewhere."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ._calls import (
@@ -11,6 +11,7 @@ from ._calls import (
     fetch,
     from_text,
     struct,
+    to_gpus,
     to_id,
     to_position,
     to_text,
@@ -34,11 +35,12 @@ class Index(Searchable):
     """Templates in memory, to be searched without a gallery. Its searches take turns.
 
     It keeps the templates themselves too, to give the paired minutiae.
-    `threads` is for each search, and by default one for each core.
+    `threads` is for each search, and by default one for each core. `gpus` is as for a Gallery.
     """
 
-    def __init__(self, *, threads: int | None = None) -> None:
+    def __init__(self, *, threads: int | None = None, gpus: Sequence[int] | None = None) -> None:
         self._threads = to_threads(threads)
+        self._gpus = to_gpus(gpus)
         self._lock = threading.Lock()
         self._searchers: dict[int, CData] = {}
         self._index = create(lib.whorl_index_create, lib.whorl_index_free)
@@ -86,7 +88,7 @@ class Index(Searchable):
             if self._waiting:
                 self._lay_out()
             if device not in self._searchers:
-                self._searchers[device] = make_searcher(self._index, device)
+                self._searchers[device] = make_searcher(self._index, device, self._gpus)
             searcher = self._searchers[device]
             yield Corpus(
                 searcher, ffi.NULL, lambda each: self._templates[each.key]._handle, _pictured

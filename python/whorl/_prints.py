@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Array
-from ._calls import CData, Device, FileBytes, FilePath, call, front_end, struct, whole
+from ._calls import CData, Device, FileBytes, FilePath, call, front_end, means, struct, whole
 from ._errors import FormatError, prefixing_errors
 from ._markup import Channel, Region, Resolution
 from ._native import ffi, lib
@@ -65,7 +65,7 @@ def extract(
         ppi=ppi,
         print_number=print_number,
     )
-    with open_probe(given.source, given._overrides()) as probe:
+    with open_probe(given.source, given._overrides(**means(device, threads))) as probe:
         with prefixing_errors(name_of(given.source)):
             call(lib.whorl_print_check_reading, ffi.addressof(probe, "print"))
         extract_probe(probe, fast, device, threads)

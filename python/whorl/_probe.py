@@ -15,6 +15,7 @@ from ._calls import (
     Device,
     FileBytes,
     FilePath,
+    Gpus,
     call,
     choice,
     fetch,
@@ -134,7 +135,7 @@ class Probe:
             ignore_markup=bool(self.ignore_markup),
             **pose_fields(self.orientation, self.mirrored, self.rotation),
             **self._markup_fields(),
-            **others,
+            **{"threads": 1, **others},
         )
         return holding(made, region)
 
@@ -178,7 +179,9 @@ def warn_of_notes(probe: CData) -> None:
             warn(from_text(note.file) if note.file else None, from_text(note.note.text))
 
 
-def extract_probe(probe: CData, fast: bool, device: Device, threads: int | None) -> None:
-    options = struct("whorl_extract_options", **front_end(fast, device, threads))
+def extract_probe(
+    probe: CData, fast: bool, device: Device, threads: int | None, gpus: Gpus = ()
+) -> None:
+    options = struct("whorl_extract_options", **front_end(fast, device, threads, gpus))
     call(lib.whorl_probe_input_extract, probe, options)
     warn_of_notes(probe)

@@ -4,16 +4,17 @@ import os
 import threading
 from pathlib import Path
 
-from ._calls import CData, create, struct, to_path
+from ._calls import CData, Gpus, create, gpu_fields, struct, to_path
 from ._native import lib
 
 
 class Residents:
     """A whorl_resident for each device, loaded by the first search that asks for it."""
 
-    def __init__(self, path: Path, threads: int) -> None:
+    def __init__(self, path: Path, threads: int, gpus: Gpus) -> None:
         self._path = path
         self._threads = threads
+        self._gpus = gpus
         self._loading = threading.Lock()
         # By process as well, since a resident's thread does not follow a fork.
         self._loaded: dict[tuple[int, int], CData] = {}
@@ -37,5 +38,6 @@ class Residents:
             device=device,
             threads=self._threads,
             progress=progress,
+            gpus=gpu_fields(self._gpus),
         )
         return create(lib.whorl_resident_open, close, to_path(self._path), options)

@@ -12,9 +12,12 @@ from ._calls import (
     MAX_INT,
     CData,
     Device,
+    Gpus,
     create,
     from_text,
+    gpu_fields,
     holding,
+    means,
     struct,
     to_device,
     to_position,
@@ -111,9 +114,9 @@ class Corpus:
     picturer: Picturer
 
 
-def make_searcher(index: CData, device: int) -> CData:
+def make_searcher(index: CData, device: int, gpus: Gpus) -> CData:
     """The searcher holds on to its index, which must outlive it."""
-    options = struct("whorl_searcher_options", device=device)
+    options = struct("whorl_searcher_options", device=device, gpus=gpu_fields(gpus))
 
     def free(searcher: CData, _held: CData = index) -> None:
         lib.whorl_searcher_free(searcher)
@@ -122,18 +125,28 @@ def make_searcher(index: CData, device: int) -> CData:
 
 
 def _open(
-    stack: ExitStack, probe: Probe, filters: Filters, fast: bool, device: Device, threads: int
+    stack: ExitStack,
+    probe: Probe,
+    filters: Filters,
+    fast: bool,
+    device: Device,
+    threads: int,
+    gpus: Gpus,
 ) -> tuple[CData, SeenProbe]:
     """An extracted whorl_probe_input, which lasts as long as the stack."""
-    overrides = probe._overrides(has_positions=bool(filters.fingers or probe.position))
+    overrides = probe._overrides(
+        has_positions=bool(filters.fingers or probe.position),
+        **means(device, threads or None, gpus),
+    )
     opened = stack.enter_context(open_probe(probe.source, overrides))
     opened.position = to_position(probe.position)
-    extract_probe(opened, fast, device, threads or None)
+    extract_probe(opened, fast, device, threads or None, gpus)
     return opened, SeenProbe.of(probe.source, overrides, opened)
 
 
 class Searchable(ABC):
     _threads: int  # 0 for every core
+    _gpus: Gpus
 
     @abstractmethod
     def _run(self, search: Search) -> Candidates: ...
@@ -199,7 +212,7 @@ class Searchable(ABC):
         )
         with callbacks(progress) as hooks, ExitStack() as stack:
             options = filters.options(self._threads, hooks)
-            opened = _open(stack, given, filters, fast, device, self._threads)
+            opened = _open(stack, given, filters, fast, device, self._threads, self._gpus)
             return self._run(Search(*opened, options, fast, to_device(device), fpir))
 
     def search_batch(
@@ -229,7 +242,7 @@ class Searchable(ABC):
             with callbacks() as hooks, ExitStack() as stack:
                 try:
                     with prefixing_errors(name_of(probe.source)):
-                        opened = _open(stack, probe, filters, fast, device, 1)
+                        opened = _open(stack, probe, filters, fast, device, 1, self._gpus)
                 except DeviceError:
                     raise
                 except Error as error:
@@ -277,7 +290,7 @@ class Searchable(ABC):
             options = filters.options(self._threads, hooks)
             searches = []
             for each in prints:
-                opened, seen = _open(stack, each, filters, fast, device, self._threads)
+                opened, seen = _open(stack, each, filters, fast, device, self._threads, self._gpus)
                 searches.append(Search(opened, seen, options, fast, to_device(device), fpir))
             corpus = stack.enter_context(self._corpus(to_device(device)))
             inputs = [each.opened for each in searches]

@@ -1,6 +1,7 @@
 """Opening a gallery's folder: what all of a Gallery's methods stand on."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from ._calls import (
@@ -11,8 +12,10 @@ from ._calls import (
     create,
     from_text,
     front_end,
+    gpu_fields,
     struct,
     to_device,
+    to_gpus,
     to_path,
     to_text,
     to_threads,
@@ -33,6 +36,7 @@ class Store:
         actor: str | None = None,
         audit_log: FilePath | None = None,
         threads: int | None = None,
+        gpus: Sequence[int] | None = None,
         withhold: bool = False,
     ) -> None:
         if not os.fspath(path):
@@ -44,7 +48,8 @@ class Store:
         self._actor = actor
         self._withholds = withhold
         self._threads = to_threads(threads)
-        self._residents: Residents | None = Residents(self._path, self._threads)
+        self._gpus = to_gpus(gpus)
+        self._residents: Residents | None = Residents(self._path, self._threads, self._gpus)
         with self._open(lib.WHORL_GALLERY_CREATE if create else lib.WHORL_GALLERY_READ) as gallery:
             # Any other trouble with the log is left to the call that needs it.
             gap = ffi.new("bool *")
@@ -90,7 +95,9 @@ class Store:
         return create(lib.whorl_audit_open, lib.whorl_audit_close, gallery, path, mode)
 
     def _extraction(self, fast: bool, device: Device) -> CData:
-        return struct("whorl_extract_options", **front_end(fast, device, self._threads or None))
+        return struct(
+            "whorl_extract_options", **front_end(fast, device, self._threads or None, self._gpus)
+        )
 
     def _run_options(self, fpir: float | None, device: Device, hooks: Callbacks) -> CData:
         if fpir is not None:
@@ -98,7 +105,7 @@ class Store:
         return struct(
             "whorl_run_options",
             fpir=fpir,
-            searcher={"device": to_device(device)},
+            searcher={"device": to_device(device), "gpus": gpu_fields(self._gpus)},
             threads=self._threads,
             progress=hooks.progress,
         )

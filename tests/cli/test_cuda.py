@@ -3,6 +3,7 @@
 import csv
 
 import pytest
+from galleries import holdings
 from PIL import Image
 
 REAL_PRINTS = 24
@@ -32,6 +33,23 @@ def test_a_template(whorl, probes, tmp_path):
             "extract", probes[0], "--latent", "-o", tmp_path / f"{device}.wht", "--device", device
         )
     assert (tmp_path / "cuda.wht").read_bytes() == (tmp_path / "cpu.wht").read_bytes()
+
+
+@pytest.mark.parametrize("flags", ["", "--fast"])
+def test_one_gpu_named_twice_enrols_the_same(whorl, synthetic, tmp_path, flags):
+    def enrol(name, *where):
+        whorl("enroll", tmp_path / name, synthetic / "gallery", *flags.split(), *where)
+        return holdings(tmp_path / name)
+
+    twice = enrol("twice", "--device", "cuda", "--gpus", "0,0", "--threads", 4)
+    assert len(twice[0]) > 4
+    assert twice == enrol("once", "--device", "cuda", "--gpus", 0)
+    if not flags:
+        assert twice == enrol("none", "--device", "cpu")
+
+
+def test_a_gpu_that_is_not_there_is_an_error(whorl, probes):
+    assert "there is no GPU 99" in whorl("verify", *probes[:2], "--gpus", "0,99", status=1).err
 
 
 def first_of(data, name, count):

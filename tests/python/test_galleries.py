@@ -220,3 +220,11 @@ def test_an_index_grows_between_searches(write_print, monkeypatch):
             assert [index.search(each)[0].print for each in prints[: number + 1]] == list(
                 range(len(index))
             )
+
+
+def test_gpus_are_checked_at_once(tmp_path):
+    with pytest.raises(whorl.DeviceError, match="GPU 99"):
+        whorl.Gallery(tmp_path / "new", create=True, gpus=[99])
+    for wrong in ([], [-1], [0] * 17):
+        with pytest.raises(whorl.ArgumentError, match="must be"):
+            whorl.Index(gpus=wrong)
