@@ -54,7 +54,7 @@ typedef struct whorl_overrides {
     int threads; /* these three as in whorl_extract_options, for checking the resolution */
     whorl_device device;
     whorl_extractor *extractor;
-    WHORL_SPARE;
+    uint64_t spare[6];
 } whorl_overrides;
 
 /* For the print that a mark is compared with: these, without what they say of the mark. */
