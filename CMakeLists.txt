@@ -26,7 +26,7 @@ include(cmake/Embed.cmake)
 include(cmake/Library.cmake)
 
 # The commands are shared by whorl and whorl-mpi.
-file(GLOB common_sources CONFIGURE_DEPENDS apps/common/*.c src/os/program/*.c)
+file(GLOB common_sources CONFIGURE_DEPENDS apps/common/*.c src/os/program/posix/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS apps/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(whorl-commands OBJECT ${common_sources} ${cli_sources})

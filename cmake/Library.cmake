@@ -41,12 +41,12 @@ endforeach()
 
 # Outside src/os/ the C library shows only ISO C, so that a call to the system does not compile.
 function(hide_the_system)
-    list(FILTER ARGN EXCLUDE REGEX "/src/os/(text/)?[^/]*$")
+    list(FILTER ARGN EXCLUDE REGEX "/src/os/")
     set_property(SOURCE ${ARGN} APPEND PROPERTY
         COMPILE_OPTIONS -U_XOPEN_SOURCE -U_DEFAULT_SOURCE -U_REENTRANT)
 endfunction()
 
-list(FILTER sources EXCLUDE REGEX "/src/os/program/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/os/program/")
 hide_the_system(${sources})
 
 add_library(whorl STATIC ${sources} ${cuda_sources})
