@@ -7,6 +7,7 @@
 
 #include "base/cpu.h"
 #include "match/matcher.h"
+#include "os/heap.h"
 #include "screen/probe_tables.h"
 #include "search/searcher.h"
 #include "workload.h"
@@ -83,7 +84,7 @@ static double screen_rate(const workload *work, unsigned cpu_features)
             screened += prints.print_count;
         }
         rates[i] = (double)screened / (processor_seconds() - start);
-        free(panels.panels);
+        wh_aligned_free(panels.panels);
     }
     free(scores);
     return median(rates, PROBES);

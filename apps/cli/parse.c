@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "os/program/process.h"
+
 static flag find_flag(const char *name)
 {
     for (flag which = FLAG_NONE + 1; which < FLAG_END; which++) {
@@ -115,6 +117,12 @@ static whorl_status find_command(invocation *call, whorl_error *error)
     return fail_usage(error, "unknown command '%s'%s", best.typed, best.hint);
 }
 
+static bool takes_many_paths(const command *chosen)
+{
+    const char *operands = chosen->operands;
+    return strstr(operands, "PATH...") || strstr(operands, "FILE...") || strstr(operands, "IN...");
+}
+
 static whorl_status check_operands(const command *chosen, const arguments *args, whorl_error *error)
 {
     const bool all_left_out = args->operand_count == 0 && chosen->operands[0] == '[';
@@ -167,6 +175,9 @@ whorl_status parse_command_line(char **words, int count, invocation *call, whorl
         return WHORL_OK;
     if (!call->chosen)
         return fail_usage(error, "a command is needed");
+    if (takes_many_paths(call->chosen) &&
+        !wh_expand_wildcards(&args->operands, &args->operand_count))
+        return fail_memory(error);
     TRY(check_operands(call->chosen, args, error));
     return complete_flags(call->chosen, args, error);
 }

@@ -2,9 +2,11 @@
 #ifndef COMMON_FAILURE_H
 #define COMMON_FAILURE_H
 
+#include "base/chars.h"
 #include "whorl/common.h"
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define PRINTF_LIKE(format_index)                                                                  \
+    __attribute__((format(WH_ISO_PRINTF, format_index, (format_index) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* The arguments may include the error's present message. */

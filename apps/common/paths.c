@@ -33,8 +33,9 @@ bool is_standard_output(const char *path)
 
 size_t folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) : 0;
+    const size_t with_separator = (size_t)(wh_file_name(path) - path);
+    return with_separator && strchr(WH_SEPARATORS, path[with_separator - 1]) ? with_separator - 1
+                                                                             : with_separator;
 }
 
 whorl_status check_not_input(const char *output_path, const char *input_path, whorl_error *error)
@@ -65,7 +66,9 @@ whorl_status make_folders(const char *path, whorl_error *error)
     char part[WH_PATH_SIZE];
     errno = ENAMETOOLONG;
     bool made = snprintf(part, sizeof part, "%s/", path) < WH_PATH_SIZE;
-    for (char *slash = strchr(part + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
+    wh_use_slashes(part);
+    for (char *slash = strchr(part + wh_root_length(part), '/'); made && slash;
+         slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         made = make_folder(part);
         *slash = '/';

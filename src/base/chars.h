@@ -5,6 +5,14 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* For the format attribute. To MinGW, "printf" is Microsoft's, which is not the one that is linked.
+ */
+#ifdef __MINGW32__
+#define WH_ISO_PRINTF gnu_printf
+#else
+#define WH_ISO_PRINTF printf
+#endif
+
 /* The length of a text that may have no zero byte among its first `most`. */
 static inline size_t wh_length_within(const char *text, size_t most)
 {

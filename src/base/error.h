@@ -3,9 +3,11 @@
 #ifndef WH_BASE_ERROR_H
 #define WH_BASE_ERROR_H
 
+#include "base/chars.h"
 #include "whorl/note.h"
 
-#define WH_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define WH_PRINTF(format_index)                                                                    \
+    __attribute__((format(WH_ISO_PRINTF, format_index, (format_index) + 1)))
 
 WHORL_BEGIN
 

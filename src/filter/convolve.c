@@ -12,6 +12,7 @@
 #include "filter/convolve_rows.h"
 #include "filter/kernel.h"
 #include "image/raster.h"
+#include "os/heap.h"
 
 enum {
     CACHE_LINE = 64,
@@ -177,7 +178,7 @@ whorl_status wh_convolve_raster(const wh_convolution *job, unsigned features, in
     threads = wh_convolve_threads(job, threads);
     const tiling plan = plan_tiles(job, features, threads);
     const size_t size = (size_t)(SINGLE_LINES + ring_lines(job->taps)) * plan.line * sizeof(float);
-    uint8_t *memory = aligned_alloc(CACHE_LINE, size * (size_t)threads);
+    uint8_t *memory = wh_aligned_alloc(CACHE_LINE, size * (size_t)threads);
     if (!memory)
         return wh_fail_memory(error);
 #pragma omp parallel num_threads(threads)
@@ -188,7 +189,7 @@ whorl_status wh_convolve_raster(const wh_convolution *job, unsigned features, in
         for (int top = 0; top < job->source->height; top += plan.height)
             convolve_band(&plan, top, lines);
     }
-    free(memory);
+    wh_aligned_free(memory);
     return WHORL_OK;
 }
 

@@ -24,8 +24,7 @@ whorl_status wh_input_replace(whorl_input *input, size_t number, const whorl_pri
 void wh_input_place_last(whorl_input *input, int position);
 
 /* Names something that is passed over, or odd but harmless. */
-__attribute__((format(printf, 2, 3))) void wh_input_note(whorl_input *input, const char *format,
-                                                         ...);
+WH_PRINTF(2) void wh_input_note(whorl_input *input, const char *format, ...);
 
 /* The first image of a stream inside another file, in any image format, with the resolution that it
  * states or 0. Containers are refused, so that they cannot nest. A record counts in the stored

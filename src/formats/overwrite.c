@@ -36,10 +36,11 @@ whorl_status whorl_check_overwrite(const char *path, whorl_error *error)
 {
     if (wh_regular_size(path) == 0)
         return WHORL_OK;
-    wh_span file;
-    WH_TRY(wh_file_map(path, &file, error));
+    wh_mapping mapping;
+    WH_TRY(wh_file_map(path, &mapping, error));
+    const wh_span file = {mapping.data, mapping.size};
     const char *reason = wh_is_own_output(path, file) ? NULL : reason_to_keep(file);
-    wh_file_unmap(&file);
+    wh_file_unmap(&mapping);
     if (reason)
         return wh_fail(error, WHORL_ERR_CONFLICT,
                        "%s: %s that Whorl is not known to have written, and is not replaced", path,

@@ -172,9 +172,8 @@ whorl_status wh_database_open(const char *path, bool writable, wh_database **dat
     snprintf(opened->path, sizeof opened->path, "%s", path);
     opened->folder_lock = -1;
 
-    /* SQLite would take a name that starts with "file:" for a URI. */
-    char plain_path[WH_PATH_SIZE + 2];
-    snprintf(plain_path, sizeof plain_path, "%s%s", path[0] == '/' ? "" : "./", path);
+    char buffer[WH_ABSOLUTE_PATH_SIZE];
+    const char *plain_path = wh_path_literal(path, buffer);
 
     /* Even a reader asks for write access, if there is any, to roll back after a killed writer. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;

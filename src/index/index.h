@@ -9,7 +9,7 @@ struct whorl_index {
     size_t *starts; /* the number of each segment's first print */
     size_t segment_count, capacity;
     size_t print_count;
-    wh_span mapping;       /* the file that the index was loaded from, if any */
+    wh_mapping mapping;    /* the file that the index was loaded from, if any */
     whorl_index *absorbed; /* a chain of the indexes that it has taken over */
     size_t borrowed_count; /* the leading segments that lie in either */
     size_t extra_owners;   /* changed atomically */

@@ -20,7 +20,7 @@ size_t wh_entries_count(const wh_entries *entries)
 
 static const char *beside(const char *manifest, const char *path, wh_arena *arena)
 {
-    const int folder = path[0] == '/' ? 0 : (int)(wh_file_name(manifest) - manifest);
+    const int folder = wh_root_length(path) ? 0 : (int)(wh_file_name(manifest) - manifest);
     return wh_arena_print(arena, "%.*s%s", folder, manifest, path);
 }
 

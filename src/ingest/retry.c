@@ -132,10 +132,10 @@ whorl_status wh_retry_begin(const wh_entries *entries, whorl_error *error)
 {
     const char *path = entries->options->skipped;
     if (wh_regular_size(path) > 0) {
-        wh_span file;
+        wh_mapping file;
         WH_TRY(wh_file_map(path, &file, error));
         char start[WH_PREVIEW_SIZE];
-        wh_text_preview(file, start);
+        wh_text_preview((wh_span){file.data, file.size}, start);
         wh_file_unmap(&file);
         if (!strstr(start, wh_column_name(WH_COLUMN_REASON)))
             return wh_fail(error, WHORL_ERR_ARGUMENT,

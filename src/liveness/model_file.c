@@ -36,7 +36,7 @@ static void read_counts(wh_reader *reader, uint16_t *counts, wh_feature_range us
 
 static bool holds_model(const char *path)
 {
-    wh_span file = {0};
+    wh_mapping file = {0};
     if (wh_regular_size(path) >= MAGIC_SIZE)
         wh_file_map(path, &file, NULL);
     const bool found = file.size >= MAGIC_SIZE && memcmp(file.data, MAGIC, MAGIC_SIZE) == 0;

@@ -40,7 +40,7 @@ static whorl_status read_row(void *user, const wh_table_row *row, whorl_error *e
         return WHORL_OK;
     for (char *windows = clip; (windows = strchr(windows, '\\'));)
         *windows = '/';
-    const int folder = *clip == '/' ? 0 : (int)(wh_file_name(cast->path) - cast->path);
+    const int folder = wh_root_length(clip) ? 0 : (int)(wh_file_name(cast->path) - cast->path);
     const whorl_role role = {.path =
                                  wh_arena_print(&cast->arena, "%.*s%s", folder, cast->path, clip),
                              .person = row->cells[PERSON]};

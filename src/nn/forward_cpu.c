@@ -7,6 +7,7 @@
 #include "nn/forward.h"
 #include "nn/kernels.h"
 #include "nn/layout.h"
+#include "os/heap.h"
 
 enum {
     CACHE_LINE = 64,
@@ -185,7 +186,7 @@ whorl_status wh_forward_cpu(const wh_network *network, const wh_batch *input, un
     wh_layout layout;
     wh_lay_out(network, 1, input->width, input->height, true, &layout);
     const int workers = wh_min(threads, input->count);
-    uint8_t *memory = aligned_alloc(CACHE_LINE, (size_t)workers * layout.size);
+    uint8_t *memory = wh_aligned_alloc(CACHE_LINE, (size_t)workers * layout.size);
     if (!memory)
         return wh_fail_memory(error);
     pass work = {.network = network,
@@ -202,6 +203,6 @@ whorl_status wh_forward_cpu(const wh_network *network, const wh_batch *input, un
             run_image(work, input, image, outputs);
         }
     }
-    free(memory);
+    wh_aligned_free(memory);
     return WHORL_OK;
 }

@@ -3,14 +3,13 @@
 #define WH_OS_CHILD_H
 
 #include <stdio.h>
-#include <sys/types.h>
 
 #include "base/writer.h"
 
 typedef struct wh_child {
-    pid_t id; /* 0 if none is running */
+    intptr_t id; /* 0 if none is running */
     FILE *output;
-    int complaints; /* its standard error */
+    intptr_t complaints; /* its standard error */
 } wh_child;
 
 typedef struct wh_child_outcome {
@@ -27,6 +26,9 @@ wh_child_outcome wh_child_wait(wh_child *child);
 
 /* Kills and reaps the child, if it has not been waited for. */
 void wh_child_stop(wh_child *child);
+
+/* Whether its output can be read, or has ended. It waits up to a second for that. */
+bool wh_child_await_output(const wh_child *child);
 
 /* Runs a child to its end, and gathers its output. WHORL_ERR_LIMIT if it is killed for passing the
  * deadline, a time of wh_steady_seconds, or for writing over `most` bytes. */

@@ -12,10 +12,19 @@ typedef struct wh_embedded_file {
     size_t size;
 } wh_embedded_file;
 
-/* For ELF. */
+#ifdef _WIN32
+#define WH_ENTER_CONSTANTS ".section .rdata,\"dr\""
+#define WH_LEAVE_CONSTANTS ".text"
+#define WH_NOT_EXPORTED
+#else
+#define WH_ENTER_CONSTANTS ".pushsection .rodata"
+#define WH_LEAVE_CONSTANTS ".popsection"
+#define WH_NOT_EXPORTED __attribute__((visibility("hidden")))
+#endif
+
 #define WH_INCLUDE_FILE(label, path)                                                               \
-    __asm__(".pushsection .rodata\n.balign 64\n" #label ":\n.incbin \"" path                       \
-            "\"\n.byte 0\n.popsection");                                                           \
-    __attribute__((visibility("hidden"))) extern const uint8_t label[]
+    __asm__(WH_ENTER_CONSTANTS "\n.balign 64\n" #label ":\n.incbin \"" path                        \
+                               "\"\n.byte 0\n" WH_LEAVE_CONSTANTS);                                \
+    WH_NOT_EXPORTED extern const uint8_t label[]
 
 #endif

@@ -27,8 +27,15 @@ typedef struct wh_span {
 whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_count,
                            wh_file_care care, whorl_error *error);
 
-whorl_status wh_file_map(const char *path, wh_span *mapping, whorl_error *error);
-void wh_file_unmap(wh_span *mapping);
+typedef struct wh_mapping {
+    const void *data;
+    size_t size;
+    void *file; /* where the system needs it kept open */
+} wh_mapping;
+
+/* The bytes stay as they are if the file is then replaced or deleted. */
+whorl_status wh_file_map(const char *path, wh_mapping *mapping, whorl_error *error);
+void wh_file_unmap(wh_mapping *mapping);
 
 /* Reads bytes as if they were a file, until fclose. NULL for lack of memory. */
 FILE *wh_stream_of(wh_span bytes);

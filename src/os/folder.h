@@ -1,30 +1,11 @@
-/* Paths and folders: their names, and examining, walking and locking them. */
+/* Examining, walking and locking files and folders. */
 #ifndef WH_OS_FOLDER_H
 #define WH_OS_FOLDER_H
 
 #include <string.h>
 
+#include "os/path.h"
 #include "whorl/common.h"
-
-enum {
-    WH_PATH_SIZE = 4096, /* with the zero byte */
-    WH_MAX_NAME = 255,   /* the bytes of one name in a folder */
-};
-
-/* What follows the last slash. */
-static inline const char *wh_file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* Of the whole path without its extension. A dot that starts the name starts none. */
-static inline size_t wh_stem_length(const char *path)
-{
-    const char *name = wh_file_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name ? (size_t)(dot - path) : strlen(path);
-}
 
 typedef struct wh_walker {
     bool (*wants)(const char *name); /* asked of everything found in a folder */
@@ -73,7 +54,7 @@ typedef struct wh_file_version {
 
 wh_file_version wh_file_version_of(const char *path);
 
-/* The path from the root, with no links or dots. False unless the file exists. */
+/* The path from the root, with slashes, and no links or dots. False unless the file exists. */
 bool wh_path_resolve(const char *path, char real[WH_PATH_SIZE]);
 
 /* 0 for anything but a regular file, such as a pipe, which can be read only once. */
@@ -84,6 +65,12 @@ size_t wh_regular_size(const char *path);
 /* A path that means the same from any folder, put in `buffer` if need be. The file need not exist.
  */
 const char *wh_path_absolute(const char *path, char buffer[WH_ABSOLUTE_PATH_SIZE]);
+
+/* The path for a library that opens the file itself: it is not taken for a URI, nor cut short. */
+const char *wh_path_literal(const char *path, char buffer[WH_ABSOLUTE_PATH_SIZE]);
+
+/* The same for paths that differ only in a way that the system ignores, as Windows ignores case. */
+const char *wh_path_folded(const char *path, char buffer[WH_PATH_SIZE]);
 
 /* A shared lock on a folder, which stops nobody: it only shows that its holder is still at work. It
  * needs no right to write, and ends with its process.

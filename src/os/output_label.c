@@ -1,13 +1,12 @@
-/* The label is an extended attribute. FAT and NFS 3 have none, so there it is a hidden file. */
+/* The label is an attribute of the file. FAT and NFS 3 keep none, so there it is a hidden file. */
 #include "os/output_label.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/xattr.h>
 #include <xxhash.h>
+
+#include "os/port.h"
 
 #define ATTRIBUTE "user.whorl.output"
 
@@ -30,24 +29,24 @@ static label label_of(const wh_span *parts, size_t part_count)
 }
 
 /* ".NAME.whorl", beside the file that a link leads to. */
-static bool name_label_file(const char *path, char name[PATH_MAX])
+static bool name_label_file(const char *path, char name[WH_PATH_SIZE])
 {
-    char real[PATH_MAX];
-    if (realpath(path, real))
+    char real[WH_PATH_SIZE];
+    if (wh_path_resolve(path, real))
         path = real;
-    const char *slash = strrchr(path, '/');
-    const int folder = slash ? (int)(slash - path) + 1 : 0;
-    return snprintf(name, PATH_MAX, "%.*s.%s.whorl", folder, path, path + folder) < PATH_MAX;
+    const int folder = (int)(wh_file_name(path) - path);
+    return snprintf(name, WH_PATH_SIZE, "%.*s.%s.whorl", folder, path, path + folder) <
+           WH_PATH_SIZE;
 }
 
-void wh_label_output(int file, const char *path, const wh_span *parts, size_t part_count)
+void wh_label_output(const char *written, const char *path, const wh_span *parts, size_t part_count)
 {
     const label made = label_of(parts, part_count);
-    if (fsetxattr(file, ATTRIBUTE, made.hex, LABEL_SIZE, 0) == 0 || errno != ENOTSUP)
+    if (wh_attribute_set(written, ATTRIBUTE, (wh_span){made.hex, LABEL_SIZE}) || errno != ENOTSUP)
         return;
     /* Text is replaced whoever wrote it, and so is not worth a second file. */
     const bool binary = part_count && parts->size && memchr(parts->data, 0, parts->size);
-    char name[PATH_MAX];
+    char name[WH_PATH_SIZE];
     if (binary && name_label_file(path, name))
         wh_file_write(name, &(wh_span){made.hex, LABEL_SIZE}, 1, WH_FILE_PRIVATE, NULL);
 }
@@ -55,9 +54,9 @@ void wh_label_output(int file, const char *path, const wh_span *parts, size_t pa
 bool wh_is_own_output(const char *path, wh_span content)
 {
     label found = {""};
-    char name[PATH_MAX];
+    char name[WH_PATH_SIZE];
     whorl_bytes stored = {0};
-    if (getxattr(path, ATTRIBUTE, found.hex, LABEL_SIZE) < 0 && name_label_file(path, name) &&
+    if (!wh_attribute_get(path, ATTRIBUTE, found.hex, LABEL_SIZE) && name_label_file(path, name) &&
         wh_file_read(name, LABEL_SIZE, &stored, NULL) == WHORL_OK && stored.size)
         memcpy(found.hex, stored.data, stored.size);
     whorl_bytes_free(&stored);

@@ -5,8 +5,9 @@
 
 #include "os/file.h"
 
-/* Labels the open `file`, which has or will have this path. It does what it can. */
-void wh_label_output(int file, const char *path, const wh_span *parts, size_t part_count);
+/* Labels the file `written`, which has or will have the name `path`. It does what it can. */
+void wh_label_output(const char *written, const char *path, const wh_span *parts,
+                     size_t part_count);
 
 bool wh_is_own_output(const char *path, wh_span content);
 

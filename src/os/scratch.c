@@ -1,30 +1,19 @@
 #include "os/scratch.h"
 
-#include <stdlib.h>
-
-#include "os/file.h"
+#include "os/port.h"
 
 whorl_status wh_scratch_create(wh_scratch *scratch, whorl_error *error)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
+    char buffer[WH_PATH_SIZE];
+    const char *parent = wh_temporary_folder(buffer);
     /* A relative name could be taken for a flag. */
-    snprintf(scratch->path, sizeof scratch->path, "%s%s/whorl-XXXXXX", *parent == '/' ? "" : "./",
-             parent);
-    return mkdtemp(scratch->path) ? WHORL_OK : wh_fail_system(error, parent, "write");
-}
-
-static whorl_status delete_file(void *folder, const char *name, whorl_error *error)
-{
-    (void)error;
-    char path[WH_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s", (const char *)folder, name);
-    remove(path);
-    return WHORL_OK;
+    snprintf(scratch->path, sizeof scratch->path, "%s%s/whorl-XXXXXX",
+             wh_root_length(parent) ? "" : "./", parent);
+    return wh_folder_create_unique(scratch->path) ? WHORL_OK
+                                                  : wh_fail_system(error, parent, "write");
 }
 
 void wh_scratch_delete(const wh_scratch *scratch)
 {
-    wh_folder_list(scratch->path, delete_file, (void *)scratch->path, NULL);
-    remove(scratch->path);
+    wh_tree_delete(scratch->path);
 }

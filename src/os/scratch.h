@@ -8,7 +8,7 @@ typedef struct wh_scratch {
     char path[WH_PATH_SIZE / 2];
 } wh_scratch;
 
-/* In TMPDIR, or else in /tmp. */
+/* In TMPDIR, or else in /tmp; on Windows, in TMP. */
 whorl_status wh_scratch_create(wh_scratch *scratch, whorl_error *error);
 
 /* With the files in it. */

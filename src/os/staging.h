@@ -1,5 +1,5 @@
 /* A new folder that is filled under another name, so that it is never seen half made. What a kill
- * leaves is deleted at once, and what a power cut leaves by the next such folder beside it. */
+ * leaves is deleted at once, except on Windows, and otherwise by the next such folder beside it. */
 #ifndef WH_OS_STAGING_H
 #define WH_OS_STAGING_H
 
@@ -7,14 +7,18 @@
 
 #include "os/folder.h"
 
+typedef struct wh_watchdog {
+    pid_t id;    /* 0 if it could not be started */
+    int pipe[2]; /* its input */
+} wh_watchdog;
+
 typedef struct wh_staging {
     char target[WH_PATH_SIZE / 2];
     char outer[WH_PATH_SIZE / 2 + sizeof ".unfinished-XXXXXX"]; /* holds the lock file and `path` */
     char path[WH_PATH_SIZE / 2 +
               sizeof ".unfinished-XXXXXX/copy"]; /* the folder to fill; it is private */
     int lock;
-    pid_t watchdog; /* 0 if it could not be started */
-    int pipe[2];    /* the watchdog's input */
+    wh_watchdog watchdog;
 } wh_staging;
 
 /* `target` must not exist, nor lie inside the folder `origin`. */

@@ -7,12 +7,20 @@
 #include <stdbool.h>
 
 typedef pthread_t wh_thread;
+
+/* The macros stand in for the calls that make and destroy them. Such a condition takes no deadline.
+ */
+#ifdef _WIN32
+typedef void *wh_mutex;     /* SRWLOCK */
+typedef void *wh_condition; /* CONDITION_VARIABLE */
+#define WH_MUTEX_INIT NULL
+#define WH_CONDITION_INIT NULL
+#else
 typedef pthread_mutex_t wh_mutex;
 typedef pthread_cond_t wh_condition;
-
-/* In place of the calls that make and destroy them. Such a condition takes no deadline. */
 #define WH_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 #define WH_CONDITION_INIT PTHREAD_COND_INITIALIZER
+#endif
 
 /* False if the system has no thread to give. The program's signals never go to the new one. */
 bool wh_thread_start(wh_thread *thread, void *(*run)(void *argument), void *argument);

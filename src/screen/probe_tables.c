@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "os/heap.h"
 #include "screen/probe_weights.h"
 
 /* A few minutiae too many are left out, rather than given a panel of their own. */
@@ -149,7 +150,7 @@ bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe)
 {
     const wh_descriptors *descriptors = &probe->descriptors;
     panels->count = wh_panel_count(descriptors->count);
-    panels->panels = aligned_alloc(_Alignof(wh_panel), (size_t)panels->count * sizeof(wh_panel));
+    panels->panels = wh_aligned_alloc(_Alignof(wh_panel), (size_t)panels->count * sizeof(wh_panel));
     member *members = malloc((size_t)descriptors->count * sizeof *members);
     if (!panels->panels || !members) {
         free(members);

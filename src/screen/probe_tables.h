@@ -12,7 +12,7 @@ typedef struct wh_probe_tables {
 
 int wh_panel_count(int probe_minutiae);
 
-/* False if out of memory. The caller frees `panels`. */
+/* False if out of memory. The caller frees `panels` with wh_aligned_free. */
 bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
+#include "os/heap.h"
 #include "screen/probe_tables.h"
 #include "search/shortlist_size.h"
 #include "search/stopwatch.h"
@@ -51,7 +52,7 @@ static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_pr
         built ? screen_index(searcher, screenings, count, options->threads, error)
               : wh_fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        free((void *)screenings[i].panels);
+        wh_aligned_free((void *)screenings[i].panels);
     wh_stopwatch_lap(&watch, WHORL_STAGE_SCREEN);
     return status;
 }

@@ -9,6 +9,7 @@
 #include "gpu/device.h"
 #include "liveness/face/cascade.h"
 #include "os/child.h"
+#include "os/installation.h"
 
 enum {
     DETAIL_SIZE = WH_DEVICE_NAME_SIZE
@@ -134,6 +135,6 @@ void whorl_survey(void (*visit)(void *user, const whorl_part *part), void *user)
                                   .found = found,
                                   .detail = found ? detail : cause.message,
                                   .purpose = PARTS[i].purpose,
-                                  .remedy = found ? NULL : remedy});
+                                  .remedy = found ? NULL : wh_remedy(PARTS[i].name, remedy)});
     }
 }

@@ -52,7 +52,8 @@ static const char *usable_name(const char *name)
 {
     const size_t length = name ? strlen(name) : 0;
     const bool usable = length && length <= WH_MAX_NAME && name[strspn(name, ". ")] &&
-                        name[length - 1] != ' ' && !strpbrk(name, "/\\\t\r\n") && wh_is_utf8(name);
+                        name[length - 1] != ' ' && !strpbrk(name, "/\\\t\r\n") &&
+                        wh_is_utf8(name) && wh_is_valid_name(name);
     return usable ? name : "source";
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/cpu.h"
 #include "index/index.h"
+#include "os/heap.h"
 #include "screen/backend.h"
 #include "screen/probe_tables.h"
 #include "support/templates.h"
@@ -68,7 +69,7 @@ static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
                               NULL));
         assert_memory_equal(expected, found, sizeof expected);
         assert_true(expected[i] > 0);
-        free(panels.panels);
+        wh_aligned_free(panels.panels);
         whorl_probe_free(probe);
         whorl_template_free(features);
     }

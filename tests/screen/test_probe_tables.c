@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "index/sketcher.h"
+#include "os/heap.h"
 #include "screen/probe_tables.h"
 #include "support/templates.h"
 
@@ -39,7 +40,7 @@ static void a_few_minutiae_more_cost_no_further_panel(void **state)
     for (size_t i = 0; i < WH_COUNT(cases); i++) {
         const wh_probe_tables panels = panels_of(synthetic_print(i, cases[i][0]));
         assert_int_equal(panels.count, cases[i][1]);
-        free(panels.panels);
+        wh_aligned_free(panels.panels);
     }
 }
 
@@ -51,7 +52,7 @@ static void a_mark_screens_its_mate_above_non_mates(void **state)
         const int mate = screen(panels.panels, synthetic_print(finger, MINUTIAE));
         for (uint64_t other = FINGERS; other < FINGERS + FINGERS; other++)
             assert_true(screen(panels.panels, synthetic_print(other, MINUTIAE)) < mate);
-        free(panels.panels);
+        wh_aligned_free(panels.panels);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands/command.h"
 #include "common/paths.h"
+#include "os/installation.h"
 #include "os/program/process.h"
 
 static const column COLUMNS[] = {
@@ -31,7 +32,10 @@ static whorl_part find_mpi(void)
         .detail =
             found ? "whorl-mpi is beside this program" : "whorl-mpi is not beside this program",
         .remedy =
-            found ? NULL : "apt-get install libopenmpi-dev, and build from the source with make",
+            found
+                ? NULL
+                : wh_remedy("mpi",
+                            "apt-get install libopenmpi-dev, and build from the source with make"),
     };
 }
 

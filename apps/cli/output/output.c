@@ -219,7 +219,7 @@ static void close_document(output *out, const whorl_error *failure)
         write_json(out, stdout, ": ", json_incref(value));
     }
     if (out->outcomes)
-        require(out, fclose(out->outcomes) == 0);
+        require(out, wh_close_memory(out->outcomes, &out->outcome_text, &out->outcome_size));
     printf(",\n \"inputs\": [%s]}\n", out->outcome_text ? out->outcome_text : "");
     free(out->outcome_text);
     json_decref(out->fields);

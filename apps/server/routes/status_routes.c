@@ -49,7 +49,7 @@ whorl_status get_metrics(request *call, whorl_error *error)
         return fail_memory(error);
     write_state(call->host, stream);
     metrics_write(call->host->counted, stream);
-    const bool whole = fclose(stream) == 0;
+    const bool whole = wh_close_memory(stream, &text, &size);
     reply_bytes(&call->answer, "text/plain; version=0.0.4; charset=utf-8",
                 (whorl_bytes){(uint8_t *)text, size});
     return whole ? WHORL_OK : fail_memory(error);

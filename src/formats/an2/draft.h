@@ -37,8 +37,7 @@ void wh_an2_replace_body(wh_an2_draft *draft, wh_writer *body);
 
 /* Empties `value` into a field of a tagged record. An empty value removes the field. */
 void wh_an2_set(wh_an2_draft *draft, int number, wh_writer *value);
-__attribute__((format(printf, 3, 4))) void wh_an2_set_text(wh_an2_draft *draft, int number,
-                                                           const char *format, ...);
+WH_PRINTF(3) void wh_an2_set_text(wh_an2_draft *draft, int number, const char *format, ...);
 
 /* Adds a separator to a field's value, unless that is still empty. */
 static inline void wh_an2_start_subfield(wh_writer *value)

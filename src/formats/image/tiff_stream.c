@@ -56,7 +56,7 @@ static int close_nothing(thandle_t handle)
     return 0;
 }
 
-__attribute__((format(printf, 4, 0))) static int
+__attribute__((format(WH_ISO_PRINTF, 4, 0))) static int
 on_error(TIFF *tiff, void *user, const char *module, const char *format, va_list arguments)
 {
     (void)tiff, (void)module;
@@ -67,7 +67,7 @@ on_error(TIFF *tiff, void *user, const char *module, const char *format, va_list
 }
 
 /* These decoders only warn when they make pixels up. */
-__attribute__((format(printf, 4, 0))) static int
+__attribute__((format(WH_ISO_PRINTF, 4, 0))) static int
 on_warning(TIFF *tiff, void *user, const char *module, const char *format, va_list arguments)
 {
     const bool serious = module && (strstr(module, "JPEGLib") || strstr(module, "Fax") ||

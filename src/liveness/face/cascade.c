@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/numeric.h"
 #include "base/writer.h"
+#include "os/installation.h"
 #include "os/text/c_locale.h"
 
 enum {
@@ -17,8 +18,7 @@ enum {
     MAX_NUMBER = 1 << 24,
 };
 
-static const char *const FOLDERS[] = {"/usr/share/opencv4", "/usr/local/share/opencv4"};
-static const char FRONTAL_FACES[] = "haarcascades/haarcascade_frontalface_alt2.xml";
+static const char FRONTAL_FACES[] = "opencv4/haarcascades/haarcascade_frontalface_alt2.xml";
 
 /* The files round their thresholds, so a sum that should pass can fall this far short. */
 static const float STAGE_SLACK = 1e-5f;
@@ -235,16 +235,17 @@ whorl_status wh_cascade_load(const char *path, wh_cascade **cascade, whorl_error
     *cascade = NULL;
     if (path)
         return load(path, cascade, error);
-    for (size_t i = 0; i < WH_COUNT(FOLDERS); i++) {
-        char usual[256];
-        snprintf(usual, sizeof usual, "%s/%s", FOLDERS[i], FRONTAL_FACES);
+    char folder[WH_PATH_SIZE], usual[WH_PATH_SIZE + sizeof FRONTAL_FACES];
+    for (size_t i = 0; wh_data_folder(i, folder); i++) {
+        snprintf(usual, sizeof usual, "%s/%s", folder, FRONTAL_FACES);
         const whorl_status status = load(usual, cascade, error);
         if (status != WHORL_ERR_NOT_FOUND)
             return status;
     }
     return wh_fail(error, WHORL_ERR_NOT_FOUND,
-                   "%s/%s is missing: install opencv-data, or give a cascade or the face's box",
-                   FOLDERS[0], FRONTAL_FACES);
+                   "%s/%s is missing: %s, or give a cascade or the face's box",
+                   wh_data_folder(0, folder) ? folder : ".", FRONTAL_FACES,
+                   wh_remedy("faces", "install opencv-data"));
 }
 
 void wh_cascade_free(wh_cascade *cascade)

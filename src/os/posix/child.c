@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "os/clock.h"
 #include "os/file.h"
 
 enum {
@@ -21,7 +20,6 @@ enum {
 
 enum {
     EXIT_NEVER_RAN = 127, /* by POSIX */
-    PIPE_SIZE = 65536,
     POLL_MILLISECONDS = 1000,
 };
 
@@ -80,14 +78,14 @@ wh_child_outcome wh_child_wait(wh_child *child)
     fclose(child->output);
     /* Stays a success in a program that ignores SIGCHLD, and so cannot learn the status. */
     int status = 0;
-    while (waitpid(child->id, &status, 0) < 0 && errno == EINTR)
+    while (waitpid((pid_t)child->id, &status, 0) < 0 && errno == EINTR)
         continue;
     wh_child_outcome outcome = {.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0,
                                 .never_ran =
                                     WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NEVER_RAN};
-    if (read(child->complaints, outcome.complaint, sizeof outcome.complaint - 1) < 0)
+    if (read((int)child->complaints, outcome.complaint, sizeof outcome.complaint - 1) < 0)
         outcome.complaint[0] = '\0';
-    close(child->complaints);
+    close((int)child->complaints);
     *child = (wh_child){0};
     return outcome;
 }
@@ -96,30 +94,12 @@ void wh_child_stop(wh_child *child)
 {
     if (!child->id)
         return;
-    kill(child->id, SIGKILL);
+    kill((pid_t)child->id, SIGKILL);
     wh_child_wait(child);
 }
 
-whorl_status wh_child_run(const char *const *arguments, double deadline, size_t most,
-                          wh_writer *output, wh_child_outcome *outcome, whorl_error *error)
+bool wh_child_await_output(const wh_child *child)
 {
-    wh_child child;
-    WH_TRY(wh_child_start(arguments, &child, error));
-    struct pollfd source = {.fd = fileno(child.output), .events = POLLIN};
-    while (!wh_is_past(deadline) && output->size <= most && !output->failed) {
-        if (poll(&source, 1, POLL_MILLISECONDS) <= 0)
-            continue;
-        uint8_t part[PIPE_SIZE];
-        const ssize_t size = read(source.fd, part, sizeof part);
-        if (size <= 0) {
-            *outcome = wh_child_wait(&child);
-            return WHORL_OK;
-        }
-        wh_write_bytes(output, part, (size_t)size);
-    }
-    wh_child_stop(&child);
-    if (output->failed)
-        return wh_fail_memory(error);
-    return wh_fail(error, WHORL_ERR_LIMIT, "%s was stopped, as it %s", arguments[0],
-                   output->size > most ? "wrote too much" : "took too long");
+    struct pollfd source = {.fd = fileno(child->output), .events = POLLIN};
+    return poll(&source, 1, POLL_MILLISECONDS) > 0;
 }

@@ -12,12 +12,11 @@
 #include <unistd.h>
 
 #include "base/writer.h"
-#include "os/folder.h"
 #include "os/output_label.h"
+#include "os/port.h"
 
 enum {
     READ_CHUNK = 1 << 16,
-    MEGABYTE = 1 << 20,
     TEMPORARY_NAME_TRIES = 4096,
     OWNER_ONLY = S_IRUSR | S_IWUSR,
     MAX_ACL_SIZE = 4096,
@@ -32,18 +31,12 @@ whorl_status wh_fail_system(whorl_error *error, const char *path, const char *ve
     return wh_error_prefix(error, wh_fail(error, status, "cannot %s: %s", verb, cause), path);
 }
 
-static whorl_status fail_too_large(const char *path, size_t limit, whorl_error *error)
-{
-    return wh_fail(error, WHORL_ERR_LIMIT, "%s: larger than the limit of %zu MB", path,
-                   limit / MEGABYTE);
-}
-
 static whorl_status read_all(int file, const char *path, size_t limit, wh_writer *content,
                              whorl_error *error)
 {
     struct stat status;
     if (fstat(file, &status) == 0 && (uint64_t)status.st_size > limit)
-        return fail_too_large(path, limit, error);
+        return wh_fail_too_large(path, limit, error);
 
     uint8_t chunk[READ_CHUNK];
     while (!content->failed) {
@@ -55,26 +48,20 @@ static whorl_status read_all(int file, const char *path, size_t limit, wh_writer
         if (count < 0)
             return wh_fail_system(error, path, "read");
         if ((size_t)count > limit - content->size)
-            return fail_too_large(path, limit, error);
+            return wh_fail_too_large(path, limit, error);
         wh_write_bytes(content, chunk, (size_t)count);
     }
     return WHORL_OK;
 }
 
-whorl_status wh_file_read(const char *path, size_t limit, whorl_bytes *bytes, whorl_error *error)
+whorl_status wh_file_gather(const char *path, size_t limit, wh_writer *content, whorl_error *error)
 {
-    *bytes = (whorl_bytes){0};
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return wh_fail_system(error, path, "open");
-    wh_writer content = {0};
-    const whorl_status status = read_all(file, path, limit, &content, error);
+    const whorl_status status = read_all(file, path, limit, content, error);
     close(file);
-    if (status != WHORL_OK) {
-        wh_writer_discard(&content);
-        return status;
-    }
-    return wh_error_prefix(error, wh_writer_finish(&content, bytes, error), path);
+    return status;
 }
 
 static bool write_all(int file, const wh_span *parts, size_t part_count)
@@ -116,9 +103,8 @@ static int create_temporary(const char *path, char name[PATH_MAX])
 /* Makes a rename survive a power cut. */
 static bool sync_folder_of(const char *path)
 {
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s.", folder_length(path), path);
-    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    char name[WH_PATH_SIZE];
+    const int folder = open(wh_folder_of(path, name), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
         return false;
     const bool synced = fsync(folder) == 0 || errno == EINVAL;
@@ -136,7 +122,7 @@ static whorl_status write_in_place(const char *path, const wh_span *parts, size_
         write_all(file, parts, part_count) ? WHORL_OK : wh_fail_system(error, path, "write");
     struct stat about;
     if (status == WHORL_OK && fstat(file, &about) == 0 && S_ISREG(about.st_mode))
-        wh_label_output(file, path, parts, part_count);
+        wh_label_output(path, path, parts, part_count);
     close(file);
     return status;
 }
@@ -181,7 +167,7 @@ whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_c
     const int lock = fcntl(file, F_DUPFD_CLOEXEC, 0);
     bool written = write_all(file, parts, part_count) && (!evidence || fsync(file) == 0);
     if (written && care == WH_FILE_ORDINARY)
-        wh_label_output(file, path, parts, part_count);
+        wh_label_output(temporary, path, parts, part_count);
     if (written && replaces)
         inherit_access(file, path, &existing);
     written = close(file) == 0 && written;
@@ -194,9 +180,9 @@ whorl_status wh_file_write(const char *path, const wh_span *parts, size_t part_c
     return status;
 }
 
-whorl_status wh_file_map(const char *path, wh_span *mapping, whorl_error *error)
+whorl_status wh_file_map(const char *path, wh_mapping *mapping, whorl_error *error)
 {
-    *mapping = (wh_span){0};
+    *mapping = (wh_mapping){0};
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return wh_fail_system(error, path, "open");
@@ -209,20 +195,30 @@ whorl_status wh_file_map(const char *path, wh_span *mapping, whorl_error *error)
         if (data == MAP_FAILED)
             status = wh_fail_system(error, path, "map");
         else
-            *mapping = (wh_span){data, (size_t)about.st_size};
+            *mapping = (wh_mapping){.data = data, .size = (size_t)about.st_size};
     }
     close(file);
     return status;
 }
 
-void wh_file_unmap(wh_span *mapping)
+void wh_file_unmap(wh_mapping *mapping)
 {
     if (mapping->data)
         munmap((void *)mapping->data, mapping->size);
-    *mapping = (wh_span){0};
+    *mapping = (wh_mapping){0};
 }
 
 FILE *wh_stream_of(wh_span bytes)
 {
     return fmemopen((void *)bytes.data, bytes.size, "rb");
+}
+
+bool wh_attribute_set(const char *path, const char *name, wh_span value)
+{
+    return setxattr(path, name, value.data, value.size, 0) == 0;
+}
+
+bool wh_attribute_get(const char *path, const char *name, void *value, size_t size)
+{
+    return getxattr(path, name, value, size) >= 0;
 }

@@ -6,6 +6,14 @@
 
 #include "os/folder.h"
 
+/* The first call of main. On Windows it puts the arguments, the console and the standard streams
+ * in UTF-8, with no change to line ends. False for lack of memory. */
+bool wh_program_start(int *count, char ***arguments);
+
+/* Where the shell does not, replaces each path that has * or ? by those that it matches, if there
+ * are any. The new list lasts as long as the program. False for lack of memory. */
+bool wh_expand_wildcards(const char *const **paths, size_t *count);
+
 bool wh_is_terminal(FILE *stream);
 
 void wh_set_variable(const char *name, const char *value);

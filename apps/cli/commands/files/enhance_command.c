@@ -74,25 +74,24 @@ static whorl_status name_output(const folder_run *run, size_t number, char *path
 {
     const arguments *args = run->args;
     const whorl_file *file = whorl_file_list_at(run->files, number);
-    const bool has_slash = args->output[strlen(args->output) - 1] == '/';
+    const bool has_slash = !*wh_file_name(args->output);
     if (snprintf(path, WH_PATH_SIZE, "%s%s%s.%s", args->output, has_slash ? "" : "/",
                  file->relative, args->to ? args->to : "png") >= WH_PATH_SIZE)
         return fail(error, WHORL_ERR_LIMIT, "the output's path is too long");
     if (json_object_get(run->inputs, identify_file(path).text))
         return fail(error, WHORL_ERR_CONFLICT, "%s is an input, and will not be overwritten", path);
-    const json_t *earlier = json_object_get(run->outputs, path);
+    char key[WH_PATH_SIZE];
+    const json_t *earlier = json_object_get(run->outputs, wh_path_folded(path, key));
     if (earlier)
         return fail(error, WHORL_ERR_CONFLICT, "%s is already the output for %s", path,
                     whorl_file_list_at(run->files, (size_t)json_integer_value(earlier))->path);
     TRY(check_overwrite(path, args->overwrite, error));
-    if (json_object_set_new_nocheck(run->outputs, path, json_integer((json_int_t)number)) != 0)
+    if (json_object_set_new_nocheck(run->outputs, key, json_integer((json_int_t)number)) != 0)
         return fail_memory(error);
 
-    char *last_slash = strrchr(path, '/');
-    *last_slash = '\0';
-    const whorl_status status = make_folders(path, error);
-    *last_slash = '/';
-    return status;
+    char folder[WH_PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s", (int)folder_length(path), path);
+    return make_folders(folder, error);
 }
 
 static whorl_overrides image_overrides(const arguments *args)
@@ -193,7 +192,7 @@ static whorl_status enhance_into_folder(const arguments *args, output *out, whor
 
 static bool names_folder(const char *path)
 {
-    return wh_is_folder(path) || (path[0] && path[strlen(path) - 1] == '/');
+    return wh_is_folder(path) || (path[0] && !*wh_file_name(path));
 }
 
 static whorl_status run(const arguments *args, output *out, whorl_error *error)

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "cli/commands/command.h"
+#include "common/strbuf.h"
 #include "common/text.h"
-#include "os/program/streams.h"
 
 /* Both end with the metadata, which is an object in JSON and text elsewhere. */
 static const column PRINT_COLUMNS[] = {
@@ -54,15 +54,10 @@ typedef struct lister {
 /* "key=value; key=value", for the caller to free. NULL if out of memory. */
 static char *metadata_as_text(const whorl_person *person)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = wh_open_memory(&text, &size);
-    if (!stream)
-        return NULL;
+    char *text = calloc(1, 1);
     for (size_t i = 0; i < person->metadata_count; i++)
-        fprintf(stream, "%s%s=%s", i ? "; " : "", person->metadata[i].key,
-                person->metadata[i].value);
-    fclose(stream);
+        string_append(&text, "%s%s=%s", i ? "; " : "", person->metadata[i].key,
+                      person->metadata[i].value);
     return text;
 }
 

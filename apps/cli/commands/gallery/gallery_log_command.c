@@ -4,8 +4,8 @@
 
 #include "cli/commands/command.h"
 #include "common/log_listing.h"
+#include "common/strbuf.h"
 #include "common/text.h"
-#include "os/program/streams.h"
 
 static const char ERASED[] = "erased";
 
@@ -48,18 +48,13 @@ typedef struct lister {
 /* "id score; id score", for the caller to free. NULL if out of memory. */
 static char *candidates_as_text(const whorl_audit_entry *entry, size_t most)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = wh_open_memory(&text, &size);
-    if (!stream)
-        return NULL;
+    char *text = calloc(1, 1);
     for (size_t i = 0; i < entry->candidate_count && i < most; i++) {
         const whorl_audit_candidate *each = &entry->candidates[i];
-        fprintf(stream, "%s%s %.2f", i ? "; " : "", each->id ? each->id : ERASED, each->score);
+        string_append(&text, "%s%s %.2f", i ? "; " : "", each->id ? each->id : ERASED, each->score);
     }
     if (entry->candidate_count > most)
-        fprintf(stream, "; %zu more", entry->candidate_count - most);
-    fclose(stream);
+        string_append(&text, "; %zu more", entry->candidate_count - most);
     return text;
 }
 

@@ -74,8 +74,7 @@ static whorl_status spell_path(output_names *names, const char *name, size_t num
         snprintf(suffix, sizeof suffix, "-%zu", number);
     char stem[MAX_STEM];
     snprintf(stem, sizeof stem, "%s", name);
-    for (char *slash = strchr(stem, '/'); slash; slash = strchr(slash, '/'))
-        *slash = '_';
+    wh_mend_name(stem);
 
     const char *target = names->target;
     const int base = (int)(strlen(target) - strlen(names->extension));

@@ -11,6 +11,20 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(readability-non-const-parameter): Windows changes them. */
+bool wh_program_start(int *count, char ***arguments)
+{
+    (void)count, (void)arguments;
+    return true;
+}
+
+bool wh_expand_wildcards(const char *const **paths, size_t *count)
+{
+    (void)paths, (void)count;
+    return true;
+}
+/* NOLINTEND(readability-non-const-parameter) */
+
 bool wh_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));

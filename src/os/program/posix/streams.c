@@ -31,6 +31,13 @@ FILE *wh_open_memory(char **text, size_t *size)
     return open_memstream(text, size);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the stream changes them. */
+bool wh_close_memory(FILE *stream, char **text, size_t *size)
+{
+    (void)text, (void)size;
+    return fclose(stream) == 0;
+}
+
 bool wh_flush_to_disk(FILE *stream)
 {
     return fflush(stream) == 0 && fsync(fileno(stream)) == 0;
