@@ -89,6 +89,9 @@ typedef enum flag {
     FLAG_EXHIBIT,
     FLAG_MARK,
     FLAG_REVISION,
+    FLAG_FROM_VERSION,
+    FLAG_NO_REGISTER,
+    FLAG_OPENLY,
     FLAG_NO_SEARCH,
     FLAG_AGAIN,
     FLAG_ALL,
@@ -270,7 +273,8 @@ typedef struct arguments {
     bool issue;
     int reprint;
     uint64_t mark;
-    int revision;
+    int revision, from_version;
+    bool no_register, openly;
     bool no_search, again, all, check_duplicates;
 
     const char *actor, *audit_log, *since, *until, *kind, *expect;

@@ -89,6 +89,15 @@ whorl_search_options search_options(const arguments *args, whorl_progress progre
     };
 }
 
+whorl_resident_options resident_options(const arguments *args, whorl_progress progress)
+{
+    return (whorl_resident_options){.device = args->device,
+                                    .gpu_memory = megabytes(args->gpu_memory),
+                                    .threads = args->threads,
+                                    .gpus = args->gpus,
+                                    .progress = progress};
+}
+
 whorl_status check_run_flags(const arguments *args, whorl_error *error)
 {
     return args->fpir < 1

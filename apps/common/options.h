@@ -10,6 +10,7 @@ whorl_overrides probe_overrides(const arguments *args);
 whorl_extract_options extract_options(const arguments *args);
 whorl_enhance_options enhance_options(const arguments *args);
 whorl_search_options search_options(const arguments *args, whorl_progress progress);
+whorl_resident_options resident_options(const arguments *args, whorl_progress progress);
 
 /* Check the flags before anything is stored. */
 whorl_status check_run_flags(const arguments *args, whorl_error *error);

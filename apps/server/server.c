@@ -5,6 +5,7 @@
 #include "common/console.h"
 #include "common/failure.h"
 #include "common/galleries.h"
+#include "common/options.h"
 #include "common/serve.h"
 #include "os/clock.h"
 #include "os/heap.h"
@@ -59,11 +60,7 @@ static whorl_status load_engine(server *host, whorl_error *error)
     host->extractor = args->extractor;
     if (!host->extractor)
         TRY(whorl_extractor_create(&host->extractor, error));
-    const whorl_resident_options options = {.device = args->device,
-                                            .gpu_memory = megabytes(args->gpu_memory),
-                                            .threads = args->threads,
-                                            .gpus = args->gpus,
-                                            .progress = console_progress("Indexing")};
+    const whorl_resident_options options = resident_options(args, console_progress("Indexing"));
     TRY(whorl_resident_open(host->path, &options, &host->resident, error));
     console_clear();
     host->counted = metrics_create();

@@ -2,8 +2,7 @@
 #ifndef WHORL_LOSSES_H
 #define WHORL_LOSSES_H
 
-#include "whorl/formats.h"
-#include "whorl/note.h"
+#include "whorl/probe_input.h"
 
 WHORL_BEGIN
 
@@ -23,6 +22,11 @@ typedef struct whorl_conversion {
 /* One note that names every loss; it is empty if there is none. */
 whorl_status whorl_conversion_losses(const whorl_conversion *conversion, whorl_note *note,
                                      whorl_error *error);
+
+/* What is left out when one print of a file is saved in `format`, with its template if it has been
+ * extracted. They count from 0; false past the last. */
+bool whorl_probe_input_loss(const whorl_probe_input *probe, const char *format,
+                            const whorl_write_options *options, size_t number, whorl_note *note);
 
 WHORL_END
 

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "whorl/picture.h"
 
 typedef enum loss {
     LOSS_PICTURE,
@@ -127,4 +126,26 @@ whorl_status whorl_conversion_losses(const whorl_conversion *conversion, whorl_n
                         : wh_note("not kept in %s: %s", whorl_input_format(result), NAMES[each]);
     whorl_input_free(result);
     return WHORL_OK;
+}
+
+bool whorl_probe_input_loss(const whorl_probe_input *probe, const char *format,
+                            const whorl_write_options *options, size_t number, whorl_note *note)
+{
+    const whorl_print *print = &probe->print;
+    const whorl_overrides *given = &probe->overrides;
+    const bool transaction = whorl_is_transaction_format(format);
+    const bool posed = print->orientation.known || print->reversal != WHORL_REVERSED_NO;
+    const bool adjusted = probe->mixed && (given->adjustments || given->channel);
+    const char *notes[3];
+    size_t count = 0;
+    if (probe->features && posed && !transaction)
+        notes[count++] = "its orientation and reversal are kept only in an .an2 file";
+    if (probe->features && adjusted && transaction)
+        notes[count++] = "the image is saved as it was taken, so give the same --adjust or "
+                         "--channel to search it";
+    if (print->source && transaction && !(options && options->keep_others) &&
+        whorl_input_count(probe->file.input) > 1)
+        notes[count++] = "its other prints are left out; --keep-others keeps them";
+    *note = wh_note("%s", number < count ? notes[number] : "");
+    return number < count;
 }

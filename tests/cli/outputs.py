@@ -39,6 +39,25 @@ mark list | g
 decision add | g 1 1 inconclusive
 decision list | g 1
 review list | g --actor another
+image add | g c {IMAGE} --exhibit door
+image scale | g 3 --ppi 500
+image view | g 3 -o view.png
+image marks | g 3 --fast
+gallery view | g 6 -o known.png
+mark add | g 3
+mark update | g 3 --id thumb
+mark features | g 3 --fast
+mark analyse | g 3 analysis.json
+mark freeze | g 3 --from-version 1 --no-register
+mark register | g 3 --fast --no-search
+mark park | g 3
+mark search | g 3 --fast
+mark suggest | g 3 6 --fast
+mark compare | g 3 6
+mark conclude | g 3 6 inconclusive
+mark show | g 3
+review take | g 4 --actor another
+review release | g 4
 case add | g d --title Burglary
 case update | g d --state closed
 case list | g
@@ -78,6 +97,7 @@ STOPS = [[part.strip() for part in line.split("|")] for line in TOUR.strip().spl
 def lay_out(folder):
     make_set(folder)
     (folder / "truth.csv").write_text("probe,mate\na,a\n")
+    (folder / "analysis.json").write_text('{"value": "identification"}')
     for name in "ab":
         pick = random.Random(name).randrange
         lines = (f"{pick(300)} {pick(300)} {pick(360)} 80\n" for _ in range(30))

@@ -20,12 +20,13 @@ whorl_status with_print(print_work *work, whorl_overrides overrides, const argum
     return status;
 }
 
-void note_other_prints(const whorl_probe_input *in, const char *format, const arguments *args,
-                       output *out)
+void note_losses(const whorl_probe_input *in, const char *format, const arguments *args,
+                 output *out)
 {
-    if (in->print.source && whorl_is_transaction_format(format) && !args->keep_others &&
-        whorl_input_count(in->file.input) > 1)
-        output_note(out, in->file.name, "its other prints are left out; --keep-others keeps them");
+    const whorl_write_options options = write_options(args);
+    whorl_note loss;
+    for (size_t i = 0; whorl_probe_input_loss(in, format, &options, i, &loss); i++)
+        output_note(out, in->file.name, loss.text);
 }
 
 whorl_status read_as_stated(const char *path, const arguments *args, output *out,

@@ -10,9 +10,9 @@ typedef whorl_status print_work(whorl_probe_input *in, const arguments *args, ou
 whorl_status with_print(print_work *work, whorl_overrides overrides, const arguments *args,
                         output *out, whorl_error *error);
 
-/* Says so if writing it as `format` leaves out other prints of its transaction. */
-void note_other_prints(const whorl_probe_input *in, const char *format, const arguments *args,
-                       output *out);
+/* Says what writing it as `format` leaves out. */
+void note_losses(const whorl_probe_input *in, const char *format, const arguments *args,
+                 output *out);
 
 /* All of a file's prints as it states them, with its notes said. Free `*input`. */
 whorl_status read_as_stated(const char *path, const arguments *args, output *out,

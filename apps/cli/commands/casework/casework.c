@@ -1,6 +1,7 @@
 #include "cli/commands/casework/casework.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "common/galleries.h"
@@ -43,8 +44,7 @@ whorl_status read_number(const char *operand, const char *noun, int64_t *number,
 {
     *number = number_in(operand);
     return *number ? WHORL_OK
-                   : fail_usage(error, "'%s' is not the number of a %s, as the list shows it",
-                                operand, noun);
+                   : fail_usage(error, "'%s' is no %s's number, as a list shows it", operand, noun);
 }
 
 static whorl_status change_one(const numbered_change *change, whorl_gallery *gallery,
@@ -92,6 +92,20 @@ whorl_status with_gallery(gallery_work *work, whorl_gallery_mode mode, const arg
     return status;
 }
 
+whorl_status as_examiner(numbered_work *work, const char *noun, whorl_gallery_mode mode,
+                         const arguments *args, output *out, whorl_error *error)
+{
+    int64_t number;
+    whorl_gallery *gallery;
+    TRY(read_number(args->operands[1], noun, &number, error));
+    TRY(gallery_open_as_actor(args, mode, &gallery, error));
+    whorl_status status = whorl_gallery_withhold(gallery, error);
+    if (status == WHORL_OK)
+        status = work(gallery, number, args, out, error);
+    whorl_gallery_close(gallery);
+    return status;
+}
+
 whorl_status parse_view(whorl_status status, whorl_bytes *json, json_t **view, whorl_error *error)
 {
     TRY(status);
@@ -110,19 +124,31 @@ static cell cell_of(column_kind kind, const json_t *value)
     case COLUMN_BOOLEAN:
         return (cell){.boolean = json_is_true(value)};
     default:
-        return (cell){.real = json_number_value(value)};
+        return (cell){.real = json_is_number(value) ? json_number_value(value) : NAN};
     }
+}
+
+static void fill_cells(const column *columns, size_t count, const json_t *object, cell *cells)
+{
+    for (size_t i = 0; i < count; i++)
+        cells[i] = cell_of(columns[i].kind, json_object_get(object, columns[i].name));
 }
 
 void output_members(output *out, const column *columns, size_t count, const json_t *objects)
 {
     for (size_t row = 0; row < json_array_size(objects); row++) {
         cell cells[MAX_COLUMNS];
-        for (size_t i = 0; i < count; i++)
-            cells[i] = cell_of(columns[i].kind,
-                               json_object_get(json_array_get(objects, row), columns[i].name));
+        fill_cells(columns, count, json_array_get(objects, row), cells);
         output_row(out, cells);
     }
+}
+
+void output_view(output *out, const column *columns, size_t count, json_t *view)
+{
+    cell cells[MAX_COLUMNS];
+    fill_cells(columns, count, view, cells);
+    output_record(out, columns, count, cells);
+    output_field(out, "details", view);
 }
 
 whorl_status output_pages(whorl_gallery *gallery, const paged_list *list, const arguments *args,

@@ -28,12 +28,26 @@ typedef whorl_status gallery_work(whorl_gallery *gallery, const arguments *args,
 whorl_status with_gallery(gallery_work *work, whorl_gallery_mode mode, const arguments *args,
                           output *out, whorl_error *error);
 
+/* The same for an examiner's work on the `noun` that the operand after GALLERY numbers. The gallery
+ * withholds what a blind review needs, as it does in the server. */
+typedef whorl_status numbered_work(whorl_gallery *gallery, int64_t number, const arguments *args,
+                                   output *out, whorl_error *error);
+whorl_status as_examiner(numbered_work *work, const char *noun, whorl_gallery_mode mode,
+                         const arguments *args, output *out, whorl_error *error);
+
+/* The result of `mark show`. */
+numbered_work show_mark;
+
 /* If `status` is WHORL_OK, parses and frees what the library gave. The caller lets go of `*view`.
  */
 whorl_status parse_view(whorl_status status, whorl_bytes *json, json_t **view, whorl_error *error);
 
 /* A row for each object, of the members that the columns name. */
 void output_members(output *out, const column *columns, size_t count, const json_t *objects);
+
+/* One object's members likewise, as the result. JSON gets all of them in "details", which takes
+ * over the object. */
+void output_view(output *out, const column *columns, size_t count, json_t *view);
 
 typedef struct paged_list {
     whorl_status (*read)(whorl_gallery *gallery, const whorl_case_filter *filter, whorl_bytes *json,

@@ -72,7 +72,7 @@ static whorl_status convert_one(whorl_probe_input *in, const arguments *args, ou
     const conversion job = conversion_of(args, out);
     const whorl_print *print = &in->whole;
     if (!whorl_is_image_format(job.format)) {
-        note_other_prints(in, job.format, args, out);
+        note_losses(in, job.format, args, out);
         return write_minutiae(&job, print, is_writable(&job, print) ? 1 : 0, error);
     }
     TRY(check_has_image(in, error));

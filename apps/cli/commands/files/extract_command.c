@@ -55,15 +55,6 @@ static whorl_status write_overlay(const whorl_probe_input *in, const arguments *
     return whorl_draw_overlay(in->print.image, in->features, args->overlay, error);
 }
 
-/* Most formats have no room for it, and a search from the file would then lack it. */
-static void note_lost_pose(const whorl_probe_input *in, const char *format, output *out)
-{
-    const bool posed = in->print.orientation.known || in->print.reversal != WHORL_REVERSED_NO;
-    if (posed && !whorl_is_transaction_format(format))
-        output_note(out, in->file.name,
-                    "its orientation and reversal are kept only in an .an2 file");
-}
-
 static whorl_status write_result(const whorl_probe_input *in, const arguments *args, output *out,
                                  whorl_error *error)
 {
@@ -83,12 +74,7 @@ static whorl_status write_result(const whorl_probe_input *in, const arguments *a
     TRY(prefix_error(
         error, whorl_prints_to_bytes(&print, 1, in->features, format, &options, &bytes, error),
         args->output));
-    note_lost_pose(in, format, out);
-    if (whorl_is_transaction_format(format) && in->mixed && (args->adjust || args->channel))
-        output_note(out, in->file.name,
-                    "the image is saved as it was taken, so give the same --adjust or --channel to "
-                    "search it");
-    note_other_prints(in, format, args, out);
+    note_losses(in, format, args, out);
     const whorl_status status = whorl_save_file(args->output, &bytes, error);
     whorl_bytes_free(&bytes);
     return status;

@@ -76,8 +76,7 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     TRY(ingest_options(args, &split, &options.enrolment, error));
     TRY(gallery_open_as_actor(args, WHORL_GALLERY_READ, &gallery, error));
     whorl_audit *log = NULL;
-    const whorl_resident_options loading = {
-        .device = args->device, .threads = args->threads, .gpus = args->gpus};
+    const whorl_resident_options loading = resident_options(args, (whorl_progress){0});
     whorl_status status = whorl_audit_open(gallery, whorl_search_log_path(args->audit_log),
                                            WHORL_AUDIT_APPEND, &log, error);
     if (status == WHORL_OK)
