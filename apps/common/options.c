@@ -34,6 +34,7 @@ whorl_overrides probe_overrides(const arguments *args)
     return (whorl_overrides){
         .read = read_options(args),
         .auto_ppi = wants_auto_ppi(args),
+        .position = args->positions.count == 1 ? args->positions.items[0] : WHORL_POSITION_UNKNOWN,
         .print = (size_t)args->print,
         .print_option = args->name_of(FLAG_PRINT),
         .ignore_markup = args->no_markup,

@@ -11,8 +11,9 @@ WHORL_BEGIN
 whorl_status whorl_input_split_cards(whorl_input *input, whorl_error *error);
 
 /* The same for any image of several fingers that is not said to be a latent, a slap or a palm.
- * Enrolling does this by itself, and so does whorl_probe_file_decode. */
-whorl_status whorl_input_split_fingers(whorl_input *input, whorl_error *error);
+ * `position`, unless unknown, overrules the file's. Enrolling does this by itself, and so does
+ * whorl_probe_file_decode. */
+whorl_status whorl_input_split_fingers(whorl_input *input, int position, whorl_error *error);
 
 WHORL_END
 

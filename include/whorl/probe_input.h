@@ -27,6 +27,7 @@ typedef struct whorl_overrides {
     bool auto_ppi;           /* go by the ridges even where they could be a child's */
     bool any_size;           /* nothing will be extracted, so no image is too large for that */
     bool unsplit;            /* without `print`, an image of several fingers stays one */
+    int position;            /* if it is known; a slap or a palm stays one too */
 
     size_t print;             /* which print of the file, from 1; 0 if it must hold only one */
     const char *print_option; /* the user's name for that choice, for messages; or NULL */

@@ -90,7 +90,7 @@ static whorl_status split_images(const whorl_overrides *given, bool wants_one, w
         return WHORL_OK;
     const bool only_listed = given->any_size && !given->print; /* and it may yet be a lift */
     return marked || only_listed ? whorl_input_split_cards(input, error)
-                                 : whorl_input_split_fingers(input, error);
+                                 : whorl_input_split_fingers(input, given->position, error);
 }
 
 static whorl_status decode_file(whorl_named_bytes bytes, const whorl_overrides *given,

@@ -230,7 +230,8 @@ whorl_status whorl_input_split_cards(whorl_input *input, whorl_error *error)
     return split_without_places((splitting){.input = input, .only_cards = true}, error);
 }
 
-whorl_status whorl_input_split_fingers(whorl_input *input, whorl_error *error)
+whorl_status whorl_input_split_fingers(whorl_input *input, int position, whorl_error *error)
 {
-    return split_without_places((splitting){.input = input}, error);
+    return split_without_places(
+        (splitting){.input = input, .position = position ? &position : NULL}, error);
 }
