@@ -54,7 +54,9 @@ all:
 	$(CONFIGURE) -B build
 	$(BUILD) --target programs
 
+# An earlier sudo make install leaves a manifest that only root can write.
 install: all
+	@rm -f build/install_manifest.txt
 	cmake --install build --prefix "$(PREFIX)"
 	@test -n "$(DESTDIR)" || test "$$(id -u)" != 0 || ldconfig
 
