@@ -12,6 +12,7 @@ from ._calls import Device, version
 from ._case import Case, CaseImage
 from ._case_views import (
     Analysis,
+    BestPrint,
     CaseDetails,
     CaseSummary,
     Comparison,
@@ -25,12 +26,14 @@ from ._case_views import (
     Link,
     MarkDetails,
     MarkReview,
+    MarksCandidate,
     MarkSummary,
     ProposedMark,
     Review,
     SavedComparison,
     Suggestion,
 )
+from ._converting import convert
 from ._decisions import Decision, Opinion
 from ._duplicates import Duplicate, Intake, KnownPerson, KnownPrint
 from ._enrolling import Estimate
@@ -50,18 +53,10 @@ from ._errors import (
     VersionError,
     WhorlWarning,
 )
-from ._evaluation import (
-    Claim,
-    Det,
-    DetPoint,
-    IdentificationRates,
-    VerificationRates,
-    evaluate_scores,
-    evaluate_verification,
-)
-from ._files import FileInfo, FilePrint, convert, inspect
+from ._files import FileInfo, FilePrint, inspect
 from ._filter import Kernel, filter
 from ._gallery import Gallery
+from ._identification import IdentificationRates, evaluate_scores
 from ._index import Index
 from ._interrupts import Progress
 from ._latents import Hit, Latent, LatentRun
@@ -70,16 +65,26 @@ from ._liveness import LivenessModel, LivenessRates, Verdict, evaluate_liveness
 from ._mark import Mark
 from ._matching import Candidate, Match, Pair, Verification, verify
 from ._notebook import Report
+from ._options import (
+    FilterOptions,
+    ProbeOptions,
+    ReadOptions,
+    RecordOptions,
+    SearchOptions,
+    TransactionOptions,
+)
 from ._people import GalleryInfo, Person, RemovalPreview, StoredPrint, TouchedMark
 from ._pictures import adjust
 from ._prints import enhance, extract, overlay
 from ._probe import Probe, Source
+from ._rates import Claim, Det, DetPoint
 from ._records import Point
 from ._results import Candidates, FusedCandidate
 from ._survey import Part, doctor
 from ._synthetic import synth_image, synth_template
 from ._template import FoundMark, Minutia, Template
 from ._upkeep import AuditCandidate, AuditEntry, Fault, UpkeepResult
+from ._verification import VerificationRates, evaluate_pair_scores, evaluate_verification
 from ._video import Clip
 
 __version__ = version()
@@ -89,6 +94,7 @@ __all__ = [
     "ArgumentError",
     "AuditCandidate",
     "AuditEntry",
+    "BestPrint",
     "Candidate",
     "Candidates",
     "Case",
@@ -117,6 +123,7 @@ __all__ = [
     "FileError",
     "FileInfo",
     "FilePrint",
+    "FilterOptions",
     "FormatError",
     "FoundMark",
     "FusedCandidate",
@@ -143,6 +150,7 @@ __all__ = [
     "MarkDetails",
     "MarkReview",
     "MarkSummary",
+    "MarksCandidate",
     "Match",
     "Minutia",
     "NotFoundError",
@@ -154,19 +162,24 @@ __all__ = [
     "Point",
     "PoorPrintError",
     "Probe",
+    "ProbeOptions",
     "Progress",
     "ProposedMark",
+    "ReadOptions",
+    "RecordOptions",
     "RemovalPreview",
     "Report",
     "Review",
     "Role",
     "SavedComparison",
+    "SearchOptions",
     "Source",
     "StoredPrint",
     "Suggestion",
     "Template",
     "Token",
     "TouchedMark",
+    "TransactionOptions",
     "UpkeepResult",
     "User",
     "Verdict",
@@ -179,6 +192,7 @@ __all__ = [
     "doctor",
     "enhance",
     "evaluate_liveness",
+    "evaluate_pair_scores",
     "evaluate_scores",
     "evaluate_verification",
     "extract",

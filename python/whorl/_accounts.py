@@ -113,7 +113,7 @@ class Accounts(Store):
     def _changing_accounts(self) -> Iterator[tuple[CData, CData]]:
         with (
             self._read() as gallery,
-            self._open_log(gallery, lib.WHORL_AUDIT_APPEND, own=True) as log,
+            self._open_log(gallery, lib.WHORL_AUDIT_APPEND) as log,
             self._open_accounts(True) as accounts,
         ):
             yield accounts, log

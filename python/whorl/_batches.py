@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from ._calls import FileBytes, FilePath, from_text, list_files
 from ._errors import Error
 from ._interrupts import Progress
 from ._native import lib
+from ._options import ProbeOptions, Unpack
 from ._probe import Probe, Source, as_probe, count_prints, name_of
 from ._template import Template
 
@@ -27,8 +27,8 @@ def files_under(paths: Sequence[FilePath]) -> list[tuple[str, str]]:
         return [(from_text(each.path), from_text(each.name)) for each in found]
 
 
-def each_file(probes: Probes, **options: object) -> list[Probe]:
-    """A folder stands for its files. The options are as for as_probe."""
+def each_file(probes: Probes, **options: Unpack[ProbeOptions]) -> list[Probe]:
+    """A folder stands for its files."""
     if isinstance(probes, FileBytes | np.ndarray | Template):
         raise TypeError(f"expected a path or several prints, not one {type(probes).__name__}")
     found = []
@@ -36,17 +36,17 @@ def each_file(probes: Probes, **options: object) -> list[Probe]:
         probe = as_probe(given, **options)
         path = name_of(probe.source)
         files = files_under([path]) if path else None
-        found += [probe] if files is None else [replace(probe, source=each) for each, _ in files]
+        found += [probe] if files is None else [Probe(each, **probe.options) for each, _ in files]
     return found
 
 
 def each_print(probe: Probe) -> list[Probe]:
     """The prints of its file, unless it has chosen one. Any fault is left to opening them."""
     try:
-        count = 1 if probe.print_number else count_prints(probe)
+        count = 1 if probe.options.get("print_number") else count_prints(probe)
     except Error:
         count = 1
-    return [probe] if count == 1 else [replace(probe, print_number=n + 1) for n in range(count)]
+    return [probe] if count == 1 else [as_probe(probe, print_number=n + 1) for n in range(count)]
 
 
 def in_threads(

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,20 +20,29 @@ from ._calls import (
     struct,
     to_number,
     to_path,
-    to_position,
     to_text,
     whole,
 )
 from ._case_views import CaseDetails, CaseState, ImageDetails, ProposedMark
-from ._errors import ArgumentError, FormatError, LimitError, NotFoundError, prefixing_errors, warn
-from ._files import write_options
+from ._converting import positions_of, write_options
+from ._errors import ArgumentError, FormatError, NotFoundError, prefixing_errors, warn
 from ._latents import Latents
 from ._mark import Mark
-from ._markup import Region, stated_ppi, to_print_number, to_region
+from ._markup import Region, to_print_number, to_region
 from ._native import ffi, lib
 from ._notebook import Report
+from ._options import ProbeOptions, ReadOptions, TransactionOptions, Unpack, check_keywords
 from ._pictures import case_picture
-from ._probe import Probe, Source, as_probe, content_of, extract_probe, name_of, open_probe
+from ._probe import (
+    Probe,
+    Source,
+    as_probe,
+    content_of,
+    extract_probe,
+    name_of,
+    open_probe,
+    read_options,
+)
 from ._records import Point, fetch_json, from_json
 
 
@@ -58,7 +67,7 @@ class CaseImage:
         return from_json(ImageDetails, view)
 
     def file(self) -> bytes:
-        """The original."""
+        """The original. A blind verifier gets only its pixels, as a PNG."""
         with self._gallery._read() as gallery:
             source = ffi.new("whorl_image_source *")
             return fetch_bytes(lib.whorl_case_image_file, gallery, self.number, source)
@@ -153,15 +162,16 @@ class Case:
         source: FilePath | FileBytes | Array,
         *,
         exhibit: str,
-        ppi: float | None = None,
         print_number: int | None = None,
+        **options: Unpack[ReadOptions],
     ) -> CaseImage:
         """Keeps an image, for marks to be drawn on. The exhibit is added if need be."""
-        name = name_of(source)
+        check_keywords(options, ReadOptions)
+        name, read = name_of(source), read_options(options)
         image = struct(
             "whorl_case_image",
             exhibit=to_text(exhibit),
-            source=_record_source(content_of(source), name, {"ppi": stated_ppi(ppi)}),
+            source=_record_source(content_of(source), name, read),
             print=to_print_number(print_number),
         )
         with self._gallery._write() as gallery, prefixing_errors(name):
@@ -179,6 +189,7 @@ class Case:
         search: bool = True,
         fast: bool = False,
         device: Device = "auto",
+        **options: Unpack[ProbeOptions],
     ) -> Mark:
         """Keeps a mark with its markup, without an analysis, to be searched against every print.
 
@@ -191,10 +202,9 @@ class Case:
                 colleague's, and is a ConflictError if there is a later one.
             search: Search it now, instead of with the next enrolment or `search_latents`.
         """
-        fingers = [to_position(each) for each in positions]
-        if len(fingers) > lib.WHORL_MAX_POSITIONS:
-            raise LimitError(f"a mark takes at most {lib.WHORL_MAX_POSITIONS} positions")
-        mark = as_probe(probe, latent=True)
+        options["latent"] = True
+        mark = as_probe(probe, **options)
+        fingers = positions_of(mark, positions)
         path, content = name_of(mark.source), content_of(mark.source)
         if not (name := name or (path and Path(path).stem)):
             raise ArgumentError("only a path gives a name by itself; give name=")
@@ -214,7 +224,7 @@ class Case:
             )
             if fingers:
                 latent.markup.steering.sources = (fingers, len(fingers))
-            if mark.ppi == "auto":  # the resolution chosen is what must be kept
+            if mark.options.get("ppi") == "auto":  # the resolution chosen is what must be kept
                 across, down = opened.print.ppi_x, opened.print.ppi_y
                 latent.source.read.ppi = across
                 latent.source.read.ppi_y = 0 if math.isclose(across, down) else down
@@ -243,23 +253,12 @@ class Case:
             number = fetch(lib.whorl_case_report_issue, gallery, self._number)[0]
         return self.report(number)
 
-    def export(
-        self,
-        *,
-        agency: str | None = None,
-        destination: str | None = None,
-        fields: Mapping[str, str] | None = None,
-        fast: bool = False,
-    ) -> bytes:
-        """A ZIP archive for `Gallery.import_case`, which also has each mark as an EFS file.
-
-        The options are as for `convert`.
-        """
-        efs = write_options(agency, destination, None, fields, False)
-        how = self._gallery._extraction(fast, "auto")
-        options = struct("whorl_case_export_options", efs=efs[0], extract=how[0])
+    def export(self, *, fast: bool = False, **options: Unpack[TransactionOptions]) -> bytes:
+        """A ZIP archive for `Gallery.import_case`, which also has each mark as an EFS file."""
+        efs, how = write_options(options), self._gallery._extraction(fast, "auto")
+        settings = struct("whorl_case_export_options", efs=efs[0], extract=how[0])
         with self._gallery._read() as gallery:
-            return fetch_bytes(lib.whorl_case_export, gallery, self._number, options)
+            return fetch_bytes(lib.whorl_case_export, gallery, self._number, settings)
 
     def remove(self) -> None:
         """Erases its images, marks, work and reports. Conclusions and examiners' names stay."""

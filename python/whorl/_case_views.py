@@ -140,6 +140,28 @@ class KeptCandidate:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class BestPrint:
+    """A person's, for one mark."""
+
+    mark: int
+    print: int
+    position: int
+    score: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MarksCandidate:
+    """A person, judged by several marks at once."""
+
+    rank: int
+    id: str
+    score: float
+    fmr: float
+    fpir: float
+    prints: tuple[BestPrint, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class MarkReview:
     review: int
     kind: Literal["verification", "dispute"]

@@ -1,6 +1,6 @@
 """Finding a gallery's cases, marks and reviews."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from . import _records
@@ -18,11 +18,12 @@ from ._calls import (
     to_time,
 )
 from ._case import Case, case_details
-from ._case_views import CaseState, CaseSummary, MarkState, MarkSummary, Review
+from ._case_views import CaseState, CaseSummary, MarksCandidate, MarkState, MarkSummary, Review
 from ._errors import ArgumentError, prefixing_errors, warn
 from ._latents import Latents
-from ._mark import Mark
+from ._mark import Mark, mark_search_options
 from ._native import ffi, lib
+from ._options import FilterOptions, Unpack
 from ._probe import content_of, name_of
 from ._records import fetch_json, from_json
 
@@ -101,6 +102,20 @@ class Casework(Latents):
         """Yields the marks of all cases, chosen as `cases` are, newest first."""
         filters = _filters(find, owner, state, since, until)
         return self._listed(MarkSummary, lib.whorl_mark_list, "marks", filters)
+
+    def search_marks(
+        self,
+        marks: Iterable[Mark],
+        *,
+        fast: bool = False,
+        device: Device = "auto",
+        **options: Unpack[FilterOptions],
+    ) -> list[MarksCandidate]:
+        """Lists the people likeliest to have left all of these marks, by the actor's analyses."""
+        numbers = [each.number for each in marks]
+        with mark_search_options(self, options, fast, device) as how, self._write() as gallery:
+            found = fetch_json(lib.whorl_marks_search_together, gallery, numbers, len(numbers), how)
+        return [from_json(MarksCandidate, each) for each in found["people"]]
 
     def reviews(self) -> Iterator[Review]:
         """Yields the verifications and disputes that the actor holds or may take, oldest first."""

@@ -1,6 +1,6 @@
 """Asking whether a gallery knows a person under another id."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ._calls import (
@@ -10,16 +10,15 @@ from ._calls import (
     create,
     from_text,
     struct,
-    to_device,
     to_id,
 )
 from ._enrolling import Enrolling, one_file
-from ._enrolment import Enrolment, enrolment_of, record_options
+from ._enrolment import Enrolment, enrolment_of
 from ._interrupts import Progress, callbacks
 from ._latents import DEFAULT_RUN_FPIR
-from ._markup import Resolution
 from ._matching import check_rate
 from ._native import lib
+from ._options import RecordOptions, Unpack
 from ._people import list_people
 from ._probe import Source
 from ._records import from_struct, items_of
@@ -95,36 +94,28 @@ class Duplicates(Enrolling):
         self,
         source: Source,
         *,
-        id: str | None = None,
-        id_from: str = "name",
-        metadata: Mapping[str, str] | None = None,
-        ppi: Resolution = None,
-        encoding: str | None = None,
         fpir: float = DEFAULT_RUN_FPIR,
-        fast: bool = False,
-        device: Device = "auto",
+        **options: Unpack[RecordOptions],
     ) -> Intake:
         """Asks whether the person is enrolled already, by their prints, name and date of birth.
 
         It takes the options of `enroll` and stores nothing, but the searches are logged.
         """
         check_rate("fpir", fpir)
-        options = record_options(
-            id=id, id_from=id_from, metadata=metadata, ppi=ppi, encoding=encoding
-        )
-        file = one_file(source, id)
+        fields = self._ingest_fields(options)
+        file = one_file(source, options.get("id"))
         found: list[Intake] = []
         with (
             self._scoring() as gallery,
             self._open_log(gallery, lib.WHORL_AUDIT_APPEND) as log,
             callbacks() as hooks,
         ):
-            enrolment = struct("whorl_ingest_options", **options, **self._how(fast, device))
+            enrolment = struct("whorl_ingest_options", **fields)
             settings = struct(
                 "whorl_intake_options",
                 enrolment=enrolment[0],
                 fpir=fpir,
-                resident=self._check_open().serving(to_device(device), hooks.progress),
+                resident=self._check_open().serving(enrolment.device, hooks.progress),
                 report=hooks.wrap(
                     "void(void *, const whorl_intake *)",
                     lambda _, each: found.append(_intake(each)),

@@ -1,6 +1,5 @@
 """Enrolling files, and telling what became of each."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -10,6 +9,7 @@ from ._calls import (
     call,
     choice,
     exception_for,
+    fetch,
     from_text,
     holding,
     struct,
@@ -19,11 +19,11 @@ from ._calls import (
 )
 from ._errors import Error, warn
 from ._interrupts import Progress, callbacks
-from ._markup import Resolution, read_options
 from ._native import ffi, lib
+from ._options import IfTaken, RecordOptions, check_keywords
+from ._probe import read_options
 
 Outcome: TypeAlias = Literal["enrolled", "replaced", "already_there", "skipped"]
-IfTaken: TypeAlias = Literal["refuse", "replace", "add"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,45 +51,43 @@ def enrolment_of(file: CData) -> Enrolment:
     )
 
 
-def record_options(
-    *,
-    id: str | None = None,
-    collection: str | None = None,
-    position: int | None = None,
-    metadata: Mapping[str, str] | None = None,
-    update_metadata: bool = False,
-    if_taken: IfTaken = "refuse",
-    keep_images: bool = True,
-    ppi: Resolution = None,
-    id_from: str = "name",
-    impression: int | None = None,
-    format: str | None = None,
-    size: tuple[int, int] | None = None,
-    encoding: str | None = None,
-) -> dict[str, object]:
+def _metadata(options: RecordOptions) -> dict[str, str]:
+    facts = dict(options.get("metadata") or {})
+    if (name := options.get("full_name")) is not None:
+        facts["name"] = name
+    if (born := options.get("born")) is not None:
+        date = fetch(lib.whorl_birth_date, to_text(born))
+        facts["born"] = from_text(date.text)
+    return facts
+
+
+def record_fields(options: RecordOptions) -> dict[str, object]:
     """Fields of whorl_ingest_options."""
+    check_keywords(options, RecordOptions)
     facts = [
         struct("whorl_metadata", key=to_text(key), value=to_text(value))
-        for key, value in (metadata or {}).items()
+        for key, value in _metadata(options).items()
     ]
     array = ffi.new("whorl_metadata[]", [fact[0] for fact in facts])
+    id_from = options.get("id_from", "name")
+    position, impression = options.get("position"), options.get("impression")
     kind = None if impression is None else whole("impression", impression, 0, MAX_INT)
     return {
-        "id": to_text(id),
+        "id": to_text(options.get("id")),
         "id_from": lib.WHORL_ID_FROM_PATH if id_from == "path" else lib.WHORL_ID_FROM_NAME,
         "id_field": None if id_from in ("name", "path") else to_text(id_from),
         "impression": None if kind is None else ffi.new("int *", kind),
-        "collection": to_text(collection),
+        "collection": to_text(options.get("collection")),
         "position": None if position is None else ffi.new("int *", to_position(position)),
         "metadata": holding(array, facts),
         "metadata_count": len(facts),
         "add": {
-            "if_taken": choice("if_taken", if_taken, get_args(IfTaken)),
-            "no_images": not keep_images,
-            "update_metadata": bool(update_metadata),
+            "if_taken": choice("if_taken", options.get("if_taken", "refuse"), get_args(IfTaken)),
+            "no_images": not options.get("keep_images", True),
+            "update_metadata": bool(options.get("update_metadata")),
         },
-        "read": read_options(ppi, format, size, encoding),
-        "auto_ppi": ppi == "auto",
+        "read": read_options(options),
+        "auto_ppi": options.get("ppi") == "auto",
     }
 
 

@@ -23,10 +23,11 @@ from ._calls import (
     to_threads,
 )
 from ._errors import ArgumentError, NotFoundError
+from ._markup import to_print_number
 from ._native import ffi, lib
 from ._scratch import scratch_path
 
-Kernel: TypeAlias = str | Array
+Kernel: TypeAlias = str | os.PathLike[str] | Array
 Border: TypeAlias = Literal["mirror", "reflect", "nearest", "wrap", "zero"]
 
 DEPTHS = ("uint8", "uint16", "float32")  # as in whorl_depth
@@ -34,6 +35,8 @@ CHANNELS = tuple(range(1, lib.WHORL_MAX_CHANNELS + 1))
 
 
 def _to_kernel(kernel: Kernel) -> CData:
+    if isinstance(kernel, os.PathLike):
+        return fetch(lib.whorl_read_kernel, to_path(kernel))
     if isinstance(kernel, str):
         try:
             return fetch(lib.whorl_kernel_named, to_text(kernel))
@@ -61,8 +64,8 @@ def _fold(terms: tuple[Kernel | tuple[float, Kernel], ...]) -> CData:
     return total
 
 
-def _read(path: FilePath) -> Array:
-    with ffi.gc(fetch(lib.whorl_read_raster, to_path(path), 0), lib.whorl_raster_free) as raster:
+def _read(path: FilePath, page: int) -> Array:
+    with ffi.gc(fetch(lib.whorl_read_raster, to_path(path), page), lib.whorl_raster_free) as raster:
         dtype = np.dtype(DEPTHS[raster.depth])
         samples: Array = np.ndarray(
             shape=(raster.height, raster.width, raster.channels),
@@ -73,15 +76,15 @@ def _read(path: FilePath) -> Array:
         return (samples[..., 0] if raster.channels == 1 else samples).copy()
 
 
-def _to_array(image: FilePath | FileBytes | Array) -> Array:
+def _to_array(image: FilePath | FileBytes | Array, page: int) -> Array:
     if isinstance(image, np.ndarray):
         return image
     if isinstance(image, FileBytes):
         with scratch_path() as path:
             path.write_bytes(image)
-            return _read(path)
+            return _read(path, page)
     if isinstance(image, str | os.PathLike):
-        return _read(image)
+        return _read(image, page)
     raise TypeError(
         f"an image is a path, a file's bytes or a NumPy array, not {type(image).__name__}"
     )
@@ -105,6 +108,7 @@ def filter(
     *terms: Kernel | tuple[float, Kernel],
     border: Border = "mirror",
     dtype: DTypeLike | None = None,
+    print_number: int | None = None,
     device: Device = "auto",
     threads: int | None = None,
 ) -> Array:
@@ -116,10 +120,11 @@ def filter(
         image: Up to four channels, each filtered by itself. Types other than uint8 and uint16 are
             taken as float32.
         terms: Each a kernel, or a weight and a kernel. A kernel is a name such as "sobel-x" or
-            "box:5", or a matrix with odd sides up to 31.
+            "box:5", a matrix with odd sides up to 31, or the Path of a file that holds one.
         border: What lies beyond the edge. Of a b c: "mirror" c b, "reflect" b a, "nearest" a a.
         dtype: Of the result: uint8, uint16 or float32, and by default the image's. Whole numbers
             are rounded and clamped, and between 8 and 16 bits white stays white.
+        print_number: Which image of a file that holds several, from 1.
     """
     options = struct(
         "whorl_filter_options",
@@ -128,7 +133,7 @@ def filter(
         threads=to_threads(threads),
     )
     with create(lib.whorl_filter_create, lib.whorl_filter_free, _fold(terms), options) as ready:
-        given = _to_array(image)
+        given = _to_array(image, to_print_number(print_number))
         depth = given.dtype.name if has_whole_depth(given) else "float32"
         wanted = DEPTHS[choice("dtype", depth if dtype is None else np.dtype(dtype).name, DEPTHS)]
         with np.errstate(over="ignore"):

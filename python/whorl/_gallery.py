@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,6 @@ from ._calls import (
     MAX_INT,
     MAX_NUMBER,
     CData,
-    Device,
     call,
     create,
     fetch,
@@ -36,9 +34,10 @@ from ._casework import Casework
 from ._drawing import SeenProbe
 from ._duplicates import Duplicates
 from ._errors import Error, NotFoundError, warn
-from ._evaluation import IdentificationRates, KnownSearch, identification_rates
-from ._interrupts import Progress, callbacks
+from ._identification import IdentificationRates, KnownSearch, identification_rates
+from ._interrupts import Progress
 from ._native import ffi, lib
+from ._options import SearchOptions, Unpack
 from ._people import (
     GalleryInfo,
     Person,
@@ -50,8 +49,9 @@ from ._people import (
 )
 from ._prints import pixels_of
 from ._probe import name_of
-from ._results import Candidates
-from ._searching import DEFAULT_TOP, Corpus, Search, Searchable, make_searcher
+from ._results import Candidates, FusedCandidate
+from ._scores import Score
+from ._searching import DEFAULT_TOP, Search, Searchable, fused_candidates
 from ._template import Template, make_template
 from ._truth import Mates, Truth
 from ._upkeep import Upkeep
@@ -72,6 +72,7 @@ class Gallery(Searchable, Duplicates, Casework, Upkeep, Accounts):
             only warns.
         threads: By default one for each core.
         gpus: The numbers of the GPUs to use, such as `[0, 1]`; by default all.
+        gpu_memory: The most megabytes to take on each; by default whatever is free.
         withhold: Keep the actor fit to verify, as the server does: a case that waits for a blind
             review is withheld, and so are scores while they hold one. The audit log is not.
     """
@@ -146,52 +147,36 @@ class Gallery(Searchable, Duplicates, Casework, Upkeep, Accounts):
         probes: Probes,
         truth: Truth,
         *,
-        top: int = DEFAULT_TOP,
-        latent: bool = False,
-        positions: Iterable[int] | None = None,
-        collection: str | None = None,
-        exhaustive: bool = False,
-        fast: bool = False,
-        device: Device = "auto",
         progress: Progress | None = None,
+        **options: Unpack[SearchOptions],
     ) -> IdentificationRates:
         """Measures how often `search_batch` finds the mate. A probe that is refused is a miss.
 
         The probes must be files. `truth` gives the mate's id, or several, for each file's name
         without its extension; or it is a table with the columns probe and mate.
         """
-        mates = Mates(truth)
+        mates = Mates(truth, options.get("encoding"))
         files = each_file(probes)
         if not all(name_of(each.source) for each in files):
             raise TypeError("the truth knows probes by their files' names, so give paths")
-        lists = self.search_batch(
-            [each for each in files if mates.knows(_stem(name_of(each.source)))],
-            top=whole("top", top, 1, MAX_INT - 1) + 1,
-            latent=latent,
-            positions=positions,
-            collection=collection,
-            exhaustive=exhaustive,
-            fast=fast,
-            device=device,
-            progress=progress,
-        )
+        top = whole("top", options.get("top", DEFAULT_TOP), 1, MAX_INT - 1)
+        options["top"] = top + 1
+        listed = [each for each in files if mates.knows(_stem(name_of(each.source)))]
+        lists = self.search_batch(listed, progress=progress, **options)
         with self._read() as gallery:
 
             def known(found: Candidates) -> KnownSearch:
                 name = _stem(found.probe)
-                trials = [(each.score, mates.are(name, each.id), each.fmr) for each in found]
+                scores = [
+                    Score(name, each.id, each.score, each.fmr, each.position) for each in found
+                ]
                 enrolled = mates.any(name, lambda id: bool(list_page(gallery, id=to_text(id))))
-                return KnownSearch(name, trials, found.searched, enrolled)
+                return KnownSearch(name, scores, found.searched, enrolled)
 
-            return identification_rates(list(map(known, lists)), top)
+            return identification_rates(list(map(known, lists)), mates, top)
 
     def _run(self, search: Search) -> Candidates:
-        options = struct(
-            "whorl_gallery_search_options",
-            search=search.options[0],
-            resident=self._check_open().serving(search.device, search.options.progress),
-            audit_log=self._log,
-        )
+        options = self._searching(search.options, search.plan.device)
         result = ffi.gc(ffi.new("whorl_search_result *"), lib.whorl_search_result_free)
         with self._scoring() as gallery:
             call(lib.whorl_search_gallery, gallery, search.opened, options, result)
@@ -203,9 +188,21 @@ class Gallery(Searchable, Duplicates, Casework, Upkeep, Accounts):
             lambda place, _: result.prints[place],
             self._pictured,
         )
-        how = self._extraction(search.fast, get_args(Device)[search.device])
+        how = self._extraction(search.plan.fast, search.plan.device)
         found._reporter = partial(self._report, search.seen, search.options, how, result)
         return found
+
+    def _run_together(self, searches: list[Search]) -> list[FusedCandidate]:
+        inputs = [each.opened for each in searches]
+        options = self._searching(searches[0].options, searches[0].plan.device)
+        found, failure = ffi.new("whorl_fused_list **"), ffi.new("whorl_error *")
+        with self._scoring() as gallery:
+            run = lib.whorl_search_gallery_together
+            call(run, gallery, inputs, len(inputs), options, found, failure)
+            people = ffi.gc(found[0], lib.whorl_fused_list_free)
+            _warn_if_unlogged(failure)
+            read = partial(create, lib.whorl_candidate_template, lib.whorl_template_free, gallery)
+            return fused_candidates(people, searches, read, self._pictured)
 
     def _report(
         self, probe: SeenProbe, options: CData, how: CData, result: CData, report: CData
@@ -230,27 +227,6 @@ class Gallery(Searchable, Duplicates, Casework, Upkeep, Accounts):
         with suppress(Error), self._open(lib.WHORL_GALLERY_READ) as gallery:
             image = _image(gallery, key)
         yield struct("whorl_pictured_print", image=image, features=features)
-
-    @contextmanager
-    def _corpus(self, device: int) -> Iterator[Corpus]:
-        with self._scoring() as gallery, callbacks() as hooks:
-            watch = ffi.new("whorl_progress *", hooks.progress)
-            index = create(
-                lib.whorl_gallery_index, lib.whorl_index_free, gallery, self._threads, watch
-            )
-            log = fetch(lib.whorl_search_log_open, gallery, self._log)
-
-            def template(candidate: CData) -> CData:
-                read, free = lib.whorl_candidate_template, lib.whorl_template_free
-                return create(read, free, gallery, candidate)
-
-            try:
-                yield Corpus(
-                    make_searcher(index, device, self._gpus), log, template, self._pictured
-                )
-            finally:
-                lib.whorl_audit_close(log.audit)
-            _warn_if_unlogged(log.failure)
 
 
 def _image(gallery: CData, number: int) -> CData:

@@ -6,11 +6,14 @@ from contextlib import contextmanager
 
 from ._calls import (
     CData,
+    Device,
     call,
     create,
     fetch,
     from_text,
+    gpu_fields,
     struct,
+    to_device,
     to_gpus,
     to_id,
     to_position,
@@ -19,8 +22,8 @@ from ._calls import (
 )
 from ._errors import warn
 from ._native import ffi, lib
-from ._results import Candidates
-from ._searching import Corpus, Search, Searchable, make_searcher
+from ._results import Candidates, FusedCandidate
+from ._searching import Search, Searchable, fused_candidates
 from ._template import Template
 
 BATCH = 4096  # the library lays templates out, and scans them, fastest by the thousand
@@ -42,7 +45,7 @@ class Index(Searchable):
         self._threads = to_threads(threads)
         self._gpus = to_gpus(gpus)
         self._lock = threading.Lock()
-        self._searchers: dict[int, CData] = {}
+        self._searchers: dict[Device, CData] = {}
         self._index = create(lib.whorl_index_create, lib.whorl_index_free)
         self._templates: list[Template] = []
         self._waiting: list[CData] = []
@@ -83,27 +86,40 @@ class Index(Searchable):
             del self._waiting[: lib.whorl_index_count(self._index) - before]
 
     @contextmanager
-    def _corpus(self, device: int) -> Iterator[Corpus]:
+    def _searcher(self, device: Device) -> Iterator[CData]:
+        def free(searcher: CData, _outlives_it: CData = self._index) -> None:
+            lib.whorl_searcher_free(searcher)
+
         with self._lock:
             if self._waiting:
                 self._lay_out()
             if device not in self._searchers:
-                self._searchers[device] = make_searcher(self._index, device, self._gpus)
-            searcher = self._searchers[device]
-            yield Corpus(
-                searcher, ffi.NULL, lambda each: self._templates[each.key]._handle, _pictured
-            )
+                where = {"device": to_device(device), "gpus": gpu_fields(self._gpus)}
+                options = struct("whorl_searcher_options", **where)
+                made = create(lib.whorl_searcher_create, free, self._index, options)
+                self._searchers[device] = made
+            yield self._searchers[device]
+
+    def _template(self, candidate: CData) -> CData:
+        return self._templates[candidate.key]._handle
 
     def _run(self, search: Search) -> Candidates:
         with (
-            self._corpus(search.device) as corpus,
+            self._searcher(search.plan.device) as searcher,
             ffi.gc(
                 fetch(lib.whorl_probe_input_query, search.opened), lib.whorl_query_free
             ) as query,
         ):
             run, free = lib.whorl_search_query, lib.whorl_candidates_free
-            found = create(run, free, corpus.searcher, query, search.options)
+            found = create(run, free, searcher, query, search.options)
             why = lib.whorl_explain_empty_list(query, search.options)
             if from_text(why.text) and not lib.whorl_candidates_count(found):
                 warn(None, from_text(why.text))
-            return search.candidates(found, lambda _, each: corpus.template(each), _pictured)
+            return search.candidates(found, lambda _, each: self._template(each), _pictured)
+
+    def _run_together(self, searches: list[Search]) -> list[FusedCandidate]:
+        inputs, first = [each.opened for each in searches], searches[0]
+        run, free = lib.whorl_search_probes_together, lib.whorl_fused_list_free
+        with self._searcher(first.plan.device) as searcher:
+            people = create(run, free, searcher, inputs, len(inputs), first.options, ffi.NULL)
+        return fused_candidates(people, searches, self._template, _pictured)

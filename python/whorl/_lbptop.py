@@ -8,7 +8,21 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ._calls import CData, Device, call, choice, create, struct, to_device, to_threads, whole
+from ._calls import (
+    MAX_INT,
+    CData,
+    Device,
+    FilePath,
+    call,
+    choice,
+    create,
+    fetch,
+    struct,
+    to_device,
+    to_path,
+    to_threads,
+    whole,
+)
 from ._errors import ArgumentError, prefixing_errors
 from ._native import ffi, lib
 from ._probe import name_of
@@ -52,8 +66,11 @@ def lbptop(
     points: int | tuple[int, int, int] = 8,
     radius: int | tuple[int, int] = 1,
     time_radius: int = 1,
+    margin: int | None = None,
+    time_margin: int | None = None,
     sampling: Sampling = "bilinear",
     codes: Codes = "plain",
+    table: FilePath | None = None,
     device: Device = "auto",
     threads: int | None = None,
 ) -> LbpTop:
@@ -64,6 +81,9 @@ def lbptop(
         points: The neighbours of each centre: 4, 8, 16 or 24. Three are for XY, XT and YT.
         radius: 1 to 4 pixels. Two are for X and Y.
         time_radius: 1 to 4 frames.
+        margin: The pixels at each edge that are no centres; by default the radius.
+        time_margin: The same in frames.
+        table: In place of `codes`, a file of your own bins: lines of a code and its bin.
         codes: For P points, these give 2**P, P * (P - 1) + 3 and P + 2 bins.
         device: The CPU, unless this is "opencl". The counts are the same.
     """
@@ -76,9 +96,16 @@ def lbptop(
         radius_t=whole("time_radius", time_radius, 1, lib.WHORL_LBP_MAX_RADIUS),
         sampling=choice("sampling", sampling, get_args(Sampling)),
         codes=choice("codes", codes, get_args(Codes)),
+        border=None if margin is None else whole("margin", margin, 1, MAX_INT),
+        time_border=None if time_margin is None else whole("time_margin", time_margin, 1, MAX_INT),
         device=to_device(device),
         threads=to_threads(threads),
     )
+    if table is not None:
+        if codes != "plain":
+            raise ArgumentError("give codes or a table, not both")
+        bins = ffi.gc(fetch(lib.whorl_lbp_table_read, to_path(table)), lib.whorl_lbp_table_free)
+        options.codes, options.table = lib.WHORL_LBP_TABLE, bins[0]
     call(lib.whorl_lbptop_check, options)
     with prefixing_errors(name_of(clip)), closing(grey_frames(clip)) as frames:
         first = next(frames)

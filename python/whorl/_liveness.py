@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, TypeAlias, cast, get_args
 
@@ -59,7 +59,23 @@ class Verdict:
         return self.decision == "live"
 
 
-def _box_fields(box: Box | None) -> dict[str, int]:
+def _verdict(verdict: CData) -> Verdict:
+    judged = verdict.decision != lib.WHORL_CANNOT_JUDGE
+    return Verdict(
+        decision=get_args(Decision)[verdict.decision],
+        score=verdict.score if judged else None,
+        reason=None if judged else from_text(verdict.reason),
+        frames=verdict.frames,
+    )
+
+
+def _face_fields(box: Box | None, cascade: FilePath | None) -> dict[str, object]:
+    if box is not None and cascade is not None:
+        raise ArgumentError("a box leaves nothing for a cascade to find; give one of them")
+    if cascade is not None:  # a fault in it is no clip's, so it is tried here
+        options = struct("whorl_face_options", cascade=to_path(cascade))
+        with create(lib.whorl_face_reader_create, lib.whorl_face_reader_free, options):
+            return {"cascade": to_path(cascade)}
     if box is None:
         return {}
     if len(box) != 4:
@@ -71,8 +87,8 @@ def _box_fields(box: Box | None) -> dict[str, int]:
     }
 
 
-def _read_face(clip: Clip, box: dict[str, int]) -> CData:
-    options = struct("whorl_face_options", video=reading_options(clip), **box)
+def _read_face(clip: Clip, where: dict[str, object]) -> CData:
+    options = struct("whorl_face_options", video=reading_options(clip), **where)
     with (
         create(lib.whorl_face_reader_create, lib.whorl_face_reader_free, options) as reader,
         path_of(clip) as path,
@@ -127,10 +143,9 @@ def _check_examples(examples: list[_Example]) -> None:
 
 
 def _read_samples(
-    examples: list[_Example], box: Box | None, threads: int
+    examples: list[_Example], fields: dict[str, object], threads: int
 ) -> list[tuple[str, CData]]:
     """A whorl_liveness_sample, with its name, for each clip that can be read."""
-    fields = _box_fields(box)
     samples = []
     pool = ThreadPoolExecutor(threads or os.cpu_count())
     try:
@@ -166,6 +181,8 @@ class LivenessRates:
     hter: float
     people: int
     unjudged: int
+    verdicts: tuple[tuple[str, Verdict], ...] = field(repr=False)
+    """With each clip's name."""
 
 
 def evaluate_liveness(
@@ -174,6 +191,7 @@ def evaluate_liveness(
     attack: Mapping[str, FilePath | Iterable[Clip]],
     recipe: Recipe = "auto",
     box: Box | None = None,
+    cascade: FilePath | None = None,
     threads: int | None = None,
 ) -> LivenessRates:
     """Judges each clip by a model that was trained without its person.
@@ -188,7 +206,7 @@ def evaluate_liveness(
         for example in _examples(clips, is_live)
     ]
     _check_examples(examples)
-    named = _read_samples(examples, box, to_threads(threads))
+    named = _read_samples(examples, _face_fields(box, cascade), to_threads(threads))
     samples = [sample[0] for _, sample in named]
     verdicts = ffi.new("whorl_liveness_verdict[]", len(samples))
     errors = ffi.new("whorl_liveness_errors *")
@@ -196,7 +214,8 @@ def evaluate_liveness(
         watch = ffi.new("whorl_progress *", hooks.progress)
         call(lib.whorl_liveness_evaluate, samples, len(samples), wanted, watch, verdicts, errors)
     unjudged = errors.live.unjudged + errors.attacks.unjudged
-    return from_struct(LivenessRates, errors, unjudged=unjudged)
+    each = tuple((name, _verdict(one)) for (name, _), one in zip(named, verdicts, strict=True))
+    return from_struct(LivenessRates, errors, unjudged=unjudged, verdicts=each)
 
 
 class LivenessModel:
@@ -221,6 +240,7 @@ class LivenessModel:
         attack: FilePath | Iterable[Clip],
         recipe: Recipe = "auto",
         box: Box | None = None,
+        cascade: FilePath | None = None,
         threads: int | None = None,
     ) -> LivenessModel:
         """Learns from clips of live faces and of attacks, such as prints and replays.
@@ -232,12 +252,13 @@ class LivenessModel:
             attack: The same.
             recipe: The textures to use. By default motion and YCbCr, or motion alone for grey.
             box: The face's x, y, width and height in every clip. By default it is sought.
+            cascade: An OpenCV cascade to seek it with.
             threads: How many clips to read at once; by default one for each core.
         """
         wanted = choice("recipe", recipe, get_args(Recipe))
         examples = _examples(live, live=True) + _examples(attack, live=False)
         _check_examples(examples)
-        named = _read_samples(examples, box, to_threads(threads))
+        named = _read_samples(examples, _face_fields(box, cascade), to_threads(threads))
         samples = [sample[0] for _, sample in named]
         chosen = lib.whorl_liveness_choose_recipe(samples, len(samples), wanted)
         for name, sample in named:
@@ -260,17 +281,13 @@ class LivenessModel:
         """The textures that it judges by; never "auto"."""
         return cast(Recipe, get_args(Recipe)[lib.whorl_liveness_model_recipe(self._handle)])
 
-    def check(self, clip: Clip, *, box: Box | None = None) -> Verdict:
+    def check(
+        self, clip: Clip, *, box: Box | None = None, cascade: FilePath | None = None
+    ) -> Verdict:
         """Judges a video or a folder of frames; a video's bytes; or uint8 frames, grey or RGB.
 
-        `box` is the face's x, y, width and height. By default the face is sought.
+        `box` and `cascade` are as for `train`.
         """
-        with abandonable(partial(_read_face, clip, _box_fields(box))) as face:
+        with abandonable(partial(_read_face, clip, _face_fields(box, cascade))) as face:
             verdict = lib.whorl_liveness_judge(self._handle, face)
-        judged = verdict.decision != lib.WHORL_CANNOT_JUDGE
-        return Verdict(
-            decision=get_args(Decision)[verdict.decision],
-            score=verdict.score if judged else None,
-            reason=None if judged else from_text(verdict.reason),
-            frames=verdict.frames,
-        )
+        return _verdict(verdict)

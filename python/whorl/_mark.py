@@ -1,14 +1,14 @@
 """A mark of a case, and an examiner's work on it."""
 
 import json
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._calls import CData, Device, call, fetch, struct, to_device, to_number, to_text, whole
+from ._calls import CData, Device, call, fetch, struct, to_number, to_text, whole
 from ._case_views import (
     Analysis,
     Comparison,
@@ -26,9 +26,10 @@ from ._interrupts import callbacks
 from ._latents import Latents
 from ._markup import Region, to_region
 from ._native import ffi, lib
+from ._options import FilterOptions, Unpack, check_keywords
 from ._pictures import case_picture
 from ._records import fetch_json, from_json
-from ._searching import DEFAULT_TOP, Filters
+from ._searching import Filters
 
 MAX_VERSION = 2**31
 
@@ -45,6 +46,17 @@ def _document(value: object) -> CData:
 
 def _version(version: int) -> int:
     return whole("version", version, 0, MAX_VERSION)
+
+
+@contextmanager
+def mark_search_options(
+    store: Latents, options: FilterOptions, fast: bool, device: Device
+) -> Iterator[CData]:
+    check_keywords(options, FilterOptions)
+    with callbacks() as hooks:
+        search = store._searching(Filters(options).options(store._threads, hooks), device)
+        how = store._extraction(fast, device)
+        yield struct("whorl_mark_search_options", extract=how[0], gallery=search[0])
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -123,27 +135,11 @@ class Mark:
         self._gallery._change(lib.whorl_mark_park, self.number)
 
     def search(
-        self,
-        *,
-        top: int = DEFAULT_TOP,
-        positions: Iterable[int] | None = None,
-        collection: str | None = None,
-        exhaustive: bool = False,
-        fast: bool = False,
-        device: Device = "auto",
+        self, *, fast: bool = False, device: Device = "auto", **options: Unpack[FilterOptions]
     ) -> tuple[KeptCandidate, ...]:
         """Searches the actor's analysis, as `Gallery.search` does a probe, and keeps the list."""
-        store = self._gallery
-        with callbacks() as hooks:
-            search = Filters(top, positions, collection, exhaustive).options(store._threads, hooks)
-            resident = store._check_open().serving(to_device(device), search.progress)
-            how = store._extraction(fast, device)
-            options = struct(
-                "whorl_mark_search_options",
-                extract=how[0],
-                gallery={"search": search[0], "resident": resident, "audit_log": store._log},
-            )
-            store._change(lib.whorl_mark_search, self.number, options)
+        with mark_search_options(self._gallery, options, fast, device) as how:
+            self._gallery._change(lib.whorl_mark_search, self.number, how)
         return self.describe().candidates
 
     def suggest(self, print: int, *, fast: bool = False, device: Device = "auto") -> Suggestion:
@@ -208,6 +204,10 @@ class Mark:
     def reopen(self) -> None:
         """Makes it unsolved again."""
         self._gallery._change(lib.whorl_latent_reopen, self.number)
+
+    def discard(self) -> None:
+        """Takes it back, for as long as it could be updated."""
+        self._gallery._change(lib.whorl_mark_discard, self.number)
 
     def remove(self) -> None:
         """Erases it for good, with its markups, hits and notes."""

@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ._arrays import Array
-from ._calls import MAX_INT, CData, choice, struct, to_text, whole
+from ._calls import MAX_INT, CData, choice, struct, whole
 from ._errors import ArgumentError
 from ._native import ffi, lib
 from ._template import MINUTIA_TYPES, Minutia
 
 Region: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | Array
-Resolution: TypeAlias = float | Literal["auto"] | None
+Resolution: TypeAlias = float | tuple[float, float] | Literal["auto"] | None
 Mirrored: TypeAlias = bool | Literal["no", "yes", "maybe"]
 Channel: TypeAlias = Literal["auto", "grey", "red", "green", "blue"]
 
@@ -21,8 +21,8 @@ HALF_TURN, FULL_TURN = 180, 360
 LEAST_CORNERS = 3
 
 
-def stated_ppi(ppi: Resolution) -> float:
-    """For whorl_read_options, where 0 leaves it to the file."""
+def _stated_ppi(ppi: float | str | None) -> float:
+    """0 leaves it to the file."""
     if ppi is None or ppi == "auto":
         return 0
     if isinstance(ppi, str) or not lib.WHORL_MIN_PPI <= ppi <= lib.WHORL_MAX_PPI:
@@ -30,6 +30,12 @@ def stated_ppi(ppi: Resolution) -> float:
             f"ppi must be {lib.WHORL_MIN_PPI} to {lib.WHORL_MAX_PPI}, or 'auto', not {ppi!r}"
         )
     return float(ppi)
+
+
+def ppi_fields(ppi: Resolution) -> dict[str, float]:
+    """Those of whorl_read_options."""
+    across, down = map(_stated_ppi, ppi if isinstance(ppi, tuple) else (ppi, ppi))
+    return {"ppi": across, "ppi_y": 0 if down == across else down}
 
 
 def _corners(roi: Region) -> CData:
@@ -77,16 +83,6 @@ def to_drawn(minutiae: Sequence[Minutia]) -> CData:
     ]
     array = ffi.new("whorl_minutia[]", marked)
     return struct("whorl_print", minutiae=array, minutia_count=len(marked))
-
-
-def read_options(
-    ppi: Resolution, format: str | None, size: tuple[int, int] | None, encoding: str | None
-) -> dict[str, object]:
-    """Fields of whorl_read_options."""
-    width, height = (0, 0) if size is None else (whole("size", each, 1, MAX_INT) for each in size)
-    named = to_text("raw" if size and not format else format)
-    texts = {"format": named, "encoding": to_text(encoding)}
-    return {"ppi": stated_ppi(ppi), "width": width, "height": height, **texts}
 
 
 def pose_fields(

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from ._calls import CData, Device, create, from_text, holding
 from ._drawing import Evidence, SeenProbe
 from ._errors import ArgumentError, warn
-from ._markup import Channel, Mirrored, Region, Resolution
 from ._native import ffi, lib
+from ._options import ProbeOptions, Unpack
 from ._probe import Probe, Source, as_probe, extract_probe, open_probe
 from ._template import FoundMark, Minutia, marks_of, minutia_of
 
@@ -123,40 +123,19 @@ def verify(
     /,
     *,
     fmr: float = DEFAULT_FMR,
-    latent: bool = False,
-    roi: Region | None = None,
-    light_ridges: bool = False,
-    channel: Channel = "auto",
-    adjust: str | None = None,
-    orientation: float | None = None,
-    mirrored: Mirrored | None = None,
-    rotation: float | None = None,
-    ppi: Resolution = None,
-    print_number: int | None = None,
     fast: bool = False,
     device: Device = "auto",
     threads: int | None = None,
+    **options: Unpack[ProbeOptions],
 ) -> Verification:
     """Decides whether two prints are of one finger.
 
-    They match if an unrelated print would score as high no more often than `fmr`. The options
-    from `latent` to `rotation` describe the first print, as in a search. The others are those of
-    `extract`, and apply to both, unless the second is a Probe with its own.
+    They match if an unrelated print would score as high no more often than `fmr`. The options are
+    those of `extract`, and describe the first print. The ReadOptions, `print_number` and
+    `ignore_markup` apply to the second too, unless it is a Probe.
     """
     check_rate("fmr", fmr)
-    mark = as_probe(
-        probe,
-        latent=latent,
-        roi=roi,
-        light_ridges=light_ridges,
-        channel=channel,
-        adjust=adjust,
-        orientation=orientation,
-        mirrored=mirrored,
-        rotation=rotation,
-        ppi=ppi,
-        print_number=print_number,
-    )
+    mark = as_probe(probe, **options)
     overrides = mark._overrides(one_of_two=True)
     if isinstance(known, Probe):
         others, known = known._overrides(), known.source

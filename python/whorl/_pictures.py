@@ -26,23 +26,12 @@ from ._probe import content_of, name_of
 from ._records import Point
 
 
-def _view(
-    content: bytes,
-    read: CData,
-    number: int,
-    steps: str | None,
-    box: Sequence[int],
-    side: int | None,
-) -> CData:
-    """A whorl_raster."""
+def _view(whole_one: CData, steps: str | None, box: Sequence[int], side: int | None) -> CData:
+    """A whorl_raster of a whorl_picture."""
     longest = 0 if side is None else whole("side", side, 1, MAX_INT)
-    decode, free = lib.whorl_picture_decode, lib.whorl_picture_free
-    with (
-        create(decode, free, content, len(content), read, number) as whole_one,
-        callbacks() as hooks,
-    ):
-        progress = ffi.new("whorl_progress *", hooks.progress)
-        with create(lib.whorl_picture_adjust, free, whole_one, to_text(steps), progress) as picture:
+    with callbacks() as hooks:
+        how = to_text(steps), ffi.new("whorl_progress *", hooks.progress)
+        with create(lib.whorl_picture_adjust, lib.whorl_picture_free, whole_one, *how) as picture:
             view = fetch(lib.whorl_picture_view, picture, box, longest)
     return ffi.gc(view, lib.whorl_raster_free)
 
@@ -59,9 +48,11 @@ def adjust(
     It is shrunk if it is longer than `side` pixels.
     """
     content, number = content_of(source), to_print_number(print_number)
+    decode, free = lib.whorl_picture_decode, lib.whorl_picture_free
     with (
         prefixing_errors(name_of(source)),
-        _view(content, ffi.NULL, number, steps, (0, 0, 0, 0), side) as view,
+        create(decode, free, content, len(content), ffi.NULL, number) as picture,
+        _view(picture, steps, (0, 0, 0, 0), side) as view,
     ):
         rows = np.frombuffer(ffi.buffer(view.samples, view.stride * view.height), np.uint8)
         pixels = rows.reshape(view.height, -1)[:, : view.width * view.channels]
@@ -81,8 +72,8 @@ def case_picture(
     gallery: CData, image: int, steps: str | None, region: Sequence[Point], side: int | None
 ) -> bytes:
     """A PNG of a case's image, or of the box round a region of it."""
-    source = ffi.new("whorl_image_source *")
-    content = fetch_bytes(lib.whorl_case_image_file, gallery, image, source)
-    read = ffi.addressof(source, "read")
-    with _view(content, read, source.print, steps, _box_round(region), side) as view:
+    with (
+        create(lib.whorl_case_image_picture, lib.whorl_picture_free, gallery, image) as picture,
+        _view(picture, steps, _box_round(region), side) as view,
+    ):
         return fetch_bytes(lib.whorl_raster_to_bytes, view, b"png")

@@ -1,16 +1,33 @@
 """From what the caller has of a print to its enhanced image or its template."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Array
-from ._calls import CData, Device, FileBytes, FilePath, call, front_end, means, struct, whole
+from ._calls import (
+    CData,
+    Device,
+    FileBytes,
+    FilePath,
+    call,
+    from_text,
+    front_end,
+    means,
+    struct,
+    whole,
+)
 from ._errors import FormatError, prefixing_errors
-from ._markup import Channel, Region, Resolution
+from ._interrupts import Callbacks, callbacks
 from ._native import ffi, lib
+from ._options import ProbeOptions, Unpack
 from ._probe import Probe, Source, as_probe, extract_probe, name_of, open_probe, warn_of_notes
 from ._scratch import drawn
 from ._template import Template, template_of_probe
+
+StageViewer: TypeAlias = Callable[[str, NDArray[np.uint8]], object]
 
 
 def pixels_of(image: CData) -> NDArray[np.uint8]:
@@ -19,35 +36,39 @@ def pixels_of(image: CData) -> NDArray[np.uint8]:
     return pixels
 
 
+def _stage_fields(
+    step: int | None, stages: StageViewer | None, hooks: Callbacks
+) -> dict[str, object]:
+    """Fields of whorl_enhance_options and whorl_extract_options."""
+    fields: dict[str, object] = {
+        "step": None if step is None else whole("step", step, 1, lib.WHORL_MAX_STEP)
+    }
+    if stages:
+        show = hooks.wrap(
+            "void(void *, const char *, const whorl_image *)",
+            lambda _, name, picture: stages(from_text(name), pixels_of(picture)),
+        )
+        fields["stages"] = {"show": show}
+    return fields
+
+
 def extract(
     source: Source | Probe,
     *,
-    latent: bool = False,
-    roi: Region | None = None,
-    light_ridges: bool = False,
-    channel: Channel = "auto",
-    adjust: str | None = None,
-    ppi: Resolution = None,
-    print_number: int | None = None,
+    step: int | None = None,
+    stages: StageViewer | None = None,
     fast: bool = False,
     device: Device = "auto",
     threads: int | None = None,
+    **options: Unpack[ProbeOptions],
 ) -> Template:
     """Makes the template of a print.
 
     Args:
         source: An image or minutiae in any format that Whorl reads, as a path or as the file's
             bytes; an array of grey or RGB pixels; a template; or a Probe.
-        latent: The image is a scene mark.
-        roi: Only this part of it, in pixels: a box (x, y, width, height), or a polygon's (x, y)
-            corners.
-        light_ridges: The ridges are lighter than the valleys.
-        adjust: Steps that come before all else, such as "crop:0,0,900,700 pattern".
-        channel: Of a colour image. "auto" takes a latent in the mix of channels that shows its
-            ridges best, and warns if that is not plain grey.
-        ppi: The resolution. By default it is what the file says, or else 500, unless the ridges
-            show that to be wrong. "auto" goes by them even where they could be a child's.
-        print_number: Which print of a file that holds several, from 1.
+        step: Use the adaptive filter, with so many pixels between its analyses instead of 8.
+        stages: Called with the name and a picture of each stage, as far as the work gets.
         fast: Use the adaptive filter, which is quicker than the network but worse on poor prints.
         device: Where to work. "cuda" fails without a usable GPU.
         threads: By default one for each core.
@@ -55,20 +76,14 @@ def extract(
     Raises:
         PoorPrintError: The image is too small, or has too few minutiae.
     """
-    given = as_probe(
-        source,
-        latent=latent,
-        roi=roi,
-        light_ridges=light_ridges,
-        channel=channel,
-        adjust=adjust,
-        ppi=ppi,
-        print_number=print_number,
-    )
-    with open_probe(given.source, given._overrides(**means(device, threads))) as probe:
+    given = as_probe(source, **options)
+    with (
+        open_probe(given.source, given._overrides(**means(device, threads))) as probe,
+        callbacks() as hooks,
+    ):
         with prefixing_errors(name_of(given.source)):
             call(lib.whorl_print_check_reading, ffi.addressof(probe, "print"))
-        extract_probe(probe, fast, device, threads)
+        extract_probe(probe, fast, device, threads, (), **_stage_fields(step, stages, hooks))
         return template_of_probe(probe)
 
 
@@ -77,46 +92,44 @@ def overlay(features: Template, image: FilePath | FileBytes | Array | Probe | No
     if image is None:
         return features._repr_png_()
     given = as_probe(image)
-    with open_probe(given.source, given._overrides()) as probe:
+    with open_probe(given.source, given._overrides(unsplit=True)) as probe:
         return drawn(lib.whorl_draw_overlay, probe.print.image, features._handle)
 
 
 def enhance(
     source: FilePath | FileBytes | Array | Probe,
     *,
-    latent: bool = False,
-    channel: Channel = "auto",
-    adjust: str | None = None,
     step: int | None = None,
-    ppi: Resolution = None,
-    print_number: int | None = None,
+    stages: StageViewer | None = None,
     fast: bool = False,
     device: Device = "auto",
     threads: int | None = None,
+    **options: Unpack[ProbeOptions],
 ) -> NDArray[np.uint8]:
-    """Returns the print as dark ridges on white, at the same size.
+    """Returns the whole print as dark ridges on white, at the same size.
 
     The network enhances a `latent`, unless `fast` or a `step` is given, and the adaptive filter
-    any other print. `step` is the number of pixels between that filter's analyses, 8 by default.
-    The other options are those of `extract`.
+    any other print. The options are those of `extract`, but markup does not apply.
     """
-    given = as_probe(
-        source, latent=latent, channel=channel, adjust=adjust, ppi=ppi, print_number=print_number
-    )
-    options = struct(
-        "whorl_enhance_options",
-        latent=bool(given.latent),
-        step=None if step is None else whole("step", step, 1, lib.WHORL_MAX_STEP),
-        **front_end(fast, device, threads),
-    )
+    given = as_probe(source, **options)
+    for name in "roi", "light_ridges", "markup":
+        if name in options:
+            raise TypeError(f"enhance takes the whole image as it is, and so no {name}")
     result = ffi.new("whorl_image **")
-    with (
-        open_probe(given.source, given._overrides()) as probe,
-        prefixing_errors(name_of(given.source)),
-    ):
-        if not probe.print.image:
-            raise FormatError("holds minutiae, not an image")
-        call(lib.whorl_enhance, probe.print.image, options, result, ffi.NULL)
-        warn_of_notes(probe)
+    with callbacks() as hooks:
+        how = struct(
+            "whorl_enhance_options",
+            latent=bool(given.options.get("latent")),
+            **_stage_fields(step, stages, hooks),
+            **front_end(fast, device, threads),
+        )
+        with (
+            open_probe(given.source, given._overrides(unsplit=True)) as probe,
+            prefixing_errors(name_of(given.source)),
+        ):
+            if not probe.print.image:
+                raise FormatError("holds minutiae, not an image")
+            call(lib.whorl_enhance, probe.print.image, how, result, ffi.NULL)
+            warn_of_notes(probe)
     with ffi.gc(result[0], lib.whorl_image_free) as image:
         return pixels_of(image)

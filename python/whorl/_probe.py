@@ -2,15 +2,15 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, TypeAlias, get_args
+from typing import TypeAlias, get_args
 
 import numpy as np
 
 from ._arrays import Array, to_netpbm
 from ._calls import (
+    MAX_INT,
     CData,
     Device,
     FileBytes,
@@ -25,22 +25,22 @@ from ._calls import (
     holding,
     struct,
     to_path,
+    to_position,
     to_text,
+    whole,
 )
 from ._errors import warn
 from ._markup import (
     Channel,
-    Mirrored,
-    Region,
-    Resolution,
     pose_fields,
-    read_options,
+    ppi_fields,
     to_drawn,
     to_print_number,
     to_region,
 )
 from ._native import ffi, lib
-from ._template import Minutia, Template
+from ._options import ProbeOptions, ReadOptions, Unpack, check_keywords
+from ._template import Template
 
 Source: TypeAlias = FilePath | FileBytes | Array | Template
 
@@ -72,85 +72,77 @@ def named_bytes(name: str | None, content: bytes) -> CData:
     return struct("whorl_named_bytes", name=path, data=ffi.from_buffer(content), size=len(content))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Probe:
-    """A print with what is known of it. It goes wherever a print is searched, compared or read.
+def read_options(options: ReadOptions) -> dict[str, object]:
+    """Fields of whorl_read_options."""
+    size, format = options.get("size"), options.get("format")
+    width, height = (0, 0) if size is None else (whole("size", each, 1, MAX_INT) for each in size)
+    return {
+        **ppi_fields(options.get("ppi")),
+        "width": width,
+        "height": height,
+        "format": to_text("raw" if size and not format else format),
+        "encoding": to_text(options.get("encoding")),
+    }
 
-    The fields up to `print_number` are the options of `extract` and `Gallery.search`, and an option
-    that is given there overrules them.
+
+class Probe:
+    """A print with its ProbeOptions. It goes wherever a print is searched, compared or read.
+
+    An option that is given there too overrules it.
     """
 
-    source: Source
-    _: KW_ONLY
-    latent: bool = False
-    roi: Region | None = None
-    light_ridges: bool = False
-    channel: Channel = "auto"
-    adjust: str | None = None
-    orientation: float | None = None
-    mirrored: Mirrored | None = None
-    rotation: float | None = None
-    ppi: Resolution = None
-    print_number: int | None = None
-    markup: FilePath | FileBytes | Template | Sequence[Minutia] | None = None
-    """The minutiae that an examiner marked on the image, or a file of such markup."""
-    ignore_markup: bool = False
-    """Work from the image alone, whatever its own file has marked."""
-    position: int = 0
-    """The finger that it is known to be, if probes are searched together."""
-    format: str | None = None
-    """One that the content does not give away, such as "xyt-m1"."""
-    size: tuple[int, int] | None = None
-    """The width and height of raw pixels."""
-    encoding: str | None = None
-    """Of a transaction's text, if that is not UTF-8."""
+    __slots__ = ("options", "source")
+
+    def __init__(self, source: Source, **options: Unpack[ProbeOptions]) -> None:
+        check_keywords(options, ProbeOptions)
+        self.source = source
+        self.options = options
+
+    def __repr__(self) -> str:
+        return f"<whorl.Probe {name_of(self.source) or type(self.source).__name__} {self.options}>"
 
     def _markup_fields(self) -> dict[str, object]:
-        if self.markup is None:
+        markup = self.options.get("markup")
+        if markup is None:
             return {}
-        if not isinstance(self.markup, str | os.PathLike | FileBytes | Template):
-            return {"drawn": to_drawn(self.markup)}
-        content = content_of(self.markup)
+        if not isinstance(markup, str | os.PathLike | FileBytes | Template):
+            return {"drawn": to_drawn(markup)}
+        content = content_of(markup)
         data = ffi.from_buffer("uint8_t[]", content)
         return {
             "markup_file": struct("whorl_bytes", data=data, size=len(content)),
-            "markup_name": to_path(name_of(self.markup) or "markup"),
-            "markup_format": to_text(self.format),
+            "markup_name": to_path(name_of(markup) or "markup"),
+            "markup_format": to_text(self.options.get("format")),
         }
 
     def _overrides(self, **others: object) -> CData:
         """A whorl_overrides."""
-        region = to_region(self.roi)
+        given = self.options
+        region = to_region(given.get("roi"))
         made = struct(
             "whorl_overrides",
-            latent=bool(self.latent),
-            light_ridges=bool(self.light_ridges),
-            channel=choice("channel", self.channel, get_args(Channel)),
-            adjustments=to_text(self.adjust),
+            latent=bool(given.get("latent")),
+            light_ridges=bool(given.get("light_ridges")),
+            channel=choice("channel", given.get("channel", "auto"), get_args(Channel)),
+            adjustments=to_text(given.get("adjust")),
             region=region[0],
-            read=read_options(self.ppi, self.format, self.size, self.encoding),
-            auto_ppi=self.ppi == "auto",
-            print=to_print_number(self.print_number),
+            read=read_options(given),
+            auto_ppi=given.get("ppi") == "auto",
+            position=to_position(given.get("position", 0)),
+            print=to_print_number(given.get("print_number")),
             print_option=PRINT_OPTION,
-            ignore_markup=bool(self.ignore_markup),
-            **pose_fields(self.orientation, self.mirrored, self.rotation),
+            ignore_markup=bool(given.get("ignore_markup")),
+            **pose_fields(given.get("orientation"), given.get("mirrored"), given.get("rotation")),
             **self._markup_fields(),
             **{"threads": 1, **others},
         )
         return holding(made, region)
 
 
-def as_probe(source: Source | Probe, **options: Any) -> Probe:
-    """Of the options, those at their defaults leave a Probe's own as they are."""
-    if not isinstance(source, Probe):
-        return Probe(source, **options)
-    given = {
-        name: value
-        for name, value in options.items()
-        if value is not (usual := Probe.__dataclass_fields__[name].default)
-        and not (isinstance(value, str) and value == usual)
-    }
-    return replace(source, **given)
+def as_probe(source: Source | Probe, **options: Unpack[ProbeOptions]) -> Probe:
+    if isinstance(source, Probe):
+        return Probe(source.source, **(source.options | options))
+    return Probe(source, **options)
 
 
 @contextmanager
@@ -180,8 +172,9 @@ def warn_of_notes(probe: CData) -> None:
 
 
 def extract_probe(
-    probe: CData, fast: bool, device: Device, threads: int | None, gpus: Gpus = ()
+    probe: CData, fast: bool, device: Device, threads: int | None, gpus: Gpus = (), **others: object
 ) -> None:
-    options = struct("whorl_extract_options", **front_end(fast, device, threads, gpus))
+    """`others` are further fields of whorl_extract_options."""
+    options = struct("whorl_extract_options", **front_end(fast, device, threads, gpus), **others)
     call(lib.whorl_probe_input_extract, probe, options)
     warn_of_notes(probe)

@@ -4,17 +4,17 @@ import os
 import threading
 from pathlib import Path
 
-from ._calls import CData, Gpus, create, gpu_fields, struct, to_path
+from ._calls import CData, create, struct, to_path
 from ._native import lib
 
 
 class Residents:
     """A whorl_resident for each device, loaded by the first search that asks for it."""
 
-    def __init__(self, path: Path, threads: int, gpus: Gpus) -> None:
+    def __init__(self, path: Path, **options: object) -> None:
+        """The options are fields of whorl_resident_options."""
         self._path = path
-        self._threads = threads
-        self._gpus = gpus
+        self._options = options
         self._loading = threading.Lock()
         # By process as well, since a resident's thread does not follow a fork.
         self._loaded: dict[tuple[int, int], CData] = {}
@@ -34,10 +34,6 @@ class Residents:
                 lib.whorl_resident_close(resident)
 
         options = struct(
-            "whorl_resident_options",
-            device=device,
-            threads=self._threads,
-            progress=progress,
-            gpus=gpu_fields(self._gpus),
+            "whorl_resident_options", device=device, progress=progress, **self._options
         )
         return create(lib.whorl_resident_open, close, to_path(self._path), options)

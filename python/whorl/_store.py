@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ._calls import (
+    MAX_INT,
     CData,
     Device,
     FilePath,
@@ -13,12 +14,14 @@ from ._calls import (
     from_text,
     front_end,
     gpu_fields,
+    holding,
     struct,
     to_device,
     to_gpus,
     to_path,
     to_text,
     to_threads,
+    whole,
 )
 from ._errors import ArgumentError, warn
 from ._interrupts import Callbacks
@@ -37,6 +40,7 @@ class Store:
         audit_log: FilePath | None = None,
         threads: int | None = None,
         gpus: Sequence[int] | None = None,
+        gpu_memory: int | None = None,
         withhold: bool = False,
     ) -> None:
         if not os.fspath(path):
@@ -49,7 +53,11 @@ class Store:
         self._withholds = withhold
         self._threads = to_threads(threads)
         self._gpus = to_gpus(gpus)
-        self._residents: Residents | None = Residents(self._path, self._threads, self._gpus)
+        megabytes = 0 if gpu_memory is None else whole("gpu_memory", gpu_memory, 1, MAX_INT)
+        self._on_gpus = {"gpus": gpu_fields(self._gpus), "gpu_memory": megabytes << 20}
+        self._residents: Residents | None = Residents(
+            self._path, threads=self._threads, **self._on_gpus
+        )
         with self._open(lib.WHORL_GALLERY_CREATE if create else lib.WHORL_GALLERY_READ) as gallery:
             # Any other trouble with the log is left to the call that needs it.
             gap = ffi.new("bool *")
@@ -89,9 +97,15 @@ class Store:
         with self._write() as gallery:
             call(function, gallery, *arguments)
 
-    def _open_log(self, gallery: CData, mode: int, own: bool = False) -> CData:
-        """A whorl_audit: the one that searches go into, unless the gallery's `own` is wanted."""
-        path = ffi.NULL if own or not from_text(self._log) else self._log
+    def _searching(self, search: CData, device: Device) -> CData:
+        """A whorl_gallery_search_options, from a whorl_search_options."""
+        resident = self._check_open().serving(to_device(device), search.progress)
+        fields = {"search": search[0], "resident": resident, "audit_log": self._log}
+        return holding(struct("whorl_gallery_search_options", **fields), search)
+
+    def _open_log(self, gallery: CData, mode: int) -> CData:
+        """A whorl_audit: the one that searches and changes of accounts go into."""
+        path = self._log if from_text(self._log) else ffi.NULL
         return create(lib.whorl_audit_open, lib.whorl_audit_close, gallery, path, mode)
 
     def _extraction(self, fast: bool, device: Device) -> CData:
@@ -105,7 +119,7 @@ class Store:
         return struct(
             "whorl_run_options",
             fpir=fpir,
-            searcher={"device": to_device(device), "gpus": gpu_fields(self._gpus)},
+            searcher={"device": to_device(device), **self._on_gpus},
             threads=self._threads,
             progress=hooks.progress,
         )

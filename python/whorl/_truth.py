@@ -12,13 +12,14 @@ Truth: TypeAlias = FilePath | Mapping[str, str | Iterable[str]]
 
 
 class Mates:
-    def __init__(self, truth: Truth) -> None:
+    def __init__(self, truth: Truth, encoding: str | None) -> None:
         self._table: CData = None
         self._given: dict[str, set[str]] = {}
         if isinstance(truth, Mapping):
             self._given = {k: {v} if isinstance(v, str) else set(v) for k, v in truth.items()}
         else:
-            self._table = create(lib.whorl_truth_read, lib.whorl_truth_free, to_path(truth))
+            file = to_path(truth), to_text(encoding)
+            self._table = create(lib.whorl_truth_read_as, lib.whorl_truth_free, *file)
 
     def knows(self, probe: str) -> bool:
         """It warns of a probe that has no mate."""
@@ -38,3 +39,17 @@ class Mates:
         with callbacks() as hooks:
             test = hooks.wrap("bool(void *, const char *)", lambda _, id: accepts(from_text(id)))
             return bool(lib.whorl_truth_any_mate(self._table, to_text(probe), (test, ffi.NULL)))
+
+    def others(self, probes: Iterable[str]) -> list[str]:
+        """The probes that it knows besides these, which it must know too."""
+        if self._table is None:
+            return sorted({name for name, ids in self._given.items() if ids} - set(probes))
+        places = {lib.whorl_truth_place(self._table, to_text(each)) for each in probes}
+        cursor = ffi.new("size_t *")
+        found: list[str] = []
+        while True:
+            place, probe = cursor[0], lib.whorl_truth_next_probe(self._table, cursor)
+            if not probe:
+                return found
+            if place not in places:
+                found.append(from_text(probe))

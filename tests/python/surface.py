@@ -1,6 +1,7 @@
 """The package's public names and parameters, a fact to a line. Run, it writes released.txt."""
 
 import inspect
+import re
 from pathlib import Path
 
 import whorl
@@ -10,7 +11,10 @@ RELEASED = Path(__file__).with_name("released.txt")
 
 def parameters(name, function):
     for place, each in enumerate(inspect.signature(function).parameters.values()):
-        if each.name != "self" and not each.name.startswith("_"):
+        if each.kind == each.VAR_KEYWORD:
+            shared = getattr(whorl, re.search(r"\w+Options", str(each.annotation))[0])
+            yield from (f"{name} keyword {keyword}" for keyword in shared.__annotations__)
+        elif each.name != "self" and not each.name.startswith("_"):
             where = "keyword" if each.kind == each.KEYWORD_ONLY else f"argument {place}"
             yield f"{name} {where} {each.name}"
 

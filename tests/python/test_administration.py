@@ -109,6 +109,13 @@ def test_liveness_is_evaluated_as_by_the_command(cli, tmp_path):
     flags = ["--live", "live", "--attack", "attack", *BOX, "--format", "json"]
     shown = cli("liveness", "eval", *flags, cwd=tmp_path).json
     assert rates.people == shown["people"]
+    assert len(rates.verdicts) == sum(
+        len(each) for people in clips.values() for each in people.values()
+    )
+    with pytest.raises(whorl.Error, match="absent.xml"):
+        whorl.LivenessModel.train(
+            live=tmp_path / "live", attack=tmp_path / "attack", cascade="absent.xml"
+        )
     assert rates.hter == pytest.approx(shown["hter"], abs=1e-4)
 
 

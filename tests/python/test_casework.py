@@ -156,6 +156,22 @@ def test_a_case_goes_through_ace_v_to_its_report_and_another_gallery(cli, lab, a
     assert list(other.cases()) == []
 
 
+def test_marks_are_searched_together_or_taken_back(lab, actors):
+    ana = actors[0]
+    image = ana.add_case("7").add_image(lab.card, exhibit="card")
+    *marks, spare = (image.add_mark(corners(each)) for each in (A, B, C))
+    spare.discard()
+    for mark in marks:
+        mark.save_analysis({"value": "identification"})
+        mark.freeze(register=False)
+    people = ana.search_marks(marks, fast=True)
+    best = {each.id: max(each.prints, key=lambda one: one.score).mark for each in people}
+    assert best == {"ann": marks[0].number, "bob": marks[1].number}
+    assert len(image.describe().marks) == 2
+    with pytest.raises(whorl.ConflictError):
+        marks[0].discard()
+
+
 def test_lists_come_in_pages_and_links_join_cases(cli, lab, path, actors, monkeypatch):
     ana = actors[0]
     for id in "abc":
