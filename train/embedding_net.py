@@ -1,6 +1,6 @@
 """The embedding network, what it is shown, and how its embeddings are compared.
 
-src/embed/patch.c and src/match/descriptors/embedding.h do the same in C.
+src/embed/patch.c, src/match/descriptors/embedding.h and src/screen/code_weights.c do the same in C.
 """
 
 import math
@@ -22,6 +22,11 @@ BITS = 32  # for each of 4 x 4 cells, which also has a weight
 HEAD_CHANNELS = 48  # inference works on sixteen at a time
 NEUTRAL_BITS = 12  # if more differ, a cell counts against a pair
 NATS_PER_BIT = 0.25
+
+# The screen's code is the first few bits of each cell, and it heeds only the mark's weights.
+CODE_BITS = 8
+NEUTRAL_CODE_BITS = 3
+NATS_PER_CODE_BIT = 0.5
 
 
 class EmbeddingNet(Network):
@@ -70,13 +75,25 @@ def patches(templates: Templates, anchors: Tensor, zoom: Tensor) -> Tensor:
     return torch.cat([ridges, minutia_planes(templates.minutiae, anchors, zoom)], 2)
 
 
+def bits_and_weights(output: Tensor, hardness: Tensor) -> tuple[Tensor, Tensor]:
+    """At a hardness of 1 the bits are signs, as they are stored."""
+    soft = output[:, :BITS].tanh()
+    return soft + hardness * (soft.sign() - soft).detach(), output[:, BITS, None].sigmoid()
+
+
 def log_odds(first: Tensor, second: Tensor, hardness: Tensor) -> Tensor:
-    """That each patch of the first outputs shows the same skin as each of the second. At a
-    hardness of 1 the bits are signs, as they are stored."""
-    sides = []
-    for output in (first, second):
-        soft, weights = output[:, :BITS].tanh(), output[:, BITS, None].sigmoid()
-        bits = soft + hardness * (soft.sign() - soft).detach()
-        sides.append(((bits * weights).flatten(1), weights.flatten(1)))
-    agreement, shared = (a @ b.T for a, b in zip(*sides, strict=True))
+    """That each patch of the first outputs shows the same skin as each of the second."""
+    sides = [bits_and_weights(output, hardness) for output in (first, second)]
+    products = [((bits * weights).flatten(1), weights.flatten(1)) for bits, weights in sides]
+    agreement, shared = (a @ b.T for a, b in zip(*products, strict=True))
     return NATS_PER_BIT * (agreement / 2 - (BITS / 2 - NEUTRAL_BITS) * shared)
+
+
+def code_log_odds(of_marks: Tensor, of_prints: Tensor, hardness: Tensor) -> Tensor:
+    """The same, from the codes alone."""
+    bits, weights = bits_and_weights(of_marks, hardness)
+    shown = (weights > 0.5).float()
+    others = bits_and_weights(of_prints, hardness)[0][:, :CODE_BITS]
+    agreement = (bits[:, :CODE_BITS] * shown).flatten(1) @ others.flatten(1).T
+    cells = shown.flatten(1).sum(1, keepdim=True)
+    return NATS_PER_CODE_BIT * (agreement / 2 - (CODE_BITS / 2 - NEUTRAL_CODE_BITS) * cells)

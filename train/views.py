@@ -23,6 +23,7 @@ REAL_REPEATS = 6  # how often each real tile is used, against once for a synthet
 FAMILY_SIZE = 16
 ARCH_SHARE = 0.15
 PRINT_SEVERITY = 0.3
+MAX_TWIST, MAX_CREEP = 7, 1.3  # pixels: over the whole mark, and over a few ridges
 
 SAME_MINUTIA_PIXELS, SAME_MINUTIA_RADIANS = 13, 0.6
 DIRECTION_STEP = 12  # pixels
@@ -40,7 +41,7 @@ class Marks(NamedTuple):
 
 
 class Views(NamedTuple):
-    prints: Templates
+    prints: Templates  # a family fills a block of FAMILY_SIZE
     sources: Tensor  # for each print; equal if they may show the same skin
     marks: Marks
 
@@ -65,8 +66,17 @@ def simulate_print(rng: Rng, material: Material) -> Tensor:
     return picture(rng, material, finger, severity, light=zero)[0]
 
 
+def strained(rng: Rng, placement: Placement) -> Placement:
+    """Both views come from one impression, so the mark must be bent as a second one would be."""
+    twist, creep = MAX_TWIST * rng.between(0, 1) ** 2, rng.between(0, MAX_CREEP)
+    x, y = (
+        axis + twist * rng.noise(80, 160) + creep * rng.noise(22, 45) for axis in placement[:2]
+    )
+    return Placement(x, y, placement.side)
+
+
 def simulate_mark(rng: Rng, material: Material) -> tuple[Tensor, Placement]:
-    severity, placement = rng.between(0, 1), draw_placement(rng, vary=False)
+    severity, placement = rng.between(0, 1), strained(rng, draw_placement(rng, vary=False))
     finger = touch(rng, material, severity, placement)
     return picture(rng, material, finger, severity, rng.chance(LIGHT_SHARE))[0], placement
 
@@ -122,17 +132,14 @@ def batches(count: int, device: torch.device) -> Iterator[Tensor]:
 
 @torch.no_grad()
 def make_views(ridge_net: Network, dataset: Dataset, families: int, mark_count: int) -> Views:
-    """Marks of one family follow each other."""
     dataset, device = with_families(dataset, families), dataset.tiles.device
     real, tiles = len(dataset.sources), torch.arange(len(dataset.tiles), device=device)
     sources = torch.cat([dataset.sources, tiles[real:] + dataset.sources.max()])
-    tiles = torch.cat([tiles[:real]] * REAL_REPEATS + [tiles[real:]])
+    tiles = torch.cat([tiles[real:].flip(0)] + [tiles[:real]] * REAL_REPEATS)
+    tiles = tiles[: len(tiles) // BATCH * BATCH]
 
     rng = Rng(BATCH, TILE, device)
-    images = (
-        simulate_print(rng, dataset.material(tiles[numbers % len(tiles)]))
-        for numbers in batches(len(tiles), device)
-    )
+    images = (simulate_print(rng, dataset.material(some)) for some in tiles.split(BATCH))
     made = [extract(ridge_net, image, PRINT_MINUTIAE) for image in images]
     prints = Templates(*map(torch.cat, zip(*made, strict=True)))
 
