@@ -7,13 +7,12 @@
 
 #include "base/cpu.h"
 #include "match/matcher.h"
-#include "os/heap.h"
 #include "screen/probe_tables.h"
 #include "search/searcher.h"
 #include "workload.h"
 
 enum {
-    DEFAULT_PRINTS = 400000,
+    DEFAULT_PRINTS = 1000000,
     PROBES = 7,
     SLOW_PRINTS = 1000, /* for plain C, whose time per print does not depend on how many */
     CYLINDER_WORDS = 4, /* of a 256-bit cylinder */
@@ -67,11 +66,11 @@ static double screen_rate(const workload *work, unsigned cpu_features)
 {
     const wh_screen_kernels kernels = wh_screen_kernels_for(cpu_features);
     const size_t segments = cpu_features ? work->index->segment_count : 1;
-    uint16_t *scores = must_allocate(work->print_count, sizeof *scores);
     double rates[PROBES];
     for (int i = 0; i < PROBES; i++) {
         wh_probe_tables panels;
-        must(wh_probe_tables_init(&panels, work->probes[i]) ? WHORL_OK : WHORL_ERR_MEMORY,
+        must(wh_probe_tables_init(&panels, work->probes[i], WH_BY_SKETCHES) ? WHORL_OK
+                                                                            : WHORL_ERR_MEMORY,
              &(whorl_error){WHORL_ERR_MEMORY, "out of memory"});
         size_t screened = 0;
         const double start = processor_seconds();
@@ -80,13 +79,13 @@ static double screen_rate(const workload *work, unsigned cpu_features)
             if (!cpu_features)
                 prints.print_count = wh_min_size(prints.print_count, SLOW_PRINTS);
             for (int panel = 0; panel < panels.count; panel++)
-                wh_screen_prints(kernels, &panels.panels[panel], &prints, scores + screened);
+                for (size_t print = 0; print < prints.print_count; print++)
+                    wh_screen_print(kernels, &panels.panels[panel], &prints, print);
             screened += prints.print_count;
         }
         rates[i] = (double)screened / (processor_seconds() - start);
-        wh_aligned_free(panels.panels);
+        wh_probe_tables_free(&panels);
     }
-    free(scores);
     return median(rates, PROBES);
 }
 
@@ -192,7 +191,7 @@ int main(int argc, char **argv)
            "rate at which it could compare every pair of minutiae as 256-bit cylinders, and do\n"
            "nothing else. The screen looks weights up instead, so it can pass 100%%.\n",
            popcounts / 1e9);
-    measure((descriptors){34, 34}, (size_t)prints, popcounts);
+    measure((descriptors){29, 34}, (size_t)prints, popcounts);
     measure((descriptors){WORKLOAD_PROBE_MINUTIAE, WORKLOAD_PRINT_MINUTIAE}, (size_t)prints,
             popcounts);
     return 0;

@@ -48,7 +48,7 @@ static double time_pipeline(const whorl_searcher *searcher, const whorl_probe *p
                     .scores = scores,
                     .in_step = in_step};
     const double start = omp_get_wtime();
-    must(wh_score_on_gpu(searcher->matcher, &pass, &error), &error);
+    must(wh_score_on_gpus(&searcher->matchers, &pass, &error), &error);
     const double seconds = omp_get_wtime() - start;
     free(scores);
     free(list.entries);

@@ -4,12 +4,11 @@
  * Usage: bench-search cpu|gpu [PRINTS]
  * Exits with 1 if any two ways of searching disagree about a candidate. */
 #include <string.h>
-#include <sys/resource.h>
 
 #include "base/cpu.h"
 #include "ceilings.h"
+#include "full_prints.h"
 #include "search/shortlist.h"
-#include "workload.h"
 
 enum {
     CPU_PRINTS = 1000000,
@@ -21,15 +20,16 @@ enum {
     FEW_PROBES = 5,  /* where a search is slow */
     CAP_DIVISOR = 4, /* streaming is timed with this fraction of the memory that it wants */
     BANDWIDTH_RUNS = 3,
+    DONOR_FINGERS = 32,
 };
 
 static const double GIGA = 1e9;
-static const char *const STAGES[WHORL_STAGE_COUNT] = {"panels", "screen", "cut", "match", "report"};
 
 typedef struct bench {
     whorl_device device;
     gpu_ceilings gpu;
-    whorl_index *index;
+    donors *donors;
+    whorl_index *distinct, *index;   /* the second repeats the first */
     whorl_query queries[PROBES];     /* the mate of each has its number as key */
     whorl_candidates *lists[PROBES]; /* the first found at this size */
     bool differed;
@@ -172,9 +172,9 @@ static void print_stages(const bench *b, const timing *times)
     for (int stage = 0; stage < WHORL_STAGE_COUNT; stage++)
         printf("    %-20s %9.2f ms %5.1f%%\n", STAGES[stage], 1e3 * times->stages[stage],
                100 * times->stages[stage] / total);
-    const size_t listed =
-        wh_shortlist_size_for(&b->queries[0], b->index->print_count, &(whorl_search_options){0})
-            .first;
+    const size_t listed = wh_shortlist_size_for(&b->queries[0], WH_BY_SKETCHES,
+                                                b->index->print_count, &(whorl_search_options){0})
+                              .first;
     printf("  %-22s %9zu prints, %.0f a second\n", "the matcher scores", listed,
            (double)listed / times->stages[WHORL_STAGE_MATCH]);
 }
@@ -199,11 +199,9 @@ static size_t time_size(bench *b)
     for (int i = 0; i < PROBES; i++)
         found += whorl_candidates_at(b->lists[i], 0)->key == i;
     printf("  %-22s %9d of %d\n", "mates at rank 1", found, PROBES);
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
     const double prints = (double)b->index->print_count;
-    printf("  %-22s %9.0f bytes a print, at the peak\n", "host memory",
-           1024 * (double)usage.ru_maxrss / prints);
+    printf("  %-22s %9.0f bytes a print, on disk and in memory\n", "the index",
+           index_bytes_per_print(b->index));
     const size_t device_bytes = searcher->backend.device_bytes;
     if (searcher->on_gpu)
         printf("  %-22s %9.0f bytes a print, and at most %zu MB for the matcher\n", "device memory",
@@ -226,6 +224,18 @@ static void time_streaming(bench *b, size_t cap)
     print_share("a whole search copies", streamed / times.search, b->gpu.copy,
                 "the pinned copy rate");
     time_batch(b, searcher);
+    whorl_searcher_free(searcher);
+}
+
+/* This shows what sharing the prints out costs, and not what a second GPU would gain. */
+static void time_gpu_twice(bench *b)
+{
+    printf("\nThe first GPU, named twice\n");
+    whorl_error error;
+    whorl_searcher *searcher;
+    const whorl_searcher_options options = {.device = WHORL_DEVICE_CUDA, .gpus = {.count = 2}};
+    must(whorl_searcher_create(b->index, &options, &searcher, &error), &error);
+    print_rate(b, "one at a time", time_searches(b, searcher, FEW_PROBES, 0).search);
     whorl_searcher_free(searcher);
 }
 
@@ -255,12 +265,35 @@ static size_t grow_to(bench *b, size_t prints)
     if (prints / GROWTH >= SMALLEST_STEP)
         grow_to(b, prints / GROWTH);
     forget_lists(b);
-    const size_t first = b->index->print_count;
-    const double start = omp_get_wtime();
-    add_synthetic_prints(b->index, first, prints - first, WORKLOAD_PRINT_MINUTIAE);
-    printf("\n%zu prints; the last %zu were made and indexed in %.1f s\n", prints, prints - first,
-           omp_get_wtime() - start);
+    const size_t copies = copies_needed(prints), made = b->distinct->print_count;
+    if (prints / copies > made)
+        add_prints(b->distinct, made, prints / copies - made, make_full_print, b->donors);
+    whorl_index_free(b->index);
+    b->index = repeated_index(b->distinct, 0, copies);
+    printf("\n%zu prints, %zu of them distinct\n", b->index->print_count, b->distinct->print_count);
     return time_size(b);
+}
+
+static donors *synthetic_donors(void)
+{
+    donors *pool = must_allocate(1, sizeof *pool);
+#pragma omp parallel for ordered schedule(dynamic)
+    for (uint64_t number = 0; number < DONOR_FINGERS; number++) {
+        whorl_error error;
+        whorl_synth_finger *finger;
+        whorl_image *image;
+        whorl_template *features;
+        must(whorl_synth_finger_create(WORKLOAD_SEED, number, &finger, &error), &error);
+        must(whorl_synth_image(finger, WHORL_SYNTH_IMPRESSION, 0, &image, &error), &error);
+        must(whorl_extract(image, &(whorl_extract_options){.threads = 1}, &features, &error),
+             &error);
+#pragma omp ordered
+        add_donor(pool, features);
+        whorl_template_free(features);
+        whorl_image_free(image);
+        whorl_synth_finger_free(finger);
+    }
+    return pool;
 }
 
 static void prepare(bench *b)
@@ -271,7 +304,8 @@ static void prepare(bench *b)
     if (b->device == WHORL_DEVICE_CUDA)
         must(measure_gpu(&b->gpu, &error), &error);
 #endif
-    must(whorl_index_create(&b->index, &error), &error);
+    b->donors = synthetic_donors();
+    must(whorl_index_create(&b->distinct, &error), &error);
     for (size_t i = 0; i < PROBES; i++)
         b->queries[i].probe =
             synthetic_probe(i, WORKLOAD_PRINT_MINUTIAE, WORKLOAD_PROBE_MINUTIAE, NULL);
@@ -294,13 +328,17 @@ int main(int argc, char **argv)
     prepare(&b);
     const size_t device_bytes = grow_to(&b, (size_t)prints);
     time_threads(&b, gpu ? wh_thread_count(0) : 1);
-    if (gpu)
+    if (gpu) {
         time_streaming(&b, device_bytes / CAP_DIVISOR);
+        time_gpu_twice(&b);
+    }
     printf("\n%s\n", b.differed ? "SOME LISTS DIFFER" : "Every way gave the same lists.");
 
     forget_lists(&b);
     for (size_t i = 0; i < PROBES; i++)
         whorl_probe_free((whorl_probe *)b.queries[i].probe);
     whorl_index_free(b.index);
+    whorl_index_free(b.distinct);
+    free(b.donors);
     return b.differed;
 }

@@ -18,6 +18,8 @@ enum {
     WORKLOAD_ID_SIZE = 24,
 };
 
+static const char *const STAGES[WHORL_STAGE_COUNT] = {"panels", "screen", "cut", "match", "report"};
+
 static inline void must(whorl_status status, const whorl_error *error)
 {
     if (status != WHORL_OK) {
@@ -54,9 +56,11 @@ static inline whorl_template *synthetic_print(size_t finger, int minutiae)
     return features;
 }
 
+typedef whorl_template *print_maker(size_t finger, const void *recipe);
+
 /* Adds `count` fingers from number `first` on. A finger's number is its id and its key. */
-static inline void add_synthetic_prints(whorl_index *index, size_t first, size_t count,
-                                        int minutiae)
+static inline void add_prints(whorl_index *index, size_t first, size_t count, print_maker *make,
+                              const void *recipe)
 {
     whorl_index_entry *entries = must_allocate(WORKLOAD_BATCH, sizeof *entries);
     char(*ids)[WORKLOAD_ID_SIZE] = must_allocate(WORKLOAD_BATCH, sizeof *ids);
@@ -65,9 +69,8 @@ static inline void add_synthetic_prints(whorl_index *index, size_t first, size_t
 #pragma omp parallel for
         for (size_t i = 0; i < batch; i++) {
             snprintf(ids[i], sizeof *ids, "%zu", from + i);
-            entries[i] = (whorl_index_entry){.id = ids[i],
-                                             .key = (int64_t)(from + i),
-                                             .features = synthetic_print(from + i, minutiae)};
+            entries[i] = (whorl_index_entry){
+                .id = ids[i], .key = (int64_t)(from + i), .features = make(from + i, recipe)};
         }
         whorl_error error;
         must(whorl_index_add(index, entries, batch, 0, &error), &error);
@@ -79,12 +82,18 @@ static inline void add_synthetic_prints(whorl_index *index, size_t first, size_t
     free(ids);
 }
 
+static inline whorl_template *make_bare_print(size_t finger, const void *minutiae)
+{
+    return synthetic_print(finger, *(const int *)minutiae);
+}
+
+/* Of minutiae alone. */
 static inline whorl_index *synthetic_index(size_t count, int minutiae)
 {
     whorl_error error;
     whorl_index *index;
     must(whorl_index_create(&index, &error), &error);
-    add_synthetic_prints(index, 0, count, minutiae);
+    add_prints(index, 0, count, make_bare_print, &minutiae);
     return index;
 }
 

@@ -13,14 +13,14 @@ WHORL_BEGIN
 
 typedef struct whorl_searcher_options {
     whorl_device device;
-    /* The most bytes to take on the GPU; 0 for whatever is free. What does not fit is streamed. */
+    /* The most bytes to take on each GPU; 0 for whatever is free. What does not fit is streamed. */
     size_t gpu_memory;
     /* If set, the index is this rank's shard, and searches give the lists that one index of all
      * the shards would. A person's prints must all be in one shard; a shard may be empty. Creating
      * and searching are then collective, so one search runs at a time. It must outlive the
      * searcher. */
     const whorl_cluster *cluster;
-    whorl_gpus gpus;
+    whorl_gpus gpus; /* they share the prints; unless named, one is used for each 500,000 */
     uint64_t spare[5];
 } whorl_searcher_options;
 
@@ -34,7 +34,7 @@ void whorl_searcher_free(whorl_searcher *searcher);
 /* The prints in the index, or in all of a cluster's shards. */
 size_t whorl_searcher_print_count(const whorl_searcher *searcher);
 
-/* "cpu", or the GPU's name. */
+/* "cpu", or the GPUs' names. */
 const char *whorl_searcher_device_name(const whorl_searcher *searcher);
 
 #define WHORL_DEFAULT_TOP 20
@@ -42,7 +42,7 @@ const char *whorl_searcher_device_name(const whorl_searcher *searcher);
 typedef enum whorl_search_stage {
     WHORL_STAGE_PANELS, /* turning the probe into the screen's tables */
     WHORL_STAGE_SCREEN, /* a rough score for every print */
-    WHORL_STAGE_CUT,    /* filtering, and drawing the short list */
+    WHORL_STAGE_CUT,    /* filtering, refining, and drawing the short lists */
     WHORL_STAGE_MATCH,  /* the full matcher */
     WHORL_STAGE_REPORT, /* ranking, and pairing the best candidates' minutiae */
     WHORL_STAGE_COUNT   /* final */

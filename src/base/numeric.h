@@ -36,6 +36,11 @@ WH_INLINE size_t wh_min_size(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+WH_INLINE size_t wh_max_size(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 /* Unlike fminf and fmaxf, these two become a single instruction. */
 WH_INLINE float wh_minf(float a, float b)
 {

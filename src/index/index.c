@@ -112,6 +112,14 @@ size_t whorl_index_count(const whorl_index *index)
     return index->print_count;
 }
 
+size_t wh_index_coded_count(const whorl_index *index)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < index->segment_count; i++)
+        count += index->segments[i].coded_count;
+    return count;
+}
+
 size_t wh_index_segment_of(const whorl_index *index, size_t number)
 {
     size_t low = 0;

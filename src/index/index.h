@@ -29,6 +29,9 @@ bool wh_index_borrow(whorl_index *index, const wh_segment *segment);
 /* Keeps the first `count` segments of an index that owns none. */
 void wh_index_truncate(whorl_index *index, size_t count);
 
+/* How many prints have codes. */
+size_t wh_index_coded_count(const whorl_index *index);
+
 /* The segment that holds a print. */
 size_t wh_index_segment_of(const whorl_index *index, size_t number);
 

@@ -9,7 +9,7 @@
 /* Raise the version with any change to segments or sketches; old files are then rebuilt. */
 #define MAGIC "WHORLIDX"
 enum {
-    LAYOUT_VERSION = 4,
+    LAYOUT_VERSION = 5,
     HEADER_SIZE = 128, /* keeps the segments aligned */
 };
 

@@ -13,16 +13,17 @@ enum {
     ALIGNMENT = 64
 };
 
-/* A block is this header, the entries, `first`, the sketches, the places and the details. */
+/* A block is this header, the entries, `first`, `coded`, the sketches, the codes, the places and
+ * the details. If no print has codes, neither `coded` nor the codes take any room. */
 typedef struct header {
     uint64_t checksum; /* of the rest of the block */
-    uint64_t print_count;
+    uint64_t print_count, coded_count;
     uint64_t minutia_count;
     uint64_t details_size;
 } header;
 
 typedef struct layout {
-    size_t entries, first, tables_end, sketches, places, details, end;
+    size_t entries, first, coded, sketches, codes, places, details, end;
 } layout;
 
 static size_t aligned(size_t size)
@@ -34,9 +35,10 @@ static layout lay_out(const header *sizes)
 {
     layout at = {.entries = sizeof *sizes};
     at.first = at.entries + sizes->print_count * sizeof(wh_segment_entry);
-    at.tables_end = at.first + ((size_t)sizes->print_count + 1) * sizeof(uint64_t);
-    at.sketches = aligned(at.tables_end);
-    at.places = at.sketches + sizes->minutia_count * sizeof(wh_sketch);
+    at.coded = at.first + ((size_t)sizes->print_count + 1) * sizeof(uint64_t);
+    at.sketches = aligned(at.coded + (sizes->coded_count ? sizes->print_count : 0));
+    at.codes = at.sketches + sizes->minutia_count * sizeof(wh_sketch);
+    at.places = at.codes + (sizes->coded_count ? sizes->minutia_count * sizeof(wh_code) : 0);
     at.details = at.places + sizes->minutia_count * sizeof(uint32_t);
     at.end = aligned(at.details + sizes->details_size);
     return at;
@@ -62,7 +64,10 @@ bool wh_segment_open(wh_span bytes, wh_segment *segment)
         .block = {block, at.end},
         .sketches = {sizes->print_count, (const uint64_t *)(block + at.first),
                      (const uint32_t *)(block + at.places),
-                     (const wh_sketch *)(block + at.sketches)},
+                     (const wh_sketch *)(block + at.sketches),
+                     sizes->coded_count ? (const wh_code *)(block + at.codes) : NULL,
+                     sizes->coded_count ? block + at.coded : NULL},
+        .coded_count = sizes->coded_count,
         .entries = (const wh_segment_entry *)(block + at.entries),
         .details = (const char *)block + at.details,
     };
@@ -120,6 +125,7 @@ static header tabulate(const whorl_index_entry *entries, size_t count, wh_segmen
         const wh_segment_entry entry = describe_entry(&entries[i], sizes.details_size);
         sizes.details_size += entry.id_size + entry.collection_length + 1 + entry.template_size;
         sizes.minutia_count += (uint64_t)entries[i].features->minutia_count;
+        sizes.coded_count += entries[i].features->embeddings != NULL;
         if (table) {
             table[i] = entry;
             first[i + 1] = sizes.minutia_count;
@@ -140,6 +146,19 @@ static bool write_details(const whorl_index_entry *entry, char *details)
     return true;
 }
 
+static bool write_minutiae(const whorl_template *features, size_t print, const layout *at,
+                           uint8_t *block)
+{
+    const size_t first = ((const uint64_t *)(block + at->first))[print];
+    wh_code *codes = NULL;
+    if (features->embeddings) {
+        block[at->coded + print] = 1;
+        codes = (wh_code *)(block + at->codes) + first;
+    }
+    return wh_sketch_print(features, (uint32_t *)(block + at->places) + first,
+                           (wh_sketch *)(block + at->sketches) + first, codes);
+}
+
 whorl_status wh_segment_build(const whorl_index_entry *entries, size_t count, int threads,
                               wh_segment *segment, whorl_error *error)
 {
@@ -158,8 +177,7 @@ whorl_status wh_segment_build(const whorl_index_entry *entries, size_t count, in
 #pragma omp parallel for schedule(dynamic, 16) reduction(&& : done) num_threads(wh_thread_count(threads))
     for (size_t i = 0; i < count; i++)
         done = done && write_details(&entries[i], (char *)block + at.details + table[i].details) &&
-               wh_sketch_print(entries[i].features, (uint32_t *)(block + at.places) + first[i],
-                               (wh_sketch *)(block + at.sketches) + first[i]);
+               write_minutiae(entries[i].features, i, &at, block);
     ((header *)block)->checksum = block_checksum(block, &at);
     if (done && wh_segment_open((wh_span){block, at.end}, segment))
         return WHORL_OK;

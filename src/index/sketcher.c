@@ -152,7 +152,17 @@ static void gather_top_down(const whorl_template *features, field *all)
     }
 }
 
-bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch *sketches)
+wh_code wh_code_of(const wh_embedding *embedding)
+{
+    _Static_assert((int)WH_CODE_CELLS == WH_EMBEDDING_CELLS, "a code has a byte of each cell");
+    wh_code code;
+    for (int cell = 0; cell < WH_CODE_CELLS; cell++)
+        code.cells[cell] = embedding->bits[cell][0];
+    return code;
+}
+
+bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch *sketches,
+                     wh_code *codes)
 {
     field *all = malloc(sizeof *all);
     if (!all)
@@ -167,6 +177,8 @@ bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch
         places[i] = (uint32_t)(minutia->x / WH_PLACE_UNIT) << WH_PLACE_X_SHIFT |
                     (uint32_t)(minutia->y / WH_PLACE_UNIT) << WH_PLACE_Y_SHIFT | minutia->angle;
         sketches[i] = sketch_of(all, from, to, minutia);
+        if (features->embeddings)
+            codes[i] = wh_code_of(&features->embeddings[minutia - features->minutiae]);
     }
     free(all);
     return true;

@@ -1,12 +1,16 @@
-/* Making sketches, and the layout of their cells. */
+/* Making sketches and codes, and the layout of their cells. */
 #ifndef WH_INDEX_SKETCHER_H
 #define WH_INDEX_SKETCHER_H
 
 #include "index/sketch.h"
 #include "template/frame.h"
 
-/* Fills a place and a sketch for each minutia. False if out of memory. */
-bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch *sketches);
+/* Fills a place and a sketch for each minutia, and a code if the print has embeddings. False if out
+ * of memory. */
+bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch *sketches,
+                     wh_code *codes);
+
+wh_code wh_code_of(const wh_embedding *embedding);
 
 /* The middle of a spot, in a minutia's frame. Cell = spot * WH_SKETCH_DIRECTIONS + direction. */
 wh_point wh_sketch_spot_centre(int spot);

@@ -38,7 +38,7 @@ static void count_job(const wh_job *job, sample *sum)
         const whorl_template *features = job->prints[i].features;
         const size_t encoded = wh_template_encoded_size(features);
         const size_t sketches =
-            (size_t)features->minutia_count * (sizeof(wh_sketch) + sizeof(uint32_t));
+            (size_t)features->minutia_count * wh_sketched_minutia_size(features->embeddings);
         sum->prints++;
         sum->database_bytes += (double)(ROW_BYTES + encoded);
         sum->index_bytes += (double)(INDEX_ENTRY_BYTES + encoded + sketches);

@@ -18,6 +18,7 @@ struct whorl_probe {
     whorl_template *features;   /* NULL in a copy for the GPU */
     wh_minutia_source *sources; /* NULL unless the query separates marks; on the host */
     double share;               /* of one try, among its query's variants: 1 but for a mark */
+    bool is_mark;               /* a part of another variant of its query */
     wh_span arrays;             /* the block that the rest points into */
     wh_descriptors descriptors;
     float *distinctness;     /* by minutia */

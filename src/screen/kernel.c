@@ -3,30 +3,33 @@
 #include "base/cpu.h"
 #include "template/angle.h"
 
-_Static_assert((size_t)WH_SKETCH_CELLS *WH_LANES + sizeof(wh_panel_geometry) <= 1 << 16,
-               "a panel must fit the shared memory of older GPUs");
+_Static_assert(sizeof((wh_panel *)0)->weights >= UINT16_MAX + WH_LANES,
+               "any offset in a sketch must be safe to read");
 
-/* The two greatest keys of a lane. */
+/* The keys of a lane's two partners. */
 typedef struct partners {
     int best, second;
 } partners;
 
-static partners find_partners(const wh_panel *panel, int lane, const uint32_t *places,
-                              const wh_sketch *sketches, int count)
+static uint8_t likeness_of(const wh_panel *panel, int lane, const wh_window *window, int number)
 {
-    const uint8_t *weights = (const uint8_t *)panel->weights + lane;
-    partners found = {0};
-    for (int i = 0; i < count; i++) {
-        uint8_t likeness = 0;
-        if (wh_angle_gap(panel->geometry.angles[lane], (uint8_t)places[i]) <=
-            panel->geometry.max_turn)
-            for (int k = 0; k < WH_SKETCH_NEIGHBOURS; k++)
-                likeness += weights[sketches[i].cells[k]];
-        const int key = likeness << WH_KEY_SHIFT | i;
-        found.second = wh_max(found.second, wh_min(found.best, key));
-        found.best = wh_max(found.best, key);
-    }
-    return found;
+    if (wh_angle_gap(panel->geometry.angles[lane], (uint8_t)window->places[number]) >
+        panel->geometry.max_turn)
+        return 0;
+    if (panel->basis == WH_BY_SKETCHES)
+        return wh_sketch_likeness(panel, lane, &window->sketches[number]);
+    uint8_t likeness = panel->codes.offsets[lane];
+    for (int cell = 0; cell < WH_CODE_CELLS; cell++)
+        likeness += wh_cell_likeness(&panel->codes, lane, cell, window->codes[number].cells[cell]);
+    return likeness;
+}
+
+static partners find_partners(const wh_panel *panel, int lane, const wh_window *window)
+{
+    int keys[2] = {0};
+    for (int i = 0; i < window->count; i++)
+        keys[i % 2] = wh_max(keys[i % 2], likeness_of(panel, lane, window, i) << WH_KEY_SHIFT | i);
+    return (partners){wh_max(keys[0], keys[1]), wh_min(keys[0], keys[1])};
 }
 
 static int times(int value, int fraction)
@@ -40,9 +43,10 @@ static int offset(uint32_t from, uint32_t to, int shift)
            WH_PLACE_UNIT;
 }
 
-static int vote(const wh_panel_geometry *geometry, const uint32_t *places, int anchor,
-                int anchor_key, int lane, int key)
+static int vote(const wh_panel *panel, const uint32_t *places, int anchor, int anchor_key, int lane,
+                int key)
 {
+    const wh_panel_geometry *geometry = &panel->geometry;
     const uint32_t origin = places[anchor_key % WH_WINDOW];
     const uint32_t place = places[key % WH_WINDOW];
     const int dx = offset(origin, place, WH_PLACE_X_SHIFT);
@@ -58,9 +62,8 @@ static int vote(const wh_panel_geometry *geometry, const uint32_t *places, int a
     const int across = times(x, view->across_x[lane]) + times(y, view->across_y[lane]);
     const int turn = wh_angle_gap((uint8_t)origin - geometry->angles[anchor],
                                   (uint8_t)place - geometry->angles[lane]);
-    return wh_max((key >> (WH_KEY_SHIFT + WH_VOTE_SHIFT)) - abs(along) - abs(across) -
-                      (turn >> WH_TURN_COST_SHIFT),
-                  0);
+    const int worth = (key >> wh_worth_shift(panel->basis)) - wh_worth_floor(panel->basis);
+    return wh_max(worth - abs(along) - abs(across) - (turn >> WH_TURN_COST_SHIFT), 0);
 }
 
 /* The unused lane with the greatest likeness; of equals, the first. */
@@ -77,26 +80,26 @@ static int next_anchor(const partners *lanes, uint32_t used)
     return anchor;
 }
 
-static int window_c(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
-                    int count)
+static wh_anchor window_c(const wh_panel *panel, const wh_window *window)
 {
     partners lanes[WH_LANES];
     for (int lane = 0; lane < WH_LANES; lane++)
-        lanes[lane] = find_partners(panel, lane, places, sketches, count);
+        lanes[lane] = find_partners(panel, lane, window);
 
-    int score = 0;
+    wh_anchor best = {.votes = -1};
     uint32_t used = 0;
-    for (int round = 0; round < WH_ANCHORS; round++) {
+    for (int round = 0; round < wh_anchor_count(panel->basis); round++) {
         const int anchor = next_anchor(lanes, used);
         const int key = lanes[anchor].best;
         used |= 1U << anchor;
         int votes = 0;
         for (int lane = 0; lane < WH_LANES; lane++)
-            votes += wh_max(vote(&panel->geometry, places, anchor, key, lane, lanes[lane].best),
-                            vote(&panel->geometry, places, anchor, key, lane, lanes[lane].second));
-        score = wh_max(score, votes);
+            votes += wh_max(vote(panel, window->places, anchor, key, lane, lanes[lane].best),
+                            vote(panel, window->places, anchor, key, lane, lanes[lane].second));
+        if (votes > best.votes)
+            best = (wh_anchor){votes, (uint16_t)anchor, key % WH_WINDOW};
     }
-    return score;
+    return best;
 }
 
 wh_screen_kernels wh_screen_kernels_for(unsigned cpu_features)
@@ -115,20 +118,23 @@ wh_screen_kernels wh_screen_kernels_for(unsigned cpu_features)
     return kernels;
 }
 
-void wh_screen_prints(wh_screen_kernels kernels, const wh_panel *panel, const wh_sketches *prints,
-                      uint16_t *scores)
+wh_anchor wh_screen_print(wh_screen_kernels kernels, const wh_panel *panel,
+                          const wh_sketches *prints, size_t print)
 {
-    for (size_t print = 0; print < prints->print_count; print++) {
-        const size_t end = prints->first[print + 1];
-        int score = 0;
-        for (size_t start = prints->first[print];; start += WH_WINDOW_STEP) {
-            const int count = (int)wh_min_size(end - start, WH_WINDOW);
-            const int votes =
-                kernels.window(panel, prints->places + start, prints->sketches + start, count);
-            score = wh_max(score, votes + panel->geometry.allowances[count]);
-            if (end - start <= WH_WINDOW)
-                break;
-        }
-        scores[print] += wh_min(score, WH_MAX_PANEL_SCORE);
+    const size_t first = prints->first[print];
+    const size_t end = prints->first[print + 1];
+    wh_anchor best = {.votes = -1};
+    for (size_t start = first;; start += WH_WINDOW_STEP) {
+        const wh_window window = {prints->places + start, prints->sketches + start,
+                                  prints->codes ? prints->codes + start : NULL,
+                                  (int)wh_min_size(end - start, WH_WINDOW)};
+        wh_anchor found = kernels.window(panel, &window);
+        found.votes += panel->geometry.allowances[window.count];
+        found.partner += (uint16_t)(start - first);
+        best = found.votes > best.votes ? found : best;
+        if (end - start <= WH_WINDOW)
+            break;
     }
+    best.votes = wh_min(best.votes, WH_MAX_PANEL_SCORE);
+    return best;
 }

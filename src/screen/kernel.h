@@ -1,80 +1,71 @@
 /* The first stage of a search, which gives every print a rough score in integers alone, so that
  * every device agrees on it. kernel.c defines the result.
  *
- * A panel is up to 32 neighbouring minutiae of the probe, one to a lane. Each lane finds the two
- * minutiae of the print whose sketches suit it best. The best pairs then anchor rigid alignments,
- * and the score is the most votes that an alignment gets from the other lanes, plus an
- * allowance for the print's size. */
+ * Each lane of a panel finds two partners: the likest of the print's even minutiae, and of its odd
+ * ones. That costs a third of finding the two likest of all, and loses as few mates. The best pairs
+ * then anchor rigid alignments, and the score is the most votes that an alignment gets from the
+ * other lanes, plus an allowance for the print's size. */
 #ifndef WH_SCREEN_KERNEL_H
 #define WH_SCREEN_KERNEL_H
 
-#include <stdalign.h>
-
-#include "index/sketch.h"
+#include "base/host_device.h"
+#include "screen/panel.h"
 
 enum {
-    WH_LANES = WH_SKETCH_STRIDE,
-    WH_MAX_PANELS = 4,
-
-    /* A key is a pair's likeness above the print's minutia number, so a large print is screened
-     * in overlapping windows, and scores as its best one. */
-    WH_KEY_SHIFT = 8,
-    WH_WINDOW = 1 << WH_KEY_SHIFT,
-    WH_WINDOW_STEP = WH_WINDOW / 2,
-
-    WH_MAX_WEIGHT = 255 / WH_SKETCH_NEIGHBOURS,
-
-    WH_ANCHORS = 8,
-    /* A pair votes likeness >> WH_VOTE_SHIFT, less its errors. */
-    WH_VOTE_SHIFT = 2,
     WH_TURN_COST_SHIFT = 1,
-    WH_FRACTION_BITS = 15,
-    WH_MAX_PANEL_SCORE = WH_LANES * (UINT8_MAX >> WH_VOTE_SHIFT),
+
+    /* Scores by codes cannot be compared with scores by sketches, so each basis has its own range
+     * of levels. */
+    WH_BASIS_LEVELS = 4096,
+    WH_SCREEN_LEVELS = WH_SCREEN_BASES * WH_BASIS_LEVELS,
+    WH_MAX_PANEL_SCORE = WH_BASIS_LEVELS / WH_MAX_PANELS - 1,
 };
 
-/* Where each lane's minutia should lie, seen from one anchor. The error along the line between
- * them is (x, y) . along - length, and the error across it (x, y) . across. */
-typedef struct wh_anchor_view {
-    int16_t along_x[WH_LANES], along_y[WH_LANES];
-    int16_t across_x[WH_LANES], across_y[WH_LANES];
-    int16_t length[WH_LANES];
-} wh_anchor_view;
+WH_INLINE int wh_anchor_count(wh_screen_basis basis)
+{
+    return basis == WH_BY_CODES ? 4 : 8;
+}
 
-typedef struct wh_panel_geometry {
-    wh_anchor_view views[WH_LANES];
-    int16_t cosines[256], sines[256]; /* by angle */
-    uint8_t angles[WH_LANES];
-    int32_t max_turn;
-    /* Added to a window's votes, by its count of minutiae: a small print wins fewer by chance. */
-    uint16_t allowances[WH_WINDOW + 1];
-} wh_panel_geometry;
+/* A pair is worth (key >> shift) - floor, and votes that less its errors. */
+WH_INLINE int wh_worth_shift(wh_screen_basis basis)
+{
+    return WH_KEY_SHIFT + (basis == WH_BY_CODES ? 0 : 2);
+}
 
-typedef struct wh_panel {
-    /* By cell and lane; an unused lane has only zeros. There is a row for any 16-bit offset, so
-     * that even a damaged sketch reads nothing else. */
-    alignas(WH_LANES) uint8_t weights[(UINT16_MAX + 1) / WH_LANES + 1][WH_LANES];
-    wh_panel_geometry geometry;
-} wh_panel;
+WH_INLINE int wh_worth_floor(wh_screen_basis basis)
+{
+    return basis == WH_BY_CODES ? WH_EVEN_CODE_LIKENESS : 0;
+}
+
+/* Consecutive minutiae of a print, WH_WINDOW at most. */
+typedef struct wh_window {
+    const uint32_t *places;
+    const wh_sketch *sketches;
+    const wh_code *codes;
+    int count;
+} wh_window;
+
+/* An alignment: a lane, its partner, and the votes for the two as an anchor. */
+typedef struct wh_anchor {
+    int votes;
+    uint16_t lane, partner;
+} wh_anchor;
 
 WHORL_BEGIN
 
+/* The anchor with the most votes; of equals, the likest. */
+typedef wh_anchor wh_window_kernel(const wh_panel *panel, const wh_window *window);
+wh_window_kernel wh_screen_window_avx2, wh_screen_window_avx512, wh_screen_window_neon;
+
 typedef struct wh_screen_kernels {
-    /* The votes for `count` consecutive minutiae, WH_WINDOW at most. */
-    int (*window)(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
-                  int count);
+    wh_window_kernel *window;
 } wh_screen_kernels;
 
 wh_screen_kernels wh_screen_kernels_for(unsigned cpu_features);
-int wh_screen_window_avx2(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
-                          int count);
-int wh_screen_window_avx512(const wh_panel *panel, const uint32_t *places,
-                            const wh_sketch *sketches, int count);
-int wh_screen_window_neon(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
-                          int count);
 
-/* Adds the panel's score of each print to its place in `scores`. */
-void wh_screen_prints(wh_screen_kernels kernels, const wh_panel *panel, const wh_sketches *prints,
-                      uint16_t *scores);
+/* The best anchor of all a print's windows. Its votes include the allowance, and are the score. */
+wh_anchor wh_screen_print(wh_screen_kernels kernels, const wh_panel *panel,
+                          const wh_sketches *prints, size_t print);
 
 WHORL_END
 

@@ -10,25 +10,36 @@ typedef struct partners {
     __m256i x, y, turn, worth;
 } partners;
 
-static inline void keep_greatest(__m256i key, __m256i *best, __m256i *second)
+/* The two change places at every minutia, so one keeps the even and the other the odd. */
+static inline void keep_greatest(__m256i key, __m256i kept[WH_RANKS])
 {
-    *second = _mm256_max_epu16(*second, _mm256_min_epu16(*best, key));
-    *best = _mm256_max_epu16(*best, key);
+    const __m256i greatest = _mm256_max_epu16(kept[0], key);
+    kept[0] = kept[1];
+    kept[1] = greatest;
 }
 
-static inline void find_partners(const wh_panel *panel, const uint32_t *places,
-                                 const wh_sketch *sketches, int count, bool limit_turn,
-                                 __m256i keys[WH_RANKS][HALVES])
+static inline void put_better_first(__m256i kept[WH_RANKS])
+{
+    const __m256i better = _mm256_max_epu16(kept[0], kept[1]);
+    kept[1] = _mm256_min_epu16(kept[0], kept[1]);
+    kept[0] = better;
+}
+
+WH_ALWAYS_INLINE void find_partners(const wh_panel *panel, const wh_window *window,
+                                    wh_screen_basis basis, bool limit_turn,
+                                    __m256i keys[WH_RANKS][HALVES])
 {
     __m256i number = _mm256_setzero_si256();
     __m256i low[WH_RANKS] = {number, number};
     __m256i high[WH_RANKS] = {number, number};
-    for (int i = 0; i < count; i++) {
-        const __m256i likeness = wh_likeness(panel, places[i], &sketches[i], limit_turn);
-        keep_greatest(_mm256_unpacklo_epi8(number, likeness), &low[0], &low[1]);
-        keep_greatest(_mm256_unpackhi_epi8(number, likeness), &high[0], &high[1]);
+    for (int i = 0; i < window->count; i++) {
+        const __m256i likeness = wh_likeness(panel, window, i, basis, limit_turn);
+        keep_greatest(_mm256_unpacklo_epi8(number, likeness), low);
+        keep_greatest(_mm256_unpackhi_epi8(number, likeness), high);
         number = _mm256_add_epi8(number, _mm256_set1_epi8(1));
     }
+    put_better_first(low);
+    put_better_first(high);
     /* Unpacking dealt the lanes out in eights. */
     for (int rank = 0; rank < WH_RANKS; rank++) {
         keys[rank][0] = _mm256_permute2x128_si256(low[rank], high[rank], 0x20);
@@ -45,7 +56,8 @@ static inline __m256i place_field(__m256i first, __m256i second, int shift, int 
     return _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0));
 }
 
-static inline partners locate(const uint16_t *keys, const uint8_t *angles, const uint32_t *places)
+static inline partners locate(wh_screen_basis basis, const uint16_t *keys, const uint8_t *angles,
+                              const uint32_t *places)
 {
     uint32_t found[HALF];
     for (int lane = 0; lane < HALF; lane++)
@@ -58,7 +70,8 @@ static inline partners locate(const uint16_t *keys, const uint8_t *angles, const
         .y = _mm256_mullo_epi16(place_field(first, second, WH_PLACE_Y_SHIFT, WH_PLACE_MASK), unit),
         .turn = _mm256_sub_epi8(place_field(first, second, 0, UINT8_MAX),
                                 _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)angles))),
-        .worth = _mm256_srli_epi16(wh_load_256(keys), WH_KEY_SHIFT + WH_VOTE_SHIFT),
+        .worth = _mm256_subs_epu16(_mm256_srli_epi16(wh_load_256(keys), wh_worth_shift(basis)),
+                                   _mm256_set1_epi16((short)wh_worth_floor(basis))),
     };
 }
 
@@ -102,29 +115,27 @@ static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uin
     return wh_add_quarters(_mm256_sad_epu8(sum, _mm256_setzero_si256()));
 }
 
-int wh_screen_window_avx2(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
-                          int count)
+wh_anchor wh_screen_window_avx2(const wh_panel *panel, const wh_window *window)
 {
     union {
         __m256i vectors[WH_RANKS][HALVES];
         uint16_t lanes[WH_RANKS][WH_LANES];
     } keys;
-    if (panel->geometry.max_turn > INT8_MAX)
-        find_partners(panel, places, sketches, count, false, keys.vectors);
-    else
-        find_partners(panel, places, sketches, count, true, keys.vectors);
+    WH_FIND_PARTNERS(find_partners, panel, window, keys.vectors);
 
     partners lanes[HALVES * WH_RANKS];
     for (int first = 0, i = 0; first < WH_LANES; first += HALF)
         for (int rank = 0; rank < WH_RANKS; rank++)
-            lanes[i++] = locate(keys.lanes[rank] + first, panel->geometry.angles + first, places);
+            lanes[i++] = locate(panel->basis, keys.lanes[rank] + first,
+                                panel->geometry.angles + first, window->places);
 
     wh_anchor_queue queue = wh_queue_anchors(keys.vectors[0][0], keys.vectors[0][1]);
-    int score = 0;
-    for (int round = 0; round < WH_ANCHORS; round++) {
+    wh_anchor best = {.votes = -1};
+    for (int round = 0; round < wh_anchor_count(panel->basis); round++) {
         const int anchor = wh_take_anchor(&queue);
-        const uint32_t origin = places[keys.lanes[0][anchor] % WH_WINDOW];
-        score = wh_max(score, count_votes(&panel->geometry, anchor, origin, lanes));
+        const int partner = keys.lanes[0][anchor] % WH_WINDOW;
+        const int votes = count_votes(&panel->geometry, anchor, window->places[partner], lanes);
+        best = wh_better_anchor(best, votes, anchor, partner);
     }
-    return score;
+    return best;
 }

@@ -15,23 +15,23 @@ static inline __m512i load(const void *address)
     return _mm512_loadu_si512(address);
 }
 
-static inline void find_partners(const wh_panel *panel, const uint32_t *places,
-                                 const wh_sketch *sketches, int count, bool limit_turn,
-                                 __m512i keys[WH_RANKS])
+WH_ALWAYS_INLINE void find_partners(const wh_panel *panel, const wh_window *window,
+                                    wh_screen_basis basis, bool limit_turn, __m512i keys[WH_RANKS])
 {
     __m512i number = _mm512_setzero_si512();
-    __m512i best = number;
-    __m512i second = number;
-    for (int i = 0; i < count; i++) {
-        const __m256i likeness = wh_likeness(panel, places[i], &sketches[i], limit_turn);
+    __m512i alike = number; /* in parity, to the next minutia */
+    __m512i unlike = number;
+    for (int i = 0; i < window->count; i++) {
+        const __m256i likeness = wh_likeness(panel, window, i, basis, limit_turn);
         const __m512i key = _mm512_or_si512(
             _mm512_slli_epi16(_mm512_cvtepu8_epi16(likeness), WH_KEY_SHIFT), number);
-        second = _mm512_max_epu16(second, _mm512_min_epu16(best, key));
-        best = _mm512_max_epu16(best, key);
+        const __m512i greatest = _mm512_max_epu16(alike, key);
+        alike = unlike;
+        unlike = greatest;
         number = _mm512_add_epi16(number, _mm512_set1_epi16(1));
     }
-    keys[0] = best;
-    keys[1] = second;
+    keys[0] = _mm512_max_epu16(alike, unlike);
+    keys[1] = _mm512_min_epu16(alike, unlike);
 }
 
 /* Nothing past the last place is read. */
@@ -42,7 +42,7 @@ static inline __m512i load_places(const uint32_t *places, int first, int count)
                                     places + wh_min(first, count));
 }
 
-static inline void locate(const wh_panel_geometry *geometry, const uint32_t *places, int count,
+static inline void locate(const wh_panel *panel, const uint32_t *places, int count,
                           const __m512i keys[WH_RANKS], partners lanes[WH_RANKS])
 {
     /* The lower and upper half of each partner's place. */
@@ -64,7 +64,9 @@ static inline void locate(const wh_panel_geometry *geometry, const uint32_t *pla
         }
     }
     const __m512i unit = _mm512_set1_epi16(WH_PLACE_UNIT);
-    const __m512i angles = _mm512_cvtepu8_epi16(wh_load_256(geometry->angles));
+    const __m512i angles = _mm512_cvtepu8_epi16(wh_load_256(panel->geometry.angles));
+    const __m512i floor = _mm512_set1_epi16((short)wh_worth_floor(panel->basis));
+    const __m128i shift = _mm_cvtsi32_si128(wh_worth_shift(panel->basis));
     for (int rank = 0; rank < WH_RANKS; rank++) {
         const __m512i y = _mm512_or_si512(_mm512_srli_epi16(low[rank], WH_PLACE_Y_SHIFT),
                                           _mm512_slli_epi16(high[rank], 16 - WH_PLACE_Y_SHIFT));
@@ -73,7 +75,7 @@ static inline void locate(const wh_panel_geometry *geometry, const uint32_t *pla
             .y = _mm512_mullo_epi16(_mm512_and_si512(y, _mm512_set1_epi16(WH_PLACE_MASK)), unit),
             .turn =
                 _mm512_sub_epi8(_mm512_and_si512(low[rank], _mm512_set1_epi16(UINT8_MAX)), angles),
-            .worth = _mm512_srli_epi16(keys[rank], WH_KEY_SHIFT + WH_VOTE_SHIFT),
+            .worth = _mm512_subs_epu16(_mm512_srl_epi16(keys[rank], shift), floor),
         };
     }
 }
@@ -117,26 +119,23 @@ static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uin
     return add_bytes(vote);
 }
 
-int wh_screen_window_avx512(const wh_panel *panel, const uint32_t *places,
-                            const wh_sketch *sketches, int count)
+wh_anchor wh_screen_window_avx512(const wh_panel *panel, const wh_window *window)
 {
     __m512i keys[WH_RANKS];
-    if (panel->geometry.max_turn > INT8_MAX)
-        find_partners(panel, places, sketches, count, false, keys);
-    else
-        find_partners(panel, places, sketches, count, true, keys);
+    WH_FIND_PARTNERS(find_partners, panel, window, keys);
     partners lanes[WH_RANKS];
-    locate(&panel->geometry, places, count, keys, lanes);
+    locate(panel, window->places, window->count, keys, lanes);
 
-    uint16_t best[WH_LANES];
-    _mm512_storeu_si512(best, keys[0]);
+    uint16_t better_keys[WH_LANES];
+    _mm512_storeu_si512(better_keys, keys[0]);
     wh_anchor_queue queue =
         wh_queue_anchors(_mm512_castsi512_si256(keys[0]), _mm512_extracti64x4_epi64(keys[0], 1));
-    int score = 0;
-    for (int round = 0; round < WH_ANCHORS; round++) {
+    wh_anchor best = {.votes = -1};
+    for (int round = 0; round < wh_anchor_count(panel->basis); round++) {
         const int anchor = wh_take_anchor(&queue);
-        const uint32_t origin = places[best[anchor] % WH_WINDOW];
-        score = wh_max(score, count_votes(&panel->geometry, anchor, origin, lanes));
+        const int partner = better_keys[anchor] % WH_WINDOW;
+        const int votes = count_votes(&panel->geometry, anchor, window->places[partner], lanes);
+        best = wh_better_anchor(best, votes, anchor, partner);
     }
-    return score;
+    return best;
 }

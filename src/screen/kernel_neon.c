@@ -26,19 +26,22 @@ static inline uint8x16_t within_turn(uint8x16_t angles, uint32_t place, int max_
     return vcleq_u8(vreinterpretq_u8_s8(vabsq_s8(turn)), vdupq_n_u8((uint8_t)max_turn));
 }
 
-/* How well one minutia of a print suits each lane, as bytes. */
-static inline uint8x16x2_t likeness_of(const wh_panel *panel, uint32_t place,
-                                       const wh_sketch *sketch, bool limit_turn)
+/* How well one minutia of a window suits each lane, as bytes. */
+WH_ALWAYS_INLINE uint8x16x2_t likeness_of(const wh_panel *panel, const wh_window *window,
+                                          int number, wh_screen_basis basis, bool limit_turn)
 {
     const uint8_t *weights = (const uint8_t *)panel->weights;
-    uint8x16x2_t likeness = vld1q_u8_x2(weights + sketch->cells[0]);
-    for (int k = 1; k < WH_SKETCH_NEIGHBOURS; k++) {
-        const uint8x16x2_t row = vld1q_u8_x2(weights + sketch->cells[k]);
+    uint8x16x2_t likeness = {0};
+    for (int k = 0; k < (basis == WH_BY_CODES ? WH_CODE_CELLS : WH_SKETCH_NEIGHBOURS); k++) {
+        const uint8x16x2_t row =
+            vld1q_u8_x2(basis == WH_BY_CODES ? wh_code_row(panel, &window->codes[number], k)
+                                             : weights + window->sketches[number].cells[k]);
         for (int half = 0; half < 2; half++)
             likeness.val[half] = vaddq_u8(likeness.val[half], row.val[half]);
     }
     if (!limit_turn)
         return likeness;
+    const uint32_t place = window->places[number];
     const uint8x16x2_t angles = vld1q_u8_x2(panel->geometry.angles);
     for (int half = 0; half < 2; half++)
         likeness.val[half] = vandq_u8(
@@ -46,29 +49,31 @@ static inline uint8x16x2_t likeness_of(const wh_panel *panel, uint32_t place,
     return likeness;
 }
 
+/* The two change places at every minutia, so one keeps the even and the other the odd. */
 static inline void keep_greatest(uint8x16_t key_bytes, uint16x8_t kept[WH_RANKS])
 {
-    const uint16x8_t key = vreinterpretq_u16_u8(key_bytes);
-    kept[1] = vmaxq_u16(kept[1], vminq_u16(kept[0], key));
-    kept[0] = vmaxq_u16(kept[0], key);
+    const uint16x8_t greatest = vmaxq_u16(kept[0], vreinterpretq_u16_u8(key_bytes));
+    kept[0] = kept[1];
+    kept[1] = greatest;
 }
 
-static inline void find_partners(const wh_panel *panel, const uint32_t *places,
-                                 const wh_sketch *sketches, int count, bool limit_turn,
-                                 uint16_t keys[WH_RANKS][WH_LANES])
+WH_ALWAYS_INLINE void find_partners(const wh_panel *panel, const wh_window *window,
+                                    wh_screen_basis basis, bool limit_turn,
+                                    uint16_t keys[WH_RANKS][WH_LANES])
 {
     uint16x8_t kept[QUARTERS][WH_RANKS] = {0};
-    for (int i = 0; i < count; i++) {
-        const uint8x16x2_t likeness = likeness_of(panel, places[i], &sketches[i], limit_turn);
+    for (int i = 0; i < window->count; i++) {
+        const uint8x16x2_t likeness = likeness_of(panel, window, i, basis, limit_turn);
         const uint8x16_t number = vdupq_n_u8((uint8_t)i);
         for (int half = 0; half < 2; half++) {
             keep_greatest(vzip1q_u8(number, likeness.val[half]), kept[2 * half]);
             keep_greatest(vzip2q_u8(number, likeness.val[half]), kept[2 * half + 1]);
         }
     }
-    for (int quarter = 0; quarter < QUARTERS; quarter++)
-        for (int rank = 0; rank < WH_RANKS; rank++)
-            vst1q_u16(keys[rank] + quarter * WIDTH, kept[quarter][rank]);
+    for (int quarter = 0; quarter < QUARTERS; quarter++) {
+        vst1q_u16(keys[0] + quarter * WIDTH, vmaxq_u16(kept[quarter][0], kept[quarter][1]));
+        vst1q_u16(keys[1] + quarter * WIDTH, vminq_u16(kept[quarter][0], kept[quarter][1]));
+    }
 }
 
 /* The low sixteen bits of each place, once shifted down. */
@@ -85,7 +90,8 @@ static inline int16x8_t coordinate(uint32x4x2_t places, int shift)
     return vmulq_n_s16(vreinterpretq_s16_u16(pixels), WH_PLACE_UNIT);
 }
 
-static inline partners locate(const uint16_t *keys, const uint8_t *angles, const uint32_t *places)
+static inline partners locate(wh_screen_basis basis, const uint16_t *keys, const uint8_t *angles,
+                              const uint32_t *places)
 {
     uint32_t gathered[WIDTH];
     for (int lane = 0; lane < WIDTH; lane++)
@@ -95,7 +101,9 @@ static inline partners locate(const uint16_t *keys, const uint8_t *angles, const
         .x = coordinate(found, WH_PLACE_X_SHIFT),
         .y = coordinate(found, WH_PLACE_Y_SHIFT),
         .turn = vsub_u8(vmovn_u16(place_field(found, 0)), vld1_u8(angles)),
-        .worth = vshrq_n_u16(vld1q_u16(keys), WH_KEY_SHIFT + WH_VOTE_SHIFT),
+        .worth =
+            vqsubq_u16(vshlq_u16(vld1q_u16(keys), vdupq_n_s16((int16_t)-wh_worth_shift(basis))),
+                       vdupq_n_u16((uint16_t)wh_worth_floor(basis))),
     };
 }
 
@@ -164,27 +172,25 @@ static inline int count_votes(const wh_panel_geometry *geometry, int anchor, uin
     return vaddvq_u16(sum);
 }
 
-int wh_screen_window_neon(const wh_panel *panel, const uint32_t *places, const wh_sketch *sketches,
-                          int count)
+wh_anchor wh_screen_window_neon(const wh_panel *panel, const wh_window *window)
 {
     uint16_t keys[WH_RANKS][WH_LANES];
-    if (panel->geometry.max_turn > INT8_MAX)
-        find_partners(panel, places, sketches, count, false, keys);
-    else
-        find_partners(panel, places, sketches, count, true, keys);
+    WH_FIND_PARTNERS(find_partners, panel, window, keys);
 
     partners lanes[QUARTERS * WH_RANKS];
     for (int i = 0; i < QUARTERS * WH_RANKS; i++) {
         const int first = i / WH_RANKS * WIDTH;
-        lanes[i] = locate(keys[i % WH_RANKS] + first, panel->geometry.angles + first, places);
+        lanes[i] = locate(panel->basis, keys[i % WH_RANKS] + first, panel->geometry.angles + first,
+                          window->places);
     }
 
     anchor_queue queue = queue_anchors(keys[0]);
-    int score = 0;
-    for (int round = 0; round < WH_ANCHORS; round++) {
+    wh_anchor best = {.votes = -1};
+    for (int round = 0; round < wh_anchor_count(panel->basis); round++) {
         const int anchor = take_anchor(&queue);
-        const uint32_t origin = places[keys[0][anchor] % WH_WINDOW];
-        score = wh_max(score, count_votes(&panel->geometry, anchor, origin, lanes));
+        const int partner = keys[0][anchor] % WH_WINDOW;
+        const int votes = count_votes(&panel->geometry, anchor, window->places[partner], lanes);
+        best = wh_better_anchor(best, votes, anchor, partner);
     }
-    return score;
+    return best;
 }

@@ -5,7 +5,7 @@
 #include "screen/kernel.h"
 
 enum {
-    WH_RANKS = 2 /* each lane's best partner, and its second */
+    WH_RANKS = 2 /* each lane's better partner, and its other */
 };
 
 /* The place of an anchor's partner, unpacked. */
@@ -22,6 +22,31 @@ static inline wh_origin wh_origin_of(const wh_panel_geometry *geometry, int anch
         .cosine = geometry->cosines[(uint8_t)place],
         .sine = geometry->sines[(uint8_t)place],
     };
+}
+
+/* A kernel finds partners in a loop of its own for each of these, so that the loop has no test. */
+#define WH_FIND_PARTNERS(find, panel, window, keys)                                                \
+    do {                                                                                           \
+        const bool limited = (panel)->geometry.max_turn <= INT8_MAX;                               \
+        if ((panel)->basis == WH_BY_CODES)                                                         \
+            limited ? find(panel, window, WH_BY_CODES, true, keys)                                 \
+                    : find(panel, window, WH_BY_CODES, false, keys);                               \
+        else                                                                                       \
+            limited ? find(panel, window, WH_BY_SKETCHES, true, keys)                              \
+                    : find(panel, window, WH_BY_SKETCHES, false, keys);                            \
+    } while (0)
+
+#define WH_ALWAYS_INLINE static inline __attribute__((always_inline))
+
+static inline const uint8_t *wh_code_row(const wh_panel *panel, const wh_code *code, int cell)
+{
+    return panel->weights[(size_t)cell * WH_CODE_CELL_VALUES + code->cells[cell]];
+}
+
+/* The later must have more votes to win. */
+static inline wh_anchor wh_better_anchor(wh_anchor earlier, int votes, int lane, int partner)
+{
+    return votes > earlier.votes ? (wh_anchor){votes, (uint16_t)lane, (uint16_t)partner} : earlier;
 }
 
 #endif

@@ -21,21 +21,39 @@ static inline int wh_add_quarters(__m256i quarters)
     return _mm_cvtsi128_si32(_mm_add_epi64(halves, _mm_srli_si128(halves, 8)));
 }
 
-/* How well one minutia of a print suits each lane, as bytes. */
-static inline __m256i wh_likeness(const wh_panel *panel, uint32_t place, const wh_sketch *sketch,
-                                  bool limit_turn)
+static inline __m256i wh_sum_sketch_rows(const wh_panel *panel, const wh_sketch *sketch)
 {
     const uint8_t *weights = (const uint8_t *)panel->weights;
-    __m256i likeness = _mm256_setzero_si256();
+    __m256i sum = _mm256_setzero_si256();
     /* Loads are the bottleneck, so the cells are read in pairs. */
     for (int k = 0; k < WH_SKETCH_NEIGHBOURS; k += 2) {
         uint32_t cells;
         memcpy(&cells, sketch->cells + k, sizeof cells);
-        likeness = _mm256_add_epi8(likeness, wh_load_256(weights + (uint16_t)cells));
-        likeness = _mm256_add_epi8(likeness, wh_load_256(weights + (cells >> 16)));
+        sum = _mm256_add_epi8(sum, wh_load_256(weights + (uint16_t)cells));
+        sum = _mm256_add_epi8(sum, wh_load_256(weights + (cells >> 16)));
     }
+    return sum;
+}
+
+static inline __m256i wh_sum_code_rows(const wh_panel *panel, const wh_code *code)
+{
+    __m256i sum = _mm256_setzero_si256();
+#pragma GCC unroll 16
+    for (int cell = 0; cell < WH_CODE_CELLS; cell++)
+        sum = _mm256_add_epi8(sum, wh_load_256(wh_code_row(panel, code, cell)));
+    return sum;
+}
+
+/* How well one minutia of a window suits each lane, as bytes. */
+WH_ALWAYS_INLINE __m256i wh_likeness(const wh_panel *panel, const wh_window *window, int number,
+                                     wh_screen_basis basis, bool limit_turn)
+{
+    const __m256i likeness = basis == WH_BY_CODES
+                                 ? wh_sum_code_rows(panel, &window->codes[number])
+                                 : wh_sum_sketch_rows(panel, &window->sketches[number]);
     if (!limit_turn)
         return likeness;
+    const uint32_t place = window->places[number];
     const __m256i max_turn = _mm256_set1_epi8((char)panel->geometry.max_turn);
     const __m256i gap = _mm256_abs_epi8(
         _mm256_sub_epi8(_mm256_set1_epi8((char)place), wh_load_256(panel->geometry.angles)));

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "os/heap.h"
-#include "screen/probe_weights.h"
+#include "screen/lane_weights.h"
 
 /* A few minutiae too many are left out, rather than given a panel of their own. */
 static const int SPARE_MINUTIAE = 8;
@@ -66,17 +66,20 @@ static void fill_panel(const whorl_probe *probe, const member *members, int coun
         geometry->allowances[size] =
             (uint16_t)wh_round(CHANCE_VOTES * sqrtf((float)count) *
                                logf(WH_WINDOW / wh_maxf((float)size, (float)LEAST_PRINT)));
-    int numbers[WH_LANES];
+    panel->lane_count = count;
     for (int anchor = 0; anchor < count; anchor++) {
         const wh_minutia *minutia = &minutiae[members[anchor].number];
         const wh_frame frame = wh_frame_of(minutia);
         geometry->angles[anchor] = wh_probe_heading(probe, members[anchor].number);
-        numbers[anchor] = members[anchor].number;
+        panel->numbers[anchor] = (uint16_t)members[anchor].number;
         for (int lane = 0; lane < count; lane++)
             view_lane(wh_frame_enter(&frame, wh_position(&minutiae[members[lane].number])), lane,
                       &geometry->views[anchor]);
     }
-    wh_weigh_lanes(&probe->descriptors, numbers, count, panel);
+    if (panel->basis == WH_BY_CODES)
+        wh_weigh_codes(probe->descriptors.features.embeddings, panel);
+    else
+        wh_weigh_sketches(&probe->descriptors, panel);
     /* No pair can agree with an anchor in an unused lane. */
     for (int anchor = count; anchor < WH_LANES; anchor++)
         for (int lane = 0; lane < WH_LANES; lane++)
@@ -146,7 +149,7 @@ int wh_panel_count(int probe_minutiae)
     return wh_clamp((probe_minutiae - SPARE_MINUTIAE + WH_LANES - 1) / WH_LANES, 1, WH_MAX_PANELS);
 }
 
-bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe)
+bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe, wh_screen_basis basis)
 {
     const wh_descriptors *descriptors = &probe->descriptors;
     panels->count = wh_panel_count(descriptors->count);
@@ -162,9 +165,16 @@ bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe)
     wh_point middles[WH_MAX_PANELS];
     place_panels(probe, members, panels->count, middles);
     for (int i = 0; i < panels->count; i++) {
+        panels->panels[i].basis = basis;
         sort_around(descriptors, middles[i], members);
         fill_panel(probe, members, wh_min(descriptors->count, WH_LANES), &panels->panels[i]);
     }
     free(members);
     return true;
+}
+
+void wh_probe_tables_free(wh_probe_tables *panels)
+{
+    wh_aligned_free(panels->panels);
+    *panels = (wh_probe_tables){0};
 }

@@ -3,7 +3,7 @@
 #define WH_SCREEN_PROBE_TABLES_H
 
 #include "match/probe.h"
-#include "screen/kernel.h"
+#include "screen/panel.h"
 
 typedef struct wh_probe_tables {
     wh_panel *panels;
@@ -12,7 +12,8 @@ typedef struct wh_probe_tables {
 
 int wh_panel_count(int probe_minutiae);
 
-/* False if out of memory. The caller frees `panels` with wh_aligned_free. */
-bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe);
+/* Codes need a probe with embeddings. False if out of memory; free the tables even then. */
+bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe, wh_screen_basis basis);
+void wh_probe_tables_free(wh_probe_tables *panels);
 
 #endif

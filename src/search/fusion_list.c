@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "search/filters.h"
 #include "search/scheduler.h"
 
 typedef struct gathering {

@@ -32,6 +32,7 @@ static whorl_status note_mark(const builder *work, int mark, whorl_probe *probe,
 {
     if (work->labels.count == 0)
         return WHORL_OK;
+    probe->is_mark = mark;
     if (mark)
         probe->share = share_of(&work->labels, mark);
     probe->sources = calloc((size_t)probe->features->minutia_count, sizeof *probe->sources);

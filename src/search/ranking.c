@@ -96,18 +96,12 @@ static whorl_status score_round(step *work, wh_search_round *round, whorl_error 
     return WHORL_OK;
 }
 
-static size_t further_size(const step *work)
-{
-    const wh_ranking *search = work->search;
-    return wh_shortlist_size_for(search->query, search->first.list.searched, work->options).further;
-}
-
 static whorl_status cut_further_once(const step *work, whorl_error *error)
 {
     wh_ranking *search = work->search;
-    if (search->further.list.entries || further_size(work) == 0)
+    if (search->further.list.entries || !wh_has_further(&search->first.list))
         return WHORL_OK;
-    return wh_cut_further(work->searcher, &search->first.list, search->screened, further_size(work),
+    return wh_cut_further(work->searcher, search->query, &search->first.list, search->screened,
                           work->options->threads, &search->further.list, error);
 }
 
@@ -121,7 +115,7 @@ static whorl_status score_first(step *work, whorl_error *error)
 /* The list is left empty if the first round has settled the search. */
 static whorl_status cut_further(step *work, whorl_error *error)
 {
-    if (further_size(work) == 0)
+    if (!wh_has_further(&work->search->first.list))
         return WHORL_OK;
     const wh_search_round *first = &work->search->first;
     int best = 0;

@@ -9,6 +9,7 @@
 #include "match/matcher.h"
 #include "match/score.h"
 #include "os/parallel.h"
+#include "search/filters.h"
 #include "search/variants.h"
 
 enum {
@@ -88,11 +89,11 @@ static whorl_status mark_wanted(const wh_shortlist *list, const whorl_query *que
 }
 
 /* The GPU and the host give the same scores, so they may share the work in any way. */
-static whorl_status score_variant(wh_gpu_matcher *matcher, wh_pass *pass, wh_scoring *scoring,
+static whorl_status score_variant(const wh_gpu_matchers *gpus, wh_pass *pass, wh_scoring *scoring,
                                   whorl_error *error)
 {
     pass->next = scoring->on_gpu;
-    WH_TRY(wh_score_on_gpu(matcher, pass, error));
+    WH_TRY(wh_score_on_gpus(gpus, pass, error));
     scoring->on_gpu = pass->next;
     if (pass->next < pass->count)
         return WHORL_OK;
@@ -119,7 +120,7 @@ whorl_status wh_score_list(const whorl_searcher *searcher, const wh_shortlist *l
                         .threads = options->threads,
                         .progress = &options->progress,
                         .deadline = deadline};
-        WH_TRY(score_variant(searcher->matcher, &pass, scoring, error));
+        WH_TRY(score_variant(&searcher->matchers, &pass, scoring, error));
         scoring->reached = (scoring->variant * list->count + pass.next) / variants;
         if (scoring->on_host < list->count)
             return WHORL_OK;

@@ -4,7 +4,6 @@
 
 #include "base/cpu.h"
 #include "base/numeric.h"
-#include "os/heap.h"
 #include "screen/probe_tables.h"
 #include "search/shortlist_size.h"
 #include "search/stopwatch.h"
@@ -34,25 +33,42 @@ static whorl_status screen_index(const whorl_searcher *searcher, const wh_screen
                          error);
 }
 
+/* Which tables a probe needs for this shard. A mark's minutiae are among those of the whole, and
+ * codes find them there. */
+static bool needs_tables(const whorl_searcher *searcher, const whorl_probe *probe,
+                         wh_screen_basis basis)
+{
+    const size_t coded = probe->features->embeddings ? wh_index_coded_count(searcher->index) : 0;
+    if (basis == WH_BY_CODES)
+        return coded > 0 && !probe->is_mark;
+    return coded < searcher->index->print_count;
+}
+
 static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_probe *const *probes,
                                   wh_screening *screenings, size_t count,
                                   const whorl_search_options *options, whorl_error *error)
 {
     wh_stopwatch watch = wh_stopwatch_start(options);
+    wh_probe_tables tables[MAX_PROBES][WH_SCREEN_BASES] = {0};
     bool built = true;
 #pragma omp parallel for reduction(&& : built) num_threads(wh_thread_count(options->threads)) if (count > 1)
     for (size_t i = 0; i < count; i++) {
-        wh_probe_tables tables;
-        built = wh_probe_tables_init(&tables, probes[i]) && screenings[i].scores && built;
-        screenings[i].panels = tables.panels;
-        screenings[i].panel_count = tables.count;
+        built = built && screenings[i].scores;
+        screenings[i].heeds_codes = probes[i]->features->embeddings;
+        for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++) {
+            if (needs_tables(searcher, probes[i], basis))
+                built = built && wh_probe_tables_init(&tables[i][basis], probes[i], basis);
+            screenings[i].panels[basis] = tables[i][basis].panels;
+            screenings[i].panel_counts[basis] = tables[i][basis].count;
+        }
     }
     wh_stopwatch_lap(&watch, WHORL_STAGE_PANELS);
     const whorl_status status =
         built ? screen_index(searcher, screenings, count, options->threads, error)
               : wh_fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        wh_aligned_free((void *)screenings[i].panels);
+        for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++)
+            wh_probe_tables_free(&tables[i][basis]);
     wh_stopwatch_lap(&watch, WHORL_STAGE_SCREEN);
     return status;
 }
@@ -79,7 +95,7 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
     const size_t total = searcher->total_prints;
     bool needed = false;
     for (size_t i = 0; i < count; i++)
-        needed |= wh_shortlist_size_for(&queries[i], total, options).first < total;
+        needed |= wh_shortlist_size_for(&queries[i], WH_BY_SKETCHES, total, options).first < total;
     for (size_t i = 0; i < count; i++)
         scores[i] = needed ? wh_searcher_borrow_scores(searcher) : NULL;
     if (!needed)
@@ -92,11 +108,15 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
         wh_screening screenings[MAX_PROBES] = {0};
         uint16_t *owners[MAX_PROBES] = {0};
         size_t taken = 0;
-        for (; query < count && taken < MAX_PROBES; taken++) {
-            probes[taken] = wh_variant(&queries[query], variant);
-            owners[taken] = scores[query];
-            screenings[taken].scores =
-                variant ? wh_searcher_borrow_scores(searcher) : scores[query];
+        while (query < count && taken < MAX_PROBES) {
+            const whorl_probe *probe = wh_variant(&queries[query], variant);
+            if (variant == 0 || needs_tables(searcher, probe, WH_BY_SKETCHES) ||
+                needs_tables(searcher, probe, WH_BY_CODES)) {
+                probes[taken] = probe;
+                owners[taken] = scores[query];
+                screenings[taken++].scores =
+                    variant ? wh_searcher_borrow_scores(searcher) : scores[query];
+            }
             variant = (variant + 1) % wh_variant_count(&queries[query]);
             query += variant == 0;
         }

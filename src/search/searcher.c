@@ -35,42 +35,76 @@ static wh_sketches *list_sketches(const whorl_index *index, size_t first_segment
     return parts;
 }
 
-/* The matcher gets up to half of the memory, and the screen the rest. */
-static whorl_status open_gpu(wh_gpu gpu, const wh_sketches *parts, size_t cap,
-                             whorl_searcher *searcher, whorl_error *error)
+/* A GPU that is listed twice has two shares of its memory. */
+static whorl_status memory_for(const wh_gpu_list *gpus, int number, size_t cap, size_t *memory,
+                               whorl_error *error)
 {
-    size_t memory;
-    WH_TRY(wh_gpu_free_memory(gpu, &memory, error));
-    memory -= wh_min_size(DRIVER_MEMORY, memory / 2);
-    if (cap)
-        memory = wh_min_size(memory, cap);
-    const size_t for_scorer = wh_min_size(MAX_SCORER_MEMORY, memory / 2);
-    WH_TRY(wh_gpu_matcher_open(gpu, for_scorer, &searcher->matcher, error));
-    const whorl_status status = wh_backend_open_cuda(
-        gpu, parts, searcher->index->segment_count, memory - for_scorer, &searcher->backend, error);
-    searcher->on_gpu = status == WHORL_OK;
-    searcher->scorer_memory = searcher->on_gpu ? for_scorer : 0;
-    if (!searcher->on_gpu) {
-        wh_gpu_matcher_close(searcher->matcher);
-        searcher->matcher = NULL;
+    WH_TRY(wh_gpu_free_memory(gpus->items[number], memory, error));
+    size_t shares = 1;
+    for (int i = 0; i < gpus->count; i++)
+        shares += i != number && gpus->items[i].ordinal == gpus->items[number].ordinal;
+    *memory = (*memory - wh_min_size(DRIVER_MEMORY, *memory / 2)) / shares;
+    *memory = cap ? wh_min_size(*memory, cap) : *memory;
+    return WHORL_OK;
+}
+
+static void close_matchers(whorl_searcher *searcher)
+{
+    for (int i = 0; i < searcher->matchers.count; i++)
+        wh_gpu_matcher_close(searcher->matchers.items[i]);
+    searcher->matchers.count = 0;
+    searcher->scorer_memory = 0;
+}
+
+/* On each GPU the matcher gets up to half of the memory, and the screen the rest. */
+static whorl_status open_gpus(const wh_gpu_list *gpus, const wh_sketches *parts, size_t cap,
+                              whorl_searcher *searcher, whorl_error *error)
+{
+    size_t memory[WHORL_MAX_GPUS];
+    for (int i = 0; i < gpus->count; i++)
+        WH_TRY(memory_for(gpus, i, cap, &memory[i], error));
+    whorl_status status = WHORL_OK;
+    for (int i = 0; i < gpus->count && status == WHORL_OK; i++) {
+        const size_t for_scorer = wh_min_size(MAX_SCORER_MEMORY, memory[i] / 2);
+        wh_gpu_matcher **matcher = &searcher->matchers.items[searcher->matchers.count];
+        status = wh_gpu_matcher_open(gpus->items[i], for_scorer, matcher, error);
+        searcher->matchers.count += *matcher != NULL;
+        searcher->scorer_memory += for_scorer;
+        memory[i] -= for_scorer;
     }
+    if (status == WHORL_OK)
+        status = wh_backend_open_gpus(gpus, parts, searcher->index->segment_count, memory,
+                                      &searcher->backend, error);
+    searcher->on_gpu = status == WHORL_OK;
+    if (!searcher->on_gpu)
+        close_matchers(searcher);
     return status;
+}
+
+/* Unless they are named, only as many GPUs as repay their start. */
+static whorl_status choose_gpus(const whorl_searcher_options *options, size_t prints,
+                                wh_gpu_list *gpus, whorl_error *error)
+{
+    WH_TRY(wh_gpu_list_resolve(&options->gpus, gpus, error));
+    if (options->gpus.count == 0)
+        gpus->count = wh_max((int)wh_min_size((size_t)gpus->count, prints / MIN_PRINTS_FOR_GPU), 1);
+    return WHORL_OK;
 }
 
 static whorl_status open_backend(const wh_sketches *parts, const whorl_searcher_options *options,
                                  whorl_searcher *searcher, whorl_error *error)
 {
     const size_t count = searcher->index->segment_count;
+    const size_t prints = searcher->index->print_count;
     wh_gpu_list gpus;
     if (options->device == WHORL_DEVICE_CUDA) {
-        WH_TRY(wh_gpu_list_resolve(&options->gpus, &gpus, error));
-        return open_gpu(gpus.items[0], parts, options->gpu_memory, searcher, error);
+        WH_TRY(choose_gpus(options, prints, &gpus, error));
+        return open_gpus(&gpus, parts, options->gpu_memory, searcher, error);
     }
     WH_TRY(wh_device_check_cuda(options->device, error));
-    if (options->device == WHORL_DEVICE_AUTO &&
-        searcher->index->print_count >= MIN_PRINTS_FOR_GPU &&
-        wh_gpu_list_resolve(&options->gpus, &gpus, NULL) == WHORL_OK &&
-        open_gpu(gpus.items[0], parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
+    if (options->device == WHORL_DEVICE_AUTO && prints >= MIN_PRINTS_FOR_GPU &&
+        choose_gpus(options, prints, &gpus, NULL) == WHORL_OK &&
+        open_gpus(&gpus, parts, options->gpu_memory, searcher, NULL) == WHORL_OK)
         return WHORL_OK;
     return wh_backend_open_cpu(parts, count, wh_cpu_features(), &searcher->backend, error);
 }
@@ -161,7 +195,7 @@ void whorl_searcher_free(whorl_searcher *searcher)
     wh_people_free(searcher->cache->people);
     wh_mutex_destroy(&searcher->cache->lock);
     free(searcher->cache);
-    wh_gpu_matcher_close(searcher->matcher);
+    close_matchers(searcher);
     searcher->backend.close(searcher->backend.state);
     free(searcher);
 }

@@ -4,7 +4,7 @@
 
 #include "base/collective.h"
 #include "index/index.h"
-#include "match/cuda/matcher.h"
+#include "match/cuda/pipeline.h"
 #include "screen/backend.h"
 #include "search/people.h"
 #include "whorl/search.h"
@@ -26,8 +26,8 @@ struct whorl_searcher {
     wh_searcher_delta delta;
     bool on_gpu;
     struct wh_searcher_cache *cache;
-    size_t scorer_memory;    /* the bytes of the GPU that the screen leaves to the full matcher */
-    wh_gpu_matcher *matcher; /* NULL if the host does all the matching */
+    size_t scorer_memory;     /* the bytes of the GPUs that the screen leaves to the full matcher */
+    wh_gpu_matchers matchers; /* none if the host does all the matching */
 };
 
 /* Between searches: takes up changes without touching the device. The index may have changed after

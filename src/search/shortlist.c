@@ -3,17 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/cpu.h"
-#include "base/numeric.h"
 #include "search/distributed/ties.h"
-#include "template/position.h"
-
-enum {
-    BLOCK_PRINTS = 4096, /* a thread takes this many at a time */
-
-    FILTERED_OUT = UINT16_MAX,
-    SCORE_LEVELS = WH_MAX_PANELS * WH_MAX_PANEL_SCORE + 1,
-};
+#include "search/filters.h"
+#include "search/refining.h"
 
 int wh_compare_entries(const void *first, const void *second)
 {
@@ -30,199 +22,114 @@ int wh_compare_entries(const void *first, const void *second)
                                         : WH_ORDER(a->number, b->number);
 }
 
-static bool may_show_source(int position, const whorl_positions *sources)
-{
-    bool may = sources->count == 0;
-    for (size_t i = 0; i < sources->count; i++)
-        may |= wh_may_show(position, sources->items[i]);
-    return may;
-}
-
-bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
-                       const whorl_search_options *options)
-{
-    const bool own = query->position != WHORL_POSITION_UNKNOWN;
-    const int *positions = own ? &query->position : options->positions;
-    const size_t count = own ? 1 : options->position_count;
-    bool position_fits = count == 0 && may_show_source(print->position, &query->sources);
-    for (size_t i = 0; i < count; i++)
-        position_fits |= wh_shows_skin(print->position, positions[i]);
-    return position_fits &&
-           (!options->collection || strcmp(print->collection, options->collection) == 0);
-}
-
-static bool filters_by_position(const whorl_query *query, const whorl_search_options *options)
-{
-    return options->position_count || query->position != WHORL_POSITION_UNKNOWN ||
-           query->sources.count;
-}
-
-whorl_note whorl_explain_empty_list(const whorl_query *query, const whorl_search_options *options)
-{
-    const whorl_search_options given = options ? *options : (whorl_search_options){0};
-    const bool by_position = filters_by_position(query, &given);
-    if (given.collection && by_position)
-        return wh_note("nothing was searched: no collection named '%s' has a print that may show "
-                       "the positions sought",
-                       given.collection);
-    if (given.collection)
-        return wh_note("nothing was searched: there is no collection named '%s'", given.collection);
-    return by_position ? wh_note("nothing was searched: no print may show the positions sought")
-                       : (whorl_note){""};
-}
-
-/* One query's scores, which the threads share out in blocks. */
-typedef struct scoreboard {
-    const whorl_index *index;
-    const whorl_cluster *cluster;
-    uint16_t *scores;
-    size_t block_count;
-    int threads;
-} scoreboard;
-
-static scoreboard board_of(const whorl_searcher *searcher, uint16_t *scores, int threads)
-{
-    const whorl_index *index = searcher->index;
-    const size_t block_count = (index->print_count + BLOCK_PRINTS - 1) / BLOCK_PRINTS;
-    return (scoreboard){index, searcher->cluster, scores, block_count,
-                        block_count > 1 ? wh_thread_count(threads) : 1};
-}
-
-static size_t block_end(const scoreboard *board, size_t block)
-{
-    return wh_min_size((block + 1) * BLOCK_PRINTS, board->index->print_count);
-}
-
-/* False if the index is damaged. Names lie far apart in memory, so they are read only if need be.
- */
-static bool filter_block(const scoreboard *board, size_t block, const whorl_query *query,
-                         const whorl_search_options *options)
-{
-    const whorl_index *index = board->index;
-    size_t at = wh_index_segment_of(index, block * BLOCK_PRINTS);
-    for (size_t i = block * BLOCK_PRINTS, end = block_end(board, block); i < end; i++) {
-        while (at + 1 < index->segment_count && index->starts[at + 1] <= i)
-            at++;
-        const wh_segment *segment = &index->segments[at];
-        wh_indexed_print print = {.position = segment->entries[i - index->starts[at]].position};
-        if (options->collection && !wh_segment_print(segment, i - index->starts[at], &print))
-            return false;
-        if (!wh_passes_filters(&print, query, options))
-            board->scores[i] = FILTERED_OUT;
-    }
-    return true;
-}
-
-static whorl_status apply_filters(const scoreboard *board, const whorl_query *query,
-                                  const whorl_search_options *options, whorl_error *error)
-{
-    if (!options->collection && !filters_by_position(query, options))
-        return WHORL_OK;
-    bool sound = true;
-#pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)
-    for (size_t block = 0; block < board->block_count; block++)
-        sound = sound && filter_block(board, block, query, options);
-    return sound ? WHORL_OK : wh_fail_damaged_index(error);
-}
-
-/* Prints by score, in all the shards. Those filtered out come last. */
-typedef struct histogram {
-    uint64_t counts[SCORE_LEVELS + 1];
-} histogram;
-
-static whorl_status count_scores(const scoreboard *board, histogram *found, whorl_error *error)
-{
-    uint32_t counts[SCORE_LEVELS + 1] = {0};
-    const uint16_t *scores = board->scores;
-    const size_t count = board->index->print_count;
-#pragma omp parallel for reduction(+ : counts) num_threads(board->threads)
-    for (size_t i = 0; i < count; i++)
-        counts[wh_min(scores[i], SCORE_LEVELS)]++;
-    for (size_t i = 0; i < WH_COUNT(counts); i++)
-        found->counts[i] = counts[i];
-    return wh_allreduce_sum(board->cluster, found->counts, WH_COUNT(counts), error);
-}
-
-/* The highest score that `length` prints reach, and how many too many reach it. */
-static int find_cut(const histogram *scores, size_t length, size_t *excess)
-{
-    int cut = SCORE_LEVELS;
-    size_t reaching = 0;
-    while (cut > 0 && reaching < length)
-        reaching += scores->counts[--cut];
-    *excess = reaching - length;
-    return cut;
-}
-
 /* Numbers of prints that beat the cut, and that just reach it. */
 typedef struct tally {
     size_t above, level;
 } tally;
 
-/* Gives each block the tally of those before it, and returns the total. */
-static tally tally_blocks(const scoreboard *board, int cut, tally *before)
+/* Gives each block the tally of those before it. After the last comes the total. */
+static void tally_blocks(const wh_scoreboard *board, wh_cut cut, tally *before)
 {
+    const uint16_t least = (uint16_t)cut.least, end = (uint16_t)cut.end;
 #pragma omp parallel for num_threads(board->threads)
     for (size_t block = 0; block < board->block_count; block++) {
         uint16_t above = 0, level = 0;
-        for (size_t i = block * BLOCK_PRINTS, end = block_end(board, block); i < end; i++) {
-            above += (board->scores[i] > cut) & (board->scores[i] < SCORE_LEVELS);
-            level += board->scores[i] == cut;
+        for (size_t i = block * WH_BLOCK_PRINTS, last = wh_block_end(board, block); i < last; i++) {
+            above += (board->scores[i] > least) & (board->scores[i] < end);
+            level += board->scores[i] == least;
         }
-        before[block] = (tally){above, level};
+        before[block + 1] = (tally){above, level};
     }
-    tally total = {0};
     for (size_t block = 0; block < board->block_count; block++) {
-        const tally own = before[block];
-        before[block] = total;
-        total = (tally){total.above + own.above, total.level + own.level};
+        before[block + 1].above += before[block].above;
+        before[block + 1].level += before[block].level;
     }
-    return total;
 }
 
 /* False if the index is damaged. */
-static bool gather_block(const scoreboard *board, size_t block, int cut, wh_shortlist_entry *above,
-                         wh_shortlist_entry *level)
+static bool gather_block(const wh_scoreboard *board, size_t block, wh_cut cut,
+                         wh_shortlist_entry *above, wh_shortlist_entry *level)
 {
-    const uint16_t *scores = board->scores;
-    for (size_t i = block * BLOCK_PRINTS, end = block_end(board, block); i < end; i++) {
-        if (scores[i] < cut || scores[i] >= SCORE_LEVELS)
-            continue;
-        wh_shortlist_entry *entry = scores[i] > cut ? above++ : level++;
-        *entry = (wh_shortlist_entry){.number = i, .score = scores[i]};
+    const size_t end = wh_block_end(board, block);
+    for (size_t i = block * WH_BLOCK_PRINTS; (i = wh_next_in_cut(board, cut, i, end)) < end; i++) {
+        const int score = board->scores[i];
+        wh_shortlist_entry *entry = score > cut.least ? above++ : level++;
+        *entry = (wh_shortlist_entry){.number = i, .score = score};
         if (wh_index_print(board->index, i, &entry->print, NULL) != WHORL_OK)
             return false;
     }
     return true;
 }
 
-static whorl_status take_best(const scoreboard *board, const histogram *scores, size_t length,
-                              wh_shortlist *list, whorl_error *error)
+/* Adds to the list all that make the cut, and leaves in `*ties` how many at its end just do. */
+static whorl_status gather(const wh_scoreboard *board, wh_cut cut, wh_shortlist *list, size_t *ties,
+                           whorl_error *error)
 {
     tally *before = calloc(board->block_count + 1, sizeof *before);
     if (!before)
         return wh_fail_memory(error);
-    size_t excess;
-    const int cut = find_cut(scores, length, &excess);
-    const tally total = tally_blocks(board, cut, before);
-    list->entries = malloc((total.above + total.level + 1) * sizeof(wh_shortlist_entry));
-    if (!list->entries) {
+    tally_blocks(board, cut, before);
+    const tally total = before[board->block_count];
+    wh_shortlist_entry *entries =
+        realloc(list->entries, (list->count + total.above + total.level + 1) * sizeof *entries);
+    if (!entries) {
         free(before);
         return wh_fail_memory(error);
     }
-    wh_shortlist_entry *ties = list->entries + total.above;
+    list->entries = entries;
+    entries += list->count;
     bool sound = true;
 #pragma omp parallel for schedule(guided) reduction(&& : sound) num_threads(board->threads)
     for (size_t block = 0; block < board->block_count; block++)
-        sound = sound && gather_block(board, block, cut, list->entries + before[block].above,
-                                      ties + before[block].level);
+        sound = sound && gather_block(board, block, cut, entries + before[block].above,
+                                      entries + total.above + before[block].level);
     free(before);
-    if (!sound)
-        return wh_fail_damaged_index(error);
-    size_t taken = total.level;
-    if (excess > 0)
-        WH_TRY(wh_break_ties(board->cluster, ties, scores->counts[cut] - excess, &taken, error));
-    list->count = total.above + taken;
+    list->count += total.above + total.level;
+    *ties = total.level;
+    return sound ? WHORL_OK : wh_fail_damaged_index(error);
+}
+
+/* Adds the best `length` prints of one basis to the list. */
+static whorl_status take_best(const wh_scoreboard *board, const wh_histogram *scores,
+                              wh_screen_basis basis, size_t length, wh_shortlist *list,
+                              whorl_error *error)
+{
+    if (length == 0)
+        return WHORL_OK;
+    const wh_cut cut = wh_find_cut(scores, basis, length);
+    size_t ties = 0;
+    WH_TRY(gather(board, cut, list, &ties, error));
+    if (cut.reaching == length)
+        return WHORL_OK;
+    list->count -= ties;
+    WH_TRY(wh_break_ties(board->cluster, list->entries + list->count,
+                         scores->counts[cut.least] - (cut.reaching - length), &ties, error));
+    list->count += ties;
+    return WHORL_OK;
+}
+
+/* Even an empty list has entries, which show that it has been cut. */
+static whorl_status begin_list(wh_shortlist *list, whorl_error *error)
+{
+    *list = (wh_shortlist){.entries = malloc(sizeof *list->entries)};
+    return list->entries ? WHORL_OK : wh_fail_memory(error);
+}
+
+static whorl_status cut_first(const whorl_searcher *searcher, const wh_scoreboard *board,
+                              const whorl_query *query, const whorl_search_options *options,
+                              wh_shortlist *list, whorl_error *error)
+{
+    for (size_t i = 0; i < searcher->delta.tombstone_count; i++)
+        board->scores[searcher->delta.tombstones[i]] = WH_STRUCK_OFF;
+    WH_TRY(wh_apply_filters(board, query, options, error));
+    wh_histogram found;
+    WH_TRY(wh_count_scores(board, &found, error));
+    for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++) {
+        const size_t count = wh_count_of_basis(&found, basis);
+        list->searched += count;
+        list->sizes[basis] = wh_shortlist_size_for(query, basis, count, options);
+        WH_TRY(take_best(board, &found, basis, list->sizes[basis].first, list, error));
+    }
     return WHORL_OK;
 }
 
@@ -230,38 +137,35 @@ whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query 
                               uint16_t *scores, const whorl_search_options *options,
                               wh_shortlist *list, whorl_error *error)
 {
-    *list = (wh_shortlist){0};
+    WH_TRY(begin_list(list, error));
     uint16_t *zeros = scores ? NULL : calloc(searcher->index->print_count + 1, sizeof *zeros);
-    const scoreboard board = board_of(searcher, scores ? scores : zeros, options->threads);
-    if (!board.scores)
-        return wh_fail_memory(error);
-    const wh_searcher_delta *changes = &searcher->delta;
-    for (size_t i = 0; i < changes->tombstone_count; i++)
-        board.scores[changes->tombstones[i]] = FILTERED_OUT;
-    whorl_status status = apply_filters(&board, query, options, error);
-    histogram found;
-    if (status == WHORL_OK)
-        status = count_scores(&board, &found, error);
-    if (status == WHORL_OK) {
-        list->searched =
-            searcher->total_prints + changes->tombstone_count - found.counts[SCORE_LEVELS];
-        status =
-            take_best(&board, &found, wh_shortlist_size_for(query, list->searched, options).first,
-                      list, error);
-    }
+    const wh_scoreboard board =
+        wh_scoreboard_of(searcher, scores ? scores : zeros, options->threads);
+    const whorl_status status = board.scores
+                                    ? cut_first(searcher, &board, query, options, list, error)
+                                    : wh_fail_memory(error);
     free(zeros);
     return status;
 }
 
-whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *first,
-                            uint16_t *scores, size_t count, int threads, wh_shortlist *list,
-                            whorl_error *error)
+whorl_status wh_cut_further(const whorl_searcher *searcher, const whorl_query *query,
+                            const wh_shortlist *first, uint16_t *scores, int threads,
+                            wh_shortlist *list, whorl_error *error)
 {
-    *list = (wh_shortlist){.searched = first->searched};
+    WH_TRY(begin_list(list, error));
+    list->searched = first->searched;
     for (size_t i = 0; i < first->count; i++)
-        scores[first->entries[i].number] = FILTERED_OUT;
-    const scoreboard board = board_of(searcher, scores, threads);
-    histogram found;
-    WH_TRY(count_scores(&board, &found, error));
-    return take_best(&board, &found, count, list, error);
+        scores[first->entries[i].number] = WH_STRUCK_OFF;
+    const wh_scoreboard board = wh_scoreboard_of(searcher, scores, threads);
+    wh_histogram found;
+    WH_TRY(wh_count_scores(&board, &found, error));
+    const wh_shortlist_size *sizes = &first->sizes[WH_BY_SKETCHES];
+    if (sizes->refined > sizes->further) {
+        WH_TRY(wh_refine_scores(&board, query, wh_find_cut(&found, WH_BY_SKETCHES, sizes->refined),
+                                error));
+        WH_TRY(wh_count_scores(&board, &found, error));
+    }
+    for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++)
+        WH_TRY(take_best(&board, &found, basis, first->sizes[basis].further, list, error));
+    return WHORL_OK;
 }

@@ -16,6 +16,7 @@ typedef struct wh_shortlist {
     wh_shortlist_entry *entries; /* the caller frees them, after a failure too */
     size_t count;
     size_t searched; /* how many prints passed the filters, in all the shards */
+    wh_shortlist_size sizes[WH_SCREEN_BASES]; /* only in a first list */
 } wh_shortlist;
 
 static inline wh_span wh_entry_template(const void *entries, size_t number)
@@ -23,20 +24,22 @@ static inline wh_span wh_entry_template(const void *entries, size_t number)
     return ((const wh_shortlist_entry *)entries)[number].print.encoded;
 }
 
-bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
-                       const whorl_search_options *options);
-
-/* Of the prints that pass the filters, those that screened best. `scores` come from
+/* Of the prints that pass the filters, those of each basis that screened best. `scores` come from
  * wh_screen_queries, and are spoiled. */
 whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query *query,
                               uint16_t *scores, const whorl_search_options *options,
                               wh_shortlist *list, whorl_error *error);
 
-/* The `count` prints that screened best after those of `first`, which was cut from these `scores`
- * and has lost no entry since. There must be that many. */
-whorl_status wh_cut_further(const whorl_searcher *searcher, const wh_shortlist *first,
-                            uint16_t *scores, size_t count, int threads, wh_shortlist *list,
-                            whorl_error *error);
+static inline bool wh_has_further(const wh_shortlist *first)
+{
+    return first->sizes[WH_BY_SKETCHES].further || first->sizes[WH_BY_CODES].further;
+}
+
+/* The best after those of `first`, which was cut from these `scores` and has lost no entry since.
+ */
+whorl_status wh_cut_further(const whorl_searcher *searcher, const whorl_query *query,
+                            const wh_shortlist *first, uint16_t *scores, int threads,
+                            wh_shortlist *list, whorl_error *error);
 
 /* For qsort: the higher score first, then by id, position and key. */
 int wh_compare_entries(const void *first, const void *second);

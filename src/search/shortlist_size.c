@@ -8,32 +8,33 @@
 #include "template/quality.h"
 
 enum {
-    FIRST_PER_THOUSAND = 3,
-    PRINTS_PER_CANDIDATE = 8,
-    /* A second round goes at least this deep, as far as a GPU can in a tenth of a second. */
-    AFFORDABLE_PER_THOUSAND = 20,
-    AFFORDABLE_PRINTS = 100000,
+    PRINTS_PER_CANDIDATE = 8
 };
 
 static const double DECISIVE_FPIR = 0.01;
 
+/* In a larger gallery a mate needs a higher score to reach the list, and such a mate also screens
+ * better. So lengths are multiples of the root of the gallery's size. */
+static const double FIRST_ROOTS = 1;
+static const double FURTHER_ROOTS_BY_CODES = 2;
+
 typedef struct probe_class {
     int most_minutiae;
     size_t least_prints;
-    size_t per_thousand; /* in both rounds together */
+    double refined_roots, further_roots; /* by sketches */
 } probe_class;
 
 /* The fewer minutiae a probe has, the deeper the screen may bury a mate that the matcher would
  * know. Rich probes gain little from depth. */
 static const probe_class CLASSES[] = {
-    {20, 1000, 100},
-    {24, 1000, 40},
-    {29, 1000, 7},
-    {INT_MAX, 200, FIRST_PER_THOUSAND},
+    {20, 1000, 100, 6},
+    {24, 1000, 50, 4},
+    {29, 1000, 20, 1},
+    {INT_MAX, 200, 20, 1},
 };
 
 /* A poor mark may seem rich, with many minutiae that are nearly all doubtful. */
-static const probe_class CLUTTERED = {INT_MAX, 1000, 40};
+static const probe_class CLUTTERED = {INT_MAX, 1000, 40, 8};
 static const float CLUTTERED_TRUST = 10;
 
 static const probe_class *class_of(const whorl_probe *probe)
@@ -55,28 +56,24 @@ static const whorl_probe *best_mark_of(const whorl_query *query)
     return query->probe;
 }
 
-static size_t length_at(size_t per_thousand, size_t least, size_t searched)
+static size_t roots_of(double multiple, size_t searched)
 {
-    const size_t share = (size_t)((uint64_t)searched * per_thousand / 1000);
-    return wh_min_size(share > least ? share : least, searched);
+    return (size_t)(multiple * sqrt((double)searched));
 }
 
-wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, size_t searched,
-                                        const whorl_search_options *options)
+wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, wh_screen_basis basis,
+                                        size_t searched, const whorl_search_options *options)
 {
     if (options->exhaustive || options->top > searched / PRINTS_PER_CANDIDATE)
-        return (wh_shortlist_size){searched, 0};
+        return (wh_shortlist_size){.first = searched};
     const probe_class *kind = class_of(best_mark_of(query));
-    const size_t for_top = PRINTS_PER_CANDIDATE * options->top;
-    const size_t least = for_top > kind->least_prints ? for_top : kind->least_prints;
-    const size_t first = length_at(FIRST_PER_THOUSAND, least, searched);
-    if (kind->per_thousand == FIRST_PER_THOUSAND)
-        return (wh_shortlist_size){first, 0};
-    const size_t affordable =
-        wh_min_size(length_at(AFFORDABLE_PER_THOUSAND, 0, searched), AFFORDABLE_PRINTS);
-    const size_t both =
-        length_at(kind->per_thousand, affordable > first ? affordable : first, searched);
-    return (wh_shortlist_size){first, both - first};
+    const size_t least = wh_max_size(PRINTS_PER_CANDIDATE * options->top, kind->least_prints);
+    const size_t first = wh_min_size(wh_max_size(roots_of(FIRST_ROOTS, searched), least), searched);
+    const bool by_codes = basis == WH_BY_CODES;
+    const double refined = by_codes ? 0 : kind->refined_roots;
+    const double further = by_codes ? FURTHER_ROOTS_BY_CODES : kind->further_roots;
+    return (wh_shortlist_size){first, wh_min_size(roots_of(refined, searched), searched - first),
+                               wh_min_size(roots_of(further, searched), searched - first)};
 }
 
 bool wh_is_decisive(int score, size_t searched)

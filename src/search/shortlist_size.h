@@ -4,11 +4,13 @@
 #ifndef WH_SEARCH_SHORTLIST_SIZE_H
 #define WH_SEARCH_SHORTLIST_SIZE_H
 
+#include "screen/panel.h"
 #include "whorl/search.h"
 
 typedef struct wh_shortlist_size {
-    size_t first;   /* the prints on the short list */
-    size_t further; /* those next in line, which are scored unless the list is decisive */
+    size_t first; /* the prints on the short list */
+    /* Unless that list is decisive, the next in line are refined, and the best of them scored. */
+    size_t refined, further;
 } wh_shortlist_size;
 
 /* The most candidates to return. */
@@ -17,9 +19,10 @@ static inline size_t wh_top_of(const whorl_search_options *options)
     return options->top ? options->top : WHORL_DEFAULT_TOP;
 }
 
-/* The first are all of `searched` if the search is exhaustive or they are few. */
-wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, size_t searched,
-                                        const whorl_search_options *options);
+/* For the `searched` prints of one basis. The first are all of them if the search is exhaustive or
+ * they are few. */
+wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, wh_screen_basis basis,
+                                        size_t searched, const whorl_search_options *options);
 
 /* Whether a non-mate among `searched` prints is unlikely to reach this score of the matcher. */
 bool wh_is_decisive(int score, size_t searched);

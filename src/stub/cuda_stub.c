@@ -120,10 +120,11 @@ whorl_status wh_backend_open_cuda(wh_gpu gpu, const wh_sketches *parts, size_t p
 whorl_status wh_gpu_matcher_open(wh_gpu gpu, size_t memory, wh_gpu_matcher **matcher,
                                  whorl_error *error)
 {
+    *matcher = NULL;
     return fail_no_cuda(error);
 }
 
-whorl_status wh_score_on_gpu(wh_gpu_matcher *matcher, wh_pass *pass, whorl_error *error)
+whorl_status wh_score_on_gpus(const wh_gpu_matchers *gpus, wh_pass *pass, whorl_error *error)
 {
     pass->next = pass->count;
     return WHORL_OK;

@@ -13,6 +13,7 @@ enum {
     FORMAT_VERSION = 2,
     PPI_STEPS = 1000,
     HEADER_SIZE = 26,
+    SOURCE_SIZE = 15, /* the end of the header, from the origin on */
     MINUTIA_SIZE = 6,
     CHECKSUM_SIZE = 4,
     MAX_MAP_SIDE = WH_MAX_COORDINATE / WH_MAP_CELL + 1,
@@ -103,25 +104,26 @@ static bool decode_minutia(wh_reader *in, wh_minutia *minutia)
            minutia->quality <= WH_MAX_QUALITY;
 }
 
-/* Everything between the sizes and the sections. */
-static bool decode_content(wh_reader *in, whorl_template *features)
+bool wh_template_decode_minutiae(const wh_template_parts *parts, wh_minutia *minutiae)
 {
-    const uint32_t origin = wh_read_be(in, 1);
+    wh_reader in = wh_reader_on(parts->minutiae, parts->minutia_count * MINUTIA_SIZE);
+    for (size_t i = 0; i < parts->minutia_count; i++)
+        if (!decode_minutia(&in, &minutiae[i]))
+            return false;
+    return true;
+}
+
+static bool decode_source(const wh_template_parts *parts, whorl_template *features)
+{
+    wh_reader in = wh_reader_on(parts->source, SOURCE_SIZE);
+    const uint32_t origin = wh_read_be(&in, 1);
     if (origin > WHORL_ORIGIN_SYNTHETIC)
         return false;
     features->origin = (whorl_origin)origin;
-    features->extractor_version = (int)wh_read_be(in, 2);
-    features->source_width = (int)wh_read_be(in, 3);
-    features->source_height = (int)wh_read_be(in, 3);
-    if (!decode_ppi(in, &features->source_ppi_x) || !decode_ppi(in, &features->source_ppi_y))
-        return false;
-    for (int i = 0; i < features->minutia_count; i++)
-        if (!decode_minutia(in, &features->minutiae[i]))
-            return false;
-    const uint8_t *map = wh_read_bytes(in, map_size(features));
-    if (map && features->map)
-        memcpy(features->map, map, map_size(features));
-    return !in->overrun;
+    features->extractor_version = (int)wh_read_be(&in, 2);
+    features->source_width = (int)wh_read_be(&in, 3);
+    features->source_height = (int)wh_read_be(&in, 3);
+    return decode_ppi(&in, &features->source_ppi_x) && decode_ppi(&in, &features->source_ppi_y);
 }
 
 static whorl_status fail_damaged(whorl_error *error)
@@ -130,20 +132,59 @@ static whorl_status fail_damaged(whorl_error *error)
 }
 
 /* Those of an unknown type are passed over. */
-static whorl_status decode_sections(wh_reader *in, whorl_template *features, whorl_error *error)
+static bool find_sections(wh_reader *in, wh_template_parts *parts)
 {
     while (wh_reader_left(in)) {
         const uint32_t type = wh_read_be(in, 2);
         const size_t size = wh_read_be(in, 4);
         const uint8_t *content = wh_read_bytes(in, size);
-        if (!content || in->overrun)
-            return fail_damaged(error);
         if (type != EMBEDDINGS_SECTION)
             continue;
-        if (!features->map || size != embeddings_size(features))
-            return fail_damaged(error);
+        if (!parts->map_columns || !parts->map_rows ||
+            size != parts->minutia_count * sizeof(wh_embedding))
+            return false;
+        parts->embeddings = content;
+    }
+    return !in->overrun;
+}
+
+whorl_status wh_template_find_parts(const void *data, size_t size, wh_template_parts *parts,
+                                    whorl_error *error)
+{
+    wh_reader in = wh_reader_on(data, size - wh_min_size(CHECKSUM_SIZE, size));
+    wh_read_bytes(&in, sizeof MAGIC);
+    const uint32_t version = wh_read_be(&in, 1);
+    *parts = (wh_template_parts){0};
+    if (version > FORMAT_VERSION)
+        return wh_fail(error, WHORL_ERR_VERSION,
+                       "the template has format %u, and this Whorl reads up to %d; upgrade it",
+                       version, FORMAT_VERSION);
+    parts->minutia_count = wh_read_be(&in, 2);
+    parts->map_columns = (int)wh_read_be(&in, 2);
+    parts->map_rows = (int)wh_read_be(&in, 2);
+    if (in.overrun || version == 0 || parts->map_columns > MAX_MAP_SIDE ||
+        parts->map_rows > MAX_MAP_SIDE)
+        return fail_damaged(error);
+    WH_TRY(wh_check_minutia_count(parts->minutia_count, error));
+    parts->source = wh_read_bytes(&in, SOURCE_SIZE);
+    parts->minutiae = wh_read_bytes(&in, parts->minutia_count * MINUTIA_SIZE);
+    parts->map = wh_read_bytes(&in, (size_t)parts->map_columns * (size_t)parts->map_rows *
+                                        sizeof(wh_map_cell));
+    const bool sound =
+        (version > PLAIN_VERSION || !wh_reader_left(&in)) && find_sections(&in, parts);
+    return sound ? WHORL_OK : fail_damaged(error);
+}
+
+static whorl_status decode_parts(const wh_template_parts *parts, whorl_template *features,
+                                 whorl_error *error)
+{
+    if (!decode_source(parts, features) || !wh_template_decode_minutiae(parts, features->minutiae))
+        return fail_damaged(error);
+    if (features->map)
+        memcpy(features->map, parts->map, map_size(features));
+    if (parts->embeddings) {
         WH_TRY(wh_template_allocate_embeddings(features, error));
-        memcpy(features->embeddings, content, size);
+        memcpy(features->embeddings, parts->embeddings, embeddings_size(features));
     }
     return WHORL_OK;
 }
@@ -154,28 +195,16 @@ whorl_status whorl_template_decode(const void *data, size_t size, whorl_template
     *result = NULL;
     if (size < sizeof MAGIC || memcmp(data, MAGIC, sizeof MAGIC) != 0)
         return wh_fail(error, WHORL_ERR_FORMAT, "not a Whorl template");
-
-    wh_reader whole = wh_reader_on(data, size);
-    wh_reader in = wh_read_part(&whole, size - CHECKSUM_SIZE);
-    if (wh_read_be(&whole, CHECKSUM_SIZE) != checksum(in.data, in.size))
+    wh_reader end = wh_reader_on((const uint8_t *)data + size - CHECKSUM_SIZE, CHECKSUM_SIZE);
+    if (wh_read_be(&end, CHECKSUM_SIZE) != checksum(data, size - CHECKSUM_SIZE))
         return fail_damaged(error);
-    wh_reader_seek(&in, sizeof MAGIC);
-    const uint32_t version = wh_read_be(&in, 1);
-    if (version > FORMAT_VERSION)
-        return wh_fail(error, WHORL_ERR_VERSION,
-                       "the template has format %u, and this Whorl reads up to %d; upgrade it",
-                       version, FORMAT_VERSION);
 
-    const uint32_t minutia_count = wh_read_be(&in, 2);
-    const int columns = (int)wh_read_be(&in, 2);
-    const int rows = (int)wh_read_be(&in, 2);
-    if (in.overrun || version == 0 || columns > MAX_MAP_SIDE || rows > MAX_MAP_SIDE)
-        return fail_damaged(error);
+    wh_template_parts parts;
     whorl_template *features;
-    WH_TRY(wh_template_new(minutia_count, columns, rows, &features, error));
-    const bool sound =
-        decode_content(&in, features) && (version > PLAIN_VERSION || wh_reader_left(&in) == 0);
-    const whorl_status status = sound ? decode_sections(&in, features, error) : fail_damaged(error);
+    WH_TRY(wh_template_find_parts(data, size, &parts, error));
+    WH_TRY(
+        wh_template_new(parts.minutia_count, parts.map_columns, parts.map_rows, &features, error));
+    const whorl_status status = decode_parts(&parts, features, error);
     if (status == WHORL_OK)
         *result = features;
     else

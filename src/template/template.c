@@ -6,17 +6,22 @@
 #include "image/image.h"
 #include "template/quality.h"
 
-whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows,
-                             whorl_template **result, whorl_error *error)
+whorl_status wh_check_minutia_count(size_t minutia_count, whorl_error *error)
 {
-    *result = NULL;
     if (minutia_count < WHORL_MIN_MINUTIAE)
         return wh_fail(error, WHORL_ERR_POOR, "too few minutiae: %zu, where a comparison needs %d",
                        minutia_count, WHORL_MIN_MINUTIAE);
     if (minutia_count > WHORL_MAX_MINUTIAE)
         return wh_fail(error, WHORL_ERR_LIMIT, "%zu minutiae; the limit is %d", minutia_count,
                        WHORL_MAX_MINUTIAE);
+    return WHORL_OK;
+}
 
+whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows,
+                             whorl_template **result, whorl_error *error)
+{
+    *result = NULL;
+    WH_TRY(wh_check_minutia_count(minutia_count, error));
     const size_t cells = (size_t)map_columns * (size_t)map_rows;
     whorl_template *features = calloc(1, sizeof *features + minutia_count * sizeof(wh_minutia) +
                                              cells * sizeof(wh_map_cell));

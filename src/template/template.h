@@ -73,7 +73,10 @@ WH_INLINE wh_content wh_template_content(const whorl_template *features)
                                 : WH_MINUTIAE_ALONE;
 }
 
-/* A zeroed template of these sizes, at WHORL_PPI. Too few or too many minutiae are refused. */
+/* Refuses too few, and too many. */
+whorl_status wh_check_minutia_count(size_t minutia_count, whorl_error *error);
+
+/* A zeroed template of these sizes, at WHORL_PPI. The count is checked. */
 whorl_status wh_template_new(size_t minutia_count, int map_columns, int map_rows,
                              whorl_template **result, whorl_error *error);
 whorl_status wh_template_copy(const whorl_template *features, whorl_template **copy,

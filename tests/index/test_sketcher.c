@@ -36,7 +36,7 @@ static void a_neighbour_lands_in_the_cell_that_describes_it(void **state)
             .angle = (uint8_t)(minutiae[0].angle + direction * WH_TURN / WH_SKETCH_DIRECTIONS)};
         uint32_t places[WHORL_MIN_MINUTIAE];
         wh_sketch sketches[WHORL_MIN_MINUTIAE];
-        assert_true(wh_sketch_print(features, places, sketches));
+        assert_true(wh_sketch_print(features, places, sketches, NULL));
         const uint16_t *cells = sketches[minutiae[1].y < CENTRE].cells;
         assert_int_equal(spot_of(cells[0]), spot);
         assert_int_equal(direction_of(cells[0]), direction);
@@ -58,11 +58,11 @@ static void a_doubtful_neighbour_gives_way_to_sure_ones(void **state)
     features->minutiae[1].angle = WH_HALF_TURN;
     uint32_t places[COUNT];
     wh_sketch sketches[COUNT];
-    assert_true(wh_sketch_print(features, places, sketches));
+    assert_true(wh_sketch_print(features, places, sketches, NULL));
     assert_int_equal(direction_of(sketches[0].cells[0]), WH_SKETCH_DIRECTIONS / 2);
 
     features->minutiae[1].quality = 10;
-    assert_true(wh_sketch_print(features, places, sketches));
+    assert_true(wh_sketch_print(features, places, sketches, NULL));
     for (int k = 0; k < WH_SKETCH_NEIGHBOURS; k++) {
         assert_true(spot_of(sketches[0].cells[k]) < WH_SKETCH_SPOTS);
         assert_int_equal(direction_of(sketches[0].cells[k]), 0);

@@ -36,8 +36,9 @@ static wh_span cycled_template(const void *kinds, size_t number)
     return (wh_span){encoded->data, encoded->size};
 }
 
-static void compare_scores(wh_gpu_matcher *gpu, const whorl_probe *probe, whorl_template **prints,
-                           const whorl_bytes *encoded, size_t count, bool late)
+static void compare_scores(const wh_gpu_matchers *gpus, const whorl_probe *probe,
+                           whorl_template **prints, const whorl_bytes *encoded, size_t count,
+                           bool late)
 {
     int *scores = calloc(count, sizeof *scores);
     assert_non_null(scores);
@@ -51,7 +52,7 @@ static void compare_scores(wh_gpu_matcher *gpu, const whorl_probe *probe, whorl_
                     .scores = scores,
                     .deadline = late ? 1e-9 : 0};
     do
-        assert_ok(wh_score_on_gpu(gpu, &pass, NULL));
+        assert_ok(wh_score_on_gpus(gpus, &pass, NULL));
     while (late && pass.next < count);
     for (size_t kind = 0; kind < KINDS; kind++) {
         int expected = WH_WANTED;
@@ -63,7 +64,7 @@ static void compare_scores(wh_gpu_matcher *gpu, const whorl_probe *probe, whorl_
     free(scores);
 }
 
-static void compare_on_gpu(size_t memory, size_t print_count)
+static void compare_on_gpu(int times_named, size_t memory, size_t print_count)
 {
     require_gpu();
     wh_random random = {5};
@@ -74,17 +75,19 @@ static void compare_on_gpu(size_t memory, size_t print_count)
         assert_ok(whorl_template_encode(prints[i], &encoded[i], NULL));
     }
 
-    wh_gpu_matcher *gpu;
-    assert_ok(wh_gpu_matcher_open(WH_FIRST_GPU, memory, &gpu, NULL));
+    wh_gpu_matchers gpus = {.count = times_named};
+    for (int i = 0; i < gpus.count; i++)
+        assert_ok(wh_gpu_matcher_open(WH_FIRST_GPU, memory, &gpus.items[i], NULL));
     for (int i = 0; i < PROBES; i++) {
         whorl_probe *probe;
         const whorl_probe_options options = {
             .limit_rotation = i % 3 == 2, .rotation = 45, .mirrored = i == 7};
         assert_ok(whorl_probe_create(prints[i], &options, &probe, NULL));
-        compare_scores(gpu, probe, prints, encoded, print_count, i % 2);
+        compare_scores(&gpus, probe, prints, encoded, print_count, i % 2);
         whorl_probe_free(probe);
     }
-    wh_gpu_matcher_close(gpu);
+    for (int i = 0; i < gpus.count; i++)
+        wh_gpu_matcher_close(gpus.items[i]);
     for (int i = 0; i < KINDS; i++) {
         whorl_bytes_free(&encoded[i]);
         whorl_template_free(prints[i]);
@@ -94,13 +97,14 @@ static void compare_on_gpu(size_t memory, size_t print_count)
 static void scores_as_the_host_does_in_little_memory(void **state)
 {
     (void)state;
-    compare_on_gpu((size_t)8 * MEGABYTE, 5 * KINDS);
+    compare_on_gpu(1, (size_t)8 * MEGABYTE, 5 * KINDS);
+    compare_on_gpu(3, (size_t)8 * MEGABYTE, 5 * KINDS);
 }
 
 static void scores_as_the_host_does_over_many_batches(void **state)
 {
     (void)state;
-    compare_on_gpu((size_t)256 * MEGABYTE, 2 * WH_GPU_BATCH);
+    compare_on_gpu(1, (size_t)256 * MEGABYTE, 2 * WH_GPU_BATCH);
 }
 
 /* A pattern may pick the tests, since the second is too long for a race checker. */

@@ -19,13 +19,23 @@ static int minutiae_of(size_t print)
     return print % 701 == 5 ? 900 : 20 + (int)(print * 37 % 90);
 }
 
+/* Runs without codes and with them, and then a mixture. */
+static bool is_coded(size_t print)
+{
+    return print > 1000 && (print < 1700 || print % 3);
+}
+
 static const size_t SEGMENTS[] = {1, 997, 3, 64, 1245, 1};
 
 static whorl_index *uneven_index(void)
 {
     static whorl_index_entry entries[PRINTS];
-    for (size_t i = 0; i < PRINTS; i++)
-        entries[i] = (whorl_index_entry){.id = "", .features = synthetic_print(i, minutiae_of(i))};
+    wh_random random = {1};
+    for (size_t i = 0; i < PRINTS; i++) {
+        whorl_template *bare = synthetic_print(i, minutiae_of(i));
+        entries[i] = (whorl_index_entry){
+            .id = "", .features = is_coded(i) ? with_random_embeddings(&random, bare) : bare};
+    }
     whorl_index *index;
     assert_ok(whorl_index_create(&index, NULL));
     for (size_t i = 0; i < WH_COUNT(SEGMENTS); i++)
@@ -49,6 +59,10 @@ static void check_packed(const whorl_index *index, const wh_chunk *chunk, const 
                             count * sizeof *packed.places);
         assert_memory_equal(packed.sketches + packed.first[i], source->sketches + start,
                             count * sizeof *packed.sketches);
+        assert_int_equal(wh_has_codes(&packed, i), is_coded(number));
+        if (is_coded(number))
+            assert_memory_equal(packed.codes + packed.first[i], source->codes + start,
+                                count * sizeof *packed.codes);
     }
 }
 
@@ -69,8 +83,9 @@ static void chunks_of_any_size_hold_every_print_once(void **state)
             assert_in_range(chunk->print_count, 1, plan.max_prints);
             assert_true(chunk->print_count == 1 ||
                         wh_chunk_lay_out(chunk).size <= size + (size_t)3 * WH_CHUNK_ALIGNMENT);
-            wh_chunk_pack_table(chunk, block);
-            wh_chunk_pack_minutiae(chunk, 0, block);
+            wh_chunk_pack_tables(chunk, block);
+            for (wh_minutia_array array = 0; array < WH_MINUTIA_ARRAYS; array++)
+                wh_chunk_pack_array(chunk, array, 0, block);
             check_packed(index, chunk, block);
             prints += chunk->print_count;
         }
@@ -81,11 +96,15 @@ static void chunks_of_any_size_hold_every_print_once(void **state)
     whorl_index_free(index);
 }
 
-static whorl_searcher *open_searcher(const whorl_index *index, whorl_device device, size_t cap)
+static whorl_searcher *open_searcher(const whorl_index *index, size_t gpu_count, size_t cap)
 {
+    const whorl_searcher_options options = {
+        .device = gpu_count ? WHORL_DEVICE_CUDA : WHORL_DEVICE_CPU,
+        .gpu_memory = cap,
+        .gpus = {.count = gpu_count}, /* the first, each time */
+    };
     whorl_searcher *searcher;
-    assert_ok(whorl_searcher_create(
-        index, &(whorl_searcher_options){.device = device, .gpu_memory = cap}, &searcher, NULL));
+    assert_ok(whorl_searcher_create(index, &options, &searcher, NULL));
     return searcher;
 }
 
@@ -95,6 +114,7 @@ static void compare_screens(const whorl_searcher *cpu, const whorl_searcher *gpu
     whorl_query queries[QUERIES] = {0};
     for (int i = 0; i < QUERIES; i++) {
         whorl_template *features = synthetic_print((uint64_t)i, 20 + 15 * i);
+        features = i % 3 ? with_random_embeddings(&(wh_random){(uint64_t)i}, features) : features;
         queries[i].probe = probe_of(features);
         whorl_template_free(features);
     }
@@ -114,11 +134,11 @@ static void compare_screens(const whorl_searcher *cpu, const whorl_searcher *gpu
 /* The searchers stay open together, so the later ones find the index pinned and must stage it. */
 static void compare_under_caps(const whorl_index *index)
 {
-    static const size_t caps[] = {5003, 2048, 1111, 100000};
-    whorl_searcher *cpu = open_searcher(index, WHORL_DEVICE_CPU, 0);
+    static const size_t caps[] = {5003, 2048, 1777, 100000};
+    whorl_searcher *cpu = open_searcher(index, 0, 0);
     whorl_searcher *gpus[WH_COUNT(caps)];
     for (size_t i = 0; i < WH_COUNT(caps); i++) {
-        gpus[i] = open_searcher(index, WHORL_DEVICE_CUDA, caps[i] * KILOBYTE);
+        gpus[i] = open_searcher(index, 1, caps[i] * KILOBYTE);
         const wh_backend *backend = &gpus[i]->backend;
         assert_true(backend->device_bytes + gpus[i]->scorer_memory <= caps[i] * KILOBYTE);
         assert_int_equal(backend->streamed_bytes == 0, i + 1 == WH_COUNT(caps));
@@ -142,11 +162,28 @@ static void a_gpu_streams_memory_and_files_as_the_cpu_screens(void **state)
     whorl_index_free(index);
 }
 
+static void a_gpu_named_several_times_screens_as_the_cpu_does(void **state)
+{
+    (void)state;
+    require_gpu();
+    whorl_index *index = uneven_index();
+    whorl_searcher *cpu = open_searcher(index, 0, 0);
+    for (size_t count = 2; count <= 5; count++) {
+        whorl_searcher *gpus = open_searcher(index, count, (count % 2 ? 2048 : 20000) * KILOBYTE);
+        assert_int_equal(gpus->matchers.count, count % 2 ? 0 : count);
+        compare_screens(cpu, gpus);
+        whorl_searcher_free(gpus);
+    }
+    whorl_searcher_free(cpu);
+    whorl_index_free(index);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunks_of_any_size_hold_every_print_once),
         scratch_test(a_gpu_streams_memory_and_files_as_the_cpu_screens),
+        cmocka_unit_test(a_gpu_named_several_times_screens_as_the_cpu_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,6 @@
 
 #include "base/cpu.h"
 #include "index/index.h"
-#include "os/heap.h"
 #include "screen/backend.h"
 #include "screen/probe_tables.h"
 #include "support/templates.h"
@@ -22,8 +21,12 @@ static whorl_template *varied_template(wh_random *random, int number)
     static const int counts[] = {4, 7, 25, 33, 100, 255, 256, 257, 385, 700, 64};
     static const int sides[] = {2, 100, 600, WH_MAX_COORDINATE + 1};
     const int count = counts[number % WH_COUNT(counts)];
-    return number % 3 ? synthetic_print((uint64_t)number, count)
-                      : random_template(random, count, sides[number % WH_COUNT(sides)]);
+    const int side = sides[number % WH_COUNT(sides)];
+    whorl_template *features = number % 3 ? synthetic_print((uint64_t)number, count)
+                                          : random_template(random, count, side);
+    /* The first segment is mixed, the second has no codes, and the last only prints with them. */
+    const bool embedded = number < SEGMENT_PRINTS ? number % 5 != 2 : number >= 2 * SEGMENT_PRINTS;
+    return embedded ? with_random_embeddings(random, features) : features;
 }
 
 static whorl_index *varied_index(wh_random *random, wh_sketches parts[SEGMENTS])
@@ -43,6 +46,28 @@ static whorl_index *varied_index(wh_random *random, wh_sketches parts[SEGMENTS])
     return index;
 }
 
+static void screen_both_ways(const wh_backend *plain, const wh_backend *fast,
+                             const whorl_probe *probe, bool heeds_codes, int mate)
+{
+    uint16_t expected[PRINTS], found[PRINTS];
+    wh_screening screening = {.heeds_codes = heeds_codes, .scores = expected};
+    wh_probe_tables tables[WH_SCREEN_BASES] = {0};
+    for (wh_screen_basis basis = 0; basis <= heeds_codes; basis++) {
+        assert_true(wh_probe_tables_init(&tables[basis], probe, basis));
+        screening.panels[basis] = tables[basis].panels;
+        screening.panel_counts[basis] = tables[basis].count;
+    }
+    assert_ok(plain->screen(plain->state, &screening, 1, 0, NULL));
+    screening.scores = found;
+    assert_ok(fast->screen(fast->state, &screening, 1, 0, NULL));
+    assert_memory_equal(expected, found, sizeof expected);
+    assert_true(expected[mate] % WH_BASIS_LEVELS > 0);
+    assert_int_equal(expected[mate] / WH_BASIS_LEVELS, heeds_codes);
+    assert_true(expected[SEGMENT_PRINTS] < WH_BASIS_LEVELS);
+    for (int basis = 0; basis < WH_SCREEN_BASES; basis++)
+        wh_probe_tables_free(&tables[basis]);
+}
+
 static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
 {
     wh_random random = {1};
@@ -54,22 +79,16 @@ static void compare_with_plain_c(whorl_device device, unsigned cpu_features)
     assert_ok(device == WHORL_DEVICE_CUDA
                   ? wh_backend_open_cuda(WH_FIRST_GPU, parts, SEGMENTS, 1 << 30, &fast, NULL)
                   : wh_backend_open_cpu(parts, SEGMENTS, cpu_features, &fast, NULL));
+    /* The probes are the index's first prints again. */
+    random = (wh_random){1};
     for (int i = 0; i < PROBES; i++) {
         whorl_template *features = varied_template(&random, i);
         const whorl_probe_options options = {.limit_rotation = i % 2, .rotation = 14 * i};
         whorl_probe *probe;
-        wh_probe_tables panels;
         assert_ok(whorl_probe_create(features, &options, &probe, NULL));
-        assert_true(wh_probe_tables_init(&panels, probe));
-        uint16_t expected[PRINTS];
-        uint16_t found[PRINTS];
-        assert_ok(plain.screen(plain.state, &(wh_screening){panels.panels, panels.count, expected},
-                               1, 0, NULL));
-        assert_ok(fast.screen(fast.state, &(wh_screening){panels.panels, panels.count, found}, 1, 0,
-                              NULL));
-        assert_memory_equal(expected, found, sizeof expected);
-        assert_true(expected[i] > 0);
-        wh_aligned_free(panels.panels);
+        screen_both_ways(&plain, &fast, probe, false, i);
+        if (features->embeddings)
+            screen_both_ways(&plain, &fast, probe, true, i);
         whorl_probe_free(probe);
         whorl_template_free(features);
     }

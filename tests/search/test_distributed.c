@@ -10,7 +10,6 @@
 enum {
     PRINTS = 3000,
     PEOPLE = 700,
-    FURTHER = 333,
 };
 
 typedef struct cutting {
@@ -83,9 +82,9 @@ static whorl_status cut_twice(const whorl_cluster *cluster, void *user)
     const whorl_search_options some = {
         .threads = 1, .positions = (int[]){1, 3}, .position_count = 2};
     wh_shortlist first, further;
-    status |= wh_cut_shortlist(searcher, &(whorl_query){.probe = all->probe}, scores, &some, &first,
-                               NULL);
-    status |= wh_cut_further(searcher, &first, scores, FURTHER, 1, &further, NULL);
+    const whorl_query query = {.probe = all->probe};
+    status |= wh_cut_shortlist(searcher, &query, scores, &some, &first, NULL);
+    status |= wh_cut_further(searcher, &query, &first, scores, 1, &further, NULL);
     all->searched[cluster->member] = first.searched;
     note_round(all, &first, 1);
     note_round(all, &further, 2);
@@ -118,7 +117,8 @@ static void shards_list_exactly_the_prints_that_the_whole_does(void **state)
         for (int levels = 1; levels < 2000; levels = 2 * levels + size % 2) {
             uint32_t seed = (uint32_t)(levels * MAX_RANKS + size);
             for (int key = 0; key < PRINTS; key++)
-                all.screened[key] = (uint16_t)(rand_r(&seed) % levels);
+                all.screened[key] =
+                    (uint16_t)(rand_r(&seed) % levels + (key % 5 < 2) * WH_BASIS_LEVELS);
             int expected[PRINTS];
             cut_among(&all, &whole, 1);
             memcpy(expected, all.rounds, sizeof expected);

@@ -5,6 +5,7 @@
 
 #include "match/score.h"
 #include "search/ranking.h"
+#include "search/scoreboard.h"
 #include "search/shortlist.h"
 #include "support/templates.h"
 
@@ -29,7 +30,7 @@ static wh_shortlist_size depth_for(int minutiae, int quality, size_t searched,
         features->minutiae[i].quality = (uint8_t)quality;
     whorl_probe *probe = probe_of(features);
     const wh_shortlist_size depth =
-        wh_shortlist_size_for(&(whorl_query){.probe = probe}, searched, options);
+        wh_shortlist_size_for(&(whorl_query){.probe = probe}, WH_BY_SKETCHES, searched, options);
     whorl_probe_free(probe);
     whorl_template_free(features);
     return depth;
@@ -49,7 +50,8 @@ static void stays_within_the_gallery_and_has_room_for_the_top(void **state)
         const size_t searched = wh_random_bits(&random) % (2U << i % 26);
         const whorl_search_options options = {.top = wh_random_bits(&random) % (2U << i % 15)};
         const wh_shortlist_size depth = depth_for(4 + i % 61, i % 100, searched, &options);
-        assert_true(depth.first <= searched && depth.further <= searched - depth.first);
+        assert_true(depth.first <= searched && depth.refined <= searched - depth.first);
+        assert_true(depth.further <= depth.refined);
         assert_true(depth.first == searched ||
                     depth.first >= 2 * (options.top ? options.top : WHORL_DEFAULT_TOP));
     }
@@ -63,22 +65,21 @@ static void stays_within_the_gallery_and_has_room_for_the_top(void **state)
 static void keeps_to_its_budgets(void **state)
 {
     (void)state;
-    assert_true(whole_depth(25, DOUBTFUL, 10000000) <= 100000);
-    assert_true(whole_depth(34, SURE, 50000) <= 250);
+    assert_true(whole_depth(25, DOUBTFUL, 10000000) <= 10000);
+    assert_true(whole_depth(34, SURE, 50000) <= 500);
     for (int minutiae = 4; minutiae < 50; minutiae++)
-        assert_int_equal(whole_depth(minutiae, SURE, 5000000),
-                         10 * whole_depth(minutiae, SURE, 500000));
+        assert_int_equal(whole_depth(minutiae, SURE, 100000000),
+                         10 * whole_depth(minutiae, SURE, 1000000));
 }
 
 static void small_or_cluttered_probes_go_deeper(void **state)
 {
     (void)state;
     const size_t rich = whole_depth(60, SURE, 1000000);
-    assert_true(whole_depth(15, SURE, 1000000) > 10 * rich);
+    assert_true(whole_depth(15, SURE, 1000000) > 3 * rich);
     for (int minutiae = 30; minutiae <= 60; minutiae++)
-        assert_true(whole_depth(minutiae, DOUBTFUL, 1000000) > 10 * rich);
-    assert_int_equal(whole_depth(27, SURE, 1000000), 20000);
-    assert_int_equal(whole_depth(27, SURE, 100000000), 700000);
+        assert_true(whole_depth(minutiae, DOUBTFUL, 1000000) > 3 * rich);
+    assert_int_equal(depth_for(15, SURE, 1000000, &DEFAULTS).refined, 100000);
 }
 
 static void more_prints_need_a_higher_score(void **state)
@@ -119,7 +120,8 @@ static int set_up(void **state)
     whorl_template *features = synthetic_print(MATE, MINUTIAE);
     made.probe = probe_of(features);
     whorl_template_free(features);
-    made.depth = wh_shortlist_size_for(&(whorl_query){.probe = made.probe}, PRINTS, &DEFAULTS);
+    made.depth = wh_shortlist_size_for(&(whorl_query){.probe = made.probe}, WH_BY_SKETCHES, PRINTS,
+                                       &DEFAULTS);
     assert_true(made.depth.further > 0);
     *state = &made;
     return 0;
@@ -141,22 +143,39 @@ static void screen_in_order(uint16_t *scores)
         scores[i] = (uint16_t)((PRINTS - i) / TIED);
 }
 
-static void the_second_round_takes_up_where_the_first_ended(void **state)
+/* Some prints go by codes, and screen far above the rest. */
+static void each_basis_has_its_share_of_both_rounds(void **state)
 {
     const fixture *on = *state;
     static uint16_t scores[PRINTS];
     screen_in_order(scores);
-    const size_t count = 333;
-    wh_shortlist first, further;
-    assert_ok(wh_cut_shortlist(on->searcher, &(whorl_query){.probe = on->probe, .position = 1},
-                               scores, &DEFAULTS, &first, NULL));
-    assert_ok(wh_cut_further(on->searcher, &first, scores, count, 2, &further, NULL));
-    assert_int_equal(further.count, count);
-    assert_int_equal(further.searched, PRINTS / 2);
-    for (size_t i = 0; i < count; i++)
-        assert_int_equal(further.entries[i].number, 2 * (first.count + i));
-    free(first.entries);
-    free(further.entries);
+    for (size_t i = 0; i < PRINTS; i += 4)
+        scores[i] += WH_BASIS_LEVELS;
+    const whorl_query query = {.probe = on->probe, .position = 1};
+    wh_shortlist lists[2];
+    assert_ok(wh_cut_shortlist(on->searcher, &query, scores, &DEFAULTS, &lists[0], NULL));
+    assert_ok(wh_cut_further(on->searcher, &query, &lists[0], scores, 2, &lists[1], NULL));
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(lists[round].searched, PRINTS / 2);
+        size_t counts[WH_SCREEN_BASES] = {0};
+        for (size_t i = 0; i < lists[round].count; i++) {
+            const size_t number = lists[round].entries[i].number;
+            const wh_screen_basis basis = number % 4 ? WH_BY_SKETCHES : WH_BY_CODES;
+            const wh_shortlist_size size = lists[0].sizes[basis];
+            const size_t next = size.refined ? size.refined + TIED : size.further;
+            assert_int_equal(number % 2, 0);
+            assert_in_range(number / 4, round * size.first, size.first + round * next - 1);
+            counts[basis]++;
+        }
+        for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++) {
+            const wh_shortlist_size size =
+                wh_shortlist_size_for(&query, basis, PRINTS / 4, &DEFAULTS);
+            assert_true(size.further > 0);
+            assert_int_equal(counts[basis], round ? size.further : size.first);
+        }
+    }
+    free(lists[0].entries);
+    free(lists[1].entries);
 }
 
 /* With `pausing`, it stops after every few prints, and goes on without the screen's scores. */
@@ -194,7 +213,9 @@ static int mates_found(const fixture *on, size_t mate_like, size_t twin_like, bo
 static void goes_further_only_without_a_decisive_candidate(void **state)
 {
     const fixture *on = *state;
-    const size_t next = on->depth.first + on->depth.further / 2;
+    /* Only the middle stage can lift them from so far down. */
+    const size_t next = on->depth.first + on->depth.refined - TIED;
+    assert_true(on->depth.refined > 2 * on->depth.further);
     for (int pausing = 0; pausing < 2; pausing++) {
         assert_int_equal(mates_found(on, next, next, pausing), 2);
         assert_int_equal(mates_found(on, MATE, next, pausing), 1);
@@ -208,18 +229,20 @@ static void two_rounds_rank_as_one_long_list(void **state)
     static uint16_t scores[PRINTS];
     whorl_template *non_mate = synthetic_markup(PRINTS, MINUTIAE, KEPT);
     whorl_probe *probe = probe_of(non_mate);
-    const size_t long_top = (on->depth.first + on->depth.further) / 8;
-    const size_t tops[] = {long_top / 2, long_top};
-    whorl_candidates *lists[2];
-    for (int i = 0; i < 2; i++) {
-        screen_in_order(scores);
-        lists[i] = rank(on, probe, scores, &(whorl_search_options){.top = tops[i]}, false);
-    }
-    for (size_t i = 0; i < tops[0]; i++)
-        assert_int_equal(whorl_candidates_at(lists[0], i)->key,
-                         whorl_candidates_at(lists[1], i)->key);
-    whorl_candidates_free(lists[0]);
-    whorl_candidates_free(lists[1]);
+    const whorl_query query = {.probe = probe};
+    const wh_shortlist_size size = wh_shortlist_size_for(&query, WH_BY_CODES, PRINTS, &DEFAULTS);
+    screen_in_order(scores);
+    for (size_t i = 0; i < PRINTS; i++)
+        scores[i] += WH_BASIS_LEVELS;
+    whorl_candidates *both = rank(on, probe, scores, &DEFAULTS, false);
+    for (size_t i = 0; i < PRINTS; i++)
+        scores[i] = i < size.first + size.further ? 0 : WH_STRUCK_OFF;
+    whorl_candidates *one =
+        rank(on, probe, scores, &(whorl_search_options){.exhaustive = true}, false);
+    for (size_t i = 0; i < WHORL_DEFAULT_TOP; i++)
+        assert_int_equal(whorl_candidates_at(both, i)->key, whorl_candidates_at(one, i)->key);
+    whorl_candidates_free(both);
+    whorl_candidates_free(one);
     whorl_probe_free(probe);
     whorl_template_free(non_mate);
 }
@@ -231,7 +254,7 @@ int main(void)
         cmocka_unit_test(keeps_to_its_budgets),
         cmocka_unit_test(small_or_cluttered_probes_go_deeper),
         cmocka_unit_test(more_prints_need_a_higher_score),
-        cmocka_unit_test(the_second_round_takes_up_where_the_first_ended),
+        cmocka_unit_test(each_basis_has_its_share_of_both_rounds),
         cmocka_unit_test(goes_further_only_without_a_decisive_candidate),
         cmocka_unit_test(two_rounds_rank_as_one_long_list),
     };

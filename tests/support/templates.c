@@ -39,6 +39,16 @@ whorl_template *random_template(wh_random *random, int count, int side)
     return features;
 }
 
+whorl_template *with_random_embeddings(wh_random *random, whorl_template *bare)
+{
+    whorl_template *features = with_random_map(random, bare);
+    assert_ok(wh_template_allocate_embeddings(features, NULL));
+    uint8_t *bytes = (uint8_t *)features->embeddings;
+    for (size_t i = 0; i < (size_t)features->minutia_count * sizeof(wh_embedding); i++)
+        bytes[i] = (uint8_t)wh_random_bits(random);
+    return features;
+}
+
 whorl_template *turned_template(const whorl_template *features, int count, int angle)
 {
     const wh_frame frame = wh_frame_at((wh_point){FAR_INTO_THE_PAGE, FAR_INTO_THE_PAGE}, angle);

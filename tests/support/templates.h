@@ -15,6 +15,9 @@ whorl_template *random_template(wh_random *random, int count, int side);
 /* The same minutiae over made-up ridges. It frees `bare`. */
 whorl_template *with_random_map(wh_random *random, whorl_template *bare);
 
+/* The same minutiae over made-up ridges, with made-up embeddings. It frees `bare`. */
+whorl_template *with_random_embeddings(wh_random *random, whorl_template *bare);
+
 /* The first `count` minutiae, turned counter-clockwise and moved well onto the page. */
 whorl_template *turned_template(const whorl_template *features, int count, int angle);
 

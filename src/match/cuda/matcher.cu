@@ -15,7 +15,7 @@ namespace
 
 constexpr size_t MEGABYTE = 1 << 20;
 constexpr size_t MIN_MEMORY = 8 * MEGABYTE;
-constexpr size_t MAX_BATCH_BYTES = 24 * MEGABYTE;
+constexpr size_t MAX_BATCH_BYTES = 64 * MEGABYTE;
 constexpr size_t MAX_PROBE_BYTES = MEGABYTE;
 constexpr size_t WEIGHTS_BYTES = WH_GPU_BATCH * sizeof(float);
 
@@ -107,7 +107,7 @@ void wh_gpu_matcher_close(wh_gpu_matcher *matcher)
 
 bool wh_gpu_matcher_takes(const wh_gpu_matcher *matcher, const whorl_probe *probe)
 {
-    return matcher && probe->descriptors.count <= WH_GPU_MAX_MINUTIAE &&
+    return probe->descriptors.count <= WH_GPU_MAX_MINUTIAE &&
            probe->arrays.size <= MAX_PROBE_BYTES &&
            wh_match_scratch_size(probe, WH_GPU_MAX_MINUTIAE) <= matcher->scratch_size;
 }

@@ -13,6 +13,7 @@ constexpr size_t KILOBYTE = 1 << 10;
 constexpr size_t MAX_CHUNK_SIZE = 256 << 20;
 /* A chunk, and the panels, each take at most this fraction of the memory. */
 constexpr size_t SHARE = 5;
+constexpr size_t MIN_PANEL_CAPACITY = WH_SCREEN_BASES * WH_MAX_PANELS;
 constexpr size_t MAX_PANEL_CAPACITY = 32 * WH_MAX_PANELS;
 
 /* Points the arrays into `memory`, and returns how much of it they take. */
@@ -30,9 +31,9 @@ size_t lay_out(wh_gpu_index &index)
     place(index.resident, resident_size);
     for (wh_scan_slot &slot : index.slots) {
         place(slot.buffer, index.resident_count < index.plan.count ? index.plan.max_size : 0);
-        place(slot.scores, index.plan.max_prints);
+        place(slot.scores, index.plan.max_prints * WH_CHUNKS_PER_LAUNCH);
     }
-    place(index.panels, index.panel_capacity);
+    place(index.panels, index.panel_capacity * WH_GPU_PANEL_SIZE);
     return size;
 }
 
@@ -44,8 +45,8 @@ whorl_status divide_memory(wh_gpu_index &index, const wh_sketches *parts, size_t
     if (!wh_chunks_plan(parts, index.part_count, std::min(MAX_CHUNK_SIZE, memory / SHARE),
                         &index.plan))
         return wh_fail_memory(error);
-    index.panel_capacity = int(
-        std::clamp(memory / SHARE / sizeof(wh_panel), size_t(WH_MAX_PANELS), MAX_PANEL_CAPACITY));
+    index.panel_capacity =
+        int(std::clamp(memory / SHARE / WH_GPU_PANEL_SIZE, MIN_PANEL_CAPACITY, MAX_PANEL_CAPACITY));
     index.resident_count = index.plan.count;
     if (lay_out(index) <= memory)
         return WHORL_OK;
@@ -89,17 +90,26 @@ whorl_status allocate(wh_gpu_index &index, const wh_sketches *parts, size_t memo
  * searcher has locked, goes through the stages instead. */
 void *pin(const wh_sketches &part)
 {
-    const size_t count = part.first[part.print_count];
-    void *start = const_cast<wh_sketch *>(part.sketches);
-    const size_t size = uintptr_t(part.places + count) - uintptr_t(start);
+    void *start = const_cast<wh_sketch *>(part.sketches + part.first[0]);
+    const size_t size = uintptr_t(part.places + part.first[part.print_count]) - uintptr_t(start);
     cudaPointerAttributes known = {};
     if (wh_cuda_status(cudaPointerGetAttributes(&known, start), nullptr) == WHORL_OK &&
         known.type == cudaMemoryTypeHost)
         return nullptr;
     for (const unsigned flags : {cudaHostRegisterReadOnly, cudaHostRegisterDefault})
-        if (wh_cuda_status(cudaHostRegister(start, size, flags), nullptr) == WHORL_OK)
+        if (wh_cuda_status(cudaHostRegister(start, size, flags | cudaHostRegisterPortable),
+                           nullptr) == WHORL_OK)
             return start;
     return nullptr;
+}
+
+whorl_status plan_launches(wh_gpu_index &index, whorl_error *error)
+{
+    int shared_bytes = 0;
+    WH_CUDA_TRY(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                                       index.gpu.ordinal));
+    WH_TRY(wh_plan_sketch_launch(shared_bytes, &index.launches[WH_BY_SKETCHES], error));
+    return wh_plan_code_launch(&index.launches[WH_BY_CODES], error);
 }
 
 whorl_status prepare(wh_gpu_index &index, const wh_sketches *parts, size_t memory,
@@ -108,6 +118,7 @@ whorl_status prepare(wh_gpu_index &index, const wh_sketches *parts, size_t memor
     index.pinned = static_cast<void **>(calloc(index.part_count + 1, sizeof *index.pinned));
     if (!index.pinned)
         return wh_fail_memory(error);
+    WH_TRY(plan_launches(index, error));
     WH_TRY(allocate(index, parts, memory, error));
     for (wh_scan_slot &slot : index.slots) {
         slot.stream.gpu = index.gpu;
@@ -142,7 +153,8 @@ void close_index(void *state)
 void *allocate_pinned(size_t size)
 {
     void *memory = nullptr;
-    return wh_cuda_status(cudaMallocHost(&memory, size), nullptr) == WHORL_OK ? memory : nullptr;
+    wh_cuda_status(cudaHostAlloc(&memory, size, cudaHostAllocPortable), nullptr);
+    return memory;
 }
 
 void release_pinned(void *memory)

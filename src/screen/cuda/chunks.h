@@ -3,7 +3,7 @@
 #ifndef WH_SCREEN_CUDA_CHUNKS_H
 #define WH_SCREEN_CUDA_CHUNKS_H
 
-#include "index/sketch.h"
+#include "screen/panel.h"
 
 WHORL_BEGIN
 
@@ -18,7 +18,7 @@ typedef struct wh_chunk {
     const wh_piece *pieces;
     size_t piece_count;
     size_t first_print; /* in the index */
-    size_t print_count, minutia_count;
+    size_t print_count, coded_count, minutia_count;
 } wh_chunk;
 
 typedef struct wh_chunks {
@@ -28,9 +28,9 @@ typedef struct wh_chunks {
     size_t max_size, max_prints;
 } wh_chunks;
 
-/* Where a chunk's arrays start once it is packed into one block. The sketches come first. */
+/* Where a chunk's arrays start once it is packed into one block. `first` is at the start. */
 typedef struct wh_chunk_layout {
-    size_t first, places, size;
+    size_t coded, places, sketches, codes, size;
 } wh_chunk_layout;
 
 enum {
@@ -52,9 +52,28 @@ wh_chunk_layout wh_chunk_lay_out(const wh_chunk *chunk);
 /* The prints of a packed chunk. The block is not read, so it may be a device's. */
 wh_sketches wh_chunk_prints(const wh_chunk *chunk, const uint8_t *block);
 
-/* These two pack a chunk: its table `first`, and everything else. */
-void wh_chunk_pack_table(const wh_chunk *chunk, uint8_t *block);
-void wh_chunk_pack_minutiae(const wh_chunk *chunk, int threads, uint8_t *block);
+/* Packs what comes before the places: `first` and `coded`. */
+void wh_chunk_pack_tables(const wh_chunk *chunk, uint8_t *block);
+
+typedef enum wh_minutia_array {
+    WH_SKETCH_ARRAY = WH_BY_SKETCHES,
+    WH_CODE_ARRAY = WH_BY_CODES,
+    WH_PLACE_ARRAY,
+    WH_MINUTIA_ARRAYS,
+} wh_minutia_array;
+
+/* Some bytes of the index, and where they belong in a packed chunk. */
+typedef struct wh_chunk_copy {
+    const uint8_t *source;
+    size_t offset, size;
+} wh_chunk_copy;
+
+/* What one piece gives to an array, which may be nothing. */
+wh_chunk_copy wh_piece_copy(const wh_chunk *chunk, const wh_piece *piece, wh_minutia_array array);
+
+/* Returns the whole array, with the block as its source. */
+wh_chunk_copy wh_chunk_pack_array(const wh_chunk *chunk, wh_minutia_array array, int threads,
+                                  uint8_t *block);
 
 WHORL_END
 

@@ -9,13 +9,14 @@
 #include "gpu/stream.h"
 #include "screen/backend.h"
 #include "screen/cuda/chunks.h"
+#include "screen/cuda/kernel.cuh"
 
 constexpr size_t WH_SCAN_SLOTS = 2;
 
 struct wh_scan_slot {
     wh_gpu_stream stream; /* its pinned buffer stages what cannot be copied from where it lies */
     uint8_t *buffer;      /* on the GPU, for a streamed chunk */
-    uint16_t *scores;     /* on the GPU, of one chunk */
+    uint16_t *scores;     /* on the GPU, of the chunks of one launch */
 };
 
 struct wh_gpu_index {
@@ -25,8 +26,9 @@ struct wh_gpu_index {
     uint8_t *memory;       /* one allocation, which the other device pointers point into */
     size_t memory_size;
     uint8_t *resident;
-    wh_panel *panels;
+    uint8_t *panels; /* of WH_GPU_PANEL_SIZE */
     int panel_capacity;
+    wh_screen_launch launches[WH_SCREEN_BASES];
     wh_scan_slot slots[WH_SCAN_SLOTS];
     void **pinned; /* by part: the start of its registered memory, or NULL */
     size_t part_count;

@@ -1,15 +1,21 @@
 /* Passing over an index's chunks on the GPU. */
+#include <algorithm>
+
 #include "screen/cuda/index.cuh"
-#include "screen/cuda/kernel.cuh"
 
 namespace
 {
 
-template <typename T>
-cudaError_t send(const T *to, const T *from, size_t count, const wh_scan_slot &slot)
+constexpr unsigned EVERY_ARRAY = (1U << WH_MINUTIA_ARRAYS) - 1;
+
+whorl_status send(const wh_chunk_copy &copy, uint8_t *block, const wh_scan_slot &slot,
+                  whorl_error *error)
 {
-    return cudaMemcpyAsync(const_cast<T *>(to), from, count * sizeof(T), cudaMemcpyHostToDevice,
-                           slot.stream.handle);
+    if (copy.size == 0)
+        return WHORL_OK;
+    return wh_cuda_status(cudaMemcpyAsync(block + copy.offset, copy.source, copy.size,
+                                          cudaMemcpyHostToDevice, slot.stream.handle),
+                          error);
 }
 
 /* Even after a failure, nothing may stay queued that uses the caller's memory. */
@@ -24,25 +30,22 @@ whorl_status drain(const wh_gpu_index &index, whorl_status status, whorl_error *
     return status;
 }
 
-whorl_status send_chunk(const wh_gpu_index &index, const wh_chunk &chunk, uint8_t *block,
-                        const wh_scan_slot &slot, int threads, whorl_error *error)
+/* `arrays` has a bit for each wh_minutia_array to send. */
+whorl_status send_chunk(const wh_gpu_index &index, const wh_chunk &chunk, unsigned arrays,
+                        uint8_t *block, const wh_scan_slot &slot, int threads, whorl_error *error)
 {
     WH_TRY(wh_gpu_stream_sleep(&slot.stream, error)); /* its stage may still be on the way */
     uint8_t *stage = slot.stream.pinned.bytes;
-    wh_chunk_pack_table(&chunk, stage);
-    if (!wh_gpu_index_is_pinned(index, chunk)) {
-        wh_chunk_pack_minutiae(&chunk, threads, stage);
-        return wh_cuda_status(send(block, stage, wh_chunk_lay_out(&chunk).size, slot), error);
-    }
-    const wh_sketches to = wh_chunk_prints(&chunk, block);
-    WH_CUDA_TRY(send(to.first, wh_chunk_prints(&chunk, stage).first, chunk.print_count + 1, slot));
-    for (size_t i = 0; i < chunk.piece_count; i++) {
-        const wh_sketches &from = chunk.pieces[i].prints;
-        const size_t offset = chunk.pieces[i].minutia_offset;
-        const size_t start = from.first[0];
-        const size_t count = from.first[from.print_count] - start;
-        WH_CUDA_TRY(send(to.sketches + offset, from.sketches + start, count, slot));
-        WH_CUDA_TRY(send(to.places + offset, from.places + start, count, slot));
+    wh_chunk_pack_tables(&chunk, stage);
+    WH_TRY(send({stage, 0, wh_chunk_lay_out(&chunk).places}, block, slot, error));
+    for (const wh_minutia_array array : {WH_PLACE_ARRAY, WH_SKETCH_ARRAY, WH_CODE_ARRAY}) {
+        if (!(arrays >> array & 1))
+            continue;
+        if (!wh_gpu_index_is_pinned(index, chunk))
+            WH_TRY(send(wh_chunk_pack_array(&chunk, array, threads, stage), block, slot, error));
+        else
+            for (size_t i = 0; i < chunk.piece_count; i++)
+                WH_TRY(send(wh_piece_copy(&chunk, &chunk.pieces[i], array), block, slot, error));
     }
     return WHORL_OK;
 }
@@ -52,7 +55,8 @@ whorl_status send_residents(const wh_gpu_index &index, whorl_error *error)
     uint8_t *block = index.resident;
     for (size_t i = 0; i < index.resident_count; i++) {
         const wh_chunk &chunk = index.plan.chunks[i];
-        WH_TRY(send_chunk(index, chunk, block, index.slots[i % WH_SCAN_SLOTS], 0, error));
+        WH_TRY(
+            send_chunk(index, chunk, EVERY_ARRAY, block, index.slots[i % WH_SCAN_SLOTS], 0, error));
         block += wh_chunk_lay_out(&chunk).size;
     }
     return WHORL_OK;
@@ -65,27 +69,82 @@ whorl_status send_panels(const wh_gpu_index &index, const wh_screening *screenin
     int used = 0;
     for (*sent = 0; *sent < count; ++*sent) {
         const wh_screening &next = screenings[*sent];
-        if (used + next.panel_count > index.panel_capacity)
+        if (used + next.panel_counts[WH_BY_SKETCHES] + next.panel_counts[WH_BY_CODES] >
+            index.panel_capacity)
             break;
-        WH_CUDA_TRY(send(index.panels + used, next.panels, next.panel_count, index.slots[0]));
-        used += next.panel_count;
+        for (int basis = 0; basis < WH_SCREEN_BASES; basis++)
+            for (int i = 0; i < next.panel_counts[basis]; i++)
+                WH_TRY(send({reinterpret_cast<const uint8_t *>(next.panels[basis] + i),
+                             used++ * WH_GPU_PANEL_SIZE, WH_GPU_PANEL_SIZE},
+                            index.panels, index.slots[0], error));
     }
-    return wh_gpu_stream_sleep(&index.slots[0].stream, error); /* the other slot reads them too */
+    return wh_gpu_stream_wait(&index.slots[0].stream, error); /* the other slot reads them too */
 }
 
-whorl_status screen_chunk(const wh_gpu_index &index, const wh_chunk &chunk, const uint8_t *block,
-                          const wh_scan_slot &slot, const wh_screening *screenings, size_t count,
-                          whorl_error *error)
+/* How many of a chunk's prints a screening takes by this basis. */
+size_t prints_of(const wh_screening &screening, int basis, const wh_chunk &chunk)
 {
-    const wh_sketches prints = wh_chunk_prints(&chunk, block);
-    const size_t size = chunk.print_count * sizeof *slot.scores;
-    const wh_panel *panel = index.panels;
+    const size_t by_codes = screening.heeds_codes ? chunk.coded_count : 0;
+    const size_t count = basis == WH_BY_CODES ? by_codes : chunk.print_count - by_codes;
+    return screening.panel_counts[basis] ? count : 0;
+}
+
+unsigned arrays_read(const wh_screening *screenings, size_t count, const wh_chunk &chunk)
+{
+    unsigned arrays = 0;
+    for (const wh_screening *each = screenings; each < screenings + count; each++)
+        for (int basis = 0; basis < WH_SCREEN_BASES; basis++)
+            if (prints_of(*each, basis, chunk))
+                arrays |= 1U << basis | 1U << WH_PLACE_ARRAY;
+    return arrays;
+}
+
+/* Consecutive chunks, which lie end to end on the GPU. */
+struct chunk_run {
+    const wh_chunk *first, *end;
+    const uint8_t *blocks;
+};
+
+wh_screen_job job_for(const chunk_run &run, const wh_screening &screening, int basis,
+                      uint16_t *scores)
+{
+    wh_screen_job job = {.first_level = basis * WH_BASIS_LEVELS};
+    const uint8_t *block = run.blocks;
+    for (const wh_chunk *chunk = run.first; chunk < run.end; chunk++) {
+        if (const size_t taken = prints_of(screening, basis, *chunk)) {
+            wh_sketches &prints = job.chunks[job.chunk_count] = wh_chunk_prints(chunk, block);
+            prints.coded = taken < chunk->print_count ? prints.coded : nullptr;
+            job.scores[job.chunk_count++] = scores + (chunk->first_print - run.first->first_print);
+        }
+        block += wh_chunk_lay_out(chunk).size;
+    }
+    return job;
+}
+
+whorl_status screen_run(const wh_gpu_index &index, const chunk_run &run, const wh_scan_slot &slot,
+                        const wh_screening *screenings, size_t count, whorl_error *error)
+{
+    const cudaStream_t stream = slot.stream.handle;
+    const size_t first_print = run.first->first_print;
+    const size_t size =
+        (run.end[-1].first_print + run.end[-1].print_count - first_print) * sizeof *slot.scores;
+    const uint8_t *panel = index.panels;
     for (const wh_screening *each = screenings; each < screenings + count; each++) {
-        WH_CUDA_TRY(cudaMemsetAsync(slot.scores, 0, size, slot.stream.handle));
-        for (int i = 0; i < each->panel_count; i++)
-            WH_TRY(wh_screen_prints_cuda(panel++, prints, slot.scores, slot.stream.handle, error));
-        WH_CUDA_TRY(cudaMemcpyAsync(each->scores + chunk.first_print, slot.scores, size,
-                                    cudaMemcpyDeviceToHost, slot.stream.handle));
+        WH_CUDA_TRY(cudaMemsetAsync(slot.scores, 0, size, stream));
+        for (int basis = 0; basis < WH_SCREEN_BASES; basis++) {
+            const wh_screen_launch &launch = index.launches[basis];
+            wh_screen_job job = job_for(run, *each, basis, slot.scores);
+            for (int i = 0; i < each->panel_counts[basis]; i++, panel += WH_GPU_PANEL_SIZE) {
+                job.panel = reinterpret_cast<const wh_panel *>(panel);
+                if (job.chunk_count)
+                    launch.kernel<<<launch.blocks, launch.threads, launch.shared_bytes, stream>>>(
+                        job);
+                job.first_level = 0;
+            }
+        }
+        WH_CUDA_TRY(cudaGetLastError());
+        WH_CUDA_TRY(cudaMemcpyAsync(each->scores + first_print, slot.scores, size,
+                                    cudaMemcpyDeviceToHost, stream));
     }
     return WHORL_OK;
 }
@@ -93,18 +152,20 @@ whorl_status screen_chunk(const wh_gpu_index &index, const wh_chunk &chunk, cons
 whorl_status queue_pass(const wh_gpu_index &index, const wh_screening *screenings, size_t count,
                         int threads, whorl_error *error)
 {
-    const uint8_t *next_resident = index.resident;
-    for (size_t i = 0; i < index.plan.count; i++) {
-        const wh_chunk &chunk = index.plan.chunks[i];
-        const wh_scan_slot &slot = index.slots[i % WH_SCAN_SLOTS];
-        const uint8_t *block = slot.buffer;
-        if (i < index.resident_count) {
-            block = next_resident;
-            next_resident += wh_chunk_lay_out(&chunk).size;
-        } else {
-            WH_TRY(send_chunk(index, chunk, slot.buffer, slot, threads, error));
-        }
-        WH_TRY(screen_chunk(index, chunk, block, slot, screenings, count, error));
+    const wh_chunk *streamed = index.plan.chunks + index.resident_count;
+    size_t turn = 0;
+    for (chunk_run run = {index.plan.chunks, nullptr, index.resident}; run.first < streamed;) {
+        run.end = run.first + std::min<ptrdiff_t>(WH_CHUNKS_PER_LAUNCH, streamed - run.first);
+        WH_TRY(
+            screen_run(index, run, index.slots[turn++ % WH_SCAN_SLOTS], screenings, count, error));
+        while (run.first < run.end)
+            run.blocks += wh_chunk_lay_out(run.first++).size;
+    }
+    for (const wh_chunk *chunk = streamed; chunk < index.plan.chunks + index.plan.count; chunk++) {
+        const wh_scan_slot &slot = index.slots[turn++ % WH_SCAN_SLOTS];
+        WH_TRY(send_chunk(index, *chunk, arrays_read(screenings, count, *chunk), slot.buffer, slot,
+                          threads, error));
+        WH_TRY(screen_run(index, {chunk, chunk + 1, slot.buffer}, slot, screenings, count, error));
     }
     return WHORL_OK;
 }

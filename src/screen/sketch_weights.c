@@ -1,6 +1,6 @@
 /* A cell's weight is the log odds that a mate, rather than a non-mate, has a neighbour there. The
  * constants were fitted on the training people. */
-#include "screen/probe_weights.h"
+#include "screen/lane_weights.h"
 
 #include "index/sketcher.h"
 
@@ -200,11 +200,10 @@ static void weigh_lane(const tables *known, const wh_descriptors *descriptors, i
         panel->weights[cell][lane] = weights[cell];
 }
 
-void wh_weigh_lanes(const wh_descriptors *descriptors, const int *numbers, int count,
-                    wh_panel *panel)
+void wh_weigh_sketches(const wh_descriptors *descriptors, wh_panel *panel)
 {
     tables known;
     fill_tables(&known);
-    for (int lane = 0; lane < count; lane++)
-        weigh_lane(&known, descriptors, numbers[lane], lane, panel);
+    for (int lane = 0; lane < panel->lane_count; lane++)
+        weigh_lane(&known, descriptors, panel->numbers[lane], lane, panel);
 }
