@@ -4,6 +4,7 @@
 #ifndef BENCH_FULL_PRINTS_H
 #define BENCH_FULL_PRINTS_H
 
+#include <limits.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -95,6 +96,42 @@ static inline whorl_template *make_full_print(size_t finger, const void *recipe)
     }
     whorl_template_free(bare);
     return full;
+}
+
+/* The `kept` minutiae of a full print that lie nearest to its first, jittered, and with some of
+ * their embeddings' bits wrong. */
+static inline whorl_probe *embedded_probe(size_t finger, const donors *pool, int kept)
+{
+    enum {
+        JITTER = 3, /* pixels, and steps of angle */
+    };
+    whorl_template *mark = make_full_print(finger, pool);
+    wh_random random = wh_random_stream(WORKLOAD_SEED + 1, finger);
+    const wh_point centre = wh_position(mark->minutiae);
+    for (int i = 0; i < kept; i++) {
+        int nearest = i;
+        for (int k = i; k < mark->minutia_count; k++)
+            if (wh_distance_squared(wh_position(&mark->minutiae[k]), centre) <
+                wh_distance_squared(wh_position(&mark->minutiae[nearest]), centre))
+                nearest = k;
+        wh_minutia taken = mark->minutiae[nearest];
+        wh_embedding embedding = mark->embeddings[nearest];
+        mark->minutiae[nearest] = mark->minutiae[i];
+        mark->embeddings[nearest] = mark->embeddings[i];
+        taken.x += wh_random_below(&random, 2 * JITTER + 1) - JITTER;
+        taken.y += wh_random_below(&random, 2 * JITTER + 1) - JITTER;
+        taken.angle += wh_random_below(&random, 2 * JITTER + 1) - JITTER;
+        for (size_t byte = 0; byte < sizeof embedding.bits; byte++)
+            ((uint8_t *)embedding.bits)[byte] ^= 1 << wh_random_below(&random, CHAR_BIT);
+        mark->minutiae[i] = taken;
+        mark->embeddings[i] = embedding;
+    }
+    mark->minutia_count = kept;
+    whorl_error error;
+    whorl_probe *probe;
+    must(whorl_probe_create(mark, NULL, &probe, &error), &error);
+    whorl_template_free(mark);
+    return probe;
 }
 
 /* How often the same prints must be repeated, so that the distinct ones are soon made and fit in

@@ -109,22 +109,25 @@ static void time_batch(bench *b, const whorl_searcher *searcher)
     print_rate(b, "as one batch", run_batch(b, searcher) / PROBES);
 }
 
-/* A small probe that finds nothing decisive is searched deeper. */
-static void time_without_mates(const bench *b, const whorl_searcher *searcher)
+/* A probe that finds nothing decisive is searched deeper. */
+static void time_other_probes(const bench *b, const whorl_searcher *searcher, const char *name,
+                              bool embedded, bool mated)
 {
     double seconds[FEW_PROBES];
     for (size_t i = 0; i < FEW_PROBES; i++) {
         whorl_error error;
         whorl_candidates *list;
-        whorl_probe *probe = synthetic_probe(b->index->print_count + i, WORKLOAD_PRINT_MINUTIAE,
-                                             WORKLOAD_PROBE_MINUTIAE, NULL);
+        const size_t finger = mated ? i : b->index->print_count + i;
+        whorl_probe *probe = embedded ? embedded_probe(finger, b->donors, WORKLOAD_PROBE_MINUTIAE)
+                                      : synthetic_probe(finger, WORKLOAD_PRINT_MINUTIAE,
+                                                        WORKLOAD_PROBE_MINUTIAE, NULL);
         const double start = omp_get_wtime();
         must(whorl_search(searcher, probe, NULL, &list, &error), &error);
         seconds[i] = omp_get_wtime() - start;
         whorl_candidates_free(list);
         whorl_probe_free(probe);
     }
-    print_rate(b, "without a mate", median(seconds, FEW_PROBES));
+    print_rate(b, name, median(seconds, FEW_PROBES));
 }
 
 /* What the screen must read. */
@@ -193,7 +196,9 @@ static size_t time_size(bench *b)
                 searcher->on_gpu ? b->gpu.read : host_bandwidth(b->index, wh_thread_count(0)),
                 "the memory's bandwidth");
     time_batch(b, searcher);
-    time_without_mates(b, searcher);
+    time_other_probes(b, searcher, "without a mate", false, false);
+    time_other_probes(b, searcher, "with embeddings", true, true);
+    time_other_probes(b, searcher, "the same, no mate", true, false);
 
     int found = 0;
     for (int i = 0; i < PROBES; i++)

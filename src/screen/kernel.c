@@ -62,7 +62,7 @@ static int vote(const wh_panel *panel, const uint32_t *places, int anchor, int a
     const int across = times(x, view->across_x[lane]) + times(y, view->across_y[lane]);
     const int turn = wh_angle_gap((uint8_t)origin - geometry->angles[anchor],
                                   (uint8_t)place - geometry->angles[lane]);
-    const int worth = (key >> wh_worth_shift(panel->basis)) - wh_worth_floor(panel->basis);
+    const int worth = wh_worth(panel->basis, key);
     return wh_max(worth - abs(along) - abs(across) - (turn >> WH_TURN_COST_SHIFT), 0);
 }
 

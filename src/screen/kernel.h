@@ -12,6 +12,7 @@
 #include "screen/panel.h"
 
 enum {
+    WH_WORTH_SHIFT = 2,
     WH_TURN_COST_SHIFT = 1,
 
     /* Scores by codes cannot be compared with scores by sketches, so each basis has its own range
@@ -23,18 +24,24 @@ enum {
 
 WH_INLINE int wh_anchor_count(wh_screen_basis basis)
 {
-    return basis == WH_BY_CODES ? 4 : 8;
+    return basis == WH_BY_CODES ? 4 : 6;
 }
 
-/* A pair is worth (key >> shift) - floor, and votes that less its errors. */
-WH_INLINE int wh_worth_shift(wh_screen_basis basis)
+/* A pair is worth gain * (likeness - floor) / 4, and votes that less its errors. */
+WH_INLINE int wh_worth_gain(wh_screen_basis basis)
 {
-    return WH_KEY_SHIFT + (basis == WH_BY_CODES ? 0 : 2);
+    return basis == WH_BY_CODES ? 8 : 1;
 }
 
 WH_INLINE int wh_worth_floor(wh_screen_basis basis)
 {
     return basis == WH_BY_CODES ? WH_EVEN_CODE_LIKENESS : 0;
+}
+
+/* It may be negative. */
+WH_INLINE int wh_worth(wh_screen_basis basis, int key)
+{
+    return ((key >> WH_KEY_SHIFT) - wh_worth_floor(basis)) * wh_worth_gain(basis) >> WH_WORTH_SHIFT;
 }
 
 /* Consecutive minutiae of a print, WH_WINDOW at most. */

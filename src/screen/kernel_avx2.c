@@ -56,6 +56,14 @@ static inline __m256i place_field(__m256i first, __m256i second, int shift, int 
     return _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0));
 }
 
+static inline __m256i worth_of(wh_screen_basis basis, __m256i keys)
+{
+    const __m256i above = _mm256_subs_epu16(_mm256_srli_epi16(keys, WH_KEY_SHIFT),
+                                            _mm256_set1_epi16((short)wh_worth_floor(basis)));
+    return _mm256_srli_epi16(
+        _mm256_mullo_epi16(above, _mm256_set1_epi16((short)wh_worth_gain(basis))), WH_WORTH_SHIFT);
+}
+
 static inline partners locate(wh_screen_basis basis, const uint16_t *keys, const uint8_t *angles,
                               const uint32_t *places)
 {
@@ -70,8 +78,7 @@ static inline partners locate(wh_screen_basis basis, const uint16_t *keys, const
         .y = _mm256_mullo_epi16(place_field(first, second, WH_PLACE_Y_SHIFT, WH_PLACE_MASK), unit),
         .turn = _mm256_sub_epi8(place_field(first, second, 0, UINT8_MAX),
                                 _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)angles))),
-        .worth = _mm256_subs_epu16(_mm256_srli_epi16(wh_load_256(keys), wh_worth_shift(basis)),
-                                   _mm256_set1_epi16((short)wh_worth_floor(basis))),
+        .worth = worth_of(basis, wh_load_256(keys)),
     };
 }
 

@@ -42,6 +42,14 @@ static inline __m512i load_places(const uint32_t *places, int first, int count)
                                     places + wh_min(first, count));
 }
 
+static inline __m512i worth_of(wh_screen_basis basis, __m512i keys)
+{
+    const __m512i above = _mm512_subs_epu16(_mm512_srli_epi16(keys, WH_KEY_SHIFT),
+                                            _mm512_set1_epi16((short)wh_worth_floor(basis)));
+    return _mm512_srli_epi16(
+        _mm512_mullo_epi16(above, _mm512_set1_epi16((short)wh_worth_gain(basis))), WH_WORTH_SHIFT);
+}
+
 static inline void locate(const wh_panel *panel, const uint32_t *places, int count,
                           const __m512i keys[WH_RANKS], partners lanes[WH_RANKS])
 {
@@ -65,8 +73,6 @@ static inline void locate(const wh_panel *panel, const uint32_t *places, int cou
     }
     const __m512i unit = _mm512_set1_epi16(WH_PLACE_UNIT);
     const __m512i angles = _mm512_cvtepu8_epi16(wh_load_256(panel->geometry.angles));
-    const __m512i floor = _mm512_set1_epi16((short)wh_worth_floor(panel->basis));
-    const __m128i shift = _mm_cvtsi32_si128(wh_worth_shift(panel->basis));
     for (int rank = 0; rank < WH_RANKS; rank++) {
         const __m512i y = _mm512_or_si512(_mm512_srli_epi16(low[rank], WH_PLACE_Y_SHIFT),
                                           _mm512_slli_epi16(high[rank], 16 - WH_PLACE_Y_SHIFT));
@@ -75,7 +81,7 @@ static inline void locate(const wh_panel *panel, const uint32_t *places, int cou
             .y = _mm512_mullo_epi16(_mm512_and_si512(y, _mm512_set1_epi16(WH_PLACE_MASK)), unit),
             .turn =
                 _mm512_sub_epi8(_mm512_and_si512(low[rank], _mm512_set1_epi16(UINT8_MAX)), angles),
-            .worth = _mm512_subs_epu16(_mm512_srl_epi16(keys[rank], shift), floor),
+            .worth = worth_of(panel->basis, keys[rank]),
         };
     }
 }

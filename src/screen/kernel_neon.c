@@ -90,6 +90,13 @@ static inline int16x8_t coordinate(uint32x4x2_t places, int shift)
     return vmulq_n_s16(vreinterpretq_s16_u16(pixels), WH_PLACE_UNIT);
 }
 
+static inline uint16x8_t worth_of(wh_screen_basis basis, uint16x8_t keys)
+{
+    const uint16x8_t above =
+        vqsubq_u16(vshrq_n_u16(keys, WH_KEY_SHIFT), vdupq_n_u16((uint16_t)wh_worth_floor(basis)));
+    return vshrq_n_u16(vmulq_n_u16(above, (uint16_t)wh_worth_gain(basis)), WH_WORTH_SHIFT);
+}
+
 static inline partners locate(wh_screen_basis basis, const uint16_t *keys, const uint8_t *angles,
                               const uint32_t *places)
 {
@@ -101,9 +108,7 @@ static inline partners locate(wh_screen_basis basis, const uint16_t *keys, const
         .x = coordinate(found, WH_PLACE_X_SHIFT),
         .y = coordinate(found, WH_PLACE_Y_SHIFT),
         .turn = vsub_u8(vmovn_u16(place_field(found, 0)), vld1_u8(angles)),
-        .worth =
-            vqsubq_u16(vshlq_u16(vld1q_u16(keys), vdupq_n_s16((int16_t)-wh_worth_shift(basis))),
-                       vdupq_n_u16((uint16_t)wh_worth_floor(basis))),
+        .worth = worth_of(basis, vld1q_u16(keys)),
     };
 }
 

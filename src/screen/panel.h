@@ -29,6 +29,8 @@ enum {
     WH_CODE_CELL_VALUES = 256,
     WH_EVEN_CODE_LIKENESS = 128, /* that of a pair which is worth nothing */
 
+    /* Fractions are odd or 0. So no product that matters lies halfway between two whole numbers,
+     * and floats round it as integers do. */
     WH_FRACTION_BITS = 15,
 };
 

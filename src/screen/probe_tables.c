@@ -17,6 +17,8 @@ static const float ALONG_GROWTH = 0.0039f;
 static const float ACROSS_PIXELS = 1.01f;
 static const float ACROSS_GROWTH = 0.017f;
 
+static const float FARTHEST_VOTER = 2048; /* pixels from the anchor */
+
 /* With e times the minutiae, a non-mate gains this many votes times the root of the lanes in use.
  * Prints smaller than the least are allowed no more than it. */
 static const float CHANCE_VOTES = 1.4f;
@@ -36,12 +38,17 @@ static int compare_members(const void *first, const void *second)
 
 static int16_t fraction(float value)
 {
-    return (int16_t)wh_clamp(wh_round(value * (1 << WH_FRACTION_BITS)), -INT16_MAX, INT16_MAX);
+    const int steps = wh_round(value * (1 << WH_FRACTION_BITS));
+    return (int16_t)(wh_clamp(steps, -INT16_MAX, INT16_MAX) | 1);
 }
 
 static void view_lane(wh_point expected, int lane, wh_anchor_view *view)
 {
     const float length = hypotf(expected.x, expected.y);
+    if (length > FARTHEST_VOTER) {
+        view->length[lane] = INT16_MAX;
+        return;
+    }
     const wh_point unit =
         length > 0 ? (wh_point){expected.x / length, expected.y / length} : (wh_point){1, 0};
     const float along = ALONG_PIXELS + ALONG_GROWTH * length;

@@ -15,6 +15,13 @@ typedef struct gathering {
     wh_writer listed; /* people's numbers, with repeats */
 } gathering;
 
+static void note_people(gathering *work, const wh_shortlist *cut)
+{
+    for (size_t i = 0; i < cut->count; i++)
+        wh_write_bytes(&work->listed, &work->people->person[cut->entries[i].number],
+                       sizeof(uint32_t));
+}
+
 /* An exhaustive search lists the whole gallery, so those lists are drawn one at a time. */
 static whorl_status list_people(gathering *work, wh_fusion_list *list, whorl_error *error)
 {
@@ -28,11 +35,9 @@ static whorl_status list_people(gathering *work, wh_fusion_list *list, whorl_err
         batch.searches = searches;
         const whorl_status status = wh_schedule(&batch, error);
         for (size_t i = 0; i < batch.count; i++) {
-            const wh_shortlist *cut = &searches[i].first.list;
-            for (size_t k = 0; k < cut->count; k++)
-                wh_write_bytes(&work->listed, &work->people->person[cut->entries[k].number],
-                               sizeof(uint32_t));
-            list->prints_searched[from + i] = cut->searched;
+            note_people(work, &searches[i].first.list);
+            note_people(work, &searches[i].further.list);
+            list->prints_searched[from + i] = searches[i].first.list.searched;
             wh_ranking_end(&searches[i]);
         }
         WH_TRY(status);

@@ -77,16 +77,10 @@ typedef struct step {
     const whorl_searcher *searcher;
     const whorl_search_options *options;
     double deadline;
+    bool shortlist_only;
     wh_ranking *search;
     bool unfinished;
 } step;
-
-static whorl_status cut_first(step *work, whorl_error *error)
-{
-    wh_ranking *search = work->search;
-    return wh_cut_shortlist(work->searcher, search->query, search->screened, work->options,
-                            &search->first.list, error);
-}
 
 static whorl_status score_round(step *work, wh_search_round *round, whorl_error *error)
 {
@@ -103,6 +97,14 @@ static whorl_status cut_further_once(const step *work, whorl_error *error)
         return WHORL_OK;
     return wh_cut_further(work->searcher, search->query, &search->first.list, search->screened,
                           work->options->threads, &search->further.list, error);
+}
+
+static whorl_status cut_first(step *work, whorl_error *error)
+{
+    wh_ranking *search = work->search;
+    WH_TRY(wh_cut_shortlist(work->searcher, search->query, search->screened, work->options,
+                            &search->first.list, error));
+    return work->shortlist_only ? cut_further_once(work, error) : WHORL_OK;
 }
 
 /* The screen's scores do not outlast a pause, so the second list is then cut in case. */
@@ -238,7 +240,7 @@ whorl_status wh_rank(const whorl_searcher *searcher, wh_ranking *searches, size_
         for (wh_ranking *search = searches; search < searches + count; search++) {
             if (search->steps_taken != number)
                 continue;
-            step work = {searcher, options, deadline, search, false};
+            step work = {searcher, options, deadline, limits.shortlist_only, search, false};
             WH_TRY(STEPS[number].take(&work, error));
             search->steps_taken += !work.unfinished;
             if (wh_ranking_is_done(search))

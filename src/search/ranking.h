@@ -21,7 +21,7 @@ typedef struct wh_ranking {
 } wh_ranking;
 
 typedef struct wh_rank_limits {
-    bool shortlist_only; /* stop once the first list is cut */
+    bool shortlist_only; /* stop once both lists are cut */
     /* If not 0, a search that takes longer is paused. It then needs no more of the index than the
      * bytes of its prints, and any searcher can resume it. Not for a cluster. */
     double seconds;

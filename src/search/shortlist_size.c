@@ -15,7 +15,7 @@ static const double DECISIVE_FPIR = 0.01;
 
 /* In a larger gallery a mate needs a higher score to reach the list, and such a mate also screens
  * better. So lengths are multiples of the root of the gallery's size. */
-static const double FIRST_ROOTS = 1;
+static const double FIRST_ROOTS = 0.5;
 static const double FURTHER_ROOTS_BY_CODES = 2;
 
 typedef struct probe_class {

@@ -82,7 +82,8 @@ static void chunks_of_any_size_hold_every_print_once(void **state)
             assert_int_equal(chunk->first_print, prints);
             assert_in_range(chunk->print_count, 1, plan.max_prints);
             assert_true(chunk->print_count == 1 ||
-                        wh_chunk_lay_out(chunk).size <= size + (size_t)3 * WH_CHUNK_ALIGNMENT);
+                        wh_chunk_lay_out(chunk).size <=
+                            size + WH_CHUNK_PADDING + (size_t)3 * WH_CHUNK_ALIGNMENT);
             wh_chunk_pack_tables(chunk, block);
             for (wh_minutia_array array = 0; array < WH_MINUTIA_ARRAYS; array++)
                 wh_chunk_pack_array(chunk, array, 0, block);

@@ -31,7 +31,8 @@ size_t lay_out(wh_gpu_index &index)
     place(index.resident, resident_size);
     for (wh_scan_slot &slot : index.slots) {
         place(slot.buffer, index.resident_count < index.plan.count ? index.plan.max_size : 0);
-        place(slot.scores, index.plan.max_prints * WH_CHUNKS_PER_LAUNCH);
+        place(slot.scores, index.plan.max_prints *
+                               std::clamp<size_t>(index.resident_count, 1, WH_CHUNKS_PER_LAUNCH));
     }
     place(index.panels, index.panel_capacity * WH_GPU_PANEL_SIZE);
     return size;
@@ -52,17 +53,15 @@ whorl_status divide_memory(wh_gpu_index &index, const wh_sketches *parts, size_t
         return WHORL_OK;
 
     index.resident_count = 0;
-    size_t size = lay_out(index);
-    if (size > memory)
+    if (lay_out(index) > memory)
         return wh_fail(error, WHORL_ERR_DEVICE,
                        "too little GPU memory is allowed or free: %zu kB are left for screening; "
                        "allow at least 2 MB in all, or use the CPU",
                        memory / KILOBYTE);
-    for (; index.resident_count < index.plan.count; index.resident_count++) {
-        size += wh_chunk_lay_out(&index.plan.chunks[index.resident_count]).size;
-        if (size > memory)
-            break;
-    }
+    do
+        index.resident_count++;
+    while (lay_out(index) <= memory);
+    index.resident_count--;
     return WHORL_OK;
 }
 

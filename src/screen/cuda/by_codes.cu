@@ -21,6 +21,11 @@ struct code_array {
     {
         return prints.codes;
     }
+
+    __device__ static unsigned lane_of(unsigned thread)
+    {
+        return thread % WORDS * (WARP / WORDS) + thread / WORDS;
+    }
 };
 
 #if __CUDA_ARCH__ >= 800
@@ -41,7 +46,7 @@ class code_finder : public code_array
         }
     }
 
-    __device__ lane_keys find(const wh_code *codes, const uint32_t *places, int count) const
+    __device__ unsigned find(const wh_code *codes, const uint32_t *places, int count) const
     {
         unsigned kept[ROWS] = {};
         if (max_turn <= INT8_MAX)
@@ -50,7 +55,7 @@ class code_finder : public code_array
             scan(codes, count, kept);
         merge_keys<2>(kept, 2);
         merge_keys<1>(kept, 1);
-        return {word() * GROUPS + group(), kept[0]};
+        return kept[0];
     }
 
   private:
@@ -61,19 +66,19 @@ class code_finder : public code_array
     unsigned ones[ROWS], zeros[ROWS], offsets[ROWS], angles = 0;
     int max_turn;
 
-    __device__ static int group()
+    __device__ static unsigned group()
     {
-        return WH_WARP_LANE / WORDS;
+        return thread_number() / WORDS;
     }
 
-    __device__ static int word()
+    __device__ static unsigned word()
     {
-        return WH_WARP_LANE % WORDS;
+        return thread_number() % WORDS;
     }
 
-    __device__ static unsigned load(const wh_code *codes, int first, int count)
+    __device__ static const unsigned *own_words(const wh_code *codes)
     {
-        return first + group() < count ? word_of(codes[first + group()], word()) : 0;
+        return held(reinterpret_cast<const unsigned *>(codes) + thread_number());
     }
 
     /* Of this thread's two minutiae, in the halves of a word. */
@@ -106,26 +111,26 @@ class code_finder : public code_array
     /* An offset does not change which minutia is likest, so it is added last. */
     __device__ void scan(const wh_code *codes, int count, unsigned kept[ROWS]) const
     {
-        for (int start = 0; start < count; start += LOADS * GROUPS) {
-            unsigned bits[LOADS], keys[ROWS];
+        const unsigned *words = own_words(codes);
+        unsigned bits[LOADS], keys[ROWS];
+        int start = 0;
+#pragma unroll 1
+        for (;; start += LOADS * GROUPS, words += LOADS * WARP) {
             for (int i = 0; i < LOADS; i++)
-                bits[i] = load(codes, start + i * GROUPS, count);
-            if (start + LOADS * GROUPS <= count) {
-                for (int i = 0; i < LOADS; i++) {
-                    make_keys(bits[i], start + i * GROUPS, keys);
-                    for (int row = 0; row < ROWS; row++)
-                        kept[row] = __vmaxu2(kept[row], keys[row]);
-                }
-                continue;
-            }
-#pragma unroll
+                bits[i] = __ldg(words + i * WARP);
+            if (start + LOADS * GROUPS > count)
+                break;
             for (int i = 0; i < LOADS; i++) {
-                if (start + i * GROUPS >= count)
-                    break;
                 make_keys(bits[i], start + i * GROUPS, keys);
                 for (int row = 0; row < ROWS; row++)
-                    kept[row] = __vmaxu2(kept[row], keys[row] & present(start + i * GROUPS, count));
+                    kept[row] = __vmaxu2(kept[row], keys[row]);
             }
+        }
+#pragma unroll
+        for (int i = 0; i < LOADS && start < count; i++, start += GROUPS) {
+            make_keys(bits[i], start, keys);
+            for (int row = 0; row < ROWS; row++)
+                kept[row] = __vmaxu2(kept[row], keys[row] & present(start, count));
         }
         for (int row = 0; row < ROWS; row++)
             kept[row] += offsets[row] * EACH_HALF;
@@ -137,10 +142,10 @@ class code_finder : public code_array
 #pragma unroll 2
         for (int first = 0; first < count; first += GROUPS) {
             unsigned keys[ROWS], near[2];
-            make_keys(load(codes, first, count), first, keys);
+            make_keys(__ldg(own_words(codes) + first * WORDS), first, keys);
             for (int k = 0; k < 2; k++)
                 near[k] = within_turn(
-                    angles, __ldg(places + min(first + 2 * word() + k, count - 1)), max_turn);
+                    angles, __ldg(places + min(first + 2 * int(word()) + k, count - 1)), max_turn);
             for (int row = 0; row < ROWS; row++) {
                 const unsigned mask =
                     __byte_perm(near[0], near[1], 0x4000 + 0x1010 * row) | 0xFF00FF;
@@ -161,9 +166,9 @@ struct code_finder : code_array {
     {
     }
 
-    __device__ lane_keys find(const wh_code *codes, const uint32_t *places, int count) const
+    __device__ unsigned find(const wh_code *codes, const uint32_t *places, int count) const
     {
-        const int lane = WH_WARP_LANE;
+        const unsigned lane = lane_of(thread_number());
         unsigned kept = 0;
         for (int i = 0; i < count; i++) {
             unsigned likeness = panel.codes.offsets[lane];
@@ -176,7 +181,7 @@ struct code_finder : code_array {
             likeness = abs(turn) <= panel.geometry.max_turn ? likeness : 0;
             kept = __vmaxu2(kept, (likeness << WH_KEY_SHIFT | i) << 16 * (i % 2));
         }
-        return {lane, kept};
+        return kept;
     }
 };
 
@@ -185,10 +190,10 @@ struct code_finder : code_array {
 __global__ void __launch_bounds__(BLOCK_THREADS, RESIDENT_BLOCKS)
     screen_by_codes(const __grid_constant__ wh_screen_job job)
 {
-    __shared__ wh_panel_geometry geometry;
-    copy_together(&geometry, &job.panel->geometry, sizeof geometry);
+    __shared__ anchor_views<float4> views;
+    views.load<code_finder>(job.panel->geometry);
     __syncthreads();
-    screen_chunks(job, geometry, code_finder(*job.panel));
+    screen_chunks(job, views, code_finder(*job.panel));
 }
 
 } // namespace

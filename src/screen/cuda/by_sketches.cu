@@ -1,4 +1,6 @@
 /* Screening by sketches: sums of rows of a table in shared memory, whose bandwidth is the limit. */
+#include <type_traits>
+
 #include "screen/cuda/voting.cuh"
 
 namespace
@@ -15,65 +17,38 @@ constexpr int WORDS = sizeof(uint4) / sizeof(unsigned);
  * of the table they always do; a GPU with less room has one. */
 template <int COPIES> struct shared_panel {
     uint4 weights[WH_SKETCH_CELLS][COPIES][TEAM];
-    wh_panel_geometry geometry;
+    anchor_views<std::conditional_t<COPIES == 1, short4, float4>> views;
 };
 static_assert(sizeof(shared_panel<1>) <= 64 << 10, "a block on Turing has 64 KiB of shared memory");
+static_assert(sizeof(shared_panel<4>) <= 227 << 10, "and one on Hopper 227");
 
-template <int COPIES> struct sketch_finder {
+template <int COPIES> class sketch_finder
+{
+  public:
     static constexpr wh_screen_basis BASIS = WH_BY_SKETCHES;
-    const shared_panel<COPIES> &panel;
 
     __device__ static const wh_sketch *array(const wh_sketches &prints)
     {
         return prints.sketches;
     }
 
-    /* No byte can carry into the next. */
-    __device__ void add_rows(unsigned cells, unsigned own_offset, unsigned sums[WORDS]) const
+    __device__ sketch_finder(const shared_panel<COPIES> &panel, const wh_panel_geometry &geometry)
+        : own_column(__cvta_generic_to_shared(
+              &panel.weights[0][thread_number() / TEAM % COPIES][thread_number() % TEAM])),
+          geometry(geometry), limited(geometry.max_turn <= INT8_MAX)
     {
-        const char *table = reinterpret_cast<const char *>(panel.weights);
-        const auto &a = *reinterpret_cast<const uint4 *>(
-            table + __dp2a_lo(cells, unsigned(COPIES), own_offset));
-        const auto &b = *reinterpret_cast<const uint4 *>(
-            table + __dp2a_lo(cells, unsigned(COPIES) << 8, own_offset));
-        sums[0] += a.x + b.x;
-        sums[1] += a.y + b.y;
-        sums[2] += a.z + b.z;
-        sums[3] += a.w + b.w;
     }
 
-    template <bool LIMITED>
-    __device__ void scan(const wh_sketch *sketches, const uint32_t *places, int count,
-                         unsigned kept[2 * WORDS]) const
+    __device__ static unsigned lane_of(unsigned thread)
     {
-        const unsigned own_offset = WH_WARP_LANE % (COPIES * TEAM) * sizeof(uint4);
-        const unsigned *angles =
-            reinterpret_cast<const unsigned *>(panel.geometry.angles) + WH_WARP_LANE % TEAM * WORDS;
-        const auto load = [&](int i) {
-            return i < count ? __ldg(reinterpret_cast<const uint4 *>(sketches + i)) : uint4{};
-        };
-        uint4 next = load(WH_WARP_LANE / TEAM);
-#pragma unroll 2
-        for (int i = WH_WARP_LANE / TEAM; i < count; i += TEAMS) {
-            const uint4 cells = next;
-            next = load(i + TEAMS);
-            unsigned likeness[WORDS] = {};
-            for (const unsigned two_cells : {cells.x, cells.y, cells.z, cells.w})
-                add_rows(two_cells, own_offset, likeness);
-            for (int k = 0; k < WORDS; k++) {
-                if (LIMITED)
-                    likeness[k] &=
-                        within_turn(angles[k], __ldg(places + i), panel.geometry.max_turn);
-                kept[2 * k] = __vmaxu2(kept[2 * k], __byte_perm(likeness[k], i, 0x1404));
-                kept[2 * k + 1] = __vmaxu2(kept[2 * k + 1], __byte_perm(likeness[k], i, 0x3424));
-            }
-        }
+        return thread % TEAM * (WH_LANES / TEAM) + thread / TEAM;
     }
 
-    __device__ lane_keys find(const wh_sketch *sketches, const uint32_t *places, int count) const
+    __device__ unsigned find(const wh_sketch *sketches, const uint32_t *places,
+                             unsigned count) const
     {
         unsigned kept[2 * WORDS] = {}; /* each for two lanes */
-        if (panel.geometry.max_turn <= INT8_MAX)
+        if (limited)
             scan<true>(sketches, places, count, kept);
         else
             scan<false>(sketches, places, count, kept);
@@ -82,10 +57,49 @@ template <int COPIES> struct sketch_finder {
         merge_keys<4>(kept, 16);
         merge_keys<2>(kept, 8);
         merge_keys<1>(kept, 4);
-        const int thread = WH_WARP_LANE;
         const unsigned others = __shfl_xor_sync(EVERY_THREAD, kept[0], 2);
-        return {thread % TEAM * (WH_LANES / TEAM) + thread / TEAM,
-                __byte_perm(kept[0], others, thread & 2 ? 0x7632 : 0x5410)};
+        return __byte_perm(kept[0], others, thread_number() & 2 ? 0x7632 : 0x5410);
+    }
+
+  private:
+    unsigned own_column; /* an address in shared memory */
+    const wh_panel_geometry &geometry;
+    bool limited;
+
+    /* One instruction picks a half of `cells`, scales it and adds the column. */
+    __device__ uint4 row(unsigned cells, int half) const
+    {
+        return *static_cast<const uint4 *>(
+            __cvta_shared_to_generic(__dp2a_lo(cells, unsigned(COPIES) << 8 * half, own_column)));
+    }
+
+    template <bool LIMITED>
+    __device__ void scan(const wh_sketch *sketches, const uint32_t *places, unsigned count,
+                         unsigned kept[2 * WORDS]) const
+    {
+        const unsigned *angles =
+            reinterpret_cast<const unsigned *>(geometry.angles) + thread_number() % TEAM * WORDS;
+        const uint4 *own = held(reinterpret_cast<const uint4 *>(sketches) + thread_number() / TEAM);
+        uint4 cells = __ldg(own);
+#pragma unroll 1
+        for (unsigned i = thread_number() / TEAM; i < count; i += TEAMS) {
+            unsigned likeness[WORDS] = {}; /* no byte can carry into the next */
+            for (const unsigned two_cells : {cells.x, cells.y, cells.z, cells.w}) {
+                const uint4 a = row(two_cells, 0), b = row(two_cells, 1);
+                likeness[0] += a.x + b.x;
+                likeness[1] += a.y + b.y;
+                likeness[2] += a.z + b.z;
+                likeness[3] += a.w + b.w;
+            }
+            cells = __ldg(own += TEAMS);
+            for (int k = 0; k < WORDS; k++) {
+                if (LIMITED)
+                    likeness[k] &= within_turn(__ldg(angles + k), __ldg(places + i),
+                                               __ldg(&geometry.max_turn));
+                kept[2 * k] = __vmaxu2(kept[2 * k], __byte_perm(likeness[k], i, 0x1404));
+                kept[2 * k + 1] = __vmaxu2(kept[2 * k + 1], __byte_perm(likeness[k], i, 0x3424));
+            }
+        }
     }
 };
 
@@ -98,9 +112,9 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     const auto *halves = reinterpret_cast<const uint4 *>(job.panel->weights);
     for (int i = threadIdx.x; i < WH_SKETCH_CELLS * COPIES * TEAM; i += BLOCK_THREADS)
         shared[i] = halves[i / (COPIES * TEAM) * TEAM + i % TEAM];
-    copy_together(&panel.geometry, &job.panel->geometry, sizeof panel.geometry);
+    panel.views.template load<sketch_finder<COPIES>>(job.panel->geometry);
     __syncthreads();
-    screen_chunks(job, panel.geometry, sketch_finder<COPIES>{panel});
+    screen_chunks(job, panel.views, sketch_finder<COPIES>(panel, job.panel->geometry));
 }
 
 template <int COPIES> wh_screen_launch launch_within(size_t room)

@@ -95,7 +95,8 @@ wh_chunk_layout wh_chunk_lay_out(const wh_chunk *chunk)
     at.places = wh_chunk_aligned(at.coded + (chunk->coded_count ? chunk->print_count : 0));
     at.sketches = wh_chunk_aligned(at.places + minutiae * sizeof(uint32_t));
     at.codes = at.sketches + minutiae * sizeof(wh_sketch);
-    at.size = wh_chunk_aligned(at.codes + (chunk->coded_count ? minutiae * sizeof(wh_code) : 0));
+    const size_t end = at.codes + (chunk->coded_count ? minutiae * sizeof(wh_code) : 0);
+    at.size = wh_chunk_aligned(end + WH_CHUNK_PADDING);
     return at;
 }
 

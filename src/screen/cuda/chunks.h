@@ -34,7 +34,8 @@ typedef struct wh_chunk_layout {
 } wh_chunk_layout;
 
 enum {
-    WH_CHUNK_ALIGNMENT = 256
+    WH_CHUNK_ALIGNMENT = 256,
+    WH_CHUNK_PADDING = 512, /* a kernel may read so far past a print, and ignore what it gets */
 };
 
 static inline size_t wh_chunk_aligned(size_t size)

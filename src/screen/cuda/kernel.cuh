@@ -9,7 +9,7 @@
 constexpr size_t WH_GPU_PANEL_SIZE = offsetof(wh_panel, weights) + WH_SKETCH_CELLS * WH_LANES;
 
 /* A block takes a while to load its panel, so one launch screens several chunks. */
-constexpr int WH_CHUNKS_PER_LAUNCH = 8;
+constexpr int WH_CHUNKS_PER_LAUNCH = 32;
 
 /* Every pointer is the device's. */
 struct wh_screen_job {

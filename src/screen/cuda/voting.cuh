@@ -13,18 +13,19 @@ constexpr int WARP = WH_WARP_SIZE;
 constexpr unsigned EVERY_THREAD = ~0U;
 constexpr unsigned EACH_BYTE = 0x01010101;
 constexpr unsigned EACH_HALF = 0x00010001;
-constexpr int CACHE_LINE = 128;
 static_assert(WH_LANES == WARP, "while voting, a thread is a lane");
 
-/* A lane and the keys of its two partners, in the halves of a word. */
-struct lane_keys {
-    int lane;
-    unsigned keys;
-};
+__device__ unsigned thread_number()
+{
+    return threadIdx.x % WARP;
+}
 
-struct partner {
-    int x, y, turn, worth;
-};
+/* Keeps a value in a register, where the compiler would work it out again at each use. */
+template <typename T> __device__ const T *held(const T *pointer)
+{
+    asm("" : "+l"(pointer));
+    return pointer;
+}
 
 __device__ unsigned warp_max(unsigned value)
 {
@@ -39,7 +40,7 @@ __device__ unsigned warp_max(unsigned value)
  * greater keys of their first halves, and the higher with those of their second. */
 template <int HALF> __device__ void merge_keys(unsigned *kept, int distance)
 {
-    const bool higher = WH_WARP_LANE & distance;
+    const bool higher = thread_number() & distance;
     for (int i = 0; i < HALF; i++) {
         const unsigned given = higher ? kept[i] : kept[HALF + i];
         const unsigned own = higher ? kept[HALF + i] : kept[i];
@@ -53,129 +54,202 @@ __device__ unsigned within_turn(unsigned angles, uint32_t place, int max_turn)
     return __vcmpleu4(__vabs4(__vsub4((place & 0xFF) * EACH_BYTE, angles)), max_turn * EACH_BYTE);
 }
 
-template <wh_screen_basis BASIS> __device__ partner locate(uint32_t place, int key, int angle)
+/* Floats have twice the pipes that integers have, and need no shifts. A sum that starts from this
+ * is rounded to a whole number at each step, and its bits count on from these. */
+constexpr float WHOLE = 0x1.8p23f;
+constexpr int WHOLE_BITS = 0x4B400000;
+constexpr float FRACTION_STEP = 1.0f / (1 << WH_FRACTION_BITS);
+constexpr int TURN_SHIFT = 24; /* in a word's top byte, angles wrap by themselves */
+
+__device__ float4 in_floats(short4 axes)
 {
-    return {int(place >> WH_PLACE_X_SHIFT) * WH_PLACE_UNIT,
-            int(place >> WH_PLACE_Y_SHIFT & WH_PLACE_MASK) * WH_PLACE_UNIT,
-            int(place & 0xFF) - angle, (key >> wh_worth_shift(BASIS)) - wh_worth_floor(BASIS)};
+    return {axes.x * FRACTION_STEP, axes.y * FRACTION_STEP, axes.z * FRACTION_STEP,
+            axes.w * FRACTION_STEP};
 }
 
-__device__ int times(int value, int fraction)
+__device__ float4 in_floats(float4 axes)
 {
-    return (value * fraction + (1 << (WH_FRACTION_BITS - 1))) >> WH_FRACTION_BITS;
+    return axes;
+}
+
+/* wh_anchor_view, for shared memory. `Axes` is float4, or short4 to save room. It goes by the
+ * anchor's thread and the voter's, so that a warp's reads never share a bank. */
+template <typename Axes> struct anchor_views {
+    Axes axes[WH_LANES][WH_LANES]; /* along, and across */
+    int16_t lengths[WH_LANES][WH_LANES];
+
+    template <typename Finder> __device__ void load(const wh_panel_geometry &geometry)
+    {
+        for (unsigned i = threadIdx.x; i < WH_LANES * WH_LANES; i += blockDim.x) {
+            const unsigned anchor = i / WARP, voter = i % WARP, lane = Finder::lane_of(voter);
+            const wh_anchor_view &view = geometry.views[Finder::lane_of(anchor)];
+            const short4 given = {view.along_x[lane], view.along_y[lane], view.across_x[lane],
+                                  view.across_y[lane]};
+            if constexpr (sizeof(Axes) == sizeof given)
+                axes[anchor][voter] = given;
+            else
+                axes[anchor][voter] = in_floats(given);
+            lengths[anchor][voter] = view.length[lane];
+        }
+    }
+};
+
+struct partner {
+    float x, y;
+    unsigned turn;
+    int worth;
+};
+
+/* One half of a word, plus the float whose bits are given. Shuffles use shared memory's bandwidth,
+ * so two numbers travel in a word. */
+__device__ float half_over(unsigned base_bits, unsigned word, int half)
+{
+    return __uint_as_float(__byte_perm(word, base_bits, half ? 0x7632 : 0x7610));
+}
+
+__device__ unsigned position_of(uint32_t place)
+{
+    return (place >> WH_PLACE_X_SHIFT | (place >> WH_PLACE_Y_SHIFT & WH_PLACE_MASK) << 16) *
+           WH_PLACE_UNIT;
+}
+
+/* Only differences of positions are used, so WHOLE stays in them. */
+__device__ partner partner_at(unsigned position, unsigned turn, int worth)
+{
+    return {half_over(WHOLE_BITS, position, 0), half_over(WHOLE_BITS, position, 1),
+            turn << TURN_SHIFT, worth};
+}
+
+/* A cosine and a sine, each with 1 added. */
+__device__ unsigned heading_of(const wh_panel_geometry &geometry, uint32_t place)
+{
+    const unsigned both = __byte_perm(__ldg(geometry.cosines + place % 256),
+                                      __ldg(geometry.sines + place % 256), 0x5410);
+    return both ^ EACH_HALF << WH_FRACTION_BITS;
+}
+
+__device__ float2 fractions_of(unsigned heading)
+{
+    constexpr float BASE = 0x1p23f * FRACTION_STEP; /* its last bit is one step */
+    return {half_over(__float_as_uint(BASE), heading, 0) - (BASE + 1),
+            half_over(__float_as_uint(BASE), heading, 1) - (BASE + 1)};
+}
+
+__device__ float whole_dot(float x, float y, float fraction_x, float fraction_y)
+{
+    return __fmaf_rn(x, fraction_x, __fmaf_rn(y, fraction_y, WHOLE));
 }
 
 /* It may be negative. */
-__device__ int vote(const wh_anchor_view &view, const partner &origin, int2 heading, int lane,
+__device__ int vote(float4 axes, int length, const partner &origin, float2 heading,
                     const partner &voter)
 {
-    const int x = times(voter.x - origin.x, heading.x) - times(voter.y - origin.y, heading.y);
-    const int y = times(voter.x - origin.x, heading.y) + times(voter.y - origin.y, heading.x);
-    const int along =
-        times(x, view.along_x[lane]) + times(y, view.along_y[lane]) - view.length[lane];
-    const int across = times(x, view.across_x[lane]) + times(y, view.across_y[lane]);
-    const int turn = abs(int8_t(voter.turn - origin.turn));
-    return voter.worth - abs(along) - abs(across) - (turn >> WH_TURN_COST_SHIFT);
+    const float dx = voter.x - origin.x, dy = voter.y - origin.y;
+    const float x = whole_dot(dx, dy, heading.x, -heading.y) - WHOLE;
+    const float y = whole_dot(dx, dy, heading.y, heading.x) - WHOLE;
+    unsigned errors = __sad(voter.turn - origin.turn, 0, 0) >> (TURN_SHIFT + WH_TURN_COST_SHIFT);
+    errors = __sad(__float_as_int(whole_dot(x, y, axes.x, axes.y)), WHOLE_BITS + length, errors);
+    errors = __sad(__float_as_int(whole_dot(x, y, axes.z, axes.w)), WHOLE_BITS, errors);
+    return voter.worth - int(errors);
 }
 
-template <wh_screen_basis BASIS>
-__device__ int most_votes(const wh_panel_geometry &geometry, const uint32_t *places, lane_keys own)
+/* `keys` holds those of the two partners of this thread's lane. */
+template <typename Finder, typename Views>
+__device__ int most_votes(const wh_panel_geometry &geometry, const Views &views,
+                          const uint32_t *places, unsigned keys)
 {
-    const int lane = own.lane;
-    const int best_key = max(own.keys >> 16, own.keys & 0xFFFF);
-    const int other_key = min(own.keys >> 16, own.keys & 0xFFFF);
+    const unsigned thread = thread_number(), lane = Finder::lane_of(thread);
+    const unsigned best_key = max(keys >> 16, keys & 0xFFFF);
+    const unsigned other_key = min(keys >> 16, keys & 0xFFFF);
     const uint32_t place = __ldg(places + best_key % WH_WINDOW);
-    const int angle = geometry.angles[lane];
-    const partner best = locate<BASIS>(place, best_key, angle);
-    const partner other = locate<BASIS>(__ldg(places + other_key % WH_WINDOW), other_key, angle);
+    const uint32_t other_place = __ldg(places + other_key % WH_WINDOW);
+    const unsigned angle = __ldg(geometry.angles + lane);
+    const unsigned position = position_of(place), heading = heading_of(geometry, place);
+    const partner best = partner_at(position, place - angle, wh_worth(Finder::BASIS, best_key));
+    const partner other = partner_at(position_of(other_place), other_place - angle,
+                                     wh_worth(Finder::BASIS, other_key));
 
-    /* What the others need of an anchor comes in three words, the first of which also ranks it. */
+    /* The word that ranks an anchor also holds the number of its thread, and its turn. */
     unsigned order = ((best_key >> WH_KEY_SHIFT) + 1) << 18 | (WARP - 1 - lane) << 13 |
-                     (best.turn & 0xFF) << 5 | WH_WARP_LANE;
-    const unsigned position = best.x << 16 | best.y;
-    const unsigned heading =
-        __byte_perm(geometry.cosines[place & 0xFF], geometry.sines[place & 0xFF], 0x5410);
+                     thread << 8 | best.turn >> TURN_SHIFT;
     int score = 0;
 #pragma unroll
-    for (int round = 0; round < wh_anchor_count(BASIS); round++) {
-        const unsigned first = warp_max(order);
+    for (int round = 0; round < wh_anchor_count(Finder::BASIS); round++) {
+        const unsigned first = warp_max(order), anchor = first >> 8 & (WARP - 1);
         order = order == first ? 0 : order;
-        const unsigned at = __shfl_sync(EVERY_THREAD, position, first);
-        const int towards = __shfl_sync(EVERY_THREAD, heading, first);
-        const wh_anchor_view &view = geometry.views[~first >> 13 & (WARP - 1)];
-        const partner origin = {int(at >> 16), int(at & 0xFFFF), int(first >> 5), 0};
-        const int2 turned = {int16_t(towards), towards >> 16};
-        score = max(score, wh_warp_sum(max(max(vote(view, origin, turned, lane, best),
-                                               vote(view, origin, turned, lane, other)),
-                                           0)));
+        const partner origin = partner_at(__shfl_sync(EVERY_THREAD, position, anchor), first, 0);
+        const float2 turned = fractions_of(__shfl_sync(EVERY_THREAD, heading, anchor));
+        const float4 axes = in_floats(views.axes[anchor][thread]);
+        const int length = views.lengths[anchor][thread];
+        const int votes = max(vote(axes, length, origin, turned, best),
+                              vote(axes, length, origin, turned, other));
+        score = max(score, wh_warp_sum(max(votes, 0)));
     }
     return score;
 }
 
-__device__ void copy_together(void *to, const void *from, size_t size)
-{
-    for (size_t i = threadIdx.x; i < size / sizeof(unsigned); i += blockDim.x)
-        static_cast<unsigned *>(to)[i] = static_cast<const unsigned *>(from)[i];
-}
+/* Consecutive prints, which one warp takes. */
+constexpr unsigned RUN_PRINTS = 8;
 
-/* Of a few thousand bytes at most. */
-template <typename T> __device__ void prefetch(const T *items, int count)
+/* Asks for the minutiae of a usual print, a cache line to a thread. It cannot fault. */
+template <typename T> __device__ void prefetch(const T *array, const uint32_t *places)
 {
-    const int offset = WH_WARP_LANE * CACHE_LINE;
-    if (offset < count * int(sizeof(T)) + CACHE_LINE - 1)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(reinterpret_cast<const char *>(items) +
-                                                      min(offset, count * int(sizeof(T)) - 1)));
-}
-
-/* Nothing waits for the sum, as it would for a read and a write. */
-__device__ void add_score(uint16_t *score, int amount)
-{
-    const uintptr_t address = reinterpret_cast<uintptr_t>(score);
-    atomicAdd(reinterpret_cast<unsigned *>(address & ~uintptr_t(2)), amount << (address & 2) * 8);
+    constexpr unsigned LINE = 128, MINUTIAE = 128, LINES = MINUTIAE * sizeof(T) / LINE;
+    const unsigned line = thread_number();
+    const char *start = line < LINES ? reinterpret_cast<const char *>(array)
+                                     : reinterpret_cast<const char *>(places) - LINES * LINE;
+    if (line < LINES + MINUTIAE * sizeof *places / LINE)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(start + line * LINE));
 }
 
 /* A `Finder` has a BASIS, the `array` of the prints that it reads, and the call that finds the
- * partners in a window of it. */
-template <typename Finder>
-__device__ void screen_chunks(const wh_screen_job &job, const wh_panel_geometry &geometry,
-                              const Finder &finder)
+ * partners in a window of it. That leaves each thread with the keys of `lane_of` its number. */
+template <typename Views, typename Finder>
+__device__ int screen_print(const wh_panel_geometry &geometry, const Views &views,
+                            const Finder &finder, const wh_sketches &prints, unsigned start,
+                            unsigned end)
+{
+    prefetch(Finder::array(prints) + end, prints.places + end);
+    int score = 0;
+    for (;; start += WH_WINDOW_STEP) {
+        const unsigned count = min(end - start, unsigned(WH_WINDOW));
+        const uint32_t *places = held(prints.places + start);
+        const unsigned keys = finder.find(Finder::array(prints) + start, places, count);
+        score = max(score, most_votes<Finder>(geometry, views, places, keys) +
+                               __ldg(geometry.allowances + count));
+        if (end - start <= WH_WINDOW)
+            return min(score, int(WH_MAX_PANEL_SCORE));
+    }
+}
+
+/* A chunk's minutiae are numbered in 32 bits. */
+template <typename Views, typename Finder>
+__device__ void screen_chunks(const wh_screen_job &job, const Views &views, const Finder &finder)
 {
     const unsigned warps = gridDim.x * (blockDim.x / WARP);
-    unsigned print = (blockIdx.x * blockDim.x + threadIdx.x) / WARP;
-    for (int chunk = 0; chunk < job.chunk_count; print -= job.chunks[chunk++].print_count) {
+    unsigned run = (blockIdx.x * blockDim.x + threadIdx.x) / WARP;
+    for (int chunk = 0; chunk < job.chunk_count; chunk++) {
         const wh_sketches &prints = job.chunks[chunk];
-        const unsigned count = prints.print_count;
-        /* A chunk's minutiae are numbered in 32 bits. */
-        const auto extent = [&](unsigned number) {
-            if (number >= count || (prints.coded && prints.coded[number] != Finder::BASIS))
-                return uint2{0, 0};
-            return uint2{unsigned(prints.first[number]), unsigned(prints.first[number + 1])};
-        };
-        uint2 next = extent(print);
-        for (uint2 after = extent(print + warps); print < count; print += warps) {
-            auto [start, end] = next;
-            next = after;
-            after = extent(print + 2 * warps);
-            if (next.y) {
-                prefetch(Finder::array(prints) + next.x, next.y - next.x);
-                prefetch(prints.places + next.x, next.y - next.x);
+        const unsigned count = prints.print_count, runs = (count + RUN_PRINTS - 1) / RUN_PRINTS;
+        for (; run < runs; run += warps) {
+            /* Each of the first threads reads one print's place in the table, and keeps its score.
+             */
+            const unsigned own = run * RUN_PRINTS + min(thread_number(), RUN_PRINTS);
+            const unsigned first = prints.first[min(own, count)];
+            const bool wanted = thread_number() < RUN_PRINTS && own < count &&
+                                (!prints.coded || prints.coded[own] == Finder::BASIS);
+            int score = wanted ? job.scores[chunk][own] + job.first_level : 0;
+            for (unsigned left = __ballot_sync(EVERY_THREAD, wanted); left; left &= left - 1) {
+                const unsigned taken = __ffs(left) - 1;
+                const int found = screen_print(job.panel->geometry, views, finder, prints,
+                                               __shfl_sync(EVERY_THREAD, first, taken),
+                                               __shfl_sync(EVERY_THREAD, first, taken + 1));
+                score += thread_number() == taken ? found : 0;
             }
-            if (!end)
-                continue;
-            int score = 0;
-            for (;; start += WH_WINDOW_STEP) {
-                const int size = min(end - start, unsigned(WH_WINDOW));
-                const uint32_t *places = prints.places + start;
-                const lane_keys own = finder.find(Finder::array(prints) + start, places, size);
-                score = max(score, most_votes<Finder::BASIS>(geometry, places, own) +
-                                       geometry.allowances[size]);
-                if (end - start <= WH_WINDOW)
-                    break;
-            }
-            if (WH_WARP_LANE == 0)
-                add_score(job.scores[chunk] + print,
-                          job.first_level + min(score, int(WH_MAX_PANEL_SCORE)));
+            if (wanted)
+                job.scores[chunk][own] = uint16_t(score);
         }
+        run -= runs;
     }
 }
 
