@@ -172,8 +172,8 @@ static void loads_anew_after_many_changes(void **state)
     assert_int_equal(describe(on).loads, 2);
 
     whorl_probe *probe = mark_of(1, WEAK);
-    assert_true(wh_shortlist_size_for(&(whorl_query){.probe = probe}, describe(on).prints,
-                                      &(whorl_search_options){0})
+    assert_true(wh_shortlist_size_for(&(whorl_query){.probe = probe}, WH_BY_SKETCHES,
+                                      describe(on).prints, &(whorl_search_options){0})
                     .further > 0);
     whorl_candidates *best;
     assert_ok(whorl_resident_search(on->resident, &(whorl_query){.probe = probe}, NULL, &best, NULL,

@@ -68,8 +68,8 @@ static void keeps_to_its_budgets(void **state)
     assert_true(whole_depth(25, DOUBTFUL, 10000000) <= 10000);
     assert_true(whole_depth(34, SURE, 50000) <= 500);
     for (int minutiae = 4; minutiae < 50; minutiae++)
-        assert_int_equal(whole_depth(minutiae, SURE, 100000000),
-                         10 * whole_depth(minutiae, SURE, 1000000));
+        assert_int_equal(whole_depth(minutiae, SURE, 400000000),
+                         10 * whole_depth(minutiae, SURE, 4000000));
 }
 
 static void small_or_cluttered_probes_go_deeper(void **state)
