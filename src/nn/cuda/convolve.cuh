@@ -254,7 +254,7 @@ template <int GROUPS, int STRIPS, int STAGES> struct tile {
                 const int pixel = warp_pixel + i * STRIP / 2 + lane / 4;
                 const size_t added_word =
                     size_t(shared.places[pixel].added) * job.groups * 4 + word;
-                const uint32_t added = job.added ? __ldg(job.added + added_word) : 0;
+                const uint32_t added = job.added ? __ldcg(job.added + added_word) : 0;
                 const int *even = &sums[i / 2][group][0][i % 2 * 2];
                 const int *odd = &sums[i / 2][group][1][i % 2 * 2];
                 const float values[] = {
@@ -295,7 +295,9 @@ __global__ void __launch_bounds__(THREADS) convolve(const __grid_constant__ conv
     __shared__ typename shape::shared_memory shared;
     shape work = {job, shared};
     work.find_places();
+    wait_for_last_kernel();
     work.sum();
+    let_next_kernel_start(); /* any sooner, its blocks would crowd onto the idle multiprocessors */
     if (job.output)
         work.template scale_sums<true>();
     else

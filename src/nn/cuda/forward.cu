@@ -34,6 +34,7 @@ unfolding unfolding_for(const wh_layer &layer, const wh_batch &input, const wh_l
 /* Levels beyond the kernel's row meet weights of zero, so they may be any. */
 __global__ void unfold(const unfolding job)
 {
+    let_next_kernel_start();
     const int along = int(blockIdx.y) * THREADS + int(threadIdx.x);
     if (along >= job.width * job.pixel_chunks)
         return;
@@ -70,7 +71,8 @@ template <int GROUPS, int STRIPS, int STAGES> constexpr tile_shape shape_of()
 
 /* The largest read least for each product, and come first. */
 const tile_shape SHAPES[] = {shape_of<6, 2, 2>(), shape_of<4, 2, 2>(), shape_of<3, 2, 3>(),
-                             shape_of<2, 2, 3>(), shape_of<1, 2, 3>(), shape_of<1, 1, 4>()};
+                             shape_of<2, 2, 3>(), shape_of<2, 1, 4>(), shape_of<1, 2, 3>(),
+                             shape_of<1, 1, 8>()};
 
 /* The first that wastes few of its groups and has three blocks for every two multiprocessors. */
 const tile_shape &shape_for(const convolution &job, int multiprocessors)
@@ -150,7 +152,36 @@ convolution convolution_for(const pass &work, int number)
     return job;
 }
 
-void launch_layer(const pass &work, int number, int multiprocessors, cudaStream_t stream)
+struct launcher {
+    cudaStream_t stream;
+    int multiprocessors;
+    bool early; /* a layer is set up while the last one ends; its kernel must be built for that */
+
+    whorl_status prepare(wh_gpu gpu, whorl_error *error)
+    {
+        constexpr int HOPPER = 90;
+        cudaFuncAttributes built;
+        WH_CUDA_TRY(cudaFuncGetAttributes(&built, unfold));
+        early = built.ptxVersion >= HOPPER;
+        return wh_cuda_status(
+            cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, gpu.ordinal),
+            error);
+    }
+
+    void launch(const tile_shape &shape, const convolution &job) const
+    {
+#if CUDART_VERSION >= 11080
+        cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization};
+        overlap.val.programmaticStreamSerializationAllowed = early;
+        const cudaLaunchConfig_t config = {shape.blocks(job), THREADS, 0, stream, &overlap, 1};
+        cudaLaunchKernelEx(&config, shape.kernel, job);
+#else
+        shape.kernel<<<shape.blocks(job), THREADS, 0, stream>>>(job);
+#endif
+    }
+};
+
+void launch_layer(const pass &work, int number, const launcher &gpu)
 {
     const wh_layer &layer = work.network->layers[number];
     if (layer.source == 0) {
@@ -158,11 +189,10 @@ void launch_layer(const pass &work, int number, int multiprocessors, cudaStream_
         job.result = work.unfolded();
         const dim3 blocks(work.input->count * job.height,
                           wh_divide_up(job.width * job.pixel_chunks, THREADS));
-        unfold<<<blocks, THREADS, 0, stream>>>(job);
+        unfold<<<blocks, THREADS, 0, gpu.stream>>>(job);
     }
     const convolution job = convolution_for(work, number);
-    const tile_shape &shape = shape_for(job, multiprocessors);
-    shape.kernel<<<shape.blocks(job), THREADS, 0, stream>>>(job);
+    gpu.launch(shape_for(job, gpu.multiprocessors), job);
 }
 
 /* The input and the outputs, as they lie on the GPU and in the pinned buffer. */
@@ -209,11 +239,10 @@ whorl_status wh_forward_launch(const wh_network *network, wh_gpu_stream *stream,
     if (size_t(input->count) * image.width * image.height > INT32_MAX / 2)
         return wh_fail(error, WHORL_ERR_DEVICE, "CUDA: a batch has at most 2^30 pixels");
     WH_TRY(wh_gpu_stream_keep(stream, network->bytes, network->size, &work.file, error));
-    int multiprocessors;
-    WH_CUDA_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount,
-                                       stream->gpu.ordinal));
+    launcher gpu = {stream->handle};
+    WH_TRY(gpu.prepare(stream->gpu, error));
     for (int number = 0; number < network->layer_count; number++)
-        launch_layer(work, number, multiprocessors, stream->handle);
+        launch_layer(work, number, gpu);
     return WHORL_OK;
 }
 

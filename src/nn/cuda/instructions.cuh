@@ -10,6 +10,22 @@ __device__ inline uint32_t shared_address(const void *pointer)
     return uint32_t(__cvta_generic_to_shared(pointer));
 }
 
+/* From Hopper on, a kernel that is launched early may start once the one before it on the stream
+ * has called the first of these. It calls the second before it touches what that one uses. */
+__device__ inline void let_next_kernel_start()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ inline void wait_for_last_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 /* From global to shared memory, by way of the L1 cache, where the next tap finds it. */
 __device__ inline void start_copy(uint4 *to, const uint4 *from)
 {
