@@ -38,7 +38,8 @@ def test_a_template(whorl, probes, tmp_path):
 @pytest.mark.parametrize("flags", ["", "--fast"])
 def test_one_gpu_named_twice_enrols_the_same(whorl, synthetic, tmp_path, flags):
     def enrol(name, *where):
-        whorl("enroll", tmp_path / name, synthetic / "gallery", *flags.split(), *where)
+        files = synthetic / "gallery", synthetic / "probes"
+        whorl("enroll", tmp_path / name, *files, *flags.split(), *where)
         return holdings(tmp_path / name)
 
     twice = enrol("twice", "--device", "cuda", "--gpus", "0,0", "--threads", 4)
