@@ -16,13 +16,15 @@ enum {
     RUNS = 7,
     ROUNDS = 1 << 20,
     CHAINS = 12,
+    STREAMS = 5,
     HEAP_BLOCK = 16 << 20, /* as the command has it */
 };
 
 typedef struct timing {
     const char *kernels;
-    double seconds; /* of the core's time, or of the GPU's without transfers */
-    double ceiling; /* products a second, or 0 if it is not measured */
+    double seconds;    /* of the core's time, or of the GPU's without transfers */
+    double overlapped; /* the same when passes run on several streams, or 0 */
+    double ceiling;    /* products a second, or 0 if it is not measured */
 } timing;
 
 static double cpu_seconds(void)
@@ -86,7 +88,9 @@ static timing measure(const wh_network *network, const wh_batch *input, bool on_
 #ifdef WHORL_HAS_CUDA
     if (on_gpu) {
         result.kernels = "mma.sync";
-        must(time_resident_pass(network, input, outputs, &result.seconds, &error), &error);
+        must(time_resident_pass(network, input, outputs, 1, &result.seconds, &error), &error);
+        must(time_resident_pass(network, input, outputs, STREAMS, &result.overlapped, &error),
+             &error);
         must(measure_tensor_cores(&result.ceiling, &error), &error);
         return result;
     }
@@ -134,8 +138,9 @@ int main(int argc, char **argv)
 
     const timing result = measure(&network, &input, strcmp(argv[1], "gpu") == 0);
     printf("{\"kernels\": \"%s\", \"products\": %g, \"seconds\": %g, "
-           "\"ceiling\": %g}\n",
-           result.kernels, products_of(&network, &input), result.seconds, result.ceiling);
+           "\"overlapped\": %g, \"ceiling\": %g}\n",
+           result.kernels, products_of(&network, &input), result.seconds, result.overlapped,
+           result.ceiling);
     free(values);
     whorl_bytes_free(&file);
     return 0;

@@ -6,9 +6,11 @@
 
 WHORL_BEGIN
 
-/* The best time of a pass whose input and outputs are on the GPU. The outputs give only shapes. */
+/* The best time of a pass whose input and outputs are on the GPU, when passes take so many
+ * streams in turn. The outputs give only shapes. */
 whorl_status time_resident_pass(const wh_network *network, const wh_batch *input,
-                                const wh_tensor *outputs, double *seconds, whorl_error *error);
+                                const wh_tensor *outputs, int streams, double *seconds,
+                                whorl_error *error);
 
 /* Products a second, when the tensor cores do nothing but the kernel's instruction. */
 whorl_status measure_tensor_cores(double *rate, whorl_error *error);

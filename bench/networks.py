@@ -195,6 +195,8 @@ def compare(args: argparse.Namespace, network: Network, images: int) -> None:
         f"\n{network.weights.stem}, {images} of {width} x {height}: {ours['products']:.3g} products"
     )
     print(f"{'Whorl, ' + ours['kernels']:<40}{ours['seconds'] * 1e3:10.3f} ms", flush=True)
+    if ours["overlapped"]:
+        print(f"{'The same, on several streams':<40}{ours['overlapped'] * 1e3:10.3f} ms")
     layers = read_checkpoint(CHECKPOINTS / network.weights.name)
     shape = (images, layers[0].weights.shape[1], height, width)
     planes = np.random.default_rng(1).uniform(-1, 1, shape).astype(np.float32)
