@@ -45,12 +45,11 @@ typedef struct vote {
 typedef struct scale {
     int first_bin;
     float shrink;
-    float period;      /* after shrinking */
-    int step;          /* between windows, likewise */
-    int columns, rows; /* of windows */
-    size_t first_row;  /* among those of all scales */
+    float period;                 /* after shrinking */
+    int step;                     /* between windows, likewise */
+    int columns, rows;            /* of windows */
+    size_t first_row, first_vote; /* among those of all scales */
     wh_window window;
-    vote *votes;
 } scale;
 
 typedef struct ballot {
@@ -59,7 +58,8 @@ typedef struct ballot {
     int samples;
     int threads;
     int count;
-    size_t rows;
+    size_t rows, windows;
+    vote *votes;
     scale scales[WH_MAX_DETAILS];
     wh_detail details[WH_MAX_DETAILS];
     tally bins[BINS];
@@ -107,10 +107,10 @@ static whorl_status cast_row(void *user, size_t number, whorl_error *error)
         which--;
     const scale *own = &poll->scales[which];
     const int row = (int)(number - own->first_row), step = own->step;
+    vote *votes = poll->votes + own->first_vote + (ptrdiff_t)row * own->columns;
     for (int column = 0; column < own->columns; column++)
-        own->votes[row * own->columns + column] =
-            vote_at(poll, own, &poll->details[which].plane, step / 2 + column * step,
-                    step / 2 + row * step);
+        votes[column] = vote_at(poll, own, &poll->details[which].plane, step / 2 + column * step,
+                                step / 2 + row * step);
     return WHORL_OK;
 }
 
@@ -121,7 +121,7 @@ static float count_votes(ballot *poll, const scale *own)
     tally *bins = &poll->bins[own->first_bin];
     int voters = 0;
     for (int i = 0; i < own->rows * own->columns; i++) {
-        const vote cast = own->votes[i];
+        const vote cast = poll->votes[own->first_vote + (size_t)i];
         voters += cast.in_region;
         if (cast.bin >= 0 && cast.bin < BINS_PER_SCALE)
             add(&bins[cast.bin], (tally){1, (float)(own->first_bin + cast.bin) + 0.5f,
@@ -137,14 +137,14 @@ static int windows_along(int length, int step)
     return (length - step / 2 + step - 1) / step;
 }
 
-static whorl_status add_scale(ballot *poll, int first_bin, whorl_error *error)
+static void add_scale(ballot *poll, int first_bin)
 {
     const whorl_image *image = poll->cutting->image;
     const float period = period_of((float)first_bin + BINS_PER_SCALE / 2.0f);
     const float shrink = wh_maxf(period / WORKING_PERIOD, 1);
     if (WINDOW_PERIODS * period > (float)wh_min(image->width, image->height) ||
         (float)wh_image_area(image) > MAX_PIXELS * wh_square(shrink))
-        return WHORL_OK;
+        return;
     const wh_plane size = {.width = wh_round((float)image->width / shrink),
                            .height = wh_round((float)image->height / shrink)};
     poll->details[poll->count] = (wh_detail){size, wh_round(period / shrink / 2)};
@@ -158,9 +158,9 @@ static whorl_status add_scale(ballot *poll, int first_bin, whorl_error *error)
     own->rows = windows_along(size.height, own->step);
     own->first_row = poll->rows;
     poll->rows += (size_t)own->rows;
+    own->first_vote = poll->windows;
+    poll->windows += (size_t)own->rows * (size_t)own->columns;
     wh_window_init(&own->window, own->period, WINDOW_PERIODS);
-    own->votes = calloc((size_t)(own->rows * own->columns) + 1, sizeof *own->votes);
-    return own->votes ? WHORL_OK : wh_fail_memory(error);
 }
 
 static whorl_status find_detail(void *user, size_t number, whorl_error *error)
@@ -241,9 +241,12 @@ static whorl_status hold_poll(ballot *poll, wh_period_range band, const whorl_en
     const int first = wh_max(wh_round(bin_of(band.shortest)), 0);
     const int end = wh_min(wh_round(bin_of(band.longest)), BINS - BINS_PER_SCALE);
     for (int bin = first; bin < end; bin += BINS_PER_SCALE)
-        WH_TRY(add_scale(poll, bin, error));
+        add_scale(poll, bin);
     if (poll->count == 0)
         return WHORL_OK;
+    poll->votes = calloc(poll->windows + 1, sizeof *poll->votes);
+    if (!poll->votes)
+        return wh_fail_memory(error);
     WH_TRY(wh_image_area(poll->cutting->image) <= MAX_GPU_PIXELS
                ? wh_extractor_run(how, poll_scales, poll, error)
                : poll_on_cpu(poll, error));
@@ -268,7 +271,6 @@ whorl_status wh_measure_spacing(const wh_cutting *cutting, const whorl_region *r
                    .samples = samples,
                    .threads = wh_thread_count(how->threads)};
     const whorl_status status = hold_poll(&poll, band, how, spacing, error);
-    for (int i = 0; i < poll.count; i++)
-        free(poll.scales[i].votes);
+    free(poll.votes);
     return status;
 }

@@ -52,7 +52,7 @@ static bool make_filter(int from, int to, wh_axis_filter *filter)
 {
     filter->taps = wh_axis_taps(from, to);
     filter->first = malloc((size_t)to * sizeof(int));
-    filter->weights = malloc((size_t)to * (size_t)filter->taps * sizeof(float));
+    filter->weights = calloc((size_t)to * (size_t)filter->taps, sizeof(float));
     if (!filter->first || !filter->weights)
         return false;
     wh_fill_axis_filter(from, to, filter);
@@ -149,7 +149,7 @@ whorl_status wh_image_resample(const whorl_image *image, int width, int height,
 
     wh_axis_filter across = {0};
     wh_axis_filter down = {0};
-    column *columns = malloc(((size_t)image->width + RUN) * sizeof *columns);
+    column *columns = calloc((size_t)image->width + RUN, sizeof *columns);
     const bool ready = columns && make_filter(image->width, width, &across) &&
                        make_filter(image->height, height, &down);
     for (int top = 0; ready && top < height; top += BAND) {
