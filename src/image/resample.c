@@ -51,7 +51,7 @@ void wh_fill_axis_filter(int from, int to, const wh_axis_filter *filter)
 static bool make_filter(int from, int to, wh_axis_filter *filter)
 {
     filter->taps = wh_axis_taps(from, to);
-    filter->first = malloc((size_t)to * sizeof(int));
+    filter->first = calloc((size_t)to, sizeof(int));
     filter->weights = calloc((size_t)to * (size_t)filter->taps, sizeof(float));
     if (!filter->first || !filter->weights)
         return false;
