@@ -5,37 +5,13 @@
 #include <stdlib.h>
 
 #include "formats/an2/fields.h"
-#include "formats/image/raw.h"
+#include "formats/input_state.h"
 #include "formats/resolution.h"
-#include "formats/text/text.h"
 #include "image/bit_depth.h"
 #include "image/orient.h"
 
-static const size_t MAX_FILE_SIZE = (size_t)WHORL_MAX_FILE_MB << 20;
-
 /* A few megabytes of compressed pages must not be able to take all memory. */
 static const size_t MAX_PIXELS = (size_t)4 * WHORL_IMAGE_MAX_SIDE * WHORL_IMAGE_MAX_SIDE;
-
-enum {
-    NOTE_SIZE = 240
-};
-
-struct whorl_input {
-    const wh_format *format;
-    whorl_read_options options; /* its pointers only while reading */
-    bool keeps_originals;
-    bool as_stored;      /* orientation tags are ignored */
-    wh_size_limit limit; /* these two only while reading */
-    wh_gpu_runner gpu;
-    size_t pixels;
-    size_t count, plain_greys;
-    whorl_print *prints;
-    wh_fields fields;
-    whorl_bytes file;       /* a copy, for the prints that are written back into it */
-    whorl_input *originals; /* the same prints in their colour and depth; or NULL */
-    size_t note_count;
-    char notes[WHORL_MAX_NOTES][NOTE_SIZE];
-};
 
 static void release(const whorl_print *print)
 {
@@ -95,12 +71,12 @@ static whorl_status make_room(whorl_input *input, const whorl_print *print, whor
 void wh_input_note(whorl_input *input, const char *format, ...)
 {
     if (input->note_count == WHORL_MAX_NOTES) {
-        snprintf(input->notes[WHORL_MAX_NOTES - 1], NOTE_SIZE, "and more besides");
+        snprintf(input->notes[WHORL_MAX_NOTES - 1], WH_NOTE_SIZE, "and more besides");
         return;
     }
     va_list values;
     va_start(values, format);
-    vsnprintf(input->notes[input->note_count++], NOTE_SIZE, format, values);
+    vsnprintf(input->notes[input->note_count++], WH_NOTE_SIZE, format, values);
     va_end(values);
 }
 
@@ -248,107 +224,9 @@ whorl_status wh_print_of_template(const whorl_template *features, whorl_print *p
     return WHORL_OK;
 }
 
-static whorl_status check_options(const whorl_read_options *options, const wh_format **named,
-                                  whorl_error *error)
-{
-    *named = NULL;
-    WH_TRY(whorl_encoding_check(options->encoding, error));
-    if (options->ppi != 0 || options->ppi_y != 0)
-        WH_TRY(wh_check_ppi(options->ppi, error));
-    if (options->ppi_y != 0)
-        WH_TRY(wh_check_ppi(options->ppi_y, error));
-    return options->format ? wh_format_named(options->format, WH_READ, named, error) : WHORL_OK;
-}
-
-whorl_status whorl_read_options_check(const whorl_read_options *options, whorl_error *error)
-{
-    const wh_format *named;
-    return options ? check_options(options, &named, error) : WHORL_OK;
-}
-
-static whorl_status read_as(const whorl_input *empty, wh_span file, whorl_input **input,
-                            whorl_error *error)
-{
-    whorl_input *found = malloc(sizeof *found);
-    if (!found)
-        return wh_fail_memory(error);
-    *found = *empty;
-    const whorl_status status = found->format->read(file, found, error);
-    if (status == WHORL_OK)
-        *input = found;
-    else
-        whorl_input_free(found);
-    return status;
-}
-
-static whorl_status read_into(whorl_input empty, wh_span file, whorl_input **input,
-                              whorl_error *error)
-{
-    *input = NULL;
-    const wh_format *named;
-    WH_TRY(check_options(&empty.options, &named, error));
-    WH_TRY(wh_format_for(file, named, &empty.format, error));
-    const whorl_status status = read_as(&empty, file, input, error);
-
-    /* Raw pixels can begin like any other format, but then hardly read as one. */
-    const bool fills_size = wh_raw_depth(&empty.options, file.size) != 0;
-    if (status == WHORL_OK || !named || named->recognises || named == empty.format || !fills_size)
-        return status;
-    empty.format = named;
-    if (error)
-        *error = (whorl_error){0};
-    return read_as(&empty, file, input, error);
-}
-
 wh_gpu_runner wh_input_gpu(const whorl_input *input)
 {
     return input->gpu;
-}
-
-whorl_status wh_read_with_gpu(wh_gpu_runner gpu, wh_span file, const whorl_read_options *options,
-                              whorl_input **input, whorl_error *error)
-{
-    whorl_input empty = {.options = options ? *options : (whorl_read_options){0}, .gpu = gpu};
-    const whorl_read_options *given = &empty.options;
-    whorl_error refusal = {WHORL_OK, ""};
-    if (given->extracted_whole)
-        empty.limit =
-            (wh_size_limit){&refusal, given->ppi, given->ppi_y != 0 ? given->ppi_y : given->ppi};
-    const whorl_status status = read_into(empty, file, input, error);
-    if (refusal.status == WHORL_OK)
-        return status;
-    whorl_input_free(*input);
-    *input = NULL;
-    return wh_error_propagate(&refusal, error);
-}
-
-whorl_status whorl_read_bytes(const void *data, size_t size, const whorl_read_options *options,
-                              whorl_input **input, whorl_error *error)
-{
-    return wh_read_with_gpu((wh_gpu_runner){0}, (wh_span){data, size}, options, input, error);
-}
-
-whorl_status wh_read_originals(wh_span file, const whorl_read_options *options, whorl_input **input,
-                               whorl_error *error)
-{
-    const whorl_input empty = {.options = options ? *options : (whorl_read_options){0},
-                               .keeps_originals = true};
-    return read_into(empty, file, input, error);
-}
-
-whorl_status wh_input_read_originals(whorl_input *input, wh_span file,
-                                     const whorl_read_options *options, whorl_error *error)
-{
-    if (input->pixels == 0 || input->plain_greys == input->count)
-        return WHORL_OK;
-    /* A file that reads only as grey stays usable. */
-    if (wh_read_originals(file, options, &input->originals, NULL) == WHORL_ERR_MEMORY)
-        return wh_fail_memory(error);
-    for (size_t i = 0; i < input->count; i++)
-        if (wh_input_original(input, i))
-            return WHORL_OK;
-    wh_input_drop_originals(input);
-    return WHORL_OK;
 }
 
 const whorl_raster *wh_input_original(const whorl_input *input, size_t number)
@@ -379,76 +257,6 @@ void wh_input_drop_originals(whorl_input *input)
 {
     release_all(input->originals);
     input->originals = NULL;
-}
-
-static whorl_status read_first_image(whorl_input empty, wh_span stream, whorl_image **image,
-                                     whorl_error *error)
-{
-    *image = NULL;
-    whorl_input *input;
-    WH_TRY(read_into(empty, stream, &input, error));
-    *image = (whorl_image *)input->prints[0].image;
-    if (input->prints[0].ppi_assumed)
-        (*image)->ppi_x = (*image)->ppi_y = 0;
-    input->prints[0].image = NULL;
-    whorl_input_free(input);
-    return WHORL_OK;
-}
-
-static whorl_status read_embedded(whorl_input empty, wh_span stream, int width, int height,
-                                  whorl_image **image, whorl_error *error)
-{
-    *image = NULL;
-    const wh_format *format;
-    if (wh_format_for(stream, NULL, &format, NULL) != WHORL_OK || !format->embeddable)
-        return wh_fail(error, WHORL_ERR_FORMAT, "its image is in no format that Whorl reads");
-    empty.as_stored = true;
-    WH_TRY(read_first_image(empty, stream, image, error));
-    if (width == height || (*image)->width != height || (*image)->height != width)
-        return WHORL_OK;
-    whorl_image_free(*image);
-    empty.as_stored = false;
-    return read_first_image(empty, stream, image, error);
-}
-
-whorl_status wh_read_embedded(wh_span stream, int width, int height, wh_size_limit limit,
-                              whorl_image **image, whorl_error *error)
-{
-    return read_embedded((whorl_input){.limit = limit}, stream, width, height, image, error);
-}
-
-whorl_status wh_read_embedded_original(wh_span stream, int width, int height, whorl_image **image,
-                                       whorl_error *error)
-{
-    return read_embedded((whorl_input){.keeps_originals = true}, stream, width, height, image,
-                         error);
-}
-
-whorl_status wh_read_converted(const whorl_input *input, wh_span stream, whorl_image **image,
-                               whorl_error *error)
-{
-    *image = NULL;
-    const wh_format *format = wh_format_recognising(stream);
-    if (!format || !format->embeddable)
-        return wh_fail(error, WHORL_ERR_DAMAGED, "no image could be drawn from it");
-    const whorl_input empty = {.as_stored = true, .keeps_originals = input->keeps_originals};
-    return read_first_image(empty, stream, image, error);
-}
-
-whorl_status whorl_load_file(const char *path, whorl_bytes *bytes, whorl_error *error)
-{
-    return wh_file_read(path, MAX_FILE_SIZE, bytes, error);
-}
-
-whorl_status whorl_read_file(const char *path, const whorl_read_options *options,
-                             whorl_input **input, whorl_error *error)
-{
-    *input = NULL;
-    whorl_bytes file;
-    WH_TRY(whorl_load_file(path, &file, error));
-    const whorl_status status = whorl_read_bytes(file.data, file.size, options, input, error);
-    whorl_bytes_free(&file);
-    return wh_error_prefix(error, status, path);
 }
 
 void whorl_input_free(whorl_input *input)
