@@ -49,7 +49,7 @@ typedef struct scale {
     int step;                     /* between windows, likewise */
     int columns, rows;            /* of windows */
     size_t first_row, first_vote; /* among those of all scales */
-    wh_window window;
+    wh_fourier_window window;
 } scale;
 
 typedef struct ballot {

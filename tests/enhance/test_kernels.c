@@ -61,7 +61,7 @@ static void project_alike(void **state)
     (void)state;
     wh_random random = {1};
     for (int period = WH_MIN_PERIOD; period <= WH_MAX_PERIOD; period++) {
-        wh_window window;
+        wh_fourier_window window;
         wh_window_init(&window, (float)period, (float)(2 + period % 4));
         float *patch = noisy_values(&random, window.side * window.side + WH_BINS);
         float expected[WH_BASES][WH_BASES];

@@ -77,7 +77,7 @@ static void global_period_of_drawn_ridges(void **state)
 static void local_spectrum_finds_direction_and_period(void **state)
 {
     (void)state;
-    wh_window window;
+    wh_fourier_window window;
     wh_window_init(&window, 9, 3.3f);
     for (int degrees = 0; degrees < 180; degrees += 5) {
         const float period = 7 + (float)(degrees % 7);
@@ -96,7 +96,7 @@ static void local_spectrum_finds_direction_and_period(void **state)
 static void flat_and_noisy_windows_have_low_quality(void **state)
 {
     (void)state;
-    wh_window window;
+    wh_fourier_window window;
     wh_window_init(&window, 9, 3.3f);
     wh_plane plane;
     assert_ok(wh_plane_new(400, 40, &plane, NULL));
@@ -115,7 +115,7 @@ static void reexamination_only_improves_poor_cells(void **state)
     add_noise(&ridges.response, 2);
     wh_wave *waves;
     assert_ok(wh_local_waves(&ridges.response, &ridges, 1, &waves, NULL));
-    wh_window usual;
+    wh_fourier_window usual;
     wh_window_init(&usual, 9, WH_WINDOW_PERIODS);
     const int columns = ridges.mask.width;
     int improved = 0;

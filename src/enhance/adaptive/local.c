@@ -5,7 +5,7 @@
 #include "enhance/adaptive/local_common.h"
 
 typedef struct windows {
-    wh_window usual, larger, smaller;
+    wh_fourier_window usual, larger, smaller;
 } windows;
 
 /* A larger window sees through noise, and a smaller one follows tight curves. */

@@ -5,12 +5,12 @@
 #include "base/cpu.h"
 #include "enhance/adaptive/spectrum_common.h"
 
-void wh_window_init(wh_window *window, float period, float periods)
+void wh_window_init(wh_fourier_window *window, float period, float periods)
 {
     const int radius = window_radius(period, periods);
-    *window = (wh_window){.side = 2 * radius + 1,
-                          .bin_frequency = bin_frequency_for(period),
-                          .simd = wh_enhance_kernels_for(wh_cpu_features())};
+    *window = (wh_fourier_window){.side = 2 * radius + 1,
+                                  .bin_frequency = bin_frequency_for(period),
+                                  .simd = wh_enhance_kernels_for(wh_cpu_features())};
     for (int i = 0; i < window->side; i++) {
         const float offset = (float)(i - radius);
         const float hamming = hamming_at(offset, radius);
@@ -40,7 +40,7 @@ static void cut_patch(const wh_plane *detail, int left, int top, int side, float
 }
 
 /* The power spectrum of the patch less its window-weighted mean. */
-static void transform(const wh_window *window, const float *patch, spectrum *result)
+static void transform(const wh_fourier_window *window, const float *patch, spectrum *result)
 {
     float both[WH_BASES][WH_BASES];
     window->simd->project(patch, (const float *)window->basis, window->side, both);
@@ -105,7 +105,7 @@ static float rival_power(const spectrum *bins, float peak_u, float peak_v, float
     return greatest(best);
 }
 
-wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x, int y)
+wh_wave wh_dominant_wave(const wh_fourier_window *window, const wh_plane *detail, int x, int y)
 {
     float patch[WH_WINDOW_MAX_SIDE * WH_WINDOW_MAX_SIDE + WH_BINS];
     const int side = window->side;

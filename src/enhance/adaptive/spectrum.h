@@ -11,13 +11,13 @@ enum {
 };
 
 /* A Fourier transform, with the Hamming window folded in, of only the band where ridges lie. */
-typedef struct wh_window {
+typedef struct wh_fourier_window {
     int side;
     float bin_frequency; /* cycles per pixel */
     float basis[WH_WINDOW_MAX_SIDE][WH_BASES];
     float gain[WH_BINS]; /* the spectrum of the window itself */
     const wh_enhance_kernels *simd;
-} wh_window;
+} wh_fourier_window;
 
 typedef struct wh_wave {
     float flow_cos, flow_sin; /* of twice the direction of its crests */
@@ -26,8 +26,8 @@ typedef struct wh_wave {
 } wh_wave;
 
 /* A window `periods` wide, at most 5, that sees waves from about 0.6 to 2 times `period`. */
-void wh_window_init(wh_window *window, float period, float periods);
+void wh_window_init(wh_fourier_window *window, float period, float periods);
 
-wh_wave wh_dominant_wave(const wh_window *window, const wh_plane *detail, int x, int y);
+wh_wave wh_dominant_wave(const wh_fourier_window *window, const wh_plane *detail, int x, int y);
 
 #endif
