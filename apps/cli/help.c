@@ -14,7 +14,7 @@ const char HELP_EXAMPLES[] = "whorl enroll city.whorl prints/\n"
 const char HELP_CONVENTIONS[] =
     "A PATH is a file, or a folder read recursively in name order.\n"
     "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs skipped,\n"
-    "4 a face is not judged live.\n";
+    "4 a face is not judged live, or 'intake' found a duplicate.\n";
 
 static void show_indented(FILE *stream, const char *lines)
 {
