@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(whorl VERSION 1.0.0 DESCRIPTION "Latent fingerprint search and enhancement, and face liveness"
+project(whorl VERSION 1.1.0 DESCRIPTION "Latent fingerprint search and enhancement, and face liveness"
     LANGUAGES C)
 
 option(WHORL_CUDA "Build the CUDA kernels if nvcc is found" ON)

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(search LANGUAGES C)
 
-find_package(whorl 1.0 REQUIRED)
+find_package(whorl 1.1 REQUIRED)
 add_executable(search search.c)
 target_link_libraries(search PRIVATE whorl::whorl)
 
