@@ -24,10 +24,19 @@ namespace
 /* How many warps of each stage a processor should hold, which limits their registers. */
 constexpr int RESIDENT_WARPS[WH_COMPARISON_STAGES] = {32, 20, 32, 32};
 
+/* The blocks that a processor can hold. A launch bound above this is ignored, with a warning. */
+#if __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ <= 1000) || __CUDA_ARCH__ == 1030
+constexpr int MOST_BLOCKS = 32;
+#elif __CUDA_ARCH__ >= 890
+constexpr int MOST_BLOCKS = 24;
+#else
+constexpr int MOST_BLOCKS = 16;
+#endif
+
 /* Prints differ in cost, so each is a block of its own, which frees its place when it is done. One
  * kernel for all the stages would spend half its time waiting for instructions. */
 template <wh_comparison_stage STAGE>
-__global__ void __launch_bounds__(WH_WARP_SIZE, RESIDENT_WARPS[STAGE])
+__global__ void __launch_bounds__(WH_WARP_SIZE, std::min(RESIDENT_WARPS[STAGE], MOST_BLOCKS))
     match_prints(const __grid_constant__ wh_match_job job, int first)
 {
     const int number = first + blockIdx.x;
