@@ -9,7 +9,8 @@ enum {
     /* A peak's surroundings lie this far from it, in bins. */
     NEAR = 4,
     FAR = 8,
-    LEAST_CYCLES = 10, /* slower waves are the lighting */
+    LEAST_SIDE = 4 * FAR, /* pixels */
+    LEAST_CYCLES = 10,    /* slower waves are the lighting */
     NOTCH_REACH = 6,
     COLUMNS_AT_ONCE = 8,
     PASSES = 6, /* three transforms, each of rows and of columns */
@@ -232,8 +233,10 @@ static whorl_status remove_peaks(spectrum *work, float ratio, whorl_error *error
 whorl_status wh_remove_periodic(wh_plane *plane, double decibels, const whorl_progress *progress,
                                 whorl_error *error)
 {
-    if (wh_min(plane->width, plane->height) < 4 * FAR)
-        return WHORL_OK;
+    if (wh_min(plane->width, plane->height) < LEAST_SIDE)
+        return wh_fail(error, WHORL_ERR_ARGUMENT,
+                       "the step 'pattern' needs at least %d pixels each way, and is given %d x %d",
+                       LEAST_SIDE, plane->width, plane->height);
     double sum = 0;
     for (size_t i = 0; i < wh_plane_area(plane); i++)
         sum += plane->values[i];

@@ -194,6 +194,7 @@ def test_a_transaction_holds_the_original(whorl, view, deposit, tmp_path, bits):
         ("levels:80,10", "below WHITE"),
         ("crop:1,2,3", "write crop:X,Y,W,H"),
         ("crop:9000,0,10,10", "lies off the picture"),
+        ("crop:0,0,200,31 pattern", "at least 32 pixels each way, and is given 200 x 31"),
         ("contrast:nan", "SIZE is a whole number"),
         ("mix:0,0,0", "cannot all be 0"),
         ("channel:cyan", "red, green, blue or grey"),
@@ -207,11 +208,11 @@ def test_a_wrong_step_is_named(server, red, adjust, complaint):
 
 
 @pytest.mark.sanitized
-def test_every_step_takes_a_single_pixel_and_a_blank(view, tmp_path):
+def test_every_step_takes_its_smallest_picture_and_a_blank(view, tmp_path):
     blank = save(np.full((70, 90, 3), 77, np.uint8), tmp_path / "blank.png")
-    steps = "stretch contrast flatten:1000 pattern smooth:100 sharpen channel:red"
-    for crop in "crop:0,0,1,1", "":
-        assert set(view(blank, f"{crop} {steps}").ravel()) == {77}
+    steps = "stretch contrast flatten:1000 smooth:100 sharpen channel:red"
+    for first in "crop:0,0,1,1", "crop:0,0,32,32 pattern", "pattern":
+        assert set(view(blank, f"{first} {steps}").ravel()) == {77}
 
 
 @pytest.mark.sanitized
