@@ -1,9 +1,9 @@
 """Cases worked through the API: drawing, analysing and comparing their marks."""
 
 import pytest
-from examining import OF_VALUE, numbered
+from examining import OF_VALUE, Examiner, numbered
 from lift_card import ANN, BOB, A, B, C, markup, roi
-from serving import gauge
+from serving import gauge, serving
 
 pytest_plugins = ["office_fixtures"]
 pytestmark = pytest.mark.sanitized
@@ -187,3 +187,23 @@ def test_identifying_one_mark_of_a_whole_card_leaves_the_others_searched(whorl, 
     rows("latent solve", 1, "--id", "ann")
     assert len(rows("latent list")) == 3
     rows("gallery check")
+
+
+@pytest.mark.parametrize("erased", ["cases/1", "images/2", "marks/1"])
+def test_erasing_drops_the_pictures_held_in_memory(whorl, empty, tmp_path, erased):
+    """Three cases hold one card, and so share its picture. Only the cache can show it once its file
+    has been moved away."""
+    lab, staff = empty.copied_to(tmp_path), tmp_path / "staff"
+    token = whorl("token", "Eve", "--role", "admin", "--tokens", staff).out.strip()
+    with serving(whorl, lab.gallery, "--tokens", staff) as server:
+        eve = Examiner(server, token)
+        for name, marks in {"first": [A], "second": [], "third": []}.items():
+            eve.open_case(name, lab.card, marks)
+        shown = eve.page("images/3/view")
+        [stored] = lab.gallery.rglob(f"*{lab.sha256[-32:]}*")
+        moved = stored.rename(tmp_path / "moved")
+        assert eve.page("images/3/view") == shown
+        eve.post(f"{erased}/removal", **({"erase": True} if erased == "marks/1" else {}))
+        assert server.get("images/3/view", token=token, status=None).status >= 400
+        moved.rename(stored)
+        assert eve.page("images/3/view") == shown
