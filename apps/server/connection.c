@@ -127,6 +127,8 @@ static bool authorise(exchange *current)
         return refuse(current, MHD_HTTP_UNAUTHORIZED, "unauthorized",
                       "a valid token is needed, or the secret of a session, in the header "
                       "'Authorization: Bearer TOKEN'");
+    if (status == WHORL_ERR_CONFLICT)
+        return refuse(current, MHD_HTTP_FORBIDDEN, "forbidden", error.message);
     if (status != WHORL_OK) {
         console_say("%s", error.message);
         return refuse(current, MHD_HTTP_INTERNAL_SERVER_ERROR, "io", "the accounts cannot be read");
@@ -144,7 +146,7 @@ static whorl_status claim_name(request *call, const char *escaped, whorl_error *
     char name[3 * WHORL_MAX_NAME + 2];
     snprintf(name, sizeof name, "%s", escaped);
     MHD_http_unescape(name);
-    return request_claim_name(call, "the header Whorl-Examiner", name, error);
+    return request_claim_name(call, "the header Whorl-Examiner", name, OWNER_NONE, error);
 }
 
 static bool admit_name(exchange *current)

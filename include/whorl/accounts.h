@@ -39,6 +39,8 @@ whorl_status whorl_users_list(whorl_accounts *accounts,
                               whorl_error *error);
 
 /* Names that differ only in case, spaces and punctuation are one name. */
+whorl_status whorl_same_name(const char *first, const char *second, bool *same, whorl_error *error);
+
 whorl_status whorl_user_find(whorl_accounts *accounts, const char *name, int64_t *number,
                              whorl_error *error);
 

@@ -116,6 +116,17 @@ void whorl_accounts_close(whorl_accounts *accounts)
     free(accounts);
 }
 
+static whorl_status end_sessions(const char *file, whorl_error *error)
+{
+    wh_database *database;
+    WH_TRY(wh_database_open(file, true, &database, error));
+    wh_database_begin_write(database);
+    wh_run_script(database, "DELETE FROM sessions");
+    const whorl_status status = wh_database_end(database, WHORL_OK, error);
+    wh_database_close(database);
+    return status;
+}
+
 whorl_status wh_accounts_copy(const whorl_gallery *gallery, const whorl_gallery *copy,
                               whorl_error *error)
 {
@@ -124,11 +135,11 @@ whorl_status wh_accounts_copy(const whorl_gallery *gallery, const whorl_gallery 
     if (status != WHORL_OK)
         return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
     wh_database *database = accounts->database;
+    const wh_path file = wh_gallery_path(copy, WH_ACCOUNTS_FILE);
     wh_database_begin_read(database);
-    status = wh_database_copy(database, wh_gallery_path(copy, WH_ACCOUNTS_FILE).text, error);
-    status = wh_database_end(database, status, error);
+    status = wh_database_end(database, wh_database_copy(database, file.text, error), error);
     whorl_accounts_close(accounts);
-    return status;
+    return status == WHORL_OK ? end_sessions(file.text, error) : status;
 }
 
 whorl_status wh_accounts_log(const whorl_accounts *accounts, whorl_audit *log, const char *actor,

@@ -12,7 +12,8 @@ struct whorl_accounts {
     wh_database *database;
 };
 
-/* Copies a gallery's accounts, if it has any, into another's folder. */
+/* Copies a gallery's accounts, if it has any, into another's folder. Sessions are left out, since
+ * signing out of the original could not end them in the copy. */
 whorl_status wh_accounts_copy(const whorl_gallery *gallery, const whorl_gallery *copy,
                               whorl_error *error);
 

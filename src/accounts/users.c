@@ -1,6 +1,7 @@
 /* Listing, adding and changing users. */
 #include "accounts/accounts.h"
 #include "accounts/password.h"
+#include "casework/examiners.h"
 
 whorl_status whorl_users_list(whorl_accounts *accounts,
                               bool (*visit)(void *user, const whorl_user *each), void *user,
@@ -23,6 +24,11 @@ whorl_status whorl_users_list(whorl_accounts *accounts,
                                            .last_sign_in = wh_column_text(rows, 6),
                                            .locked_until = wh_column_text(rows, 7)});
     return wh_database_end(database, WHORL_OK, error);
+}
+
+whorl_status whorl_same_name(const char *first, const char *second, bool *same, whorl_error *error)
+{
+    return wh_same_examiner(first, second, same, error);
 }
 
 whorl_status whorl_user_find(whorl_accounts *accounts, const char *name, int64_t *number,

@@ -58,7 +58,7 @@ def set_back(gallery, table, column, by):
 
 
 @pytest.mark.sanitized
-def test_a_session_survives_a_restart_and_a_backup_until_signing_out(whorl, gallery, tmp_path):
+def test_a_session_survives_a_restart_but_not_a_backup(whorl, gallery, tmp_path):
     with serving(whorl, gallery, token=None) as server:
         secret = server.sign_in("ana.ruiz")
         server.process.terminate()
@@ -66,6 +66,9 @@ def test_a_session_survives_a_restart_and_a_backup_until_signing_out(whorl, gall
     whorl("gallery", "backup", gallery, tmp_path / "copy")
     whorl("gallery", "check", tmp_path / "copy")
     with serving(whorl, tmp_path / "copy", token=None) as server:
+        server.get("session", token=secret, status=401)
+        server.get("session", token=server.sign_in("Ana Ruiz"))
+    with serving(whorl, gallery, token=None) as server:
         session = checked(server).get("session", token=secret).json
         assert (session["name"], session["kind"], session["named"]) == ("Ana Ruiz", "user", True)
         assert session["rights"] == ["people", "cases", "search", "examine"]
@@ -218,6 +221,40 @@ def test_the_shared_token_cannot_act_as_a_user_and_refusing_that_keeps_no_file_o
         server.send("GET", "home", headers={"Whorl-Examiner": "Ana Ruiz"}, status=400)
         held = Path(f"/proc/{server.process.pid}/fd").iterdir()
         assert "accounts.sqlite" not in [Path(os.path.realpath(each)).name for each in held]
+
+
+@pytest.mark.sanitized
+def test_the_shared_token_takes_no_tokens_name_unless_the_log_says_so(whorl, gallery, tmp_path):
+    whorl("token", "Cy Park", "--tokens", tmp_path / "staff")
+    with serving(whorl, gallery, "--tokens", tmp_path / "staff") as server:
+        manager = server.sign_in("Ola Berg")
+        server.post_json("tokens", {"name": "livescan", "role": "booking"}, token=manager)
+        for name in "cy.park", "LiveScan":
+            refused = server.send("GET", "home", headers={"Whorl-Examiner": name}, status=400)
+            assert "has a token" in refused.message
+        server.send("GET", "home", headers={"Whorl-Examiner": "Di"})
+        fields = {"probe": 64 * "0", "print": 1, "conclusion": "exclusion"}
+        server.post("decisions", examiner="livescan", status=400, **fields)
+        server.post("decisions", examiner="Cy Park", **fields)  # as 1.0.0 allows
+    log = whorl("gallery", "log", gallery, "--actor", "Cy Park", "--format", "json").json
+    assert [each["details"]["authenticated"] for each in log["results"]] == [False]
+
+
+@pytest.mark.sanitized
+def test_the_servers_own_tokens_cannot_bear_a_users_name(whorl, gallery, tmp_path):
+    staff = tmp_path / "staff"
+    ana, cy = (whorl("token", name, "--tokens", staff).out.strip() for name in ("ana ruiz", "Cy"))
+    with serving(whorl, gallery, "--tokens", staff, "--actor", "Cy") as server:
+        assert "cannot tell the shared token from the token Cy" in server.said
+        assert "sign in" in checked(server).get("people", token=ana, status=403).message
+        for token in cy, server.token:
+            assert server.get("session", token=token).json["name"] == "Cy"
+        add_user(whorl, gallery, "Cy", "reader")
+        for token in cy, server.token:
+            server.get("session", token=token, status=403)
+    refused = pytest.raises(AssertionError, match="cannot be named Cy, as a user is")
+    with refused, serving(whorl, gallery, "--actor", "Cy"):
+        pass
 
 
 def test_a_name_in_another_encoding_is_nobody(whorl, gallery):

@@ -41,6 +41,71 @@ static whorl_status find_users(const char *gallery, bool *found, whorl_error *er
     return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
 }
 
+/* A name being sought among tokens. */
+typedef struct name_search {
+    const char *name;
+    name_owner owner;
+    whorl_error failure;
+} name_search;
+
+static void compare_name(name_search *search, const char *name, name_owner owner)
+{
+    bool same = false;
+    if (search->failure.status == WHORL_OK)
+        search->failure.status = whorl_same_name(search->name, name, &same, &search->failure);
+    search->owner = same ? owner : search->owner;
+}
+
+static void compare_listed(void *search, const bearer *holder)
+{
+    if (holder->named)
+        compare_name(search, holder->name, OWNER_LISTED_TOKEN);
+}
+
+static bool compare_issued(void *search, const whorl_token *each)
+{
+    if (!each->revoked)
+        compare_name(search, each->name, OWNER_ISSUED_TOKEN);
+    return true;
+}
+
+whorl_status tokens_find_owner(tokens *accepted, const char *name, name_owner *owner,
+                               whorl_error *error)
+{
+    name_search search = {.name = name};
+    tokens_visit(accepted, compare_listed, &search);
+    whorl_accounts *accounts;
+    whorl_status status = whorl_accounts_open(accepted->gallery, false, &accounts, error);
+    if (status == WHORL_OK)
+        status = whorl_tokens_list(accounts, compare_issued, &search, error);
+    if (status == WHORL_OK)
+        status = whorl_user_find(accounts, name, &(int64_t){0}, error);
+    whorl_accounts_close(accounts);
+    *owner = status == WHORL_OK ? OWNER_USER : search.owner;
+    if (search.failure.status != WHORL_OK)
+        return fail(error, search.failure.status, "%s", search.failure.message);
+    return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
+}
+
+/* Accounts and the file change while the server runs, so this is asked at every request. A listed
+ * token may share its name with another token, as when that is to replace it. */
+static whorl_status check_name(tokens *accepted, const bearer *holder, name_owner *owner,
+                               whorl_error *error)
+{
+    TRY(tokens_find_owner(accepted, holder->name, owner, error));
+    if (holder->named && *owner == OWNER_USER)
+        return fail(error, WHORL_ERR_CONFLICT,
+                    "this token has the name of the user %s; sign in, or have it renamed in the "
+                    "tokens file",
+                    holder->name);
+    if (!holder->named && *owner > OWNER_LISTED_TOKEN)
+        return fail(
+            error, WHORL_ERR_CONFLICT,
+            "the shared token cannot be named %s, as %s is; give the server another --actor",
+            holder->name, *owner == OWNER_USER ? "a user" : "an issued token");
+    return WHORL_OK;
+}
+
 static whorl_status open_shared(tokens *accepted, const arguments *args, bool exposed,
                                 whorl_error *error)
 {
@@ -66,18 +131,30 @@ static whorl_status open_shared(tokens *accepted, const arguments *args, bool ex
     return whorl_sha256_of(token, length, &accepted->shared.hash, error);
 }
 
-whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, whorl_error *error)
+static whorl_status open_listed(tokens *accepted, whorl_error *error)
 {
-    accepted->path = args->tokens;
-    accepted->gallery = args->operands[0];
-    TRY(open_shared(accepted, args, exposed, error));
-    if (!accepted->path)
-        return WHORL_OK;
     accepted->as_read = wh_file_version_of(accepted->path);
     TRY(tokens_file_read(accepted->path, &accepted->listed, error));
     if (accepted->listed.count == 0)
         return fail(error, WHORL_ERR_NOT_FOUND, "%s: holds no tokens; add one with 'whorl token'",
                     accepted->path);
+    return WHORL_OK;
+}
+
+whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, whorl_error *error)
+{
+    accepted->path = args->tokens;
+    accepted->gallery = args->operands[0];
+    TRY(open_shared(accepted, args, exposed, error));
+    if (accepted->path)
+        TRY(open_listed(accepted, error));
+    name_owner owner = OWNER_NONE;
+    if (accepted->shared.hash.hex[0])
+        TRY(check_name(accepted, &accepted->shared, &owner, error));
+    if (owner == OWNER_LISTED_TOKEN)
+        console_say("the audit log cannot tell the shared token from the token %s of %s; give "
+                    "another --actor",
+                    accepted->shared.name, accepted->path);
     return WHORL_OK;
 }
 
@@ -147,7 +224,7 @@ whorl_status tokens_identify(tokens *accepted, const char *authorization, bearer
     whorl_sha256 hash;
     TRY(whorl_sha256_of(token, length, &hash, error));
     if (length && find_token(accepted, &hash, holder))
-        return WHORL_OK;
+        return check_name(accepted, holder, &(name_owner){0}, error);
     whorl_secret secret;
     if (length == 0 || length >= sizeof secret.text)
         return fail(error, WHORL_ERR_NOT_FOUND, "no such token");

@@ -20,11 +20,23 @@ typedef struct tokens {
 whorl_status tokens_open(tokens *accepted, const arguments *args, bool exposed, whorl_error *error);
 void tokens_close(tokens *accepted);
 
-/* Whose token or session an Authorization header gives; WHORL_ERR_NOT_FOUND if nobody's. The file
- * is read again if it has changed. Any thread may call these. */
+/* Whose token or session an Authorization header gives; WHORL_ERR_NOT_FOUND if nobody's, and
+ * WHORL_ERR_CONFLICT if it would act under another's name. The file is read again if it has
+ * changed. Any thread may call these. */
 whorl_status tokens_identify(tokens *accepted, const char *authorization, bearer *holder,
                              whorl_error *error);
 whorl_status bearer_of_account(whorl_accounts *accounts, const char *secret, bearer *holder,
+                               whorl_error *error);
+
+typedef enum name_owner {
+    OWNER_NONE,
+    OWNER_LISTED_TOKEN, /* of the file */
+    OWNER_ISSUED_TOKEN,
+    OWNER_USER,
+} name_owner;
+
+/* Who can prove that a name is theirs; of several, the last in that order. */
+whorl_status tokens_find_owner(tokens *accepted, const char *name, name_owner *owner,
                                whorl_error *error);
 
 /* The shared token, and those of the file. */

@@ -136,14 +136,16 @@ whorl_status post_mark_lookup(request *call, whorl_error *error)
     return with_mark_query(look_up, call, error);
 }
 
-/* A named token is its holder's. With the shared one, the request must say who decides. */
+/* A named token is its holder's. With the shared one, the request must say who decides.
+ * That may be the holder of a listed token, since the decision and its entry in the log say that
+ * the name was not authenticated. */
 static whorl_status open_as_examiner(request *call, whorl_gallery **gallery, whorl_error *error)
 {
     const char *claimed = form_text(&call->given, "examiner");
     if (!call->caller.named && !claimed)
         return fail_usage(error, "the field 'examiner' is needed, as this token has no name");
     if (claimed)
-        TRY(request_claim_name(call, "the field 'examiner'", claimed, error));
+        TRY(request_claim_name(call, "the field 'examiner'", claimed, OWNER_LISTED_TOKEN, error));
     return request_gallery(call, WHORL_GALLERY_WRITE, gallery, error);
 }
 

@@ -133,19 +133,18 @@ bool request_permit(request *call, const char *deed, whorl_right needed)
 }
 
 whorl_status request_claim_name(request *call, const char *where, const char *name,
-                                whorl_error *error)
+                                name_owner allowed, whorl_error *error)
 {
     if (call->caller.named)
         return fail_usage(error, "this token is %s's, so leave out %s", call->caller.name, where);
     TRY(prefix_error(error, bearer_set_name(&call->caller, name, error), where));
-    whorl_accounts *accounts;
-    whorl_status status = whorl_accounts_open(call->host->path, false, &accounts, error);
-    if (status == WHORL_OK)
-        status = whorl_user_find(accounts, call->caller.name, &(int64_t){0}, error);
-    whorl_accounts_close(accounts);
-    if (status == WHORL_OK)
+    name_owner owner;
+    TRY(tokens_find_owner(&call->host->accepted, call->caller.name, &owner, error));
+    if (owner == OWNER_USER)
         return fail_usage(error, "%s is a user, and so must sign in", call->caller.name);
-    return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
+    if (owner > allowed)
+        return fail_usage(error, "%s has a token, and so must use that", call->caller.name);
+    return WHORL_OK;
 }
 
 void request_release_worker(request *call)

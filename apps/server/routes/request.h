@@ -39,9 +39,9 @@ void request_answer(request *call);
 bool request_permit(request *call, const char *deed, whorl_right needed);
 
 /* Each examiner's work is their own, so whoever has the shared token says in `where` who they are.
- * That proves nothing, and therefore cannot be the name of someone who signs in. */
+ * That proves nothing, and therefore cannot be a name whose owner is beyond `allowed`. */
 whorl_status request_claim_name(request *call, const char *where, const char *name,
-                                whorl_error *error);
+                                name_owner allowed, whorl_error *error);
 
 /* Begins a stage of the work, which a literal names. What reports through the first is cancelled,
  * and the second fails, once the caller has cancelled the task or gone. */
