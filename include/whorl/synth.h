@@ -3,6 +3,7 @@
 #define WHORL_SYNTH_H
 
 #include "whorl/common.h"
+#include "whorl/gallery.h"
 #include "whorl/image.h"
 #include "whorl/template.h"
 
@@ -17,6 +18,13 @@ whorl_status whorl_synth_template(uint64_t seed, uint64_t finger, int minutiae,
  * distorted and jittered, a few of them false. */
 whorl_status whorl_synth_markup(uint64_t seed, uint64_t finger, int minutiae, int kept,
                                 whorl_template **result, whorl_error *error);
+
+/* Enrols `count` of those fingers as synth-SEED-NUMBER, going on from the last number that the
+ * gallery has. `*added` is set after a failure too, and those stay. `threads` is 0 for all cores.
+ */
+whorl_status whorl_synth_gallery(whorl_gallery *gallery, uint64_t seed, uint64_t count,
+                                 int minutiae, int threads, const whorl_progress *progress,
+                                 uint64_t *added, whorl_error *error);
 
 /* A finger grown as ridges, at WHORL_PPI. It is not the finger of whorl_synth_template, whose
  * minutiae are placed directly. Any number of threads may take pictures of it. */

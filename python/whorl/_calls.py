@@ -17,6 +17,7 @@ from ._native import ffi, lib
 CData: TypeAlias = Any
 FilePath: TypeAlias = str | os.PathLike[str]
 FileBytes: TypeAlias = bytes | bytearray | memoryview
+Size: TypeAlias = tuple[int, int]
 Time: TypeAlias = str | date
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "opencl"]
 Gpus: TypeAlias = tuple[int, ...]  # empty for all
@@ -135,6 +136,16 @@ def to_gpus(gpus: Sequence[int] | None) -> Gpus:
     numbers = tuple(whole("a GPU's number", number, 0, MAX_GPU_NUMBER) for number in gpus)
     call(lib.whorl_gpus_check, struct("whorl_gpus", **gpu_fields(numbers)))
     return numbers
+
+
+def size_fields(size: Size | None) -> dict[str, int]:
+    """The width and height of raw pixels, as options have them."""
+    if size is None:
+        return {}
+    if len(size) != 2:
+        raise ArgumentError(f"a size is (width, height), not {size}")
+    width, height = (whole("size", each, 1, MAX_INT) for each in size)
+    return {"width": width, "height": height}
 
 
 def to_threads(threads: int | None) -> int:

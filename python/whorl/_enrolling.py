@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from ._calls import (
+    MAX_INT,
+    MAX_NUMBER,
     CData,
     Device,
     FilePath,
@@ -16,11 +18,13 @@ from ._calls import (
     struct,
     to_path,
     to_text,
+    whole,
 )
 from ._enrolment import Enrolment, ingest, record_fields
 from ._errors import ArgumentError, NotFoundError, warn
 from ._interrupts import Progress, callbacks
-from ._latents import Latents
+from ._latents import DEFAULT_RUN_FPIR, Latents
+from ._matching import check_rate
 from ._native import ffi, lib
 from ._options import RecordOptions, Unpack
 from ._probe import Source, content_of, name_of, named_bytes
@@ -70,16 +74,22 @@ def _warn_of_skipped(done: list[Enrolment]) -> list[Enrolment]:
 
 class Enrolling(Latents):
     def enroll(
-        self, source: Source, *, search: bool = True, **options: Unpack[RecordOptions]
+        self,
+        source: Source,
+        *,
+        search: bool = True,
+        fpir: float = DEFAULT_RUN_FPIR,
+        **options: Unpack[RecordOptions],
     ) -> Enrolment:
         """Stores one file, array or template as a record of a person, or raises why it cannot.
 
         Enrolling the same thing again changes nothing. The new prints are searched against the
         gallery's unsolved latents, unless `search` leaves that to the next `search_latents`.
+        `fpir` is the accepted chance of any false hit in that search.
         """
         fields = self._ingest_fields(options)
         files = one_file(source, options.get("id")), 1
-        [done] = self._ingest(lib.whorl_ingest_bytes, files, fields, search, None)
+        [done] = self._ingest(lib.whorl_ingest_bytes, files, fields, search, fpir, None)
         if done.error:
             raise done.error
         return done
@@ -90,6 +100,7 @@ class Enrolling(Latents):
         *,
         skipped: FilePath | None = None,
         search: bool = True,
+        fpir: float = DEFAULT_RUN_FPIR,
         progress: Progress | None = None,
         **options: Unpack[RecordOptions],
     ) -> list[Enrolment]:
@@ -102,7 +113,7 @@ class Enrolling(Latents):
         """
         fields, given = self._ingest_fields(options, skipped), _paths(paths)
         with list_files(given) as files:
-            done = self._ingest(lib.whorl_ingest, (files,), fields, search, progress)
+            done = self._ingest(lib.whorl_ingest, (files,), fields, search, fpir, progress)
         if given and not done:
             raise NotFoundError(f"{os.fspath(given[0])}: no files to enrol")
         return _warn_of_skipped(done)
@@ -113,14 +124,31 @@ class Enrolling(Latents):
         *,
         skipped: FilePath | None = None,
         search: bool = True,
+        fpir: float = DEFAULT_RUN_FPIR,
         progress: Progress | None = None,
         **options: Unpack[RecordOptions],
     ) -> list[Enrolment]:
         """Enrols a table's rows as `enroll_files` does files. The options are their defaults."""
         fields = self._ingest_fields(options, skipped)
         with _read_manifest(manifest, options) as rows:
-            done = self._ingest(lib.whorl_ingest_manifest, (rows,), fields, search, progress)
+            done = self._ingest(lib.whorl_ingest_manifest, (rows,), fields, search, fpir, progress)
         return _warn_of_skipped(done)
+
+    def add_synthetic(
+        self, count: int, *, seed: int = 1, minutiae: int = 100, progress: Progress | None = None
+    ) -> None:
+        """Adds `count` fingers of `synth_template`, to try a gallery of any size.
+
+        Their ids are synth-SEED-NUMBER, and another call goes on from the last number.
+        """
+        terms = (
+            whole("seed", seed, 0, MAX_NUMBER),
+            whole("count", count, 1, MAX_NUMBER),
+            whole("minutiae", minutiae, 1, MAX_INT),
+        )
+        with self._write() as gallery, callbacks(progress) as hooks:
+            watch = ffi.new("whorl_progress *", hooks.progress)
+            fetch(lib.whorl_synth_gallery, gallery, *terms, self._threads, watch)
 
     def estimate(
         self,
@@ -159,9 +187,11 @@ class Enrolling(Latents):
         files: tuple[object, ...],
         fields: dict[str, Any],
         search: bool,
+        fpir: float,
         progress: Progress | None,
     ) -> list[Enrolment]:
+        check_rate("fpir", fpir)
         done = ingest(function, to_path(self._path), *files, options=fields, progress=progress)
         if search and any(not each.error for each in done):
-            self._search_unsolved(get_args(Device)[fields["device"]])
+            self._search_unsolved(get_args(Device)[fields["device"]], fpir)
         return done

@@ -182,13 +182,13 @@ class Latents(Store):
             call(lib.whorl_hit_decide, gallery, number, verdict, to_text(note))
             return _list_hits(gallery, all=True, number=number)[0]
 
-    def _search_unsolved(self, device: Device) -> None:
+    def _search_unsolved(self, device: Device, fpir: float | None = None) -> None:
         """What follows a change that may give hits, even if the gallery was closed meanwhile."""
         with (
             self._open(lib.WHORL_GALLERY_WRITE) as gallery,
             callbacks() as hooks,
             prefixing_errors("all is stored, but the latents are left to search_latents"),
         ):
-            run = fetch(lib.whorl_latents_search, gallery, self._run_options(None, device, hooks))
+            run = fetch(lib.whorl_latents_search, gallery, self._run_options(fpir, device, hooks))
         if run.new_hits:
             warn(str(self._path), f"new hits on unsolved latents: {run.new_hits}; see Gallery.hits")

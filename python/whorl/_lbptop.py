@@ -13,6 +13,7 @@ from ._calls import (
     CData,
     Device,
     FilePath,
+    Size,
     call,
     choice,
     create,
@@ -63,6 +64,7 @@ def _counts(counter: CData, plane: int) -> NDArray[np.uint64]:
 def lbptop(
     clip: Clip,
     *,
+    size: Size | None = None,
     points: int | tuple[int, int, int] = 8,
     radius: int | tuple[int, int] = 1,
     time_radius: int = 1,
@@ -78,6 +80,7 @@ def lbptop(
 
     Args:
         clip: A video or a folder of frames; a video's bytes; or uint8 frames, grey or RGB.
+        size: The width and height of the frames, if the video is raw: a byte to a pixel.
         points: The neighbours of each centre: 4, 8, 16 or 24. Three are for XY, XT and YT.
         radius: 1 to 4 pixels. Two are for X and Y.
         time_radius: 1 to 4 frames.
@@ -107,7 +110,7 @@ def lbptop(
         bins = ffi.gc(fetch(lib.whorl_lbp_table_read, to_path(table)), lib.whorl_lbp_table_free)
         options.codes, options.table = lib.WHORL_LBP_TABLE, bins[0]
     call(lib.whorl_lbptop_check, options)
-    with prefixing_errors(name_of(clip)), closing(grey_frames(clip)) as frames:
+    with prefixing_errors(name_of(clip)), closing(grey_frames(clip, size)) as frames:
         first = next(frames)
         rows, columns = first.shape
         free = lib.whorl_lbptop_free

@@ -13,6 +13,7 @@ from ._calls import (
     MAX_INT,
     CData,
     FilePath,
+    Size,
     call,
     choice,
     create,
@@ -87,8 +88,8 @@ def _face_fields(box: Box | None, cascade: FilePath | None) -> dict[str, object]
     }
 
 
-def _read_face(clip: Clip, where: dict[str, object]) -> CData:
-    options = struct("whorl_face_options", video=reading_options(clip), **where)
+def _read_face(clip: Clip, size: Size | None, where: dict[str, object]) -> CData:
+    options = struct("whorl_face_options", video=reading_options(clip, size), **where)
     with (
         create(lib.whorl_face_reader_create, lib.whorl_face_reader_free, options) as reader,
         path_of(clip) as path,
@@ -143,13 +144,13 @@ def _check_examples(examples: list[_Example]) -> None:
 
 
 def _read_samples(
-    examples: list[_Example], fields: dict[str, object], threads: int
+    examples: list[_Example], size: Size | None, fields: dict[str, object], threads: int
 ) -> list[tuple[str, CData]]:
     """A whorl_liveness_sample, with its name, for each clip that can be read."""
     samples = []
     pool = ThreadPoolExecutor(threads or os.cpu_count())
     try:
-        faces = [pool.submit(_read_face, each.clip, fields) for each in examples]
+        faces = [pool.submit(_read_face, each.clip, size, fields) for each in examples]
         for each, face in zip(examples, faces, strict=True):
             try:
                 with prefixing_errors(each.name):
@@ -192,6 +193,7 @@ def evaluate_liveness(
     recipe: Recipe = "auto",
     box: Box | None = None,
     cascade: FilePath | None = None,
+    size: Size | None = None,
     threads: int | None = None,
 ) -> LivenessRates:
     """Judges each clip by a model that was trained without its person.
@@ -206,7 +208,7 @@ def evaluate_liveness(
         for example in _examples(clips, is_live)
     ]
     _check_examples(examples)
-    named = _read_samples(examples, _face_fields(box, cascade), to_threads(threads))
+    named = _read_samples(examples, size, _face_fields(box, cascade), to_threads(threads))
     samples = [sample[0] for _, sample in named]
     verdicts = ffi.new("whorl_liveness_verdict[]", len(samples))
     errors = ffi.new("whorl_liveness_errors *")
@@ -241,6 +243,7 @@ class LivenessModel:
         recipe: Recipe = "auto",
         box: Box | None = None,
         cascade: FilePath | None = None,
+        size: Size | None = None,
         threads: int | None = None,
     ) -> LivenessModel:
         """Learns from clips of live faces and of attacks, such as prints and replays.
@@ -253,12 +256,13 @@ class LivenessModel:
             recipe: The textures to use. By default motion and YCbCr, or motion alone for grey.
             box: The face's x, y, width and height in every clip. By default it is sought.
             cascade: An OpenCV cascade to seek it with.
+            size: The width and height of the frames of raw videos: a byte to a pixel.
             threads: How many clips to read at once; by default one for each core.
         """
         wanted = choice("recipe", recipe, get_args(Recipe))
         examples = _examples(live, live=True) + _examples(attack, live=False)
         _check_examples(examples)
-        named = _read_samples(examples, _face_fields(box, cascade), to_threads(threads))
+        named = _read_samples(examples, size, _face_fields(box, cascade), to_threads(threads))
         samples = [sample[0] for _, sample in named]
         chosen = lib.whorl_liveness_choose_recipe(samples, len(samples), wanted)
         for name, sample in named:
@@ -282,12 +286,17 @@ class LivenessModel:
         return cast(Recipe, get_args(Recipe)[lib.whorl_liveness_model_recipe(self._handle)])
 
     def check(
-        self, clip: Clip, *, box: Box | None = None, cascade: FilePath | None = None
+        self,
+        clip: Clip,
+        *,
+        box: Box | None = None,
+        cascade: FilePath | None = None,
+        size: Size | None = None,
     ) -> Verdict:
         """Judges a video or a folder of frames; a video's bytes; or uint8 frames, grey or RGB.
 
-        `box` and `cascade` are as for `train`.
+        `box`, `cascade` and `size` are as for `train`.
         """
-        with abandonable(partial(_read_face, clip, _face_fields(box, cascade))) as face:
+        with abandonable(partial(_read_face, clip, size, _face_fields(box, cascade))) as face:
             verdict = lib.whorl_liveness_judge(self._handle, face)
         return _verdict(verdict)

@@ -10,7 +10,6 @@ import numpy as np
 
 from ._arrays import Array, to_netpbm
 from ._calls import (
-    MAX_INT,
     CData,
     Device,
     FileBytes,
@@ -23,11 +22,11 @@ from ._calls import (
     from_text,
     front_end,
     holding,
+    size_fields,
     struct,
     to_path,
     to_position,
     to_text,
-    whole,
 )
 from ._errors import warn
 from ._markup import (
@@ -75,11 +74,9 @@ def named_bytes(name: str | None, content: bytes) -> CData:
 def read_options(options: ReadOptions) -> dict[str, object]:
     """Fields of whorl_read_options."""
     size, format = options.get("size"), options.get("format")
-    width, height = (0, 0) if size is None else (whole("size", each, 1, MAX_INT) for each in size)
     return {
         **ppi_fields(options.get("ppi")),
-        "width": width,
-        "height": height,
+        **size_fields(size),
         "format": to_text("raw" if size and not format else format),
         "encoding": to_text(options.get("encoding")),
     }

@@ -8,7 +8,18 @@ from typing import TypeAlias
 import numpy as np
 
 from ._arrays import GREY, RGB, Array, to_netpbm
-from ._calls import CData, FileBytes, FilePath, create, fetch, from_text, struct, to_path
+from ._calls import (
+    CData,
+    FileBytes,
+    FilePath,
+    Size,
+    create,
+    fetch,
+    from_text,
+    size_fields,
+    struct,
+    to_path,
+)
 from ._errors import ArgumentError, warn
 from ._native import ffi, lib
 from ._scratch import scratch_path
@@ -49,9 +60,9 @@ def path_of(clip: Clip) -> Iterator[FilePath]:
         )
 
 
-def reading_options(clip: Clip) -> dict[str, bool]:
+def reading_options(clip: Clip, size: Size | None) -> dict[str, int]:
     """whorl_video_options. Bytes have no files of their own for a playlist to lead to."""
-    return {"untrusted": isinstance(clip, FileBytes)}
+    return {"untrusted": isinstance(clip, FileBytes), **size_fields(size)}
 
 
 def warn_of(clip: Clip, note: CData) -> None:
@@ -59,13 +70,13 @@ def warn_of(clip: Clip, note: CData) -> None:
         warn(os.fsdecode(clip) if isinstance(clip, str | os.PathLike) else None, from_text(note))
 
 
-def grey_frames(clip: Clip) -> Generator[Array, None, None]:
+def grey_frames(clip: Clip, size: Size | None) -> Generator[Array, None, None]:
     """Each frame's luma, contiguous, and valid until the next."""
     if isinstance(clip, np.ndarray) and clip.ndim == 3:
         _check_frames(clip)
         yield from map(np.ascontiguousarray, clip)
         return
-    options = struct("whorl_video_options", **reading_options(clip))
+    options = struct("whorl_video_options", **reading_options(clip, size))
     with (
         path_of(clip) as path,
         create(lib.whorl_video_open, lib.whorl_video_close, to_path(path), options) as video,

@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
-from cli.test_liveness import save, simulate
+from cli.test_liveness import SIDE, save, simulate
 from PIL import Image
 
 import whorl
@@ -95,3 +95,59 @@ def test_a_kernel_and_a_table_of_codes_come_from_files(cli, pixels, tmp_path):
     plain = whorl.lbptop(clip, points=4, margin=3, time_margin=2)
     assert list(counts.xt) == [plain.xt[0::2].sum(), plain.xt[1::2].sum()]
     assert counts.xy.sum() == 18 * 18 * 3
+
+
+def test_raw_video_is_read_at_a_given_size(tmp_path):
+    wide = simulate(9)[:5, 0, :20, :30]
+    (tmp_path / "clip.raw").write_bytes(wide.tobytes())
+    counts = whorl.lbptop(tmp_path / "clip.raw", size=(30, 20))
+    assert np.array_equal(counts.features, whorl.lbptop(wide).features)
+    with pytest.raises(whorl.ArgumentError, match="width, height"):
+        whorl.lbptop(wide.tobytes(), size=(5, 20, 30))
+
+    live, attack = ([simulate(seed, kind)[:, 0] for seed in range(3)] for kind in (False, True))
+    raw_live, raw_attack = ([clip.tobytes() for clip in clips] for clips in (live, attack))
+    box = 8, 8, 80, 80
+    raw = {"box": box, "size": (SIDE, SIDE)}
+    expected = whorl.LivenessModel.train(live=live, attack=attack, box=box).check(live[0], box=box)
+    model = whorl.LivenessModel.train(live=raw_live, attack=raw_attack, **raw)
+    assert expected and model.check(raw_live[0], **raw) == expected
+    people = [{str(n): [clip] for n, clip in enumerate(clips)} for clips in (raw_live, raw_attack)]
+    rates = whorl.evaluate_liveness(live=people[0], attack=people[1], **raw)
+    assert (len(rates.verdicts), rates.unjudged) == (6, 0)
+
+
+def test_synthetic_fingers_go_on_from_the_commands(cli, tmp_path):
+    cli("synth", "gallery", tmp_path / "g", "--count", 2, "--seed", 7, "--minutiae", 40)
+    gallery, told = whorl.Gallery(tmp_path / "g"), []
+    gallery.add_synthetic(3, seed=7, minutiae=40, progress=lambda *step: told.append(step))
+    assert [each.id for each in gallery.people()] == [f"synth-7-{n}" for n in range(1, 6)]
+    assert told[-1] == (3, 3)
+    for finger in 2, 5:
+        best = gallery.search(whorl.synth_template(finger, seed=7, minutiae=40))[0]
+        assert (best.id, best.is_hit) == (f"synth-7-{finger}", True)
+    with pytest.raises(whorl.ArgumentError, match="minutiae, not 1"):
+        gallery.add_synthetic(1, minutiae=1)
+
+
+@pytest.mark.parametrize("call", ["enroll", "enroll_files", "enroll_manifest"])
+def test_enrolling_searches_the_latents_at_the_given_rate(tmp_path, call):
+    (tmp_path / "a.wht").write_bytes(whorl.synth_template(1).to_bytes())
+    (tmp_path / "all.csv").write_text("path,id\na.wht,a\n")
+    source = tmp_path / ("all.csv" if call == "enroll_manifest" else "a.wht")
+
+    def with_a_latent(name):
+        gallery = whorl.Gallery(tmp_path / name, create=True)
+        gallery.add_case("1").add_latent(whorl.synth_template(1, kept=20), exhibit="lift", name="m")
+        return gallery, getattr(gallery, call)
+
+    gallery, enroll = with_a_latent("usual")
+    with pytest.raises(whorl.ArgumentError, match="fpir"):
+        enroll(source, fpir=2)
+    assert list(gallery.people()) == []
+    with pytest.warns(whorl.WhorlWarning, match="new hits"):
+        enroll(source)
+    [hit] = gallery.hits()
+    gallery, enroll = with_a_latent("strict")
+    enroll(source, fpir=hit.fmr / 10)
+    assert (len(list(gallery.people())), list(gallery.hits())) == (1, [])
