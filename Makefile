@@ -8,6 +8,8 @@
 #   make test-gpu   the CUDA tests, plain and under compute-sanitizer; a skip is a failure
 #   make wheel      a Python wheel with its libraries inside, in dist/; it needs micromamba on the PATH
 #   make check-wheel  try that wheel in a bare Debian 12 tree, and pip install of the last commit
+#   make windows    build-windows/whorl.exe and whorl.dll, and a zip that needs nothing else
+#   make check-windows  the unit tests and that zip under Wine, against the build for Linux
 #   make check-clients  build and run the Java and .NET clients; it needs dotnet on the PATH
 #   make check-api  validate openapi.json, and send each route EXAMPLES generated requests
 #   make tsan       the server's tests and a short load, under ThreadSanitizer
@@ -43,7 +45,7 @@ PYTEST = .venv/bin/pytest -n $(JOBS) --dist worksteal
 SOURCES = $(shell find include src apps examples tests bench train -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: all install deb demo test test-gpu check-wheel tsan portability fuzz lint-quick lint accuracy \
-	wheel check-clients check-api bench bench-gpu clean
+	wheel windows check-windows check-clients check-api bench bench-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -99,6 +101,19 @@ check-wheel: wheel
 	@scripts/install-missing build python module wheel tree
 	scripts/check-wheel dist/whorl-*.whl
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/check-pip-install
+
+windows:
+	@scripts/install-missing windows
+	packaging/windows/build-libraries build-windows/libraries $(JOBS)
+	$(CONFIGURE) -B build-windows --toolchain cmake/mingw.cmake -DWHORL_TESTS=ON -DWHORL_CUDA=OFF \
+		-DWHORL_MPI=OFF -DWHORL_OPENCL=OFF -DWINDOWS_LIBRARIES="$$PWD/build-windows/libraries"
+	cmake --build build-windows -j $(JOBS) --target programs whorl-shared
+	cd build-windows && rm -f whorl-*.zip && cpack
+
+check-windows: all windows
+	@scripts/install-missing wine python venv
+	cmake --build build-windows -j $(JOBS) --target tests/all
+	scripts/check-windows $(JOBS)
 
 check-clients: all
 	@scripts/install-missing java python venv
@@ -190,4 +205,4 @@ bench-gpu: all
 
 clean:
 	rm -rf build build-api build-arm build-asan build-clang build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache
-	rm -rf build-wheel dist
+	rm -rf build-wheel build-windows dist

@@ -3,7 +3,16 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
+# The folders of this name in src/os/ and tests/ are built, and those of the other are not.
+if(WIN32)
+    set(port windows)
+    set(other_port posix)
+    include(cmake/WindowsCompiler.cmake)
+else()
+    set(port posix)
+    set(other_port windows)
+    add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
+endif()
 
 # Fusing a multiply with an add changes its rounding, and so would let scores vary by compiler.
 set(c_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition

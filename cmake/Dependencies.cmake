@@ -50,5 +50,6 @@ require_version(libtiff libtiff-4 4.5) # for each file's own error handlers
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-set(whorl_dependencies PkgConfig::SYSTEM ${SVM_LIBRARY} ${gif_link_flag} OpenMP::OpenMP_C m)
+set(whorl_dependencies PkgConfig::SYSTEM ${SVM_LIBRARY} ${gif_link_flag} OpenMP::OpenMP_C
+    ${system_libraries} m)
 set(whorl_link_flags ${SYSTEM_LDFLAGS} -lsvm ${gif_link_flag} ${OpenMP_C_LIBRARIES} ${cuda_link_flags} -lm)

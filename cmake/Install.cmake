@@ -11,9 +11,7 @@ set_target_properties(whorl-shared PROPERTIES EXPORT_NAME whorl)
 set_target_properties(whorl PROPERTIES EXPORT_NAME static)
 install(TARGETS whorl-shared whorl EXPORT whorl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/whorl TYPE INCLUDE)
-install(DIRECTORY docs examples TYPE DOC)
-install(DIRECTORY clients TYPE DOC REGEX "/clients/.*/(bin|obj)$" EXCLUDE)
-install(FILES README.md LICENSE NOTICE TYPE DOC)
+include(cmake/Documents.cmake)
 add_dependencies(programs whorl-shared)
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/whorl)
@@ -28,15 +26,6 @@ string(REGEX REPLACE "/$" "" prefix_from_pc ${prefix_from_pc})
 list(JOIN whorl_link_flags " " private_flags)
 configure_file(cmake/whorl.pc.in whorl.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/whorl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-
-file(GLOB public_headers CONFIGURE_DEPENDS include/whorl/*.h)
-add_custom_command(OUTPUT c-api.md
-    COMMAND ${CMAKE_COMMAND} -DHEADERS=${PROJECT_SOURCE_DIR}/include/whorl -DOUTPUT=c-api.md
-        -P ${CMAKE_CURRENT_LIST_DIR}/ApiReference.cmake
-    DEPENDS ${public_headers} ${CMAKE_CURRENT_LIST_DIR}/ApiReference.cmake)
-add_custom_target(api-reference ALL DEPENDS c-api.md)
-add_dependencies(programs api-reference)
-install(FILES ${PROJECT_BINARY_DIR}/c-api.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs/reference)
 
 # The man page and the completion are written from the tables that give the help.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)

@@ -46,7 +46,7 @@ function(hide_the_system)
         COMPILE_OPTIONS -U_XOPEN_SOURCE -U_DEFAULT_SOURCE -U_REENTRANT)
 endfunction()
 
-list(FILTER sources EXCLUDE REGEX "/src/os/program/")
+list(FILTER sources EXCLUDE REGEX "/src/os/(program|${other_port})/")
 hide_the_system(${sources})
 
 add_library(whorl STATIC ${sources} ${cuda_sources})

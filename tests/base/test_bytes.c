@@ -34,9 +34,11 @@ static void writes_and_reads_files_up_to_a_limit(void **state)
     const test_path path = path_join(*state, "file");
     const wh_span parts[] = {{"ridge", 5}, {"s", 1}};
     assert_ok(wh_file_write(path.text, parts, 2, WH_FILE_EVIDENCE, NULL));
+#ifndef _WIN32
     struct stat about;
     assert_int_equal(stat(path.text, &about), 0);
     assert_int_equal(about.st_mode & 0777, 0600);
+#endif
 
     whorl_bytes bytes;
     assert_int_equal(wh_file_read(path.text, 5, &bytes, NULL), WHORL_ERR_LIMIT);

@@ -13,9 +13,13 @@ static void make_tree(const char *root)
         assert_int_equal(mkdir(path_join(root, folders[i]).text, 0700), 0);
     for (size_t i = 0; i < WH_COUNT(files); i++)
         assert_ok(wh_file_write(path_join(root, files[i]).text, NULL, 0, WH_FILE_ORDINARY, NULL));
+#ifdef _WIN32 /* has no pipes in folders, and only some users may make links */
+    assert_ok(wh_file_write(path_join(root, "dangling.png").text, NULL, 0, WH_FILE_ORDINARY, NULL));
+#else
     assert_int_equal(mkfifo(path_join(root, "pipe.png").text, 0600), 0);
     assert_int_equal(symlink("..", path_join(root, "b/loop").text), 0);
     assert_int_equal(symlink("nowhere", path_join(root, "dangling.png").text), 0);
+#endif
 }
 
 static void folders_give_their_own_files_in_byte_order(void **state)

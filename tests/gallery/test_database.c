@@ -1,13 +1,19 @@
 /* Waiting for locks, on a simulated clock; the journal; and a SQLite that is too old. */
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "gallery/gallery.h"
 #include "os/folder.h"
 #include "support/galleries.h"
 
+/* In microseconds, and past a writer's patience. Wine is slow to refuse a lock. */
 enum {
-    TEN_MINUTES = 600 * 1000 * 1000 /* in microseconds */
+#ifdef _WIN32
+    LONG_HOLD = 65 * 1000 * 1000
+#else
+    LONG_HOLD = 600 * 1000 * 1000
+#endif
 };
 
 static int sqlite_version = SQLITE_VERSION_NUMBER;
@@ -24,7 +30,7 @@ static int pretend_to_sleep(sqlite3_vfs *system, int microseconds)
 {
     (void)system;
     slept += microseconds;
-    if (slept >= TEN_MINUTES) {
+    if (slept >= LONG_HOLD) {
         wh_database_close(holder);
         holder = NULL;
     }
@@ -51,7 +57,7 @@ static void a_writer_outlasts_a_backup_or_a_check(void **state)
     add_crowd(gallery, 0, 1);
     holder = wh_database_hold_writers(gallery->database);
     assert_ok(remove_while_held(gallery, NULL));
-    assert_true(slept >= TEN_MINUTES);
+    assert_true(slept >= LONG_HOLD);
 }
 
 static void a_writer_gives_up_on_any_other_lock(void **state)
@@ -67,16 +73,18 @@ static void a_writer_gives_up_on_any_other_lock(void **state)
     assert_int_equal(slept / 1000000, 60);
 }
 
-static size_t count_nonzero(FILE *file)
+static size_t count_nonzero(const char *path)
 {
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
     size_t count = 0;
-    rewind(file);
     for (int byte; (byte = getc(file)) != EOF;)
         count += byte != 0;
+    fclose(file);
     return count;
 }
 
-/* An open file shows what its blocks hold after it is deleted. */
+/* A second name shows what its blocks hold after it is deleted. */
 static void the_journal_is_overwritten_after_a_commit_or_a_rollback(void **state)
 {
     whorl_gallery *gallery = scratch_gallery(*state);
@@ -85,12 +93,13 @@ static void the_journal_is_overwritten_after_a_commit_or_a_rollback(void **state
     for (size_t i = 0; i < WH_COUNT(endings); i++) {
         wh_database_begin_write(gallery->database);
         wh_run_script(gallery->database, "DELETE FROM people");
-        FILE *journal = fopen(wh_gallery_path(gallery, WH_DATABASE_FILE "-journal").text, "rb");
-        assert_non_null(journal);
-        assert_true(count_nonzero(journal) > 1000);
+        const test_path journal = path_join(*state, "journal");
+        assert_int_equal(
+            link(wh_gallery_path(gallery, WH_DATABASE_FILE "-journal").text, journal.text), 0);
+        assert_true(count_nonzero(journal.text) > 1000);
         assert_int_equal(wh_database_end(gallery->database, endings[i], NULL), endings[i]);
-        assert_int_equal(count_nonzero(journal), 0);
-        fclose(journal);
+        assert_int_equal(count_nonzero(journal.text), 0);
+        assert_int_equal(remove(journal.text), 0);
         assert_int_equal(gallery_info(gallery).people, endings[i] == WHORL_OK ? 0 : 100);
     }
     whorl_gallery_close(gallery);

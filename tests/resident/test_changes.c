@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "gallery/index/part.h"
+#include "os/durable.h"
+#include "os/folder.h"
 #include "search/shortlist_size.h"
 #include "support/templates.h"
 
@@ -134,6 +136,20 @@ static void follows_more_parts_than_one_transaction_takes(void **state)
     assert_int_equal(describe(on).loads, 1);
 }
 
+#ifdef _WIN32
+static whorl_status find_unfinished(void *user, const char *name, whorl_error *error)
+{
+    (void)user, (void)error;
+    return wh_is_unfinished_file(name) ? WHORL_ERR_CONFLICT : WHORL_OK;
+}
+
+/* Under Wine it has a name until then. */
+static bool maps_deleted_file(const fixture *on)
+{
+    return wh_folder_list(path_join(on->path.text, "index").text, find_unfinished, NULL, NULL) ==
+           WHORL_ERR_CONFLICT;
+}
+#else
 static bool maps_deleted_file(const fixture *on)
 {
     FILE *maps = fopen("/proc/self/maps", "r");
@@ -144,6 +160,7 @@ static bool maps_deleted_file(const fixture *on)
     fclose(maps);
     return found;
 }
+#endif
 
 static void lets_go_of_an_erased_part(void **state)
 {
@@ -195,6 +212,7 @@ static void loads_anew_after_many_changes(void **state)
 
 static void follows_a_gallery_that_is_put_in_its_place(void **state)
 {
+    needs_posix("to move a folder whose files are open");
     fixture *on = begin(state);
     enrol(on, (whorl_record){.id = "amy"}, 1, 0, WHORL_TAKEN_REFUSE);
     open_resident(on);

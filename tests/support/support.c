@@ -1,14 +1,15 @@
 #include "support/support.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-enum {
-    OPEN_FOLDERS = 16
-};
+#include "os/port.h"
+
+#ifdef _WIN32
+#define SCRATCH_NAME "whorl t\xC3\xA9st \xE6\x8C\x87-XXXXXX" /* in no one code page */
+#else
+#define SCRATCH_NAME "whorl-test-XXXXXX"
+#endif
 
 test_path path_join(const char *folder, const char *name)
 {
@@ -21,30 +22,34 @@ test_path real_data(const char *name)
 {
     const char *folder = getenv("WHORL_DATA");
     const test_path path = path_join(folder ? folder : DEFAULT_DATA, name);
-    if (access(path.text, R_OK) != 0) {
+    if (wh_path_check_readable(path.text, NULL) != WHORL_OK) {
         print_message("skipped: %s is absent\n", path.text);
         skip();
     }
     return path;
 }
 
-int make_scratch(void **state)
+void needs_posix(const char *what)
 {
-    const char *folder = getenv("TMPDIR");
-    test_path path = path_join(folder ? folder : "/tmp", "whorl-test-XXXXXX");
-    *state = mkdtemp(path.text) ? strdup(path.text) : NULL;
-    return *state ? 0 : -1;
+    (void)what;
+#ifdef _WIN32
+    print_message("skipped: it needs %s\n", what);
+    skip();
+#endif
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk)
+int make_scratch(void **state)
 {
-    (void)about, (void)kind, (void)walk;
-    return remove(path);
+    char folder[WH_PATH_SIZE];
+    test_path path = path_join(wh_temporary_folder(folder), SCRATCH_NAME);
+    *state = wh_folder_create_unique(path.text) ? wh_string_copy(path.text) : NULL;
+    return *state ? 0 : -1;
 }
 
 int remove_scratch(void **state)
 {
-    const int result = nftw(*state, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    wh_tree_delete(*state);
+    const bool left = wh_name_is_taken(*state);
     free(*state);
-    return result;
+    return left ? -1 : 0;
 }

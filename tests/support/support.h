@@ -13,6 +13,10 @@
 
 #include "whorl/whorl.h"
 
+#ifdef _WIN32
+#include "support/windows/posix.h"
+#endif
+
 typedef struct test_path {
     char text[PATH_MAX];
 } test_path;
@@ -35,6 +39,9 @@ int remove_scratch(void **state);
 #else
 #define fewer_if_sanitized(trials) (trials)
 #endif
+
+/* Skips the calling test on Windows. */
+void needs_posix(const char *what);
 
 #define assert_ok(call) assert_string_equal(whorl_status_code(call), "ok")
 

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 
 #include "base/numeric.h"
 #include "base/random.h"
@@ -168,6 +170,7 @@ static void a_folder_is_read_in_natural_order(void **state)
 /* Puts a shell script in ffmpeg's place, and gives a file that only it could read. */
 static test_path mock_ffmpeg(const char *folder, const char *script)
 {
+    needs_posix("a shell");
     char text[256];
     snprintf(text, sizeof text, "#!/bin/sh\nprintf 'YUV4MPEG2 W1 H1 Cmono\\nFRAME\\na'\n%s\n",
              script);
@@ -178,7 +181,9 @@ static test_path mock_ffmpeg(const char *folder, const char *script)
 
 static void assert_no_children(void)
 {
+#ifndef _WIN32
     assert_true(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
+#endif
 }
 
 static void a_failed_decode_is_never_a_short_video(void **state)

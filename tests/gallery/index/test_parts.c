@@ -1,11 +1,10 @@
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "gallery/index/part.h"
 #include "os/file.h"
+#include "os/port.h"
 #include "support/galleries.h"
 
 /* How many parts an update had to build. */
@@ -149,13 +148,13 @@ static void a_killed_save_is_cleared_and_a_running_one_is_not(void **state)
 {
     whorl_gallery *gallery = indexed_gallery(*state);
     const test_path unfinished = path_join(*state, "gallery/index/.whorl-1-0.tmp");
-    const int saver = open(unfinished.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    assert_int_equal(flock(saver, LOCK_EX), 0);
-    assert_int_equal(write(saver, "half", 4), 4);
+    write_text_file(unfinished.text, "half");
+    const int saver = wh_lock_file_take(unfinished.text);
+    assert_true(saver >= 0);
     assert_indexes(gallery, 5, 0);
     assert_int_equal(access(unfinished.text, F_OK), 0);
 
-    close(saver);
+    wh_lock_file_release(saver);
     assert_indexes(gallery, 5, 0);
     assert_int_equal(access(unfinished.text, F_OK), -1);
     whorl_gallery_close(gallery);
