@@ -33,6 +33,8 @@ EXAMPLES ?= 100
 PEER_PYTHON ?= .venv/bin/python
 # One with scikit-image, the peer of LBP-TOP.
 SKIMAGE_PYTHON ?= /usr/bin/python3
+# The commit that `make bench` compares with: version 1.0.0.
+BASELINE ?= 531f7b9
 JOBS ?= $(shell nproc)
 
 export CMAKE_GENERATOR ?= Ninja
@@ -171,16 +173,28 @@ accuracy: all
 	@scripts/install-missing python
 	python3 bench/accuracy.py --whorl build/whorl --data "$(DATA)" --device $(DEVICE) $(if $(FAST),--fast)
 
-bench: all
+ROLLED_PRINT = "$(DATA)/formats/wsq/nist/rate075/cmp00008.wsq"
+REAL_SETS = $(foreach set,scenes marks,--marks "$(DATA)/$(set)/probes" "$(DATA)/$(set)/truth.csv") \
+	$(foreach set,markup inked,--probes "$(DATA)/$(set)/probes" "$(DATA)/$(set)/truth.csv")
+
+build-baseline/$(BASELINE)/whorl:
+	mkdir -p $(@D)/source
+	git archive $(BASELINE) | tar -x -C $(@D)/source
+	cmake -S $(@D)/source -B $(@D) --log-level=WARNING -DWHORL_CUDA=OFF
+	cmake --build $(@D) -j $(JOBS) --target whorl-cli
+
+bench: all build-baseline/$(BASELINE)/whorl
 	@scripts/install-missing bench
 	$(BUILD) --target bench-decode bench-extract bench-mindtct bench-core bench-search bench-filter \
-		bench-enrol bench-network
+		bench-enrol bench-network bench-recall
 	build/bench-decode
 	build/bench-extract
 	build/bench-enrol cpu
 	build/bench-mindtct "$(DATA)/verify/fvc2002-db1"
 	build/bench-core
 	build/bench-search cpu
+	python3 bench/released.py build-baseline/$(BASELINE)/whorl $(ROLLED_PRINT)
+	build/bench-recall cpu "$(DATA)/gallery" 100000 $(REAL_SETS)
 	@scripts/install-missing python venv
 	python3 bench/load.py --device cpu
 	$(PEER_PYTHON) bench/filters.py cpu
@@ -190,10 +204,12 @@ bench: all
 
 bench-gpu: all
 	$(BUILD) --target bench-enhance bench-search bench-exhaustive bench-filter bench-enrol \
-		bench-network
+		bench-network bench-marks bench-recall
 	build/bench-enhance
 	build/bench-enrol gpu
 	build/bench-search gpu
+	build/bench-marks gpu "$(DATA)/gallery" 10000000 $(REAL_SETS)
+	build/bench-recall gpu "$(DATA)/gallery" 1000000 $(REAL_SETS)
 	build/bench-exhaustive
 	@scripts/install-missing python venv
 	python3 bench/load.py --device cuda
@@ -205,4 +221,4 @@ bench-gpu: all
 
 clean:
 	rm -rf build build-api build-arm build-asan build-clang build-fuzz build-tsan .mypy_cache .pytest_cache .ruff_cache
-	rm -rf build-wheel build-windows dist
+	rm -rf build-baseline build-wheel build-windows dist

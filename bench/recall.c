@@ -104,7 +104,10 @@ static void rank_among_real(const bench *b, const trial *t, results *r)
     count_share(t, scores, count, r->screened);
     r->by_codes += scores[t->mates[0]] >= WH_BASIS_LEVELS;
     const wh_scoreboard board = wh_scoreboard_of(b->real_searcher, scores, 0);
-    must(wh_refine_scores(&board, &t->query, (wh_cut){.end = WH_BASIS_LEVELS}, &error), &error);
+    for (int least = 0; least < WH_SCREEN_LEVELS; least += WH_BASIS_LEVELS) {
+        const wh_cut all = {.least = least, .end = least + WH_BASIS_LEVELS};
+        must(wh_refine_scores(&board, &t->query, all, 0, &error), &error);
+    }
     count_share(t, scores, count, r->refined);
     free(scores);
 }
@@ -141,8 +144,7 @@ static void run_set(const bench *b, const probe_set *set)
     printf("  %-32s %8s %8s %8s\n", "among the real prints alone", "first", "top 1%", "top 10%");
     print_shares(r.by_codes ? "the screen, by codes" : "the screen, by sketches", r.screened,
                  set->count);
-    if (!r.by_codes)
-        print_shares("the middle stage", r.refined, set->count);
+    print_shares("refinement", r.refined, set->count);
 }
 
 int main(int argc, char **argv)

@@ -177,7 +177,7 @@ static void print_stages(const bench *b, const timing *times)
                100 * times->stages[stage] / total);
     const size_t listed = wh_shortlist_size_for(&b->queries[0], WH_BY_SKETCHES,
                                                 b->index->print_count, &(whorl_search_options){0})
-                              .first;
+                              .first.matched;
     printf("  %-22s %9zu prints, %.0f a second\n", "the matcher scores", listed,
            (double)listed / times->stages[WHORL_STAGE_MATCH]);
 }

@@ -1,7 +1,7 @@
 # Installs the manual, with the C API reference, and the sources that it speaks of.
 install(DIRECTORY docs examples TYPE DOC)
 install(DIRECTORY clients TYPE DOC REGEX "/clients/.*/(bin|obj)$" EXCLUDE)
-install(FILES README.md LICENSE NOTICE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE NOTICE TYPE DOC)
 
 file(GLOB public_headers CONFIGURE_DEPENDS include/whorl/*.h)
 add_custom_command(OUTPUT c-api.md

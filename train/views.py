@@ -69,9 +69,7 @@ def simulate_print(rng: Rng, material: Material) -> Tensor:
 def strained(rng: Rng, placement: Placement) -> Placement:
     """Both views come from one impression, so the mark must be bent as a second one would be."""
     twist, creep = MAX_TWIST * rng.between(0, 1) ** 2, rng.between(0, MAX_CREEP)
-    x, y = (
-        axis + twist * rng.noise(80, 160) + creep * rng.noise(22, 45) for axis in placement[:2]
-    )
+    x, y = (axis + twist * rng.noise(80, 160) + creep * rng.noise(22, 45) for axis in placement[:2])
     return Placement(x, y, placement.side)
 
 

@@ -8,7 +8,7 @@
 #include "template/template.h"
 
 enum {
-    EXTRACTOR_VERSION = 5
+    EXTRACTOR_VERSION = 6
 };
 
 int whorl_extractor_version(void)

@@ -6,10 +6,10 @@
 #include "base/error.h"
 #include "index/index.h"
 
-/* Raise the version with any change to segments or sketches; old files are then rebuilt. */
+/* Raise the version with any change to segments, sketches or codes; old files are then rebuilt. */
 #define MAGIC "WHORLIDX"
 enum {
-    LAYOUT_VERSION = 5,
+    LAYOUT_VERSION = 6,
     HEADER_SIZE = 128, /* keeps the segments aligned */
 };
 

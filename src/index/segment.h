@@ -19,7 +19,7 @@ typedef struct wh_segment_entry {
 typedef struct wh_segment {
     wh_span block;
     wh_sketches sketches;
-    size_t coded_count; /* of the prints */
+    size_t coded_count; /* the prints that have codes */
     const wh_segment_entry *entries;
     const char *details;
 } wh_segment;

@@ -174,8 +174,7 @@ bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch
             from++;
         while (to < all->count && all->y[to] <= all->y[i] + WH_SKETCH_RADIUS)
             to++;
-        places[i] = (uint32_t)(minutia->x / WH_PLACE_UNIT) << WH_PLACE_X_SHIFT |
-                    (uint32_t)(minutia->y / WH_PLACE_UNIT) << WH_PLACE_Y_SHIFT | minutia->angle;
+        places[i] = wh_place_of(minutia);
         sketches[i] = sketch_of(all, from, to, minutia);
         if (features->embeddings)
             codes[i] = wh_code_of(&features->embeddings[minutia - features->minutiae]);

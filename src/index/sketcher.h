@@ -10,6 +10,12 @@
 bool wh_sketch_print(const whorl_template *features, uint32_t *places, wh_sketch *sketches,
                      wh_code *codes);
 
+static inline uint32_t wh_place_of(const wh_minutia *minutia)
+{
+    return (uint32_t)minutia->x / WH_PLACE_UNIT << WH_PLACE_X_SHIFT |
+           (uint32_t)minutia->y / WH_PLACE_UNIT << WH_PLACE_Y_SHIFT | minutia->angle;
+}
+
 wh_code wh_code_of(const wh_embedding *embedding);
 
 /* The middle of a spot, in a minutia's frame. Cell = spot * WH_SKETCH_DIRECTIONS + direction. */

@@ -12,14 +12,14 @@ WHORL_BEGIN
 typedef struct wh_screening {
     const wh_panel *panels[WH_SCREEN_BASES];
     int panel_counts[WH_SCREEN_BASES];
-    bool heeds_codes; /* otherwise every print goes by its sketches */
+    bool uses_codes; /* otherwise every print goes by its sketches */
     uint16_t *scores;
 } wh_screening;
 
 static inline wh_screen_basis wh_basis_of(const wh_screening *screening, const wh_sketches *prints,
                                           size_t print)
 {
-    return screening->heeds_codes && wh_has_codes(prints, print) ? WH_BY_CODES : WH_BY_SKETCHES;
+    return screening->uses_codes && wh_has_codes(prints, print) ? WH_BY_CODES : WH_BY_SKETCHES;
 }
 
 typedef struct wh_backend {

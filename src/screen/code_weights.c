@@ -1,25 +1,29 @@
-/* Codes are compared as train/embedding_net.py trains them to be. Only the probe's weights are
- * heeded, which makes all of a print's comparisons one product of bit matrices. */
+/* The print's cell weights are ignored, which makes all of its comparisons one product of bit
+ * matrices. The constants were fitted on the training people. */
 #include "screen/lane_weights.h"
 
 #include "index/sketcher.h"
 
-enum {
-    LEAST_CELL_WEIGHT = (WH_FULL_CELL_WEIGHT + 1) / 2,
-    NEUTRAL_AGREEMENT = 5, /* a cell counts for a pair if more of its bits agree */
-};
+/* A cell is compared if it has this share of the weight of its minutia's best. */
+static const float LEAST_CELL_SHARE = 0.72f;
+/* It counts for a pair if more of its bits agree. */
+static const float NEUTRAL_AGREEMENT = 4.75f;
 
 static void read_lane(const wh_embedding *embedding, int lane, wh_lane_codes *codes)
 {
     const wh_code code = wh_code_of(embedding);
-    codes->offsets[lane] = WH_EVEN_CODE_LIKENESS;
+    int best = 0;
+    for (int cell = 0; cell < WH_CODE_CELLS; cell++)
+        best = wh_max(best, embedding->weights[cell]);
+    float neutral = 0;
     for (int cell = 0; cell < WH_CODE_CELLS; cell++) {
-        if (embedding->weights[cell] < LEAST_CELL_WEIGHT)
+        if (embedding->weights[cell] < LEAST_CELL_SHARE * (float)best)
             continue;
         codes->ones[lane].cells[cell] = code.cells[cell];
         codes->zeros[lane].cells[cell] = (uint8_t)~code.cells[cell];
-        codes->offsets[lane] -= NEUTRAL_AGREEMENT;
+        neutral += NEUTRAL_AGREEMENT;
     }
+    codes->offsets[lane] = (uint8_t)(WH_EVEN_CODE_LIKENESS - wh_round(neutral));
 }
 
 /* Each row is that of a value with one bit fewer, and what the bit changes. */

@@ -29,8 +29,9 @@ enum {
     WH_CODE_CELL_VALUES = 256,
     WH_EVEN_CODE_LIKENESS = 128, /* that of a pair which is worth nothing */
 
-    /* Fractions are odd or 0. So no product that matters lies halfway between two whole numbers,
-     * and floats round it as integers do. */
+    /* Fractions are odd, or 0 in an unused lane. So only a multiple of 16,384 pixels, which is too
+     * far to vote, could give a product halfway between two whole numbers; and floats round the
+     * rest as integers do. */
     WH_FRACTION_BITS = 15,
 };
 

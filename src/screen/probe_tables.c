@@ -6,7 +6,7 @@
 #include "screen/lane_weights.h"
 
 /* A few minutiae too many are left out, rather than given a panel of their own. */
-static const int SPARE_MINUTIAE = 8;
+static const int SPARE_MINUTIAE[WH_SCREEN_BASES] = {[WH_BY_SKETCHES] = 8, [WH_BY_CODES] = 16};
 /* A panel prefers minutiae that are sure and, beyond this distance, near its middle. */
 static const float COMPACT_PIXELS = 100;
 static const float CONFIDENCE_POWER = 2;
@@ -151,37 +151,38 @@ static void place_panels(const whorl_probe *probe, member *members, int count, w
     }
 }
 
-int wh_panel_count(int probe_minutiae)
+static int panel_count(int probe_minutiae, wh_screen_basis basis)
 {
-    return wh_clamp((probe_minutiae - SPARE_MINUTIAE + WH_LANES - 1) / WH_LANES, 1, WH_MAX_PANELS);
+    return wh_clamp((probe_minutiae - SPARE_MINUTIAE[basis] + WH_LANES - 1) / WH_LANES, 1,
+                    WH_MAX_PANELS);
 }
 
-bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe, wh_screen_basis basis)
+bool wh_probe_tables_init(wh_probe_tables *tables, const whorl_probe *probe, wh_screen_basis basis)
 {
     const wh_descriptors *descriptors = &probe->descriptors;
-    panels->count = wh_panel_count(descriptors->count);
-    panels->panels = wh_aligned_alloc(_Alignof(wh_panel), (size_t)panels->count * sizeof(wh_panel));
+    tables->count = panel_count(descriptors->count, basis);
+    tables->panels = wh_aligned_alloc(_Alignof(wh_panel), (size_t)tables->count * sizeof(wh_panel));
     member *members = malloc((size_t)descriptors->count * sizeof *members);
-    if (!panels->panels || !members) {
+    if (!tables->panels || !members) {
         free(members);
         return false;
     }
-    memset(panels->panels, 0, (size_t)panels->count * sizeof(wh_panel));
+    memset(tables->panels, 0, (size_t)tables->count * sizeof(wh_panel));
 
     /* Lanes cost the same full or empty, so panels overlap to fill them. */
     wh_point middles[WH_MAX_PANELS];
-    place_panels(probe, members, panels->count, middles);
-    for (int i = 0; i < panels->count; i++) {
-        panels->panels[i].basis = basis;
+    place_panels(probe, members, tables->count, middles);
+    for (int i = 0; i < tables->count; i++) {
+        tables->panels[i].basis = basis;
         sort_around(descriptors, middles[i], members);
-        fill_panel(probe, members, wh_min(descriptors->count, WH_LANES), &panels->panels[i]);
+        fill_panel(probe, members, wh_min(descriptors->count, WH_LANES), &tables->panels[i]);
     }
     free(members);
     return true;
 }
 
-void wh_probe_tables_free(wh_probe_tables *panels)
+void wh_probe_tables_free(wh_probe_tables *tables)
 {
-    wh_aligned_free(panels->panels);
-    *panels = (wh_probe_tables){0};
+    wh_aligned_free(tables->panels);
+    *tables = (wh_probe_tables){0};
 }

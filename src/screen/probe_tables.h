@@ -10,10 +10,8 @@ typedef struct wh_probe_tables {
     int count;
 } wh_probe_tables;
 
-int wh_panel_count(int probe_minutiae);
-
 /* Codes need a probe with embeddings. False if out of memory; free the tables even then. */
-bool wh_probe_tables_init(wh_probe_tables *panels, const whorl_probe *probe, wh_screen_basis basis);
-void wh_probe_tables_free(wh_probe_tables *panels);
+bool wh_probe_tables_init(wh_probe_tables *tables, const whorl_probe *probe, wh_screen_basis basis);
+void wh_probe_tables_free(wh_probe_tables *tables);
 
 #endif

@@ -60,7 +60,7 @@ static bool filter_block(const wh_scoreboard *board, size_t block, const whorl_q
         if (options->collection && !wh_segment_print(segment, i - index->starts[at], &print))
             return false;
         if (!wh_passes_filters(&print, query, options))
-            board->scores[i] = WH_STRUCK_OFF;
+            board->scores[i] = WH_EXCLUDED;
     }
     return true;
 }

@@ -7,7 +7,7 @@
 bool wh_passes_filters(const wh_indexed_print *print, const whorl_query *query,
                        const whorl_search_options *options);
 
-/* Strikes the others off the board. */
+/* Gives the others the score WH_EXCLUDED. */
 whorl_status wh_apply_filters(const wh_scoreboard *board, const whorl_query *query,
                               const whorl_search_options *options, whorl_error *error);
 

@@ -1,11 +1,11 @@
-/* Giving the prints that screened best by their sketches to the middle stage. */
+/* Refining the prints that screened best. */
 #ifndef WH_SEARCH_REFINING_H
 #define WH_SEARCH_REFINING_H
 
 #include "search/scoreboard.h"
 
-/* Gives new scores to the prints that make the cut, and they still make it. */
+/* Gives new scores to the prints that make the cut. None falls below it. */
 whorl_status wh_refine_scores(const wh_scoreboard *board, const whorl_query *query, wh_cut cut,
-                              whorl_error *error);
+                              int threads, whorl_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum {
     WH_BLOCK_PRINTS = 4096,
-    WH_STRUCK_OFF = UINT16_MAX, /* the score of a print that no list may take */
+    WH_EXCLUDED = UINT16_MAX, /* the score of a print that no list may take */
 };
 
 typedef struct wh_scoreboard {
@@ -24,7 +24,7 @@ static inline size_t wh_block_end(const wh_scoreboard *board, size_t block)
     return wh_min_size((block + 1) * WH_BLOCK_PRINTS, board->index->print_count);
 }
 
-/* Prints by score, in all the shards. Those struck off come last. */
+/* Prints by score, in all the shards. The excluded come last. */
 typedef struct wh_histogram {
     uint64_t counts[WH_SCREEN_LEVELS + 1];
 } wh_histogram;

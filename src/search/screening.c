@@ -33,18 +33,21 @@ static whorl_status screen_index(const whorl_searcher *searcher, const wh_screen
                          error);
 }
 
-/* Which tables a probe needs for this shard. A mark's minutiae are among those of the whole, and
- * codes find them there. */
-static bool needs_tables(const whorl_searcher *searcher, const whorl_probe *probe,
-                         wh_screen_basis basis)
+/* One variant of a query. */
+typedef struct screened {
+    const whorl_query *query;
+    size_t variant;
+} screened;
+
+/* For this shard. */
+static bool needs_tables(const whorl_searcher *searcher, screened probe, wh_screen_basis basis)
 {
-    const size_t coded = probe->features->embeddings ? wh_index_coded_count(searcher->index) : 0;
-    if (basis == WH_BY_CODES)
-        return coded > 0 && !probe->is_mark;
-    return coded < searcher->index->print_count;
+    const size_t coded = wh_uses_codes(probe.query) ? wh_index_coded_count(searcher->index) : 0;
+    const size_t prints = basis == WH_BY_CODES ? coded : searcher->index->print_count - coded;
+    return prints > 0 && wh_needs_panels(probe.query, probe.variant, basis);
 }
 
-static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_probe *const *probes,
+static whorl_status screen_probes(const whorl_searcher *searcher, const screened *probes,
                                   wh_screening *screenings, size_t count,
                                   const whorl_search_options *options, whorl_error *error)
 {
@@ -54,10 +57,11 @@ static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_pr
 #pragma omp parallel for reduction(&& : built) num_threads(wh_thread_count(options->threads)) if (count > 1)
     for (size_t i = 0; i < count; i++) {
         built = built && screenings[i].scores;
-        screenings[i].heeds_codes = probes[i]->features->embeddings;
+        screenings[i].uses_codes = wh_uses_codes(probes[i].query);
+        const whorl_probe *probe = wh_variant(probes[i].query, probes[i].variant);
         for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++) {
             if (needs_tables(searcher, probes[i], basis))
-                built = built && wh_probe_tables_init(&tables[i][basis], probes[i], basis);
+                built = built && wh_probe_tables_init(&tables[i][basis], probe, basis);
             screenings[i].panels[basis] = tables[i][basis].panels;
             screenings[i].panel_counts[basis] = tables[i][basis].count;
         }
@@ -76,7 +80,8 @@ static whorl_status screen_probes(const whorl_searcher *searcher, const whorl_pr
 whorl_status wh_searcher_screen(const whorl_searcher *searcher, const whorl_probe *probe,
                                 int threads, uint16_t *scores, whorl_error *error)
 {
-    return screen_probes(searcher, &probe, &(wh_screening){.scores = scores}, 1,
+    return screen_probes(searcher, &(screened){&(whorl_query){.probe = probe}, 0},
+                         &(wh_screening){.scores = scores}, 1,
                          &(whorl_search_options){.threads = threads}, error);
 }
 
@@ -87,6 +92,13 @@ static void keep_greater(uint16_t *scores, const uint16_t *others, size_t count,
         scores[i] = (uint16_t)wh_max(scores[i], others[i]);
 }
 
+static bool is_cut_short(const whorl_query *query, wh_screen_basis basis, size_t prints,
+                         const whorl_search_options *options)
+{
+    return wh_needs_panels(query, 0, basis) &&
+           wh_shortlist_size_for(query, basis, prints, options).first.matched < prints;
+}
+
 whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query *queries,
                                size_t count, const whorl_search_options *options, uint16_t **scores,
                                whorl_error *error)
@@ -95,7 +107,8 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
     const size_t total = searcher->total_prints;
     bool needed = false;
     for (size_t i = 0; i < count; i++)
-        needed |= wh_shortlist_size_for(&queries[i], WH_BY_SKETCHES, total, options).first < total;
+        for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++)
+            needed |= is_cut_short(&queries[i], basis, total, options);
     for (size_t i = 0; i < count; i++)
         scores[i] = needed ? wh_searcher_borrow_scores(searcher) : NULL;
     if (!needed)
@@ -104,12 +117,12 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
     whorl_status status = WHORL_OK;
     size_t query = 0, variant = 0;
     while (query < count && status == WHORL_OK) {
-        const whorl_probe *probes[MAX_PROBES] = {0};
+        screened probes[MAX_PROBES] = {0};
         wh_screening screenings[MAX_PROBES] = {0};
         uint16_t *owners[MAX_PROBES] = {0};
         size_t taken = 0;
         while (query < count && taken < MAX_PROBES) {
-            const whorl_probe *probe = wh_variant(&queries[query], variant);
+            const screened probe = {&queries[query], variant};
             if (variant == 0 || needs_tables(searcher, probe, WH_BY_SKETCHES) ||
                 needs_tables(searcher, probe, WH_BY_CODES)) {
                 probes[taken] = probe;

@@ -84,9 +84,11 @@ static whorl_status gather(const wh_scoreboard *board, wh_cut cut, wh_shortlist 
         sound = sound && gather_block(board, block, cut, entries + before[block].above,
                                       entries + total.above + before[block].level);
     free(before);
+    if (!sound)
+        return wh_fail_damaged_index(error);
     list->count += total.above + total.level;
     *ties = total.level;
-    return sound ? WHORL_OK : wh_fail_damaged_index(error);
+    return WHORL_OK;
 }
 
 /* Adds the best `length` prints of one basis to the list. */
@@ -115,12 +117,25 @@ static whorl_status begin_list(wh_shortlist *list, whorl_error *error)
     return list->entries ? WHORL_OK : wh_fail_memory(error);
 }
 
+/* `found` is the board's histogram, and stays so. */
+static whorl_status take_round(const wh_scoreboard *board, const whorl_query *query,
+                               wh_histogram *found, wh_screen_basis basis, wh_round_size size,
+                               int threads, wh_shortlist *list, whorl_error *error)
+{
+    if (size.refined > size.matched) {
+        WH_TRY(wh_refine_scores(board, query, wh_find_cut(found, basis, size.refined), threads,
+                                error));
+        WH_TRY(wh_count_scores(board, found, error));
+    }
+    return take_best(board, found, basis, size.matched, list, error);
+}
+
 static whorl_status cut_first(const whorl_searcher *searcher, const wh_scoreboard *board,
                               const whorl_query *query, const whorl_search_options *options,
                               wh_shortlist *list, whorl_error *error)
 {
     for (size_t i = 0; i < searcher->delta.tombstone_count; i++)
-        board->scores[searcher->delta.tombstones[i]] = WH_STRUCK_OFF;
+        board->scores[searcher->delta.tombstones[i]] = WH_EXCLUDED;
     WH_TRY(wh_apply_filters(board, query, options, error));
     wh_histogram found;
     WH_TRY(wh_count_scores(board, &found, error));
@@ -128,7 +143,8 @@ static whorl_status cut_first(const whorl_searcher *searcher, const wh_scoreboar
         const size_t count = wh_count_of_basis(&found, basis);
         list->searched += count;
         list->sizes[basis] = wh_shortlist_size_for(query, basis, count, options);
-        WH_TRY(take_best(board, &found, basis, list->sizes[basis].first, list, error));
+        WH_TRY(take_round(board, query, &found, basis, list->sizes[basis].first, options->threads,
+                          list, error));
     }
     return WHORL_OK;
 }
@@ -155,17 +171,12 @@ whorl_status wh_cut_further(const whorl_searcher *searcher, const whorl_query *q
     WH_TRY(begin_list(list, error));
     list->searched = first->searched;
     for (size_t i = 0; i < first->count; i++)
-        scores[first->entries[i].number] = WH_STRUCK_OFF;
+        scores[first->entries[i].number] = WH_EXCLUDED;
     const wh_scoreboard board = wh_scoreboard_of(searcher, scores, threads);
     wh_histogram found;
     WH_TRY(wh_count_scores(&board, &found, error));
-    const wh_shortlist_size *sizes = &first->sizes[WH_BY_SKETCHES];
-    if (sizes->refined > sizes->further) {
-        WH_TRY(wh_refine_scores(&board, query, wh_find_cut(&found, WH_BY_SKETCHES, sizes->refined),
-                                error));
-        WH_TRY(wh_count_scores(&board, &found, error));
-    }
     for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++)
-        WH_TRY(take_best(&board, &found, basis, first->sizes[basis].further, list, error));
+        WH_TRY(take_round(&board, query, &found, basis, first->sizes[basis].further, threads, list,
+                          error));
     return WHORL_OK;
 }

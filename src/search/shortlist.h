@@ -25,14 +25,15 @@ static inline wh_span wh_entry_template(const void *entries, size_t number)
 }
 
 /* Of the prints that pass the filters, those of each basis that screened best. `scores` come from
- * wh_screen_queries, and are spoiled. */
+ * wh_screen_queries, and are overwritten. */
 whorl_status wh_cut_shortlist(const whorl_searcher *searcher, const whorl_query *query,
                               uint16_t *scores, const whorl_search_options *options,
                               wh_shortlist *list, whorl_error *error);
 
 static inline bool wh_has_further(const wh_shortlist *first)
 {
-    return first->sizes[WH_BY_SKETCHES].further || first->sizes[WH_BY_CODES].further;
+    return first->sizes[WH_BY_SKETCHES].further.matched ||
+           first->sizes[WH_BY_CODES].further.matched;
 }
 
 /* The best after those of `first`, which was cut from these `scores` and has lost no entry since.

@@ -14,18 +14,30 @@ enum {
 static const double DECISIVE_FPIR = 0.01;
 
 /* In a larger gallery a mate needs a higher score to reach the list, and such a mate also screens
- * better. So lengths are multiples of the root of the gallery's size. */
+ * better. So a length is a multiple of the root of the gallery's size, but no less than `least`. */
+typedef struct length {
+    size_t least;
+    double roots;
+} length;
+
+typedef struct round_rule {
+    length refined, matched;
+} round_rule;
+
+/* With embeddings, refinement loses so few mates that one round is enough. */
+static const round_rule BY_CODES = {{14000, 4}, {300, 0.2}};
+
+/* By sketches, the first round goes by the screen alone. */
 static const double FIRST_ROOTS = 0.5;
-static const double FURTHER_ROOTS_BY_CODES = 2;
 
 typedef struct probe_class {
     int most_minutiae;
-    size_t least_prints;
-    double refined_roots, further_roots; /* by sketches */
+    size_t least_first;
+    double refined_roots, matched_roots; /* of the second round */
 } probe_class;
 
-/* The fewer minutiae a probe has, the deeper the screen may bury a mate that the matcher would
- * know. Rich probes gain little from depth. */
+/* The fewer minutiae a probe has, the deeper sketches may bury a mate that the matcher would know.
+ * Rich probes gain little from depth. */
 static const probe_class CLASSES[] = {
     {20, 1000, 100, 6},
     {24, 1000, 50, 4},
@@ -51,29 +63,37 @@ static const probe_class *class_of(const whorl_probe *probe)
 static const whorl_probe *best_mark_of(const whorl_query *query)
 {
     for (size_t i = 0; i < query->other_count; i++)
-        if (query->others[i]->descriptors.count < query->probe->descriptors.count)
+        if (query->others[i]->is_mark)
             return query->others[i];
     return query->probe;
 }
 
-static size_t roots_of(double multiple, size_t searched)
+static size_t length_among(length rule, size_t searched, size_t most)
 {
-    return (size_t)(multiple * sqrt((double)searched));
+    const size_t grown = (size_t)(rule.roots * sqrt((double)searched));
+    return wh_min_size(wh_max_size(grown, rule.least), most);
+}
+
+static wh_round_size round_among(round_rule rule, size_t searched, size_t left)
+{
+    return (wh_round_size){length_among(rule.refined, searched, left),
+                           length_among(rule.matched, searched, left)};
 }
 
 wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, wh_screen_basis basis,
                                         size_t searched, const whorl_search_options *options)
 {
     if (options->exhaustive || options->top > searched / PRINTS_PER_CANDIDATE)
-        return (wh_shortlist_size){.first = searched};
-    const probe_class *kind = class_of(best_mark_of(query));
-    const size_t least = wh_max_size(PRINTS_PER_CANDIDATE * options->top, kind->least_prints);
-    const size_t first = wh_min_size(wh_max_size(roots_of(FIRST_ROOTS, searched), least), searched);
-    const bool by_codes = basis == WH_BY_CODES;
-    const double refined = by_codes ? 0 : kind->refined_roots;
-    const double further = by_codes ? FURTHER_ROOTS_BY_CODES : kind->further_roots;
-    return (wh_shortlist_size){first, wh_min_size(roots_of(refined, searched), searched - first),
-                               wh_min_size(roots_of(further, searched), searched - first)};
+        return (wh_shortlist_size){.first.matched = searched};
+    round_rule first = BY_CODES, further = {0};
+    if (basis == WH_BY_SKETCHES) {
+        const probe_class *kind = class_of(best_mark_of(query));
+        first = (round_rule){.matched = {kind->least_first, FIRST_ROOTS}};
+        further = (round_rule){{0, kind->refined_roots}, {0, kind->matched_roots}};
+    }
+    first.matched.least = wh_max_size(first.matched.least, PRINTS_PER_CANDIDATE * options->top);
+    const wh_round_size taken = round_among(first, searched, searched);
+    return (wh_shortlist_size){taken, round_among(further, searched, searched - taken.matched)};
 }
 
 bool wh_is_decisive(int score, size_t searched)

@@ -1,4 +1,4 @@
-/* How far down the screen's ranking the full matcher goes. That depends only on the query, the
+/* How far down the screen's ranking a search goes. That depends only on the query, the
  * number of prints searched and the best score, so any split of the gallery gets the same answer.
  */
 #ifndef WH_SEARCH_SHORTLIST_SIZE_H
@@ -7,10 +7,15 @@
 #include "screen/panel.h"
 #include "whorl/search.h"
 
+/* A round takes the prints that are next in line. If more are to be refined than matched,
+ * refinement chooses among them. */
+typedef struct wh_round_size {
+    size_t refined, matched;
+} wh_round_size;
+
 typedef struct wh_shortlist_size {
-    size_t first; /* the prints on the short list */
-    /* Unless that list is decisive, the next in line are refined, and the best of them scored. */
-    size_t refined, further;
+    wh_round_size first;
+    wh_round_size further; /* unless the first is decisive */
 } wh_shortlist_size;
 
 /* The most candidates to return. */
@@ -19,8 +24,8 @@ static inline size_t wh_top_of(const whorl_search_options *options)
     return options->top ? options->top : WHORL_DEFAULT_TOP;
 }
 
-/* For the `searched` prints of one basis. The first are all of them if the search is exhaustive or
- * they are few. */
+/* For the `searched` prints of one basis. The first round matches them all if the search is
+ * exhaustive or they are few. */
 wh_shortlist_size wh_shortlist_size_for(const whorl_query *query, wh_screen_basis basis,
                                         size_t searched, const whorl_search_options *options);
 

@@ -6,6 +6,7 @@
 
 #include "match/probe.h"
 #include "match/score.h"
+#include "screen/panel.h"
 #include "whorl/search.h"
 
 static inline size_t wh_variant_count(const whorl_query *query)
@@ -18,6 +19,22 @@ static inline const whorl_probe *wh_variant(const whorl_query *query, size_t var
     if (variant == 0)
         return query->probe;
     return variant <= query->other_count ? query->others[variant - 1] : query->reversed;
+}
+
+/* Scores by codes and by sketches cannot be compared, so all the variants must go by the same. */
+static inline bool wh_uses_codes(const whorl_query *query)
+{
+    bool embedded = true;
+    for (size_t variant = 0; variant < wh_variant_count(query); variant++)
+        embedded = embedded && wh_variant(query, variant)->features->embeddings;
+    return embedded;
+}
+
+/* A mark's minutiae are among those of the whole, and codes find them there. */
+static inline bool wh_needs_panels(const whorl_query *query, size_t variant, wh_screen_basis basis)
+{
+    return basis == WH_BY_SKETCHES ||
+           (wh_uses_codes(query) && (variant == 0 || !wh_variant(query, variant)->is_mark));
 }
 
 /* The chances that they give a non-mate, once each has paid its handicap. */

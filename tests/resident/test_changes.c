@@ -81,6 +81,12 @@ static void compare_at_random(const fixture *on, wh_random *random)
         compare(on, (whorl_query[]){{.probe = probe}, {.probe = other}}, 2, options);
     whorl_probe_free(probe);
     whorl_probe_free(other);
+
+    whorl_template *embedded = print_of(FIRST_EMBEDDED + wh_random_below(random, EMBEDDED_FINGERS));
+    probe = probe_of(embedded);
+    compare(on, &(whorl_query){.probe = probe}, 1, options);
+    whorl_probe_free(probe);
+    whorl_template_free(embedded);
 }
 
 static void answers_as_a_fresh_index_after_any_changes(void **state)
@@ -191,7 +197,7 @@ static void loads_anew_after_many_changes(void **state)
     whorl_probe *probe = mark_of(1, WEAK);
     assert_true(wh_shortlist_size_for(&(whorl_query){.probe = probe}, WH_BY_SKETCHES,
                                       describe(on).prints, &(whorl_search_options){0})
-                    .further > 0);
+                    .further.matched > 0);
     whorl_candidates *best;
     assert_ok(whorl_resident_search(on->resident, &(whorl_query){.probe = probe}, NULL, &best, NULL,
                                     NULL));

@@ -47,12 +47,12 @@ static whorl_index *varied_index(wh_random *random, wh_sketches parts[SEGMENTS])
 }
 
 static void screen_both_ways(const wh_backend *plain, const wh_backend *fast,
-                             const whorl_probe *probe, bool heeds_codes, int mate)
+                             const whorl_probe *probe, bool uses_codes, int mate)
 {
     uint16_t expected[PRINTS], found[PRINTS];
-    wh_screening screening = {.heeds_codes = heeds_codes, .scores = expected};
+    wh_screening screening = {.uses_codes = uses_codes, .scores = expected};
     wh_probe_tables tables[WH_SCREEN_BASES] = {0};
-    for (wh_screen_basis basis = 0; basis <= heeds_codes; basis++) {
+    for (wh_screen_basis basis = 0; basis <= uses_codes; basis++) {
         assert_true(wh_probe_tables_init(&tables[basis], probe, basis));
         screening.panels[basis] = tables[basis].panels;
         screening.panel_counts[basis] = tables[basis].count;
@@ -62,7 +62,7 @@ static void screen_both_ways(const wh_backend *plain, const wh_backend *fast,
     assert_ok(fast->screen(fast->state, &screening, 1, 0, NULL));
     assert_memory_equal(expected, found, sizeof expected);
     assert_true(expected[mate] % WH_BASIS_LEVELS > 0);
-    assert_int_equal(expected[mate] / WH_BASIS_LEVELS, heeds_codes);
+    assert_int_equal(expected[mate] / WH_BASIS_LEVELS, uses_codes);
     assert_true(expected[SEGMENT_PRINTS] < WH_BASIS_LEVELS);
     for (int basis = 0; basis < WH_SCREEN_BASES; basis++)
         wh_probe_tables_free(&tables[basis]);

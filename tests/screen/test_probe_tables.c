@@ -84,14 +84,14 @@ static void codes_count_only_in_place_and_where_the_probe_shows_skin(void **stat
     whorl_template *changed = embedded_print(1, 1);
     for (int i = 0; i < changed->minutia_count; i++)
         for (int cell = 0; cell < WH_EMBEDDING_CELLS; cell++)
-            if (changed->embeddings[i].weights[cell] <= WH_FULL_CELL_WEIGHT / 2)
+            if (changed->embeddings[i].weights[cell] <= WH_FULL_CELL_WEIGHT / 3)
                 changed->embeddings[i].bits[cell][0] ^= UINT8_MAX;
     assert_int_equal(screen(panels.panels, changed), mate);
     wh_probe_tables_free(&panels);
 }
 
 /* A stretch costs a mate many of its votes, which are for a rigid alignment. */
-static void the_middle_stage_lifts_stretched_mates(void **state)
+static void refinement_lifts_stretched_mates(void **state)
 {
     (void)state;
     const wh_screen_kernels kernels = wh_screen_kernels_for(wh_cpu_features());
@@ -106,14 +106,19 @@ static void the_middle_stage_lifts_stretched_mates(void **state)
             mark->minutiae[i].x += mark->minutiae[i].x / 5;
         whorl_probe *probe = probe_of(mark);
         wh_probe_tables panels = panels_of(mark, WH_BY_SKETCHES);
-        static wh_lane_grid grid;
-        wh_lane_grid_fill(&grid, probe, panels.panels);
-        const int screened = wh_screen_print(kernels, panels.panels, &prints[mate], 0).votes;
-        const int refined = wh_refine_print(kernels, &grid, &prints[mate], 0);
-        for (const wh_sketches *other = prints; other < prints + NON_MATES; other++) {
-            screened_ahead += wh_screen_print(kernels, panels.panels, other, 0).votes > screened;
-            refined_ahead += wh_refine_print(kernels, &grid, other, 0) > refined;
+        wh_lane_grid grid;
+        assert_true(wh_lane_grid_init(&grid, probe, panels.panels));
+        int screened[NON_MATES], refined[NON_MATES];
+        for (size_t i = 0; i < NON_MATES; i++) {
+            const wh_anchor anchor = wh_screen_print(kernels, panels.panels, &prints[i], 0);
+            screened[i] = anchor.votes;
+            refined[i] = wh_refine_print(&grid, &(wh_refined_print){.sketches = prints[i]}, anchor);
         }
+        for (size_t i = 0; i < NON_MATES; i++) {
+            screened_ahead += screened[i] > screened[mate];
+            refined_ahead += refined[i] > refined[mate];
+        }
+        free(grid.cells);
         wh_probe_tables_free(&panels);
         whorl_probe_free(probe);
     }
@@ -126,7 +131,7 @@ int main(void)
         cmocka_unit_test(a_few_minutiae_more_cost_no_further_panel),
         cmocka_unit_test(a_mark_screens_its_mate_above_non_mates),
         cmocka_unit_test(codes_count_only_in_place_and_where_the_probe_shows_skin),
-        cmocka_unit_test(the_middle_stage_lifts_stretched_mates),
+        cmocka_unit_test(refinement_lifts_stretched_mates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

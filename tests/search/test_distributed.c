@@ -104,7 +104,7 @@ static void cut_among(cutting *all, whorl_index *const *shards, int size)
 static void shards_list_exactly_the_prints_that_the_whole_does(void **state)
 {
     (void)state;
-    whorl_template *features = synthetic_print(1, 32);
+    whorl_template *features = with_random_embeddings(&(wh_random){1}, synthetic_print(1, 32));
     whorl_probe *probe = probe_of(features);
     whorl_index *whole = make_shard(features, 0, 1);
     static cutting all;

@@ -17,6 +17,7 @@ enum {
     DOUBTFUL = 25,
     MATE = 0,
     TWIN = 1, /* the mate again */
+    CODED = 150,
     TIED = 7, /* prints to a screen score */
 };
 
@@ -39,7 +40,7 @@ static wh_shortlist_size depth_for(int minutiae, int quality, size_t searched,
 static size_t whole_depth(int minutiae, int quality, size_t searched)
 {
     const wh_shortlist_size depth = depth_for(minutiae, quality, searched, &DEFAULTS);
-    return depth.first + depth.further;
+    return depth.first.matched + depth.further.matched;
 }
 
 static void stays_within_the_gallery_and_has_room_for_the_top(void **state)
@@ -50,15 +51,18 @@ static void stays_within_the_gallery_and_has_room_for_the_top(void **state)
         const size_t searched = wh_random_bits(&random) % (2U << i % 26);
         const whorl_search_options options = {.top = wh_random_bits(&random) % (2U << i % 15)};
         const wh_shortlist_size depth = depth_for(4 + i % 61, i % 100, searched, &options);
-        assert_true(depth.first <= searched && depth.refined <= searched - depth.first);
-        assert_true(depth.further <= depth.refined);
-        assert_true(depth.first == searched ||
-                    depth.first >= 2 * (options.top ? options.top : WHORL_DEFAULT_TOP));
+        assert_true(depth.first.matched <= searched &&
+                    depth.further.refined <= searched - depth.first.matched);
+        assert_true(depth.further.matched <= depth.further.refined);
+        assert_true(depth.first.matched == searched ||
+                    depth.first.matched >= 2 * (options.top ? options.top : WHORL_DEFAULT_TOP));
     }
-    assert_int_equal(depth_for(20, SURE, PRINTS, &(whorl_search_options){.top = SIZE_MAX}).first,
-                     PRINTS);
-    assert_int_equal(depth_for(20, SURE, PRINTS, &(whorl_search_options){.exhaustive = true}).first,
-                     PRINTS);
+    assert_int_equal(
+        depth_for(20, SURE, PRINTS, &(whorl_search_options){.top = SIZE_MAX}).first.matched,
+        PRINTS);
+    assert_int_equal(
+        depth_for(20, SURE, PRINTS, &(whorl_search_options){.exhaustive = true}).first.matched,
+        PRINTS);
 }
 
 /* The stated speeds rest on these. */
@@ -79,7 +83,7 @@ static void small_or_cluttered_probes_go_deeper(void **state)
     assert_true(whole_depth(15, SURE, 1000000) > 3 * rich);
     for (int minutiae = 30; minutiae <= 60; minutiae++)
         assert_true(whole_depth(minutiae, DOUBTFUL, 1000000) > 3 * rich);
-    assert_int_equal(depth_for(15, SURE, 1000000, &DEFAULTS).refined, 100000);
+    assert_int_equal(depth_for(15, SURE, 1000000, &DEFAULTS).further.refined, 100000);
 }
 
 static void more_prints_need_a_higher_score(void **state)
@@ -122,7 +126,7 @@ static int set_up(void **state)
     whorl_template_free(features);
     made.depth = wh_shortlist_size_for(&(whorl_query){.probe = made.probe}, WH_BY_SKETCHES, PRINTS,
                                        &DEFAULTS);
-    assert_true(made.depth.further > 0);
+    assert_true(made.depth.further.matched > 0);
     *state = &made;
     return 0;
 }
@@ -143,39 +147,32 @@ static void screen_in_order(uint16_t *scores)
         scores[i] = (uint16_t)((PRINTS - i) / TIED);
 }
 
-/* Some prints go by codes, and screen far above the rest. */
-static void each_basis_has_its_share_of_both_rounds(void **state)
+/* Some prints seem to go by codes, and screen far above the rest. So few of them are all listed. */
+static void each_basis_has_its_share_of_the_lists(void **state)
 {
     const fixture *on = *state;
     static uint16_t scores[PRINTS];
     screen_in_order(scores);
-    for (size_t i = 0; i < PRINTS; i += 4)
-        scores[i] += WH_BASIS_LEVELS;
+    for (size_t i = 0; i < 2 * CODED; i += 2)
+        scores[PRINTS - 2 - i] += WH_BASIS_LEVELS;
     const whorl_query query = {.probe = on->probe, .position = 1};
-    wh_shortlist lists[2];
-    assert_ok(wh_cut_shortlist(on->searcher, &query, scores, &DEFAULTS, &lists[0], NULL));
-    assert_ok(wh_cut_further(on->searcher, &query, &lists[0], scores, 2, &lists[1], NULL));
-    for (int round = 0; round < 2; round++) {
-        assert_int_equal(lists[round].searched, PRINTS / 2);
-        size_t counts[WH_SCREEN_BASES] = {0};
-        for (size_t i = 0; i < lists[round].count; i++) {
-            const size_t number = lists[round].entries[i].number;
-            const wh_screen_basis basis = number % 4 ? WH_BY_SKETCHES : WH_BY_CODES;
-            const wh_shortlist_size size = lists[0].sizes[basis];
-            const size_t next = size.refined ? size.refined + TIED : size.further;
-            assert_int_equal(number % 2, 0);
-            assert_in_range(number / 4, round * size.first, size.first + round * next - 1);
-            counts[basis]++;
-        }
-        for (wh_screen_basis basis = 0; basis < WH_SCREEN_BASES; basis++) {
-            const wh_shortlist_size size =
-                wh_shortlist_size_for(&query, basis, PRINTS / 4, &DEFAULTS);
-            assert_true(size.further > 0);
-            assert_int_equal(counts[basis], round ? size.further : size.first);
-        }
+    const wh_shortlist_size size =
+        wh_shortlist_size_for(&query, WH_BY_SKETCHES, PRINTS / 2 - CODED, &DEFAULTS);
+    wh_shortlist first, further;
+    assert_ok(wh_cut_shortlist(on->searcher, &query, scores, &DEFAULTS, &first, NULL));
+    assert_ok(wh_cut_further(on->searcher, &query, &first, scores, 2, &further, NULL));
+    assert_int_equal(further.searched, PRINTS / 2);
+    assert_int_equal(first.count, size.first.matched + CODED);
+    for (size_t i = 0; i < size.first.matched; i++)
+        assert_int_equal(first.entries[i].number, 2 * i);
+    assert_int_equal(further.count, size.further.matched);
+    for (size_t i = 0; i < further.count; i++) {
+        assert_int_equal(further.entries[i].number % 2, 0);
+        assert_in_range(further.entries[i].number / 2, size.first.matched,
+                        size.first.matched + size.further.refined + TIED);
     }
-    free(lists[0].entries);
-    free(lists[1].entries);
+    free(first.entries);
+    free(further.entries);
 }
 
 /* With `pausing`, it stops after every few prints, and goes on without the screen's scores. */
@@ -213,9 +210,9 @@ static int mates_found(const fixture *on, size_t mate_like, size_t twin_like, bo
 static void goes_further_only_without_a_decisive_candidate(void **state)
 {
     const fixture *on = *state;
-    /* Only the middle stage can lift them from so far down. */
-    const size_t next = on->depth.first + on->depth.refined - TIED;
-    assert_true(on->depth.refined > 2 * on->depth.further);
+    /* Only refinement can lift them from so far down. */
+    const size_t next = on->depth.first.matched + on->depth.further.refined - TIED;
+    assert_true(on->depth.further.refined > 2 * on->depth.further.matched);
     for (int pausing = 0; pausing < 2; pausing++) {
         assert_int_equal(mates_found(on, next, next, pausing), 2);
         assert_int_equal(mates_found(on, MATE, next, pausing), 1);
@@ -230,13 +227,19 @@ static void two_rounds_rank_as_one_long_list(void **state)
     whorl_template *non_mate = synthetic_markup(PRINTS, MINUTIAE, KEPT);
     whorl_probe *probe = probe_of(non_mate);
     const whorl_query query = {.probe = probe};
-    const wh_shortlist_size size = wh_shortlist_size_for(&query, WH_BY_CODES, PRINTS, &DEFAULTS);
+    wh_shortlist lists[2];
     screen_in_order(scores);
-    for (size_t i = 0; i < PRINTS; i++)
-        scores[i] += WH_BASIS_LEVELS;
+    assert_ok(wh_cut_shortlist(on->searcher, &query, scores, &DEFAULTS, &lists[0], NULL));
+    assert_ok(wh_cut_further(on->searcher, &query, &lists[0], scores, 0, &lists[1], NULL));
+    screen_in_order(scores);
     whorl_candidates *both = rank(on, probe, scores, &DEFAULTS, false);
     for (size_t i = 0; i < PRINTS; i++)
-        scores[i] = i < size.first + size.further ? 0 : WH_STRUCK_OFF;
+        scores[i] = WH_EXCLUDED;
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < lists[round].count; i++)
+            scores[lists[round].entries[i].number] = 0;
+        free(lists[round].entries);
+    }
     whorl_candidates *one =
         rank(on, probe, scores, &(whorl_search_options){.exhaustive = true}, false);
     for (size_t i = 0; i < WHORL_DEFAULT_TOP; i++)
@@ -254,7 +257,7 @@ int main(void)
         cmocka_unit_test(keeps_to_its_budgets),
         cmocka_unit_test(small_or_cluttered_probes_go_deeper),
         cmocka_unit_test(more_prints_need_a_higher_score),
-        cmocka_unit_test(each_basis_has_its_share_of_both_rounds),
+        cmocka_unit_test(each_basis_has_its_share_of_the_lists),
         cmocka_unit_test(goes_further_only_without_a_decisive_candidate),
         cmocka_unit_test(two_rounds_rank_as_one_long_list),
     };

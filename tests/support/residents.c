@@ -57,10 +57,17 @@ whorl_resident_info describe(const fixture *on)
     return whorl_resident_describe(on->resident);
 }
 
+whorl_template *print_of(uint64_t finger)
+{
+    whorl_template *bare = synthetic_print(finger, MINUTIAE);
+    const bool embedded = finger >= FIRST_EMBEDDED && finger < FIRST_EMBEDDED + EMBEDDED_FINGERS;
+    return embedded ? with_random_embeddings(&(wh_random){finger}, bare) : bare;
+}
+
 void enrol(const fixture *on, whorl_record record, uint64_t finger, int position,
            whorl_if_taken if_taken)
 {
-    whorl_template *features = synthetic_print(finger, MINUTIAE);
+    whorl_template *features = print_of(finger);
     record.prints = &(whorl_record_print){.features = features, .position = position};
     record.print_count = 1;
     whorl_outcome outcome;

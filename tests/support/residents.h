@@ -8,6 +8,8 @@
 enum {
     MINUTIAE = 34,
     STRONG = 30, /* minutiae of a mark */
+    FIRST_EMBEDDED = 25,
+    EMBEDDED_FINGERS = 15,
 };
 
 typedef struct fixture {
@@ -38,6 +40,7 @@ void open_resident(fixture *on);
 whorl_resident_info describe(const fixture *on);
 void await_loads(const fixture *on, uint64_t loads);
 
+whorl_template *print_of(uint64_t finger);
 void enrol(const fixture *on, whorl_record record, uint64_t finger, int position,
            whorl_if_taken if_taken);
 whorl_probe *mark_of(uint64_t finger, int minutiae);

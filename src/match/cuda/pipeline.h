@@ -21,8 +21,7 @@ typedef struct wh_pass {
     const whorl_probe *probe;
     const void *list;
     size_t count;
-    wh_span (*encoded)(const void *list,
-                       size_t number); /* one of its templates; its checksum goes unread */
+    wh_span (*encoded)(const void *list, size_t number); /* one of its templates */
     int *scores;
     int threads;
     const whorl_progress *progress;

@@ -1,5 +1,6 @@
 /* Screening by codes. The lanes' likenesses to eight minutiae are a product of bit matrices, which
  * the tensor cores make from sm_80 on. */
+#include "screen/cuda/chunks.h"
 #include "screen/cuda/voting.cuh"
 
 namespace
@@ -62,6 +63,7 @@ class code_finder : public code_array
     static constexpr int GROUPS = WARP / WORDS;
     static constexpr int ROWS = WH_LANES / GROUPS;
     static constexpr int LOADS = 4; /* in flight at once */
+    static_assert(LOADS * GROUPS * sizeof(wh_code) <= WH_CHUNK_PADDING, "loads may pass the end");
 
     unsigned ones[ROWS], zeros[ROWS], offsets[ROWS], angles = 0;
     int max_turn;

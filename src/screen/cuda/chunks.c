@@ -126,7 +126,7 @@ void wh_chunk_pack_tables(const wh_chunk *chunk, uint8_t *block)
     first[chunk->print_count] = chunk->minutia_count;
 }
 
-/* As a copy of one minutia's bytes, from the start of the prints' array to that of the chunk's. */
+/* The array's start in `prints`, its offset in the chunk, and the size of one element. */
 static wh_chunk_copy array_of(const wh_chunk *chunk, const wh_sketches *prints,
                               wh_minutia_array array)
 {

@@ -84,7 +84,7 @@ whorl_status send_panels(const wh_gpu_index &index, const wh_screening *screenin
 /* How many of a chunk's prints a screening takes by this basis. */
 size_t prints_of(const wh_screening &screening, int basis, const wh_chunk &chunk)
 {
-    const size_t by_codes = screening.heeds_codes ? chunk.coded_count : 0;
+    const size_t by_codes = screening.uses_codes ? chunk.coded_count : 0;
     const size_t count = basis == WH_BY_CODES ? by_codes : chunk.print_count - by_codes;
     return screening.panel_counts[basis] ? count : 0;
 }

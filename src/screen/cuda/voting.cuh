@@ -113,7 +113,7 @@ __device__ unsigned position_of(uint32_t place)
            WH_PLACE_UNIT;
 }
 
-/* Only differences of positions are used, so WHOLE stays in them. */
+/* Only differences of positions are used, so WHOLE need not be taken off. */
 __device__ partner partner_at(unsigned position, unsigned turn, int worth)
 {
     return {half_over(WHOLE_BITS, position, 0), half_over(WHOLE_BITS, position, 1),
