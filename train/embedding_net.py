@@ -1,6 +1,6 @@
 """The embedding network, what it is shown, and how its embeddings are compared.
 
-src/embed/patch.c, src/match/descriptors/embedding.h and src/screen/code_weights.c do the same in C.
+src/embed/patch.c and src/match/descriptors/embedding.h do the same in C.
 """
 
 import math
@@ -23,7 +23,7 @@ HEAD_CHANNELS = 48  # inference works on sixteen at a time
 NEUTRAL_BITS = 12  # if more differ, a cell counts against a pair
 NATS_PER_BIT = 0.25
 
-# The screen's code is the first few bits of each cell, and it heeds only the mark's weights.
+# The screen's code is the first few bits of each cell. Only the mark's weights count for it.
 CODE_BITS = 8
 NEUTRAL_CODE_BITS = 3
 NATS_PER_CODE_BIT = 0.5

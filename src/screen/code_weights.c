@@ -5,9 +5,9 @@
 #include "index/sketcher.h"
 
 /* A cell is compared if it has this share of the weight of its minutia's best. */
-static const float LEAST_CELL_SHARE = 0.72f;
+static const float LEAST_CELL_SHARE = 0.4f;
 /* It counts for a pair if more of its bits agree. */
-static const float NEUTRAL_AGREEMENT = 4.75f;
+static const float NEUTRAL_AGREEMENT = 4.5f;
 
 static void read_lane(const wh_embedding *embedding, int lane, wh_lane_codes *codes)
 {

@@ -21,8 +21,8 @@ static const float WEIGHT_PER_LIKENESS = 0.013f, LIKENESS_BIAS = 50;
 /* What holds the fit to the rigid alignment, as weight times a squared distance. */
 static const float SHIFT_PRIOR = 0.1f, TURN_PRIOR = 6000, STRETCH_PRIOR = 30000;
 
-/* Embeddings give log odds, which count in full for all but the least close pairs. */
-static const float LIKENESS_PER_NAT = 4, LEAST_NATS = -3, FULL_CLOSENESS = 0.33f;
+/* Embeddings give log odds. Favourable ones count, in full for all but the least close pairs. */
+static const float LIKENESS_PER_NAT = 4, FULL_CLOSENESS = 0.33f;
 
 typedef struct terms {
     float constant, per_weight, per_nat, per_shown_minutia, per_squared_strain, per_vote;
@@ -32,7 +32,7 @@ typedef struct terms {
 
 static const terms TERMS[WH_SCREEN_BASES] = {
     [WH_BY_SKETCHES] = {0, 21, 0, -3, -150, 0.8f, 0.8f},
-    [WH_BY_CODES] = {100, 0, 12, -5, 0, 0.5f, 0},
+    [WH_BY_CODES] = {100, 8, 12, -3, 0, 0.5f, 0},
 };
 
 /* A minutia of the print under the rigid alignment, counted from the anchor. */
@@ -124,7 +124,7 @@ static float pair_likeness(const wh_lane_grid *grid, int lane, const wh_refined_
     grid->probe->kernels.agreement(&grid->probe->features->embeddings[grid->panel->numbers[lane]],
                                    &embedding, &(uint16_t){0}, 1, &agreement);
     const float nats = wh_embedding_odds(agreement), share = wh_minf(closeness / FULL_CLOSENESS, 1);
-    sums->nats += share * wh_maxf(nats, LEAST_NATS);
+    sums->nats += share * wh_maxf(nats, 0);
     sums->pairs += share;
     return wh_maxf(LIKENESS_PER_NAT * nats, -LIKENESS_BIAS);
 }

@@ -39,7 +39,7 @@ typedef struct probe_class {
 /* The fewer minutiae a probe has, the deeper sketches may bury a mate that the matcher would know.
  * Rich probes gain little from depth. */
 static const probe_class CLASSES[] = {
-    {20, 1000, 100, 6},
+    {20, 1000, 80, 6},
     {24, 1000, 50, 4},
     {29, 1000, 20, 1},
     {INT_MAX, 200, 20, 1},

@@ -84,7 +84,7 @@ static void codes_count_only_in_place_and_where_the_probe_shows_skin(void **stat
     whorl_template *changed = embedded_print(1, 1);
     for (int i = 0; i < changed->minutia_count; i++)
         for (int cell = 0; cell < WH_EMBEDDING_CELLS; cell++)
-            if (changed->embeddings[i].weights[cell] <= WH_FULL_CELL_WEIGHT / 3)
+            if (changed->embeddings[i].weights[cell] <= WH_FULL_CELL_WEIGHT / 5)
                 changed->embeddings[i].bits[cell][0] ^= UINT8_MAX;
     assert_int_equal(screen(panels.panels, changed), mate);
     wh_probe_tables_free(&panels);

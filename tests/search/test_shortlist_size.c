@@ -83,7 +83,7 @@ static void small_or_cluttered_probes_go_deeper(void **state)
     assert_true(whole_depth(15, SURE, 1000000) > 3 * rich);
     for (int minutiae = 30; minutiae <= 60; minutiae++)
         assert_true(whole_depth(minutiae, DOUBTFUL, 1000000) > 3 * rich);
-    assert_int_equal(depth_for(15, SURE, 1000000, &DEFAULTS).further.refined, 100000);
+    assert_int_equal(depth_for(15, SURE, 1000000, &DEFAULTS).further.refined, 80000);
 }
 
 static void more_prints_need_a_higher_score(void **state)
