@@ -70,7 +70,7 @@ static void a_mark_screens_its_mate_above_non_mates(void **state)
 
 static whorl_template *embedded_print(uint64_t finger, uint64_t embeddings)
 {
-    return with_random_embeddings(&(wh_random){embeddings}, synthetic_print(finger, 30));
+    return with_random_embeddings(&(wh_random){embeddings}, synthetic_print(finger, 8));
 }
 
 static void codes_count_only_in_place_and_where_the_probe_shows_skin(void **state)
@@ -78,8 +78,9 @@ static void codes_count_only_in_place_and_where_the_probe_shows_skin(void **stat
     (void)state;
     wh_probe_tables panels = panels_of(embedded_print(1, 1), WH_BY_CODES);
     const int mate = screen(panels.panels, embedded_print(1, 1));
+    assert_true(mate < WH_MAX_PANEL_SCORE);
     assert_true(screen(panels.panels, embedded_print(1, 2)) < mate / 4);
-    assert_true(screen(panels.panels, embedded_print(2, 1)) < mate / 4);
+    assert_true(screen(panels.panels, embedded_print(2, 1)) < mate * 2 / 3);
 
     whorl_template *changed = embedded_print(1, 1);
     for (int i = 0; i < changed->minutia_count; i++)

@@ -14,7 +14,7 @@ enum {
     DECOYS = 900,
     PRINTS = BARE + DECOYS + 1,
     MATE = PRINTS - 1,
-    MINUTIAE = 30,
+    MINUTIAE = 8, /* more would reach the highest score */
 };
 
 static whorl_template *embedded_mark(void)
@@ -63,7 +63,7 @@ static whorl_template *hard_probe(void)
 {
     whorl_template *mark = embedded_mark();
     whorl_template *both =
-        with_random_embeddings(&(wh_random){2}, synthetic_print(PRINTS, MINUTIAE + 16));
+        with_random_embeddings(&(wh_random){2}, synthetic_print(PRINTS, 2 * MINUTIAE));
     for (int i = 0; i < both->minutia_count; i++)
         both->minutiae[i].x += 900;
     memcpy(both->minutiae, mark->minutiae, MINUTIAE * sizeof(wh_minutia));
