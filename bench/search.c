@@ -221,13 +221,14 @@ static void time_streaming(bench *b, size_t cap)
     const double start = omp_get_wtime();
     whorl_searcher *searcher = must_open(b->index, WHORL_DEVICE_CUDA, cap);
     const double streamed = (double)searcher->backend.streamed_bytes;
-    printf("  %-22s %9.2f s; each pass copies %.2f GB, %.2f of them staged\n", "ready in",
+    printf("  %-22s %9.2f s; %.2f GB are streamed, %.2f of them staged\n", "ready in",
            omp_get_wtime() - start, streamed / GIGA, (double)searcher->backend.staged_bytes / GIGA);
     const timing times = time_searches(b, searcher, FEW_PROBES, 0);
     print_rate(b, "one at a time", times.search);
     print_stages(b, &times);
-    print_share("a whole search copies", streamed / times.search, b->gpu.copy,
-                "the pinned copy rate");
+    const double read =
+        streamed * (double)wh_sketched_minutia_size(false) / (double)wh_sketched_minutia_size(true);
+    print_share("a whole search copies", read / times.search, b->gpu.copy, "the pinned copy rate");
     time_batch(b, searcher);
     whorl_searcher_free(searcher);
 }

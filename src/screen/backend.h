@@ -33,7 +33,7 @@ typedef struct wh_backend {
     void *(*allocate)(size_t size);
     void (*release)(void *memory);
     size_t device_bytes;
-    size_t streamed_bytes; /* copied to the device in every pass */
+    size_t streamed_bytes; /* that lie off the device; each pass copies those that it reads */
     size_t staged_bytes;   /* of those, the ones that could not be pinned where they lie */
 } wh_backend;
 

@@ -74,7 +74,7 @@ bool wh_lane_grid_init(wh_lane_grid *grid, const whorl_probe *probe, const wh_pa
 {
     *grid = (wh_lane_grid){.probe = probe, .panel = panel};
     const wh_point corner = span_lanes(grid);
-    grid->cells = malloc((size_t)grid->columns * (size_t)grid->rows * sizeof *grid->cells);
+    grid->cells = calloc((size_t)grid->columns * (size_t)grid->rows, sizeof *grid->cells);
     if (!grid->cells)
         return false;
     for (int row = 0; row < grid->rows; row++) {

@@ -130,7 +130,7 @@ whorl_status wh_screen_queries(const whorl_searcher *searcher, const whorl_query
                 screenings[taken++].scores =
                     variant ? wh_searcher_borrow_scores(searcher) : scores[query];
             }
-            variant = (variant + 1) % wh_variant_count(&queries[query]);
+            variant = variant + 1 < wh_variant_count(&queries[query]) ? variant + 1 : 0;
             query += variant == 0;
         }
         status = screen_probes(searcher, probes, screenings, taken, options, error);

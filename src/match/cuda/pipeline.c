@@ -58,8 +58,9 @@ static wh_gpu_print unpack(wh_span encoded, bool with_embeddings, uint8_t *batch
     const size_t map_at = minutiae_at + parts.minutia_count * sizeof(wh_minutia);
     const size_t map_size =
         (size_t)parts.map_columns * (size_t)parts.map_rows * sizeof(wh_map_cell);
-    const size_t offset = atomic_fetch_add(used, (map_at + map_size + PRINT_ALIGNMENT - 1) /
-                                                     PRINT_ALIGNMENT * PRINT_ALIGNMENT);
+    const size_t size =
+        (map_at + map_size + PRINT_ALIGNMENT - 1) / PRINT_ALIGNMENT * PRINT_ALIGNMENT;
+    const size_t offset = (*used += size) - size;
     if (!wh_template_decode_minutiae(&parts, (wh_minutia *)(batch + offset + minutiae_at)))
         return (wh_gpu_print){0};
     if (embedded)
