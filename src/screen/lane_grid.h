@@ -32,10 +32,10 @@ typedef struct wh_lane_grid {
  * caller frees `cells`. */
 bool wh_lane_grid_init(wh_lane_grid *grid, const whorl_probe *probe, const wh_panel *panel);
 
-static inline bool wh_is_on_grid(const wh_lane_grid *grid, wh_point at)
+static inline int wh_is_on_grid(const wh_lane_grid *grid, float x, float y)
 {
-    return (at.x >= 0) & (at.x < (float)(grid->columns * WH_GRID_CELL)) & (at.y >= 0) &
-           (at.y < (float)(grid->rows * WH_GRID_CELL));
+    return (x >= 0) & (x < (float)(grid->columns * WH_GRID_CELL)) & (y >= 0) &
+           (y < (float)(grid->rows * WH_GRID_CELL));
 }
 
 #endif

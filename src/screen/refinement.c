@@ -1,10 +1,12 @@
 /* The constants were fitted on the training people. */
 #include "screen/refinement.h"
 
+#include "base/vectorised.h"
 #include "index/sketcher.h"
 
 enum {
     MAX_NEAR = 256, /* real ridges leave no room for more minutiae within reach */
+    RUN = 128,      /* minutiae that are aligned at once */
 };
 
 static const float REACH = 280; /* pixels from the anchor, beyond which skin bends too freely */
@@ -35,24 +37,50 @@ static const terms TERMS[WH_SCREEN_BASES] = {
     [WH_BY_CODES] = {100, 8, 12, -3, 0, 0.5f, 0},
 };
 
-/* A minutia of the print under the rigid alignment, counted from the anchor. */
-typedef struct aligned {
-    wh_point at;
-    uint8_t angle;
-    uint16_t number;
-} aligned;
+/* Whether a minutia is near, or pairs, is a coin toss. So the loops here write each one down, and
+ * count it only if it does. */
 
+/* The print's minutiae near the anchor under the rigid alignment, counted from there. */
 typedef struct aligned_print {
     const wh_refined_print *source;
     wh_point anchor; /* on the grid */
     int count;
-    aligned minutiae[MAX_NEAR];
+    float x[MAX_NEAR], y[MAX_NEAR];
+    uint8_t angles[MAX_NEAR];
+    uint16_t numbers[MAX_NEAR];
 } aligned_print;
 
 static wh_point position_of(uint32_t place)
 {
-    return (wh_point){(float)((place >> WH_PLACE_X_SHIFT) * WH_PLACE_UNIT),
-                      (float)((place >> WH_PLACE_Y_SHIFT & WH_PLACE_MASK) * WH_PLACE_UNIT)};
+    return (wh_point){(float)((int)(place >> WH_PLACE_X_SHIFT) * WH_PLACE_UNIT),
+                      (float)((int)(place >> WH_PLACE_Y_SHIFT & WH_PLACE_MASK) * WH_PLACE_UNIT)};
+}
+
+/* Of `count` places, the first of which has that number. */
+static void add_near(const wh_lane_grid *grid, wh_frame frame, int turn, const uint32_t *places,
+                     int first, int count, aligned_print *found)
+{
+    float x[RUN], y[RUN];
+    int near[RUN];
+    const wh_point from = found->anchor;
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        const wh_point offset = position_of(places[i]);
+        const float dx = offset.x - frame.origin.x, dy = offset.y - frame.origin.y;
+        x[i] = dx * frame.cos - dy * frame.sin;
+        y[i] = dx * frame.sin + dy * frame.cos;
+        near[i] = wh_is_on_grid(grid, from.x + x[i], from.y + y[i]) &
+                  (wh_square(x[i]) + wh_square(y[i]) < wh_square(REACH));
+    }
+    int next = found->count;
+    for (int i = 0; i < count && next < MAX_NEAR; i++) {
+        found->x[next] = x[i];
+        found->y[next] = y[i];
+        found->angles[next] = (uint8_t)(places[i] - (uint32_t)turn);
+        found->numbers[next] = (uint16_t)(first + i);
+        next += near[i];
+    }
+    found->count = next;
 }
 
 static void align(const wh_lane_grid *grid, const wh_refined_print *print, wh_anchor anchor,
@@ -62,18 +90,17 @@ static void align(const wh_lane_grid *grid, const wh_refined_print *print, wh_an
     const int size = (int)(print->sketches.first[1] - print->sketches.first[0]);
     const int turn = (uint8_t)places[anchor.partner] - grid->angles[anchor.lane];
     const wh_frame frame = wh_frame_at(position_of(places[anchor.partner]), turn);
-    const wh_point from = grid->positions[anchor.lane];
-    int count = 0;
-    for (int i = 0; i < size && count < MAX_NEAR; i++) {
-        const uint32_t place = print->minutiae ? wh_place_of(&print->minutiae[i]) : places[i];
-        const wh_point at = wh_frame_enter(&frame, position_of(place));
-        found->minutiae[count] = (aligned){at, (uint8_t)((uint8_t)place - turn), (uint16_t)i};
-        count += wh_is_on_grid(grid, (wh_point){from.x + at.x, from.y + at.y}) &
-                 (wh_square(at.x) + wh_square(at.y) < wh_square(REACH));
-    }
     found->source = print;
-    found->anchor = from;
-    found->count = count;
+    found->anchor = grid->positions[anchor.lane];
+    found->count = 0;
+    for (int first = 0; first < size; first += RUN) {
+        const int count = wh_min(size - first, RUN);
+        uint32_t in_template[RUN];
+        for (int i = 0; print->minutiae && i < count; i++)
+            in_template[i] = wh_place_of(&print->minutiae[first + i]);
+        add_near(grid, frame, turn, print->minutiae ? in_template : places + first, first, count,
+                 found);
+    }
 }
 
 /* Moves a point by shift + even z + odd z', where z is its offset from the middle as a complex
@@ -129,37 +156,74 @@ static float pair_likeness(const wh_lane_grid *grid, int lane, const wh_refined_
     return wh_maxf(LIKENESS_PER_NAT * nats, -LIKENESS_BIAS);
 }
 
-static moments pair_up(const wh_lane_grid *grid, const aligned_print *print, const correction *fit,
+/* Where the fit puts each minutia, and how far from there its partner may lie. */
+typedef struct moved_print {
+    float x[MAX_NEAR], y[MAX_NEAR], squared_tolerance[MAX_NEAR];
+    int cells[MAX_NEAR]; /* negative off the grid */
+} moved_print;
+
+static void move(const wh_lane_grid *grid, const aligned_print *print, correction fit, float pixels,
+                 float growth, moved_print *moved)
+{
+#pragma omp simd
+    for (int i = 0; i < print->count; i++) {
+        const float zx = print->x[i] - fit.middle.x, zy = print->y[i] - fit.middle.y;
+        const float x = print->anchor.x + print->x[i] + fit.shift.x + fit.even.x * zx -
+                        fit.even.y * zy + fit.odd.x * zx + fit.odd.y * zy;
+        const float y = print->anchor.y + print->y[i] + fit.shift.y + fit.even.x * zy +
+                        fit.even.y * zx - fit.odd.x * zy + fit.odd.y * zx;
+        const int cell = (int)y / WH_GRID_CELL * grid->columns + (int)x / WH_GRID_CELL;
+        moved->x[i] = x;
+        moved->y[i] = y;
+        moved->cells[i] = cell | -!wh_is_on_grid(grid, x, y);
+        moved->squared_tolerance[i] =
+            wh_square(pixels) + wh_square(growth) * (wh_square(zx) + wh_square(zy));
+    }
+}
+
+typedef struct pair {
+    uint8_t minutia, lane;
+    float closeness;
+} pair;
+
+static moments pair_up(const wh_lane_grid *grid, const aligned_print *print, correction fit,
                        float pixels, float growth)
 {
-    const int turn = wh_angle_from_radians(-fit->even.y);
-    moments sums = {0};
-    for (const aligned *each = print->minutiae; each < print->minutiae + print->count; each++) {
-        const wh_point rigid = {print->anchor.x + each->at.x, print->anchor.y + each->at.y};
-        const wh_point z = {each->at.x - fit->middle.x, each->at.y - fit->middle.y};
-        const wh_point shifted = {rigid.x + fit->shift.x, rigid.y + fit->shift.y};
-        const wh_point at = add_product(add_product(shifted, fit->even, z), fit->odd, conjugate(z));
-        if (!wh_is_on_grid(grid, at))
-            continue;
-        const wh_grid_cell *cell =
-            &grid->cells[(int)at.y / WH_GRID_CELL * grid->columns + (int)at.x / WH_GRID_CELL];
-        const uint8_t angle = (uint8_t)(each->angle + turn);
-        const int lane = cell->nearest[angle / WH_GRID_ANGLE];
-        sums.shown += cell->shown;
-        if (lane == WH_NO_LANE)
-            continue;
-        const wh_point partner = grid->positions[lane];
-        const float tolerance =
-            wh_square(pixels) + wh_square(growth) * (wh_square(z.x) + wh_square(z.y));
+    moved_print moved;
+    move(grid, print, fit, pixels, growth, &moved);
+    const int turn = wh_angle_from_radians(-fit.even.y);
+    pair pairs[MAX_NEAR];
+    int named = 0, close = 0, shown = 0;
+    for (int i = 0; i < print->count; i++) {
+        const int on_grid = moved.cells[i] >= 0;
+        const wh_grid_cell *cell = &grid->cells[moved.cells[i] * on_grid];
+        const uint8_t lane = cell->nearest[(uint8_t)(print->angles[i] + turn) / WH_GRID_ANGLE];
+        pairs[named].minutia = (uint8_t)i;
+        pairs[named].lane = lane;
+        named += on_grid & (lane != WH_NO_LANE);
+        shown += on_grid * cell->shown;
+    }
+    for (int k = 0; k < named; k++) {
+        const uint8_t i = pairs[k].minutia, lane = pairs[k].lane;
+        const float error =
+            wh_distance_squared((wh_point){moved.x[i], moved.y[i]}, grid->positions[lane]);
+        const float gap = (float)wh_angle_gap(print->angles[i] + turn, grid->angles[lane]);
         const float closeness =
-            1 - wh_distance_squared(at, partner) / tolerance -
-            wh_square((float)wh_angle_gap(angle, grid->angles[lane]) / TOLERATED_ANGLE);
-        if (closeness <= 0)
-            continue;
-        const float likeness = LIKENESS_BIAS + pair_likeness(grid, lane, print->source,
-                                                             each->number, closeness, &sums);
-        add_pair(&sums, closeness * grid->trust[lane] * likeness * WEIGHT_PER_LIKENESS, each->at,
-                 (wh_point){partner.x - rigid.x, partner.y - rigid.y});
+            1 - error / moved.squared_tolerance[i] - wh_square(gap / TOLERATED_ANGLE);
+        pairs[close] = (pair){i, lane, closeness};
+        close += closeness > 0;
+    }
+
+    moments sums = {.shown = shown};
+    for (const pair *each = pairs; each < pairs + close; each++) {
+        const wh_point at = {print->x[each->minutia], print->y[each->minutia]};
+        const wh_point partner = grid->positions[each->lane];
+        const float likeness =
+            LIKENESS_BIAS + pair_likeness(grid, each->lane, print->source,
+                                          print->numbers[each->minutia], each->closeness, &sums);
+        add_pair(
+            &sums, each->closeness * grid->trust[each->lane] * likeness * WEIGHT_PER_LIKENESS, at,
+            (wh_point){partner.x - (print->anchor.x + at.x), partner.y - (print->anchor.y + at.y)});
     }
     return sums;
 }
@@ -181,13 +245,14 @@ static correction solve(const moments *sums)
     };
 }
 
-int wh_refine_print(const wh_lane_grid *grid, const wh_refined_print *print, wh_anchor anchor)
+WH_VECTORISED static int refine(const wh_lane_grid *grid, const wh_refined_print *print,
+                                wh_anchor anchor)
 {
     aligned_print near;
     align(grid, print, anchor, &near);
-    const moments rigid = pair_up(grid, &near, &(correction){0}, RIGID_PIXELS, RIGID_GROWTH);
+    const moments rigid = pair_up(grid, &near, (correction){0}, RIGID_PIXELS, RIGID_GROWTH);
     const correction fit = solve(&rigid);
-    const moments fitted = pair_up(grid, &near, &fit, FITTED_PIXELS, FITTED_GROWTH);
+    const moments fitted = pair_up(grid, &near, fit, FITTED_PIXELS, FITTED_GROWTH);
 
     const size_t size = wh_min_size(print->sketches.first[1] - print->sketches.first[0], WH_WINDOW);
     const float strain = wh_square(fit.even.x) + wh_square(fit.odd.x) + wh_square(fit.odd.y);
@@ -199,4 +264,9 @@ int wh_refine_print(const wh_lane_grid *grid, const wh_refined_print *print, wh_
                         of->per_squared_strain * strain + of->per_vote * (float)anchor.votes +
                         of->per_allowance * (float)grid->panel->geometry.allowances[size];
     return wh_round(wh_clampf(score, 0, WH_MAX_PANEL_SCORE));
+}
+
+int wh_refine_print(const wh_lane_grid *grid, const wh_refined_print *print, wh_anchor anchor)
+{
+    return refine(grid, print, anchor);
 }
