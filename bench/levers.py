@@ -74,7 +74,8 @@ class Levers:
         self.extract((self.bench.data / "gallery").iterdir(), front_end, "prints")
         self.extract(self.probes("inked"), front_end, "inked")
         # The network's --latent is its test-time augmentation, which is a lever of its own.
-        latent = ["--latent"] if FRONT_ENDS[front_end] else []
+        # Without it, a position keeps two marks from being taken for a slap.
+        latent = ["--latent"] if FRONT_ENDS[front_end] else ["--position", "2"]
         for name in LATENT_SETS:
             self.extract(self.probes(name), front_end, name, *latent)
         for label, kind in list(KINDS.items())[: 2 if FRONT_ENDS[front_end] else None]:

@@ -69,6 +69,10 @@ case import | h c.zip
 latent add | h a.xyt --case d --exhibit e
 latent links | h
 case remove | h c
+image add | g c view.png --exhibit sill
+mark add | g 4
+mark discard | g 4
+image remove | g 4
 intake | g a.xyt
 user add | g Ola --role reader
 user set | g Ola --disable
