@@ -117,13 +117,8 @@ class Server:
 
 
 @contextmanager
-def serving(whorl, gallery, *flags, token=TOKEN, env=None, port=0):
-    """A running server, which must stop cleanly: with serving(whorl, gallery) as server: ...
-
-    Searches write to the gallery's audit log, so give it a copy of a shared gallery."""
-    whorl.need("server")
-    environment = SANITIZERS | os.environ | {"WHORL_TOKEN": token or ""} | (env or {})
-    command = [whorl.path, "serve", gallery, "--port", str(port), *map(str, flags)]
+def running(command, environment, token, stop, statuses=(0,)):
+    """The signal `stop` ends it, and it must exit with one of `statuses`."""
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(
@@ -136,10 +131,22 @@ def serving(whorl, gallery, *flags, token=TOKEN, env=None, port=0):
             assert line.startswith("Listening on "), server.said
             yield server
             if process.poll() is None:
-                process.send_signal(signal.SIGTERM)
-            assert process.wait(PATIENCE) == 0, server.said
+                process.send_signal(stop)
+            assert process.wait(PATIENCE) in statuses, server.said
         finally:
             process.kill()
+
+
+@contextmanager
+def serving(whorl, gallery, *flags, token=TOKEN, env=None, port=0):
+    """A running server, which must stop cleanly: with serving(whorl, gallery) as server: ...
+
+    Searches write to the gallery's audit log, so give it a copy of a shared gallery."""
+    whorl.need("server")
+    environment = SANITIZERS | os.environ | {"WHORL_TOKEN": token or ""} | (env or {})
+    command = [whorl.path, "serve", gallery, "--port", str(port), *map(str, flags)]
+    with running(command, environment, token, signal.SIGTERM) as server:
+        yield server
 
 
 def make_tokens(whorl, path, roles=("search", "enroll", "admin")):

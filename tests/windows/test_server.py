@@ -4,42 +4,23 @@ import os
 import shutil
 import signal
 import ssl
-import subprocess
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from conftest import ROOT, run
 from galleries import contents, sql
-from serving import PASSWORD, PATIENCE, TOKEN, Server
+from serving import PASSWORD, PATIENCE, TOKEN, running
 from serving import serving as serving_on_linux
 
 
-@contextmanager
 def serving(windows, gallery, *flags):
-    """It must stop cleanly at Ctrl+C, which is what Wine makes of SIGINT."""
+    """Unless a test kills it, it must stop cleanly at Ctrl+C, which Wine makes of SIGINT."""
     command = windows.command("serve", gallery, "--port", 0, *flags)
     environment = os.environ | {"WHORL_TOKEN": TOKEN}
-    with (
-        tempfile.TemporaryFile() as errors,
-        subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=errors, env=environment, text=True
-        ) as process,
-    ):
-        try:
-            line = process.stdout.readline()
-            server = Server(process, line.removeprefix("Listening on ").strip(), TOKEN, errors)
-            assert line.startswith("Listening on "), server.said
-            yield server
-            if process.poll() is None:
-                process.send_signal(signal.SIGINT)
-                assert process.wait(PATIENCE) == 0, server.said
-        finally:
-            process.kill()
+    return running(command, environment, TOKEN, signal.SIGINT, (0, -signal.SIGKILL))
 
 
 def wait_until(condition):
