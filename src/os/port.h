@@ -35,7 +35,8 @@ bool wh_name_is_taken(const char *path);
 bool wh_is_own_folder(const char *path);
 
 /* Visits the names in a folder, "." and ".." included, while the visits give true. `is_file` is
- * false unless the listing itself tells of a regular file. False if the folder cannot be opened. */
+ * false unless the listing itself tells of a regular file. False if the folder cannot be opened,
+ * or read to its end. */
 typedef bool wh_entry_visitor(void *user, const char *name, bool is_file);
 bool wh_folder_scan(const char *path, wh_entry_visitor *visit, void *user);
 

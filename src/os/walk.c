@@ -96,6 +96,9 @@ static void walk_folder(walk_state *walk)
     wh_writer gathered = {0};
     if (!wh_folder_scan(walk->path, gather, &gathered)) {
         walk->out_of_memory = errno == ENOMEM;
+        for (size_t i = 0; i < gathered.size / sizeof(listed_name); i++)
+            free(((listed_name *)gathered.data)[i].name);
+        wh_writer_discard(&gathered);
         visit(walk);
         return;
     }

@@ -42,11 +42,15 @@ bool wh_folder_scan(const char *path, wh_entry_visitor *visit, void *user)
     DIR *folder = opendir(path);
     if (!folder)
         return false;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (!visit(user, entry->d_name, entry->d_type == DT_REG))
-            break;
+    const struct dirent *entry;
+    do {
+        errno = 0;
+        entry = readdir(folder);
+    } while (entry && visit(user, entry->d_name, entry->d_type == DT_REG));
+    const int cause = entry ? 0 : errno;
     closedir(folder);
-    return true;
+    errno = cause;
+    return cause == 0;
 }
 
 whorl_status wh_path_check_readable(const char *path, whorl_error *error)

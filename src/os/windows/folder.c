@@ -80,12 +80,17 @@ bool wh_folder_scan(const char *path, wh_entry_visitor *visit, void *user)
     if (search == INVALID_HANDLE_VALUE) /* an empty drive has not even the dots */
         return wh_succeeded(GetLastError() == ERROR_FILE_NOT_FOUND);
     char name[3 * MAX_PATH];
+    DWORD ending = ERROR_NO_MORE_FILES;
     while (wh_narrow(entry.cFileName, name, sizeof name) &&
-           visit(user, name, !(entry.dwFileAttributes & WH_NO_PLAIN_FILE)) &&
-           FindNextFileW(search, &entry))
-        continue;
+           visit(user, name, !(entry.dwFileAttributes & WH_NO_PLAIN_FILE))) {
+        if (!FindNextFileW(search, &entry)) {
+            ending = GetLastError();
+            break;
+        }
+    }
     FindClose(search);
-    return true;
+    SetLastError(ending);
+    return wh_succeeded(ending == ERROR_NO_MORE_FILES);
 }
 
 whorl_status wh_path_check_readable(const char *path, whorl_error *error)
