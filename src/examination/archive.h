@@ -24,7 +24,8 @@ typedef enum wh_archived_kind {
     WH_AS_SHA256,
     WH_AS_ROW_OF, /* the table that `refers` names */
     WH_AS_ROW_UNLESS_ERASED,
-    WH_AS_PRINT, /* negative if this gallery does not have it */
+    WH_AS_PRINT,  /* negative if this gallery does not have it */
+    WH_AS_PERSON, /* an id; NULL unless this gallery has one of the archive's prints under it */
     WH_AS_EXTENT,
     WH_AS_ANALYSIS,
     WH_AS_COMPARISON,

@@ -14,6 +14,7 @@ typedef struct importer {
     json_t *tables;
     json_t *numbers; /* "marks 7" gives the number that the archive's mark 7 has here */
     json_t *sizes;   /* of the files that are stored, by their SHA-256 */
+    json_t *people;  /* its keys are the ids whose prints were recognised */
     whorl_imported_case *result;
     wh_arena arena; /* these two for one row */
     whorl_bytes member;
@@ -89,6 +90,10 @@ static whorl_status read_text(importer *run, wh_archived_kind which, const json_
     *value = wh_text(text);
     switch (which) {
     case WH_AS_NAME:
+        return wh_check_name("it", text, error);
+    case WH_AS_PERSON:
+        if (!json_object_get(run->people, text))
+            *value = wh_null();
         return wh_check_name("it", text, error);
     case WH_AS_NOTE:
         return wh_check_note(text, error);
@@ -174,6 +179,8 @@ static whorl_status follow_row(importer *run, const char *name, const json_t *ro
     if (strcmp(name, "cases") == 0) {
         result->number = number;
         snprintf(result->id, sizeof result->id, "%s", wh_member_text(row, "id"));
+    } else if (strcmp(name, "prints") == 0 && number) {
+        wh_put(database, run->people, wh_member_text(row, "id"), json_true());
     } else if (strcmp(name, "images") == 0 && wh_member_integer(row, "exhibit")) {
         wh_run(database, "UPDATE images SET source_size = ? WHERE number = ?",
                wh_integer(wh_member_integer(run->sizes, wh_member_text(row, "sha256"))),
@@ -300,6 +307,7 @@ whorl_status whorl_case_import(whorl_gallery *gallery, const whorl_bytes *archiv
                     .archive = archive,
                     .numbers = json_object(),
                     .sizes = json_object(),
+                    .people = json_object(),
                     .result = imported};
     const whorl_status status = import(&run, error);
     if (status != WHORL_OK)
@@ -307,6 +315,7 @@ whorl_status whorl_case_import(whorl_gallery *gallery, const whorl_bytes *archiv
     json_decref(run.tables);
     json_decref(run.numbers);
     json_decref(run.sizes);
+    json_decref(run.people);
     wh_zip_close(&run.zip);
     return status;
 }

@@ -33,6 +33,8 @@ const wh_archived_table wh_archived_tables[] = {
      " CROSS JOIN people ON person = people.number WHERE prints.number IN"
      " (SELECT print FROM decisions WHERE number IN " DECISIONS
      " UNION SELECT print FROM hits WHERE latent IN " MARKS
+     " UNION SELECT prints.number FROM marks CROSS JOIN records USING (person)"
+     " CROSS JOIN prints ON record = records.number WHERE marks.number IN " MARKS
      " UNION SELECT print FROM comparisons WHERE analysis IN " ANALYSES ") ORDER BY 1",
      "SELECT prints.number FROM people CROSS JOIN records ON person = people.number"
      " CROSS JOIN prints ON record = records.number WHERE id = ?1 AND position = ?2"
@@ -64,7 +66,7 @@ const wh_archived_table wh_archived_tables[] = {
      " source_ppi_y, searched_to) VALUES (?, ?, ?, ?, ?, ?, (SELECT number FROM people"
      " WHERE id = ?), ?, ?, iif(? AND ?5 IS NOT NULL, 0, NULL)) RETURNING number",
      {IN("image", "images"), MUST("extent", EXTENT), MAY("name", NAME), MAY("marked_by", NAME),
-      MAY("added", TIME), MAY("solved", TIME), MAY("id", NAME), MAY("source_ppi", REAL),
+      MAY("added", TIME), MAY("solved", TIME), MAY("id", PERSON), MAY("source_ppi", REAL),
       MAY("source_ppi_y", REAL), MUST("registered", WHOLE)}},
     {"markups",
      "SELECT latent, revision, saved, author, origin, extractor_version,"

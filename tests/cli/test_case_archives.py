@@ -79,6 +79,20 @@ def test_a_case_is_carried_whole_to_another_gallery(office, concluded, empty, wh
     whorl("gallery", "check", bare)
 
 
+@pytest.mark.parametrize("same", [True, False])
+def test_a_mark_is_solved_as_the_same_person_only(whorl, empty, tmp_path, same):
+    """It is solved by id, so that no decision or hit tells of the person's print."""
+    first, other, archive = empty.copied_to(tmp_path).gallery, tmp_path / "g", tmp_path / "7.zip"
+    mark = empty.sources[C], "--case", 7, "--exhibit", "door", "--fast", "--no-search"
+    whorl("latent", "add", first, *mark)
+    whorl("latent", "solve", first, 1, "--id", "ann")
+    whorl("case", "export", first, 7, "-o", archive, "--fast")
+    whorl("enroll", other, empty.sources[0 if same else 1], "--id", "ann", "--fast")
+    whorl("case", "import", other, archive)
+    assert sql(other, "SELECT solved IS NOT NULL, person FROM marks") == [(1, 1 if same else None)]
+    whorl("gallery", "check", other)
+
+
 def repacked(archive, path, change):
     """As another program would save it, deflated, after `change` has had its members."""
     old = zipfile.ZipFile(archive)
