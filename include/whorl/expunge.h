@@ -13,6 +13,12 @@ WHORL_BEGIN
 whorl_status whorl_gallery_expunge(whorl_gallery *gallery, const char *id, int64_t record,
                                    const char *reason, whorl_removal *removal, whorl_error *error);
 
+/* Whether whorl_gallery_expunge would take the reason for every one of these people. Ask before
+ * erasing several for one reason, or the first one's entry may name a later one. An id that is
+ * nobody's is passed over. */
+whorl_status whorl_gallery_check_reason(whorl_gallery *gallery, const char *const *ids,
+                                        size_t count, const char *reason, whorl_error *error);
+
 /* A mark that has to do with what would be erased. */
 typedef struct whorl_touched_mark {
     int64_t mark;
@@ -36,7 +42,8 @@ typedef struct whorl_removal_preview {
 /* The mark is valid during the call, in which the gallery is locked. */
 typedef void (*whorl_touched_visitor)(void *user, const whorl_touched_mark *mark);
 
-/* What whorl_gallery_expunge would erase or change. `visit` may be NULL. */
+/* What whorl_gallery_expunge would erase or change, but for what whorl_gallery_withhold hides.
+ * `visit` may be NULL. */
 whorl_status whorl_gallery_preview_removal(whorl_gallery *gallery, const char *id, int64_t record,
                                            whorl_touched_visitor visit, void *user,
                                            whorl_removal_preview *preview, whorl_error *error);

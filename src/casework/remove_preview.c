@@ -1,6 +1,7 @@
 /* The casework that a removal would touch. The schema's triggers are what then touches it. */
+#include "casework/reviews.h"
+#include "casework/views.h"
 #include "gallery/remove.h"
-#include "gallery/schema.h"
 #include "whorl/expunge.h"
 
 /* ?1 is the person, and ?2 the record if the person is to stay. */
@@ -26,7 +27,10 @@ static const char TOUCHED[] =
     " sum(hit), sum(comparison), max(review) FROM touched"
     " LEFT JOIN marks ON mark = marks.number LEFT JOIN images ON image = images.number"
     " LEFT JOIN exhibits ON exhibit = exhibits.number LEFT JOIN cases ON case_number = cases.number"
-    " GROUP BY mark ORDER BY cases.id, mark";
+    " WHERE NOT " WH_WITHHELD("cases.number") " GROUP BY mark ORDER BY cases.id, mark";
+#define COUNT_SHOWN(reports) \
+    "SELECT count(*) FROM reports AS it WHERE number IN (" reports ")" \
+    " AND NOT " WH_WITHHELD("it.case_number")
 /* clang-format on */
 
 typedef struct visitor {
@@ -42,11 +46,10 @@ static whorl_status survey(const whorl_gallery *gallery, const char *id, int64_t
     WH_TRY(wh_count_removal(gallery, id, record, &person, &preview->removal, error));
     if (preview->removal.person)
         preview->reports = (uint64_t)wh_ask(
-            database, "SELECT count(*) FROM report_subjects WHERE id = ?", wh_text(id));
+            database, COUNT_SHOWN("SELECT report FROM report_subjects WHERE id = ?"), wh_text(id));
     else
-        preview->reports =
-            (uint64_t)wh_ask(database, "SELECT count(*) FROM (" WH_REPORTS_OF_RECORD ")",
-                             wh_text(id), wh_integer(record));
+        preview->reports = (uint64_t)wh_ask(database, COUNT_SHOWN(WH_REPORTS_OF_RECORD),
+                                            wh_text(id), wh_integer(record));
     sqlite3_stmt *rows = wh_query(database, TOUCHED, wh_integer(person),
                                   preview->removal.person ? wh_null() : wh_integer(record));
     while (wh_next_row(database, rows)) {
@@ -75,8 +78,7 @@ whorl_status whorl_gallery_preview_removal(whorl_gallery *gallery, const char *i
                                            whorl_removal_preview *preview, whorl_error *error)
 {
     *preview = (whorl_removal_preview){0};
-    WH_TRY(wh_schema_present(gallery, error));
-    wh_database_begin_read(gallery->database);
+    WH_TRY(wh_begin_view(gallery, error));
     return wh_database_end(gallery->database,
                            survey(gallery, id, record, (visitor){visit, user}, preview, error),
                            error);

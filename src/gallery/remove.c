@@ -47,9 +47,11 @@ whorl_status wh_gallery_sweep(whorl_gallery *gallery, whorl_error *error)
     whorl_status status = wh_parts_sweep(gallery, error);
     if (status == WHORL_OK)
         status = sweep_sources(gallery, error);
+    /* Under the lock, or it could take the link by which another writer will wipe its journal. */
+    if (wh_database_healthy(gallery->database))
+        wh_folder_tidy(gallery->folder);
     WH_TRY(wh_database_end(gallery->database, status, error));
     WH_TRY(wh_database_empty_wal(gallery->database, error));
-    wh_folder_tidy(gallery->folder);
     return whorl_audit_catch_up(gallery, error);
 }
 
@@ -109,6 +111,20 @@ static whorl_status check_reason(wh_database *database, int64_t person, const ch
                                     : wh_arena_status(&arena, error);
     wh_arena_clear(&arena);
     return status;
+}
+
+whorl_status whorl_gallery_check_reason(whorl_gallery *gallery, const char *const *ids,
+                                        size_t count, const char *reason, whorl_error *error)
+{
+    wh_database *database = gallery->database;
+    whorl_status status = WHORL_OK;
+    wh_database_begin_read(database);
+    for (size_t i = 0; reason && i < count && status == WHORL_OK; i++) {
+        int64_t person;
+        if (wh_find_person(gallery, ids[i], &person, NULL) == WHORL_OK)
+            status = check_reason(database, person, reason, error);
+    }
+    return wh_database_end(database, status, error);
 }
 
 static whorl_status delete_rows(const whorl_gallery *gallery, const char *id, int64_t record,

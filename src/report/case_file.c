@@ -174,9 +174,9 @@ static whorl_status write_sections(reporter *run, whorl_error *error)
 static whorl_status write_report(reporter *run, whorl_bytes *html, whorl_error *error)
 {
     *html = (whorl_bytes){0};
-    run->time = wh_time_now();
     WH_TRY(wh_begin_view(run->gallery, error));
     WH_TRY(wh_database_end(run->gallery->database, gather(run, error), error));
+    run->time = wh_time_now(); /* erasure counts on no decision in the report being later */
     wh_c_locale locale;
     if (!wh_c_locale_enter(&locale))
         return wh_fail_memory(error);

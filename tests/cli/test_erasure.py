@@ -132,6 +132,19 @@ def test_a_write_ahead_log_keeps_nothing_erased(whorl, write_print, tmp_path, or
         assert sql(each, "PRAGMA journal_mode") == [("delete",)]
 
 
+def test_a_reason_that_names_any_of_those_to_be_erased_erases_nobody(whorl, write_print, tmp_path):
+    gallery = tmp_path / "g"
+    whorl("enroll", gallery, write_print("P-1.xyt", 1))
+    whorl("enroll", gallery, write_print("P-2.xyt", 2), "--full-name", "Kari Nordmann")
+    before = contents(gallery)
+    remove = "gallery", "remove", gallery, "P-1", "nobody", "P-2", "--reason"
+    for reason in "Order 77: Kari Nordmann", "Order 77, on P-2":
+        assert "for good" in whorl(*remove, reason, status=2).err
+    assert contents(gallery) == before
+    whorl(*remove, "Order 77", status=3)
+    assert sql(gallery, "SELECT id FROM people") == []
+
+
 def test_a_source_file_is_overwritten(whorl, write_print, tmp_path):
     """An open file shows what its blocks hold after it is deleted."""
     whorl("enroll", tmp_path / "g", write_print("ann.xyt", 1))

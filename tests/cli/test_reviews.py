@@ -106,6 +106,19 @@ def test_no_route_gives_a_blind_verifier_what_is_withheld(office, whorl, conclud
     assert root.get("marks/1")["decisions"][0]["examiner"] == "Ana"
 
 
+def test_the_preview_of_a_removal_leaves_out_a_withheld_case(office, whorl, concluded):
+    token = whorl("token", "Root", "--role", "admin", "--tokens", office.lab.staff).out.strip()
+
+    def touched():
+        found = Examiner(office.server, token).get("remove", id="ann")
+        return [bool(found[key]) for key in ("marks", "conclusions", "notes", "hits", "reports")]
+
+    office.ana.post("cases/1/reports")
+    assert not any(touched())
+    office.ben.review("identification", concluded.pairs[:4])
+    assert all(touched())
+
+
 def test_a_review_is_for_one_examiner_who_has_not_worked_on_the_case(office, concluded):
     ana, ben, cy = office.ana, office.ben, office.cy
     assert ana.get("reviews")["reviews"] == []

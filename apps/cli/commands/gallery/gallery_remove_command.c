@@ -107,6 +107,8 @@ static whorl_status run(const arguments *args, output *out, whorl_error *error)
     whorl_status status = gallery_open_as_actor(
         args, args->dry_run ? WHORL_GALLERY_READ : WHORL_GALLERY_WRITE, &gallery, error);
     if (status == WHORL_OK)
+        status = whorl_gallery_check_reason(gallery, ids, count, args->reason, error);
+    if (status == WHORL_OK)
         output_columns(out, args->dry_run ? TOUCHED_COLUMNS : COLUMNS,
                        args->dry_run ? COUNT_OF(TOUCHED_COLUMNS) : COUNT_OF(COLUMNS));
     for (size_t i = 0; i < count && status == WHORL_OK; i++)
