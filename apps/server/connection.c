@@ -133,8 +133,9 @@ static bool authorise(exchange *current)
         console_say("%s", error.message);
         return refuse(current, MHD_HTTP_INTERNAL_SERVER_ERROR, "io", "the accounts cannot be read");
     }
+    if (!current->has_token)
+        limits_await_client(call->peer, true);
     current->has_token = true;
-    limits_await_client(call->peer, true);
     if (call->caller.must_change_password && call->route->right != WHORL_RIGHT_NONE)
         return refuse(current, MHD_HTTP_FORBIDDEN, "password_change_needed",
                       "choose a password of your own first");
@@ -155,6 +156,12 @@ static bool admit_name(exchange *current)
     whorl_error error;
     return !name || current->call.route->open ||
            succeeds(current, claim_name(&current->call, name, &error), &error);
+}
+
+/* Asked at the head and again after the body, since the token may have been revoked meanwhile. */
+static bool admit_caller(exchange *current)
+{
+    return authorise(current) && admit_name(current);
 }
 
 static bool admit_task(exchange *current)
@@ -186,8 +193,8 @@ static bool admit(exchange *current, const char *method, const char *url, size_t
 {
     if (limits_is_stopping(&current->call.host->held))
         return refuse_as_busy(current, "the server is stopping");
-    return find_route(current, method, url) && authorise(current) && admit_name(current) &&
-           admit_task(current) && admit_body(current, length) && take_place(current);
+    return find_route(current, method, url) && admit_caller(current) && admit_task(current) &&
+           admit_body(current, length) && take_place(current);
 }
 
 enum MHD_Result exchange_begin(server *host, struct MHD_Connection *connection, client *peer,
@@ -264,7 +271,8 @@ enum MHD_Result exchange_answer(exchange *current)
     request *call = &current->call;
     if (!limits_end_wait(call->peer))
         return MHD_NO;
-    if (!call->answer.status && take_place(current) && read_fields(current))
+    if (!call->answer.status && admit_caller(current) && take_place(current) &&
+        read_fields(current))
         request_answer(call);
     let_go_of_work(current);
     metrics_count(call->host->counted, call->route, call->answer.status,

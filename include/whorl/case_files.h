@@ -121,8 +121,9 @@ whorl_status whorl_mark_add(whorl_gallery *gallery, int64_t image, const char *n
 whorl_status whorl_mark_update(whorl_gallery *gallery, int64_t mark, const char *name,
                                const whorl_region *region, whorl_error *error);
 
-/* Takes back a mark, for as long as it could be updated. Once another examiner has saved an
- * analysis of it, only the case's owner can. whorl_latent_remove erases any. */
+/* Takes back a mark, for as long as it could be updated and is in no issued report. Once another
+ * examiner has saved an analysis of it, only the case's owner can. whorl_latent_remove erases any.
+ */
 whorl_status whorl_mark_discard(whorl_gallery *gallery, int64_t mark, whorl_error *error);
 
 /* All that an extracted probe says of its mark, for whorl_latent_add. It borrows from the probe. */

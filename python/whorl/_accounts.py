@@ -111,9 +111,10 @@ class Accounts(Store):
 
     @contextmanager
     def _changing_accounts(self) -> Iterator[tuple[CData, CData]]:
+        own_log = ffi.NULL, lib.WHORL_AUDIT_APPEND
         with (
             self._read() as gallery,
-            self._open_log(gallery, lib.WHORL_AUDIT_APPEND) as log,
+            create(lib.whorl_audit_open, lib.whorl_audit_close, gallery, *own_log) as log,
             self._open_accounts(True) as accounts,
         ):
             yield accounts, log

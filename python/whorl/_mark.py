@@ -206,7 +206,7 @@ class Mark:
         self._gallery._change(lib.whorl_latent_reopen, self.number)
 
     def discard(self) -> None:
-        """Takes it back, for as long as it could be updated."""
+        """Takes it back, for as long as it could be updated and is in no issued report."""
         self._gallery._change(lib.whorl_mark_discard, self.number)
 
     def remove(self) -> None:

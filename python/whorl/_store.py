@@ -104,7 +104,7 @@ class Store:
         return holding(struct("whorl_gallery_search_options", **fields), search)
 
     def _open_log(self, gallery: CData, mode: int) -> CData:
-        """A whorl_audit: the one that searches and changes of accounts go into."""
+        """A whorl_audit: the one that searches go into."""
         path = self._log if from_text(self._log) else ffi.NULL
         return create(lib.whorl_audit_open, lib.whorl_audit_close, gallery, path, mode)
 

@@ -156,6 +156,12 @@ static whorl_status discard(const whorl_gallery *gallery, int64_t mark, whorl_er
                        "another examiner has saved an analysis of mark %" PRId64
                        ", so only the case's owner can remove it",
                        mark);
+    if (wh_ask(gallery->database,
+               "SELECT 1 FROM reports WHERE case_number = ? AND last_mark >= ? AND length(html)",
+               wh_integer(access.case_number), wh_integer(mark)))
+        return wh_fail(error, WHORL_ERR_CONFLICT,
+                       "mark %" PRId64 " is in an issued report, and can only be erased with it",
+                       mark);
     return wh_erase_mark(gallery, mark, error);
 }
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from openapi import checked
-from serving import PASSWORD, add_user, serving
+from serving import API, PASSWORD, add_user, multipart, serving
 
 OTHER = "a caf\u00e9 by the delta"
 WRONG = "not the password at all"
@@ -209,6 +209,52 @@ def test_the_audit_log_is_read_newest_first_and_verified(whorl, ola, gallery, tm
         log.executescript("DROP TRIGGER no_update; UPDATE entries SET actor = 'x' WHERE number = 4")
     found = ola.post_json("audit/verify", {}).json
     assert (found["whole"], found["first_bad"]) == (False, 4)
+
+
+def test_a_log_of_searches_takes_nothing_else(whorl, gallery, write_print, tmp_path):
+    file, searches = write_print("a.xyt", 1), tmp_path / "searches"
+    elsewhere = {"WHORL_AUDIT_LOG": str(searches)}
+    whorl("user", "set", gallery, "Ana Ruiz", "--disable", env=os.environ | elsewhere)
+    with serving(whorl, gallery, "--audit-log", searches) as server:
+        manager = server.sign_in("Ola Berg")
+        server.post("search", file=file)
+        server.post("remove", id="synth-1-1")
+        newest = server.get("audit", token=manager, limit=3).json["entries"]
+        assert [each["kind"] for each in newest] == ["remove", "sign_in", "user_change"]
+        assert server.post_json("audit/verify", {}, manager).json["head"] == newest[0]["hash"]
+    apart = whorl("gallery", "log", gallery, "--audit-log", searches, "--format", "csv").rows
+    assert {row["kind"] for row in apart} == {"search"}
+
+
+@pytest.mark.sanitized
+def test_revoking_a_token_stops_its_upload(server, ola, write_print):
+    issued = ola.post_json("tokens", {"name": "livescan", "role": "booking"}).json
+    body, headers = multipart({"file": write_print("late.xyt", 1)})
+    headers |= {"Authorization": f"Bearer {issued['secret']}", "Expect": "100-continue"}
+    with closing(server.connect()) as sender:
+        sender.request("POST", f"{API}enroll", None, headers | {"Content-Length": len(body)})
+        assert b" 100 " in sender.sock.recv(100)  # its head has been admitted
+        ola.post_json(f"tokens/{issued['token']}/revoke", {})
+        sender.send(body)
+        assert sender.getresponse().status == 401
+    assert len(ola.get("people").json["people"]) == 3
+
+
+def test_no_token_is_made_when_every_user_is_disabled(whorl, tmp_path):
+    whorl("synth", "gallery", tmp_path / "g", "--count", 1)
+    add_user(whorl, tmp_path / "g", "Ana", "examiner")
+    whorl("user", "set", tmp_path / "g", "Ana", "--disable")
+    with serving(whorl, tmp_path / "g", token=None) as server:
+        server.process.terminate()
+        assert "#token" not in server.process.stdout.read()
+
+
+def test_a_manager_cannot_give_away_the_shared_tokens_name(whorl, gallery):
+    with serving(whorl, gallery, "--actor", "livescan") as server:
+        manager, fields = server.sign_in("Ola Berg"), {"name": "Live-Scan", "role": "booking"}
+        for route, more in ("tokens", {}), ("users", {"password": OTHER}):
+            assert "shared token" in server.post_json(route, fields | more, manager, 409).message
+        server.get("session")
 
 
 def test_the_shared_token_cannot_act_as_a_user_and_refusing_that_keeps_no_file_open(whorl, gallery):

@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from examining import Examiner
 from galleries import contents, sql
-from lift_card import ANN, BOB
+from lift_card import ANN, BOB, C, markup
 from offices import copy_of, settle
+from serving import add_user
 from test_reports import Report
 
 pytest_plugins = ["office_fixtures"]
@@ -77,6 +79,21 @@ def test_erasure_covers_the_examiners_work(whorl, concluded, tmp_path, erasure, 
     assert not any(re.search(gone, data) for data in contents(gallery).values())
     assert sql(gallery, "SELECT count(*) FROM reviews") == [(0,)]
     whorl("gallery", "check", gallery)
+
+
+def test_a_mark_in_an_issued_report_goes_only_by_the_right_to_erase(office, whorl):
+    ana = office.ana
+    ana.post("marks/3/removal")
+    ana.post("cases/1/reports")
+    later = ana.post("images/1/marks", **markup(C))["mark"]
+    ana.post(f"marks/{later}/removal")
+    assert "issued report" in ana.refused("marks/2/removal")
+    ana.post("marks/2/erasure", 403)
+    assert b"End of report" in ana.page("reports/1")
+    add_user(whorl, office.lab.gallery, "Ola", "manager")
+    Examiner(office.server, office.server.sign_in("Ola")).post("marks/2/erasure")
+    for gone in "marks/2", "reports/1":
+        ana.get(gone, 404)
 
 
 def test_erasing_a_record_erases_just_the_reports_that_show_it(

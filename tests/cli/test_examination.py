@@ -189,7 +189,7 @@ def test_identifying_one_mark_of_a_whole_card_leaves_the_others_searched(whorl, 
     rows("gallery check")
 
 
-@pytest.mark.parametrize("erased", ["cases/1", "images/2", "marks/1"])
+@pytest.mark.parametrize("erased", ["cases/1/removal", "images/2/removal", "marks/1/erasure"])
 def test_erasing_drops_the_pictures_held_in_memory(whorl, empty, tmp_path, erased):
     """Three cases hold one card, and so share its picture. Only the cache can show it once its file
     has been moved away."""
@@ -203,7 +203,7 @@ def test_erasing_drops_the_pictures_held_in_memory(whorl, empty, tmp_path, erase
         [stored] = lab.gallery.rglob(f"*{lab.sha256[-32:]}*")
         moved = stored.rename(tmp_path / "moved")
         assert eve.page("images/3/view") == shown
-        eve.post(f"{erased}/removal", **({"erase": True} if erased == "marks/1" else {}))
+        eve.post(erased)
         assert server.get("images/3/view", token=token, status=None).status >= 400
         moved.rename(stored)
         assert eve.page("images/3/view") == shown

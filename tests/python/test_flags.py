@@ -74,10 +74,11 @@ def test_reading_and_enrolling(image, pixels, write_print, tmp_path):
             call(image, latnet=True)
 
 
-def test_changes_of_accounts_go_into_the_log_that_is_named(tmp_path):
+def test_changes_of_accounts_go_into_the_gallerys_own_log(tmp_path):
     gallery = whorl.Gallery(tmp_path / "g", create=True, audit_log=tmp_path / "elsewhere")
     gallery.issue_token("livescan")
-    assert [each.kind for each in gallery.audit_log()] == ["token_issue"]
+    assert [each.kind for each in whorl.Gallery(gallery.path).audit_log()] == ["token_issue"]
+    assert not (tmp_path / "elsewhere").exists()
 
 
 def test_a_kernel_and_a_table_of_codes_come_from_files(cli, pixels, tmp_path):

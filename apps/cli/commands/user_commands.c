@@ -62,8 +62,7 @@ static whorl_status change_and_show(change *make, session *run, const arguments 
                               &run->gallery, error));
     TRY(whorl_accounts_open(args->operands[0], make != NULL, &run->accounts, error));
     if (make) {
-        TRY(whorl_audit_open(run->gallery, whorl_search_log_path(args->audit_log),
-                             WHORL_AUDIT_APPEND, &run->log, error));
+        TRY(whorl_audit_open(run->gallery, NULL, WHORL_AUDIT_APPEND, &run->log, error));
         TRY(make(run, args, error));
     }
     output_columns(run->out, COLUMNS, COUNT_OF(COLUMNS));
@@ -129,7 +128,7 @@ const command user_add_command = {
     .examples = "whorl user add city.whorl 'Ola Berg' --role manager\n"
                 "whorl user add city.whorl 'Ana Ruiz' --role examiner\n",
     .required = {FLAG_ROLE},
-    .optional = {FLAG_CREATE, AUDIT_FLAGS, FLAG_FORMAT},
+    .optional = {FLAG_CREATE, FLAG_ACTOR, FLAG_FORMAT},
     .run = run_add,
 };
 
@@ -142,7 +141,7 @@ const command user_set_command = {
         "user's sessions.\n",
     .examples = "whorl user set city.whorl 'Ola Berg' --new-password\n"
                 "whorl user set city.whorl 'Ana Ruiz' --disable\n",
-    .optional = {FLAG_ROLE, FLAG_NEW_PASSWORD, FLAG_DISABLE, FLAG_ENABLE, AUDIT_FLAGS, FLAG_FORMAT},
+    .optional = {FLAG_ROLE, FLAG_NEW_PASSWORD, FLAG_DISABLE, FLAG_ENABLE, FLAG_ACTOR, FLAG_FORMAT},
     .run = run_set,
 };
 

@@ -26,7 +26,8 @@ static size_t trim(const char **text)
 
 static bool note_user(void *found, const whorl_user *each)
 {
-    *(bool *)found |= !each->disabled;
+    (void)each;
+    *(bool *)found = true;
     return true;
 }
 
@@ -85,6 +86,16 @@ whorl_status tokens_find_owner(tokens *accepted, const char *name, name_owner *o
     if (search.failure.status != WHORL_OK)
         return fail(error, search.failure.status, "%s", search.failure.message);
     return status == WHORL_ERR_NOT_FOUND ? WHORL_OK : status;
+}
+
+whorl_status tokens_check_not_shared(const tokens *accepted, const char *name, whorl_error *error)
+{
+    bool same = false;
+    if (accepted->shared.hash.hex[0])
+        TRY(whorl_same_name(name, accepted->shared.name, &same, error));
+    return same ? fail(error, WHORL_ERR_CONFLICT, "%s is the name of the server's shared token",
+                       accepted->shared.name)
+                : WHORL_OK;
 }
 
 /* Accounts and the file change while the server runs, so this is asked at every request. A listed

@@ -8,7 +8,7 @@
 
 typedef struct tokens {
     bearer shared;   /* of WHORL_TOKEN or `made`; without either its hash is empty */
-    token_text made; /* empty unless there was no other way in */
+    token_text made; /* empty unless there is no other token, and no user */
     const char *path, *gallery;
     wh_mutex lock; /* guards these two */
     bearer_list listed;
@@ -38,6 +38,9 @@ typedef enum name_owner {
 /* Who can prove that a name is theirs; of several, the last in that order. */
 whorl_status tokens_find_owner(tokens *accepted, const char *name, name_owner *owner,
                                whorl_error *error);
+
+/* WHORL_ERR_CONFLICT if a user or an issued token of this name would lock the shared token out. */
+whorl_status tokens_check_not_shared(const tokens *accepted, const char *name, whorl_error *error);
 
 /* The shared token, and those of the file. */
 void tokens_visit(tokens *accepted, void (*visit)(void *user, const bearer *holder), void *user);

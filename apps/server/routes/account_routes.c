@@ -100,6 +100,7 @@ whorl_status post_users(request *call, whorl_error *error)
     whorl_audit *log;
     int64_t number;
     TRY(request_text(call, "name", &name, error));
+    TRY(tokens_check_not_shared(&call->host->accepted, name, error));
     TRY(request_accounts(call, &accounts, &log, error));
     TRY(whorl_user_add(accounts, log, name, &settings, &number, error));
     return answer_users(call, accounts, number, error);
@@ -142,6 +143,7 @@ whorl_status post_tokens(request *call, whorl_error *error)
     whorl_audit *log;
     whorl_secret secret;
     TRY(request_text(call, "name", &name, error));
+    TRY(tokens_check_not_shared(&call->host->accepted, name, error));
     TRY(request_text(call, "role", &role, error));
     TRY(request_number(call, "days", WHORL_MAX_TOKEN_DAYS, &days, error));
     TRY(request_accounts(call, &accounts, &log, error));

@@ -48,7 +48,8 @@ handler get_hits, post_latent_search, post_latent_solution;
 handler get_links, post_link_search;
 handler post_case_image, get_case_image, post_image_scale, post_image_removal, get_image_file;
 handler get_image_picture, get_proposals, post_image_mark;
-handler get_marks, get_mark, post_mark_outline, post_mark_removal, get_mark_features;
+handler get_marks, get_mark, post_mark_outline, post_mark_removal, post_mark_erasure,
+    get_mark_features;
 handler post_analysis, post_freeze, post_registration, post_mark_search, post_joint_search;
 handler get_card, get_comparison, post_comparison, get_suggestions, post_conclusion;
 handler get_reviews, post_review_take, post_review_release;

@@ -165,7 +165,7 @@ whorl_status post_intake(request *call, whorl_error *error)
     size_t count;
     TRY(follow_fields(call, error));
     TRY(ingest_options(&call->args, &split, &options.enrolment, error));
-    TRY(request_log(call, &log, error));
+    TRY(request_search_log(call, &log, error));
     TRY(list_files(call, &files, &count, error));
     json_t *results = json_array();
     options.user = &results;

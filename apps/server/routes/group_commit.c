@@ -15,7 +15,7 @@ typedef struct waiter {
 static whorl_status write_group(request *call, const waiter *group, whorl_error *error)
 {
     whorl_audit *log;
-    TRY(request_log(call, &log, error));
+    TRY(request_search_log(call, &log, error));
     size_t count = 0;
     for (const waiter *each = group; each; each = each->next)
         count++;

@@ -144,13 +144,12 @@ whorl_status post_mark_outline(request *call, whorl_error *error)
     return with_region(call, false, error);
 }
 
-/* What is on record is erased only by those who may erase. */
 whorl_status post_mark_removal(request *call, whorl_error *error)
 {
-    bool erase = false;
-    TRY(request_switch(call, "erase", &erase, error));
-    if (erase && !request_permit(call, "erasing", WHORL_RIGHT_ERASE))
-        return WHORL_OK;
-    return erase ? answer_erased(call, whorl_latent_remove, error)
-                 : answer_changed(call, whorl_mark_discard, error);
+    return answer_changed(call, whorl_mark_discard, error);
+}
+
+whorl_status post_mark_erasure(request *call, whorl_error *error)
+{
+    return answer_erased(call, whorl_latent_remove, error);
 }

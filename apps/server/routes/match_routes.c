@@ -163,7 +163,7 @@ static whorl_status open_enrolled(request *call, const whorl_probe_input *probe,
     whorl_audit *log;
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
     TRY(whorl_gallery_template(gallery, print, &second->features, error));
-    TRY(request_log(call, &log, error));
+    TRY(request_search_log(call, &log, error));
     const whorl_audit_event event = {
         .kind = "comparison", .print = print, .probe = &probe->file.sha256};
     return whorl_audit_append(log, &event, NULL, error);

@@ -170,16 +170,25 @@ whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_galle
     return WHORL_OK;
 }
 
-whorl_status request_log(request *call, whorl_audit **log, whorl_error *error)
+static whorl_status open_log(request *call, const char *path, whorl_audit **log, whorl_error *error)
 {
     whorl_gallery *gallery;
     TRY(request_gallery(call, WHORL_GALLERY_READ, &gallery, error));
-    const char *path = whorl_search_log_path(call->args.audit_log);
     if (!call->log &&
         whorl_audit_open(gallery, path, WHORL_AUDIT_APPEND, &call->log, error) != WHORL_OK)
         return fail(error, WHORL_ERR_IO, "%s", error->message);
     *log = call->log;
     return WHORL_OK;
+}
+
+whorl_status request_log(request *call, whorl_audit **log, whorl_error *error)
+{
+    return open_log(call, NULL, log, error);
+}
+
+whorl_status request_search_log(request *call, whorl_audit **log, whorl_error *error)
+{
+    return open_log(call, whorl_search_log_path(call->args.audit_log), log, error);
 }
 
 whorl_status request_accounts(request *call, whorl_accounts **accounts, whorl_audit **log,

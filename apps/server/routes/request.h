@@ -57,11 +57,13 @@ void request_take_worker(request *call);
 whorl_status request_gallery(request *call, whorl_gallery_mode mode, whorl_gallery **gallery,
                              whorl_error *error);
 
-/* Its audit log, to append to, for as long as that handle lasts. */
+/* Its audit log, to append to, for as long as that handle lasts; or the log of searches, which
+ * --audit-log may put elsewhere. A request uses only one of them. */
 whorl_status request_log(request *call, whorl_audit **log, whorl_error *error);
+whorl_status request_search_log(request *call, whorl_audit **log, whorl_error *error);
 
-/* The accounts likewise, and unless `log` is NULL that too. WHORL_ERR_NOT_FOUND if there are none.
- */
+/* The accounts likewise, and unless `log` is NULL the gallery's log. WHORL_ERR_NOT_FOUND if there
+ * are none. */
 whorl_status request_accounts(request *call, whorl_accounts **accounts, whorl_audit **log,
                               whorl_error *error);
 

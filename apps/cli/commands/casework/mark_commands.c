@@ -142,8 +142,9 @@ const command mark_discard_command = {
     .name = "mark discard",
     .operands = "GALLERY MARK...",
     .summary = "Take back marks that are not yet on record",
-    .description = "That is possible until one is registered, frozen or concluded on. After that,\n"
-                   "'latent remove' erases it.\n",
+    .description =
+        "That is possible until one is registered, frozen, concluded on or in an issued\n"
+        "report. After that, 'latent remove' erases it.\n",
     .examples = "whorl mark discard city.whorl 17\n",
     .optional = {FLAG_ACTOR, FLAG_FORMAT},
     .run = run_discard,

@@ -40,7 +40,7 @@ function markRow(outlines, mark, editable) {
                     'with any report that shows it.',
                 verb: 'Remove',
             },
-            () => post(`${path}/removal`, {erase: may('erase')}),
+            () => post(`${path}/${may('erase') ? 'erasure' : 'removal'}`),
         )) && outlines.reload();
     const name = editable
         ? button(quoted(mark.name), rename, {className: 'quiet name', title: 'Rename'})
@@ -51,7 +51,7 @@ function markRow(outlines, mark, editable) {
         markThumbnail(mark),
         block('grow', name, markTags(mark)),
         link(path, mark.state === 'analysis' && editable ? 'Analyse' : 'Open', 'button'),
-        editable && iconButton('close', `Remove ${mark.name}`, remove),
+        (editable || may('erase')) && iconButton('close', `Remove ${mark.name}`, remove),
     );
 }
 
