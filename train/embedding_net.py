@@ -18,7 +18,8 @@ PERIOD_RANGE = 4  # pixels either side of the typical period
 # What mirroring does to each plane of a patch.
 MIRROR_SIGNS = (1, 1, -1, 1, 1, -1, 1, -1)
 
-BITS = 32  # for each of 4 x 4 cells, which also has a weight
+CELLS = 4 * 4
+BITS = 32  # for each cell, which also has a weight
 HEAD_CHANNELS = 48  # inference works on sixteen at a time
 NEUTRAL_BITS = 12  # if more differ, a cell counts against a pair
 NATS_PER_BIT = 0.25
@@ -81,12 +82,17 @@ def bits_and_weights(output: Tensor, hardness: Tensor) -> tuple[Tensor, Tensor]:
     return soft + hardness * (soft.sign() - soft).detach(), output[:, BITS, None].sigmoid()
 
 
-def log_odds(first: Tensor, second: Tensor, hardness: Tensor) -> Tensor:
-    """That each patch of the first outputs shows the same skin as each of the second."""
-    sides = [bits_and_weights(output, hardness) for output in (first, second)]
-    products = [((bits * weights).flatten(1), weights.flatten(1)) for bits, weights in sides]
-    agreement, shared = (a @ b.T for a, b in zip(*products, strict=True))
-    return NATS_PER_BIT * (agreement / 2 - (BITS / 2 - NEUTRAL_BITS) * shared)
+def embeddings_of(output: Tensor, hardness: Tensor) -> Tensor:
+    """A row for each patch: its bits times their cells' weights, and then the weights."""
+    bits, weights = bits_and_weights(output, hardness)
+    return torch.cat([bits * weights, weights], 1).flatten(1)
+
+
+def log_odds(first: Tensor, second: Tensor) -> Tensor:
+    """That each of the first embeddings shows the same skin as each of the second."""
+    bits, weights = first.split(BITS * CELLS, 1)
+    factors = NATS_PER_BIT * torch.cat([bits / 2, (NEUTRAL_BITS - BITS / 2) * weights], 1)
+    return factors @ second.T
 
 
 def code_log_odds(of_marks: Tensor, of_prints: Tensor, hardness: Tensor) -> Tensor:

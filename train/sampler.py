@@ -1,6 +1,7 @@
 """Batches for the embedding network: patches of marks, of their partners, and of look-alikes."""
 
 import math
+from typing import NamedTuple
 
 import torch
 from embedding_net import MIRROR_SIGNS, SIDE, STEP, patches
@@ -20,6 +21,17 @@ PIXELS_PER_RADIAN = 40  # in judging which minutia is most like a partner
 CROP_RADII = (45, 150)  # pixels
 MARK_CROPS, PRINT_CROPS = 0.35, 0.1  # shares of the patches
 FOREIGN_SHARE = 0.25  # of crops, which get another finger round them
+
+
+class Patches(NamedTuple):
+    planes: Tensor
+    skins: Tensor  # equal if two may show the same skin
+
+
+class Batch(NamedTuple):
+    marks: Patches
+    prints: Patches  # the marks' partners, and then their look-alikes
+    doubtful: Tensor  # by mark and print
 
 
 class Sampler:
@@ -85,8 +97,13 @@ class Sampler:
         doubtful &= (sources[:, None] == sources) & (numbers[:, None] != numbers)
         return torch.cat([doubtful, sources[:, None] == self.views.sources[others]], 1)
 
-    def draw(self) -> tuple[Tensor, Tensor]:
-        """The patches of marks, then of partners, then of look-alikes; and the doubtful pairs."""
+    def skins(self, fingers: Tensor, mirrored: Tensor) -> Tensor:
+        """Real prints count as one skin, since many fingers are there twice. A mirror image is
+        another, and so a non-mate whose core may look much the same."""
+        sources = (1 + self.views.sources[fingers]) * ~self.views.is_real[fingers]
+        return 2 * sources + mirrored.flatten()
+
+    def draw(self) -> Batch:
         numbers = torch.randint(len(self.views.marks.fingers), (self.count,), device=self.device)
         marks, prints = Marks(*(part[numbers] for part in self.views.marks)), self.views.prints
         chosen = (marks.weights / -torch.rand_like(marks.weights).log()).topk(ANCHORS).indices
@@ -103,5 +120,10 @@ class Sampler:
                 self.crop(self.cut(prints.take(others), places, zoom), PRINT_CROPS),
             ]
         )
-        planes = torch.where(mirrored, planes.flip(-2) * self.signs, planes).flatten(0, 1)
-        return planes, self.doubtful_pairs(marks.fingers, others, partners)
+        planes = torch.where(mirrored, planes.flip(-2) * self.signs, planes)
+        own = self.skins(marks.fingers.repeat_interleave(ANCHORS), mirrored)
+        return Batch(
+            Patches(planes[0], own),
+            Patches(planes[1:].flatten(0, 1), torch.cat([own, self.skins(others, mirrored)])),
+            self.doubtful_pairs(marks.fingers, others, partners),
+        )

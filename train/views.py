@@ -19,7 +19,7 @@ MARK_SIDE = 352
 BATCH = 64
 PRINT_MINUTIAE, MARK_MINUTIAE = 128, 80
 RIDGE_POINTS = 8  # anchors of a mark that are not minutiae
-REAL_REPEATS = 6  # how often each real tile is used, against once for a synthetic one
+REAL_REPEATS = 11  # how often each real tile is used, against once for a synthetic one
 FAMILY_SIZE = 16
 ARCH_SHARE = 0.15
 PRINT_SEVERITY = 0.3
@@ -43,6 +43,7 @@ class Marks(NamedTuple):
 class Views(NamedTuple):
     prints: Templates  # a family fills a block of FAMILY_SIZE
     sources: Tensor  # for each print; equal if they may show the same skin
+    is_real: Tensor  # for each print
     marks: Marks
 
 
@@ -147,4 +148,5 @@ def make_views(ridge_net: Network, dataset: Dataset, families: int, mark_count: 
         image, placement = simulate_mark(rng, dataset.material(tiles[fingers]))
         found = extract(ridge_net, image, MARK_MINUTIAE)
         marks.append(pair_up(found, placement, prints.take(fingers), fingers))
-    return Views(prints, sources[tiles], Marks(*map(torch.cat, zip(*marks, strict=True))))
+    joined = Marks(*map(torch.cat, zip(*marks, strict=True)))
+    return Views(prints, sources[tiles], tiles < real, joined)
