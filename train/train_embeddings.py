@@ -17,6 +17,7 @@ from torch import Tensor
 from views import make_views
 
 HARDENING = (0.2, 0.6)  # the shares of the time between which the bits become signs
+HARDENED = (-1, 0)
 CODE_SHARE = 0.4
 
 
@@ -76,9 +77,10 @@ def main() -> None:
     if options.resume:
         unfold_norms(net, torch.cat([patches.planes for patches in sampler.draw()[:2]]))
     bank = MemoryBank(options.bank, 2 * ANCHORS * options.batch, device)
+    hardening = HARDENED if options.resume else HARDENING
     train(
         net,
-        lambda spent: costs(net, bank, sampler.draw(), ramp(spent, *HARDENING)),
+        lambda spent: costs(net, bank, sampler.draw(), ramp(spent, *hardening)),
         ("marks", "prints", "codes"),
         options,
     )
