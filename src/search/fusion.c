@@ -133,7 +133,7 @@ static whorl_status describe(const wh_fusion *work, const ranked_person *person,
 {
     const wh_fusion_list *gathered = &work->gathered;
     fused->score = (double)person->score / WH_SCORE_STEPS;
-    fused->fmr = wh_fmr_of_score(person->score);
+    fused->fmr = wh_false_match_rate(person->score);
     fused->fpir = wh_fmr_of_any(fused->fmr, gathered->prints.searched);
     for (size_t query = 0; query < work->query_count; query++) {
         size_t best = person->first;

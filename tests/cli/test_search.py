@@ -207,3 +207,12 @@ def test_a_candidate_erased_meanwhile_stops_nothing(whorl, write_print, tmp_path
     assert len(mates["ben", "ben"]["paired_minutiae"]) == mates["ben", "ben"]["pairs"] > 0
     if asked != "--together":
         assert [path.stem for path in (tmp_path / "out").iterdir()] == ["ben"]
+
+
+def test_fingers_searched_together_claim_no_less_than_the_least_fmr(whorl, data, tmp_path):
+    fingers = ("021_02", "021_03")
+    cards = [data / f"gallery/a{finger}.png" for finger in fingers]
+    whorl("enroll", tmp_path / "g", *cards, "--id", "ann")
+    probes = [data / f"inked/probes/b{finger}.png" for finger in fingers]
+    best = whorl("search", tmp_path / "g", *probes, "--together", "--format", "csv").rows[0]
+    assert float(best["score"]) > 150 and float(best["fmr"]) == 1e-15
