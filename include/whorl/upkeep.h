@@ -51,10 +51,10 @@ whorl_status whorl_gallery_export(whorl_gallery *gallery, const char *folder,
                                   const whorl_upkeep_options *options, whorl_upkeep_totals *totals,
                                   whorl_error *error);
 
-/* Extracts again, from its kept image, each print that an older extractor made. Prints keep their
- * numbers, and one that cannot be renewed keeps its template and is a fault. What is done stays
- * done after a failure or a cancellation. Each record is extracted on one thread. `how` may be
- * NULL. */
+/* Extracts again, from its kept image, each print that an older extractor made, or that lacks
+ * embeddings which `how` would give. Prints keep their numbers, and one that cannot be renewed
+ * keeps its template and is a fault. What is done stays done after a failure or a cancellation.
+ * Each record is extracted on one thread. `how` may be NULL. */
 whorl_status whorl_gallery_reextract(whorl_gallery *gallery, const whorl_extract_options *how,
                                      const whorl_upkeep_options *options,
                                      whorl_upkeep_totals *totals, whorl_error *error);

@@ -22,8 +22,7 @@ static whorl_status prepare_options(whorl_enhance_options *options, whorl_error 
     if ((unsigned)options->front_end > WHORL_FRONT_END_LEARNED)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "there is no front end number %d",
                        (int)options->front_end);
-    if (options->front_end == WHORL_FRONT_END_DEFAULT)
-        options->front_end = options->step ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_LEARNED;
+    options->front_end = wh_chosen_front_end(options->front_end, options->step);
     if (options->front_end == WHORL_FRONT_END_LEARNED && options->step)
         return wh_fail(error, WHORL_ERR_ARGUMENT, "only the adaptive front end takes a step");
     options->threads = wh_thread_count(options->threads);

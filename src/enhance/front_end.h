@@ -5,6 +5,14 @@
 #include "enhance/ridges.h"
 #include "whorl/enhance.h"
 
+/* Never the default. */
+static inline whorl_front_end wh_chosen_front_end(whorl_front_end asked, int step)
+{
+    if (asked != WHORL_FRONT_END_DEFAULT)
+        return asked;
+    return step ? WHORL_FRONT_END_ADAPTIVE : WHORL_FRONT_END_LEARNED;
+}
+
 /* What a front end works from. Its options have an extractor only if the GPU is to do the work. */
 typedef struct wh_prepared_input {
     const whorl_image *image; /* at WHORL_PPI */

@@ -2,10 +2,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "enhance/front_end.h"
 #include "extract/card/cut.h"
 #include "gallery/audit/audit.h"
 #include "gallery/row_checksum.h"
 #include "gallery/sources.h"
+#include "template/template.h"
 #include "upkeep/upkeep.h"
 
 enum {
@@ -16,6 +18,7 @@ enum {
 typedef struct outdated_print {
     int64_t number;
     int position;
+    bool is_current; /* and lacks only embeddings */
     wh_provenance from;
     whorl_template *fresh; /* or NULL, and then `failure` says why */
     whorl_error failure;
@@ -37,19 +40,29 @@ typedef struct reextraction {
     size_t count, capacity;
 } reextraction;
 
-#define OUTDATED "origin = 0 AND extractor_version < ?1"
+/* ?2 is true if this run makes embeddings. A template of format 1 has none. */
+#define OUTDATED                                                                                   \
+    "origin = 0 AND (extractor_version < ?1 OR (?2 AND substr(template, 5, 1) = x'01'))"
+
+static bool makes_embeddings(const reextraction *run)
+{
+    return wh_chosen_front_end(run->how.front_end, run->how.step) == WHORL_FRONT_END_LEARNED;
+}
 
 static void find_prints(reextraction *run, outdated_record *record, size_t count)
 {
     wh_database *database = run->work.database;
     record->prints = wh_arena_take(&run->arena, count * sizeof *record->prints);
-    sqlite3_stmt *rows =
-        wh_query(database, "SELECT number, position FROM prints WHERE record = ?2 AND " OUTDATED,
-                 wh_integer(whorl_extractor_version()), wh_integer(record->number));
+    sqlite3_stmt *rows = wh_query(database,
+                                  "SELECT number, position, extractor_version >= ?1 FROM prints"
+                                  " WHERE record = ?3 AND " OUTDATED,
+                                  wh_integer(whorl_extractor_version()),
+                                  wh_integer(makes_embeddings(run)), wh_integer(record->number));
     while (record->prints && record->print_count < count && wh_next_row(database, rows)) {
         outdated_print *print = &record->prints[record->print_count++];
         *print = (outdated_print){.number = sqlite3_column_int64(rows, 0),
-                                  .position = sqlite3_column_int(rows, 1)};
+                                  .position = sqlite3_column_int(rows, 1),
+                                  .is_current = sqlite3_column_int(rows, 2)};
         wh_provenance_find(run->work.gallery, print->number, &print->from, &print->failure);
     }
 }
@@ -63,9 +76,9 @@ static whorl_status find_batch(reextraction *run, whorl_error *error)
         database,
         "SELECT records.number, id, (SELECT count(*) FROM prints WHERE record = records.number"
         " AND " OUTDATED ") FROM records JOIN people ON person = people.number"
-        " WHERE records.number > ?2 ORDER BY records.number LIMIT ?3",
-        wh_integer(whorl_extractor_version()), wh_integer(run->after),
-        wh_integer(RECORDS_PER_LOOK));
+        " WHERE records.number > ?3 ORDER BY records.number LIMIT ?4",
+        wh_integer(whorl_extractor_version()), wh_integer(makes_embeddings(run)),
+        wh_integer(run->after), wh_integer(RECORDS_PER_LOOK));
     const int64_t before = run->after;
     while (run->count < run->capacity && wh_next_row(database, rows)) {
         run->after = sqlite3_column_int64(rows, 0);
@@ -141,6 +154,8 @@ static whorl_status store_record(const reextraction *run, const outdated_record 
     const uint64_t before = stored->prints;
     for (size_t i = 0; i < record->print_count; i++) {
         const outdated_print *print = &record->prints[i];
+        if (print->is_current && !(print->fresh && print->fresh->embeddings))
+            continue; /* it has no image, or is a palm that the adaptive front end reads better */
         if (print->fresh) {
             WH_TRY(store_print(run, print, error));
             stored->prints++;

@@ -190,6 +190,20 @@ def test_reextract_renews_extracted_prints_only(whorl, gallery, original):
     whorl("gallery", "check", gallery)
 
 
+def test_reextract_gives_embeddings_to_fast_prints(whorl, gallery, probes, tmp_path):
+    def best(searched):
+        return whorl("search", searched, probes[2], "--format", "csv").rows[0]["score"]
+
+    whorl("enroll", tmp_path / "learned", probes[2], "--ppi", 512.5)
+    assert best(gallery) != best(tmp_path / "learned")
+    whorl("enroll", gallery, probes[3], "--fast", "--no-images", "--id", "cy")
+    again = ("gallery", "reextract", gallery, "--format", "json")
+    assert whorl(*again).json["renewed"] == 3
+    assert best(gallery) == best(tmp_path / "learned")
+    assert whorl(*again).json["renewed"] == 0
+    assert whorl(*again, "--fast").json["renewed"] == 0
+
+
 @pytest.mark.sanitized
 def test_reextract_names_what_it_must_leave(whorl, gallery, probes):
     whorl("enroll", gallery, probes[3], "--fast", "--no-images", "--id", "cy")
