@@ -22,9 +22,9 @@ SEED = 77
 BATCH = 4
 PRINT_SEVERITY = (0, 0.15)
 MARK_SEVERITY = (0.2, 0.85)
-MARKS_OF_EACH = 6  # real print
+MARKS_OF_EACH = 12  # real print
 FAMILY_SIZE = 32
-FAMILY_MARKS = 20
+FAMILY_MARKS = 32
 ARCH_SHARE = 1 / 3
 
 Pictures = Iterator[tuple[Exemplar, Image.Image]]
@@ -90,7 +90,7 @@ def main() -> None:
     parser.add_argument("--minex", type=Path, nargs="+", required=True)
     parser.add_argument("--more", type=Path, nargs="*", default=[], help="further single prints")
     parser.add_argument("--surfaces", type=Path, required=True)
-    parser.add_argument("--families", type=int, default=33, help="of fingers that share a flow")
+    parser.add_argument("--families", type=int, default=66, help="of fingers that share a flow")
     parser.add_argument("--output", type=Path, required=True, help="a folder")
     options = parser.parse_args()
 

@@ -1,14 +1,17 @@
 #include "whorl/extract.h"
 
+#include <stdlib.h>
+
 #include "embed/embed.h"
 #include "enhance/front_end.h"
+#include "extract/blank_areas.h"
 #include "extract/features.h"
 #include "extract/repetition.h"
 #include "extract/residue.h"
 #include "template/template.h"
 
 enum {
-    EXTRACTOR_VERSION = 6
+    EXTRACTOR_VERSION = 7
 };
 
 int whorl_extractor_version(void)
@@ -24,6 +27,18 @@ static void record_source(const whorl_image *image, whorl_template *features)
     features->source_height = image->height;
     features->source_ppi_x = image->ppi_x;
     features->source_ppi_y = image->ppi_y;
+}
+
+/* On a lift, the faint mark may be the one that matters. */
+static whorl_status drop_unseen(const whorl_image *image, bool latent, wh_ridges *ridges,
+                                whorl_error *error)
+{
+    wh_contrast_grid grid;
+    WH_TRY(wh_measure_contrast(image, ridges, &grid, error));
+    wh_drop_blank_areas(&grid, ridges);
+    const whorl_status status = latent ? WHORL_OK : wh_drop_residue(&grid, ridges, error);
+    free(grid.cells);
+    return status;
 }
 
 whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options *options,
@@ -47,8 +62,8 @@ whorl_status whorl_extract(const whorl_image *image, const whorl_extract_options
         status = wh_run_front_end(&prepared, &ridges, error);
     if (status == WHORL_OK && prepared.options.front_end == WHORL_FRONT_END_ADAPTIVE)
         status = wh_refuse_repetition(prepared.image, &ridges, error);
-    if (status == WHORL_OK && !settings.latent)
-        status = wh_drop_residue(prepared.image, &ridges, error);
+    if (status == WHORL_OK)
+        status = drop_unseen(prepared.image, settings.latent, &ridges, error);
     if (status == WHORL_OK)
         status = wh_template_from_ridges(&ridges, &settings.stages, result, error);
     if (status == WHORL_OK && prepared.options.front_end == WHORL_FRONT_END_LEARNED)

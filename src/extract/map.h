@@ -9,6 +9,8 @@
 void wh_map_size(const wh_ridges *ridges, int *columns, int *rows);
 
 void wh_fill_map(const wh_ridges *ridges, whorl_template *features);
+/* Only each cell's quality, which takes far less time. */
+void wh_fill_clarity(const wh_ridges *ridges, whorl_template *features);
 
 /* From a share of 0 to 1. Never 0, which means background or not given. */
 static inline uint8_t wh_stored_quality(float share)

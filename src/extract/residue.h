@@ -3,10 +3,10 @@
 #ifndef WH_EXTRACT_RESIDUE_H
 #define WH_EXTRACT_RESIDUE_H
 
-#include "enhance/ridges.h"
+#include "extract/contrast_grid.h"
 
-/* Takes from the mask each island that is far fainter than another of some size. The image is the
- * one in which the ridges were found. */
-whorl_status wh_drop_residue(const whorl_image *image, wh_ridges *ridges, whorl_error *error);
+/* Parts the ridges as marks are parted, and takes from the mask each part that is far fainter than
+ * another of some size. */
+whorl_status wh_drop_residue(const wh_contrast_grid *grid, wh_ridges *ridges, whorl_error *error);
 
 #endif

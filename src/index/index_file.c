@@ -9,7 +9,7 @@
 /* Raise the version with any change to segments, sketches or codes; old files are then rebuilt. */
 #define MAGIC "WHORLIDX"
 enum {
-    LAYOUT_VERSION = 6,
+    LAYOUT_VERSION = 7,
     HEADER_SIZE = 128, /* keeps the segments aligned */
 };
 

@@ -24,7 +24,7 @@ enum {
     SECTION_HEADER_SIZE = 6,
     /* Embeddings from two networks cannot be compared, so new weights need a new type, and the
      * index a new LAYOUT_VERSION. */
-    EMBEDDINGS_SECTION = 2,
+    EMBEDDINGS_SECTION = 3,
 };
 
 static uint32_t checksum(const uint8_t *data, size_t size)

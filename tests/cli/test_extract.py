@@ -1,5 +1,6 @@
 """whorl extract and enhance, and convert and inspect, which show what they wrote."""
 
+import json
 import shutil
 
 import numpy as np
@@ -135,3 +136,19 @@ def test_inspect_gives_the_resolution_and_finds_no_minutiae(whorl, probes, tmp_p
     Image.open(probes[0]).save(tmp_path / "in.png", dpi=(stated, stated))
     found = only_print(whorl, tmp_path / "in.png")
     assert (found["ppi"], found["ppi_assumed"], found["minutiae"]) == (taken, stated != taken, [])
+
+
+@pytest.mark.parametrize("flags", [(), ("--latent",)])
+@pytest.mark.parametrize(("grey", "noise"), [(255, 0), (240, 2), (10, 2)])
+def test_no_minutia_lies_in_a_punch_hole(whorl, data, tmp_path, grey, noise, flags):
+    pixels = np.array(Image.open(data / "gallery/a021_02.png"), float)
+    centre, radius = np.array(pixels.shape) // 2, 62
+    rows, columns = np.indices(pixels.shape)
+    hole = np.hypot(rows - centre[0], columns - centre[1]) < radius
+    pixels[hole] = np.random.default_rng(1).normal(grey, noise, hole.sum())
+    Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(tmp_path / "a.png", dpi=(500, 500))
+    whorl("extract", tmp_path / "a.png", "-o", tmp_path / "a.json", *flags)
+    minutiae = json.loads((tmp_path / "a.json").read_text())["minutiae"]
+    distances = [np.hypot(each["y"] - centre[0], each["x"] - centre[1]) for each in minutiae]
+    ridge_period = 9
+    assert len(distances) > 15 and min(distances) > radius - ridge_period

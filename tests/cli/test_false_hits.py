@@ -1,7 +1,7 @@
 """Patterns that are not fingers, and non-mates that look alike, match nothing."""
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 POOR_PRINT = 1
 
@@ -69,3 +69,20 @@ def test_a_residue_beside_two_fingers_does_not_match_them(
         assert (
             decision(whorl, tmp_path / "a.png", third.filename, "--latent", *front_end) == "match"
         )
+
+
+@pytest.mark.parametrize("contrast", [0.03, 0.1, 0.25])
+@pytest.mark.parametrize("shift", [230, 130])
+def test_a_residue_that_two_fingers_touch_or_cover_does_not_match_them(
+    whorl, data, tmp_path, contrast, shift
+):
+    fingers = [data / f"verify/fvc2002-db1/{finger}_1.png" for finger in (101, 103, 105)]
+    first, second, third = map(Image.open, fingers)
+    residue = Image.new("L", (third.width + shift, third.height), 255)
+    residue.paste(third.point(lambda grey: 255 + contrast * (grey - 255)), (shift, 0))
+    for name, finger in (("a", first), ("b", second)):
+        platen = Image.new("L", residue.size, 255)
+        platen.paste(finger)
+        ImageChops.multiply(platen, residue).save(tmp_path / f"{name}.png", dpi=(500, 500))
+    assert decision(whorl, tmp_path / "a.png", tmp_path / "b.png") == "no-match"
+    assert decision(whorl, tmp_path / "a.png", fingers[0]) == "match"

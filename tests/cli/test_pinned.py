@@ -4,17 +4,17 @@ import hashlib
 
 import pytest
 
-EXTRACTOR_VERSION = 6
+EXTRACTOR_VERSION = 7
 EXTRACTOR_VERSION_AT = slice(12, 14)  # in the template format
 
 
 @pytest.mark.parametrize(
     ("image", "flags", "digest"),
     [
-        ("gallery/finger-0001.png", "", "3f09f21043daa82a"),
-        ("gallery/finger-0001.png", "--fast", "5ca4e6e19990c49d"),
-        ("marks/finger-0001-mark.png", "--latent", "63b738579003789d"),
-        ("marks/finger-0001-mark.png", "--latent --fast", "8c6458bcda2d7e1d"),
+        ("gallery/finger-0001.png", "", "0bc07f1b2fea00b0"),
+        ("gallery/finger-0001.png", "--fast", "ecece416e52b91dc"),
+        ("marks/finger-0001-mark.png", "--latent", "d4e5a9afd4149ae4"),
+        ("marks/finger-0001-mark.png", "--latent --fast", "2e36b9933a03dcf3"),
     ],
 )
 def test_a_template_changes_only_with_the_extractor_version(
@@ -29,11 +29,11 @@ def test_a_template_changes_only_with_the_extractor_version(
 @pytest.mark.parametrize(
     ("probe_format", "print_format", "flags", "of_mate", "of_non_mate"),
     [
-        ("wht", "wht", [], 521.68, 0.14),
-        ("wht", "wht", ["--fast"], 449.08, 0.15),
-        ("wht", "json", ["--fast"], 260.48, 0.2),
-        ("json", "wht", ["--fast"], 275.04, 0.19),
-        ("json", "json", ["--fast"], 246.81, 0.21),
+        ("wht", "wht", [], 461.33, 0.16),
+        ("wht", "wht", ["--fast"], 416.59, 0.19),
+        ("wht", "json", ["--fast"], 255.31, 0.2),
+        ("json", "wht", ["--fast"], 244.21, 0.22),
+        ("json", "json", ["--fast"], 221.16, 0.23),
     ],
 )
 def test_each_score_model_gives_its_scores(
