@@ -57,7 +57,8 @@ def test_a_backup_and_an_export_hold_the_gallery_and_damage_is_found(gallery, tm
     again = whorl.Gallery(tmp_path / "again", create=True)
     again.enroll_manifest(tmp_path / "files/manifest.csv", fast=True)
     assert again.template(2) == gallery.template(2)
-    assert gallery.reextract().prints == 0
+    assert gallery.reextract(fast=True).prints == 0
+    assert gallery.reextract().prints == 1
     with pytest.raises(whorl.Error, match="copy"):
         gallery.backup(tmp_path / "copy")
 
