@@ -110,7 +110,8 @@ class Upkeep(Store):
     def reextract(
         self, *, fast: bool = False, device: Device = "auto", progress: Progress | None = None
     ) -> UpkeepResult:
-        """Extracts again, from its kept image, each print that an older extractor made."""
+        """Extracts again, from its kept image, each print that an older extractor made, or
+        without `fast`, that lacks embeddings."""
         how = self._extraction(fast, device)
         with self._write() as gallery:
             return self._upkeep(progress, lib.whorl_gallery_reextract, gallery, how)
