@@ -151,7 +151,8 @@ const command gallery_reextract_command = {
     .name = "gallery reextract",
     .operands = "GALLERY",
     .summary = "Bring stored images up to the current extractor",
-    .description = "Extracts again each print that an older extractor made. Imported and marked\n"
+    .description = "Extracts again each print that an older extractor made and, without --fast,\n"
+                   "each that lacks embeddings because --fast made it. Imported and marked\n"
                    "minutiae are left alone. An interrupted run can simply be repeated.\n",
     .examples = "whorl gallery reextract city.whorl\n",
     .optional = {FLAG_FAST, FLAG_THREADS, DEVICE_FLAGS, FLAG_ACTOR, FLAG_FORMAT},
